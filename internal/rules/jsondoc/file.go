@@ -1,0 +1,130 @@
+package jsondoc
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// DefaultMaxDepth is how many arrays and objects may nest unless Options says otherwise.
+const DefaultMaxDepth = 64
+
+// The codes of the diagnostics that Read gives.
+const (
+	CodeSyntax       = "JSON_INVALID"
+	CodeDuplicateKey = "JSON_DUPLICATE_KEY"
+	CodeTooDeep      = "JSON_TOO_DEEP"
+	CodeEncoding     = "ENCODING_UNSUPPORTED"
+)
+
+// Options says how to read a file.
+type Options struct {
+	// Relaxed accepts comments and trailing commas.
+	Relaxed bool
+	// MaxDepth bounds nesting; 0 means DefaultMaxDepth.
+	MaxDepth int
+	// Source is stamped on every value, so that a document merged from
+	// several files still knows where each part came from.
+	Source int32
+}
+
+// File is a parsed file, kept with its text so that faults can be shown in place.
+type File struct {
+	Path string
+	// Root is nil if the file could not be parsed.
+	Root *Value
+
+	text       string
+	lineStarts func() []int
+}
+
+// Read parses an author's file. The File is never nil, and its Root is nil
+// exactly when there are diagnostics.
+func Read(path string, data []byte, options Options) (*File, []model.Diagnostic) {
+	text, encodingFault := decodeText(data)
+	file := &File{Path: path, text: text}
+	file.lineStarts = sync.OnceValue(func() []int { return findLineStarts(text) })
+
+	var faults []fault
+	if encodingFault != nil {
+		faults = []fault{*encodingFault}
+	} else {
+		file.Root, faults = parse(text, options)
+	}
+	var diagnostics []model.Diagnostic
+	for _, f := range faults {
+		diagnostics = append(diagnostics, file.Place(f.offset, model.Diagnostic{
+			Severity: model.SeverityError, Code: f.code, Message: f.message, Pointer: f.pointer,
+		}))
+	}
+	return file, diagnostics
+}
+
+// Parse reads strict JSON that no author keeps in a file, such as a stored
+// document or an argument. A maxDepth of 0 means DefaultMaxDepth.
+func Parse(data []byte, maxDepth int) (*Value, error) {
+	file, diagnostics := Read("", data, Options{MaxDepth: maxDepth})
+	if len(diagnostics) > 0 {
+		first := diagnostics[0]
+		return nil, fmt.Errorf("line %d, column %d: %s", first.Line, first.Column, first.Message)
+	}
+	return file.Root, nil
+}
+
+// excerptReach is how many characters an excerpt keeps on each side of a fault.
+const excerptReach = 80
+
+// Place fills in the file, line, column and excerpt of a diagnostic, given the
+// Offset of the value at fault.
+func (f *File) Place(offset int32, d model.Diagnostic) model.Diagnostic {
+	at := min(int(offset), len(f.text))
+	starts := f.lineStarts()
+	line, exact := slices.BinarySearch(starts, at)
+	if !exact {
+		line--
+	}
+	before := f.text[starts[line]:at]
+	d.File, d.Line, d.Column = f.Path, line+1, utf8.RuneCountInString(before)+1
+
+	const reachBytes = excerptReach * utf8.UTFMax
+	left := []rune(strings.TrimLeft(before[max(0, len(before)-2*reachBytes):], " \t"))
+	if len(left) > excerptReach {
+		left = append([]rune("…"), left[len(left)-excerptReach:]...)
+	}
+	after := f.text[at:min(len(f.text), at+2*reachBytes)]
+	if end := strings.IndexAny(after, "\r\n"); end >= 0 {
+		after = after[:end]
+	}
+	right := []rune(after)
+	if len(right) > excerptReach {
+		right = append(right[:excerptReach], '…')
+	}
+	d.Excerpt, d.ExcerptColumn = strings.Map(printable, string(left)+string(right)), len(left)+1
+	return d
+}
+
+// printable keeps an author's control characters from reaching a terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
+}
+
+func findLineStarts(text string) []int {
+	starts := []int{0}
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i:], "\r\n") {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
+}
+
+func (o Options) maxDepth() int { return cmp.Or(o.MaxDepth, DefaultMaxDepth) }

@@ -1,0 +1,237 @@
+package jsondoc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxFaults bounds the repeated keys reported for one file.
+const maxFaults = 100
+
+// scanLimit is the object size up to which scanning for a repeated key beats a map.
+const scanLimit = 16
+
+type fault struct {
+	code, message, pointer string
+	offset                 int32
+}
+
+// step is a key, or with index 0 or more an array's item, on the way to a value.
+type step struct {
+	key   string
+	index int
+}
+
+// parser stops at the first syntax error, and goes on past repeated keys.
+type parser struct {
+	text    string
+	at      int
+	options Options
+	path    []step
+	faults  []fault
+	stopped bool
+
+	// Children collect here until their container closes, so that each
+	// container gets one allocation of the exact size.
+	items   []*Value
+	members []Member
+}
+
+func parse(text string, options Options) (*Value, []fault) {
+	p := &parser{text: text, options: options}
+	root := p.value()
+	if p.skipSpace(); p.at < len(text) {
+		p.unexpected("the end of the file")
+	}
+	if len(p.faults) > 0 {
+		return nil, p.faults
+	}
+	return root, nil
+}
+
+func (p *parser) report(code string, offset int, message string) {
+	if p.stopped || len(p.faults) >= maxFaults {
+		return
+	}
+	pointer := ""
+	for _, s := range p.path {
+		if s.index >= 0 {
+			pointer = Index(pointer, s.index)
+		} else {
+			pointer = Child(pointer, s.key)
+		}
+	}
+	p.faults = append(p.faults, fault{code, message, pointer, int32(offset)})
+}
+
+// stop reports a fault and ends the parse by moving to the end of the text.
+func (p *parser) stop(code, message string) {
+	p.report(code, p.at, message)
+	p.stopped, p.at = true, len(p.text)
+}
+
+func (p *parser) unexpected(wanted string) {
+	if p.at >= len(p.text) {
+		p.stop(CodeSyntax, "the text ends where "+wanted+" should be")
+		return
+	}
+	found, _ := utf8.DecodeRuneInString(p.text[p.at:])
+	hint := ""
+	switch {
+	case strings.ContainsRune("'“”‘’„", found):
+		hint = `; use straight double quotes (")`
+	case found == '/' && !p.options.Relaxed:
+		hint = "; this file cannot have comments"
+	}
+	p.stop(CodeSyntax, fmt.Sprintf("found %q where %s should be%s", found, wanted, hint))
+}
+
+func (p *parser) peek() byte {
+	if p.at < len(p.text) {
+		return p.text[p.at]
+	}
+	return 0
+}
+
+func (p *parser) accept(b byte) bool {
+	if p.peek() != b {
+		return false
+	}
+	p.at++
+	return true
+}
+
+func (p *parser) skipSpace() {
+	for {
+		switch p.peek() {
+		case ' ', '\t', '\n', '\r':
+			p.at++
+		case '/':
+			if !p.options.Relaxed || !p.skipComment() {
+				return
+			}
+		default:
+			return
+		}
+	}
+}
+
+func (p *parser) skipComment() bool {
+	rest := p.text[p.at:]
+	switch {
+	case strings.HasPrefix(rest, "//"):
+		if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+			rest = rest[:end]
+		}
+		p.at += len(rest)
+	case strings.HasPrefix(rest, "/*"):
+		body, _, closed := strings.Cut(rest[2:], "*/")
+		if !closed {
+			p.stop(CodeSyntax, "this comment is never closed; end it with */")
+			return false
+		}
+		p.at += len(body) + len("/**/")
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) value() *Value {
+	p.skipSpace()
+	v := &Value{Source: p.options.Source, Offset: int32(p.at)}
+	switch b := p.peek(); {
+	case b == '{':
+		v.Kind, v.Members = Object, p.object()
+	case b == '[':
+		v.Kind, v.Items = Array, p.array()
+	case b == '"':
+		v.Kind, v.Text = String, p.quoted()
+	case b == '-' || isDigit(b):
+		v.Kind, v.Text = Number, p.number()
+	case p.word("true"):
+		v.Kind, v.Text = Bool, "true"
+	case p.word("false"):
+		v.Kind, v.Text = Bool, "false"
+	case p.word("null"):
+	default:
+		p.unexpected("a value")
+	}
+	return v
+}
+
+// sequence reads a container's children up to the closing bracket.
+func (p *parser) sequence(closing byte, child func()) {
+	if len(p.path) >= p.options.maxDepth() {
+		p.stop(CodeTooDeep, fmt.Sprintf("arrays and objects nest more than %d deep here", p.options.maxDepth()))
+		return
+	}
+	p.at++
+	for p.skipSpace(); !p.stopped && !p.accept(closing); {
+		child()
+		p.skipSpace()
+		if p.accept(closing) {
+			return
+		}
+		if !p.accept(',') {
+			p.unexpected(fmt.Sprintf("a comma or %q", closing))
+		}
+		if p.skipSpace(); p.peek() == closing && !p.options.Relaxed {
+			p.stop(CodeSyntax, "this file cannot have a trailing comma; remove it")
+		}
+	}
+}
+
+func (p *parser) array() []*Value {
+	first := len(p.items)
+	p.sequence(']', func() {
+		p.path = append(p.path, step{index: len(p.items) - first})
+		item := p.value()
+		p.items, p.path = append(p.items, item), p.path[:len(p.path)-1]
+	})
+	items := slices.Clone(p.items[first:])
+	p.items = p.items[:first]
+	return items
+}
+
+func (p *parser) object() []Member {
+	first := len(p.members)
+	var seen map[string]bool
+	p.sequence('}', func() {
+		if p.peek() != '"' {
+			p.unexpected("a key in double quotes")
+			return
+		}
+		keyOffset := p.at
+		key := p.quoted()
+		p.path = append(p.path, step{key: key, index: -1})
+		if isRepeated(key, p.members[first:], &seen) {
+			p.report(CodeDuplicateKey, keyOffset, fmt.Sprintf("the key %.80q is repeated in this object; keep one", key))
+		}
+		if p.skipSpace(); !p.accept(':') {
+			p.unexpected("a colon")
+		}
+		value := p.value()
+		p.members, p.path = append(p.members, Member{key, value}), p.path[:len(p.path)-1]
+	})
+	members := slices.Clone(p.members[first:])
+	p.members = p.members[:first]
+	return members
+}
+
+func isRepeated(key string, earlier []Member, seen *map[string]bool) bool {
+	if len(earlier) < scanLimit {
+		return slices.ContainsFunc(earlier, func(m Member) bool { return m.Key == key })
+	}
+	if *seen == nil {
+		*seen = map[string]bool{}
+		for _, member := range earlier {
+			(*seen)[member.Key] = true
+		}
+	}
+	repeated := (*seen)[key]
+	(*seen)[key] = true
+	return repeated
+}
