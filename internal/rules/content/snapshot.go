@@ -32,6 +32,12 @@ type Snapshot struct {
 
 	byKind  map[string][]*Definition
 	derived sync.Map
+
+	packages []Package
+	sources  []Source
+	// maps holds the artifacts, in the manifest's order.
+	maps []*jsondoc.Value
+	size int
 }
 
 // New indexes the definitions of a bundle.
