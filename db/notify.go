@@ -1,0 +1,40 @@
+package db
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// The schema is in the channel's name, so that installations sharing a database stay apart.
+const notifyChannel = "'lorekeep_' || md5(current_schema())"
+
+// Notify sends messages to every server that is listening. It needs a Shared
+// database, and delivery is not guaranteed.
+func (d *DB) Notify(ctx context.Context, messages []string) error {
+	_, err := d.pools[0].ExecContext(ctx, "SELECT pg_notify("+notifyChannel+", message) FROM unnest($1::text[]) AS message", messages)
+	return err
+}
+
+// Listen hands over what servers Notify, until ctx ends or the connection is lost.
+func (d *DB) Listen(ctx context.Context, receive func(message string)) error {
+	conn, err := pgx.ConnectConfig(ctx, d.postgres)
+	if err != nil {
+		return err
+	}
+	defer conn.Close(ctx)
+	var channel string
+	if err := conn.QueryRow(ctx, "SELECT "+notifyChannel).Scan(&channel); err != nil {
+		return err
+	}
+	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize()); err != nil {
+		return err
+	}
+	for {
+		notification, err := conn.WaitForNotification(ctx)
+		if err != nil {
+			return err
+		}
+		receive(notification.Payload)
+	}
+}

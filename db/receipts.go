@@ -1,0 +1,68 @@
+package db
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type receiptRecord struct {
+	Setting     string `gorm:"primaryKey"`
+	Channel     string `gorm:"primaryKey"`
+	Player      string `gorm:"primaryKey"`
+	RetryKey    string `gorm:"primaryKey"`
+	ByToken     bool   `gorm:"primaryKey"`
+	Fingerprint string
+	Answer      []byte
+	CreatedAt   time.Time
+}
+
+func (receiptRecord) TableName() string { return "receipts" }
+
+// ReceiptStore holds the first answer to each idempotent request.
+type ReceiptStore struct{ gorm *gorm.DB }
+
+// Receipts returns the store of receipts.
+func (s *Session) Receipts() ReceiptStore { return ReceiptStore{s.gorm} }
+
+// Find returns the receipts that exist for keys of one world. Their players must be locked.
+func (s ReceiptStore) Find(keys ...model.RetryKey) (map[model.RetryKey]model.Receipt, error) {
+	receipts := map[model.RetryKey]model.Receipt{}
+	if len(keys) == 0 {
+		return receipts, nil
+	}
+	world := keys[0].Player.World
+	pairs := make([][]any, len(keys))
+	for i, key := range keys {
+		pairs[i] = []any{key.Player.Key, key.Key}
+	}
+	var found []receiptRecord
+	// A join, so that each key is one probe of the primary key whatever the planner estimates.
+	err := s.gorm.Raw(`SELECT receipts.* FROM (VALUES ?) AS wanted CROSS JOIN receipts
+		WHERE setting = ? AND channel = ? AND player = wanted.column1 AND retry_key = wanted.column2`,
+		valueRows(pairs), world.Setting, world.Channel).Scan(&found).Error
+	for _, r := range found {
+		key := model.RetryKey{Player: model.Player{World: world, Key: r.Player}, ByToken: r.ByToken, Key: r.RetryKey}
+		receipts[key] = model.Receipt{RetryKey: key, Fingerprint: r.Fingerprint, Answer: r.Answer, CreatedAt: r.CreatedAt.UTC()}
+	}
+	return receipts, err
+}
+
+// Add stores new receipts.
+func (s ReceiptStore) Add(receipts ...model.Receipt) error {
+	if len(receipts) == 0 {
+		return nil
+	}
+	rows := make([]receiptRecord, len(receipts))
+	for i, r := range receipts {
+		rows[i] = receiptRecord{r.Player.Setting, r.Player.Channel, r.Player.Key, r.Key, r.ByToken, r.Fingerprint, r.Answer, r.CreatedAt}
+	}
+	return s.gorm.Create(&rows).Error
+}
+
+// DeleteBefore removes receipts older than an instant.
+func (s ReceiptStore) DeleteBefore(cutoff time.Time) error {
+	return s.gorm.Where("created_at < ?", cutoff).Delete(&receiptRecord{}).Error
+}

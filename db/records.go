@@ -1,0 +1,18 @@
+package db
+
+import "gorm.io/gorm/schema"
+
+// records lists the record of every table, each after those that it refers to.
+// A test holds it against the migrated schema.
+var records = []schema.Tabler{
+	&keyRecord{},
+	&secretRecord{},
+	&auditRecord{},
+
+	&revisionRecord{},
+	&releaseRecord{},
+	&channelRecord{},
+
+	&playerRecord{},
+	&receiptRecord{},
+}

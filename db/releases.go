@@ -1,0 +1,135 @@
+package db
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type releaseRecord struct {
+	ID           int64
+	Setting      string
+	Channel      string
+	Revision     string
+	DisplayName  string
+	Description  string
+	SourceLocale model.Locale
+	Launch       *model.Launch `gorm:"serializer:json"`
+	Note         string
+	Actor        string
+	ReleasedAt   time.Time
+}
+
+func (releaseRecord) TableName() string { return "releases" }
+
+type channelRecord struct {
+	Setting   string `gorm:"primaryKey"`
+	Channel   string `gorm:"primaryKey"`
+	ReleaseID int64
+}
+
+func (channelRecord) TableName() string { return "channels" }
+
+// releaseRow is a release joined with its revision.
+type releaseRow struct {
+	Release     releaseRecord `gorm:"embedded"`
+	PublishedAt time.Time
+}
+
+func (row *releaseRow) release() *model.Release {
+	r := row.Release
+	world := model.World{Setting: r.Setting, Channel: r.Channel}
+	return &model.Release{
+		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(),
+		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
+		Revision:     &model.Revision{World: world, Hash: r.Revision, SourceLocale: r.SourceLocale, PublishedAt: row.PublishedAt.UTC()},
+	}
+}
+
+// ReleaseStore holds the log of releases, and each channel's place in it.
+type ReleaseStore struct {
+	gorm     *gorm.DB
+	postgres bool
+}
+
+// Releases returns the store of releases.
+func (s *Session) Releases() ReleaseStore { return ReleaseStore{s.gorm, s.postgres} }
+
+// LockWorld is the first lock of any transaction on a world: shared to rely on
+// its release, exclusive to replace it. It returns the current release's
+// sequence, or 0 if there is none.
+func (s ReleaseStore) LockWorld(world model.World, exclusively bool) (sequence int64, err error) {
+	query := s.gorm.Raw("SELECT release_id FROM channels WHERE setting = ? AND channel = ?", world.Setting, world.Channel)
+	if s.postgres {
+		query = s.gorm.Raw("SELECT lock_world(?, ?, ?)", world.Setting, world.Channel, exclusively)
+	}
+	err = query.Scan(&sequence).Error
+	return sequence, err
+}
+
+// Append logs a release and makes it its channel's current one.
+func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
+	record := releaseRecord{
+		Setting: r.Setting, Channel: r.Channel, Revision: r.Revision.Hash,
+		DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch,
+		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt,
+	}
+	if err := s.gorm.Create(&record).Error; err != nil {
+		return nil, err
+	}
+	if err := s.gorm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&channelRecord{r.Setting, r.Channel, record.ID}).Error; err != nil {
+		return nil, err
+	}
+	return s.BySequence(record.ID)
+}
+
+// BySequence returns one release, or nil.
+func (s ReleaseStore) BySequence(sequence int64) (*model.Release, error) {
+	return oneRelease(s.rows().Where("releases.id = ?", sequence))
+}
+
+// Current returns the current release of every channel.
+func (s ReleaseStore) Current() ([]*model.Release, error) {
+	return findAll(s.rows().Joins("JOIN channels ON channels.release_id = releases.id"), (*releaseRow).release)
+}
+
+// LatestOf returns the newest release of a revision on those channels (nil means any), or nil.
+func (s ReleaseStore) LatestOf(setting, hash string, channels []string) (*model.Release, error) {
+	return oneRelease(onChannels(s.rows(), setting, channels).Where("releases.revision = ?", hash).Order("releases.id DESC"))
+}
+
+// PerRevision returns the newest release of each revision on those channels
+// (nil means any), newest first, starting below before.
+func (s ReleaseStore) PerRevision(setting string, channels []string, before int64, limit int) ([]*model.Release, error) {
+	newest := onChannels(s.gorm.Model(&releaseRecord{}), setting, channels).Select("max(id)").Group("revision")
+	return findAll(newestFirst(s.rows().Where("releases.id IN (?)", newest), "releases.id", before, limit), (*releaseRow).release)
+}
+
+// CountRevisions counts what PerRevision pages through.
+func (s ReleaseStore) CountRevisions(setting string, channels []string) (int, error) {
+	return count(onChannels(s.gorm.Model(&releaseRecord{}), setting, channels).Distinct("revision"))
+}
+
+func (s ReleaseStore) rows() *gorm.DB {
+	return s.gorm.Table("releases").Select("releases.*, revisions.published_at").
+		Joins("JOIN revisions ON revisions.setting = releases.setting AND revisions.hash = releases.revision")
+}
+
+func onChannels(query *gorm.DB, setting string, channels []string) *gorm.DB {
+	query = query.Where("releases.setting = ?", setting)
+	if channels != nil {
+		query = query.Where("releases.channel IN ?", channels)
+	}
+	return query
+}
+
+func oneRelease(query *gorm.DB) (*model.Release, error) {
+	row, err := findOne[releaseRow](query)
+	if row == nil {
+		return nil, err
+	}
+	return row.release(), nil
+}

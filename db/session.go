@@ -1,0 +1,141 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+// maxAttempts bounds how often a transaction that lost a deadlock is run.
+const maxAttempts = 4
+
+// Session is the database as seen by one Read or Write. Stores hang off it.
+// Code that holds a Session must not start another: it could wait forever for
+// the connection that it holds itself.
+type Session struct {
+	gorm        *gorm.DB
+	postgres    bool
+	afterCommit []func()
+}
+
+// Read runs queries outside a transaction.
+func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
+	return translate(read(d.session(d.reader.WithContext(ctx))))
+}
+
+// ReadConsistent runs queries that all see the database at one instant.
+func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if d.Shared() {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	return translate(d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx)) }, options))
+}
+
+// Write runs a transaction, which any error rolls back. After a deadlock the
+// function runs again, so it must leave no trace outside the session.
+func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
+	for attempt := 1; ; attempt++ {
+		var session *Session
+		err := d.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
+			session = d.session(tx)
+			return write(session)
+		})
+		if err == nil {
+			for _, then := range session.afterCommit {
+				then()
+			}
+			return nil
+		}
+		if attempt == maxAttempts || !isDeadlock(err) {
+			return translate(err)
+		}
+		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
+	}
+}
+
+// Query is Read for a function with a result.
+func Query[T any](ctx context.Context, d *DB, read func(*Session) (T, error)) (T, error) {
+	return withResult(ctx, d.Read, read)
+}
+
+// Transact is Write for a function with a result.
+func Transact[T any](ctx context.Context, d *DB, write func(*Session) (T, error)) (T, error) {
+	return withResult(ctx, d.Write, write)
+}
+
+func withResult[T any](ctx context.Context, run func(context.Context, func(*Session) error) error, work func(*Session) (T, error)) (T, error) {
+	var result, none T
+	err := run(ctx, func(s *Session) (err error) {
+		result, err = work(s)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return result, nil
+}
+
+func (d *DB) session(handle *gorm.DB) *Session { return &Session{gorm: handle, postgres: d.Shared()} }
+
+// AfterCommit runs then once the transaction has committed, and never otherwise.
+func (s *Session) AfterCommit(then func()) { s.afterCommit = append(s.afterCommit, then) }
+
+// Lock holds a named lock, across servers, until the transaction ends. On
+// SQLite a writer is alone already.
+func (s *Session) Lock(name string) error {
+	if !s.postgres {
+		return nil
+	}
+	return s.gorm.Exec("SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':' || ?, 0))", name).Error
+}
+
+// findOne returns the first record that a query finds, or nil.
+func findOne[R any](query *gorm.DB) (*R, error) {
+	var record R
+	err := query.Take(&record).Error
+	if errors.Is(err, gorm.ErrRecordNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return &record, nil
+}
+
+// findAll returns what a query finds, each record converted.
+func findAll[R, T any](query *gorm.DB, convert func(*R) T) ([]T, error) {
+	var records []R
+	if err := query.Find(&records).Error; err != nil {
+		return nil, err
+	}
+	values := make([]T, len(records))
+	for i := range records {
+		values[i] = convert(&records[i])
+	}
+	return values, nil
+}
+
+func count(query *gorm.DB) (int, error) {
+	var n int64
+	err := query.Count(&n).Error
+	return int(n), err
+}
+
+// newestFirst pages by a rising id column. A before of 0 starts at the newest.
+func newestFirst(query *gorm.DB, column string, before int64, limit int) *gorm.DB {
+	if before > 0 {
+		query = query.Where(column+" < ?", before)
+	}
+	return query.Order(column + " DESC").Limit(limit)
+}
+
+func utc(t *time.Time) *time.Time {
+	if t == nil {
+		return nil
+	}
+	return new(t.UTC())
+}

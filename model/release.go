@@ -1,0 +1,46 @@
+package model
+
+import (
+	"regexp"
+	"strconv"
+	"time"
+)
+
+// Revision is a stored bundle, as seen from one channel of its setting.
+type Revision struct {
+	World
+	Hash string
+	// SourceLocale is outside the hash, and comes from a release.
+	SourceLocale Locale
+	PublishedAt  time.Time
+}
+
+// ID is the revision's opaque id.
+func (r *Revision) ID() string { return NewID("Revision", r.Setting, r.Channel, r.Hash) }
+
+// Release points a channel at a revision. Releases are an append-only log.
+type Release struct {
+	// Sequence rises with each release of the installation.
+	Sequence int64
+	World
+	Presentation
+	Revision   *Revision
+	Note       string
+	Actor      string
+	ReleasedAt time.Time
+}
+
+// ID is the release's opaque id.
+func (r *Release) ID() string { return NewID("Release", strconv.FormatInt(r.Sequence, 10)) }
+
+// Equal reports whether two presentations say the same.
+func (p Presentation) Equal(other Presentation) bool {
+	sameLaunch := p.Launch == other.Launch || p.Launch != nil && other.Launch != nil && *p.Launch == *other.Launch
+	p.Launch, other.Launch = nil, nil
+	return sameLaunch && p == other
+}
+
+var identifierPattern = regexp.MustCompile(`^[A-Za-z0-9._-]{1,128}$`)
+
+// IsIdentifier reports whether text can name a package, a setting or a channel.
+func IsIdentifier(text string) bool { return identifierPattern.MatchString(text) }
