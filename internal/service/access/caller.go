@@ -1,0 +1,179 @@
+// Package access knows who is calling and what they may reach: API keys with
+// roles, player tokens, and the audit log of what keys changed.
+package access
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// DefaultMaxKeyBytes bounds a player's key and an idempotency key.
+const DefaultMaxKeyBytes = 128
+
+// Caller is whoever sent a request. With neither Key nor Player, it is anyone.
+type Caller struct {
+	// Key is set for an API key.
+	Key *model.APIKey
+	// Player is set for a player's token.
+	Player *model.Player
+	// ExpiresAt is when a token ends.
+	ExpiresAt time.Time
+
+	// shutOut is set for anyone, when the server is private.
+	shutOut     bool
+	maxKeyBytes int
+}
+
+type callerKey struct{}
+
+// With returns a context that carries the caller.
+func With(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// From returns the caller of a request. A context without one may do nothing.
+func From(ctx context.Context) Caller {
+	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
+		return caller
+	}
+	return Caller{shutOut: true}
+}
+
+// AsServer returns a context for work that the server does of its own accord.
+func AsServer(ctx context.Context) context.Context {
+	return With(ctx, Caller{Key: &model.APIKey{Name: "server", Role: model.RoleAdmin}})
+}
+
+// Anonymous reports whether the caller showed no credential.
+func (c Caller) Anonymous() bool { return c.Key == nil && c.Player == nil }
+
+// Admitted fails for anyone on a private server.
+func (c Caller) Admitted() error {
+	if c.shutOut {
+		return model.Errorf(model.Unauthenticated, "this server is private; send a key or a player token as \"Authorization: Bearer …\"")
+	}
+	return nil
+}
+
+// Has reports whether the caller holds a key with one of the roles. An admin
+// has every role, and every key is a reader's.
+func (c Caller) Has(roles ...model.Role) bool {
+	return c.Key != nil && (c.Key.Role == model.RoleAdmin || slices.Contains(roles, c.Key.Role) || slices.Contains(roles, model.RoleReader))
+}
+
+// Actor names the caller in logs of what was done.
+func (c Caller) Actor() string {
+	switch {
+	case c.Player != nil:
+		return "player " + c.Player.Key
+	case c.Key == nil:
+		return "anyone"
+	case c.Key.Prefix == "":
+		return c.Key.Name
+	}
+	return c.Key.Name + " (" + c.Key.Prefix + ")"
+}
+
+// World fills in the channel of a request: the token's, else the live one.
+func (c Caller) World(setting string, channel *string) model.World {
+	switch {
+	case channel != nil:
+		return model.World{Setting: setting, Channel: *channel}
+	case c.Player != nil && c.Player.Setting == setting:
+		return c.Player.World
+	}
+	return model.World{Setting: setting, Channel: model.LiveChannel}
+}
+
+// covers reports whether the caller holds a key that reaches a setting.
+func (c Caller) covers(setting string) bool {
+	return c.Key != nil && (c.Key.Settings == nil || slices.Contains(c.Key.Settings, setting))
+}
+
+// Channels lists the channels of a setting that the caller may read. Nil means all.
+func (c Caller) Channels(setting string) []string {
+	switch {
+	case c.covers(setting):
+		return nil
+	case c.Player != nil && c.Player.Setting == setting:
+		return []string{model.LiveChannel, c.Player.Channel}
+	case c.shutOut:
+		return []string{}
+	}
+	return []string{model.LiveChannel}
+}
+
+// Reads reports whether the caller may read a world's content.
+func (c Caller) Reads(world model.World) bool {
+	channels := c.Channels(world.Setting)
+	return channels == nil || slices.Contains(channels, world.Channel)
+}
+
+// Enter fails unless the caller's credential is for that world. Roles are
+// checked before a field runs; this checks the reach of the key or token.
+func (c Caller) Enter(world model.World) error {
+	switch {
+	case c.covers(world.Setting), c.Player != nil && c.Player.World == world:
+		return nil
+	case c.Player != nil:
+		return model.Errorf(model.Forbidden, "this token is for setting %q on channel %q", c.Player.Setting, c.Player.Channel)
+	case c.Key != nil:
+		return model.Errorf(model.Forbidden, "this key is limited to the settings %s", strings.Join(c.Key.Settings, ", "))
+	}
+	return model.Errorf(model.Unauthenticated, "this needs a key or a player token")
+}
+
+// Unlimited fails unless the caller's key is for every setting.
+func (c Caller) Unlimited() error {
+	if c.Key == nil || c.Key.Settings != nil {
+		return model.Errorf(model.Forbidden, "this affects every setting, so it needs a key that is not limited to some")
+	}
+	return nil
+}
+
+// Sees reports whether the caller may know of what belongs to a player.
+func (c Caller) Sees(player model.Player) bool {
+	if c.Player != nil {
+		return *c.Player == player
+	}
+	return c.covers(player.Setting) && c.Has(model.RoleOperator, model.RoleBackend)
+}
+
+// Subject returns the player whom a request is for: a token's own, or the one that a key names.
+func (c Caller) Subject(world model.World, named *string) (model.Player, error) {
+	if err := c.Enter(world); err != nil {
+		return model.Player{}, err
+	}
+	if named == nil {
+		if c.Player == nil {
+			return model.Player{}, model.Errorf(model.BadUserInput, "name the player: only a player's own token implies one")
+		}
+		return *c.Player, nil
+	}
+	player := model.Player{World: world, Key: *named}
+	if !c.Sees(player) {
+		return model.Player{}, model.Errorf(model.Forbidden, "only an OPERATOR or BACKEND key may name another player")
+	}
+	return player, c.checkKey("the player's key", player.Key)
+}
+
+// RetryKey scopes an idempotency key to the player and the kind of caller.
+func (c Caller) RetryKey(player model.Player, key string) (model.RetryKey, error) {
+	return model.RetryKey{Player: player, ByToken: c.Player != nil, Key: key}, c.checkKey("the idempotency key", key)
+}
+
+func (c Caller) checkKey(what, key string) error {
+	if limit := cmp.Or(c.maxKeyBytes, DefaultMaxKeyBytes); len(key) > limit {
+		return model.OverLimit(what+", in bytes,", int64(limit), "max-key-bytes")
+	}
+	if key == "" || strings.ContainsFunc(key, unicode.IsControl) {
+		return model.Errorf(model.BadUserInput, "%s must not be empty or hold control characters", what)
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package access
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// outageGrace is how long credentials are trusted while they cannot be checked.
+const outageGrace = 5 * time.Minute
+
+// Topic changes when a key or the signing secret does.
+var Topic = events.NewTopic("credentials")
+
+// Config holds the operator's choices about access.
+type Config struct {
+	// Private shuts out callers without a credential.
+	Private     bool
+	MaxKeyBytes int
+}
+
+// Service checks credentials against a copy in memory, and manages them.
+type Service struct {
+	database *db.DB
+	bus      *events.Bus
+	now      model.Clock
+	config   Config
+
+	ring atomic.Pointer[keyring]
+	// refreshing keeps an older read from replacing a newer one.
+	refreshing sync.Mutex
+	rechecks   singleflight.Group
+}
+
+// keyring is every credential, as of one read.
+type keyring struct {
+	byHash, byPrefix map[string]*model.APIKey
+	signingSecret    []byte
+	readAt           time.Time
+}
+
+// New loads the credentials, making the signing secret if there is none yet.
+func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
+	s := &Service{database: database, bus: bus, now: now, config: config}
+	if err := s.change(ctx, ensureSigningSecret); err != nil {
+		return nil, err
+	}
+	return s, s.refresh(ctx)
+}
+
+// Run follows other servers' changes until ctx ends.
+func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, Topic, "the keys", s.refresh) }
+
+// Authenticate identifies the holder of a credential; an empty one is anyone.
+// A bad credential is an error, never anonymous.
+func (s *Service) Authenticate(ctx context.Context, credential string) (Caller, error) {
+	if credential == "" {
+		return Caller{shutOut: s.config.Private, maxKeyBytes: s.config.MaxKeyBytes}, nil
+	}
+	ring := s.ring.Load()
+	caller, err := s.identify(ring, credential)
+	if !s.database.Shared() {
+		return caller, err
+	}
+	// Another server may have made the key a moment ago, or revoked it during an outage.
+	if err != nil || s.now().Sub(ring.readAt) > outageGrace {
+		if _, err, _ := s.rechecks.Do("", func() (any, error) { return nil, s.refresh(context.WithoutCancel(ctx)) }); err != nil {
+			return Caller{}, err
+		}
+		return s.identify(s.ring.Load(), credential)
+	}
+	return caller, nil
+}
+
+func (s *Service) identify(ring *keyring, credential string) (Caller, error) {
+	key, known := ring.byHash[hashSecret(credential)]
+	switch {
+	case known && key.RevokedAt != nil:
+		return Caller{}, model.Errorf(model.Unauthenticated, "this key has been revoked")
+	case known:
+		return Caller{Key: key, maxKeyBytes: s.config.MaxKeyBytes}, nil
+	case strings.Count(credential, ".") == 2:
+		return s.verifyToken(ring, credential)
+	}
+	return Caller{}, model.Errorf(model.Unauthenticated, "this is not a key of this server, nor a player token")
+}
+
+// Keys are long and random, so a fast hash is enough.
+func hashSecret(secret string) string {
+	sum := sha256.Sum256([]byte(secret))
+	return hex.EncodeToString(sum[:])
+}
+
+func (s *Service) refresh(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
+	ring := &keyring{byPrefix: map[string]*model.APIKey{}, readAt: s.now()}
+	err := s.database.Read(ctx, func(session *db.Session) (err error) {
+		if ring.byHash, err = session.Keys().ByHash(); err != nil {
+			return err
+		}
+		ring.signingSecret, err = session.Keys().Secret(signingSecretName)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, key := range ring.byHash {
+		ring.byPrefix[key.Prefix] = key
+	}
+	s.ring.Store(ring)
+	return nil
+}
+
+// change alters credentials, one change at a time, and has taken effect here when it returns.
+func (s *Service) change(ctx context.Context, write func(*db.Session) error) error {
+	err := s.database.Write(ctx, func(tx *db.Session) error {
+		if err := tx.Lock("credentials"); err != nil {
+			return err
+		}
+		return write(tx)
+	})
+	if err != nil {
+		return err
+	}
+	// The change stands even if this read fails, and Run will try again.
+	_ = s.refresh(context.WithoutCancel(ctx))
+	s.bus.Publish(Topic)
+	return nil
+}
+
+// WhileValid returns a context that ends when the credential expires or is
+// revoked, for connections that outlive their first check.
+func (s *Service) WhileValid(ctx context.Context, credential string) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if credential != "" {
+		go s.watchCredential(ctx, credential, cancel)
+	}
+	return ctx, func() { cancel(nil) }
+}
+
+func (s *Service) watchCredential(ctx context.Context, credential string, end context.CancelCauseFunc) {
+	changed := s.bus.Watch(ctx, Topic)
+	for ctx.Err() == nil {
+		if _, err := s.Authenticate(ctx, credential); err != nil {
+			end(err)
+		}
+		select {
+		case <-changed:
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+		}
+	}
+}

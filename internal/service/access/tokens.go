@@ -1,0 +1,99 @@
+package access
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// MaxTokenLife keeps a leaked token from being useful for long.
+	MaxTokenLife = 24 * time.Hour
+
+	tokenIssuer       = "lorekeep"
+	signingSecretName = "player-tokens"
+)
+
+// claims never hold a role: a token is a player and nothing more.
+type claims struct {
+	jwt.RegisteredClaims
+	Setting string `json:"setting"`
+	Channel string `json:"channel"`
+	// Minter is the prefix of the key that asked for the token.
+	Minter string `json:"minter"`
+}
+
+// MintToken returns a token for a player, and when it expires.
+func (s *Service) MintToken(ctx context.Context, player model.Player, life time.Duration) (string, time.Time, error) {
+	if life <= 0 || life > MaxTokenLife {
+		return "", time.Time{}, model.Refusef(model.CodeInvalidInput, "a token lasts from 1 to %.0f seconds", MaxTokenLife.Seconds()).At("ttlSeconds")
+	}
+	now := s.now()
+	expiry := jwt.NewNumericDate(now.Add(life))
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+		RegisteredClaims: jwt.RegisteredClaims{Issuer: tokenIssuer, Subject: player.Key, IssuedAt: jwt.NewNumericDate(now), ExpiresAt: expiry},
+		Setting:          player.Setting, Channel: player.Channel, Minter: From(ctx).Key.Prefix,
+	}).SignedString(s.ring.Load().signingSecret)
+	if err != nil {
+		return "", time.Time{}, fmt.Errorf("sign a token: %w", err)
+	}
+	err = s.database.Write(ctx, func(tx *db.Session) error {
+		return Audit(ctx, tx, model.AuditEntry{At: now, Action: "playerTokenCreate", World: player.World,
+			Summary: "minted a token for player " + player.Key})
+	})
+	return token, expiry.Time, err
+}
+
+func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
+	var parsed claims
+	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return ring.signingSecret, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer),
+		jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
+	minter := ring.byPrefix[parsed.Minter]
+	switch {
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return Caller{}, model.Errorf(model.Unauthenticated, "this player token has expired; get a new one")
+	case err != nil:
+		return Caller{}, model.Errorf(model.Unauthenticated, "this player token was not signed by this server, or the secret has been rotated")
+	case minter == nil || minter.RevokedAt != nil:
+		return Caller{}, model.Errorf(model.Unauthenticated, "the key that minted this player token has been revoked")
+	}
+	return Caller{
+		Player:    &model.Player{World: model.World{Setting: parsed.Setting, Channel: parsed.Channel}, Key: parsed.Subject},
+		ExpiresAt: parsed.ExpiresAt.UTC(), maxKeyBytes: s.config.MaxKeyBytes,
+	}, nil
+}
+
+// RotateSigningSecret ends every token that the server has minted.
+func (s *Service) RotateSigningSecret(ctx context.Context) (time.Time, error) {
+	if err := From(ctx).Unlimited(); err != nil {
+		return time.Time{}, err
+	}
+	now := s.now()
+	return now, s.change(ctx, func(tx *db.Session) error {
+		if err := newSigningSecret(tx); err != nil {
+			return err
+		}
+		return Audit(ctx, tx, model.AuditEntry{At: now, Action: "playerTokenSecretRotate", Summary: "ended all minted player tokens"})
+	})
+}
+
+func ensureSigningSecret(tx *db.Session) error {
+	if secret, err := tx.Keys().Secret(signingSecretName); err != nil || secret != nil {
+		return err
+	}
+	return newSigningSecret(tx)
+}
+
+func newSigningSecret(tx *db.Session) error {
+	secret := make([]byte, 32)
+	rand.Read(secret)
+	return tx.Keys().SetSecret(signingSecretName, secret)
+}
