@@ -13,8 +13,7 @@ const Kind = "translations"
 var snapshotSet = content.Derive(func(snapshot *content.Snapshot) *Set {
 	var files []*File
 	for _, definition := range snapshot.InPackageOrder(Kind) {
-		file, _ := ReadDefinition(definition.Body) // Check has reported the problems.
-		files = append(files, file)
+		files = append(files, ReadDefinition(definition.Body))
 	}
 	return NewSet(files...)
 })
@@ -92,13 +91,17 @@ func (t Translator) arrayOverride(place Place, array *jsondoc.Value) ([]string, 
 }
 
 func isTextArray(value *jsondoc.Value) bool {
-	return value.Is(jsondoc.Array) &&
+	return len(value.Elements()) > 0 &&
 		!slices.ContainsFunc(value.Items, func(item *jsondoc.Value) bool { return !item.Is(jsondoc.String) })
 }
 
+// IsRulesetKind reports whether a kind's texts belong to a ruleset.
+func IsRulesetKind(kind string) bool {
+	return kind == "rulesets" || kind == "ruleset-catalogs" || kind == "ruleset-layers"
+}
+
 func scopeOf(kind string) scope {
-	switch kind {
-	case "rulesets", "ruleset-catalogs", "ruleset-layers":
+	if IsRulesetKind(kind) {
 		return scopeRuleset
 	}
 	return scopeDefinition

@@ -4,9 +4,7 @@ package translation
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
@@ -59,6 +57,19 @@ type Place struct {
 	Kind, Key, Pointer string
 }
 
+// String returns the place as one pointer, such as "/spells/fireball/name".
+func (p Place) String() string { return jsondoc.Child(jsondoc.Child("", p.Kind), p.Key) + p.Pointer }
+
+// ParsePlace reads what Place.String wrote.
+func ParsePlace(text string) (Place, bool) {
+	parts := strings.SplitN(text, "/", 4)
+	if len(parts) < 4 || parts[0] != "" {
+		return Place{}, false
+	}
+	names := jsondoc.Segments("/" + parts[1] + "/" + parts[2])
+	return Place{strings.ToLower(names[0]), names[1], "/" + parts[3]}, true
+}
+
 // Override is the rendering of one place: a text, or a whole array of texts.
 type Override struct {
 	Texts   []string
@@ -104,15 +115,19 @@ func Parse(path string, data []byte, expect Expect) (*File, []model.Diagnostic) 
 	return file, diagnostics
 }
 
-// ReadDefinition reads a definition of the kind "translations". The File holds
-// whatever was sound, and has no Locale if that was not.
-func ReadDefinition(body *jsondoc.Value) (*File, *shape.Report) {
-	root, report := shape.Read(body, CodeInvalid)
+// ReadDefinition reads a definition of the kind "translations", whose problems
+// Check reports. The File holds whatever was sound, and has no Locale if that was not.
+func ReadDefinition(body *jsondoc.Value) *File {
+	root, _ := shape.Read(body, CodeInvalid)
+	return readDefinition(root)
+}
+
+func readDefinition(root shape.Node) *File {
 	root.Only("$schema", "_meta", "package", "ruleset", "strings", "overrides")
 	file := readCommon(root, "")
 	file.Strings = readPairs(root.Key("strings"), shape.Unbounded, shape.Unbounded)
 	file.Overrides = readOverrides(root.Key("overrides"))
-	return file, report
+	return file
 }
 
 func readCommon(root shape.Node, code string) *File {
@@ -207,61 +222,3 @@ func readOverride(node shape.Node) Override {
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
-
-// Encode returns the file as compact JSON.
-func (f *File) Encode() []byte { return jsondoc.Compact.Append(nil, f.JSON()) }
-
-// JSON returns the file as a document, its keys sorted so that it diffs well.
-func (f *File) JSON() *jsondoc.Value {
-	meta := jsondoc.NewObject(jsondoc.Member{Key: "locale", Value: jsondoc.NewString(string(f.Locale))})
-	if f.Direction != "" {
-		meta.Set("direction", jsondoc.NewString(string(f.Direction)))
-	}
-	root := jsondoc.NewObject(
-		jsondoc.Member{Key: "_meta", Value: meta},
-		jsondoc.Member{Key: "package", Value: pairsJSON(f.Package)},
-		jsondoc.Member{Key: "ruleset", Value: pairsJSON(f.Ruleset)},
-		jsondoc.Member{Key: "strings", Value: pairsJSON(f.Strings)},
-		jsondoc.Member{Key: "overrides", Value: overridesJSON(f.Overrides)},
-	)
-	root.Members = slices.DeleteFunc(root.Members, func(m jsondoc.Member) bool { return len(m.Value.Members) == 0 })
-	return root
-}
-
-func pairsJSON(pairs map[string]string) *jsondoc.Value {
-	object := jsondoc.NewObject()
-	for _, source := range slices.Sorted(maps.Keys(pairs)) {
-		object.Members = append(object.Members, jsondoc.Member{Key: source, Value: jsondoc.NewString(pairs[source])})
-	}
-	return object
-}
-
-func overridesJSON(overrides map[Place]Override) *jsondoc.Value {
-	// Places come sorted, so the object for a key is either the last one or new.
-	below := func(parent *jsondoc.Value, key string) *jsondoc.Value {
-		if n := len(parent.Members); n == 0 || parent.Members[n-1].Key != key {
-			parent.Members = append(parent.Members, jsondoc.Member{Key: key, Value: jsondoc.NewObject()})
-		}
-		return parent.Members[len(parent.Members)-1].Value
-	}
-	root := jsondoc.NewObject()
-	for _, place := range slices.SortedFunc(maps.Keys(overrides), comparePlaces) {
-		below(below(root, place.Kind), place.Key).Set(place.Pointer, overrides[place].json())
-	}
-	return root
-}
-
-func comparePlaces(a, b Place) int {
-	return slices.Compare([]string{a.Kind, a.Key, a.Pointer}, []string{b.Kind, b.Key, b.Pointer})
-}
-
-func (o Override) json() *jsondoc.Value {
-	if !o.IsArray {
-		return jsondoc.NewString(o.Texts[0])
-	}
-	array := jsondoc.NewArray()
-	for _, text := range o.Texts {
-		array.Items = append(array.Items, jsondoc.NewString(text))
-	}
-	return array
-}

@@ -52,7 +52,7 @@ func (t Translator) Lookup(source string) Result {
 	if text, l := t.exact(source); text != "" {
 		return Result{source, text, l}
 	}
-	if stem, number := cutNumber(source); number != "" {
+	if stem, number := CutNumber(source); number != "" {
 		if text, l := t.exact(stem); text != "" {
 			return Result{source, text + number, l}
 		}
@@ -69,8 +69,8 @@ func (t Translator) exact(source string) (string, model.Locale) {
 	return "", ""
 }
 
-// cutNumber splits a final space and digits off a text, if it has them.
-func cutNumber(text string) (stem, number string) {
+// CutNumber splits a final space and digits off a text, if it has them.
+func CutNumber(text string) (stem, number string) {
 	rest := strings.TrimRight(text, "0123456789")
 	if rest == text || !strings.HasSuffix(rest, " ") {
 		return text, ""
