@@ -1,0 +1,128 @@
+package shop
+
+import (
+	"slices"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// CounterKeys lists the counters that a player's trade of an item reads and writes.
+func CounterKeys(item, player string) []CounterKey {
+	return []CounterKey{{}, {Item: item}, {Player: player}, {item, player}}
+}
+
+func (m *Market) update(key CounterKey, change func(*Counter)) {
+	counter := m.Counter(key)
+	change(&counter)
+	m.Counters[key] = counter
+}
+
+// Apply moves the stock and the counters for a decision that was not denied,
+// and returns the trade. The caller gives it its key, world and revision, and
+// books its Postings.
+func (m *Market) Apply(decision Decision, player string) *model.Trade {
+	trade := m.Record(decision, player)
+	m.Count(trade, 1)
+	m.MoveStock(trade)
+	return trade
+}
+
+// Record numbers a decision and writes it down as a trade, without moving anything.
+func (m *Market) Record(decision Decision, player string) *model.Trade {
+	m.update(CounterKey{}, func(c *Counter) { c.Trades++ })
+	trade := &model.Trade{
+		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
+		ShopItem: decision.Item.Key, ItemIndex: slices.Index(m.Items(), decision.Item), Item: decision.Item.Good.Key,
+		Status: model.TradeSettled, Cycle: m.State.Cycle, Number: m.Counter(CounterKey{}).Trades, CreatedAt: m.Now,
+	}
+	if decision.Price != nil {
+		trade.Currency, trade.Price = m.Shop.Currency.Key, *decision.Price
+	}
+	for _, cost := range decision.Payment {
+		trade.Payment = append(trade.Payment, model.ItemAmount{Item: cost.Good.Key, Quantity: cost.Quantity})
+	}
+	return trade
+}
+
+// Count adds a trade to the counters of the limits, or with a sign of -1 takes
+// it back out. Every trade counts, so a limit that a release adds finds them.
+func (m *Market) Count(trade *model.Trade, sign int64) {
+	for _, key := range CounterKeys(trade.ShopItem, trade.Player) {
+		m.update(key, func(c *Counter) {
+			if trade.Side == model.Buy {
+				c.Bought += sign * int64(trade.Quantity)
+			} else {
+				c.Sold += sign * int64(trade.Quantity)
+			}
+		})
+	}
+}
+
+// MoveStock takes a buy out of the stock or puts a sale into it, and notes the
+// price that the trend starts from.
+func (m *Market) MoveStock(trade *model.Trade) {
+	if item := m.Shop.Item(trade.ShopItem); item != nil {
+		key := m.Shop.StockKey(item.Key, trade.Player)
+		m.update(key, func(c *Counter) {
+			c.LastPrice = listPrice(m.Curve(item, model.Buy), model.Buy, item.depletion(*c))
+		})
+	}
+	m.deplete(trade, 1)
+}
+
+// deplete keeps the stock within its bounds: a sale to a full shop adds nothing.
+func (m *Market) deplete(trade *model.Trade, sign int64) {
+	if trade.Side == model.Sell {
+		sign = -sign
+	}
+	item := m.Shop.Item(trade.ShopItem)
+	m.update(m.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
+		if item == nil || item.StockMax == 0 {
+			c.Depleted = max(c.Depleted+sign*int64(trade.Quantity), 0)
+			return
+		}
+		c.Depleted = min(max(int64(item.depletion(*c))+sign*int64(trade.Quantity), 0), int64(item.StockMax))
+	})
+}
+
+// Undo gives back the stock and the limits that a trade used. A reset since
+// then has already done so.
+func (m *Market) Undo(trade *model.Trade) {
+	if trade.Cycle == m.State.Cycle {
+		m.Count(trade, -1)
+		m.deplete(trade, -1)
+	}
+}
+
+// SetStock makes the stock on offer a number from 0 to what StockCeiling allows.
+func (m *Market) SetStock(item *Item, player string, stock int) {
+	depleted := m.StockCeiling(item, player) - stock
+	m.update(m.Shop.StockKey(item.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
+}
+
+// StockCeiling returns the item's StockMax, less what pending trades hold.
+func (m *Market) StockCeiling(item *Item, player string) int {
+	return max(item.StockMax-int(m.stockCounter(item, player).Reserved), 0)
+}
+
+// Postings returns what a trade does to its player's inventory and, unless the
+// game holds the money, wallet. What leaves comes first.
+func Postings(trade *model.Trade, external bool) []model.Posting {
+	goods := model.Posting{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}
+	money := model.Posting{Asset: model.WalletAsset(trade.Currency), Delta: int64(trade.Total)}
+	if external {
+		money.Delta = 0
+	}
+	var postings []model.Posting
+	if trade.Side == model.Sell {
+		goods.Delta = -goods.Delta
+		postings = append(postings, goods, money)
+	} else {
+		for _, paid := range trade.Payment {
+			postings = append(postings, model.Posting{Asset: model.ItemAsset(paid.Item), Delta: -int64(paid.Quantity)})
+		}
+		money.Delta = -money.Delta
+		postings = append(postings, money, goods)
+	}
+	return slices.DeleteFunc(postings, func(p model.Posting) bool { return p.Delta == 0 })
+}

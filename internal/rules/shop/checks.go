@@ -1,0 +1,135 @@
+package shop
+
+import "github.com/lorekeep/lorekeep/model"
+
+func denyIf(refused bool, code string, message Text) *Denial {
+	if !refused {
+		return nil
+	}
+	return &Denial{Code: code, Message: message}
+}
+
+func denyAbove(available int, decision *Decision, code string, message Text) *Denial {
+	if decision.Quantity <= available {
+		return nil
+	}
+	return &Denial{Code: code, Message: message, Available: new(available)}
+}
+
+func (d *deal) access(*Decision) *Denial {
+	if !d.customer.Meets(d.Shop.Criteria) || !d.customer.Meets(d.item.Criteria) {
+		return &Denial{Code: CodeCriteriaNotMet, Message: d.texts.CriteriaFail}
+	}
+	return denyIf(d.paused(d.item), CodePaused, d.texts.Paused)
+}
+
+func (d *deal) forSale(*Decision) *Denial {
+	offered := d.item.BuyEnabled && (d.item.Mode == Barter || d.listed())
+	return denyIf(!offered || (d.order.Measure == Most && !d.item.BuyMaxEnabled), CodeNotForSale, d.texts.CannotAfford)
+}
+
+func (d *deal) wanted(*Decision) *Denial {
+	return denyIf(!d.listed() || (d.order.Measure == Most && !d.item.SellAllEnabled), CodeCannotSell, d.texts.CannotSell)
+}
+
+func (d *deal) inStock(decision *Decision) *Denial {
+	if d.item.StockMax == 0 {
+		return nil
+	}
+	return denyAbove(d.item.stock(d.counter), decision, CodeOutOfStock, d.texts.OutOfStock)
+}
+
+func (d *deal) held(decision *Decision) *Denial {
+	if d.customer == nil {
+		return nil
+	}
+	return denyAbove(d.holding(d.item.Good), decision, CodeNotEnoughItems, d.texts.NotEnoughItems)
+}
+
+func (d *deal) withinLimits(decision *Decision) *Denial {
+	left, limited := d.Remaining(d.item, d.order.Side, d.customer)
+	if !limited {
+		return nil
+	}
+	return denyAbove(left, decision, CodeLimitReached, d.texts.LimitReached)
+}
+
+func (d *deal) economy(*Decision) *Denial {
+	if d.item.Mode == Barter {
+		return denyIf(len(d.item.BarterPrice) == 0, CodeNoEconomy, d.texts.NoEconomy)
+	}
+	return denyIf(!d.Shop.Currency.Usable(), CodeNoEconomy, d.texts.NoEconomy)
+}
+
+// priced refuses an order whose cost no wallet or inventory could hold.
+func (d *deal) priced(decision *Decision) *Denial {
+	tooLarge := d.item.Mode != Barter && decision.Price == nil
+	for _, cost := range decision.Payment {
+		tooLarge = tooLarge || cost.Quantity > MaxCount
+	}
+	if tooLarge {
+		decision.Payment = nil
+	}
+	return denyIf(tooLarge, CodeInvalidAmount, d.texts.InvalidAmount)
+}
+
+func (d *deal) rewarding(decision *Decision) *Denial {
+	return denyIf(decision.Price.Total <= 0, CodeCannotSell, d.texts.CannotSell)
+}
+
+func (d *deal) accepted(decision *Decision) *Denial {
+	if d.order.Worst == nil || decision.Price == nil {
+		return nil
+	}
+	if d.order.Side == model.Buy {
+		return denyIf(decision.Price.Total > *d.order.Worst, CodePriceChanged, d.texts.PriceChanged)
+	}
+	return denyIf(decision.Price.Total < *d.order.Worst, CodePriceChanged, d.texts.PriceChanged)
+}
+
+// funds returns the customer's balance in the shop's currency, and false if it is not known.
+func (d *deal) funds() (model.Money, bool) {
+	switch {
+	case d.customer == nil:
+		return 0, false
+	case !d.Shop.Currency.External():
+		return model.Money(d.customer.Holdings[model.WalletAsset(d.Shop.Currency.Key)]), true
+	case d.customer.ExternalBalance == nil:
+		return 0, false
+	}
+	return *d.customer.ExternalBalance, true
+}
+
+func (d *deal) affordable(decision *Decision) *Denial {
+	if decision.Price != nil {
+		funds, known := d.funds()
+		return denyIf(known && decision.Price.Total > funds, CodeInsufficientFunds, d.texts.CannotAfford)
+	}
+	if d.customer == nil {
+		return nil
+	}
+	var missing []Cost
+	for _, cost := range decision.Payment {
+		if short := cost.Quantity - d.holding(cost.Good); short > 0 {
+			missing = append(missing, Cost{cost.Good, short})
+		}
+	}
+	if missing == nil {
+		return nil
+	}
+	return &Denial{Code: CodeMissingItems, Message: d.texts.CannotAffordItems, Missing: missing}
+}
+
+// fitsInventory measures room before a barter's payment leaves.
+func (d *deal) fitsInventory(decision *Decision) *Denial {
+	if d.customer == nil {
+		return nil
+	}
+	return denyAbove(d.Shop.Room(d.item.Good, d.customer), decision, CodeInventoryFull, d.texts.InventoryFull)
+}
+
+func (d *deal) fitsWallet(decision *Decision) *Denial {
+	funds, _ := d.funds()
+	_, fits := funds.Add(decision.Price.Total)
+	return denyIf(!fits, CodeInvalidAmount, d.texts.BalanceFull)
+}

@@ -1,0 +1,172 @@
+package shop
+
+import (
+	"math/big"
+	"sort"
+	"sync"
+)
+
+// Curve gives the price of one unit from the number of units that the stock
+// lacks. It never falls as that number rises.
+type Curve struct {
+	// A ceiling of 0 is none, and leaves the curve flat. A step or rounding of 0 is off.
+	base, floor, ceiling, step, rounding *big.Rat
+	stockMax                             int
+
+	plateaus func() []plateau
+}
+
+// plateau is a stretch of a curve at one price.
+type plateau struct {
+	from  int
+	price *big.Rat
+	// before is the sum of the prices of all earlier units.
+	before *big.Rat
+}
+
+func newCurve(c Curve) *Curve {
+	c.plateaus = sync.OnceValue(c.findPlateaus)
+	return &c
+}
+
+func flatCurve(price *big.Rat) *Curve {
+	return newCurve(Curve{base: price, floor: zero, ceiling: zero, step: zero, rounding: zero})
+}
+
+// Flat reports whether the price is the same at every stock.
+func (c *Curve) Flat() bool {
+	return c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0
+}
+
+// sloped reports whether the price moves with every unit instead of in steps.
+func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
+
+// At returns the exact price of one unit while the stock lacks sold units.
+func (c *Curve) At(sold int) *big.Rat {
+	if c.sloped() {
+		return c.round(c.unrounded(sold))
+	}
+	return c.plateauAt(sold).price
+}
+
+// Offered reports whether the price is above 0 at any stock.
+func (c *Curve) Offered() bool { return c != nil && c.At(MaxCount).Sign() > 0 }
+
+func (c *Curve) unrounded(sold int) *big.Rat {
+	price := c.base
+	if !c.Flat() {
+		level := big.NewRat(int64(min(sold, c.stockMax)), int64(c.stockMax))
+		if c.step.Sign() > 0 {
+			level = mul(floor(quo(level, c.step)), c.step)
+		}
+		price = add(c.base, mul(sub(c.ceiling, c.base), level))
+	}
+	switch {
+	case price.Cmp(c.floor) < 0:
+		return c.floor
+	case c.ceiling.Sign() > 0 && price.Cmp(c.ceiling) > 0:
+		return c.ceiling
+	}
+	return price
+}
+
+func (c *Curve) round(price *big.Rat) *big.Rat {
+	if c.rounding.Sign() == 0 {
+		return price
+	}
+	return mul(floor(add(quo(price, c.rounding), half)), c.rounding)
+}
+
+func (c *Curve) findPlateaus() []plateau {
+	plateaus := []plateau{{price: c.round(c.unrounded(0)), before: zero}}
+	if c.Flat() {
+		return plateaus
+	}
+	width := mul(c.step, whole(c.stockMax))
+	for last := plateaus[0]; ; plateaus = append(plateaus, last) {
+		nextStep := add(floor(quo(whole(last.from), width)), one)
+		from := int(ceil(mul(nextStep, width)).Num().Int64())
+		if from > c.stockMax {
+			return plateaus
+		}
+		last = plateau{from: from, price: c.round(c.unrounded(from)), before: last.sumBelow(from)}
+	}
+}
+
+func (p plateau) sumBelow(sold int) *big.Rat { return add(p.before, mul(p.price, whole(sold-p.from))) }
+
+func (c *Curve) plateauAt(sold int) plateau {
+	plateaus := c.plateaus()
+	return plateaus[sort.Search(len(plateaus), func(i int) bool { return plateaus[i].from > sold })-1]
+}
+
+// sum adds up At(first) to At(first+n-1), in a time that does not grow with n.
+// A place below 0 counts as 0, which is what a sale to a full shop pays.
+func (c *Curve) sum(first, n int) *big.Rat {
+	switch {
+	case n == 1:
+		return c.At(max(first, 0))
+	case c.Flat():
+		return mul(c.At(0), whole(n))
+	case first < 0:
+		overflow := min(-first, n)
+		return add(mul(c.At(0), whole(overflow)), c.sum(0, n-overflow))
+	case c.sloped():
+		return c.sumSlope(first, first+n)
+	}
+	return sub(c.plateauAt(first+n).sumBelow(first+n), c.plateauAt(first).sumBelow(first))
+}
+
+func (c *Curve) slope() *big.Rat { return quo(sub(c.ceiling, c.base), whole(c.stockMax)) }
+
+// liftOff returns the first place at which a sloped curve is not held up by its floor.
+func (c *Curve) liftOff() int {
+	if c.floor.Cmp(c.base) <= 0 {
+		return 0
+	}
+	return int(ceil(quo(sub(c.floor, c.base), c.slope())).Num().Int64())
+}
+
+// sumSlope sums the stretch on the floor, the slope itself, and what lies past an empty stock.
+func (c *Curve) sumSlope(from, to int) *big.Rat {
+	start, end := min(max(c.liftOff(), from), to), max(min(c.stockMax, to), from)
+	total := add(mul(c.At(0), whole(start-from)), mul(c.At(c.stockMax), whole(to-end)))
+	n, first := whole(end-start), c.unrounded(start)
+	if c.rounding.Sign() == 0 {
+		return add(total, mul(n, add(first, mul(c.slope(), mul(sub(n, one), half)))))
+	}
+	multiples := floorSum(n, add(quo(first, c.rounding), half), quo(c.slope(), c.rounding))
+	return add(total, mul(multiples, c.rounding))
+}
+
+// Corners lists, in rising order from 0, the places where the curve jumps or
+// bends. Between two of them it is level or straight.
+func (c *Curve) Corners() []int {
+	if c.sloped() {
+		return []int{0, max(c.liftOff()-1, 0), c.liftOff(), c.stockMax}
+	}
+	var corners []int
+	for _, plateau := range c.plateaus() {
+		corners = append(corners, plateau.from)
+	}
+	return corners
+}
+
+// firstGain returns a place at which selling pays more than buying costs, when
+// the cost is scaled by factor.
+func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
+	if !buy.Offered() || !sell.Offered() {
+		return 0, false
+	}
+	// Between the corners of two slopes, rounding can hide a gain but never make one.
+	hidden := (buy.sloped() || sell.sloped()) && buy.rounding.Cmp(sell.rounding) == 0
+	corners := append(buy.Corners(), sell.Corners()...)
+	sort.Ints(corners)
+	for _, sold := range corners {
+		if sell.At(sold).Cmp(mul(buy.At(sold), factor)) > 0 ||
+			(hidden && sell.unrounded(sold).Cmp(mul(buy.unrounded(sold), factor)) > 0) {
+			return sold, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,62 @@
+package shop
+
+import (
+	"math/big"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// A *big.Rat in this package is never changed once made, so all are shared freely.
+var (
+	zero    = whole(0)
+	half    = big.NewRat(1, 2)
+	one     = whole(1)
+	hundred = whole(100)
+)
+
+func whole[T int | int64](n T) *big.Rat { return new(big.Rat).SetInt64(int64(n)) }
+func add(a, b *big.Rat) *big.Rat        { return new(big.Rat).Add(a, b) }
+func sub(a, b *big.Rat) *big.Rat        { return new(big.Rat).Sub(a, b) }
+func mul(a, b *big.Rat) *big.Rat        { return new(big.Rat).Mul(a, b) }
+func quo(a, b *big.Rat) *big.Rat        { return new(big.Rat).Quo(a, b) }
+
+func floor(a *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(a.Num(), a.Denom())) }
+
+func ceil(a *big.Rat) *big.Rat {
+	if a.IsInt() {
+		return a
+	}
+	return add(floor(a), one)
+}
+
+func fromMoney(amount model.Money) *big.Rat { return big.NewRat(int64(amount), 100) }
+
+// toMoney is the one place where an exact amount becomes cents. A cost rounds
+// up and a reward down, so that splitting a trade never gains. It returns false
+// for an amount that does not fit.
+func toMoney(amount *big.Rat, side model.Side) (model.Money, bool) {
+	var cents, rest big.Int
+	cents.QuoRem(cents.Mul(amount.Num(), hundred.Num()), amount.Denom(), &rest)
+	if side == model.Buy && rest.Sign() > 0 {
+		cents.Add(&cents, one.Num())
+	}
+	return model.Money(cents.Int64()), cents.IsInt64()
+}
+
+// floorSum returns the sum of floor(start + slope×i) for i from 0 to n-1, in
+// the logarithmic time of Euclid's algorithm. Neither may be negative.
+func floorSum(n, start, slope *big.Rat) *big.Rat {
+	total := zero
+	for {
+		wholeStart, wholeSlope := floor(start), floor(slope)
+		total = add(total, mul(n, add(wholeStart, mul(wholeSlope, mul(sub(n, one), half)))))
+		start, slope = sub(start, wholeStart), sub(slope, wholeSlope)
+		top := add(start, mul(slope, n))
+		if top.Cmp(one) < 0 {
+			return total
+		}
+		// Count the remaining lattice points under the line by rows instead of columns.
+		n = floor(top)
+		start, slope = quo(sub(top, n), slope), quo(one, slope)
+	}
+}

@@ -1,0 +1,5 @@
+package shop
+
+import "github.com/lorekeep/lorekeep/internal/rules/shape"
+
+func warnUnknownKeys(shape.Node, string) {}

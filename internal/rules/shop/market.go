@@ -1,0 +1,231 @@
+package shop
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Market is one shop at one instant: its definition and all the state that
+// decides a trade. State must have been advanced to Now.
+type Market struct {
+	Shop  *Shop
+	State *State
+	// Counters holds at least those of the items and players that are asked about.
+	Counters map[CounterKey]Counter
+	Now      time.Time
+	// MaxUnits bounds one trade.
+	MaxUnits int
+}
+
+// Customer is the player in front of a shop. A nil one is nobody in particular:
+// funds, room and personal limits are left out, and every fact reads 0.
+type Customer struct {
+	Key      string
+	Holdings model.Holdings
+	// ExternalBalance is what the game holds in a PLACEHOLDER currency, if known.
+	ExternalBalance *model.Money
+	// Incoming counts, by item, what a pending trade has reserved room for.
+	Incoming map[string]int64
+}
+
+func (c *Customer) key() string {
+	if c == nil {
+		return ""
+	}
+	return c.Key
+}
+
+// Meets reports whether the customer's facts pass the criteria.
+func (c *Customer) Meets(criteria Criteria) bool {
+	if c == nil {
+		return criteria.Pass(nil)
+	}
+	return criteria.Pass(c.Holdings)
+}
+
+// Items returns what is on display: the shop's own items, then those drawn
+// from its pools. An item's place in it is its index.
+func (m *Market) Items() []*Item {
+	items := slices.Clip(m.Shop.Items)
+	for _, pool := range m.Shop.Pools {
+		items = append(items, m.State.drawn(m.Shop, pool)...)
+	}
+	return items
+}
+
+// Item returns the item with a key if it is on display, or nil.
+func (m *Market) Item(key string) *Item {
+	item := m.Shop.Item(key)
+	if item != nil && item.Pool != nil && !slices.Contains(m.State.drawn(m.Shop, item.Pool), item) {
+		return nil
+	}
+	return item
+}
+
+// Counter returns a counter as it stands in the current cycle.
+func (m *Market) Counter(key CounterKey) Counter {
+	counter := m.Counters[key]
+	if counter.Cycle != m.State.Cycle {
+		return Counter{Cycle: m.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades}
+	}
+	return counter
+}
+
+// StockKey names the counter that holds an item's stock as one player sees it.
+func (s *Shop) StockKey(item, player string) CounterKey {
+	if !s.PerPlayer {
+		player = ""
+	}
+	return CounterKey{item, player}
+}
+
+// stockCounter returns the counter of an item's stock. Nobody in particular
+// sees the private stock of a player who has not traded yet.
+func (m *Market) stockCounter(item *Item, player string) Counter {
+	if m.Shop.PerPlayer && player == "" {
+		return Counter{}
+	}
+	return m.Counter(m.Shop.StockKey(item.Key, player))
+}
+
+// depletion is the place on the item's curves. A release may have lowered StockMax below it.
+func (i *Item) depletion(counter Counter) int { return int(min(counter.Depleted, int64(i.StockMax))) }
+
+func (i *Item) stock(counter Counter) int {
+	return max(i.StockMax-i.depletion(counter)-int(counter.Reserved), 0)
+}
+
+// Trend says how a list buy price has moved since just before the latest trade.
+type Trend string
+
+// The trends.
+const (
+	TrendUp      Trend = "UP"
+	TrendDown    Trend = "DOWN"
+	TrendStable  Trend = "STABLE"
+	TrendUnknown Trend = "UNKNOWN"
+)
+
+// Listing is the live state of an item.
+type Listing struct {
+	// Stock and StockMax are nil where stock is not tracked.
+	Stock, StockMax *int
+	// The list prices are for the next unit, before promotions and tax. They
+	// are nil where that side is not offered for money.
+	ListBuyPrice, ListSellPrice *model.Money
+	Trend                       Trend
+	PriceDelta                  model.Money
+	// Paused is true if the item or its shop is.
+	Paused   bool
+	Override *Override
+}
+
+// Listing returns an item's live state as one player, or "" for nobody, sees it.
+func (m *Market) Listing(item *Item, player string) Listing {
+	counter := m.stockCounter(item, player)
+	listing := Listing{
+		ListBuyPrice:  listPrice(m.Curve(item, model.Buy), model.Buy, item.depletion(counter)),
+		ListSellPrice: listPrice(m.Curve(item, model.Sell), model.Sell, item.depletion(counter)),
+		Trend:         TrendUnknown, Paused: m.paused(item), Override: m.override(item),
+	}
+	if item.StockMax > 0 {
+		listing.Stock, listing.StockMax = new(item.stock(counter)), new(item.StockMax)
+	}
+	if counter.LastPrice != nil && listing.ListBuyPrice != nil {
+		switch listing.PriceDelta = *listing.ListBuyPrice - *counter.LastPrice; {
+		case listing.PriceDelta > 0:
+			listing.Trend = TrendUp
+		case listing.PriceDelta < 0:
+			listing.Trend = TrendDown
+		default:
+			listing.Trend = TrendStable
+		}
+	}
+	return listing
+}
+
+func (m *Market) paused(item *Item) bool { return m.State.Paused || m.State.PausedItems[item.Key] }
+
+// Promotions returns the content's promotions and then the operators', with
+// their starts fixed, leaving out those that are over.
+func (m *Market) Promotions() []*Promotion {
+	var promotions []*Promotion
+	for _, promotion := range m.Shop.Promotions {
+		if promotion.StartsAt.IsZero() {
+			started := *promotion
+			started.StartsAt, promotion = m.State.FirstReleased[promotion.Key], &started
+		}
+		if !promotion.Over(m.Now) && !m.State.Ended[promotion.Key] {
+			promotions = append(promotions, promotion)
+		}
+	}
+	return append(promotions, m.State.Promotions...)
+}
+
+// PromotionsOn returns the promotions that a customer gets now on one side of an item.
+func (m *Market) PromotionsOn(item *Item, side model.Side, customer *Customer) []*Promotion {
+	return slices.DeleteFunc(m.Promotions(), func(p *Promotion) bool {
+		return !p.Active(m.Now) || !p.Covers(item, side) || !customer.Meets(p.Criteria)
+	})
+}
+
+// promotionFactor returns the share of a price that overlapping promotions leave.
+func promotionFactor(promotions []*Promotion) *big.Rat {
+	factor := one
+	for _, promotion := range promotions {
+		factor = mul(factor, promotion.Factor())
+	}
+	return factor
+}
+
+// Remaining returns how many more units the limits let a customer trade in
+// this cycle, and false if no limit applies.
+func (m *Market) Remaining(item *Item, side model.Side, customer *Customer) (units int, limited bool) {
+	bound := func(limit int, used int64) {
+		if left := int(max(int64(limit)-used, 0)); limit > 0 && (!limited || left < units) {
+			units, limited = left, true
+		}
+	}
+	if side == model.Sell {
+		bound(m.Shop.GlobalSellLimit, m.Counter(CounterKey{}).Sold)
+		return units, limited
+	}
+	bound(m.Shop.GlobalBuyLimit, m.Counter(CounterKey{}).Bought)
+	bound(item.GlobalLimit, m.Counter(CounterKey{Item: item.Key}).Bought)
+	if customer != nil {
+		bound(m.Shop.GlobalPlayerLimit, m.Counter(CounterKey{Player: customer.Key}).Bought)
+		bound(item.PlayerLimit, m.Counter(CounterKey{item.Key, customer.Key}).Bought)
+	}
+	return units, limited
+}
+
+// Room returns how many more units of some goods fit in a customer's inventory:
+// the free space in their stacks, and a stack for each empty slot.
+func (s *Shop) Room(good *Good, customer *Customer) int {
+	count := func(key string) int64 { return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[key] }
+	room := MaxCount - count(good.Key)
+	if s.InventorySlots == nil {
+		return int(room)
+	}
+	free := int64(*s.InventorySlots)
+	occupy := func(key string) {
+		stack := int64(s.goods.Get(key).StackSize)
+		free -= (count(key) + stack - 1) / stack
+	}
+	for asset := range customer.Holdings {
+		if asset.Kind == model.AssetItem {
+			occupy(asset.Key)
+		}
+	}
+	for key := range customer.Incoming {
+		if _, counted := customer.Holdings[model.ItemAsset(key)]; !counted {
+			occupy(key)
+		}
+	}
+	stack := int64(good.StackSize)
+	inOpenStack := (stack - count(good.Key)%stack) % stack
+	return int(min(room, inOpenStack+max(free, 0)*stack))
+}

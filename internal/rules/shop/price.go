@@ -1,0 +1,139 @@
+package shop
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// TaxFactor returns what tax multiplies a cost or a reward by.
+func (i *Item) TaxFactor(side model.Side) *big.Rat {
+	switch {
+	case i.TaxRate.Sign() == 0:
+		return one
+	case side == model.Buy:
+		return add(one, quo(i.TaxRate, hundred))
+	}
+	return sub(one, quo(i.TaxRate, hundred))
+}
+
+// Curve returns the content's curve for one side, or nil if that side is not offered for money.
+func (i *Item) Curve(side model.Side) *Curve {
+	switch {
+	case side == model.Buy && i.BuyEnabled:
+		return i.BuyCurve
+	case side == model.Sell && i.SellEnabled:
+		return i.SellCurve
+	}
+	return nil
+}
+
+// Curve is Item.Curve, with an operator's override applied.
+func (m *Market) Curve(item *Item, side model.Side) *Curve {
+	return m.override(item).curve(item, side)
+}
+
+// override returns the override in force. One that a later release has made
+// unsound is set aside, so that it can never pay players to trade in circles.
+func (m *Market) override(item *Item) *Override {
+	if override, found := m.State.Overrides[item.Key]; found && override.Fault(item) == "" {
+		return new(override)
+	}
+	return nil
+}
+
+func (o *Override) curve(item *Item, side model.Side) *Curve {
+	curve := item.Curve(side)
+	switch {
+	case o == nil || curve == nil:
+		return curve
+	case side == model.Buy && o.BuyPrice != nil:
+		return flatCurve(fromMoney(*o.BuyPrice))
+	case side == model.Sell && o.SellPrice != nil:
+		return flatCurve(fromMoney(*o.SellPrice))
+	}
+	return curve
+}
+
+// Fault holds an override to the checks that content passes. It returns what is wrong, or "".
+func (o *Override) Fault(item *Item) string {
+	outOfRange := func(price *model.Money) bool { return price != nil && (*price < 0 || *price > maxPrice*100) }
+	switch {
+	case item.Mode == Barter || item.DisplayOnly:
+		return "is not traded for money"
+	case o.BuyPrice != nil && !item.BuyEnabled:
+		return "cannot be bought, because buyEnabled is false"
+	case o.SellPrice != nil && !item.SellEnabled:
+		return "cannot be sold, because sellEnabled is false"
+	case outOfRange(o.BuyPrice) || outOfRange(o.SellPrice):
+		return "needs a price from 0 to " + model.Money(maxPrice*100).String()
+	}
+	return item.sellAboveBuy(o.curve(item, model.Buy), o.curve(item, model.Sell))
+}
+
+// Subtotal returns the exact list price of n units traded while the stock lacks
+// depleted units. A buy walks up the curve from there. A sale walks back down,
+// each unit at the price of the place that it refills, so that buying and
+// selling back meet the same places.
+func (c *Curve) Subtotal(side model.Side, depleted, n int) *big.Rat {
+	if side == model.Sell {
+		return c.sum(depleted-n, n)
+	}
+	return c.sum(depleted, n)
+}
+
+func listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
+	if curve == nil {
+		return nil
+	}
+	exact := curve.Subtotal(side, depleted, 1)
+	price, fits := toMoney(exact, side)
+	if exact.Sign() == 0 || !fits {
+		return nil
+	}
+	return &price
+}
+
+// PriceOf applies promotions and then tax to an exact subtotal. Each stage is
+// rounded from its exact value, and discount and tax are the differences. It
+// returns false if an amount is too large to hold.
+func PriceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
+	discounted, total := subtotal, subtotal
+	if promotionFactor != one || taxFactor != one {
+		discounted = mul(subtotal, promotionFactor)
+		total = mul(discounted, taxFactor)
+	}
+	before, beforeFits := toMoney(subtotal, side)
+	between, _ := toMoney(discounted, side)
+	after, afterFits := toMoney(total, side)
+	if !beforeFits || !afterFits {
+		return model.Price{}, false
+	}
+	return model.Price{Subtotal: before, Discount: before - between, Tax: max(after-between, between-after), Total: after}, true
+}
+
+// CurvePoint is an item's list prices at one stock.
+type CurvePoint struct {
+	Stock                       int
+	ListBuyPrice, ListSellPrice *model.Money
+}
+
+// Plot returns the content's list prices from a full stock down to none, at no
+// more than most stocks, evenly spread. Without tracked stock it is empty.
+func (i *Item) Plot(most int) []CurvePoint {
+	if i.StockMax == 0 || i.Mode == Barter {
+		return nil
+	}
+	gaps := min(max(most-1, 1), i.StockMax)
+	points := make([]CurvePoint, 0, gaps+1)
+	for gap := range gaps + 1 {
+		depleted := i.StockMax * gap / gaps
+		points = append(points, CurvePoint{
+			Stock:         i.StockMax - depleted,
+			ListBuyPrice:  listPrice(i.Curve(model.Buy), model.Buy, depleted),
+			ListSellPrice: listPrice(i.Curve(model.Sell), model.Sell, depleted),
+		})
+	}
+	return slices.Clip(points)
+}

@@ -1,0 +1,164 @@
+package shop
+
+import (
+	"hash/fnv"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// State is what a world stores about one shop, apart from its counters.
+type State struct {
+	// Cycle rises with each reset and never goes back.
+	Cycle int64 `json:"-"`
+	// NextResetAt is zero for a shop that never resets by itself.
+	NextResetAt time.Time `json:"-"`
+	// Schedule describes the policy that NextResetAt came from.
+	Schedule string `json:"schedule"`
+	// Seed keeps players from foreseeing the draws.
+	Seed uint64 `json:"seed"`
+	// Draws holds, by pool, the keys of the items drawn in this cycle.
+	Draws map[string][]string `json:"draws,omitempty"`
+	// FirstReleased holds, by promotion, when it first reached this world.
+	FirstReleased map[string]time.Time `json:"firstReleased,omitempty"`
+
+	// The rest is what operators did without a publish.
+	Paused      bool                `json:"paused,omitempty"`
+	PausedItems map[string]bool     `json:"pausedItems,omitempty"`
+	Overrides   map[string]Override `json:"overrides,omitempty"`
+	Promotions  []*Promotion        `json:"promotions,omitempty"`
+	// Ended holds the keys of the content's promotions that were ended early.
+	Ended map[string]bool `json:"ended,omitempty"`
+}
+
+// Override replaces an item's list prices for a time. A nil price is left alone.
+type Override struct {
+	BuyPrice  *model.Money `json:"buyPrice,omitempty"`
+	SellPrice *model.Money `json:"sellPrice,omitempty"`
+	Until     time.Time    `json:"until"`
+}
+
+// CounterKey names a counter within a shop. An empty Item stands for all of
+// its items, and an empty Player for all players.
+type CounterKey struct {
+	Item, Player string
+}
+
+// Counter counts units within one reset cycle. One of an older cycle reads as fresh.
+type Counter struct {
+	Cycle int64
+	// Bought and Sold are what players bought and sold, which the limits bound.
+	Bought, Sold int64
+	// Depleted is how many units the stock lacks. It sets the price.
+	Depleted int64
+	// Reserved is stock held for pending trades. It does not move the price.
+	Reserved int64
+	// LastPrice is the list buy price just before the latest trade. It outlives resets.
+	LastPrice *model.Money
+	// Trades numbers the trades of the whole shop, in its counter. It outlives resets.
+	Trades int64
+}
+
+// Advance brings the state up to a definition and an instant: it applies a due
+// reset, follows a changed schedule, draws the pools and starts new promotions.
+// The same arguments give the same result, so a reader that advances a copy sees
+// what the next writer will store. It reports whether anything changed.
+func (s *State) Advance(shop *Shop, now time.Time, serverZone *time.Location) bool {
+	zone, changed := shop.Zone(serverZone), false
+	if !s.NextResetAt.IsZero() && !now.Before(s.NextResetAt) {
+		s.Cycle, s.Draws, changed = s.Cycle+1, nil, true
+		s.NextResetAt = orNever(shop.Reset.CatchUp(s.NextResetAt, now, zone))
+	}
+	if schedule := shop.Reset.Describe(zone); schedule != s.Schedule {
+		s.Schedule, s.NextResetAt, changed = schedule, orNever(shop.Reset.Next(now, zone)), true
+	}
+	for _, promotion := range shop.Promotions {
+		if s.FirstReleased[promotion.Key].IsZero() {
+			s.FirstReleased, changed = with(s.FirstReleased, promotion.Key, now), true
+		}
+	}
+	expired := s.dropExpired(now)
+	return s.draw(shop) || changed || expired
+}
+
+// Reset starts a new cycle at once, and schedules the next from now.
+func (s *State) Reset(shop *Shop, now time.Time, serverZone *time.Location) {
+	s.Cycle, s.Draws = s.Cycle+1, nil
+	s.NextResetAt = orNever(shop.Reset.Next(now, shop.Zone(serverZone)))
+	s.draw(shop)
+}
+
+func orNever(instant time.Time, ok bool) time.Time {
+	if !ok {
+		return time.Time{}
+	}
+	return instant
+}
+
+func with[V any](entries map[string]V, key string, value V) map[string]V {
+	if entries == nil {
+		entries = map[string]V{}
+	}
+	entries[key] = value
+	return entries
+}
+
+func (s *State) dropExpired(now time.Time) bool {
+	before := len(s.Overrides) + len(s.Promotions)
+	maps.DeleteFunc(s.Overrides, func(_ string, o Override) bool { return !now.Before(o.Until) })
+	s.Promotions = slices.DeleteFunc(s.Promotions, func(p *Promotion) bool { return p.Over(now) })
+	return len(s.Overrides)+len(s.Promotions) != before
+}
+
+// draw fills each pool's places. What was drawn in this cycle stays, so a
+// release draws again only for an item that it removed.
+func (s *State) draw(shop *Shop) (changed bool) {
+	for _, pool := range shop.Pools {
+		if pool.showsAll() {
+			continue
+		}
+		for len(s.drawn(shop, pool)) < pool.DisplayCount {
+			salt := fnv.New64a()
+			salt.Write([]byte(pool.Key))
+			kept := s.Draws[pool.Key]
+			random := rand.New(rand.NewPCG(s.Seed+uint64(s.Cycle), salt.Sum64()+uint64(len(kept))))
+			s.Draws, changed = with(s.Draws, pool.Key, append(kept, pool.pick(kept, random).Key)), true
+		}
+	}
+	return changed
+}
+
+func (p *Pool) showsAll() bool { return p.DisplayCount == 0 || p.DisplayCount >= len(p.Items) }
+
+// drawn returns the items that a pool shows in this cycle, in the order drawn.
+func (s *State) drawn(shop *Shop, pool *Pool) []*Item {
+	if pool.showsAll() {
+		return pool.Items
+	}
+	var items []*Item
+	for _, key := range s.Draws[pool.Key] {
+		if item := shop.Item(key); item != nil && item.Pool == pool && len(items) < pool.DisplayCount {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// pick draws by weight among the items not yet taken. Without weights it takes the first.
+func (p *Pool) pick(taken []string, random *rand.Rand) *Item {
+	var chosen *Item
+	total := 0.0
+	for _, item := range p.Items {
+		if slices.Contains(taken, item.Key) {
+			continue
+		}
+		// Each item replaces the choice with its share of the weight seen so far.
+		if total += item.weight; chosen == nil || random.Float64()*total < item.weight {
+			chosen = item
+		}
+	}
+	return chosen
+}

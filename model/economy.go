@@ -1,0 +1,128 @@
+package model
+
+import "time"
+
+// Side says which way goods move, as the player sees it.
+type Side string
+
+// The sides of a trade.
+const (
+	Buy  Side = "BUY"
+	Sell Side = "SELL"
+)
+
+// AssetKind says what a player's holding counts.
+type AssetKind string
+
+// The kinds of holding. Wallets and items have a ledger; facts do not.
+const (
+	AssetWallet AssetKind = "WALLET"
+	AssetItem   AssetKind = "ITEM"
+	AssetFact   AssetKind = "FACT"
+)
+
+// Asset is one thing that a player can hold an amount of: a wallet's cents, an
+// item's units or a fact's value.
+type Asset struct {
+	Kind AssetKind
+	Key  string
+}
+
+// WalletAsset names the balance of a currency.
+func WalletAsset(currency string) Asset { return Asset{AssetWallet, currency} }
+
+// ItemAsset names the count of an item in an inventory.
+func ItemAsset(item string) Asset { return Asset{AssetItem, item} }
+
+// FactAsset names the value of a fact.
+func FactAsset(fact string) Asset { return Asset{AssetFact, fact} }
+
+// Holdings is what one player has. What is absent counts as 0.
+type Holdings map[Asset]int64
+
+// Posting is one change to a player's wallet or inventory.
+type Posting struct {
+	Asset
+	Delta int64
+}
+
+// Price is what a trade costs or pays, in parts. A buy's Total is
+// Subtotal - Discount + Tax, and a sale's is Subtotal - Discount - Tax.
+type Price struct {
+	Subtotal Money `json:"subtotal"`
+	Discount Money `json:"discount"`
+	Tax      Money `json:"tax"`
+	Total    Money `json:"total"`
+}
+
+// ItemAmount is a number of units of one item.
+type ItemAmount struct {
+	Item     string `json:"item"`
+	Quantity int    `json:"quantity"`
+}
+
+// TradeStatus says how far a trade has come.
+type TradeStatus string
+
+// The statuses of a trade. Only one in an external currency is ever pending or released.
+const (
+	TradeSettled  TradeStatus = "SETTLED"
+	TradeReversed TradeStatus = "REVERSED"
+	TradePending  TradeStatus = "PENDING"
+	TradeReleased TradeStatus = "RELEASED"
+)
+
+// Trade is one purchase or sale.
+type Trade struct {
+	// Key is unique everywhere. Keys sort by time.
+	Key    string
+	World  World
+	Shop   string
+	Player string
+	// ShopItem is the key in the shop, and Item that of the goods that moved.
+	ShopItem  string
+	ItemIndex int
+	Item      string
+	Side      Side
+	Quantity  int
+	// Currency is empty for barter.
+	Currency string
+	Price
+	// Payment is what a barter took.
+	Payment  []ItemAmount
+	Status   TradeStatus
+	Revision string
+	// Cycle is the shop's reset cycle, whose stock and limits the trade used.
+	Cycle int64
+	// Number counts a shop's trades from 1, in the order of their commits.
+	Number    int64
+	CreatedAt time.Time
+}
+
+// LedgerCause says what made a ledger entry.
+type LedgerCause string
+
+// The causes of ledger entries.
+const (
+	CauseTrade    LedgerCause = "TRADE"
+	CauseGrant    LedgerCause = "GRANT"
+	CauseTake     LedgerCause = "TAKE"
+	CauseSet      LedgerCause = "SET"
+	CauseReversal LedgerCause = "REVERSAL"
+)
+
+// LedgerEntry records one posting. A holding is the sum of its entries.
+type LedgerEntry struct {
+	// Key is unique everywhere. Keys sort by time.
+	Key    string
+	World  World
+	Player string
+	Posting
+	// Balance is the holding just after the posting.
+	Balance int64
+	Cause   LedgerCause
+	// Trade is the key of the trade that was made or reversed, if any.
+	Trade     string
+	Reason    string
+	CreatedAt time.Time
+}
