@@ -10,9 +10,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
 )
 
-// maxRows is the most rows that a list may have.
-const maxRows = 500
-
 // Migration holds the steps that every sheet stored at layout From, or before it, goes through.
 type Migration struct {
 	From  int
@@ -21,6 +18,12 @@ type Migration struct {
 
 // Step is one change that a migration makes.
 type Step interface {
+	// Kind returns the key that the step is written with, such as "rename".
+	Kind() string
+	// String describes the step in one line.
+	String() string
+
+	apply(m *migrator) Effect
 	// check refuses a step that does not fit the layout, given every step of
 	// the ruleset in running order and its own position among them.
 	check(r *reader, at shape.Node, all []Step, position int)

@@ -178,10 +178,20 @@ func (r *reader) readList(n shape.Node, name Named) List {
 	}
 	for i, column := range columns {
 		if list.Columns[i].Type == Number {
-			list.Columns[i].Sum = shape.Each(column.Key("sum"), 1, 6, func(id shape.Node) string { return list.columnOf(id, Number) })
+			list.Columns[i].Sum = shape.Each(column.Key("sum"), 1, 6, func(id shape.Node) string { return list.addendOf(id, columns[i:]) })
 		}
 	}
 	return list
+}
+
+// addendOf reads a column that a sum adds. Sums are computed from left to right
+// on every read, so one that added a sum still to come would change each time.
+func (l *List) addendOf(n shape.Node, toCome []shape.Node) string {
+	id := l.columnOf(n, Number)
+	if slices.ContainsFunc(toCome, func(c shape.Node) bool { return c.Value.Get("id").Str() == id && c.Value.Get("sum") != nil }) {
+		n.Failf("%q is itself a sum, so it must be declared before the column that adds it", id)
+	}
+	return id
 }
 
 // columnOf reads the id of a column, which must be of one of the types if any is given.

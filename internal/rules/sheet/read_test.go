@@ -67,6 +67,7 @@ func TestLayoutRefusals(t *testing.T) {
 		{`"fields": [` + enum + `], "live": {"tracks": [{` + wound + `, "min": 0, "max": 1, "hideWhen": {"field": "e", "equals": "a"}}]}`, `live.tracks.0.hideWhen: is not allowed on a wound track`},
 		{`"fields": [` + enum + `], "live": {"pools": [{"id": "p", "max": {"const": 1}, "hideWhen": {"field": "e", "in": ["z"]}}]}`, `live.pools.0.hideWhen.in.0: "z" is not one of the values`},
 		{`"fields": [` + number + `], "live": {"pools": [{"id": "p", "max": {"const": 1}, "hideWhen": {"field": "n", "equals": "1"}}]}`, `live.pools.0.hideWhen.equals: must be a number`},
+		{`"lists": [{"id": "l", "maxItems": 1, "columns": [{"id": "n", "type": "number", "min": 0, "max": 9, "sum": ["n"]}]}]`, `lists.0.columns.0.sum.0: "n" is itself a sum`},
 		{`"migrations": []`, `migrations: must not be empty`},
 	} {
 		t.Run(c.want, func(t *testing.T) {
