@@ -83,12 +83,14 @@ func CheckLive(live *jsondoc.Value) []shape.Problem {
 }
 
 func fits(root shape.Node) bool {
-	size := len(jsondoc.Compact.Append(nil, root.Value))
+	size := sizeOf(root.Value)
 	if size > MaxBytes {
 		root.FailCodef(CodeTooLarge, "is %d bytes; the format allows %d", size, MaxBytes)
 	}
 	return size <= MaxBytes
 }
+
+func sizeOf(document *jsondoc.Value) int { return len(jsondoc.Compact.Append(nil, document)) }
 
 func eachMember(object shape.Node, check func(shape.Node)) {
 	for _, member := range object.Members() {

@@ -34,6 +34,9 @@ type Effect struct {
 	Outcome Outcome
 	// Target is the id that the value was meant for.
 	Target string
+	// Value is the value that the step moved or set, and Text what a route chose its target by.
+	Value *jsondoc.Value
+	Text  *string
 	// FellToElse reports that no single case of a route or routeLive applied.
 	FellToElse bool
 }
@@ -129,7 +132,7 @@ func (s *rename) apply(m *migrator) Effect {
 	for _, mapKey := range buildMaps[s.kind] {
 		if value := m.build.Get(mapKey).Get(s.from); value != nil {
 			if outcome := place(m.build, mapKey, s.to, value); effect.Outcome != Written {
-				effect.Outcome = outcome
+				effect.Outcome, effect.Value = outcome, value
 			}
 		}
 	}
@@ -148,7 +151,8 @@ func (s *route) apply(m *migrator) Effect {
 	if value == nil {
 		return Effect{}
 	}
-	text := fold(fields.Get(s.by).Str())
+	by := fields.Get(s.by).Str()
+	text := fold(by)
 	var matches []string
 	for _, c := range s.cases {
 		if slices.ContainsFunc(c.words, func(word string) bool { return hasWord(text, fold(word)) }) {
@@ -156,7 +160,7 @@ func (s *route) apply(m *migrator) Effect {
 		}
 	}
 	effect := choose(matches, s.otherwise)
-	effect.Outcome = place(m.build, "fields", effect.Target, value)
+	effect.Outcome, effect.Value, effect.Text = place(m.build, "fields", effect.Target, value), value, &by
 	return effect
 }
 
@@ -178,8 +182,8 @@ func (s *routeLive) apply(m *migrator) (effect Effect) {
 		if mapKey, otherShape = "tracks", "wounds"; m.layout.track(s.otherwise).IsWound() {
 			mapKey, otherShape = otherShape, mapKey
 		}
-		if take(m.live, otherShape, s.from) != nil {
-			effect = Effect{Outcome: Dropped, Target: s.otherwise}
+		if lost := take(m.live, otherShape, s.from); lost != nil {
+			effect = Effect{Outcome: Dropped, Target: s.otherwise, Value: lost}
 			if len(m.live.Get(otherShape).Members) == 0 {
 				m.live.Delete(otherShape)
 			}
@@ -188,7 +192,7 @@ func (s *routeLive) apply(m *migrator) (effect Effect) {
 	if value := take(m.live, mapKey, s.from); value != nil {
 		shown := slices.DeleteFunc(slices.Clone(s.cases), func(id string) bool { return !m.migrated.shows(s.kind, id) })
 		effect = choose(shown, s.otherwise)
-		effect.Outcome = place(m.live, mapKey, effect.Target, value)
+		effect.Outcome, effect.Value = place(m.live, mapKey, effect.Target, value), value
 	}
 	return effect
 }
@@ -200,7 +204,7 @@ func (s *setColumn) apply(m *migrator) (effect Effect) {
 	for _, row := range m.build.Get("lists").Get(s.list).Elements() {
 		if !slices.ContainsFunc(s.where, func(match columnMatch) bool { return !match.holds(row) }) {
 			row.Set(s.column, s.to)
-			effect = Effect{Outcome: Written, Target: s.column}
+			effect = Effect{Outcome: Written, Target: s.column, Value: s.to}
 		}
 	}
 	return effect
