@@ -69,13 +69,22 @@ type Rendering struct {
 	WholeArray bool
 }
 
+// Texts returns the texts shown.
+func (r Rendering) Texts() []string {
+	texts := make([]string, len(r.Results))
+	for i, result := range r.Results {
+		texts[i] = result.Text
+	}
+	return texts
+}
+
 // Render translates one displayed place.
 func (t Translator) Render(displayed Displayed) Rendering {
 	var rendering Rendering
 	if texts, file := t.arrayOverride(displayed.Place, displayed.Value); file != nil {
 		rendering.WholeArray = true
 		for _, text := range texts {
-			rendering.Results = append(rendering.Results, Result{Text: text, Locale: file.Locale})
+			rendering.Results = append(rendering.Results, Result{Text: text, Locale: file.Locale, Overridden: true})
 		}
 		return rendering
 	}

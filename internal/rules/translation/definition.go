@@ -53,18 +53,18 @@ func (p Place) item(i int) Place { return Place{p.Kind, p.Key, jsondoc.Index(p.P
 func (t Translator) lookupAt(place Place, source string) Result {
 	t.scope = scopeOf(place.Kind)
 	for _, file := range t.chain {
-		if text := t.scope.findAt(file, place, source); text != "" {
-			return Result{source, text, file.Locale}
+		if text, overridden := t.scope.findAt(file, place, source); text != "" {
+			return Result{Source: source, Text: text, Locale: file.Locale, Overridden: overridden}
 		}
 	}
 	return t.Lookup(source)
 }
 
-func (s scope) findAt(file *File, place Place, source string) string {
+func (s scope) findAt(file *File, place Place, source string) (text string, overridden bool) {
 	if override, ok := file.Overrides[place]; ok && !override.IsArray {
-		return override.Texts[0]
+		return override.Texts[0], true
 	}
-	return s.find(file, source)
+	return s.find(file, source), false
 }
 
 // arrayOverride returns the texts that replace a whole array and the file that
@@ -80,7 +80,7 @@ func (t Translator) arrayOverride(place Place, array *jsondoc.Value) ([]string, 
 		}
 		for _, better := range t.chain[:rank] {
 			for i, item := range array.Items {
-				if scopeOf(place.Kind).findAt(better, place.item(i), item.Text) != "" {
+				if text, _ := scopeOf(place.Kind).findAt(better, place.item(i), item.Text); text != "" {
 					return nil, nil
 				}
 			}

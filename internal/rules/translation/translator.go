@@ -41,6 +41,8 @@ type Result struct {
 	Text   string
 	// Locale is the language that Text is in: the source language if nobody translated it.
 	Locale model.Locale
+	// Overridden is set when Text was written for this one place.
+	Overridden bool
 }
 
 // Text returns the translation of source, or source itself.
@@ -50,14 +52,14 @@ func (t Translator) Text(source string) string { return t.Lookup(source).Text }
 // language of the chain wins; failing that, "Goblin 2" reads "Goblin".
 func (t Translator) Lookup(source string) Result {
 	if text, l := t.exact(source); text != "" {
-		return Result{source, text, l}
+		return Result{Source: source, Text: text, Locale: l}
 	}
 	if stem, number := CutNumber(source); number != "" {
 		if text, l := t.exact(stem); text != "" {
-			return Result{source, text + number, l}
+			return Result{Source: source, Text: text + number, Locale: l}
 		}
 	}
-	return Result{source, source, t.sourceLocale()}
+	return Result{Source: source, Text: source, Locale: t.sourceLocale()}
 }
 
 func (t Translator) exact(source string) (string, model.Locale) {
