@@ -1,5 +1,0 @@
-package shop
-
-import "github.com/lorekeep/lorekeep/internal/rules/shape"
-
-func warnUnknownKeys(shape.Node, string) {}
