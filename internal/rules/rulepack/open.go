@@ -200,7 +200,7 @@ func (p *Package) checkAnnotations() []model.Diagnostic {
 		}
 		root, report := shape.Read(document.JSON.Root, CodeInvalid)
 		checkAnnotationsBelow(root, true)
-		diagnostics = append(diagnostics, place(report, document.JSON)...)
+		diagnostics = append(diagnostics, document.Place(report)...)
 	}
 	return diagnostics
 }
@@ -234,6 +234,9 @@ func isAnnotated(v *jsondoc.Value) bool {
 		return m.Key == "$comment" || m.Key == "$schema" || isAnnotated(m.Value)
 	})
 }
+
+// Place turns the problems found in the document into diagnostics with a line and a column.
+func (d *Document) Place(report *shape.Report) []model.Diagnostic { return place(report, d.JSON) }
 
 func place(report *shape.Report, file *jsondoc.File) []model.Diagnostic {
 	var diagnostics []model.Diagnostic

@@ -1,0 +1,67 @@
+package ruleset_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
+)
+
+func basePackage(t *testing.T, edits ...string) string {
+	fen := rulesettest.Fen(t, append([]string{"/catalogs/-", beastsHeader, "/layers", layerA(``)}, edits...)...)
+	return fmt.Sprintf(`{"rulesets":{"fen":%s},"ruleset-catalogs":{"fen.beasts":%s}}`, fen, beastsFile)
+}
+
+func TestLayersFromOtherPackages(t *testing.T) {
+	snapshot := contenttest.Snapshot(t, basePackage(t),
+		`{"ruleset-layers":{"zeal":{"ruleset":"fen","label":"Zeal","conflicts":["a","calm"],"gm":{"guidance":"Zeal."}}}}`,
+		`{"ruleset-layers":{"any key":{"ruleset":"fen","id":"calm","label":"Calm","catalogs":[{"id":"beasts","hide":{"filter":"size","above":2}}]}}}`)
+	require.Empty(t, ruleset.Check(snapshot))
+	r := ruleset.FromSnapshot(snapshot, "fen")
+
+	require.Equal(t, []string{"zeal"}, apply(r, "calm", "zeal").AppliedKeys(), "the earlier package wins")
+	l := apply(r, "calm", "zeal", "a")
+	require.Equal(t, []string{"a", "calm"}, l.AppliedKeys())
+	require.Equal(t, []string{"wolf"}, shown(l, "beasts"))
+	require.JSONEq(t, `{"id":"zeal","label":"Zeal","conflicts":["a","calm"],"gm":{"guidance":"Zeal."}}`, document(l).At("/layers/1").String())
+
+	var texts []string
+	ruleset.DefinitionTexts(snapshot, snapshot.Definition(ruleset.KindCatalogs, "fen.beasts"), func(pointer, text string) {
+		texts = append(texts, pointer+" "+text)
+	})
+	require.Equal(t, []string{"/entries/0/label Wolf", "/entries/1/label Bear"}, texts)
+}
+
+func TestFindingsNameTheirDefinition(t *testing.T) {
+	var many []string
+	for i := range 49 {
+		many = append(many, fmt.Sprintf(`"l%02d":{"ruleset":"fen","label":"L"}`, i))
+	}
+	borrowing := func(key, lender string) string {
+		fen := rulesettest.Fen(t, "/id", `"`+key+`"`, "/catalogs/0/from", `{"ruleset":"`+lender+`","catalog":"spells"}`)
+		return fmt.Sprintf(`%q:%s`, key, fen)
+	}
+	for want, added := range map[string]string{
+		`ruleset-layers x id: "a" is the id of another layer`:           `{"ruleset-layers":{"x":{"ruleset":"fen","id":"a","label":"A"}}}`,
+		`ruleset-layers x currencies.removeUnits.0: "bit" is the small`: `{"ruleset-layers":{"x":{"ruleset":"fen","label":"X","currencies":{"removeUnits":["bit"]}}}}`,
+		`ruleset-layers x ruleset: no package of this setting defines`:  `{"ruleset-layers":{"x":{"ruleset":"fan","label":"X"}}}`,
+		`ruleset-layers x ruleset: is required`:                         `{"ruleset-layers":{"x":{"label":"X"}}}`,
+		`ruleset-layers l48 fen already has 48 layers`:                  `{"ruleset-layers":{` + strings.Join(many, ",") + `}}`,
+		`ruleset-catalogs fen.birds "fen.birds" is no catalog's file`:   `{"ruleset-catalogs":{"fen.birds":{}}}`,
+		`rulesets bog id: is "fen", but the definition's key is "bog"`:  `{"rulesets":{"bog":` + string(rulesettest.Fen(t)) + `}}`,
+		`rulesets bog catalogs.0.from.ruleset: no package`:              `{"rulesets":{` + borrowing("bog", "moor") + `}}`,
+		`rulesets moor catalogs.0.from.ruleset: "bog" borrows from`:     `{"rulesets":{` + borrowing("bog", "moor") + "," + borrowing("moor", "bog") + `}}`,
+	} {
+		findings := ruleset.Check(contenttest.Snapshot(t, basePackage(t), added))
+		require.Len(t, findings, 1, want)
+		require.Contains(t, findings[0].Definition.Kind+" "+findings[0].Definition.Key+" "+findings[0].Diagnostic().Message, want)
+	}
+	snapshot := contenttest.Snapshot(t, basePackage(t), `{"rulesets":{`+borrowing("bog", "fen")+`}}`)
+	require.Empty(t, ruleset.Check(snapshot))
+	require.Len(t, ruleset.InSnapshot(snapshot), 2)
+}
