@@ -1,0 +1,155 @@
+package compiler
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/kindschema"
+	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// validate judges the finished bundle, so a reference may lead into a later package.
+func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
+	b.checkLaunch(snapshot, s)
+	if b.lacks(content.KindOfKinds) {
+		return
+	}
+	b.checkKindNames(snapshot)
+	b.checkDeclaredKeys(snapshot)
+	b.checkReferences(snapshot)
+	b.trace(kindschema.Check(snapshot)...)
+	for kind := range b.incomplete {
+		if content.BuiltInKind(kind).Interpreted {
+			return
+		}
+	}
+	for _, check := range checks {
+		b.trace(check(snapshot)...)
+	}
+}
+
+// lacks reports whether an earlier fault may have left out definitions of a kind.
+func (b *assembly) lacks(kind string) bool { return b.incomplete[kind] || b.incomplete[unknownKind] }
+
+// trace reports findings at the file, line and column that last wrote their place.
+func (b *assembly) trace(findings ...content.Finding) {
+	for _, finding := range findings {
+		if !b.log.admit(finding.Severity) {
+			continue
+		}
+		d := finding.Definition
+		subject := strings.TrimSpace(fmt.Sprintf("%s/%.140s %.200s", d.Kind, d.Key, finding.Path()))
+		at := b.placeOf(d.Body.Nearest(finding.Pointer), d.Key, finding.Pointer)
+		b.log.shown = append(b.log.shown, at.diagnostic(finding.Severity, finding.Code, subject+": "+finding.Message))
+	}
+}
+
+func (b *assembly) checkLaunch(snapshot *content.Snapshot, s *setting) {
+	launch := s.presentation.Launch
+	if launch == nil {
+		return
+	}
+	find := func(kind, key string, at place) *content.Definition {
+		found := snapshot.Definition(kind, key)
+		if found == nil && key != "" && !b.lacks(kind) {
+			b.log.errorf(at, "SETTING_LAUNCH_INVALID", "the launch names %s/%s, which no package defines%s", kind, key, b.suggestKey(snapshot, kind, key))
+		}
+		return found
+	}
+	run, mode := find("runs", launch.RunDefinitionID, s.runAt), find("modes", launch.ModeID, s.modeAt)
+	if run == nil || mode == nil {
+		return
+	}
+	if own := mode.Body.GetFold("runDefinitionId").Str(); strings.TrimSpace(own) != "" && own != run.Key {
+		b.log.errorf(s.runAt, "SETTING_LAUNCH_INVALID", "the launch names the run %q, but its mode %q is for the run %.140q; make them the same", run.Key, mode.Key, own)
+	}
+}
+
+func (b *assembly) suggestKey(snapshot *content.Snapshot, kind, key string) string {
+	return b.suggest(key, func() (keys []string) {
+		for _, definition := range snapshot.Definitions(kind) {
+			keys = append(keys, definition.Key)
+		}
+		return keys
+	})
+}
+
+// checkKindNames warns of an unknown kind that is nearly a known one: its
+// definitions would be stored, but never checked or used.
+func (b *assembly) checkKindNames(snapshot *content.Snapshot) {
+	const mostDeclared = 500
+	known := content.BuiltInKinds()
+	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
+		known = append(known, strings.ToLower(declaration.Key))
+	}
+	seen := map[string]bool{}
+	for _, name := range known {
+		seen[name] = true
+	}
+	known = slices.Clip(known[:min(len(known), mostDeclared)])
+	for _, a := range b.artifacts {
+		if name := strings.ToLower(a.kind); !seen[name] {
+			seen[name] = true
+			if closest, ok := shape.Closest(name, known); ok && isSlip(name, closest) {
+				b.log.warnf(b.sources[a.definer].at("kind"), "KIND_UNKNOWN",
+					`did you mean the kind %q? If %q is meant, declare it in a file of kind "kinds" to end this warning`, closest, name)
+			}
+		}
+	}
+}
+
+// isSlip tells a mistyped word from another short word: "crads" for "cards", but not "notes" for "modes".
+func isSlip(word, meant string) bool {
+	const longWord = 8
+	sameLetters := slices.Equal(slices.Sorted(slices.Values([]rune(word))), slices.Sorted(slices.Values([]rune(meant))))
+	return len(word) >= longWord || sameLetters || levenshtein.ComputeDistance(word, meant) == 1
+}
+
+func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {
+	for _, name := range snapshot.Kinds() {
+		if field := snapshot.Kind(name).IDKey; field != "" && field != content.BuiltInKind(name).IDKey {
+			for _, definition := range snapshot.Definitions(name) {
+				b.checkIdentity(definition.Body, definition.Key, field, true)
+			}
+		}
+	}
+}
+
+func (b *assembly) checkReferences(snapshot *content.Snapshot) {
+	present := map[string]bool{}
+	for _, a := range b.artifacts {
+		present[strings.ToLower(a.kind)] = true
+	}
+	for _, name := range snapshot.Kinds() {
+		kind := snapshot.Kind(name)
+		for _, definition := range snapshot.Definitions(name) {
+			kind.VisitLinks(definition.Body, func(link content.Link) {
+				if target := link.Reference.Kind; !b.lacks(target) && snapshot.Definition(target, link.Target) == nil {
+					b.trace(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link, present[target])})
+				}
+			})
+		}
+	}
+}
+
+func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link, kindPresent bool) shape.Problem {
+	kind := link.Reference.Kind
+	problem := shape.Problem{Severity: model.SeverityError, Code: "REFERENCE_MISSING", Pointer: link.Pointer,
+		Message: fmt.Sprintf("names %s/%.140s, which no package defines", kind, link.Target)}
+	switch {
+	case kindPresent:
+		problem.Message += b.suggestKey(snapshot, kind, link.Target)
+	case link.Reference.BuiltIn:
+		// A game that has no such kind probably means something else by the field.
+		problem.Severity = model.SeverityWarning
+		problem.Message += `; if the field means something else in this game, declare the kind with its own "references"`
+	default:
+		problem.Message += fmt.Sprintf("; no file has the kind %q", kind)
+	}
+	return problem
+}
