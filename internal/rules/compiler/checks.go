@@ -2,10 +2,18 @@ package compiler
 
 import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/notification"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // checks judge the kinds that the server itself interprets. They do not run
 // while a file of such a kind is unreadable, since they would miss its definitions.
 var checks = []content.Check{
 	content.CheckDeclarations,
+	translation.Check,
+	notification.Check,
+	shop.Check,
+	ruleset.Check,
 }
