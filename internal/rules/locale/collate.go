@@ -15,6 +15,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+func newCollator(l model.Locale) *collate.Collator {
+	return collate.New(language.Make(string(l)), collate.Numeric)
+}
+
+// Comparer returns a comparison in the order of SortBy. It is for one goroutine.
+func Comparer(l model.Locale) func(a, b string) int { return newCollator(l).CompareString }
+
 // SortBy sorts items by their texts as a reader of l expects, with 2 before 10.
 // Items with equal texts keep their order.
 func SortBy[T any](l model.Locale, items []T, text func(T) string) {
@@ -23,7 +30,7 @@ func SortBy[T any](l model.Locale, items []T, text func(T) string) {
 		item T
 	}
 	// A collator keeps state, so each sort has its own.
-	collator := collate.New(language.Make(string(l)), collate.Numeric)
+	collator := newCollator(l)
 	var buffer collate.Buffer
 	sorted := make([]keyed, len(items))
 	for i, item := range items {

@@ -1,0 +1,143 @@
+package contentschema
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Request is a query that has been validated against the schema's AST.
+type Request struct {
+	// Query is the text that Operation was parsed from.
+	Query     string
+	Operation *ast.OperationDefinition
+	// Variables are as validator.VariableValues returns them, defaults included.
+	Variables map[string]any
+	// Languages apply to the root fields that have no "locale".
+	Languages    locale.Preference
+	SourceLocale model.Locale
+	Limits       Limits
+}
+
+// Limits bound what one request may ask for.
+type Limits struct {
+	PageSize      int
+	ResponseBytes int
+	// Work bounds planning, filtering and sorting, which cannot be told from the
+	// query alone. Testing one condition on one value costs 1.
+	Work int
+}
+
+// Result is the answer to a request.
+type Result struct {
+	// Data is JSON. It is nil when the request as a whole was refused.
+	Data []byte
+	// Errors each wrap their cause, which is a *model.Error if a client may read it.
+	Errors gqlerror.List
+}
+
+// maxErrors bounds the errors of one answer: a bad argument in a list fails once for each item.
+const maxErrors = 100
+
+// run is the state of one request.
+type run struct {
+	schema    *Schema
+	request   Request
+	variables map[string]*jsondoc.Value
+	listings  map[listingKey]*listing
+
+	out    []byte
+	errors gqlerror.List
+	// discarded counts the bytes that a null has replaced. They count towards the size limit.
+	discarded int
+	workLeft  int
+	// fatal is the limit that stopped the request.
+	fatal error
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Execute answers a query.
+func (s *Schema) Execute(request Request) Result {
+	r := &run{schema: s, request: request, workLeft: request.Limits.Work}
+	if err := r.readVariables(); err != nil {
+		return refused(err)
+	}
+	p := r.plan()
+	if r.fatal != nil {
+		return refused(r.fatal)
+	}
+	buffer := buffers.Get().(*[]byte)
+	defer r.release(buffer)
+	r.out = (*buffer)[:0]
+	if !r.object(p.root, source{}) {
+		r.out = append(r.out[:0], "null"...)
+	}
+	if !r.withinSize() {
+		return refused(r.fatal)
+	}
+	return Result{Data: bytes.Clone(r.out), Errors: r.errors}
+}
+
+func refused(err error) Result { return Result{Errors: gqlerror.List{gqlerror.Wrap(err)}} }
+
+func (r *run) release(buffer *[]byte) {
+	const largestKept = 1 << 20
+	if cap(r.out) <= largestKept {
+		*buffer = r.out
+		buffers.Put(buffer)
+	}
+}
+
+// charge takes some work from the request's allowance, and reports whether it may go on.
+func (r *run) charge(work int) bool {
+	if r.workLeft -= work; r.workLeft < 0 && r.fatal == nil {
+		r.fatal = model.OverLimit("the work of filtering, ordering and planning this query", int64(r.request.Limits.Work), "max-content-work")
+	}
+	return r.fatal == nil
+}
+
+func (r *run) withinSize() bool {
+	if limit := r.request.Limits.ResponseBytes; len(r.out)+r.discarded > limit && r.fatal == nil {
+		r.fatal = model.OverLimit("the size of the response", int64(limit), "max-response-bytes")
+	}
+	return r.fatal == nil
+}
+
+// fail records a field's error. Its path is filled in as the writers return.
+func (r *run) fail(s *step, err error) bool {
+	if len(r.errors) < maxErrors {
+		failure := gqlerror.Wrap(err)
+		if at := s.field.Position; at != nil {
+			failure.Locations = []gqlerror.Location{{Line: at.Line, Column: at.Column}}
+		}
+		r.errors = append(r.errors, failure)
+	}
+	return false
+}
+
+// mark is where the output and the errors stood before a value was written.
+type mark struct{ out, errors int }
+
+func (r *run) mark() mark { return mark{len(r.out), len(r.errors)} }
+
+// settle ends a field or a list item. One that failed becomes null if its type
+// allows; otherwise its parent fails in turn.
+func (r *run) settle(written bool, from mark, t *ast.Type, place ast.PathElement) bool {
+	for _, failure := range r.errors[from.errors:] {
+		failure.Path = slices.Insert(failure.Path, 0, place)
+	}
+	if written || t.NonNull || r.fatal != nil {
+		return written
+	}
+	r.discarded += len(r.out) - from.out
+	r.out = append(r.out[:from.out], "null"...)
+	return true
+}
