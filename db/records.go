@@ -15,4 +15,9 @@ var records = []schema.Tabler{
 
 	&playerRecord{},
 	&receiptRecord{},
+
+	&saveCounterRecord{},
+	&runRecord{},
+	&sheetRecord{},
+	&checkpointRecord{},
 }
