@@ -39,6 +39,8 @@ type source struct {
 	document            *jsondoc.File
 	// positions tells, for an array file, where each key's definition stands.
 	positions map[string]int
+	// cleared becomes content.Source.Cleared.
+	cleared []string
 }
 
 // placeOf returns where one of the source's values was written, given its
@@ -145,7 +147,7 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	for i, s := range b.sources {
 		sources[i] = content.Source{PackageIndex: s.packageIndex, Path: s.sourcePath, Operation: content.OperationDefinition}
 		if s.isPatch {
-			sources[i].Operation = content.OperationPatch
+			sources[i].Operation, sources[i].Cleared = content.OperationPatch, s.cleared
 		}
 	}
 	artifacts := make([]content.Artifact, len(b.artifacts))

@@ -26,9 +26,11 @@ func (b *assembly) patch(s *source) bool {
 		return b.patchArtifact(s, a)
 	}
 	a.root.Source = int32(s.index)
-	body := s.document.Root
-	if !s.replaces {
-		body = merge(a.get(s.definitionID), body)
+	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
+	if s.replaces {
+		s.cleared = append(s.cleared, pointer)
+	} else {
+		body = s.merge(a.get(s.definitionID), body, pointer)
 	}
 	return b.admit(a, s.definitionID, body, s)
 }
@@ -109,18 +111,21 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 	if !complete {
 		return false
 	}
+	root := jsondoc.Child("", a.path)
 	if s.replaces {
 		a.empty(len(members))
+		s.cleared = append(s.cleared, root)
 	}
 	a.root.Source = int32(s.index)
 	for _, member := range members {
 		switch old := a.get(member.Key); {
 		case member.Value.Is(jsondoc.Null) && !s.replaces:
 			a.remove(member.Key)
+			s.cleared = append(s.cleared, jsondoc.Child(root, member.Key))
 		case old == nil:
 			complete = b.admit(a, member.Key, member.Value, s) && complete
 		default:
-			complete = b.admit(a, member.Key, merge(old, member.Value), s) && complete
+			complete = b.admit(a, member.Key, s.merge(old, member.Value, jsondoc.Child(root, member.Key)), s) && complete
 		}
 	}
 	return complete
@@ -128,7 +133,7 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 
 // merge lays patch over old, reusing both. It is RFC 7386, except that the
 // value of a new key is taken as it is, with any nulls inside it.
-func merge(old, patch *jsondoc.Value) *jsondoc.Value {
+func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
 	if !patch.Is(jsondoc.Object) {
 		return patch
 	}
@@ -140,9 +145,10 @@ func merge(old, patch *jsondoc.Value) *jsondoc.Value {
 	for _, member := range old.Members {
 		if change := changes[member.Key]; change != nil {
 			if delete(changes, member.Key); change.Is(jsondoc.Null) {
+				s.cleared = append(s.cleared, jsondoc.Child(pointer, member.Key))
 				continue
 			}
-			member.Value = merge(member.Value, change)
+			member.Value = s.merge(member.Value, change, jsondoc.Child(pointer, member.Key))
 		}
 		members = append(members, member)
 	}

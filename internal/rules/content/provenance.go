@@ -1,6 +1,8 @@
 package content
 
 import (
+	"strings"
+
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -32,6 +34,9 @@ type Source struct {
 	PackageIndex int       `json:"package"`
 	Path         string    `json:"path"`
 	Operation    Operation `json:"operation"`
+	// Cleared lists the places that a patch deleted or replaced whole, as
+	// pointers that start with the artifact's path.
+	Cleared []string `json:"cleared,omitempty"`
 }
 
 // Origin says which file last wrote one place in a definition.
@@ -61,9 +66,35 @@ func (s *Snapshot) Provenance(definition *Definition) []Origin {
 
 // OriginOf returns the origin of one of the snapshot's values, which stands at pointer.
 func (s *Snapshot) OriginOf(pointer string, value *jsondoc.Value) Origin {
-	if int(value.Source) >= len(s.sources) {
+	return s.origin(pointer, int(value.Source))
+}
+
+var clearers = Derive(func(s *Snapshot) map[string]int {
+	last := map[string]int{}
+	for i, source := range s.sources {
+		for _, place := range source.Cleared {
+			last[place] = i
+		}
+	}
+	return last
+})
+
+// RemoverOf returns the patch that explains why a place in a definition is
+// absent from the snapshot, if there is one. The definition may be another revision's.
+func (s *Snapshot) RemoverOf(definition *Definition, pointer string) (Origin, bool) {
+	place := jsondoc.Child(jsondoc.Child("", definition.Artifact), definition.Key) + pointer
+	for ; place != ""; place = place[:strings.LastIndexByte(place, '/')] {
+		if source, ok := clearers.Of(s)[place]; ok {
+			return s.origin(pointer, source), true
+		}
+	}
+	return Origin{}, false
+}
+
+func (s *Snapshot) origin(pointer string, sourceIndex int) Origin {
+	if sourceIndex >= len(s.sources) {
 		return Origin{Pointer: pointer}
 	}
-	source := s.sources[value.Source]
+	source := s.sources[sourceIndex]
 	return Origin{pointer, s.packages[source.PackageIndex].PackageRef, source.Path, source.Operation}
 }
