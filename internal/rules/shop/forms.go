@@ -23,7 +23,7 @@ var forms = sync.OnceValue(func() *jsondoc.Value {
 })
 
 var formOfKind = map[string]string{
-	KindShops: "shop", KindPools: "pool", KindPromotions: "promotion", KindCategories: "category",
+	KindShops: "shop", KindPools: "pool", KindPromotions: "promotion", KindCategories: "category", KindMenus: "menu",
 }
 
 // EditorSchema returns the JSON Schema of a file that maps keys to definitions

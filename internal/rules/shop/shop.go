@@ -19,6 +19,8 @@ const (
 	KindCategories = "shop-categories"
 	KindPools      = "item-pools"
 	KindItems      = "items"
+	// KindMenus holds the shells that shops share. Package menu reads them.
+	KindMenus = "menus"
 )
 
 // Shop is a shop's definition, without the layout of its menu.
