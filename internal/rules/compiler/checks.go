@@ -2,9 +2,12 @@ package compiler
 
 import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/moneyloop"
 	"github.com/lorekeep/lorekeep/internal/rules/notification"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/snippet"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
@@ -15,5 +18,8 @@ var checks = []content.Check{
 	translation.Check,
 	notification.Check,
 	shop.Check,
+	moneyloop.Check,
+	menu.Check,
+	snippet.Check,
 	ruleset.Check,
 }
