@@ -18,6 +18,13 @@ type Revision struct {
 // ID is the revision's opaque id.
 func (r *Revision) ID() string { return NewID("Revision", r.Setting, r.Channel, r.Hash) }
 
+// SeenFrom returns the revision as reached through another channel of its setting.
+func (r *Revision) SeenFrom(world World) *Revision {
+	seen := *r
+	seen.World = world
+	return &seen
+}
+
 // Release points a channel at a revision. Releases are an append-only log.
 type Release struct {
 	// Sequence rises with each release of the installation.

@@ -119,6 +119,14 @@ func (s *Service) Keys(ctx context.Context) ([]*model.APIKey, error) {
 	}), err
 }
 
+// Key returns a key to its holder or to an admin of every setting, and nil to others.
+func (s *Service) Key(ctx context.Context, prefix string) *model.APIKey {
+	if own := From(ctx).Key; own == nil || own.Prefix != prefix && !isFullAdmin(own) {
+		return nil
+	}
+	return s.ring.Load().byPrefix[prefix]
+}
+
 // RevokeKey ends a key, and the tokens that it minted.
 func (s *Service) RevokeKey(ctx context.Context, prefix string) (revoked *model.APIKey, err error) {
 	if err := From(ctx).Unlimited(); err != nil {

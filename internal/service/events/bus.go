@@ -68,6 +68,13 @@ func (b *Bus) Publish(topics ...Topic) {
 	signal(b.flush)
 }
 
+// PublishHere announces a change to this server's own memory.
+func (b *Bus) PublishHere(topic Topic) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.wake(topic)
+}
+
 // Watch returns a channel that is signalled after each change to the topics,
 // and sometimes without one, until ctx ends. The channel is never closed.
 func (b *Bus) Watch(ctx context.Context, topics ...Topic) <-chan struct{} {

@@ -58,9 +58,7 @@ func (b *Bus) listen(ctx context.Context) {
 	for {
 		err := b.database.Listen(ctx, func(message string) {
 			if len(message) > len(b.origin) && !strings.HasPrefix(message, b.origin) {
-				b.mu.Lock()
-				defer b.mu.Unlock()
-				b.wake(Topic(message[len(b.origin):]))
+				b.PublishHere(Topic(message[len(b.origin):]))
 			}
 		})
 		if ctx.Err() != nil {

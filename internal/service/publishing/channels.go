@@ -1,0 +1,83 @@
+package publishing
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Channels is the current release of every channel, at one instant.
+type Channels struct {
+	// Generation rises whenever this server learns of a release.
+	Generation int64
+	// releases is sorted by world.
+	releases []*model.Release
+}
+
+// All returns the releases, sorted by setting and channel. The slice is shared.
+func (c *Channels) All() []*model.Release { return c.releases }
+
+// Of returns a world's release, or nil.
+func (c *Channels) Of(world model.World) *model.Release {
+	i, found := slices.BinarySearchFunc(c.releases, world, func(r *model.Release, w model.World) int { return compareWorlds(r.World, w) })
+	if !found {
+		return nil
+	}
+	return c.releases[i]
+}
+
+func compareWorlds(a, b model.World) int {
+	return cmp.Or(cmp.Compare(a.Setting, b.Setting), cmp.Compare(a.Channel, b.Channel))
+}
+
+type pinKey struct{}
+
+// Pin returns a context in which the channels stand still from their first
+// use, so that one response never mixes two releases.
+func (s *Service) Pin(ctx context.Context) context.Context {
+	return context.WithValue(ctx, pinKey{}, sync.OnceValue(s.channels.Load))
+}
+
+// Channels returns every current release, whoever the caller is.
+func (s *Service) Channels(ctx context.Context) *Channels {
+	if pinned, ok := ctx.Value(pinKey{}).(func() *Channels); ok {
+		return pinned()
+	}
+	return s.channels.Load()
+}
+
+// Current returns a world's release, or nil if it has none or the caller may not read it.
+func (s *Service) Current(ctx context.Context, world model.World) *model.Release {
+	if !access.From(ctx).Reads(world) {
+		return nil
+	}
+	return s.Channels(ctx).Of(world)
+}
+
+// Readable returns the current releases that the caller may read, sorted by setting and channel.
+func (s *Service) Readable(ctx context.Context) []*model.Release {
+	caller := access.From(ctx)
+	return slices.DeleteFunc(slices.Clone(s.Channels(ctx).All()), func(r *model.Release) bool { return !caller.Reads(r.World) })
+}
+
+func (s *Service) refresh(ctx context.Context) error {
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
+	releases, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.Release, error) { return session.Releases().Current() })
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(releases, func(a, b *model.Release) int { return compareWorlds(a.World, b.World) })
+	known := s.channels.Load()
+	if !slices.EqualFunc(releases, known.releases, func(a, b *model.Release) bool { return a.Sequence == b.Sequence }) {
+		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases})
+		s.released.InvalidateAll()
+		s.bus.PublishHere(Topic)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+// Package publishing stores revisions and points channels at them. Readers are
+// served from memory; the database decides what a writer sees.
+package publishing
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// DefaultCacheBytes is the memory for revisions unless Config says otherwise.
+const DefaultCacheBytes = 512 << 20
+
+// maxKnownRevisions bounds the memory of which revision was on which channel.
+const maxKnownRevisions = 10_000
+
+var (
+	// Topic changes once this server is serving a new release.
+	Topic = events.NewTopic("releases served")
+	// stored changes when any server has committed one.
+	stored = events.NewTopic("releases stored")
+)
+
+// Config holds the operator's choices about content.
+type Config struct {
+	Limits     compiler.Limits
+	CacheBytes int64
+}
+
+// Hook takes part in the transaction of a release, and can refuse it. Previous is nil for a channel's first.
+type Hook func(ctx context.Context, tx *db.Session, previous, next *model.Release) error
+
+// Service publishes and serves content.
+type Service struct {
+	database *db.DB
+	bus      *events.Bus
+	now      model.Clock
+	config   Config
+	hooks    []Hook
+
+	channels atomic.Pointer[Channels]
+	// refreshing keeps an older read from replacing a newer one.
+	refreshing sync.Mutex
+	snapshots  *snapshotCache
+	released   *otter.Cache[releasedKey, *model.Revision]
+	// compiling admits one upload at a time, which bounds memory.
+	compiling chan struct{}
+}
+
+// New loads the current releases.
+func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
+	s := &Service{
+		database: database, bus: bus, now: now, config: config,
+		snapshots: newSnapshotCache(config.CacheBytes),
+		released:  otter.Must(&otter.Options[releasedKey, *model.Revision]{MaximumSize: maxKnownRevisions}),
+		compiling: make(chan struct{}, 1),
+	}
+	s.channels.Store(&Channels{})
+	return s, s.refresh(ctx)
+}
+
+// OnRelease adds a hook. Call it before serving.
+func (s *Service) OnRelease(hook Hook) { s.hooks = append(s.hooks, hook) }
+
+// Run follows other servers' releases until ctx ends.
+func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, stored, "the releases", s.refresh) }

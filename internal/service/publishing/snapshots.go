@@ -1,0 +1,101 @@
+package publishing
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// memoryPerByte estimates the heap of a parsed, indexed bundle per byte of its text.
+const memoryPerByte = 8
+
+// snapshotCache is keyed by hash alone, which covers the setting.
+type snapshotCache = otter.Cache[string, *content.Snapshot]
+
+func newSnapshotCache(bytes int64) *snapshotCache {
+	return otter.Must(&otter.Options[string, *content.Snapshot]{
+		MaximumWeight: uint64(max(bytes, 2)),
+		Weigher: func(_ string, snapshot *content.Snapshot) uint32 {
+			// A revision too large for the cache still stays, or every request would parse it again.
+			return uint32(max(1, min(int64(snapshot.Size())*memoryPerByte, bytes/2, math.MaxUint32)))
+		},
+	})
+}
+
+// Snapshot returns the content of a revision.
+func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
+	if snapshot, ok := s.snapshots.GetIfPresent(revision.Hash); ok {
+		return snapshot, nil
+	}
+	// Others may be waiting for the same load, so it outlives a caller who leaves.
+	return s.snapshots.Get(context.WithoutCancel(ctx), revision.Hash, otter.LoaderFunc[string, *content.Snapshot](
+		func(ctx context.Context, hash string) (*content.Snapshot, error) {
+			return db.Query(ctx, s.database, func(session *db.Session) (*content.Snapshot, error) {
+				return load(session, revision.Setting, hash)
+			})
+		}))
+}
+
+// SnapshotIn is Snapshot for a caller that holds a session.
+func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*content.Snapshot, error) {
+	if snapshot, ok := s.snapshots.GetIfPresent(hash); ok {
+		return snapshot, nil
+	}
+	snapshot, err := load(session, setting, hash)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, _ = s.snapshots.SetIfAbsent(hash, snapshot)
+	return snapshot, nil
+}
+
+func load(session *db.Session, setting, hash string) (*content.Snapshot, error) {
+	bundle, origins, err := session.Revisions().Load(setting, hash)
+	if err != nil {
+		return nil, err
+	}
+	if bundle == nil {
+		return nil, fmt.Errorf("revision %s is not stored", hash)
+	}
+	snapshot, err := content.Decode(bundle, origins)
+	if err != nil {
+		return nil, fmt.Errorf("decode revision %s: %w", hash, err)
+	}
+	return snapshot, nil
+}
+
+// Hold keeps a world's release in place until the transaction ends, and returns
+// it with its content. It is the first lock of any transaction on a world.
+func (s *Service) Hold(tx *db.Session, world model.World) (*model.Release, *content.Snapshot, error) {
+	release, err := s.lock(tx, world, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	if release == nil {
+		return nil, nil, NotReleased(world)
+	}
+	snapshot, err := s.SnapshotIn(tx, world.Setting, release.Revision.Hash)
+	return release, snapshot, err
+}
+
+// NotReleased refuses a change to a world that has no release.
+func NotReleased(world model.World) error {
+	return model.Refusef(model.CodeNotFound, "setting %.128q has no release on channel %.128q", world.Setting, world.Channel).At("setting")
+}
+
+func (s *Service) lock(tx *db.Session, world model.World, exclusively bool) (*model.Release, error) {
+	sequence, err := tx.Releases().LockWorld(world, exclusively)
+	if err != nil || sequence == 0 {
+		return nil, err
+	}
+	if known := s.channels.Load().Of(world); known != nil && known.Sequence == sequence {
+		return known, nil
+	}
+	return tx.Releases().BySequence(sequence)
+}
