@@ -1,0 +1,72 @@
+// Package request carries what the fields of one GraphQL response share.
+package request
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Response is the shared state of one response, or of one event of a subscription.
+type Response struct {
+	preference func() locale.Preference
+	bytesLeft  atomic.Int64
+	memos      sync.Map
+}
+
+type (
+	responseKey  struct{}
+	variablesKey struct{}
+)
+
+// Begin starts a response that may grow to maxBytes.
+func Begin(ctx context.Context, acceptLanguage string, maxBytes int64) (context.Context, *Response) {
+	response := &Response{preference: sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })}
+	response.bytesLeft.Store(maxBytes)
+	return context.WithValue(ctx, responseKey{}, response), response
+}
+
+func from(ctx context.Context) *Response { return ctx.Value(responseKey{}).(*Response) }
+
+// Preference returns the reader's languages: a `locale` argument, else Accept-Language.
+func Preference(ctx context.Context, argument *model.Locale) locale.Preference {
+	if argument != nil {
+		return locale.Prefer(*argument)
+	}
+	return from(ctx).preference()
+}
+
+// Spend counts a large value against the response's size, and reports whether
+// it still fits. A value that does not should be left unwritten.
+func Spend(ctx context.Context, bytes int) bool { return from(ctx).bytesLeft.Add(-int64(bytes)) >= 0 }
+
+// Overspent reports whether a value was left out.
+func (r *Response) Overspent() bool { return r.bytesLeft.Load() < 0 }
+
+// Once computes a value at most once per response, however many fields ask at
+// the same time. Give each use a key type of its own.
+func Once[K comparable, T any](ctx context.Context, key K, compute func() (T, error)) (T, error) {
+	once, _ := from(ctx).memos.LoadOrStore(key, sync.OnceValues(compute))
+	return once.(func() (T, error))()
+}
+
+// WithVariables keeps an operation's variables as they were sent, because
+// decoding them into maps loses the order of keys.
+func WithVariables(ctx context.Context, raw []byte) context.Context {
+	return context.WithValue(ctx, variablesKey{}, sync.OnceValues(func() (*jsondoc.Value, error) {
+		// Room for a document of the usual depth inside an input object.
+		return jsondoc.Parse(raw, 2*jsondoc.DefaultMaxDepth)
+	}))
+}
+
+// Variables returns what WithVariables kept, or nil.
+func Variables(ctx context.Context) (*jsondoc.Value, error) {
+	if parse, ok := ctx.Value(variablesKey{}).(func() (*jsondoc.Value, error)); ok {
+		return parse()
+	}
+	return nil, nil
+}

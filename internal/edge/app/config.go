@@ -1,0 +1,55 @@
+// Package app puts a server together from its configuration. The program and
+// the tests both start it here.
+package app
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Where a server is unless told otherwise.
+const (
+	DefaultListen  = "127.0.0.1:4400"
+	DefaultDataDir = "./lorekeep-data"
+)
+
+// Config is everything that an operator, or a test, can choose.
+type Config struct {
+	Listen       string
+	AdminKey     string
+	Demo         bool
+	PollInterval time.Duration
+
+	Database   db.Config
+	Server     server.Config
+	Access     access.Config
+	Publishing publishing.Config
+
+	Version string
+	Now     model.Clock
+	Log     *slog.Logger
+}
+
+// DefaultConfig is what `serve` uses without flags.
+func DefaultConfig() Config {
+	return Config{
+		Listen:       DefaultListen,
+		PollInterval: events.DefaultPollInterval,
+
+		Database:   db.Config{DataDir: DefaultDataDir, Connections: db.DefaultConnections},
+		Server:     server.Config{Limits: server.DefaultLimits},
+		Access:     access.Config{MaxKeyBytes: access.DefaultMaxKeyBytes},
+		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
+
+		Now: model.SystemClock,
+		Log: slog.Default(),
+	}
+}

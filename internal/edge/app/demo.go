@@ -1,0 +1,23 @@
+package app
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lorekeep/lorekeep/examples"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// loadDemo sets the example game up once. What a user has done to it since stays.
+func (a *App) loadDemo(ctx context.Context) error {
+	ctx = access.AsServer(ctx)
+	outcome, err := a.Publishing.Publish(ctx, publishing.Publication{
+		Files: examples.Tidewrack, Setting: "tidewrack", Channel: model.LiveChannel, Note: "The example game", OnlyIfNew: true,
+	})
+	if err != nil {
+		return fmt.Errorf("publish the example game: %w %v", err, outcome.Diagnostics)
+	}
+	return nil
+}

@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/internal/edge/server"
+)
+
+func (a *App) routes(edge *server.Server) http.Handler {
+	_, rules := graph.Schema()
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules)))
+
+	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
+	mux.Handle("GET /readyz", server.Probe(a.Database.Ping))
+	return mux
+}

@@ -1,0 +1,56 @@
+package app
+
+import (
+	"context"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/resolvers"
+)
+
+// Services are the parts of a running server.
+type Services struct {
+	Database *db.DB
+	Bus      *events.Bus
+
+	Access *access.Service
+
+	Publishing *publishing.Service
+}
+
+func (a *App) startServices(ctx context.Context) (err error) {
+	c := a.config
+	a.Bus = events.New(a.Database, c.Log, c.PollInterval)
+	a.background(a.Bus.Run)
+	a.background(func(ctx context.Context) { idempotency.Expire(ctx, a.Database, c.Now, c.Log) })
+
+	if a.Access, err = access.New(ctx, a.Database, a.Bus, c.Now, c.Access); err != nil {
+		return err
+	}
+	a.background(a.Access.Run)
+
+	if a.Publishing, err = publishing.New(ctx, a.Database, a.Bus, c.Now, c.Publishing); err != nil {
+		return err
+	}
+	a.background(a.Publishing.Run)
+
+	return nil
+}
+
+func (a *App) resolver() *resolvers.Resolver {
+	return &resolvers.Resolver{
+		Version: a.config.Version,
+		Now:     a.config.Now,
+		Limits: bind.Map(a.config.Limits(), func(l Limit) *api.Limit {
+			return &api.Limit{Flag: "--" + l.Flag, Description: l.Description, Value: l.Value()}
+		}),
+
+		AccessService:     a.Access,
+		PublishingService: a.Publishing,
+	}
+}

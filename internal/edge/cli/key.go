@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+const keyFields = `prefix name role settings createdAt revokedAt`
+
+var roles = []string{"READER", "AUTHOR", "OPERATOR", "BACKEND", "ADMIN"}
+
+type apiKey struct {
+	Prefix    string     `json:"prefix"`
+	Name      string     `json:"name"`
+	Role      string     `json:"role"`
+	Settings  []string   `json:"settings"`
+	CreatedAt time.Time  `json:"createdAt"`
+	RevokedAt *time.Time `json:"revokedAt"`
+	Secret    string     `json:"secret,omitempty"`
+}
+
+type keyPayload struct {
+	APIKey apiKey
+	Secret string
+	userErrors
+}
+
+func keyCommand() *cobra.Command {
+	return group("key", "Manage API keys", keyCreateCommand(), keyListCommand(), keyRevokeCommand())
+}
+
+func keyCreateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "create [NAME] --role ROLE", Short: "Make a key, and print its secret once", Args: cobra.MaximumNArgs(1),
+		Example: "  lorekeep key create ci --role author --setting tidewrack",
+	}
+	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
+	role := cmd.Flags().String("role", "", "one of "+strings.ToLower(strings.Join(roles, ", ")))
+	settings := cmd.Flags().StringSlice("setting", nil, "limit the key to this setting; may be repeated")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !slices.Contains(roles, strings.ToUpper(*role)) {
+			return usagef("--role must be one of %s", strings.ToLower(strings.Join(roles, ", ")))
+		}
+		created, err := mutate[keyPayload](cmd.Context(), server,
+			`mutation($input: ApiKeyCreateInput!) { payload: apiKeyCreate(input: $input) { apiKey { `+keyFields+` } secret userErrors { code message } } }`,
+			variables{"input": variables{"name": cmp.Or(strings.Join(args, ""), strings.ToLower(*role)), "role": strings.ToUpper(*role), "settings": *settings}})
+		if err != nil {
+			return err
+		}
+		if created.APIKey.Secret = created.Secret; *asJSON {
+			return printJSON(cmd.OutOrStdout(), created.APIKey)
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Created %s key %s. Its secret is not shown again:\n", created.APIKey.Role, created.APIKey.Prefix)
+		fmt.Fprintln(cmd.OutOrStdout(), created.Secret)
+		return nil
+	}
+	return cmd
+}
+
+func keyListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the keys, revoked ones too", Args: cobra.NoArgs}
+	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		keys, err := allPages(cmd.Context(), server,
+			`query($after: String) { apiKeys(after: $after) { nodes { `+keyFields+` } pageInfo { hasNextPage endCursor } } }`,
+			variables{}, func(data struct{ APIKeys page[apiKey] }) page[apiKey] { return data.APIKeys })
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), keys)
+		}
+		var rows [][]string
+		for _, key := range keys {
+			state := "active"
+			if key.RevokedAt != nil {
+				state = "revoked " + key.RevokedAt.Format(time.DateOnly)
+			}
+			rows = append(rows, []string{key.Prefix, key.Name, key.Role, cmp.Or(strings.Join(key.Settings, ","), "all"), key.CreatedAt.Format(time.DateOnly), state})
+		}
+		return printTable(cmd.OutOrStdout(), []string{"PREFIX", "NAME", "ROLE", "SETTINGS", "CREATED", "STATE"}, rows)
+	}
+	return cmd
+}
+
+func keyRevokeCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "revoke PREFIX", Short: "End a key, and the player tokens that it minted", Args: cobra.ExactArgs(1)}
+	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		revoked, err := mutate[keyPayload](cmd.Context(), server,
+			`mutation($prefix: String!) { payload: apiKeyRevoke(input: {prefix: $prefix}) { apiKey { `+keyFields+` } userErrors { code message } } }`,
+			variables{"prefix": args[0]})
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), revoked.APIKey)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "Revoked %s (%s).\n", printable(revoked.APIKey.Name), revoked.APIKey.Prefix)
+		return nil
+	}
+	return cmd
+}

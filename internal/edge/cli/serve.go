@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/lorekeep/lorekeep/internal/edge/app"
+)
+
+func serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,
+		Long: "Run the server, on SQLite in --data-dir unless given a PostgreSQL URL. It migrates the database on start.",
+	}
+	config := app.DefaultConfig()
+	serveFlags(cmd.Flags(), &config)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if config.PollInterval <= 0 || config.Database.Connections < 2 {
+			return usagef("--poll-interval must be above 0, and --database-connections at least 2")
+		}
+		config.Version = version()
+		config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+		running, err := app.Start(cmd.Context(), config)
+		if err != nil {
+			return err
+		}
+		greet(cmd.OutOrStdout(), running.URL, config)
+		select {
+		case <-cmd.Context().Done():
+		case err = <-running.Failed():
+		}
+		return errors.Join(err, running.Close())
+	}
+	return cmd
+}
+
+func serveFlags(flags *pflag.FlagSet, c *app.Config) {
+	flags.SortFlags = false
+	flags.StringVar(&c.Listen, "listen", c.Listen, "the address to listen on; :4400 is every interface")
+	flags.StringVar(&c.Database.DataDir, "data-dir", c.Database.DataDir, "the folder for admin.key and the SQLite database")
+	flags.StringVar(&c.Database.URL, "database-url", "", "a PostgreSQL URL, to use instead of SQLite")
+	flags.IntVar(&c.Database.Connections, "database-connections", c.Database.Connections, "the most connections to the database")
+	flags.StringVar(&c.AdminKey, "admin-key", "", "the first admin key, instead of a generated one")
+	flags.BoolVar(&c.Demo, "demo", false, "publish the example game")
+	flags.BoolVar(&c.Access.Private, "private", false, "answer nobody who has no key or player token")
+	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
+
+	for _, limit := range c.Limits() {
+		flags.Var(limit, limit.Flag, limit.Description)
+	}
+}
+
+func greet(out io.Writer, url string, config app.Config) {
+	fmt.Fprintf(out, "Lorekeep is listening on %s\n\n", url)
+	fmt.Fprintf(out, "  GraphQL    %s/graphql\n", url)
+	keyPath := app.AdminKeyPath(config.Database.DataDir)
+	switch saved, _ := app.ReadAdminKey(config.Database.DataDir); {
+	case config.AdminKey != "":
+		fmt.Fprintln(out, "  Admin key  given by --admin-key")
+	case saved != "":
+		fmt.Fprintf(out, "  Admin key  %s\n", keyPath)
+	default:
+		fmt.Fprintln(out, "  Admin key  made when this database was first used")
+	}
+	if !config.Access.Private {
+		fmt.Fprintf(out, "\nTry it:\n\n  curl %s/graphql -H 'Content-Type: application/json' -d '%s'\n\n", url,
+			`{"query":"{ settings { nodes { key displayName revision { hash kinds { key definitionCount } } } } }"}`)
+	}
+}

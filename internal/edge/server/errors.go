@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// statusError is a failure with an HTTP status that its code does not imply.
+type statusError struct {
+	error
+	status int
+}
+
+func (e statusError) Unwrap() error { return e.error }
+
+func withStatus(status int, err error) error { return statusError{err, status} }
+
+// StatusOf returns the HTTP status for a request that was refused whole.
+func StatusOf(err error) int {
+	if explicit, ok := errors.AsType[statusError](err); ok {
+		return explicit.status
+	}
+	switch model.CodeOf(err) {
+	case model.Unauthenticated:
+		return http.StatusUnauthorized
+	case model.Forbidden:
+		return http.StatusForbidden
+	case model.BadUserInput, model.LimitExceeded:
+		return http.StatusBadRequest
+	case model.Unavailable:
+		return http.StatusServiceUnavailable
+	default:
+		return http.StatusInternalServerError
+	}
+}
+
+// Refuse answers a GraphQL request that is not run at all.
+func (s *Server) Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	respond(w, r, StatusOf(err), &graphql.Response{Errors: gqlerror.List{s.present(r.Context(), err)}})
+}
+
+// present is the one place where an error becomes what a client sees. Only
+// messages that were written for clients get through.
+func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
+	shown := *graphql.DefaultErrorPresenter(ctx, err)
+	if shown.Extensions["code"] != nil {
+		return &shown
+	}
+	code := model.Internal
+	coded, isCoded := errors.AsType[*model.Error](err)
+	refusal, isRefusal := errors.AsType[model.UserError](err)
+	switch {
+	case isCoded:
+		code, shown.Message = coded.Code, coded.Message
+		if coded.Cause != nil && ctx.Err() == nil {
+			s.log.WarnContext(ctx, "a request failed", "code", code, "error", coded.Cause)
+		}
+	case isRefusal:
+		// A query has no userErrors to put it in.
+		code, shown.Message = model.BadUserInput, refusal.Error()
+	case shown.Err == nil && graphql.GetFieldContext(ctx) == nil, len(shown.Path) > len(graphql.GetPath(ctx)):
+		// The executor's own complaint about the request, or one about an argument below the field.
+		code = model.BadUserInput
+	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		code, shown.Message = model.Unavailable, "the request was cancelled or took too long"
+	default:
+		s.log.ErrorContext(ctx, "a request failed", "path", shown.Path.String(), "error", err)
+		shown.Message = "the server failed; its log has the details"
+	}
+	shown.Extensions = map[string]any{"code": code}
+	return &shown
+}
+
+func recovered(_ context.Context, cause any) error {
+	return fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+}

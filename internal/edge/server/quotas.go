@@ -1,0 +1,104 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/time/rate"
+
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// burstSeconds is how many seconds' worth of requests may come at once.
+	burstSeconds = 2
+	// maxTracked bounds the callers whose rate is remembered.
+	maxTracked = 100_000
+	// ipv6Subscriber is the prefix that one customer of a provider holds whole.
+	ipv6Subscriber = 64
+)
+
+type addressKey struct{}
+
+func withAddress(ctx context.Context, r *http.Request) context.Context {
+	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
+	address := remote.Addr().Unmap()
+	if address.Is6() {
+		network, _ := address.WithZone("").Prefix(ipv6Subscriber)
+		address = network.Addr()
+	}
+	return context.WithValue(ctx, addressKey{}, address)
+}
+
+// client is whom a quota counts: a player, or else an address.
+type client struct {
+	player  model.Player
+	address netip.Addr
+}
+
+// clientOf reports false for a key, which has no quota.
+func clientOf(ctx context.Context) (client, bool) {
+	caller := access.From(ctx)
+	if caller.Player != nil {
+		return client{player: *caller.Player}, true
+	}
+	address, _ := ctx.Value(addressKey{}).(netip.Addr)
+	return client{address: address}, caller.Key == nil
+}
+
+// quotas counts each client's requests and open subscriptions on this server.
+type quotas struct {
+	limits  Limits
+	buckets *otter.Cache[client, *rate.Limiter]
+
+	mu         sync.Mutex
+	subscribed map[client]int
+}
+
+func newQuotas(limits Limits) *quotas {
+	return &quotas{
+		limits: limits, subscribed: map[client]int{},
+		buckets: otter.Must(&otter.Options[client, *rate.Limiter]{MaximumSize: maxTracked}),
+	}
+}
+
+func (q *quotas) spend(ctx context.Context, requests int) error {
+	who, counted := clientOf(ctx)
+	if !counted || q.limits.Rate == 0 || requests <= 0 {
+		return nil
+	}
+	bucket, _ := q.buckets.ComputeIfAbsent(who, func() (*rate.Limiter, bool) {
+		return rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds), false
+	})
+	if !bucket.AllowN(time.Now(), requests) {
+		return withStatus(http.StatusTooManyRequests, model.OverLimit("the number of requests a second", int64(q.limits.Rate), "rate-limit"))
+	}
+	return nil
+}
+
+// subscribe counts a subscription until ctx ends.
+func (q *quotas) subscribe(ctx context.Context) error {
+	who, counted := clientOf(ctx)
+	if !counted {
+		return nil
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.subscribed[who] >= q.limits.Subscriptions {
+		return model.OverLimit("the number of open subscriptions", int64(q.limits.Subscriptions), "max-subscriptions")
+	}
+	q.subscribed[who]++
+	context.AfterFunc(ctx, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.subscribed[who]--; q.subscribed[who] == 0 {
+			delete(q.subscribed, who)
+		}
+	})
+	return nil
+}

@@ -1,0 +1,79 @@
+package testkit
+
+import (
+	"encoding/base64"
+	"fmt"
+	"io/fs"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/formatter"
+	"github.com/vektah/gqlparser/v2/parser"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Setting is the key of the setting that Package makes.
+const Setting = "game"
+
+// Package makes one package and its setting from {kind: {key: body}}.
+func Package(t testing.TB, definitions string) fstest.MapFS {
+	t.Helper()
+	files := fstest.MapFS{"settings/game.json": {Data: []byte(`{"settingId": "` + Setting + `", "packages": [{"packageId": "base"}]}`)}}
+	var envelopes []string
+	for _, kind := range contenttest.JSON(t, definitions).Members {
+		files[kind.Key+".json"] = &fstest.MapFile{Data: kind.Value.Indented()}
+		envelopes = append(envelopes, fmt.Sprintf(`{"kind": %[1]q, "sourcePath": "%[1]s.json", "artifactPath": "%[1]s/all.json"}`, kind.Key))
+	}
+	files["package.json"] = &fstest.MapFile{Data: []byte(`{"packageId": "base", "version": "1.0.0", "content": [` + strings.Join(envelopes, ",\n") + `]}`)}
+	return files
+}
+
+// Upload turns a folder into a list of FileInput.
+func Upload(t testing.TB, folder fs.FS) []Vars {
+	t.Helper()
+	var files []Vars
+	require.NoError(t, fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(folder, path)
+		files = append(files, Vars{"path": path, "base64": base64.StdEncoding.EncodeToString(data)})
+		return err
+	}))
+	return files
+}
+
+// PublishMutation takes a RevisionPublishInput as $input.
+const PublishMutation = `mutation($input: RevisionPublishInput!) { revisionPublish(input: $input) {
+	release { revision { hash } } changed diagnostics { severity code message file line column pointer } userErrors { code message }
+} }`
+
+// Publish releases a Package on the live channel, and returns its revision.
+func (s *Server) Publish(definitions string) string {
+	s.t.Helper()
+	return s.PublishFolder(model.LiveChannel, Package(s.t, definitions))
+}
+
+// PublishFolder releases the one setting of a folder, and returns its revision.
+func (s *Server) PublishFolder(channel string, folder fs.FS) string {
+	s.t.Helper()
+	return s.Admin.Mutate(PublishMutation, Vars{"input": Vars{"channel": channel, "files": Upload(s.t, folder)}}).Text("/release/revision/hash")
+}
+
+// Operation returns one of the operations that the API must serve, from ../shared/api/<file>.graphql.
+func Operation(t testing.TB, file, name string) string {
+	t.Helper()
+	document, err := parser.ParseQuery(&ast.Source{Input: string(corpus.Read(t, "api/"+file+".graphql"))})
+	require.NoError(t, err)
+	operation := document.Operations.ForName(name)
+	require.NotNil(t, operation, name)
+	var text strings.Builder
+	formatter.NewFormatter(&text).FormatQueryDocument(&ast.QueryDocument{Operations: ast.OperationList{operation}})
+	return text.String()
+}

@@ -1,0 +1,50 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// nodeFinder fetches one type of object by the parts of its id. Ids are not
+// secret, so a finder checks access as the object's own field does.
+type nodeFinder func(r *Resolver, ctx context.Context, parts []string) (bind.Node, error)
+
+// finder adapts a method that takes an id of so many parts, and gives nil for "not found".
+func finder[T any, P interface {
+	*T
+	bind.Node
+}](count int, find func(*Resolver, context.Context, []string) (P, error)) nodeFinder {
+	return func(r *Resolver, ctx context.Context, parts []string) (bind.Node, error) {
+		if len(parts) != count {
+			return nil, nil
+		}
+		found, err := find(r, ctx, parts)
+		if found == nil || err != nil {
+			return nil, err
+		}
+		return found, nil
+	}
+}
+
+// nodeFinders has an entry for the type name in the id of every Node.
+var nodeFinders = map[string]nodeFinder{
+	"ApiKey":     finder(1, (*Resolver).findAPIKey),
+	"Setting":    finder(2, (*Resolver).findSetting),
+	"Release":    finder(1, (*Resolver).findRelease),
+	"Revision":   finder(3, (*Resolver).findRevision),
+	"Definition": finder(5, (*Resolver).findDefinition),
+	"Player":     finder(3, (*Resolver).findPlayer),
+}
+
+func (r queryResolver) Node(ctx context.Context, id string) (bind.Node, error) {
+	typeName, parts := model.ParseID(id)
+	if find, ok := nodeFinders[typeName]; ok {
+		return find(r.Resolver, ctx, parts)
+	}
+	return nil, nil
+}
+
+// worldOf reads the two parts with which most ids start.
+func worldOf(parts []string) model.World { return model.World{Setting: parts[0], Channel: parts[1]} }

@@ -1,0 +1,61 @@
+package resolvers
+
+import (
+	"context"
+	"encoding/base64"
+	"io/fs"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func (r mutationResolver) RevisionPublish(ctx context.Context, input api.RevisionPublishInput) (*api.RevisionPublishPayload, error) {
+	var outcome publishing.Outcome
+	files, err := uploadedFolder(input.Files)
+	if err == nil {
+		outcome, err = r.PublishingService.Publish(ctx, publishing.Publication{
+			Files: files, Roots: input.Roots, Setting: valueOr(input.Setting, ""),
+			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
+		})
+	}
+	userErrors, err := refusals(err)
+	return &api.RevisionPublishPayload{
+		Release: outcome.Release, Changed: outcome.Changed, Diagnostics: bind.Pointers(outcome.Diagnostics), UserErrors: userErrors,
+	}, err
+}
+
+func uploadedFolder(files []*api.FileInput) (fs.FS, error) {
+	contents := make(map[string][]byte, len(files))
+	for _, file := range files {
+		if _, repeated := contents[file.Path]; repeated {
+			return nil, model.Refusef(model.CodeInvalidInput, "%.200q is uploaded twice", file.Path).At("files")
+		}
+		data, err := uploadedBytes(file)
+		if err != nil {
+			return nil, err
+		}
+		contents[file.Path] = data
+	}
+	folder, err := compiler.NewFiles(contents)
+	if err != nil {
+		return nil, model.Refusef(model.CodeInvalidInput, "%v", err).At("files")
+	}
+	return folder, nil
+}
+
+func uploadedBytes(file *api.FileInput) ([]byte, error) {
+	if (file.Text == nil) == (file.Base64 == nil) {
+		return nil, model.Refusef(model.CodeInvalidInput, "%.200q needs exactly one of text and base64", file.Path)
+	}
+	if file.Text != nil {
+		return []byte(*file.Text), nil
+	}
+	data, err := base64.StdEncoding.DecodeString(*file.Base64)
+	if err != nil {
+		return nil, model.Refusef(model.CodeInvalidInput, "%.200q is not standard base64: %v", file.Path, err)
+	}
+	return data, nil
+}

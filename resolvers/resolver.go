@@ -1,0 +1,65 @@
+// Package resolvers joins the schema to the services, one file per subject. A
+// resolver unpacks arguments, calls a service and shapes the answer. Roles have
+// been checked from the schema before any of them runs.
+package resolvers
+
+import (
+	"context"
+	"errors"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/graph/generated"
+	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Resolver holds what the resolvers call.
+type Resolver struct {
+	Version string
+	Limits  []*api.Limit
+	Now     model.Clock
+
+	AccessService     *access.Service
+	PublishingService *publishing.Service
+}
+
+// Executable returns the API, ready for a handler.
+func (r *Resolver) Executable() graphql.ExecutableSchema {
+	schema, _ := graph.Schema()
+	return generated.NewExecutableSchema(generated.Config{Schema: schema, Resolvers: root{r}})
+}
+
+// root hands out the resolver of each type. Its methods stand beside those resolvers.
+type root struct{ *Resolver }
+
+type (
+	queryResolver    struct{ *Resolver }
+	mutationResolver struct{ *Resolver }
+)
+
+func (r root) Query() generated.QueryResolver       { return queryResolver(r) }
+func (r root) Mutation() generated.MutationResolver { return mutationResolver(r) }
+
+func (r queryResolver) Server(context.Context) (*api.Server, error) {
+	return &api.Server{Version: r.Version, Time: r.Now(), Limits: r.Limits}, nil
+}
+
+// refusals splits a service's error into what the payload shows and what fails the field.
+func refusals(err error) ([]model.UserError, error) {
+	if refusal, ok := errors.AsType[model.UserError](err); ok {
+		return []model.UserError{refusal}, nil
+	}
+	return nil, err
+}
+
+// valueOr reads an optional argument.
+func valueOr[T any](argument *T, fallback T) T {
+	if argument == nil {
+		return fallback
+	}
+	return *argument
+}
