@@ -31,6 +31,9 @@ func (l *Layered) Document(translate func(string) string, entries bool) *jsondoc
 	})
 }
 
+// Size returns the bytes that the catalogs' entries take as JSON, and those of the rest.
+func (r *Ruleset) Size() (entries, rest int) { return r.entryBytes, r.docBytes }
+
 // EntryDocument returns one entry as Document has it.
 func (l *Layered) EntryDocument(entry *Entry, translate func(string) string) *jsondoc.Value {
 	doc := entry.Doc()

@@ -96,12 +96,15 @@ func readGM(n shape.Node) GM {
 
 func (r *reader) keepDocument(root *jsondoc.Value) {
 	r.doc = root
-	if len(r.Catalogs) == 0 {
-		return
-	}
 	headers := jsondoc.NewArray()
 	for _, catalog := range r.Catalogs {
 		headers.Items = append(headers.Items, catalog.header)
+		for _, entry := range catalog.Entries {
+			r.entryBytes += len(entry.json)
+		}
 	}
-	r.doc = with(root, "catalogs", headers)
+	if len(r.Catalogs) > 0 {
+		r.doc = with(root, "catalogs", headers)
+	}
+	r.docBytes = len(jsondoc.Compact.Append(nil, r.doc))
 }

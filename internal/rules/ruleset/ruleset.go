@@ -46,7 +46,8 @@ type Ruleset struct {
 	// removedValues holds, for each value of a narrowed field, the declared layers that remove it.
 	removedValues map[string][]LayerSet
 	// doc is the ruleset without its comments. Its catalogs have no entries.
-	doc *jsondoc.Value
+	doc                  *jsondoc.Value
+	docBytes, entryBytes int
 }
 
 // License says on what terms a ruleset may be used.

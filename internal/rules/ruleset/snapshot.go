@@ -17,7 +17,10 @@ const (
 	KindLayers   = "ruleset-layers"
 )
 
-var published = content.Derive(readSnapshot)
+var (
+	kinds     = []string{KindRulesets, KindCatalogs, KindLayers}
+	published = content.Derive(func(snapshot *content.Snapshot) *bundle { return readSnapshot(snapshot, false) })
+)
 
 // InSnapshot returns the sound rulesets of a revision, in order of key. The slice is shared.
 func InSnapshot(snapshot *content.Snapshot) []*Ruleset { return published.Of(snapshot).sound }
@@ -37,21 +40,23 @@ type bundle struct {
 	findings []content.Finding
 
 	snapshot *content.Snapshot
-	// done holds nil for a ruleset with errors.
-	done    map[string]*Ruleset
+	// lenient keeps a ruleset in spite of its errors.
+	lenient bool
+	// read holds nil for a ruleset with errors.
+	read    map[string]*Ruleset
 	reading []string
 	// reports has every definition that has been read.
 	reports map[*content.Definition]*shape.Report
 }
 
-func readSnapshot(snapshot *content.Snapshot) *bundle {
-	b := &bundle{snapshot: snapshot, done: map[string]*Ruleset{}, reports: map[*content.Definition]*shape.Report{}}
+func readSnapshot(snapshot *content.Snapshot, lenient bool) *bundle {
+	b := &bundle{snapshot: snapshot, lenient: lenient, read: map[string]*Ruleset{}, reports: map[*content.Definition]*shape.Report{}}
 	for _, definition := range snapshot.Definitions(KindRulesets) {
 		if ruleset := b.ruleset(definition); ruleset != nil {
 			b.sound = append(b.sound, ruleset)
 		}
 	}
-	for _, kind := range []string{KindRulesets, KindCatalogs, KindLayers} {
+	for _, kind := range kinds {
 		for _, definition := range snapshot.Definitions(kind) {
 			if b.reports[definition] == nil {
 				b.refuseOrphan(definition)
@@ -76,7 +81,7 @@ func (b *bundle) errors() (count int) {
 }
 
 func (b *bundle) ruleset(definition *content.Definition) *Ruleset {
-	if ruleset, done := b.done[definition.Key]; done {
+	if ruleset, done := b.read[definition.Key]; done {
 		return ruleset
 	}
 	b.reading = append(b.reading, definition.Key)
@@ -90,11 +95,11 @@ func (b *bundle) ruleset(definition *content.Definition) *Ruleset {
 	r.readLayers(b.addedLayers(definition.Key), true)
 	b.reading = b.reading[:len(b.reading)-1]
 
-	b.done[definition.Key] = nil
-	if b.errors() == before && !r.lenderFailed {
-		b.done[definition.Key] = r.Ruleset
+	b.read[definition.Key] = nil
+	if b.lenient || b.errors() == before && !r.lenderFailed {
+		b.read[definition.Key] = r.Ruleset
 	}
-	return b.done[definition.Key]
+	return b.read[definition.Key]
 }
 
 func checkSize(root shape.Node, limit int) {
