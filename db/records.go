@@ -13,6 +13,11 @@ var records = []schema.Tabler{
 	&releaseRecord{},
 	&channelRecord{},
 
+	&rulesetRecord{},
+	&rulesetVersionRecord{},
+	&rulesetFileRecord{},
+	&rulesetTranslationRecord{},
+
 	&playerRecord{},
 	&receiptRecord{},
 

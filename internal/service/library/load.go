@@ -1,0 +1,212 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/maypok86/otter/v2"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Estimates of the heap per byte of JSON, search indexes included.
+const (
+	memoryPerEntryByte       = 3
+	memoryPerDocumentByte    = 16
+	memoryPerTranslationByte = 3
+)
+
+type versionID struct {
+	key     string
+	version int
+}
+
+// loaded is a version in memory.
+type loaded struct {
+	source *rulesetview.Source
+	// state is what Shelf.state gave for the translations in source.
+	state string
+	// translations are by hash, so that a change to one language reloads only that one.
+	translations map[string]loadedTranslation
+}
+
+// incomplete is the state of an entry that only serves as parts for the next load.
+const incomplete = "incomplete"
+
+type loadedTranslation struct {
+	file  *translation.File
+	bytes int
+}
+
+type cache = otter.Cache[versionID, *loaded]
+
+func newCache(bytes int64) *cache {
+	bytes = cmp.Or(bytes, DefaultCacheBytes)
+	return otter.Must(&otter.Options[versionID, *loaded]{
+		MaximumWeight: uint64(max(bytes, 2)),
+		Weigher: func(_ versionID, l *loaded) uint32 {
+			entries, rest := l.source.Ruleset.Size()
+			weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
+			for _, t := range l.translations {
+				weight += t.bytes * memoryPerTranslationByte
+			}
+			// A version too large for the cache still stays, or every request would parse it again.
+			return uint32(max(1, min(int64(weight), bytes/2, math.MaxUint32)))
+		},
+	})
+}
+
+// state names the translations that a version is read with: its own and its lenders'.
+func (s *Shelf) state(version *model.RulesetVersion) string {
+	var state strings.Builder
+	for _, t := range version.Translations {
+		state.WriteString(t.Hash)
+	}
+	for _, lender := range s.lenders(version) {
+		state.WriteString("(" + s.state(lender) + ")")
+	}
+	return state.String()
+}
+
+func (s *Shelf) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
+	var lenders []*model.RulesetVersion
+	for _, key := range slices.Sorted(maps.Keys(version.Lenders)) {
+		lenders = append(lenders, s.Version(key, version.Lenders[key]))
+	}
+	return lenders
+}
+
+// Source returns a version of a ruleset, or nil if the library lacks it.
+func (s *Service) Source(ctx context.Context, key string, version int) (*rulesetview.Source, error) {
+	if version != CurrentVersion && s.Shelf().Version(key, version) == nil {
+		// A run may be pinned to a version that another server has only just stored.
+		if err := s.refresh(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.SourceOn(ctx, s.Shelf(), key, version)
+}
+
+// SourceOn is Source for a caller that keeps to one Shelf.
+func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, version int) (*rulesetview.Source, error) {
+	record := shelf.Version(key, version)
+	if record == nil {
+		return nil, nil
+	}
+	state := shelf.state(record)
+	if held, ok := s.cache.GetIfPresent(versionID{key, record.Version}); ok && held.state == state {
+		return held.source, nil
+	}
+	source, err, _ := s.loading.Do(fmt.Sprint(key, " ", record.Version, " ", state), func() (any, error) {
+		// Others may be waiting for the same load, so it outlives a caller who leaves.
+		return db.Query(context.WithoutCancel(ctx), s.database, func(session *db.Session) (*rulesetview.Source, error) {
+			return s.load(session, shelf, record)
+		})
+	})
+	return source.(*rulesetview.Source), err
+}
+
+// SourceIn is Source for a caller that holds a session, and gives what that session sees.
+func (s *Service) SourceIn(session *db.Session, key string, version int) (*rulesetview.Source, error) {
+	shelf, err := s.shelfIn(session)
+	if err != nil {
+		return nil, err
+	}
+	if record := shelf.Version(key, version); record != nil {
+		return s.load(session, shelf, record)
+	}
+	return nil, nil
+}
+
+// load reads whatever the cache lacks of a version.
+func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
+	id, state := versionID{record.Key, record.Version}, shelf.state(record)
+	held, ok := s.cache.GetIfPresent(id)
+	if ok && held.state == state {
+		return held.source, nil
+	}
+	var lenders []*rulesetview.Source
+	for _, lender := range shelf.lenders(record) {
+		source, err := s.load(session, shelf, lender)
+		if err != nil {
+			return nil, err
+		}
+		lenders = append(lenders, source)
+	}
+	if !ok {
+		r, err := loadRuleset(session, record, lenders)
+		if err != nil {
+			return nil, err
+		}
+		held = &loaded{source: &rulesetview.Source{Ruleset: r}}
+	}
+	fresh := &loaded{state: state, translations: map[string]loadedTranslation{}}
+	files, err := fresh.loadTranslations(session, record, held.translations)
+	if err != nil {
+		return nil, err
+	}
+	fresh.source = rulesetview.New(held.source.Ruleset, files, lenders...)
+	s.cache.Set(id, fresh)
+	return fresh.source, nil
+}
+
+func loadRuleset(session *db.Session, record *model.RulesetVersion, lenders []*rulesetview.Source) (*ruleset.Ruleset, error) {
+	files, err := session.Library().Files(record)
+	if err != nil {
+		return nil, err
+	}
+	r, diagnostics := ruleset.Load(files, func(key string) *ruleset.Ruleset {
+		return lenders[slices.IndexFunc(lenders, func(lender *rulesetview.Source) bool { return lender.Key() == key })].Ruleset
+	})
+	if r == nil {
+		return nil, fmt.Errorf("read the stored version %d of %s: %v", record.Version, record.Key, diagnostics)
+	}
+	return r, nil
+}
+
+func (l *loaded) loadTranslations(session *db.Session, record *model.RulesetVersion, held map[string]loadedTranslation) ([]*translation.File, error) {
+	var files []*translation.File
+	for _, wanted := range record.Translations {
+		if found, ok := held[wanted.Hash]; ok {
+			l.translations[wanted.Hash], files = found, append(files, found.file)
+			continue
+		}
+		data, err := session.Library().Translation(record, wanted.Locale)
+		if err != nil {
+			return nil, err
+		}
+		hash := jsondoc.HashBytes(data)
+		if hash != wanted.Hash {
+			// It has changed since the shelf was read, so this copy must not pass for that state.
+			l.state = incomplete
+		}
+		if data == nil {
+			continue
+		}
+		file, err := parseStored(record, wanted.Locale, data)
+		if err != nil {
+			return nil, err
+		}
+		l.translations[hash], files = loadedTranslation{file, len(data)}, append(files, file)
+	}
+	return files, nil
+}
+
+func parseStored(record *model.RulesetVersion, l model.Locale, data []byte) (*translation.File, error) {
+	file, diagnostics := translation.Parse(rulepack.LocalePath(string(l)), data, translation.Expect{})
+	if file == nil {
+		return nil, fmt.Errorf("read the stored translation of %s: %v", record.Key, diagnostics)
+	}
+	return file, nil
+}

@@ -1,0 +1,45 @@
+package model
+
+import "time"
+
+// RulesetOrigin says how a ruleset came into the library.
+type RulesetOrigin string
+
+// The origins. All versions of one ruleset have the same.
+const (
+	OriginImport  RulesetOrigin = "IMPORT"
+	OriginCatalog RulesetOrigin = "CATALOG"
+)
+
+// RulesetVersion is the library's record of one version of a ruleset.
+type RulesetVersion struct {
+	Key     string
+	Version int
+	Name    string
+	// Hash identifies the content, which never changes. Translations are not part of it.
+	Hash   string
+	Origin RulesetOrigin
+	// Package is nil for a bare ruleset.
+	Package *PackageRef
+	// Lenders pins the version of each ruleset whose catalogs this one borrows.
+	Lenders    map[string]int
+	ImportedAt time.Time
+	IsCurrent  bool
+	// Translations are in order of locale.
+	Translations []StoredTranslation
+}
+
+// StoredTranslation identifies the file that is kept for one language.
+type StoredTranslation struct {
+	Locale Locale
+	Hash   string
+}
+
+// Locales lists the languages that are kept.
+func (v *RulesetVersion) Locales() []Locale {
+	locales := make([]Locale, len(v.Translations))
+	for i, translation := range v.Translations {
+		locales[i] = translation.Locale
+	}
+	return locales
+}
