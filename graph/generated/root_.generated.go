@@ -26,6 +26,7 @@ type ResolverRoot interface {
 	Query() QueryResolver
 	Revision() RevisionResolver
 	Setting() SettingResolver
+	Snippet() SnippetResolver
 }
 
 type DirectiveRoot struct {
@@ -59,6 +60,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
+			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 		)
 	}
 	first := true
@@ -823,6 +825,70 @@ type SettingEdge @content {
   node: Setting!
 }
 `, BuiltIn: false},
+	{Name: "../text.graphqls", Input: `extend type Revision {
+  "The texts that belong to no one shop: the replies of the ` + "`" + `shop` + "`" + ` commands, and the buttons of the default menu."
+  snippets("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [Snippet!]!
+  "One snippet; null for an unknown key."
+  snippet(
+    "Such as ` + "`" + `admin.opened` + "`" + `."
+    key: String!
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): Snippet
+}
+
+"A text that a player reads: translated, with its tokens filled in."
+type Text @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/richtext.Text") {
+  "As MiniMessage. Values that were filled in are escaped, so a game may parse it as it is."
+  source: String!
+  "Without styles."
+  plain: String!
+  "The stretches of one style each, whose texts add up to ` + "`" + `plain` + "`" + `."
+  spans: [TextSpan!]!
+}
+
+"A stretch of text in one style. It is data: never insert it as HTML."
+type TextSpan @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/richtext.Span") {
+  "The characters. A line break is a line feed."
+  text: String!
+  "As ` + "`" + `#rrggbb` + "`" + `; null for the reader's ordinary color. A gradient gives each character its own span."
+  color: String
+  "The name of one of the sixteen named colors, such as ` + "`" + `gold` + "`" + `; null for any other."
+  colorName: String
+  "Whether it is bold."
+  bold: Boolean!
+  "Whether it is italic."
+  italic: Boolean!
+  "Whether it is underlined."
+  underlined: Boolean!
+  "Whether it is struck through."
+  strikethrough: Boolean!
+  "Whether its characters are to be scrambled."
+  obfuscated: Boolean!
+}
+
+"An editable text. A definition of kind ` + "`" + `snippets` + "`" + ` replaces its default."
+type Snippet @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/snippet.Snippet") {
+  "Its name, such as ` + "`" + `admin.opened` + "`" + `."
+  key: String!
+  "The text in use, translated, as MiniMessage with its tokens still in it."
+  template: String! @goField(name: "Source")
+  "The built-in text."
+  defaultText: String! @goField(name: "Default")
+  "The names of the tokens that it may use."
+  tokens: [String!]!
+  "The text with values filled in, in one pass. A token without a value stays as written."
+  render("What to fill in." values: [TokenValueInput!]! = []): Text!
+}
+
+"The value of one token."
+input TokenValueInput {
+  "The name, without braces."
+  token: String!
+  "Shown exactly as given: it is never read as a tag or a token."
+  value: String!
+}
+`, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1212,6 +1278,10 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_definition(ctx, field)
 	case "definitions":
 		return ec.fieldContext_Revision_definitions(ctx, field)
+	case "snippets":
+		return ec.fieldContext_Revision_snippets(ctx, field)
+	case "snippet":
+		return ec.fieldContext_Revision_snippet(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Revision", field.Name)
 }
@@ -1318,6 +1388,56 @@ func (ec *executionContext) childFields_SettingEdge(ctx context.Context, field g
 		return ec.fieldContext_SettingEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SettingEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Snippet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_Snippet_key(ctx, field)
+	case "template":
+		return ec.fieldContext_Snippet_template(ctx, field)
+	case "defaultText":
+		return ec.fieldContext_Snippet_defaultText(ctx, field)
+	case "tokens":
+		return ec.fieldContext_Snippet_tokens(ctx, field)
+	case "render":
+		return ec.fieldContext_Snippet_render(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Snippet", field.Name)
+}
+
+func (ec *executionContext) childFields_Text(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_Text_source(ctx, field)
+	case "plain":
+		return ec.fieldContext_Text_plain(ctx, field)
+	case "spans":
+		return ec.fieldContext_Text_spans(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Text", field.Name)
+}
+
+func (ec *executionContext) childFields_TextSpan(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_TextSpan_text(ctx, field)
+	case "color":
+		return ec.fieldContext_TextSpan_color(ctx, field)
+	case "colorName":
+		return ec.fieldContext_TextSpan_colorName(ctx, field)
+	case "bold":
+		return ec.fieldContext_TextSpan_bold(ctx, field)
+	case "italic":
+		return ec.fieldContext_TextSpan_italic(ctx, field)
+	case "underlined":
+		return ec.fieldContext_TextSpan_underlined(ctx, field)
+	case "strikethrough":
+		return ec.fieldContext_TextSpan_strikethrough(ctx, field)
+	case "obfuscated":
+		return ec.fieldContext_TextSpan_obfuscated(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TextSpan", field.Name)
 }
 
 func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -139,6 +139,14 @@ type Server struct {
 	Limits []*Limit `json:"limits"`
 }
 
+// The value of one token.
+type TokenValueInput struct {
+	// The name, without braces.
+	Token string `json:"token"`
+	// Shown exactly as given: it is never read as a tag or a token.
+	Value string `json:"value"`
+}
+
 // The caller. With neither a key nor a player, it is anyone.
 type Viewer struct {
 	// The caller's key; null for a token or no credential.
