@@ -77,6 +77,9 @@ func (s *Server) start() {
 	require.NoError(s.t, err)
 }
 
+// DataDir returns the server's data folder.
+func (s *Server) DataDir() string { return s.config.Database.DataDir }
+
 // Stop shuts the server down, if it is running.
 func (s *Server) Stop() {
 	if s.App != nil {

@@ -50,7 +50,7 @@ func Start(ctx context.Context, config Config) (*App, error) {
 		return nil, errors.Join(err, listener.Close(), a.release())
 	}
 
-	edge := server.New(config.Server, config.Log, a.Access, a.Publishing)
+	edge := server.New(config.Server, config.Log, config.Now, a.Access, a.Publishing)
 	a.http = &http.Server{
 		Handler: a.routes(edge), ReadHeaderTimeout: readHeaderTimeout, IdleTimeout: idleTimeout,
 		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),

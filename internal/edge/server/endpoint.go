@@ -61,6 +61,9 @@ func (g *gate) check(ctx context.Context, operation *graphql.OperationContext) e
 	if _, err := inspect(g.schema, g.rules, g.server.config.Limits, access.From(ctx), operation); err != nil {
 		return err
 	}
+	if err := checkEnums(g.schema, operation); err != nil {
+		return err
+	}
 	requests := 1
 	if operation.Operation.Operation == ast.Mutation {
 		requests = len(graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{g.schema.Mutation.Name}))

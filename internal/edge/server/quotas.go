@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
-	"time"
 
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/time/rate"
@@ -54,15 +53,16 @@ func clientOf(ctx context.Context) (client, bool) {
 // quotas counts each client's requests and open subscriptions on this server.
 type quotas struct {
 	limits  Limits
+	now     model.Clock
 	buckets *otter.Cache[client, *rate.Limiter]
 
 	mu         sync.Mutex
 	subscribed map[client]int
 }
 
-func newQuotas(limits Limits) *quotas {
+func newQuotas(limits Limits, now model.Clock) *quotas {
 	return &quotas{
-		limits: limits, subscribed: map[client]int{},
+		limits: limits, now: now, subscribed: map[client]int{},
 		buckets: otter.Must(&otter.Options[client, *rate.Limiter]{MaximumSize: maxTracked}),
 	}
 }
@@ -75,7 +75,7 @@ func (q *quotas) spend(ctx context.Context, requests int) error {
 	bucket, _ := q.buckets.ComputeIfAbsent(who, func() (*rate.Limiter, bool) {
 		return rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds), false
 	})
-	if !bucket.AllowN(time.Now(), requests) {
+	if !bucket.AllowN(q.now(), requests) {
 		return withStatus(http.StatusTooManyRequests, model.OverLimit("the number of requests a second", int64(q.limits.Rate), "rate-limit"))
 	}
 	return nil

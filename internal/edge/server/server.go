@@ -53,10 +53,10 @@ type Server struct {
 }
 
 // New returns a server with no routes of its own.
-func New(config Config, log *slog.Logger, accessService *access.Service, publishingService *publishing.Service) *Server {
+func New(config Config, log *slog.Logger, now model.Clock, accessService *access.Service, publishingService *publishing.Service) *Server {
 	s := &Server{
 		config: config, log: log, access: accessService, publishing: publishingService,
-		quotas: newQuotas(config.Limits), persisted: newPersistedQueries(),
+		quotas: newQuotas(config.Limits, now), persisted: newPersistedQueries(),
 	}
 	s.streams, s.endStreams = context.WithCancel(context.Background())
 	return s
