@@ -21,6 +21,9 @@ var records = []schema.Tabler{
 	&playerRecord{},
 	&receiptRecord{},
 
+	&webhookRecord{},
+	&deliveryRecord{},
+
 	&saveCounterRecord{},
 	&runRecord{},
 	&sheetRecord{},

@@ -30,6 +30,9 @@ func finder[T any, P interface {
 
 // nodeFinders has an entry for the type name in the id of every Node.
 var nodeFinders = map[string]nodeFinder{
+	"Webhook":         finder(1, (*Resolver).findWebhook),
+	"WebhookDelivery": finder(1, (*Resolver).findWebhookDelivery),
+
 	"ApiKey":     finder(1, (*Resolver).findAPIKey),
 	"Setting":    finder(2, (*Resolver).findSetting),
 	"Release":    finder(1, (*Resolver).findRelease),

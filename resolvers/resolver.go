@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -22,6 +23,8 @@ type Resolver struct {
 	Version string
 	Limits  []*api.Limit
 	Now     model.Clock
+
+	WebhookService *webhooks.Service
 
 	AccessService     *access.Service
 	PublishingService *publishing.Service

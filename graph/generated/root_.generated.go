@@ -27,6 +27,8 @@ type ResolverRoot interface {
 	Revision() RevisionResolver
 	Setting() SettingResolver
 	Snippet() SnippetResolver
+	Webhook() WebhookResolver
+	WebhookDelivery() WebhookDeliveryResolver
 }
 
 type DirectiveRoot struct {
@@ -61,6 +63,11 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
+			graphql.NewInputUnmarshaler("WebhookCreateInput", ec.unmarshalInputWebhookCreateInput),
+			graphql.NewInputUnmarshaler("WebhookDeliveryReplayInput", ec.unmarshalInputWebhookDeliveryReplayInput),
+			graphql.NewInputUnmarshaler("WebhookFailuresReplayInput", ec.unmarshalInputWebhookFailuresReplayInput),
+			graphql.NewInputUnmarshaler("WebhookInput", ec.unmarshalInputWebhookInput),
+			graphql.NewInputUnmarshaler("WebhookUpdateInput", ec.unmarshalInputWebhookUpdateInput),
 		)
 	}
 	first := true
@@ -889,6 +896,288 @@ input TokenValueInput {
   value: String!
 }
 `, BuiltIn: false},
+	{Name: "../webhooks.graphqls", Input: `extend type Setting {
+  "The endpoints that are told what happens on this channel, by key."
+  webhooks(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): WebhookConnection! @access(to: [ADMIN])
+  "One webhook of this channel."
+  webhook("The webhook's key." key: String!): Webhook @access(to: [ADMIN])
+}
+
+extend type Mutation {
+  "Adds an endpoint to one channel of a setting. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `KEY_TAKEN` + "`" + `, ` + "`" + `TOO_MANY_WEBHOOKS` + "`" + `."
+  webhookCreate("The webhook to make." input: WebhookCreateInput!): WebhookSecretPayload! @access(to: [ADMIN])
+  "Changes a webhook. Deliveries that are waiting follow the change. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  webhookUpdate("The change." input: WebhookUpdateInput!): WebhookPayload! @access(to: [ADMIN])
+  "Removes a webhook, with its log and whatever it has not been sent. Codes: ` + "`" + `NOT_FOUND` + "`" + `."
+  webhookDelete("The webhook." input: WebhookInput!): WebhookDeletePayload! @access(to: [ADMIN])
+  "Gives a webhook a new secret. For a day, calls are signed with both. Codes: ` + "`" + `NOT_FOUND` + "`" + `."
+  webhookSecretRotate("The webhook." input: WebhookInput!): WebhookSecretPayload! @access(to: [ADMIN])
+  "Queues an event of type ` + "`" + `WEBHOOK_TESTED` + "`" + `. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `."
+  webhookTest("The webhook." input: WebhookInput!): WebhookDeliveryPayload! @access(to: [ADMIN])
+  "Sends one delivery again, under the same event id. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `."
+  webhookDeliveryReplay("The delivery." input: WebhookDeliveryReplayInput!): WebhookDeliveryPayload! @access(to: [ADMIN])
+  "Sends a webhook's failed deliveries again. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `."
+  webhookFailuresReplay("Which ones." input: WebhookFailuresReplayInput!): WebhookFailuresReplayPayload! @access(to: [ADMIN])
+}
+
+"What a webhook is sent."
+enum WebhookFormat {
+  "The event itself."
+  JSON
+  "A Discord message, worded by the content's ` + "`" + `shop-notifications` + "`" + `."
+  DISCORD
+}
+
+"What an event announces."
+enum WebhookEventType {
+  "A purchase or a sale: ` + "`" + `trade.settled` + "`" + `."
+  TRADE_SETTLED
+  "An operator reversed a trade: ` + "`" + `trade.reversed` + "`" + `."
+  TRADE_REVERSED
+  "The channel got a release, be it a publication, a promotion or a rollback: ` + "`" + `release.created` + "`" + `."
+  RELEASE_CREATED
+  "An admin called ` + "`" + `webhookTest` + "`" + `: ` + "`" + `webhook.tested` + "`" + `. A webhook need not ask for it."
+  WEBHOOK_TESTED
+}
+
+"How far a delivery has come."
+enum WebhookDeliveryStatus {
+  "It waits for its first or its next attempt."
+  PENDING
+  "The endpoint answered with a 2xx status."
+  DELIVERED
+  "Ten attempts failed, or the endpoint answered 410. Only a replay sends it again."
+  FAILED
+}
+
+"An endpoint that is told what happens on one channel of a setting."
+type Webhook implements Node @access(to: [ADMIN]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "What a shop's ` + "`" + `notificationWebhookId` + "`" + ` names."
+  key: String!
+  "The key of its setting."
+  settingKey: String! @goField(name: "Setting")
+  "Its channel."
+  channel: String!
+  "Where events are posted. Discord's is a credential."
+  url: String!
+  "What it is sent."
+  format: WebhookFormat!
+  "The events that it wants."
+  events: [WebhookEventType!]!
+  "Whether it hears of trades in every shop, and not only in those that name it."
+  allShops: Boolean!
+  "The language of its Discord messages; null for the source language."
+  locale: Locale @goField(forceResolver: true)
+  "While false, nothing is sent and new events are not kept. An answer of 410 sets it to false."
+  enabled: Boolean!
+  "Until when the endpoint is left alone, after a failure or at its own request; null if it is not."
+  pausedUntil: DateTime @goField(forceResolver: true)
+  "When it was made."
+  createdAt: DateTime!
+  "Its deliveries of the last 30 days, newest first."
+  deliveries(
+    "Only those with this status."
+    status: WebhookDeliveryStatus
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): WebhookDeliveryConnection!
+}
+
+"One event on its way to one webhook."
+type WebhookDelivery implements Node @access(to: [ADMIN]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The ` + "`" + `webhook-id` + "`" + ` header. It is the same in every attempt and replay."
+  eventId: String!
+  "What the event announces."
+  eventType: WebhookEventType!
+  "The event, as a webhook of format ` + "`" + `JSON` + "`" + ` is sent it."
+  payload: JSON! @goField(forceResolver: true)
+  "How far it has come."
+  status: WebhookDeliveryStatus!
+  "The latest 20 attempts, oldest first."
+  attempts: [WebhookAttempt!]!
+  "The earliest time of its next attempt; null unless it is pending."
+  nextAttemptAt: DateTime
+  "When the event happened."
+  createdAt: DateTime!
+}
+
+"One call to a webhook."
+type WebhookAttempt @access(to: [ADMIN]) {
+  "When it began."
+  at: DateTime!
+  "How long it took."
+  milliseconds: Int!
+  "The status of the answer; null if none came."
+  httpStatus: Int
+  "What went wrong; null if nothing did."
+  failure: String
+}
+
+"Names a webhook."
+input WebhookInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The webhook's key."
+  key: String!
+}
+
+"A webhook to make."
+input WebhookCreateInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "What shops will name it by: up to 128 letters, digits, dots, hyphens and underscores."
+  key: String!
+  "An http or https URL. A private address needs ` + "`" + `--allow-private-addresses` + "`" + `."
+  url: String!
+  "What it is sent."
+  format: WebhookFormat! = JSON
+  "The events that it wants."
+  events: [WebhookEventType!]! = [TRADE_SETTLED, TRADE_REVERSED, RELEASE_CREATED]
+  "Whether it hears of trades in every shop, and not only in those that name it."
+  allShops: Boolean! = false
+  "The language of its Discord messages; the source language by default."
+  locale: Locale
+}
+
+"A change to a webhook. A field that is left out stays as it is, and so does a null one, except ` + "`" + `locale` + "`" + `."
+input WebhookUpdateInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The webhook's key."
+  key: String!
+  "A new URL."
+  url: String
+  "A new format."
+  format: WebhookFormat
+  "The events that it wants from now on."
+  events: [WebhookEventType!]
+  "Whether it hears of trades in every shop."
+  allShops: Boolean
+  "A new language; null for the source language."
+  locale: Locale @goField(omittable: true)
+  "Switches it on or off."
+  enabled: Boolean
+}
+
+"A delivery to send again."
+input WebhookDeliveryReplayInput {
+  "The delivery's ` + "`" + `id` + "`" + `."
+  delivery: ID!
+}
+
+"Failed deliveries to send again."
+input WebhookFailuresReplayInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The webhook's key."
+  key: String!
+  "Only events from this instant on; all by default."
+  since: DateTime
+}
+
+"The result of ` + "`" + `webhookUpdate` + "`" + `."
+type WebhookPayload @access(to: [ADMIN]) {
+  "The webhook; null if refused."
+  webhook: Webhook
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a mutation that gives a webhook a secret."
+type WebhookSecretPayload @access(to: [ADMIN]) {
+  "The webhook; null if refused."
+  webhook: Webhook
+  "The ` + "`" + `whsec_…` + "`" + ` secret that signs its calls. It is shown only here."
+  secret: String
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `webhookDelete` + "`" + `."
+type WebhookDeletePayload @access(to: [ADMIN]) {
+  "The ` + "`" + `id` + "`" + ` that the webhook had; null if refused."
+  deletedId: ID
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a mutation that queues one delivery."
+type WebhookDeliveryPayload @access(to: [ADMIN]) {
+  "The delivery; null if refused. Fetch it again with ` + "`" + `node` + "`" + ` to see how it went."
+  delivery: WebhookDelivery
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `webhookFailuresReplay` + "`" + `."
+type WebhookFailuresReplayPayload @access(to: [ADMIN]) {
+  "The webhook; null if refused."
+  webhook: Webhook
+  "How many deliveries were queued again."
+  replayedCount: Int!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of webhooks."
+type WebhookConnection @access(to: [ADMIN]) {
+  "The entries, each with its cursor."
+  edges: [WebhookEdge!]!
+  "The entries."
+  nodes: [Webhook!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of webhooks."
+type WebhookEdge @access(to: [ADMIN]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Webhook!
+}
+
+"A page of deliveries."
+type WebhookDeliveryConnection @access(to: [ADMIN]) {
+  "The entries, each with its cursor."
+  edges: [WebhookDeliveryEdge!]!
+  "The entries."
+  nodes: [WebhookDelivery!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of deliveries."
+type WebhookDeliveryEdge @access(to: [ADMIN]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: WebhookDelivery!
+}
+`, BuiltIn: false},
 }
 var parsedSchema = gqlparser.MustLoadSchema(sources...)
 
@@ -1362,6 +1651,10 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_revisions(ctx, field)
 	case "player":
 		return ec.fieldContext_Setting_player(ctx, field)
+	case "webhooks":
+		return ec.fieldContext_Setting_webhooks(ctx, field)
+	case "webhook":
+		return ec.fieldContext_Setting_webhook(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Setting", field.Name)
 }
@@ -1454,6 +1747,176 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_expiresAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
+func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Webhook_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Webhook_key(ctx, field)
+	case "settingKey":
+		return ec.fieldContext_Webhook_settingKey(ctx, field)
+	case "channel":
+		return ec.fieldContext_Webhook_channel(ctx, field)
+	case "url":
+		return ec.fieldContext_Webhook_url(ctx, field)
+	case "format":
+		return ec.fieldContext_Webhook_format(ctx, field)
+	case "events":
+		return ec.fieldContext_Webhook_events(ctx, field)
+	case "allShops":
+		return ec.fieldContext_Webhook_allShops(ctx, field)
+	case "locale":
+		return ec.fieldContext_Webhook_locale(ctx, field)
+	case "enabled":
+		return ec.fieldContext_Webhook_enabled(ctx, field)
+	case "pausedUntil":
+		return ec.fieldContext_Webhook_pausedUntil(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Webhook_createdAt(ctx, field)
+	case "deliveries":
+		return ec.fieldContext_Webhook_deliveries(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookAttempt(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "at":
+		return ec.fieldContext_WebhookAttempt_at(ctx, field)
+	case "milliseconds":
+		return ec.fieldContext_WebhookAttempt_milliseconds(ctx, field)
+	case "httpStatus":
+		return ec.fieldContext_WebhookAttempt_httpStatus(ctx, field)
+	case "failure":
+		return ec.fieldContext_WebhookAttempt_failure(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookAttempt", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_WebhookConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_WebhookConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_WebhookConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_WebhookConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeletePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deletedId":
+		return ec.fieldContext_WebhookDeletePayload_deletedId(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WebhookDeletePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeletePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDelivery(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_WebhookDelivery_id(ctx, field)
+	case "eventId":
+		return ec.fieldContext_WebhookDelivery_eventId(ctx, field)
+	case "eventType":
+		return ec.fieldContext_WebhookDelivery_eventType(ctx, field)
+	case "payload":
+		return ec.fieldContext_WebhookDelivery_payload(ctx, field)
+	case "status":
+		return ec.fieldContext_WebhookDelivery_status(ctx, field)
+	case "attempts":
+		return ec.fieldContext_WebhookDelivery_attempts(ctx, field)
+	case "nextAttemptAt":
+		return ec.fieldContext_WebhookDelivery_nextAttemptAt(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_WebhookDelivery_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDelivery", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_WebhookDeliveryConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_WebhookDeliveryConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_WebhookDeliveryConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_WebhookDeliveryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_WebhookDeliveryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_WebhookDeliveryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookDeliveryPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "delivery":
+		return ec.fieldContext_WebhookDeliveryPayload_delivery(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WebhookDeliveryPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookDeliveryPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_WebhookEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_WebhookEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookFailuresReplayPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "webhook":
+		return ec.fieldContext_WebhookFailuresReplayPayload_webhook(ctx, field)
+	case "replayedCount":
+		return ec.fieldContext_WebhookFailuresReplayPayload_replayedCount(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WebhookFailuresReplayPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookFailuresReplayPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "webhook":
+		return ec.fieldContext_WebhookPayload_webhook(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WebhookPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookSecretPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "webhook":
+		return ec.fieldContext_WebhookSecretPayload_webhook(ctx, field)
+	case "secret":
+		return ec.fieldContext_WebhookSecretPayload_secret(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WebhookSecretPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookSecretPayload", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -159,6 +160,120 @@ type Viewer struct {
 	Channel *string `json:"channel,omitempty"`
 	// When the token ends; null without one.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
+// A webhook to make.
+type WebhookCreateInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// What shops will name it by: up to 128 letters, digits, dots, hyphens and underscores.
+	Key string `json:"key"`
+	// An http or https URL. A private address needs `--allow-private-addresses`.
+	URL string `json:"url"`
+	// What it is sent.
+	Format model.WebhookFormat `json:"format"`
+	// The events that it wants.
+	Events []model.WebhookEventType `json:"events"`
+	// Whether it hears of trades in every shop, and not only in those that name it.
+	AllShops bool `json:"allShops"`
+	// The language of its Discord messages; the source language by default.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of `webhookDelete`.
+type WebhookDeletePayload struct {
+	// The `id` that the webhook had; null if refused.
+	DeletedID *string `json:"deletedId,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The result of a mutation that queues one delivery.
+type WebhookDeliveryPayload struct {
+	// The delivery; null if refused. Fetch it again with `node` to see how it went.
+	Delivery *model.WebhookDelivery `json:"delivery,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A delivery to send again.
+type WebhookDeliveryReplayInput struct {
+	// The delivery's `id`.
+	Delivery string `json:"delivery"`
+}
+
+// Failed deliveries to send again.
+type WebhookFailuresReplayInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The webhook's key.
+	Key string `json:"key"`
+	// Only events from this instant on; all by default.
+	Since *time.Time `json:"since,omitempty"`
+}
+
+// The result of `webhookFailuresReplay`.
+type WebhookFailuresReplayPayload struct {
+	// The webhook; null if refused.
+	Webhook *model.Webhook `json:"webhook,omitempty"`
+	// How many deliveries were queued again.
+	ReplayedCount int `json:"replayedCount"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// Names a webhook.
+type WebhookInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The webhook's key.
+	Key string `json:"key"`
+}
+
+// The result of `webhookUpdate`.
+type WebhookPayload struct {
+	// The webhook; null if refused.
+	Webhook *model.Webhook `json:"webhook,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The result of a mutation that gives a webhook a secret.
+type WebhookSecretPayload struct {
+	// The webhook; null if refused.
+	Webhook *model.Webhook `json:"webhook,omitempty"`
+	// The `whsec_…` secret that signs its calls. It is shown only here.
+	Secret *string `json:"secret,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A change to a webhook. A field that is left out stays as it is, and so does a null one, except `locale`.
+type WebhookUpdateInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The webhook's key.
+	Key string `json:"key"`
+	// A new URL.
+	URL *string `json:"url,omitempty"`
+	// A new format.
+	Format *model.WebhookFormat `json:"format,omitempty"`
+	// The events that it wants from now on.
+	Events []model.WebhookEventType `json:"events,omitempty"`
+	// Whether it hears of trades in every shop.
+	AllShops *bool `json:"allShops,omitempty"`
+	// A new language; null for the source language.
+	Locale graphql.Omittable[*model.Locale] `json:"locale,omitempty"`
+	// Switches it on or off.
+	Enabled *bool `json:"enabled,omitempty"`
 }
 
 // A kind of caller, in an access rule.

@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -31,6 +32,7 @@ type Config struct {
 	Database   db.Config
 	Server     server.Config
 	Access     access.Config
+	Outbound   outbound.Options
 	Publishing publishing.Config
 
 	Version string

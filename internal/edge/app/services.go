@@ -9,7 +9,9 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/resolvers"
 )
 
@@ -19,6 +21,8 @@ type Services struct {
 	Bus      *events.Bus
 
 	Access *access.Service
+
+	Webhooks *webhooks.Service
 
 	Publishing *publishing.Service
 }
@@ -39,6 +43,11 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	}
 	a.background(a.Publishing.Run)
 
+	caller := outbound.New(c.Outbound)
+	context.AfterFunc(a.workers, caller.Close)
+	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
+	a.background(a.Webhooks.Run)
+
 	return nil
 }
 
@@ -49,6 +58,8 @@ func (a *App) resolver() *resolvers.Resolver {
 		Limits: bind.Map(a.config.Limits(), func(l Limit) *api.Limit {
 			return &api.Limit{Flag: "--" + l.Flag, Description: l.Description, Value: l.Value()}
 		}),
+
+		WebhookService: a.Webhooks,
 
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,

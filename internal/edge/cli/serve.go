@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
 )
 
 func serveCommand() *cobra.Command {
@@ -48,6 +49,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.StringVar(&c.AdminKey, "admin-key", "", "the first admin key, instead of a generated one")
 	flags.BoolVar(&c.Demo, "demo", false, "publish the example game")
 	flags.BoolVar(&c.Access.Private, "private", false, "answer nobody who has no key or player token")
+	flags.BoolVar(&c.Outbound.AllowPrivate, outbound.AllowFlag, false, "let webhooks, currency endpoints and the catalog be at private or loopback addresses")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 
 	for _, limit := range c.Limits() {

@@ -26,6 +26,7 @@ var defaults = map[Occasion]string{
 	Sell:     "**{player}** sold {amount} × {item} at {shop} for {price}",
 	Reversal: "A trade of {amount} × {item} by **{player}** at {shop} was reversed",
 	Release:  "**{setting}** has a new release on {channel}. {note}",
+	Test:     "This webhook works. It announces **{setting}** on {channel}.",
 }
 
 // Announcement is something to tell one webhook.

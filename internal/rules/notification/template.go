@@ -31,6 +31,8 @@ const (
 	Sell     Occasion = "sell"
 	Reversal Occasion = "reversal"
 	Release  Occasion = "release"
+	// Test has no template.
+	Test Occasion = "test"
 )
 
 var (

@@ -4,6 +4,7 @@ package signature
 
 import (
 	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -12,11 +13,15 @@ import (
 	"time"
 )
 
-// SecretBytes is the length of the secrets that the server makes.
-const SecretBytes = 32
-
 // Secret is a signing key.
 type Secret []byte
+
+// NewSecret makes a random secret.
+func NewSecret() Secret {
+	secret := make(Secret, 32)
+	_, _ = rand.Read(secret) // It never fails.
+	return secret
+}
 
 // String returns the secret as a receiver is given it.
 func (s Secret) String() string { return "whsec_" + base64.StdEncoding.EncodeToString(s) }

@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -67,6 +68,24 @@ type Response struct {
 
 // OK reports whether the status is 2xx.
 func (r *Response) OK() bool { return r.Status/100 == 2 }
+
+// Summary gives the status and the start of the body, as one printable line.
+func (r *Response) Summary() string {
+	status := strings.TrimSpace(fmt.Sprintf("the endpoint answered %d %s", r.Status, http.StatusText(r.Status)))
+	if body := bytes.TrimSpace(r.Body); len(body) > 0 {
+		return fmt.Sprintf("%s: %.200q", status, body)
+	}
+	return status
+}
+
+// Host returns the part of a URL that is safe to log.
+func Host(rawURL string) string {
+	target, err := url.Parse(rawURL)
+	if err != nil {
+		return ""
+	}
+	return target.Host
+}
 
 // Client is safe for concurrent use.
 type Client struct {

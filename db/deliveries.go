@@ -1,0 +1,124 @@
+package db
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// deliveriesPerInsert keeps a statement within both databases' limit on parameters.
+const deliveriesPerInsert = 1000
+
+type deliveryRecord struct {
+	ID        int64
+	WebhookID int64
+	EventID   string
+	EventType model.WebhookEventType
+	Payload   []byte
+	Status    model.WebhookDeliveryStatus
+	Failures  int
+	Attempts  []model.WebhookAttempt `gorm:"serializer:json"`
+	DueAt     *time.Time
+	CreatedAt time.Time
+}
+
+func (deliveryRecord) TableName() string { return "webhook_deliveries" }
+
+func newDeliveryRecord(d *model.WebhookDelivery) *deliveryRecord {
+	return &deliveryRecord{
+		ID: d.Sequence, WebhookID: d.WebhookSequence, EventID: d.EventID, EventType: d.EventType, Payload: []byte(d.Payload),
+		Status: d.Status, Failures: d.Failures, Attempts: d.Attempts, DueAt: d.NextAttemptAt, CreatedAt: d.CreatedAt,
+	}
+}
+
+func (r *deliveryRecord) delivery() *model.WebhookDelivery {
+	return &model.WebhookDelivery{
+		Sequence: r.ID, WebhookSequence: r.WebhookID, EventID: r.EventID, EventType: r.EventType, Payload: string(r.Payload),
+		Status: r.Status, Failures: r.Failures, Attempts: r.Attempts, NextAttemptAt: utc(r.DueAt), CreatedAt: r.CreatedAt.UTC(),
+	}
+}
+
+// DeliveryStore holds the webhooks' outbox and its log.
+type DeliveryStore struct{ gorm *gorm.DB }
+
+// Deliveries returns the store of deliveries.
+func (s *Session) Deliveries() DeliveryStore { return DeliveryStore{s.gorm} }
+
+// Add stores new deliveries, and sets their sequences.
+func (s DeliveryStore) Add(deliveries []*model.WebhookDelivery) error {
+	for batch := range slices.Chunk(deliveries, deliveriesPerInsert) {
+		records := make([]*deliveryRecord, len(batch))
+		for i, delivery := range batch {
+			records[i] = newDeliveryRecord(delivery)
+		}
+		if err := s.gorm.Create(records).Error; err != nil {
+			return err
+		}
+		for i, record := range records {
+			batch[i].Sequence = record.ID
+		}
+	}
+	return nil
+}
+
+// Update writes how far a delivery has come.
+func (s DeliveryStore) Update(d *model.WebhookDelivery) error {
+	return s.gorm.Select("status", "failures", "attempts", "due_at").Updates(newDeliveryRecord(d)).Error
+}
+
+// BySequence returns one delivery, or nil.
+func (s DeliveryStore) BySequence(sequence int64) (*model.WebhookDelivery, error) {
+	record, err := findOne[deliveryRecord](s.gorm.Where("id = ?", sequence))
+	if record == nil {
+		return nil, err
+	}
+	return record.delivery(), nil
+}
+
+// Due returns a webhook's deliveries that should be tried now, the longest waiting first.
+func (s DeliveryStore) Due(webhook int64, now time.Time, limit int) ([]*model.WebhookDelivery, error) {
+	return findAll(s.of(webhook, nil).Where("due_at <= ?", now).Order("due_at, id").Limit(limit), (*deliveryRecord).delivery)
+}
+
+// List returns a webhook's deliveries older than before, newest first. A nil status means any.
+func (s DeliveryStore) List(webhook int64, status *model.WebhookDeliveryStatus, before int64, limit int) ([]*model.WebhookDelivery, error) {
+	return findAll(newestFirst(s.of(webhook, status), "id", before, limit), (*deliveryRecord).delivery)
+}
+
+// Count counts what List pages through.
+func (s DeliveryStore) Count(webhook int64, status *model.WebhookDeliveryStatus) (int, error) {
+	return count(s.of(webhook, status))
+}
+
+// Replay makes one delivery due, with all its attempts ahead of it.
+func (s DeliveryStore) Replay(sequence int64, now time.Time) error {
+	return replay(s.gorm.Where("id = ?", sequence), now).Error
+}
+
+// ReplayFailed replays a webhook's failed deliveries from an instant on, and counts them.
+func (s DeliveryStore) ReplayFailed(webhook int64, since, now time.Time) (int, error) {
+	replayed := replay(s.of(webhook, new(model.WebhookDeliveryStatusFailed)).Where("created_at >= ?", since), now)
+	return int(replayed.RowsAffected), replayed.Error
+}
+
+func replay(query *gorm.DB, now time.Time) *gorm.DB {
+	return query.Select("status", "failures", "due_at").Updates(&deliveryRecord{Status: model.WebhookDeliveryStatusPending, DueAt: &now})
+}
+
+// DeleteBefore removes up to limit deliveries older than an instant, and counts them.
+func (s DeliveryStore) DeleteBefore(cutoff time.Time, limit int) (int, error) {
+	old := s.gorm.Model(&deliveryRecord{}).Select("id").Where("created_at < ?", cutoff).Limit(limit)
+	deleted := s.gorm.Where("id IN (?)", old).Delete(&deliveryRecord{})
+	return int(deleted.RowsAffected), deleted.Error
+}
+
+func (s DeliveryStore) of(webhook int64, status *model.WebhookDeliveryStatus) *gorm.DB {
+	query := s.gorm.Model(&deliveryRecord{}).Where("webhook_id = ?", webhook)
+	if status != nil {
+		query = query.Where("status = ?", *status)
+	}
+	return query
+}

@@ -1,0 +1,137 @@
+package db
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type webhookRecord struct {
+	ID             int64
+	Setting        string
+	Channel        string
+	Webhook        string
+	URL            string
+	Format         model.WebhookFormat
+	Events         []model.WebhookEventType `gorm:"serializer:json"`
+	AllShops       bool
+	Locale         model.Locale
+	Enabled        bool
+	Secret         []byte
+	OldSecret      []byte
+	OldSecretUntil time.Time
+	PausedUntil    time.Time
+	LeasedUntil    time.Time
+	CreatedAt      time.Time
+}
+
+func (webhookRecord) TableName() string { return "webhooks" }
+
+func newWebhookRecord(w *model.Webhook) *webhookRecord {
+	return &webhookRecord{
+		ID: w.Sequence, Setting: w.Setting, Channel: w.Channel, Webhook: w.Key, URL: w.URL, Format: w.Format,
+		Events: append([]model.WebhookEventType{}, w.Events...), AllShops: w.AllShops, Locale: w.Locale, Enabled: w.Enabled,
+		Secret: w.Secret, OldSecret: w.OldSecret, OldSecretUntil: w.OldSecretUntil, PausedUntil: w.PausedUntil, CreatedAt: w.CreatedAt,
+	}
+}
+
+func (r *webhookRecord) webhook() *model.Webhook {
+	return &model.Webhook{
+		Sequence: r.ID, World: model.World{Setting: r.Setting, Channel: r.Channel}, Key: r.Webhook, URL: r.URL, Format: r.Format,
+		Events: r.Events, AllShops: r.AllShops, Locale: r.Locale, Enabled: r.Enabled, Secret: r.Secret, OldSecret: r.OldSecret,
+		OldSecretUntil: r.OldSecretUntil.UTC(), PausedUntil: r.PausedUntil.UTC(), CreatedAt: r.CreatedAt.UTC(),
+	}
+}
+
+// WebhookStore holds the endpoints that are told of events.
+type WebhookStore struct{ gorm *gorm.DB }
+
+// Webhooks returns the store of webhooks.
+func (s *Session) Webhooks() WebhookStore { return WebhookStore{s.gorm} }
+
+// Create stores a webhook, and sets its sequence.
+func (s WebhookStore) Create(w *model.Webhook) error {
+	record := newWebhookRecord(w)
+	err := s.gorm.Create(record).Error
+	w.Sequence = record.ID
+	return err
+}
+
+// Update writes what an admin can change.
+func (s WebhookStore) Update(w *model.Webhook) error {
+	return s.gorm.Select("url", "format", "events", "all_shops", "locale", "enabled", "secret", "old_secret", "old_secret_until", "paused_until").
+		Updates(newWebhookRecord(w)).Error
+}
+
+// Delete removes a webhook and its deliveries.
+func (s WebhookStore) Delete(sequence int64) error {
+	if err := s.gorm.Where("webhook_id = ?", sequence).Delete(&deliveryRecord{}).Error; err != nil {
+		return err
+	}
+	return s.gorm.Delete(&webhookRecord{}, sequence).Error
+}
+
+// BySequence returns one webhook, or nil.
+func (s WebhookStore) BySequence(sequence int64) (*model.Webhook, error) {
+	record, err := findOne[webhookRecord](s.gorm.Where("id = ?", sequence))
+	if record == nil {
+		return nil, err
+	}
+	return record.webhook(), nil
+}
+
+// InWorld returns a world's webhooks, by key.
+func (s WebhookStore) InWorld(world model.World) ([]*model.Webhook, error) {
+	return findAll(inWorld(s.gorm, world).Order("webhook"), (*webhookRecord).webhook)
+}
+
+// WorkTimes returns, for each enabled webhook with something to send, when a
+// server may next work on it.
+func (s WebhookStore) WorkTimes() (map[int64]time.Time, error) {
+	var rows []struct {
+		ID                              int64
+		DueAt, PausedUntil, LeasedUntil time.Time
+	}
+	err := s.gorm.Raw(`SELECT webhooks.id, due_at, paused_until, leased_until FROM webhooks
+		JOIN webhook_deliveries ON webhook_deliveries.id = (
+			SELECT id FROM webhook_deliveries WHERE webhook_id = webhooks.id AND due_at IS NOT NULL ORDER BY due_at, id LIMIT 1)
+		WHERE enabled`).Scan(&rows).Error
+	times := make(map[int64]time.Time, len(rows))
+	for _, row := range rows {
+		times[row.ID] = slices.MaxFunc([]time.Time{row.DueAt, row.PausedUntil, row.LeasedUntil}, time.Time.Compare)
+	}
+	return times, err
+}
+
+// Lease makes this server the only one to call a webhook until an instant. It
+// returns nil if the webhook is not to be called now.
+func (s WebhookStore) Lease(sequence int64, now, until time.Time) (*model.Webhook, error) {
+	leased := s.gorm.Model(&webhookRecord{}).
+		Where("id = ? AND enabled AND leased_until <= ? AND paused_until <= ?", sequence, now, now).Update("leased_until", until)
+	if leased.RowsAffected == 0 {
+		return nil, leased.Error
+	}
+	return s.BySequence(sequence)
+}
+
+// EndLease gives up the lease that runs to until, and reports false if another
+// server has taken over since.
+func (s WebhookStore) EndLease(sequence int64, until time.Time) (bool, error) {
+	ended := s.gorm.Model(&webhookRecord{}).Where("id = ? AND leased_until = ?", sequence, until).Update("leased_until", time.Time{})
+	return ended.RowsAffected > 0, ended.Error
+}
+
+// Pause stops calls to a webhook until an instant, unless its URL has changed.
+func (s WebhookStore) Pause(w *model.Webhook, until time.Time) error {
+	return s.at(w).Update("paused_until", until).Error
+}
+
+// Disable switches a webhook off, unless its URL has changed.
+func (s WebhookStore) Disable(w *model.Webhook) error { return s.at(w).Update("enabled", false).Error }
+
+func (s WebhookStore) at(w *model.Webhook) *gorm.DB {
+	return s.gorm.Model(&webhookRecord{}).Where("id = ? AND url = ?", w.Sequence, w.URL)
+}

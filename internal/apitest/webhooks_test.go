@@ -1,0 +1,284 @@
+package apitest
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func allowLoopback(c *app.Config) { c.Outbound.AllowPrivate = true }
+
+// remote is an endpoint on loopback. Each call waits for the test to answer it.
+type remote struct {
+	URL string
+
+	t     *testing.T
+	calls chan *remoteCall
+}
+
+type remoteCall struct {
+	*http.Request
+	testkit.JSON
+	body   string
+	answer chan http.HandlerFunc
+}
+
+func newRemote(t *testing.T) *remote {
+	endpoint := &remote{t: t, calls: make(chan *remoteCall, 100)}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		call := &remoteCall{Request: r, body: string(body), answer: make(chan http.HandlerFunc, 1)}
+		endpoint.calls <- call
+		select {
+		case answer := <-call.answer:
+			answer(w, r)
+		case <-r.Context().Done():
+		case <-t.Context().Done():
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	t.Cleanup(server.Close)
+	endpoint.URL = server.URL
+	return endpoint
+}
+
+func (r *remote) next() *remoteCall {
+	r.t.Helper()
+	select {
+	case call := <-r.calls:
+		call.JSON = testkit.ParseJSON(r.t, call.body)
+		return call
+	case <-time.After(testkit.Patience):
+		r.t.Fatal("the endpoint was not called")
+		return nil
+	}
+}
+
+func (c *remoteCall) reply(status int, body string) *remoteCall {
+	c.answer <- func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+	return c
+}
+
+func (c *remoteCall) signedWith(secret string) bool {
+	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
+	mac := hmac.New(sha256.New, key)
+	fmt.Fprintf(mac, "%s.%s.%s", c.Header.Get("webhook-id"), c.Header.Get("webhook-timestamp"), c.body)
+	return strings.Contains(c.Header.Get("webhook-signature"), "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+}
+
+// onWebhook runs a mutation whose input names the webhook "news", unless fields say otherwise.
+func onWebhook(c testkit.Client, mutation, inputType, selection string, fields testkit.Vars) testkit.JSON {
+	input := testkit.Vars{"setting": testkit.Setting, "key": "news"}
+	maps.Copy(input, fields)
+	return c.Try(fmt.Sprintf(`mutation($input: %s!) { %s(input: $input) { %s userErrors { code message field } } }`, inputType, mutation, selection), testkit.Vars{"input": input})
+}
+
+func createWebhook(s *testkit.Server, fields testkit.Vars) testkit.JSON {
+	return onWebhook(s.Admin, "webhookCreate", "WebhookCreateInput", "secret webhook { id }", fields)
+}
+
+func pingWebhook(s *testkit.Server) testkit.JSON {
+	return onWebhook(s.Admin, "webhookTest", "WebhookInput", "delivery { id }", nil)
+}
+
+func webhookLog(s *testkit.Server, key string) testkit.JSON {
+	return s.Admin.Query(`query($key: String!) { setting(key: "game") { webhook(key: $key) { enabled pausedUntil locale
+		deliveries { totalCount nodes { id eventId eventType status nextAttemptAt payload attempts { httpStatus failure } } }
+	} } }`, testkit.Vars{"key": key}).At("/setting/webhook")
+}
+
+// awaitAttempts waits until the newest delivery to "news" has logged so many attempts.
+func awaitAttempts(t *testing.T, s *testkit.Server, attempts int) (delivery testkit.JSON) {
+	t.Helper()
+	require.Eventually(t, func() bool {
+		delivery = webhookLog(s, "news").At("/deliveries/nodes/0")
+		return len(delivery.List("/attempts")) >= attempts
+	}, testkit.Patience, 5*time.Millisecond)
+	return delivery
+}
+
+func passTime(s *testkit.Server, by time.Duration) {
+	s.Clock.Advance(by)
+	s.Webhooks.Wake()
+}
+
+func TestAReleaseIsAnnouncedToItsOwnChannelAndSigned(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		first, endpoint := s.Publish(`{"notes": {"a": {}}}`), newRemote(t)
+		secret := createWebhook(s, testkit.Vars{"url": endpoint.URL}).Text("/secret")
+		createWebhook(s, testkit.Vars{"key": "trades", "url": endpoint.URL, "events": []string{"TRADE_SETTLED"}})
+		s.PublishFolder("staging", testkit.Package(t, `{"notes": {"b": {}}}`))
+		second := s.Publish(`{"notes": {"c": {}}}`)
+
+		call := endpoint.next().reply(http.StatusNoContent, "")
+		require.True(t, call.signedWith(secret))
+		require.Equal(t, fmt.Sprint(s.Clock.Now().Unix()), call.Header.Get("webhook-timestamp"))
+		require.Equal(t, call.Text("/id"), call.Header.Get("webhook-id"))
+		require.Equal(t, []string{"release.created", "live", second, first},
+			[]string{call.Text("/type"), call.Text("/data/channel"), call.Text("/data/revision"), call.Text("/data/previousRevision")})
+
+		delivery := awaitAttempts(t, s, 1)
+		require.Equal(t, "DELIVERED", delivery.Text("/status"))
+		delivery.Is("/payload", call.body)
+		require.Equal(t, 1, webhookLog(s, "news").Int("/deliveries/totalCount"))
+		require.Zero(t, webhookLog(s, "trades").Int("/deliveries/totalCount"))
+
+		newer := onWebhook(s.Admin, "webhookSecretRotate", "WebhookInput", "secret", nil).Text("/secret")
+		pingWebhook(s)
+		call = endpoint.next().reply(http.StatusOK, "")
+		require.True(t, call.signedWith(newer) && call.signedWith(secret), "both secrets sign for a day")
+		awaitAttempts(t, s, 1)
+		passTime(s, 24*time.Hour)
+		pingWebhook(s)
+		call = endpoint.next().reply(http.StatusOK, "")
+		require.True(t, call.signedWith(newer) && !call.signedWith(secret))
+	}, allowLoopback)
+}
+
+func TestADeliveryBacksOffThenFailsAndCanBeReplayed(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		id := pingWebhook(s).Text("/delivery/id")
+		eventID := endpoint.next().reply(http.StatusBadGateway, "down\x00\n").Text("/id")
+
+		var lastWait time.Duration
+		for attempts := 1; attempts < 10; attempts++ {
+			due, err := time.Parse(time.RFC3339, awaitAttempts(t, s, attempts).Text("/nextAttemptAt"))
+			require.NoError(t, err)
+			require.Greater(t, due.Sub(s.Clock.Now()), lastWait)
+			lastWait = due.Sub(s.Clock.Now())
+			passTime(s, lastWait)
+			require.Equal(t, eventID, endpoint.next().reply(http.StatusInternalServerError, "").Header.Get("webhook-id"))
+		}
+		failed := awaitAttempts(t, s, 10)
+		require.Equal(t, "FAILED", failed.Text("/status"))
+		require.Equal(t, `the endpoint answered 502 Bad Gateway: "down\x00"`, failed.Text("/attempts/0/failure"))
+
+		s.Clock.Advance(time.Minute)
+		replayFailures := func(fields testkit.Vars) int {
+			return onWebhook(s.Admin, "webhookFailuresReplay", "WebhookFailuresReplayInput", "replayedCount", fields).Int("/replayedCount")
+		}
+		require.Zero(t, replayFailures(testkit.Vars{"since": s.Clock.Now()}))
+		require.Equal(t, 1, replayFailures(nil))
+		endpoint.next().reply(http.StatusOK, "")
+		require.Equal(t, "DELIVERED", awaitAttempts(t, s, 11).Text("/status"))
+
+		s.Admin.Mutate(`mutation($id: ID!) { webhookDeliveryReplay(input: {delivery: $id}) { userErrors { code } } }`, testkit.Vars{"id": id})
+		require.Equal(t, eventID, endpoint.next().reply(http.StatusGone, "").Text("/id"))
+		awaitAttempts(t, s, 12)
+		require.Equal(t, "false", webhookLog(s, "news").Text("/enabled"))
+		require.Equal(t, "WEBHOOK_DISABLED", pingWebhook(s).Refusal())
+	}, allowLoopback)
+}
+
+func TestDiscordsRetryAfterIsHonoured(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL + "/hook?thread_id=7", "format": "DISCORD"})
+		pingWebhook(s)
+		limited := endpoint.next().reply(http.StatusTooManyRequests, `{"message": "slow down", "retry_after": 64.57, "global": false}`)
+		require.Equal(t, "thread_id=7&wait=true", limited.URL.RawQuery)
+		awaitAttempts(t, s, 1)
+		resumes := s.Clock.Now().Add(64570 * time.Millisecond)
+		require.Equal(t, resumes.Format(time.RFC3339Nano), webhookLog(s, "news").Text("/pausedUntil"))
+
+		// A newer event waits too, and keeps its place behind the first.
+		s.Publish(`{"shop-notifications": {"a": {"release": "New on {channel}"}}}`)
+		passTime(s, 65*time.Second)
+		again := endpoint.next().reply(http.StatusOK, "{}")
+		require.Equal(t, limited.body, again.body)
+		require.Equal(t, fmt.Sprint(s.Clock.Now().Unix()), again.Header.Get("webhook-timestamp"))
+		endpoint.next().reply(http.StatusOK, "{}").Is("", `{"content": "New on live", "allowed_mentions": {"parse": []}}`)
+	}, allowLoopback)
+}
+
+func TestAnEventOutlivesARestartInMidCall(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		pingWebhook(s)
+		unanswered := endpoint.next()
+		s.Restart()
+		require.Equal(t, unanswered.body, endpoint.next().reply(http.StatusOK, "").body)
+		awaitAttempts(t, s, 1).Is("/attempts", `[{"httpStatus": 200, "failure": null}]`)
+	}, allowLoopback)
+}
+
+func TestTwoServersSendEachEventOnceAndTakeOverALapsedLease(t *testing.T) {
+	t.Parallel()
+	s := testkit.Start(t, dbtest.Postgres(t), allowLoopback)
+	s.Publish(`{"notes": {"a": {}}}`)
+	peer, endpoint := s.Peer(), newRemote(t)
+	createWebhook(s, testkit.Vars{"url": endpoint.URL})
+	for range 10 {
+		pingWebhook(s)
+		pingWebhook(peer)
+	}
+	seen := map[string]bool{}
+	for range 20 {
+		seen[endpoint.next().reply(http.StatusOK, "").Text("/id")] = true
+	}
+	require.Len(t, seen, 20)
+	awaitAttempts(t, s, 1)
+
+	pingWebhook(s)
+	stuck := endpoint.next()
+	passTime(s, time.Minute)
+	require.Equal(t, stuck.body, endpoint.next().reply(http.StatusOK, "").body)
+	require.Equal(t, "DELIVERED", awaitAttempts(t, s, 1).Text("/status"))
+}
+
+func TestManagingWebhooks(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		// Nothing is released or tested once a webhook exists, so nothing is called.
+		const url = "https://hooks.invalid/secret-token"
+		require.Equal(t, "NOT_FOUND", createWebhook(s, testkit.Vars{"url": url}).Refusal())
+		s.Publish(`{"notes": {"a": {}}}`)
+		require.Contains(t, createWebhook(s, testkit.Vars{"url": newRemote(t).URL}).Text("/userErrors/0/message"), "--allow-private-addresses")
+		createWebhook(s, testkit.Vars{"url": "ftp://hooks.invalid"}).Is("/userErrors/0/field", `["url"]`)
+		createWebhook(s, testkit.Vars{"url": url, "key": "two words"}).Is("/userErrors/0/field", `["key"]`)
+		id := testkit.Vars{"id": createWebhook(s, testkit.Vars{"url": url, "locale": "pt_br"}).Text("/webhook/id")}
+		require.Equal(t, "KEY_TAKEN", createWebhook(s, testkit.Vars{"url": url}).Refusal())
+
+		update := func(fields testkit.Vars) testkit.JSON {
+			onWebhook(s.Admin, "webhookUpdate", "WebhookUpdateInput", "", fields)
+			return s.Admin.Query(`query($id: ID!) { node(id: $id) { ... on Webhook { url locale enabled events } } }`, id)
+		}
+		update(testkit.Vars{"enabled": false, "events": []string{}}).Is("/node", `{"url": "`+url+`", "locale": "pt-BR", "enabled": false, "events": []}`)
+		require.Equal(t, "null", update(testkit.Vars{"locale": nil}).Text("/node/locale"))
+		require.Equal(t, url, update(testkit.Vars{"url": "nonsense"}).Text("/node/url"))
+
+		const refetch = `query($id: ID!) { node(id: $id) { id } }`
+		for _, outsider := range []testkit.Client{s.Anyone, s.As(model.RoleOperator), s.As(model.RoleAdmin, "other")} {
+			outsider.Query(refetch, id).Is("/node", "null")
+			require.NotEmpty(t, outsider.Do(`{ setting(key: "game") { webhooks { nodes { url } } } }`, nil).Code())
+		}
+		require.Equal(t, id["id"], onWebhook(s.Admin, "webhookDelete", "WebhookInput", "deletedId", nil).Text("/deletedId"))
+		s.Admin.Query(refetch, id).Is("/node", "null")
+		audit := s.Admin.Query(`{ auditLog { nodes { summary } } }`, nil).String()
+		require.Contains(t, audit, "deleted webhook news, which calls hooks.invalid")
+		require.NotContains(t, audit, "secret-token")
+	})
+}

@@ -1,0 +1,66 @@
+package webhooks
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"net/url"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/notification"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// forDiscord words a stored event when it is sent, which keeps that work out of
+// the trade and lets a corrected template reach a replay.
+func (s *Service) forDiscord(ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery) (target string, body []byte, err error) {
+	var release *model.Release
+	var snapshot *content.Snapshot
+	// Asks the database, since this server may not have heard of the release that it is announcing.
+	err = s.database.Read(ctx, func(tx *db.Session) (err error) {
+		release, snapshot, err = s.publishing.Hold(tx, webhook.World)
+		return err
+	})
+	if err != nil {
+		return "", nil, err
+	}
+	translator := translation.Of(snapshot).Translator(locale.Prefer(webhook.Locale), release.SourceLocale)
+	announcement, err := announce(delivery)
+	if err != nil {
+		return "", nil, err
+	}
+	announcement.Webhook = webhook.Key
+	announcement.Values["setting"], announcement.Values["channel"] = cmp.Or(release.DisplayName, release.Setting), release.Channel
+	if body, err = json.Marshal(notification.Discord(snapshot, translator, announcement)); err != nil {
+		return "", nil, err
+	}
+	target, err = confirming(webhook.URL)
+	return target, body, err
+}
+
+func announce(delivery *model.WebhookDelivery) (notification.Announcement, error) {
+	if delivery.EventType == model.WebhookEventTypeReleaseCreated {
+		var stored event[releaseData]
+		err := json.Unmarshal([]byte(delivery.Payload), &stored)
+		return notification.Announcement{Occasion: notification.Release, Values: map[string]string{
+			"revision": stored.Data.Revision, "author": stored.Data.Actor, "note": stored.Data.Note,
+		}}, err
+	}
+	return notification.Announcement{Occasion: notification.Test, Values: map[string]string{}}, nil
+}
+
+// confirming asks Discord to answer only once it has saved the message.
+// Otherwise it reports success for one that it goes on to drop.
+func confirming(rawURL string) (string, error) {
+	target, err := url.Parse(rawURL)
+	if err != nil {
+		return "", err
+	}
+	query := target.Query()
+	query.Set("wait", "true")
+	target.RawQuery = query.Encode()
+	return target.String(), nil
+}

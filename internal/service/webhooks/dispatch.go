@@ -1,0 +1,199 @@
+package webhooks
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/signature"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	callTimeout = 15 * time.Second
+	// lease outlasts a round. It is how long a crashed server holds up a webhook.
+	lease = 3 * callTimeout
+	// roundSize is how many events one JSON endpoint is sent at once.
+	roundSize = 16
+	// maxWorkers bounds the endpoints that one server calls at once.
+	maxWorkers = 64
+	// idleWait is how long the outbox goes unread when nothing is known to be due.
+	idleWait = time.Minute
+	// settleTime gathers the wake-ups of a run of trades into one look at the outbox.
+	settleTime = 10 * time.Millisecond
+)
+
+// Run sends what the outbox holds, until ctx ends. Each webhook has a worker of
+// its own, so one that hangs delays no other.
+func (s *Service) Run(ctx context.Context) {
+	ctx = access.AsServer(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	workers.Go(func() { s.expire(ctx) })
+
+	changed := s.bus.Watch(ctx, outboxTopic)
+	busy, finished := map[int64]bool{}, make(chan int64, maxWorkers)
+	for {
+		ready, wait := s.look(ctx)
+		for _, webhook := range ready {
+			if busy[webhook] || len(busy) == maxWorkers {
+				continue
+			}
+			busy[webhook] = true
+			workers.Go(func() {
+				s.work(ctx, webhook)
+				finished <- webhook
+			})
+		}
+		select {
+		case webhook := <-finished:
+			delete(busy, webhook)
+		case <-changed:
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
+		if !events.Sleep(ctx, settleTime) {
+			return
+		}
+	}
+}
+
+// look returns the webhooks to work on now, and the wait until the next one.
+func (s *Service) look(ctx context.Context) (ready []int64, wait time.Duration) {
+	times, err := db.Query(ctx, s.database, func(tx *db.Session) (map[int64]time.Time, error) { return tx.Webhooks().WorkTimes() })
+	if err != nil {
+		s.warn(ctx, "could not read the webhook outbox", err)
+		return nil, failurePause
+	}
+	now, wait := s.now(), idleWait
+	for webhook, at := range times {
+		if at.After(now) {
+			wait = min(wait, at.Sub(now))
+		} else {
+			ready = append(ready, webhook)
+		}
+	}
+	return ready, wait
+}
+
+// work sends a webhook its events until none is due.
+func (s *Service) work(ctx context.Context, webhook int64) {
+	for {
+		sent, err := s.round(ctx, webhook)
+		if err != nil {
+			s.warn(ctx, "could not work on a webhook's outbox", err)
+			events.Sleep(ctx, failurePause)
+		}
+		if sent == 0 || err != nil {
+			return
+		}
+	}
+}
+
+// round leases a webhook, makes a few attempts and records them. No transaction
+// is open during the calls. A crash in between only means they are made again.
+func (s *Service) round(ctx context.Context, sequence int64) (sent int, err error) {
+	var webhook *model.Webhook
+	var due []*model.WebhookDelivery
+	now := s.now()
+	err = s.database.Write(ctx, func(tx *db.Session) (err error) {
+		if webhook, err = tx.Webhooks().Lease(sequence, now, now.Add(lease)); webhook == nil {
+			return err
+		}
+		size := roundSize
+		if webhook.Format == model.WebhookFormatDiscord {
+			size = 1 // Keeps messages in order, and lets each answer set the pace.
+		}
+		if due, err = tx.Deliveries().Due(sequence, now, size); err == nil && len(due) == 0 {
+			_, err = tx.Webhooks().EndLease(sequence, now.Add(lease))
+		}
+		return err
+	})
+	if err != nil || webhook == nil || len(due) == 0 {
+		return 0, err
+	}
+	outcomes := make([]outcome, len(due))
+	var calls sync.WaitGroup
+	for i, delivery := range due {
+		calls.Go(func() { outcomes[i] = s.attempt(ctx, webhook, delivery) })
+	}
+	calls.Wait()
+	return len(due), s.record(ctx, webhook, now.Add(lease), due, outcomes)
+}
+
+func (s *Service) attempt(ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery) outcome {
+	o := outcome{WebhookAttempt: model.WebhookAttempt{At: s.now()}}
+	response, err := s.call(ctx, webhook, delivery, o.At)
+	o.Milliseconds = int(s.now().Sub(o.At).Milliseconds())
+	if err != nil {
+		o.Failure = new(err.Error())
+		return o
+	}
+	o.HTTPStatus, o.pause = &response.Status, requestedPause(response, s.now())
+	if !response.OK() {
+		o.Failure = new(response.Summary())
+	}
+	return o
+}
+
+func (s *Service) call(ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery, now time.Time) (*outbound.Response, error) {
+	url, body := webhook.URL, []byte(delivery.Payload)
+	if webhook.Format == model.WebhookFormatDiscord {
+		var err error
+		if url, body, err = s.forDiscord(ctx, webhook, delivery); err != nil {
+			s.warn(ctx, "could not word a Discord message", err)
+			return nil, errors.New("the message could not be worded; the server's log says why")
+		}
+	}
+	secrets := []signature.Secret{webhook.Secret}
+	if now.Before(webhook.OldSecretUntil) {
+		secrets = append(secrets, webhook.OldSecret)
+	}
+	header := http.Header(signature.Headers(delivery.EventID, now, body, secrets...))
+	header.Set("Content-Type", "application/json")
+	return s.client.Post(ctx, url, header, body, outbound.Bounds{Timeout: callTimeout})
+}
+
+// record ends the lease and logs the round. It runs during shutdown too, so that
+// another server need not wait for the lease, and an attempt cut short by the
+// shutdown does not count.
+func (s *Service) record(ctx context.Context, webhook *model.Webhook, leasedUntil time.Time, due []*model.WebhookDelivery, outcomes []outcome) error {
+	stopping := ctx.Err() != nil
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
+	defer cancel()
+	now := s.now()
+	var made []*model.WebhookDelivery
+	for i, delivery := range due {
+		if !stopping || outcomes[i].HTTPStatus != nil {
+			advance(delivery, outcomes[i], now)
+			made = append(made, delivery)
+		}
+	}
+	return s.database.Write(ctx, func(tx *db.Session) error {
+		if ours, err := tx.Webhooks().EndLease(webhook.Sequence, leasedUntil); !ours || len(made) == 0 {
+			return err
+		}
+		for _, delivery := range made {
+			if err := tx.Deliveries().Update(delivery); err != nil {
+				return err
+			}
+		}
+		if slices.ContainsFunc(outcomes, func(o outcome) bool { return o.answered(http.StatusGone) }) {
+			if err := s.audit(ctx, tx, webhook, "webhookUpdate", "on its answer of 410 Gone, disabled"); err != nil {
+				return err
+			}
+			return tx.Webhooks().Disable(webhook)
+		}
+		if pause := pauseAfter(outcomes); pause > 0 {
+			return tx.Webhooks().Pause(webhook, now.Add(pause))
+		}
+		return nil
+	})
+}
