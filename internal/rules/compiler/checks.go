@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
 	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/moneyloop"
 	"github.com/lorekeep/lorekeep/internal/rules/notification"
@@ -15,6 +16,7 @@ import (
 // while a file of such a kind is unreadable, since they would miss its definitions.
 var checks = []content.Check{
 	content.CheckDeclarations,
+	contentschema.Check,
 	translation.Check,
 	notification.Check,
 	shop.Check,

@@ -132,7 +132,7 @@ func requireReadsBack(t *testing.T, bundle *jsondoc.Value) {
 	for _, kind := range snapshot.Kinds() {
 		names := naming.ForKind(kind, "")
 		typ := ast.NonNullNamedType(names.Type, nil)
-		answer := ask(t, schema, fmt.Sprintf(`{ all: %s { nodes %s } }`, names.Many, selectAll(printed, typ)))
+		answer := ask(t, schema, fmt.Sprintf(`{ all: %s(first: 500) { nodes %s } }`, names.Many, selectAll(printed, typ)))
 		nodes := contenttest.JSON(t, answer).At("/all/nodes").Items
 		require.Len(t, nodes, len(snapshot.Definitions(kind)))
 		for i, definition := range snapshot.Definitions(kind) {

@@ -61,9 +61,11 @@ func TestDeclaredTypes(t *testing.T) {
 		{`{"$ref": "#/$defs/count"}`, `1`, "Int!"},
 		{`{"$ref": "#count"}`, `1`, "Int!"},
 		{`{"$ref": "#/properties/v"}`, `1`, "JSON"},
+		{`{"$ref": "shared#/$defs/flag"}`, `true`, "Boolean!"},
 		{`true`, `1`, "JSON"},
 	} {
-		schema := schemaOf(t, fmt.Sprintf(`{"things": {"a": {"v": %s, "undeclared": 1}}, "kinds": {"things": {"schema": {
+		schema := schemaOf(t, fmt.Sprintf(`{"things": {"a": {"v": %s, "undeclared": 1}}, "kinds": {
+			"shared": {"schema": {"$defs": {"flag": {"$ref": "#/$defs/count"}, "count": {"type": "boolean"}}}}, "things": {"schema": {
 			"required": ["v"], "properties": {"v": %s, "optional": {"type": "string"}}, "$defs": {"count": {"$anchor": "count", "type": "integer"}}}}}}`, c.value, c.schema))
 		require.Equal(t, "v: "+c.want+", optional: String", fieldsOf(t, schema, "Thing"), c.schema)
 	}

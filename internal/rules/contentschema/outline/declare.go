@@ -14,8 +14,8 @@ type declarer struct {
 	open map[*jsondoc.Value]*Record
 }
 
-func declare(schema *jsondoc.Value) *Record {
-	d := &declarer{reader: reader{root: schema, visitsLeft: maxVisits}, fieldsLeft: maxFieldsPerKind, open: map[*jsondoc.Value]*Record{}}
+func declare(schema *jsondoc.Value, targets map[*jsondoc.Value]*jsondoc.Value) *Record {
+	d := &declarer{reader: reader{targets, maxVisits}, fieldsLeft: maxFieldsPerKind, open: map[*jsondoc.Value]*Record{}}
 	record := &Record{}
 	d.fill(record, d.read(schema, 0), 0)
 	return record

@@ -3,9 +3,7 @@ package outline
 import (
 	"cmp"
 	"math"
-	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 )
@@ -66,7 +64,8 @@ func (f facets) impliedTypes() typeSet {
 
 // reader unfolds the references and combinations of one schema.
 type reader struct {
-	root       *jsondoc.Value
+	// targets gives the schema that each "$ref" leads to.
+	targets    map[*jsondoc.Value]*jsondoc.Value
 	visitsLeft int
 }
 
@@ -76,7 +75,7 @@ func (r *reader) read(schema *jsondoc.Value, unfolds int) facets {
 	}
 	f := ownFacets(schema)
 	if ref := schema.Get("$ref"); ref != nil {
-		f = f.and(r.read(r.resolve(ref.Str()), unfolds+1), schema)
+		f = f.and(r.read(r.targets[ref], unfolds+1), schema)
 	}
 	for _, part := range schema.Get("allOf").Elements() {
 		f = f.and(r.read(part, unfolds+1), schema)
@@ -95,24 +94,6 @@ func (r *reader) readAlternatives(branches []*jsondoc.Value, unfolds int, schema
 		either = either.or(r.read(branch, unfolds), schema)
 	}
 	return either
-}
-
-// resolve follows a reference within the schema, by pointer or by anchor.
-func (r *reader) resolve(ref string) *jsondoc.Value {
-	base, fragment, _ := strings.Cut(ref, "#")
-	fragment, err := url.PathUnescape(fragment)
-	switch {
-	case err != nil || base != "" && base != r.root.Get("$id").Str():
-		return nil
-	case fragment == "" || fragment[0] == '/':
-		return r.root.At(fragment)
-	}
-	for _, definition := range r.root.Get("$defs").Fields() {
-		if definition.Value.Get("$anchor").Str() == fragment {
-			return definition.Value
-		}
-	}
-	return nil
 }
 
 func ownFacets(schema *jsondoc.Value) facets {

@@ -87,7 +87,7 @@ type Choice struct {
 // Of returns the shape of a kind's definitions.
 func Of(snapshot *content.Snapshot, kind *content.Kind) *Record {
 	definitions := snapshot.Definitions(kind.Name)
-	record := declare(kind.Schema)
+	record := declare(kind.Schema, refTargets.Of(snapshot))
 	if len(record.Fields) > 0 {
 		for _, definition := range definitions {
 			record.admit(definition.Body)
