@@ -38,6 +38,7 @@ func (c *Config) Limits() []Limit {
 		limit("max-query-tokens", &http.QueryTokens, "names and punctuation marks in a query"),
 		limit("max-query-depth", &http.QueryDepth, "nesting of a query's fields"),
 		limit("max-query-cost", &http.QueryCost, "a query's fields, times the size of their pages"),
+		limit("max-query-work", &http.QueryWork, "values that one query of a typed schema may test or sort"),
 		limit("max-page-size", &http.PageSize, "entries in one page"),
 		limit("max-subscriptions", &http.Subscriptions, "open subscriptions on one server, per player or anonymous address"),
 		limit("rate-limit", &http.Rate, "requests a second on one server, per player or anonymous address; 0 for no limit").orOff(),

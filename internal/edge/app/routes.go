@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/internal/edge/contentapi"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
 )
 
@@ -12,6 +13,7 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	_, rules := graph.Schema()
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules)))
+	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 
 	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
 	mux.Handle("GET /readyz", server.Probe(a.Database.Ping))

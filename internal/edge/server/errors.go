@@ -23,6 +23,11 @@ func (e statusError) Unwrap() error { return e.error }
 
 func withStatus(status int, err error) error { return statusError{err, status} }
 
+// NotFound refuses a request whose address leads to nothing.
+func NotFound(format string, args ...any) error {
+	return withStatus(http.StatusNotFound, model.Errorf(model.BadUserInput, format, args...))
+}
+
 // StatusOf returns the HTTP status for a request that was refused whole.
 func StatusOf(err error) int {
 	if explicit, ok := errors.AsType[statusError](err); ok {

@@ -22,6 +22,8 @@ type Limits struct {
 	QueryTokens   int
 	QueryDepth    int
 	QueryCost     int
+	// QueryWork bounds the filtering and ordering of one query of a typed schema.
+	QueryWork     int
 	PageSize      int
 	Subscriptions int
 	// Rate is requests a second, per anonymous address or per player; 0 is no limit.
@@ -31,7 +33,8 @@ type Limits struct {
 // DefaultLimits admit standard introspection and a full page of any catalog.
 var DefaultLimits = Limits{
 	RequestBytes: 1 << 20, UploadBytes: 160 << 20, ResponseBytes: 64 << 20,
-	QueryTokens: 10_000, QueryDepth: 20, QueryCost: 1_000_000, PageSize: 500, Subscriptions: 50, Rate: 200,
+	QueryTokens: 10_000, QueryDepth: 20, QueryCost: 1_000_000, QueryWork: 20_000_000,
+	PageSize: 500, Subscriptions: 50, Rate: 200,
 }
 
 // Config holds the operator's choices about HTTP.

@@ -99,7 +99,7 @@ func (r *run) release(buffer *[]byte) {
 // charge takes some work from the request's allowance, and reports whether it may go on.
 func (r *run) charge(work int) bool {
 	if r.workLeft -= work; r.workLeft < 0 && r.fatal == nil {
-		r.fatal = model.OverLimit("the work of filtering, ordering and planning this query", int64(r.request.Limits.Work), "max-content-work")
+		r.fatal = model.OverLimit("the work of filtering, ordering and planning this query", int64(r.request.Limits.Work), "max-query-work")
 	}
 	return r.fatal == nil
 }
