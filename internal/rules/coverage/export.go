@@ -38,6 +38,11 @@ func (r *Report) PO() []byte {
 			file.Entries = append(file.Entries, r.textEntry(text, suggestions[text]))
 		}
 	}
+	for _, text := range r.optional {
+		entry := r.textEntry(text, Stale{})
+		entry.Notes = append(entry.Notes, "Optional: a built-in format, or a reply that only operators see.")
+		file.Entries = append(file.Entries, entry)
+	}
 	for _, o := range r.overrides {
 		file.Entries = append(file.Entries, overrideEntry(o))
 	}

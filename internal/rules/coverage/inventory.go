@@ -32,10 +32,8 @@ type Inventory struct {
 type valueText struct {
 	place  translation.Place
 	source string
-}
-
-func (inv *Inventory) addByValue(place translation.Place, source string) {
-	inv.byValue = append(inv.byValue, valueText{place, source})
+	// optional texts are offered to translators, but never count as missing.
+	optional bool
 }
 
 // Locales lists the languages that have a translation, sorted.

@@ -23,6 +23,7 @@ type Report struct {
 
 	inventory *Inventory
 	bySource  map[string]*Text
+	optional  []*Text
 	overrides []override
 	stale     func() []Stale
 }
@@ -87,15 +88,26 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 		r.recordDisplayed(displayed, general.Render(displayed))
 	}
 	rulesets := inv.set.RulesetTranslator(locale.Prefer(l), source)
+	var optional []valueText
 	for _, text := range inv.byValue {
 		translator := general
 		if translation.IsRulesetKind(text.place.Kind) {
 			translator = rulesets
 		}
-		r.record(text.place, translator.Lookup(text.source))
+		if result := translator.Lookup(text.source); !text.optional || result.Locale != source {
+			r.record(text.place, result)
+		} else {
+			optional = append(optional, text)
+		}
 	}
 	for _, text := range r.Texts {
 		r.conclude(text)
+	}
+	for _, text := range optional {
+		if r.bySource[text.source] == nil {
+			r.bySource[text.source] = &Text{Source: text.source, Places: []translation.Place{text.place}, missing: true, plain: true, outsideRulesets: true}
+			r.optional = append(r.optional, r.bySource[text.source])
+		}
 	}
 	for _, o := range r.overrides {
 		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Place)

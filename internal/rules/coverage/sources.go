@@ -1,0 +1,79 @@
+package coverage
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/snippet"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+)
+
+// OfRuleset returns the texts of a ruleset that stands alone, with its translations.
+func OfRuleset(r *ruleset.Ruleset, set *translation.Set) *Inventory {
+	inv := &Inventory{name: r.Key, set: set}
+	r.Texts(func(pointer, text string) {
+		inv.byValue = append(inv.byValue, valueText{place: translation.Place{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text})
+	})
+	return inv
+}
+
+// Of returns the texts of a revision: its definitions', its rulesets', and the
+// built-in ones that its shops show.
+func Of(snapshot *content.Snapshot) *Inventory { return inventories.Of(snapshot) }
+
+var inventories = content.Derive(func(snapshot *content.Snapshot) *Inventory {
+	inv := &Inventory{name: snapshot.Manifest.Setting, set: translation.Of(snapshot), snapshot: snapshot}
+	for _, kind := range snapshot.Kinds() {
+		for _, definition := range snapshot.Definitions(kind) {
+			inv.addDefinition(definition)
+		}
+	}
+	if shops := shop.Of(snapshot); len(shops.Shops) > 0 {
+		inv.addShopDefaults(shops)
+	}
+	return inv
+})
+
+func (inv *Inventory) addDefinition(definition *content.Definition) {
+	if !translation.IsRulesetKind(definition.Kind) {
+		inv.displayed = slices.AppendSeq(inv.displayed, translation.DisplayedIn(inv.snapshot, definition))
+		return
+	}
+	ruleset.DefinitionTexts(inv.snapshot, definition, func(pointer, text string) {
+		inv.byValue = append(inv.byValue, valueText{place: translation.Place{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}, source: text})
+	})
+}
+
+// addShopDefaults adds the texts that no definition writes. Those that only an
+// operator reads, or that have no word in them, are optional.
+func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
+	written := map[translation.Place]bool{}
+	for _, displayed := range inv.displayed {
+		for _, item := range displayed.Items() {
+			written[item.Place] = true
+		}
+	}
+	shops.VisitTexts(func(text shop.Text) {
+		if place := (translation.Place{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}); !written[place] {
+			inv.byValue = append(inv.byValue, valueText{place, text.Source, !hasWord(text.Source)})
+		}
+	})
+	for _, s := range snippet.Defaults(inv.snapshot) {
+		place := translation.Place{Kind: snippet.Kind, Key: "default", Pointer: "/" + s.Key}
+		inv.byValue = append(inv.byValue, valueText{place, s.Default, !strings.HasPrefix(s.Key, "menu.")})
+	}
+}
+
+var (
+	token = regexp.MustCompile(`\{[^{}]*\}`)
+	word  = regexp.MustCompile(`\pL\pL`)
+)
+
+func hasWord(markup string) bool {
+	return word.MatchString(token.ReplaceAllString(richtext.Markup(markup).Plain(), " "))
+}
