@@ -28,7 +28,7 @@ type Inventory struct {
 }
 
 // valueText is a text that is looked up by its value alone, so that no override
-// reaches it: a ruleset's, or a default that no definition writes.
+// reaches it: a lone ruleset's, or a default that no definition writes.
 type valueText struct {
 	place  translation.Place
 	source string

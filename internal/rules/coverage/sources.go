@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
@@ -45,7 +46,8 @@ func (inv *Inventory) addDefinition(definition *content.Definition) {
 		return
 	}
 	ruleset.DefinitionTexts(inv.snapshot, definition, func(pointer, text string) {
-		inv.byValue = append(inv.byValue, valueText{place: translation.Place{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}, source: text})
+		place := translation.Place{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
+		inv.displayed = append(inv.displayed, translation.Displayed{Place: place, Value: jsondoc.NewString(text)})
 	})
 }
 

@@ -163,6 +163,11 @@ func Target(snapshot *content.Snapshot, place Place) (Displayed, bool) {
 	if definition == nil {
 		return Displayed{}, false
 	}
+	if IsRulesetKind(place.Kind) {
+		// A view also shows values that a body leaves as written, such as a row's cells.
+		value := definition.Body.At(place.Pointer)
+		return Displayed{place, value}, value.Is(jsondoc.String)
+	}
 	for displayed := range DisplayedIn(snapshot, definition) {
 		if displayed.Place == place {
 			return displayed, true
