@@ -896,6 +896,205 @@ input TokenValueInput {
   value: String!
 }
 `, BuiltIn: false},
+	{Name: "../translations.graphqls", Input: `extend type Revision {
+  "The language that the content is written in."
+  sourceLocale: Locale!
+  "The languages that it is translated into, in order of tag."
+  locales: [Locale!]!
+  "The language that a reader gets, which is the source language if the wished one is not held."
+  language("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): Language!
+  "Looks texts up by their source, in the order given. ` + "`" + `Goblin 2` + "`" + ` reads the translation of ` + "`" + `Goblin` + "`" + `."
+  translate(
+    "Texts in the source language."
+    texts: [String!]!
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): [TranslatedText!]!
+  "How far one language has come, held or not; null for the source language."
+  translationCoverage("The language." locale: Locale!): TranslationCoverage
+  "How far each of ` + "`" + `locales` + "`" + ` has come."
+  translationCoverages: [TranslationCoverage!]!
+}
+
+"A language as a page needs it, for its ` + "`" + `lang` + "`" + ` and ` + "`" + `dir` + "`" + ` attributes."
+type Language @content {
+  "Its tag."
+  locale: Locale!
+  "The way its lines run."
+  direction: TextDirection!
+}
+
+"The way in which a language's lines run."
+enum TextDirection @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/locale.Direction") {
+  "Left to right."
+  LTR @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/locale.LTR")
+  "Right to left."
+  RTL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/locale.RTL")
+}
+
+"A text as a reader sees it."
+type TranslatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/translation.Result") {
+  "The text that was looked up."
+  source: String!
+  "Its translation, or the source if nobody translated it."
+  text: String!
+  "The language that ` + "`" + `text` + "`" + ` is in."
+  locale: Locale!
+}
+
+"How far one language has come. It counts what a reader sees, so a text that ` + "`" + `pt-BR` + "`" + ` takes from ` + "`" + `pt` + "`" + ` is translated."
+type TranslationCoverage @content {
+  "The language."
+  locale: Locale!
+  "The way its lines run."
+  direction: TextDirection!
+  "How many distinct texts are displayed."
+  textCount: Int!
+  "How many of them are translated wherever they stand."
+  translatedCount: Int!
+  "How many are not."
+  missingCount: Int!
+  "How many of the language's keys and overrides match nothing."
+  staleCount: Int!
+  "How many translations lose or invent a ` + "`" + `{token}` + "`" + `."
+  tokenMismatchCount: Int!
+  "The displayed texts, in order of first use."
+  texts(
+    "Only those in this state."
+    status: TranslationStatus
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): SourceTextConnection!
+  "The keys that match nothing, in order of source; then such overrides."
+  stale("The size of the page." first: Int! = 50, "The ` + "`" + `endCursor` + "`" + ` of the page before." after: String): StaleTranslationConnection!
+  "The translations that lose or invent a ` + "`" + `{token}` + "`" + `."
+  tokenMismatches("The size of the page." first: Int! = 50, "The ` + "`" + `endCursor` + "`" + ` of the page before." after: String): TokenMismatchConnection!
+  "The whole language as a gettext PO file, for Poedit or Weblate."
+  po: String!
+}
+
+"Whether a reader gets a text in their language."
+enum TranslationStatus {
+  "Translated wherever it stands."
+  TRANSLATED
+  "Shown in the source language somewhere."
+  MISSING
+}
+
+"One distinct text of the content."
+type SourceText @content {
+  "The text as its author wrote it."
+  source: String!
+  "Whether it is translated."
+  status: TranslationStatus!
+  "Its translation, apart from overrides; null if it is missing."
+  text: String
+  "The language that ` + "`" + `text` + "`" + ` comes from; null if it is missing."
+  locale: Locale
+  "The first places where it stands, at most 20."
+  places: [TextPlace!]!
+  "How many places it stands in."
+  placeCount: Int!
+}
+
+"Where a text stands."
+type TextPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/translation.Place") {
+  "The kind of the definition; ` + "`" + `rulesets` + "`" + ` for a ruleset of the library."
+  kind: String!
+  "The definition's or the ruleset's key."
+  key: String!
+  "A JSON pointer from there. For a built-in text, the place that would replace it."
+  pointer: String!
+}
+
+"A translation that nothing uses any more."
+type StaleTranslation @content {
+  "The key that matches no text; null for an override."
+  source: String
+  "The place that has no such text any more; null unless it is an override."
+  place: TextPlace
+  "The translation."
+  text: String!
+  "The missing text that ` + "`" + `source` + "`" + ` most resembles, and has likely become; null if none is close."
+  likelySource: String
+}
+
+"A translation whose ` + "`" + `{tokens}` + "`" + ` are not its source's."
+type TokenMismatch @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/coverage.Mismatch") {
+  "The source text."
+  source: String!
+  "The translation."
+  text: String! @goField(name: "Translation")
+  "Null unless the translation is an override."
+  place: TextPlace
+  "The tokens that only the source has, with their braces."
+  lost: [String!]!
+  "The tokens that only the translation has."
+  invented: [String!]!
+}
+
+"A page of source texts."
+type SourceTextConnection @content {
+  "The entries, each with its cursor."
+  edges: [SourceTextEdge!]!
+  "The entries."
+  nodes: [SourceText!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of source texts."
+type SourceTextEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: SourceText!
+}
+
+"A page of stale translations."
+type StaleTranslationConnection @content {
+  "The entries, each with its cursor."
+  edges: [StaleTranslationEdge!]!
+  "The entries."
+  nodes: [StaleTranslation!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of stale translations."
+type StaleTranslationEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: StaleTranslation!
+}
+
+"A page of token mismatches."
+type TokenMismatchConnection @content {
+  "The entries, each with its cursor."
+  edges: [TokenMismatchEdge!]!
+  "The entries."
+  nodes: [TokenMismatch!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of token mismatches."
+type TokenMismatchEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: TokenMismatch!
+}
+`, BuiltIn: false},
 	{Name: "../webhooks.graphqls", Input: `extend type Setting {
   "The endpoints that are told what happens on this channel, by key."
   webhooks(
@@ -1405,6 +1604,16 @@ func (ec *executionContext) childFields_Kind(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Kind", field.Name)
 }
 
+func (ec *executionContext) childFields_Language(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "locale":
+		return ec.fieldContext_Language_locale(ctx, field)
+	case "direction":
+		return ec.fieldContext_Language_direction(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Language", field.Name)
+}
+
 func (ec *executionContext) childFields_Launch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "runDefinitionId":
@@ -1571,6 +1780,18 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_snippets(ctx, field)
 	case "snippet":
 		return ec.fieldContext_Revision_snippet(ctx, field)
+	case "sourceLocale":
+		return ec.fieldContext_Revision_sourceLocale(ctx, field)
+	case "locales":
+		return ec.fieldContext_Revision_locales(ctx, field)
+	case "language":
+		return ec.fieldContext_Revision_language(ctx, field)
+	case "translate":
+		return ec.fieldContext_Revision_translate(ctx, field)
+	case "translationCoverage":
+		return ec.fieldContext_Revision_translationCoverage(ctx, field)
+	case "translationCoverages":
+		return ec.fieldContext_Revision_translationCoverages(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Revision", field.Name)
 }
@@ -1699,6 +1920,86 @@ func (ec *executionContext) childFields_Snippet(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type Snippet", field.Name)
 }
 
+func (ec *executionContext) childFields_SourceText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_SourceText_source(ctx, field)
+	case "status":
+		return ec.fieldContext_SourceText_status(ctx, field)
+	case "text":
+		return ec.fieldContext_SourceText_text(ctx, field)
+	case "locale":
+		return ec.fieldContext_SourceText_locale(ctx, field)
+	case "places":
+		return ec.fieldContext_SourceText_places(ctx, field)
+	case "placeCount":
+		return ec.fieldContext_SourceText_placeCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SourceText", field.Name)
+}
+
+func (ec *executionContext) childFields_SourceTextConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_SourceTextConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_SourceTextConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_SourceTextConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_SourceTextConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SourceTextConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SourceTextEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_SourceTextEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_SourceTextEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SourceTextEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_StaleTranslation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_StaleTranslation_source(ctx, field)
+	case "place":
+		return ec.fieldContext_StaleTranslation_place(ctx, field)
+	case "text":
+		return ec.fieldContext_StaleTranslation_text(ctx, field)
+	case "likelySource":
+		return ec.fieldContext_StaleTranslation_likelySource(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaleTranslation", field.Name)
+}
+
+func (ec *executionContext) childFields_StaleTranslationConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_StaleTranslationConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_StaleTranslationConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_StaleTranslationConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_StaleTranslationConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaleTranslationConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_StaleTranslationEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_StaleTranslationEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_StaleTranslationEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StaleTranslationEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Text(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "source":
@@ -1709,6 +2010,18 @@ func (ec *executionContext) childFields_Text(ctx context.Context, field graphql.
 		return ec.fieldContext_Text_spans(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Text", field.Name)
+}
+
+func (ec *executionContext) childFields_TextPlace(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_TextPlace_kind(ctx, field)
+	case "key":
+		return ec.fieldContext_TextPlace_key(ctx, field)
+	case "pointer":
+		return ec.fieldContext_TextPlace_pointer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TextPlace", field.Name)
 }
 
 func (ec *executionContext) childFields_TextSpan(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1731,6 +2044,86 @@ func (ec *executionContext) childFields_TextSpan(ctx context.Context, field grap
 		return ec.fieldContext_TextSpan_obfuscated(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TextSpan", field.Name)
+}
+
+func (ec *executionContext) childFields_TokenMismatch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_TokenMismatch_source(ctx, field)
+	case "text":
+		return ec.fieldContext_TokenMismatch_text(ctx, field)
+	case "place":
+		return ec.fieldContext_TokenMismatch_place(ctx, field)
+	case "lost":
+		return ec.fieldContext_TokenMismatch_lost(ctx, field)
+	case "invented":
+		return ec.fieldContext_TokenMismatch_invented(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TokenMismatch", field.Name)
+}
+
+func (ec *executionContext) childFields_TokenMismatchConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_TokenMismatchConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_TokenMismatchConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_TokenMismatchConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_TokenMismatchConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TokenMismatchConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TokenMismatchEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_TokenMismatchEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_TokenMismatchEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TokenMismatchEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_TranslatedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_TranslatedText_source(ctx, field)
+	case "text":
+		return ec.fieldContext_TranslatedText_text(ctx, field)
+	case "locale":
+		return ec.fieldContext_TranslatedText_locale(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TranslatedText", field.Name)
+}
+
+func (ec *executionContext) childFields_TranslationCoverage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "locale":
+		return ec.fieldContext_TranslationCoverage_locale(ctx, field)
+	case "direction":
+		return ec.fieldContext_TranslationCoverage_direction(ctx, field)
+	case "textCount":
+		return ec.fieldContext_TranslationCoverage_textCount(ctx, field)
+	case "translatedCount":
+		return ec.fieldContext_TranslationCoverage_translatedCount(ctx, field)
+	case "missingCount":
+		return ec.fieldContext_TranslationCoverage_missingCount(ctx, field)
+	case "staleCount":
+		return ec.fieldContext_TranslationCoverage_staleCount(ctx, field)
+	case "tokenMismatchCount":
+		return ec.fieldContext_TranslationCoverage_tokenMismatchCount(ctx, field)
+	case "texts":
+		return ec.fieldContext_TranslationCoverage_texts(ctx, field)
+	case "stale":
+		return ec.fieldContext_TranslationCoverage_stale(ctx, field)
+	case "tokenMismatches":
+		return ec.fieldContext_TranslationCoverage_tokenMismatches(ctx, field)
+	case "po":
+		return ec.fieldContext_TranslationCoverage_po(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TranslationCoverage", field.Name)
 }
 
 func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -1322,6 +1322,35 @@ func (ec *executionContext) marshalNLocale2githubᚗcomᚋlorekeepᚋlore
 	return res
 }
 
+func (ec *executionContext) unmarshalNLocale2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocaleᚄ(ctx context.Context, v any) ([]model.Locale, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]model.Locale, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNLocale2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNLocale2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocaleᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Locale) graphql.Marshaler {
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNLocale2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNLong2int64(ctx context.Context, v any) (int64, error) {
 	res, err := graphql.UnmarshalInt64(v)
 	return res, graphql.ErrorOnPath(ctx, err)

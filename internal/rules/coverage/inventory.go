@@ -36,9 +36,6 @@ type valueText struct {
 	optional bool
 }
 
-// Locales lists the languages that have a translation, sorted.
-func (inv *Inventory) Locales() []model.Locale { return inv.set.Locales() }
-
 // reportKey is all that a report depends on. Languages that have no file of
 // their own share one, which bounds what readers can make an Inventory hold.
 type reportKey struct {
@@ -61,9 +58,9 @@ func (inv *Inventory) Report(l, source model.Locale) *Report {
 
 // Reports measures every language that has a translation.
 func (inv *Inventory) Reports(source model.Locale) []*Report {
-	reports := make([]*Report, len(inv.Locales()))
-	for i, l := range inv.Locales() {
-		reports[i] = inv.Report(l, source)
+	var reports []*Report
+	for _, l := range inv.set.Besides(cmp.Or(source, model.DefaultLocale)) {
+		reports = append(reports, inv.Report(l, source))
 	}
 	return reports
 }

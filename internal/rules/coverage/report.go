@@ -64,6 +64,23 @@ type Stale struct {
 	Likely *Text
 }
 
+// LikelySource is the source of Likely, or "".
+func (s Stale) LikelySource() string {
+	if s.Likely == nil {
+		return ""
+	}
+	return s.Likely.Source
+}
+
+// SourceBytes is the size of all the distinct texts, which a PO file at least has.
+func (r *Report) SourceBytes() int {
+	size := 0
+	for _, text := range r.Texts {
+		size += len(text.Source)
+	}
+	return size
+}
+
 // Stale lists what the language's own files hold in vain. It is worked out on first use.
 func (r *Report) Stale() []Stale { return r.stale() }
 

@@ -70,6 +70,11 @@ func (s *Set) Locales() []model.Locale {
 	return s.locales
 }
 
+// Besides lists the languages other than the source, whose own file nobody reads.
+func (s *Set) Besides(source model.Locale) []model.Locale {
+	return slices.DeleteFunc(slices.Clone(s.Locales()), func(l model.Locale) bool { return l == source })
+}
+
 // File returns the merged texts of exactly that language, or nil.
 func (s *Set) File(l model.Locale) *File {
 	if s == nil {

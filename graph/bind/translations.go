@@ -1,0 +1,140 @@
+package bind
+
+import (
+	"context"
+
+	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// maxPlaces is how many of a text's places are shown: "Fire" may stand in thousands.
+const maxPlaces = 20
+
+// Pages for translators.
+type (
+	SourceTextConnection       = Connection[*SourceText]
+	SourceTextEdge             = Edge[*SourceText]
+	StaleTranslationConnection = Connection[*StaleTranslation]
+	StaleTranslationEdge       = Edge[*StaleTranslation]
+	TokenMismatchConnection    = Connection[*coverage.Mismatch]
+	TokenMismatchEdge          = Edge[*coverage.Mismatch]
+)
+
+// Language is the language that a reader gets.
+type Language struct {
+	Locale    model.Locale
+	Direction locale.Direction
+}
+
+// TranslationStatus says whether a text is translated.
+type TranslationStatus string
+
+// The states of a text.
+const (
+	Translated TranslationStatus = "TRANSLATED"
+	Missing    TranslationStatus = "MISSING"
+)
+
+// TranslationCoverage shows a report in counts and pages.
+type TranslationCoverage struct{ report *coverage.Report }
+
+// NewTranslationCoverage shows a report; one of the source language gives nil.
+func NewTranslationCoverage(report *coverage.Report) *TranslationCoverage {
+	if report.Locale == report.SourceLocale {
+		return nil
+	}
+	return &TranslationCoverage{report}
+}
+
+// Locale is the language measured.
+func (c *TranslationCoverage) Locale() model.Locale { return c.report.Locale }
+
+// Direction is that language's.
+func (c *TranslationCoverage) Direction() locale.Direction { return c.report.Direction() }
+
+// TextCount counts the distinct texts.
+func (c *TranslationCoverage) TextCount() int { return len(c.report.Texts) }
+
+// TranslatedCount counts those that are translated everywhere.
+func (c *TranslationCoverage) TranslatedCount() int { return len(c.report.Translated) }
+
+// MissingCount counts the others.
+func (c *TranslationCoverage) MissingCount() int { return len(c.report.Missing) }
+
+// StaleCount counts the translations that nothing uses.
+func (c *TranslationCoverage) StaleCount() int { return len(c.report.Stale()) }
+
+// TokenMismatchCount counts the translations with wrong tokens.
+func (c *TranslationCoverage) TokenMismatchCount() int { return len(c.report.Mismatches) }
+
+// Texts pages the texts in one state, or all.
+func (c *TranslationCoverage) Texts(status *TranslationStatus, first int, after *string) (*SourceTextConnection, error) {
+	texts := c.report.Texts
+	switch {
+	case status == nil:
+	case *status == Missing:
+		texts = c.report.Missing
+	default:
+		texts = c.report.Translated
+	}
+	return PageByIndex(Page{first, after}, texts, func(text *coverage.Text) *SourceText { return &SourceText{text} })
+}
+
+// Stale pages the translations that nothing uses.
+func (c *TranslationCoverage) Stale(first int, after *string) (*StaleTranslationConnection, error) {
+	return PageByIndex(Page{first, after}, c.report.Stale(), func(stale coverage.Stale) *StaleTranslation {
+		return &StaleTranslation{OrNull(stale.Source), stale.Place, stale.Translation, OrNull(stale.LikelySource())}
+	})
+}
+
+// TokenMismatches pages the translations with wrong tokens.
+func (c *TranslationCoverage) TokenMismatches(first int, after *string) (*TokenMismatchConnection, error) {
+	return PageByIndex(Page{first, after}, c.report.Mismatches, func(m coverage.Mismatch) *coverage.Mismatch { return &m })
+}
+
+// Po writes the gettext file, unless the response has outgrown its limit and will be refused.
+func (c *TranslationCoverage) Po(ctx context.Context) string {
+	if !request.Spend(ctx, c.report.SourceBytes()) {
+		return ""
+	}
+	return string(c.report.PO())
+}
+
+// SourceText is one distinct text.
+type SourceText struct{ text *coverage.Text }
+
+// Source is the text as written.
+func (t *SourceText) Source() string { return t.text.Source }
+
+// Status says whether it is translated.
+func (t *SourceText) Status() TranslationStatus {
+	if t.text.Missing() {
+		return Missing
+	}
+	return Translated
+}
+
+// Text is nil for a missing text.
+func (t *SourceText) Text() *string { return OrNull(t.text.Translation) }
+
+// Locale is nil for a missing text.
+func (t *SourceText) Locale() *model.Locale { return OrNull(t.text.Locale) }
+
+// Places lists the first places.
+func (t *SourceText) Places() []translation.Place {
+	return t.text.Places[:min(len(t.text.Places), maxPlaces)]
+}
+
+// PlaceCount counts them all.
+func (t *SourceText) PlaceCount() int { return len(t.text.Places) }
+
+// StaleTranslation is a translation that nothing uses.
+type StaleTranslation struct {
+	Source       *string
+	Place        *translation.Place
+	Text         string
+	LikelySource *string
+}
