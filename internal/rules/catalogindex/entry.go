@@ -38,9 +38,11 @@ type Entry struct {
 
 // Download is a file, and what it must be.
 type Download struct {
-	URL    string
-	SHA256 string
-	Bytes  int
+	URL string
+	// FileName is what URL ends in.
+	FileName string
+	SHA256   string
+	Bytes    int
 }
 
 // Pack is an entry's translation into one language.
@@ -140,9 +142,10 @@ func readPacks(node shape.Node, stem string) []*Pack {
 func readDownload(node shape.Node, fileName string, maxBytes int) Download {
 	address, hash := node.Key("url").Required(), node.Key("sha256").Required()
 	download := Download{
-		URL:    address.TextOr(""),
-		SHA256: hash.TextOr(""),
-		Bytes:  node.Key("bytes").Required().IntOr(1, 1, maxBytes),
+		FileName: fileName,
+		URL:      address.TextOr(""),
+		SHA256:   hash.TextOr(""),
+		Bytes:    node.Key("bytes").Required().IntOr(1, 1, maxBytes),
 	}
 	if hash.Value.Is(jsondoc.String) && !sha256Pattern.MatchString(download.SHA256) {
 		hash.Failf("must be 64 lower-case hex digits")

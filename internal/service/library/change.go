@@ -18,6 +18,7 @@ const CodeTooManyLanguages = "RULESET_TOO_MANY_LANGUAGES"
 
 // Change is a transaction on one ruleset. Either all of it is stored, or none.
 type Change struct {
+	tx      *db.Session
 	store   db.LibraryStore
 	shelf   *Shelf
 	key     string
@@ -59,13 +60,13 @@ func (s *Service) change(ctx context.Context, action, key string, edit func(*Cha
 		if err != nil {
 			return err
 		}
-		c := &Change{store: tx.Library(), shelf: shelf, key: key, locales: map[int][]model.Locale{}}
+		c := &Change{tx: tx, store: tx.Library(), shelf: shelf, key: key, locales: map[int][]model.Locale{}}
 		if current := shelf.Version(key, CurrentVersion); current != nil {
 			c.current = current.Version
 		}
 		tx.AfterCommit(func() {
 			// The change stands even if this read fails, and Run will try again.
-			_ = s.refresh(context.WithoutCancel(ctx))
+			_ = s.Refresh(context.WithoutCancel(ctx))
 			s.bus.Publish(stored)
 		})
 		if err := edit(c); err != nil || len(c.summary) == 0 {
@@ -77,6 +78,9 @@ func (s *Service) change(ctx context.Context, action, key string, edit func(*Cha
 		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, Summary: key + ": " + strings.Join(c.summary, "; ")})
 	})
 }
+
+// Session returns the transaction, for what must be stored together with the change.
+func (c *Change) Session() *db.Session { return c.tx }
 
 func (c *Change) note(format string, args ...any) {
 	c.summary = append(c.summary, fmt.Sprintf(format, args...))

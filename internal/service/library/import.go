@@ -87,7 +87,7 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 
 func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
 	// A lender may have been imported through another server a moment ago.
-	if err := s.refresh(ctx); err != nil {
+	if err := s.Refresh(ctx); err != nil {
 		return nil, nil, err
 	}
 	shelf := s.Shelf()

@@ -91,7 +91,7 @@ func (s *Shelf) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
 func (s *Service) Source(ctx context.Context, key string, version int) (*rulesetview.Source, error) {
 	if version != CurrentVersion && s.Shelf().Version(key, version) == nil {
 		// A run may be pinned to a version that another server has only just stored.
-		if err := s.refresh(ctx); err != nil {
+		if err := s.Refresh(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -49,11 +49,11 @@ type Service struct {
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
 	s := &Service{database: database, bus: bus, now: now, config: config, cache: newCache(config.CacheBytes), importing: make(chan struct{}, 1)}
 	s.shelf.Store(&Shelf{})
-	return s, s.refresh(ctx)
+	return s, s.Refresh(ctx)
 }
 
 // Run follows other servers' changes until ctx ends.
-func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, stored, "the library", s.refresh) }
+func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, stored, "the library", s.Refresh) }
 
 // Locales returns the languages that the operator has limited the library to, if any.
 func (s *Service) Locales() []model.Locale { return s.config.Locales }
@@ -61,7 +61,8 @@ func (s *Service) Locales() []model.Locale { return s.config.Locales }
 // Shelf returns the list of versions as it stands.
 func (s *Service) Shelf() *Shelf { return s.shelf.Load() }
 
-func (s *Service) refresh(ctx context.Context) error {
+// Refresh reads the list of versions now, without waiting to hear of a change.
+func (s *Service) Refresh(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
 	return s.database.ReadConsistent(ctx, func(session *db.Session) error {

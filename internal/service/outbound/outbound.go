@@ -19,6 +19,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -57,6 +58,8 @@ type Bounds struct {
 	Timeout time.Duration
 	// MaxBytes bounds the body after decompression.
 	MaxBytes int64
+	// Received, if set, is raised as the body arrives.
+	Received *atomic.Int64
 }
 
 // Response is a complete answer, of any status.
@@ -177,20 +180,20 @@ func (c *Client) call(ctx context.Context, method, rawURL string, header http.He
 	}
 	maps.Copy(request.Header, header)
 	request.Header.Set("User-Agent", "Lorekeep")
-	response, err := c.send(request, maxBytes)
+	response, err := c.send(request, maxBytes, bounds.Received)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.URL.Host, explain(ctx, err))
 	}
 	return response, nil
 }
 
-func (c *Client) send(request *http.Request, maxBytes int64) (*Response, error) {
+func (c *Client) send(request *http.Request, maxBytes int64, received *atomic.Int64) (*Response, error) {
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, maxBytes+1))
+	body, err := io.ReadAll(io.LimitReader(countingReader{response.Body, received}, maxBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -198,4 +201,18 @@ func (c *Client) send(request *http.Request, maxBytes int64) (*Response, error) 
 		return nil, fmt.Errorf("%w (over %d bytes)", ErrTooLarge, maxBytes)
 	}
 	return &Response{Status: response.StatusCode, Header: response.Header, Body: body}, nil
+}
+
+// countingReader adds what it reads to a count, if there is one.
+type countingReader struct {
+	io.Reader
+	count *atomic.Int64
+}
+
+func (r countingReader) Read(into []byte) (int, error) {
+	n, err := r.Reader.Read(into)
+	if r.count != nil {
+		r.count.Add(int64(n))
+	}
+	return n, err
 }
