@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -39,6 +40,10 @@ var nodeFinders = map[string]nodeFinder{
 	"Revision":   finder(3, (*Resolver).findRevision),
 	"Definition": finder(5, (*Resolver).findDefinition),
 	"Player":     finder(3, (*Resolver).findPlayer),
+
+	rulesetview.TypeRuleset: finder(rulesetview.SourceParts, (*Resolver).findRuleset),
+	rulesetview.TypeView:    (*Resolver).findRulesetView,
+	rulesetview.TypeEntry:   finder(rulesetview.EntryParts, (*Resolver).findRulesetEntry),
 }
 
 func (r queryResolver) Node(ctx context.Context, id string) (bind.Node, error) {

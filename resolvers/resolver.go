@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
@@ -28,6 +29,8 @@ type Resolver struct {
 
 	AccessService     *access.Service
 	PublishingService *publishing.Service
+
+	LibraryService *library.Service
 }
 
 // Executable returns the API, ready for a handler.

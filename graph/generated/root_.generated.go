@@ -25,6 +25,11 @@ type ResolverRoot interface {
 	Mutation() MutationResolver
 	Query() QueryResolver
 	Revision() RevisionResolver
+	Ruleset() RulesetResolver
+	RulesetCatalog() RulesetCatalogResolver
+	RulesetSeller() RulesetSellerResolver
+	RulesetVersion() RulesetVersionResolver
+	RulesetView() RulesetViewResolver
 	Setting() SettingResolver
 	Snippet() SnippetResolver
 	Webhook() WebhookResolver
@@ -62,6 +67,11 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
+			graphql.NewInputUnmarshaler("RulesetCurrentSetInput", ec.unmarshalInputRulesetCurrentSetInput),
+			graphql.NewInputUnmarshaler("RulesetEntrySort", ec.unmarshalInputRulesetEntrySort),
+			graphql.NewInputUnmarshaler("RulesetEntryWhere", ec.unmarshalInputRulesetEntryWhere),
+			graphql.NewInputUnmarshaler("RulesetFilterCondition", ec.unmarshalInputRulesetFilterCondition),
+			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 			graphql.NewInputUnmarshaler("WebhookCreateInput", ec.unmarshalInputWebhookCreateInput),
 			graphql.NewInputUnmarshaler("WebhookDeliveryReplayInput", ec.unmarshalInputWebhookDeliveryReplayInput),
@@ -347,6 +357,205 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   node: AuditEntry!
 }
 `, BuiltIn: false},
+	{Name: "../library.graphqls", Input: `extend type Query {
+  "A ruleset of the library."
+  ruleset("The ` + "`" + `id` + "`" + ` in its file." key: String!, "By default, the current one." version: Int): Ruleset @content
+  "The current version of each ruleset in the library, in order of key."
+  rulesets(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetConnection! @content
+  "The versions that the library has of a ruleset, highest first. An unknown key gives an empty page."
+  rulesetVersions(
+    "The ` + "`" + `id` + "`" + ` in its file."
+    key: String!
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetVersionConnection! @content
+}
+
+extend type Revision {
+  "A ruleset that its packages define, with the layers that other packages add."
+  ruleset("The ` + "`" + `id` + "`" + ` in its file." key: String!): Ruleset
+  "The rulesets that its packages define, in order of key."
+  rulesets(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetConnection!
+}
+
+extend type Mutation {
+  """
+  Adds a version to the library, or replaces the translations of one that it has. A new version becomes the current one, unless that is higher.
+  The key must not be limited to settings.
+  Refusals: ` + "`" + `RULESET_INVALID` + "`" + `, ` + "`" + `RULESET_VERSION_CONFLICT` + "`" + `, ` + "`" + `RULESET_ORIGIN_CONFLICT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  rulesetImport("What to import." input: RulesetImportInput!): RulesetImportPayload! @access(to: [AUTHOR])
+  """
+  Chooses the version that readers get when they name none. The key must not be limited to settings.
+  Refusals: ` + "`" + `NOT_FOUND` + "`" + `.
+  """
+  rulesetCurrentSet("Which version." input: RulesetCurrentSetInput!): RulesetCurrentSetPayload! @access(to: [AUTHOR])
+}
+
+"One version of a ruleset, from the library or from a revision. Read it through ` + "`" + `view` + "`" + `."
+type Ruleset implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Source") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The ` + "`" + `id` + "`" + ` in its file."
+  key: String!
+  "The ` + "`" + `version` + "`" + ` in its file."
+  version: Int!
+  "The language that it is written in."
+  sourceLocale: Locale!
+  "The other languages that it can be read in."
+  locales: [Locale!]!
+  "The library's record of it; null if it comes from a revision."
+  libraryVersion: RulesetVersion
+  "The revision that defines it; null if it comes from the library."
+  revision: Revision
+  "What to draw for one player."
+  view(
+    "A saved choice of layers, in any order. It is repaired, never refused: see ` + "`" + `droppedLayers` + "`" + `."
+    layers: [String!]
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language. A text without a translation stays as written."
+    locale: Locale
+  ): RulesetView! @goField(forceResolver: true)
+  "Judges a new choice of layers, and says which switches to disable beside it."
+  checkLayers(
+    "The keys of the layers that are switched on."
+    layers: [String!]!
+    "The language of the labels. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): LayerChoice! @goField(forceResolver: true)
+}
+
+"The library's record of one version of a ruleset."
+type RulesetVersion @content {
+  "The ` + "`" + `id` + "`" + ` in its file."
+  key: String!
+  "The ` + "`" + `version` + "`" + ` in its file."
+  version: Int!
+  "Its name, as written."
+  name: String!
+  "A SHA-256 of its content, which never changes. Comments count; whitespace and translations do not."
+  hash: String!
+  "How it came into the library."
+  origin: RulesetOrigin!
+  "The package file that brought it; null for a bare ruleset."
+  package: RulesetPackage
+  "When it was first stored."
+  importedAt: DateTime!
+  "Whether readers get it when they name no version."
+  isCurrent: Boolean!
+  "The languages whose translations are kept with it."
+  locales: [Locale!]!
+  "Its content."
+  ruleset: Ruleset!
+}
+
+"How a ruleset came into the library. All of its versions came the same way."
+enum RulesetOrigin {
+  "From a file."
+  IMPORT
+  "From the catalog."
+  CATALOG
+}
+
+"What a package file's manifest calls itself."
+type RulesetPackage @content @goModel(model: "github.com/lorekeep/lorekeep/model.PackageRef") {
+  "The manifest's ` + "`" + `id` + "`" + `."
+  key: String!
+  "The manifest's ` + "`" + `version` + "`" + `, which is unrelated to the ruleset's."
+  version: String!
+}
+
+"What to import."
+input RulesetImportInput {
+  "A bare ` + "`" + `ruleset.json` + "`" + ` or a package file. Its ` + "`" + `path` + "`" + ` only names it in diagnostics."
+  file: FileInput!
+  "Translation files of any name. Each replaces, whole, what is kept for its ` + "`" + `_meta.locale` + "`" + `."
+  translations: [FileInput!]
+}
+
+"The result of ` + "`" + `rulesetImport` + "`" + `."
+type RulesetImportPayload @access(to: [AUTHOR]) {
+  "The version that the file holds; null if refused."
+  ruleset: Ruleset
+  "False if refused, or if the library had this version already. Its translations may still have been replaced."
+  isNew: Boolean!
+  "The upload's languages that were stored."
+  keptLocales: [Locale!]!
+  "The upload's languages that the server's ` + "`" + `--locales` + "`" + ` leaves out."
+  discardedLocales: [Locale!]!
+  "Every error and warning that was found."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"Which version to make current."
+input RulesetCurrentSetInput {
+  "The ruleset's key."
+  ruleset: String!
+  "A version that the library has."
+  version: Int!
+}
+
+"The result of ` + "`" + `rulesetCurrentSet` + "`" + `."
+type RulesetCurrentSetPayload @access(to: [AUTHOR]) {
+  "The version that is now current; null if refused."
+  ruleset: Ruleset
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of rulesets."
+type RulesetConnection @content {
+  "The entries, each with its cursor."
+  edges: [RulesetEdge!]!
+  "The entries."
+  nodes: [Ruleset!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of rulesets."
+type RulesetEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Ruleset!
+}
+
+"A page of a ruleset's versions."
+type RulesetVersionConnection @content {
+  "The entries, each with its cursor."
+  edges: [RulesetVersionEdge!]!
+  "The entries."
+  nodes: [RulesetVersion!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of a ruleset's versions."
+type RulesetVersionEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: RulesetVersion!
+}
+`, BuiltIn: false},
 	{Name: "../players.graphqls", Input: `extend type Setting {
   "A player in this world. Players need no sign-up: one who has done nothing has nothing. Null for another's token."
   player("The game's key for the player. A token implies its own." key: String): Player @access(to: [PLAYER, OPERATOR, BACKEND])
@@ -539,6 +748,948 @@ type DefinitionEdge @content {
   cursor: String!
   "The entry."
   node: Definition!
+}
+`, BuiltIn: false},
+	{Name: "../ruleset_catalogs.graphqls", Input: `"A list of things to pick from."
+type RulesetCatalog @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Catalog") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "What its entries are."
+  holds: RulesetHolding!
+  "The sheet's lists that it adds rows to."
+  feeds: [SheetList!]!
+  "The key of the ruleset whose catalog it starts from, if any."
+  borrowedFrom: String
+  "Its own filters, to draw above a picker."
+  filters: [RulesetFilter!]!
+  "One entry, even if a layer hides it."
+  entry("Its id." key: String!): RulesetEntry
+  "Its entries."
+  entries(
+    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    search: String
+    "Conditions that must all hold."
+    where: RulesetEntryWhere
+    "By default, the order in which the ruleset declares them."
+    sort: RulesetEntrySort
+    "Also list the entries that a layer hides."
+    includeHidden: Boolean! = false
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetEntryConnection! @goField(forceResolver: true)
+}
+
+"What a catalog's entries are."
+enum RulesetHolding @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Holding") {
+  "Rows for a sheet's lists, such as spells."
+  ROWS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsRows")
+  "Creatures."
+  CREATURES @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsCreatures")
+  "Items."
+  ITEMS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsItems")
+}
+
+"A property by which a catalog's entries are narrowed down."
+type RulesetFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Filter") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "What values it takes."
+  type: RulesetFilterType!
+  "The key of the field whose value a picker starts with, if any."
+  startFrom: String
+  "The texts or tags of the entries that are not hidden, sorted by label. Empty for a number filter."
+  options: [RulesetFilterOption!]!
+  "The distinct numbers of the entries that are not hidden, rising. Empty for other filters."
+  numbers: [Float!]!
+}
+
+"What values a filter takes."
+enum RulesetFilterType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterType") {
+  "One number."
+  NUMBER @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterNumber")
+  "One text."
+  TEXT @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterText")
+  "Any number of texts."
+  TAGS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterTags")
+}
+
+"A text or tag that some entries have."
+type RulesetFilterOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.FilterOption") {
+  "What to pass in ` + "`" + `anyOf` + "`" + ` or ` + "`" + `allOf` + "`" + `."
+  value: String!
+  "What to show."
+  label: String!
+  "How many entries have it."
+  entryCount: Int!
+}
+
+"One thing in a catalog."
+type RulesetEntry implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Entry") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Its id in its catalog."
+  key: String!
+  "` + "`" + `<catalog>/<entry>` + "`" + `: the name by which sheets and loot tables refer to it."
+  reference: String!
+  "Its name, in the view's language."
+  label: String!
+  "A short description."
+  summary: String
+  "Whether it has left pickers and shops. A sheet that holds it keeps it."
+  isHidden: Boolean!
+  "The applied layers that hide it."
+  hiddenBy: [RulesetLayer!]!
+  "What it says for its catalog's filters. One that it leaves out is not listed."
+  filters: [RulesetFilterValue!]!
+  "What picking it adds to a sheet; empty unless its catalog holds rows."
+  rows: [RulesetRow!]!
+  "Null unless it is an item."
+  item: RulesetItem
+  "Its price under the layers; null if it has no cost, or its currency is removed."
+  price: RulesetPrice
+  "The whole entry as ` + "`" + `RulesetView.document` + "`" + ` has it, with ` + "`" + `creature` + "`" + `, ` + "`" + `mechanics` + "`" + ` and all else."
+  document: JSON!
+}
+
+"What an entry says for one filter."
+type RulesetFilterValue @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.FilterValue") {
+  "The filter's id."
+  key: String!
+  "The filter's name."
+  label: String!
+  "Null unless it is a number filter."
+  number: Float
+  "The text, or the tags."
+  options: [RulesetOption!]!
+}
+
+"A row that an entry adds to one of a sheet's lists."
+type RulesetRow @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Row") {
+  "The list's key."
+  list: String!
+  "The cells to store, by column."
+  values: JSON!
+  "The same, with texts and enum values as they are shown."
+  displayValues: JSON!
+}
+
+"Narrows entries down. A filter, category, rarity or tag that the ruleset lacks is ` + "`" + `BAD_USER_INPUT` + "`" + `."
+input RulesetEntryWhere @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Where") {
+  "Only these keys."
+  keys: [String!]
+  "Up to 16 tests of the catalog's own filters."
+  filters: [RulesetFilterCondition!]
+  "Only items of this category."
+  category: String
+  "Only items of this rarity."
+  rarity: String
+  "Only items with this tag."
+  tag: String
+}
+
+"A test of one of a catalog's filters. An entry that leaves the filter out fails it."
+input RulesetFilterCondition @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Condition") {
+  "The filter's id."
+  key: String!
+  "The least that its number may be."
+  min: Float
+  "The most that its number may be."
+  max: Float
+  "Its text, or one of its tags, is among these untranslated values."
+  anyOf: [String!]
+  "It has all of these untranslated values."
+  allOf: [String!]
+}
+
+"An order of entries. Those that lack the value come last, and ties go by label."
+input RulesetEntrySort @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Sort") {
+  "What to order by."
+  by: RulesetEntrySortKey!
+  "The filter's id, when ` + "`" + `by` + "`" + ` is ` + "`" + `FILTER` + "`" + `."
+  filter: String
+  "Whether the highest comes first."
+  descending: Boolean! = false
+}
+
+"What entries are ordered by."
+enum RulesetEntrySortKey @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.SortKey") {
+  "Their place in the ruleset."
+  DECLARED
+  "The label that the reader sees, as that language sorts it."
+  LABEL
+  "Worth, one currency after another."
+  PRICE
+  "The value of one filter."
+  FILTER
+}
+
+"A page of a ruleset's entries."
+type RulesetEntryConnection @content {
+  "The entries, each with its cursor."
+  edges: [RulesetEntryEdge!]!
+  "The entries."
+  nodes: [RulesetEntry!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of a ruleset's entries."
+type RulesetEntryEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: RulesetEntry!
+}
+`, BuiltIn: false},
+	{Name: "../ruleset_items.graphqls", Input: `"The part of an entry that makes it a thing to own."
+type RulesetItem @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Item") {
+  "Its category; null only if it is borrowed and this ruleset lacks the category."
+  category: RulesetTerm
+  "Its rarity, if it has one."
+  rarity: RulesetTerm
+  "Its tags."
+  tags: [RulesetTerm!]!
+  "Whether it is a service, and not a thing to carry."
+  isService: Boolean!
+  "Its price as written, whatever the layers do. For a removed currency, ` + "`" + `unit.removedBy` + "`" + ` says why it has no price now."
+  basePrice: RulesetPrice
+  "The smallest place that sells it; null for any."
+  place: RulesetPlace
+  "How many a seller has, as a number or dice; null for no bound."
+  limited: String
+  "Whether a seller may offer it: it has a price, and is not hidden, unsold, cursed or a fake."
+  isForSale: Boolean!
+  "The applied layers that take it off the market."
+  unsoldBy: [RulesetLayer!]!
+}
+
+"An amount of one coin."
+type RulesetPrice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Price") {
+  "The number of coins."
+  amount: Long!
+  "The coin."
+  unit: RulesetCoin!
+  "The price in the smallest coin of its family. Layers never change it."
+  worth: Long!
+  "Such as ` + "`" + `15 shillings` + "`" + `, in the view's language."
+  text: String!
+  "The applied layers that remove the coin that it was written in; empty if it is as written."
+  repricedBy: [RulesetLayer!]!
+}
+
+"A family of coins. Families never convert into each other."
+type RulesetCurrency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Currency") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "How many coins weigh one unit, if they weigh anything."
+  perWeight: Float
+  "Its coins, in declaration order."
+  units("Also list the coins that a layer removes." includeRemoved: Boolean! = false): [RulesetCoin!]!
+  "Whether the whole family is out of use."
+  isRemoved: Boolean!
+  "The applied layers that remove it."
+  removedBy: [RulesetLayer!]!
+}
+
+"One unit of a currency."
+type RulesetCoin @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Coin") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "Its name for an amount of exactly 1, if that differs."
+  one: String
+  "Its worth in the smallest coin of its family."
+  value: Int!
+  "Its family."
+  currency: RulesetCurrency!
+  "Whether it is out of use. A purse that holds it keeps it."
+  isRemoved: Boolean!
+  "The applied layers that remove it, or its family."
+  removedBy: [RulesetLayer!]!
+}
+
+"Where items are sold, and by whom."
+type RulesetMarket @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Market") {
+  "The named multipliers of list prices."
+  priceLevels: [RulesetPriceLevel!]!
+  "The sizes of settlement, smallest first."
+  places: [RulesetPlace!]!
+  "The share of a price that a seller pays for an item; null if the ruleset does not say."
+  buyBack: Float
+  "The sellers. If the layers together would remove them all, none is removed."
+  sellers(
+    "Only those that a place of this key has."
+    place: String
+    "Also list the sellers that a layer removes."
+    includeRemoved: Boolean! = false
+  ): [RulesetSeller!]!
+  "One seller, even if a layer removes them."
+  seller("Their id." key: String!): RulesetSeller
+  "What no seller offers: the base's filters, then each applied layer's."
+  unsold: [RulesetUnsold!]!
+}
+
+"A named multiplier of list prices."
+type RulesetPriceLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.PriceLevel") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The multiplier."
+  times: Float!
+  "Whether it is the usual level. Exactly one is."
+  isDefault: Boolean!
+}
+
+"A size of settlement."
+type RulesetPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Place") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "What its sellers can spend; null if the ruleset does not say, or its currency is removed."
+  purse: RulesetPrice
+}
+
+"A kind of merchant."
+type RulesetSeller @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Seller") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "They deal in the items that match any of these."
+  sells: [RulesetItemFilter!]!
+  "The smallest place that has them; null for any."
+  place: RulesetPlace
+  "The table that their odd stock is rolled on, if any. It may give unsold items."
+  stock: RulesetLootTable
+  "Whether they have left the market."
+  isRemoved: Boolean!
+  "The applied layers that remove them."
+  removedBy: [RulesetLayer!]!
+  "What they offer; empty if they are removed."
+  wares(
+    "Only what they offer in a place of this key."
+    place: String
+    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    search: String
+    "Conditions that must all hold."
+    where: RulesetEntryWhere
+    "By default, the order in which the ruleset declares them."
+    sort: RulesetEntrySort
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetEntryConnection! @goField(forceResolver: true)
+}
+
+"Matches the items that have every term that is not null."
+type RulesetItemFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.ItemFilter") {
+  "A category."
+  category: RulesetTerm
+  "A rarity."
+  rarity: RulesetTerm
+  "A tag."
+  tag: RulesetTerm
+}
+
+"Takes the items that match off the market. They keep their price, and can still be found."
+type RulesetUnsold @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Unsold") {
+  "Which items."
+  filter: RulesetItemFilter!
+  "The layer that says so; null if the base does."
+  addedBy: RulesetLayer
+}
+
+"A weighted list of what can be found."
+type RulesetLootTable @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.LootTable") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "How often it is rolled, as a number or dice."
+  rolls: String!
+  "Its outcomes."
+  lines: [RulesetLootLine!]!
+  "The layer whose table this is; null for the base's."
+  replacedBy: RulesetLayer
+}
+
+"One outcome of a loot table. At most one of ` + "`" + `entry` + "`" + `, ` + "`" + `filter` + "`" + ` and ` + "`" + `unit` + "`" + ` is set."
+type RulesetLootLine @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.LootLine") {
+  "This item."
+  entry: RulesetEntry
+  "Any item that matches."
+  filter: RulesetItemFilter
+  "Coins of this kind."
+  unit: RulesetCoin
+  "Its odds, against the other lines' weights."
+  weight: Int!
+  "How many, as a number or dice."
+  count: String!
+  "Whether its coin is removed or its entry is missing. Its weight still counts."
+  dropsNothing: Boolean!
+}
+`, BuiltIn: false},
+	{Name: "../ruleset_sheet.graphqls", Input: `"What a character sheet has on it. Every list is in declaration order."
+type SheetLayout @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Layout") {
+  "The ` + "`" + `v` + "`" + ` of a sheet in this layout."
+  version: Int!
+  "The groups that the other elements are drawn in."
+  sections: [RulesetTerm!]!
+  "The scores."
+  abilities: [SheetAbility!]!
+  "The skills."
+  skills: [SheetSkill!]!
+  "The saves."
+  saves: [SheetSkill!]!
+  "The degrees of proficiency in a skill or save. The first means untrained."
+  tiers: [SheetTier!]!
+  "The values that a player enters."
+  fields: [SheetField!]!
+  "One field."
+  field("Its id." key: String!): SheetField
+  "The values that are computed."
+  derived: [SheetDerived!]!
+  "The tables."
+  lists: [SheetList!]!
+  "What a character spends in play."
+  pools: [SheetPool!]!
+  "The counters and wound tracks."
+  tracks: [SheetTrack!]!
+  "The choices that change in play."
+  states: [SheetState!]!
+  "The notes that change in play."
+  texts: [SheetText!]!
+  "What can befall a character."
+  conditions: [RulesetTerm!]!
+}
+
+"A score, from which a modifier follows."
+type SheetAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Ability") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "Its abbreviation."
+  short: String
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "The lowest score."
+  min: Int!
+  "The highest score."
+  max: Int!
+  "The score of a sheet that stores none."
+  defaultScore: Int!
+  "Whether the score is computed, whatever a sheet stores."
+  isComputed: Boolean!
+}
+
+"A skill or a save."
+type SheetSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Skill") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The ability whose modifier it adds, if any."
+  ability: SheetAbility
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+}
+
+"A degree of proficiency."
+type SheetTier @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Tier") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "How many times it adds the proficiency bonus."
+  multiplier: Float!
+  "What it adds besides."
+  flat: Float!
+}
+
+"A value that a player enters: a field of the sheet, or a column of a list."
+interface SheetField @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Field") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+}
+
+"A field that holds a number."
+type NumberField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.NumberField") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+  "The lowest value."
+  min: Float!
+  "The highest value."
+  max: Float!
+  "Whether only whole numbers are allowed."
+  isInteger: Boolean!
+  "The value of a sheet that stores none. If null, that is 0, held within ` + "`" + `min` + "`" + ` and ` + "`" + `max` + "`" + `."
+  defaultNumber: Float
+  "The keys of the columns that this one totals; empty if it is entered."
+  sumOf: [String!]!
+}
+
+"A field that holds free text."
+type TextField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.TextField") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+  "The most characters that it takes."
+  maxLength: Int!
+  "Whether it is a ` + "`" + `longtext` + "`" + `."
+  isMultiline: Boolean!
+  "The value of a sheet that stores none, as written."
+  defaultText: String
+  "Texts to offer while typing."
+  suggestions: [RulesetOption!]!
+}
+
+"A field that holds true or false."
+type BooleanField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.BooleanField") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+  "The value of a sheet that stores none. If null, that is false."
+  defaultBoolean: Boolean
+}
+
+"A field that holds a roll."
+type DiceField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.DiceField") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+  "The value of a sheet that stores none."
+  defaultDice: String
+  "A hint to show in the empty field."
+  example: String
+}
+
+"A field that holds one of a list of values."
+type EnumField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.EnumField") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether a row needs this column. False for a field."
+  isRequired: Boolean!
+  "The values to offer."
+  options("Also list the values that a layer removes." includeRemoved: Boolean! = false): [RulesetOption!]!
+  "One value, even if a layer removes it."
+  option("The value as a sheet stores it." value: String!): RulesetOption
+  "The value of a sheet that stores none. If null, that is the first of ` + "`" + `options` + "`" + `."
+  defaultOption: RulesetOption
+  "The layer that named ` + "`" + `defaultOption` + "`" + `; null if the base did."
+  defaultSetBy: RulesetLayer
+}
+
+"A value that rules compare, with the text that it is shown by."
+type RulesetOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Option") {
+  "What to store and compare. It is never translated."
+  value: String!
+  "What to show."
+  label: String!
+  "Whether it is no longer offered. A sheet that holds it keeps it."
+  isRemoved: Boolean!
+  "The applied layers that remove it."
+  removedBy: [RulesetLayer!]!
+}
+
+"A value that is computed from others."
+type SheetDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Derived") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "Whether it is shown with its sign, as ` + "`" + `+2` + "`" + `."
+  isSigned: Boolean!
+}
+
+"A table of rows on a sheet."
+type SheetList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.List") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "The section that it is drawn in, if any."
+  section: RulesetTerm
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "The most rows that it takes."
+  maxItems: Int!
+  "Its columns, which layers never narrow."
+  columns: [SheetField!]!
+}
+
+"Something that a character spends in play."
+type SheetPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Pool") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "The name of one of what it holds."
+  unit: String
+  "The name of several."
+  units: String
+  "Whether it starts at 0, and not at its maximum."
+  startsEmpty: Boolean!
+  "Whether it takes temporary points."
+  allowsTemp: Boolean!
+}
+
+"A counter, or a row of boxes that wounds mark. Its maximum depends on the character."
+type SheetTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Track") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "The lowest value."
+  min: Int!
+  "The value that it starts at."
+  defaultNumber: Int!
+  "Whether it holds marks, and not a number."
+  isWound: Boolean!
+  "The kinds of mark; empty for a counter."
+  kinds: [SheetWoundKind!]!
+  "The named boxes; empty if it has none."
+  levels: [SheetWoundLevel!]!
+}
+
+"A kind of mark on a wound track."
+type SheetWoundKind @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.WoundKind") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "Higher is worse."
+  severity: Int!
+}
+
+"A named box of a wound track."
+type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.WoundLevel") {
+  "Its name, in the view's language."
+  label: String!
+  "What reaching it adds to checks."
+  penalty: Int!
+}
+
+"A choice that changes in play, such as a stance."
+type SheetState @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.State") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "The values to offer."
+  options: [RulesetOption!]!
+  "The value that it starts at."
+  defaultOption: RulesetOption!
+}
+
+"A note that changes in play."
+type SheetText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Note") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "When it is not drawn; null if it always is."
+  hideWhen: SheetHideWhen
+  "The most characters that it takes."
+  maxLength: Int!
+}
+
+"Hides an element while a value is among ` + "`" + `values` + "`" + `."
+type SheetHideWhen @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.HideWhen") {
+  "The key of the field that is tested; null if a derived value is."
+  field: String
+  "The key of the derived value that is tested; null if a field is."
+  derived: String
+  "Strings, numbers or booleans, compared strictly."
+  values: [JSON!]!
+  "If true, the element is hidden while the value is not among them."
+  isNegated: Boolean!
+}
+`, BuiltIn: false},
+	{Name: "../ruleset_view.graphqls", Input: `"A ruleset under a choice of layers, in one language. Keys, stored values and guidance are never translated."
+type RulesetView implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.View") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The ruleset that is shown."
+  ruleset: Ruleset! @goField(name: "Source")
+  "The best language that the reader gets; the source language if there is no translation."
+  locale: Locale!
+  "The direction of that language."
+  direction: TextDirection!
+  "Looks up texts that a client has from elsewhere. ` + "`" + `Goblin 2` + "`" + ` reads the translation of ` + "`" + `Goblin` + "`" + `."
+  translate("Texts in the source language." texts: [String!]!): [TranslatedText!]!
+
+  "The ruleset's name."
+  name: String!
+  "Its edition, if it names one."
+  edition: String
+  "Its terms of use, if it states them."
+  license: RulesetLicense
+  "Which parts of play it has rules for."
+  coverage: RulesetCoverage!
+
+  "Every layer, in declaration order: the ruleset's own, then those of other packages."
+  layers: [RulesetLayer!]!
+  "The chosen layers that are in force, in declaration order."
+  appliedLayers: [RulesetLayer!]!
+  "The chosen layers that are not, and why."
+  droppedLayers: [DroppedLayer!]!
+
+  "What a game master is told."
+  gm: RulesetGuidance!
+  "How a check is decided."
+  resolution: RulesetResolution!
+  "The named difficulties."
+  difficultyLadder: [DifficultyStep!]!
+  "The layer whose ladder this is; null for the base's."
+  difficultyLadderReplacedBy: RulesetLayer
+  "What a character sheet has on it."
+  sheet: SheetLayout!
+
+  "Every catalog."
+  catalogs: [RulesetCatalog!]!
+  "One catalog."
+  catalog("Its id." key: String!): RulesetCatalog
+  "One entry, even if a layer hides it."
+  entry("` + "`" + `<catalog>/<entry>` + "`" + `, as in a row's ` + "`" + `_catalog` + "`" + `." reference: String!): RulesetEntry
+  "The entries of all the catalogs that hold items."
+  items(
+    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    search: String
+    "Conditions that must all hold."
+    where: RulesetEntryWhere
+    "By default, the order in which the ruleset declares them."
+    sort: RulesetEntrySort
+    "Also list the entries that a layer hides."
+    includeHidden: Boolean! = false
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RulesetEntryConnection! @goField(forceResolver: true)
+  "The categories of items."
+  itemCategories: [RulesetTerm!]!
+  "The rarities of items."
+  itemRarities: [RulesetTerm!]!
+  "The tags of items."
+  itemTags: [RulesetTerm!]!
+
+  "The families of coins."
+  currencies("Also list the families that a layer removes." includeRemoved: Boolean! = false): [RulesetCurrency!]!
+  "One coin of any family, even if a layer removes it."
+  unit("Its id." key: String!): RulesetCoin
+  "Where items are sold; null if the ruleset does not say."
+  market: RulesetMarket
+  "The loot tables, after layers have replaced them."
+  lootTables: [RulesetLootTable!]!
+  "One loot table."
+  lootTable("Its id." key: String!): RulesetLootTable
+
+  "The whole view in the shape of ` + "`" + `ruleset.json` + "`" + `, without comments. Sections that the server does not interpret are as written, apart from their labels."
+  document("Whether each catalog has its entries inline, or only its header." entries: Boolean! = true): JSON! @goField(forceResolver: true)
+}
+
+"A word that a ruleset declares, such as a section, a condition or a rarity."
+type RulesetTerm @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Term") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+}
+
+"A ruleset's terms of use."
+type RulesetLicense @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.License") {
+  "An SPDX licence expression."
+  spdx: String
+  "The credit to show."
+  attribution: String
+}
+
+"Which parts of play a ruleset has rules for."
+type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Coverage") {
+  "In a sentence or two."
+  summary: String!
+  "Checks."
+  checks: Boolean!
+  "Saves."
+  saves: Boolean!
+  "A character sheet."
+  sheet: Boolean!
+  "Pools and tracks."
+  resources: Boolean!
+  "Rests."
+  rests: Boolean!
+  "Combat."
+  combat: Boolean!
+}
+
+"A variant of a ruleset that a player switches on."
+type RulesetLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Layer") {
+  "Its id in the ruleset."
+  key: String!
+  "Its name, in the view's language."
+  label: String!
+  "What it changes, for a player."
+  summary: String
+  "The layers that cannot be on with it, whichever side says so."
+  conflicts: [RulesetLayer!]!
+  "Whether it is a ` + "`" + `ruleset-layers` + "`" + ` definition, and not part of the ruleset's own file."
+  isAdded: Boolean!
+}
+
+"A layer that does not apply, or would not."
+type DroppedLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.DroppedLayer") {
+  "The key that was chosen."
+  key: String!
+  "Why."
+  reason: LayerDropReason!
+  "The reason as an English sentence."
+  message: String!
+  "The layer; null if the key is unknown."
+  layer: RulesetLayer
+  "The layers that stand in its way."
+  blockedBy: [RulesetLayer!]!
+}
+
+"Why a layer does not apply."
+enum LayerDropReason @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DropReason") {
+  "The ruleset has no such layer."
+  UNKNOWN
+  "It conflicts with another. In a view, the one declared first stays."
+  CONFLICT
+  "Together with others, it would leave an enum field without a value."
+  EMPTIES_FIELD
+}
+
+"The verdict on a new choice of layers."
+type LayerChoice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Choice") {
+  "Whether a game may start with it."
+  isValid: Boolean!
+  "Why not: ` + "`" + `RULESET_LAYER_UNKNOWN` + "`" + ` for each unknown key, ` + "`" + `RULESET_LAYER_CONFLICT` + "`" + ` for each conflict."
+  userErrors: [UserError!]!
+  "A switch for every layer, in declaration order."
+  toggles: [LayerToggle!]!
+}
+
+"One layer's switch in a wizard."
+type LayerToggle @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Toggle") {
+  "The layer."
+  layer: RulesetLayer!
+  "Whether it is on."
+  isChosen: Boolean!
+  "Whether it is off and should stay so. A switch that is on is never disabled."
+  isDisabled: Boolean!
+  "What keeps it from applying beside the other chosen layers; null if nothing does."
+  obstacle: DroppedLayer
+}
+
+"What a game master is told, in the source language."
+type RulesetGuidance @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Guidance") {
+  "How to call for checks: the base's text, then each applied layer's."
+  checkGuidance: String!
+  "How to build the world, joined in the same way; null if nobody gives any."
+  worldGuidance: String
+  "How to treat character sheets."
+  sheetGuidance: String
+  "The ruleset's ` + "`" + `gmReference` + "`" + `."
+  reference: String
+  "The applied layers that add text."
+  extendedBy: [RulesetLayer!]!
+}
+
+"How a check is decided."
+enum RulesetResolution @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.ResolutionKind") {
+  "Dice are added up against a ` + "`" + `dc` + "`" + `."
+  DICE_SUM @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DiceSum")
+  "Dice that reach a ` + "`" + `target` + "`" + ` are counted as ` + "`" + `successes` + "`" + `."
+  DICE_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DicePool")
+  "The highest dice are held against a ` + "`" + `dc` + "`" + `."
+  DICE_HIGHEST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DiceHighest")
+  "A roll is held against the character's own number."
+  ROLL_AGAINST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.RollAgainst")
+  "Dice show symbols, and ` + "`" + `dc` + "`" + ` is the difficulty."
+  SYMBOL_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.SymbolPool")
+}
+
+"One rung of a difficulty ladder."
+type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Step") {
+  "Its name."
+  label: String!
+  "The difficulty; null for ` + "`" + `DICE_POOL` + "`" + `."
+  dc: Int
+  "How many successes it takes; only for ` + "`" + `DICE_POOL` + "`" + `."
+  successes: Int
+  "What a die must show, if not the ruleset's default; only for ` + "`" + `DICE_POOL` + "`" + `."
+  target: Int
+  "What the character's number is divided by, if anything; only for ` + "`" + `ROLL_AGAINST` + "`" + `."
+  divide: Int
 }
 `, BuiltIn: false},
 	{Name: "../schema.graphqls", Input: `"""
@@ -1594,6 +2745,38 @@ func (ec *executionContext) childFields_Diagnostic(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type Diagnostic", field.Name)
 }
 
+func (ec *executionContext) childFields_DifficultyStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "label":
+		return ec.fieldContext_DifficultyStep_label(ctx, field)
+	case "dc":
+		return ec.fieldContext_DifficultyStep_dc(ctx, field)
+	case "successes":
+		return ec.fieldContext_DifficultyStep_successes(ctx, field)
+	case "target":
+		return ec.fieldContext_DifficultyStep_target(ctx, field)
+	case "divide":
+		return ec.fieldContext_DifficultyStep_divide(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DifficultyStep", field.Name)
+}
+
+func (ec *executionContext) childFields_DroppedLayer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_DroppedLayer_key(ctx, field)
+	case "reason":
+		return ec.fieldContext_DroppedLayer_reason(ctx, field)
+	case "message":
+		return ec.fieldContext_DroppedLayer_message(ctx, field)
+	case "layer":
+		return ec.fieldContext_DroppedLayer_layer(ctx, field)
+	case "blockedBy":
+		return ec.fieldContext_DroppedLayer_blockedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DroppedLayer", field.Name)
+}
+
 func (ec *executionContext) childFields_Kind(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -1624,6 +2807,32 @@ func (ec *executionContext) childFields_Launch(ctx context.Context, field graphq
 		return ec.fieldContext_Launch_modeId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Launch", field.Name)
+}
+
+func (ec *executionContext) childFields_LayerChoice(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "isValid":
+		return ec.fieldContext_LayerChoice_isValid(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_LayerChoice_userErrors(ctx, field)
+	case "toggles":
+		return ec.fieldContext_LayerChoice_toggles(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LayerChoice", field.Name)
+}
+
+func (ec *executionContext) childFields_LayerToggle(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "layer":
+		return ec.fieldContext_LayerToggle_layer(ctx, field)
+	case "isChosen":
+		return ec.fieldContext_LayerToggle_isChosen(ctx, field)
+	case "isDisabled":
+		return ec.fieldContext_LayerToggle_isDisabled(ctx, field)
+	case "obstacle":
+		return ec.fieldContext_LayerToggle_obstacle(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LayerToggle", field.Name)
 }
 
 func (ec *executionContext) childFields_Limit(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1776,6 +2985,10 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_definition(ctx, field)
 	case "definitions":
 		return ec.fieldContext_Revision_definitions(ctx, field)
+	case "ruleset":
+		return ec.fieldContext_Revision_ruleset(ctx, field)
+	case "rulesets":
+		return ec.fieldContext_Revision_rulesets(ctx, field)
 	case "snippets":
 		return ec.fieldContext_Revision_snippets(ctx, field)
 	case "snippet":
@@ -1832,6 +3045,626 @@ func (ec *executionContext) childFields_RevisionPublishPayload(ctx context.Conte
 		return ec.fieldContext_RevisionPublishPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RevisionPublishPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Ruleset(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Ruleset_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Ruleset_key(ctx, field)
+	case "version":
+		return ec.fieldContext_Ruleset_version(ctx, field)
+	case "sourceLocale":
+		return ec.fieldContext_Ruleset_sourceLocale(ctx, field)
+	case "locales":
+		return ec.fieldContext_Ruleset_locales(ctx, field)
+	case "libraryVersion":
+		return ec.fieldContext_Ruleset_libraryVersion(ctx, field)
+	case "revision":
+		return ec.fieldContext_Ruleset_revision(ctx, field)
+	case "view":
+		return ec.fieldContext_Ruleset_view(ctx, field)
+	case "checkLayers":
+		return ec.fieldContext_Ruleset_checkLayers(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Ruleset", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetCatalog(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetCatalog_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetCatalog_label(ctx, field)
+	case "holds":
+		return ec.fieldContext_RulesetCatalog_holds(ctx, field)
+	case "feeds":
+		return ec.fieldContext_RulesetCatalog_feeds(ctx, field)
+	case "borrowedFrom":
+		return ec.fieldContext_RulesetCatalog_borrowedFrom(ctx, field)
+	case "filters":
+		return ec.fieldContext_RulesetCatalog_filters(ctx, field)
+	case "entry":
+		return ec.fieldContext_RulesetCatalog_entry(ctx, field)
+	case "entries":
+		return ec.fieldContext_RulesetCatalog_entries(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetCatalog", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetCoin(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetCoin_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetCoin_label(ctx, field)
+	case "one":
+		return ec.fieldContext_RulesetCoin_one(ctx, field)
+	case "value":
+		return ec.fieldContext_RulesetCoin_value(ctx, field)
+	case "currency":
+		return ec.fieldContext_RulesetCoin_currency(ctx, field)
+	case "isRemoved":
+		return ec.fieldContext_RulesetCoin_isRemoved(ctx, field)
+	case "removedBy":
+		return ec.fieldContext_RulesetCoin_removedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetCoin", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_RulesetConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_RulesetConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RulesetConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RulesetConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetCoverage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "summary":
+		return ec.fieldContext_RulesetCoverage_summary(ctx, field)
+	case "checks":
+		return ec.fieldContext_RulesetCoverage_checks(ctx, field)
+	case "saves":
+		return ec.fieldContext_RulesetCoverage_saves(ctx, field)
+	case "sheet":
+		return ec.fieldContext_RulesetCoverage_sheet(ctx, field)
+	case "resources":
+		return ec.fieldContext_RulesetCoverage_resources(ctx, field)
+	case "rests":
+		return ec.fieldContext_RulesetCoverage_rests(ctx, field)
+	case "combat":
+		return ec.fieldContext_RulesetCoverage_combat(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetCoverage", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetCurrency(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetCurrency_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetCurrency_label(ctx, field)
+	case "perWeight":
+		return ec.fieldContext_RulesetCurrency_perWeight(ctx, field)
+	case "units":
+		return ec.fieldContext_RulesetCurrency_units(ctx, field)
+	case "isRemoved":
+		return ec.fieldContext_RulesetCurrency_isRemoved(ctx, field)
+	case "removedBy":
+		return ec.fieldContext_RulesetCurrency_removedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetCurrency", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetCurrentSetPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ruleset":
+		return ec.fieldContext_RulesetCurrentSetPayload_ruleset(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetCurrentSetPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetCurrentSetPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RulesetEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RulesetEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_RulesetEntry_id(ctx, field)
+	case "key":
+		return ec.fieldContext_RulesetEntry_key(ctx, field)
+	case "reference":
+		return ec.fieldContext_RulesetEntry_reference(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetEntry_label(ctx, field)
+	case "summary":
+		return ec.fieldContext_RulesetEntry_summary(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_RulesetEntry_isHidden(ctx, field)
+	case "hiddenBy":
+		return ec.fieldContext_RulesetEntry_hiddenBy(ctx, field)
+	case "filters":
+		return ec.fieldContext_RulesetEntry_filters(ctx, field)
+	case "rows":
+		return ec.fieldContext_RulesetEntry_rows(ctx, field)
+	case "item":
+		return ec.fieldContext_RulesetEntry_item(ctx, field)
+	case "price":
+		return ec.fieldContext_RulesetEntry_price(ctx, field)
+	case "document":
+		return ec.fieldContext_RulesetEntry_document(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetEntry", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetEntryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_RulesetEntryConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_RulesetEntryConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RulesetEntryConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RulesetEntryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetEntryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RulesetEntryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RulesetEntryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetFilter(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetFilter_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetFilter_label(ctx, field)
+	case "type":
+		return ec.fieldContext_RulesetFilter_type(ctx, field)
+	case "startFrom":
+		return ec.fieldContext_RulesetFilter_startFrom(ctx, field)
+	case "options":
+		return ec.fieldContext_RulesetFilter_options(ctx, field)
+	case "numbers":
+		return ec.fieldContext_RulesetFilter_numbers(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetFilter", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetFilterOption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "value":
+		return ec.fieldContext_RulesetFilterOption_value(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetFilterOption_label(ctx, field)
+	case "entryCount":
+		return ec.fieldContext_RulesetFilterOption_entryCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetFilterOption", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetFilterValue(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetFilterValue_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetFilterValue_label(ctx, field)
+	case "number":
+		return ec.fieldContext_RulesetFilterValue_number(ctx, field)
+	case "options":
+		return ec.fieldContext_RulesetFilterValue_options(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetFilterValue", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetGuidance(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "checkGuidance":
+		return ec.fieldContext_RulesetGuidance_checkGuidance(ctx, field)
+	case "worldGuidance":
+		return ec.fieldContext_RulesetGuidance_worldGuidance(ctx, field)
+	case "sheetGuidance":
+		return ec.fieldContext_RulesetGuidance_sheetGuidance(ctx, field)
+	case "reference":
+		return ec.fieldContext_RulesetGuidance_reference(ctx, field)
+	case "extendedBy":
+		return ec.fieldContext_RulesetGuidance_extendedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetGuidance", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetImportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ruleset":
+		return ec.fieldContext_RulesetImportPayload_ruleset(ctx, field)
+	case "isNew":
+		return ec.fieldContext_RulesetImportPayload_isNew(ctx, field)
+	case "keptLocales":
+		return ec.fieldContext_RulesetImportPayload_keptLocales(ctx, field)
+	case "discardedLocales":
+		return ec.fieldContext_RulesetImportPayload_discardedLocales(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_RulesetImportPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetImportPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetImportPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "category":
+		return ec.fieldContext_RulesetItem_category(ctx, field)
+	case "rarity":
+		return ec.fieldContext_RulesetItem_rarity(ctx, field)
+	case "tags":
+		return ec.fieldContext_RulesetItem_tags(ctx, field)
+	case "isService":
+		return ec.fieldContext_RulesetItem_isService(ctx, field)
+	case "basePrice":
+		return ec.fieldContext_RulesetItem_basePrice(ctx, field)
+	case "place":
+		return ec.fieldContext_RulesetItem_place(ctx, field)
+	case "limited":
+		return ec.fieldContext_RulesetItem_limited(ctx, field)
+	case "isForSale":
+		return ec.fieldContext_RulesetItem_isForSale(ctx, field)
+	case "unsoldBy":
+		return ec.fieldContext_RulesetItem_unsoldBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetItem", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetItemFilter(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "category":
+		return ec.fieldContext_RulesetItemFilter_category(ctx, field)
+	case "rarity":
+		return ec.fieldContext_RulesetItemFilter_rarity(ctx, field)
+	case "tag":
+		return ec.fieldContext_RulesetItemFilter_tag(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetItemFilter", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetLayer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetLayer_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetLayer_label(ctx, field)
+	case "summary":
+		return ec.fieldContext_RulesetLayer_summary(ctx, field)
+	case "conflicts":
+		return ec.fieldContext_RulesetLayer_conflicts(ctx, field)
+	case "isAdded":
+		return ec.fieldContext_RulesetLayer_isAdded(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetLayer", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetLicense(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "spdx":
+		return ec.fieldContext_RulesetLicense_spdx(ctx, field)
+	case "attribution":
+		return ec.fieldContext_RulesetLicense_attribution(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetLicense", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetLootLine(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "entry":
+		return ec.fieldContext_RulesetLootLine_entry(ctx, field)
+	case "filter":
+		return ec.fieldContext_RulesetLootLine_filter(ctx, field)
+	case "unit":
+		return ec.fieldContext_RulesetLootLine_unit(ctx, field)
+	case "weight":
+		return ec.fieldContext_RulesetLootLine_weight(ctx, field)
+	case "count":
+		return ec.fieldContext_RulesetLootLine_count(ctx, field)
+	case "dropsNothing":
+		return ec.fieldContext_RulesetLootLine_dropsNothing(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetLootLine", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetLootTable(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetLootTable_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetLootTable_label(ctx, field)
+	case "rolls":
+		return ec.fieldContext_RulesetLootTable_rolls(ctx, field)
+	case "lines":
+		return ec.fieldContext_RulesetLootTable_lines(ctx, field)
+	case "replacedBy":
+		return ec.fieldContext_RulesetLootTable_replacedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetLootTable", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetMarket(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "priceLevels":
+		return ec.fieldContext_RulesetMarket_priceLevels(ctx, field)
+	case "places":
+		return ec.fieldContext_RulesetMarket_places(ctx, field)
+	case "buyBack":
+		return ec.fieldContext_RulesetMarket_buyBack(ctx, field)
+	case "sellers":
+		return ec.fieldContext_RulesetMarket_sellers(ctx, field)
+	case "seller":
+		return ec.fieldContext_RulesetMarket_seller(ctx, field)
+	case "unsold":
+		return ec.fieldContext_RulesetMarket_unsold(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetMarket", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetOption(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "value":
+		return ec.fieldContext_RulesetOption_value(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetOption_label(ctx, field)
+	case "isRemoved":
+		return ec.fieldContext_RulesetOption_isRemoved(ctx, field)
+	case "removedBy":
+		return ec.fieldContext_RulesetOption_removedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetOption", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetPackage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetPackage_key(ctx, field)
+	case "version":
+		return ec.fieldContext_RulesetPackage_version(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetPackage", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetPlace(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetPlace_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetPlace_label(ctx, field)
+	case "purse":
+		return ec.fieldContext_RulesetPlace_purse(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetPlace", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetPrice(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "amount":
+		return ec.fieldContext_RulesetPrice_amount(ctx, field)
+	case "unit":
+		return ec.fieldContext_RulesetPrice_unit(ctx, field)
+	case "worth":
+		return ec.fieldContext_RulesetPrice_worth(ctx, field)
+	case "text":
+		return ec.fieldContext_RulesetPrice_text(ctx, field)
+	case "repricedBy":
+		return ec.fieldContext_RulesetPrice_repricedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetPrice", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetPriceLevel(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetPriceLevel_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetPriceLevel_label(ctx, field)
+	case "times":
+		return ec.fieldContext_RulesetPriceLevel_times(ctx, field)
+	case "isDefault":
+		return ec.fieldContext_RulesetPriceLevel_isDefault(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetPriceLevel", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetRow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "list":
+		return ec.fieldContext_RulesetRow_list(ctx, field)
+	case "values":
+		return ec.fieldContext_RulesetRow_values(ctx, field)
+	case "displayValues":
+		return ec.fieldContext_RulesetRow_displayValues(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetRow", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetSeller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetSeller_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetSeller_label(ctx, field)
+	case "sells":
+		return ec.fieldContext_RulesetSeller_sells(ctx, field)
+	case "place":
+		return ec.fieldContext_RulesetSeller_place(ctx, field)
+	case "stock":
+		return ec.fieldContext_RulesetSeller_stock(ctx, field)
+	case "isRemoved":
+		return ec.fieldContext_RulesetSeller_isRemoved(ctx, field)
+	case "removedBy":
+		return ec.fieldContext_RulesetSeller_removedBy(ctx, field)
+	case "wares":
+		return ec.fieldContext_RulesetSeller_wares(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetSeller", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetTerm(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetTerm_key(ctx, field)
+	case "label":
+		return ec.fieldContext_RulesetTerm_label(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetTerm", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetUnsold(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "filter":
+		return ec.fieldContext_RulesetUnsold_filter(ctx, field)
+	case "addedBy":
+		return ec.fieldContext_RulesetUnsold_addedBy(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetUnsold", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetVersion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_RulesetVersion_key(ctx, field)
+	case "version":
+		return ec.fieldContext_RulesetVersion_version(ctx, field)
+	case "name":
+		return ec.fieldContext_RulesetVersion_name(ctx, field)
+	case "hash":
+		return ec.fieldContext_RulesetVersion_hash(ctx, field)
+	case "origin":
+		return ec.fieldContext_RulesetVersion_origin(ctx, field)
+	case "package":
+		return ec.fieldContext_RulesetVersion_package(ctx, field)
+	case "importedAt":
+		return ec.fieldContext_RulesetVersion_importedAt(ctx, field)
+	case "isCurrent":
+		return ec.fieldContext_RulesetVersion_isCurrent(ctx, field)
+	case "locales":
+		return ec.fieldContext_RulesetVersion_locales(ctx, field)
+	case "ruleset":
+		return ec.fieldContext_RulesetVersion_ruleset(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetVersion", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetVersionConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_RulesetVersionConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_RulesetVersionConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RulesetVersionConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RulesetVersionConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetVersionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetVersionEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RulesetVersionEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RulesetVersionEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetVersionEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetView(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_RulesetView_id(ctx, field)
+	case "ruleset":
+		return ec.fieldContext_RulesetView_ruleset(ctx, field)
+	case "locale":
+		return ec.fieldContext_RulesetView_locale(ctx, field)
+	case "direction":
+		return ec.fieldContext_RulesetView_direction(ctx, field)
+	case "translate":
+		return ec.fieldContext_RulesetView_translate(ctx, field)
+	case "name":
+		return ec.fieldContext_RulesetView_name(ctx, field)
+	case "edition":
+		return ec.fieldContext_RulesetView_edition(ctx, field)
+	case "license":
+		return ec.fieldContext_RulesetView_license(ctx, field)
+	case "coverage":
+		return ec.fieldContext_RulesetView_coverage(ctx, field)
+	case "layers":
+		return ec.fieldContext_RulesetView_layers(ctx, field)
+	case "appliedLayers":
+		return ec.fieldContext_RulesetView_appliedLayers(ctx, field)
+	case "droppedLayers":
+		return ec.fieldContext_RulesetView_droppedLayers(ctx, field)
+	case "gm":
+		return ec.fieldContext_RulesetView_gm(ctx, field)
+	case "resolution":
+		return ec.fieldContext_RulesetView_resolution(ctx, field)
+	case "difficultyLadder":
+		return ec.fieldContext_RulesetView_difficultyLadder(ctx, field)
+	case "difficultyLadderReplacedBy":
+		return ec.fieldContext_RulesetView_difficultyLadderReplacedBy(ctx, field)
+	case "sheet":
+		return ec.fieldContext_RulesetView_sheet(ctx, field)
+	case "catalogs":
+		return ec.fieldContext_RulesetView_catalogs(ctx, field)
+	case "catalog":
+		return ec.fieldContext_RulesetView_catalog(ctx, field)
+	case "entry":
+		return ec.fieldContext_RulesetView_entry(ctx, field)
+	case "items":
+		return ec.fieldContext_RulesetView_items(ctx, field)
+	case "itemCategories":
+		return ec.fieldContext_RulesetView_itemCategories(ctx, field)
+	case "itemRarities":
+		return ec.fieldContext_RulesetView_itemRarities(ctx, field)
+	case "itemTags":
+		return ec.fieldContext_RulesetView_itemTags(ctx, field)
+	case "currencies":
+		return ec.fieldContext_RulesetView_currencies(ctx, field)
+	case "unit":
+		return ec.fieldContext_RulesetView_unit(ctx, field)
+	case "market":
+		return ec.fieldContext_RulesetView_market(ctx, field)
+	case "lootTables":
+		return ec.fieldContext_RulesetView_lootTables(ctx, field)
+	case "lootTable":
+		return ec.fieldContext_RulesetView_lootTable(ctx, field)
+	case "document":
+		return ec.fieldContext_RulesetView_document(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetView", field.Name)
 }
 
 func (ec *executionContext) childFields_Server(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1902,6 +3735,234 @@ func (ec *executionContext) childFields_SettingEdge(ctx context.Context, field g
 		return ec.fieldContext_SettingEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SettingEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetAbility(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetAbility_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetAbility_label(ctx, field)
+	case "short":
+		return ec.fieldContext_SheetAbility_short(ctx, field)
+	case "section":
+		return ec.fieldContext_SheetAbility_section(ctx, field)
+	case "min":
+		return ec.fieldContext_SheetAbility_min(ctx, field)
+	case "max":
+		return ec.fieldContext_SheetAbility_max(ctx, field)
+	case "defaultScore":
+		return ec.fieldContext_SheetAbility_defaultScore(ctx, field)
+	case "isComputed":
+		return ec.fieldContext_SheetAbility_isComputed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetAbility", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDerived(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetDerived_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetDerived_label(ctx, field)
+	case "section":
+		return ec.fieldContext_SheetDerived_section(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetDerived_hideWhen(ctx, field)
+	case "isSigned":
+		return ec.fieldContext_SheetDerived_isSigned(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDerived", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetHideWhen(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_SheetHideWhen_field(ctx, field)
+	case "derived":
+		return ec.fieldContext_SheetHideWhen_derived(ctx, field)
+	case "values":
+		return ec.fieldContext_SheetHideWhen_values(ctx, field)
+	case "isNegated":
+		return ec.fieldContext_SheetHideWhen_isNegated(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetHideWhen", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetLayout(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "version":
+		return ec.fieldContext_SheetLayout_version(ctx, field)
+	case "sections":
+		return ec.fieldContext_SheetLayout_sections(ctx, field)
+	case "abilities":
+		return ec.fieldContext_SheetLayout_abilities(ctx, field)
+	case "skills":
+		return ec.fieldContext_SheetLayout_skills(ctx, field)
+	case "saves":
+		return ec.fieldContext_SheetLayout_saves(ctx, field)
+	case "tiers":
+		return ec.fieldContext_SheetLayout_tiers(ctx, field)
+	case "fields":
+		return ec.fieldContext_SheetLayout_fields(ctx, field)
+	case "field":
+		return ec.fieldContext_SheetLayout_field(ctx, field)
+	case "derived":
+		return ec.fieldContext_SheetLayout_derived(ctx, field)
+	case "lists":
+		return ec.fieldContext_SheetLayout_lists(ctx, field)
+	case "pools":
+		return ec.fieldContext_SheetLayout_pools(ctx, field)
+	case "tracks":
+		return ec.fieldContext_SheetLayout_tracks(ctx, field)
+	case "states":
+		return ec.fieldContext_SheetLayout_states(ctx, field)
+	case "texts":
+		return ec.fieldContext_SheetLayout_texts(ctx, field)
+	case "conditions":
+		return ec.fieldContext_SheetLayout_conditions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetLayout", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetList(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetList_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetList_label(ctx, field)
+	case "section":
+		return ec.fieldContext_SheetList_section(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetList_hideWhen(ctx, field)
+	case "maxItems":
+		return ec.fieldContext_SheetList_maxItems(ctx, field)
+	case "columns":
+		return ec.fieldContext_SheetList_columns(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetList", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetPool(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetPool_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetPool_label(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetPool_hideWhen(ctx, field)
+	case "unit":
+		return ec.fieldContext_SheetPool_unit(ctx, field)
+	case "units":
+		return ec.fieldContext_SheetPool_units(ctx, field)
+	case "startsEmpty":
+		return ec.fieldContext_SheetPool_startsEmpty(ctx, field)
+	case "allowsTemp":
+		return ec.fieldContext_SheetPool_allowsTemp(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetPool", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetSkill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetSkill_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetSkill_label(ctx, field)
+	case "ability":
+		return ec.fieldContext_SheetSkill_ability(ctx, field)
+	case "section":
+		return ec.fieldContext_SheetSkill_section(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetSkill", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetState(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetState_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetState_label(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetState_hideWhen(ctx, field)
+	case "options":
+		return ec.fieldContext_SheetState_options(ctx, field)
+	case "defaultOption":
+		return ec.fieldContext_SheetState_defaultOption(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetState", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetText_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetText_label(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetText_hideWhen(ctx, field)
+	case "maxLength":
+		return ec.fieldContext_SheetText_maxLength(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetText", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetTier(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetTier_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetTier_label(ctx, field)
+	case "multiplier":
+		return ec.fieldContext_SheetTier_multiplier(ctx, field)
+	case "flat":
+		return ec.fieldContext_SheetTier_flat(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetTier", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetTrack(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetTrack_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetTrack_label(ctx, field)
+	case "hideWhen":
+		return ec.fieldContext_SheetTrack_hideWhen(ctx, field)
+	case "min":
+		return ec.fieldContext_SheetTrack_min(ctx, field)
+	case "defaultNumber":
+		return ec.fieldContext_SheetTrack_defaultNumber(ctx, field)
+	case "isWound":
+		return ec.fieldContext_SheetTrack_isWound(ctx, field)
+	case "kinds":
+		return ec.fieldContext_SheetTrack_kinds(ctx, field)
+	case "levels":
+		return ec.fieldContext_SheetTrack_levels(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetTrack", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetWoundKind(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_SheetWoundKind_key(ctx, field)
+	case "label":
+		return ec.fieldContext_SheetWoundKind_label(ctx, field)
+	case "severity":
+		return ec.fieldContext_SheetWoundKind_severity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetWoundKind", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetWoundLevel(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "label":
+		return ec.fieldContext_SheetWoundLevel_label(ctx, field)
+	case "penalty":
+		return ec.fieldContext_SheetWoundLevel_penalty(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetWoundLevel", field.Name)
 }
 
 func (ec *executionContext) childFields_Snippet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -2060,6 +2060,23 @@ func (ec *executionContext) marshalNSeverity2githubᚗcomᚋlorekeepᚋlo
 	return res
 }
 
+func (ec *executionContext) unmarshalOFileInput2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐFileInputᚄ(ctx context.Context, v any) ([]*api.FileInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*api.FileInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNFileInput2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐFileInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOLaunch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLaunch(ctx context.Context, sel ast.SelectionSet, v *model.Launch) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null

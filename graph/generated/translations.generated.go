@@ -2358,6 +2358,26 @@ func (ec *executionContext) marshalNTokenMismatchEdge2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._TokenMismatchEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx context.Context, sel ast.SelectionSet, v translation.Result) graphql.Marshaler {
+	return ec._TranslatedText(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTranslatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Result) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNTranslatedText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*translation.Result) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -124,6 +125,46 @@ type RevisionPublishPayload struct {
 	Release *model.Release `json:"release,omitempty"`
 	// False if refused, or if the channel already had exactly this.
 	Changed bool `json:"changed"`
+	// Every error and warning that was found.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// Which version to make current.
+type RulesetCurrentSetInput struct {
+	// The ruleset's key.
+	Ruleset string `json:"ruleset"`
+	// A version that the library has.
+	Version int `json:"version"`
+}
+
+// The result of `rulesetCurrentSet`.
+type RulesetCurrentSetPayload struct {
+	// The version that is now current; null if refused.
+	Ruleset *rulesetview.Source `json:"ruleset,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// What to import.
+type RulesetImportInput struct {
+	// A bare `ruleset.json` or a package file. Its `path` only names it in diagnostics.
+	File *FileInput `json:"file"`
+	// Translation files of any name. Each replaces, whole, what is kept for its `_meta.locale`.
+	Translations []*FileInput `json:"translations,omitempty"`
+}
+
+// The result of `rulesetImport`.
+type RulesetImportPayload struct {
+	// The version that the file holds; null if refused.
+	Ruleset *rulesetview.Source `json:"ruleset,omitempty"`
+	// False if refused, or if the library had this version already. Its translations may still have been replaced.
+	IsNew bool `json:"isNew"`
+	// The upload's languages that were stored.
+	KeptLocales []model.Locale `json:"keptLocales"`
+	// The upload's languages that the server's `--locales` leaves out.
+	DiscardedLocales []model.Locale `json:"discardedLocales"`
 	// Every error and warning that was found.
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.

@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -34,6 +35,7 @@ type Config struct {
 	Access     access.Config
 	Outbound   outbound.Options
 	Publishing publishing.Config
+	Library    library.Config
 
 	Version string
 	Now     model.Clock
@@ -50,6 +52,7 @@ func DefaultConfig() Config {
 		Server:     server.Config{Limits: server.DefaultLimits},
 		Access:     access.Config{MaxKeyBytes: access.DefaultMaxKeyBytes},
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
+		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 
 		Now: model.SystemClock,
 		Log: slog.Default(),

@@ -49,6 +49,7 @@ func (c *Config) Limits() []Limit {
 		limit("max-bundle-bytes", &files.BundleBytes, "size of a compiled bundle"),
 		limit("max-json-depth", &files.Depth, "nesting of a package's JSON"),
 		limit("revision-cache-bytes", &c.Publishing.CacheBytes, "memory for revisions, by estimate"),
+		limit("library-cache-bytes", &c.Library.CacheBytes, "memory for the library's rulesets, by estimate"),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
@@ -25,6 +26,8 @@ type Services struct {
 	Webhooks *webhooks.Service
 
 	Publishing *publishing.Service
+
+	Library *library.Service
 }
 
 func (a *App) startServices(ctx context.Context) (err error) {
@@ -42,6 +45,11 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Publishing.Run)
+
+	if a.Library, err = library.New(ctx, a.Database, a.Bus, c.Now, c.Library); err != nil {
+		return err
+	}
+	a.background(a.Library.Run)
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
@@ -63,5 +71,7 @@ func (a *App) resolver() *resolvers.Resolver {
 
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,
+
+		LibraryService: a.Library,
 	}
 }

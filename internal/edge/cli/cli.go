@@ -43,6 +43,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func Command() *cobra.Command {
 	root := group("lorekeep", "A GraphQL server for a game's content and economy",
 		serveCommand(),
+		rulesetCommand(),
 		keyCommand(),
 		schemaCommand(),
 		versionCommand(),

@@ -50,6 +50,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.BoolVar(&c.Demo, "demo", false, "publish the example game")
 	flags.BoolVar(&c.Access.Private, "private", false, "answer nobody who has no key or player token")
 	flags.BoolVar(&c.Outbound.AllowPrivate, outbound.AllowFlag, false, "let webhooks, currency endpoints and the catalog be at private or loopback addresses")
+	flags.Var(localeList{&c.Library.Locales}, "locales", "keep and fetch the library's translations only for these languages, such as ru,pt-BR (default: all)")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 
 	for _, limit := range c.Limits() {

@@ -75,6 +75,9 @@ type Package struct {
 // CatalogPath returns where a package keeps a catalog's entries.
 func CatalogPath(catalog string) string { return "catalogs/" + catalog + ".json" }
 
+// IsCatalogPath reports whether a package may keep a catalog at path.
+func IsCatalogPath(path string) bool { return catalogPathPattern.MatchString(path) }
+
 // LocalePath returns where a package keeps a language's translation.
 func LocalePath(language string) string { return "locales/" + language + ".json" }
 
@@ -95,7 +98,7 @@ func sizeLimit(path string) int {
 	switch {
 	case path == RulesetPath:
 		return MaxRulesetBytes
-	case catalogPathPattern.MatchString(path):
+	case IsCatalogPath(path):
 		return MaxCatalogBytes
 	case Language(path) != "":
 		return MaxTranslationBytes

@@ -63,8 +63,8 @@ func (v *View) Catalog(key string) *Catalog { return maybe(v.ruleset().Catalog(k
 func (v *View) catalog(c *ruleset.Catalog) *Catalog { return &Catalog{*v.term(&c.Term), c.Holds, v, c} }
 
 // Entry returns the entry named "<catalog>/<entry>", hidden or not, or nil.
-func (v *View) Entry(name string) *Entry {
-	catalogKey, entryKey, _ := strings.Cut(name, "/")
+func (v *View) Entry(reference string) *Entry {
+	catalogKey, entryKey, _ := strings.Cut(reference, "/")
 	return maybe(v.ruleset().Catalog(catalogKey), func(c *ruleset.Catalog) *Entry { return maybe(c.Entry(entryKey), v.entry) })
 }
 

@@ -16,11 +16,14 @@ const (
 	TypeEntry   = "RulesetEntry"
 )
 
+// How many parts each id has. A view's has one more for each dropped layer.
 const (
-	sourceParts  = 5
-	viewParts    = sourceParts + 2
-	layerSetBase = 36
+	SourceParts = 5
+	ViewParts   = SourceParts + 2
+	EntryParts  = ViewParts + 2
 )
+
+const layerSetBase = 36
 
 // Address says which Source an id belongs to.
 type Address struct {
@@ -33,7 +36,7 @@ type Address struct {
 
 // AddressOf reads the address from the parts of any of this package's ids.
 func AddressOf(parts []string) (Address, bool) {
-	if len(parts) < sourceParts {
+	if len(parts) < SourceParts {
 		return Address{}, false
 	}
 	version, err := strconv.Atoi(parts[4])
@@ -48,32 +51,32 @@ func (v *View) ID() string {
 
 // ID implements Node.
 func (e *Entry) ID() string {
-	var parts [viewParts + 2]string
+	var parts [EntryParts]string
 	copy(parts[:], e.view.address)
-	parts[viewParts], parts[viewParts+1] = e.entry.Catalog.Key, e.entry.Key
+	parts[ViewParts], parts[ViewParts+1] = e.entry.Catalog.Key, e.entry.Key
 	return model.NewID(TypeEntry, parts[:]...)
 }
 
 // ViewByID returns the view whose id has these parts, or nil.
 func (s *Source) ViewByID(parts []string) *View {
-	if len(parts) < viewParts {
+	if len(parts) < ViewParts {
 		return nil
 	}
-	applied, err := strconv.ParseUint(parts[sourceParts+1], layerSetBase, 64)
+	applied, err := strconv.ParseUint(parts[SourceParts+1], layerSetBase, 64)
 	if err != nil {
 		return nil
 	}
 	keys := each(s.Ruleset.LayersIn(ruleset.LayerSet(applied)), func(l *ruleset.Layer) string { return l.Key })
-	return s.View(append(keys, parts[viewParts:]...), locale.ParseAcceptLanguage(parts[sourceParts]))
+	return s.View(append(keys, parts[ViewParts:]...), locale.ParseAcceptLanguage(parts[SourceParts]))
 }
 
 // EntryByID returns the entry whose id has these parts, or nil.
 func (s *Source) EntryByID(parts []string) *Entry {
-	if len(parts) != viewParts+2 {
+	if len(parts) != EntryParts {
 		return nil
 	}
-	if view := s.ViewByID(parts[:viewParts]); view != nil {
-		return view.Entry(parts[viewParts] + "/" + parts[viewParts+1])
+	if view := s.ViewByID(parts[:ViewParts]); view != nil {
+		return view.Entry(parts[ViewParts] + "/" + parts[ViewParts+1])
 	}
 	return nil
 }

@@ -41,10 +41,11 @@ func (s *Service) Edit(ctx context.Context, action, key string, edit func(*Chang
 func (s *Service) SetCurrent(ctx context.Context, key string, version int) error {
 	return s.Edit(ctx, "rulesetCurrentSet", key, func(c *Change) error {
 		record, err := c.Version(version)
-		if err == nil {
-			c.SetCurrent(record)
+		if err != nil || record.Version != version {
+			return c.notFound(version)
 		}
-		return err
+		c.SetCurrent(record)
+		return nil
 	})
 }
 
@@ -94,10 +95,14 @@ func (c *Change) Version(version int) (*model.RulesetVersion, error) {
 	if record := c.shelf.Version(c.key, version); record != nil {
 		return record, nil
 	}
+	return nil, c.notFound(version)
+}
+
+func (c *Change) notFound(version int) error {
 	if len(c.Versions()) == 0 {
-		return nil, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q", c.key).At("ruleset")
+		return model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q", c.key).At("ruleset")
 	}
-	return nil, model.Refusef(model.CodeNotFound, "the library has no version %d of %s", version, c.key).At("version")
+	return model.Refusef(model.CodeNotFound, "the library has no version %d of %s", version, c.key).At("version")
 }
 
 // SetCurrent makes a version the current one.
