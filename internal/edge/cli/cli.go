@@ -44,6 +44,7 @@ func Command() *cobra.Command {
 	root := group("lorekeep", "A GraphQL server for a game's content and economy",
 		serveCommand(),
 		rulesetCommand(),
+		shopCommand(),
 		keyCommand(),
 		schemaCommand(),
 		versionCommand(),

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/jsonedit"
 )
-
-// ManifestName is the file of a package that lists its content.
-const ManifestName = "package.json"
 
 var notInNames = regexp.MustCompile(`[^a-z0-9._-]+`)
 
@@ -36,7 +34,7 @@ func (d Definition) File() string {
 func NewPackage(name string) map[string][]byte {
 	id := fileName(name, "shops")
 	return map[string][]byte{
-		ManifestName: fmt.Appendf(nil, "{\n  \"schemaVersion\": 1,\n  \"packageId\": %q,\n  \"version\": \"1.0.0\",\n  \"content\": []\n}\n", id),
+		compiler.ManifestName: fmt.Appendf(nil, "{\n  \"schemaVersion\": 1,\n  \"packageId\": %q,\n  \"version\": \"1.0.0\",\n  \"content\": []\n}\n", id),
 		"settings/default.json": fmt.Appendf(nil,
 			"{\n  \"schemaVersion\": 1,\n  \"settingId\": \"default\",\n  \"packages\": [{\"packageId\": %q}]\n}\n", id),
 	}
@@ -45,12 +43,12 @@ func NewPackage(name string) map[string][]byte {
 // Files returns the files that hold the definitions, and the package's manifest
 // with an envelope for each. The manifest keeps its comments and layout.
 func Files(definitions []Definition, manifestText []byte) (map[string][]byte, error) {
-	manifest, faults := jsondoc.Read(ManifestName, manifestText, jsondoc.Options{Relaxed: true})
+	manifest, faults := jsondoc.Read(compiler.ManifestName, manifestText, jsondoc.Options{Relaxed: true})
 	if manifest.Root == nil {
 		return nil, fmt.Errorf("%s", faults[0])
 	}
 	if !manifest.Root.Is(jsondoc.Object) || manifest.Root.GetFold("packageId") == nil {
-		return nil, fmt.Errorf("%s has no packageId, so it is not a package's manifest", ManifestName)
+		return nil, fmt.Errorf("%s has no packageId, so it is not a package's manifest", compiler.ManifestName)
 	}
 	contentKey := "content"
 	for _, member := range manifest.Root.Members {
@@ -71,7 +69,7 @@ func Files(definitions []Definition, manifestText []byte) (map[string][]byte, er
 		}
 	}
 	manifest.Root.Set(contentKey, jsondoc.NewArray(envelopes...))
-	files := map[string][]byte{ManifestName: jsonedit.Update(manifestText, manifest.Root)}
+	files := map[string][]byte{compiler.ManifestName: jsonedit.Update(manifestText, manifest.Root)}
 	for file, definitions := range maps {
 		files[file] = definitions.Indented()
 	}

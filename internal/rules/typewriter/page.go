@@ -5,6 +5,7 @@ package typewriter
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
@@ -84,9 +85,11 @@ func Import(pages []Page) ([]Definition, []model.Diagnostic) {
 	}
 	definitions := run.convert()
 	for _, page := range files {
+		first := len(diagnostics)
 		for _, problem := range page.report.Problems {
 			diagnostics = append(diagnostics, problem.In(page.file))
 		}
+		slices.SortStableFunc(diagnostics[first:], func(a, b model.Diagnostic) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	}
 	if model.HasErrors(diagnostics) {
 		return nil, diagnostics

@@ -22,7 +22,7 @@ func marketPage(t testing.TB) typewriter.Page {
 
 func compile(t *testing.T, definitions []typewriter.Definition) compiler.Result {
 	files := typewriter.NewPackage("My Shops")
-	added, err := typewriter.Files(definitions, files[typewriter.ManifestName])
+	added, err := typewriter.Files(definitions, files[compiler.ManifestName])
 	require.NoError(t, err)
 	maps.Copy(files, added)
 	fsys, err := compiler.NewFiles(files)
@@ -90,7 +90,7 @@ func TestTheManifestKeepsItsCommentsAndGetsEachEnvelopeOnce(t *testing.T) {
 	definitions, _ := typewriter.Import([]typewriter.Page{marketPage(t)})
 	first, err := typewriter.Files(definitions, []byte("{\n  // ours\n  \"PackageId\": \"p\",\n  \"Content\": []\n}\n"))
 	require.NoError(t, err)
-	manifest := first[typewriter.ManifestName]
+	manifest := first[compiler.ManifestName]
 	require.Contains(t, string(manifest), "// ours")
 	require.NotContains(t, string(manifest), `"content"`)
 	second, err := typewriter.Files(definitions, manifest)
