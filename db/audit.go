@@ -34,12 +34,14 @@ type AuditStore struct{ gorm *gorm.DB }
 // Audit returns the audit log.
 func (s *Session) Audit() AuditStore { return AuditStore{s.gorm} }
 
-// Append adds an entry.
-func (s AuditStore) Append(e model.AuditEntry) error {
-	return s.gorm.Create(&auditRecord{
-		At: e.At, Actor: e.Actor, Action: e.Action, Setting: e.World.Setting, Channel: e.World.Channel,
-		Summary: e.Summary, Reason: e.Reason,
-	}).Error
+// Append adds entries.
+func (s AuditStore) Append(entries ...model.AuditEntry) error {
+	return insert(s.gorm, entries, func(e model.AuditEntry) auditRecord {
+		return auditRecord{
+			At: e.At, Actor: e.Actor, Action: e.Action, Setting: e.World.Setting, Channel: e.World.Channel,
+			Summary: e.Summary, Reason: e.Reason,
+		}
+	})
 }
 
 // List returns entries older than before, newest first. Nil settings means all entries.

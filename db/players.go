@@ -2,6 +2,7 @@ package db
 
 import (
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -41,6 +42,46 @@ func (s PlayerStore) Lock(world model.World, keys ...string) error {
 		DoUpdates: clause.AssignmentColumns([]string{"display_name"}),
 		Where:     clause.Where{Exprs: []clause.Expression{clause.Expr{SQL: "false"}}},
 	}).Create(&rows).Error
+}
+
+// SetDisplayName names a player, who must be locked. Nil removes the name.
+func (s PlayerStore) SetDisplayName(player model.Player, name *string) error {
+	return ofPlayer(s.gorm.Model(&playerRecord{}), player).Update("display_name", name).Error
+}
+
+// DisplayNames returns the names of those players who have one.
+func (s PlayerStore) DisplayNames(world model.World, keys ...string) (map[string]string, error) {
+	var rows []playerRecord
+	err := inWorld(s.gorm, world).Where("player IN ? AND display_name IS NOT NULL", keys).Find(&rows).Error
+	names := map[string]string{}
+	for _, row := range rows {
+		names[row.Player] = *row.DisplayName
+	}
+	return names, err
+}
+
+// List returns a world's players in order of key, starting past after. A search
+// keeps those whose key or name holds it.
+func (s PlayerStore) List(world model.World, search, after string, limit int) ([]*model.Player, error) {
+	return findAll(s.matching(world, search).Where("player > ?", after).Order("player").Limit(limit),
+		func(r *playerRecord) *model.Player { return &model.Player{World: world, Key: r.Player} })
+}
+
+// Count counts what List pages through.
+func (s PlayerStore) Count(world model.World, search string) (int, error) {
+	return count(s.matching(world, search))
+}
+
+var likeEscaper = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
+
+func (s PlayerStore) matching(world model.World, search string) *gorm.DB {
+	query := inWorld(s.gorm.Model(&playerRecord{}), world)
+	if search == "" {
+		return query
+	}
+	pattern := "%" + likeEscaper.Replace(search) + "%"
+	return query.Where("(player LIKE ? ESCAPE '!' OR lower(player) LIKE lower(?) ESCAPE '!' OR lower(display_name) LIKE lower(?) ESCAPE '!')",
+		pattern, pattern, pattern)
 }
 
 func inWorld(query *gorm.DB, world model.World) *gorm.DB {

@@ -21,6 +21,12 @@ var records = []schema.Tabler{
 	&playerRecord{},
 	&receiptRecord{},
 
+	&shopStateRecord{},
+	&counterRecord{},
+	&holdingRecord{},
+	&tradeRecord{},
+	&ledgerRecord{},
+
 	&webhookRecord{},
 	&deliveryRecord{},
 

@@ -119,6 +119,18 @@ func findAll[R, T any](query *gorm.DB, convert func(*R) T) ([]T, error) {
 	return values, nil
 }
 
+// insert stores values, each converted to a record, in as few statements as the database allows.
+func insert[T, R any](query *gorm.DB, values []T, convert func(T) R) error {
+	if len(values) == 0 {
+		return nil
+	}
+	records := make([]R, len(values))
+	for i, value := range values {
+		records[i] = convert(value)
+	}
+	return query.Create(&records).Error
+}
+
 func count(query *gorm.DB) (int, error) {
 	var n int64
 	err := query.Count(&n).Error

@@ -40,6 +40,32 @@ func FactAsset(fact string) Asset { return Asset{AssetFact, fact} }
 // Holdings is what one player has. What is absent counts as 0.
 type Holdings map[Asset]int64
 
+// OfKind lists the keys of one kind, in no order.
+func (h Holdings) OfKind(kind AssetKind) []string {
+	var keys []string
+	for asset := range h {
+		if asset.Kind == kind {
+			keys = append(keys, asset.Key)
+		}
+	}
+	return keys
+}
+
+// Holding is how much of one asset a player has.
+type Holding struct {
+	Player Player
+	Asset
+	Amount int64
+}
+
+// Amount is money as a client wrote it. One that cannot be read is refused by
+// the rules, as data, instead of failing the whole request.
+type Amount struct {
+	Money Money
+	// Fault says why it cannot be read, and is empty if it can.
+	Fault string `json:",omitempty"`
+}
+
 // Posting is one change to a player's wallet or inventory.
 type Posting struct {
 	Asset
@@ -87,6 +113,8 @@ type Trade struct {
 	Quantity  int
 	// Currency is empty for barter.
 	Currency string
+	// External is set where the game, not a wallet, held the money.
+	External bool
 	Price
 	// Payment is what a barter took.
 	Payment  []ItemAmount
@@ -97,7 +125,12 @@ type Trade struct {
 	// Number counts a shop's trades from 1, in the order of their commits.
 	Number    int64
 	CreatedAt time.Time
+	// ReversedAt is nil unless the trade was reversed.
+	ReversedAt *time.Time
 }
+
+// ID is the trade's opaque id.
+func (t *Trade) ID() string { return NewID("Trade", t.World.Setting, t.World.Channel, t.Key) }
 
 // LedgerCause says what made a ledger entry.
 type LedgerCause string

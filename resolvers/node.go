@@ -44,6 +44,15 @@ var nodeFinders = map[string]nodeFinder{
 	rulesetview.TypeRuleset: finder(rulesetview.SourceParts, (*Resolver).findRuleset),
 	rulesetview.TypeView:    (*Resolver).findRulesetView,
 	rulesetview.TypeEntry:   finder(rulesetview.EntryParts, (*Resolver).findRulesetEntry),
+
+	"Shop":           finder(5, (*Resolver).findShop),
+	"ShopItem":       finder(6, (*Resolver).findShopItem),
+	"ShopState":      finder(3, (*Resolver).findShopState),
+	"ShopItemState":  finder(5, (*Resolver).findShopItemState),
+	"Trade":          finder(3, (*Resolver).findTrade),
+	"Wallet":         finder(4, holdingFinder(model.AssetWallet, bind.NewWallet)),
+	"InventoryEntry": finder(4, holdingFinder(model.AssetItem, bind.NewInventoryEntry)),
+	"Fact":           finder(4, holdingFinder(model.AssetFact, bind.NewFact)),
 }
 
 func (r queryResolver) Node(ctx context.Context, id string) (bind.Node, error) {

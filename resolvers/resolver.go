@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -24,6 +25,8 @@ type Resolver struct {
 	Version string
 	Limits  []*api.Limit
 	Now     model.Clock
+
+	TradingService *trading.Service
 
 	WebhookService *webhooks.Service
 
@@ -43,12 +46,14 @@ func (r *Resolver) Executable() graphql.ExecutableSchema {
 type root struct{ *Resolver }
 
 type (
-	queryResolver    struct{ *Resolver }
-	mutationResolver struct{ *Resolver }
+	queryResolver        struct{ *Resolver }
+	mutationResolver     struct{ *Resolver }
+	subscriptionResolver struct{ *Resolver }
 )
 
-func (r root) Query() generated.QueryResolver       { return queryResolver(r) }
-func (r root) Mutation() generated.MutationResolver { return mutationResolver(r) }
+func (r root) Query() generated.QueryResolver               { return queryResolver(r) }
+func (r root) Mutation() generated.MutationResolver         { return mutationResolver(r) }
+func (r root) Subscription() generated.SubscriptionResolver { return subscriptionResolver(r) }
 
 func (r queryResolver) Server(context.Context) (*api.Server, error) {
 	return &api.Server{Version: r.Version, Time: r.Now(), Limits: r.Limits}, nil

@@ -22,7 +22,9 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	Definition() DefinitionResolver
+	InventoryEntry() InventoryEntryResolver
 	Mutation() MutationResolver
+	Player() PlayerResolver
 	Query() QueryResolver
 	Revision() RevisionResolver
 	Ruleset() RulesetResolver
@@ -32,6 +34,9 @@ type ResolverRoot interface {
 	RulesetView() RulesetViewResolver
 	Setting() SettingResolver
 	Snippet() SnippetResolver
+	Subscription() SubscriptionResolver
+	Trade() TradeResolver
+	Wallet() WalletResolver
 	Webhook() WebhookResolver
 	WebhookDelivery() WebhookDeliveryResolver
 }
@@ -64,7 +69,11 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("ApiKeyCreateInput", ec.unmarshalInputApiKeyCreateInput),
 			graphql.NewInputUnmarshaler("ApiKeyRevokeInput", ec.unmarshalInputApiKeyRevokeInput),
+			graphql.NewInputUnmarshaler("FactChangeInput", ec.unmarshalInputFactChangeInput),
+			graphql.NewInputUnmarshaler("FactSetInput", ec.unmarshalInputFactSetInput),
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
+			graphql.NewInputUnmarshaler("InventoryChangeInput", ec.unmarshalInputInventoryChangeInput),
+			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
 			graphql.NewInputUnmarshaler("RulesetCurrentSetInput", ec.unmarshalInputRulesetCurrentSetInput),
@@ -72,7 +81,20 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RulesetEntryWhere", ec.unmarshalInputRulesetEntryWhere),
 			graphql.NewInputUnmarshaler("RulesetFilterCondition", ec.unmarshalInputRulesetFilterCondition),
 			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
+			graphql.NewInputUnmarshaler("ShopBuyInput", ec.unmarshalInputShopBuyInput),
+			graphql.NewInputUnmarshaler("ShopPauseInput", ec.unmarshalInputShopPauseInput),
+			graphql.NewInputUnmarshaler("ShopPriceOverrideInput", ec.unmarshalInputShopPriceOverrideInput),
+			graphql.NewInputUnmarshaler("ShopPriceRestoreInput", ec.unmarshalInputShopPriceRestoreInput),
+			graphql.NewInputUnmarshaler("ShopPromotionEndInput", ec.unmarshalInputShopPromotionEndInput),
+			graphql.NewInputUnmarshaler("ShopPromotionStartInput", ec.unmarshalInputShopPromotionStartInput),
+			graphql.NewInputUnmarshaler("ShopResetInput", ec.unmarshalInputShopResetInput),
+			graphql.NewInputUnmarshaler("ShopSellInput", ec.unmarshalInputShopSellInput),
+			graphql.NewInputUnmarshaler("ShopStockSetInput", ec.unmarshalInputShopStockSetInput),
+			graphql.NewInputUnmarshaler("ShopStockUpdateInput", ec.unmarshalInputShopStockUpdateInput),
+			graphql.NewInputUnmarshaler("StockChangeInput", ec.unmarshalInputStockChangeInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
+			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
+			graphql.NewInputUnmarshaler("WalletChangeInput", ec.unmarshalInputWalletChangeInput),
 			graphql.NewInputUnmarshaler("WebhookCreateInput", ec.unmarshalInputWebhookCreateInput),
 			graphql.NewInputUnmarshaler("WebhookDeliveryReplayInput", ec.unmarshalInputWebhookDeliveryReplayInput),
 			graphql.NewInputUnmarshaler("WebhookFailuresReplayInput", ec.unmarshalInputWebhookFailuresReplayInput),
@@ -122,6 +144,23 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			ctx = graphql.WithLazyInputUnmarshalerIndex(ctx, inputUnmarshalers)
 			data := ec._Mutation(ctx, opCtx.Operation.SelectionSet)
 			var buf bytes.Buffer
+			data.MarshalGQL(&buf)
+
+			return &graphql.Response{
+				Data: buf.Bytes(),
+			}
+		}
+	case ast.Subscription:
+		next := ec._Subscription(ctx, opCtx.Operation.SelectionSet)
+
+		var buf bytes.Buffer
+		return func(ctx context.Context) *graphql.Response {
+			buf.Reset()
+			data := next(ctx)
+
+			if data == nil {
+				return nil
+			}
 			data.MarshalGQL(&buf)
 
 			return &graphql.Response{
@@ -355,6 +394,297 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   cursor: String!
   "The entry."
   node: AuditEntry!
+}
+`, BuiltIn: false},
+	{Name: "../holdings.graphqls", Input: `extend type Setting {
+  "The players who have any state in this world, in order of key."
+  players(
+    "Only those whose key or display name holds this."
+    search: String! = ""
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): PlayerConnection! @access(to: [OPERATOR, BACKEND])
+}
+
+extend type Player {
+  "The name that the game gave; null if none. It is plain text, never markup."
+  displayName: String
+  "A wallet for each currency that a shop uses or the player holds, in order of key."
+  wallets: [Wallet!]!
+  "The items that the player holds, in order of key."
+  inventory(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): InventoryEntryConnection!
+  "The facts that are not 0, in order of key."
+  facts(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): FactConnection!
+}
+
+extend type Mutation {
+  "Adds money. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `."
+  walletGrant("What to add." input: WalletChangeInput!): WalletPayload! @access(to: [OPERATOR, BACKEND])
+  "Takes money. Codes: those of ` + "`" + `walletGrant` + "`" + `, and ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `."
+  walletTake("What to take." input: WalletChangeInput!): WalletPayload! @access(to: [OPERATOR, BACKEND])
+  "Sets a balance, and books the difference. Codes: those of ` + "`" + `walletGrant` + "`" + `."
+  walletSet("The new balance." input: WalletChangeInput!): WalletPayload! @access(to: [OPERATOR, BACKEND])
+  "Adds items. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `."
+  inventoryGrant("What to add." input: InventoryChangeInput!): InventoryPayload! @access(to: [OPERATOR, BACKEND])
+  "Takes items. Codes: those of ` + "`" + `inventoryGrant` + "`" + `, and ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `."
+  inventoryTake("What to take." input: InventoryChangeInput!): InventoryPayload! @access(to: [OPERATOR, BACKEND])
+  "Sets the count of an item, and books the difference. Codes: those of ` + "`" + `inventoryGrant` + "`" + `."
+  inventorySet("The new count." input: InventoryChangeInput!): InventoryPayload! @access(to: [OPERATOR, BACKEND])
+  "Raises a fact. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `."
+  factGrant("What to add." input: FactChangeInput!): FactPayload! @access(to: [OPERATOR, BACKEND])
+  "Lowers a fact, which may go below 0. Codes: those of ` + "`" + `factGrant` + "`" + `."
+  factTake("What to subtract." input: FactChangeInput!): FactPayload! @access(to: [OPERATOR, BACKEND])
+  "Sets a fact. Codes: those of ` + "`" + `factGrant` + "`" + `."
+  factSet("The new value." input: FactSetInput!): FactPayload! @access(to: [OPERATOR, BACKEND])
+  "Names a player. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  playerDisplayNameSet("The new name." input: PlayerDisplayNameSetInput!): PlayerPayload! @access(to: [OPERATOR, BACKEND])
+}
+
+extend type Subscription {
+  "Sends each of a player's wallets at once, then each change."
+  walletChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The game's key for the player. A token implies its own."
+    player: String
+  ): Wallet! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Sends each item that a player holds at once, then each change. The last unit leaves a quantity of 0."
+  inventoryChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The game's key for the player. A token implies its own."
+    player: String
+  ): InventoryEntry! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+"A player's money in one currency."
+type Wallet implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The game's key for the player."
+  playerKey: String!
+  "What it holds."
+  currency: Currency!
+  "Never negative."
+  balance: Money!
+}
+
+"A player's count of one item."
+type InventoryEntry implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The game's key for the player."
+  playerKey: String!
+  "The item."
+  item("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): GameItem!
+  "The units."
+  quantity: Int!
+}
+
+"A whole number that the game keeps for a player, and that criteria read."
+type Fact implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Its name."
+  key: String!
+  "Its value. One that was never set is 0."
+  value: Int!
+}
+
+"A change to a wallet."
+input WalletChangeInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+  "The ` + "`" + `key` + "`" + ` of a currency: ` + "`" + `points` + "`" + `, ` + "`" + `vault` + "`" + `, or the ` + "`" + `wallet` + "`" + ` of a shop."
+  currency: String!
+  "Above 0 to grant or take, and 0 or more to set."
+  amount: Money! @goField(type: "github.com/lorekeep/lorekeep/model.Amount")
+  "Why, for the audit log."
+  reason: String! = ""
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+}
+
+"A change to an inventory."
+input InventoryChangeInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+  "The ` + "`" + `key` + "`" + ` of a ` + "`" + `GameItem` + "`" + `."
+  item: String!
+  "Above 0 to grant or take, and 0 or more to set."
+  quantity: Int!
+  "The key of a shop whose ` + "`" + `inventorySlots` + "`" + ` the items must fit. Without it, slots are not counted."
+  roomIn: String
+  "Why, for the audit log."
+  reason: String! = ""
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+}
+
+"A step in a fact."
+input FactChangeInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+  "The fact's name."
+  fact: String!
+  "Above 0."
+  value: Int!
+  "Why, for the audit log."
+  reason: String! = ""
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+}
+
+"A new value for a fact."
+input FactSetInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+  "The fact's name."
+  fact: String!
+  "Any whole number."
+  value: Int!
+  "Why, for the audit log."
+  reason: String! = ""
+  "If given, sending the same key and input again changes nothing."
+  idempotencyKey: String
+}
+
+"A name for a player."
+input PlayerDisplayNameSetInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+  "One line of up to 128 characters. Null, or leaving it out, removes the name."
+  displayName: String
+  "Why, for the audit log."
+  reason: String! = ""
+}
+
+"The result of a change to a wallet."
+type WalletPayload @access(to: [OPERATOR, BACKEND]) {
+  "As it stands afterwards; null if refused."
+  wallet: Wallet
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a change to an inventory."
+type InventoryPayload @access(to: [OPERATOR, BACKEND]) {
+  "As it stands afterwards; null if refused."
+  entry: InventoryEntry
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a change to a fact."
+type FactPayload @access(to: [OPERATOR, BACKEND]) {
+  "As it stands afterwards; null if refused."
+  fact: Fact
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a change to a player."
+type PlayerPayload @access(to: [OPERATOR, BACKEND]) {
+  "As it stands afterwards; null if refused."
+  player: Player
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of players."
+type PlayerConnection @access(to: [OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [PlayerEdge!]!
+  "The entries."
+  nodes: [Player!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of players."
+type PlayerEdge @access(to: [OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Player!
+}
+
+"A page of an inventory."
+type InventoryEntryConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [InventoryEntryEdge!]!
+  "The entries."
+  nodes: [InventoryEntry!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of an inventory."
+type InventoryEntryEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: InventoryEntry!
+}
+
+"A page of facts."
+type FactConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [FactEdge!]!
+  "The entries."
+  nodes: [Fact!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of facts."
+type FactEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Fact!
 }
 `, BuiltIn: false},
 	{Name: "../library.graphqls", Input: `extend type Query {
@@ -1733,7 +2063,8 @@ scalar JSON @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.JSON")
 scalar Locale @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.Locale")
 
 "An exact amount, as a decimal string with at most two places: ` + "`" + `\"19.99\"` + "`" + `."
-scalar Money @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.Money")
+scalar Money
+  @goModel(models: ["github.com/lorekeep/lorekeep/graph/bind.Money", "github.com/lorekeep/lorekeep/graph/bind.Amount"])
 
 "An instant, in RFC 3339 form: ` + "`" + `2030-01-31T18:00:00Z` + "`" + `."
 scalar DateTime @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.DateTime")
@@ -1983,6 +2314,620 @@ type SettingEdge @content {
   node: Setting!
 }
 `, BuiltIn: false},
+	{Name: "../shop_operations.graphqls", Input: `extend type Mutation {
+  "Sets one stock. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `STOCK_NOT_TRACKED` + "`" + `, ` + "`" + `STOCK_OUT_OF_RANGE` + "`" + `, ` + "`" + `STOCK_CONFLICT` + "`" + `."
+  shopStockSet("The new stock." input: ShopStockSetInput!): ShopItemStatePayload! @access(to: [OPERATOR])
+  "Sets, raises or lowers many stocks of one shop, all or none. Codes: those of ` + "`" + `shopStockSet` + "`" + `, and ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `."
+  shopStockUpdate("The changes." input: ShopStockUpdateInput!): ShopStockUpdatePayload! @access(to: [OPERATOR])
+  "Refills every stock, clears the limits, draws the pools, and schedules the next reset from now. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopReset("The shop to reset." input: ShopResetInput!): ShopPayload! @access(to: [OPERATOR])
+  "Stops trade in a shop or in one item. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopPause("What to pause." input: ShopPauseInput!): ShopPayload! @access(to: [OPERATOR])
+  "Ends a pause. That of a shop and those of its items are separate. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopResume("What to resume." input: ShopPauseInput!): ShopPayload! @access(to: [OPERATOR])
+  "Replaces an item's list prices until a time, under the checks that content passes. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVALID_PRICE` + "`" + `."
+  shopPriceOverride("The prices." input: ShopPriceOverrideInput!): ShopItemStatePayload! @access(to: [OPERATOR])
+  "Ends a price override early. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopPriceRestore("The item." input: ShopPriceRestoreInput!): ShopItemStatePayload! @access(to: [OPERATOR])
+  "Runs a promotion without a publish. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopPromotionStart("The promotion." input: ShopPromotionStartInput!): ShopPromotionStartPayload! @access(to: [OPERATOR])
+  "Ends an operator's or the content's promotion, for good. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  shopPromotionEnd("The promotion." input: ShopPromotionEndInput!): ShopPayload! @access(to: [OPERATOR])
+}
+
+"A refusal to change a stock."
+type StockRefusal implements UserError @access(to: [OPERATOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.StockRefusal") {
+  "A stable code, such as ` + "`" + `STOCK_CONFLICT` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault, if there is one."
+  field: [String!]
+  "The stock that the change met."
+  state: ShopItemState!
+}
+
+"A new stock for one item."
+input ShopStockSetInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop."
+  item: String!
+  "Whose stock it is, where each player has their own."
+  player: String
+  "From 0 to the item's ` + "`" + `stockMax` + "`" + `."
+  stock: Int!
+  "If given, any other current stock is a ` + "`" + `STOCK_CONFLICT` + "`" + `."
+  expectedStock: Int
+  "Why, for the audit log."
+  reason: String! = ""
+}
+
+"Changes to the stocks of one shop."
+input ShopStockUpdateInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "From 1 to 1,000 changes, made in turn."
+  changes: [StockChangeInput!]!
+  "Why, for the audit log."
+  reason: String! = ""
+  "If given, sending the same key and changes again gives the first answer, and adds nothing twice."
+  idempotencyKey: String
+}
+
+"A change to one stock. Give either ` + "`" + `stock` + "`" + ` or ` + "`" + `add` + "`" + `."
+input StockChangeInput {
+  "The item's key in the shop."
+  item: String!
+  "Whose stock it is, where each player has their own."
+  player: String
+  "The new stock."
+  stock: Int
+  "Units to add; a negative number removes."
+  add: Int
+  "If given, any other current stock is a ` + "`" + `STOCK_CONFLICT` + "`" + `."
+  expectedStock: Int
+}
+
+"A shop to reset."
+input ShopResetInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "Why, for the audit log."
+  reason: String! = ""
+}
+
+"A shop or an item to pause or resume."
+input ShopPauseInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop. Leave it out for the whole shop."
+  item: String
+  "Why, for the audit log."
+  reason: String!
+}
+
+"List prices for a time. They replace any earlier override of the item."
+input ShopPriceOverrideInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop."
+  item: String!
+  "The cost of each unit; 0 is not for sale. Leave it out to keep the content's."
+  buyPrice: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "The reward for each unit; 0 cannot be sold. Leave it out to keep the content's."
+  sellPrice: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "When the content's prices return."
+  until: DateTime!
+  "Why, for the audit log."
+  reason: String!
+}
+
+"An item whose content's prices should return."
+input ShopPriceRestoreInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop."
+  item: String!
+  "Why, for the audit log."
+  reason: String!
+}
+
+"A promotion to run."
+input ShopPromotionStartInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "Unique in the shop, so that a request sent twice cannot double the discount."
+  key: String!
+  "Its name for players, in MiniMessage."
+  displayName: String! = ""
+  "A decimal percentage above 0 and up to 100, such as ` + "`" + `12.5` + "`" + `."
+  discountPercent: String!
+  "The trades that it covers. As in content, the default lowers rewards too."
+  appliesTo: PromotionSides! = BOTH
+  "The keys of the items that it covers. Leave it out for all."
+  items: [String!]
+  "When it starts; by default now."
+  startsAt: DateTime
+  "When it ends; by default only with ` + "`" + `shopPromotionEnd` + "`" + `."
+  endsAt: DateTime
+  "Why, for the audit log."
+  reason: String!
+}
+
+"A promotion to end."
+input ShopPromotionEndInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The promotion's ` + "`" + `key` + "`" + `."
+  key: String!
+  "Why, for the audit log."
+  reason: String!
+}
+
+"The result of a change to one item."
+type ShopItemStatePayload @access(to: [OPERATOR]) {
+  "The item afterwards; null if refused."
+  state: ShopItemState
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `shopStockUpdate` + "`" + `."
+type ShopStockUpdatePayload @access(to: [OPERATOR]) {
+  "For each change, its item after all of them; empty if refused."
+  states: [ShopItemState!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a change to a shop."
+type ShopPayload @access(to: [OPERATOR]) {
+  "The shop afterwards, for nobody in particular; null if refused."
+  shop: Shop
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `shopPromotionStart` + "`" + `."
+type ShopPromotionStartPayload @access(to: [OPERATOR]) {
+  "The new promotion; null if refused."
+  promotion: Promotion
+  "The shop afterwards, for nobody in particular; null if refused."
+  shop: Shop
+  "A sentence for each item that the promotion makes cheaper than what the shop normally pays for it."
+  warnings: [String!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+`, BuiltIn: false},
+	{Name: "../shops.graphqls", Input: `extend type Setting {
+  "A shop with its live stock and prices; null if the current release has none of that key."
+  shop(
+    "Its key in ` + "`" + `shop-definitions` + "`" + `."
+    key: String!
+    "Whose stock, limits, facts and funds count. A token implies its own. Naming one needs an OPERATOR or BACKEND key."
+    player: String
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): Shop @access(to: [ANYONE])
+  "The shops, in order of key."
+  shops(
+    "Whose stock, limits, facts and funds count. A token implies its own. Naming one needs an OPERATOR or BACKEND key."
+    player: String
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): ShopConnection! @access(to: [ANYONE])
+  "The currencies that the shops keep in wallets, in order of key."
+  currencies: [Currency!]! @content
+}
+
+"Live changes, over ` + "`" + `graphql-transport-ws` + "`" + ` or server-sent events."
+type Subscription {
+  "Sends the state of each item on display at once, then each change. Changes in quick succession may arrive as one."
+  stockChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The shop's key."
+    shop: String!
+    "Matters where each player has a stock of their own. A token implies its own."
+    player: String
+  ): ShopItemState! @access(to: [ANYONE])
+  "Sends a shop's state at once, then after each reset, pause, draw or change of promotions."
+  shopChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The shop's key."
+    shop: String!
+  ): ShopState! @access(to: [ANYONE])
+}
+
+"A shop as one reader sees it: in one language, and for one player or for nobody in particular."
+type Shop implements Node @access(to: [ANYONE]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Its key in ` + "`" + `shop-definitions` + "`" + `."
+  key: String!
+  "The author's label for it; by default the key."
+  name: String!
+  "Its title for players; the ` + "`" + `name` + "`" + ` if it has none."
+  title: Text!
+  "The language that it is shown in."
+  locale: Locale!
+  "The revision that defines it."
+  revision: Revision!
+  "Whom it is shown to; null for nobody in particular."
+  player: Player
+  "The player's wallet in its currency; null without a player, or if the game holds the money."
+  wallet: Wallet
+  "What it trades in."
+  currency: Currency!
+  "Its tax, as a decimal percentage such as ` + "`" + `7.5` + "`" + `. An item may have its own."
+  taxRate: String!
+  "Whether each player has a stock, and so a dynamic price, of their own."
+  perPlayer: Boolean!
+  "The stacks that a buyer's inventory holds; null for no bound."
+  inventorySlots: Int
+  "Units that one player may buy here per cycle; null for no limit."
+  globalPlayerLimit: Int
+  "Units that all players together may buy here per cycle; null for no limit."
+  globalBuyLimit: Int
+  "Units that all players together may sell here per cycle; null for no limit."
+  globalSellLimit: Int
+  "Whether the player passes its criteria. Without a player every fact reads 0."
+  unlocked: Boolean!
+  "When it resets, in words, such as ` + "`" + `daily at 06:00 in UTC` + "`" + `."
+  resetSchedule: String!
+  "When stock next refills and limits clear; null if only an operator resets it."
+  nextResetAt: DateTime
+  "Its live values."
+  state: ShopState!
+  "One item on display."
+  item("Its key in the shop." key: String!): ShopItem
+  "What is on display: its own items, then those drawn from its pools for this cycle."
+  items(
+    "Only those of this category. An unknown one gives an empty page."
+    category: String
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): ShopItemConnection!
+  "Its categories, in order of key."
+  categories: [ShopCategory!]!
+  "The promotions that are running or still to come: the content's, then the operators'."
+  promotions: [Promotion!]!
+}
+
+"The live values of a shop as a whole."
+type ShopState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Status") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The shop's key."
+  shopKey: String!
+  "Counts the reset cycles from 1."
+  cycle: Long!
+  "When stock next refills and limits clear; null if only an operator resets it."
+  nextResetAt: DateTime
+  "Whether an operator has paused the whole shop."
+  paused: Boolean!
+  "The keys of the items on display, in order."
+  itemKeys: [String!]!
+  "The keys of the promotions that are running or still to come."
+  promotionKeys: [String!]!
+}
+
+"A product on display."
+type ShopItem implements Node @access(to: [ANYONE]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Unique in the shop. Stock and limits follow it across releases."
+  key: String!
+  "Its place on display, from 0."
+  index: Int!
+  "Its ` + "`" + `name` + "`" + `, else that of its ` + "`" + `item` + "`" + `."
+  name: Text!
+  "The lines of its ` + "`" + `lore` + "`" + `."
+  lore: [Text!]!
+  "What a buyer receives."
+  item: GameItem!
+  "How it is priced."
+  priceMode: PriceMode!
+  "What one unit costs in barter; null unless it has a usable barter price."
+  barterPrice: [ItemQuantity!]
+  "Its tax, as a decimal percentage such as ` + "`" + `7.5` + "`" + `."
+  taxRate: String!
+  "The key of the pool that it was drawn from; null for the shop's own."
+  poolKey: String
+  "Whether the player passes its criteria. Without a player every fact reads 0."
+  unlocked: Boolean!
+  "Units that one player may buy per cycle; null for no limit."
+  playerLimit: Int
+  "Units that all players together may buy per cycle; null for no limit."
+  globalLimit: Int
+  "Units that the limits still allow in this cycle; null if none applies. Without a player, personal limits are left out."
+  remainingLimit("The side that is limited." side: TradeSide! = BUY): Int
+  "Units that the player holds; null without a player."
+  held: Int
+  "Units that still fit in the player's inventory; null without a player or without ` + "`" + `inventorySlots` + "`" + `."
+  room: Int
+  "Its live stock and list prices."
+  state: ShopItemState!
+  "What a trade would come to now, from the code that charges. Without a player it leaves out funds, room and personal limits."
+  quote(
+    "Buying or selling."
+    side: TradeSide! = BUY
+    "The units, for the measure ` + "`" + `EXACT` + "`" + `; by default 1."
+    quantity: Int
+    "How the quantity is found."
+    measure: TradeMeasure! = EXACT
+  ): Quote!
+  "The content's list prices from a full stock down to none, for a chart. Empty without tracked stock, and for barter."
+  priceCurve("The most points, from 2 to 201, spread evenly over the stock." points: Int! = 101): [PriceCurvePoint!]!
+}
+
+"The live values of an item. They do not vary by language."
+type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.ItemState") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The shop's key."
+  shopKey: String!
+  "The item's key in the shop."
+  itemKey: String!
+  "Whose private stock this is; null for a shared one."
+  playerKey: String
+  "Units that can be bought; null if stock is not tracked."
+  stock: Int
+  "The full stock; null if stock is not tracked."
+  stockMax: Int
+  "The cost of the next unit, before promotions and tax; null if it cannot be bought for money."
+  listBuyPrice: Money
+  "The reward for the next unit, before promotions and tax; null if it cannot be sold."
+  listSellPrice: Money
+  "How ` + "`" + `listBuyPrice` + "`" + ` compares with what it was just before the latest trade."
+  trend: PriceTrend!
+  "By how much; 0 if the trend is unknown."
+  priceDelta: Money!
+  "Whether an operator has paused the item or its shop."
+  paused: Boolean!
+  "The operator's prices, if any are in force."
+  priceOverride: PriceOverride @goField(name: "Override")
+}
+
+"List prices that an operator has set for a time."
+type PriceOverride @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Override") {
+  "The cost of each unit; null if the content's applies."
+  buyPrice: Money
+  "The reward for each unit; null if the content's applies."
+  sellPrice: Money
+  "When the content's prices return."
+  until: DateTime!
+}
+
+"An item's list prices at one stock."
+type PriceCurvePoint @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.CurvePoint") {
+  "The stock."
+  stock: Int!
+  "The cost of the next unit; null if it cannot be bought for money."
+  listBuyPrice: Money
+  "The reward for the next unit; null if it cannot be sold."
+  listSellPrice: Money
+}
+
+"What a trade would come to. The amounts are null for barter, and where there is no price."
+type Quote @access(to: [ANYONE]) {
+  "Buying or selling."
+  side: TradeSide!
+  "The units."
+  quantity: Int!
+  "The list prices of the units, summed along the curve."
+  subtotal: Money
+  "What promotions take off. They lower a reward too."
+  discount: Money
+  "What tax adds to a cost or takes from a reward."
+  tax: Money
+  "What would be paid or received. Send it as ` + "`" + `maxTotal` + "`" + ` or ` + "`" + `minTotal` + "`" + `."
+  total: Money
+  "What a barter would take."
+  payment: [ItemQuantity!]!
+  "The promotions that were counted."
+  promotions: [Promotion!]!
+  "Why the trade would be refused; null if it would succeed."
+  refusal: TradeRefusal
+}
+
+"A discount on a shop's costs or rewards. Overlapping ones multiply."
+type Promotion @access(to: [ANYONE]) {
+  "Unique in the shop."
+  key: String!
+  "Its name for players; the key if it has none."
+  displayName: Text!
+  "A decimal percentage, such as ` + "`" + `12.5` + "`" + `."
+  discountPercent: String!
+  "The trades that it covers."
+  appliesTo: PromotionSides!
+  "The items that it covers; null for all."
+  itemKeys: [String!]
+  "When it starts."
+  startsAt: DateTime!
+  "When it ends; null for never."
+  endsAt: DateTime
+  "Whether it has started and not ended."
+  active: Boolean!
+  "Whether the player passes its criteria."
+  unlocked: Boolean!
+  "Whether an operator started it, rather than the content."
+  live: Boolean!
+}
+
+"A named part of a shop's items."
+type ShopCategory @access(to: [ANYONE]) {
+  "Its key in ` + "`" + `shop-categories` + "`" + `."
+  key: String!
+  "Its name for players; the key if it has none."
+  displayName: Text!
+  "The item that stands for it, if any."
+  icon: GameItem
+  "The keys of its items that are on display."
+  itemKeys: [String!]!
+}
+
+"A thing that an inventory holds: a definition of kind ` + "`" + `items` + "`" + `, or a TypeWriter item object."
+type GameItem @access(to: [ANYONE]) {
+  "The definition's key, or ` + "`" + `sha256:` + "`" + ` and the hash of the object."
+  key: String!
+  "Its name, else its material in words, else its key."
+  name: Text!
+  "The lines of its description."
+  lore: [Text!]!
+  "The units in one inventory slot."
+  stackSize: Int!
+  "The game's name for its look, such as ` + "`" + `COPPER_INGOT` + "`" + `, if it has one."
+  material: String
+  "The definition or the item object, untranslated; null if the content no longer has it."
+  body: JSON
+}
+
+"A number of units of one item."
+type ItemQuantity @access(to: [ANYONE]) {
+  "The item."
+  item: GameItem!
+  "The units."
+  quantity: Int!
+}
+
+"A kind of money."
+type Currency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Currency") {
+  "The name of its wallet, such as ` + "`" + `points` + "`" + ` or ` + "`" + `vault` + "`" + `."
+  key: String!
+  "The shop's ` + "`" + `currencySymbol` + "`" + `; empty if it has none."
+  symbol: String!
+  "Who holds the balances."
+  kind: CurrencyKind!
+}
+
+"Who holds a currency's balances."
+enum CurrencyKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.CurrencyKind") {
+  "A wallet here, which the game's backend funds."
+  VAULT
+  "The built-in wallet ` + "`" + `points` + "`" + `."
+  POINTS
+  "The game, which is asked for each payment."
+  PLACEHOLDER
+}
+
+"How an item is priced."
+enum PriceMode @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.PriceMode") {
+  "One price for every unit."
+  FIXED
+  "A price that rises as stock falls."
+  DYNAMIC
+  "Barter."
+  ITEMS
+}
+
+"How a price has moved."
+enum PriceTrend @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Trend") {
+  "It rose."
+  UP
+  "It fell."
+  DOWN
+  "It is the same."
+  STABLE
+  "There has been no trade, or there is no price."
+  UNKNOWN
+}
+
+"The trades that a promotion covers."
+enum PromotionSides @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sides") {
+  "Purchases."
+  BUY
+  "Sales."
+  SELL
+  "Purchases and sales."
+  BOTH
+}
+
+"A page of shops."
+type ShopConnection @access(to: [ANYONE]) {
+  "The entries, each with its cursor."
+  edges: [ShopEdge!]!
+  "The entries."
+  nodes: [Shop!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of shops."
+type ShopEdge @access(to: [ANYONE]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Shop!
+}
+
+"A page of a shop's items."
+type ShopItemConnection @access(to: [ANYONE]) {
+  "The entries, each with its cursor."
+  edges: [ShopItemEdge!]!
+  "The entries."
+  nodes: [ShopItem!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of a shop's items."
+type ShopItemEdge @access(to: [ANYONE]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: ShopItem!
+}
+`, BuiltIn: false},
 	{Name: "../text.graphqls", Input: `extend type Revision {
   "The texts that belong to no one shop: the replies of the ` + "`" + `shop` + "`" + ` commands, and the buttons of the default menu."
   snippets("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [Snippet!]!
@@ -2045,6 +2990,239 @@ input TokenValueInput {
   token: String!
   "Shown exactly as given: it is never read as a tag or a token."
   value: String!
+}
+`, BuiltIn: false},
+	{Name: "../trades.graphqls", Input: `extend type Setting {
+  "One trade; null if there is none that the caller may see."
+  trade("The trade's ` + "`" + `key` + "`" + `." key: String!): Trade @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+extend type Mutation {
+  """
+  Buys from a shop, whole or not at all.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `PAUSED` + "`" + `, ` + "`" + `NOT_FOR_SALE` + "`" + `, ` + "`" + `OUT_OF_STOCK` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `NO_ECONOMY` + "`" + `,
+  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `MISSING_ITEMS` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  shopBuy("What to buy." input: ShopBuyInput!): TradePayload! @access(to: [PLAYER, BACKEND])
+  """
+  Sells to a shop, whole or not at all.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `PAUSED` + "`" + `, ` + "`" + `CANNOT_SELL` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `NO_ECONOMY` + "`" + `,
+  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  shopSell("What to sell." input: ShopSellInput!): TradePayload! @access(to: [PLAYER, BACKEND])
+  """
+  Undoes a trade, with ledger entries that name it. Unless the shop has reset since, stock and limits go back too.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `NOT_REVERSIBLE` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  tradeReverse("The trade to undo." input: TradeReverseInput!): TradePayload! @access(to: [OPERATOR])
+}
+
+extend type Subscription {
+  "Sends every trade made from now on. Each shop's come in order, and a slow reader misses none."
+  tradeMade(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "Only those of this shop."
+    shop: String
+  ): Trade! @access(to: [OPERATOR, BACKEND])
+}
+
+"One purchase or sale. Its amounts are 0 for barter."
+type Trade implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Names it in ` + "`" + `tradeReverse` + "`" + ` and in the ledger. Keys sort by time."
+  key: String!
+  "Counts the trades of its shop from 1."
+  number: Long!
+  "The shop's key."
+  shopKey: String! @goField(name: "Shop")
+  "The item's key in the shop."
+  itemKey: String! @goField(name: "ShopItem")
+  "The item's place on display at the time, from 0."
+  itemIndex: Int!
+  "What changed hands, as the current release describes it."
+  item("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): GameItem! @goField(forceResolver: true)
+  "The game's key for the player."
+  playerKey: String! @goField(name: "Player")
+  "Who traded."
+  player: Player! @goField(forceResolver: true)
+  "Whether the player bought or sold."
+  side: TradeSide!
+  "The units."
+  quantity: Int!
+  "What it was paid in; null for barter."
+  currency: Currency @goField(forceResolver: true)
+  "The list prices of the units."
+  subtotal: Money!
+  "What promotions took off."
+  discount: Money!
+  "What tax added to a cost or took from a reward."
+  tax: Money!
+  "What the player paid or received."
+  total: Money!
+  "What a barter took."
+  payment("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [ItemQuantity!]! @goField(forceResolver: true)
+  "Whether it stands."
+  status: TradeStatus!
+  "The hash of the revision that priced it."
+  revisionHash: String! @goField(name: "Revision")
+  "When it was made."
+  createdAt: DateTime!
+  "When it was reversed; null if it stands."
+  reversedAt: DateTime
+}
+
+"Which way goods move, as the player sees it."
+enum TradeSide @goModel(model: "github.com/lorekeep/lorekeep/model.Side") {
+  "From the shop to the player."
+  BUY
+  "From the player to the shop."
+  SELL
+}
+
+"How the quantity of a trade is found."
+enum TradeMeasure @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Measure") {
+  "It is ` + "`" + `quantity` + "`" + `."
+  EXACT
+  "One stack: the item's ` + "`" + `stackSize` + "`" + `."
+  STACK
+  "Buying: the most that would succeed, within ` + "`" + `maxTotal` + "`" + `. Selling: all that is held, within the sell limit."
+  MAX
+}
+
+"How far a trade has come."
+enum TradeStatus {
+  "Money and goods have moved."
+  SETTLED
+  "An operator has undone it."
+  REVERSED
+  "The game holds the money, and has not confirmed the payment yet."
+  PENDING
+  "The game holds the money, and refused the payment."
+  RELEASED
+}
+
+"A shop's refusal, in its own words."
+type TradeRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.TradeRefusal") {
+  "A stable code, such as ` + "`" + `OUT_OF_STOCK` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault, if there is one."
+  field: [String!]
+  "The message with its styles."
+  text: Text!
+  "What the trade would come to now; null if it has no price in money."
+  currentTotal: Money
+  "The units that the stock, a limit, the room or the seller's inventory would allow; null for other reasons."
+  available: Int
+  "What a barter lacks."
+  missingItems: [MissingItem!]!
+}
+
+"A refusal to take more than a player holds."
+type ShortfallRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.ShortfallRefusal") {
+  "A stable code, such as ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault, if there is one."
+  field: [String!]
+  "The money that is short; null if none is."
+  missingMoney: Money
+  "The items that are short."
+  missingItems: [MissingItem!]!
+}
+
+"Units that a player lacks."
+type MissingItem @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/model.ItemAmount") {
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + `."
+  itemKey: String! @goField(name: "Item")
+  "How many more are needed."
+  quantity: Int!
+}
+
+"A purchase."
+input ShopBuyInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop."
+  item: String!
+  "The game's key for the player. A token implies its own."
+  player: String
+  "The units, all or nothing, for the measure ` + "`" + `EXACT` + "`" + `; by default 1."
+  quantity: Int
+  "How the quantity is found."
+  measure: TradeMeasure! = EXACT
+  "The highest total accepted. Above it the answer is ` + "`" + `PRICE_CHANGED` + "`" + `."
+  maxTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+  "The language of the shop's message. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"A sale."
+input ShopSellInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The shop's key."
+  shop: String!
+  "The item's key in the shop."
+  item: String!
+  "The game's key for the player. A token implies its own."
+  player: String
+  "The units, all or nothing, for the measure ` + "`" + `EXACT` + "`" + `; by default 1."
+  quantity: Int
+  "How the quantity is found."
+  measure: TradeMeasure! = EXACT
+  "The lowest total accepted. Below it the answer is ` + "`" + `PRICE_CHANGED` + "`" + `."
+  minTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+  "The language of the shop's message. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"A trade to undo."
+input TradeReverseInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The trade's ` + "`" + `key` + "`" + `."
+  trade: String!
+  "Why, for the audit log."
+  reason: String!
+  "Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice."
+  idempotencyKey: String!
+}
+
+"The result of a trade or of its reversal."
+type TradePayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The trade; null unless it is settled or, by ` + "`" + `tradeReverse` + "`" + `, reversed."
+  trade: Trade
+  "The item afterwards, also when the shop refused; null if there is no such item."
+  state: ShopItemState
+  "The player's wallet afterwards; null if refused, for barter, and if the game holds the money."
+  wallet: Wallet
+  "The player's count afterwards of each item that moved."
+  inventory: [InventoryEntry!]!
+  "The shop's ` + "`" + `purchaseMessage` + "`" + ` or ` + "`" + `sellMessage` + "`" + `; null if refused, and for a reversal."
+  message: Text
+  "Whether the idempotency key was known. The other fields then repeat the first answer, and may be out of date."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
 }
 `, BuiltIn: false},
 	{Name: "../translations.graphqls", Input: `extend type Revision {
@@ -2673,6 +3851,18 @@ func (ec *executionContext) childFields_Bundle(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Bundle", field.Name)
 }
 
+func (ec *executionContext) childFields_Currency(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_Currency_key(ctx, field)
+	case "symbol":
+		return ec.fieldContext_Currency_symbol(ctx, field)
+	case "kind":
+		return ec.fieldContext_Currency_kind(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Currency", field.Name)
+}
+
 func (ec *executionContext) childFields_Definition(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -2777,6 +3967,128 @@ func (ec *executionContext) childFields_DroppedLayer(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type DroppedLayer", field.Name)
 }
 
+func (ec *executionContext) childFields_Fact(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Fact_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Fact_key(ctx, field)
+	case "value":
+		return ec.fieldContext_Fact_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Fact", field.Name)
+}
+
+func (ec *executionContext) childFields_FactConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_FactConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_FactConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_FactConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_FactConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FactConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_FactEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_FactEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_FactEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FactEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_FactPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "fact":
+		return ec.fieldContext_FactPayload_fact(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_FactPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FactPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_GameItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_GameItem_key(ctx, field)
+	case "name":
+		return ec.fieldContext_GameItem_name(ctx, field)
+	case "lore":
+		return ec.fieldContext_GameItem_lore(ctx, field)
+	case "stackSize":
+		return ec.fieldContext_GameItem_stackSize(ctx, field)
+	case "material":
+		return ec.fieldContext_GameItem_material(ctx, field)
+	case "body":
+		return ec.fieldContext_GameItem_body(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type GameItem", field.Name)
+}
+
+func (ec *executionContext) childFields_InventoryEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_InventoryEntry_id(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_InventoryEntry_playerKey(ctx, field)
+	case "item":
+		return ec.fieldContext_InventoryEntry_item(ctx, field)
+	case "quantity":
+		return ec.fieldContext_InventoryEntry_quantity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InventoryEntry", field.Name)
+}
+
+func (ec *executionContext) childFields_InventoryEntryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_InventoryEntryConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_InventoryEntryConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_InventoryEntryConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_InventoryEntryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InventoryEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_InventoryEntryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_InventoryEntryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_InventoryEntryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InventoryEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_InventoryPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "entry":
+		return ec.fieldContext_InventoryPayload_entry(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_InventoryPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InventoryPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ItemQuantity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "item":
+		return ec.fieldContext_ItemQuantity_item(ctx, field)
+	case "quantity":
+		return ec.fieldContext_ItemQuantity_quantity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ItemQuantity", field.Name)
+}
+
 func (ec *executionContext) childFields_Kind(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -2847,6 +4159,16 @@ func (ec *executionContext) childFields_Limit(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Limit", field.Name)
 }
 
+func (ec *executionContext) childFields_MissingItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "itemKey":
+		return ec.fieldContext_MissingItem_itemKey(ctx, field)
+	case "quantity":
+		return ec.fieldContext_MissingItem_quantity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MissingItem", field.Name)
+}
+
 func (ec *executionContext) childFields_Package(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -2893,8 +4215,50 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_settingKey(ctx, field)
 	case "channel":
 		return ec.fieldContext_Player_channel(ctx, field)
+	case "displayName":
+		return ec.fieldContext_Player_displayName(ctx, field)
+	case "wallets":
+		return ec.fieldContext_Player_wallets(ctx, field)
+	case "inventory":
+		return ec.fieldContext_Player_inventory(ctx, field)
+	case "facts":
+		return ec.fieldContext_Player_facts(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Player", field.Name)
+}
+
+func (ec *executionContext) childFields_PlayerConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_PlayerConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_PlayerConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_PlayerConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_PlayerConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PlayerConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_PlayerEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PlayerEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_PlayerEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PlayerEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_PlayerPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "player":
+		return ec.fieldContext_PlayerPayload_player(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PlayerPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PlayerPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_PlayerTokenCreatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2919,6 +4283,56 @@ func (ec *executionContext) childFields_PlayerTokenSecretRotatePayload(ctx conte
 	return nil, fmt.Errorf("no field named %q was found under type PlayerTokenSecretRotatePayload", field.Name)
 }
 
+func (ec *executionContext) childFields_PriceCurvePoint(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "stock":
+		return ec.fieldContext_PriceCurvePoint_stock(ctx, field)
+	case "listBuyPrice":
+		return ec.fieldContext_PriceCurvePoint_listBuyPrice(ctx, field)
+	case "listSellPrice":
+		return ec.fieldContext_PriceCurvePoint_listSellPrice(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PriceCurvePoint", field.Name)
+}
+
+func (ec *executionContext) childFields_PriceOverride(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "buyPrice":
+		return ec.fieldContext_PriceOverride_buyPrice(ctx, field)
+	case "sellPrice":
+		return ec.fieldContext_PriceOverride_sellPrice(ctx, field)
+	case "until":
+		return ec.fieldContext_PriceOverride_until(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PriceOverride", field.Name)
+}
+
+func (ec *executionContext) childFields_Promotion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_Promotion_key(ctx, field)
+	case "displayName":
+		return ec.fieldContext_Promotion_displayName(ctx, field)
+	case "discountPercent":
+		return ec.fieldContext_Promotion_discountPercent(ctx, field)
+	case "appliesTo":
+		return ec.fieldContext_Promotion_appliesTo(ctx, field)
+	case "itemKeys":
+		return ec.fieldContext_Promotion_itemKeys(ctx, field)
+	case "startsAt":
+		return ec.fieldContext_Promotion_startsAt(ctx, field)
+	case "endsAt":
+		return ec.fieldContext_Promotion_endsAt(ctx, field)
+	case "active":
+		return ec.fieldContext_Promotion_active(ctx, field)
+	case "unlocked":
+		return ec.fieldContext_Promotion_unlocked(ctx, field)
+	case "live":
+		return ec.fieldContext_Promotion_live(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Promotion", field.Name)
+}
+
 func (ec *executionContext) childFields_Provenance(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "pointer":
@@ -2931,6 +4345,30 @@ func (ec *executionContext) childFields_Provenance(ctx context.Context, field gr
 		return ec.fieldContext_Provenance_operation(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Provenance", field.Name)
+}
+
+func (ec *executionContext) childFields_Quote(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "side":
+		return ec.fieldContext_Quote_side(ctx, field)
+	case "quantity":
+		return ec.fieldContext_Quote_quantity(ctx, field)
+	case "subtotal":
+		return ec.fieldContext_Quote_subtotal(ctx, field)
+	case "discount":
+		return ec.fieldContext_Quote_discount(ctx, field)
+	case "tax":
+		return ec.fieldContext_Quote_tax(ctx, field)
+	case "total":
+		return ec.fieldContext_Quote_total(ctx, field)
+	case "payment":
+		return ec.fieldContext_Quote_payment(ctx, field)
+	case "promotions":
+		return ec.fieldContext_Quote_promotions(ctx, field)
+	case "refusal":
+		return ec.fieldContext_Quote_refusal(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Quote", field.Name)
 }
 
 func (ec *executionContext) childFields_Reference(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3703,8 +5141,18 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_revision(ctx, field)
 	case "revisions":
 		return ec.fieldContext_Setting_revisions(ctx, field)
+	case "players":
+		return ec.fieldContext_Setting_players(ctx, field)
 	case "player":
 		return ec.fieldContext_Setting_player(ctx, field)
+	case "shop":
+		return ec.fieldContext_Setting_shop(ctx, field)
+	case "shops":
+		return ec.fieldContext_Setting_shops(ctx, field)
+	case "currencies":
+		return ec.fieldContext_Setting_currencies(ctx, field)
+	case "trade":
+		return ec.fieldContext_Setting_trade(ctx, field)
 	case "webhooks":
 		return ec.fieldContext_Setting_webhooks(ctx, field)
 	case "webhook":
@@ -3965,6 +5413,258 @@ func (ec *executionContext) childFields_SheetWoundLevel(ctx context.Context, fie
 	return nil, fmt.Errorf("no field named %q was found under type SheetWoundLevel", field.Name)
 }
 
+func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Shop_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Shop_key(ctx, field)
+	case "name":
+		return ec.fieldContext_Shop_name(ctx, field)
+	case "title":
+		return ec.fieldContext_Shop_title(ctx, field)
+	case "locale":
+		return ec.fieldContext_Shop_locale(ctx, field)
+	case "revision":
+		return ec.fieldContext_Shop_revision(ctx, field)
+	case "player":
+		return ec.fieldContext_Shop_player(ctx, field)
+	case "wallet":
+		return ec.fieldContext_Shop_wallet(ctx, field)
+	case "currency":
+		return ec.fieldContext_Shop_currency(ctx, field)
+	case "taxRate":
+		return ec.fieldContext_Shop_taxRate(ctx, field)
+	case "perPlayer":
+		return ec.fieldContext_Shop_perPlayer(ctx, field)
+	case "inventorySlots":
+		return ec.fieldContext_Shop_inventorySlots(ctx, field)
+	case "globalPlayerLimit":
+		return ec.fieldContext_Shop_globalPlayerLimit(ctx, field)
+	case "globalBuyLimit":
+		return ec.fieldContext_Shop_globalBuyLimit(ctx, field)
+	case "globalSellLimit":
+		return ec.fieldContext_Shop_globalSellLimit(ctx, field)
+	case "unlocked":
+		return ec.fieldContext_Shop_unlocked(ctx, field)
+	case "resetSchedule":
+		return ec.fieldContext_Shop_resetSchedule(ctx, field)
+	case "nextResetAt":
+		return ec.fieldContext_Shop_nextResetAt(ctx, field)
+	case "state":
+		return ec.fieldContext_Shop_state(ctx, field)
+	case "item":
+		return ec.fieldContext_Shop_item(ctx, field)
+	case "items":
+		return ec.fieldContext_Shop_items(ctx, field)
+	case "categories":
+		return ec.fieldContext_Shop_categories(ctx, field)
+	case "promotions":
+		return ec.fieldContext_Shop_promotions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopCategory(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_ShopCategory_key(ctx, field)
+	case "displayName":
+		return ec.fieldContext_ShopCategory_displayName(ctx, field)
+	case "icon":
+		return ec.fieldContext_ShopCategory_icon(ctx, field)
+	case "itemKeys":
+		return ec.fieldContext_ShopCategory_itemKeys(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopCategory", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ShopConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_ShopConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ShopConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ShopConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ShopEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ShopEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShopItem_id(ctx, field)
+	case "key":
+		return ec.fieldContext_ShopItem_key(ctx, field)
+	case "index":
+		return ec.fieldContext_ShopItem_index(ctx, field)
+	case "name":
+		return ec.fieldContext_ShopItem_name(ctx, field)
+	case "lore":
+		return ec.fieldContext_ShopItem_lore(ctx, field)
+	case "item":
+		return ec.fieldContext_ShopItem_item(ctx, field)
+	case "priceMode":
+		return ec.fieldContext_ShopItem_priceMode(ctx, field)
+	case "barterPrice":
+		return ec.fieldContext_ShopItem_barterPrice(ctx, field)
+	case "taxRate":
+		return ec.fieldContext_ShopItem_taxRate(ctx, field)
+	case "poolKey":
+		return ec.fieldContext_ShopItem_poolKey(ctx, field)
+	case "unlocked":
+		return ec.fieldContext_ShopItem_unlocked(ctx, field)
+	case "playerLimit":
+		return ec.fieldContext_ShopItem_playerLimit(ctx, field)
+	case "globalLimit":
+		return ec.fieldContext_ShopItem_globalLimit(ctx, field)
+	case "remainingLimit":
+		return ec.fieldContext_ShopItem_remainingLimit(ctx, field)
+	case "held":
+		return ec.fieldContext_ShopItem_held(ctx, field)
+	case "room":
+		return ec.fieldContext_ShopItem_room(ctx, field)
+	case "state":
+		return ec.fieldContext_ShopItem_state(ctx, field)
+	case "quote":
+		return ec.fieldContext_ShopItem_quote(ctx, field)
+	case "priceCurve":
+		return ec.fieldContext_ShopItem_priceCurve(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopItem", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopItemConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ShopItemConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_ShopItemConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ShopItemConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ShopItemConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopItemConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopItemEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ShopItemEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ShopItemEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopItemEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopItemState(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShopItemState_id(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_ShopItemState_shopKey(ctx, field)
+	case "itemKey":
+		return ec.fieldContext_ShopItemState_itemKey(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_ShopItemState_playerKey(ctx, field)
+	case "stock":
+		return ec.fieldContext_ShopItemState_stock(ctx, field)
+	case "stockMax":
+		return ec.fieldContext_ShopItemState_stockMax(ctx, field)
+	case "listBuyPrice":
+		return ec.fieldContext_ShopItemState_listBuyPrice(ctx, field)
+	case "listSellPrice":
+		return ec.fieldContext_ShopItemState_listSellPrice(ctx, field)
+	case "trend":
+		return ec.fieldContext_ShopItemState_trend(ctx, field)
+	case "priceDelta":
+		return ec.fieldContext_ShopItemState_priceDelta(ctx, field)
+	case "paused":
+		return ec.fieldContext_ShopItemState_paused(ctx, field)
+	case "priceOverride":
+		return ec.fieldContext_ShopItemState_priceOverride(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopItemState", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopItemStatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "state":
+		return ec.fieldContext_ShopItemStatePayload_state(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopItemStatePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopItemStatePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "shop":
+		return ec.fieldContext_ShopPayload_shop(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopPromotionStartPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "promotion":
+		return ec.fieldContext_ShopPromotionStartPayload_promotion(ctx, field)
+	case "shop":
+		return ec.fieldContext_ShopPromotionStartPayload_shop(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ShopPromotionStartPayload_warnings(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopPromotionStartPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopPromotionStartPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopState(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ShopState_id(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_ShopState_shopKey(ctx, field)
+	case "cycle":
+		return ec.fieldContext_ShopState_cycle(ctx, field)
+	case "nextResetAt":
+		return ec.fieldContext_ShopState_nextResetAt(ctx, field)
+	case "paused":
+		return ec.fieldContext_ShopState_paused(ctx, field)
+	case "itemKeys":
+		return ec.fieldContext_ShopState_itemKeys(ctx, field)
+	case "promotionKeys":
+		return ec.fieldContext_ShopState_promotionKeys(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopState", field.Name)
+}
+
+func (ec *executionContext) childFields_ShopStockUpdatePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "states":
+		return ec.fieldContext_ShopStockUpdatePayload_states(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ShopStockUpdatePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ShopStockUpdatePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Snippet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -4147,6 +5847,94 @@ func (ec *executionContext) childFields_TokenMismatchEdge(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type TokenMismatchEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Trade(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Trade_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Trade_key(ctx, field)
+	case "number":
+		return ec.fieldContext_Trade_number(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_Trade_shopKey(ctx, field)
+	case "itemKey":
+		return ec.fieldContext_Trade_itemKey(ctx, field)
+	case "itemIndex":
+		return ec.fieldContext_Trade_itemIndex(ctx, field)
+	case "item":
+		return ec.fieldContext_Trade_item(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_Trade_playerKey(ctx, field)
+	case "player":
+		return ec.fieldContext_Trade_player(ctx, field)
+	case "side":
+		return ec.fieldContext_Trade_side(ctx, field)
+	case "quantity":
+		return ec.fieldContext_Trade_quantity(ctx, field)
+	case "currency":
+		return ec.fieldContext_Trade_currency(ctx, field)
+	case "subtotal":
+		return ec.fieldContext_Trade_subtotal(ctx, field)
+	case "discount":
+		return ec.fieldContext_Trade_discount(ctx, field)
+	case "tax":
+		return ec.fieldContext_Trade_tax(ctx, field)
+	case "total":
+		return ec.fieldContext_Trade_total(ctx, field)
+	case "payment":
+		return ec.fieldContext_Trade_payment(ctx, field)
+	case "status":
+		return ec.fieldContext_Trade_status(ctx, field)
+	case "revisionHash":
+		return ec.fieldContext_Trade_revisionHash(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Trade_createdAt(ctx, field)
+	case "reversedAt":
+		return ec.fieldContext_Trade_reversedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Trade", field.Name)
+}
+
+func (ec *executionContext) childFields_TradePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "trade":
+		return ec.fieldContext_TradePayload_trade(ctx, field)
+	case "state":
+		return ec.fieldContext_TradePayload_state(ctx, field)
+	case "wallet":
+		return ec.fieldContext_TradePayload_wallet(ctx, field)
+	case "inventory":
+		return ec.fieldContext_TradePayload_inventory(ctx, field)
+	case "message":
+		return ec.fieldContext_TradePayload_message(ctx, field)
+	case "replayed":
+		return ec.fieldContext_TradePayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_TradePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_TradeRefusal(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "code":
+		return ec.fieldContext_TradeRefusal_code(ctx, field)
+	case "message":
+		return ec.fieldContext_TradeRefusal_message(ctx, field)
+	case "field":
+		return ec.fieldContext_TradeRefusal_field(ctx, field)
+	case "text":
+		return ec.fieldContext_TradeRefusal_text(ctx, field)
+	case "currentTotal":
+		return ec.fieldContext_TradeRefusal_currentTotal(ctx, field)
+	case "available":
+		return ec.fieldContext_TradeRefusal_available(ctx, field)
+	case "missingItems":
+		return ec.fieldContext_TradeRefusal_missingItems(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeRefusal", field.Name)
+}
+
 func (ec *executionContext) childFields_TranslatedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "source":
@@ -4201,6 +5989,30 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_expiresAt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
+func (ec *executionContext) childFields_Wallet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Wallet_id(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_Wallet_playerKey(ctx, field)
+	case "currency":
+		return ec.fieldContext_Wallet_currency(ctx, field)
+	case "balance":
+		return ec.fieldContext_Wallet_balance(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Wallet", field.Name)
+}
+
+func (ec *executionContext) childFields_WalletPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "wallet":
+		return ec.fieldContext_WalletPayload_wallet(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_WalletPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WalletPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Webhook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -1088,6 +1089,36 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Webhook(ctx, sel, obj)
+	case *bind.Wallet:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Wallet(ctx, sel, obj)
+	case *model.Trade:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Trade(ctx, sel, obj)
+	case *shop.Status:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShopState(ctx, sel, obj)
+	case *shop.ItemState:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShopItemState(ctx, sel, obj)
+	case *bind.ShopItem:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShopItem(ctx, sel, obj)
+	case *bind.Shop:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Shop(ctx, sel, obj)
 	case *bind.Setting:
 		if obj == nil {
 			return graphql.Null
@@ -1123,6 +1154,16 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Player(ctx, sel, obj)
+	case *bind.InventoryEntry:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._InventoryEntry(ctx, sel, obj)
+	case *bind.Fact:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Fact(ctx, sel, obj)
 	case *bind.Definition:
 		if obj == nil {
 			return graphql.Null
@@ -1146,6 +1187,21 @@ func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet
 	switch obj := (obj).(type) {
 	case nil:
 		return graphql.Null
+	case *shop.TradeRefusal:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._TradeRefusal(ctx, sel, obj)
+	case *shop.StockRefusal:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._StockRefusal(ctx, sel, obj)
+	case *shop.ShortfallRefusal:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ShortfallRefusal(ctx, sel, obj)
 	case *model.Refusal:
 		if obj == nil {
 			return graphql.Null
@@ -1637,6 +1693,34 @@ func (ec *executionContext) marshalNLong2int64(ctx context.Context, sel ast.Sele
 	return res
 }
 
+func (ec *executionContext) unmarshalNMoney2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐAmount(ctx context.Context, v any) (model.Amount, error) {
+	res, err := bind.UnmarshalAmount(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMoney2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐAmount(ctx context.Context, sel ast.SelectionSet, v model.Amount) graphql.Marshaler {
+	_ = sel
+	res := bind.MarshalAmount(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Money!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNMoney2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMoney(ctx context.Context, v any) (model.Money, error) {
+	res, err := bind.UnmarshalMoney(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMoney2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMoney(ctx context.Context, sel ast.SelectionSet, v model.Money) graphql.Marshaler {
+	_ = sel
+	res := bind.MarshalMoney(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Money!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐPageInfo(ctx context.Context, sel ast.SelectionSet, v *bind.PageInfo) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PageInfo!")
@@ -1695,6 +1779,23 @@ func (ec *executionContext) marshalODateTime2ᚖtimeᚐTime(ctx context.Context,
 	return res
 }
 
+func (ec *executionContext) unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, v any) (*jsondoc.Value, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := bind.UnmarshalJSON(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, sel ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	res := bind.MarshalJSON(v)
+	return graphql.WrapContextMarshaler(ctx, res)
+}
+
 func (ec *executionContext) unmarshalOLocale2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx context.Context, v any) (*model.Locale, error) {
 	if v == nil {
 		return nil, nil
@@ -1710,6 +1811,42 @@ func (ec *executionContext) marshalOLocale2ᚖgithubᚗcomᚋlorekeepᚋl
 	_ = sel
 	_ = ctx
 	res := bind.MarshalLocale(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOMoney2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐAmount(ctx context.Context, v any) (*model.Amount, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := bind.UnmarshalAmount(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOMoney2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐAmount(ctx context.Context, sel ast.SelectionSet, v *model.Amount) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := bind.MarshalAmount(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOMoney2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMoney(ctx context.Context, v any) (*model.Money, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := bind.UnmarshalMoney(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOMoney2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMoney(ctx context.Context, sel ast.SelectionSet, v *model.Money) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := bind.MarshalMoney(*v)
 	return res
 }
 

@@ -683,6 +683,26 @@ func (ec *executionContext) marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋ
 	return ec._Snippet(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v richtext.Text) graphql.Marshaler {
+	return ec._Text(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx context.Context, sel ast.SelectionSet, v []*richtext.Text) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Text!")
@@ -735,6 +755,13 @@ func (ec *executionContext) marshalOSnippet2ᚖgithubᚗcomᚋlorekeepᚋ
 		return graphql.Null
 	}
 	return ec._Snippet(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Text(ctx, sel, v)
 }
 
 // endregion ***************************** type.gotpl *****************************

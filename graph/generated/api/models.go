@@ -9,7 +9,10 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -47,6 +50,50 @@ type APIKeyRevokePayload struct {
 	UserErrors []model.UserError `json:"userErrors"`
 }
 
+// A step in a fact.
+type FactChangeInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+	// The fact's name.
+	Fact string `json:"fact"`
+	// Above 0.
+	Value int `json:"value"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a change to a fact.
+type FactPayload struct {
+	// As it stands afterwards; null if refused.
+	Fact *bind.Fact `json:"fact,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A new value for a fact.
+type FactSetInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+	// The fact's name.
+	Fact string `json:"fact"`
+	// Any whole number.
+	Value int `json:"value"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// If given, sending the same key and input again changes nothing.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
 // An uploaded file, with exactly one of `text` and `base64`.
 type FileInput struct {
 	// A relative path, such as `base/package.json`.
@@ -55,6 +102,34 @@ type FileInput struct {
 	Text *string `json:"text,omitempty"`
 	// Its bytes, in standard base64. This form lets the server judge the file's encoding.
 	Base64 *string `json:"base64,omitempty"`
+}
+
+// A change to an inventory.
+type InventoryChangeInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+	// The `key` of a `GameItem`.
+	Item string `json:"item"`
+	// Above 0 to grant or take, and 0 or more to set.
+	Quantity int `json:"quantity"`
+	// The key of a shop whose `inventorySlots` the items must fit. Without it, slots are not counted.
+	RoomIn *string `json:"roomIn,omitempty"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a change to an inventory.
+type InventoryPayload struct {
+	// As it stands afterwards; null if refused.
+	Entry *bind.InventoryEntry `json:"entry,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // A kind of definition, such as `cards`.
@@ -73,6 +148,28 @@ type Limit struct {
 	Description string `json:"description"`
 	// Its value.
 	Value int64 `json:"value"`
+}
+
+// A name for a player.
+type PlayerDisplayNameSetInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+	// One line of up to 128 characters. Null, or leaving it out, removes the name.
+	DisplayName *string `json:"displayName,omitempty"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// The result of a change to a player.
+type PlayerPayload struct {
+	// As it stands afterwards; null if refused.
+	Player *model.Player `json:"player,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // A player token to mint.
@@ -181,12 +278,278 @@ type Server struct {
 	Limits []*Limit `json:"limits"`
 }
 
+// A purchase.
+type ShopBuyInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// The game's key for the player. A token implies its own.
+	Player *string `json:"player,omitempty"`
+	// The units, all or nothing, for the measure `EXACT`; by default 1.
+	Quantity *int `json:"quantity,omitempty"`
+	// How the quantity is found.
+	Measure shop.Measure `json:"measure"`
+	// The highest total accepted. Above it the answer is `PRICE_CHANGED`.
+	MaxTotal *model.Amount `json:"maxTotal,omitempty"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of the shop's message. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of a change to one item.
+type ShopItemStatePayload struct {
+	// The item afterwards; null if refused.
+	State *shop.ItemState `json:"state,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A shop or an item to pause or resume.
+type ShopPauseInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop. Leave it out for the whole shop.
+	Item *string `json:"item,omitempty"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// The result of a change to a shop.
+type ShopPayload struct {
+	// The shop afterwards, for nobody in particular; null if refused.
+	Shop *bind.Shop `json:"shop,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// List prices for a time. They replace any earlier override of the item.
+type ShopPriceOverrideInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// The cost of each unit; 0 is not for sale. Leave it out to keep the content's.
+	BuyPrice *model.Amount `json:"buyPrice,omitempty"`
+	// The reward for each unit; 0 cannot be sold. Leave it out to keep the content's.
+	SellPrice *model.Amount `json:"sellPrice,omitempty"`
+	// When the content's prices return.
+	Until time.Time `json:"until"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// An item whose content's prices should return.
+type ShopPriceRestoreInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// A promotion to end.
+type ShopPromotionEndInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The promotion's `key`.
+	Key string `json:"key"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// A promotion to run.
+type ShopPromotionStartInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// Unique in the shop, so that a request sent twice cannot double the discount.
+	Key string `json:"key"`
+	// Its name for players, in MiniMessage.
+	DisplayName string `json:"displayName"`
+	// A decimal percentage above 0 and up to 100, such as `12.5`.
+	DiscountPercent string `json:"discountPercent"`
+	// The trades that it covers. As in content, the default lowers rewards too.
+	AppliesTo shop.Sides `json:"appliesTo"`
+	// The keys of the items that it covers. Leave it out for all.
+	Items []string `json:"items,omitempty"`
+	// When it starts; by default now.
+	StartsAt *time.Time `json:"startsAt,omitempty"`
+	// When it ends; by default only with `shopPromotionEnd`.
+	EndsAt *time.Time `json:"endsAt,omitempty"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// The result of `shopPromotionStart`.
+type ShopPromotionStartPayload struct {
+	// The new promotion; null if refused.
+	Promotion *bind.Promotion `json:"promotion,omitempty"`
+	// The shop afterwards, for nobody in particular; null if refused.
+	Shop *bind.Shop `json:"shop,omitempty"`
+	// A sentence for each item that the promotion makes cheaper than what the shop normally pays for it.
+	Warnings []string `json:"warnings"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A shop to reset.
+type ShopResetInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// A sale.
+type ShopSellInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// The game's key for the player. A token implies its own.
+	Player *string `json:"player,omitempty"`
+	// The units, all or nothing, for the measure `EXACT`; by default 1.
+	Quantity *int `json:"quantity,omitempty"`
+	// How the quantity is found.
+	Measure shop.Measure `json:"measure"`
+	// The lowest total accepted. Below it the answer is `PRICE_CHANGED`.
+	MinTotal *model.Amount `json:"minTotal,omitempty"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of the shop's message. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// A new stock for one item.
+type ShopStockSetInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// Whose stock it is, where each player has their own.
+	Player *string `json:"player,omitempty"`
+	// From 0 to the item's `stockMax`.
+	Stock int `json:"stock"`
+	// If given, any other current stock is a `STOCK_CONFLICT`.
+	ExpectedStock *int `json:"expectedStock,omitempty"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// Changes to the stocks of one shop.
+type ShopStockUpdateInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// From 1 to 1,000 changes, made in turn.
+	Changes []*StockChangeInput `json:"changes"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// If given, sending the same key and changes again gives the first answer, and adds nothing twice.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+}
+
+// The result of `shopStockUpdate`.
+type ShopStockUpdatePayload struct {
+	// For each change, its item after all of them; empty if refused.
+	States []*shop.ItemState `json:"states"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A change to one stock. Give either `stock` or `add`.
+type StockChangeInput struct {
+	// The item's key in the shop.
+	Item string `json:"item"`
+	// Whose stock it is, where each player has their own.
+	Player *string `json:"player,omitempty"`
+	// The new stock.
+	Stock *int `json:"stock,omitempty"`
+	// Units to add; a negative number removes.
+	Add *int `json:"add,omitempty"`
+	// If given, any other current stock is a `STOCK_CONFLICT`.
+	ExpectedStock *int `json:"expectedStock,omitempty"`
+}
+
 // The value of one token.
 type TokenValueInput struct {
 	// The name, without braces.
 	Token string `json:"token"`
 	// Shown exactly as given: it is never read as a tag or a token.
 	Value string `json:"value"`
+}
+
+// The result of a trade or of its reversal.
+type TradePayload struct {
+	// The trade; null unless it is settled or, by `tradeReverse`, reversed.
+	Trade *model.Trade `json:"trade,omitempty"`
+	// The item afterwards, also when the shop refused; null if there is no such item.
+	State *shop.ItemState `json:"state,omitempty"`
+	// The player's wallet afterwards; null if refused, for barter, and if the game holds the money.
+	Wallet *bind.Wallet `json:"wallet,omitempty"`
+	// The player's count afterwards of each item that moved.
+	Inventory []*bind.InventoryEntry `json:"inventory"`
+	// The shop's `purchaseMessage` or `sellMessage`; null if refused, and for a reversal.
+	Message *richtext.Text `json:"message,omitempty"`
+	// Whether the idempotency key was known. The other fields then repeat the first answer, and may be out of date.
+	Replayed bool `json:"replayed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A trade to undo.
+type TradeReverseInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The trade's `key`.
+	Trade string `json:"trade"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
 }
 
 // The caller. With neither a key nor a player, it is anyone.
@@ -201,6 +564,32 @@ type Viewer struct {
 	Channel *string `json:"channel,omitempty"`
 	// When the token ends; null without one.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
+// A change to a wallet.
+type WalletChangeInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+	// The `key` of a currency: `points`, `vault`, or the `wallet` of a shop.
+	Currency string `json:"currency"`
+	// Above 0 to grant or take, and 0 or more to set.
+	Amount model.Amount `json:"amount"`
+	// Why, for the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again gives the first answer, and does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a change to a wallet.
+type WalletPayload struct {
+	// As it stands afterwards; null if refused.
+	Wallet *bind.Wallet `json:"wallet,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // A webhook to make.

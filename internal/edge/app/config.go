@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -36,6 +37,7 @@ type Config struct {
 	Outbound   outbound.Options
 	Publishing publishing.Config
 	Library    library.Config
+	Trading    trading.Config
 
 	Version string
 	Now     model.Clock
@@ -53,6 +55,7 @@ func DefaultConfig() Config {
 		Access:     access.Config{MaxKeyBytes: access.DefaultMaxKeyBytes},
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
+		Trading:    trading.DefaultConfig,
 
 		Now: model.SystemClock,
 		Log: slog.Default(),

@@ -19,5 +19,5 @@ func (a *App) loadDemo(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("publish the example game: %w %v", err, outcome.Diagnostics)
 	}
-	return nil
+	return a.equipDemoPlayer(ctx)
 }

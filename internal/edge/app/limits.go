@@ -43,6 +43,9 @@ func (c *Config) Limits() []Limit {
 		limit("max-subscriptions", &http.Subscriptions, "open subscriptions on one server, per player or anonymous address"),
 		limit("rate-limit", &http.Rate, "requests a second on one server, per player or anonymous address; 0 for no limit").orOff(),
 		limit("max-key-bytes", &c.Access.MaxKeyBytes, "size of a player's key, or of an idempotency key"),
+		limit("max-trade-units", &c.Trading.MaxUnits, "units in one trade"),
+		limit("trade-queue", &c.Trading.QueueSize, "trades waiting for one shop on one server"),
+		limit("max-facts", &c.Trading.MaxFacts, "facts of one player"),
 
 		limit("max-file-bytes", &files.FileBytes, "size of one file of a package"),
 		limit("max-files", &files.Files, "files in one publication"),

@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/resolvers"
 )
@@ -22,6 +23,8 @@ type Services struct {
 	Bus      *events.Bus
 
 	Access *access.Service
+
+	Trading *trading.Service
 
 	Webhooks *webhooks.Service
 
@@ -51,6 +54,9 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	}
 	a.background(a.Library.Run)
 
+	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, c.Now, c.Log, c.Trading)
+	a.background(a.Trading.Run)
+
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
 	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
@@ -66,6 +72,8 @@ func (a *App) resolver() *resolvers.Resolver {
 		Limits: bind.Map(a.config.Limits(), func(l Limit) *api.Limit {
 			return &api.Limit{Flag: "--" + l.Flag, Description: l.Description, Value: l.Value()}
 		}),
+
+		TradingService: a.Trading,
 
 		WebhookService: a.Webhooks,
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/rules/schedule"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 )
 
@@ -51,6 +52,10 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.BoolVar(&c.Access.Private, "private", false, "answer nobody who has no key or player token")
 	flags.BoolVar(&c.Outbound.AllowPrivate, outbound.AllowFlag, false, "let webhooks, currency endpoints and the catalog be at private or loopback addresses")
 	flags.Var(localeList{&c.Library.Locales}, "locales", "keep and fetch the library's translations only for these languages, such as ru,pt-BR (default: all)")
+	flags.Func("time-zone", "the time `zone` of shops that name none, such as Europe/Lisbon (default UTC)", func(name string) (err error) {
+		c.Trading.TimeZone, err = schedule.LoadZone(name)
+		return err
+	})
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 
 	for _, limit := range c.Limits() {

@@ -18,8 +18,8 @@ func (m *Market) update(key CounterKey, change func(*Counter)) {
 }
 
 // Apply moves the stock and the counters for a decision that was not denied,
-// and returns the trade. The caller gives it its key, world and revision, and
-// books its Postings.
+// and returns the trade. The caller gives it its key, number, world and
+// revision, and books its Postings.
 func (m *Market) Apply(decision Decision, player string) *model.Trade {
 	trade := m.Record(decision, player)
 	m.Count(trade, 1)
@@ -27,16 +27,21 @@ func (m *Market) Apply(decision Decision, player string) *model.Trade {
 	return trade
 }
 
-// Record numbers a decision and writes it down as a trade, without moving anything.
-func (m *Market) Record(decision Decision, player string) *model.Trade {
+// NextNumber returns the number of the shop's next stored trade.
+func (m *Market) NextNumber() int64 {
 	m.update(CounterKey{}, func(c *Counter) { c.Trades++ })
+	return m.Counters[CounterKey{}].Trades
+}
+
+// Record writes a decision down as a trade, without moving anything.
+func (m *Market) Record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
 		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
 		ShopItem: decision.Item.Key, ItemIndex: slices.Index(m.Items(), decision.Item), Item: decision.Item.Good.Key,
-		Status: model.TradeSettled, Cycle: m.State.Cycle, Number: m.Counter(CounterKey{}).Trades, CreatedAt: m.Now,
+		Status: model.TradeSettled, Cycle: m.State.Cycle, CreatedAt: m.Now,
 	}
 	if decision.Price != nil {
-		trade.Currency, trade.Price = m.Shop.Currency.Key, *decision.Price
+		trade.Currency, trade.External, trade.Price = m.Shop.Currency.Key, m.Shop.Currency.External(), *decision.Price
 	}
 	for _, cost := range decision.Payment {
 		trade.Payment = append(trade.Payment, model.ItemAmount{Item: cost.Good.Key, Quantity: cost.Quantity})
@@ -107,10 +112,10 @@ func (m *Market) StockCeiling(item *Item, player string) int {
 
 // Postings returns what a trade does to its player's inventory and, unless the
 // game holds the money, wallet. What leaves comes first.
-func Postings(trade *model.Trade, external bool) []model.Posting {
+func Postings(trade *model.Trade) []model.Posting {
 	goods := model.Posting{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}
 	money := model.Posting{Asset: model.WalletAsset(trade.Currency), Delta: int64(trade.Total)}
-	if external {
+	if trade.External {
 		money.Delta = 0
 	}
 	var postings []model.Posting

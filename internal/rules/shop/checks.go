@@ -23,13 +23,15 @@ func (d *deal) access(*Decision) *Denial {
 	return denyIf(d.paused(d.item), CodePaused, d.texts.Paused)
 }
 
+func (d *deal) onDisplay() bool { return d.Item(d.item.Key) != nil }
+
 func (d *deal) forSale(*Decision) *Denial {
-	offered := d.item.BuyEnabled && (d.item.Mode == Barter || d.listed())
+	offered := d.onDisplay() && d.item.BuyEnabled && (d.item.Mode == Barter || d.listed())
 	return denyIf(!offered || (d.order.Measure == Most && !d.item.BuyMaxEnabled), CodeNotForSale, d.texts.CannotAfford)
 }
 
 func (d *deal) wanted(*Decision) *Denial {
-	return denyIf(!d.listed() || (d.order.Measure == Most && !d.item.SellAllEnabled), CodeCannotSell, d.texts.CannotSell)
+	return denyIf(!d.onDisplay() || !d.listed() || (d.order.Measure == Most && !d.item.SellAllEnabled), CodeCannotSell, d.texts.CannotSell)
 }
 
 func (d *deal) inStock(decision *Decision) *Denial {

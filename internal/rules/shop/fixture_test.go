@@ -90,7 +90,7 @@ func (v *visit) trade(order shop.Order) string {
 		return decision.Denial.Code
 	}
 	trade := v.Apply(decision, v.customer.Key)
-	for _, posting := range shop.Postings(trade, false) {
+	for _, posting := range shop.Postings(trade) {
 		v.customer.Holdings[posting.Asset] += posting.Delta
 	}
 	return fmt.Sprintf("%d for %s", trade.Quantity, trade.Total)

@@ -91,6 +91,17 @@ func (s *State) Reset(shop *Shop, now time.Time, serverZone *time.Location) {
 	s.draw(shop)
 }
 
+// CheckAt returns when time alone will next change a stock or a list price, or the zero time.
+func (s *State) CheckAt() time.Time {
+	at := s.NextResetAt
+	for _, override := range s.Overrides {
+		if at.IsZero() || override.Until.Before(at) {
+			at = override.Until
+		}
+	}
+	return at
+}
+
 func orNever(instant time.Time, ok bool) time.Time {
 	if !ok {
 		return time.Time{}

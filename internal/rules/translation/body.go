@@ -89,7 +89,7 @@ func (t Translator) Render(displayed Displayed) Rendering {
 		return rendering
 	}
 	for _, item := range displayed.Items() {
-		rendering.Results = append(rendering.Results, t.lookupAt(item.Place, item.Value.Text))
+		rendering.Results = append(rendering.Results, t.LookupAt(item.Place, item.Value.Text))
 	}
 	return rendering
 }

@@ -28,7 +28,7 @@ func (t Translator) TextAt(definition *content.Definition, pointer string) strin
 	if !value.Is(jsondoc.String) {
 		return ""
 	}
-	return t.lookupAt(Place{definition.Kind, definition.Key, pointer}, value.Text).Text
+	return t.LookupAt(Place{definition.Kind, definition.Key, pointer}, value.Text).Text
 }
 
 // TextsAt is TextAt for an array of strings, which an override may replace
@@ -41,7 +41,7 @@ func (t Translator) TextsAt(definition *content.Definition, pointer string) []st
 	var texts []string
 	for i, item := range array.Elements() {
 		if item.Is(jsondoc.String) {
-			texts = append(texts, t.lookupAt(place.item(i), item.Text).Text)
+			texts = append(texts, t.LookupAt(place.item(i), item.Text).Text)
 		}
 	}
 	return texts
@@ -49,8 +49,8 @@ func (t Translator) TextsAt(definition *content.Definition, pointer string) []st
 
 func (p Place) item(i int) Place { return Place{p.Kind, p.Key, jsondoc.Index(p.Pointer, i)} }
 
-// lookupAt is Lookup for a known place. Within a language an override comes first.
-func (t Translator) lookupAt(place Place, source string) Result {
+// LookupAt is Lookup for a known place. Within a language an override comes first.
+func (t Translator) LookupAt(place Place, source string) Result {
 	t.scope = scopeOf(place.Kind)
 	for _, file := range t.chain {
 		if text, overridden := t.scope.findAt(file, place, source); text != "" {

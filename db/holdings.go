@@ -1,0 +1,64 @@
+package db
+
+import (
+	"gorm.io/gorm/clause"
+
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type holdingRecord struct {
+	Setting  string          `gorm:"primaryKey"`
+	Channel  string          `gorm:"primaryKey"`
+	Player   string          `gorm:"primaryKey"`
+	Kind     model.AssetKind `gorm:"primaryKey"`
+	Asset    string          `gorm:"primaryKey"`
+	Amount   int64
+	Incoming int64
+}
+
+func (holdingRecord) TableName() string { return "holdings" }
+
+// HoldingStore holds the players' wallets, inventories and facts.
+type HoldingStore struct{ session *Session }
+
+// Holdings returns the store of holdings.
+func (s *Session) Holdings() HoldingStore { return HoldingStore{s} }
+
+// Of returns all that some players hold, by player. One who has nothing is there too.
+func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop.Customer, error) {
+	customers := make(map[string]*shop.Customer, len(players))
+	var wanted [][]string
+	for _, key := range players {
+		if customers[key] == nil {
+			customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: map[string]int64{}}
+			wanted = append(wanted, []string{key})
+		}
+	}
+	rows, err := probe(s.session, world, []string{"player"}, wanted, func(r *holdingRecord) *holdingRecord { return r })
+	for _, row := range rows {
+		customers[row.Player].Holdings[model.Asset{Kind: row.Kind, Key: row.Asset}] = row.Amount
+		if row.Incoming > 0 {
+			customers[row.Player].Incoming[row.Asset] = row.Incoming
+		}
+	}
+	return customers, err
+}
+
+// PlayerAsset names one holding within a world.
+type PlayerAsset struct {
+	Player string
+	model.Asset
+}
+
+// Save stores the named holdings of locked players, as they now stand in customers.
+func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
+	return insert(s.session.gorm.Clauses(clause.OnConflict{UpdateAll: true}), changed, func(held PlayerAsset) holdingRecord {
+		customer := customers[held.Player]
+		row := holdingRecord{world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], 0}
+		if held.Kind == model.AssetItem {
+			row.Incoming = customer.Incoming[held.Key]
+		}
+		return row
+	})
+}

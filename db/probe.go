@@ -1,0 +1,36 @@
+package db
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"gorm.io/gorm/schema"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// probe finds the rows of a world whose next key columns equal one of the
+// wanted tuples. Each tuple is one search of the primary key, whatever the
+// planner believes of the table's size. The tuples travel as one JSON value, so
+// one prepared statement serves any number of them.
+func probe[R schema.Tabler, T any](s *Session, world model.World, columns []string, wanted [][]string, convert func(*R) T) ([]T, error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	tuples, err := json.Marshal(wanted)
+	if err != nil {
+		return nil, err
+	}
+	var match strings.Builder
+	for i, column := range columns {
+		fmt.Fprintf(&match, " AND found.%s = wanted.value ->> %d", column, i)
+	}
+	statement := "SELECT found.* FROM json_each(?) AS wanted CROSS JOIN %s AS found WHERE setting = ? AND channel = ?%s"
+	if s.postgres {
+		statement = `SELECT hit.* FROM jsonb_array_elements(?::text::jsonb) AS wanted,
+			LATERAL (SELECT * FROM %s AS found WHERE setting = ? AND channel = ?%s OFFSET 0) AS hit`
+	}
+	var record R
+	return findAll(s.gorm.Raw(fmt.Sprintf(statement, record.TableName(), &match), string(tuples), world.Setting, world.Channel), convert)
+}

@@ -1,0 +1,109 @@
+package db
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type tradeRecord struct {
+	Setting    string `gorm:"primaryKey"`
+	Channel    string `gorm:"primaryKey"`
+	ID         string `gorm:"primaryKey"`
+	Shop       string
+	Number     int64
+	Player     string
+	ShopItem   string
+	ItemIndex  int
+	Item       string
+	Side       model.Side
+	Quantity   int
+	Currency   string
+	External   bool
+	Price      model.Price        `gorm:"embedded"`
+	Payment    []model.ItemAmount `gorm:"serializer:json"`
+	Status     model.TradeStatus
+	Revision   string
+	Cycle      int64
+	CreatedAt  time.Time
+	ReversedAt *time.Time
+}
+
+func (tradeRecord) TableName() string { return "trades" }
+
+func newTradeRecord(t *model.Trade) tradeRecord {
+	return tradeRecord{
+		Setting: t.World.Setting, Channel: t.World.Channel, ID: t.Key, Shop: t.Shop, Number: t.Number, Player: t.Player,
+		ShopItem: t.ShopItem, ItemIndex: t.ItemIndex, Item: t.Item, Side: t.Side, Quantity: t.Quantity,
+		Currency: t.Currency, External: t.External, Price: t.Price, Payment: t.Payment,
+		Status: t.Status, Revision: t.Revision, Cycle: t.Cycle, CreatedAt: t.CreatedAt, ReversedAt: t.ReversedAt,
+	}
+}
+
+func (r *tradeRecord) trade() *model.Trade {
+	return &model.Trade{
+		World: model.World{Setting: r.Setting, Channel: r.Channel}, Key: r.ID, Shop: r.Shop, Number: r.Number, Player: r.Player,
+		ShopItem: r.ShopItem, ItemIndex: r.ItemIndex, Item: r.Item, Side: r.Side, Quantity: r.Quantity,
+		Currency: r.Currency, External: r.External, Price: r.Price, Payment: r.Payment,
+		Status: r.Status, Revision: r.Revision, Cycle: r.Cycle, CreatedAt: r.CreatedAt.UTC(), ReversedAt: utc(r.ReversedAt),
+	}
+}
+
+type ledgerRecord struct {
+	Setting   string `gorm:"primaryKey"`
+	Channel   string `gorm:"primaryKey"`
+	Player    string `gorm:"primaryKey"`
+	ID        string `gorm:"primaryKey"`
+	Kind      model.AssetKind
+	Asset     string
+	Delta     int64
+	Balance   int64
+	Cause     model.LedgerCause
+	TradeID   string
+	Reason    string
+	CreatedAt time.Time
+}
+
+func (ledgerRecord) TableName() string { return "ledger_entries" }
+
+// TradeStore holds every trade, and the ledger.
+type TradeStore struct{ gorm *gorm.DB }
+
+// Trades returns the store of trades.
+func (s *Session) Trades() TradeStore { return TradeStore{s.gorm} }
+
+// Add stores new trades.
+func (s TradeStore) Add(trades []*model.Trade) error { return insert(s.gorm, trades, newTradeRecord) }
+
+// Post appends to the ledger.
+func (s TradeStore) Post(entries []model.LedgerEntry) error {
+	return insert(s.gorm, entries, func(e model.LedgerEntry) ledgerRecord {
+		return ledgerRecord{
+			e.World.Setting, e.World.Channel, e.Player, e.Key, e.Kind, e.Asset.Key,
+			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt,
+		}
+	})
+}
+
+// Find returns one trade, or nil.
+func (s TradeStore) Find(world model.World, key string) (*model.Trade, error) {
+	row, err := findOne[tradeRecord](inWorld(s.gorm, world).Where("id = ?", key))
+	if row == nil {
+		return nil, err
+	}
+	return row.trade(), nil
+}
+
+// After returns a shop's trades past a number, oldest first.
+func (s TradeStore) After(world model.World, shop string, number int64, limit int) ([]*model.Trade, error) {
+	return findAll(inWorld(s.gorm, world).Where("shop = ? AND number > ?", shop, number).Order("number").Limit(limit), (*tradeRecord).trade)
+}
+
+// MarkReversed reports false if the trade was reversed already.
+func (s TradeStore) MarkReversed(trade *model.Trade, at time.Time) (bool, error) {
+	result := inWorld(s.gorm.Model(&tradeRecord{}), trade.World).Where("id = ? AND status = ?", trade.Key, model.TradeSettled).
+		Updates(tradeRecord{Status: model.TradeReversed, ReversedAt: &at})
+	return result.RowsAffected == 1, result.Error
+}

@@ -1,0 +1,198 @@
+package bind
+
+import (
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const maxCurvePoints = 201
+
+// ShopItem is a product in a storefront.
+type ShopItem struct {
+	Front   *shop.Storefront
+	Product *shop.Item
+	Index   int
+}
+
+// ID implements Node.
+func (i *ShopItem) ID() string { return viewID("ShopItem", i.Front, i.Product.Key) }
+
+// Key is unique in the shop.
+func (i *ShopItem) Key() string { return i.Product.Key }
+
+// Name is the product's, else that of its goods.
+func (i *ShopItem) Name() richtext.Text { return i.Front.Wording.Markup(i.Product.Label()) }
+
+// Lore is the product's own.
+func (i *ShopItem) Lore() []*richtext.Text { return lines(i.Front.Wording, i.Product.Lore) }
+
+func lines(wording shop.Wording, texts []shop.Text) []*richtext.Text {
+	return Pointers(Map(wording.Templates(texts), richtext.Markup))
+}
+
+// Item is what a buyer receives.
+func (i *ShopItem) Item() *GameItem { return NewGameItem(i.Front.Wording, i.Product.Good) }
+
+// PriceMode says how the product is priced.
+func (i *ShopItem) PriceMode() shop.PriceMode { return i.Product.Mode }
+
+// BarterPrice is nil without a usable one.
+func (i *ShopItem) BarterPrice() []*ItemQuantity {
+	if len(i.Product.BarterPrice) == 0 {
+		return nil
+	}
+	return NewItemQuantities(i.Front.Wording, i.Product.BarterPrice)
+}
+
+// TaxRate is a percentage.
+func (i *ShopItem) TaxRate() string { return shop.FormatDecimal(i.Product.TaxRate) }
+
+// PoolKey is nil for the shop's own products.
+func (i *ShopItem) PoolKey() *string {
+	if i.Product.Pool == nil {
+		return nil
+	}
+	return &i.Product.Pool.Key
+}
+
+// Unlocked reports whether the player passes the product's criteria.
+func (i *ShopItem) Unlocked() bool { return i.Front.Customer.Meets(i.Product.Criteria) }
+
+// PlayerLimit is nil for none.
+func (i *ShopItem) PlayerLimit() *int { return unlessZero(i.Product.PlayerLimit) }
+
+// GlobalLimit is nil for none.
+func (i *ShopItem) GlobalLimit() *int { return unlessZero(i.Product.GlobalLimit) }
+
+// RemainingLimit is nil where no limit applies.
+func (i *ShopItem) RemainingLimit(side model.Side) *int {
+	if units, limited := i.Front.Remaining(i.Product, side, i.Front.Customer); limited {
+		return new(units)
+	}
+	return nil
+}
+
+// Held is nil without a player.
+func (i *ShopItem) Held() *int {
+	if i.Front.Customer == nil {
+		return nil
+	}
+	return new(int(i.Front.Customer.Holdings[model.ItemAsset(i.Product.Good.Key)]))
+}
+
+// Room is nil without a player or a bound.
+func (i *ShopItem) Room() *int {
+	if i.Front.Customer == nil || i.Front.Shop.InventorySlots == nil {
+		return nil
+	}
+	return new(i.Front.Shop.Room(i.Product.Good, i.Front.Customer))
+}
+
+// State holds the product's live values.
+func (i *ShopItem) State() *shop.ItemState {
+	return i.Front.ItemState(i.Front.Release.World, i.Product, i.Front.PlayerKey())
+}
+
+// Quote decides an order without carrying it out.
+func (i *ShopItem) Quote(side model.Side, quantity *int, measure shop.Measure) (*Quote, error) {
+	units, err := Units(quantity, measure)
+	if err != nil {
+		return nil, err
+	}
+	order := shop.Order{Item: i.Product, Side: side, Measure: measure, Quantity: units}
+	quote := &Quote{Side: side, front: i.Front, decision: i.Front.Decide(order, i.Front.Customer)}
+	quote.Quantity = quote.decision.Quantity
+	if price := quote.decision.Price; price != nil {
+		quote.Subtotal, quote.Discount, quote.Tax, quote.Total = &price.Subtotal, &price.Discount, &price.Tax, &price.Total
+	}
+	return quote, nil
+}
+
+// Units reads the quantity of an order, which only an exact one may state.
+func Units(quantity *int, measure shop.Measure) (int, error) {
+	switch {
+	case quantity == nil:
+		return 1, nil
+	case measure != shop.Exactly:
+		return 0, model.Errorf(model.BadUserInput, "the measure %s finds the quantity; leave `quantity` out", measure)
+	}
+	return *quantity, nil
+}
+
+// PriceCurve plots the content's list prices.
+func (i *ShopItem) PriceCurve(points int) ([]*shop.CurvePoint, error) {
+	if points < 2 || points > maxCurvePoints {
+		return nil, model.Errorf(model.BadUserInput, "`points` must be from 2 to %d", maxCurvePoints)
+	}
+	return Pointers(i.Product.Plot(points)), nil
+}
+
+// Quote shows a decision.
+type Quote struct {
+	Side                           model.Side
+	Quantity                       int
+	Subtotal, Discount, Tax, Total *model.Money
+
+	front    *shop.Storefront
+	decision shop.Decision
+}
+
+// Payment is what a barter would take.
+func (q *Quote) Payment() []*ItemQuantity {
+	return NewItemQuantities(q.front.Wording, q.decision.Payment)
+}
+
+// Promotions lists those that were counted.
+func (q *Quote) Promotions() []*Promotion { return showPromotions(q.front, q.decision.Promotions) }
+
+// Refusal is nil for a trade that would succeed.
+func (q *Quote) Refusal() *shop.TradeRefusal {
+	return q.front.Wording.Refusal(q.front.Shop, q.decision)
+}
+
+// GameItem is some goods in one reader's language.
+type GameItem struct {
+	good    *shop.Good
+	wording shop.Wording
+}
+
+// NewGameItem shows goods; nil gives nil.
+func NewGameItem(wording shop.Wording, good *shop.Good) *GameItem {
+	if good == nil {
+		return nil
+	}
+	return &GameItem{good, wording}
+}
+
+// Key is what inventories count the goods under.
+func (g *GameItem) Key() string { return g.good.Key }
+
+// Name is never empty.
+func (g *GameItem) Name() richtext.Text { return g.wording.Markup(g.good.Label()) }
+
+// Lore describes the goods.
+func (g *GameItem) Lore() []*richtext.Text { return lines(g.wording, g.good.Lore) }
+
+// StackSize is the units in one slot.
+func (g *GameItem) StackSize() int { return g.good.StackSize }
+
+// Material is nil if unknown.
+func (g *GameItem) Material() *string { return unlessZero(g.good.Material) }
+
+// Body is nil for goods that the content no longer has.
+func (g *GameItem) Body() *jsondoc.Value { return g.good.Body }
+
+// ItemQuantity is a number of units of one item.
+type ItemQuantity struct {
+	Item     *GameItem
+	Quantity int
+}
+
+// NewItemQuantities shows the lines of a barter.
+func NewItemQuantities(wording shop.Wording, costs []shop.Cost) []*ItemQuantity {
+	return Map(costs, func(cost shop.Cost) *ItemQuantity {
+		return &ItemQuantity{NewGameItem(wording, cost.Good), cost.Quantity}
+	})
+}

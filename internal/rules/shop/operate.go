@@ -1,0 +1,140 @@
+package shop
+
+import (
+	"slices"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// maxLivePromotions bounds what every read of a shop's state has to decode.
+const maxLivePromotions = 100
+
+// FindItem returns the item with a key, drawn or not, or refuses.
+func (s *Shop) FindItem(key string) (*Item, *model.Refusal) {
+	if item := s.Item(key); item != nil {
+		return item, nil
+	}
+	return nil, model.Refusef(model.CodeNotFound, "shop %q has no item %.128q%s", s.Key, key, s.SuggestItem(key)).At("item")
+}
+
+// StockChange is an operator's change to one stock. Exactly one of Set and Add is given.
+type StockChange struct {
+	Item string
+	// Player is needed where each player has a stock of their own.
+	Player   string
+	Set, Add *int
+	// Expected, if given, is what the stock must be beforehand.
+	Expected *int
+}
+
+// ChangeStock carries a change out and returns the stock before it. The field
+// of a refusal is one of the change's own.
+func (m *Market) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
+	item, unknown := m.Shop.FindItem(change.Item)
+	switch {
+	case unknown != nil:
+		return 0, unknown
+	case (change.Set == nil) == (change.Add == nil):
+		return 0, model.Refusef(model.CodeInvalidInput, "give either stock or add").At("stock")
+	case item.StockMax == 0:
+		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it", item.Key).At("item")
+	case m.Shop.PerPlayer && change.Player == "":
+		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player", m.Shop.Key).At("player")
+	}
+	state := m.ItemState(world, item, change.Player)
+	before, ceiling := *state.Stock, m.StockCeiling(item, change.Player)
+	after, field := before, "add"
+	if change.Set != nil {
+		after, field = *change.Set, "stock"
+	} else {
+		after += *change.Add
+	}
+	switch {
+	case change.Expected != nil && *change.Expected != before:
+		return 0, &StockRefusal{*model.Refusef(CodeStockConflict,
+			"the stock of %q is now %d, not %d", item.Key, before, *change.Expected).At("expectedStock"), state}
+	case after < 0 || after > ceiling:
+		return 0, &StockRefusal{*model.Refusef(CodeStockOutOfRange,
+			"the stock of %q must stay between 0 and %d, and would be %d", item.Key, ceiling, after).At(field), state}
+	}
+	m.SetStock(item, change.Player, after)
+	return before, nil
+}
+
+// Pause stops or resumes trade in one item, or with nil in the whole shop. The two are separate switches.
+func (m *Market) Pause(item *Item, paused bool) {
+	switch {
+	case item == nil:
+		m.State.Paused = paused
+	case paused:
+		m.State.PausedItems = with(m.State.PausedItems, item.Key, true)
+	default:
+		delete(m.State.PausedItems, item.Key)
+	}
+}
+
+// SetOverride replaces an item's override, under the checks that content passes.
+func (m *Market) SetOverride(item *Item, override Override) error {
+	switch {
+	case override.BuyPrice == nil && override.SellPrice == nil:
+		return model.Refusef(model.CodeInvalidInput, "give a buyPrice, a sellPrice or both").At("buyPrice")
+	case !override.Until.After(m.Now):
+		return model.Refusef(model.CodeInvalidInput, "until must lie in the future").At("until")
+	}
+	if fault := override.Fault(item); fault != "" {
+		return model.Refusef(CodeInvalidPrice, "%q %s", item.Key, fault)
+	}
+	m.State.Overrides = with(m.State.Overrides, item.Key, override)
+	return nil
+}
+
+// EndOverride gives an item its content's prices back.
+func (m *Market) EndOverride(item *Item) error {
+	if _, found := m.State.Overrides[item.Key]; !found {
+		return model.Refusef(model.CodeNotFound, "the price of %q is not overridden", item.Key).At("item")
+	}
+	delete(m.State.Overrides, item.Key)
+	return nil
+}
+
+// StartPromotion adds an operator's promotion. One without a start starts now.
+func (m *Market) StartPromotion(promotion *Promotion) error {
+	if promotion.Live = true; promotion.StartsAt.IsZero() {
+		promotion.StartsAt = m.Now
+	}
+	hasKey := func(p *Promotion) bool { return p.Key == promotion.Key }
+	switch {
+	case !ValidKey(promotion.Key):
+		return model.Refusef(model.CodeInvalidInput, "a key has 1 to %d bytes and no control characters", MaxKeyBytes).At("key")
+	case slices.ContainsFunc(m.Shop.Promotions, hasKey) || slices.ContainsFunc(m.State.Promotions, hasKey):
+		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", m.Shop.Key, promotion.Key).At("key")
+	case promotion.Percent == nil || promotion.Percent.Sign() <= 0 || promotion.Percent.Cmp(hundred) > 0:
+		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
+	case promotion.Over(m.Now) || promotion.Over(promotion.StartsAt):
+		return model.Refusef(model.CodeInvalidInput, "endsAt must lie in the future, and after the start").At("endsAt")
+	case len(m.State.Promotions) >= maxLivePromotions:
+		return model.Refusef(model.CodeInvalidInput, "a shop runs at most %d promotions besides its content's; end one first", maxLivePromotions)
+	}
+	promotion.Items = slices.Compact(slices.Sorted(slices.Values(promotion.Items)))
+	for _, key := range promotion.Items {
+		if _, unknown := m.Shop.FindItem(key); unknown != nil {
+			return unknown.At("items")
+		}
+	}
+	m.State.Promotions = append(m.State.Promotions, promotion)
+	return nil
+}
+
+// EndPromotion ends one of the content's or the operators' promotions for good.
+func (m *Market) EndPromotion(key string) error {
+	hasKey := func(p *Promotion) bool { return p.Key == key }
+	switch {
+	case slices.ContainsFunc(m.State.Promotions, hasKey):
+		m.State.Promotions = slices.DeleteFunc(m.State.Promotions, hasKey)
+	case slices.ContainsFunc(m.Promotions(), hasKey):
+		m.State.Ended = with(m.State.Ended, key, true)
+	default:
+		return model.Refusef(model.CodeNotFound, "shop %q has no promotion %.128q that is running or still to come", m.Shop.Key, key).At("key")
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+package shop
+
+import (
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// The codes with which an operator's or a menu's request is refused.
+const (
+	CodeStockOutOfRange = "STOCK_OUT_OF_RANGE"
+	CodeStockNotTracked = "STOCK_NOT_TRACKED"
+	CodeStockConflict   = "STOCK_CONFLICT"
+	CodeInvalidPrice    = "INVALID_PRICE"
+	CodeNotReversible   = "NOT_REVERSIBLE"
+	CodeMenuOutdated    = "MENU_OUTDATED"
+)
+
+// TradeRefusal is a shop's refusal in its own words.
+type TradeRefusal struct {
+	model.Refusal
+	// Text is the message with its styles.
+	Text         richtext.Text
+	CurrentTotal *model.Money
+	Available    *int
+	MissingItems []model.ItemAmount
+}
+
+// StockRefusal refuses a change of stock, and says where the stock stands.
+type StockRefusal struct {
+	model.Refusal
+	State *ItemState
+}
+
+// ShortfallRefusal refuses to take more than a player holds.
+type ShortfallRefusal struct {
+	model.Refusal
+	MissingMoney *model.Money
+	MissingItems []model.ItemAmount
+}

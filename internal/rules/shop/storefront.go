@@ -1,0 +1,84 @@
+package shop
+
+import (
+	"time"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Storefront is a shop as one reader sees it at one instant. Nothing changes
+// it, so any number of goroutines may read it.
+type Storefront struct {
+	*Market
+	Release *model.Release
+	// Customer is nil for nobody in particular.
+	Customer *Customer
+	Wording  Wording
+}
+
+// PlayerKey returns the customer's key, or "".
+func (s *Storefront) PlayerKey() string { return s.Customer.key() }
+
+// ItemState is a Listing with its place. It does not vary by language.
+type ItemState struct {
+	World            model.World
+	ShopKey, ItemKey string
+	// Owner is the player whose private stock it is, and otherwise empty.
+	Owner string
+	Listing
+}
+
+// ID is the state's opaque id.
+func (s *ItemState) ID() string {
+	return model.NewID("ShopItemState", s.World.Setting, s.World.Channel, s.ShopKey, s.Owner, s.ItemKey)
+}
+
+// PlayerKey returns the Owner, or nil.
+func (s *ItemState) PlayerKey() *string {
+	if s.Owner == "" {
+		return nil
+	}
+	return &s.Owner
+}
+
+// ItemState returns an item's state as one player, or "" for nobody, sees it.
+func (m *Market) ItemState(world model.World, item *Item, player string) *ItemState {
+	return &ItemState{world, m.Shop.Key, item.Key, m.Shop.StockKey(item.Key, player).Player, m.Listing(item, player)}
+}
+
+// Status is the live state of a shop as a whole. It varies by neither language nor player.
+type Status struct {
+	World   model.World
+	ShopKey string
+	Cycle   int64
+	// NextResetAt is nil for a shop that never resets by itself.
+	NextResetAt *time.Time
+	Paused      bool
+	// ItemKeys lists what is on display, and PromotionKeys what is running or still to come.
+	ItemKeys, PromotionKeys []string
+}
+
+// ID is the status's opaque id.
+func (s *Status) ID() string {
+	return model.NewID("ShopState", s.World.Setting, s.World.Channel, s.ShopKey)
+}
+
+// Status returns the shop's live state.
+func (m *Market) Status(world model.World) *Status {
+	status := &Status{World: world, ShopKey: m.Shop.Key, Cycle: m.State.Cycle, NextResetAt: m.NextResetAt(), Paused: m.State.Paused}
+	for _, item := range m.Items() {
+		status.ItemKeys = append(status.ItemKeys, item.Key)
+	}
+	for _, promotion := range m.Promotions() {
+		status.PromotionKeys = append(status.PromotionKeys, promotion.Key)
+	}
+	return status
+}
+
+// NextResetAt returns nil for a shop that never resets by itself.
+func (m *Market) NextResetAt() *time.Time {
+	if m.State.NextResetAt.IsZero() {
+		return nil
+	}
+	return new(m.State.NextResetAt)
+}

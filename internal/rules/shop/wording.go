@@ -1,0 +1,127 @@
+package shop
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Wording puts a revision's shop texts into one reader's language. A text is
+// translated first and its tokens are filled afterwards.
+type Wording struct {
+	Snapshot   *content.Snapshot
+	Translator translation.Translator
+}
+
+// NewWording returns the wording for a reader's languages.
+func NewWording(snapshot *content.Snapshot, preference locale.Preference, source model.Locale) Wording {
+	return Wording{snapshot, translation.Of(snapshot).Translator(preference, source)}
+}
+
+// Template returns a text translated, its tags and tokens still in it.
+func (w Wording) Template(text Text) string {
+	if text.Source == "" {
+		return ""
+	}
+	return w.Translator.LookupAt(translation.Place{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}, text.Source).Text
+}
+
+// Markup returns a text translated, with no token filled.
+func (w Wording) Markup(text Text) richtext.Text { return richtext.Markup(w.Template(text)) }
+
+// Templates is Template for the lines of one field, whose number a translation may change.
+func (w Wording) Templates(lines []Text) []string {
+	if len(lines) > 0 && !w.Translator.IsSource() {
+		first := lines[0]
+		definition := w.Snapshot.Definition(first.Kind, first.Key)
+		if list, isList := strings.CutSuffix(first.Pointer, "/0"); isList && definition != nil && definition.Body.At(list) != nil {
+			return w.Translator.TextsAt(definition, list)
+		}
+	}
+	templates := make([]string, len(lines))
+	for i, line := range lines {
+		templates[i] = w.Template(line)
+	}
+	return templates
+}
+
+// Message returns what a shop says of a decision: its refusal, or else that the trade was made.
+func (w Wording) Message(shop *Shop, decision Decision) richtext.Text {
+	message, values := shop.Texts.Purchase, richtext.Values{
+		"amount": richtext.Literal(strconv.Itoa(decision.Quantity)), "price": w.Markup(shop.Texts.NoPrice),
+	}
+	if decision.Price != nil {
+		values["price"] = richtext.Literal(decision.Price.Total.String())
+	}
+	switch denial := decision.Denial; {
+	case denial == nil && decision.Side == model.Sell:
+		message = shop.Texts.Sell
+	case denial == nil && decision.Price == nil:
+		values["price"] = w.list(shop, decision.Payment)
+	case denial == nil:
+	case denial.Code == CodeLimitReached || denial.Code == CodeNoEconomy || denial.Code == CodeCriteriaNotMet:
+		return w.Markup(denial.Message)
+	default:
+		message, values["missing"] = denial.Message, w.list(shop, denial.Missing)
+	}
+	return richtext.Fill(w.Template(message), values)
+}
+
+func (w Wording) list(shop *Shop, costs []Cost) richtext.Text {
+	entries := make([]richtext.Text, len(costs))
+	for i, cost := range costs {
+		entries[i] = w.Cost(shop, shop.Texts.MissingItem, cost)
+	}
+	return richtext.Join(w.Markup(shop.Texts.MissingSeparator), entries...)
+}
+
+// Cost fills the {amount} and {name} of a format with one line of a barter.
+func (w Wording) Cost(shop *Shop, format Text, cost Cost) richtext.Text {
+	name := cost.Good.Name
+	switch {
+	case name.Source != "":
+	case cost.Good.Material != "":
+		name = Text{Source: strings.ToLower(cost.Good.Label().Source)}
+	case cost.Good.Definition != nil:
+		name = cost.Good.Label()
+	default:
+		name = shop.Texts.UnknownItemName
+	}
+	return richtext.Fill(w.Template(format), richtext.Values{"amount": richtext.Literal(strconv.Itoa(cost.Quantity)), "name": w.Markup(name)})
+}
+
+// Refusal returns a denied decision as a user error, and nil for any other.
+func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
+	denial := decision.Denial
+	if denial == nil {
+		return nil
+	}
+	refusal := &TradeRefusal{Text: w.Message(shop, decision), Available: denial.Available}
+	refusal.Code, refusal.Message = denial.Code, refusal.Text.Plain()
+	if decision.Price != nil {
+		refusal.CurrentTotal = &decision.Price.Total
+	}
+	for _, cost := range denial.Missing {
+		refusal.MissingItems = append(refusal.MissingItems, model.ItemAmount{Item: cost.Good.Key, Quantity: cost.Quantity})
+	}
+	switch {
+	case denial.Code == CodePriceChanged:
+		refusal.At(WorstField(decision.Side))
+	case denial.Code == CodeInvalidAmount || denial.Available != nil:
+		refusal.At("quantity")
+	}
+	return refusal
+}
+
+// WorstField names the input that holds the worst total accepted.
+func WorstField(side model.Side) string {
+	if side == model.Buy {
+		return "maxTotal"
+	}
+	return "minTotal"
+}
