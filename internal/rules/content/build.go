@@ -71,7 +71,8 @@ type hasher struct {
 
 func (h *hasher) add(artifact Artifact) string {
 	sum, kind := sha256.New(), strings.ToLower(artifact.Kind)
-	text := append(h.buffer[:0], '{')
+	text := h.buffer[:0]
+	text = append(text, '{')
 	for i, member := range artifact.Map.Members {
 		if i > 0 {
 			text = append(text, ',')
