@@ -12,6 +12,7 @@ var records = []schema.Tabler{
 	&revisionRecord{},
 	&releaseRecord{},
 	&channelRecord{},
+	&scheduledReleaseRecord{},
 
 	&rulesetRecord{},
 	&rulesetVersionRecord{},

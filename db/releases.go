@@ -1,6 +1,7 @@
 package db
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -21,6 +22,7 @@ type releaseRecord struct {
 	Note         string
 	Actor        string
 	ReleasedAt   time.Time
+	RestoredID   *int64
 }
 
 func (releaseRecord) TableName() string { return "releases" }
@@ -43,7 +45,7 @@ func (row *releaseRow) release() *model.Release {
 	r := row.Release
 	world := model.World{Setting: r.Setting, Channel: r.Channel}
 	return &model.Release{
-		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(),
+		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(), RestoredSequence: sequenceOrZero(r.RestoredID),
 		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
 		Revision:     &model.Revision{World: world, Hash: r.Revision, SourceLocale: r.SourceLocale, PublishedAt: row.PublishedAt.UTC()},
 	}
@@ -75,7 +77,7 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 	record := releaseRecord{
 		Setting: r.Setting, Channel: r.Channel, Revision: r.Revision.Hash,
 		DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch,
-		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt,
+		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: sequenceOrNull(r.RestoredSequence),
 	}
 	if err := s.gorm.Create(&record).Error; err != nil {
 		return nil, err
@@ -94,6 +96,24 @@ func (s ReleaseStore) BySequence(sequence int64) (*model.Release, error) {
 // Current returns the current release of every channel.
 func (s ReleaseStore) Current() ([]*model.Release, error) {
 	return findAll(s.rows().Joins("JOIN channels ON channels.release_id = releases.id"), (*releaseRow).release)
+}
+
+// History returns a channel's releases, newest first, starting below before.
+func (s ReleaseStore) History(world model.World, before int64, limit int) ([]*model.Release, error) {
+	return findAll(newestFirst(onChannel(s.rows(), world), "releases.id", before, limit), (*releaseRow).release)
+}
+
+// CountHistory counts what History pages through.
+func (s ReleaseStore) CountHistory(world model.World) (int, error) {
+	return count(onChannel(s.gorm.Model(&releaseRecord{}), world))
+}
+
+// Between returns a channel's last releases above after and up to last, oldest first.
+func (s ReleaseStore) Between(world model.World, after, last int64, limit int) ([]*model.Release, error) {
+	query := onChannel(s.rows(), world).Where("releases.id > ?", after)
+	releases, err := findAll(newestFirst(query, "releases.id", last+1, limit), (*releaseRow).release)
+	slices.Reverse(releases)
+	return releases, err
 }
 
 // LatestOf returns the newest release of a revision on those channels (nil means any), or nil.
@@ -116,6 +136,10 @@ func (s ReleaseStore) CountRevisions(setting string, channels []string) (int, er
 func (s ReleaseStore) rows() *gorm.DB {
 	return s.gorm.Table("releases").Select("releases.*, revisions.published_at").
 		Joins("JOIN revisions ON revisions.setting = releases.setting AND revisions.hash = releases.revision")
+}
+
+func onChannel(query *gorm.DB, world model.World) *gorm.DB {
+	return onChannels(query, world.Setting, []string{world.Channel})
 }
 
 func onChannels(query *gorm.DB, setting string, channels []string) *gorm.DB {

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -11,6 +12,7 @@ type revisionRecord struct {
 	Setting     string `gorm:"primaryKey"`
 	Hash        string `gorm:"primaryKey"`
 	PublishedAt time.Time
+	Manifest    []byte
 	Bundle      []byte
 	Origins     []byte
 }
@@ -24,8 +26,8 @@ type RevisionStore struct{ gorm *gorm.DB }
 func (s *Session) Revisions() RevisionStore { return RevisionStore{s.gorm} }
 
 // Add stores a revision unless it is there already, and reports whether it was new.
-func (s RevisionStore) Add(setting, hash string, bundle, origins []byte, at time.Time) (bool, error) {
-	result := s.gorm.Clauses(clause.OnConflict{DoNothing: true}).Create(&revisionRecord{setting, hash, at, bundle, origins})
+func (s RevisionStore) Add(setting, hash string, manifest, bundle, origins []byte, at time.Time) (bool, error) {
+	result := s.gorm.Clauses(clause.OnConflict{DoNothing: true}).Create(&revisionRecord{setting, hash, at, manifest, bundle, origins})
 	return result.RowsAffected > 0, result.Error
 }
 
@@ -36,4 +38,39 @@ func (s RevisionStore) Load(setting, hash string) (bundle, origins []byte, err e
 		return nil, nil, err
 	}
 	return record.Bundle, record.Origins, nil
+}
+
+// StoredManifest is a revision's manifest, with the channels that the revision has been on.
+type StoredManifest struct {
+	Setting, Hash string
+	JSON          []byte
+	Channels      []string
+}
+
+// ManifestsOf returns the manifest with that hash, if there is one.
+func (s RevisionStore) ManifestsOf(hash string) ([]StoredManifest, error) {
+	return s.manifests(s.gorm.Where("hash = ?", hash))
+}
+
+// Manifests returns the manifests of all settings in order of hash, starting above after.
+func (s RevisionStore) Manifests(after string, limit int) ([]StoredManifest, error) {
+	return s.manifests(s.gorm.Where("hash > ?", after).Order("hash").Limit(limit))
+}
+
+func (s RevisionStore) manifests(query *gorm.DB) ([]StoredManifest, error) {
+	var settings, hashes []string
+	found, err := findAll(query.Select("setting", "hash", "manifest"), func(r *revisionRecord) StoredManifest {
+		settings, hashes = append(settings, r.Setting), append(hashes, r.Hash)
+		return StoredManifest{Setting: r.Setting, Hash: r.Hash, JSON: r.Manifest}
+	})
+	if len(found) == 0 {
+		return nil, err
+	}
+	var releases []releaseRecord
+	err = s.gorm.Distinct("revision", "channel").Where("setting IN ? AND revision IN ?", settings, hashes).Find(&releases).Error
+	for _, release := range releases {
+		manifest := &found[slices.Index(hashes, release.Revision)]
+		manifest.Channels = append(manifest.Channels, release.Channel)
+	}
+	return found, err
 }

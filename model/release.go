@@ -35,6 +35,8 @@ type Release struct {
 	Note       string
 	Actor      string
 	ReleasedAt time.Time
+	// RestoredSequence is the release that a rollback returned to, or 0.
+	RestoredSequence int64
 }
 
 // ID is the release's opaque id.

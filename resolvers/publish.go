@@ -12,18 +12,20 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-func (r mutationResolver) RevisionPublish(ctx context.Context, input api.RevisionPublishInput) (*api.RevisionPublishPayload, error) {
+func (r mutationResolver) RevisionPublish(ctx context.Context, input api.RevisionPublishInput) (*bind.RevisionPublishPayload, error) {
 	var outcome publishing.Outcome
 	files, err := uploadedFolder(input.Files)
 	if err == nil {
 		outcome, err = r.PublishingService.Publish(ctx, publishing.Publication{
 			Files: files, Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
+			Expected: input.ExpectedRevision, DryRun: input.DryRun,
 		})
 	}
 	userErrors, err := refusals(err)
-	return &api.RevisionPublishPayload{
-		Release: outcome.Release, Changed: outcome.Changed, Diagnostics: bind.Pointers(outcome.Diagnostics), UserErrors: userErrors,
+	return &bind.RevisionPublishPayload{
+		Release: outcome.Release, Changed: outcome.Changed, Diagnostics: outcome.Diagnostics, UserErrors: userErrors,
+		Compiled: outcome.Compiled, Previous: outcome.Previous,
 	}, err
 }
 

@@ -26,12 +26,16 @@ type ResolverRoot interface {
 	Mutation() MutationResolver
 	Player() PlayerResolver
 	Query() QueryResolver
+	Release() ReleaseResolver
 	Revision() RevisionResolver
+	RevisionDiff() RevisionDiffResolver
+	RevisionPublishPayload() RevisionPublishPayloadResolver
 	Ruleset() RulesetResolver
 	RulesetCatalog() RulesetCatalogResolver
 	RulesetSeller() RulesetSellerResolver
 	RulesetVersion() RulesetVersionResolver
 	RulesetView() RulesetViewResolver
+	ScheduledRelease() ScheduledReleaseResolver
 	Setting() SettingResolver
 	Snippet() SnippetResolver
 	Subscription() SubscriptionResolver
@@ -75,12 +79,16 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("InventoryChangeInput", ec.unmarshalInputInventoryChangeInput),
 			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
+			graphql.NewInputUnmarshaler("ReleaseRollbackInput", ec.unmarshalInputReleaseRollbackInput),
+			graphql.NewInputUnmarshaler("ReleaseScheduleInput", ec.unmarshalInputReleaseScheduleInput),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
+			graphql.NewInputUnmarshaler("RevisionReleaseInput", ec.unmarshalInputRevisionReleaseInput),
 			graphql.NewInputUnmarshaler("RulesetCurrentSetInput", ec.unmarshalInputRulesetCurrentSetInput),
 			graphql.NewInputUnmarshaler("RulesetEntrySort", ec.unmarshalInputRulesetEntrySort),
 			graphql.NewInputUnmarshaler("RulesetEntryWhere", ec.unmarshalInputRulesetEntryWhere),
 			graphql.NewInputUnmarshaler("RulesetFilterCondition", ec.unmarshalInputRulesetFilterCondition),
 			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
+			graphql.NewInputUnmarshaler("ScheduledReleaseCancelInput", ec.unmarshalInputScheduledReleaseCancelInput),
 			graphql.NewInputUnmarshaler("ShopBuyInput", ec.unmarshalInputShopBuyInput),
 			graphql.NewInputUnmarshaler("ShopPauseInput", ec.unmarshalInputShopPauseInput),
 			graphql.NewInputUnmarshaler("ShopPriceOverrideInput", ec.unmarshalInputShopPriceOverrideInput),
@@ -394,6 +402,131 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   cursor: String!
   "The entry."
   node: AuditEntry!
+}
+`, BuiltIn: false},
+	{Name: "../diffs.graphqls", Input: `extend type Revision {
+  "What differs from another revision of the setting. Null unless the caller may read that one."
+  diff("The hash of the revision to start from." from: String!): RevisionDiff
+}
+
+extend type Bundle {
+  "The whole bundle, as ` + "`" + `{artifacts, manifest}` + "`" + `, with keys in the order that is hashed."
+  document: JSON! @access(to: [READER])
+}
+
+"What differs between two revisions."
+type RevisionDiff @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Diff") {
+  "The hash of the revision that it starts from; null for a channel without a release."
+  from: String
+  "The hash of the revision that it leads to."
+  to: String!
+  "How many definitions were added."
+  addedCount: Int!
+  "How many definitions were removed."
+  removedCount: Int!
+  "How many definitions were changed."
+  changedCount: Int!
+  "The packages that came, went or have another version, in order of key."
+  packages: [PackageChange!]!
+  "The artifacts that differ, in order of path."
+  artifacts: [ArtifactChange!]!
+  "The definitions that differ, in order of kind, then key."
+  definitions(
+    "Only this kind."
+    kind: String
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): DefinitionChangeConnection! @goField(forceResolver: true)
+}
+
+"What became of something between two revisions."
+enum ChangeType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Change") {
+  "Only the second has it."
+  ADDED
+  "Only the first has it."
+  REMOVED
+  "Both have it, differently."
+  CHANGED
+}
+
+"A package that differs between two revisions."
+type PackageChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Package") {
+  "Its ` + "`" + `packageId` + "`" + `."
+  key: String!
+  "What became of it."
+  change: ChangeType!
+  "Its old version; null if it was added."
+  versionBefore: String @goField(name: "Before")
+  "Its new version; null if it was removed."
+  versionAfter: String @goField(name: "After")
+}
+
+"An artifact that differs between two revisions."
+type ArtifactChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Artifact") {
+  "Its kind, in lower case."
+  kind: String!
+  "Its ` + "`" + `artifactPath` + "`" + `."
+  path: String!
+  "What became of it."
+  change: ChangeType!
+  "Its old hash; null if it was added."
+  hashBefore: String @goField(name: "Before")
+  "Its new hash; null if it was removed."
+  hashAfter: String @goField(name: "After")
+}
+
+"A definition that differs between two revisions."
+type DefinitionChange @content {
+  "Its kind, in lower case."
+  kind: String!
+  "Its key."
+  key: String!
+  "What became of it."
+  change: ChangeType!
+  "Its old hash; null if it was added."
+  hashBefore: String
+  "Its new hash; null if it was removed."
+  hashAfter: String
+  "The smallest values that differ. A definition that was added or removed is one entry, with an empty pointer."
+  fields: [FieldChange!]!
+}
+
+"A value that differs between two revisions."
+type FieldChange @content {
+  "A JSON pointer from the definition. A removed item of an array has its old position."
+  pointer: String!
+  "What became of it."
+  change: ChangeType!
+  "The old value; null if it was added."
+  before: JSON
+  "The new value; null if it was removed."
+  after: JSON
+  "The file responsible: the one that wrote the new value, the patch that removes the old one, or else the file that no longer writes it."
+  origin: Provenance!
+  "The file that wrote the old value; null if it was added."
+  previousOrigin: Provenance
+}
+
+"A page of changed definitions."
+type DefinitionChangeConnection @content {
+  "The entries, each with its cursor."
+  edges: [DefinitionChangeEdge!]!
+  "The entries."
+  nodes: [DefinitionChange!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of changed definitions."
+type DefinitionChangeEdge @content {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: DefinitionChange!
 }
 `, BuiltIn: false},
 	{Name: "../holdings.graphqls", Input: `extend type Setting {
@@ -901,6 +1034,226 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   settingKey: String! @goField(name: "Setting")
   "The world's channel."
   channel: String!
+}
+`, BuiltIn: false},
+	{Name: "../releases.graphqls", Input: `extend type Mutation {
+  """
+  Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
+  The display name, description, launch and source language are those of the revision's latest release.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  revisionRelease("What to release." input: RevisionReleaseInput!): ReleasePayload! @access(to: [AUTHOR])
+  """
+  Returns a channel to one of its earlier releases, with that release's display name, description, launch and source language.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_EARLIER_RELEASE` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  releaseRollback("Where to return to." input: ReleaseRollbackInput!): ReleasePayload! @access(to: [AUTHOR])
+  """
+  Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
+  """
+  releaseSchedule("What to release, and when." input: ReleaseScheduleInput!): ScheduledReleasePayload! @access(to: [AUTHOR])
+  """
+  Cancels a scheduled release that is pending, or dismisses one that is held.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `ALREADY_RELEASED` + "`" + `.
+  """
+  scheduledReleaseCancel("Which one." input: ScheduledReleaseCancelInput!): ScheduledReleasePayload! @access(to: [AUTHOR])
+}
+
+extend type Subscription {
+  "Sends a channel's current release at once, if it has one, then each new one in order."
+  released(
+    "The key of the setting."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+  ): Release! @access(to: [ANYONE])
+}
+
+extend type Setting {
+  "The channel's history, newest first."
+  releases(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): ReleaseConnection! @access(to: [READER])
+  "The releases that were scheduled for the channel, the most recently planned first."
+  scheduledReleases(
+    "Only those in one of these states."
+    states: [ScheduledReleaseState!]
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): ScheduledReleaseConnection! @access(to: [READER])
+}
+
+extend type Release {
+  "For a rollback, the release that it returned to; otherwise null."
+  restores: Release @access(to: [READER]) @goField(forceResolver: true)
+}
+
+"A revision to release."
+input RevisionReleaseInput {
+  "The key of the setting."
+  setting: String!
+  "The channel to move; ` + "`" + `live` + "`" + ` by default. A new name makes a new channel."
+  channel: String
+  "The hash of a revision of that setting."
+  revision: String!
+  "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
+  expectedRevision: String
+  "Why, for the release history."
+  note: String
+}
+
+"A channel to roll back."
+input ReleaseRollbackInput {
+  "The key of the setting."
+  setting: String!
+  "The channel to move; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "Returns to the channel's latest release of this hash. Without it, goes one release back; doing so again goes further back."
+  revision: String
+  "Refuses the rollback unless the channel stands at this hash."
+  expectedRevision: String
+  "Why, for the release history."
+  note: String
+}
+
+"The result of moving a channel."
+type ReleasePayload @access(to: [AUTHOR]) {
+  "The channel's release afterwards; null if refused."
+  release: Release
+  "The setting as it now is on that channel; null if refused."
+  setting: Setting
+  "False if refused, or if the channel already had exactly this."
+  changed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The channel does not stand at ` + "`" + `expectedRevision` + "`" + `."
+type ReleaseConflict implements UserError @content {
+  "` + "`" + `VERSION_CONFLICT` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault."
+  field: [String!]
+  "The channel's current release; null if it has none."
+  current: Release
+}
+
+"A release to plan."
+input ReleaseScheduleInput {
+  "The key of the setting."
+  setting: String!
+  "The channel to move; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The hash of a revision of that setting."
+  revision: String!
+  "When; it must be in the future."
+  at: DateTime!
+  "A pending release of the same channel, due no later, that this one expects. Neither then holds the other back: use it for the start and end of an event."
+  follows: ID
+  "Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release."
+  expectedRevision: String
+  "Why, for the release history."
+  note: String
+}
+
+"A scheduled release to cancel."
+input ScheduledReleaseCancelInput {
+  "Its ` + "`" + `id` + "`" + `."
+  id: ID!
+}
+
+"The result of planning or cancelling a release."
+type ScheduledReleasePayload @access(to: [AUTHOR]) {
+  "As it now is; null if refused."
+  scheduledRelease: ScheduledRelease
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"What has become of a scheduled release."
+enum ScheduledReleaseState {
+  "It waits for its time."
+  PENDING
+  "It has happened."
+  RELEASED
+  "It will not happen, because the channel moved after it was planned. Plan it again if it is still wanted."
+  HELD
+  "An author cancelled it."
+  CANCELLED
+}
+
+"A release that was planned for a later time."
+type ScheduledRelease implements Node @access(to: [READER]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The key of the setting."
+  settingKey: String! @goField(name: "Setting")
+  "The channel to move."
+  channel: String!
+  "What to move it to."
+  revision: Revision! @goField(forceResolver: true)
+  "When it is due."
+  at: DateTime!
+  "What has become of it."
+  state: ScheduledReleaseState!
+  "Why it was held, or who cancelled it; otherwise empty."
+  reason: String!
+  "The release that it became; null unless it is ` + "`" + `RELEASED` + "`" + `."
+  release: Release @goField(forceResolver: true)
+  "The name and prefix of the key that planned it."
+  actor: String!
+  "The author's note; empty if none."
+  note: String!
+  "When it was planned."
+  createdAt: DateTime!
+}
+
+"A page of releases."
+type ReleaseConnection @access(to: [READER]) {
+  "The entries, each with its cursor."
+  edges: [ReleaseEdge!]!
+  "The entries."
+  nodes: [Release!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of releases."
+type ReleaseEdge @access(to: [READER]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Release!
+}
+
+"A page of scheduled releases."
+type ScheduledReleaseConnection @access(to: [READER]) {
+  "The entries, each with its cursor."
+  edges: [ScheduledReleaseEdge!]!
+  "The entries."
+  nodes: [ScheduledRelease!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of scheduled releases."
+type ScheduledReleaseEdge @access(to: [READER]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: ScheduledRelease!
 }
 `, BuiltIn: false},
 	{Name: "../revisions.graphqls", Input: `"A validated bundle, named by its hash. It never changes."
@@ -2164,7 +2517,7 @@ type Limit @access(to: [ANYONE]) {
 extend type Mutation {
   """
   Compiles packages, stores the revision and releases it, all or nothing.
-  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionPublish("What to publish." input: RevisionPublishInput!): RevisionPublishPayload! @access(to: [AUTHOR])
 }
@@ -2238,8 +2591,12 @@ input RevisionPublishInput {
   setting: String
   "The channel to release on; ` + "`" + `live` + "`" + ` by default. A new name makes a new channel."
   channel: String
+  "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
+  expectedRevision: String
   "Why, for the release history."
   note: String
+  "Compiles and compares, but stores and releases nothing."
+  dryRun: Boolean! = false
 }
 
 "An uploaded file, with exactly one of ` + "`" + `text` + "`" + ` and ` + "`" + `base64` + "`" + `."
@@ -2254,10 +2611,14 @@ input FileInput {
 
 "The result of ` + "`" + `revisionPublish` + "`" + `."
 type RevisionPublishPayload @access(to: [AUTHOR]) {
-  "The channel's release afterwards; null if refused."
+  "The channel's release afterwards; null if refused, or for a dry run."
   release: Release
-  "False if refused, or if the channel already had exactly this."
+  "Whether the channel moved or, for a dry run, would. False if it already had exactly this."
   changed: Boolean!
+  "The manifest of the compiled revision; null if refused."
+  manifest: JSON
+  "What differs from the channel's release before; null if refused."
+  diff: RevisionDiff
   "Every error and warning that was found."
   diagnostics: [Diagnostic!]!
   "Why it was refused; empty if it was not."
@@ -3793,6 +4154,22 @@ func (ec *executionContext) childFields_Artifact(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Artifact", field.Name)
 }
 
+func (ec *executionContext) childFields_ArtifactChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_ArtifactChange_kind(ctx, field)
+	case "path":
+		return ec.fieldContext_ArtifactChange_path(ctx, field)
+	case "change":
+		return ec.fieldContext_ArtifactChange_change(ctx, field)
+	case "hashBefore":
+		return ec.fieldContext_ArtifactChange_hashBefore(ctx, field)
+	case "hashAfter":
+		return ec.fieldContext_ArtifactChange_hashAfter(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ArtifactChange", field.Name)
+}
+
 func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "sequence":
@@ -3847,6 +4224,8 @@ func (ec *executionContext) childFields_Bundle(ctx context.Context, field graphq
 		return ec.fieldContext_Bundle_artifacts(ctx, field)
 	case "manifest":
 		return ec.fieldContext_Bundle_manifest(ctx, field)
+	case "document":
+		return ec.fieldContext_Bundle_document(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Bundle", field.Name)
 }
@@ -3885,6 +4264,48 @@ func (ec *executionContext) childFields_Definition(ctx context.Context, field gr
 		return ec.fieldContext_Definition_references(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Definition", field.Name)
+}
+
+func (ec *executionContext) childFields_DefinitionChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DefinitionChange_kind(ctx, field)
+	case "key":
+		return ec.fieldContext_DefinitionChange_key(ctx, field)
+	case "change":
+		return ec.fieldContext_DefinitionChange_change(ctx, field)
+	case "hashBefore":
+		return ec.fieldContext_DefinitionChange_hashBefore(ctx, field)
+	case "hashAfter":
+		return ec.fieldContext_DefinitionChange_hashAfter(ctx, field)
+	case "fields":
+		return ec.fieldContext_DefinitionChange_fields(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DefinitionChange", field.Name)
+}
+
+func (ec *executionContext) childFields_DefinitionChangeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DefinitionChangeConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_DefinitionChangeConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_DefinitionChangeConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DefinitionChangeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DefinitionChangeConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DefinitionChangeEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DefinitionChangeEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DefinitionChangeEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DefinitionChangeEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_DefinitionConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4011,6 +4432,24 @@ func (ec *executionContext) childFields_FactPayload(ctx context.Context, field g
 		return ec.fieldContext_FactPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type FactPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_FieldChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "pointer":
+		return ec.fieldContext_FieldChange_pointer(ctx, field)
+	case "change":
+		return ec.fieldContext_FieldChange_change(ctx, field)
+	case "before":
+		return ec.fieldContext_FieldChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_FieldChange_after(ctx, field)
+	case "origin":
+		return ec.fieldContext_FieldChange_origin(ctx, field)
+	case "previousOrigin":
+		return ec.fieldContext_FieldChange_previousOrigin(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type FieldChange", field.Name)
 }
 
 func (ec *executionContext) childFields_GameItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4179,6 +4618,20 @@ func (ec *executionContext) childFields_Package(ctx context.Context, field graph
 		return ec.fieldContext_Package_dependencies(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Package", field.Name)
+}
+
+func (ec *executionContext) childFields_PackageChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_PackageChange_key(ctx, field)
+	case "change":
+		return ec.fieldContext_PackageChange_change(ctx, field)
+	case "versionBefore":
+		return ec.fieldContext_PackageChange_versionBefore(ctx, field)
+	case "versionAfter":
+		return ec.fieldContext_PackageChange_versionAfter(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PackageChange", field.Name)
 }
 
 func (ec *executionContext) childFields_PackageDependency(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4401,8 +4854,48 @@ func (ec *executionContext) childFields_Release(ctx context.Context, field graph
 		return ec.fieldContext_Release_actor(ctx, field)
 	case "note":
 		return ec.fieldContext_Release_note(ctx, field)
+	case "restores":
+		return ec.fieldContext_Release_restores(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Release", field.Name)
+}
+
+func (ec *executionContext) childFields_ReleaseConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ReleaseConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_ReleaseConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ReleaseConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ReleaseConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReleaseConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ReleaseEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ReleaseEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ReleaseEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReleaseEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ReleasePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "release":
+		return ec.fieldContext_ReleasePayload_release(ctx, field)
+	case "setting":
+		return ec.fieldContext_ReleasePayload_setting(ctx, field)
+	case "changed":
+		return ec.fieldContext_ReleasePayload_changed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ReleasePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReleasePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Revision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4423,6 +4916,8 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_definition(ctx, field)
 	case "definitions":
 		return ec.fieldContext_Revision_definitions(ctx, field)
+	case "diff":
+		return ec.fieldContext_Revision_diff(ctx, field)
 	case "ruleset":
 		return ec.fieldContext_Revision_ruleset(ctx, field)
 	case "rulesets":
@@ -4461,6 +4956,28 @@ func (ec *executionContext) childFields_RevisionConnection(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type RevisionConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_RevisionDiff(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_RevisionDiff_from(ctx, field)
+	case "to":
+		return ec.fieldContext_RevisionDiff_to(ctx, field)
+	case "addedCount":
+		return ec.fieldContext_RevisionDiff_addedCount(ctx, field)
+	case "removedCount":
+		return ec.fieldContext_RevisionDiff_removedCount(ctx, field)
+	case "changedCount":
+		return ec.fieldContext_RevisionDiff_changedCount(ctx, field)
+	case "packages":
+		return ec.fieldContext_RevisionDiff_packages(ctx, field)
+	case "artifacts":
+		return ec.fieldContext_RevisionDiff_artifacts(ctx, field)
+	case "definitions":
+		return ec.fieldContext_RevisionDiff_definitions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RevisionDiff", field.Name)
+}
+
 func (ec *executionContext) childFields_RevisionEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "cursor":
@@ -4477,6 +4994,10 @@ func (ec *executionContext) childFields_RevisionPublishPayload(ctx context.Conte
 		return ec.fieldContext_RevisionPublishPayload_release(ctx, field)
 	case "changed":
 		return ec.fieldContext_RevisionPublishPayload_changed(ctx, field)
+	case "manifest":
+		return ec.fieldContext_RevisionPublishPayload_manifest(ctx, field)
+	case "diff":
+		return ec.fieldContext_RevisionPublishPayload_diff(ctx, field)
 	case "diagnostics":
 		return ec.fieldContext_RevisionPublishPayload_diagnostics(ctx, field)
 	case "userErrors":
@@ -5105,6 +5626,68 @@ func (ec *executionContext) childFields_RulesetView(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type RulesetView", field.Name)
 }
 
+func (ec *executionContext) childFields_ScheduledRelease(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_ScheduledRelease_id(ctx, field)
+	case "settingKey":
+		return ec.fieldContext_ScheduledRelease_settingKey(ctx, field)
+	case "channel":
+		return ec.fieldContext_ScheduledRelease_channel(ctx, field)
+	case "revision":
+		return ec.fieldContext_ScheduledRelease_revision(ctx, field)
+	case "at":
+		return ec.fieldContext_ScheduledRelease_at(ctx, field)
+	case "state":
+		return ec.fieldContext_ScheduledRelease_state(ctx, field)
+	case "reason":
+		return ec.fieldContext_ScheduledRelease_reason(ctx, field)
+	case "release":
+		return ec.fieldContext_ScheduledRelease_release(ctx, field)
+	case "actor":
+		return ec.fieldContext_ScheduledRelease_actor(ctx, field)
+	case "note":
+		return ec.fieldContext_ScheduledRelease_note(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_ScheduledRelease_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScheduledRelease", field.Name)
+}
+
+func (ec *executionContext) childFields_ScheduledReleaseConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_ScheduledReleaseConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_ScheduledReleaseConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_ScheduledReleaseConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_ScheduledReleaseConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScheduledReleaseConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_ScheduledReleaseEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_ScheduledReleaseEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_ScheduledReleaseEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScheduledReleaseEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_ScheduledReleasePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "scheduledRelease":
+		return ec.fieldContext_ScheduledReleasePayload_scheduledRelease(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ScheduledReleasePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ScheduledReleasePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Server(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "version":
@@ -5145,6 +5728,10 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_players(ctx, field)
 	case "player":
 		return ec.fieldContext_Setting_player(ctx, field)
+	case "releases":
+		return ec.fieldContext_Setting_releases(ctx, field)
+	case "scheduledReleases":
+		return ec.fieldContext_Setting_scheduledReleases(ctx, field)
 	case "shop":
 		return ec.fieldContext_Setting_shop(ctx, field)
 	case "shops":

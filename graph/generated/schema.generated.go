@@ -1124,6 +1124,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Setting(ctx, sel, obj)
+	case *model.ScheduledRelease:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ScheduledRelease(ctx, sel, obj)
 	case *rulesetview.View:
 		if obj == nil {
 			return graphql.Null
@@ -1202,6 +1207,11 @@ func (ec *executionContext) _UserError(ctx context.Context, sel ast.SelectionSet
 			return graphql.Null
 		}
 		return ec._ShortfallRefusal(ctx, sel, obj)
+	case *model.ReleaseConflict:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._ReleaseConflict(ctx, sel, obj)
 	case *model.Refusal:
 		if obj == nil {
 			return graphql.Null

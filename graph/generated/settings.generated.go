@@ -13,6 +13,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/rules/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -20,6 +22,12 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
+type ReleaseResolver interface {
+	Restores(ctx context.Context, obj *model.Release) (*model.Release, error)
+}
+type RevisionPublishPayloadResolver interface {
+	Diff(ctx context.Context, obj *bind.RevisionPublishPayload) (*diff.Diff, error)
+}
 type SettingResolver interface {
 	DisplayName(ctx context.Context, obj *bind.Setting, locale *model.Locale) (string, error)
 	Description(ctx context.Context, obj *bind.Setting, locale *model.Locale) (string, error)
@@ -29,6 +37,8 @@ type SettingResolver interface {
 	Revisions(ctx context.Context, obj *bind.Setting, first int, after *string) (*bind.Connection[*model.Revision], error)
 	Players(ctx context.Context, obj *bind.Setting, search string, first int, after *string) (*bind.Connection[*model.Player], error)
 	Player(ctx context.Context, obj *bind.Setting, key *string) (*model.Player, error)
+	Releases(ctx context.Context, obj *bind.Setting, first int, after *string) (*bind.Connection[*model.Release], error)
+	ScheduledReleases(ctx context.Context, obj *bind.Setting, states []model.ScheduledReleaseState, first int, after *string) (*bind.Connection[*model.ScheduledRelease], error)
 	Shop(ctx context.Context, obj *bind.Setting, key string, player *string, locale *model.Locale) (*bind.Shop, error)
 	Shops(ctx context.Context, obj *bind.Setting, player *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.Shop], error)
 	Currencies(ctx context.Context, obj *bind.Setting) ([]*shop.Currency, error)
@@ -113,6 +123,28 @@ func (ec *executionContext) field_Setting_players_args(ctx context.Context, rawA
 	return args, nil
 }
 
+func (ec *executionContext) field_Setting_releases_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Setting_revision_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -146,6 +178,36 @@ func (ec *executionContext) field_Setting_revisions_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Setting_scheduledReleases_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "states",
+		func(ctx context.Context, v any) ([]model.ScheduledReleaseState, error) {
+			return ec.unmarshalOScheduledReleaseState2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐScheduledReleaseStateᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["states"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -717,7 +779,39 @@ func (ec *executionContext) fieldContext_Release_note(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Release", field, false, false, "String")
 }
 
-func (ec *executionContext) _RevisionPublishPayload_release(ctx context.Context, field graphql.CollectedField, obj *api.RevisionPublishPayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _Release_restores(ctx context.Context, field graphql.CollectedField, obj *model.Release) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Release_restores(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Release().Restores(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Release) graphql.Marshaler {
+			return ec.marshalORelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Release_restores(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Release",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Release(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RevisionPublishPayload_release(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -749,7 +843,7 @@ func (ec *executionContext) fieldContext_RevisionPublishPayload_release(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _RevisionPublishPayload_changed(ctx context.Context, field graphql.CollectedField, obj *api.RevisionPublishPayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _RevisionPublishPayload_changed(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -772,7 +866,62 @@ func (ec *executionContext) fieldContext_RevisionPublishPayload_changed(_ contex
 	return graphql.NewScalarFieldContext("RevisionPublishPayload", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RevisionPublishPayload_diagnostics(ctx context.Context, field graphql.CollectedField, obj *api.RevisionPublishPayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _RevisionPublishPayload_manifest(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_manifest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Manifest(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_manifest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RevisionPublishPayload", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _RevisionPublishPayload_diff(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_diff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RevisionPublishPayload().Diff(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
+			return ec.marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_diff(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionPublishPayload",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RevisionDiff(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RevisionPublishPayload_diagnostics(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -784,8 +933,8 @@ func (ec *executionContext) _RevisionPublishPayload_diagnostics(ctx context.Cont
 			return obj.Diagnostics, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Diagnostic) graphql.Marshaler {
-			return ec.marshalNDiagnostic2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Diagnostic) graphql.Marshaler {
+			return ec.marshalNDiagnostic2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -804,7 +953,7 @@ func (ec *executionContext) fieldContext_RevisionPublishPayload_diagnostics(_ co
 	return fc, nil
 }
 
-func (ec *executionContext) _RevisionPublishPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.RevisionPublishPayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _RevisionPublishPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1282,6 +1431,94 @@ func (ec *executionContext) fieldContext_Setting_player(ctx context.Context, fie
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Setting_player_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Setting_releases(ctx context.Context, field graphql.CollectedField, obj *bind.Setting) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Setting_releases(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Setting().Releases(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*model.Release]) graphql.Marshaler {
+			return ec.marshalNReleaseConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Setting_releases(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Setting",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReleaseConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Setting_releases_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Setting_scheduledReleases(ctx context.Context, field graphql.CollectedField, obj *bind.Setting) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Setting_scheduledReleases(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Setting().ScheduledReleases(ctx, obj, fc.Args["states"].([]model.ScheduledReleaseState), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*model.ScheduledRelease]) graphql.Marshaler {
+			return ec.marshalNScheduledReleaseConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Setting_scheduledReleases(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Setting",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScheduledReleaseConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Setting_scheduledReleases_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -1773,7 +2010,11 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"files", "roots", "setting", "channel", "note"}
+	if _, present := asMap["dryRun"]; !present {
+		asMap["dryRun"] = false
+	}
+
+	fieldsInOrder := [...]string{"files", "roots", "setting", "channel", "expectedRevision", "note", "dryRun"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1808,6 +2049,13 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 				return it, err
 			}
 			it.Channel = data
+		case "expectedRevision":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRevision"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedRevision = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -1815,6 +2063,13 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 				return it, err
 			}
 			it.Note = data
+		case "dryRun":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dryRun"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DryRun = data
 		}
 	}
 	return it, nil
@@ -1958,38 +2213,44 @@ func (ec *executionContext) _Release(ctx context.Context, sel ast.SelectionSet, 
 		case "id":
 			out.Values[i] = ec._Release_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "settingKey":
 			out.Values[i] = ec._Release_settingKey(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "channel":
 			out.Values[i] = ec._Release_channel(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "revision":
 			out.Values[i] = ec._Release_revision(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "releasedAt":
 			out.Values[i] = ec._Release_releasedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "actor":
 			out.Values[i] = ec._Release_actor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "note":
 			out.Values[i] = ec._Release_note(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "restores":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Release_restores(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2009,7 +2270,7 @@ func (ec *executionContext) _Release(ctx context.Context, sel ast.SelectionSet, 
 
 var revisionPublishPayloadImplementors = []string{"RevisionPublishPayload"}
 
-func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast.SelectionSet, obj *api.RevisionPublishPayload) graphql.Marshaler {
+func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast.SelectionSet, obj *bind.RevisionPublishPayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, revisionPublishPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2021,22 +2282,33 @@ func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast
 		case "release":
 			out.Values[i] = ec._RevisionPublishPayload_release(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "changed":
 			out.Values[i] = ec._RevisionPublishPayload_changed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "manifest":
+			out.Values[i] = ec._RevisionPublishPayload_manifest(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "diff":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RevisionPublishPayload_diff(ctx, field, obj)
+				})
 		case "diagnostics":
 			out.Values[i] = ec._RevisionPublishPayload_diagnostics(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "userErrors":
 			out.Values[i] = ec._RevisionPublishPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -2137,6 +2409,18 @@ func (ec *executionContext) _Setting(ctx context.Context, sel ast.SelectionSet, 
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Setting_player(ctx, field, obj)
+				})
+		case "releases":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Setting_releases(ctx, field, obj)
+				})
+		case "scheduledReleases":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Setting_scheduledReleases(ctx, field, obj)
 				})
 		case "shop":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -2281,6 +2565,26 @@ func (ec *executionContext) _SettingEdge(ctx context.Context, sel ast.SelectionS
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) marshalNDiagnostic2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnostic(ctx context.Context, sel ast.SelectionSet, v model.Diagnostic) graphql.Marshaler {
+	return ec._Diagnostic(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDiagnostic2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Diagnostic) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDiagnostic2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnostic(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNDiagnostic2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Diagnostic) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -2324,6 +2628,22 @@ func (ec *executionContext) unmarshalNFileInput2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNRelease2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐReleaseᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Release) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNRelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx context.Context, sel ast.SelectionSet, v *model.Release) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Release!")
@@ -2337,7 +2657,7 @@ func (ec *executionContext) unmarshalNRevisionPublishInput2githubᚗcomᚋseed�
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRevisionPublishPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRevisionPublishPayload(ctx context.Context, sel ast.SelectionSet, v *api.RevisionPublishPayload) graphql.Marshaler {
+func (ec *executionContext) marshalNRevisionPublishPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐRevisionPublishPayload(ctx context.Context, sel ast.SelectionSet, v *bind.RevisionPublishPayload) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RevisionPublishPayload!")
 		return graphql.Null

@@ -26,6 +26,7 @@ type SubscriptionResolver interface {
 	ShopChanged(ctx context.Context, setting string, channel *string, shop string) (<-chan *shop.Status, error)
 	WalletChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.Wallet, error)
 	InventoryChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.InventoryEntry, error)
+	Released(ctx context.Context, setting string, channel *string) (<-chan *model.Release, error)
 	TradeMade(ctx context.Context, setting string, channel *string, shop *string) (<-chan *model.Trade, error)
 }
 
@@ -162,6 +163,28 @@ func (ec *executionContext) field_Subscription_inventoryChanged_args(ctx context
 		return nil, err
 	}
 	args["player"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_released_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "setting",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["setting"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "channel",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["channel"] = arg1
 	return args, nil
 }
 
@@ -3456,6 +3479,50 @@ func (ec *executionContext) fieldContext_Subscription_inventoryChanged(ctx conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Subscription_released(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_released(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().Released(ctx, fc.Args["setting"].(string), fc.Args["channel"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Release) graphql.Marshaler {
+			return ec.marshalNRelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_released(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Release(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_released_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Subscription_tradeMade(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
 	return graphql.ResolveFieldStream(
 		ctx,
@@ -4546,6 +4613,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_walletChanged(ctx, fields[0])
 	case "inventoryChanged":
 		return ec._Subscription_inventoryChanged(ctx, fields[0])
+	case "released":
+		return ec._Subscription_released(ctx, fields[0])
 	case "tradeMade":
 		return ec._Subscription_tradeMade(ctx, fields[0])
 	default:

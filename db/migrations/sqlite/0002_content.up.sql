@@ -2,10 +2,12 @@ CREATE TABLE revisions (
     setting      text NOT NULL,
     hash         text NOT NULL,
     published_at datetime NOT NULL,
+    manifest     blob NOT NULL,
     bundle       blob NOT NULL,
     origins      blob NOT NULL,
     PRIMARY KEY (setting, hash)
 );
+CREATE INDEX revisions_by_hash ON revisions (hash);
 
 CREATE TABLE releases (
     id            integer PRIMARY KEY AUTOINCREMENT,
@@ -19,6 +21,7 @@ CREATE TABLE releases (
     note          text NOT NULL,
     actor         text NOT NULL,
     released_at   datetime NOT NULL,
+    restored_id   integer REFERENCES releases (id),
     FOREIGN KEY (setting, revision) REFERENCES revisions (setting, hash)
 );
 CREATE INDEX releases_by_channel ON releases (setting, channel, id);

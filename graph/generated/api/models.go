@@ -202,6 +202,50 @@ type PlayerTokenSecretRotatePayload struct {
 	UserErrors []model.UserError `json:"userErrors"`
 }
 
+// The result of moving a channel.
+type ReleasePayload struct {
+	// The channel's release afterwards; null if refused.
+	Release *model.Release `json:"release,omitempty"`
+	// The setting as it now is on that channel; null if refused.
+	Setting *bind.Setting `json:"setting,omitempty"`
+	// False if refused, or if the channel already had exactly this.
+	Changed bool `json:"changed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A channel to roll back.
+type ReleaseRollbackInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// The channel to move; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// Returns to the channel's latest release of this hash. Without it, goes one release back; doing so again goes further back.
+	Revision *string `json:"revision,omitempty"`
+	// Refuses the rollback unless the channel stands at this hash.
+	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Why, for the release history.
+	Note *string `json:"note,omitempty"`
+}
+
+// A release to plan.
+type ReleaseScheduleInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// The channel to move; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The hash of a revision of that setting.
+	Revision string `json:"revision"`
+	// When; it must be in the future.
+	At time.Time `json:"at"`
+	// A pending release of the same channel, due no later, that this one expects. Neither then holds the other back: use it for the start and end of an event.
+	Follows *string `json:"follows,omitempty"`
+	// Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release.
+	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Why, for the release history.
+	Note *string `json:"note,omitempty"`
+}
+
 // Packages to publish.
 type RevisionPublishInput struct {
 	// The files of one or more packages.
@@ -212,20 +256,26 @@ type RevisionPublishInput struct {
 	Setting *string `json:"setting,omitempty"`
 	// The channel to release on; `live` by default. A new name makes a new channel.
 	Channel *string `json:"channel,omitempty"`
+	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
+	ExpectedRevision *string `json:"expectedRevision,omitempty"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
+	// Compiles and compares, but stores and releases nothing.
+	DryRun bool `json:"dryRun"`
 }
 
-// The result of `revisionPublish`.
-type RevisionPublishPayload struct {
-	// The channel's release afterwards; null if refused.
-	Release *model.Release `json:"release,omitempty"`
-	// False if refused, or if the channel already had exactly this.
-	Changed bool `json:"changed"`
-	// Every error and warning that was found.
-	Diagnostics []*model.Diagnostic `json:"diagnostics"`
-	// Why it was refused; empty if it was not.
-	UserErrors []model.UserError `json:"userErrors"`
+// A revision to release.
+type RevisionReleaseInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// The channel to move; `live` by default. A new name makes a new channel.
+	Channel *string `json:"channel,omitempty"`
+	// The hash of a revision of that setting.
+	Revision string `json:"revision"`
+	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
+	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Why, for the release history.
+	Note *string `json:"note,omitempty"`
 }
 
 // Which version to make current.
@@ -264,6 +314,20 @@ type RulesetImportPayload struct {
 	DiscardedLocales []model.Locale `json:"discardedLocales"`
 	// Every error and warning that was found.
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A scheduled release to cancel.
+type ScheduledReleaseCancelInput struct {
+	// Its `id`.
+	ID string `json:"id"`
+}
+
+// The result of planning or cancelling a release.
+type ScheduledReleasePayload struct {
+	// As it now is; null if refused.
+	ScheduledRelease *model.ScheduledRelease `json:"scheduledRelease,omitempty"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }

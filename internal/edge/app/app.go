@@ -67,6 +67,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	if err := a.startServices(ctx); err != nil {
 		return err
 	}
+	// Only now, because a release that is overdue must meet every service's hook.
+	a.background(func(ctx context.Context) { a.Publishing.RunSchedule(ctx, a.config.Log) })
 	if err := a.ensureAdminKey(ctx); err != nil {
 		return err
 	}

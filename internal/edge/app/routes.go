@@ -6,7 +6,9 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/contentapi"
+	"github.com/lorekeep/lorekeep/internal/edge/rest"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
 )
 
 func (a *App) routes(edge *server.Server) http.Handler {
@@ -14,6 +16,8 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules)))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
+	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))
+	mux.HandleFunc("GET "+editorschema.Route+"{file...}", serveEditorSchema)
 
 	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
 	mux.Handle("GET /readyz", server.Probe(a.Database.Ping))

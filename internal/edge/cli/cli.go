@@ -43,6 +43,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func Command() *cobra.Command {
 	root := group("lorekeep", "A GraphQL server for a game's content and economy",
 		serveCommand(),
+		initCommand(), compileCommand(), publishCommand(), diffCommand(), explainCommand(), exportCommand(),
+		releaseCommand(), rollbackCommand(), releasesCommand(),
 		rulesetCommand(),
 		shopCommand(),
 		keyCommand(),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/rules/schedule"
@@ -21,6 +23,7 @@ func serveCommand() *cobra.Command {
 	}
 	config := app.DefaultConfig()
 	serveFlags(cmd.Flags(), &config)
+	watched := serveWatchFlags(cmd, &config.Publishing.Limits)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if config.PollInterval <= 0 || config.Database.Connections < 2 {
 			return usagef("--poll-interval must be above 0, and --database-connections at least 2")
@@ -31,14 +34,29 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		greet(cmd.OutOrStdout(), running.URL, config)
-		select {
-		case <-cmd.Context().Done():
-		case err = <-running.Failed():
+		keepPublishing, err := watched.start(cmd, running.Publishing, config.Database.DataDir)
+		if err != nil {
+			return errors.Join(err, running.Close())
 		}
-		return errors.Join(err, running.Close())
+		greet(cmd.OutOrStdout(), running.URL, config)
+		return errors.Join(serveUntilDone(cmd.Context(), running, keepPublishing), running.Close())
 	}
 	return cmd
+}
+
+// serveUntilDone runs work beside the server, until ctx ends or either fails.
+func serveUntilDone(ctx context.Context, running *app.App, work func(context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return work(ctx) })
+	group.Go(func() error {
+		select {
+		case <-ctx.Done():
+			return nil
+		case err := <-running.Failed():
+			return err
+		}
+	})
+	return group.Wait()
 }
 
 func serveFlags(flags *pflag.FlagSet, c *app.Config) {

@@ -13,8 +13,8 @@ const (
 	originsVersion = 1
 	// MaxDepth is the deepest nesting that a definition can be stored with.
 	MaxDepth = 1000
-	// bundleDepth is how far below a bundle's root its definitions stand.
-	bundleDepth = 3
+	// MaxBundleDepth adds the levels of a bundle above its definitions.
+	MaxBundleDepth = MaxDepth + 3
 )
 
 // originsRecord is what a snapshot knows beyond its bundle. Its runs follow
@@ -52,18 +52,24 @@ func (r *runs) next(bound int) (int, bool) {
 	return n, n >= 0 && n < bound
 }
 
-// Bundle returns the canonical text of {artifacts, manifest}.
-func (s *Snapshot) Bundle() []byte {
+// Document returns {artifacts, manifest}, with keys in the order that is hashed. It is shared.
+func (s *Snapshot) Document() *jsondoc.Value { return document.Of(s) }
+
+var document = Derive(func(s *Snapshot) *jsondoc.Value {
 	artifacts := jsondoc.NewObject()
 	for i, artifact := range s.Manifest.Artifacts {
 		artifacts.Members = append(artifacts.Members, jsondoc.Member{Key: artifact.Path, Value: s.maps[i]})
 	}
 	slices.SortFunc(artifacts.Members, func(a, b jsondoc.Member) int { return jsondoc.CompareOrdinal(a.Key, b.Key) })
+	manifest := manifestValue(s.Manifest)
+	sortKeys(manifest)
+	return jsondoc.NewObject(jsondoc.Member{Key: "artifacts", Value: artifacts}, jsondoc.Member{Key: "manifest", Value: manifest})
+})
 
+// Bundle returns the canonical text of Document.
+func (s *Snapshot) Bundle() []byte {
 	const perArtifact = 512
-	out := append(make([]byte, 0, s.size+perArtifact*(1+len(s.maps))), `{"artifacts":`...)
-	out = append(jsondoc.CanonicalOrdered.Append(out, artifacts), `,"manifest":`...)
-	return append(jsondoc.Canonical.Append(out, manifestValue(s.Manifest)), '}')
+	return jsondoc.CanonicalOrdered.Append(make([]byte, 0, s.size+perArtifact*(1+len(s.maps))), s.Document())
 }
 
 // Encode returns what Decode needs: the bundle, and a record of where each of
@@ -97,7 +103,7 @@ func Decode(bundle, origins []byte) (*Snapshot, error) {
 			return nil, errOriginsMismatch
 		}
 	}
-	root, err := jsondoc.Parse(bundle, MaxDepth+bundleDepth)
+	root, err := jsondoc.Parse(bundle, MaxBundleDepth)
 	if err != nil {
 		return nil, fmt.Errorf("read bundle: %w", err)
 	}

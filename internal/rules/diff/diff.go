@@ -5,6 +5,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
@@ -29,6 +30,8 @@ type Diff struct {
 	Packages    []Package
 	Artifacts   []Artifact
 	Definitions []Definition
+	// The counts are of definitions.
+	AddedCount, RemovedCount, ChangedCount int
 }
 
 // Package is a package that came, went or has another version.
@@ -72,15 +75,23 @@ func Between(before, after *content.Snapshot) *Diff {
 	return d
 }
 
-// Count returns how many definitions underwent a change.
-func (d *Diff) Count(change Change) int {
-	count := 0
-	for _, definition := range d.Definitions {
-		if definition.Change == change {
-			count++
-		}
+// From returns the hash of Before, or nil if there was no content.
+func (d *Diff) From() *string {
+	if d.Before.Manifest.Revision == "" {
+		return nil
 	}
-	return count
+	return &d.Before.Manifest.Revision
+}
+
+// To returns the hash of After.
+func (d *Diff) To() string { return d.After.Manifest.Revision }
+
+// OfKind returns the changed definitions of one kind. The slice is shared.
+func (d *Diff) OfKind(kind string) []Definition {
+	kind = strings.ToLower(kind)
+	start := sort.Search(len(d.Definitions), func(i int) bool { return d.Definitions[i].Kind >= kind })
+	end := sort.Search(len(d.Definitions), func(i int) bool { return d.Definitions[i].Kind > kind })
+	return d.Definitions[start:end]
 }
 
 func (d *Diff) comparePackages() {
@@ -125,9 +136,17 @@ func (d *Diff) compareDefinitions(kind string) {
 		if after != nil {
 			changed.After = *after
 		}
-		if changed.Change != Changed || changed.Before.Hash != changed.After.Hash {
-			d.Definitions = append(d.Definitions, changed)
+		switch {
+		case before == nil:
+			d.AddedCount++
+		case after == nil:
+			d.RemovedCount++
+		case changed.Before.Hash != changed.After.Hash:
+			d.ChangedCount++
+		default:
+			return
 		}
+		d.Definitions = append(d.Definitions, changed)
 	})
 }
 

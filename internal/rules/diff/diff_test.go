@@ -56,7 +56,7 @@ func TestFieldsAndWhoIsResponsible(t *testing.T) {
 		"eel/old REMOVED 1>null base",
 		`rat ADDED null>{"hp":1} mod`,
 	}, lines(d))
-	require.Equal(t, []int{1, 2, 1}, []int{d.Count(diff.Added), d.Count(diff.Removed), d.Count(diff.Changed)})
+	require.Equal(t, []int{1, 2, 1}, []int{d.AddedCount, d.RemovedCount, d.ChangedCount})
 	require.Equal(t, []diff.Package{{Key: "mod", Change: diff.Changed, Before: new("1"), After: new("2")}}, d.Packages)
 	require.Equal(t, []diff.Artifact{{Kind: "foes", Path: "foes/a.json", Change: diff.Changed,
 		Before: &before.Manifest.Artifacts[0].Hash, After: &after.Manifest.Artifacts[0].Hash}}, d.Artifacts)

@@ -2,13 +2,12 @@ package publishing
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -23,70 +22,85 @@ type Publication struct {
 	Setting string
 	Channel string
 	Note    string
+	// Expected is as in Move.
+	Expected *string
 	// OnlyIfNew leaves the channel alone if the revision has been stored before.
 	OnlyIfNew bool
+	// DryRun tells what would come of it, and stores nothing.
+	DryRun bool
 }
 
-// Outcome is what came of a publication. A refused one has its diagnostics too.
+// Outcome is what came of moving a channel. A refused publication has its diagnostics too.
 type Outcome struct {
-	Release *model.Release
+	// Release is nil after a dry run, and Previous for a channel that had no release.
+	Release, Previous *model.Release
 	// Changed is false when the channel already stood where it was asked to.
-	Changed     bool
+	Changed bool
+	// Compiled is set by a publication that was not refused.
+	Compiled    *content.Snapshot
 	Diagnostics []model.Diagnostic
 }
 
 // Publish compiles, stores and releases, all or nothing.
 func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome, error) {
-	if err := checkChannel(publication.Channel); err != nil {
+	compiled, err := s.compile(ctx, publication)
+	if err != nil {
+		return Outcome{Diagnostics: compiled.Diagnostics}, err
+	}
+	return s.PublishCompiled(ctx, compiled, publication)
+}
+
+// PublishCompiled is Publish for packages that this process has compiled without error.
+func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
+	move := Move{model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note}
+	var outcome Outcome
+	err := move.check(ctx)
+	switch {
+	case err != nil:
+	case publication.DryRun:
+		outcome, err = s.rehearse(ctx, compiled, move)
+	default:
+		outcome, err = s.store(ctx, compiled, move, publication.OnlyIfNew)
+	}
+	if err != nil {
+		return Outcome{Diagnostics: compiled.Diagnostics}, err
+	}
+	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, compiled.Diagnostics
+	return outcome, nil
+}
+
+func (s *Service) rehearse(ctx context.Context, compiled compiler.Result, move Move) (Outcome, error) {
+	// Another server may have released a moment ago.
+	if err := s.refresh(ctx); err != nil {
 		return Outcome{}, err
 	}
-	compiled, err := s.compile(ctx, publication)
-	outcome := Outcome{Diagnostics: compiled.Diagnostics}
-	if err != nil {
-		return outcome, err
-	}
-	world := model.World{Setting: compiled.Setting, Channel: publication.Channel}
-	if err := access.From(ctx).Enter(world); err != nil {
-		return outcome, err
-	}
+	current := s.channels.Load().Of(move.World)
+	return Outcome{Previous: current, Changed: !isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation)}, move.checkExpected(current)
+}
 
+func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, onlyIfNew bool) (Outcome, error) {
 	hash := compiled.Snapshot.Manifest.Revision
+	manifest := jsondoc.Compact.Append(nil, compiled.Snapshot.Document().Get("manifest"))
 	bundle, origins := content.Encode(compiled.Snapshot)
-	err = s.database.Write(ctx, func(tx *db.Session) error {
+	return db.Transact(ctx, s.database, func(tx *db.Session) (Outcome, error) {
 		// Stored before the world is locked, so that trades do not wait for a large write.
-		isNew, err := tx.Revisions().Add(world.Setting, hash, bundle, origins, s.now())
+		isNew, err := tx.Revisions().Add(move.Setting, hash, manifest, bundle, origins, s.now())
 		if err != nil {
-			return err
+			return Outcome{}, err
 		}
 		if isNew {
 			// Only then is this compilation's provenance the stored one.
 			tx.AfterCommit(func() { s.snapshots.Set(hash, compiled.Snapshot) })
 		}
-		current, err := s.lock(tx, world, true)
-		if err != nil {
-			return err
+		current, err := s.takeChannel(tx, move)
+		if err != nil || current != nil && onlyIfNew && !isNew {
+			return Outcome{Release: current, Previous: current}, err
 		}
-		if current != nil && publication.OnlyIfNew && !isNew {
-			outcome.Release, outcome.Changed = current, false
-			return nil
-		}
-		outcome.Release, err = s.release(ctx, tx, "revisionPublish", current, &model.Release{
-			World: world, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: publication.Note,
+		next, err := s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
+			World: move.World, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: move.Note,
 		})
-		outcome.Changed = outcome.Release != current
-		return err
+		return Outcome{Release: next, Previous: current, Changed: next != current}, err
 	})
-	if err != nil {
-		return Outcome{Diagnostics: compiled.Diagnostics}, err
-	}
-	return outcome, nil
-}
-
-func checkChannel(channel string) error {
-	if !model.IsIdentifier(channel) {
-		return model.Refusef(model.CodeInvalidInput, "a channel's name is 1 to 128 letters, digits, dots, hyphens and underscores").At("channel")
-	}
-	return nil
 }
 
 func (s *Service) compile(ctx context.Context, publication Publication) (compiler.Result, error) {
@@ -101,31 +115,4 @@ func (s *Service) compile(ctx context.Context, publication Publication) (compile
 		return result, model.Refusef(CodeCompileFailed, "the packages have errors, which the diagnostics list; nothing was published").At("files")
 	}
 	return result, nil
-}
-
-// release is the one place where a channel moves. The world must be locked
-// exclusively. It returns current itself if next would change nothing.
-func (s *Service) release(ctx context.Context, tx *db.Session, action string, current, next *model.Release) (*model.Release, error) {
-	if current != nil && current.Revision.Hash == next.Revision.Hash && current.Equal(next.Presentation) {
-		return current, nil
-	}
-	next.Actor, next.ReleasedAt = access.From(ctx).Actor(), s.now()
-	next, err := tx.Releases().Append(next)
-	if err != nil {
-		return nil, err
-	}
-	for _, hook := range s.hooks {
-		if err := hook(ctx, tx, current, next); err != nil {
-			return nil, err
-		}
-	}
-	tx.AfterCommit(func() {
-		// The release stands even if this read fails, and Run will try again.
-		_ = s.refresh(context.WithoutCancel(ctx))
-		s.bus.Publish(stored)
-	})
-	return next, access.Audit(ctx, tx, model.AuditEntry{
-		At: next.ReleasedAt, Action: action, World: next.World, Reason: next.Note,
-		Summary: fmt.Sprintf("released revision %s", next.Revision.Hash),
-	})
 }

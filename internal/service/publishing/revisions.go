@@ -59,6 +59,9 @@ func (s *Service) CountRevisions(ctx context.Context, setting string) (int, erro
 
 // Release returns a release by its sequence, or nil if the caller may not read it.
 func (s *Service) Release(ctx context.Context, sequence int64) (*model.Release, error) {
+	if sequence == 0 {
+		return nil, nil
+	}
 	release, err := db.Query(ctx, s.database, func(session *db.Session) (*model.Release, error) {
 		return session.Releases().BySequence(sequence)
 	})

@@ -1,0 +1,114 @@
+package db
+
+import (
+	"cmp"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type scheduledReleaseRecord struct {
+	ID               int64
+	Setting          string
+	Channel          string
+	SourceRelease    int64
+	Series           *int64
+	DueAt            time.Time
+	State            model.ScheduledReleaseState
+	Reason           string
+	ResultingRelease *int64
+	Note             string
+	Actor            string
+	CreatedAt        time.Time
+}
+
+func (scheduledReleaseRecord) TableName() string { return "scheduled_releases" }
+
+func (r *scheduledReleaseRecord) scheduledRelease() *model.ScheduledRelease {
+	return &model.ScheduledRelease{
+		Sequence: r.ID, World: model.World{Setting: r.Setting, Channel: r.Channel},
+		SourceRelease: r.SourceRelease, Series: cmp.Or(sequenceOrZero(r.Series), r.ID), At: r.DueAt.UTC(),
+		State: r.State, Reason: r.Reason, ResultingRelease: sequenceOrZero(r.ResultingRelease),
+		Note: r.Note, Actor: r.Actor, CreatedAt: r.CreatedAt.UTC(),
+	}
+}
+
+func sequenceOrZero(sequence *int64) int64 {
+	if sequence == nil {
+		return 0
+	}
+	return *sequence
+}
+
+func sequenceOrNull(sequence int64) *int64 {
+	if sequence == 0 {
+		return nil
+	}
+	return &sequence
+}
+
+// ScheduledReleaseStore holds planned releases. Change one only while its world is locked.
+type ScheduledReleaseStore struct{ gorm *gorm.DB }
+
+// ScheduledReleases returns the store of planned releases.
+func (s *Session) ScheduledReleases() ScheduledReleaseStore { return ScheduledReleaseStore{s.gorm} }
+
+// Add stores a pending release. A Series of 0 starts a new one.
+func (s ScheduledReleaseStore) Add(r *model.ScheduledRelease) (*model.ScheduledRelease, error) {
+	record := scheduledReleaseRecord{
+		Setting: r.Setting, Channel: r.Channel, SourceRelease: r.SourceRelease, Series: sequenceOrNull(r.Series),
+		DueAt: r.At.UTC(), State: model.SchedulePending, Note: r.Note, Actor: r.Actor, CreatedAt: r.CreatedAt,
+	}
+	if err := s.gorm.Create(&record).Error; err != nil {
+		return nil, err
+	}
+	return s.BySequence(record.ID)
+}
+
+// BySequence returns one, or nil.
+func (s ScheduledReleaseStore) BySequence(sequence int64) (*model.ScheduledRelease, error) {
+	record, err := findOne[scheduledReleaseRecord](s.gorm.Where("id = ?", sequence))
+	if record == nil {
+		return nil, err
+	}
+	return record.scheduledRelease(), nil
+}
+
+// Pending returns the first of all worlds' pending releases, in the order in which they are due.
+func (s ScheduledReleaseStore) Pending(limit int) ([]*model.ScheduledRelease, error) {
+	// The state is a literal, so that the partial index applies.
+	return findAll(s.gorm.Where("state = 'PENDING'").Order("due_at, id").Limit(limit), (*scheduledReleaseRecord).scheduledRelease)
+}
+
+// List returns a world's scheduled releases in those states (nil means any), newest first, starting below before.
+func (s ScheduledReleaseStore) List(world model.World, states []model.ScheduledReleaseState, before int64, limit int) ([]*model.ScheduledRelease, error) {
+	return findAll(newestFirst(s.of(world, states...), "id", before, limit), (*scheduledReleaseRecord).scheduledRelease)
+}
+
+// Count counts what List pages through.
+func (s ScheduledReleaseStore) Count(world model.World, states ...model.ScheduledReleaseState) (int, error) {
+	return count(s.of(world, states...))
+}
+
+// Settle stores a scheduled release's state, reason and resulting release.
+func (s ScheduledReleaseStore) Settle(r *model.ScheduledRelease) error {
+	return s.gorm.Model(&scheduledReleaseRecord{ID: r.Sequence}).Select("state", "reason", "resulting_release").
+		Updates(scheduledReleaseRecord{State: r.State, Reason: r.Reason, ResultingRelease: sequenceOrNull(r.ResultingRelease)}).Error
+}
+
+// Hold holds back a world's pending releases, except those of one series, and returns how many.
+func (s ScheduledReleaseStore) Hold(world model.World, exceptSeries int64, reason string) (int64, error) {
+	result := s.of(world, model.SchedulePending).Where("coalesce(series, id) <> ?", exceptSeries).Select("state", "reason").
+		Updates(scheduledReleaseRecord{State: model.ScheduleHeld, Reason: reason})
+	return result.RowsAffected, result.Error
+}
+
+func (s ScheduledReleaseStore) of(world model.World, states ...model.ScheduledReleaseState) *gorm.DB {
+	query := s.gorm.Model(&scheduledReleaseRecord{}).Where("setting = ? AND channel = ?", world.Setting, world.Channel)
+	if states != nil {
+		query = query.Where("state IN ?", states)
+	}
+	return query
+}

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// explanation is what `explain --json` prints.
+type explanation struct {
+	Kind         string        `json:"kind"`
+	Key          string        `json:"key"`
+	Hash         string        `json:"hash"`
+	ArtifactPath string        `json:"artifactPath"`
+	Provenance   []fieldOrigin `json:"provenance"`
+	// Body is as written, in the source language.
+	Body *jsondoc.Value `json:"body"`
+}
+
+type fieldOrigin struct {
+	Pointer string `json:"pointer"`
+	origin
+}
+
+// revisionFlags are the flags of a command that reads folders if it is given any, and otherwise a server.
+type revisionFlags struct {
+	source            *packageSource
+	server            *client
+	channel, revision string
+}
+
+func newRevisionFlags(cmd *cobra.Command) *revisionFlags {
+	f := &revisionFlags{source: packageFlags(cmd), server: clientFlags(cmd)}
+	cmd.Flags().StringVar(&f.channel, "channel", model.LiveChannel, "without ROOT, the channel to read from the server")
+	cmd.Flags().StringVar(&f.revision, "revision", "", "without ROOT, a revision to read instead of the channel's")
+	return f
+}
+
+func (f *revisionFlags) name() string { return cmp.Or(f.revision, f.channel) }
+
+func explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "explain KIND/KEY [ROOT...]", Short: "Show where each field of a definition came from, and its hash", Args: cobra.MinimumNArgs(1),
+		Long: "Show where each field of a definition came from, and the hash for a patch's expectedHash.\n" +
+			"With roots it compiles them, and needs no server.",
+		Example: "  lorekeep explain wrecks/marigold examples/tidewrack\n  lorekeep explain wrecks/marigold --channel staging",
+	}
+	from, asJSON := newRevisionFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		kind, key, ok := strings.Cut(args[0], "/")
+		if !ok {
+			return usagef("name the definition as KIND/KEY, such as cards/strike")
+		}
+		var found *explanation
+		if len(args) > 1 {
+			found, err = explainFolders(cmd, from.source, args[1:], kind, key)
+		} else {
+			found, err = explainRemote(cmd, from, kind, key)
+		}
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), found)
+		}
+		return found.print(cmd.OutOrStdout())
+	}
+	return cmd
+}
+
+func explainFolders(cmd *cobra.Command, source *packageSource, roots []string, kind, key string) (*explanation, error) {
+	b, err := source.compileOrReport(cmd, roots)
+	if err != nil {
+		return nil, err
+	}
+	definition := b.Snapshot.Definition(kind, key)
+	if definition == nil {
+		var keys []string
+		for _, other := range b.Snapshot.Definitions(kind) {
+			keys = append(keys, other.Key)
+		}
+		if keys == nil {
+			return nil, model.Refusef(model.CodeNotFound, "there is no kind %q, only %s", kind, strings.Join(b.Snapshot.Kinds(), ", "))
+		}
+		return nil, model.Refusef(model.CodeNotFound, "there is no %s/%s%s", kind, key, shape.Suggest(key, keys))
+	}
+	found := &explanation{Kind: definition.Kind, Key: key, Hash: definition.Hash, ArtifactPath: definition.Artifact, Body: definition.Body}
+	for _, o := range b.Snapshot.Provenance(definition) {
+		found.Provenance = append(found.Provenance, fieldOrigin{o.Pointer, origin{o.Package, o.SourcePath, string(o.Operation)}})
+	}
+	return found, nil
+}
+
+func explainRemote(cmd *cobra.Command, from *revisionFlags, kind, key string) (*explanation, error) {
+	setting, err := findSetting(cmd.Context(), from.server, from.source.setting)
+	if err != nil {
+		return nil, err
+	}
+	revision, err := readRevision[struct{ Definition *explanation }](cmd.Context(), setting, from.name(), `$kind: String!, $key: String!`,
+		`definition(kind: $kind, key: $key) { kind key hash artifactPath body provenance { pointer `+originFields+` } }`, variables{"kind": kind, "key": key})
+	if err == nil && revision.Definition == nil {
+		err = model.Refusef(model.CodeNotFound, "%s has no %s/%s at %s", setting.key, kind, key, from.name())
+	}
+	return revision.Definition, err
+}
+
+func (e *explanation) print(out io.Writer) error {
+	fmt.Fprint(out, printable(fmt.Sprintf("%s/%s\nartifactPath  %s\nexpectedHash  %s\n\n", e.Kind, e.Key, e.ArtifactPath, e.Hash)))
+	values := map[string]*jsondoc.Value{}
+	e.Body.Walk(func(pointer string, value *jsondoc.Value) { values[pointer] = value })
+	var rows [][]string
+	for _, field := range e.Provenance {
+		if value := values[field.Pointer]; len(value.Elements())+len(value.Fields()) == 0 {
+			rows = append(rows, []string{
+				field.Pointer, clipped(value.String(), 0), field.Package.Key + " " + field.Package.Version, field.SourcePath, strings.ToLower(field.Operation),
+			})
+		}
+	}
+	return printTable(out, []string{"FIELD", "VALUE", "PACKAGE", "FILE", "OPERATION"}, rows)
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/scaffold"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// initReport is what `init --json` prints.
+type initReport struct {
+	Created     []string           `json:"created"`
+	Diagnostics []model.Diagnostic `json:"diagnostics"`
+}
+
+func initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "init DIR", Short: "Make a folder into a package", Args: cobra.ExactArgs(1),
+		Long: "Make a folder into a package. An empty one gets a small working game. Beside existing JSON data,\n" +
+			"only package.json and the setting \"default\" are written. Nothing is overwritten.",
+	}
+	asJSON := jsonFlag(cmd)
+	server := cmd.Flags().String("url", "http://"+app.DefaultListen, "the server from which editors fetch the files' JSON Schemas")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		done, err := initialise(args[0], *server)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return cmp.Or(printJSON(cmd.OutOrStdout(), done), report(io.Discard, done.Diagnostics))
+		}
+		for _, name := range done.Created {
+			fmt.Fprintf(cmd.OutOrStdout(), "Created %s\n", printable(name))
+		}
+		if err := report(cmd.ErrOrStderr(), done.Diagnostics); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "It compiles. With a server running, `lorekeep publish` releases it.\n")
+		return nil
+	}
+	return cmd
+}
+
+// initialise writes a folder's package, then compiles it to tell what is left to mend.
+func initialise(dir, server string) (initReport, error) {
+	absolute, err := filepath.Abs(dir)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o777)
+	}
+	if err != nil {
+		return initReport{}, err
+	}
+	files, diagnostics := scaffold.Plan(os.DirFS(dir), scaffold.Options{Name: filepath.Base(absolute), Server: server})
+	done := initReport{Created: []string{}, Diagnostics: (&build{roots: []string{"."}, typed: []string{dir}}).located(diagnostics)}
+	if files == nil {
+		return done, nil
+	}
+	for _, file := range files {
+		name := filepath.Join(dir, file.Path)
+		if err := createFile(name, file.Data); err != nil {
+			return done, err
+		}
+		done.Created = append(done.Created, name)
+	}
+	b, err := (&packageSource{setting: "default", limits: &compiler.DefaultLimits}).compile([]string{dir})
+	if err != nil {
+		return done, err
+	}
+	done.Diagnostics = append(done.Diagnostics, b.Diagnostics...)
+	return done, nil
+}
+
+// createFile fails rather than replace anything.
+func createFile(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
+}

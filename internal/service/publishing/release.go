@@ -1,0 +1,193 @@
+package publishing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// CodeNoEarlierRelease refuses a rollback that has nowhere to go.
+const CodeNoEarlierRelease = "NO_EARLIER_RELEASE"
+
+const maxNoteLength = 2000
+
+// Move is what every request to move a channel says.
+type Move struct {
+	model.World
+	// Expected is the hash at which the channel must stand, "" for a channel
+	// without a release, or nil for any.
+	Expected *string
+	Note     string
+}
+
+func (m Move) check(ctx context.Context) error {
+	if err := access.From(ctx).Enter(m.World); err != nil {
+		return err
+	}
+	if !model.IsIdentifier(m.Channel) {
+		return model.Refusef(model.CodeInvalidInput, "a channel's name is 1 to 128 letters, digits, dots, hyphens and underscores").At("channel")
+	}
+	if utf8.RuneCountInString(m.Note) > maxNoteLength {
+		return model.Refusef(model.CodeInvalidInput, "a note has at most %d characters", maxNoteLength).At("note")
+	}
+	return nil
+}
+
+func (m Move) checkExpected(current *model.Release) error {
+	actual, state := "", "has no release"
+	if current != nil {
+		actual = current.Revision.Hash
+		state = fmt.Sprintf("stands at %s, released by %s", actual, current.Actor)
+	}
+	if m.Expected == nil || *m.Expected == actual {
+		return nil
+	}
+	refusal := model.Refusef(model.CodeVersionConflict, "channel %q is not where you expected: it %s; look at that, then try again", m.Channel, state)
+	return &model.ReleaseConflict{Refusal: *refusal.At("expectedRevision"), Current: current}
+}
+
+// takeChannel locks a channel against everyone else, and returns its release if that is the expected one.
+func (s *Service) takeChannel(tx *db.Session, move Move) (*model.Release, error) {
+	current, err := s.lock(tx, move.World, true)
+	if err != nil {
+		return nil, err
+	}
+	return current, move.checkExpected(current)
+}
+
+// withChannel runs change in a transaction that has taken the channel.
+func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db.Session, current *model.Release) error) error {
+	if err := move.check(ctx); err != nil {
+		return err
+	}
+	return s.database.Write(ctx, func(tx *db.Session) error {
+		current, err := s.takeChannel(tx, move)
+		if err != nil {
+			return err
+		}
+		return change(tx, current)
+	})
+}
+
+// moveTo releases what choose returns.
+func (s *Service) moveTo(ctx context.Context, move Move, why cause, choose func(*db.Session, *model.Release) (*model.Release, error)) (Outcome, error) {
+	var outcome Outcome
+	err := s.withChannel(ctx, move, func(tx *db.Session, current *model.Release) error {
+		next, err := choose(tx, current)
+		if err != nil {
+			return err
+		}
+		next.World, next.Note = move.World, move.Note
+		next, err = s.release(ctx, tx, why, current, next)
+		outcome = Outcome{Release: next, Previous: current, Changed: next != current}
+		return err
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return outcome, nil
+}
+
+func copyOf(source *model.Release) *model.Release {
+	return &model.Release{Revision: source.Revision, Presentation: source.Presentation}
+}
+
+// Promote points a channel at a stored revision, as its latest release presented it.
+func (s *Service) Promote(ctx context.Context, move Move, hash string) (Outcome, error) {
+	return s.moveTo(ctx, move, cause{action: "revisionRelease"}, func(tx *db.Session, _ *model.Release) (*model.Release, error) {
+		source, err := latestRelease(tx, move.Setting, hash)
+		if err != nil {
+			return nil, err
+		}
+		return copyOf(source), nil
+	})
+}
+
+func latestRelease(tx *db.Session, setting, hash string) (*model.Release, error) {
+	source, err := tx.Releases().LatestOf(setting, hash, nil)
+	if source == nil && err == nil {
+		err = model.Refusef(model.CodeNotFound, "setting %.128q has no revision %.64q; publish it first", setting, hash).At("revision")
+	}
+	return source, err
+}
+
+// Rollback returns a channel to its latest release of a hash or, without one, a step back.
+func (s *Service) Rollback(ctx context.Context, move Move, hash *string) (Outcome, error) {
+	return s.moveTo(ctx, move, cause{action: "releaseRollback"}, func(tx *db.Session, current *model.Release) (*model.Release, error) {
+		if current == nil {
+			return nil, NotReleased(move.World)
+		}
+		target, err := rollbackTarget(tx, current, hash)
+		if err != nil {
+			return nil, err
+		}
+		next := copyOf(target)
+		next.RestoredSequence = cmp.Or(target.RestoredSequence, target.Sequence)
+		return next, nil
+	})
+}
+
+func rollbackTarget(tx *db.Session, current *model.Release, hash *string) (*model.Release, error) {
+	if hash != nil {
+		target, err := tx.Releases().LatestOf(current.Setting, *hash, []string{current.Channel})
+		if target == nil && err == nil {
+			err = model.Refusef(model.CodeNotFound, "revision %.64q was never on channel %q", *hash, current.Channel).At("revision")
+		}
+		return target, err
+	}
+	// Starting from what a rollback restored keeps a second one from bringing the bad release back.
+	earlier, err := tx.Releases().History(current.World, cmp.Or(current.RestoredSequence, current.Sequence), 1)
+	if len(earlier) == 0 {
+		return nil, cmp.Or[error](err, model.Refusef(CodeNoEarlierRelease, "channel %q is at its first release", current.Channel))
+	}
+	return earlier[0], nil
+}
+
+// cause is why a channel moves.
+type cause struct {
+	// action names it in the audit log.
+	action string
+	// series is that of the scheduled release that has come due, or 0.
+	series int64
+}
+
+// release is the one place where a channel moves. The world must be locked
+// exclusively. It returns current itself if next would change nothing.
+func (s *Service) release(ctx context.Context, tx *db.Session, why cause, current, next *model.Release) (*model.Release, error) {
+	if isSame(current, next.Revision.Hash, next.Presentation) {
+		return current, nil
+	}
+	next.Actor, next.ReleasedAt = cmp.Or(next.Actor, access.From(ctx).Actor()), s.now()
+	next, err := tx.Releases().Append(next)
+	if err != nil {
+		return nil, err
+	}
+	for _, hook := range s.hooks {
+		if err := hook(ctx, tx, current, next); err != nil {
+			return nil, err
+		}
+	}
+	summary := "released revision " + next.Revision.Hash
+	held, err := tx.ScheduledReleases().Hold(next.World, why.series, fmt.Sprintf("the channel moved after this was planned: %s %s", next.Actor, summary))
+	if err != nil {
+		return nil, err
+	}
+	if held > 0 {
+		summary += fmt.Sprintf(", which holds back %d scheduled", held)
+	}
+	tx.AfterCommit(func() {
+		// The release stands even if this read fails, and Run will try again.
+		_ = s.refresh(context.WithoutCancel(ctx))
+		s.bus.Publish(stored)
+	})
+	return next, access.Audit(ctx, tx, model.AuditEntry{At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary})
+}
+
+func isSame(current *model.Release, hash string, presentation model.Presentation) bool {
+	return current != nil && current.Revision.Hash == hash && current.Equal(presentation)
+}

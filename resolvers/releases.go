@@ -1,0 +1,116 @@
+package resolvers
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/generated"
+	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type (
+	releaseResolver          struct{ *Resolver }
+	scheduledReleaseResolver struct{ *Resolver }
+)
+
+func (r root) Release() generated.ReleaseResolver { return releaseResolver(r) }
+func (r root) ScheduledRelease() generated.ScheduledReleaseResolver {
+	return scheduledReleaseResolver(r)
+}
+
+func channelMove(ctx context.Context, setting string, channel, expected, note *string) publishing.Move {
+	return publishing.Move{World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, "")}
+}
+
+func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload, error) {
+	userErrors, err := refusals(err)
+	return &api.ReleasePayload{Release: outcome.Release, Setting: bind.NewSetting(outcome.Release), Changed: outcome.Changed, UserErrors: userErrors}, err
+}
+
+func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note)
+	return releasePayload(r.PublishingService.Promote(ctx, move, input.Revision))
+}
+
+func (r mutationResolver) ReleaseRollback(ctx context.Context, input api.ReleaseRollbackInput) (*api.ReleasePayload, error) {
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note)
+	return releasePayload(r.PublishingService.Rollback(ctx, move, input.Revision))
+}
+
+func (r subscriptionResolver) Released(ctx context.Context, setting string, channel *string) (<-chan *model.Release, error) {
+	return r.PublishingService.Follow(ctx, access.From(ctx).World(setting, channel))
+}
+
+func (r settingResolver) Releases(ctx context.Context, setting *bind.Setting, first int, after *string) (*bind.ReleaseConnection, error) {
+	world := setting.Release.World
+	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.Release]{
+		Fetch: func(before int64, limit int) ([]*model.Release, error) {
+			return r.PublishingService.History(ctx, world, before, limit)
+		},
+		Count:    func() (int, error) { return r.PublishingService.CountHistory(ctx, world) },
+		Position: func(release *model.Release) int64 { return release.Sequence },
+	}, bind.Same)
+}
+
+func (r releaseResolver) Restores(ctx context.Context, release *model.Release) (*model.Release, error) {
+	return r.PublishingService.Release(ctx, release.RestoredSequence)
+}
+
+func scheduledReleasePayload(scheduled *model.ScheduledRelease, err error) (*api.ScheduledReleasePayload, error) {
+	userErrors, err := refusals(err)
+	return &api.ScheduledReleasePayload{ScheduledRelease: scheduled, UserErrors: userErrors}, err
+}
+
+// scheduledSequence gives 0, which no scheduled release has, for any other id.
+func scheduledSequence(id string) (sequence int64) {
+	if typeName, parts := model.ParseID(id); typeName == "ScheduledRelease" && len(parts) == 1 {
+		sequence, _ = strconv.ParseInt(parts[0], 10, 64)
+	}
+	return sequence
+}
+
+func (r mutationResolver) ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error) {
+	plan := publishing.Plan{Move: channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note), Revision: input.Revision, At: input.At}
+	if input.Follows != nil {
+		plan.Follows = new(scheduledSequence(*input.Follows))
+	}
+	return scheduledReleasePayload(r.PublishingService.Schedule(ctx, plan))
+}
+
+func (r mutationResolver) ScheduledReleaseCancel(ctx context.Context, input api.ScheduledReleaseCancelInput) (*api.ScheduledReleasePayload, error) {
+	return scheduledReleasePayload(r.PublishingService.Cancel(ctx, scheduledSequence(input.ID)))
+}
+
+func (r *Resolver) findScheduledRelease(ctx context.Context, parts []string) (*model.ScheduledRelease, error) {
+	sequence, _ := strconv.ParseInt(parts[0], 10, 64)
+	return r.PublishingService.Scheduled(ctx, sequence)
+}
+
+func (r settingResolver) ScheduledReleases(
+	ctx context.Context, setting *bind.Setting, states []model.ScheduledReleaseState, first int, after *string,
+) (*bind.ScheduledReleaseConnection, error) {
+	world := setting.Release.World
+	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.ScheduledRelease]{
+		Fetch: func(before int64, limit int) ([]*model.ScheduledRelease, error) {
+			return r.PublishingService.ListScheduled(ctx, world, states, before, limit)
+		},
+		Count:    func() (int, error) { return r.PublishingService.CountScheduled(ctx, world, states) },
+		Position: func(scheduled *model.ScheduledRelease) int64 { return scheduled.Sequence },
+	}, bind.Same)
+}
+
+func (r scheduledReleaseResolver) Revision(ctx context.Context, scheduled *model.ScheduledRelease) (*model.Revision, error) {
+	source, err := r.PublishingService.Release(ctx, scheduled.SourceRelease)
+	if source == nil {
+		return nil, err
+	}
+	return source.Revision.SeenFrom(scheduled.World), nil
+}
+
+func (r scheduledReleaseResolver) Release(ctx context.Context, scheduled *model.ScheduledRelease) (*model.Release, error) {
+	return r.PublishingService.Release(ctx, scheduled.ResultingRelease)
+}
