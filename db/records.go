@@ -18,6 +18,7 @@ var records = []schema.Tabler{
 	&rulesetVersionRecord{},
 	&rulesetFileRecord{},
 	&rulesetTranslationRecord{},
+	&packStateRecord{},
 
 	&playerRecord{},
 	&receiptRecord{},

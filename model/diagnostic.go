@@ -53,3 +53,13 @@ func (d Diagnostic) String() string {
 func HasErrors(diagnostics []Diagnostic) bool {
 	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == SeverityError })
 }
+
+// FirstError returns the first diagnostic that is an error, or the zero one.
+func FirstError(diagnostics []Diagnostic) Diagnostic {
+	for _, d := range diagnostics {
+		if d.Severity == SeverityError {
+			return d
+		}
+	}
+	return Diagnostic{}
+}

@@ -13,9 +13,11 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/service/translating"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -33,7 +35,9 @@ type Resolver struct {
 	AccessService     *access.Service
 	PublishingService *publishing.Service
 
-	LibraryService *library.Service
+	LibraryService     *library.Service
+	CatalogService     *catalog.Service
+	TranslatingService *translating.Service
 }
 
 // Executable returns the API, ready for a handler.

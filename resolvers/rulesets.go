@@ -91,14 +91,14 @@ func (r rulesetResolver) View(ctx context.Context, source *rulesetview.Source, l
 	if err := checkLayerCount(layers); err != nil {
 		return nil, err
 	}
-	return source.View(layers, request.Preference(ctx, locale)), nil
+	return source.View(layers, r.readerOf(ctx, source, locale)), nil
 }
 
 func (r rulesetResolver) CheckLayers(ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.Choice, error) {
 	if err := checkLayerCount(layers); err != nil {
 		return nil, err
 	}
-	return source.CheckLayers(layers, request.Preference(ctx, locale)), nil
+	return source.CheckLayers(layers, r.readerOf(ctx, source, locale)), nil
 }
 
 func checkLayerCount(layers []string) error {

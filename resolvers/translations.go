@@ -4,8 +4,12 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/rules/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/service/library"
+	"github.com/lorekeep/lorekeep/internal/service/translating"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -48,4 +52,38 @@ func (r revisionResolver) TranslationCoverages(ctx context.Context, revision *mo
 		return nil, err
 	}
 	return bind.Map(coverage.Of(snapshot).Reports(revision.SourceLocale), bind.NewTranslationCoverage), nil
+}
+
+func (r rulesetResolver) TranslationCoverage(_ context.Context, source *rulesetview.Source, locale model.Locale) (*bind.TranslationCoverage, error) {
+	if source.Revision != nil {
+		return nil, nil
+	}
+	return bind.NewTranslationCoverage(r.TranslatingService.Inventory(source).Report(locale, source.SourceLocale)), nil
+}
+
+func (r rulesetResolver) TranslationCoverages(_ context.Context, source *rulesetview.Source) ([]*bind.TranslationCoverage, error) {
+	if source.Revision != nil {
+		return nil, nil
+	}
+	return bind.Map(r.TranslatingService.Inventory(source).Reports(source.SourceLocale), bind.NewTranslationCoverage), nil
+}
+
+func (r mutationResolver) RulesetTranslationImport(ctx context.Context, input api.RulesetTranslationImportInput) (*api.RulesetTranslationImportPayload, error) {
+	var outcome translating.Outcome
+	payload := &api.RulesetTranslationImportPayload{}
+	data, err := uploadedBytes(input.File)
+	if err == nil {
+		outcome, err = r.TranslatingService.ImportPO(ctx, translating.Upload{
+			Ruleset: input.Ruleset, Version: valueOr(input.Version, library.CurrentVersion),
+			Path: input.File.Path, Data: data, Locale: valueOr(input.Locale, ""), Prune: input.Prune,
+		})
+	}
+	if err == nil {
+		payload.Locale, payload.ChangedCount, payload.PrunedCount = &outcome.File.Locale, outcome.Texts(), outcome.Pruned
+		payload.UnchangedCount, payload.UnconfirmedCount = outcome.Unchanged, outcome.Unconfirmed
+		payload.Ruleset, err = r.LibraryService.Source(ctx, input.Ruleset, outcome.Version)
+	}
+	payload.Diagnostics = bind.Pointers(outcome.Diagnostics)
+	payload.UserErrors, err = refusals(err)
+	return payload, err
 }

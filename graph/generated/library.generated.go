@@ -25,9 +25,12 @@ type RulesetResolver interface {
 
 	View(ctx context.Context, obj *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.View, error)
 	CheckLayers(ctx context.Context, obj *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.Choice, error)
+	TranslationCoverage(ctx context.Context, obj *rulesetview.Source, locale model.Locale) (*bind.TranslationCoverage, error)
+	TranslationCoverages(ctx context.Context, obj *rulesetview.Source) ([]*bind.TranslationCoverage, error)
 }
 type RulesetVersionResolver interface {
 	Ruleset(ctx context.Context, obj *model.RulesetVersion) (*rulesetview.Source, error)
+	Packs(ctx context.Context, obj *model.RulesetVersion) ([]*bind.LanguagePack, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -53,6 +56,20 @@ func (ec *executionContext) field_Ruleset_checkLayers_args(ctx context.Context, 
 		return nil, err
 	}
 	args["locale"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Ruleset_translationCoverage_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "locale",
+		func(ctx context.Context, v any) (model.Locale, error) {
+			return ec.unmarshalNLocale2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["locale"] = arg0
 	return args, nil
 }
 
@@ -345,6 +362,82 @@ func (ec *executionContext) fieldContext_Ruleset_checkLayers(ctx context.Context
 	if fc.Args, err = ec.field_Ruleset_checkLayers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Ruleset_translationCoverage(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ruleset_translationCoverage(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Ruleset().TranslationCoverage(ctx, obj, fc.Args["locale"].(model.Locale))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.TranslationCoverage) graphql.Marshaler {
+			return ec.marshalOTranslationCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTranslationCoverage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Ruleset_translationCoverage(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ruleset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationCoverage(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Ruleset_translationCoverage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Ruleset_translationCoverages(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ruleset_translationCoverages(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Ruleset().TranslationCoverages(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.TranslationCoverage) graphql.Marshaler {
+			return ec.marshalNTranslationCoverage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTranslationCoverageᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ruleset_translationCoverages(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ruleset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationCoverage(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -1046,6 +1139,38 @@ func (ec *executionContext) fieldContext_RulesetVersion_ruleset(_ context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _RulesetVersion_packs(ctx context.Context, field graphql.CollectedField, obj *model.RulesetVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetVersion_packs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RulesetVersion().Packs(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.LanguagePack) graphql.Marshaler {
+			return ec.marshalNLanguagePack2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐLanguagePackᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetVersion_packs(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetVersion",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LanguagePack(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RulesetVersionConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*model.RulesetVersion]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1365,6 +1490,18 @@ func (ec *executionContext) _Ruleset(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Ruleset_checkLayers(ctx, field, obj)
 				})
+		case "translationCoverage":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Ruleset_translationCoverage(ctx, field, obj)
+				})
+		case "translationCoverages":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Ruleset_translationCoverages(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1664,6 +1801,12 @@ func (ec *executionContext) _RulesetVersion(ctx context.Context, sel ast.Selecti
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RulesetVersion_ruleset(ctx, field, obj)
 				})
+		case "packs":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RulesetVersion_packs(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1866,6 +2009,14 @@ func (ec *executionContext) marshalNRulesetOrigin2githubᚗcomᚋlorekeep
 		graphql.AddInvalidNullFromMarshaler(ctx, "RulesetOrigin!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNRulesetPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐPackageRef(ctx context.Context, sel ast.SelectionSet, v *model.PackageRef) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RulesetPackage!")
+		return graphql.Null
+	}
+	return ec._RulesetPackage(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNRulesetVersion2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRulesetVersionᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.RulesetVersion) graphql.Marshaler {

@@ -21,6 +21,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	CatalogIndex() CatalogIndexResolver
 	Definition() DefinitionResolver
 	InventoryEntry() InventoryEntryResolver
 	Mutation() MutationResolver
@@ -88,6 +89,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RulesetEntryWhere", ec.unmarshalInputRulesetEntryWhere),
 			graphql.NewInputUnmarshaler("RulesetFilterCondition", ec.unmarshalInputRulesetFilterCondition),
 			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
+			graphql.NewInputUnmarshaler("RulesetInstallInput", ec.unmarshalInputRulesetInstallInput),
+			graphql.NewInputUnmarshaler("RulesetRollbackInput", ec.unmarshalInputRulesetRollbackInput),
+			graphql.NewInputUnmarshaler("RulesetTranslationImportInput", ec.unmarshalInputRulesetTranslationImportInput),
+			graphql.NewInputUnmarshaler("RulesetUpdateInput", ec.unmarshalInputRulesetUpdateInput),
 			graphql.NewInputUnmarshaler("ScheduledReleaseCancelInput", ec.unmarshalInputScheduledReleaseCancelInput),
 			graphql.NewInputUnmarshaler("ShopBuyInput", ec.unmarshalInputShopBuyInput),
 			graphql.NewInputUnmarshaler("ShopPauseInput", ec.unmarshalInputShopPauseInput),
@@ -402,6 +407,189 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   cursor: String!
   "The entry."
   node: AuditEntry!
+}
+`, BuiltIn: false},
+	{Name: "../catalog.graphqls", Input: `extend type Query {
+  "The catalog that ` + "`" + `--catalog-url` + "`" + ` names, from which rulesets are installed; null if the server has none."
+  catalogIndex: CatalogIndex @access(to: [READER])
+}
+
+extend type RulesetVersion {
+  "The languages that the catalog lists for it and the server wants, each with its state. Empty for an imported ruleset."
+  packs: [LanguagePack!]! @access(to: [READER]) @goField(forceResolver: true)
+}
+
+extend type Mutation {
+  """
+  Fetches a package from the catalog, makes its ruleset current, and fetches its language packs. A pack that fails does not fail
+  the installation: see ` + "`" + `RulesetVersion.packs` + "`" + `. The key must not be limited to settings.
+  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CATALOG_NOT_CONFIGURED` + "`" + `, ` + "`" + `CATALOG_UNAVAILABLE` + "`" + `, ` + "`" + `CATALOG_ENTRY_INVALID` + "`" + `, ` + "`" + `CATALOG_DOWNGRADE` + "`" + `,
+  ` + "`" + `CATALOG_FILE_MISMATCH` + "`" + `, and those of ` + "`" + `rulesetImport` + "`" + `.
+  """
+  rulesetInstall("What to install." input: RulesetInstallInput!): RulesetInstallPayload! @access(to: [AUTHOR])
+  """
+  Installs the newest version of an installed package. If that is installed already, it only brings the packs up to date.
+  Refusals: those of ` + "`" + `rulesetInstall` + "`" + `.
+  """
+  rulesetUpdate("What to update." input: RulesetUpdateInput!): RulesetInstallPayload! @access(to: [AUTHOR])
+  """
+  Makes the version before the current one current again. Its packs are fetched anew when a reader next misses them.
+  The key must not be limited to settings.
+  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_PREVIOUS_VERSION` + "`" + `.
+  """
+  rulesetRollback("What to roll back." input: RulesetRollbackInput!): RulesetInstallPayload! @access(to: [AUTHOR])
+}
+
+"A catalog's index. It is fetched at most once a minute; while it cannot be, its lists fail with ` + "`" + `UNAVAILABLE` + "`" + `."
+type CatalogIndex @access(to: [READER]) {
+  "The newest version of each ruleset package, in order of name. No language pack is fetched for this."
+  packages(
+    "Only those that have each of these words in their key, name or description, ignoring case and accents."
+    search: String
+    "The language of the cards. By default ` + "`" + `Accept-Language` + "`" + `, else English."
+    locale: Locale
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): CatalogPackageConnection! @goField(forceResolver: true)
+  "The ruleset packages whose entry is invalid, and that cannot be installed."
+  dropped("The size of the page." first: Int! = 50, "The ` + "`" + `endCursor` + "`" + ` of the page before." after: String): DroppedPackageConnection!
+    @goField(forceResolver: true)
+  "What this server is fetching; null while it fetches nothing. Poll it for a progress bar."
+  download: CatalogDownload @goField(forceResolver: true)
+}
+
+"The store card of a package."
+type CatalogPackage @access(to: [READER]) {
+  "The manifest's ` + "`" + `id` + "`" + `."
+  key: String!
+  "The manifest's ` + "`" + `version` + "`" + `."
+  version: String!
+  "Its name, translated if the index has that."
+  name: String!
+  "Its description, translated if the index has that. It may be empty."
+  description: String!
+  "The best language that the card has."
+  language: Language!
+  "The catalog's word for what it is; null if there is none."
+  category: String
+  "An https URL on someone else's server; null if there is none."
+  iconUrl: String
+  "An https URL on someone else's server; null if there is none."
+  documentationUrl: String
+  "The size of the package file, without its packs."
+  bytes: Int!
+  "The languages that it has packs for."
+  locales: [Locale!]!
+  "The current version of the ruleset that it brought; null if it is not installed."
+  installed: RulesetVersion
+  "Whether an older version is installed."
+  isUpdate: Boolean!
+}
+
+"An invalid entry of a catalog's index."
+type DroppedPackage @access(to: [READER]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/catalogindex.Dropped") {
+  "The manifest's ` + "`" + `id` + "`" + `; empty if that is what is wrong."
+  key: String!
+  "The manifest's ` + "`" + `version` + "`" + `; empty if that is what is wrong."
+  version: String!
+  "What is wrong, each with its path in the entry."
+  problems: [String!]!
+}
+
+"The progress of an installation, or of a retry of its packs."
+type CatalogDownload @access(to: [READER]) {
+  "What is being fetched."
+  package: RulesetPackage!
+  "How much has arrived."
+  receivedBytes: Long!
+  "The size of the package file and of the packs, where they are to be fetched."
+  totalBytes: Long!
+}
+
+"One language of a ruleset that came from the catalog."
+type LanguagePack @access(to: [READER]) {
+  "The language."
+  locale: Locale!
+  "Whether the library holds the pack."
+  isInstalled: Boolean!
+  "Why the last attempt gave no pack; null if it did, or if none was made."
+  failure: String
+  "Until when readers cause no further attempt; null if the next one may."
+  retryAt: DateTime
+}
+
+"What to install."
+input RulesetInstallInput {
+  "The key of a ` + "`" + `CatalogPackage` + "`" + `."
+  package: String!
+  "By default, the newest."
+  version: String
+}
+
+"What to update."
+input RulesetUpdateInput {
+  "The ruleset's key, or its package's."
+  ruleset: String!
+}
+
+"What to roll back."
+input RulesetRollbackInput {
+  "The ruleset's key, or its package's."
+  ruleset: String!
+}
+
+"The result of ` + "`" + `rulesetInstall` + "`" + `, ` + "`" + `rulesetUpdate` + "`" + ` and ` + "`" + `rulesetRollback` + "`" + `."
+type RulesetInstallPayload @access(to: [AUTHOR]) {
+  "The version that is now current; null if refused."
+  current: RulesetVersion
+  "The version that was current before; null if refused, or if there was none."
+  previous: RulesetVersion
+  "The errors and warnings that were found in the package file."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of store cards."
+type CatalogPackageConnection @access(to: [READER]) {
+  "The entries, each with its cursor."
+  edges: [CatalogPackageEdge!]!
+  "The entries."
+  nodes: [CatalogPackage!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of store cards."
+type CatalogPackageEdge @access(to: [READER]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: CatalogPackage!
+}
+
+"A page of invalid entries."
+type DroppedPackageConnection @access(to: [READER]) {
+  "The entries, each with its cursor."
+  edges: [DroppedPackageEdge!]!
+  "The entries."
+  nodes: [DroppedPackage!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of invalid entries."
+type DroppedPackageEdge @access(to: [READER]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: DroppedPackage!
 }
 `, BuiltIn: false},
 	{Name: "../diffs.graphqls", Input: `extend type Revision {
@@ -3784,6 +3972,57 @@ type TokenMismatchEdge @content {
   "The entry."
   node: TokenMismatch!
 }
+
+extend type Ruleset {
+  "How far one language has come; null for the source language, and for a revision's ruleset, which the revision's coverage includes."
+  translationCoverage("The language." locale: Locale!): TranslationCoverage @goField(forceResolver: true)
+  "How far each language that it has a translation into has come. Empty for a revision's ruleset."
+  translationCoverages: [TranslationCoverage!]! @goField(forceResolver: true)
+}
+
+extend type Mutation {
+  """
+  Adds the confirmed entries of a PO file to a library ruleset's translation. What the file leaves empty or does not mention stays.
+  The key must not be limited to settings.
+  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `PO_INVALID` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
+  """
+  rulesetTranslationImport("The file, and whose it is." input: RulesetTranslationImportInput!): RulesetTranslationImportPayload!
+    @access(to: [AUTHOR])
+}
+
+"A PO file for a ruleset of the library."
+input RulesetTranslationImportInput {
+  "The ruleset's key."
+  ruleset: String!
+  "By default, the current one."
+  version: Int
+  "The PO file. Its ` + "`" + `path` + "`" + ` only names it in diagnostics."
+  file: FileInput!
+  "By default, the ` + "`" + `Language` + "`" + ` in the file's header."
+  locale: Locale
+  "Whether to delete the translations whose key matches nothing."
+  prune: Boolean! = false
+}
+
+"The result of ` + "`" + `rulesetTranslationImport` + "`" + `."
+type RulesetTranslationImportPayload @access(to: [AUTHOR]) {
+  "The ruleset as it now is; null if refused."
+  ruleset: Ruleset
+  "The language that was changed; null if refused."
+  locale: Locale
+  "How many translations were added or corrected."
+  changedCount: Int!
+  "How many were so already."
+  unchangedCount: Int!
+  "How many fuzzy entries were left out."
+  unconfirmedCount: Int!
+  "How many stale translations were deleted."
+  prunedCount: Int!
+  "Every error and warning, with its line in the file."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
 `, BuiltIn: false},
 	{Name: "../webhooks.graphqls", Input: `extend type Setting {
   "The endpoints that are told what happens on this channel, by key."
@@ -4230,6 +4469,84 @@ func (ec *executionContext) childFields_Bundle(ctx context.Context, field graphq
 	return nil, fmt.Errorf("no field named %q was found under type Bundle", field.Name)
 }
 
+func (ec *executionContext) childFields_CatalogDownload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "package":
+		return ec.fieldContext_CatalogDownload_package(ctx, field)
+	case "receivedBytes":
+		return ec.fieldContext_CatalogDownload_receivedBytes(ctx, field)
+	case "totalBytes":
+		return ec.fieldContext_CatalogDownload_totalBytes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogDownload", field.Name)
+}
+
+func (ec *executionContext) childFields_CatalogIndex(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "packages":
+		return ec.fieldContext_CatalogIndex_packages(ctx, field)
+	case "dropped":
+		return ec.fieldContext_CatalogIndex_dropped(ctx, field)
+	case "download":
+		return ec.fieldContext_CatalogIndex_download(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogIndex", field.Name)
+}
+
+func (ec *executionContext) childFields_CatalogPackage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_CatalogPackage_key(ctx, field)
+	case "version":
+		return ec.fieldContext_CatalogPackage_version(ctx, field)
+	case "name":
+		return ec.fieldContext_CatalogPackage_name(ctx, field)
+	case "description":
+		return ec.fieldContext_CatalogPackage_description(ctx, field)
+	case "language":
+		return ec.fieldContext_CatalogPackage_language(ctx, field)
+	case "category":
+		return ec.fieldContext_CatalogPackage_category(ctx, field)
+	case "iconUrl":
+		return ec.fieldContext_CatalogPackage_iconUrl(ctx, field)
+	case "documentationUrl":
+		return ec.fieldContext_CatalogPackage_documentationUrl(ctx, field)
+	case "bytes":
+		return ec.fieldContext_CatalogPackage_bytes(ctx, field)
+	case "locales":
+		return ec.fieldContext_CatalogPackage_locales(ctx, field)
+	case "installed":
+		return ec.fieldContext_CatalogPackage_installed(ctx, field)
+	case "isUpdate":
+		return ec.fieldContext_CatalogPackage_isUpdate(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogPackage", field.Name)
+}
+
+func (ec *executionContext) childFields_CatalogPackageConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_CatalogPackageConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_CatalogPackageConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_CatalogPackageConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_CatalogPackageConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogPackageConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_CatalogPackageEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_CatalogPackageEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_CatalogPackageEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CatalogPackageEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Currency(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -4386,6 +4703,42 @@ func (ec *executionContext) childFields_DroppedLayer(ctx context.Context, field 
 		return ec.fieldContext_DroppedLayer_blockedBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DroppedLayer", field.Name)
+}
+
+func (ec *executionContext) childFields_DroppedPackage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_DroppedPackage_key(ctx, field)
+	case "version":
+		return ec.fieldContext_DroppedPackage_version(ctx, field)
+	case "problems":
+		return ec.fieldContext_DroppedPackage_problems(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DroppedPackage", field.Name)
+}
+
+func (ec *executionContext) childFields_DroppedPackageConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DroppedPackageConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_DroppedPackageConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_DroppedPackageConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DroppedPackageConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DroppedPackageConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DroppedPackageEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DroppedPackageEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DroppedPackageEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DroppedPackageEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Fact(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4546,6 +4899,20 @@ func (ec *executionContext) childFields_Language(ctx context.Context, field grap
 		return ec.fieldContext_Language_direction(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Language", field.Name)
+}
+
+func (ec *executionContext) childFields_LanguagePack(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "locale":
+		return ec.fieldContext_LanguagePack_locale(ctx, field)
+	case "isInstalled":
+		return ec.fieldContext_LanguagePack_isInstalled(ctx, field)
+	case "failure":
+		return ec.fieldContext_LanguagePack_failure(ctx, field)
+	case "retryAt":
+		return ec.fieldContext_LanguagePack_retryAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LanguagePack", field.Name)
 }
 
 func (ec *executionContext) childFields_Launch(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -5026,6 +5393,10 @@ func (ec *executionContext) childFields_Ruleset(ctx context.Context, field graph
 		return ec.fieldContext_Ruleset_view(ctx, field)
 	case "checkLayers":
 		return ec.fieldContext_Ruleset_checkLayers(ctx, field)
+	case "translationCoverage":
+		return ec.fieldContext_Ruleset_translationCoverage(ctx, field)
+	case "translationCoverages":
+		return ec.fieldContext_Ruleset_translationCoverages(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Ruleset", field.Name)
 }
@@ -5276,6 +5647,20 @@ func (ec *executionContext) childFields_RulesetImportPayload(ctx context.Context
 	return nil, fmt.Errorf("no field named %q was found under type RulesetImportPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_RulesetInstallPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "current":
+		return ec.fieldContext_RulesetInstallPayload_current(ctx, field)
+	case "previous":
+		return ec.fieldContext_RulesetInstallPayload_previous(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_RulesetInstallPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetInstallPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetInstallPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_RulesetItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "category":
@@ -5500,6 +5885,28 @@ func (ec *executionContext) childFields_RulesetTerm(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type RulesetTerm", field.Name)
 }
 
+func (ec *executionContext) childFields_RulesetTranslationImportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ruleset":
+		return ec.fieldContext_RulesetTranslationImportPayload_ruleset(ctx, field)
+	case "locale":
+		return ec.fieldContext_RulesetTranslationImportPayload_locale(ctx, field)
+	case "changedCount":
+		return ec.fieldContext_RulesetTranslationImportPayload_changedCount(ctx, field)
+	case "unchangedCount":
+		return ec.fieldContext_RulesetTranslationImportPayload_unchangedCount(ctx, field)
+	case "unconfirmedCount":
+		return ec.fieldContext_RulesetTranslationImportPayload_unconfirmedCount(ctx, field)
+	case "prunedCount":
+		return ec.fieldContext_RulesetTranslationImportPayload_prunedCount(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_RulesetTranslationImportPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetTranslationImportPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetTranslationImportPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_RulesetUnsold(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "filter":
@@ -5532,6 +5939,8 @@ func (ec *executionContext) childFields_RulesetVersion(ctx context.Context, fiel
 		return ec.fieldContext_RulesetVersion_locales(ctx, field)
 	case "ruleset":
 		return ec.fieldContext_RulesetVersion_ruleset(ctx, field)
+	case "packs":
+		return ec.fieldContext_RulesetVersion_packs(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RulesetVersion", field.Name)
 }

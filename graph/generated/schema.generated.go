@@ -30,6 +30,7 @@ type QueryResolver interface {
 	Viewer(ctx context.Context) (*api.Viewer, error)
 	APIKeys(ctx context.Context, first int, after *string) (*bind.Connection[*model.APIKey], error)
 	AuditLog(ctx context.Context, setting *string, first int, after *string) (*bind.Connection[*bind.AuditEntry], error)
+	CatalogIndex(ctx context.Context) (*bind.CatalogIndex, error)
 	Ruleset(ctx context.Context, key string, version *int) (*rulesetview.Source, error)
 	Rulesets(ctx context.Context, first int, after *string) (*bind.Connection[*rulesetview.Source], error)
 	RulesetVersions(ctx context.Context, key string, first int, after *string) (*bind.Connection[*model.RulesetVersion], error)
@@ -620,6 +621,38 @@ func (ec *executionContext) fieldContext_Query_auditLog(ctx context.Context, fie
 	if fc.Args, err = ec.field_Query_auditLog_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_catalogIndex(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_catalogIndex(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().CatalogIndex(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.CatalogIndex) graphql.Marshaler {
+			return ec.marshalOCatalogIndex2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐCatalogIndex(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_catalogIndex(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CatalogIndex(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -1369,6 +1402,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_auditLog(ctx, field)
+				})
+		case "catalogIndex":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_catalogIndex(ctx, field)
 				})
 		case "ruleset":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

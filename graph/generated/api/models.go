@@ -50,6 +50,16 @@ type APIKeyRevokePayload struct {
 	UserErrors []model.UserError `json:"userErrors"`
 }
 
+// The progress of an installation, or of a retry of its packs.
+type CatalogDownload struct {
+	// What is being fetched.
+	Package *model.PackageRef `json:"package"`
+	// How much has arrived.
+	ReceivedBytes int64 `json:"receivedBytes"`
+	// The size of the package file and of the packs, where they are to be fetched.
+	TotalBytes int64 `json:"totalBytes"`
+}
+
 // A step in a fact.
 type FactChangeInput struct {
 	// The setting's key.
@@ -316,6 +326,72 @@ type RulesetImportPayload struct {
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// What to install.
+type RulesetInstallInput struct {
+	// The key of a `CatalogPackage`.
+	Package string `json:"package"`
+	// By default, the newest.
+	Version *string `json:"version,omitempty"`
+}
+
+// The result of `rulesetInstall`, `rulesetUpdate` and `rulesetRollback`.
+type RulesetInstallPayload struct {
+	// The version that is now current; null if refused.
+	Current *model.RulesetVersion `json:"current,omitempty"`
+	// The version that was current before; null if refused, or if there was none.
+	Previous *model.RulesetVersion `json:"previous,omitempty"`
+	// The errors and warnings that were found in the package file.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// What to roll back.
+type RulesetRollbackInput struct {
+	// The ruleset's key, or its package's.
+	Ruleset string `json:"ruleset"`
+}
+
+// A PO file for a ruleset of the library.
+type RulesetTranslationImportInput struct {
+	// The ruleset's key.
+	Ruleset string `json:"ruleset"`
+	// By default, the current one.
+	Version *int `json:"version,omitempty"`
+	// The PO file. Its `path` only names it in diagnostics.
+	File *FileInput `json:"file"`
+	// By default, the `Language` in the file's header.
+	Locale *model.Locale `json:"locale,omitempty"`
+	// Whether to delete the translations whose key matches nothing.
+	Prune bool `json:"prune"`
+}
+
+// The result of `rulesetTranslationImport`.
+type RulesetTranslationImportPayload struct {
+	// The ruleset as it now is; null if refused.
+	Ruleset *rulesetview.Source `json:"ruleset,omitempty"`
+	// The language that was changed; null if refused.
+	Locale *model.Locale `json:"locale,omitempty"`
+	// How many translations were added or corrected.
+	ChangedCount int `json:"changedCount"`
+	// How many were so already.
+	UnchangedCount int `json:"unchangedCount"`
+	// How many fuzzy entries were left out.
+	UnconfirmedCount int `json:"unconfirmedCount"`
+	// How many stale translations were deleted.
+	PrunedCount int `json:"prunedCount"`
+	// Every error and warning, with its line in the file.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// What to update.
+type RulesetUpdateInput struct {
+	// The ruleset's key, or its package's.
+	Ruleset string `json:"ruleset"`
 }
 
 // A scheduled release to cancel.

@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/server"
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
@@ -38,6 +39,7 @@ type Config struct {
 	Publishing publishing.Config
 	Library    library.Config
 	Trading    trading.Config
+	Catalog    catalog.Config
 
 	Version string
 	Now     model.Clock
@@ -56,6 +58,7 @@ func DefaultConfig() Config {
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 		Trading:    trading.DefaultConfig,
+		Catalog:    catalog.Config{Timeout: catalog.DefaultTimeout},
 
 		Now: model.SystemClock,
 		Log: slog.Default(),

@@ -7,12 +7,14 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/service/translating"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/resolvers"
 )
@@ -31,6 +33,7 @@ type Services struct {
 	Publishing *publishing.Service
 
 	Library *library.Service
+	Catalog *catalog.Service
 }
 
 func (a *App) startServices(ctx context.Context) (err error) {
@@ -56,6 +59,11 @@ func (a *App) startServices(ctx context.Context) (err error) {
 
 	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, c.Now, c.Log, c.Trading)
 	a.background(a.Trading.Run)
+	forCatalog := catalog.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
+	if a.Catalog, err = catalog.New(ctx, forCatalog, c.Catalog); err != nil {
+		return err
+	}
+	a.background(a.Catalog.Run)
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
@@ -80,6 +88,8 @@ func (a *App) resolver() *resolvers.Resolver {
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,
 
-		LibraryService: a.Library,
+		LibraryService:     a.Library,
+		CatalogService:     a.Catalog,
+		TranslatingService: translating.New(a.Library),
 	}
 }

@@ -20,10 +20,15 @@ import (
 const codeFileUnreadable = "FILE_UNREADABLE"
 
 func rulesetCommand() *cobra.Command {
-	return group("ruleset", "Import, inspect and pack rulesets",
+	return group("ruleset", "Import, install, inspect and pack rulesets",
 		rulesetImportCommand(),
 		rulesetViewCommand(),
 		rulesetPackCommand(),
+		rulesetListCommand(),
+		rulesetSearchCommand(),
+		rulesetInstallCommand(),
+		rulesetUpdateCommand(),
+		rulesetRollbackCommand(),
 	)
 }
 

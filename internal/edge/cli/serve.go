@@ -74,6 +74,8 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 		c.Trading.TimeZone, err = schedule.LoadZone(name)
 		return err
 	})
+	flags.StringVar(&c.Catalog.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")
+	flags.DurationVar(&c.Catalog.Timeout, "catalog-timeout", c.Catalog.Timeout, "the time to fetch a package file, and again to fetch its language packs")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 
 	for _, limit := range c.Limits() {

@@ -158,12 +158,23 @@ msgstr "Gelo"`
 	require.Nil(t, pruned.At("/strings/Firebolt"))
 }
 
-func TestLocaleOf(t *testing.T) {
+func TestLocaleFor(t *testing.T) {
 	for written, want := range map[string]model.Locale{"pt_BR": "pt-BR", "zh_Hans": "zh-Hans", "sr_RS@latin": "sr-Latn-RS", "ca@valencia": "ca-valencia", "de_DE.UTF-8": "de-DE", "French": "", "": ""} {
-		got, err := coverage.LocaleOf(&po.File{Header: []po.Field{{Name: "Language", Value: written}}})
+		got, err := coverage.LocaleFor(inLanguage(written), "", "en")
 		require.Equal(t, want, got)
 		require.Equal(t, want == "", err != nil)
 	}
+	got, err := coverage.LocaleFor(inLanguage("pt_BR"), "pt", "en")
+	require.NoError(t, err)
+	require.Equal(t, model.Locale("pt"), got)
+	_, err = coverage.LocaleFor(inLanguage("de"), "pt", "en")
+	require.ErrorContains(t, err, "says that it is in de")
+	_, err = coverage.LocaleFor(inLanguage("en"), "", "en")
+	require.ErrorContains(t, err, "the language that the content is written in")
+}
+
+func inLanguage(code string) *po.File {
+	return &po.File{Header: []po.Field{{Name: "Language", Value: code}}}
 }
 
 func TestRulesetOnItsOwn(t *testing.T) {

@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,8 +16,33 @@ import (
 // gettextScripts are the modifiers by which gettext names a script, as in "sr@latin".
 var gettextScripts = map[string]string{"latin": "Latn", "cyrillic": "Cyrl"}
 
-// LocaleOf returns the language that a PO file's header names.
-func LocaleOf(file *po.File) (model.Locale, error) {
+// LocaleFor returns the language to import a PO file into: the one named, or
+// for "" the one in its header. A file in an unrelated language is a slip that
+// would overwrite a whole translation, so it is an error.
+func LocaleFor(file *po.File, named, source model.Locale) (model.Locale, error) {
+	written, err := localeInHeader(file)
+	switch {
+	case named == "" && err != nil:
+		return "", fmt.Errorf("%w; name the locale yourself", err)
+	case named != "" && err == nil && !locale.SameLanguage(named, written):
+		return "", fmt.Errorf("the PO file's header says that it is in %s, not %s; if it is wrong, correct its Language", written, named)
+	}
+	l := cmp.Or(named, written)
+	return l, CheckTarget(l, source)
+}
+
+// CheckTarget says why nothing can be translated into a language, if that is so.
+func CheckTarget(l, source model.Locale) error {
+	if l == cmp.Or(source, model.DefaultLocale) {
+		return fmt.Errorf("%s is the language that the content is written in; name the one to translate into", l)
+	}
+	if !translation.IsCode(string(l)) {
+		return fmt.Errorf("%s cannot name a translation; use a code such as ru, pt-BR or zh-Hans", l)
+	}
+	return nil
+}
+
+func localeInHeader(file *po.File) (model.Locale, error) {
 	written := file.Get("Language")
 	if written == "" {
 		return "", errors.New("the PO file's header names no Language")

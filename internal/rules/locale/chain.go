@@ -109,6 +109,9 @@ func (wish offered) distanceTo(held offered) (int, bool) {
 	return distance + steps*widerRegion, steps > 0
 }
 
+// SameLanguage reports whether two tags are one language in one script, in whatever region.
+func SameLanguage(a, b model.Locale) bool { return analyze(a).readsLike(analyze(b)) }
+
 // readsLike reports whether the two are one language in one script.
 func (p parts) readsLike(other parts) bool {
 	return p.language == other.language && (p.script == other.script || other.script == "")

@@ -1,0 +1,54 @@
+package bind
+
+import (
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/catalogindex"
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Pages of a catalog's index.
+type (
+	CatalogPackageConnection = Connection[*CatalogPackage]
+	CatalogPackageEdge       = Edge[*CatalogPackage]
+	DroppedPackageConnection = Connection[*catalogindex.Dropped]
+	DroppedPackageEdge       = Edge[*catalogindex.Dropped]
+)
+
+// CatalogIndex stands for the catalog, which each of its fields asks for itself.
+type CatalogIndex struct{}
+
+// CatalogPackage is a store card.
+type CatalogPackage struct {
+	Key, Version, Name, Description     string
+	Language                            *Language
+	Category, IconURL, DocumentationURL *string
+	Bytes                               int
+	Locales                             []model.Locale
+	Installed                           *model.RulesetVersion
+}
+
+// NewCatalogPackage shows a card beside what is installed of its package, which may be nil.
+func NewCatalogPackage(card catalogindex.Card, installed *model.RulesetVersion) *CatalogPackage {
+	return &CatalogPackage{
+		Key: card.Manifest.Key, Version: card.Manifest.Version, Name: card.Name, Description: card.Description,
+		Language: &Language{card.Locale, locale.DirectionOf(card.Locale)},
+		Category: OrNull(card.Category), IconURL: OrNull(card.IconURL), DocumentationURL: OrNull(card.DocumentationURL),
+		Bytes: card.Artifact.Bytes, Locales: card.Locales(), Installed: installed,
+	}
+}
+
+// IsUpdate reports whether an older version is installed.
+func (p *CatalogPackage) IsUpdate() bool {
+	return p.Installed != nil && rulepack.CompareVersions(p.Version, p.Installed.Package.Version) > 0
+}
+
+// LanguagePack is the state of one language of an installed ruleset.
+type LanguagePack struct {
+	Locale      model.Locale
+	IsInstalled bool
+	Failure     *string
+	RetryAt     *time.Time
+}

@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/service/catalog"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const libraryVersionFields = `key version name origin package { key version } locales packs { locale isInstalled failure }`
+
+// libraryVersion is a RulesetVersion, as the commands print it.
+type libraryVersion struct {
+	Key     string              `json:"key"`
+	Version int                 `json:"version"`
+	Name    string              `json:"name"`
+	Origin  model.RulesetOrigin `json:"origin"`
+	Package *model.PackageRef   `json:"package"`
+	Locales []string            `json:"locales"`
+	Packs   []struct {
+		Locale      string  `json:"locale"`
+		IsInstalled bool    `json:"isInstalled"`
+		Failure     *string `json:"failure"`
+	} `json:"packs"`
+}
+
+func (v *libraryVersion) String() string {
+	if v.Package == nil {
+		return fmt.Sprintf("%s, version %d", v.Key, v.Version)
+	}
+	return fmt.Sprintf("%s %s (ruleset %s, version %d)", v.Package.Key, v.Package.Version, v.Key, v.Version)
+}
+
+func (v *libraryVersion) missingPacks() []string {
+	var missing []string
+	for _, pack := range v.Packs {
+		if !pack.IsInstalled {
+			missing = append(missing, pack.Locale)
+		}
+	}
+	return missing
+}
+
+func libraryRulesets(ctx context.Context, server *client) ([]*libraryVersion, error) {
+	type node struct{ LibraryVersion *libraryVersion }
+	nodes, err := allPages(ctx, server,
+		`query($after: String) { rulesets(after: $after) { nodes { libraryVersion { `+libraryVersionFields+` } } pageInfo { hasNextPage endCursor } } }`,
+		variables{}, func(data struct{ Rulesets page[node] }) page[node] { return data.Rulesets })
+	versions := make([]*libraryVersion, len(nodes))
+	for i, node := range nodes {
+		versions[i] = node.LibraryVersion
+	}
+	return versions, err
+}
+
+func rulesetListCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List the rulesets in the server's library", Args: cobra.NoArgs}
+	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		versions, err := libraryRulesets(cmd.Context(), server)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printJSON(cmd.OutOrStdout(), versions)
+		case len(versions) == 0:
+			fmt.Fprintln(cmd.OutOrStdout(), "The library is empty. Add a ruleset with `lorekeep ruleset import` or `lorekeep ruleset install`.")
+			return nil
+		}
+		var rows [][]string
+		for _, v := range versions {
+			origin, languages := "a file", strings.Join(v.Locales, " ")
+			if v.Origin == model.OriginCatalog {
+				origin = "catalog: " + v.Package.Key + " " + v.Package.Version
+			}
+			if missing := v.missingPacks(); len(missing) > 0 {
+				languages = strings.TrimSpace(languages + " (not fetched: " + strings.Join(missing, " ") + ")")
+			}
+			rows = append(rows, []string{v.Key, strconv.Itoa(v.Version), v.Name, origin, cmp.Or(languages, "-")})
+		}
+		return printTable(cmd.OutOrStdout(), []string{"RULESET", "VERSION", "NAME", "FROM", "TRANSLATIONS"}, rows)
+	}
+	return cmd
+}
+
+type storeCard struct {
+	Key         string          `json:"key"`
+	Version     string          `json:"version"`
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Bytes       uint64          `json:"bytes"`
+	Locales     []string        `json:"locales"`
+	Installed   *libraryVersion `json:"installed"`
+	IsUpdate    bool            `json:"isUpdate"`
+}
+
+const catalogSearchQuery = `query($search: String, $locale: Locale, $after: String) { catalogIndex {
+	packages(search: $search, locale: $locale, after: $after) {
+		nodes { key version name description bytes locales isUpdate installed { ` + libraryVersionFields + ` } }
+		pageInfo { hasNextPage endCursor }
+	}
+	dropped(first: 20) { nodes { key version problems } }
+} }`
+
+type catalogSearchData struct {
+	CatalogIndex *struct {
+		Packages page[storeCard]
+		Dropped  page[struct {
+			Key, Version string
+			Problems     []string
+		}]
+	}
+}
+
+func rulesetSearchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "search [WORD...]", Short: "Find rulesets in the server's catalog", Args: cobra.ArbitraryArgs,
+		Example: "  lorekeep ruleset search marsh --locale pt-BR",
+	}
+	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
+	language := localeFlag(cmd, "the language of the names and descriptions (default: English)")
+	cmd.RunE = func(cmd *cobra.Command, words []string) error {
+		var last catalogSearchData
+		cards, err := allPages(cmd.Context(), server, catalogSearchQuery, variables{"search": strings.Join(words, " "), "locale": language.orNull()},
+			func(data catalogSearchData) page[storeCard] {
+				if last = data; data.CatalogIndex == nil {
+					return page[storeCard]{}
+				}
+				return data.CatalogIndex.Packages
+			})
+		if err != nil {
+			return err
+		}
+		if last.CatalogIndex == nil {
+			return catalog.NotConfigured()
+		}
+		for _, dropped := range last.CatalogIndex.Dropped.Nodes {
+			fmt.Fprintln(cmd.ErrOrStderr(), printable(fmt.Sprintf("Left out %s %s: %s", dropped.Key, dropped.Version, dropped.Problems[0])))
+		}
+		if *asJSON {
+			return printJSON(cmd.OutOrStdout(), cards)
+		}
+		return printCards(cmd, cards)
+	}
+	return cmd
+}
+
+func printCards(cmd *cobra.Command, cards []storeCard) error {
+	if len(cards) == 0 {
+		fmt.Fprintln(cmd.OutOrStdout(), "The catalog has no such ruleset.")
+		return nil
+	}
+	var rows [][]string
+	for _, card := range cards {
+		installed := "-"
+		if card.Installed != nil {
+			installed = card.Installed.Package.Version
+		}
+		rows = append(rows, []string{card.Key, card.Version, installed, humanize.Bytes(card.Bytes), strconv.Itoa(len(card.Locales)), card.Name, abridged(card.Description)})
+	}
+	return printTable(cmd.OutOrStdout(), []string{"PACKAGE", "VERSION", "INSTALLED", "SIZE", "PACKS", "NAME", "DESCRIPTION"}, rows)
+}
+
+// abridged keeps a long text to part of one line.
+func abridged(text string) string {
+	const most = 70
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// localeValue is a flag that takes one language tag.
+type localeValue struct{ model.Locale }
+
+func localeFlag(cmd *cobra.Command, usage string) *localeValue {
+	value := &localeValue{}
+	cmd.Flags().Var(value, "locale", usage)
+	return value
+}
+
+func (l *localeValue) Type() string   { return "tag" }
+func (l *localeValue) String() string { return string(l.Locale) }
+
+func (l *localeValue) Set(text string) (err error) {
+	if l.Locale, err = locale.Parse(text); err != nil {
+		return errors.New(withCode(err))
+	}
+	return nil
+}
+
+func (l *localeValue) orNull() *model.Locale {
+	if l.Locale == "" {
+		return nil
+	}
+	return &l.Locale
+}
