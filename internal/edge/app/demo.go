@@ -19,5 +19,8 @@ func (a *App) loadDemo(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("publish the example game: %w %v", err, outcome.Diagnostics)
 	}
+	if err := a.loadDemoLibrary(ctx, outcome.Release.Revision); err != nil {
+		return err
+	}
 	return a.equipDemoPlayer(ctx)
 }
