@@ -62,6 +62,11 @@ func (s ReceiptStore) Add(receipts ...model.Receipt) error {
 	return s.gorm.Create(&rows).Error
 }
 
+// Delete removes a receipt, which frees its key.
+func (s ReceiptStore) Delete(key model.RetryKey) error {
+	return ofPlayer(s.gorm, key.Player).Where("retry_key = ? AND by_token = ?", key.Key, key.ByToken).Delete(&receiptRecord{}).Error
+}
+
 // DeleteBefore removes receipts older than an instant.
 func (s ReceiptStore) DeleteBefore(cutoff time.Time) error {
 	return s.gorm.Where("created_at < ?", cutoff).Delete(&receiptRecord{}).Error

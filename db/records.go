@@ -31,6 +31,9 @@ var records = []schema.Tabler{
 
 	&webhookRecord{},
 	&deliveryRecord{},
+	&currencyEndpointRecord{},
+	&pendingTradeRecord{},
+	&tradeDayRecord{},
 
 	&saveCounterRecord{},
 	&runRecord{},

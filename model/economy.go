@@ -142,6 +142,7 @@ const (
 	CauseTake     LedgerCause = "TAKE"
 	CauseSet      LedgerCause = "SET"
 	CauseReversal LedgerCause = "REVERSAL"
+	CauseRefund   LedgerCause = "REFUND"
 )
 
 // LedgerEntry records one posting. A holding is the sum of its entries.

@@ -31,6 +31,7 @@ func finder[T any, P interface {
 
 // nodeFinders has an entry for the type name in the id of every Node.
 var nodeFinders = map[string]nodeFinder{
+	"PendingTrade":    finder(3, (*Resolver).findPendingTrade),
 	"Webhook":         finder(1, (*Resolver).findWebhook),
 	"WebhookDelivery": finder(1, (*Resolver).findWebhookDelivery),
 

@@ -14,6 +14,8 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
+	"github.com/lorekeep/lorekeep/internal/service/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/history"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
@@ -31,6 +33,8 @@ type Resolver struct {
 	TradingService *trading.Service
 
 	WebhookService *webhooks.Service
+	GameBank       *gamebank.Service
+	HistoryService *history.Service
 
 	AccessService     *access.Service
 	PublishingService *publishing.Service

@@ -22,6 +22,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	CatalogIndex() CatalogIndexResolver
+	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
 	InventoryEntry() InventoryEntryResolver
 	Mutation() MutationResolver
@@ -38,6 +39,7 @@ type ResolverRoot interface {
 	RulesetView() RulesetViewResolver
 	ScheduledRelease() ScheduledReleaseResolver
 	Setting() SettingResolver
+	Shop() ShopResolver
 	Snippet() SnippetResolver
 	Subscription() SubscriptionResolver
 	Trade() TradeResolver
@@ -74,10 +76,14 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("ApiKeyCreateInput", ec.unmarshalInputApiKeyCreateInput),
 			graphql.NewInputUnmarshaler("ApiKeyRevokeInput", ec.unmarshalInputApiKeyRevokeInput),
+			graphql.NewInputUnmarshaler("CurrencyEndpointDeleteInput", ec.unmarshalInputCurrencyEndpointDeleteInput),
+			graphql.NewInputUnmarshaler("CurrencyEndpointSetInput", ec.unmarshalInputCurrencyEndpointSetInput),
 			graphql.NewInputUnmarshaler("FactChangeInput", ec.unmarshalInputFactChangeInput),
 			graphql.NewInputUnmarshaler("FactSetInput", ec.unmarshalInputFactSetInput),
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
 			graphql.NewInputUnmarshaler("InventoryChangeInput", ec.unmarshalInputInventoryChangeInput),
+			graphql.NewInputUnmarshaler("PendingTradeResolveInput", ec.unmarshalInputPendingTradeResolveInput),
+			graphql.NewInputUnmarshaler("PendingTradeRetryInput", ec.unmarshalInputPendingTradeRetryInput),
 			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("ReleaseRollbackInput", ec.unmarshalInputReleaseRollbackInput),
@@ -106,6 +112,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ShopStockUpdateInput", ec.unmarshalInputShopStockUpdateInput),
 			graphql.NewInputUnmarshaler("StockChangeInput", ec.unmarshalInputStockChangeInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
+			graphql.NewInputUnmarshaler("TradeFilter", ec.unmarshalInputTradeFilter),
 			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
 			graphql.NewInputUnmarshaler("WalletChangeInput", ec.unmarshalInputWalletChangeInput),
 			graphql.NewInputUnmarshaler("WebhookCreateInput", ec.unmarshalInputWebhookCreateInput),
@@ -715,6 +722,411 @@ type DefinitionChangeEdge @content {
   cursor: String!
   "The entry."
   node: DefinitionChange!
+}
+`, BuiltIn: false},
+	{Name: "../external.graphqls", Input: `extend type Setting {
+  "Where this channel's ` + "`" + `PLACEHOLDER` + "`" + ` shops ask the game for money; null if nowhere, and then they refuse with ` + "`" + `NO_ECONOMY` + "`" + `."
+  currencyEndpoint: CurrencyEndpoint @access(to: [OPERATOR])
+  "The trades that wait to hear from the game, oldest first."
+  pendingTrades(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): PendingTradeConnection! @access(to: [OPERATOR, BACKEND])
+}
+
+extend type Player {
+  "The player's one trade that waits to hear from the game; null if there is none."
+  pendingTrade: PendingTrade
+}
+
+extend type Shop {
+  "What the game says the player has, rounded down. Each use calls the game. Null without a player, or unless the currency is ` + "`" + `PLACEHOLDER` + "`" + `; also null, with an ` + "`" + `UNAVAILABLE` + "`" + ` error, if the game gives no readable balance."
+  externalBalance: Money @access(to: [PLAYER, OPERATOR, BACKEND]) @goField(forceResolver: true)
+}
+
+extend type Mutation {
+  "Sets where a channel's ` + "`" + `PLACEHOLDER` + "`" + ` shops ask the game for money. Pending trades go on at the new URL. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  currencyEndpointSet("The endpoint." input: CurrencyEndpointSetInput!): CurrencyEndpointPayload! @access(to: [ADMIN])
+  "Removes a channel's currency endpoint. Pending trades wait for the next one. Codes: ` + "`" + `NOT_FOUND` + "`" + `."
+  currencyEndpointDelete("Whose it is." input: CurrencyEndpointDeleteInput!): CurrencyEndpointPayload! @access(to: [ADMIN])
+  "Asks the game about a pending trade now, with the same key as before. Codes: ` + "`" + `NOT_FOUND` + "`" + `."
+  pendingTradeRetry("The trade." input: PendingTradeRetryInput!): PendingTradePayload! @access(to: [OPERATOR])
+  "Concludes a pending trade without the game's answer. Look in the game's own records first. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  pendingTradeResolve("The trade, and what became of its money." input: PendingTradeResolveInput!): PendingTradePayload! @access(to: [OPERATOR])
+}
+
+"The game's side of a ` + "`" + `PLACEHOLDER` + "`" + ` currency."
+type CurrencyEndpoint @access(to: [OPERATOR]) {
+  "The host that is called."
+  host: String! @goField(forceResolver: true)
+  "The whole URL, which may hold a credential."
+  url: String! @access(to: [ADMIN])
+  "When it was last set."
+  updatedAt: DateTime!
+}
+
+"A trade that has reserved its stock, limits and room, and waits to hear whether the game moved the money."
+type PendingTrade implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The idempotency key that the game is sent. A settled trade keeps it as its ` + "`" + `key` + "`" + `."
+  key: String!
+  "The game's key for the player."
+  playerKey: String! @goField(name: "Player")
+  "The shop's key."
+  shopKey: String! @goField(name: "Shop")
+  "The item's key in the shop."
+  itemKey: String! @goField(name: "ShopItem")
+  "Whether the player buys or sells."
+  side: TradeSide!
+  "The units."
+  quantity: Int!
+  "The currency's key."
+  currencyKey: String! @goField(name: "Currency")
+  "What the game is asked to take or pay."
+  total: Money!
+  "When it was reserved."
+  createdAt: DateTime!
+  "The shop's ` + "`" + `removeCommand` + "`" + ` or ` + "`" + `addCommand` + "`" + `, filled in."
+  command: String! @access(to: [OPERATOR, BACKEND])
+  "The calls that have brought no answer."
+  failedAttempts: Int! @access(to: [OPERATOR, BACKEND]) @goField(name: "Attempts")
+  "What went wrong with the last of them; empty if there has been none."
+  failure: String! @access(to: [OPERATOR, BACKEND])
+  "When the server will ask again by itself."
+  nextAttemptAt: DateTime!
+}
+
+"What the game did with a pending trade's money."
+enum PendingTradeOutcome {
+  "It moved the money. The trade is settled."
+  APPLIED
+  "It did not, and never will. What the trade reserved is released."
+  REFUSED
+}
+
+"A currency endpoint to set."
+input CurrencyEndpointSetInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "An http or https URL. A private address needs ` + "`" + `--allow-private-addresses` + "`" + `."
+  url: String!
+  "Whether to replace the secret of an endpoint that exists. The old one stops signing at once."
+  rotateSecret: Boolean! = false
+}
+
+"A currency endpoint to remove."
+input CurrencyEndpointDeleteInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+}
+
+"The result of a change to a currency endpoint."
+type CurrencyEndpointPayload @access(to: [ADMIN]) {
+  "The endpoint; null if refused or removed."
+  currencyEndpoint: CurrencyEndpoint
+  "The ` + "`" + `whsec_…` + "`" + ` secret that signs its calls, if this change made one. It is shown only here."
+  secret: String
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A pending trade to ask about."
+input PendingTradeRetryInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The trade's ` + "`" + `key` + "`" + `."
+  trade: String!
+}
+
+"An operator's word on a pending trade."
+input PendingTradeResolveInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The trade's ` + "`" + `key` + "`" + `."
+  trade: String!
+  "What the game did."
+  outcome: PendingTradeOutcome!
+  "How you know, for the audit log."
+  reason: String!
+}
+
+"Where a pending trade stands now. With neither trade and no error, it was released."
+type PendingTradePayload @access(to: [OPERATOR]) {
+  "The trade, if it is settled."
+  trade: Trade
+  "The trade, if it is still pending."
+  pendingTrade: PendingTrade
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of pending trades."
+type PendingTradeConnection @access(to: [OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [PendingTradeEdge!]!
+  "The entries."
+  nodes: [PendingTrade!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of pending trades."
+type PendingTradeEdge @access(to: [OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: PendingTrade!
+}
+`, BuiltIn: false},
+	{Name: "../history.graphqls", Input: `extend type Query {
+  "Recomputes every wallet and inventory from the ledger, for each world that the key reaches. It reads the whole ledger, and holds up no trade."
+  verify(
+    "Only this setting."
+    setting: String
+    "Only this channel; every channel by default."
+    channel: String
+  ): [Verification!]! @access(to: [OPERATOR])
+}
+
+extend type Setting {
+  "The trades of this world, newest first, reversed ones included. A player's token finds only its own."
+  trades(
+    "Which ones; all by default."
+    filter: TradeFilter
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): TradeConnection! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Totals per item and day: the newest day first, then by shop and item. A day without trades has no entry."
+  tradeTotals(
+    "Which trades to add up. A day that ` + "`" + `from` + "`" + ` or ` + "`" + `until` + "`" + ` cuts counts whole."
+    filter: TradeFilter
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): TradeTotalConnection! @access(to: [OPERATOR, BACKEND])
+}
+
+extend type Player {
+  "The player's trades, newest first, reversed ones included."
+  trades(
+    "Which ones; all by default. Its ` + "`" + `player` + "`" + ` must be left out."
+    filter: TradeFilter
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): TradeConnection!
+  "Every change to the player's wallets and inventory, newest first."
+  ledger(
+    "Only changes to wallets, or only to items."
+    kind: LedgerAssetKind
+    "Only changes to the currency or item with this key."
+    asset: String
+    "Only changes that the trade with this key, or its reversal, made."
+    trade: String
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): LedgerEntryConnection!
+}
+
+"Narrows a history to the trades that match every field given."
+input TradeFilter {
+  "The game's key for a player."
+  player: String
+  "A shop's key."
+  shop: String
+  "An item's key in its shop."
+  item: String
+  "The hash of the revision that priced the trade."
+  revision: String
+  "Made at this instant or later."
+  from: DateTime
+  "Made before this instant."
+  until: DateTime
+}
+
+"One item's trading in one shop, on one day, in one currency. Units and money leave out trades that have since been reversed."
+type TradeTotal @access(to: [OPERATOR, BACKEND]) {
+  "The date in UTC, such as ` + "`" + `2030-01-31` + "`" + `."
+  day: String!
+  "The shop's key."
+  shopKey: String!
+  "The item's key in the shop."
+  itemKey: String!
+  "The currency's key; null for barter."
+  currencyKey: String
+  "The trades made, reversed ones included."
+  tradeCount: Long!
+  "How many of them have been reversed."
+  reversedCount: Long!
+  "The units that players bought."
+  unitsBought: Long!
+  "The units that players sold."
+  unitsSold: Long!
+  "What players paid the shop."
+  moneyIn: Money!
+  "What the shop paid players."
+  moneyOut: Money!
+  "` + "`" + `moneyIn` + "`" + ` per unit bought, to the nearest cent; null if none was bought for money."
+  averageBuyPrice: Money
+  "` + "`" + `moneyOut` + "`" + ` per unit sold, to the nearest cent; null if none was sold."
+  averageSellPrice: Money
+}
+
+"What a ledger entry changes."
+enum LedgerAssetKind @goModel(model: "github.com/lorekeep/lorekeep/model.AssetKind") {
+  "A wallet. Its amounts have two decimals."
+  WALLET
+  "An item in the inventory. Its amounts are whole units."
+  ITEM
+}
+
+"What made a ledger entry."
+enum LedgerCause {
+  "A purchase or a sale."
+  TRADE
+  "A backend or an operator gave it."
+  GRANT
+  "A backend or an operator took it."
+  TAKE
+  "A backend or an operator set the holding."
+  SET
+  "An operator reversed a trade."
+  REVERSAL
+  "The game refused to pay for a pending sale, so the goods came back."
+  REFUND
+}
+
+"One change to a wallet or an inventory. A holding is the sum of its entries."
+type LedgerEntry @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.LedgerEntry") {
+  "Unique. Keys sort by time."
+  key: String!
+  "Whether a wallet or an item changed."
+  kind: LedgerAssetKind!
+  "The key of the currency or the item."
+  assetKey: String!
+  "The change, as a signed decimal: ` + "`" + `-19.99` + "`" + ` for a wallet, ` + "`" + `3` + "`" + ` for an item."
+  change: String!
+  "The holding just after it, written like ` + "`" + `change` + "`" + `."
+  balance: String!
+  "What made it."
+  cause: LedgerCause!
+  "The key of the trade that was made, reversed or refunded; null for other causes."
+  tradeKey: String
+  "The reason that the backend or operator gave; empty if none."
+  reason: String!
+  "When it happened."
+  createdAt: DateTime!
+}
+
+"One world's holdings, checked against its ledger at one instant."
+type Verification @access(to: [OPERATOR]) {
+  "The key of the world's setting."
+  settingKey: String! @goField(name: "Setting")
+  "The world's channel."
+  channel: String!
+  "Whether every holding equals the sum of its entries."
+  balanced: Boolean!
+  "The wallets and inventory entries that were checked."
+  holdingCount: Long!
+  "The ledger entries that were added up."
+  ledgerEntryCount: Long!
+  "How many holdings differ."
+  differenceCount: Long!
+  "The first 500 of those, by player."
+  differences: [HoldingDifference!]!
+}
+
+"A holding that is not what its ledger adds up to."
+type HoldingDifference @access(to: [OPERATOR]) {
+  "The game's key for the player."
+  playerKey: String!
+  "Whether it is a wallet or an item."
+  kind: LedgerAssetKind!
+  "The key of the currency or the item."
+  assetKey: String! @goField(name: "Key")
+  "What the player is shown to hold, as a decimal."
+  stored: String!
+  "The sum of the ledger's entries, as a decimal."
+  computed: String!
+}
+
+"A page of trades."
+type TradeConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [TradeEdge!]!
+  "The entries."
+  nodes: [Trade!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of trades."
+type TradeEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Trade!
+}
+
+"A page of totals."
+type TradeTotalConnection @access(to: [OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [TradeTotalEdge!]!
+  "The entries."
+  nodes: [TradeTotal!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of totals."
+type TradeTotalEdge @access(to: [OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: TradeTotal!
+}
+
+"A page of ledger entries."
+type LedgerEntryConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [LedgerEntryEdge!]!
+  "The entries."
+  nodes: [LedgerEntry!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of ledger entries."
+type LedgerEntryEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: LedgerEntry!
 }
 `, BuiltIn: false},
 	{Name: "../holdings.graphqls", Input: `extend type Setting {
@@ -3550,13 +3962,13 @@ extend type Mutation {
   """
   Buys from a shop, whole or not at all.
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `PAUSED` + "`" + `, ` + "`" + `NOT_FOR_SALE` + "`" + `, ` + "`" + `OUT_OF_STOCK` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `NO_ECONOMY` + "`" + `,
-  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `MISSING_ITEMS` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `MISSING_ITEMS` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `UNSAFE_PLAYER_KEY` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
   """
   shopBuy("What to buy." input: ShopBuyInput!): TradePayload! @access(to: [PLAYER, BACKEND])
   """
   Sells to a shop, whole or not at all.
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `PAUSED` + "`" + `, ` + "`" + `CANNOT_SELL` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `NO_ECONOMY` + "`" + `,
-  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  ` + "`" + `PRICE_CHANGED` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `, ` + "`" + `UNSAFE_PLAYER_KEY` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
   """
   shopSell("What to sell." input: ShopSellInput!): TradePayload! @access(to: [PLAYER, BACKEND])
   """
@@ -4559,6 +4971,30 @@ func (ec *executionContext) childFields_Currency(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Currency", field.Name)
 }
 
+func (ec *executionContext) childFields_CurrencyEndpoint(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "host":
+		return ec.fieldContext_CurrencyEndpoint_host(ctx, field)
+	case "url":
+		return ec.fieldContext_CurrencyEndpoint_url(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_CurrencyEndpoint_updatedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CurrencyEndpoint", field.Name)
+}
+
+func (ec *executionContext) childFields_CurrencyEndpointPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "currencyEndpoint":
+		return ec.fieldContext_CurrencyEndpointPayload_currencyEndpoint(ctx, field)
+	case "secret":
+		return ec.fieldContext_CurrencyEndpointPayload_secret(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_CurrencyEndpointPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type CurrencyEndpointPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Definition(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -4823,6 +5259,22 @@ func (ec *executionContext) childFields_GameItem(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type GameItem", field.Name)
 }
 
+func (ec *executionContext) childFields_HoldingDifference(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "playerKey":
+		return ec.fieldContext_HoldingDifference_playerKey(ctx, field)
+	case "kind":
+		return ec.fieldContext_HoldingDifference_kind(ctx, field)
+	case "assetKey":
+		return ec.fieldContext_HoldingDifference_assetKey(ctx, field)
+	case "stored":
+		return ec.fieldContext_HoldingDifference_stored(ctx, field)
+	case "computed":
+		return ec.fieldContext_HoldingDifference_computed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type HoldingDifference", field.Name)
+}
+
 func (ec *executionContext) childFields_InventoryEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -4953,6 +5405,54 @@ func (ec *executionContext) childFields_LayerToggle(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type LayerToggle", field.Name)
 }
 
+func (ec *executionContext) childFields_LedgerEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_LedgerEntry_key(ctx, field)
+	case "kind":
+		return ec.fieldContext_LedgerEntry_kind(ctx, field)
+	case "assetKey":
+		return ec.fieldContext_LedgerEntry_assetKey(ctx, field)
+	case "change":
+		return ec.fieldContext_LedgerEntry_change(ctx, field)
+	case "balance":
+		return ec.fieldContext_LedgerEntry_balance(ctx, field)
+	case "cause":
+		return ec.fieldContext_LedgerEntry_cause(ctx, field)
+	case "tradeKey":
+		return ec.fieldContext_LedgerEntry_tradeKey(ctx, field)
+	case "reason":
+		return ec.fieldContext_LedgerEntry_reason(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_LedgerEntry_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LedgerEntry", field.Name)
+}
+
+func (ec *executionContext) childFields_LedgerEntryConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_LedgerEntryConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_LedgerEntryConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_LedgerEntryConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_LedgerEntryConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LedgerEntryConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_LedgerEntryEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_LedgerEntryEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_LedgerEntryEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LedgerEntryEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Limit(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "flag":
@@ -5025,6 +5525,76 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
 }
 
+func (ec *executionContext) childFields_PendingTrade(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_PendingTrade_id(ctx, field)
+	case "key":
+		return ec.fieldContext_PendingTrade_key(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_PendingTrade_playerKey(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_PendingTrade_shopKey(ctx, field)
+	case "itemKey":
+		return ec.fieldContext_PendingTrade_itemKey(ctx, field)
+	case "side":
+		return ec.fieldContext_PendingTrade_side(ctx, field)
+	case "quantity":
+		return ec.fieldContext_PendingTrade_quantity(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_PendingTrade_currencyKey(ctx, field)
+	case "total":
+		return ec.fieldContext_PendingTrade_total(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_PendingTrade_createdAt(ctx, field)
+	case "command":
+		return ec.fieldContext_PendingTrade_command(ctx, field)
+	case "failedAttempts":
+		return ec.fieldContext_PendingTrade_failedAttempts(ctx, field)
+	case "failure":
+		return ec.fieldContext_PendingTrade_failure(ctx, field)
+	case "nextAttemptAt":
+		return ec.fieldContext_PendingTrade_nextAttemptAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PendingTrade", field.Name)
+}
+
+func (ec *executionContext) childFields_PendingTradeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_PendingTradeConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_PendingTradeConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_PendingTradeConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_PendingTradeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PendingTradeConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_PendingTradeEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PendingTradeEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_PendingTradeEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PendingTradeEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_PendingTradePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "trade":
+		return ec.fieldContext_PendingTradePayload_trade(ctx, field)
+	case "pendingTrade":
+		return ec.fieldContext_PendingTradePayload_pendingTrade(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PendingTradePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PendingTradePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_Player(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -5035,6 +5605,12 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_settingKey(ctx, field)
 	case "channel":
 		return ec.fieldContext_Player_channel(ctx, field)
+	case "pendingTrade":
+		return ec.fieldContext_Player_pendingTrade(ctx, field)
+	case "trades":
+		return ec.fieldContext_Player_trades(ctx, field)
+	case "ledger":
+		return ec.fieldContext_Player_ledger(ctx, field)
 	case "displayName":
 		return ec.fieldContext_Player_displayName(ctx, field)
 	case "wallets":
@@ -6133,6 +6709,14 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_revision(ctx, field)
 	case "revisions":
 		return ec.fieldContext_Setting_revisions(ctx, field)
+	case "currencyEndpoint":
+		return ec.fieldContext_Setting_currencyEndpoint(ctx, field)
+	case "pendingTrades":
+		return ec.fieldContext_Setting_pendingTrades(ctx, field)
+	case "trades":
+		return ec.fieldContext_Setting_trades(ctx, field)
+	case "tradeTotals":
+		return ec.fieldContext_Setting_tradeTotals(ctx, field)
 	case "players":
 		return ec.fieldContext_Setting_players(ctx, field)
 	case "player":
@@ -6457,6 +7041,8 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_categories(ctx, field)
 	case "promotions":
 		return ec.fieldContext_Shop_promotions(ctx, field)
+	case "externalBalance":
+		return ec.fieldContext_Shop_externalBalance(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
 }
@@ -6891,6 +7477,30 @@ func (ec *executionContext) childFields_Trade(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Trade", field.Name)
 }
 
+func (ec *executionContext) childFields_TradeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_TradeConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_TradeConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_TradeConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_TradeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TradeEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_TradeEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_TradeEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_TradePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "trade":
@@ -6931,6 +7541,60 @@ func (ec *executionContext) childFields_TradeRefusal(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type TradeRefusal", field.Name)
 }
 
+func (ec *executionContext) childFields_TradeTotal(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_TradeTotal_day(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_TradeTotal_shopKey(ctx, field)
+	case "itemKey":
+		return ec.fieldContext_TradeTotal_itemKey(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_TradeTotal_currencyKey(ctx, field)
+	case "tradeCount":
+		return ec.fieldContext_TradeTotal_tradeCount(ctx, field)
+	case "reversedCount":
+		return ec.fieldContext_TradeTotal_reversedCount(ctx, field)
+	case "unitsBought":
+		return ec.fieldContext_TradeTotal_unitsBought(ctx, field)
+	case "unitsSold":
+		return ec.fieldContext_TradeTotal_unitsSold(ctx, field)
+	case "moneyIn":
+		return ec.fieldContext_TradeTotal_moneyIn(ctx, field)
+	case "moneyOut":
+		return ec.fieldContext_TradeTotal_moneyOut(ctx, field)
+	case "averageBuyPrice":
+		return ec.fieldContext_TradeTotal_averageBuyPrice(ctx, field)
+	case "averageSellPrice":
+		return ec.fieldContext_TradeTotal_averageSellPrice(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeTotal", field.Name)
+}
+
+func (ec *executionContext) childFields_TradeTotalConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_TradeTotalConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_TradeTotalConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_TradeTotalConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_TradeTotalConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeTotalConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TradeTotalEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_TradeTotalEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_TradeTotalEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TradeTotalEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_TranslatedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "source":
@@ -6969,6 +7633,26 @@ func (ec *executionContext) childFields_TranslationCoverage(ctx context.Context,
 		return ec.fieldContext_TranslationCoverage_po(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TranslationCoverage", field.Name)
+}
+
+func (ec *executionContext) childFields_Verification(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "settingKey":
+		return ec.fieldContext_Verification_settingKey(ctx, field)
+	case "channel":
+		return ec.fieldContext_Verification_channel(ctx, field)
+	case "balanced":
+		return ec.fieldContext_Verification_balanced(ctx, field)
+	case "holdingCount":
+		return ec.fieldContext_Verification_holdingCount(ctx, field)
+	case "ledgerEntryCount":
+		return ec.fieldContext_Verification_ledgerEntryCount(ctx, field)
+	case "differenceCount":
+		return ec.fieldContext_Verification_differenceCount(ctx, field)
+	case "differences":
+		return ec.fieldContext_Verification_differences(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Verification", field.Name)
 }
 
 func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -31,6 +31,7 @@ type QueryResolver interface {
 	APIKeys(ctx context.Context, first int, after *string) (*bind.Connection[*model.APIKey], error)
 	AuditLog(ctx context.Context, setting *string, first int, after *string) (*bind.Connection[*bind.AuditEntry], error)
 	CatalogIndex(ctx context.Context) (*bind.CatalogIndex, error)
+	Verify(ctx context.Context, setting *string, channel *string) ([]*model.Verification, error)
 	Ruleset(ctx context.Context, key string, version *int) (*rulesetview.Source, error)
 	Rulesets(ctx context.Context, first int, after *string) (*bind.Connection[*rulesetview.Source], error)
 	RulesetVersions(ctx context.Context, key string, first int, after *string) (*bind.Connection[*model.RulesetVersion], error)
@@ -261,6 +262,28 @@ func (ec *executionContext) field_Query_settings_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["after"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_verify_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "setting",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["setting"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "channel",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["channel"] = arg1
 	return args, nil
 }
 
@@ -653,6 +676,50 @@ func (ec *executionContext) fieldContext_Query_catalogIndex(_ context.Context, f
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_CatalogIndex(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_verify(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_verify(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Verify(ctx, fc.Args["setting"].(*string), fc.Args["channel"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Verification) graphql.Marshaler {
+			return ec.marshalNVerification2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐVerificationᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_verify(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Verification(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_verify_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -1192,6 +1259,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Player(ctx, sel, obj)
+	case *model.PendingTrade:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._PendingTrade(ctx, sel, obj)
 	case *bind.InventoryEntry:
 		if obj == nil {
 			return graphql.Null
@@ -1408,6 +1480,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_catalogIndex(ctx, field)
+				})
+		case "verify":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_verify(ctx, field)
 				})
 		case "ruleset":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

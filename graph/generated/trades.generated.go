@@ -1826,6 +1826,22 @@ func (ec *executionContext) unmarshalNShopSellInput2githubᚗcomᚋseedᚑ1d4784
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNTrade2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐTradeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Trade) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTrade2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐTrade(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNTrade2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐTrade(ctx context.Context, sel ast.SelectionSet, v *model.Trade) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Trade!")

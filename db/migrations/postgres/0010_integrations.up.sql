@@ -37,3 +37,51 @@ CREATE INDEX webhook_deliveries_by_webhook ON webhook_deliveries (webhook_id, id
 CREATE INDEX webhook_deliveries_by_status ON webhook_deliveries (webhook_id, status, id);
 CREATE INDEX webhook_deliveries_by_due ON webhook_deliveries (webhook_id, due_at, id) WHERE due_at IS NOT NULL;
 CREATE INDEX webhook_deliveries_by_age ON webhook_deliveries (created_at);
+
+CREATE TABLE currency_endpoints (
+    setting    text COLLATE "C" NOT NULL,
+    channel    text COLLATE "C" NOT NULL,
+    url        text NOT NULL,
+    secret     bytea NOT NULL,
+    updated_at timestamptz NOT NULL,
+    PRIMARY KEY (setting, channel)
+);
+
+-- The primary key is what allows a player only one.
+CREATE TABLE pending_trades (
+    setting    text COLLATE "C" NOT NULL,
+    channel    text COLLATE "C" NOT NULL,
+    player     text COLLATE "C" NOT NULL,
+    id         text COLLATE "C" NOT NULL,
+    details    text NOT NULL,
+    attempts   integer NOT NULL,
+    failure    text NOT NULL,
+    due_at     timestamptz NOT NULL,
+    PRIMARY KEY (setting, channel, player),
+    UNIQUE (setting, channel, id)
+);
+CREATE INDEX pending_trades_by_due ON pending_trades (due_at);
+
+-- One index per filter of the history, each in the order of its pages.
+CREATE INDEX trades_by_player ON trades (setting, channel, player, id);
+CREATE INDEX trades_by_shop ON trades (setting, channel, shop, id);
+CREATE INDEX trades_by_item ON trades (setting, channel, shop_item, id);
+CREATE INDEX trades_by_revision ON trades (setting, channel, revision, id);
+
+-- Sums of trades, written with them, so that totals and counts never read them all.
+CREATE TABLE trade_days (
+    setting      text COLLATE "C" NOT NULL,
+    channel      text COLLATE "C" NOT NULL,
+    day          text COLLATE "C" NOT NULL,
+    shop         text COLLATE "C" NOT NULL,
+    shop_item    text COLLATE "C" NOT NULL,
+    currency     text COLLATE "C" NOT NULL,
+    revision     text COLLATE "C" NOT NULL,
+    trades       bigint NOT NULL,
+    reversed     bigint NOT NULL,
+    units_bought bigint NOT NULL,
+    units_sold   bigint NOT NULL,
+    money_in     bigint NOT NULL,
+    money_out    bigint NOT NULL,
+    PRIMARY KEY (setting, channel, day, shop, shop_item, currency, revision)
+);

@@ -60,6 +60,36 @@ type CatalogDownload struct {
 	TotalBytes int64 `json:"totalBytes"`
 }
 
+// A currency endpoint to remove.
+type CurrencyEndpointDeleteInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+}
+
+// The result of a change to a currency endpoint.
+type CurrencyEndpointPayload struct {
+	// The endpoint; null if refused or removed.
+	CurrencyEndpoint *model.CurrencyEndpoint `json:"currencyEndpoint,omitempty"`
+	// The `whsec_…` secret that signs its calls, if this change made one. It is shown only here.
+	Secret *string `json:"secret,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A currency endpoint to set.
+type CurrencyEndpointSetInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// An http or https URL. A private address needs `--allow-private-addresses`.
+	URL string `json:"url"`
+	// Whether to replace the secret of an endpoint that exists. The old one stops signing at once.
+	RotateSecret bool `json:"rotateSecret"`
+}
+
 // A step in a fact.
 type FactChangeInput struct {
 	// The setting's key.
@@ -158,6 +188,40 @@ type Limit struct {
 	Description string `json:"description"`
 	// Its value.
 	Value int64 `json:"value"`
+}
+
+// Where a pending trade stands now. With neither trade and no error, it was released.
+type PendingTradePayload struct {
+	// The trade, if it is settled.
+	Trade *model.Trade `json:"trade,omitempty"`
+	// The trade, if it is still pending.
+	PendingTrade *model.PendingTrade `json:"pendingTrade,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// An operator's word on a pending trade.
+type PendingTradeResolveInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The trade's `key`.
+	Trade string `json:"trade"`
+	// What the game did.
+	Outcome PendingTradeOutcome `json:"outcome"`
+	// How you know, for the audit log.
+	Reason string `json:"reason"`
+}
+
+// A pending trade to ask about.
+type PendingTradeRetryInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The trade's `key`.
+	Trade string `json:"trade"`
 }
 
 // A name for a player.
@@ -902,5 +966,49 @@ func (e *Audience) UnmarshalGQL(v any) error {
 }
 
 func (e Audience) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// What the game did with a pending trade's money.
+type PendingTradeOutcome string
+
+const (
+	// It moved the money. The trade is settled.
+	PendingTradeOutcomeApplied PendingTradeOutcome = "APPLIED"
+	// It did not, and never will. What the trade reserved is released.
+	PendingTradeOutcomeRefused PendingTradeOutcome = "REFUSED"
+)
+
+var AllPendingTradeOutcome = []PendingTradeOutcome{
+	PendingTradeOutcomeApplied,
+	PendingTradeOutcomeRefused,
+}
+
+func (e PendingTradeOutcome) IsValid() bool {
+	switch e {
+	case PendingTradeOutcomeApplied, PendingTradeOutcomeRefused:
+		return true
+	}
+	return false
+}
+
+func (e PendingTradeOutcome) String() string {
+	return string(e)
+}
+
+func (e *PendingTradeOutcome) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = PendingTradeOutcome(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid PendingTradeOutcome", str)
+	}
+	return nil
+}
+
+func (e PendingTradeOutcome) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
@@ -27,10 +28,11 @@ const (
 
 // Config is everything that an operator, or a test, can choose.
 type Config struct {
-	Listen       string
-	AdminKey     string
-	Demo         bool
-	PollInterval time.Duration
+	Listen          string
+	AdminKey        string
+	Demo            bool
+	PollInterval    time.Duration
+	CurrencyTimeout time.Duration
 
 	Database   db.Config
 	Server     server.Config
@@ -49,8 +51,9 @@ type Config struct {
 // DefaultConfig is what `serve` uses without flags.
 func DefaultConfig() Config {
 	return Config{
-		Listen:       DefaultListen,
-		PollInterval: events.DefaultPollInterval,
+		Listen:          DefaultListen,
+		PollInterval:    events.DefaultPollInterval,
+		CurrencyTimeout: gamebank.DefaultTimeout,
 
 		Database:   db.Config{DataDir: DefaultDataDir, Connections: db.DefaultConnections},
 		Server:     server.Config{Limits: server.DefaultLimits},

@@ -9,6 +9,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/history"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
@@ -29,6 +31,8 @@ type Services struct {
 	Trading *trading.Service
 
 	Webhooks *webhooks.Service
+	GameBank *gamebank.Service
+	History  *history.Service
 
 	Publishing *publishing.Service
 
@@ -57,8 +61,6 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	}
 	a.background(a.Library.Run)
 
-	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, c.Now, c.Log, c.Trading)
-	a.background(a.Trading.Run)
 	forCatalog := catalog.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
 	if a.Catalog, err = catalog.New(ctx, forCatalog, c.Catalog); err != nil {
 		return err
@@ -67,8 +69,17 @@ func (a *App) startServices(ctx context.Context) (err error) {
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
+	a.GameBank, a.History = gamebank.New(a.Database, caller, c.Now, c.CurrencyTimeout), history.New(a.Database)
+
+	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.GameBank, c.Now, c.Log, c.Trading)
+	a.background(a.Trading.Run)
+
 	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
+	a.Trading.OnTrades(history.Tally)
+	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
 	a.background(a.Webhooks.Run)
+	// Only now, since a trade that it settles must reach the recorders.
+	a.background(a.Trading.RunPending)
 
 	return nil
 }
@@ -84,6 +95,8 @@ func (a *App) resolver() *resolvers.Resolver {
 		TradingService: a.Trading,
 
 		WebhookService: a.Webhooks,
+		GameBank:       a.GameBank,
+		HistoryService: a.History,
 
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,

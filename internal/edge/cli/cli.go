@@ -49,6 +49,7 @@ func Command() *cobra.Command {
 		shopCommand(),
 		keyCommand(),
 		schemaCommand(),
+		verifyCommand(),
 		versionCommand(),
 	)
 	root.Long = root.Short + ".\n\nEach flag is also an environment variable: --database-url is LOREKEEP_DATABASE_URL."

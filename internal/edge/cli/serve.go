@@ -25,8 +25,8 @@ func serveCommand() *cobra.Command {
 	serveFlags(cmd.Flags(), &config)
 	watched := serveWatchFlags(cmd, &config.Publishing.Limits)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if config.PollInterval <= 0 || config.Database.Connections < 2 {
-			return usagef("--poll-interval must be above 0, and --database-connections at least 2")
+		if config.PollInterval <= 0 || config.CurrencyTimeout <= 0 || config.Database.Connections < 2 {
+			return usagef("--poll-interval and --currency-timeout must be above 0, and --database-connections at least 2")
 		}
 		config.Version = version()
 		config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
@@ -76,6 +76,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	})
 	flags.StringVar(&c.Catalog.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")
 	flags.DurationVar(&c.Catalog.Timeout, "catalog-timeout", c.Catalog.Timeout, "the time to fetch a package file, and again to fetch its language packs")
+	flags.DurationVar(&c.CurrencyTimeout, "currency-timeout", c.CurrencyTimeout, "how long a game has to answer about a PLACEHOLDER currency")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 
 	for _, limit := range c.Limits() {

@@ -60,6 +60,10 @@ func (d *deal) economy(*Decision) *Denial {
 	if d.item.Mode == Barter {
 		return denyIf(len(d.item.BarterPrice) == 0, CodeNoEconomy, d.texts.NoEconomy)
 	}
+	// Room is kept only for a pending trade, and a player may have one.
+	if d.Shop.Currency.External() && d.customer != nil && len(d.customer.Incoming) > 0 {
+		return &Denial{Code: CodeTradePending, Message: d.texts.TradePending}
+	}
 	return denyIf(!d.Shop.Currency.Usable(), CodeNoEconomy, d.texts.NoEconomy)
 }
 

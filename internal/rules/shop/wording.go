@@ -62,17 +62,18 @@ func (w Wording) Message(shop *Shop, decision Decision) richtext.Text {
 	case denial == nil && decision.Side == model.Sell:
 		message = shop.Texts.Sell
 	case denial == nil && decision.Price == nil:
-		values["price"] = w.list(shop, decision.Payment)
+		values["price"] = w.List(shop, decision.Payment)
 	case denial == nil:
 	case denial.Code == CodeLimitReached || denial.Code == CodeNoEconomy || denial.Code == CodeCriteriaNotMet:
 		return w.Markup(denial.Message)
 	default:
-		message, values["missing"] = denial.Message, w.list(shop, denial.Missing)
+		message, values["missing"] = denial.Message, w.List(shop, denial.Missing)
 	}
 	return richtext.Fill(w.Template(message), values)
 }
 
-func (w Wording) list(shop *Shop, costs []Cost) richtext.Text {
+// List words the lines of a barter as one text.
+func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 	entries := make([]richtext.Text, len(costs))
 	for i, cost := range costs {
 		entries[i] = w.Cost(shop, shop.Texts.MissingItem, cost)

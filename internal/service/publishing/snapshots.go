@@ -84,6 +84,19 @@ func (s *Service) Hold(tx *db.Session, world model.World) (*model.Release, *cont
 	return release, snapshot, err
 }
 
+// LockIntegrations lets one transaction at a time change the endpoints that a
+// world calls. It holds up no trade, and refuses a world that has no release.
+func LockIntegrations(tx *db.Session, world model.World) error {
+	release, err := tx.Releases().LockWorld(world, false)
+	if err != nil {
+		return err
+	}
+	if release == 0 {
+		return NotReleased(world)
+	}
+	return tx.Lock("integrations/" + world.Setting + "/" + world.Channel)
+}
+
 // NotReleased refuses a change to a world that has no release.
 func NotReleased(world model.World) error {
 	return model.Refusef(model.CodeNotFound, "setting %.128q has no release on channel %.128q", world.Setting, world.Channel).At("setting")

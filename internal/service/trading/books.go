@@ -1,6 +1,7 @@
 package trading
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -20,6 +21,8 @@ type scope struct {
 	shops    []string
 	counters []db.ShopCounterKey
 	players  []string
+	// standIn takes the place of its shop if a release has removed that, so that a pending trade can end.
+	standIn *shop.Shop
 }
 
 // addTrade adds all that a player's trade of one item touches.
@@ -51,6 +54,7 @@ type books struct {
 	changedHoldings map[db.PlayerAsset]bool
 	trades          []*model.Trade
 	reversed        []*model.Trade
+	pending         []*model.PendingTrade
 	ledger          []model.LedgerEntry
 	audit           []model.AuditEntry
 }
@@ -68,7 +72,7 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 		markets: map[string]*shop.Market{}, storedCounters: map[db.ShopCounterKey]shop.Counter{},
 		changedStates: map[string]*shop.State{}, changedHoldings: map[db.PlayerAsset]bool{},
 	}
-	shops := slices.DeleteFunc(distinct(scope.shops), func(key string) bool { return b.catalog.Shop(key) == nil })
+	shops := slices.DeleteFunc(distinct(scope.shops), func(key string) bool { return b.catalog.Shop(key) == nil && scope.standIn == nil })
 	states, err := tx.Shops().Lock(world, shops)
 	if err != nil {
 		return nil, err
@@ -81,8 +85,9 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 		if states[key] == nil {
 			return nil, fmt.Errorf("shop %q was released without a state", key)
 		}
-		b.markets[key] = s.newMarket(b.catalog.Shop(key), states[key], b.at)
-		if states[key].Advance(b.catalog.Shop(key), b.at, s.config.TimeZone) {
+		definition := b.catalog.Shop(key)
+		b.markets[key] = s.newMarket(cmp.Or(definition, scope.standIn), states[key], b.at)
+		if definition != nil && states[key].Advance(definition, b.at, s.config.TimeZone) {
 			b.changedStates[key] = states[key]
 		}
 	}
@@ -171,6 +176,7 @@ func (b *books) close(ctx context.Context) error {
 		func() error { return b.tx.Shops().SaveCounters(b.world, counters) },
 		func() error { return b.tx.Holdings().Save(b.world, b.customers, holdings) },
 		func() error { return b.tx.Trades().Add(b.trades) },
+		func() error { return b.tx.PendingTrades().Add(b.pending) },
 		func() error { return b.tx.Trades().Post(b.ledger) },
 		func() error { return b.tx.Audit().Append(b.audit...) },
 		func() error { return b.record(ctx) },

@@ -10,9 +10,12 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -47,11 +50,14 @@ type Service struct {
 	config     Config
 	recorders  []Recorder
 	queues     *queues
+	bank       *gamebank.Service
+	// attempts holds the calls in flight for pending trades.
+	attempts singleflight.Group
 }
 
 // New returns the service, which from then on takes part in every release.
-func New(database *db.DB, bus *events.Bus, content *publishing.Service, now model.Clock, log *slog.Logger, config Config) *Service {
-	s := &Service{database: database, bus: bus, publishing: content, now: now, log: log, config: config}
+func New(database *db.DB, bus *events.Bus, content *publishing.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
+	s := &Service{database: database, bus: bus, publishing: content, bank: bank, now: now, log: log, config: config}
 	s.queues = newQueues(config.QueueSize, s.commit)
 	content.OnRelease(s.followRelease)
 	return s

@@ -54,6 +54,8 @@ type ticket struct {
 	Order
 	caller  access.Caller
 	request idempotency.Request
+	// game is nil until the game has been asked for the balance.
+	game *gameReport
 
 	// abandoned is closed when the caller has left, and answered when outcome and err are final.
 	abandoned <-chan struct{}
@@ -72,10 +74,7 @@ func (s *Service) Trade(ctx context.Context, order Order) (Outcome, error) {
 	if !shop.ValidKey(order.Shop) || !shop.ValidKey(order.Item) {
 		return Outcome{}, model.Refusef(model.CodeNotFound, "there is no item %.128q in a shop %.128q", order.Item, order.Shop).At("item")
 	}
-	if err := s.queues.await(ctx, t); err != nil {
-		return Outcome{}, err
-	}
-	return t.outcome, t.err
+	return s.carryOut(ctx, t)
 }
 
 func newRequest[Input any](caller access.Caller, player model.Player, key, operation string, input Input) (idempotency.Request, error) {
@@ -94,23 +93,33 @@ func (b *books) trade(t *ticket) (Outcome, error) {
 		return Outcome{}, err
 	}
 	wording := shop.NewWording(b.snapshot, t.Language, b.release.SourceLocale)
-	decision := b.decide(market, item, t.Order)
+	decision := b.decide(market, item, t)
 	if refusal := wording.Refusal(market.Shop, decision); refusal != nil {
 		if t.Worst != nil && t.Worst.Fault != "" {
 			refusal.At(shop.WorstField(t.Side))
 		}
 		return Outcome{State: market.ItemState(b.world, item, t.Player.Key)}, refusal
 	}
+	if needsGame(market, decision) {
+		return b.reserve(t, market, decision, wording)
+	}
 	trade := market.Apply(decision, t.Player.Key)
 	b.enter(trade)
+	b.noteTrade(t.caller, trade)
+	outcome := b.outcomeOf(trade)
+	outcome.Message = wording.Message(market.Shop, decision)
+	return outcome, nil
+}
+
+func (b *books) noteTrade(caller access.Caller, trade *model.Trade) {
 	action, verb := "shopBuy", "bought"
 	if trade.Side == model.Sell {
 		action, verb = "shopSell", "sold"
 	}
-	b.note(t.caller, action, "", "%s %d × %s in shop %s as player %s (trade %s)", verb, trade.Quantity, item.Key, trade.Shop, trade.Player, trade.Key)
-	outcome := b.outcomeOf(trade)
-	outcome.Message = wording.Message(market.Shop, decision)
-	return outcome, nil
+	if trade.Status == model.TradePending {
+		verb += ", if the game moves the money,"
+	}
+	b.note(caller, action, "", "%s %d × %s in shop %s as player %s (trade %s)", verb, trade.Quantity, trade.ShopItem, trade.Shop, trade.Player, trade.Key)
 }
 
 // offer finds what an order names.
@@ -129,7 +138,8 @@ func (b *books) offer(order Order) (*shop.Market, *shop.Item, error) {
 	return market, item, nil
 }
 
-func (b *books) decide(market *shop.Market, item *shop.Item, order Order) shop.Decision {
+func (b *books) decide(market *shop.Market, item *shop.Item, t *ticket) shop.Decision {
+	order := t.Order
 	asked := shop.Order{Item: item, Side: order.Side, Measure: order.Measure, Quantity: order.Quantity}
 	denied := func(code string, message shop.Text) shop.Decision {
 		return shop.Decision{Item: item, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
@@ -139,8 +149,8 @@ func (b *books) decide(market *shop.Market, item *shop.Item, order Order) shop.D
 			return denied(shop.CodeInvalidAmount, market.Shop.Texts.InvalidAmount)
 		}
 	}
-	decision := market.Decide(asked, b.customers[order.Player.Key])
-	if decision.Denial == nil && decision.Price != nil && market.Shop.Currency.External() {
+	decision := market.Decide(asked, b.customerOf(t))
+	if needsGame(market, decision) && t.game != nil && !t.game.usable {
 		return denied(shop.CodeNoEconomy, market.Shop.Texts.NoEconomy)
 	}
 	return decision

@@ -10,7 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/notification"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -27,22 +27,38 @@ func (s *Service) forDiscord(ctx context.Context, webhook *model.Webhook, delive
 	if err != nil {
 		return "", nil, err
 	}
-	translator := translation.Of(snapshot).Translator(locale.Prefer(webhook.Locale), release.SourceLocale)
-	announcement, err := announce(delivery)
+	wording := shop.NewWording(snapshot, locale.Prefer(webhook.Locale), release.SourceLocale)
+	announcement, err := announce(delivery, wording)
 	if err != nil {
 		return "", nil, err
 	}
 	announcement.Webhook = webhook.Key
 	announcement.Values["setting"], announcement.Values["channel"] = cmp.Or(release.DisplayName, release.Setting), release.Channel
-	if body, err = json.Marshal(notification.Discord(snapshot, translator, announcement)); err != nil {
+	if body, err = json.Marshal(notification.Discord(snapshot, wording.Translator, announcement)); err != nil {
 		return "", nil, err
 	}
 	target, err = confirming(webhook.URL)
 	return target, body, err
 }
 
-func announce(delivery *model.WebhookDelivery) (notification.Announcement, error) {
-	if delivery.EventType == model.WebhookEventTypeReleaseCreated {
+func announce(delivery *model.WebhookDelivery, wording shop.Wording) (notification.Announcement, error) {
+	switch delivery.EventType {
+	case model.WebhookEventTypeTradeSettled, model.WebhookEventTypeTradeReversed:
+		var stored event[tradeData]
+		if err := json.Unmarshal([]byte(delivery.Payload), &stored); err != nil {
+			return notification.Announcement{}, err
+		}
+		data := stored.Data
+		total, err := model.ParseMoney(data.Total)
+		trade := &model.Trade{
+			Shop: data.Shop, ShopItem: data.ShopItem, Item: data.Item, Player: data.Player,
+			Side: data.Side, Quantity: data.Quantity, Price: model.Price{Total: total}, Payment: data.Payment,
+		}
+		if delivery.EventType == model.WebhookEventTypeTradeReversed {
+			trade.Status = model.TradeReversed
+		}
+		return notification.OfTrade(wording, trade, data.PlayerName), err
+	case model.WebhookEventTypeReleaseCreated:
 		var stored event[releaseData]
 		err := json.Unmarshal([]byte(delivery.Payload), &stored)
 		return notification.Announcement{Occasion: notification.Release, Values: map[string]string{

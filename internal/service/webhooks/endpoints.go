@@ -141,14 +141,7 @@ func (s *Service) change(ctx context.Context, ref Ref, action, verb string, work
 // withWorld lets one admin at a time work on a world's webhooks.
 func (s *Service) withWorld(ctx context.Context, world model.World, work func(*db.Session, []*model.Webhook) error) error {
 	return s.database.Write(ctx, func(tx *db.Session) error {
-		release, err := tx.Releases().LockWorld(world, false)
-		if err != nil {
-			return err
-		}
-		if release == 0 {
-			return publishing.NotReleased(world)
-		}
-		if err := tx.Lock("webhooks/" + world.Setting + "/" + world.Channel); err != nil {
+		if err := publishing.LockIntegrations(tx, world); err != nil {
 			return err
 		}
 		existing, err := tx.Webhooks().InWorld(world)

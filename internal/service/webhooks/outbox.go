@@ -9,8 +9,62 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+// AnnounceTrades puts trades of one world in the outbox, within the transaction
+// that settles or reverses them. It takes at most three statements, and one if
+// no webhook wants them.
+func (s *Service) AnnounceTrades(_ context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error {
+	if len(trades) == 0 {
+		return nil
+	}
+	world := trades[0].World
+	webhooks, err := tx.Webhooks().InWorld(world)
+	if err != nil {
+		return err
+	}
+	recipients := map[*model.Trade][]*model.Webhook{}
+	var players []string
+	for _, trade := range trades {
+		if wanting := wantingTrade(webhooks, shop.Of(snapshot).Shop(trade.Shop), tradeEventType(trade)); len(wanting) > 0 {
+			recipients[trade], players = wanting, append(players, trade.Player)
+		}
+	}
+	if len(players) == 0 {
+		return nil
+	}
+	names, err := tx.Players().DisplayNames(world, players...)
+	if err != nil {
+		return err
+	}
+	var deliveries []*model.WebhookDelivery
+	now := s.now()
+	for _, trade := range trades {
+		more, err := address(recipients[trade], tradeEventType(trade), now, newTradeData(trade, names[trade.Player]))
+		if err != nil {
+			return err
+		}
+		deliveries = append(deliveries, more...)
+	}
+	return s.enqueue(tx, deliveries)
+}
+
+func tradeEventType(trade *model.Trade) model.WebhookEventType {
+	if trade.Status == model.TradeReversed {
+		return model.WebhookEventTypeTradeReversed
+	}
+	return model.WebhookEventTypeTradeSettled
+}
+
+// wantingTrade takes a nil shop for one that a release has removed.
+func wantingTrade(webhooks []*model.Webhook, in *shop.Shop, eventType model.WebhookEventType) []*model.Webhook {
+	return slices.DeleteFunc(wanting(webhooks, eventType), func(w *model.Webhook) bool {
+		return !w.AllShops && (in == nil || in.NotificationWebhookID != w.Key)
+	})
+}
 
 func wanting(webhooks []*model.Webhook, eventType model.WebhookEventType) []*model.Webhook {
 	return slices.DeleteFunc(slices.Clone(webhooks), func(w *model.Webhook) bool { return !w.Enabled || !slices.Contains(w.Events, eventType) })

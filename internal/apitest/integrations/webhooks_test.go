@@ -1,88 +1,18 @@
-package apitest
+package integrations
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
-	"net/http/httptest"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
-	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
-
-func allowLoopback(c *app.Config) { c.Outbound.AllowPrivate = true }
-
-// remote is an endpoint on loopback. Each call waits for the test to answer it.
-type remote struct {
-	URL string
-
-	t     *testing.T
-	calls chan *remoteCall
-}
-
-type remoteCall struct {
-	*http.Request
-	testkit.JSON
-	body   string
-	answer chan http.HandlerFunc
-}
-
-func newRemote(t *testing.T) *remote {
-	endpoint := &remote{t: t, calls: make(chan *remoteCall, 100)}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		call := &remoteCall{Request: r, body: string(body), answer: make(chan http.HandlerFunc, 1)}
-		endpoint.calls <- call
-		select {
-		case answer := <-call.answer:
-			answer(w, r)
-		case <-r.Context().Done():
-		case <-t.Context().Done():
-			w.WriteHeader(http.StatusServiceUnavailable)
-		}
-	}))
-	t.Cleanup(server.Close)
-	endpoint.URL = server.URL
-	return endpoint
-}
-
-func (r *remote) next() *remoteCall {
-	r.t.Helper()
-	select {
-	case call := <-r.calls:
-		call.JSON = testkit.ParseJSON(r.t, call.body)
-		return call
-	case <-time.After(testkit.Patience):
-		r.t.Fatal("the endpoint was not called")
-		return nil
-	}
-}
-
-func (c *remoteCall) reply(status int, body string) *remoteCall {
-	c.answer <- func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
-	return c
-}
-
-func (c *remoteCall) signedWith(secret string) bool {
-	key, _ := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))
-	mac := hmac.New(sha256.New, key)
-	fmt.Fprintf(mac, "%s.%s.%s", c.Header.Get("webhook-id"), c.Header.Get("webhook-timestamp"), c.body)
-	return strings.Contains(c.Header.Get("webhook-signature"), "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
-}
 
 // onWebhook runs a mutation whose input names the webhook "news", unless fields say otherwise.
 func onWebhook(c testkit.Client, mutation, inputType, selection string, fields testkit.Vars) testkit.JSON {
@@ -281,4 +211,51 @@ func TestManagingWebhooks(t *testing.T) {
 		require.Contains(t, audit, "deleted webhook news, which calls hooks.invalid")
 		require.NotContains(t, audit, "secret-token")
 	})
+}
+
+func TestAShopPicksItsWebhookAndADeadOneHoldsUpNothing(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		revision, named, dead := s.Publish(walletShops), newRemote(t), newRemote(t)
+		createWebhook(s, testkit.Vars{"url": named.URL})
+		createWebhook(s, testkit.Vars{"key": "dead", "url": dead.URL, "allShops": true})
+		fund(s, "ada", "100")
+
+		buy(s, "ada", testkit.Vars{"shop": "inn"}).Is("/trade/total", `"2.00"`)
+		dead.next() // It never answers.
+		order := testkit.Vars{"quantity": 3, "idempotencyKey": "once"}
+		key := buy(s, "ada", order).Text("/trade/key")
+		require.Equal(t, key, buy(s, "ada", order).Text("/trade/key"))
+		require.Equal(t, "INSUFFICIENT_FUNDS", buy(s, "ada", testkit.Vars{"quantity": 50}).Refusal())
+
+		call := named.next().reply(http.StatusOK, "")
+		require.Equal(t, "trade.settled", call.Text("/type"))
+		call.Is("/data", `{"setting": "game", "channel": "live", "trade": "`+key+`", "revision": "`+revision+`", "shop": "forge",
+			"shopItem": "rope", "item": "rope", "player": "ada", "side": "BUY", "quantity": 3, "currency": "vault",
+			"subtotal": "30.00", "discount": "0.00", "tax": "0.00", "total": "30.00"}`)
+		require.Equal(t, 1, webhookLog(s, "news").Int("/deliveries/totalCount"), "a replay and a refusal announce nothing")
+		require.Equal(t, 2, webhookLog(s, "dead").Int("/deliveries/totalCount"))
+
+		reverse(s, key)
+		call = named.next().reply(http.StatusOK, "")
+		require.Equal(t, []string{"trade.reversed", key}, []string{call.Text("/type"), call.Text("/data/trade")})
+	}, allowLoopback)
+}
+
+func TestAHostileNameReachesDiscordAsTextAndPingsNobody(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(walletShops)
+		discord := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": discord.URL, "format": "DISCORD"})
+		s.Admin.Mutate(`mutation { playerDisplayNameSet(input: {setting: "game", player: "ada", displayName: "<red>@everyone {price}"}) { userErrors { code } } }`, nil)
+		fund(s, "ada", "100")
+
+		buy(s, "ada", testkit.Vars{"quantity": 2})
+		discord.next().reply(http.StatusOK, "{}").Is("", `{
+			"content": "**<red>@everyone {price}** bought 2 × Rope at The Forge for 20.00 g", "allowed_mentions": {"parse": []}
+		}`)
+		onWebhook(s.Admin, "webhookUpdate", "WebhookUpdateInput", "", testkit.Vars{"locale": "pt-BR"})
+		awaitAttempts(t, s, 1)
+		buy(s, "ada", testkit.Vars{"item": "lamp"})
+		require.Equal(t, "**<red>@everyone {price}** comprou 1 × lamp por 2 × Corda", discord.next().reply(http.StatusOK, "{}").Text("/content"))
+	}, allowLoopback)
 }

@@ -1,0 +1,125 @@
+package db
+
+import (
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const oneDay = 24 * time.Hour
+
+// HistoryStore reads the trades and the ledger, and keeps the trades' daily sums.
+type HistoryStore struct {
+	gorm     *gorm.DB
+	postgres bool
+}
+
+// History returns the store of history.
+func (s *Session) History() HistoryStore { return HistoryStore{s.gorm, s.postgres} }
+
+// Trades returns the matching trades with keys below before, newest first.
+func (s HistoryStore) Trades(world model.World, filter model.TradeFilter, before string, limit int) ([]*model.Trade, error) {
+	// One upper bound, since SQLite seeks by only one and might pick the looser.
+	if filter.Until != nil && (before == "" || model.FirstTimeKey(*filter.Until) < before) {
+		before = model.FirstTimeKey(*filter.Until)
+	}
+	filter.Until = nil
+	return findAll(newestKeysFirst(s.trades(world, filter), before, limit), (*tradeRecord).trade)
+}
+
+// CountTrades counts what Trades pages through. Whole days come from their
+// sums, so it reads only the trades of two part days, or of one player.
+func (s HistoryStore) CountTrades(world model.World, filter model.TradeFilter) (int, error) {
+	whole := filter
+	var parts []model.TradeFilter
+	if filter.From != nil {
+		whole.From = new(nextMidnight(*filter.From))
+		parts = append(parts, between(filter, filter.From, whole.From))
+	}
+	if filter.Until != nil {
+		whole.Until = new(filter.Until.Truncate(oneDay))
+		parts = append(parts, between(filter, whole.Until, filter.Until))
+	}
+	if filter.Player != nil || len(parts) == 2 && whole.From.After(*whole.Until) {
+		return count(s.trades(world, filter))
+	}
+	var total int
+	if err := s.days(world, whole).Select("coalesce(sum(trades), 0)").Scan(&total).Error; err != nil {
+		return 0, err
+	}
+	for _, part := range parts {
+		more, err := count(s.trades(world, part))
+		if err != nil {
+			return 0, err
+		}
+		total += more
+	}
+	return total, nil
+}
+
+func between(filter model.TradeFilter, from, until *time.Time) model.TradeFilter {
+	filter.From, filter.Until = from, until
+	return filter
+}
+
+// nextMidnight returns the first start of a day in UTC that is not before an instant.
+func nextMidnight(at time.Time) time.Time { return at.Add(oneDay - 1).Truncate(oneDay) }
+
+func (s HistoryStore) trades(world model.World, filter model.TradeFilter) *gorm.DB {
+	query := whereSet(ofContent(inWorld(s.gorm.Model(&tradeRecord{}), world), filter), "player = ?", filter.Player)
+	if filter.From != nil {
+		query = query.Where("id >= ?", model.FirstTimeKey(*filter.From))
+	}
+	if filter.Until != nil {
+		query = query.Where("id < ?", model.FirstTimeKey(*filter.Until))
+	}
+	return query
+}
+
+func ofContent(query *gorm.DB, filter model.TradeFilter) *gorm.DB {
+	query = whereSet(query, "shop = ?", filter.Shop)
+	query = whereSet(query, "shop_item = ?", filter.Item)
+	return whereSet(query, "revision = ?", filter.Revision)
+}
+
+func whereSet[T any](query *gorm.DB, condition string, value *T) *gorm.DB {
+	if value == nil {
+		return query
+	}
+	return query.Where(condition, *value)
+}
+
+func newestKeysFirst(query *gorm.DB, before string, limit int) *gorm.DB {
+	if before != "" {
+		query = query.Where("id < ?", before)
+	}
+	return query.Order("id DESC").Limit(limit)
+}
+
+// LedgerFilter narrows a player's ledger. A nil field narrows nothing.
+type LedgerFilter struct {
+	Kind         *model.AssetKind
+	Asset, Trade *string
+}
+
+// Ledger returns a player's matching entries with keys below before, newest first.
+func (s HistoryStore) Ledger(player model.Player, filter LedgerFilter, before string, limit int) ([]*model.LedgerEntry, error) {
+	return findAll(newestKeysFirst(s.ledger(player, filter), before, limit), func(r *ledgerRecord) *model.LedgerEntry {
+		return &model.LedgerEntry{
+			Key: r.ID, World: player.World, Player: player.Key, Posting: model.Posting{Asset: model.Asset{Kind: r.Kind, Key: r.Asset}, Delta: r.Delta},
+			Balance: r.Balance, Cause: r.Cause, Trade: r.TradeID, Reason: r.Reason, CreatedAt: r.CreatedAt.UTC(),
+		}
+	})
+}
+
+// CountLedger counts what Ledger pages through.
+func (s HistoryStore) CountLedger(player model.Player, filter LedgerFilter) (int, error) {
+	return count(s.ledger(player, filter))
+}
+
+func (s HistoryStore) ledger(player model.Player, filter LedgerFilter) *gorm.DB {
+	query := whereSet(ofPlayer(s.gorm.Model(&ledgerRecord{}), player), "kind = ?", filter.Kind)
+	return whereSet(whereSet(query, "asset = ?", filter.Asset), "trade_id = ?", filter.Trade)
+}

@@ -1,0 +1,40 @@
+package db
+
+import (
+	"math/big"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Account is one wallet or item of one player, as stored and as its ledger adds up.
+type Account struct {
+	PlayerAsset
+	Stored   int64
+	Computed *big.Int
+	Entries  int64
+}
+
+// VisitAccounts hands over each account of a world that has a holding or a
+// ledger entry, by player. It is one statement, so it sees one instant while
+// trading goes on, and it holds one account in memory at a time.
+func (s HistoryStore) VisitAccounts(world model.World, visit func(Account)) error {
+	holdings := inWorld(s.gorm.Model(&holdingRecord{}), world).Where("kind <> ?", model.AssetFact).
+		Select("player, kind, asset, amount, 0 AS delta, 0 AS entries")
+	ledger := inWorld(s.gorm.Model(&ledgerRecord{}), world).Select("player, kind, asset, 0, delta, 1")
+	rows, err := s.gorm.Raw(`SELECT player, kind, asset, sum(amount), sum(entries), `+sumWidely("delta")+`
+		FROM (? UNION ALL ?) AS accounts GROUP BY player, kind, asset ORDER BY player, kind, asset`, holdings, ledger).Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var a Account
+		var sum wideSum
+		if err := rows.Scan(&a.Player, &a.Kind, &a.Key, &a.Stored, &a.Entries, &sum.High, &sum.Low); err != nil {
+			return err
+		}
+		a.Computed = sum.value()
+		visit(a)
+	}
+	return rows.Err()
+}
