@@ -28,6 +28,7 @@ var records = []schema.Tabler{
 	&holdingRecord{},
 	&tradeRecord{},
 	&ledgerRecord{},
+	&openMenuRecord{},
 
 	&webhookRecord{},
 	&deliveryRecord{},

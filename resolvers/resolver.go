@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/history"
 	"github.com/lorekeep/lorekeep/internal/service/library"
+	"github.com/lorekeep/lorekeep/internal/service/menus"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/translating"
@@ -31,6 +32,7 @@ type Resolver struct {
 	Now     model.Clock
 
 	TradingService *trading.Service
+	MenuService    *menus.Service
 
 	WebhookService *webhooks.Service
 	GameBank       *gamebank.Service

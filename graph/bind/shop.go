@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
@@ -45,9 +46,7 @@ func (s *Shop) Key() string { return s.Front.Shop.Key }
 func (s *Shop) Name() string { return s.Front.Shop.Name }
 
 // Title is the shop's title, else its name.
-func (s *Shop) Title() richtext.Text {
-	return textOr(s.Front.Wording, s.Front.Shop.Texts.Title, s.Name())
-}
+func (s *Shop) Title() (richtext.Text, error) { return menu.Perform(s.Front, menu.Scene.Title) }
 
 func textOr(wording shop.Wording, text shop.Text, fallback string) richtext.Text {
 	if text.Source == "" {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
@@ -23,10 +24,14 @@ func (i *ShopItem) ID() string { return viewID("ShopItem", i.Front, i.Product.Ke
 func (i *ShopItem) Key() string { return i.Product.Key }
 
 // Name is the product's, else that of its goods.
-func (i *ShopItem) Name() richtext.Text { return i.Front.Wording.Markup(i.Product.Label()) }
+func (i *ShopItem) Name() (richtext.Text, error) {
+	return menu.Perform(i.Front, func(scene menu.Scene) richtext.Text { return scene.Name(i.Product) })
+}
 
 // Lore is the product's own.
-func (i *ShopItem) Lore() []*richtext.Text { return lines(i.Front.Wording, i.Product.Lore) }
+func (i *ShopItem) Lore() ([]richtext.Text, error) {
+	return menu.Perform(i.Front, func(scene menu.Scene) []richtext.Text { return scene.Lore(i.Product) })
+}
 
 func lines(wording shop.Wording, texts []shop.Text) []*richtext.Text {
 	return Pointers(Map(wording.Templates(texts), richtext.Markup))

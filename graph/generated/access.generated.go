@@ -43,6 +43,10 @@ type MutationResolver interface {
 	PlayerDisplayNameSet(ctx context.Context, input api.PlayerDisplayNameSetInput) (*api.PlayerPayload, error)
 	RulesetImport(ctx context.Context, input api.RulesetImportInput) (*api.RulesetImportPayload, error)
 	RulesetCurrentSet(ctx context.Context, input api.RulesetCurrentSetInput) (*api.RulesetCurrentSetPayload, error)
+	MenuClick(ctx context.Context, input api.MenuClickInput) (*api.MenuClickPayload, error)
+	MenuOpen(ctx context.Context, input api.MenuOpenInput) (*api.MenuOpenPayload, error)
+	MenuRefresh(ctx context.Context, input api.MenuPlayerInput) (*api.MenuPlayerPayload, error)
+	MenuClose(ctx context.Context, input api.MenuPlayerInput) (*api.MenuPlayerPayload, error)
 	RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error)
 	ReleaseRollback(ctx context.Context, input api.ReleaseRollbackInput) (*api.ReleasePayload, error)
 	ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error)
@@ -206,6 +210,62 @@ func (ec *executionContext) field_Mutation_inventoryTake_args(ctx context.Contex
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (api.InventoryChangeInput, error) {
 			return ec.unmarshalNInventoryChangeInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐInventoryChangeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_menuClick_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MenuClickInput, error) {
+			return ec.unmarshalNMenuClickInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuClickInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_menuClose_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MenuPlayerInput, error) {
+			return ec.unmarshalNMenuPlayerInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuPlayerInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_menuOpen_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MenuOpenInput, error) {
+			return ec.unmarshalNMenuOpenInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuOpenInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_menuRefresh_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MenuPlayerInput, error) {
+			return ec.unmarshalNMenuPlayerInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuPlayerInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2580,6 +2640,182 @@ func (ec *executionContext) fieldContext_Mutation_rulesetCurrentSet(ctx context.
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_menuClick(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_menuClick(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MenuClick(ctx, fc.Args["input"].(api.MenuClickInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MenuClickPayload) graphql.Marshaler {
+			return ec.marshalNMenuClickPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuClickPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_menuClick(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MenuClickPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_menuClick_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_menuOpen(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_menuOpen(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MenuOpen(ctx, fc.Args["input"].(api.MenuOpenInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MenuOpenPayload) graphql.Marshaler {
+			return ec.marshalNMenuOpenPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuOpenPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_menuOpen(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MenuOpenPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_menuOpen_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_menuRefresh(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_menuRefresh(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MenuRefresh(ctx, fc.Args["input"].(api.MenuPlayerInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MenuPlayerPayload) graphql.Marshaler {
+			return ec.marshalNMenuPlayerPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuPlayerPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_menuRefresh(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MenuPlayerPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_menuRefresh_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_menuClose(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_menuClose(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MenuClose(ctx, fc.Args["input"].(api.MenuPlayerInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MenuPlayerPayload) graphql.Marshaler {
+			return ec.marshalNMenuPlayerPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuPlayerPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_menuClose(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MenuPlayerPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_menuClose_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_revisionRelease(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4638,6 +4874,34 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "rulesetCurrentSet":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_rulesetCurrentSet(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "menuClick":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_menuClick(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "menuOpen":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_menuOpen(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "menuRefresh":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_menuRefresh(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "menuClose":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_menuClose(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

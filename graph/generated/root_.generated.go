@@ -25,6 +25,7 @@ type ResolverRoot interface {
 	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
 	InventoryEntry() InventoryEntryResolver
+	MenuEvent() MenuEventResolver
 	Mutation() MutationResolver
 	Player() PlayerResolver
 	Query() QueryResolver
@@ -82,6 +83,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FactSetInput", ec.unmarshalInputFactSetInput),
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
 			graphql.NewInputUnmarshaler("InventoryChangeInput", ec.unmarshalInputInventoryChangeInput),
+			graphql.NewInputUnmarshaler("MenuClickInput", ec.unmarshalInputMenuClickInput),
+			graphql.NewInputUnmarshaler("MenuOpenInput", ec.unmarshalInputMenuOpenInput),
+			graphql.NewInputUnmarshaler("MenuPlayerInput", ec.unmarshalInputMenuPlayerInput),
 			graphql.NewInputUnmarshaler("PendingTradeResolveInput", ec.unmarshalInputPendingTradeResolveInput),
 			graphql.NewInputUnmarshaler("PendingTradeRetryInput", ec.unmarshalInputPendingTradeRetryInput),
 			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
@@ -1617,6 +1621,465 @@ type RulesetVersionEdge @content {
   cursor: String!
   "The entry."
   node: RulesetVersion!
+}
+`, BuiltIn: false},
+	{Name: "../menus.graphqls", Input: `extend type Shop {
+  "The shop's menu, drawn for its player and language. What does not exist gives way to the nearest that does."
+  menu(
+    "A tab's key, or outside a shell a category's. By default the shop's default view."
+    view: String
+    "Counts from 0."
+    page: Int! = 0
+    "The key of a product, to draw its submenu."
+    item: String
+  ): Menu!
+  "The height of the main menu."
+  menuRows: Int!
+  "The keys of the item pools that the shop draws from."
+  poolKeys: [String!]!
+  "What a player must meet to enter."
+  criteria: [Criterion!]!
+}
+
+extend type ShopItem {
+  "The name and the lines that its slot in the menu shows, with prices, stock and placeholders filled in."
+  display: ProductDisplay!
+  "False if neither the product nor its goods have a name, so that ` + "`" + `name` + "`" + ` is made from a material or a key."
+  hasName: Boolean!
+  "What a player must meet to trade it."
+  criteria: [Criterion!]!
+}
+
+extend type Setting {
+  "The value of one placeholder. Null for an unknown shop, item or key, and for the cooldown of a shop that never resets."
+  placeholder(
+    "Such as ` + "`" + `%typewriter_shop:chandlery:0:stock%` + "`" + `. The percent signs may be left out."
+    name: String!
+    "Whose stock and promotions count. A token implies its own player."
+    player: String
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): Text @access(to: [ANYONE])
+  "A MiniMessage text of the caller's own, with its placeholders and ` + "`" + `{player}` + "`" + ` filled in, in one pass."
+  expandText(
+    "At most 4096 bytes."
+    template: String!
+    "Whose name, stock and promotions count. A token implies its own player."
+    player: String
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): Text! @access(to: [ANYONE])
+}
+
+extend type Player {
+  "The menu that was opened for the player with ` + "`" + `menuOpen` + "`" + `, where they now are in it; null if there is none."
+  openMenu("By default the language that it was opened with, else ` + "`" + `Accept-Language` + "`" + `." locale: Locale): Menu
+}
+
+extend type Mutation {
+  """
+  Does what a slot offered when its menu was drawn, or answers the quantity dialog, and returns the next menu.
+  A click that the slot does not list does nothing. Codes: ` + "`" + `MENU_OUTDATED` + "`" + `, and those of ` + "`" + `shopBuy` + "`" + ` and ` + "`" + `shopSell` + "`" + `.
+  """
+  menuClick("The click." input: MenuClickInput!): MenuClickPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Opens a shop for a player, in place of any menu that they had open, and tells ` + "`" + `menuChanged` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `.
+  """
+  menuOpen("What to open, and for whom." input: MenuOpenInput!): MenuOpenPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Has ` + "`" + `menuChanged` + "`" + ` send a player's open menu afresh. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
+  menuRefresh("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Closes a player's open menu. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
+  menuClose("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+extend type Subscription {
+  """
+  A player's open menu: at once, and again whenever it is opened, refreshed, moved through or closed, or its shop is
+  released or reset. A change of the stock on display redraws it too, no more often than ` + "`" + `refreshTicks` + "`" + `.
+  """
+  menuChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The player's key. A token implies its own."
+    player: String
+    "By default the language that the menu was opened with, else ` + "`" + `Accept-Language` + "`" + `."
+    locale: Locale
+  ): MenuEvent! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+"One screen of a shop, ready to draw: a grid of slots."
+type Menu @access(to: [ANYONE]) {
+  "Opaque. Send it back with a click on this drawing."
+  ticket: String!
+  "The shop, as it stood when this was drawn."
+  shop: Shop!
+  "What stands above the grid."
+  title: Text!
+  "The height of the grid: 1 to 6, or 10 in an extended shell."
+  rows: Int!
+  "The width of the grid, which is always 9."
+  columns: Int!
+  "The page of products, from 0."
+  page: Int!
+  "How many pages there are; at least 1."
+  pageCount: Int!
+  "The key of the view on display; null if there is none."
+  view: String
+  "The views that the player may see, for a client that draws its own tabs. Empty in a submenu."
+  tabs: [MenuTab!]!
+  "The product whose submenu this is; null on a page of products."
+  selectedItem: ShopItem
+  "The cells that show something, in order of index."
+  slots: [MenuSlot!]!
+  "The quantity dialog to show over the grid; null if there is none. A click on a slot dismisses it."
+  dialog: MenuDialog
+  "The shop's ` + "`" + `criteriaFailMessage` + "`" + ` for a player who may not enter, who gets no slots; otherwise null."
+  deniedMessage: Text @goField(name: "Denied")
+}
+
+"One cell of a menu."
+type MenuSlot @access(to: [ANYONE]) {
+  "` + "`" + `row × 9 + column` + "`" + `."
+  index: Int!
+  "From 0, at the left."
+  column: Int!
+  "From 0, at the top."
+  row: Int!
+  "What it holds."
+  kind: MenuSlotKind!
+  "Its picture; null if the layout gives none."
+  icon: MenuIcon
+  "Its name, which may be empty."
+  name: Text!
+  "The lines below the name."
+  lore: [Text!]!
+  "The product that it shows, or that its actions trade; otherwise null."
+  item: ShopItem
+  "Which click does what. Empty for a slot that does nothing, such as the next page's button on the last page."
+  actions: [MenuSlotAction!]!
+  "True for the tab of the view on display."
+  active: Boolean!
+}
+
+"What a slot holds."
+enum MenuSlotKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.SlotKind") {
+  "Something that the shop offers."
+  PRODUCT
+  "The stand-in for a product whose criteria the player fails."
+  LOCKED
+  "A button."
+  BUTTON
+  "A button that leads to a view."
+  TAB
+  "A layout item that is only looked at."
+  DECORATION
+  "The shop's ` + "`" + `fillerItem` + "`" + `."
+  FILLER
+}
+
+"The picture of a slot."
+type MenuIcon @access(to: [ANYONE]) {
+  "The goods to draw; null for a button of the default layout, which has only a material."
+  item: GameItem
+  "The game's name for the look, such as ` + "`" + `ARROW` + "`" + `; null if there is none."
+  material: String
+  "The number to show on it; 1 for none."
+  amount: Int!
+  "Whether it shines."
+  glint: Boolean!
+  "The number of a custom model; 0 for none."
+  customModelData: Int!
+}
+
+"What one click on a slot does."
+type MenuSlotAction @access(to: [ANYONE]) {
+  "The click."
+  click: MenuClick!
+  "What it does."
+  action: MenuAction!
+  "The units of ` + "`" + `BUY_1` + "`" + ` and ` + "`" + `SELL_1` + "`" + `; otherwise null."
+  quantity: Int
+  "Where ` + "`" + `OPEN_VIEW` + "`" + ` leads; otherwise null."
+  view: String
+  "What the trade would come to now, for ` + "`" + `maxTotal` + "`" + ` or ` + "`" + `minTotal` + "`" + `; null for an action that does not trade by itself."
+  quote: Quote
+}
+
+"A way of pressing a slot."
+enum MenuClick @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Click") {
+  "The main button."
+  LEFT_CLICK
+  "The other button."
+  RIGHT_CLICK
+  "The main button, with Shift held."
+  SHIFT_LEFT_CLICK
+  "The other button, with Shift held."
+  SHIFT_RIGHT_CLICK
+  "The middle button."
+  MIDDLE_CLICK
+  "Two quick clicks."
+  DOUBLE_CLICK
+  "The key 1."
+  NUMBER_KEY_1
+  "The key 2."
+  NUMBER_KEY_2
+  "The key 3."
+  NUMBER_KEY_3
+  "The key 4."
+  NUMBER_KEY_4
+  "The key 5."
+  NUMBER_KEY_5
+  "The key 6."
+  NUMBER_KEY_6
+  "The key 7."
+  NUMBER_KEY_7
+  "The key 8."
+  NUMBER_KEY_8
+  "The key 9."
+  NUMBER_KEY_9
+  "The key that drops one item."
+  DROP
+  "The key that drops a stack."
+  DROP_ALL
+  "The key that swaps hands."
+  SWAP_OFFHAND
+  "The key that moves forward."
+  MOVE_UP
+  "The key that moves back."
+  MOVE_DOWN
+  "The key that moves left."
+  MOVE_LEFT
+  "The key that moves right."
+  MOVE_RIGHT
+  "The key that jumps."
+  JUMP
+  "The key that sneaks."
+  SNEAK
+  "The key that sprints."
+  SPRINT
+  "The wheel, upward."
+  SCROLL_UP
+  "The wheel, downward."
+  SCROLL_DOWN
+}
+
+"What a click does."
+enum MenuAction @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Action") {
+  "Buys the action's ` + "`" + `quantity` + "`" + `, which is 1 unless the button says otherwise."
+  BUY_1
+  "Sells the action's ` + "`" + `quantity` + "`" + `, which is 1 unless the button says otherwise."
+  SELL_1
+  "Buys one stack."
+  BUY_STACK
+  "Sells one stack."
+  SELL_STACK
+  "Buys as many as the player can."
+  BUY_MAX
+  "Sells all that the player holds, as far as the limit allows."
+  SELL_ALL
+  "Asks how many to buy."
+  BUY_CUSTOM
+  "Asks how many to sell."
+  SELL_CUSTOM
+  "Opens the product's submenu."
+  BUY_SUBMENU
+  "Opens the same submenu as ` + "`" + `BUY_SUBMENU` + "`" + `."
+  SELL_SUBMENU
+  "Turns to the next page."
+  NEXT_PAGE
+  "Turns to the page before."
+  PREV_PAGE
+  "Says the shop's ` + "`" + `infoMessage` + "`" + `."
+  INFO
+  "Closes the menu."
+  CLOSE
+  "Leaves a submenu for its page, or a view for its parent. At the top it closes the menu."
+  BACK
+  "Switches to another view."
+  OPEN_VIEW
+}
+
+"A view that a player can switch to."
+type MenuTab @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Tab") {
+  "What ` + "`" + `Shop.menu` + "`" + ` takes as ` + "`" + `view` + "`" + `."
+  key: String!
+  "The shop whose menu has the view. Shops that share a shell list each other's."
+  shopKey: String! @goField(name: "Shop")
+  "Its name."
+  name: Text!
+  "True for the view on display and for its ancestors."
+  active: Boolean!
+}
+
+"A question for a quantity. Answer it with ` + "`" + `menuClick` + "`" + `, giving ` + "`" + `amount` + "`" + ` and no ` + "`" + `slot` + "`" + `."
+type MenuDialog @access(to: [ANYONE]) {
+  "The product."
+  item: ShopItem!
+  "Whether the answer is bought or sold."
+  side: TradeSide!
+  "The question."
+  prompt: Text!
+  "The label of the field."
+  label: Text!
+  "The label of the button."
+  confirm: Text!
+  "What the field starts with."
+  initialValue: String!
+  "The shop's ` + "`" + `amountInputWidth` + "`" + `."
+  width: Int!
+  "The most characters that the field should take."
+  maxLength: Int!
+}
+
+"A product as its slot shows it."
+type ProductDisplay @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Display") {
+  "Its name."
+  name: Text!
+  "The goods' own lore, the product's, and then the shop's ` + "`" + `priceLore` + "`" + `."
+  lore: [Text!]!
+}
+
+"A comparison of one of a player's facts with a number."
+type Criterion @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Criterion") {
+  "The fact's name. One that is not set reads 0."
+  fact: String!
+  "One of ` + "`" + `==` + "`" + `, ` + "`" + `!=` + "`" + `, ` + "`" + `<` + "`" + `, ` + "`" + `<=` + "`" + `, ` + "`" + `>` + "`" + ` and ` + "`" + `>=` + "`" + `."
+  operator: String!
+  "The number."
+  value: Int!
+}
+
+"A cue for the game to play."
+type Sound @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sound") {
+  "The name of a sound of the game, or the id of one of the author's entries."
+  key: String!
+  "True if ` + "`" + `key` + "`" + ` is an entry's id."
+  isEntry: Boolean!
+  "Where it plays: ` + "`" + `self` + "`" + `, ` + "`" + `emitter` + "`" + ` or ` + "`" + `location` + "`" + `."
+  source: String!
+  "The id of the emitter; empty for another source."
+  emitterKey: String!
+  "The place, as the author wrote it; null if there is none."
+  location: JSON
+  "The volume control that applies, such as ` + "`" + `MASTER` + "`" + `."
+  track: String!
+  "1 is normal."
+  volume: Float!
+  "1 is normal."
+  pitch: Float!
+}
+
+"A click on a slot, or an answer to the quantity dialog."
+input MenuClickInput {
+  "The ` + "`" + `ticket` + "`" + ` of the menu that the player was looking at. It names the world, the player and the language."
+  ticket: String!
+  "The slot's ` + "`" + `index` + "`" + `. Leave it out to answer the dialog."
+  slot: Int
+  "How the slot was pressed."
+  click: MenuClick! = LEFT_CLICK
+  "The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog."
+  amount: String
+  "If the click buys, the most that it may cost."
+  maxTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "If the click sells, the least that it must pay."
+  minTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "New for each click, and the same for a retry, which then trades once."
+  idempotencyKey: String!
+}
+
+"All that comes of a click."
+type MenuClickPayload @access(to: [PLAYER, BACKEND]) {
+  "What the click was taken for; null if it did nothing."
+  action: MenuAction
+  "The trade that was made; otherwise null."
+  trade: Trade
+  "The traded product's live values; null if no trade was judged."
+  state: ShopItemState
+  "The wallet after a trade for money; otherwise null."
+  wallet: Wallet
+  "The items that a trade moved, as they stand afterwards."
+  inventory: [InventoryEntry!]!
+  "True if the idempotency key was known, and ` + "`" + `trade` + "`" + ` is the earlier one."
+  replayed: Boolean!
+  "What to tell the player: the shop's word on a trade or a refusal, or the lines of ` + "`" + `infoMessage` + "`" + `."
+  messages: [Text!]!
+  "What to play; null for silence."
+  sound: Sound
+  "What to draw next, also after a refusal; null if the menu has closed."
+  menu: Menu
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A shop to open for a player."
+input MenuOpenInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The player's key. A token implies its own."
+  player: String
+  "The shop's key."
+  shop: String!
+  "The view to start on."
+  view: String
+  "The menu's language. By default each reader's own."
+  locale: Locale
+}
+
+"The result of ` + "`" + `menuOpen` + "`" + `."
+type MenuOpenPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The menu that is now open; null if refused."
+  menu: Menu
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The player whose open menu is meant."
+input MenuPlayerInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The player's key. A token implies its own."
+  player: String
+}
+
+"The result of ` + "`" + `menuRefresh` + "`" + ` and ` + "`" + `menuClose` + "`" + `."
+type MenuPlayerPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The player."
+  player: Player!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A change to a player's open menu."
+type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Event") {
+  "What happened. Changes that come quickly are merged into one event."
+  cause: MenuEventCause!
+  "What to draw; null if no menu is open."
+  menu: Menu
+}
+
+"Why a menu is sent."
+enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Cause") {
+  "It was opened, or was open when the subscription began."
+  OPENED
+  "` + "`" + `menuRefresh` + "`" + ` asked for it."
+  REFRESHED
+  "A click led to another page, view, submenu or dialog."
+  NAVIGATED
+  "Another revision was released. The player is back on the page of products."
+  RELEASED
+  "The shop was reset."
+  RESET
+  "The stock of a product on display changed."
+  STOCK_CHANGED
+  "It was closed, its shop was removed, or none was open when the subscription began."
+  CLOSED
 }
 `, BuiltIn: false},
 	{Name: "../players.graphqls", Input: `extend type Setting {
@@ -4959,6 +5422,18 @@ func (ec *executionContext) childFields_CatalogPackageEdge(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type CatalogPackageEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Criterion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "fact":
+		return ec.fieldContext_Criterion_fact(ctx, field)
+	case "operator":
+		return ec.fieldContext_Criterion_operator(ctx, field)
+	case "value":
+		return ec.fieldContext_Criterion_value(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Criterion", field.Name)
+}
+
 func (ec *executionContext) childFields_Currency(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -5465,6 +5940,188 @@ func (ec *executionContext) childFields_Limit(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Limit", field.Name)
 }
 
+func (ec *executionContext) childFields_Menu(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ticket":
+		return ec.fieldContext_Menu_ticket(ctx, field)
+	case "shop":
+		return ec.fieldContext_Menu_shop(ctx, field)
+	case "title":
+		return ec.fieldContext_Menu_title(ctx, field)
+	case "rows":
+		return ec.fieldContext_Menu_rows(ctx, field)
+	case "columns":
+		return ec.fieldContext_Menu_columns(ctx, field)
+	case "page":
+		return ec.fieldContext_Menu_page(ctx, field)
+	case "pageCount":
+		return ec.fieldContext_Menu_pageCount(ctx, field)
+	case "view":
+		return ec.fieldContext_Menu_view(ctx, field)
+	case "tabs":
+		return ec.fieldContext_Menu_tabs(ctx, field)
+	case "selectedItem":
+		return ec.fieldContext_Menu_selectedItem(ctx, field)
+	case "slots":
+		return ec.fieldContext_Menu_slots(ctx, field)
+	case "dialog":
+		return ec.fieldContext_Menu_dialog(ctx, field)
+	case "deniedMessage":
+		return ec.fieldContext_Menu_deniedMessage(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Menu", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuClickPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "action":
+		return ec.fieldContext_MenuClickPayload_action(ctx, field)
+	case "trade":
+		return ec.fieldContext_MenuClickPayload_trade(ctx, field)
+	case "state":
+		return ec.fieldContext_MenuClickPayload_state(ctx, field)
+	case "wallet":
+		return ec.fieldContext_MenuClickPayload_wallet(ctx, field)
+	case "inventory":
+		return ec.fieldContext_MenuClickPayload_inventory(ctx, field)
+	case "replayed":
+		return ec.fieldContext_MenuClickPayload_replayed(ctx, field)
+	case "messages":
+		return ec.fieldContext_MenuClickPayload_messages(ctx, field)
+	case "sound":
+		return ec.fieldContext_MenuClickPayload_sound(ctx, field)
+	case "menu":
+		return ec.fieldContext_MenuClickPayload_menu(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MenuClickPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuClickPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuDialog(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "item":
+		return ec.fieldContext_MenuDialog_item(ctx, field)
+	case "side":
+		return ec.fieldContext_MenuDialog_side(ctx, field)
+	case "prompt":
+		return ec.fieldContext_MenuDialog_prompt(ctx, field)
+	case "label":
+		return ec.fieldContext_MenuDialog_label(ctx, field)
+	case "confirm":
+		return ec.fieldContext_MenuDialog_confirm(ctx, field)
+	case "initialValue":
+		return ec.fieldContext_MenuDialog_initialValue(ctx, field)
+	case "width":
+		return ec.fieldContext_MenuDialog_width(ctx, field)
+	case "maxLength":
+		return ec.fieldContext_MenuDialog_maxLength(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuDialog", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuEvent(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cause":
+		return ec.fieldContext_MenuEvent_cause(ctx, field)
+	case "menu":
+		return ec.fieldContext_MenuEvent_menu(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuEvent", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuIcon(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "item":
+		return ec.fieldContext_MenuIcon_item(ctx, field)
+	case "material":
+		return ec.fieldContext_MenuIcon_material(ctx, field)
+	case "amount":
+		return ec.fieldContext_MenuIcon_amount(ctx, field)
+	case "glint":
+		return ec.fieldContext_MenuIcon_glint(ctx, field)
+	case "customModelData":
+		return ec.fieldContext_MenuIcon_customModelData(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuIcon", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuOpenPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "menu":
+		return ec.fieldContext_MenuOpenPayload_menu(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MenuOpenPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuOpenPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuPlayerPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "player":
+		return ec.fieldContext_MenuPlayerPayload_player(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MenuPlayerPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuPlayerPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuSlot(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "index":
+		return ec.fieldContext_MenuSlot_index(ctx, field)
+	case "column":
+		return ec.fieldContext_MenuSlot_column(ctx, field)
+	case "row":
+		return ec.fieldContext_MenuSlot_row(ctx, field)
+	case "kind":
+		return ec.fieldContext_MenuSlot_kind(ctx, field)
+	case "icon":
+		return ec.fieldContext_MenuSlot_icon(ctx, field)
+	case "name":
+		return ec.fieldContext_MenuSlot_name(ctx, field)
+	case "lore":
+		return ec.fieldContext_MenuSlot_lore(ctx, field)
+	case "item":
+		return ec.fieldContext_MenuSlot_item(ctx, field)
+	case "actions":
+		return ec.fieldContext_MenuSlot_actions(ctx, field)
+	case "active":
+		return ec.fieldContext_MenuSlot_active(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuSlot", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuSlotAction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "click":
+		return ec.fieldContext_MenuSlotAction_click(ctx, field)
+	case "action":
+		return ec.fieldContext_MenuSlotAction_action(ctx, field)
+	case "quantity":
+		return ec.fieldContext_MenuSlotAction_quantity(ctx, field)
+	case "view":
+		return ec.fieldContext_MenuSlotAction_view(ctx, field)
+	case "quote":
+		return ec.fieldContext_MenuSlotAction_quote(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuSlotAction", field.Name)
+}
+
+func (ec *executionContext) childFields_MenuTab(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_MenuTab_key(ctx, field)
+	case "shopKey":
+		return ec.fieldContext_MenuTab_shopKey(ctx, field)
+	case "name":
+		return ec.fieldContext_MenuTab_name(ctx, field)
+	case "active":
+		return ec.fieldContext_MenuTab_active(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MenuTab", field.Name)
+}
+
 func (ec *executionContext) childFields_MissingItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "itemKey":
@@ -5619,6 +6276,8 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_inventory(ctx, field)
 	case "facts":
 		return ec.fieldContext_Player_facts(ctx, field)
+	case "openMenu":
+		return ec.fieldContext_Player_openMenu(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Player", field.Name)
 }
@@ -5701,6 +6360,16 @@ func (ec *executionContext) childFields_PriceOverride(ctx context.Context, field
 		return ec.fieldContext_PriceOverride_until(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PriceOverride", field.Name)
+}
+
+func (ec *executionContext) childFields_ProductDisplay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_ProductDisplay_name(ctx, field)
+	case "lore":
+		return ec.fieldContext_ProductDisplay_lore(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ProductDisplay", field.Name)
 }
 
 func (ec *executionContext) childFields_Promotion(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6719,6 +7388,10 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_tradeTotals(ctx, field)
 	case "players":
 		return ec.fieldContext_Setting_players(ctx, field)
+	case "placeholder":
+		return ec.fieldContext_Setting_placeholder(ctx, field)
+	case "expandText":
+		return ec.fieldContext_Setting_expandText(ctx, field)
 	case "player":
 		return ec.fieldContext_Setting_player(ctx, field)
 	case "releases":
@@ -7043,6 +7716,14 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_promotions(ctx, field)
 	case "externalBalance":
 		return ec.fieldContext_Shop_externalBalance(ctx, field)
+	case "menu":
+		return ec.fieldContext_Shop_menu(ctx, field)
+	case "menuRows":
+		return ec.fieldContext_Shop_menuRows(ctx, field)
+	case "poolKeys":
+		return ec.fieldContext_Shop_poolKeys(ctx, field)
+	case "criteria":
+		return ec.fieldContext_Shop_criteria(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Shop", field.Name)
 }
@@ -7125,6 +7806,12 @@ func (ec *executionContext) childFields_ShopItem(ctx context.Context, field grap
 		return ec.fieldContext_ShopItem_quote(ctx, field)
 	case "priceCurve":
 		return ec.fieldContext_ShopItem_priceCurve(ctx, field)
+	case "display":
+		return ec.fieldContext_ShopItem_display(ctx, field)
+	case "hasName":
+		return ec.fieldContext_ShopItem_hasName(ctx, field)
+	case "criteria":
+		return ec.fieldContext_ShopItem_criteria(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopItem", field.Name)
 }
@@ -7261,6 +7948,28 @@ func (ec *executionContext) childFields_Snippet(ctx context.Context, field graph
 		return ec.fieldContext_Snippet_render(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Snippet", field.Name)
+}
+
+func (ec *executionContext) childFields_Sound(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_Sound_key(ctx, field)
+	case "isEntry":
+		return ec.fieldContext_Sound_isEntry(ctx, field)
+	case "source":
+		return ec.fieldContext_Sound_source(ctx, field)
+	case "emitterKey":
+		return ec.fieldContext_Sound_emitterKey(ctx, field)
+	case "location":
+		return ec.fieldContext_Sound_location(ctx, field)
+	case "track":
+		return ec.fieldContext_Sound_track(ctx, field)
+	case "volume":
+		return ec.fieldContext_Sound_volume(ctx, field)
+	case "pitch":
+		return ec.fieldContext_Sound_pitch(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Sound", field.Name)
 }
 
 func (ec *executionContext) childFields_SourceText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

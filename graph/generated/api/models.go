@@ -10,6 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
@@ -188,6 +189,90 @@ type Limit struct {
 	Description string `json:"description"`
 	// Its value.
 	Value int64 `json:"value"`
+}
+
+// A click on a slot, or an answer to the quantity dialog.
+type MenuClickInput struct {
+	// The `ticket` of the menu that the player was looking at. It names the world, the player and the language.
+	Ticket string `json:"ticket"`
+	// The slot's `index`. Leave it out to answer the dialog.
+	Slot *int `json:"slot,omitempty"`
+	// How the slot was pressed.
+	Click menu.Click `json:"click"`
+	// The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog.
+	Amount *string `json:"amount,omitempty"`
+	// If the click buys, the most that it may cost.
+	MaxTotal *model.Amount `json:"maxTotal,omitempty"`
+	// If the click sells, the least that it must pay.
+	MinTotal *model.Amount `json:"minTotal,omitempty"`
+	// New for each click, and the same for a retry, which then trades once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// All that comes of a click.
+type MenuClickPayload struct {
+	// What the click was taken for; null if it did nothing.
+	Action *menu.Action `json:"action,omitempty"`
+	// The trade that was made; otherwise null.
+	Trade *model.Trade `json:"trade,omitempty"`
+	// The traded product's live values; null if no trade was judged.
+	State *shop.ItemState `json:"state,omitempty"`
+	// The wallet after a trade for money; otherwise null.
+	Wallet *bind.Wallet `json:"wallet,omitempty"`
+	// The items that a trade moved, as they stand afterwards.
+	Inventory []*bind.InventoryEntry `json:"inventory"`
+	// True if the idempotency key was known, and `trade` is the earlier one.
+	Replayed bool `json:"replayed"`
+	// What to tell the player: the shop's word on a trade or a refusal, or the lines of `infoMessage`.
+	Messages []*richtext.Text `json:"messages"`
+	// What to play; null for silence.
+	Sound *shop.Sound `json:"sound,omitempty"`
+	// What to draw next, also after a refusal; null if the menu has closed.
+	Menu *bind.Menu `json:"menu,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A shop to open for a player.
+type MenuOpenInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The player's key. A token implies its own.
+	Player *string `json:"player,omitempty"`
+	// The shop's key.
+	Shop string `json:"shop"`
+	// The view to start on.
+	View *string `json:"view,omitempty"`
+	// The menu's language. By default each reader's own.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of `menuOpen`.
+type MenuOpenPayload struct {
+	// The menu that is now open; null if refused.
+	Menu *bind.Menu `json:"menu,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The player whose open menu is meant.
+type MenuPlayerInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The player's key. A token implies its own.
+	Player *string `json:"player,omitempty"`
+}
+
+// The result of `menuRefresh` and `menuClose`.
+type MenuPlayerPayload struct {
+	// The player.
+	Player *model.Player `json:"player"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // Where a pending trade stands now. With neither trade and no error, it was released.

@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/history"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/internal/service/library"
+	"github.com/lorekeep/lorekeep/internal/service/menus"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
@@ -29,6 +30,7 @@ type Services struct {
 	Access *access.Service
 
 	Trading *trading.Service
+	Menus   *menus.Service
 
 	Webhooks *webhooks.Service
 	GameBank *gamebank.Service
@@ -66,6 +68,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Catalog.Run)
+	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
@@ -93,6 +96,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		}),
 
 		TradingService: a.Trading,
+		MenuService:    a.Menus,
 
 		WebhookService: a.Webhooks,
 		GameBank:       a.GameBank,

@@ -79,7 +79,8 @@ var itemActions = map[Action]itemAction{
 	SellSubmenu: {"sellSubmenuClick", ShiftLeftClick, model.Sell, ""},
 }
 
-func (a Action) needsItem() bool {
+// NeedsItem reports whether the action is about a product.
+func (a Action) NeedsItem() bool {
 	_, ok := itemActions[a]
 	return ok
 }
@@ -150,7 +151,7 @@ type clash struct {
 func (t clickTable) productBindings(item *shop.Item, hasSubmenu bool) (bindings []Binding, clashes []clash) {
 	for _, name := range []shop.Action{item.PrimaryAction, item.SecondaryAction, item.ShiftAction} {
 		action := Action(name)
-		if item.DisplayOnly || !action.needsItem() || action.OpensSubmenu() && !hasSubmenu {
+		if item.DisplayOnly || !action.NeedsItem() || action.OpensSubmenu() && !hasSubmenu {
 			continue
 		}
 		binding := Binding{Click: t.of(action), Action: action}

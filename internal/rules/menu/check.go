@@ -174,7 +174,7 @@ func (i *inspector) drawn(e *element) {
 	case i == nil || e.snippet != "":
 	case e.action == OpenView:
 		i.plan.checkViewID(e.node.Key("buttonType"), e.view, i.plan.tabTarget)
-	case e.action.needsItem() && !i.inSubmenu:
+	case e.action.NeedsItem() && !i.inSubmenu:
 		e.node.Key("buttonType").Warnf(codeNoEffect, "%s acts on the selected product, so it does nothing outside the submenu", e.action)
 	}
 }

@@ -66,7 +66,7 @@ func FuzzLayout(f *testing.F) {
 		definitions := append([]*content.Definition{{Kind: shop.KindShops, Key: "s", Body: body}}, shared.Definitions(shop.KindMenus)...)
 		snapshot := content.New(model.Manifest{}, append(definitions, shared.Definitions(shop.KindItems)...))
 		menu.Check(snapshot)
-		scene := &menu.Scene{Snapshot: snapshot, Market: marketOf(shop.Of(snapshot).Shop("s")), MarketOf: marketOf}
+		scene := sceneOf(snapshot, "s")
 		for _, at := range []menu.Position{{}, {View: "gear", Page: 1}, {Item: "i1"}} {
 			drawn := scene.Draw(at)
 			for _, slot := range drawn.Slots {

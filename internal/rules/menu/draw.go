@@ -12,7 +12,7 @@ import (
 
 // painter fills the slots of one menu.
 type painter struct {
-	*Scene
+	Scene
 	plan *Plan
 	menu *Menu
 	view *view
@@ -22,8 +22,8 @@ type painter struct {
 
 // Draw works out the menu at a position in the scene's shop. A view, page or
 // product that is not there for this player gives way to the nearest that is.
-func (s *Scene) Draw(at Position) *Menu {
-	plan := PlanOf(s.Snapshot, s.Market.Shop.Key)
+func (s Scene) Draw(at Position) *Menu {
+	plan := PlanOf(s.Wording.Snapshot, s.Shop.Key)
 	p := painter{Scene: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
 		Position: Position{Shop: plan.Shop.Key}, Rows: plan.Rows(), PageCount: 1, watched: map[string]watchedStock{},
 	}}
@@ -32,7 +32,7 @@ func (s *Scene) Draw(at Position) *Menu {
 		p.menu.Title, p.menu.Denied = p.title(), new(s.say(plan.Shop.Texts.CriteriaFail, p.tokens))
 		return p.menu
 	}
-	screen, placed := plan.mainScreen(p.view, s.Market.Items(), s.Customer.Meets, nil)
+	screen, placed := plan.mainScreen(p.view, s.Items(), s.Customer.Meets, nil)
 	p.menu.PageCount = placed.pages()
 	p.menu.Position.Page = min(max(at.Page, 0), placed.pages()-1)
 	if p.view != nil {
@@ -49,8 +49,8 @@ func (s *Scene) Draw(at Position) *Menu {
 }
 
 // offered returns a product that the player may trade, or nil.
-func (s *Scene) offered(key string) *shop.Item {
-	if item := s.Market.Item(key); item != nil && !item.DisplayOnly && s.Customer.Meets(item.Criteria) {
+func (s Scene) offered(key string) *shop.Item {
+	if item := s.Item(key); item != nil && !item.DisplayOnly && s.Customer.Meets(item.Criteria) {
 		return item
 	}
 	return nil
@@ -125,7 +125,7 @@ func (p *painter) product(item *shop.Item, under *element) *Slot {
 func (p *painter) watch(item *shop.Item) {
 	ticks := cmp.Or(item.RefreshTicks, p.plan.Shop.DefaultRefreshTicks)
 	if item.StockMax > 0 && ticks > 0 {
-		p.menu.watched[item.Key] = watchedStock{*p.listing(p.Market, item).Stock, time.Duration(ticks) * tick}
+		p.menu.watched[item.Key] = watchedStock{*p.listing(item).Stock, time.Duration(ticks) * tick}
 	}
 }
 
@@ -163,7 +163,7 @@ func (p *painter) bind(e *element, slot *Slot) {
 		return
 	}
 	slot.Bindings = []Binding{{Click: p.plan.clicks.of(e.action), Action: e.action, Quantity: e.quantity}}
-	if e.action.needsItem() {
+	if e.action.NeedsItem() {
 		slot.Item = p.menu.Selected
 	}
 }
@@ -177,7 +177,7 @@ func (p *painter) applies(action Action) bool {
 	case PrevPage:
 		return !inSubmenu && page > 0
 	}
-	return inSubmenu || !action.needsItem()
+	return inSubmenu || !action.NeedsItem()
 }
 
 // defaultButton is shown only where it is of use, and always answers the navigation click.
@@ -194,7 +194,7 @@ func (p *painter) defaultButton(e *element, slot *Slot) *Slot {
 }
 
 func (p *painter) tradable(item *shop.Item, action Action) bool {
-	listing := p.listing(p.Market, item)
+	listing := p.listing(item)
 	if action.Side() == model.Sell {
 		return listing.ListSellPrice != nil && (action != SellAll || item.SellAllEnabled)
 	}

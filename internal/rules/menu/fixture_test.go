@@ -50,22 +50,32 @@ func bundle(t testing.TB, fields, kinds string) *content.Snapshot {
 	return contenttest.Snapshot(t, fmt.Sprintf(`{%s, "shop-definitions": {"s": {%s}}}`, goods, fields), "{"+kinds+"}")
 }
 
-func marketOf(s *shop.Shop) *shop.Market {
+// street is the surroundings of a player named Ann, in which every shop is fresh.
+type street struct{ snapshot *content.Snapshot }
+
+func (street) PlayerName() string { return "Ann" }
+func (street) Err() error         { return nil }
+
+func (around street) Storefront(s *shop.Shop) *shop.Storefront {
 	market := &shop.Market{Shop: s, State: &shop.State{}, Counters: map[shop.CounterKey]shop.Counter{}, Now: noon, MaxUnits: 1000}
 	market.State.Advance(s, noon, time.UTC)
-	return market
+	return &shop.Storefront{
+		Market: market, Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}},
+		Wording: shop.Wording{Snapshot: around.snapshot}, Around: around,
+	}
 }
 
-func enter(t testing.TB, fields, kinds string) *menu.Scene {
+func sceneOf(snapshot *content.Snapshot, key string) menu.Scene {
+	return menu.Scene{Storefront: street{snapshot}.Storefront(shop.Of(snapshot).Shop(key))}
+}
+
+func enter(t testing.TB, fields, kinds string) menu.Scene {
 	t.Helper()
 	snapshot := bundle(t, fields, kinds)
 	for _, finding := range append(shop.Check(snapshot), menu.Check(snapshot)...) {
 		require.NotEqual(t, model.SeverityError, finding.Severity, finding.Diagnostic().String())
 	}
-	return &menu.Scene{
-		Snapshot: snapshot, Market: marketOf(shop.Of(snapshot).Shop("s")), MarketOf: marketOf,
-		Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}}, PlayerName: "Ann",
-	}
+	return sceneOf(snapshot, "s")
 }
 
 // shown returns the slot of each product, by key.

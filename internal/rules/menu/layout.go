@@ -200,7 +200,7 @@ func (e *element) readButton(prefixNode, typeNode shape.Node) {
 	prefix, written := readString(prefixNode), readString(typeNode)
 	name, argument, hasArgument := strings.Cut(written, ":")
 	action := Action(name)
-	known := action.needsItem() || slices.Contains(navigationActions, action)
+	known := action.NeedsItem() || slices.Contains(navigationActions, action)
 	switch {
 	case written == "":
 	case prefix == tabPrefix:

@@ -84,7 +84,7 @@ func TestClicks(t *testing.T) {
 	require.Equal(t, "......... ......... BBBBPBBBB ......... ......... ....B....", picture(submenu))
 	require.Equal(t, "Sell 10", slotAt(t, submenu, 24).Name.Plain())
 	require.Equal(t, 10, press(t, submenu, 24, menu.LeftClick).Order.Quantity)
-	before, stays := menu.PlanOf(scene.Snapshot, "s").Before(submenu.Position)
+	before, stays := menu.PlanOf(scene.Wording.Snapshot, "s").Before(submenu.Position)
 	require.True(t, stays)
 	require.Equal(t, page.Position, before)
 }
@@ -159,12 +159,12 @@ func TestTabs(t *testing.T) {
 	rare := scene.Draw(menu.Position{View: "rare"})
 	require.Equal(t, map[string]int{"i1": 19}, shown(rare), "a view takes its parent's frames, and its category's items")
 	require.Equal(t, "Gear > Rare (Gear)", rare.Title.Plain())
-	parent, _ := menu.PlanOf(scene.Snapshot, "s").Before(rare.Position)
+	parent, _ := menu.PlanOf(scene.Wording.Snapshot, "s").Before(rare.Position)
 	require.Equal(t, gear.Position, parent)
 
 	next := press(t, gear, 3, menu.LeftClick).Next
 	require.Equal(t, menu.Position{Shop: "galley", View: "food"}, next)
-	scene.Market = marketOf(shop.Of(scene.Snapshot).Shop("galley"))
+	scene = sceneOf(scene.Wording.Snapshot, "galley")
 	require.Equal(t, map[string]int{"kelp": 18}, shown(scene.Draw(next)), "a tab without a layout fills its rectangle")
 }
 

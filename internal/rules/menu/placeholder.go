@@ -65,8 +65,8 @@ func parsePlaceholder(catalog *shop.Catalog, written string) (asked placeholder,
 
 // Placeholder answers one %typewriter_shop:…% placeholder. It returns false for
 // an unknown shop, item or key, and for the cooldown of a shop that never resets.
-func (s *Scene) Placeholder(written string) (richtext.Text, bool) {
-	asked, fault := parsePlaceholder(shop.Of(s.Snapshot), written)
+func (s Scene) Placeholder(written string) (richtext.Text, bool) {
+	asked, fault := parsePlaceholder(shop.Of(s.Wording.Snapshot), written)
 	switch {
 	case fault != "":
 		return richtext.Text{}, false
@@ -75,33 +75,33 @@ func (s *Scene) Placeholder(written string) (richtext.Text, bool) {
 	case asked.key == "entryid":
 		return richtext.Literal(asked.shop.Key), true
 	}
-	market := s.Market
-	if market == nil || market.Shop != asked.shop {
-		market = s.MarketOf(asked.shop)
+	there := s
+	if s.Market == nil || s.Shop != asked.shop {
+		there = Scene{s.Around.Storefront(asked.shop)}
 	}
 	switch {
-	case market == nil:
+	case there.Storefront == nil:
 		return richtext.Text{}, false
 	case asked.item != nil:
-		return s.aboutItem(market, asked.item, asked.key), true
-	case market.State.NextResetAt.IsZero():
+		return s.aboutItem(there, asked.item, asked.key), true
+	case there.NextResetAt() == nil:
 		return richtext.Text{}, false
 	case asked.format == "":
 		asked.format = s.text(asked.shop.Texts.CooldownFormat)
 	}
-	return formatCooldown(asked.format, market.State.NextResetAt.Sub(market.Now)), true
+	return formatCooldown(asked.format, there.NextResetAt().Sub(there.Now)), true
 }
 
 // aboutItem leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
-func (s *Scene) aboutItem(market *shop.Market, item *shop.Item, key string) richtext.Text {
-	listing, texts := s.listing(market, item), &market.Shop.Texts
+func (s Scene) aboutItem(there Scene, item *shop.Item, key string) richtext.Text {
+	listing, texts := there.listing(item), &there.Shop.Texts
 	switch {
 	case key == "stock":
 		return number(orZero(listing.Stock))
 	case key == "stock_max":
 		return number(item.StockMax)
 	case key == "has_promotion":
-		promoted := len(market.PromotionsOn(item, model.Buy, s.Customer))+len(market.PromotionsOn(item, model.Sell, s.Customer)) > 0
+		promoted := len(there.PromotionsOn(item, model.Buy, there.Customer))+len(there.PromotionsOn(item, model.Sell, there.Customer)) > 0
 		return richtext.Literal(strconv.FormatBool(promoted))
 	case key == "trend":
 		return richtext.Literal(strings.ToLower(string(listing.Trend)))

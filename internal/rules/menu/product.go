@@ -2,6 +2,7 @@ package menu
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
@@ -14,10 +15,27 @@ const barterToken = "item_price"
 var priceTokens = []string{"buy", "sell", "buy_total", "sell_total", barterToken}
 
 // Describe returns a product's name and lore as its slot shows them.
-func (s *Scene) Describe(item *shop.Item) Display { return s.describe(item, nil) }
+func (s Scene) Describe(item *shop.Item) Display { return s.describe(item, nil) }
 
-func (s *Scene) describe(item *shop.Item, outer lookup) Display {
-	texts, tokens := &s.Market.Shop.Texts, either(s.productTokens(item), outer)
+// Name returns a product's own name, else that of its goods.
+func (s Scene) Name(item *shop.Item) richtext.Text {
+	return s.name(item, item.Name, s.productTokens(item))
+}
+
+// Lore returns a product's own lore.
+func (s Scene) Lore(item *shop.Item) []richtext.Text {
+	return s.priced(item, s.lines(item.Lore), s.productTokens(item))
+}
+
+func (s Scene) name(item *shop.Item, format shop.Text, tokens lookup) richtext.Text {
+	if template := s.text(format); template != "" && !lacksPrice(template, tokens) {
+		return s.fill(template, tokens)
+	}
+	return s.goodName(item.Good)
+}
+
+func (s Scene) describe(item *shop.Item, outer lookup) Display {
+	texts, tokens := &s.Shop.Texts, either(s.productTokens(item), outer)
 	name, lore := item.Name, item.Lore
 	if name.Source == "" && !item.DisplayOnly {
 		name = texts.DefaultNameFormat
@@ -25,10 +43,7 @@ func (s *Scene) describe(item *shop.Item, outer lookup) Display {
 	if len(lore) == 0 && !item.DisplayOnly {
 		lore = texts.DefaultLoreFormat
 	}
-	display := Display{Name: s.goodName(item.Good), Lore: s.sayLines(s.lines(item.Good.Lore), tokens)}
-	if template := s.text(name); template != "" && !lacksPrice(template, tokens) {
-		display.Name = s.fill(template, tokens)
-	}
+	display := Display{Name: s.name(item, name, tokens), Lore: s.sayLines(s.lines(item.Good.Lore), tokens)}
 	display.Lore = append(display.Lore, s.priced(item, s.lines(lore), tokens)...)
 	if !item.DisplayOnly {
 		display.Lore = append(display.Lore, s.priced(item, s.lines(texts.PriceLore), tokens)...)
@@ -39,12 +54,12 @@ func (s *Scene) describe(item *shop.Item, outer lookup) Display {
 	return display
 }
 
-func (s *Scene) poolLine(item *shop.Item, tokens lookup) []richtext.Text {
+func (s Scene) poolLine(item *shop.Item, tokens lookup) []richtext.Text {
 	line, available := item.Pool.UnlimitedLore, item.Limit
 	if item.IsLimited {
 		line = item.Pool.LimitedLore
 	}
-	if left, limited := s.Market.Remaining(item, model.Buy, nil); limited && !item.DisplayOnly {
+	if left, limited := s.Remaining(item, model.Buy, nil); limited && !item.DisplayOnly {
 		available = left
 	}
 	if line.Source == "" {
@@ -56,7 +71,7 @@ func (s *Scene) poolLine(item *shop.Item, tokens lookup) []richtext.Text {
 // priced fills in lines about a product, which may be nil. A line that asks for
 // a price that does not exist is dropped, and one with a barter price is
 // repeated for each item that is asked.
-func (s *Scene) priced(item *shop.Item, templates []string, tokens lookup) []richtext.Text {
+func (s Scene) priced(item *shop.Item, templates []string, tokens lookup) []richtext.Text {
 	if item == nil {
 		return s.sayLines(templates, tokens)
 	}
@@ -76,6 +91,9 @@ func (s *Scene) priced(item *shop.Item, templates []string, tokens lookup) []ric
 }
 
 func lacksPrice(template string, tokens lookup) bool {
+	if !strings.Contains(template, "{") {
+		return false
+	}
 	for _, token := range priceTokens {
 		if richtext.Mentions(template, token) {
 			if _, exists := tokens(token); !exists {
@@ -88,52 +106,41 @@ func lacksPrice(template string, tokens lookup) bool {
 
 func barterable(item *shop.Item) bool { return item.BuyEnabled && len(item.BarterPrice) > 0 }
 
-func (s *Scene) barterLines(item *shop.Item) []richtext.Text {
+func (s Scene) barterLines(item *shop.Item) []richtext.Text {
 	lines := make([]richtext.Text, len(item.BarterPrice))
 	for i, cost := range item.BarterPrice {
-		values := richtext.Values{"amount": number(cost.Quantity), "name": s.costName(cost.Good)}
-		lines[i] = s.say(s.Market.Shop.Texts.ItemPriceLineFormat, values.Lookup)
+		lines[i] = s.Wording.Cost(s.Shop, s.Shop.Texts.ItemPriceLineFormat, cost)
 	}
 	return lines
 }
 
-func (s *Scene) goodName(good *shop.Good) richtext.Text {
+func (s Scene) goodName(good *shop.Good) richtext.Text {
 	if good.Name.Source == "" {
 		return richtext.Literal(s.text(good.Label()))
 	}
 	return s.say(good.Name, nil)
 }
 
-// costName names goods within a sentence, so a bare material is in lower case.
-func (s *Scene) costName(good *shop.Good) richtext.Text {
-	switch {
-	case good.Name.Source == "" && good.Material != "":
-		return richtext.Literal(strings.ToLower(good.Label().Source))
-	case good.Name.Source == "" && good.Definition == nil:
-		return s.say(s.Market.Shop.Texts.UnknownItemName, nil)
-	}
-	return s.goodName(good)
-}
-
 // productTokens has no value for a price that does not exist.
-func (s *Scene) productTokens(item *shop.Item) lookup {
-	listing := s.listing(s.Market, item)
+func (s Scene) productTokens(item *shop.Item) lookup {
+	// Most texts need no price, so the listing waits for the first that does.
+	listing := sync.OnceValue(func() shop.Listing { return s.listing(item) })
 	tokens := func(token string) (richtext.Text, bool) {
 		switch token {
 		case "item":
 			return s.goodName(item.Good), true
 		case "buy":
-			return s.price(listing.ListBuyPrice)
+			return s.price(listing().ListBuyPrice)
 		case "sell":
-			return s.price(listing.ListSellPrice)
+			return s.price(listing().ListSellPrice)
 		case "buy_total":
 			return s.price(s.unitTotal(item, model.Buy))
 		case "sell_total":
 			return s.price(s.unitTotal(item, model.Sell))
 		case barterToken:
-			return richtext.Join(richtext.Markup(s.text(s.Market.Shop.Texts.MissingSeparator)), s.barterLines(item)...), barterable(item)
+			return richtext.Join(richtext.Markup(s.text(s.Shop.Texts.MissingSeparator)), s.barterLines(item)...), barterable(item)
 		case "stock":
-			return number(orZero(listing.Stock)), true
+			return number(orZero(listing().Stock)), true
 		case "stock_max":
 			return number(item.StockMax), true
 		}
@@ -150,24 +157,24 @@ func (s *Scene) productTokens(item *shop.Item) lookup {
 		if item.Good.Definition != nil && item.Good.Name.Source != "" {
 			return s.goodName(item.Good), true
 		}
-		return s.say(s.Market.Shop.Texts.DefaultItemName, nil), true
+		return s.say(s.Shop.Texts.DefaultItemName, nil), true
 	}
 }
 
 // unitTotal is what one unit costs or pays after promotions and tax, or nil.
-func (s *Scene) unitTotal(item *shop.Item, side model.Side) *model.Money {
-	price := s.Market.Decide(shop.Order{Item: item, Side: side, Measure: shop.Exactly, Quantity: 1}, s.Customer).Price
+func (s Scene) unitTotal(item *shop.Item, side model.Side) *model.Money {
+	price := s.Decide(shop.Order{Item: item, Side: side, Measure: shop.Exactly, Quantity: 1}, s.Customer).Price
 	if price == nil {
 		return nil
 	}
 	return &price.Total
 }
 
-func (s *Scene) price(amount *model.Money) (richtext.Text, bool) {
+func (s Scene) price(amount *model.Money) (richtext.Text, bool) {
 	if amount == nil {
 		return richtext.Text{}, false
 	}
-	return s.say(s.Market.Shop.Texts.PriceFormat, richtext.Values{"amount": richtext.Literal(amount.String())}.Lookup), true
+	return s.say(s.Shop.Texts.PriceFormat, richtext.Values{"amount": richtext.Literal(amount.String())}.Lookup), true
 }
 
 func orZero[T any](pointer *T) (value T) {

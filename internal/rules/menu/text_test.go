@@ -8,6 +8,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -18,7 +19,7 @@ const (
 	curve  = `"dynamicPricing": {"price": 100, "max": 200, "sellPrice": 12.5, "stockMax": 10}`
 )
 
-func describe(scene *menu.Scene, index int) []string {
+func describe(scene menu.Scene, index int) []string {
 	display := scene.Describe(scene.Market.Items()[index])
 	return append([]string{display.Name.Plain()}, plains(display.Lore)...)
 }
@@ -94,16 +95,17 @@ func TestTranslateFirstThenSubstitute(t *testing.T) {
 			"{player}'s shop": "Loja de {player}", "Rope": "Corda", "<yellow>Buy: {buy}": "{buy} para comprar", "Leave": "Sair", "Ann": "Ana",
 			"<green>Purchased x{amount} for {price}": "Por {price}: {amount} × {item}"},
 			"overrides": {"shop-definitions": {"s": {"/items/0/lore": ["Um e dois, {stock}"]}}}}}`)
-	scene.Translator = translation.Of(scene.Snapshot).Translator(locale.Prefer("pt-BR"), "en")
+	scene.Wording.Translator = translation.Of(scene.Wording.Snapshot).Translator(locale.Prefer("pt-BR"), "en")
 	page := scene.Draw(menu.Position{})
 	require.Equal(t, "Loja de Ann", page.Title.Plain())
 	require.Equal(t, "Sair", slotAt(t, page, 13).Name.Plain())
 	require.Equal(t, []string{"Corda", "Tarred.", "Um e dois, 0", "5.00 para comprar", "Sell: 2.00"}, describe(scene, 0))
-	message, _ := scene.Receipt(&model.Trade{ShopItem: "rope", Side: model.Buy, Quantity: 2, Price: model.Price{Total: 1000}})
+	decision := scene.Decide(shop.Order{Item: scene.Item("rope"), Side: model.Buy, Quantity: 2}, nil)
+	message := scene.About("rope", scene.Wording.Message(scene.Shop, decision))
 	require.Equal(t, "Por 10.00: 2 × Corda", message.Plain())
 
 	defaults := map[string]bool{}
-	menu.DefaultTexts(scene.Snapshot, func(_, _, _, text string) { defaults[text] = true })
+	menu.DefaultTexts(scene.Wording.Snapshot, func(_, _, _, text string) { defaults[text] = true })
 	require.True(t, defaults["<yellow>Buy: {buy}"] && defaults["<yellow>Next page"])
 	require.False(t, defaults["<red>Close"] || defaults["Rope"])
 }

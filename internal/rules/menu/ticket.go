@@ -83,7 +83,7 @@ func (t Ticket) sound() bool {
 	}
 	for _, o := range t.Offers {
 		for _, binding := range o.Bindings {
-			if !binding.Action.needsItem() && binding.Action != OpenView && !slices.Contains(navigationActions, binding.Action) {
+			if !binding.Action.NeedsItem() && binding.Action != OpenView && !slices.Contains(navigationActions, binding.Action) {
 				return false
 			}
 		}

@@ -65,9 +65,10 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 		return nil, err
 	}
 	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
+	around := s.around(ctx, release, wording, player)
 	storefronts := make([]*shop.Storefront, len(shops))
 	for i, definition := range shops {
-		storefronts[i] = &shop.Storefront{Market: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording}
+		storefronts[i] = &shop.Storefront{Market: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording, Around: around}
 	}
 	return storefronts, nil
 }
