@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -108,7 +109,9 @@ func (f *rulesetFolder) addTranslation(source string) error {
 		return err
 	}
 	if file, diagnostics := translation.Parse(source, data, translation.Expect{}); file == nil {
-		return model.Refusef(translation.CodeInvalid, "a translation has errors:\n%s", diagnostics[0])
+		var faults strings.Builder
+		printRulesetDiagnostics(&faults, diagnostics)
+		return model.Refusef(translation.CodeInvalid, "nothing was written, because a translation has errors:\n%s", strings.TrimSpace(faults.String()))
 	}
 	root, err := jsondoc.Parse(data, 0)
 	if err != nil {

@@ -1,6 +1,7 @@
 package rulepack
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -16,8 +17,17 @@ import (
 // "format". The Package is never nil: after a fault it holds what could still
 // be read, so that the faults inside those files are found in the same pass.
 func Open(name string, data []byte) (*Package, []model.Diagnostic) {
-	if len(data) > MaxContainerBytes {
+	switch {
+	case len(data) > MaxContainerBytes:
 		return &Package{}, []model.Diagnostic{tooLarge(name, len(data), MaxContainerBytes)}
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return &Package{}, []model.Diagnostic{{
+			Severity: model.SeverityError, Code: CodeInvalid, File: name,
+			Message: "this is a zip archive, and a package file is plain JSON; unpack it and run `lorekeep ruleset pack` on the folder",
+		}}
+	case len(data) > MaxRulesetBytes && bytes.Count(data, []byte(",")) > maxManifestBytes:
+		// Base64 has no commas, so this is no package, and need not fill the memory to be refused.
+		return &Package{}, []model.Diagnostic{tooLarge(name, len(data), MaxRulesetBytes)}
 	}
 	file, diagnostics := jsondoc.Read(name, data, jsondoc.Options{})
 	switch {

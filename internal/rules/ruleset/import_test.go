@@ -135,6 +135,8 @@ func TestPackageFiles(t *testing.T) {
 		"the most allowed is 2097152":          rulesettest.Package(813, withBeasts, "catalogs/beasts.json", beastsFile+strings.Repeat(" ", 2<<20)),
 		"$comment: must be a string":           rulesettest.Package(813, rulesettest.Fen(t, "/gm/$comment", "1")),
 		`$schema: is "x"`:                      rulesettest.Package(813, rulesettest.Fen(t, "/$schema", `"x"`)),
+		"is a zip archive":                     []byte("PK\x03\x04\x14\x00"),
+		"has 600001 bytes":                     []byte("[" + strings.Repeat("0,", 300_000)),
 		"the format allows is 524288":          append(rulesettest.Fen(t), bytes.Repeat([]byte(" "), 512<<10)...),
 	} {
 		t.Run(want, func(t *testing.T) { requireRefused(t, data, want) })

@@ -20,6 +20,10 @@ func readDocument(root *jsondoc.Value) (shape.Node, *shape.Report) {
 	}
 	n, report := shape.Read(root, CodeInvalid)
 	checkWidth(n)
+	if depth := depthOf(root); depth > jsondoc.DefaultMaxDepth {
+		n.FailCodef(jsondoc.CodeTooDeep, "nests %d deep; the most that the format allows is %d", depth, jsondoc.DefaultMaxDepth)
+		n.Value = jsondoc.NewObject()
+	}
 	return n, report
 }
 
@@ -28,6 +32,21 @@ func withoutComments(v *jsondoc.Value) *jsondoc.Value {
 		v = without(v, "$comment")
 	}
 	return mapChildren(v, func(_ string, _ int, child *jsondoc.Value) *jsondoc.Value { return withoutComments(child) })
+}
+
+// depthOf matters inside packages, where the operator may allow deeper nesting than this format does.
+func depthOf(v *jsondoc.Value) int {
+	if v.Kind != jsondoc.Array && v.Kind != jsondoc.Object {
+		return 0
+	}
+	below := 0
+	for _, item := range v.Items {
+		below = max(below, depthOf(item))
+	}
+	for _, member := range v.Members {
+		below = max(below, depthOf(member.Value))
+	}
+	return below + 1
 }
 
 func checkWidth(n shape.Node) {

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 )
@@ -64,4 +67,41 @@ func TestFindingsNameTheirDefinition(t *testing.T) {
 	snapshot := contenttest.Snapshot(t, basePackage(t), `{"rulesets":{`+borrowing("bog", "fen")+`}}`)
 	require.Empty(t, ruleset.Check(snapshot))
 	require.Len(t, ruleset.InSnapshot(snapshot), 2)
+}
+
+func TestNestingIsBoundedInPackagesToo(t *testing.T) {
+	snapshot := contenttest.Snapshot(t, basePackage(t))
+	deep := jsondoc.NewObject()
+	for range jsondoc.DefaultMaxDepth {
+		deep = jsondoc.NewArray(deep)
+	}
+	snapshot.Definition(ruleset.KindCatalogs, "fen.beasts").Body.At("/entries/0").Set("mechanics", deep)
+	require.Equal(t, jsondoc.CodeTooDeep, ruleset.Check(snapshot)[0].Code)
+	require.Empty(t, ruleset.InSnapshot(snapshot))
+}
+
+func TestAPatchChangesARulesetAndItsCatalog(t *testing.T) {
+	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
+	compile := func(patch string) compiler.Result {
+		return compiler.Compile(fstest.MapFS{
+			"settings/game.json": file(`{"settingId": "game", "packages": [{"packageId": "base"}]}`),
+			"package.json": file(`{"packageId": "base", "version": "1.0.0", "content": [
+				{"kind": "rulesets", "sourcePath": "fen.json", "artifactPath": "rulesets/all.json"},
+				{"kind": "ruleset-catalogs", "sourcePath": "beasts.json", "artifactPath": "ruleset-catalogs/all.json"},
+				{"operation": "patch", "sourcePath": "patch.json", "target": {"kind": "rulesets", "artifactPath": "rulesets/all.json", "definitionId": "fen"}},
+				{"operation": "patch", "sourcePath": "cull.json", "target": {"kind": "ruleset-catalogs", "artifactPath": "ruleset-catalogs/all.json", "definitionId": "fen.beasts"}}]}`),
+			"fen.json":    file(`{"fen": ` + string(rulesettest.Fen(t, "/catalogs/-", beastsHeader)) + `}`),
+			"beasts.json": file(`{"fen.beasts": ` + beastsFile + `}`),
+			"patch.json":  file(patch),
+			"cull.json":   file(`{"entries": [{"id": "hare", "label": "Hare", "creature": {}}]}`),
+		}, compiler.Options{})
+	}
+	patched := compile(`{"name": "Deep Fen"}`)
+	require.Empty(t, patched.Diagnostics)
+	r := ruleset.FromSnapshot(patched.Snapshot, "fen")
+	require.Equal(t, "Deep Fen", r.Name)
+	require.Equal(t, []string{"hare"}, shown(apply(r), "beasts"))
+
+	fault := compile(`{"gm": {"checkGuidance": "[roll]"}}`).Diagnostics[0]
+	require.Equal(t, "patch.json /gm/checkGuidance", fault.File+" "+fault.Pointer)
 }
