@@ -6,9 +6,9 @@ import (
 	"net/netip"
 	"sync"
 
-	"github.com/maypok86/otter/v2"
 	"golang.org/x/time/rate"
 
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -54,7 +54,7 @@ func clientOf(ctx context.Context) (client, bool) {
 type quotas struct {
 	limits  Limits
 	now     model.Clock
-	buckets *otter.Cache[client, *rate.Limiter]
+	buckets cache.Cache[client, *rate.Limiter]
 
 	mu         sync.Mutex
 	subscribed map[client]int
@@ -63,7 +63,7 @@ type quotas struct {
 func newQuotas(limits Limits, now model.Clock) *quotas {
 	return &quotas{
 		limits: limits, now: now, subscribed: map[client]int{},
-		buckets: otter.Must(&otter.Options[client, *rate.Limiter]{MaximumSize: maxTracked}),
+		buckets: cache.Counted[client, *rate.Limiter](maxTracked),
 	}
 }
 
@@ -72,8 +72,8 @@ func (q *quotas) spend(ctx context.Context, requests int) error {
 	if !counted || q.limits.Rate == 0 || requests <= 0 {
 		return nil
 	}
-	bucket, _ := q.buckets.ComputeIfAbsent(who, func() (*rate.Limiter, bool) {
-		return rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds), false
+	bucket := q.buckets.Make(who, func() *rate.Limiter {
+		return rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds)
 	})
 	if !bucket.AllowN(q.now(), requests) {
 		return withStatus(http.StatusTooManyRequests, model.OverLimit("the number of requests a second", int64(q.limits.Rate), "rate-limit"))

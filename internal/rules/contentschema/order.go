@@ -23,9 +23,9 @@ type order struct {
 
 type orderKey struct{ view, kind, orderBy string }
 
-func weighOrder(key orderKey, o *order) uint32 {
+func weighOrder(key orderKey, o *order) int {
 	const bytesPerEntry, overhead = 16, 256
-	return uint32(min(overhead+len(key.orderBy)+len(o.entries)*bytesPerEntry, math.MaxUint32))
+	return overhead + len(key.orderBy) + len(o.entries)*bytesPerEntry
 }
 
 // sortKey is one item of "orderBy".
@@ -53,7 +53,7 @@ func (r *run) order(v *view, t *table, orderBy *jsondoc.Value) (*order, error) {
 	if len(keys) > 0 {
 		key.view, key.orderBy = v.key, orderBy.String()
 	}
-	sorted, ok := r.schema.orders.GetIfPresent(key)
+	sorted, ok := r.schema.orders.Get(key)
 	if !ok {
 		sorted = v.sort(t, keys)
 		r.schema.orders.Set(key, sorted)

@@ -1,7 +1,6 @@
 package contentschema
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,10 +91,10 @@ const (
 	planningBytes = 256
 )
 
-func weighPlan(key planKey, p *plan) uint32 {
+func weighPlan(key planKey, p *plan) int {
 	// A plan keeps its parsed document alive, which is many times the size of the text.
 	const documentBytes = 32
-	return uint32(min(len(key.query)*documentBytes+p.work/planningWork*planningBytes, math.MaxUint32))
+	return len(key.query)*documentBytes + p.work/planningWork*planningBytes
 }
 
 func (r *run) plan() *plan {
@@ -108,7 +107,7 @@ func (r *run) plan() *plan {
 		}
 	}
 	key.booleans = booleans.String()
-	if cached, ok := r.schema.plans.GetIfPresent(key); ok {
+	if cached, ok := r.schema.plans.Get(key); ok {
 		r.charge(cached.work)
 		return cached
 	}

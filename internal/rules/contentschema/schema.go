@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/formatter"
 
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
 )
@@ -35,9 +35,9 @@ type Schema struct {
 	bindings      map[coordinate]binding
 	introspection func() *introspection
 
-	plans  *otter.Cache[planKey, *plan]
-	views  *otter.Cache[string, *view]
-	orders *otter.Cache[orderKey, *order]
+	plans  cache.Cache[planKey, *plan]
+	views  cache.Cache[string, *view]
+	orders cache.Cache[orderKey, *order]
 }
 
 type built struct {
@@ -64,9 +64,9 @@ func build(snapshot *content.Snapshot) (*Schema, error) {
 		return nil, fmt.Errorf("building the schema of revision %s: %w", snapshot.Manifest.Revision, err)
 	}
 	s.introspection = sync.OnceValue(func() *introspection { return introspect(s.ast) })
-	s.plans = otter.Must(&otter.Options[planKey, *plan]{MaximumWeight: maxPlanBytes, Weigher: weighPlan})
-	s.views = otter.Must(&otter.Options[string, *view]{MaximumSize: maxViews})
-	s.orders = otter.Must(&otter.Options[orderKey, *order]{MaximumWeight: maxOrderBytes, Weigher: weighOrder})
+	s.plans = cache.Sized(maxPlanBytes, weighPlan)
+	s.views = cache.Counted[string, *view](maxViews)
+	s.orders = cache.Sized(maxOrderBytes, weighOrder)
 	return s, nil
 }
 

@@ -81,15 +81,14 @@ func linkCell(target *entry) cell {
 func (s *Schema) view(preference locale.Preference, source model.Locale) *view {
 	translator := translation.Of(s.snapshot).Translator(preference, source)
 	key := translator.Key()
-	if v, ok := s.views.GetIfPresent(key); ok {
+	if v, ok := s.views.Get(key); ok {
 		return v
 	}
 	v := &view{schema: s, translator: translator, key: key}
 	for _, t := range s.catalog.tables {
 		v.rows = append(v.rows, make([]atomic.Pointer[row], len(t.entries)))
 	}
-	v, _ = s.views.SetIfAbsent(key, v)
-	return v
+	return s.views.SetIfAbsent(key, v)
 }
 
 func (v *view) row(e *entry) *row {

@@ -5,13 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
@@ -49,21 +47,16 @@ type loadedTranslation struct {
 	bytes int
 }
 
-type cache = otter.Cache[versionID, *loaded]
+type versionCache = cache.Cache[versionID, *loaded]
 
-func newCache(bytes int64) *cache {
-	bytes = cmp.Or(bytes, DefaultCacheBytes)
-	return otter.Must(&otter.Options[versionID, *loaded]{
-		MaximumWeight: uint64(max(bytes, 2)),
-		Weigher: func(_ versionID, l *loaded) uint32 {
-			entries, rest := l.source.Ruleset.Size()
-			weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
-			for _, t := range l.translations {
-				weight += t.bytes * memoryPerTranslationByte
-			}
-			// A version too large for the cache still stays, or every request would parse it again.
-			return uint32(max(1, min(int64(weight), bytes/2, math.MaxUint32)))
-		},
+func newCache(bytes int64) versionCache {
+	return cache.Sized(cmp.Or(bytes, DefaultCacheBytes), func(_ versionID, l *loaded) int {
+		entries, rest := l.source.Ruleset.Size()
+		weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
+		for _, t := range l.translations {
+			weight += t.bytes * memoryPerTranslationByte
+		}
+		return weight
 	})
 }
 
@@ -105,7 +98,7 @@ func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, versio
 		return nil, nil
 	}
 	state := shelf.state(record)
-	if held, ok := s.cache.GetIfPresent(versionID{key, record.Version}); ok && held.state == state {
+	if held, ok := s.cache.Get(versionID{key, record.Version}); ok && held.state == state {
 		return held.source, nil
 	}
 	source, err, _ := s.loading.Do(fmt.Sprint(key, " ", record.Version, " ", state), func() (any, error) {
@@ -132,7 +125,7 @@ func (s *Service) SourceIn(session *db.Session, key string, version int) (*rules
 // load reads whatever the cache lacks of a version.
 func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
 	id, state := versionID{record.Key, record.Version}, shelf.state(record)
-	held, ok := s.cache.GetIfPresent(id)
+	held, ok := s.cache.Get(id)
 	if ok && held.state == state {
 		return held.source, nil
 	}

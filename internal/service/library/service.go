@@ -39,7 +39,7 @@ type Service struct {
 	shelf atomic.Pointer[Shelf]
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
-	cache      *cache
+	cache      versionCache
 	loading    singleflight.Group
 	// importing admits one upload at a time, which bounds memory.
 	importing chan struct{}

@@ -76,7 +76,7 @@ func (s *Service) refresh(ctx context.Context) error {
 	known := s.channels.Load()
 	if !slices.EqualFunc(releases, known.releases, func(a, b *model.Release) bool { return a.Sequence == b.Sequence }) {
 		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases})
-		s.released.InvalidateAll()
+		s.released.Clear()
 		s.bus.PublishHere(Topic)
 	}
 	return nil

@@ -28,7 +28,7 @@ func (s *Service) Revision(ctx context.Context, world model.World, hash string) 
 	}
 	channels := caller.Channels(world.Setting)
 	key := releasedKey{world.Setting, hash, strings.Join(channels, " ")}
-	revision, known := s.released.GetIfPresent(key)
+	revision, known := s.released.Get(key)
 	if !known {
 		release, err := db.Query(ctx, s.database, func(session *db.Session) (*model.Release, error) {
 			return session.Releases().LatestOf(world.Setting, hash, channels)

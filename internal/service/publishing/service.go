@@ -7,9 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/model"
@@ -48,8 +47,8 @@ type Service struct {
 	channels atomic.Pointer[Channels]
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
-	snapshots  *snapshotCache
-	released   *otter.Cache[releasedKey, *model.Revision]
+	snapshots  snapshotCache
+	released   cache.Cache[releasedKey, *model.Revision]
 	// compiling admits one upload at a time, which bounds memory.
 	compiling chan struct{}
 }
@@ -59,7 +58,7 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 	s := &Service{
 		database: database, bus: bus, now: now, config: config,
 		snapshots: newSnapshotCache(config.CacheBytes),
-		released:  otter.Must(&otter.Options[releasedKey, *model.Revision]{MaximumSize: maxKnownRevisions}),
+		released:  cache.Counted[releasedKey, *model.Revision](maxKnownRevisions),
 		compiling: make(chan struct{}, 1),
 	}
 	s.channels.Store(&Channels{})

@@ -3,11 +3,9 @@ package publishing
 import (
 	"context"
 	"fmt"
-	"math"
-
-	"github.com/maypok86/otter/v2"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -16,43 +14,32 @@ import (
 const memoryPerByte = 8
 
 // snapshotCache is keyed by hash alone, which covers the setting.
-type snapshotCache = otter.Cache[string, *content.Snapshot]
+type snapshotCache = cache.Cache[string, *content.Snapshot]
 
-func newSnapshotCache(bytes int64) *snapshotCache {
-	return otter.Must(&otter.Options[string, *content.Snapshot]{
-		MaximumWeight: uint64(max(bytes, 2)),
-		Weigher: func(_ string, snapshot *content.Snapshot) uint32 {
-			// A revision too large for the cache still stays, or every request would parse it again.
-			return uint32(max(1, min(int64(snapshot.Size())*memoryPerByte, bytes/2, math.MaxUint32)))
-		},
-	})
+func newSnapshotCache(bytes int64) snapshotCache {
+	return cache.Sized(bytes, func(_ string, snapshot *content.Snapshot) int { return snapshot.Size() * memoryPerByte })
 }
 
 // Snapshot returns the content of a revision.
 func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
-	if snapshot, ok := s.snapshots.GetIfPresent(revision.Hash); ok {
-		return snapshot, nil
-	}
-	// Others may be waiting for the same load, so it outlives a caller who leaves.
-	return s.snapshots.Get(context.WithoutCancel(ctx), revision.Hash, otter.LoaderFunc[string, *content.Snapshot](
-		func(ctx context.Context, hash string) (*content.Snapshot, error) {
-			return db.Query(ctx, s.database, func(session *db.Session) (*content.Snapshot, error) {
-				return load(session, revision.Setting, hash)
-			})
-		}))
+	return s.snapshots.Load(revision.Hash, func() (*content.Snapshot, error) {
+		// Others may be waiting for the same load, so it outlives a caller who leaves.
+		return db.Query(context.WithoutCancel(ctx), s.database, func(session *db.Session) (*content.Snapshot, error) {
+			return load(session, revision.Setting, revision.Hash)
+		})
+	})
 }
 
 // SnapshotIn is Snapshot for a caller that holds a session.
 func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*content.Snapshot, error) {
-	if snapshot, ok := s.snapshots.GetIfPresent(hash); ok {
+	if snapshot, ok := s.snapshots.Get(hash); ok {
 		return snapshot, nil
 	}
 	snapshot, err := load(session, setting, hash)
 	if err != nil {
 		return nil, err
 	}
-	snapshot, _ = s.snapshots.SetIfAbsent(hash, snapshot)
-	return snapshot, nil
+	return s.snapshots.SetIfAbsent(hash, snapshot), nil
 }
 
 func load(session *db.Session, setting, hash string) (*content.Snapshot, error) {

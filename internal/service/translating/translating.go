@@ -6,8 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/po"
@@ -31,23 +30,19 @@ const (
 type Service struct {
 	library *library.Service
 	// inventories are keyed by the set, which the library replaces whenever a translation changes.
-	inventories *otter.Cache[*translation.Set, *coverage.Inventory]
+	inventories cache.Cache[*translation.Set, *coverage.Inventory]
 }
 
 // New returns the service of a library.
 func New(rulesets *library.Service) *Service {
-	return &Service{rulesets, otter.Must(&otter.Options[*translation.Set, *coverage.Inventory]{
-		MaximumSize:      cachedInventories,
-		ExpiryCalculator: otter.ExpiryAccessing[*translation.Set, *coverage.Inventory](inventoryLife),
-	})}
+	return &Service{rulesets, cache.Expiring[*translation.Set, *coverage.Inventory](cachedInventories, inventoryLife)}
 }
 
 // Inventory returns the texts of a ruleset of the library.
 func (s *Service) Inventory(source *rulesetview.Source) *coverage.Inventory {
-	inventory, _ := s.inventories.ComputeIfAbsent(source.Translations, func() (*coverage.Inventory, bool) {
-		return coverage.OfRuleset(source.Ruleset, source.Translations), false
+	return s.inventories.Make(source.Translations, func() *coverage.Inventory {
+		return coverage.OfRuleset(source.Ruleset, source.Translations)
 	})
-	return inventory
 }
 
 // Upload is a PO file for one version of a ruleset.
