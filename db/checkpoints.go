@@ -20,10 +20,10 @@ type checkpointRecord struct {
 
 func (checkpointRecord) TableName() string { return "sheet_checkpoints" }
 
-func (r *checkpointRecord) checkpoint() *model.Checkpoint {
+func (r *checkpointRecord) checkpoint(of *model.Sheet) *model.Checkpoint {
 	return &model.Checkpoint{
 		SaveRef: r.Key.ref(), SheetDocuments: model.SheetDocuments{Document: r.Document, Live: r.Live},
-		SheetNumber: r.SheetNumber, SheetEditVersion: r.SheetEditVersion, Name: r.Name, CreatedAt: r.CreatedAt.UTC(),
+		Sheet: of, SheetEditVersion: r.SheetEditVersion, Name: r.Name, CreatedAt: r.CreatedAt.UTC(),
 	}
 }
 
@@ -39,7 +39,7 @@ func (s CheckpointStore) Create(c *model.Checkpoint) error {
 		return err
 	}
 	return s.gorm.Create(&checkpointRecord{
-		Key: keyOfSave(c.SaveRef), SheetNumber: c.SheetNumber, SheetEditVersion: c.SheetEditVersion,
+		Key: keyOfSave(c.SaveRef), SheetNumber: c.Sheet.Number, SheetEditVersion: c.SheetEditVersion,
 		Name: c.Name, CreatedAt: c.CreatedAt, Document: c.Document, Live: c.Live,
 	}).Error
 }
@@ -50,12 +50,16 @@ func (s CheckpointStore) Find(ref model.SaveRef) (*model.Checkpoint, error) {
 	if record == nil {
 		return nil, err
 	}
-	return record.checkpoint(), nil
+	of, err := SheetStore(s).Find(model.SaveRef{Player: ref.Player, Number: record.SheetNumber})
+	if of == nil {
+		return nil, err
+	}
+	return record.checkpoint(of), nil
 }
 
 // List returns a sheet's checkpoints, newest first, starting below the number before.
-func (s CheckpointStore) List(sheet model.SaveRef, before int64, limit int) ([]*model.Checkpoint, error) {
-	return findAll(newestFirst(s.of(sheet), "number", before, limit), (*checkpointRecord).checkpoint)
+func (s CheckpointStore) List(sheet *model.Sheet, before int64, limit int) ([]*model.Checkpoint, error) {
+	return findAll(newestFirst(s.of(sheet.SaveRef), "number", before, limit), func(r *checkpointRecord) *model.Checkpoint { return r.checkpoint(sheet) })
 }
 
 // Count counts a sheet's checkpoints.

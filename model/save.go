@@ -26,10 +26,13 @@ const (
 	TypeCheckpoint = "SheetCheckpoint"
 )
 
+// SaveParts is how many parts such an id has.
+const SaveParts = 4
+
 // ParseSaveID reads the id of an object of that type. Any other text gives false.
 func ParseSaveID(typeName, id string) (SaveRef, bool) {
 	found, parts := ParseID(id)
-	if found != typeName || len(parts) != 4 || !IsIdentifier(parts[0]) || !IsIdentifier(parts[1]) || !IsPlainText(parts[2]) {
+	if found != typeName || len(parts) != SaveParts || !IsIdentifier(parts[0]) || !IsIdentifier(parts[1]) || !IsPlainText(parts[2]) {
 		return SaveRef{}, false
 	}
 	number, err := strconv.ParseInt(parts[3], 10, 64)
@@ -76,7 +79,8 @@ func (s *Sheet) ID() string { return s.id(TypeSheet) }
 type Checkpoint struct {
 	SaveRef
 	SheetDocuments
-	SheetNumber      int64
+	// Sheet is the sheet as it is now, whose ruleset the checkpoint is read under.
+	Sheet            *Sheet
 	SheetEditVersion int
 	Name             *string
 	CreatedAt        time.Time

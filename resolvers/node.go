@@ -43,6 +43,10 @@ var nodeFinders = map[string]nodeFinder{
 	"Definition":       finder(5, (*Resolver).findDefinition),
 	"Player":           finder(3, (*Resolver).findPlayer),
 
+	model.TypeRun:        finder(model.SaveParts, (*Resolver).findRun),
+	model.TypeSheet:      finder(model.SaveParts, (*Resolver).findSheet),
+	model.TypeCheckpoint: finder(model.SaveParts, (*Resolver).findCheckpoint),
+
 	rulesetview.TypeRuleset: finder(rulesetview.SourceParts, (*Resolver).findRuleset),
 	rulesetview.TypeView:    (*Resolver).findRulesetView,
 	rulesetview.TypeEntry:   finder(rulesetview.EntryParts, (*Resolver).findRulesetEntry),

@@ -19,6 +19,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/menus"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/runs"
+	"github.com/lorekeep/lorekeep/internal/service/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/translating"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
@@ -44,6 +46,8 @@ type Resolver struct {
 	LibraryService     *library.Service
 	CatalogService     *catalog.Service
 	TranslatingService *translating.Service
+	RunService         *runs.Service
+	SheetService       *sheets.Service
 }
 
 // Executable returns the API, ready for a handler.

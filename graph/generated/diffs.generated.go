@@ -1489,6 +1489,14 @@ func (ec *executionContext) marshalNPackageChange2ᚕgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
+func (ec *executionContext) marshalNRevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RevisionDiff!")
+		return graphql.Null
+	}
+	return ec._RevisionDiff(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null

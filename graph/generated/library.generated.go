@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/sheet"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -25,6 +26,7 @@ type RulesetResolver interface {
 
 	View(ctx context.Context, obj *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.View, error)
 	CheckLayers(ctx context.Context, obj *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.Choice, error)
+	SheetDryRun(ctx context.Context, obj *rulesetview.Source, setting *string, channel *string) (*sheet.DryRun, error)
 	TranslationCoverage(ctx context.Context, obj *rulesetview.Source, locale model.Locale) (*bind.TranslationCoverage, error)
 	TranslationCoverages(ctx context.Context, obj *rulesetview.Source) ([]*bind.TranslationCoverage, error)
 }
@@ -56,6 +58,28 @@ func (ec *executionContext) field_Ruleset_checkLayers_args(ctx context.Context, 
 		return nil, err
 	}
 	args["locale"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Ruleset_sheetDryRun_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "setting",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["setting"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "channel",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["channel"] = arg1
 	return args, nil
 }
 
@@ -360,6 +384,50 @@ func (ec *executionContext) fieldContext_Ruleset_checkLayers(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Ruleset_checkLayers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Ruleset_sheetDryRun(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Source) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ruleset_sheetDryRun(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Ruleset().SheetDryRun(ctx, obj, fc.Args["setting"].(*string), fc.Args["channel"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
+			return ec.marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐDryRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ruleset_sheetDryRun(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ruleset",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SheetDryRun(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Ruleset_sheetDryRun_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -1489,6 +1557,12 @@ func (ec *executionContext) _Ruleset(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Ruleset_checkLayers(ctx, field, obj)
+				})
+		case "sheetDryRun":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Ruleset_sheetDryRun(ctx, field, obj)
 				})
 		case "translationCoverage":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

@@ -21,6 +21,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	AdoptionPreview() AdoptionPreviewResolver
 	CatalogIndex() CatalogIndexResolver
 	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
@@ -38,8 +39,12 @@ type ResolverRoot interface {
 	RulesetSeller() RulesetSellerResolver
 	RulesetVersion() RulesetVersionResolver
 	RulesetView() RulesetViewResolver
+	Run() RunResolver
 	ScheduledRelease() ScheduledReleaseResolver
 	Setting() SettingResolver
+	Sheet() SheetResolver
+	SheetCheckpoint() SheetCheckpointResolver
+	SheetDryRunExample() SheetDryRunExampleResolver
 	Shop() ShopResolver
 	Snippet() SnippetResolver
 	Subscription() SubscriptionResolver
@@ -103,7 +108,17 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RulesetRollbackInput", ec.unmarshalInputRulesetRollbackInput),
 			graphql.NewInputUnmarshaler("RulesetTranslationImportInput", ec.unmarshalInputRulesetTranslationImportInput),
 			graphql.NewInputUnmarshaler("RulesetUpdateInput", ec.unmarshalInputRulesetUpdateInput),
+			graphql.NewInputUnmarshaler("RunAdoptRevisionInput", ec.unmarshalInputRunAdoptRevisionInput),
+			graphql.NewInputUnmarshaler("RunDeleteInput", ec.unmarshalInputRunDeleteInput),
+			graphql.NewInputUnmarshaler("RunStartInput", ec.unmarshalInputRunStartInput),
 			graphql.NewInputUnmarshaler("ScheduledReleaseCancelInput", ec.unmarshalInputScheduledReleaseCancelInput),
+			graphql.NewInputUnmarshaler("SheetCheckpointCreateInput", ec.unmarshalInputSheetCheckpointCreateInput),
+			graphql.NewInputUnmarshaler("SheetCheckpointDeleteInput", ec.unmarshalInputSheetCheckpointDeleteInput),
+			graphql.NewInputUnmarshaler("SheetCheckpointRestoreInput", ec.unmarshalInputSheetCheckpointRestoreInput),
+			graphql.NewInputUnmarshaler("SheetCopyInput", ec.unmarshalInputSheetCopyInput),
+			graphql.NewInputUnmarshaler("SheetCreateInput", ec.unmarshalInputSheetCreateInput),
+			graphql.NewInputUnmarshaler("SheetDeleteInput", ec.unmarshalInputSheetDeleteInput),
+			graphql.NewInputUnmarshaler("SheetEditInput", ec.unmarshalInputSheetEditInput),
 			graphql.NewInputUnmarshaler("ShopBuyInput", ec.unmarshalInputShopBuyInput),
 			graphql.NewInputUnmarshaler("ShopPauseInput", ec.unmarshalInputShopPauseInput),
 			graphql.NewInputUnmarshaler("ShopPriceOverrideInput", ec.unmarshalInputShopPriceOverrideInput),
@@ -3438,6 +3453,182 @@ type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/
   divide: Int
 }
 `, BuiltIn: false},
+	{Name: "../runs.graphqls", Input: `extend type Query {
+  "One run; null if it is another player's."
+  run("The run's ` + "`" + `id` + "`" + `." id: ID!): Run @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+extend type Player {
+  "The player's runs, newest first."
+  runs(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): RunConnection!
+}
+
+extend type Mutation {
+  """
+  Starts a run, pinned to a revision. Its ruleset and layers are fixed for life.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `MODE_MISSING` + "`" + `, ` + "`" + `RULESET_MISSING` + "`" + `, ` + "`" + `RULESET_LAYER_UNKNOWN` + "`" + `, ` + "`" + `RULESET_LAYER_CONFLICT` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  runStart("Who plays what." input: RunStartInput!): RunPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Moves a run to another revision, newer or older, if its mode allows hot reload.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `RUN_PINNED` + "`" + `, ` + "`" + `MODE_MISSING` + "`" + `, ` + "`" + `RULESET_MISSING` + "`" + `, ` + "`" + `LAYER_MISSING` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  runAdoptRevision("Which run, and where to." input: RunAdoptRevisionInput!): RunPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Deletes a run for good.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `RUN_HAS_SHEETS` + "`" + `.
+  """
+  runDelete("Which run." input: RunDeleteInput!): RunDeletePayload! @access(to: [PLAYER, BACKEND])
+}
+
+"One player's game. No release changes what it reads."
+type Run implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Whose it is."
+  player: Player!
+  "The content that it reads."
+  revision: Revision! @goField(forceResolver: true)
+  "The key of its definition of kind ` + "`" + `modes` + "`" + `; null if it has none."
+  mode: String @goField(forceResolver: true)
+  "The launch ids that it started with, with its own mode; null if the setting was not playable."
+  launch: Launch
+  "Whether its mode, as its own revision defines it, lets it adopt another revision."
+  allowsHotReload: Boolean!
+  "Its ruleset: its revision's, or the version pinned in the library. Null if it has none."
+  ruleset: Ruleset @goField(forceResolver: true)
+  "The keys of the layers chosen at the start."
+  layerKeys: [String!]! @goField(name: "Layers")
+  "Its ruleset with its layers applied; null if it has none."
+  view("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): RulesetView
+  "Its sheets, newest first."
+  sheets(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): SheetConnection!
+  "What ` + "`" + `runAdoptRevision` + "`" + ` would do. It changes nothing. Null if that revision has not been released to the run's player."
+  adoptionPreview("A revision's hash. By default, the channel's current one." revision: String): AdoptionPreview
+  "Starts at 1, and rises with each adoption."
+  editVersion: Int!
+  "When it was started."
+  createdAt: DateTime!
+  "When it last adopted a revision, or else was started."
+  updatedAt: DateTime!
+}
+
+"What moving a run to a revision would come to."
+type AdoptionPreview @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/adoption.Preview") {
+  "The revision that the run would move to."
+  revision: Revision! @goField(name: "To")
+  "Whether the run may move there now."
+  allowed: Boolean!
+  "Every reason why it may not."
+  blockers: [UserError!]! @goField(forceResolver: true)
+  "What differs from the run's revision, down to the field."
+  diff: RevisionDiff!
+  "The ruleset as the run would see it. Its ` + "`" + `droppedLayers` + "`" + ` are those that would stop applying. Null if there is none."
+  view("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): RulesetView
+}
+
+"A run to start."
+input RunStartInput {
+  "The key of the setting."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The game's key for the player. A token implies its own."
+  player: String
+  "The key of a definition of kind ` + "`" + `modes` + "`" + `. By default the launch's; without either, the run is pinned."
+  mode: String
+  "The hash of a revision that has been on this channel or on ` + "`" + `live` + "`" + `. By default, the current one."
+  revision: String
+  "The key of a ruleset: the revision's if it has one of that key, else the library's. Without it the run has none."
+  ruleset: String
+  "The version to pin from the library. By default, the current one."
+  rulesetVersion: Int
+  "The keys of the ruleset's layers to apply, in any order."
+  layers: [String!]
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+}
+
+"A run to move."
+input RunAdoptRevisionInput {
+  "The run's ` + "`" + `id` + "`" + `."
+  run: ID!
+  "The hash of the revision to move to."
+  revision: String!
+  "The run's ` + "`" + `editVersion` + "`" + `, as last read."
+  expectedEditVersion: Int!
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+}
+
+"A run to delete."
+input RunDeleteInput {
+  "The run's ` + "`" + `id` + "`" + `."
+  run: ID!
+  "Deletes its sheets and their checkpoints too. Without this, a run that has sheets is refused."
+  deleteSheets: Boolean! = false
+}
+
+"The result of starting or moving a run."
+type RunPayload @access(to: [PLAYER, BACKEND]) {
+  "The run as the command left it; null if refused."
+  run: Run
+  "Whether this is the first answer again, to a key that had been used."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `runDelete` + "`" + `."
+type RunDeletePayload @access(to: [PLAYER, BACKEND]) {
+  "The ` + "`" + `id` + "`" + ` that the run had; null if refused."
+  deletedId: ID
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A run or a sheet has changed since it was read."
+type EditVersionConflict implements UserError @access(to: [PLAYER, BACKEND]) {
+  "` + "`" + `VERSION_CONFLICT` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault."
+  field: [String!]
+  "Its ` + "`" + `editVersion` + "`" + ` now."
+  currentEditVersion: Int!
+}
+
+"A page of runs."
+type RunConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [RunEdge!]!
+  "The entries."
+  nodes: [Run!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of runs."
+type RunEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Run!
+}
+`, BuiltIn: false},
 	{Name: "../schema.graphqls", Input: `"""
 Who may select a field. On a type, it is the rule for the fields that have none of their own.
 An admin's key passes every rule.
@@ -3736,6 +3927,523 @@ type SettingEdge @content {
   cursor: String!
   "The entry."
   node: Setting!
+}
+`, BuiltIn: false},
+	{Name: "../sheet_evaluation.graphqls", Input: `"The values computed from a sheet, in the ruleset's order. Their labels are in the ruleset's view, under the same keys."
+type SheetEvaluation @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Evaluation") {
+  "What proficiency tiers multiply; 0 if the ruleset has none."
+  proficiencyBonus: Float!
+  "Every ability."
+  abilities: [EvaluatedAbility!]!
+  "Every skill."
+  skills: [EvaluatedSkill!]!
+  "Every save."
+  saves: [EvaluatedSkill!]!
+  "Every field."
+  fields: [EvaluatedField!]!
+  "Every derived value."
+  derived: [EvaluatedDerived!]!
+  "Every list."
+  lists: [EvaluatedList!]!
+  "Every pool that the ruleset declares."
+  pools: [EvaluatedPool!]!
+  "Every track."
+  tracks: [EvaluatedTrack!]!
+  "Every live state."
+  states: [EvaluatedText!]!
+  "Every live text."
+  texts: [EvaluatedText!]!
+}
+
+"An ability of one character."
+type EvaluatedAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedAbility") {
+  "Its id in the ruleset."
+  key: String!
+  "The computed score, else the stored one, else the default."
+  score: Float!
+  "The modifier that follows from the score."
+  modifier: Float!
+}
+
+"A skill or a save of one character."
+type EvaluatedSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedSkill") {
+  "Its id in the ruleset."
+  key: String!
+  "The id of its proficiency tier. A missing or unknown one reads as the first."
+  tierKey: String! @goField(name: "Tier")
+  "Ability, proficiency, bonus and untrained term together, up to its cap."
+  modifier: Float!
+}
+
+"A field of one character."
+type EvaluatedField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedField") {
+  "Its id in the ruleset."
+  key: String!
+  "What the sheet holds, even if a layer has removed that value; null if nothing. Show this when it is there."
+  stored: JSON
+  "What computations use: the stored value if the field still offers it, else the default, else a blank."
+  effective: JSON!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
+  hidden: Boolean!
+}
+
+"A derived value of one character."
+type EvaluatedDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedDerived") {
+  "Its id in the ruleset."
+  key: String!
+  "Its value, whether hidden or not."
+  value: Float!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
+  hidden: Boolean!
+}
+
+"A list of one character. Its rows are in the document."
+type EvaluatedList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedList") {
+  "Its id in the ruleset."
+  key: String!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
+  hidden: Boolean!
+}
+
+"A pool of one character."
+type EvaluatedPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedPool") {
+  "Its id in the ruleset."
+  key: String!
+  "What is left: the stored value, not clamped, else the starting one."
+  value: Float!
+  "Temporary points, on top of ` + "`" + `value` + "`" + `."
+  temp: Float!
+  "Its maximum, rounded down and never below 0."
+  max: Float!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds, or its maximum is 0."
+  hidden: Boolean!
+}
+
+"A track of one character."
+type EvaluatedTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedTrack") {
+  "Its id in the ruleset."
+  key: String!
+  "Its number; for a wound track, how many boxes are marked."
+  value: Float!
+  "Its lowest value."
+  min: Float!
+  "Its highest value, or its number of boxes."
+  max: Float!
+  "What its wounds add to a roll; 0 for a plain track."
+  penalty: Float!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
+  hidden: Boolean!
+}
+
+"A live state or a live text of one character."
+type EvaluatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedText") {
+  "Its id in the ruleset."
+  key: String!
+  "The stored value, else the starting one."
+  value: String!
+  "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
+  hidden: Boolean!
+}
+`, BuiltIn: false},
+	{Name: "../sheet_migrations.graphqls", Input: `extend type Query {
+  "Tries a ruleset that has not been imported on every stored sheet of its key. Nothing is stored."
+  sheetDryRun(
+    "A bare ruleset or a package file."
+    file: FileInput!
+    "Only the sheets of this setting. By default, of all that the key reaches."
+    setting: String
+    "Only the sheets on this channel. By default, on all."
+    channel: String
+  ): SheetDryRunResult! @access(to: [AUTHOR])
+}
+
+extend type Ruleset {
+  "Tries this version on every stored sheet of its key. Nothing is stored."
+  sheetDryRun(
+    "Only the sheets of this setting. By default, of all that the key reaches."
+    setting: String
+    "Only the sheets on this channel. By default, on all."
+    channel: String
+  ): SheetDryRun! @access(to: [AUTHOR])
+}
+
+extend type RulesetView {
+  "Migrates and evaluates a sheet without storing it. One that is not a sheet is ` + "`" + `BAD_USER_INPUT` + "`" + `, with its path."
+  sheetMigration("` + "`" + `{v, build}` + "`" + `, in any layout version." document: JSON!, "Its live state." live: JSON): SheetMigration!
+}
+
+"A sheet before and after migrating."
+type SheetMigration @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Reading") {
+  "The document before."
+  documentBefore: JSON!
+  "The live state before."
+  liveBefore: JSON!
+  "The document after."
+  document: JSON!
+  "The live state after."
+  live: JSON!
+  "What each step that found something did, in running order."
+  effects: [MigrationEffect!]!
+  "The values computed from the result; null if the sheet's ruleset is no longer published."
+  evaluation: SheetEvaluation
+}
+
+"A step of a ruleset's ` + "`" + `sheet.migrations` + "`" + `."
+type MigrationStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.PlacedStep") {
+  "The ` + "`" + `from` + "`" + ` of its entry."
+  fromLayout: Int!
+  "Its position in the entry's ` + "`" + `steps` + "`" + `, from 0."
+  index: Int!
+  "` + "`" + `rename` + "`" + `, ` + "`" + `route` + "`" + `, ` + "`" + `routeLive` + "`" + ` or ` + "`" + `setColumn` + "`" + `."
+  kind: String!
+  "One line of English, such as ` + "`" + `route field rank by trade` + "`" + `."
+  description: String! @goField(name: "String")
+}
+
+"What one step did to one sheet."
+type MigrationEffect @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Effect") {
+  "The step."
+  step: MigrationStep!
+  "What came of it."
+  outcome: MigrationOutcome!
+  "The value that was moved or set."
+  value: JSON!
+  "The id that the value was meant for."
+  targetKey: String! @goField(name: "Target")
+  "Whether no case applied, or several did, so that the target is the step's ` + "`" + `else` + "`" + `."
+  fellToElse: Boolean!
+  "The text that a ` + "`" + `route` + "`" + ` chose its target by; null for other steps."
+  text: String
+}
+
+"What came of a migration step."
+enum MigrationOutcome @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Outcome") {
+  "The value reached its target."
+  WRITTEN
+  "The target already had a value, and keeps it."
+  TARGET_TAKEN
+  "A live value was a number where the target holds wounds, or the reverse, and is gone."
+  DROPPED
+}
+
+"The result of a dry run of a file."
+type SheetDryRunResult @access(to: [AUTHOR]) {
+  "The report; null if the file was refused."
+  dryRun: SheetDryRun
+  "Every error and warning in the file."
+  diagnostics: [Diagnostic!]!
+}
+
+"What a version of a ruleset would do to the stored sheets."
+type SheetDryRun @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.DryRun") {
+  "The ruleset's key."
+  rulesetKey: String!
+  "The version that was tried."
+  rulesetVersion: Int!
+  "Its ` + "`" + `sheet.version` + "`" + `."
+  layout: Int!
+  "How many sheets were read."
+  sheetCount: Int! @goField(name: "Sheets")
+  "How many of them are in a run, and so meet this version only by adoption or copying."
+  inRunCount: Int! @goField(name: "InRuns")
+  "How many are stored in an older layout."
+  outdatedCount: Int! @goField(name: "Outdated")
+  "How many are stored in a newer layout, whose builds no step touches."
+  newerCount: Int! @goField(name: "Newer")
+  "How many at least one step changes."
+  changedCount: Int! @goField(name: "Changed")
+  "How many would grow past the size limit, so that their next edit must also shrink them."
+  tooLargeCount: Int! @goField(name: "TooLarge")
+  "Every step, in the order of its entry and position."
+  steps: [SheetDryRunStep!]!
+}
+
+"What one step would do to the stored sheets."
+type SheetDryRunStep @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.StepSurvey") {
+  "The step."
+  step: MigrationStep! @goField(name: "PlacedStep")
+  "How many sheets it finds something to move or set in."
+  touchedCount: Int! @goField(name: "Touched")
+  "How many of those fall to its ` + "`" + `else` + "`" + `."
+  elseCount: Int! @goField(name: "FellToElse")
+  "How many of those already have a value at the target."
+  targetTakenCount: Int! @goField(name: "TargetTaken")
+  "How many of those lose a live value."
+  droppedCount: Int! @goField(name: "Dropped")
+  "Up to three for each outcome, with and without ` + "`" + `else` + "`" + `."
+  examples: [SheetDryRunExample!]!
+}
+
+"One sheet that a step would touch."
+type SheetDryRunExample @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Example") {
+  "What the step would do."
+  effect: MigrationEffect!
+  "The sheet's ` + "`" + `id` + "`" + `; null unless the key may read players' sheets, as an admin's may."
+  sheetId: ID
+  "The key of the sheet's player; null when ` + "`" + `sheetId` + "`" + ` is."
+  playerKey: String
+}
+`, BuiltIn: false},
+	{Name: "../sheets.graphqls", Input: `extend type Query {
+  "One sheet; null if it is another player's."
+  sheet("The sheet's ` + "`" + `id` + "`" + `." id: ID!): Sheet @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+extend type Player {
+  "The player's sheets, newest first."
+  sheets(
+    "Only those in a run (true), or only those in the player's library (false)."
+    inRun: Boolean
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): SheetConnection!
+}
+
+extend type Mutation {
+  """
+  Stores a sheet exactly as it is given, in a run or in the player's library.
+  Codes: ` + "`" + `SHEET_INVALID` + "`" + `, ` + "`" + `SHEET_TOO_LARGE` + "`" + `, ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_MISSING` + "`" + `, ` + "`" + `RULESET_MISMATCH` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  sheetCreate("The sheet, and where it goes." input: SheetCreateInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Changes a sheet, and stores it in its migrated form.
+  Codes: ` + "`" + `SHEET_INVALID` + "`" + `, ` + "`" + `SHEET_TOO_LARGE` + "`" + `, ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `.
+  """
+  sheetEdit("What changes." input: SheetEditInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Copies a sheet as it is stored, without its checkpoints, for the same player.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_MISSING` + "`" + `, ` + "`" + `RULESET_MISMATCH` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  sheetCopy("Which sheet, and where to." input: SheetCopyInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Deletes a sheet and its checkpoints for good.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `.
+  """
+  sheetDelete("Which sheet." input: SheetDeleteInput!): SheetDeletePayload! @access(to: [PLAYER, BACKEND])
+  """
+  Keeps a sheet's two documents as they are stored now. This is not an edit.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  sheetCheckpointCreate("Which sheet." input: SheetCheckpointCreateInput!): SheetCheckpointPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Edits a sheet so that it reads as one of its checkpoints does. The checkpoint stays.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `SHEET_TOO_LARGE` + "`" + `.
+  """
+  sheetCheckpointRestore("Which checkpoint." input: SheetCheckpointRestoreInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Deletes a checkpoint for good, and answers with its sheet.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `.
+  """
+  sheetCheckpointDelete("Which checkpoint." input: SheetCheckpointDeleteInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
+}
+
+"A player's character. It is migrated each time it is read, and reading stores nothing."
+type Sheet implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "What its player calls it; null if nothing."
+  name: String
+  "Whose it is."
+  player: Player!
+  "The run that it is in; null for a sheet in the player's library."
+  run: Run
+  "The key of its ruleset."
+  rulesetKey: String! @goField(name: "Ruleset")
+  "What it follows: its run's ruleset, or else the current version. Null if that is no longer published; the sheet then reads as stored."
+  ruleset: Ruleset @goField(forceResolver: true)
+  "That ruleset with the run's layers applied, for labels and options."
+  view("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): RulesetView
+  "The ` + "`" + `v` + "`" + ` of the document in the database."
+  storedLayout: Int!
+  "The sheet, ` + "`" + `{v, build}` + "`" + `, migrated. Unknown keys and the order of keys are kept."
+  document: JSON! @goField(forceResolver: true)
+  "What changes in play, migrated. An absent key is at its starting value."
+  live: JSON! @goField(forceResolver: true)
+  "The values computed from it; null when ` + "`" + `ruleset` + "`" + ` is."
+  evaluation: SheetEvaluation
+  "The sheet before and after this read's migration."
+  migration: SheetMigration!
+  "Its checkpoints, newest first."
+  checkpoints(
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): SheetCheckpointConnection!
+  "Starts at 1, and rises with each edit."
+  editVersion: Int!
+  "When it was created."
+  createdAt: DateTime!
+  "When it was last edited, or else created."
+  updatedAt: DateTime!
+}
+
+"A sheet as it was at one time. It is migrated on reading, like its sheet."
+type SheetCheckpoint implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/model.Checkpoint") {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "What its player calls it; null if nothing."
+  name: String
+  "The sheet that it was taken of, as that is now."
+  sheet: Sheet!
+  "The sheet's ` + "`" + `editVersion` + "`" + ` when it was taken."
+  sheetEditVersion: Int!
+  "The ` + "`" + `v` + "`" + ` of the document in the database."
+  storedLayout: Int!
+  "The sheet as it was, migrated."
+  document: JSON! @goField(forceResolver: true)
+  "The live state as it was, migrated."
+  live: JSON! @goField(forceResolver: true)
+  "The values computed from it; null if the sheet's ruleset is no longer published."
+  evaluation: SheetEvaluation
+  "When it was taken."
+  createdAt: DateTime!
+}
+
+"A sheet to create, with ` + "`" + `ruleset` + "`" + ` or ` + "`" + `run` + "`" + `."
+input SheetCreateInput {
+  "The key of the setting."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The game's key for the player. A token implies its own."
+  player: String
+  "The key of a ruleset, for a sheet in the player's library."
+  ruleset: String
+  "The ` + "`" + `id` + "`" + ` of one of the player's runs, for a sheet in it."
+  run: ID
+  "One line of at most 200 characters."
+  name: String
+  "` + "`" + `{v, build}` + "`" + `, in any layout version; at most 65,536 bytes."
+  document: JSON!
+  "The live state; at most 65,536 bytes. By default everything is at its starting value."
+  live: JSON
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+}
+
+"A change to a sheet."
+input SheetEditInput {
+  "The sheet's ` + "`" + `id` + "`" + `."
+  sheet: ID!
+  "The sheet's ` + "`" + `editVersion` + "`" + `, as last read."
+  expectedEditVersion: Int!
+  "Replaces the whole document. Left out or null, it stays as it reads."
+  document: JSON
+  "Replaces the whole live state; ` + "`" + `{}` + "`" + ` resets it. Left out or null, it stays as it reads."
+  live: JSON
+  "A new name. Left out, the name stays; null removes it."
+  name: String @goField(omittable: true)
+}
+
+"A sheet to copy."
+input SheetCopyInput {
+  "The sheet's ` + "`" + `id` + "`" + `."
+  sheet: ID!
+  "The ` + "`" + `id` + "`" + ` of a run with the same ruleset, to copy it into. Without it, the copy goes to the player's library."
+  run: ID
+  "By default, the original's."
+  name: String
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+}
+
+"A sheet to delete."
+input SheetDeleteInput {
+  "The sheet's ` + "`" + `id` + "`" + `."
+  sheet: ID!
+  "If given, a sheet at another ` + "`" + `editVersion` + "`" + ` is refused."
+  expectedEditVersion: Int
+}
+
+"A checkpoint to take."
+input SheetCheckpointCreateInput {
+  "The sheet's ` + "`" + `id` + "`" + `."
+  sheet: ID!
+  "One line of at most 200 characters."
+  name: String
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+}
+
+"A checkpoint to go back to."
+input SheetCheckpointRestoreInput {
+  "The checkpoint's ` + "`" + `id` + "`" + `."
+  checkpoint: ID!
+  "Its sheet's ` + "`" + `editVersion` + "`" + `, as last read."
+  expectedEditVersion: Int!
+}
+
+"A checkpoint to delete."
+input SheetCheckpointDeleteInput {
+  "The checkpoint's ` + "`" + `id` + "`" + `."
+  checkpoint: ID!
+}
+
+"The result of a mutation that leaves a sheet."
+type SheetPayload @access(to: [PLAYER, BACKEND]) {
+  "The sheet as it is now; null if refused."
+  sheet: Sheet
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `sheetDelete` + "`" + `."
+type SheetDeletePayload @access(to: [PLAYER, BACKEND]) {
+  "The ` + "`" + `id` + "`" + ` that the sheet had; null if refused."
+  deletedId: ID
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `sheetCheckpointCreate` + "`" + `."
+type SheetCheckpointPayload @access(to: [PLAYER, BACKEND]) {
+  "The checkpoint; null if refused."
+  checkpoint: SheetCheckpoint
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of sheets."
+type SheetConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [SheetEdge!]!
+  "The entries."
+  nodes: [Sheet!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of sheets."
+type SheetEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Sheet!
+}
+
+"A page of checkpoints."
+type SheetCheckpointConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [SheetCheckpointEdge!]!
+  "The entries."
+  nodes: [SheetCheckpoint!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of checkpoints."
+type SheetCheckpointEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: SheetCheckpoint!
 }
 `, BuiltIn: false},
 	{Name: "../shop_operations.graphqls", Input: `extend type Mutation {
@@ -5188,6 +5896,22 @@ var parsedSchema = gqlparser.MustLoadSchema(sources...)
 // Each function is generated once per unique object type, deduplicating the
 // switch statements that were previously inlined in every fieldContext_* function.
 
+func (ec *executionContext) childFields_AdoptionPreview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "revision":
+		return ec.fieldContext_AdoptionPreview_revision(ctx, field)
+	case "allowed":
+		return ec.fieldContext_AdoptionPreview_allowed(ctx, field)
+	case "blockers":
+		return ec.fieldContext_AdoptionPreview_blockers(ctx, field)
+	case "diff":
+		return ec.fieldContext_AdoptionPreview_diff(ctx, field)
+	case "view":
+		return ec.fieldContext_AdoptionPreview_view(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AdoptionPreview", field.Name)
+}
+
 func (ec *executionContext) childFields_ApiKey(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -5650,6 +6374,112 @@ func (ec *executionContext) childFields_DroppedPackageEdge(ctx context.Context, 
 		return ec.fieldContext_DroppedPackageEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DroppedPackageEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedAbility(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedAbility_key(ctx, field)
+	case "score":
+		return ec.fieldContext_EvaluatedAbility_score(ctx, field)
+	case "modifier":
+		return ec.fieldContext_EvaluatedAbility_modifier(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedAbility", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedDerived(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedDerived_key(ctx, field)
+	case "value":
+		return ec.fieldContext_EvaluatedDerived_value(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedDerived_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedDerived", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedField(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedField_key(ctx, field)
+	case "stored":
+		return ec.fieldContext_EvaluatedField_stored(ctx, field)
+	case "effective":
+		return ec.fieldContext_EvaluatedField_effective(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedField_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedField", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedList(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedList_key(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedList_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedList", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedPool(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedPool_key(ctx, field)
+	case "value":
+		return ec.fieldContext_EvaluatedPool_value(ctx, field)
+	case "temp":
+		return ec.fieldContext_EvaluatedPool_temp(ctx, field)
+	case "max":
+		return ec.fieldContext_EvaluatedPool_max(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedPool_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedPool", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedSkill(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedSkill_key(ctx, field)
+	case "tierKey":
+		return ec.fieldContext_EvaluatedSkill_tierKey(ctx, field)
+	case "modifier":
+		return ec.fieldContext_EvaluatedSkill_modifier(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedSkill", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedText_key(ctx, field)
+	case "value":
+		return ec.fieldContext_EvaluatedText_value(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedText_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedText", field.Name)
+}
+
+func (ec *executionContext) childFields_EvaluatedTrack(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_EvaluatedTrack_key(ctx, field)
+	case "value":
+		return ec.fieldContext_EvaluatedTrack_value(ctx, field)
+	case "min":
+		return ec.fieldContext_EvaluatedTrack_min(ctx, field)
+	case "max":
+		return ec.fieldContext_EvaluatedTrack_max(ctx, field)
+	case "penalty":
+		return ec.fieldContext_EvaluatedTrack_penalty(ctx, field)
+	case "hidden":
+		return ec.fieldContext_EvaluatedTrack_hidden(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EvaluatedTrack", field.Name)
 }
 
 func (ec *executionContext) childFields_Fact(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -6122,6 +6952,38 @@ func (ec *executionContext) childFields_MenuTab(ctx context.Context, field graph
 	return nil, fmt.Errorf("no field named %q was found under type MenuTab", field.Name)
 }
 
+func (ec *executionContext) childFields_MigrationEffect(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "step":
+		return ec.fieldContext_MigrationEffect_step(ctx, field)
+	case "outcome":
+		return ec.fieldContext_MigrationEffect_outcome(ctx, field)
+	case "value":
+		return ec.fieldContext_MigrationEffect_value(ctx, field)
+	case "targetKey":
+		return ec.fieldContext_MigrationEffect_targetKey(ctx, field)
+	case "fellToElse":
+		return ec.fieldContext_MigrationEffect_fellToElse(ctx, field)
+	case "text":
+		return ec.fieldContext_MigrationEffect_text(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MigrationEffect", field.Name)
+}
+
+func (ec *executionContext) childFields_MigrationStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "fromLayout":
+		return ec.fieldContext_MigrationStep_fromLayout(ctx, field)
+	case "index":
+		return ec.fieldContext_MigrationStep_index(ctx, field)
+	case "kind":
+		return ec.fieldContext_MigrationStep_kind(ctx, field)
+	case "description":
+		return ec.fieldContext_MigrationStep_description(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MigrationStep", field.Name)
+}
+
 func (ec *executionContext) childFields_MissingItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "itemKey":
@@ -6278,6 +7140,10 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_facts(ctx, field)
 	case "openMenu":
 		return ec.fieldContext_Player_openMenu(ctx, field)
+	case "runs":
+		return ec.fieldContext_Player_runs(ctx, field)
+	case "sheets":
+		return ec.fieldContext_Player_sheets(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Player", field.Name)
 }
@@ -6638,6 +7504,8 @@ func (ec *executionContext) childFields_Ruleset(ctx context.Context, field graph
 		return ec.fieldContext_Ruleset_view(ctx, field)
 	case "checkLayers":
 		return ec.fieldContext_Ruleset_checkLayers(ctx, field)
+	case "sheetDryRun":
+		return ec.fieldContext_Ruleset_sheetDryRun(ctx, field)
 	case "translationCoverage":
 		return ec.fieldContext_Ruleset_translationCoverage(ctx, field)
 	case "translationCoverages":
@@ -7276,8 +8144,90 @@ func (ec *executionContext) childFields_RulesetView(ctx context.Context, field g
 		return ec.fieldContext_RulesetView_lootTable(ctx, field)
 	case "document":
 		return ec.fieldContext_RulesetView_document(ctx, field)
+	case "sheetMigration":
+		return ec.fieldContext_RulesetView_sheetMigration(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RulesetView", field.Name)
+}
+
+func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Run_id(ctx, field)
+	case "player":
+		return ec.fieldContext_Run_player(ctx, field)
+	case "revision":
+		return ec.fieldContext_Run_revision(ctx, field)
+	case "mode":
+		return ec.fieldContext_Run_mode(ctx, field)
+	case "launch":
+		return ec.fieldContext_Run_launch(ctx, field)
+	case "allowsHotReload":
+		return ec.fieldContext_Run_allowsHotReload(ctx, field)
+	case "ruleset":
+		return ec.fieldContext_Run_ruleset(ctx, field)
+	case "layerKeys":
+		return ec.fieldContext_Run_layerKeys(ctx, field)
+	case "view":
+		return ec.fieldContext_Run_view(ctx, field)
+	case "sheets":
+		return ec.fieldContext_Run_sheets(ctx, field)
+	case "adoptionPreview":
+		return ec.fieldContext_Run_adoptionPreview(ctx, field)
+	case "editVersion":
+		return ec.fieldContext_Run_editVersion(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Run_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Run_updatedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Run", field.Name)
+}
+
+func (ec *executionContext) childFields_RunConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_RunConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_RunConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RunConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RunConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RunDeletePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deletedId":
+		return ec.fieldContext_RunDeletePayload_deletedId(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RunDeletePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunDeletePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RunEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RunEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RunEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RunPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "run":
+		return ec.fieldContext_RunPayload_run(ctx, field)
+	case "replayed":
+		return ec.fieldContext_RunPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RunPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_ScheduledRelease(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7438,6 +8388,44 @@ func (ec *executionContext) childFields_SettingEdge(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type SettingEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Sheet(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Sheet_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Sheet_name(ctx, field)
+	case "player":
+		return ec.fieldContext_Sheet_player(ctx, field)
+	case "run":
+		return ec.fieldContext_Sheet_run(ctx, field)
+	case "rulesetKey":
+		return ec.fieldContext_Sheet_rulesetKey(ctx, field)
+	case "ruleset":
+		return ec.fieldContext_Sheet_ruleset(ctx, field)
+	case "view":
+		return ec.fieldContext_Sheet_view(ctx, field)
+	case "storedLayout":
+		return ec.fieldContext_Sheet_storedLayout(ctx, field)
+	case "document":
+		return ec.fieldContext_Sheet_document(ctx, field)
+	case "live":
+		return ec.fieldContext_Sheet_live(ctx, field)
+	case "evaluation":
+		return ec.fieldContext_Sheet_evaluation(ctx, field)
+	case "migration":
+		return ec.fieldContext_Sheet_migration(ctx, field)
+	case "checkpoints":
+		return ec.fieldContext_Sheet_checkpoints(ctx, field)
+	case "editVersion":
+		return ec.fieldContext_Sheet_editVersion(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Sheet_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Sheet_updatedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Sheet", field.Name)
+}
+
 func (ec *executionContext) childFields_SheetAbility(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -7460,6 +8448,88 @@ func (ec *executionContext) childFields_SheetAbility(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type SheetAbility", field.Name)
 }
 
+func (ec *executionContext) childFields_SheetCheckpoint(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_SheetCheckpoint_id(ctx, field)
+	case "name":
+		return ec.fieldContext_SheetCheckpoint_name(ctx, field)
+	case "sheet":
+		return ec.fieldContext_SheetCheckpoint_sheet(ctx, field)
+	case "sheetEditVersion":
+		return ec.fieldContext_SheetCheckpoint_sheetEditVersion(ctx, field)
+	case "storedLayout":
+		return ec.fieldContext_SheetCheckpoint_storedLayout(ctx, field)
+	case "document":
+		return ec.fieldContext_SheetCheckpoint_document(ctx, field)
+	case "live":
+		return ec.fieldContext_SheetCheckpoint_live(ctx, field)
+	case "evaluation":
+		return ec.fieldContext_SheetCheckpoint_evaluation(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_SheetCheckpoint_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetCheckpoint", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetCheckpointConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_SheetCheckpointConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_SheetCheckpointConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_SheetCheckpointConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_SheetCheckpointConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetCheckpointConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetCheckpointEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_SheetCheckpointEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_SheetCheckpointEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetCheckpointEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetCheckpointPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "checkpoint":
+		return ec.fieldContext_SheetCheckpointPayload_checkpoint(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SheetCheckpointPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetCheckpointPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_SheetConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_SheetConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_SheetConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_SheetConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDeletePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deletedId":
+		return ec.fieldContext_SheetDeletePayload_deletedId(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SheetDeletePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDeletePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_SheetDerived(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "key":
@@ -7474,6 +8544,110 @@ func (ec *executionContext) childFields_SheetDerived(ctx context.Context, field 
 		return ec.fieldContext_SheetDerived_isSigned(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SheetDerived", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDryRun(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "rulesetKey":
+		return ec.fieldContext_SheetDryRun_rulesetKey(ctx, field)
+	case "rulesetVersion":
+		return ec.fieldContext_SheetDryRun_rulesetVersion(ctx, field)
+	case "layout":
+		return ec.fieldContext_SheetDryRun_layout(ctx, field)
+	case "sheetCount":
+		return ec.fieldContext_SheetDryRun_sheetCount(ctx, field)
+	case "inRunCount":
+		return ec.fieldContext_SheetDryRun_inRunCount(ctx, field)
+	case "outdatedCount":
+		return ec.fieldContext_SheetDryRun_outdatedCount(ctx, field)
+	case "newerCount":
+		return ec.fieldContext_SheetDryRun_newerCount(ctx, field)
+	case "changedCount":
+		return ec.fieldContext_SheetDryRun_changedCount(ctx, field)
+	case "tooLargeCount":
+		return ec.fieldContext_SheetDryRun_tooLargeCount(ctx, field)
+	case "steps":
+		return ec.fieldContext_SheetDryRun_steps(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDryRun", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDryRunExample(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "effect":
+		return ec.fieldContext_SheetDryRunExample_effect(ctx, field)
+	case "sheetId":
+		return ec.fieldContext_SheetDryRunExample_sheetId(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_SheetDryRunExample_playerKey(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDryRunExample", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDryRunResult(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "dryRun":
+		return ec.fieldContext_SheetDryRunResult_dryRun(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_SheetDryRunResult_diagnostics(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDryRunResult", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetDryRunStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "step":
+		return ec.fieldContext_SheetDryRunStep_step(ctx, field)
+	case "touchedCount":
+		return ec.fieldContext_SheetDryRunStep_touchedCount(ctx, field)
+	case "elseCount":
+		return ec.fieldContext_SheetDryRunStep_elseCount(ctx, field)
+	case "targetTakenCount":
+		return ec.fieldContext_SheetDryRunStep_targetTakenCount(ctx, field)
+	case "droppedCount":
+		return ec.fieldContext_SheetDryRunStep_droppedCount(ctx, field)
+	case "examples":
+		return ec.fieldContext_SheetDryRunStep_examples(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetDryRunStep", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_SheetEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_SheetEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetEvaluation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "proficiencyBonus":
+		return ec.fieldContext_SheetEvaluation_proficiencyBonus(ctx, field)
+	case "abilities":
+		return ec.fieldContext_SheetEvaluation_abilities(ctx, field)
+	case "skills":
+		return ec.fieldContext_SheetEvaluation_skills(ctx, field)
+	case "saves":
+		return ec.fieldContext_SheetEvaluation_saves(ctx, field)
+	case "fields":
+		return ec.fieldContext_SheetEvaluation_fields(ctx, field)
+	case "derived":
+		return ec.fieldContext_SheetEvaluation_derived(ctx, field)
+	case "lists":
+		return ec.fieldContext_SheetEvaluation_lists(ctx, field)
+	case "pools":
+		return ec.fieldContext_SheetEvaluation_pools(ctx, field)
+	case "tracks":
+		return ec.fieldContext_SheetEvaluation_tracks(ctx, field)
+	case "states":
+		return ec.fieldContext_SheetEvaluation_states(ctx, field)
+	case "texts":
+		return ec.fieldContext_SheetEvaluation_texts(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetEvaluation", field.Name)
 }
 
 func (ec *executionContext) childFields_SheetHideWhen(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7542,6 +8716,34 @@ func (ec *executionContext) childFields_SheetList(ctx context.Context, field gra
 		return ec.fieldContext_SheetList_columns(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SheetList", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetMigration(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "documentBefore":
+		return ec.fieldContext_SheetMigration_documentBefore(ctx, field)
+	case "liveBefore":
+		return ec.fieldContext_SheetMigration_liveBefore(ctx, field)
+	case "document":
+		return ec.fieldContext_SheetMigration_document(ctx, field)
+	case "live":
+		return ec.fieldContext_SheetMigration_live(ctx, field)
+	case "effects":
+		return ec.fieldContext_SheetMigration_effects(ctx, field)
+	case "evaluation":
+		return ec.fieldContext_SheetMigration_evaluation(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetMigration", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "sheet":
+		return ec.fieldContext_SheetPayload_sheet(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_SheetPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_SheetPool(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

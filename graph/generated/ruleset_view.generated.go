@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/sheet"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -26,6 +27,7 @@ type RulesetViewResolver interface {
 	Items(ctx context.Context, obj *rulesetview.View, search *string, where *rulesetview.Where, sort *rulesetview.Sort, includeHidden bool, first int, after *string) (*bind.Connection[*rulesetview.Entry], error)
 
 	Document(ctx context.Context, obj *rulesetview.View, entries bool) (*jsondoc.Value, error)
+	SheetMigration(ctx context.Context, obj *rulesetview.View, document *jsondoc.Value, live *jsondoc.Value) (*sheet.Reading, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -153,6 +155,28 @@ func (ec *executionContext) field_RulesetView_lootTable_args(ctx context.Context
 		return nil, err
 	}
 	args["key"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_RulesetView_sheetMigration_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "document",
+		func(ctx context.Context, v any) (*jsondoc.Value, error) {
+			return ec.unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["document"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "live",
+		func(ctx context.Context, v any) (*jsondoc.Value, error) {
+			return ec.unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["live"] = arg1
 	return args, nil
 }
 
@@ -2136,6 +2160,50 @@ func (ec *executionContext) fieldContext_RulesetView_document(ctx context.Contex
 	return fc, nil
 }
 
+func (ec *executionContext) _RulesetView_sheetMigration(ctx context.Context, field graphql.CollectedField, obj *rulesetview.View) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetView_sheetMigration(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.RulesetView().SheetMigration(ctx, obj, fc.Args["document"].(*jsondoc.Value), fc.Args["live"].(*jsondoc.Value))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *sheet.Reading) graphql.Marshaler {
+			return ec.marshalNSheetMigration2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐReading(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetView_sheetMigration(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetView",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SheetMigration(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_RulesetView_sheetMigration_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -2753,6 +2821,12 @@ func (ec *executionContext) _RulesetView(ctx context.Context, sel ast.SelectionS
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RulesetView_document(ctx, field, obj)
 				})
+		case "sheetMigration":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RulesetView_sheetMigration(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2999,6 +3073,13 @@ func (ec *executionContext) marshalORulesetTerm2ᚖgithubᚗcomᚋseedᚑ1d4784e
 		return graphql.Null
 	}
 	return ec._RulesetTerm(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx context.Context, sel ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._RulesetView(ctx, sel, v)
 }
 
 // endregion ***************************** type.gotpl *****************************

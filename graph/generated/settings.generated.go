@@ -3046,6 +3046,11 @@ func (ec *executionContext) marshalNDiagnostic2ᚖgithubᚗcomᚋlorekeep
 	return ec._Diagnostic(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNFileInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐFileInput(ctx context.Context, v any) (api.FileInput, error) {
+	res, err := ec.unmarshalInputFileInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNFileInput2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐFileInputᚄ(ctx context.Context, v any) ([]*api.FileInput, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error

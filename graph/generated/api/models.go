@@ -10,9 +10,11 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/sheet"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -543,6 +545,66 @@ type RulesetUpdateInput struct {
 	Ruleset string `json:"ruleset"`
 }
 
+// A run to move.
+type RunAdoptRevisionInput struct {
+	// The run's `id`.
+	Run string `json:"run"`
+	// The hash of the revision to move to.
+	Revision string `json:"revision"`
+	// The run's `editVersion`, as last read.
+	ExpectedEditVersion int `json:"expectedEditVersion"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A run to delete.
+type RunDeleteInput struct {
+	// The run's `id`.
+	Run string `json:"run"`
+	// Deletes its sheets and their checkpoints too. Without this, a run that has sheets is refused.
+	DeleteSheets bool `json:"deleteSheets"`
+}
+
+// The result of `runDelete`.
+type RunDeletePayload struct {
+	// The `id` that the run had; null if refused.
+	DeletedID *string `json:"deletedId,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The result of starting or moving a run.
+type RunPayload struct {
+	// The run as the command left it; null if refused.
+	Run *model.Run `json:"run,omitempty"`
+	// Whether this is the first answer again, to a key that had been used.
+	Replayed bool `json:"replayed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A run to start.
+type RunStartInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player. A token implies its own.
+	Player *string `json:"player,omitempty"`
+	// The key of a definition of kind `modes`. By default the launch's; without either, the run is pinned.
+	Mode *string `json:"mode,omitempty"`
+	// The hash of a revision that has been on this channel or on `live`. By default, the current one.
+	Revision *string `json:"revision,omitempty"`
+	// The key of a ruleset: the revision's if it has one of that key, else the library's. Without it the run has none.
+	Ruleset *string `json:"ruleset,omitempty"`
+	// The version to pin from the library. By default, the current one.
+	RulesetVersion *int `json:"rulesetVersion,omitempty"`
+	// The keys of the ruleset's layers to apply, in any order.
+	Layers []string `json:"layers,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
 // A scheduled release to cancel.
 type ScheduledReleaseCancelInput struct {
 	// Its `id`.
@@ -565,6 +627,118 @@ type Server struct {
 	Time time.Time `json:"time"`
 	// The limits in force.
 	Limits []*Limit `json:"limits"`
+}
+
+// A checkpoint to take.
+type SheetCheckpointCreateInput struct {
+	// The sheet's `id`.
+	Sheet string `json:"sheet"`
+	// One line of at most 200 characters.
+	Name *string `json:"name,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A checkpoint to delete.
+type SheetCheckpointDeleteInput struct {
+	// The checkpoint's `id`.
+	Checkpoint string `json:"checkpoint"`
+}
+
+// The result of `sheetCheckpointCreate`.
+type SheetCheckpointPayload struct {
+	// The checkpoint; null if refused.
+	Checkpoint *model.Checkpoint `json:"checkpoint,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A checkpoint to go back to.
+type SheetCheckpointRestoreInput struct {
+	// The checkpoint's `id`.
+	Checkpoint string `json:"checkpoint"`
+	// Its sheet's `editVersion`, as last read.
+	ExpectedEditVersion int `json:"expectedEditVersion"`
+}
+
+// A sheet to copy.
+type SheetCopyInput struct {
+	// The sheet's `id`.
+	Sheet string `json:"sheet"`
+	// The `id` of a run with the same ruleset, to copy it into. Without it, the copy goes to the player's library.
+	Run *string `json:"run,omitempty"`
+	// By default, the original's.
+	Name *string `json:"name,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A sheet to create, with `ruleset` or `run`.
+type SheetCreateInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// By default the player token's channel, else `live`.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player. A token implies its own.
+	Player *string `json:"player,omitempty"`
+	// The key of a ruleset, for a sheet in the player's library.
+	Ruleset *string `json:"ruleset,omitempty"`
+	// The `id` of one of the player's runs, for a sheet in it.
+	Run *string `json:"run,omitempty"`
+	// One line of at most 200 characters.
+	Name *string `json:"name,omitempty"`
+	// `{v, build}`, in any layout version; at most 65,536 bytes.
+	Document *jsondoc.Value `json:"document"`
+	// The live state; at most 65,536 bytes. By default everything is at its starting value.
+	Live *jsondoc.Value `json:"live,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A sheet to delete.
+type SheetDeleteInput struct {
+	// The sheet's `id`.
+	Sheet string `json:"sheet"`
+	// If given, a sheet at another `editVersion` is refused.
+	ExpectedEditVersion *int `json:"expectedEditVersion,omitempty"`
+}
+
+// The result of `sheetDelete`.
+type SheetDeletePayload struct {
+	// The `id` that the sheet had; null if refused.
+	DeletedID *string `json:"deletedId,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The result of a dry run of a file.
+type SheetDryRunResult struct {
+	// The report; null if the file was refused.
+	DryRun *sheet.DryRun `json:"dryRun,omitempty"`
+	// Every error and warning in the file.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+}
+
+// A change to a sheet.
+type SheetEditInput struct {
+	// The sheet's `id`.
+	Sheet string `json:"sheet"`
+	// The sheet's `editVersion`, as last read.
+	ExpectedEditVersion int `json:"expectedEditVersion"`
+	// Replaces the whole document. Left out or null, it stays as it reads.
+	Document *jsondoc.Value `json:"document,omitempty"`
+	// Replaces the whole live state; `{}` resets it. Left out or null, it stays as it reads.
+	Live *jsondoc.Value `json:"live,omitempty"`
+	// A new name. Left out, the name stays; null removes it.
+	Name graphql.Omittable[*string] `json:"name,omitempty"`
+}
+
+// The result of a mutation that leaves a sheet.
+type SheetPayload struct {
+	// The sheet as it is now; null if refused.
+	Sheet *model.Sheet `json:"sheet,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // A purchase.

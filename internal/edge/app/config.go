@@ -16,6 +16,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/runs"
+	"github.com/lorekeep/lorekeep/internal/service/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -43,6 +45,9 @@ type Config struct {
 	Trading    trading.Config
 	Catalog    catalog.Config
 
+	MaxRuns int
+	Sheets  sheets.Limits
+
 	Version string
 	Now     model.Clock
 	Log     *slog.Logger
@@ -62,6 +67,9 @@ func DefaultConfig() Config {
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 		Trading:    trading.DefaultConfig,
 		Catalog:    catalog.Config{Timeout: catalog.DefaultTimeout},
+
+		MaxRuns: runs.DefaultMaxRuns,
+		Sheets:  sheets.DefaultLimits,
 
 		Now: model.SystemClock,
 		Log: slog.Default(),

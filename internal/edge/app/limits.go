@@ -47,6 +47,10 @@ func (c *Config) Limits() []Limit {
 		limit("trade-queue", &c.Trading.QueueSize, "trades waiting for one shop on one server"),
 		limit("max-facts", &c.Trading.MaxFacts, "facts of one player"),
 
+		limit("max-runs", &c.MaxRuns, "runs of one player in one world"),
+		limit("max-sheets", &c.Sheets.Sheets, "sheets of one player in one world"),
+		limit("max-checkpoints", &c.Sheets.Checkpoints, "checkpoints of one sheet"),
+
 		limit("max-file-bytes", &files.FileBytes, "size of one file of a package"),
 		limit("max-files", &files.Files, "files in one publication"),
 		limit("max-bundle-bytes", &files.BundleBytes, "size of a compiled bundle"),

@@ -16,6 +16,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/menus"
 	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/runs"
+	"github.com/lorekeep/lorekeep/internal/service/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/translating"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
@@ -40,6 +42,8 @@ type Services struct {
 
 	Library *library.Service
 	Catalog *catalog.Service
+	Runs    *runs.Service
+	Sheets  *sheets.Service
 }
 
 func (a *App) startServices(ctx context.Context) (err error) {
@@ -62,6 +66,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Library.Run)
+	a.Runs = runs.New(a.Database, a.Publishing, a.Library, c.Now, c.MaxRuns)
+	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, c.Now, c.Sheets)
 
 	forCatalog := catalog.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
 	if a.Catalog, err = catalog.New(ctx, forCatalog, c.Catalog); err != nil {
@@ -108,5 +114,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		LibraryService:     a.Library,
 		CatalogService:     a.Catalog,
 		TranslatingService: translating.New(a.Library),
+		RunService:         a.Runs,
+		SheetService:       a.Sheets,
 	}
 }

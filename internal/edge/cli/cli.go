@@ -47,6 +47,7 @@ func Command() *cobra.Command {
 		releaseCommand(), rollbackCommand(), releasesCommand(),
 		rulesetCommand(),
 		shopCommand(),
+		sheetCommand(),
 		keyCommand(),
 		schemaCommand(),
 		verifyCommand(),

@@ -71,3 +71,20 @@ func Blockers(run *model.Run, current, target *content.Snapshot) []*model.Refusa
 	}
 	return blockers
 }
+
+// Preview is what adopting a revision would come to.
+type Preview struct {
+	Run      *model.Run
+	To       *model.Revision
+	Blockers []*model.Refusal
+}
+
+// Adopted returns the run as it would be.
+func (p *Preview) Adopted() *model.Run {
+	adopted := *p.Run
+	adopted.Revision = p.To.Hash
+	return &adopted
+}
+
+// Allowed reports whether nothing stands in the way.
+func (p *Preview) Allowed() bool { return len(p.Blockers) == 0 }

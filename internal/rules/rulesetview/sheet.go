@@ -99,6 +99,9 @@ type HideWhen struct {
 // Sheet returns the layout of a character sheet.
 func (v *View) Sheet() *Layout { return &Layout{v, v.ruleset().Layout} }
 
+// Layout returns the layout that sheets are migrated to and evaluated by, under the view's layers.
+func (v *View) Layout() *sheet.Layout { return v.layered.Layout() }
+
 func (l *Layout) named(named sheet.Named) Term { return Term{named.ID, l.view.Text(named.Label)} }
 
 func (l *Layout) section(key string) *Term {

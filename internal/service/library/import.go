@@ -53,7 +53,7 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	case <-ctx.Done():
 		return Outcome{}, ctx.Err()
 	}
-	imported, diagnostics, err := s.check(ctx, upload)
+	imported, diagnostics, err := s.Check(ctx, upload)
 	if err != nil {
 		return Outcome{Diagnostics: diagnostics}, err
 	}
@@ -85,7 +85,8 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	return outcome, nil
 }
 
-func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
+// Check reads an upload as Import would, and stores nothing.
+func (s *Service) Check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
 	// A lender may have been imported through another server a moment ago.
 	if err := s.Refresh(ctx); err != nil {
 		return nil, nil, err

@@ -1,0 +1,84 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/adoption"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Adoption asks for a run to move to another revision.
+type Adoption struct {
+	Run, Revision       string
+	ExpectedEditVersion int
+}
+
+// Adopt moves a run. A known key is answered first, then the version is
+// checked, and only then the rules. Adopting the run's own revision always works.
+func (s *Service) Adopt(ctx context.Context, command Adoption, retryKey string) (Outcome, error) {
+	seen, err := s.Require(ctx, command.Run)
+	if err != nil {
+		return Outcome{}, err
+	}
+	_, unreleased := s.releaseOf(ctx, seen.Player.World, &command.Revision)
+	return once(ctx, s, seen.Player, retryKey, "runAdoptRevision", command, func(tx *db.Session) (*model.Run, error) {
+		run, err := Reload(tx, seen.SaveRef)
+		if err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(model.CheckEditVersion("run", run.EditVersion, command.ExpectedEditVersion), unreleased); err != nil {
+			return nil, err
+		}
+		if blockers, err := s.blockers(tx, run, command.Revision); err != nil {
+			return nil, err
+		} else if len(blockers) > 0 {
+			return nil, blockers[0]
+		}
+		run.Revision, run.EditVersion, run.UpdatedAt = command.Revision, run.EditVersion+1, s.now()
+		if err := tx.Runs().Update(run); err != nil {
+			return nil, err
+		}
+		return run, s.audit(ctx, tx, "runAdoptRevision", run, "moved")
+	})
+}
+
+func (s *Service) blockers(session *db.Session, run *model.Run, targetHash string) ([]*model.Refusal, error) {
+	current, err := s.content.SnapshotIn(session, run.Player.Setting, run.Revision)
+	if err != nil {
+		return nil, err
+	}
+	target, err := s.content.SnapshotIn(session, run.Player.Setting, targetHash)
+	if err != nil {
+		return nil, err
+	}
+	return adoption.Blockers(run, current, target), nil
+}
+
+// MayAdopt reports whether a run's mode lets it leave its revision.
+func (s *Service) MayAdopt(ctx context.Context, run *model.Run) (bool, error) {
+	revision, err := s.Revision(ctx, run)
+	if err != nil {
+		return false, err
+	}
+	snapshot, err := s.content.Snapshot(ctx, revision)
+	return err == nil && adoption.Allowed(snapshot, run.Mode), err
+}
+
+// Preview judges an adoption without making it. A nil hash means the channel's
+// current revision. The result is nil for a revision that the run's player may not read.
+func (s *Service) Preview(ctx context.Context, run *model.Run, hash *string) (*adoption.Preview, error) {
+	release, err := s.releaseOf(ctx, run.Player.World, hash)
+	if _, refused := errors.AsType[*model.Refusal](err); refused {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	preview := &adoption.Preview{Run: run, To: release.Revision.SeenFrom(run.Player.World)}
+	preview.Blockers, err = db.Query(ctx, s.database, func(session *db.Session) ([]*model.Refusal, error) {
+		return s.blockers(session, run, preview.To.Hash)
+	})
+	return preview, err
+}
