@@ -10,9 +10,6 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// maxPlaces is how many of a text's places are shown: "Fire" may stand in thousands.
-const maxPlaces = 20
-
 // Pages for translators.
 type (
 	SourceTextConnection       = Connection[*SourceText]
@@ -124,9 +121,7 @@ func (t *SourceText) Text() *string { return OrNull(t.text.Translation) }
 func (t *SourceText) Locale() *model.Locale { return OrNull(t.text.Locale) }
 
 // Places lists the first places.
-func (t *SourceText) Places() []translation.Place {
-	return t.text.Places[:min(len(t.text.Places), maxPlaces)]
-}
+func (t *SourceText) Places() []translation.Place { return t.text.FirstPlaces() }
 
 // PlaceCount counts them all.
 func (t *SourceText) PlaceCount() int { return len(t.text.Places) }

@@ -46,6 +46,7 @@ func Command() *cobra.Command {
 		initCommand(), compileCommand(), publishCommand(), diffCommand(), explainCommand(), exportCommand(),
 		releaseCommand(), rollbackCommand(), releasesCommand(),
 		rulesetCommand(),
+		translationsCommand(),
 		shopCommand(),
 		sheetCommand(),
 		keyCommand(),

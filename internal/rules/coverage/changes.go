@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 // The codes of the diagnostics that an import gives.
 const (
 	CodeUnmatched    = "TRANSLATION_UNMATCHED"
+	CodeShadowed     = "TRANSLATION_SHADOWED"
 	CodeNotDisplayed = "TRANSLATION_NOT_DISPLAYED"
 )
 
@@ -36,6 +38,28 @@ func (r *Report) newChanges() *Changes {
 
 // Texts counts the translations that are new or different, without the overrides.
 func (c *Changes) Texts() int { return len(c.File.Ruleset) + len(c.File.Strings) }
+
+// NotIn counts the changes that a set does not show, because something in it wins over them.
+func (c *Changes) NotIn(set *translation.Set) int {
+	merged := cmp.Or(set.File(c.File.Locale), &translation.File{})
+	count := countDifferent(c.File.Ruleset, merged.Ruleset) + countDifferent(c.File.Strings, merged.Strings)
+	for place, override := range c.File.Overrides {
+		if !slices.Equal(override.Texts, merged.Overrides[place].Texts) {
+			count++
+		}
+	}
+	return count
+}
+
+func countDifferent(wanted, held map[string]string) int {
+	count := 0
+	for source, text := range wanted {
+		if held[source] != text {
+			count++
+		}
+	}
+	return count
+}
 
 // setText records the translation of a source text, in the section where its readers look first.
 func (c *Changes) setText(source, text string) {

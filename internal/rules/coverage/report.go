@@ -43,6 +43,12 @@ type Text struct {
 	plain, outsideRulesets bool
 }
 
+// FirstPlaces returns as many places as are worth listing: "Fire" may stand in thousands.
+func (t *Text) FirstPlaces() []translation.Place {
+	const most = 20
+	return t.Places[:min(len(t.Places), most)]
+}
+
 // Missing reports whether some place shows the text untranslated.
 func (t *Text) Missing() bool { return t.missing }
 

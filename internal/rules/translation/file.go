@@ -54,7 +54,9 @@ type File struct {
 // Place is one value inside a definition.
 type Place struct {
 	// Kind is in lower case.
-	Kind, Key, Pointer string
+	Kind    string `json:"kind"`
+	Key     string `json:"key"`
+	Pointer string `json:"pointer"`
 }
 
 // String returns the place as one pointer, such as "/spells/fireball/name".

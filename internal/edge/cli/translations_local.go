@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// localTexts is packages or a ruleset in this machine's files.
+type localTexts struct {
+	inventory *coverage.Inventory
+	set       *translation.Set
+	source    model.Locale
+	// build is nil for a ruleset, which has its file and those of its translations instead.
+	build        *build
+	rulesetPath  string
+	translations []rulepack.File
+}
+
+func (t *localTexts) languages() (model.Locale, []model.Locale) {
+	return t.source, t.set.Besides(t.source)
+}
+
+func (t *localTexts) report(l model.Locale) *coverage.Report { return t.inventory.Report(l, t.source) }
+
+func (t *localTexts) status(_ context.Context, l model.Locale) (*languageStatus, error) {
+	return statusOf(t.report(l)), nil
+}
+
+func (t *localTexts) po(_ context.Context, l model.Locale) ([]byte, error) {
+	return t.report(l).PO(), nil
+}
+
+func (s *translationSource) openLocal(paths []string) (*localTexts, error) {
+	if s.ruleset != "" {
+		return nil, usagef("--ruleset names a ruleset on the server; give either that or paths")
+	}
+	if path, ok := rulesetAt(paths[0]); ok && len(paths) == 1 {
+		return s.openRulesetFile(path)
+	}
+	if len(*s.translations) > 0 {
+		return nil, usagef("--translation goes with one ruleset's file; packages list their translations in package.json")
+	}
+	b, err := s.packages.compile(paths)
+	if err != nil {
+		return nil, err
+	}
+	// Warnings are for `compile` to give; the ones about translations are this command's result.
+	if b.Snapshot == nil {
+		return nil, report(s.cmd.ErrOrStderr(), b.Diagnostics)
+	}
+	return textsOf(b), nil
+}
+
+func textsOf(b *build) *localTexts {
+	source := cmp.Or(b.Presentation.SourceLocale, model.DefaultLocale)
+	return &localTexts{inventory: coverage.Of(b.Snapshot), set: translation.Of(b.Snapshot), source: source, build: b}
+}
+
+// rulesetAt returns the ruleset's file that a path stands for, and false if it stands for packages.
+func rulesetAt(path string) (string, bool) {
+	info, err := os.Stat(path)
+	if err != nil || !info.IsDir() {
+		return path, filepath.Base(path) != compiler.ManifestName && (err == nil || filepath.Ext(path) == ".json")
+	}
+	inside := filepath.Join(path, rulepack.RulesetPath)
+	return inside, exists(inside) && !exists(filepath.Join(path, compiler.ManifestName))
+}
+
+func (s *translationSource) openRulesetFile(path string) (*localTexts, error) {
+	paths := *s.translations
+	if len(paths) == 0 {
+		// The pattern is constant, so it cannot be malformed.
+		beside, _ := fs.Glob(os.DirFS(filepath.Dir(path)), rulepack.LocalePath("*"))
+		for _, name := range beside {
+			paths = append(paths, filepath.Join(filepath.Dir(path), name))
+		}
+	}
+	files, err := readRulesetFiles(append([]string{path}, paths...))
+	if err != nil {
+		return nil, err
+	}
+	if files[0], err = withCatalogFiles(files[0]); err != nil {
+		return nil, err
+	}
+	source, diagnostics, err := openRuleset(files[0], files[1:], *s.lenders)
+	if err != nil {
+		return nil, cmp.Or(report(s.cmd.ErrOrStderr(), diagnostics), err)
+	}
+	return &localTexts{
+		inventory: coverage.OfRuleset(source.Ruleset, source.Translations), set: source.Translations, source: source.SourceLocale,
+		rulesetPath: path, translations: files[1:],
+	}, nil
+}
+
+// withCatalogFiles packs a ruleset that keeps catalogs in files beside it, since only a package can have those.
+func withCatalogFiles(file rulepack.File) (rulepack.File, error) {
+	root, _ := jsondoc.Parse(file.Data, 0) // A broken file is reported in place when it is opened.
+	if !slices.ContainsFunc(root.Get("catalogs").Elements(), func(catalog *jsondoc.Value) bool { return catalog.Get("asset") != nil }) {
+		return file, nil
+	}
+	folder, err := readRulesetFolder(file.Path, nil)
+	if err != nil {
+		return file, err
+	}
+	content := slices.DeleteFunc(folder.files, func(f rulepack.File) bool { return rulepack.Language(f.Path) != "" })
+	return rulepack.File{Path: file.Path, Data: rulepack.Write(folder.complete(rulepack.Header{}), content)}, nil
+}
