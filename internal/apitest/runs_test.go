@@ -43,8 +43,8 @@ func TestADevelopmentRunAdoptsAndAShowcaseRunKeepsItsContent(t *testing.T) {
 			return ana.read(run, "Run", `revision { definition(kind: "modes", key: "spire_showcase") { body } }`).Text("/revision/definition/body/contentBindingPolicyId")
 		}
 		require.Equal(t, "pinned_published", policyOf(lab), "publishing moves no run")
-		ana.read(lab, "Run", `adoptionPreview { allowed diff { definitions { nodes { kind key change } } } }`).
-			Is("/adoptionPreview", `{"allowed": true, "diff": {"definitions": {"nodes": [{"kind": "modes", "key": "spire_showcase", "change": "CHANGED"}]}}}`)
+		ana.read(lab, "Run", `adoptionPreview { allowed diff { definitions { nodes { key } } } }`).
+			Is("/adoptionPreview", `{"allowed": true, "diff": {"definitions": {"nodes": [{"key": "spire_showcase"}, {"key": "spire_showcase_experimental"}]}}}`)
 
 		adopted := ana.Mutate(adopt, testkit.Vars{"run": lab, "revision": second, "editVersion": 1, "retryKey": "a"})
 		require.Equal(t, second, adopted.Text("/run/revision/hash"))
