@@ -1,8 +1,10 @@
 package contentschema
 
 import (
-	"encoding/json"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/vektah/gqlparser/v2/ast"
@@ -18,29 +20,44 @@ const inputWork = 10
 
 // readVariables coerces the variables by the specification. gqlparser has
 // checked them, but lets through a string as an Int, or an enum in any case.
-func (r *run) readVariables() error {
-	if len(r.request.Variables) == 0 {
-		return nil
-	}
-	encoded, err := json.Marshal(r.request.Variables)
-	if err != nil {
-		return fmt.Errorf("encoding variables: %w", err)
-	}
-	given, err := jsondoc.Parse(encoded, 0)
-	if err != nil {
-		return model.Errorf(model.BadUserInput, "the variables cannot be read: %v", err)
-	}
-	r.variables = make(map[string]*jsondoc.Value, len(given.Members))
-	for _, member := range given.Members {
-		r.variables[member.Key] = member.Value
-	}
-	for _, definition := range r.request.Operation.VariableDefinitions {
+func (r *run) readVariables() (err error) {
+	definitions := r.request.Operation.VariableDefinitions
+	r.variables = make(map[string]*jsondoc.Value, len(definitions))
+	for _, definition := range definitions {
 		name := definition.Variable
-		if r.variables[name], err = r.coerce(r.variables[name], definition.Type, "$"+name); err != nil {
+		if r.variables[name], err = r.coerce(variableValue(r.request.Variables[name]), definition.Type, "$"+name); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// variableValue converts what gqlparser makes of a variable. Its lists are
+// slices of any type, and an empty one may be nil without being null.
+func variableValue(given any) *jsondoc.Value {
+	switch given := given.(type) {
+	case nil:
+		return nil
+	case string:
+		return jsondoc.NewString(given)
+	case bool:
+		return jsondoc.NewBool(given)
+	case map[string]any:
+		object := jsondoc.NewObject()
+		for _, key := range slices.Sorted(maps.Keys(given)) {
+			object.Members = append(object.Members, jsondoc.Member{Key: key, Value: variableValue(given[key])})
+		}
+		return object
+	}
+	items := reflect.ValueOf(given)
+	if items.Kind() != reflect.Slice {
+		return &jsondoc.Value{Kind: jsondoc.Number, Text: fmt.Sprint(given)}
+	}
+	list := jsondoc.NewArray()
+	for i := range items.Len() {
+		list.Items = append(list.Items, variableValue(items.Index(i).Interface()))
+	}
+	return list
 }
 
 // arguments returns a step's arguments as an object, without those that are null.

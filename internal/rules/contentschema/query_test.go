@@ -151,6 +151,11 @@ func TestFieldsMergeAndDirectivesApplyPerRequest(t *testing.T) {
 	}
 }
 
+func TestEmptyListAsADefaultIsNotNull(t *testing.T) {
+	require.JSONEq(t, `{"a": {"totalCount": 0}, "b": {"totalCount": 0}}`, ask(t, schemaOf(t, grimoire), `query($f: _IntFilter = {in: []}, $l: [Int!] = []) {
+		a: spells(where: {level: $f}) { totalCount } b: spells(where: {level: {in: $l}}) { totalCount } }`))
+}
+
 func TestErrorsNullTheNearestNullableField(t *testing.T) {
 	schema := schemaOf(t, grimoire)
 	result := schema.Execute(prepare(t, schema, `{ spells(first: 1) { nodes { name costs {

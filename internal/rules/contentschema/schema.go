@@ -34,6 +34,7 @@ type Schema struct {
 	// bindings says how each field of each object type is answered.
 	bindings      map[coordinate]binding
 	introspection func() *introspection
+	sdl           func() string
 
 	plans  cache.Cache[planKey, *plan]
 	views  cache.Cache[string, *view]
@@ -64,6 +65,7 @@ func build(snapshot *content.Snapshot) (*Schema, error) {
 		return nil, fmt.Errorf("building the schema of revision %s: %w", snapshot.Manifest.Revision, err)
 	}
 	s.introspection = sync.OnceValue(func() *introspection { return introspect(s.ast) })
+	s.sdl = sync.OnceValue(s.format)
 	s.plans = cache.Sized(maxPlanBytes, weighPlan)
 	s.views = cache.Counted[string, *view](maxViews)
 	s.orders = cache.Sized(maxOrderBytes, weighOrder)
@@ -74,7 +76,9 @@ func build(snapshot *content.Snapshot) (*Schema, error) {
 func (s *Schema) AST() *ast.Schema { return s.ast }
 
 // SDL returns the schema in the GraphQL schema language, with types in order of name.
-func (s *Schema) SDL() string {
+func (s *Schema) SDL() string { return s.sdl() }
+
+func (s *Schema) format() string {
 	var sdl strings.Builder
 	formatter.NewFormatter(&sdl, formatter.WithIndent("  ")).FormatSchema(s.ast)
 	return sdl.String()
