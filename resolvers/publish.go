@@ -19,7 +19,7 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 		outcome, err = r.PublishingService.Publish(ctx, publishing.Publication{
 			Files: files, Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
-			Expected: input.ExpectedRevision, DryRun: input.DryRun,
+			Expected: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
 		})
 	}
 	userErrors, err := refusals(err)

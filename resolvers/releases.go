@@ -22,8 +22,8 @@ func (r root) ScheduledRelease() generated.ScheduledReleaseResolver {
 	return scheduledReleaseResolver(r)
 }
 
-func channelMove(ctx context.Context, setting string, channel, expected, note *string) publishing.Move {
-	return publishing.Move{World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, "")}
+func channelMove(ctx context.Context, setting string, channel, expected, note *string, failOnBreaking bool) publishing.Move {
+	return publishing.Move{World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, ""), FailOnBreaking: failOnBreaking}
 }
 
 func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload, error) {
@@ -32,12 +32,12 @@ func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload,
 }
 
 func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
-	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note)
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
 	return releasePayload(r.PublishingService.Promote(ctx, move, input.Revision))
 }
 
 func (r mutationResolver) ReleaseRollback(ctx context.Context, input api.ReleaseRollbackInput) (*api.ReleasePayload, error) {
-	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note)
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
 	return releasePayload(r.PublishingService.Rollback(ctx, move, input.Revision))
 }
 
@@ -74,7 +74,7 @@ func scheduledSequence(id string) (sequence int64) {
 }
 
 func (r mutationResolver) ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error) {
-	plan := publishing.Plan{Move: channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note), Revision: input.Revision, At: input.At}
+	plan := publishing.Plan{Move: channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking), Revision: input.Revision, At: input.At}
 	if input.Follows != nil {
 		plan.Follows = new(scheduledSequence(*input.Follows))
 	}

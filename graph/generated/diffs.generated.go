@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/rules/diff"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -19,6 +20,7 @@ import (
 
 type RevisionDiffResolver interface {
 	Definitions(ctx context.Context, obj *diff.Diff, kind *string, first int, after *string) (*bind.Connection[*bind.DefinitionChange], error)
+	BreakingChanges(ctx context.Context, obj *diff.Diff) ([]*schemadiff.Change, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -966,6 +968,38 @@ func (ec *executionContext) fieldContext_RevisionDiff_definitions(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _RevisionDiff_breakingChanges(ctx context.Context, field graphql.CollectedField, obj *diff.Diff) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionDiff_breakingChanges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RevisionDiff().BreakingChanges(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*schemadiff.Change) graphql.Marshaler {
+			return ec.marshalNBreakingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋschemadiffᚐChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionDiff_breakingChanges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionDiff",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BreakingChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -1332,6 +1366,12 @@ func (ec *executionContext) _RevisionDiff(ctx context.Context, sel ast.Selection
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RevisionDiff_definitions(ctx, field, obj)
+				})
+		case "breakingChanges":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RevisionDiff_breakingChanges(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

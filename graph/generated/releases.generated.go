@@ -951,7 +951,11 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "note"}
+	if _, present := asMap["failOnBreaking"]; !present {
+		asMap["failOnBreaking"] = false
+	}
+
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -986,6 +990,13 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "failOnBreaking":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FailOnBreaking = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -1009,7 +1020,11 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "at", "follows", "expectedRevision", "note"}
+	if _, present := asMap["failOnBreaking"]; !present {
+		asMap["failOnBreaking"] = false
+	}
+
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "at", "follows", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1058,6 +1073,13 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "failOnBreaking":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FailOnBreaking = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -1081,7 +1103,11 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "note"}
+	if _, present := asMap["failOnBreaking"]; !present {
+		asMap["failOnBreaking"] = false
+	}
+
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1116,6 +1142,13 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "failOnBreaking":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FailOnBreaking = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)

@@ -45,6 +45,7 @@ type RevisionResolver interface {
 	Translate(ctx context.Context, obj *model.Revision, texts []string, locale *model.Locale) ([]*translation.Result, error)
 	TranslationCoverage(ctx context.Context, obj *model.Revision, locale model.Locale) (*bind.TranslationCoverage, error)
 	TranslationCoverages(ctx context.Context, obj *model.Revision) ([]*bind.TranslationCoverage, error)
+	TypedSchema(ctx context.Context, obj *model.Revision) (string, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -1992,6 +1993,29 @@ func (ec *executionContext) fieldContext_Revision_translationCoverages(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _Revision_typedSchema(ctx context.Context, field graphql.CollectedField, obj *model.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_typedSchema(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Revision().TypedSchema(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_typedSchema(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, true, true, "String")
+}
+
 func (ec *executionContext) _RevisionConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*model.Revision]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2769,6 +2793,12 @@ func (ec *executionContext) _Revision(ctx context.Context, sel ast.SelectionSet,
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Revision_translationCoverages(ctx, field, obj)
+				})
+		case "typedSchema":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Revision_typedSchema(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))

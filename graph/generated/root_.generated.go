@@ -2118,17 +2118,17 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   """
   Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
   The display name, description, launch and source language are those of the revision's latest release.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionRelease("What to release." input: RevisionReleaseInput!): ReleasePayload! @access(to: [AUTHOR])
   """
   Returns a channel to one of its earlier releases, with that release's display name, description, launch and source language.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_EARLIER_RELEASE` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_EARLIER_RELEASE` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   releaseRollback("Where to return to." input: ReleaseRollbackInput!): ReleasePayload! @access(to: [AUTHOR])
   """
   Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
   """
   releaseSchedule("What to release, and when." input: ReleaseScheduleInput!): ScheduledReleasePayload! @access(to: [AUTHOR])
   """
@@ -2182,6 +2182,8 @@ input RevisionReleaseInput {
   revision: String!
   "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
+  failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
 }
@@ -2196,6 +2198,8 @@ input ReleaseRollbackInput {
   revision: String
   "Refuses the rollback unless the channel stands at this hash."
   expectedRevision: String
+  "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
+  failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
 }
@@ -2238,6 +2242,8 @@ input ReleaseScheduleInput {
   follows: ID
   "Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema as it is now."
+  failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
 }
@@ -3771,7 +3777,7 @@ type Limit @access(to: [ANYONE]) {
 extend type Mutation {
   """
   Compiles packages, stores the revision and releases it, all or nothing.
-  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionPublish("What to publish." input: RevisionPublishInput!): RevisionPublishPayload! @access(to: [AUTHOR])
 }
@@ -3847,6 +3853,8 @@ input RevisionPublishInput {
   channel: String
   "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
+  failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
   "Compiles and compares, but stores and releases nothing."
@@ -5607,6 +5615,26 @@ type RulesetTranslationImportPayload @access(to: [AUTHOR]) {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../typed_schema.graphqls", Input: `extend type Revision {
+  "The schema that ` + "`" + `/content/{setting}/graphql` + "`" + ` serves for it, in the GraphQL schema language."
+  typedSchema: String!
+}
+
+extend type RevisionDiff {
+  "What would break a client of the first revision's typed schema, in order of coordinate. Empty if there is no first revision."
+  breakingChanges: [BreakingChange!]!
+}
+
+"A change to a typed schema that can break its clients."
+type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/schemadiff.Change") {
+  "Such as ` + "`" + `FIELD_REMOVED` + "`" + `, ` + "`" + `FIELD_RETYPED` + "`" + `, ` + "`" + `FIELD_BECAME_NULLABLE` + "`" + `, ` + "`" + `TYPE_REMOVED` + "`" + ` or ` + "`" + `ENUM_VALUE_REMOVED` + "`" + `."
+  code: String!
+  "The place in the schema, such as ` + "`" + `Spell.level` + "`" + `."
+  coordinate: String!
+  "A sentence for people, which includes the coordinate."
+  message: String!
+}
+`, BuiltIn: false},
 	{Name: "../webhooks.graphqls", Input: `extend type Setting {
   "The endpoints that are told what happens on this channel, by key."
   webhooks(
@@ -6052,6 +6080,18 @@ func (ec *executionContext) childFields_AuditEntryEdge(ctx context.Context, fiel
 		return ec.fieldContext_AuditEntryEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_BreakingChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "code":
+		return ec.fieldContext_BreakingChange_code(ctx, field)
+	case "coordinate":
+		return ec.fieldContext_BreakingChange_coordinate(ctx, field)
+	case "message":
+		return ec.fieldContext_BreakingChange_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BreakingChange", field.Name)
 }
 
 func (ec *executionContext) childFields_Bundle(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7416,6 +7456,8 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_translationCoverage(ctx, field)
 	case "translationCoverages":
 		return ec.fieldContext_Revision_translationCoverages(ctx, field)
+	case "typedSchema":
+		return ec.fieldContext_Revision_typedSchema(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Revision", field.Name)
 }
@@ -7452,6 +7494,8 @@ func (ec *executionContext) childFields_RevisionDiff(ctx context.Context, field 
 		return ec.fieldContext_RevisionDiff_artifacts(ctx, field)
 	case "definitions":
 		return ec.fieldContext_RevisionDiff_definitions(ctx, field)
+	case "breakingChanges":
+		return ec.fieldContext_RevisionDiff_breakingChanges(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RevisionDiff", field.Name)
 }

@@ -2411,11 +2411,14 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 		asMap[k] = v
 	}
 
+	if _, present := asMap["failOnBreaking"]; !present {
+		asMap["failOnBreaking"] = false
+	}
 	if _, present := asMap["dryRun"]; !present {
 		asMap["dryRun"] = false
 	}
 
-	fieldsInOrder := [...]string{"files", "roots", "setting", "channel", "expectedRevision", "note", "dryRun"}
+	fieldsInOrder := [...]string{"files", "roots", "setting", "channel", "expectedRevision", "failOnBreaking", "note", "dryRun"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -2457,6 +2460,13 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "failOnBreaking":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FailOnBreaking = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)

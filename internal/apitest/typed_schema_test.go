@@ -4,13 +4,18 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -99,4 +104,88 @@ func TestTypedSchemaSharesTransportsLimitsAndErrors(t *testing.T) {
 	}, func(c *app.Config) {
 		c.Server.Limits.QueryCost, c.Server.Limits.QueryWork, c.Server.Limits.ResponseBytes = 2000, 5000, 700
 	})
+}
+
+func typedFolder(t *testing.T, definitions string) string {
+	t.Helper()
+	folder := t.TempDir()
+	require.NoError(t, os.CopyFS(folder, testkit.Package(t, definitions)))
+	return folder
+}
+
+func TestBreakingChangesAreReportedAndRefused(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		renamed := typedFolder(t, typedRenamed)
+		require.Zero(t, s.Run("publish", typedFolder(t, typedSpells), "--fail-on-breaking").Status, "a first release breaks nothing")
+		require.Zero(t, s.Run("publish", typedFolder(t, strings.Replace(typedSpells, `"level"`, `"added": 1, "level"`, 1)), "--fail-on-breaking").Status)
+		live := s.Anyone.At(typedRoute).Query(`{ _revision }`, nil).Text("/_revision")
+		require.Zero(t, s.Run("publish", renamed, "--channel", "staging").Status)
+
+		for _, command := range [][]string{{"diff", renamed}, {"diff", "live", "staging"}, {"publish", renamed, "--dry-run"}} {
+			told, failed := s.Run(command...), s.Run(append(command, "--fail-on-breaking")...)
+			require.Contains(t, told.Stdout, "! breaking: Spell.level was removed")
+			require.Equal(t, []int{0, 1}, []int{told.Status, failed.Status})
+			require.Equal(t, told.Stdout, failed.Stdout)
+		}
+		testkit.ParseJSON(t, s.Run("diff", renamed, "--json").Stdout).
+			Is("/breakingChanges/1", `{"code": "FIELD_REMOVED", "coordinate": "Spell.level", "message": "Spell.level was removed"}`)
+
+		tomorrow := s.Clock.Now().Add(24 * time.Hour).Format(time.RFC3339)
+		for _, command := range [][]string{{"publish", renamed}, {"release", "staging"}, {"release", "staging", "--at", tomorrow}, {"rollback"}} {
+			refused := s.Run(append(command, "--fail-on-breaking")...)
+			require.Equal(t, 1, refused.Status, command)
+			require.Regexp(t, `BREAKING_CHANGE: .* Spell\.added was removed`, refused.Stderr)
+		}
+		require.Equal(t, live, s.Anyone.At(typedRoute).Query(`{ _revision }`, nil).Text("/_revision"))
+		require.Zero(t, s.Run("publish", renamed).Status)
+	})
+}
+
+func TestTypedSchemaCommand(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		first := s.Publish(typedSpells)
+		s.Publish(typedRenamed)
+		offline := testkit.Run(t, "schema", "--setting", testkit.Setting, typedFolder(t, typedSpells))
+		require.Contains(t, offline.Stdout, "level: Int!")
+		require.Equal(t, offline, s.Run("schema", "--setting", testkit.Setting, "--revision", first))
+		require.Contains(t, s.Run("schema", "--setting", testkit.Setting).Stdout, "tier: Int!")
+		require.Contains(t, s.Run("schema", "--setting", "other").Stderr, `NOT_FOUND: setting "other" has no release`)
+		require.Contains(t, s.Run("schema", "--setting", testkit.Setting, "--revision", "0").Stderr, "has no revision")
+	})
+}
+
+func TestTypedSchemaManual(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(corpus.ModuleRoot(t), "docs", "typed-schema.md"))
+	require.NoError(t, err)
+	find := func(pattern string) (found []string) {
+		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(page), -1) {
+			found = append(found, match[1])
+		}
+		return found
+	}
+	files := find("(?s)```json\n(.*?)```")
+	spells, schools, answer, kinds, envelope := files[0], files[1], files[2], files[3], files[4]
+
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		folder, typed := t.TempDir(), s.Anyone.At("/content/default/graphql")
+		write := func(name, text string) {
+			require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+		}
+		write("spells.json", spells)
+		write("schools.json", schools)
+		require.Zero(t, s.Run("init", folder).Status)
+		require.Zero(t, s.Run("publish", folder).Status)
+		require.JSONEq(t, answer, typed.Send(http.MethodPost, []byte(find(`-d '(.*)'`)[0])).Value.String())
+
+		manifest, err := os.ReadFile(filepath.Join(folder, "package.json"))
+		require.NoError(t, err)
+		write("package.json", strings.Replace(string(manifest), `"content": [`, `"content": [`+envelope+",", 1))
+		write("kinds.json", kinds)
+		require.Zero(t, s.Run("publish", folder).Status)
+		typed.Query(find("Now `(.*?)` works")[0], nil).Is("/spells/nodes/0", `{"name": "Ember", "school": {"name": "Fire"}}`)
+
+		dives := s.Anyone.At("/content/tidewrack/graphql").Query(find("(?s)```graphql typed\n(.*?)```")[0], nil)
+		require.NotEmpty(t, dives.List("/wrecks/nodes"))
+		require.NotEmpty(t, dives.List("/creature/_referencedBy/wrecks/nodes"))
+	}, func(c *app.Config) { c.Demo = true })
 }

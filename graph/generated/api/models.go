@@ -385,6 +385,8 @@ type ReleaseRollbackInput struct {
 	Revision *string `json:"revision,omitempty"`
 	// Refuses the rollback unless the channel stands at this hash.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
+	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
 }
@@ -403,6 +405,8 @@ type ReleaseScheduleInput struct {
 	Follows *string `json:"follows,omitempty"`
 	// Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema as it is now.
+	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
 }
@@ -419,6 +423,8 @@ type RevisionPublishInput struct {
 	Channel *string `json:"channel,omitempty"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
+	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
 	// Compiles and compares, but stores and releases nothing.
@@ -435,6 +441,8 @@ type RevisionReleaseInput struct {
 	Revision string `json:"revision"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
+	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
 }

@@ -11,12 +11,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 const (
 	originFields = `package { key version } sourcePath operation`
 	diffFields   = `from to addedCount removedCount changedCount packages { key change versionBefore versionAfter }
+		breakingChanges { code coordinate message }
 		page: definitions(first: $first, after: $after) {
 			nodes { kind key change fields { pointer change before after origin { ` + originFields + ` } previousOrigin { ` + originFields + ` } } }
 			pageInfo { hasNextPage endCursor }
@@ -26,13 +29,14 @@ const (
 
 // revisionDiff is what `diff --json` prints.
 type revisionDiff struct {
-	From         *string            `json:"from"`
-	To           string             `json:"to"`
-	AddedCount   int                `json:"addedCount"`
-	RemovedCount int                `json:"removedCount"`
-	ChangedCount int                `json:"changedCount"`
-	Packages     []packageChange    `json:"packages"`
-	Definitions  []definitionChange `json:"definitions"`
+	From            *string             `json:"from"`
+	To              string              `json:"to"`
+	AddedCount      int                 `json:"addedCount"`
+	RemovedCount    int                 `json:"removedCount"`
+	ChangedCount    int                 `json:"changedCount"`
+	Packages        []packageChange     `json:"packages"`
+	Definitions     []definitionChange  `json:"definitions"`
+	BreakingChanges []schemadiff.Change `json:"breakingChanges"`
 }
 
 type packageChange struct {
@@ -103,6 +107,7 @@ func diffCommand() *cobra.Command {
 	source, asJSON := packageFlags(cmd), jsonFlag(cmd)
 	p := &publisher{server: clientFlags(cmd), move: &moveFlags{}, dryRun: true, limit: diffLimitFlag(cmd)}
 	cmd.Flags().StringVar(&p.move.channel, "channel", model.LiveChannel, "the channel to compare folders with")
+	p.move.breakingFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var found *revisionDiff
 		if len(args) == 2 && !slices.ContainsFunc(args, exists) {
@@ -114,12 +119,20 @@ func diffCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return printJSON(cmd.OutOrStdout(), found)
+			return cmp.Or(printJSON(cmd.OutOrStdout(), found), p.verdict(found))
 		}
 		found.print(cmd.OutOrStdout())
-		return nil
+		return p.verdict(found)
 	}
 	return cmd
+}
+
+// verdict applies --fail-on-breaking to a diff, which may be nil.
+func (p *publisher) verdict(d *revisionDiff) error {
+	if !p.move.failOnBreaking || d == nil || len(d.BreakingChanges) == 0 {
+		return nil
+	}
+	return model.Refusef(publishing.CodeBreakingChange, "the typed schema has %s", counted(len(d.BreakingChanges), "breaking change"))
 }
 
 func exists(path string) bool {
@@ -177,6 +190,9 @@ func (d *revisionDiff) print(out io.Writer) {
 	}
 	if more := d.AddedCount + d.RemovedCount + d.ChangedCount - len(d.Definitions); more > 0 {
 		line("… and %d more; --limit 0 lists all", more)
+	}
+	for _, change := range d.BreakingChanges {
+		line("! breaking: %s", change.Message)
 	}
 	line("%d added, %d removed, %d changed: %s -> %s", d.AddedCount, d.RemovedCount, d.ChangedCount,
 		shortHash(*cmp.Or(d.From, new("nothing"))), shortHash(d.To))

@@ -62,9 +62,9 @@ func publishCommand() *cobra.Command {
 		publish := func(b *build) error {
 			done, err := p.publish(cmd.Context(), b)
 			if *asJSON {
-				return cmp.Or(printJSON(cmd.OutOrStdout(), done), err, report(io.Discard, done.Diagnostics))
+				return cmp.Or(printJSON(cmd.OutOrStdout(), done), err, report(io.Discard, done.Diagnostics), p.verdict(done.Diff))
 			}
-			return cmp.Or(done.print(cmd), err)
+			return cmp.Or(done.print(cmd), err, p.verdict(done.Diff))
 		}
 		if *watching {
 			watcher, err := startWatching(cmd, source, roots, p.server.dataDir, publish)
@@ -99,6 +99,8 @@ func (p *publisher) publish(ctx context.Context, b *build) (publishReport, error
 		return payload.Diff, err
 	}
 	if p.dryRun {
+		// A refusal has no diff, so the verdict is reached here, once the diff is shown.
+		input["failOnBreaking"] = false
 		done.Diff, err = collectDiff(*p.limit, send)
 	} else {
 		_, err = send(0, nil)

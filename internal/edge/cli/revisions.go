@@ -111,19 +111,27 @@ func readRevision[Fields any](ctx context.Context, s *remoteSetting, name, decla
 }
 
 // moveFlags are the flags of a command that moves a channel.
-type moveFlags struct{ channel, note, expected string }
+type moveFlags struct {
+	channel, note, expected string
+	failOnBreaking          bool
+}
 
 func newMoveFlags(cmd *cobra.Command) *moveFlags {
 	m := &moveFlags{}
 	cmd.Flags().StringVar(&m.channel, "channel", model.LiveChannel, "the channel to move")
 	cmd.Flags().StringVar(&m.note, "note", "", "why, for the release history")
 	cmd.Flags().StringVar(&m.expected, "expected-revision", "", "refuse unless the channel stands at this revision")
+	m.breakingFlag(cmd)
 	return m
+}
+
+func (m *moveFlags) breakingFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.failOnBreaking, "fail-on-breaking", false, "fail if the change would break clients of the typed schema")
 }
 
 // input returns the fields that the mutations which move a channel share.
 func (m *moveFlags) input(ctx context.Context, server *client, key string) (variables, error) {
-	input := variables{"setting": key, "channel": m.channel, "note": m.note}
+	input := variables{"setting": key, "channel": m.channel, "note": m.note, "failOnBreaking": m.failOnBreaking}
 	const hashLength = 64
 	switch {
 	case m.expected == "":

@@ -12,28 +12,25 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
-// Code classifies a change.
-type Code string
-
-// The breaking changes. A field is one of an object, an interface or an input.
+// The codes of changes. A field is one of an object, an interface or an input.
 const (
-	TypeRemoved         Code = "TYPE_REMOVED"
-	TypeKindChanged     Code = "TYPE_KIND_CHANGED"
-	FieldRemoved        Code = "FIELD_REMOVED"
-	FieldRetyped        Code = "FIELD_RETYPED"
-	FieldBecameNullable Code = "FIELD_BECAME_NULLABLE"
-	ArgumentRemoved     Code = "ARGUMENT_REMOVED"
-	ArgumentRetyped     Code = "ARGUMENT_RETYPED"
-	InputBecameRequired Code = "INPUT_BECAME_REQUIRED"
-	DefaultChanged      Code = "DEFAULT_CHANGED"
-	EnumValueRemoved    Code = "ENUM_VALUE_REMOVED"
-	PossibleTypeRemoved Code = "POSSIBLE_TYPE_REMOVED"
-	DirectiveRemoved    Code = "DIRECTIVE_REMOVED"
+	TypeRemoved         = "TYPE_REMOVED"
+	TypeKindChanged     = "TYPE_KIND_CHANGED"
+	FieldRemoved        = "FIELD_REMOVED"
+	FieldRetyped        = "FIELD_RETYPED"
+	FieldBecameNullable = "FIELD_BECAME_NULLABLE"
+	ArgumentRemoved     = "ARGUMENT_REMOVED"
+	ArgumentRetyped     = "ARGUMENT_RETYPED"
+	InputBecameRequired = "INPUT_BECAME_REQUIRED"
+	DefaultChanged      = "DEFAULT_CHANGED"
+	EnumValueRemoved    = "ENUM_VALUE_REMOVED"
+	PossibleTypeRemoved = "POSSIBLE_TYPE_REMOVED"
+	DirectiveRemoved    = "DIRECTIVE_REMOVED"
 )
 
 // Change is one thing that can break a client.
 type Change struct {
-	Code Code `json:"code"`
+	Code string `json:"code"`
 	// Coordinate names the place: "Spell", "Spell.level" or "Query.spells(first:)".
 	Coordinate string `json:"coordinate"`
 	// Message is a sentence that includes the coordinate.
@@ -62,7 +59,7 @@ func Compare(before, after *ast.Schema) []Change {
 
 type comparison struct{ changes []Change }
 
-func (c *comparison) report(code Code, coordinate, format string, args ...any) {
+func (c *comparison) report(code, coordinate, format string, args ...any) {
 	c.changes = append(c.changes, Change{code, coordinate, coordinate + " " + fmt.Sprintf(format, args...)})
 }
 
@@ -157,7 +154,7 @@ func arguments(owner string, list ast.ArgumentDefinitionList) map[string]input {
 	return inputs
 }
 
-func (c *comparison) inputs(before, after map[string]input, removed, retyped Code) {
+func (c *comparison) inputs(before, after map[string]input, removed, retyped string) {
 	for coordinate, old := range before {
 		switch now, kept := after[coordinate]; {
 		case !kept:

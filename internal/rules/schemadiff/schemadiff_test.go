@@ -42,7 +42,7 @@ func TestCompare(t *testing.T) {
 		load := func(sdl string) *ast.Schema { return gqlparser.MustLoadSchema(&ast.Source{Input: shared + sdl}) }
 		got := ""
 		for _, change := range schemadiff.Compare(load(c.before), load(c.after)) {
-			got += string(change.Code) + " " + change.Message
+			got += change.Code + " " + change.Message
 		}
 		require.Equal(t, c.want, got, "%s -> %s", c.before, c.after)
 	}

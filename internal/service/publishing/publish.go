@@ -22,8 +22,9 @@ type Publication struct {
 	Setting string
 	Channel string
 	Note    string
-	// Expected is as in Move.
-	Expected *string
+	// Expected and FailOnBreaking are as in Move.
+	Expected       *string
+	FailOnBreaking bool
 	// OnlyIfNew leaves the channel alone if the revision has been stored before.
 	OnlyIfNew bool
 	// DryRun tells what would come of it, and stores nothing.
@@ -52,9 +53,12 @@ func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome
 
 // PublishCompiled is Publish for packages that this process has compiled without error.
 func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
-	move := Move{model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note}
+	move := Move{model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note, publication.FailOnBreaking}
 	var outcome Outcome
 	err := move.check(ctx)
+	if err == nil {
+		err = s.checkAhead(ctx, move, compiled.Snapshot)
+	}
 	switch {
 	case err != nil:
 	case publication.DryRun:
@@ -95,6 +99,9 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 		current, err := s.takeChannel(tx, move)
 		if err != nil || current != nil && onlyIfNew && !isNew {
 			return Outcome{Release: current, Previous: current}, err
+		}
+		if err := s.checkLocked(tx, move, current, compiled.Snapshot); err != nil {
+			return Outcome{}, err
 		}
 		next, err := s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
 			World: move.World, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: move.Note,

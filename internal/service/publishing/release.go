@@ -23,6 +23,8 @@ type Move struct {
 	// without a release, or nil for any.
 	Expected *string
 	Note     string
+	// FailOnBreaking refuses a revision that would break clients of the channel's typed schema.
+	FailOnBreaking bool
 }
 
 func (m Move) check(ctx context.Context) error {
@@ -80,6 +82,9 @@ func (s *Service) moveTo(ctx context.Context, move Move, why cause, choose func(
 	err := s.withChannel(ctx, move, func(tx *db.Session, current *model.Release) error {
 		next, err := choose(tx, current)
 		if err != nil {
+			return err
+		}
+		if err := s.checkStored(tx, move, current, next); err != nil {
 			return err
 		}
 		next.World, next.Note = move.World, move.Note

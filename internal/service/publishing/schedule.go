@@ -42,10 +42,13 @@ type Plan struct {
 
 // Schedule plans a release, with the presentation that its revision has now.
 func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.ScheduledRelease, err error) {
-	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, _ *model.Release) error {
+	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, current *model.Release) error {
 		now := s.now()
 		source, err := latestRelease(tx, plan.Setting, plan.Revision)
 		if err != nil {
+			return err
+		}
+		if err := s.checkStored(tx, plan.Move, current, source); err != nil {
 			return err
 		}
 		series, err := plan.admit(tx.ScheduledReleases(), now)

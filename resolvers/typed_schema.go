@@ -1,0 +1,35 @@
+package resolvers
+
+import (
+	"context"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
+	"github.com/lorekeep/lorekeep/internal/rules/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func (r revisionResolver) TypedSchema(ctx context.Context, revision *model.Revision) (string, error) {
+	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
+	if err != nil {
+		return "", err
+	}
+	schema, err := contentschema.Of(snapshot)
+	if err != nil || !request.Spend(ctx, len(schema.SDL())) {
+		return "", err
+	}
+	return schema.SDL(), nil
+}
+
+func (r revisionDiffResolver) BreakingChanges(ctx context.Context, d *diff.Diff) ([]*schemadiff.Change, error) {
+	if d.Before == nil {
+		return nil, nil
+	}
+	type breakingKey struct{ from, to string }
+	return request.Once(ctx, breakingKey{d.Before.Manifest.Revision, d.After.Manifest.Revision}, func() ([]*schemadiff.Change, error) {
+		changes, err := contentschema.BreakingChanges(d.Before, d.After)
+		return bind.Map(changes, func(change schemadiff.Change) *schemadiff.Change { return &change }), err
+	})
+}
