@@ -83,6 +83,7 @@ func (s ScheduledReleaseStore) Pending(limit int) ([]*model.ScheduledRelease, er
 }
 
 // List returns a world's scheduled releases in those states (nil means any), newest first, starting below before.
+// A world without a channel stands for all those of its setting.
 func (s ScheduledReleaseStore) List(world model.World, states []model.ScheduledReleaseState, before int64, limit int) ([]*model.ScheduledRelease, error) {
 	return findAll(newestFirst(s.of(world, states...), "id", before, limit), (*scheduledReleaseRecord).scheduledRelease)
 }
@@ -106,7 +107,10 @@ func (s ScheduledReleaseStore) Hold(world model.World, exceptSeries int64, reaso
 }
 
 func (s ScheduledReleaseStore) of(world model.World, states ...model.ScheduledReleaseState) *gorm.DB {
-	query := s.gorm.Model(&scheduledReleaseRecord{}).Where("setting = ? AND channel = ?", world.Setting, world.Channel)
+	query := s.gorm.Model(&scheduledReleaseRecord{}).Where("setting = ?", world.Setting)
+	if world.Channel != "" {
+		query = query.Where("channel = ?", world.Channel)
+	}
 	if states != nil {
 		query = query.Where("state IN ?", states)
 	}

@@ -91,9 +91,12 @@ func (r *Resolver) findScheduledRelease(ctx context.Context, parts []string) (*m
 }
 
 func (r settingResolver) ScheduledReleases(
-	ctx context.Context, setting *bind.Setting, states []model.ScheduledReleaseState, first int, after *string,
+	ctx context.Context, setting *bind.Setting, states []model.ScheduledReleaseState, allChannels bool, first int, after *string,
 ) (*bind.ScheduledReleaseConnection, error) {
 	world := setting.Release.World
+	if allChannels {
+		world.Channel = ""
+	}
 	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.ScheduledRelease]{
 		Fetch: func(before int64, limit int) ([]*model.ScheduledRelease, error) {
 			return r.PublishingService.ListScheduled(ctx, world, states, before, limit)

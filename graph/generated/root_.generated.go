@@ -2160,6 +2160,8 @@ extend type Setting {
   scheduledReleases(
     "Only those in one of these states."
     states: [ScheduledReleaseState!]
+    "Lists those of every channel of the setting, including channels that have no release yet."
+    allChannels: Boolean! = false
     "The size of the page."
     first: Int! = 50
     "The ` + "`" + `endCursor` + "`" + ` of the page before."

@@ -45,7 +45,7 @@ type SettingResolver interface {
 	ExpandText(ctx context.Context, obj *bind.Setting, template string, player *string, locale *model.Locale) (*richtext.Text, error)
 	Player(ctx context.Context, obj *bind.Setting, key *string) (*model.Player, error)
 	Releases(ctx context.Context, obj *bind.Setting, first int, after *string) (*bind.Connection[*model.Release], error)
-	ScheduledReleases(ctx context.Context, obj *bind.Setting, states []model.ScheduledReleaseState, first int, after *string) (*bind.Connection[*model.ScheduledRelease], error)
+	ScheduledReleases(ctx context.Context, obj *bind.Setting, states []model.ScheduledReleaseState, allChannels bool, first int, after *string) (*bind.Connection[*model.ScheduledRelease], error)
 	Shop(ctx context.Context, obj *bind.Setting, key string, player *string, locale *model.Locale) (*bind.Shop, error)
 	Shops(ctx context.Context, obj *bind.Setting, player *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.Shop], error)
 	Currencies(ctx context.Context, obj *bind.Setting) ([]*shop.Currency, error)
@@ -281,22 +281,30 @@ func (ec *executionContext) field_Setting_scheduledReleases_args(ctx context.Con
 		return nil, err
 	}
 	args["states"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "allChannels",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["allChannels"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -1892,7 +1900,7 @@ func (ec *executionContext) _Setting_scheduledReleases(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Setting().ScheduledReleases(ctx, obj, fc.Args["states"].([]model.ScheduledReleaseState), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Setting().ScheduledReleases(ctx, obj, fc.Args["states"].([]model.ScheduledReleaseState), fc.Args["allChannels"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*model.ScheduledRelease]) graphql.Marshaler {

@@ -143,7 +143,7 @@ func (r publishReport) print(cmd *cobra.Command) error {
 	case r.Changed:
 		fmt.Fprintf(out, "Published %s on %s: %s\nRevision %s\n", r.Manifest.Setting, r.Channel, describeManifest(r.Manifest), *r.Revision)
 	default:
-		fmt.Fprintf(out, "Nothing to publish: %s on %s is already at\nRevision %s\n", r.Manifest.Setting, r.Channel, *r.Revision)
+		fmt.Fprintf(out, "Nothing to publish: %s on %s already has this content\nRevision %s\n", r.Manifest.Setting, r.Channel, *r.Revision)
 	}
 	return err
 }

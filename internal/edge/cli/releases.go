@@ -30,16 +30,17 @@ func releasesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		history := releaseHistory{Scheduled: []scheduledRelease{}}
+		history := releaseHistory{Releases: []release{}}
+		history.Scheduled, err = openPlans(cmd.Context(), setting, *only)
 		for _, head := range setting.channels {
-			if *only == "" || *only == head.Channel {
-				err = cmp.Or(err, history.add(cmd.Context(), server, head, int(*limit)))
+			if err == nil && (*only == "" || *only == head.Channel) {
+				err = history.add(cmd.Context(), server, head, int(*limit))
 			}
 		}
 		switch {
 		case err != nil:
 			return err
-		case history.Releases == nil:
+		case len(history.Releases)+len(history.Scheduled) == 0:
 			return model.Refusef(model.CodeNotFound, "%s has no release on channel %q", setting.key, *only)
 		case *asJSON:
 			return printJSON(cmd.OutOrStdout(), history)
@@ -49,34 +50,34 @@ func releasesCommand() *cobra.Command {
 	return cmd
 }
 
+func settingListQuery(list, fields string) string {
+	return `query($setting: String!, $channel: String, $after: String) { setting(key: $setting, channel: $channel) { list: ` +
+		list + ` { nodes { ` + fields + ` } pageInfo { hasNextPage endCursor } } } }`
+}
+
+// settingList is an answer to settingListQuery.
+type settingList[Node any] struct{ Setting struct{ List page[Node] } }
+
 func (h *releaseHistory) add(ctx context.Context, server *client, head channelHead, limit int) error {
-	type data struct {
-		Setting struct {
-			Releases          page[release]
-			ScheduledReleases page[scheduledRelease]
-		}
-	}
-	query := func(list, fields string) string {
-		return `query($setting: String!, $channel: String, $after: String) { setting(key: $setting, channel: $channel) { ` +
-			list + ` { nodes { ` + fields + ` } pageInfo { hasNextPage endCursor } } } }`
-	}
 	fetched := 0
-	releases, err := allPages(ctx, server, query("releases(after: $after)", releaseFields), variables{"setting": head.Key, "channel": head.Channel},
-		func(d data) page[release] {
-			current := d.Setting.Releases
+	releases, err := allPages(ctx, server, settingListQuery("releases(after: $after)", releaseFields), variables{"setting": head.Key, "channel": head.Channel},
+		func(data settingList[release]) page[release] {
+			current := data.Setting.List
 			if fetched += len(current.Nodes); limit > 0 && fetched >= limit {
 				current.Nodes, current.PageInfo.HasNextPage = current.Nodes[:len(current.Nodes)-(fetched-limit)], false
 			}
 			return current
 		})
-	if err != nil {
-		return err
-	}
-	scheduled, err := allPages(ctx, server, query("scheduledReleases(states: [PENDING, HELD], after: $after)", scheduledFields),
-		variables{"setting": head.Key, "channel": head.Channel}, func(d data) page[scheduledRelease] { return d.Setting.ScheduledReleases })
-	slices.SortStableFunc(scheduled, func(a, b scheduledRelease) int { return a.At.Compare(b.At) })
-	h.Releases, h.Scheduled = append(h.Releases, releases...), append(h.Scheduled, scheduled...)
+	h.Releases = append(h.Releases, releases...)
 	return err
+}
+
+// openPlans returns the pending and held releases of one channel, or of all, in the order in which they are due.
+func openPlans(ctx context.Context, setting *remoteSetting, channel string) ([]scheduledRelease, error) {
+	query := settingListQuery("scheduledReleases(states: [PENDING, HELD], allChannels: true, after: $after)", scheduledFields)
+	plans, err := allPages(ctx, setting.server, query, setting.arguments(), func(data settingList[scheduledRelease]) page[scheduledRelease] { return data.Setting.List })
+	slices.SortStableFunc(plans, func(a, b scheduledRelease) int { return a.At.Compare(b.At) })
+	return slices.DeleteFunc(plans, func(plan scheduledRelease) bool { return channel != "" && plan.Channel != channel }), err
 }
 
 func (h *releaseHistory) print(out io.Writer) error {

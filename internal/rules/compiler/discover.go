@@ -56,7 +56,7 @@ func (c *catalog) packageFolders(files *tree, root string, log *diagnostics) []s
 		log.warnf(place{path: root}, "PACKAGE_ROOT_MISSING", "there is no such folder")
 		return nil
 	case listing.err != nil:
-		log.errorf(place{path: root}, "PACKAGE_PROVIDER_FAILED", "%s", unreadable(root, listing.err).message)
+		log.errorf(place{path: root}, "PACKAGE_PROVIDER_FAILED", "this cannot be read as a folder: %v", causeOf(listing.err))
 		return nil
 	case holdsManifest(listing):
 		return []string{root}
@@ -197,6 +197,8 @@ func (c *catalog) explainNoSetting(key string, keys []string, unnamed []model.Di
 	case unnamed != nil:
 		// The one that is wanted may be among these.
 		log.add(unnamed...)
+	case len(c.packages) == 0 && log.failed():
+		// An unreadable root is the reason.
 	case len(c.packages) == 0:
 		log.errorf(place{}, "PACKAGE_NOT_FOUND", "no package.json is in the given folders or directly below them; `lorekeep init` writes one")
 	case len(keys) == 0:

@@ -124,12 +124,16 @@ func (t *tree) suggest(name string, listing *folder) string {
 	return "; create it, or correct the path, which starts at the folder of package.json"
 }
 
-// unreadable keeps the cause of an error but not its path, which may be the host's.
-func unreadable(name string, err error) *fault {
+// causeOf leaves out an error's path, which may be the host's.
+func causeOf(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
+		return pathError.Err
 	}
-	return faultf("SOURCE_UNREADABLE", "%q cannot be read: %v", name, err)
+	return err
+}
+
+func unreadable(name string, err error) *fault {
+	return faultf("SOURCE_UNREADABLE", "%q cannot be read: %v", name, causeOf(err))
 }
 
 func (t *tree) read(name string) ([]byte, *fault) {

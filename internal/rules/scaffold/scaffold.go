@@ -66,7 +66,7 @@ func starterFiles(server string) (files []File, envelopes []envelope) {
 		if slices.Contains(editorschema.Files(), path.Base(editorschema.URL("", kind))) {
 			data = append(fmt.Appendf(nil, "{\n  \"$schema\": %s,", quote(editorschema.URL(server, kind))), data[1:]...)
 		}
-		files, envelopes = append(files, File{name, data}), append(envelopes, envelope{kind: kind, path: name})
+		files, envelopes = append(files, File{name, data}), append(envelopes, envelope{kind: kind, path: name, artifact: "base.json"})
 	}
 	return files, envelopes
 }
@@ -84,6 +84,8 @@ func quote(text string) string { return jsondoc.NewString(text).String() }
 // envelope is an entry of the manifest's content.
 type envelope struct {
 	kind, path, idKey, definitionID string
+	// artifact is what follows the kind in the artifact's path.
+	artifact string
 }
 
 func (e envelope) String() string {
@@ -94,7 +96,7 @@ func (e envelope) String() string {
 	case e.definitionID != "":
 		more = `, "definitionId": ` + quote(e.definitionID)
 	}
-	return fmt.Sprintf(`    { "kind": %s, "sourcePath": %s, "artifactPath": %s%s }`, quote(e.kind), quote(e.path), quote(e.kind+"/"+e.path), more)
+	return fmt.Sprintf(`    { "kind": %s, "sourcePath": %s, "artifactPath": %s%s }`, quote(e.kind), quote(e.path), quote(e.kind+"/"+e.artifact), more)
 }
 
 func manifest(key string, envelopes []envelope, server string) []byte {

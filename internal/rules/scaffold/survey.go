@@ -72,7 +72,7 @@ func (f *findings) read(folder fs.FS, name string, entry fs.DirEntry) {
 		return
 	}
 	stem := strings.TrimSpace(strings.TrimSuffix(entry.Name(), path.Ext(name)))
-	e := envelope{kind: strings.ToLower(stem), path: name}
+	e := envelope{kind: strings.ToLower(stem), path: name, artifact: name}
 	isDefinition := func(member jsondoc.Member) bool {
 		return member.Value.Is(jsondoc.Object) || compiler.IsAnnotation(member)
 	}

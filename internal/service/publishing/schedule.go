@@ -107,6 +107,7 @@ func (s *Service) Scheduled(ctx context.Context, sequence int64) (*model.Schedul
 }
 
 // ListScheduled returns a channel's scheduled releases in those states (nil means any), newest first, starting below before.
+// A world without a channel stands for all those of its setting.
 func (s *Service) ListScheduled(ctx context.Context, world model.World, states []model.ScheduledReleaseState, before int64, limit int) ([]*model.ScheduledRelease, error) {
 	return readWorld(ctx, s, world, func(session *db.Session) ([]*model.ScheduledRelease, error) {
 		return session.ScheduledReleases().List(world, states, before, limit)

@@ -1,0 +1,257 @@
+package apitest
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	releasePayloadFields = `{ changed release { revision { hash } restores { id } } setting { displayName }
+		userErrors { code field ... on ReleaseConflict { current { revision { hash } } } } }`
+	promoteMutation  = `mutation($input: RevisionReleaseInput!) { revisionRelease(input: $input) ` + releasePayloadFields + ` }`
+	rollbackMutation = `mutation($input: ReleaseRollbackInput!) { releaseRollback(input: $input) ` + releasePayloadFields + ` }`
+)
+
+// moveInput is the input of a mutation on the test setting, from pairs of a field and its value.
+func moveInput(pairs ...string) testkit.Vars {
+	input := testkit.Vars{"setting": testkit.Setting}
+	for i := 0; i < len(pairs); i += 2 {
+		input[pairs[i]] = pairs[i+1]
+	}
+	return testkit.Vars{"input": input}
+}
+
+// publishEdition releases content that says which edition it is, under a display name.
+func publishEdition(t *testing.T, s *testkit.Server, channel string, edition int, displayName string) string {
+	t.Helper()
+	files := testkit.Package(t, fmt.Sprintf(`{"tools": {"awl": {"edition": %d}, "saw": {"edition": %[1]d}}}`, edition))
+	files["settings/game.json"].Data = fmt.Appendf(nil, `{"settingId": "game", "displayName": %q, "packages": [{"packageId": "base"}]}`, displayName)
+	return s.PublishFolder(channel, files)
+}
+
+func releasedHash(s *testkit.Server, channel string) string {
+	return s.Admin.Query(`query($channel: String) { setting(key: "game", channel: $channel) { revision { hash } } }`, testkit.Vars{"channel": channel}).Text("/setting/revision/hash")
+}
+
+func liveHistory(s *testkit.Server) []string {
+	return s.Admin.Query(`{ setting(key: "game") { releases(first: 500) { nodes { revision { hash } } } } }`, nil).Texts("/setting/releases/nodes", "/revision/hash")
+}
+
+func TestPromoteAndRollBack(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		first, second := publishEdition(t, s, "live", 1, "One"), publishEdition(t, s, "live", 2, "Two")
+		third := publishEdition(t, s, "staging", 3, "Draft")
+		publishEdition(t, s, "staging", 3, "Three")
+		publishEdition(t, s, "staging", 2, "Two, renamed on staging")
+
+		promoted := s.Admin.Mutate(promoteMutation, moveInput("revision", third, "expectedRevision", second, "note", "ship it"))
+		promoted.Is("/setting/displayName", `"Three"`)
+		promoted.Is("/release/restores", "null")
+		s.Admin.Mutate(promoteMutation, moveInput("revision", third)).Is("/changed", "false")
+
+		s.Admin.Mutate(rollbackMutation, moveInput()).Is("/setting/displayName", `"Two"`)
+		s.Restart()
+		require.Equal(t, first, s.Admin.Mutate(rollbackMutation, moveInput()).Text("/release/revision/hash"), "a second rollback goes further back")
+		require.Equal(t, "NO_EARLIER_RELEASE", s.Admin.Try(rollbackMutation, moveInput()).Refusal())
+		s.Admin.Mutate(rollbackMutation, moveInput("revision", third))
+		require.Equal(t, []string{third, first, second, third, second, first}, liveHistory(s))
+
+		vars := testkit.Vars{"setting": "game", "channel": "beta", "revision": first}
+		s.Admin.Mutate(testkit.Operation(t, "content", "Release"), vars).Is("/release", `{"channel": "beta", "revision": {"hash": "`+first+`"}}`)
+		require.Equal(t, "NOT_FOUND", s.Admin.Try(rollbackMutation, moveInput("channel", "beta", "revision", third)).Refusal())
+		require.Equal(t, "NOT_FOUND", s.Admin.Try(rollbackMutation, moveInput("channel", "none")).Refusal())
+		require.Equal(t, "NOT_FOUND", s.Admin.Try(promoteMutation, moveInput("revision", "f00")).Refusal())
+		require.Equal(t, "INVALID_INPUT", s.Admin.Try(promoteMutation, moveInput("revision", first, "channel", "a b")).Refusal())
+		require.Equal(t, "FORBIDDEN", s.As(model.RoleAuthor, "other").Do(rollbackMutation, moveInput()).Code())
+		require.Equal(t, "FORBIDDEN", s.As(model.RoleReader, "other").Do(`{ setting(key: "game") { releases { totalCount } } }`, nil).Code())
+	})
+}
+
+func TestOfAuthorsWhoExpectOneRevisionOnlyOneReleases(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		start := publishEdition(t, s, "live", 0, "")
+		answers := make([]testkit.JSON, 6)
+		var drafts []string
+		for i := range answers {
+			drafts = append(drafts, publishEdition(t, s, "staging", i+1, ""))
+		}
+		var authors sync.WaitGroup
+		for i, draft := range drafts {
+			authors.Go(func() {
+				answers[i] = s.Admin.Try(promoteMutation, moveInput("revision", draft, "expectedRevision", start))
+			})
+		}
+		authors.Wait()
+		history := liveHistory(s)
+		require.Len(t, history, 2)
+		for i, answer := range answers {
+			if drafts[i] != history[0] {
+				answer.Is("/userErrors", `[{"code": "VERSION_CONFLICT", "field": ["expectedRevision"], "current": {"revision": {"hash": "`+history[0]+`"}}}]`)
+			}
+		}
+		require.Equal(t, "VERSION_CONFLICT", s.Admin.Try(rollbackMutation, moveInput("expectedRevision", start)).Refusal())
+		require.Equal(t, "VERSION_CONFLICT", s.Admin.Try(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{
+			"files": testkit.Upload(t, testkit.Package(t, `{"tools": {}}`)), "expectedRevision": "",
+		}}).Refusal())
+		s.Admin.Mutate(promoteMutation, moveInput("revision", start, "channel", "new", "expectedRevision", ""))
+	})
+}
+
+func TestReadersNeverSeeTwoRevisionsInOneResponse(t *testing.T) {
+	var query strings.Builder
+	for i := range 20 {
+		fmt.Fprintf(&query, `s%d: setting(key: "game") { displayName revision { hash definitions { nodes { body } } } } `, i)
+	}
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		hashes := []string{publishEdition(t, s, "live", 0, "0"), publishEdition(t, s, "live", 1, "1")}
+		whole := func(edition int) string {
+			return fmt.Sprintf(`{"displayName":"%d","revision":{"hash":%q,"definitions":{"nodes":[{"body":{"edition":%[1]d}},{"body":{"edition":%[1]d}}]}}}`, edition, hashes[edition])
+		}
+		var finished atomic.Bool
+		var readers sync.WaitGroup
+		for range 2 {
+			readers.Go(func() {
+				for last := false; !last; {
+					last = finished.Load()
+					body := s.Anyone.Do("{"+query.String()+"}", nil).Body
+					if !assert.True(t, strings.Count(body, whole(0)) == 20 || strings.Count(body, whole(1)) == 20, body) {
+						return
+					}
+				}
+			})
+		}
+		defer readers.Wait()
+		defer finished.Store(true)
+		for i := range 100 {
+			s.Admin.Mutate(promoteMutation, moveInput("revision", hashes[i%2])).Is("/changed", "true")
+		}
+	})
+}
+
+func TestReleasedSendsTheCurrentReleaseThenEachNewOne(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		operation, vars := testkit.Operation(t, "content", "Released"), testkit.Vars{"setting": "game"}
+		early := s.Anyone.Subscribe(operation, vars)
+		want := []string{publishEdition(t, s, "live", 1, "")}
+		events, socket := s.Anyone.Subscribe(operation, vars), subscribeOverWebsocket(t, s, operation, vars)
+		require.Equal(t, want[0], socket().Text("/released/revision/hash"))
+
+		publishEdition(t, s, "staging", 9, "")
+		for edition := 2; edition <= 5; edition++ {
+			want = append(want, publishEdition(t, s, "live", edition, ""))
+		}
+		for i, hash := range want {
+			release := `{"channel": "live", "revision": {"hash": "` + hash + `"}}`
+			early.Next().Is("/released", release)
+			events.Next().Is("/released", release)
+			if i > 0 {
+				socket().Is("/released", release)
+			}
+		}
+		const staging = `subscription { released(setting: "game", channel: "staging") { channel } }`
+		refused, _ := s.Anyone.Subscribe(staging, nil).Receive()
+		require.Equal(t, "UNAUTHENTICATED", refused.Code())
+		s.As(model.RoleReader).Subscribe(staging, nil).Next().Is("/released/channel", `"staging"`)
+	})
+}
+
+// subscribeOverWebsocket speaks graphql-transport-ws, and returns what waits for the next event's data.
+func subscribeOverWebsocket(t *testing.T, s *testkit.Server, query string, vars testkit.Vars) func() testkit.JSON {
+	t.Helper()
+	socket, _, err := websocket.Dial(t.Context(), s.URL+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial closes it.
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = socket.CloseNow() })
+	await := func(kind string) testkit.JSON {
+		for {
+			_, text, err := socket.Read(t.Context())
+			require.NoError(t, err)
+			if message := testkit.ParseJSON(t, string(text)); message.Text("/type") != "ping" {
+				require.Equal(t, kind, message.Text("/type"), "%s", text)
+				return message
+			}
+		}
+	}
+	require.NoError(t, wsjson.Write(t.Context(), socket, testkit.Vars{"type": "connection_init"}))
+	await("connection_ack")
+	require.NoError(t, wsjson.Write(t.Context(), socket, testkit.Vars{"type": "subscribe", "id": "1", "payload": testkit.Vars{"query": query, "variables": vars}}))
+	return func() testkit.JSON { return await("next").At("/payload/data") }
+}
+
+func TestDiffAndDryRun(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		live := s.Publish(`{"tools": {"awl": {"weight": 1, "old": true}, "saw": {}}, "makers": {"ida": {}}}`)
+		dir := packageOnDisk(t, `{"tools": {"awl": {"weight": 1.50, "tags": ["\u001b[2J"]}, "adze": {}}, "makers": {"ida": {}}}`)
+		shown := succeeded(t, s.Run("publish", dir, "--dry-run"))
+		require.Equal(t, shown, succeeded(t, s.Run("diff", dir)))
+		s.Admin.Query(`{ setting(key: "game") { revisions { totalCount } } }`, nil).Is("/setting/revisions/totalCount", "1")
+
+		staged := succeededJSON(t, s.Run("publish", dir, "--channel", "staging", "--json")).Text("/revision")
+		require.Equal(t, `+ tools/adze  (base: tools.json)
+~ tools/awl
+    - /old: true  (base: tools.json)
+    + /tags: ["\u001B[2J"]  (base: tools.json)
+    ~ /weight: 1 -> 1.50  (base: tools.json)
+- tools/saw  (base: tools.json)
+1 added, 1 removed, 1 changed: `+live[:12]+" -> "+staged[:12]+"\n", shown)
+		require.Equal(t, shown, succeeded(t, s.Run("diff", live[:8], "staging")))
+		require.Contains(t, succeeded(t, s.Run("diff", "live", "staging", "--limit", "1")), "and 2 more")
+		require.Contains(t, succeeded(t, s.Run("diff", dir, "--channel", "staging")), "No content differs")
+
+		const query = `query($from: String!) { setting(key: "game") { revision { diff(from: $from) {
+			artifacts { path change } definitions(kind: "Tools", first: 1) { totalCount nodes { key change hashAfter fields { before origin { package { key } } } } }
+		} } } }`
+		s.Admin.Query(query, testkit.Vars{"from": staged}).Is("/setting/revision/diff", `{"artifacts": [{"path": "tools/all.json", "change": "CHANGED"}],
+			"definitions": {"totalCount": 3, "nodes": [{"key": "adze", "change": "REMOVED", "hashAfter": null, "fields": [{"before": {}, "origin": {"package": {"key": "base"}}}]}]}}`)
+		s.Anyone.Query(query, testkit.Vars{"from": staged}).Is("/setting/revision/diff", "null")
+	})
+}
+
+func TestADiffLongerThanAPageIsListedWhole(t *testing.T) {
+	var tools []string
+	for i := range 1100 {
+		tools = append(tools, fmt.Sprintf(`"t%d": {}`, i))
+	}
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		listed := succeededJSON(t, s.Run("diff", packageOnDisk(t, `{"tools": {`+strings.Join(tools, ",")+`}}`), "--limit", "0", "--json"))
+		listed.Is("/from", "null")
+		require.Len(t, listed.List("/definitions"), 1100)
+		listed.Is("/definitions/1099/key", `"t999"`)
+	})
+}
+
+func TestReleaseCommands(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		first, second := publishEdition(t, s, "live", 1, ""), publishEdition(t, s, "staging", 2, "")
+		stale := s.Run("release", "staging", "--expected-revision", second)
+		require.Equal(t, 1, stale.Status)
+		require.Contains(t, stale.Stderr, "VERSION_CONFLICT")
+		require.Equal(t, "game on live is now at "+second+"\n", succeeded(t, s.Run("release", "staging", "--expected-revision", first[:6], "--note", "go")))
+		require.Equal(t, first, succeededJSON(t, s.Run("rollback", "--json")).Text("/release/revision/hash"))
+
+		plan := succeededJSON(t, s.Run("release", second[:12], "--channel", "launch", "--at", "2030-02-01T09:00:00-03:00", "--json")).Text("/scheduledRelease/id")
+		listed := succeeded(t, s.Run("releases"))
+		require.Regexp(t, `live +`+first[:12]+` +current, rollback .*\nlive +`+second[:12]+` .* go\n`, listed)
+		require.Regexp(t, `launch +`+second[:12]+` +pending +2030-02-01T12:00:00Z +`+plan, listed)
+		succeeded(t, s.Run("release", "--cancel", plan))
+		history := succeededJSON(t, s.Run("releases", "--channel", "live", "--limit", "2", "--json"))
+		require.Equal(t, []string{first, second}, history.Texts("/releases", "/revision/hash"))
+		succeededJSON(t, s.Run("releases", "--json")).Is("/scheduled", "[]")
+
+		for _, misuse := range [][]string{{"release"}, {"release", "staging", "--at", "tomorrow"}, {"release", "staging", "--at", ""}, {"diff", "live"}} {
+			require.Equal(t, 2, s.Run(misuse...).Status, misuse)
+		}
+		require.Contains(t, s.Run("release", "stagin").Stderr, "which has live, staging")
+		require.Equal(t, first, releasedHash(s, "live"))
+	})
+}
