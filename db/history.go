@@ -68,7 +68,7 @@ func between(filter model.TradeFilter, from, until *time.Time) model.TradeFilter
 func nextMidnight(at time.Time) time.Time { return at.Add(oneDay - 1).Truncate(oneDay) }
 
 func (s HistoryStore) trades(world model.World, filter model.TradeFilter) *gorm.DB {
-	query := whereSet(ofContent(inWorld(s.gorm.Model(&tradeRecord{}), world), filter), "player = ?", filter.Player)
+	query := s.matching(inWorld(s.gorm.Model(&tradeRecord{}), world), filter)
 	if filter.From != nil {
 		query = query.Where("id >= ?", model.FirstTimeKey(*filter.From))
 	}
@@ -78,10 +78,17 @@ func (s HistoryStore) trades(world model.World, filter model.TradeFilter) *gorm.
 	return query
 }
 
-func ofContent(query *gorm.DB, filter model.TradeFilter) *gorm.DB {
-	query = whereSet(query, "shop = ?", filter.Shop)
-	query = whereSet(query, "shop_item = ?", filter.Item)
-	return whereSet(query, "revision = ?", filter.Revision)
+// matching applies a filter's keys, the likely narrowest first. SQLite has no
+// statistics to choose an index by, and a "+" keeps it from those of the others.
+func (s HistoryStore) matching(query *gorm.DB, filter model.TradeFilter) *gorm.DB {
+	columns, prefix := []string{"player", "shop_item", "revision", "shop"}, ""
+	for i, value := range []*string{filter.Player, filter.Item, filter.Revision, filter.Shop} {
+		query = whereSet(query, prefix+columns[i]+" = ?", value)
+		if value != nil && !s.postgres {
+			prefix = "+"
+		}
+	}
+	return query
 }
 
 func whereSet[T any](query *gorm.DB, condition string, value *T) *gorm.DB {

@@ -89,8 +89,10 @@ func dayOf(at time.Time) string {
 
 // days selects rows like those of trade_days, for every day that the filter touches.
 func (s HistoryStore) days(world model.World, filter model.TradeFilter) *gorm.DB {
-	query := ofContent(inWorld(s.gorm.Model(&tradeDayRecord{}), world), filter)
-	if filter.Player != nil {
+	var query *gorm.DB
+	if filter.Player == nil {
+		query = s.matching(inWorld(s.gorm.Model(&tradeDayRecord{}), world), filter)
+	} else {
 		query = s.gorm.Table("(?) AS days", s.trades(world, between(filter, nil, nil)).Select(s.tradeAsDay()))
 	}
 	if filter.From != nil {

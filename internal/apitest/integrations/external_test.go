@@ -1,7 +1,9 @@
 package integrations
 
 import (
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -262,4 +264,39 @@ func TestALateAnswerThatContradictsAnOperatorIsAudited(t *testing.T) {
 		require.Equal(t, untouched, standing(s))
 		require.Contains(t, s.Admin.Query(`{ auditLog { nodes { summary } } }`, nil).Text("/auditLog/nodes/0/summary"), "needs correcting")
 	})
+}
+
+func TestRacingCopiesOfExternalBuysPayOnceAndNeverOversell(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(gameShop)
+		game := &purse{balance: 1000_00, seen: map[string]bool{}, reach: func(string) {}}
+		endpoint := httptest.NewServer(game)
+		defer endpoint.Close()
+		setEndpoint(s, endpoint.URL)
+		other := s
+		if s.Database.Shared() {
+			other = s.Peer()
+		}
+		var results []func() testkit.JSON
+		for i := range 12 {
+			player := fmt.Sprint("player", i)
+			results = append(results, meanwhile(buying(s, player, twoRopes)), meanwhile(buying(other, player, twoRopes)))
+		}
+		totals := map[string]string{}
+		for _, result := range results {
+			if answer := result(); answer.Refusal() != "OUT_OF_STOCK" {
+				totals[answer.Text("/trade/key")] = answer.Text("/trade/total")
+			}
+		}
+		left := model.Money(1000_00)
+		for _, text := range totals {
+			total, err := model.ParseMoney(text)
+			require.NoError(t, err)
+			left -= total
+		}
+		require.Len(t, totals, 5)
+		require.Equal(t, left.String(), game.read(nil))
+		require.Equal(t, "stock 0, price 30.00, limit 6, held 0, trades 5, pending 0", standing(s))
+		requireBalanced(t, s)
+	}, allowLoopback)
 }
