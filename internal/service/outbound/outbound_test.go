@@ -54,7 +54,7 @@ func TestTheDialledAddressIsChecked(t *testing.T) {
 	// send skips CheckURL, as a name that resolves to loopback would.
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
 	require.NoError(t, err)
-	_, err = New(Options{}).send(request, 100)
+	_, err = New(Options{}).send(request, 100, nil)
 	require.ErrorIs(t, explain(t.Context(), err), ErrPrivateAddress)
 }
 
