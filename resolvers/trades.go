@@ -37,7 +37,7 @@ func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.
 	if err != nil {
 		return nil, err
 	}
-	return tradePayload(r.TradingService.Trade(ctx, trading.Order{
+	return tradePayload(r.MenuService.Deal(ctx, trading.Order{
 		Player: player, Shop: input.Shop, Item: input.Item, Side: side, Measure: input.Measure, Quantity: quantity,
 		Worst: worst, IdempotencyKey: input.IdempotencyKey, Language: request.Preference(ctx, input.Locale),
 	}))

@@ -136,6 +136,9 @@ func (i *ShopItem) Display() (menu.Display, error) {
 // MenuRows is the height of the main menu.
 func (s *Shop) MenuRows() int { return menu.PlanOf(s.Front.Wording.Snapshot, s.Key()).Rows() }
 
+// DirectItemCount leaves out the items of pools.
+func (s *Shop) DirectItemCount() int { return len(s.Front.Shop.Items) }
+
 // PoolKeys names the pools that the shop draws from.
 func (s *Shop) PoolKeys() []string {
 	return Map(s.Front.Shop.Pools, func(pool *shop.Pool) string { return pool.Key })

@@ -154,7 +154,7 @@ func (q *Quote) Promotions() []*Promotion { return showPromotions(q.front, q.dec
 
 // Refusal is nil for a trade that would succeed.
 func (q *Quote) Refusal() *shop.TradeRefusal {
-	return q.front.Wording.Refusal(q.front.Shop, q.decision)
+	return menu.Scene{Storefront: q.front}.Reword(q.decision.Item.Key, q.front.Wording.Refusal(q.front.Shop, q.decision))
 }
 
 // GameItem is some goods in one reader's language.

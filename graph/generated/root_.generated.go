@@ -1650,6 +1650,8 @@ type RulesetVersionEdge @content {
   ): Menu!
   "The height of the main menu."
   menuRows: Int!
+  "How many products the shop lists itself, leaving out those of its pools."
+  directItemCount: Int!
   "The keys of the item pools that the shop draws from."
   poolKeys: [String!]!
   "What a player must meet to enter."
@@ -8968,6 +8970,8 @@ func (ec *executionContext) childFields_Shop(ctx context.Context, field graphql.
 		return ec.fieldContext_Shop_menu(ctx, field)
 	case "menuRows":
 		return ec.fieldContext_Shop_menuRows(ctx, field)
+	case "directItemCount":
+		return ec.fieldContext_Shop_directItemCount(ctx, field)
 	case "poolKeys":
 		return ec.fieldContext_Shop_poolKeys(ctx, field)
 	case "criteria":

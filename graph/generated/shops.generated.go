@@ -2018,6 +2018,29 @@ func (ec *executionContext) fieldContext_Shop_menuRows(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Shop", field, true, false, "Int")
 }
 
+func (ec *executionContext) _Shop_directItemCount(ctx context.Context, field graphql.CollectedField, obj *bind.Shop) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Shop_directItemCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.DirectItemCount(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Shop_directItemCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Shop", field, true, false, "Int")
+}
+
 func (ec *executionContext) _Shop_poolKeys(ctx context.Context, field graphql.CollectedField, obj *bind.Shop) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4444,6 +4467,11 @@ func (ec *executionContext) _Shop(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "menuRows":
 			out.Values[i] = ec._Shop_menuRows(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "directItemCount":
+			out.Values[i] = ec._Shop_directItemCount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -74,7 +74,6 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Catalog.Run)
-	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
@@ -82,6 +81,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 
 	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.GameBank, c.Now, c.Log, c.Trading)
 	a.background(a.Trading.Run)
+	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
 	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
 	a.Trading.OnTrades(history.Tally)

@@ -40,6 +40,7 @@ func TestDiagnostics(t *testing.T) {
 		{`"baseMenuId": "a", "defaultViewId": "x"`, `"menus": {"a": {}}`, `warning MENU_UNKNOWN_VIEW: defaultViewId: names "x"`},
 		{`"baseMenuId": "a", "views": [{"id": "v", "parentId": "v"}]`, `"menus": {"a": {}}`, `error MENU_INVALID: views.0.parentId: leads back to "v"`},
 		{`"mainLayoutId": "m", "layoutPool": [{"id": "m", "frames": [{"layoutId": "m"}]}]`, "", `error MENU_INVALID: layoutPool.0.frames.0: holds a layout that it is itself part of`},
+		{`"items": 5`, "", ""}, // The shop's own check says this.
 		{`"fillerItem": {"_kind": "backed"}`, "", `error SHOP_COMPUTED_VALUE: fillerItem`},
 		{`"title": "%typewriter_shop:s:4:stock%"`, "", `warning MENU_UNKNOWN_PLACEHOLDER: title: %typewriter_shop:s:4:stock% is shown as nothing: it names no item`},
 	} {

@@ -17,10 +17,12 @@ type placement struct {
 	overflowed bool
 }
 
-// mainScreen composes a view and places its products, adding the default layout where it applies.
+// mainScreen composes a view and places its products, adding the default layout
+// where it applies. The items are the shop's own, followed by some of its pools'.
 func (p *Plan) mainScreen(v *view, items []*shop.Item, meets func(shop.Criteria) bool, inspector *inspector) (*screen, placement) {
 	if v != nil && v.category != nil {
-		items = slices.DeleteFunc(slices.Clone(v.category.Items), func(item *shop.Item) bool { return !slices.Contains(items, item) })
+		drawn := items[len(p.Shop.Items):]
+		items = slices.DeleteFunc(slices.Clone(v.category.Items), func(item *shop.Item) bool { return item.Pool != nil && !slices.Contains(drawn, item) })
 	}
 	s := p.composeMain(v, meets, inspector)
 	switch {

@@ -75,12 +75,12 @@ func PlanOf(snapshot *content.Snapshot, shopKey string) *Plan {
 // Check is the content.Check of shop menus and their shells.
 func Check(snapshot *content.Snapshot) []content.Finding {
 	// The shop's reader has already said what is wrong with the fields that both read.
-	known := shop.Check(snapshot)
-	findings := slices.DeleteFunc(slices.Clone(derivedPlans.Of(snapshot).findings), func(f content.Finding) bool {
-		return slices.ContainsFunc(known, func(k content.Finding) bool {
-			return k.Definition == f.Definition && k.Pointer == f.Pointer && k.Message == f.Message
-		})
-	})
+	known := map[content.Finding]bool{}
+	for _, finding := range shop.Check(snapshot) {
+		finding.Code = codeInvalid
+		known[finding] = true
+	}
+	findings := slices.DeleteFunc(slices.Clone(derivedPlans.Of(snapshot).findings), func(f content.Finding) bool { return known[f] })
 	return append(findings, checkPlaceholders(snapshot)...)
 }
 

@@ -81,6 +81,10 @@ func (p *painter) tab(e *element, slot *Slot) *Slot {
 	if e.name.Source == "" {
 		slot.Name = p.viewName(target)
 	}
+	if len(e.lore) == 0 {
+		// The goods are only the tab's picture, so their own lore would mislead.
+		slot.Lore = nil
+	}
 	if slot.Icon == nil && target.category != nil {
 		slot.Icon = iconOf(target.category.Icon)
 	}

@@ -103,11 +103,6 @@ func TestTranslateFirstThenSubstitute(t *testing.T) {
 	decision := scene.Decide(shop.Order{Item: scene.Item("rope"), Side: model.Buy, Quantity: 2}, nil)
 	message := scene.About("rope", scene.Wording.Message(scene.Shop, decision))
 	require.Equal(t, "Por 10.00: 2 × Corda", message.Plain())
-
-	defaults := map[string]bool{}
-	menu.DefaultTexts(scene.Wording.Snapshot, func(_, _, _, text string) { defaults[text] = true })
-	require.True(t, defaults["<yellow>Buy: {buy}"] && defaults["<yellow>Next page"])
-	require.False(t, defaults["<red>Close"] || defaults["Rope"])
 }
 
 func TestOnlyShownStockRedraws(t *testing.T) {

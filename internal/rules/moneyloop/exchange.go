@@ -3,6 +3,7 @@ package moneyloop
 import (
 	"math/big"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
@@ -59,8 +60,9 @@ func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 func exchanges(catalog *shop.Catalog, scarce bool) []*exchange {
 	var all []*exchange
 	for _, s := range catalog.Shops {
+		deals := bestDeals{}
 		for _, item := range s.AllItems() {
-			for _, e := range []*exchange{barter(s, item), purchase(s, item), sale(s, item, scarce)} {
+			for _, e := range []*exchange{barter(s, item), purchase(s, item, deals), sale(s, item, scarce)} {
 				if e != nil && !item.DisplayOnly {
 					all = append(all, e)
 				}
@@ -85,15 +87,15 @@ func barter(s *shop.Shop, item *shop.Item) *exchange {
 	return e
 }
 
-func purchase(s *shop.Shop, item *shop.Item) *exchange {
+func purchase(s *shop.Shop, item *shop.Item, deals bestDeals) *exchange {
 	curve := item.Curve(model.Buy)
 	if curve == nil || curve.At(0).Sign() == 0 || !s.Currency.Usable() {
 		return nil
 	}
-	promotions := deepestOverlap(covering(s, item, model.Buy))
-	price := mul(mul(curve.At(0), factor(promotions)), item.TaxFactor(model.Buy))
+	best := deals.among(covering(s, item, model.Buy))
+	price := mul(mul(curve.At(0), best.factor), item.TaxFactor(model.Buy))
 	return &exchange{
-		shop: s, item: item, side: model.Buy, promotions: promotions,
+		shop: s, item: item, side: model.Buy, promotions: best.promotions,
 		gives: []amount{{currencyOf(s), price}}, gets: goods(item.Good, 1),
 	}
 }
@@ -138,9 +140,31 @@ func factor(promotions []*shop.Promotion) *big.Rat {
 	return left
 }
 
+// deal is some promotions, and the share of a price that they leave.
+type deal struct {
+	promotions []*shop.Promotion
+	factor     *big.Rat
+}
+
+// bestDeals remembers one shop's answers, since most of its items are covered by the same promotions.
+type bestDeals map[string]deal
+
+func (known bestDeals) among(promotions []*shop.Promotion) deal {
+	var keys strings.Builder
+	for _, promotion := range promotions {
+		keys.WriteString(promotion.Key + "\n")
+	}
+	best, ok := known[keys.String()]
+	if !ok {
+		best = deepestOverlap(promotions)
+		known[keys.String()] = best
+	}
+	return best
+}
+
 // deepestOverlap returns the promotions that take most off while all running at
 // once. One that starts with its release may meet any other.
-func deepestOverlap(promotions []*shop.Promotion) []*shop.Promotion {
+func deepestOverlap(promotions []*shop.Promotion) deal {
 	runningAt := func(instant time.Time) []*shop.Promotion {
 		return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
 			if p.StartsAt.IsZero() {
@@ -149,10 +173,15 @@ func deepestOverlap(promotions []*shop.Promotion) []*shop.Promotion {
 			return !p.Active(instant)
 		})
 	}
-	var deepest []*shop.Promotion
+	deepest, tried := deal{factor: one}, map[time.Time]bool{}
 	for _, promotion := range promotions {
-		if running := runningAt(promotion.StartsAt); factor(running).Cmp(factor(deepest)) < 0 {
-			deepest = running
+		if tried[promotion.StartsAt] {
+			continue
+		}
+		tried[promotion.StartsAt] = true
+		running := runningAt(promotion.StartsAt)
+		if left := factor(running); left.Cmp(deepest.factor) < 0 {
+			deepest = deal{running, left}
 		}
 	}
 	return deepest

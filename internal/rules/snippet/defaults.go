@@ -24,6 +24,7 @@ var builtIn = []Snippet{
 	def("admin.reset", "<green>Reset runtime stock and limits for {shop}.", "shop"),
 	def("admin.history_header", "<gold>Recent transactions for {player} ({count}):", "player", "count"),
 	plain(def("admin.history_everyone", "all players")),
+	plain(def("admin.history_reversed", "{type} (reversed)", "type")),
 	def("admin.history_empty", "<yellow>No transactions recorded."),
 	def("admin.history_line", "<white>{time} | {type} | {shop}[{index}] | amount={amount} | price={price}",
 		"time", "type", "shop", "index", "amount", "price", "item", "player"),

@@ -154,11 +154,10 @@ func (c *click) answer(front *shop.Storefront) (err error) {
 
 func (c *click) speak(front *shop.Storefront) {
 	scene, from := menu.Scene{Storefront: front}, front.Shop
-	worded, isWorded := c.Refusal.(*shop.TradeRefusal)
+	worded, isWorded := errors.AsType[*shop.TradeRefusal](c.Refusal)
 	switch {
 	case isWorded:
-		worded.Text = scene.About(c.step.Order.Item, worded.Text)
-		worded.Message = worded.Text.Plain()
+		scene.Reword(c.step.Order.Item, worded)
 	case c.Refusal != nil:
 	case c.Trade != nil:
 		if c.Messages, c.Sound = []richtext.Text{scene.About(c.Trade.ShopItem, c.Message)}, from.BuySound; c.Trade.Side == model.Sell {

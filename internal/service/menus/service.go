@@ -5,12 +5,14 @@ package menus
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/snippet"
 	"github.com/lorekeep/lorekeep/internal/service/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
@@ -68,9 +70,19 @@ func (s *Service) enter(ctx context.Context, player model.Player, shopKey string
 		return nil, err
 	}
 	if front == nil {
-		return nil, model.Refusef(model.CodeNotFound, "there is no shop %.128q", shopKey).At("shop")
+		return nil, s.unknownShop(ctx, release, shopKey, language)
 	}
 	return front, nil
+}
+
+func (s *Service) unknownShop(ctx context.Context, release *model.Release, shopKey string, language locale.Preference) error {
+	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
+	if err != nil {
+		return err
+	}
+	reply, _ := snippet.Open(snapshot, shop.NewWording(snapshot, language, release.SourceLocale).Translator).Get("unknown_shop_error")
+	message := reply.Fill(richtext.Values{"shop": richtext.Literal(fmt.Sprintf("%.128s", shopKey))})
+	return model.Refusef(model.CodeNotFound, "%s", message.Plain()).At("shop")
 }
 
 func refuse(code string, message richtext.Text) *shop.TradeRefusal {

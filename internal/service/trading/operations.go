@@ -39,7 +39,8 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 		for _, counter := range counters {
 			after.Counters[counter.CounterKey] = counter.Counter
 		}
-		return &shop.Storefront{Market: after, Release: b.release, Wording: shop.NewWording(b.snapshot, target.Language, b.release.SourceLocale)}, err
+		wording := shop.NewWording(b.snapshot, target.Language, b.release.SourceLocale)
+		return &shop.Storefront{Market: after, Release: b.release, Wording: wording, Around: s.around(ctx, b.release, wording, "")}, err
 	})
 }
 

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const historyPageSize = 200
+
+type remoteTrade struct {
+	Key       string       `json:"key"`
+	CreatedAt time.Time    `json:"createdAt"`
+	Player    remotePlayer `json:"player"`
+	ShopKey   string       `json:"shopKey"`
+	ItemKey   string       `json:"itemKey"`
+	ItemIndex int          `json:"itemIndex"`
+	Side      model.Side   `json:"side"`
+	Quantity  int          `json:"quantity"`
+	Total     string       `json:"total"`
+	Status    string       `json:"status"`
+}
+
+func shopHistoryCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "history [PLAYER]", Short: "Show the latest trades, of one player or of all", Args: cobra.MaximumNArgs(1)}
+	limit := cmd.Flags().Int("limit", 10, "how many trades")
+	filters := map[string]*string{
+		"shop":     cmd.Flags().String("shop", "", "only this shop's"),
+		"item":     cmd.Flags().String("item", "", "only those of the item with this key"),
+		"revision": cmd.Flags().String("revision", "", "only those made under the revision with this hash"),
+		"from":     cmd.Flags().String("from", "", "only those from this time on, such as 2030-01-31T18:00:00Z"),
+		"until":    cmd.Flags().String("until", "", "only those before this time"),
+	}
+	return atDesk(cmd, func(d *desk, args []string) error {
+		if *limit < 1 {
+			return usagef("--limit must be 1 or more")
+		}
+		filter := variables{}
+		for name, value := range filters {
+			if *value != "" {
+				filter[name] = *value
+			}
+		}
+		if len(args) > 0 {
+			filter["player"] = args[0]
+		}
+		trades, err := d.latestTrades(filter, *limit)
+		switch {
+		case err != nil:
+			return err
+		case d.asJSON || len(trades) == 0:
+			return reply(d, trades, "admin.history_empty", nil)
+		}
+		d.listTrades(trades, len(args) > 0)
+		return nil
+	})
+}
+
+func (d *desk) latestTrades(filter variables, limit int) ([]remoteTrade, error) {
+	trades, arguments := []remoteTrade{}, variables{"filter": filter}
+	for more := true; more && len(trades) < limit; {
+		arguments["first"] = min(limit-len(trades), historyPageSize)
+		data, err := ask[struct{ Trades page[remoteTrade] }](d, `$filter: TradeFilter, $first: Int!, $after: String`,
+			`trades(filter: $filter, first: $first, after: $after) { pageInfo { hasNextPage endCursor }
+				nodes { key createdAt player { key displayName } shopKey itemKey itemIndex side quantity total status } }`, arguments)
+		if err != nil {
+			return nil, err
+		}
+		trades = append(trades, data.Trades.Nodes...)
+		more, arguments["after"] = data.Trades.PageInfo.HasNextPage, data.Trades.PageInfo.EndCursor
+	}
+	return trades, nil
+}
+
+func (d *desk) listTrades(trades []remoteTrade, ofOnePlayer bool) {
+	whose, line := d.text("admin.history_everyone", nil).Plain(), "admin.history_line_everyone"
+	if ofOnePlayer {
+		whose, line = trades[0].Player.name(), "admin.history_line"
+	}
+	d.say("admin.history_header", tokens{"player": whose, "count": strconv.Itoa(len(trades))})
+	for _, trade := range trades {
+		kind := strings.ToLower(string(trade.Side))
+		if trade.Status == string(model.TradeReversed) {
+			kind = d.text("admin.history_reversed", tokens{"type": kind}).Plain()
+		}
+		d.say(line, tokens{
+			"time": trade.CreatedAt.Format(time.RFC3339), "type": kind, "player": trade.Player.name(), "shop": trade.ShopKey,
+			"index": strconv.Itoa(trade.ItemIndex), "item": trade.ItemKey, "amount": strconv.Itoa(trade.Quantity), "price": trade.Total,
+		})
+	}
+}

@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type menuCommandResult struct {
+	Shop   string       `json:"shop,omitempty"`
+	Player remotePlayer `json:"player"`
+}
+
+func shopOpenCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "open SHOP PLAYER", Short: "Open a shop's menu for a player", Args: cobra.ExactArgs(2)}
+	view := cmd.Flags().String("view", "", "the tab to start on")
+	return atDesk(cmd, func(d *desk, args []string) error {
+		type payload struct {
+			Menu struct{ Shop struct{ Player remotePlayer } }
+			userErrors
+		}
+		opened, err := mutate[payload](d.cmd.Context(), d.server,
+			`mutation($input: MenuOpenInput!) { payload: menuOpen(input: $input) { menu { shop { player { key displayName } } } userErrors { code message } } }`,
+			variables{"input": d.inWorld(variables{"shop": args[0], "player": args[1], "view": *view})})
+		if refusedWith(err, model.CodeNotFound) {
+			return d.refuse("admin.unknown_shop", tokens{"shop": args[0]})
+		} else if err != nil {
+			return err
+		}
+		player := opened.Menu.Shop.Player
+		return reply(d, menuCommandResult{args[0], player}, "admin.opened", tokens{"shop": args[0], "player": player.name()})
+	})
+}
+
+func shopSessionCommand(name, short, mutation, snippet string) *cobra.Command {
+	return atDesk(&cobra.Command{Use: name + " PLAYER", Short: short, Args: cobra.ExactArgs(1)}, func(d *desk, args []string) error {
+		type payload struct {
+			Player remotePlayer
+			userErrors
+		}
+		done, err := mutate[payload](d.cmd.Context(), d.server,
+			`mutation($input: MenuPlayerInput!) { payload: `+mutation+`(input: $input) { player { key displayName } userErrors { code message } } }`,
+			variables{"input": d.inWorld(variables{"player": args[0]})})
+		values := tokens{"player": done.Player.name()}
+		if refusedWith(err, menus.CodeNotOpen) {
+			return d.refuse("admin.no_session", values)
+		} else if err != nil {
+			return err
+		}
+		return reply(d, menuCommandResult{Player: done.Player}, snippet, values)
+	})
+}
