@@ -60,6 +60,9 @@ func (r *Run) ID() string { return r.id(TypeRun) }
 // SheetDocuments is a character as stored: JSON text, in the layout that it was last saved in.
 type SheetDocuments struct{ Document, Live []byte }
 
+// Size is the number of bytes in both documents.
+func (d SheetDocuments) Size() int { return len(d.Document) + len(d.Live) }
+
 // Sheet is a stored character.
 type Sheet struct {
 	SaveRef

@@ -23,7 +23,7 @@ func (r *Resolver) findCheckpoint(ctx context.Context, parts []string) (*model.C
 func (r sheetResolver) Checkpoints(ctx context.Context, of *model.Sheet, first int, after *string) (*bind.SheetCheckpointConnection, error) {
 	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.Checkpoint]{
 		Fetch: func(before int64, limit int) ([]*model.Checkpoint, error) {
-			return r.SheetService.Checkpoints(ctx, of, before, limit)
+			return withinResponse(ctx, func() ([]*model.Checkpoint, error) { return r.SheetService.Checkpoints(ctx, of, before, limit) })
 		},
 		Count:    func() (int, error) { return r.SheetService.CountCheckpoints(ctx, of) },
 		Position: func(c *model.Checkpoint) int64 { return c.Number },

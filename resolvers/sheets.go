@@ -33,11 +33,27 @@ func (r playerResolver) Sheets(ctx context.Context, player *model.Player, inRun 
 func (r *Resolver) pageOfSheets(ctx context.Context, filter sheets.Filter, page bind.Page) (*bind.SheetConnection, error) {
 	return bind.PageBySequence(page, bind.Stored[int64, *model.Sheet]{
 		Fetch: func(before int64, limit int) ([]*model.Sheet, error) {
-			return r.SheetService.List(ctx, filter, before, limit)
+			return withinResponse(ctx, func() ([]*model.Sheet, error) { return r.SheetService.List(ctx, filter, before, limit) })
 		},
 		Count:    func() (int, error) { return r.SheetService.Count(ctx, filter) },
 		Position: func(stored *model.Sheet) int64 { return stored.Number },
 	}, bind.Same)
+}
+
+// withinResponse counts a page's documents against the size of the response,
+// selected or not, so that nested pages cannot fill the server's memory. Once
+// that size is passed the whole response is refused, and nothing more is kept.
+func withinResponse[Row interface{ Size() int }](ctx context.Context, fetch func() ([]Row, error)) ([]Row, error) {
+	if !request.Spend(ctx, 0) {
+		return nil, nil
+	}
+	rows, err := fetch()
+	for _, row := range rows {
+		if !request.Spend(ctx, row.Size()) {
+			return nil, nil
+		}
+	}
+	return rows, err
 }
 
 // fromReading migrates the documents of a sheet or of its checkpoint once for

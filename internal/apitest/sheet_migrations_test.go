@@ -82,6 +82,10 @@ func TestADryRunReadsEverySheetAndStoresNothing(t *testing.T) {
 		require.Contains(t, s.Run("sheet", "dry-run", "moor", "--setting", "game", "--from", "staging").Stderr, `no ruleset "moor"`)
 		testkit.ParseJSON(t, s.Run("sheet", "dry-run", next, "--channel", "staging", "--json").Stdout).Is("/sheetCount", "0")
 
+		for _, flag := range []string{"--setting", "--channel"} {
+			require.Contains(t, s.Run("sheet", "dry-run", next, flag, "typo").Stderr, "check the spelling")
+		}
+
 		byKey := func(c testkit.Client) testkit.JSON {
 			return testkit.ParseJSON(t, s.Run("sheet", "dry-run", next, "--json", "--key", c.Credential).Stdout)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -149,6 +150,20 @@ func TestWhatIsNotASheetIsRefusedWithItsPath(t *testing.T) {
 		const odd = `{"v":1,"build":{"fields":{"trade":"a\u0000<b>","rank":1e2}},"":12345678901234567890123}`
 		requireSheet(t, ana.sheet(ana.create(testkit.Vars{"run": run, "document": json.RawMessage(odd), "live": nil}).Text("/sheet/id")), 1, odd, `{}`)
 	})
+}
+
+func TestPagesOfSheetsCountAgainstTheResponseEvenUnselected(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(fenContent(1))
+		ana := saver{s.Player("ana")}
+		large := testkit.Vars{"v": 1, "build": testkit.Vars{}, "notes": strings.Repeat("a", 4000)}
+		id := ana.create(testkit.Vars{"ruleset": "fen", "document": large}).Text("/sheet/id")
+		const nested = `{ setting(key: "game") { player { sheets { nodes { checkpoints { nodes { id } } } } } } }`
+		ana.checkpoint(id)
+		require.Empty(t, ana.Do(nested, nil).Code())
+		ana.checkpoint(id)
+		require.Equal(t, "LIMIT_EXCEEDED", ana.Do(nested, nil).Code())
+	}, func(c *app.Config) { c.Server.Limits.ResponseBytes = 10_000 })
 }
 
 func TestAnotherPlayersRunsAndSheetsAreNull(t *testing.T) {

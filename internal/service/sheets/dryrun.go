@@ -2,6 +2,7 @@ package sheets
 
 import (
 	"context"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
@@ -25,6 +26,9 @@ func (s *Service) DryRun(ctx context.Context, candidate *ruleset.Ruleset, settin
 		}
 		scan.Settings = []string{*setting}
 	}
+	if err := s.checkScope(ctx, setting, channel); err != nil {
+		return nil, err
+	}
 	report := &sheet.DryRun{
 		Survey:     sheet.NewSurvey(candidate.Layout),
 		RulesetKey: candidate.Key, RulesetVersion: candidate.Version, Layout: candidate.Layout.Version,
@@ -43,6 +47,17 @@ func (s *Service) DryRun(ctx context.Context, candidate *ruleset.Ruleset, settin
 			after = stored.SaveRef
 		}
 	}
+}
+
+// checkScope keeps a misspelled setting or channel from passing as one without sheets.
+func (s *Service) checkScope(ctx context.Context, setting, channel *string) error {
+	inScope := func(release *model.Release) bool {
+		return (setting == nil || *setting == release.Setting) && (channel == nil || *channel == release.Channel)
+	}
+	if setting == nil && channel == nil || slices.ContainsFunc(s.content.Readable(ctx), inScope) {
+		return nil
+	}
+	return model.Errorf(model.BadUserInput, "nothing has been released for that setting and channel, so it has no sheets; check the spelling")
 }
 
 func survey(report *sheet.DryRun, candidate *ruleset.Ruleset, stored *model.Sheet) error {
