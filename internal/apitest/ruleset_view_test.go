@@ -253,3 +253,13 @@ func TestTheDemoHasItsRulesetInBothPlaces(t *testing.T) {
 			"setting": {"revision": {"ruleset": {"view": {"direction": "RTL", "appliedLayers": [{"key": "storm_season"}]}}}}}`)
 	}, func(c *app.Config) { c.Demo = true })
 }
+
+func TestAliasesOfTheDocumentAreBounded(t *testing.T) {
+	t.Parallel()
+	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Server.Limits.ResponseBytes = 10_000 })
+	libraryImport(s, rulesettest.Fen(t))
+	view := s.Anyone.Query(`{ ruleset(key: "fen") { view { document(entries: false) entry(reference: "spells/blast") { document } } } }`, nil).At("/ruleset/view")
+	view.Is("/document/catalogs/1", `{"id":"kit","label":"Kit","holds":"items"}`)
+	require.Equal(t, "1.50", view.Text("/entry/document/mechanics/range"))
+	require.Equal(t, "LIMIT_EXCEEDED", s.Anyone.Do(`{ ruleset(key: "fen") { view { a: document b: document c: document d: document } } }`, nil).Code())
+}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -60,9 +59,9 @@ func rulesetImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var uploads []variables
+		var uploads []uploadedFile
 		for _, file := range files {
-			uploads = append(uploads, variables{"path": file.Path, "base64": base64.StdEncoding.EncodeToString(file.Data)})
+			uploads = append(uploads, uploadedFile(file))
 		}
 		imported, err := mutate[rulesetImportPayload](cmd.Context(), server, rulesetImportMutation,
 			variables{"input": variables{"file": uploads[0], "translations": uploads[1:]}})
@@ -127,9 +126,8 @@ func readBounded(path string, limit int64) ([]byte, error) {
 }
 
 func printRulesetDiagnostics(out io.Writer, diagnostics []model.Diagnostic) {
-	for _, diagnostic := range diagnostics {
-		fmt.Fprintln(out, printable(diagnostic.String()))
-	}
+	// The caller fails with a coded refusal of its own.
+	_ = report(out, diagnostics)
 }
 
 // localeList is a flag that takes language tags, separated by commas or one at a time.

@@ -20,11 +20,13 @@ const (
 	String
 	Array
 	Object
+	// verbatim is the kind of what Verbatim returns.
+	verbatim
 )
 
 // String names the kind as a message would: "an object".
 func (k Kind) String() string {
-	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object"}[k]
+	return [...]string{"null", "true or false", "a number", "a string", "an array", "an object", "JSON text"}[k]
 }
 
 // Value is one node of a document. The reading methods accept a nil Value,
@@ -61,6 +63,10 @@ func NewArray(items ...*Value) *Value { return &Value{Kind: Array, Items: items}
 
 // NewObject returns an object of the members.
 func NewObject(members ...Member) *Value { return &Value{Kind: Object, Members: members} }
+
+// Verbatim returns a value that can only be written, as the compact JSON that
+// it is given. For a large answer it takes a tenth of the memory of a tree.
+func Verbatim(json string) *Value { return &Value{Kind: verbatim, Text: json} }
 
 // Is reports whether v is present and of that kind.
 func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }

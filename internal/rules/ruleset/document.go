@@ -8,8 +8,8 @@ import (
 
 // Document returns the view in the shape of ruleset.json: layers are applied
 // first, and the result is translated. With entries, every catalog has its
-// entries inline; without, only its header. Parts of the result are shared with
-// the ruleset, so it must not be changed.
+// entries inline; without, only its header. A nil translate leaves the texts as
+// written. The result shares parts with the ruleset, and is only for writing out.
 func (l *Layered) Document(translate func(string) string, entries bool) *jsondoc.Value {
 	r := l.Ruleset
 	doc := r.withLayers(r.doc)
@@ -36,11 +36,15 @@ func (r *Ruleset) Size() (entries, rest int) { return r.entryBytes, r.docBytes }
 
 // EntryDocument returns one entry as Document has it.
 func (l *Layered) EntryDocument(entry *Entry, translate func(string) string) *jsondoc.Value {
+	repriced := entry.Item != nil && l.Price(entry.Item.Cost) != entry.Item.Cost
+	if !repriced && translate == nil {
+		return jsondoc.Verbatim(entry.json)
+	}
 	doc := entry.Doc()
-	if entry.Item != nil {
+	if repriced {
 		doc = update(doc, "/item", func(item *jsondoc.Value) *jsondoc.Value { return l.reprice(item, "cost", entry.Item.Cost) })
 	}
-	return l.Ruleset.translated(doc, translate)
+	return jsondoc.Verbatim(l.Ruleset.translated(doc, translate).String())
 }
 
 // withLayers adds the layers that other packages wrote.

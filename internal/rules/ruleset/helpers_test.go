@@ -34,8 +34,15 @@ func layersAB(a, b string) string {
 
 func apply(r *ruleset.Ruleset, keys ...string) *ruleset.Layered { return r.Apply(keys) }
 
-func document(l *ruleset.Layered) *jsondoc.Value {
-	return l.Document(func(text string) string { return text }, true)
+func document(l *ruleset.Layered) *jsondoc.Value { return translated(l, nil) }
+
+// translated returns a view's document as a client reads it.
+func translated(l *ruleset.Layered, translate func(string) string) *jsondoc.Value {
+	doc, err := jsondoc.Parse([]byte(l.Document(translate, true).String()), 0)
+	if err != nil {
+		panic(err)
+	}
+	return doc
 }
 
 func messages(diagnostics []model.Diagnostic) []string {

@@ -200,7 +200,7 @@ func TestDisplayedTexts(t *testing.T) {
 		require.NotContains(t, texts, never)
 	}
 
-	shouted := apply(r, "a").Document(strings.ToUpper, true)
+	shouted := translated(apply(r, "a"), strings.ToUpper)
 	for pointer, want := range map[string]string{
 		"/name": "FEN", "/sheet/fields/0/valueLabels/Hill": "HILL COUNTRY", "/catalogs/0/entries/0/summary": "TURNS A BLOW.",
 		"/sheet/fields/0/values/0": "Coast", "/catalogs/0/entries/0/filters/school": "Fire",
@@ -229,7 +229,7 @@ func exercise(t *testing.T, data []byte) {
 		keys = append(keys, layer.Key)
 	}
 	imported.Ruleset.Texts(func(string, string) {})
-	contenttest.JSON(t, document(imported.Ruleset.Apply(keys)).String())
+	require.Equal(t, imported.Ruleset.Key, translated(imported.Ruleset.Apply(keys), strings.ToUpper).Get("id").Str())
 }
 
 // TestAnyValueOfAnyType puts a wrong value at each place in turn, which a byte fuzzer seldom does.

@@ -55,7 +55,7 @@ func TestAnySubsetOfLayers(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		r := fen(t, randomLayers(random, layers), "/catalogs/1/entries/0/item/cost/amount", fmt.Sprint(random.IntN(1000)))
-		base := document(apply(r)).Clone()
+		base := document(apply(r))
 		for subset := range ruleset.LayerSet(1 << layers) {
 			var keys []string
 			for _, layer := range r.LayersIn(subset) {

@@ -149,6 +149,9 @@ func (w *textWalker) pointer() string {
 
 // translated returns a document with its displayed texts translated. Values that rules compare stay.
 func (r *Ruleset) translated(doc *jsondoc.Value, translate func(string) string) *jsondoc.Value {
+	if translate == nil {
+		return doc
+	}
 	w := textWalker{ruleset: r, replace: func(_ *textWalker, text string, role role) string {
 		if role == roleText {
 			return translate(text)

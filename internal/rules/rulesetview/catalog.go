@@ -194,4 +194,6 @@ func (v *View) cell(listKey, columnKey, stored string) string {
 }
 
 // Document returns the entry as the view's document has it.
-func (e *Entry) Document() *jsondoc.Value { return e.view.layered.EntryDocument(e.entry, e.view.Text) }
+func (e *Entry) Document() *jsondoc.Value {
+	return e.view.layered.EntryDocument(e.entry, e.view.translation())
+}

@@ -103,4 +103,14 @@ func (v *View) DifficultyLadderReplacedBy() *Layer {
 }
 
 // Document returns the view in the shape of ruleset.json, with or without the catalogs' entries.
-func (v *View) Document(entries bool) *jsondoc.Value { return v.layered.Document(v.Text, entries) }
+func (v *View) Document(entries bool) *jsondoc.Value {
+	return v.layered.Document(v.translation(), entries)
+}
+
+// translation is Text, or nil if Text would change nothing.
+func (v *View) translation() func(string) string {
+	if v.translator.IsSource() && v.ruleset() == v.Source.Ruleset {
+		return nil
+	}
+	return v.Text
+}

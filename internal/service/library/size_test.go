@@ -97,7 +97,7 @@ func TestViewsShareTheBase(t *testing.T) {
 	require.Less(t, all, 2*few)
 }
 
-func realSize(b *testing.B, key string) []byte {
+func realSize(b testing.TB, key string) []byte {
 	files := rulesettest.Generate(b, key, rulesettest.RealSize)
 	catalogs := 0
 	for _, file := range files[1 : 1+rulesettest.Catalogs] {
