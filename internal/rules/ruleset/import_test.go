@@ -32,7 +32,7 @@ func dropComments(v *jsondoc.Value) *jsondoc.Value {
 
 func TestRealFilesComeBackUnchanged(t *testing.T) {
 	for _, name := range []string{"gravewatch.json", "ember-roads.json"} {
-		data := []byte(corpus.Read(t, "corpus/marinara/"+name))
+		data := corpus.Read(t, "corpus/marinara/"+name)
 		r := mustImport(t, data).Ruleset
 		require.JSONEq(t, dropComments(contenttest.JSON(t, string(data))).String(), document(apply(r)).String())
 	}

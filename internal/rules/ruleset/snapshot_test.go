@@ -15,8 +15,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 )
 
-func basePackage(t *testing.T, edits ...string) string {
-	fen := rulesettest.Fen(t, append([]string{"/catalogs/-", beastsHeader, "/layers", layerA(``)}, edits...)...)
+func basePackage(t *testing.T) string {
+	fen := rulesettest.Fen(t, "/catalogs/-", beastsHeader, "/layers", layerA(``))
 	return fmt.Sprintf(`{"rulesets":{"fen":%s},"ruleset-catalogs":{"fen.beasts":%s}}`, fen, beastsFile)
 }
 

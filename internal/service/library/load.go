@@ -33,7 +33,7 @@ type versionID struct {
 // loaded is a version in memory.
 type loaded struct {
 	source *rulesetview.Source
-	// state is what Shelf.state gave for the translations in source.
+	// state is what Shelf.stateOf gave for the translations in source.
 	state string
 	// translations are by hash, so that a change to one language reloads only that one.
 	translations map[string]loadedTranslation
@@ -60,16 +60,21 @@ func newCache(bytes int64) versionCache {
 	})
 }
 
-// state names the translations that a version is read with: its own and its lenders'.
-func (s *Shelf) state(version *model.RulesetVersion) string {
+// stateOf names the translations that a version is read with: its own and its lenders'.
+// It fills in states, and so is only for a Shelf that is being built.
+func (s *Shelf) stateOf(version *model.RulesetVersion) string {
+	if known, ok := s.states[version]; ok {
+		return known
+	}
 	var state strings.Builder
 	for _, t := range version.Translations {
 		state.WriteString(t.Hash)
 	}
 	for _, lender := range s.lenders(version) {
-		state.WriteString("(" + s.state(lender) + ")")
+		state.WriteString("(" + s.stateOf(lender) + ")")
 	}
-	return state.String()
+	s.states[version] = jsondoc.HashBytes([]byte(state.String()))
+	return s.states[version]
 }
 
 func (s *Shelf) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
@@ -97,7 +102,7 @@ func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, versio
 	if record == nil {
 		return nil, nil
 	}
-	state := shelf.state(record)
+	state := shelf.states[record]
 	if held, ok := s.cache.Get(versionID{key, record.Version}); ok && held.state == state {
 		return held.source, nil
 	}
@@ -124,7 +129,7 @@ func (s *Service) SourceIn(session *db.Session, key string, version int) (*rules
 
 // load reads whatever the cache lacks of a version.
 func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
-	id, state := versionID{record.Key, record.Version}, shelf.state(record)
+	id, state := versionID{record.Key, record.Version}, shelf.states[record]
 	held, ok := s.cache.Get(id)
 	if ok && held.state == state {
 		return held.source, nil

@@ -92,16 +92,20 @@ type Shelf struct {
 	// Current has each ruleset's current version, in order of key.
 	Current []*model.RulesetVersion
 
-	byKey map[string][]*model.RulesetVersion
+	byKey  map[string][]*model.RulesetVersion
+	states map[*model.RulesetVersion]string
 }
 
 func newShelf(stamp int64, versions []*model.RulesetVersion) *Shelf {
-	shelf := &Shelf{Stamp: stamp, byKey: map[string][]*model.RulesetVersion{}}
+	shelf := &Shelf{Stamp: stamp, byKey: map[string][]*model.RulesetVersion{}, states: map[*model.RulesetVersion]string{}}
 	for _, version := range versions {
 		shelf.byKey[version.Key] = append(shelf.byKey[version.Key], version)
 		if version.IsCurrent {
 			shelf.Current = append(shelf.Current, version)
 		}
+	}
+	for _, version := range versions {
+		shelf.stateOf(version)
 	}
 	return shelf
 }
