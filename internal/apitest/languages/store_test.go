@@ -1,0 +1,162 @@
+package languages
+
+import (
+	"crypto/x509"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
+	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// store is a catalog on a loopback TLS server.
+type store struct {
+	*httptest.Server
+	t *testing.T
+
+	mu       sync.Mutex
+	entries  map[string]*jsondoc.Value
+	files    map[string]http.HandlerFunc
+	requests map[string]int
+}
+
+func newStore(t *testing.T) *store {
+	s := &store{t: t, entries: map[string]*jsondoc.Value{}, files: map[string]http.HandlerFunc{}, requests: map[string]int{}}
+	s.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.handlerOf(path.Base(r.URL.Path))(w, r)
+	}))
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *store) handlerOf(name string) http.HandlerFunc {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests[name]++
+	if handler := s.files[name]; handler != nil {
+		return handler
+	}
+	if name != "index.json" {
+		return http.NotFound
+	}
+	packages := jsondoc.NewArray()
+	for _, entry := range s.entries {
+		packages.Items = append(packages.Items, entry)
+	}
+	return serving(`{"schemaVersion": 1, "packages": ` + packages.String() + `}`)
+}
+
+func serving(body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(body)) }
+}
+
+// serve changes what a name gives, without telling the index.
+func (s *store) serve(name string, handler http.HandlerFunc) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.files[name] = handler
+}
+
+func (s *store) count(name string) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.requests[name]
+}
+
+// host serves a file, and returns what an index says of it.
+func (s *store) host(name, body string) string {
+	s.serve(name, serving(body))
+	return fmt.Sprintf(`{"url": "%s/%s", "bytes": %d, "sha256": %q}`, s.URL, name, len(body), jsondoc.HashBytes([]byte(body)))
+}
+
+func packageFile(version string, ruleset []byte) string {
+	header := rulepack.Header{Key: "ruleset-fen", Name: "Fen", Description: "Wet ground.", Version: version, API: rulepack.Supported}
+	return string(rulepack.Write(header, []rulepack.File{{Path: rulepack.RulesetPath, Data: ruleset}}))
+}
+
+func pack(language, name string) string { return rulesettest.Translation(language, "Fen", name) }
+
+// list offers ruleset-fen N.0.0, which holds version N of fen. Packs are pairs of a language and its word for "Fen".
+func (s *store) list(version int, packs ...string) {
+	semver := strconv.Itoa(version) + ".0.0"
+	file := packageFile(semver, rulesettest.Fen(s.t, "/version", strconv.Itoa(version)))
+	entry := contenttest.JSON(s.t, `{"locales": {}, "artifact": `+s.host("ruleset-fen-"+semver+".ruleset.json", file)+`}`)
+	entry.Set("manifest", contenttest.JSON(s.t, file).Get("manifest"))
+	for i := 0; i < len(packs); i += 2 {
+		listing := contenttest.JSON(s.t, s.host("ruleset-fen-"+semver+"."+packs[i]+".json", pack(packs[i], packs[i+1])))
+		listing.Set("name", jsondoc.NewString(packs[i+1]))
+		entry.Get("locales").Set(packs[i], listing)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.entries[semver] = entry
+}
+
+// edit changes an entry, with edits as rulesettest.Edit takes them.
+func (s *store) edit(semver string, edits ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.entries[semver] = contenttest.JSON(s.t, string(rulesettest.Edit(s.t, []byte(s.entries[semver].String()), edits...)))
+}
+
+func (s *store) unlist(semver string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.entries, semver)
+}
+
+func (s *store) option(c *app.Config) {
+	c.Catalog.URL, c.Outbound.AllowPrivate, c.Outbound.Roots = s.URL+"/index.json", true, x509.NewCertPool()
+	c.Outbound.Roots.AddCert(s.Certificate())
+}
+
+func keeping(locales ...model.Locale) testkit.Option {
+	return func(c *app.Config) { c.Library.Locales = locales }
+}
+
+// withStore runs a test on each database, against a server whose catalog is a new store.
+func withStore(t *testing.T, test func(*testing.T, *testkit.Server, *store), options ...testkit.Option) {
+	dbtest.EachConfig(t, func(t *testing.T, database db.Config) {
+		catalog := newStore(t)
+		test(t, testkit.Start(t, database, append([]testkit.Option{catalog.option}, options...)...), catalog)
+	})
+}
+
+// nameIn reads the ruleset's name, which is also what makes the server retry a pack.
+func nameIn(s *testkit.Server, locale string) string {
+	return s.Anyone.Query(`query($locale: Locale) { ruleset(key: "fen") { view(locale: $locale) { name } } }`, testkit.Vars{"locale": locale}).Text("/ruleset/view/name")
+}
+
+// record looks at the library without reading the ruleset.
+func record(s *testkit.Server) testkit.JSON {
+	return s.Admin.Query(`{ ruleset(key: "fen") { libraryVersion { version locales packs { locale isInstalled failure retryAt } } } }`, nil).At("/ruleset/libraryVersion")
+}
+
+// awaitRecord waits for the background work to leave some text at a pointer of the record.
+func awaitRecord(t *testing.T, s *testkit.Server, pointer, want string) {
+	t.Helper()
+	require.Eventually(t, func() bool { return strings.Contains(record(s).Value.At(pointer).String(), want) },
+		30*time.Second, 5*time.Millisecond, "%s never held %s", pointer, want)
+}
+
+func install(s *testkit.Server, version string) testkit.JSON {
+	return s.Admin.Try(`mutation($version: String) { rulesetInstall(input: {package: "ruleset-fen", version: $version}) {
+		current { version locales packs { locale isInstalled failure } } previous { version } diagnostics { message } userErrors { code message }
+	} }`, testkit.Vars{"version": version})
+}
