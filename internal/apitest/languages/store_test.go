@@ -132,7 +132,8 @@ func keeping(locales ...model.Locale) testkit.Option {
 
 // withStore runs a test on each database, against a server whose catalog is a new store.
 func withStore(t *testing.T, test func(*testing.T, *testkit.Server, *store), options ...testkit.Option) {
-	dbtest.EachConfig(t, func(t *testing.T, database db.Config) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, database db.Config) {
 		catalog := newStore(t)
 		test(t, testkit.Start(t, database, append([]testkit.Option{catalog.option}, options...)...), catalog)
 	})

@@ -40,7 +40,7 @@ func (r *Report) PO() []byte {
 	}
 	for _, text := range r.optional {
 		entry := r.textEntry(text, Stale{})
-		entry.Notes = append(entry.Notes, "Optional: a built-in format, or a reply that only operators see.")
+		entry.Notes = append(entry.Notes, "Optional: it has no words, or only operators see it.")
 		file.Entries = append(file.Entries, entry)
 	}
 	for _, o := range r.overrides {

@@ -38,7 +38,8 @@ type Text struct {
 	Locale model.Locale
 	Places []translation.Place
 
-	missing bool
+	// required is set unless all its places are optional.
+	missing, required bool
 	// plain is set if some place has no override, and outsideRulesets if such a place is not a ruleset's.
 	plain, outsideRulesets bool
 }
@@ -111,26 +112,17 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 		r.recordDisplayed(displayed, general.Render(displayed))
 	}
 	rulesets := inv.set.RulesetTranslator(locale.Prefer(l), source)
-	var optional []valueText
 	for _, text := range inv.byValue {
 		translator := general
 		if translation.IsRulesetKind(text.place.Kind) {
 			translator = rulesets
 		}
-		if result := translator.Lookup(text.source); !text.optional || result.Locale != source {
-			r.record(text.place, result)
-		} else {
-			optional = append(optional, text)
-		}
+		r.record(text.place, translator.Lookup(text.source), text.optional)
 	}
-	for _, text := range r.Texts {
+	met := r.Texts
+	r.Texts = nil
+	for _, text := range met {
 		r.conclude(text)
-	}
-	for _, text := range optional {
-		if r.bySource[text.source] == nil {
-			r.bySource[text.source] = &Text{Source: text.source, Places: []translation.Place{text.place}, missing: true, plain: true, outsideRulesets: true}
-			r.optional = append(r.optional, r.bySource[text.source])
-		}
 	}
 	for _, o := range r.overrides {
 		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Place)
@@ -146,7 +138,7 @@ func (r *Report) recordDisplayed(displayed translation.Displayed, rendering tran
 		whole.Text = strings.Join(rendering.Texts(), "\n")
 		for _, item := range displayed.Items() {
 			whole.Source = item.Value.Text
-			r.record(item.Place, whole)
+			r.record(item.Place, whole, false)
 		}
 		return
 	}
@@ -155,11 +147,11 @@ func (r *Report) recordDisplayed(displayed translation.Displayed, rendering tran
 		if result.Overridden {
 			r.overrides = append(r.overrides, override{item, []string{result.Text}})
 		}
-		r.record(item.Place, result)
+		r.record(item.Place, result, false)
 	}
 }
 
-func (r *Report) record(place translation.Place, result translation.Result) {
+func (r *Report) record(place translation.Place, result translation.Result, optional bool) {
 	if isBlank(result.Source) {
 		return
 	}
@@ -168,7 +160,7 @@ func (r *Report) record(place translation.Place, result translation.Result) {
 		text = &Text{Source: result.Source, Translation: result.Text, Locale: result.Locale}
 		r.bySource[text.Source], r.Texts = text, append(r.Texts, text)
 	}
-	text.Places = append(text.Places, place)
+	text.Places, text.required = append(text.Places, place), text.required || !optional
 	if result.Overridden {
 		return
 	}
@@ -179,15 +171,20 @@ func (r *Report) record(place translation.Place, result translation.Result) {
 	text.missing = text.missing || result.Locale == r.SourceLocale
 }
 
+// conclude files a text once all its places are known.
 func (r *Report) conclude(text *Text) {
 	if text.missing {
 		text.Translation, text.Locale = "", ""
-		r.Missing = append(r.Missing, text)
-		return
-	}
-	r.Translated = append(r.Translated, text)
-	if text.plain {
+	} else if text.plain {
 		r.compareTokens(text.Source, text.Translation, nil)
+	}
+	switch {
+	case !text.missing:
+		r.Texts, r.Translated = append(r.Texts, text), append(r.Translated, text)
+	case text.required && hasLetter(text.Source):
+		r.Texts, r.Missing = append(r.Texts, text), append(r.Missing, text)
+	default:
+		r.optional = append(r.optional, text)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
@@ -52,7 +53,7 @@ func (inv *Inventory) addDefinition(definition *content.Definition) {
 }
 
 // addShopDefaults adds the texts that no definition writes. Those that only an
-// operator reads, or that have no word in them, are optional.
+// operator reads are optional.
 func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 	written := map[translation.Place]bool{}
 	for _, displayed := range inv.displayed {
@@ -62,7 +63,7 @@ func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 	}
 	shops.VisitTexts(func(text shop.Text) {
 		if place := (translation.Place{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}); !written[place] {
-			inv.byValue = append(inv.byValue, valueText{place, text.Source, !hasWord(text.Source)})
+			inv.byValue = append(inv.byValue, valueText{place: place, source: text.Source})
 		}
 	})
 	for _, s := range snippet.Defaults(inv.snapshot) {
@@ -71,11 +72,12 @@ func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 	}
 }
 
-var (
-	token = regexp.MustCompile(`\{[^{}]*\}`)
-	word  = regexp.MustCompile(`\pL\pL`)
-)
+var token = regexp.MustCompile(`\{[^{}]*\}`)
 
-func hasWord(markup string) bool {
-	return word.MatchString(token.ReplaceAllString(richtext.Markup(markup).Plain(), " "))
+// hasLetter reports whether a text has anything to translate, besides its tags and tokens.
+func hasLetter(text string) bool {
+	if strings.ContainsAny(text, "<{") {
+		text = token.ReplaceAllString(richtext.Markup(text).Plain(), "")
+	}
+	return strings.ContainsFunc(text, unicode.IsLetter)
 }
