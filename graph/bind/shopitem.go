@@ -154,7 +154,9 @@ func (q *Quote) Promotions() []*Promotion { return showPromotions(q.front, q.dec
 
 // Refusal is nil for a trade that would succeed.
 func (q *Quote) Refusal() *shop.TradeRefusal {
-	return menu.Scene{Storefront: q.front}.Reword(q.decision.Item.Key, q.front.Wording.Refusal(q.front.Shop, q.decision))
+	refusal := q.front.Wording.Refusal(q.front.Shop, q.decision)
+	menu.Scene{Storefront: q.front}.Reword(q.decision.Item.Key, refusal)
+	return refusal
 }
 
 // GameItem is some goods in one reader's language.

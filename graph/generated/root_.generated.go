@@ -1638,6 +1638,175 @@ type RulesetVersionEdge @content {
   node: RulesetVersion!
 }
 `, BuiltIn: false},
+	{Name: "../menu_clicks.graphqls", Input: `extend type Player {
+  "The menu that was opened for the player with ` + "`" + `menuOpen` + "`" + `, where they now are in it; null if there is none."
+  openMenu("By default the language that it was opened with, else ` + "`" + `Accept-Language` + "`" + `." locale: Locale): Menu
+}
+
+extend type Mutation {
+  """
+  Does what a slot offered when its menu was drawn, or answers the quantity dialog, and returns the next menu.
+  A click that the slot does not list does nothing. Codes: ` + "`" + `MENU_OUTDATED` + "`" + `, and those of ` + "`" + `shopBuy` + "`" + ` and ` + "`" + `shopSell` + "`" + `.
+  """
+  menuClick("The click." input: MenuClickInput!): MenuClickPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Opens a shop for a player, in place of any menu that they had open, and tells ` + "`" + `menuChanged` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `.
+  """
+  menuOpen("What to open, and for whom." input: MenuOpenInput!): MenuOpenPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Has ` + "`" + `menuChanged` + "`" + ` send a player's open menu afresh. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
+  menuRefresh("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+  "Closes a player's open menu. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
+  menuClose("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+extend type Subscription {
+  """
+  A player's open menu: at once, and again whenever it is opened, refreshed, moved through or closed, or its shop is
+  released or reset. A change of the stock on display redraws it too, no more often than ` + "`" + `refreshTicks` + "`" + `.
+  """
+  menuChanged(
+    "The setting's key."
+    setting: String!
+    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+    channel: String
+    "The player's key. A token implies its own."
+    player: String
+    "By default the language that the menu was opened with, else ` + "`" + `Accept-Language` + "`" + `."
+    locale: Locale
+  ): MenuEvent! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+"A cue for the game to play."
+type Sound @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sound") {
+  "The name of a sound of the game, or the id of one of the author's entries."
+  key: String!
+  "True if ` + "`" + `key` + "`" + ` is an entry's id."
+  isEntry: Boolean!
+  "Where it plays: ` + "`" + `self` + "`" + `, ` + "`" + `emitter` + "`" + ` or ` + "`" + `location` + "`" + `."
+  source: String!
+  "The id of the emitter; empty for another source."
+  emitterKey: String!
+  "The place, as the author wrote it; null if there is none."
+  location: JSON
+  "The volume control that applies, such as ` + "`" + `MASTER` + "`" + `."
+  track: String!
+  "1 is normal."
+  volume: Float!
+  "1 is normal."
+  pitch: Float!
+}
+
+"A click on a slot, or an answer to the quantity dialog."
+input MenuClickInput {
+  "The ` + "`" + `ticket` + "`" + ` of the menu that the player was looking at. It names the world, the player and the language."
+  ticket: String!
+  "The slot's ` + "`" + `index` + "`" + `. Leave it out to answer the dialog."
+  slot: Int
+  "How the slot was pressed."
+  click: MenuClick! = LEFT_CLICK
+  "The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog."
+  amount: String
+  "If the click buys, the most that it may cost."
+  maxTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "If the click sells, the least that it must pay."
+  minTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
+  "New for each click, and the same for a retry, which then trades once."
+  idempotencyKey: String!
+}
+
+"All that comes of a click."
+type MenuClickPayload @access(to: [PLAYER, BACKEND]) {
+  "What the click was taken for; null if it did nothing."
+  action: MenuAction
+  "The trade that was made; otherwise null."
+  trade: Trade
+  "The traded product's live values; null if no trade was judged."
+  state: ShopItemState
+  "The wallet after a trade for money; otherwise null."
+  wallet: Wallet
+  "The items that a trade moved, as they stand afterwards."
+  inventory: [InventoryEntry!]!
+  "True if the idempotency key was known, and ` + "`" + `trade` + "`" + ` is the earlier one."
+  replayed: Boolean!
+  "What to tell the player: the shop's word on a trade or a refusal, or the lines of ` + "`" + `infoMessage` + "`" + `."
+  messages: [Text!]!
+  "What to play; null for silence."
+  sound: Sound
+  "What to draw next, also after a refusal; null if the menu has closed."
+  menu: Menu
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A shop to open for a player."
+input MenuOpenInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The player's key. A token implies its own."
+  player: String
+  "The shop's key."
+  shop: String!
+  "The view to start on."
+  view: String
+  "The menu's language. By default each reader's own."
+  locale: Locale
+}
+
+"The result of ` + "`" + `menuOpen` + "`" + `."
+type MenuOpenPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The menu that is now open; null if refused."
+  menu: Menu
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The player whose open menu is meant."
+input MenuPlayerInput {
+  "The setting's key."
+  setting: String!
+  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
+  channel: String
+  "The player's key. A token implies its own."
+  player: String
+}
+
+"The result of ` + "`" + `menuRefresh` + "`" + ` and ` + "`" + `menuClose` + "`" + `."
+type MenuPlayerPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The player."
+  player: Player!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A change to a player's open menu."
+type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Event") {
+  "What happened. Changes that come quickly are merged into one event."
+  cause: MenuEventCause!
+  "What to draw; null if no menu is open."
+  menu: Menu
+}
+
+"Why a menu is sent."
+enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Cause") {
+  "It was opened, or was open when the subscription began."
+  OPENED
+  "` + "`" + `menuRefresh` + "`" + ` asked for it."
+  REFRESHED
+  "A click led to another page, view, submenu or dialog."
+  NAVIGATED
+  "Another revision was released. The player is back on the page of products."
+  RELEASED
+  "The shop was reset."
+  RESET
+  "The stock of a product on display changed."
+  STOCK_CHANGED
+  "It was closed, its shop was removed, or none was open when the subscription began."
+  CLOSED
+}
+`, BuiltIn: false},
 	{Name: "../menus.graphqls", Input: `extend type Shop {
   "The shop's menu, drawn for its player and language. What does not exist gives way to the nearest that does."
   menu(
@@ -1686,45 +1855,6 @@ extend type Setting {
     "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
     locale: Locale
   ): Text! @access(to: [ANYONE])
-}
-
-extend type Player {
-  "The menu that was opened for the player with ` + "`" + `menuOpen` + "`" + `, where they now are in it; null if there is none."
-  openMenu("By default the language that it was opened with, else ` + "`" + `Accept-Language` + "`" + `." locale: Locale): Menu
-}
-
-extend type Mutation {
-  """
-  Does what a slot offered when its menu was drawn, or answers the quantity dialog, and returns the next menu.
-  A click that the slot does not list does nothing. Codes: ` + "`" + `MENU_OUTDATED` + "`" + `, and those of ` + "`" + `shopBuy` + "`" + ` and ` + "`" + `shopSell` + "`" + `.
-  """
-  menuClick("The click." input: MenuClickInput!): MenuClickPayload! @access(to: [PLAYER, BACKEND])
-  """
-  Opens a shop for a player, in place of any menu that they had open, and tells ` + "`" + `menuChanged` + "`" + `.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `.
-  """
-  menuOpen("What to open, and for whom." input: MenuOpenInput!): MenuOpenPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
-  "Has ` + "`" + `menuChanged` + "`" + ` send a player's open menu afresh. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
-  menuRefresh("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
-  "Closes a player's open menu. Codes: ` + "`" + `MENU_NOT_OPEN` + "`" + `."
-  menuClose("Whose menu." input: MenuPlayerInput!): MenuPlayerPayload! @access(to: [PLAYER, OPERATOR, BACKEND])
-}
-
-extend type Subscription {
-  """
-  A player's open menu: at once, and again whenever it is opened, refreshed, moved through or closed, or its shop is
-  released or reset. A change of the stock on display redraws it too, no more often than ` + "`" + `refreshTicks` + "`" + `.
-  """
-  menuChanged(
-    "The setting's key."
-    setting: String!
-    "By default the player token's channel, else ` + "`" + `live` + "`" + `."
-    channel: String
-    "The player's key. A token implies its own."
-    player: String
-    "By default the language that the menu was opened with, else ` + "`" + `Accept-Language` + "`" + `."
-    locale: Locale
-  ): MenuEvent! @access(to: [PLAYER, OPERATOR, BACKEND])
 }
 
 "One screen of a shop, ready to draw: a grid of slots."
@@ -1967,136 +2097,6 @@ type Criterion @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/l
   operator: String!
   "The number."
   value: Int!
-}
-
-"A cue for the game to play."
-type Sound @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sound") {
-  "The name of a sound of the game, or the id of one of the author's entries."
-  key: String!
-  "True if ` + "`" + `key` + "`" + ` is an entry's id."
-  isEntry: Boolean!
-  "Where it plays: ` + "`" + `self` + "`" + `, ` + "`" + `emitter` + "`" + ` or ` + "`" + `location` + "`" + `."
-  source: String!
-  "The id of the emitter; empty for another source."
-  emitterKey: String!
-  "The place, as the author wrote it; null if there is none."
-  location: JSON
-  "The volume control that applies, such as ` + "`" + `MASTER` + "`" + `."
-  track: String!
-  "1 is normal."
-  volume: Float!
-  "1 is normal."
-  pitch: Float!
-}
-
-"A click on a slot, or an answer to the quantity dialog."
-input MenuClickInput {
-  "The ` + "`" + `ticket` + "`" + ` of the menu that the player was looking at. It names the world, the player and the language."
-  ticket: String!
-  "The slot's ` + "`" + `index` + "`" + `. Leave it out to answer the dialog."
-  slot: Int
-  "How the slot was pressed."
-  click: MenuClick! = LEFT_CLICK
-  "The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog."
-  amount: String
-  "If the click buys, the most that it may cost."
-  maxTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
-  "If the click sells, the least that it must pay."
-  minTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
-  "New for each click, and the same for a retry, which then trades once."
-  idempotencyKey: String!
-}
-
-"All that comes of a click."
-type MenuClickPayload @access(to: [PLAYER, BACKEND]) {
-  "What the click was taken for; null if it did nothing."
-  action: MenuAction
-  "The trade that was made; otherwise null."
-  trade: Trade
-  "The traded product's live values; null if no trade was judged."
-  state: ShopItemState
-  "The wallet after a trade for money; otherwise null."
-  wallet: Wallet
-  "The items that a trade moved, as they stand afterwards."
-  inventory: [InventoryEntry!]!
-  "True if the idempotency key was known, and ` + "`" + `trade` + "`" + ` is the earlier one."
-  replayed: Boolean!
-  "What to tell the player: the shop's word on a trade or a refusal, or the lines of ` + "`" + `infoMessage` + "`" + `."
-  messages: [Text!]!
-  "What to play; null for silence."
-  sound: Sound
-  "What to draw next, also after a refusal; null if the menu has closed."
-  menu: Menu
-  "Why it was refused; empty if it was not."
-  userErrors: [UserError!]!
-}
-
-"A shop to open for a player."
-input MenuOpenInput {
-  "The setting's key."
-  setting: String!
-  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
-  channel: String
-  "The player's key. A token implies its own."
-  player: String
-  "The shop's key."
-  shop: String!
-  "The view to start on."
-  view: String
-  "The menu's language. By default each reader's own."
-  locale: Locale
-}
-
-"The result of ` + "`" + `menuOpen` + "`" + `."
-type MenuOpenPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
-  "The menu that is now open; null if refused."
-  menu: Menu
-  "Why it was refused; empty if it was not."
-  userErrors: [UserError!]!
-}
-
-"The player whose open menu is meant."
-input MenuPlayerInput {
-  "The setting's key."
-  setting: String!
-  "By default the player token's channel, else ` + "`" + `live` + "`" + `."
-  channel: String
-  "The player's key. A token implies its own."
-  player: String
-}
-
-"The result of ` + "`" + `menuRefresh` + "`" + ` and ` + "`" + `menuClose` + "`" + `."
-type MenuPlayerPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
-  "The player."
-  player: Player!
-  "Why it was refused; empty if it was not."
-  userErrors: [UserError!]!
-}
-
-"A change to a player's open menu."
-type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Event") {
-  "What happened. Changes that come quickly are merged into one event."
-  cause: MenuEventCause!
-  "What to draw; null if no menu is open."
-  menu: Menu
-}
-
-"Why a menu is sent."
-enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Cause") {
-  "It was opened, or was open when the subscription began."
-  OPENED
-  "` + "`" + `menuRefresh` + "`" + ` asked for it."
-  REFRESHED
-  "A click led to another page, view, submenu or dialog."
-  NAVIGATED
-  "Another revision was released. The player is back on the page of products."
-  RELEASED
-  "The shop was reset."
-  RESET
-  "The stock of a product on display changed."
-  STOCK_CHANGED
-  "It was closed, its shop was removed, or none was open when the subscription began."
-  CLOSED
 }
 `, BuiltIn: false},
 	{Name: "../players.graphqls", Input: `extend type Setting {

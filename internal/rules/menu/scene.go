@@ -110,13 +110,12 @@ func (s Scene) About(itemKey string, message richtext.Text) richtext.Text {
 	return s.Expand(message.Source())
 }
 
-// Reword is About for a refusal, which may be nil. It changes and returns it.
-func (s Scene) Reword(itemKey string, refusal *shop.TradeRefusal) *shop.TradeRefusal {
+// Reword is About for a refusal, which may be nil. It changes it in place.
+func (s Scene) Reword(itemKey string, refusal *shop.TradeRefusal) {
 	if refusal != nil {
 		refusal.Text = s.About(itemKey, refusal.Text)
 		refusal.Message = refusal.Text.Plain()
 	}
-	return refusal
 }
 
 // Title returns the shop's own title, else its name.

@@ -167,7 +167,7 @@ func (c *click) speak(front *shop.Storefront) {
 		c.Refusal = refuse(shop.CodeCriteriaNotMet, scene.Say(from.Texts.CriteriaFail))
 	case c.step.BadAmount:
 		refusal := refuse(shop.CodeInvalidAmount, scene.Say(from.Texts.InvalidAmount))
-		refusal.At("amount")
+		refusal.Field = []string{"amount"}
 		c.Refusal = refusal
 	case c.Action == menu.Info:
 		c.Messages = scene.Info()
