@@ -59,7 +59,7 @@ func TestAClickGivesItsMessageSoundAndNextMenu(t *testing.T) {
 			"limitReachedMessage": "No more {item} for %typewriter_shop:quay:cooldown_{m}:{s}%"`, ""))
 		fund(s, "ann", "100")
 		ann := s.Player("ann")
-		menu := draw(ann, "quay")
+		menu := drawQuay(ann)
 
 		bought := click(ann, menu, testkit.Vars{"slot": 0})
 		require.Equal(t, "ding", bought.Text("/sound/key"))
@@ -98,7 +98,7 @@ func TestAClickOnAMenuFromBeforeARelease(t *testing.T) {
 		s.Publish(quay("", ""))
 		fund(s, "ann", "100")
 		ann := s.Player("ann")
-		old := draw(ann, "quay")
+		old := drawQuay(ann)
 		asking := click(ann, old, testkit.Vars{"slot": 1}).At("/menu")
 		first := click(ann, old, testkit.Vars{"slot": 0, "idempotencyKey": "once"})
 
@@ -129,7 +129,7 @@ func TestATicketGrantsNothing(t *testing.T) {
 		s.Publish(quay(`"criteria": [{"fact": "banned"}]`, ""))
 		fund(s, "ann", "100")
 		ann, backend := s.Player("ann"), s.As(model.RoleBackend)
-		menu, anyones := draw(ann, "quay"), draw(s.Anyone, "quay")
+		menu, anyones := drawQuay(ann), drawQuay(s.Anyone)
 		buy := testkit.Vars{"slot": 0}
 
 		require.Equal(t, "FORBIDDEN", s.Player("bob").Do(clickMutation, clickInput(menu, buy)).Code())

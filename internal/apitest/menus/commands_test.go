@@ -65,7 +65,7 @@ func TestShopCommands(t *testing.T) {
 		fund(s, "ann", "100")
 		ann := s.Player("ann")
 		for _, amount := range []string{"1", "2", "3"} {
-			click(ann, draw(ann, "quay"), testkit.Vars{"slot": 1, "amount": amount})
+			click(ann, drawQuay(ann), testkit.Vars{"slot": 1, "amount": amount})
 		}
 		latest := testkit.ParseJSON(t, succeed(t, s, "history", "ann", "--limit", "2", "--item", "gem", "--json"))
 		require.Equal(t, []string{"3", "2"}, latest.Texts("", "/quantity"))

@@ -42,9 +42,8 @@ func rename(s *testkit.Server, player, name string) {
 		testkit.Vars{"player": player, "name": name})
 }
 
-func draw(client testkit.Client, shop string) testkit.JSON {
-	return client.Query(`query($shop: String!) { setting(key: "game") { shop(key: $shop) { menu { `+menuFields+` } } } }`,
-		testkit.Vars{"shop": shop}).At("/setting/shop/menu")
+func drawQuay(client testkit.Client) testkit.JSON {
+	return client.Query(`{ setting(key: "game") { shop(key: "quay") { menu { `+menuFields+` } } } }`, nil).At("/setting/shop/menu")
 }
 
 func clickInput(menu testkit.JSON, fields testkit.Vars) testkit.Vars {

@@ -16,7 +16,7 @@ func TestAPlayersNameStaysText(t *testing.T) {
 		for _, key := range []string{"ann", hostileName} {
 			fund(s, key, "50")
 			player := s.Player(key)
-			menu := draw(player, "quay")
+			menu := drawQuay(player)
 			menu.Is("/title", `{"source": "<gold>\\<red>@everyone {price}", "plain": "<red>@everyone {price}",
 				"spans": [{"text": "<red>@everyone {price}", "colorName": "gold"}]}`)
 			require.Equal(t, hostileName+" pays 3.00", slot(t, menu, 1).Text("/lore/0/plain"))

@@ -20,7 +20,7 @@ const (
 )
 
 func describe(scene menu.Scene, index int) []string {
-	display := scene.Describe(scene.Market.Items()[index])
+	display := scene.Describe(scene.Items()[index])
 	return append([]string{display.Name.Plain()}, plains(display.Lore)...)
 }
 
@@ -78,12 +78,12 @@ func TestPlaceholders(t *testing.T) {
 		require.Equal(t, want != "", known, placeholder)
 	}
 
-	rope := scene.Market.Items()[0]
-	scene.Market.SetStock(rope, "", 9)
-	key := scene.Market.Shop.StockKey("rope", "")
-	counter := scene.Market.Counters[key]
+	rope := scene.Items()[0]
+	scene.SetStock(rope, "", 9)
+	key := scene.Shop.StockKey("rope", "")
+	counter := scene.Counters[key]
 	counter.LastPrice = new(model.Money(10000))
-	scene.Market.Counters[key] = counter
+	scene.Counters[key] = counter
 	require.Equal(t, "<red>▲</red> up 10.0 [] 5%", scene.Expand(
 		"%typewriter_shop:s:0:trend_icon% %typewriter_shop:s:0:trend% %typewriter_shop:s:0:price_delta% [%typewriter_shop:x:name%] 5%").Source())
 }
@@ -108,10 +108,10 @@ func TestTranslateFirstThenSubstitute(t *testing.T) {
 func TestOnlyShownStockRedraws(t *testing.T) {
 	scene := enter(t, `"defaultRefreshTicks": 0, "items": [{"item": "rope", "refreshTicks": 100, `+curve+`}, {"item": "kelp", `+curve+`}]`, "")
 	before := scene.Draw(menu.Position{})
-	scene.Market.SetStock(scene.Market.Item("kelp"), "", 3)
+	scene.SetStock(scene.Item("kelp"), "", 3)
 	_, changed := scene.Draw(menu.Position{}).StockChange(before)
 	require.False(t, changed)
-	scene.Market.SetStock(scene.Market.Item("rope"), "", 3)
+	scene.SetStock(scene.Item("rope"), "", 3)
 	interval, changed := scene.Draw(menu.Position{}).StockChange(before)
 	require.True(t, changed)
 	require.Equal(t, 5*time.Second, interval)
