@@ -6,7 +6,6 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/adoption"
 	"github.com/lorekeep/lorekeep/internal/rules/diff"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
@@ -65,7 +64,7 @@ func (r runResolver) View(ctx context.Context, run *model.Run, locale *model.Loc
 	if source == nil {
 		return nil, err
 	}
-	return source.View(run.Layers, request.Preference(ctx, locale)), nil
+	return source.View(run.Layers, r.readerOf(ctx, source, locale)), nil
 }
 
 func (r runResolver) Sheets(ctx context.Context, run *model.Run, first int, after *string) (*bind.SheetConnection, error) {

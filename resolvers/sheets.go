@@ -99,7 +99,7 @@ func (r sheetResolver) View(ctx context.Context, s *model.Sheet, locale *model.L
 	if source == nil {
 		return nil, err
 	}
-	return source.View(layers, request.Preference(ctx, locale)), nil
+	return source.View(layers, r.readerOf(ctx, source, locale)), nil
 }
 
 func (r mutationResolver) SheetCreate(ctx context.Context, input api.SheetCreateInput) (*api.SheetPayload, error) {

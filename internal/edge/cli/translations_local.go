@@ -98,7 +98,7 @@ func (s *translationSource) openRulesetFile(path string) (*localTexts, error) {
 		return nil, cmp.Or(report(s.cmd.ErrOrStderr(), diagnostics), err)
 	}
 	return &localTexts{
-		inventory: coverage.OfRuleset(source.Ruleset, source.Translations), set: source.Translations, source: source.SourceLocale,
+		inventory: coverage.OfRuleset(source), set: source.Translations, source: source.SourceLocale,
 		rulesetPath: path, translations: files[1:],
 	}, nil
 }

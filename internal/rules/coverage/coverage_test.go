@@ -13,6 +13,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/po"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 	"github.com/lorekeep/lorekeep/model"
@@ -179,11 +181,44 @@ func inLanguage(code string) *po.File {
 
 func TestRulesetOnItsOwn(t *testing.T) {
 	imported, _ := ruleset.Import("gravewatch.json", corpus.Read(t, "corpus/marinara/gravewatch.json"), ruleset.ImportOptions{})
-	r := coverage.OfRuleset(imported.Ruleset, nil).Report("ru", "")
+	r := coverage.OfRuleset(rulesetview.New(imported.Ruleset, nil)).Report("ru", "")
 	require.Contains(t, sources(r.Missing), "Gravewatch")
 
 	changes := r.ImportPO("ru.po", parsePO(t, "msgid \"Gravewatch\"\nmsgstr \"Дозор\""))
 	file, diagnostics := translation.Parse("ru.json", changes.File.Encode(), translation.Expect{Code: "ru", Pack: true})
 	require.Empty(t, diagnostics)
-	require.Equal(t, []string{"Gravewatch"}, sources(coverage.OfRuleset(imported.Ruleset, translation.NewSet(file)).Report("ru", "").Translated))
+	translated := rulesetview.New(imported.Ruleset, []*translation.File{file})
+	require.Equal(t, []string{"Gravewatch"}, sources(coverage.OfRuleset(translated).Report("ru", "").Translated))
+}
+
+func TestBorrowedTranslationsCountButAreNeverStale(t *testing.T) {
+	fen, _ := ruleset.Import("fen.json", rulesettest.Fen(t), ruleset.ImportOptions{})
+	bog, _ := ruleset.Import("bog.json",
+		rulesettest.Fen(t, "/id", `"bog"`, "/name", `"Bog"`, "/catalogs/0/entries", "", "/catalogs/0/from", `{"ruleset": "fen", "catalog": "spells"}`),
+		ruleset.ImportOptions{Lender: func(string) *ruleset.Ruleset { return fen.Ruleset }})
+	spell := fen.Ruleset.Catalogs[0].Entries[0].Doc().Get("label").Text
+	german := &translation.File{Locale: "de", Ruleset: map[string]string{spell: "Zauber", "Fen": "Moor"}}
+
+	r := coverage.OfRuleset(rulesetview.New(bog.Ruleset, nil, rulesetview.New(fen.Ruleset, []*translation.File{german}))).Report("de", "")
+	require.Equal(t, []string{spell}, sources(r.Translated))
+	require.Empty(t, r.Stale())
+}
+
+func TestATranslationThatPOCannotHoldIsExportedAsMissing(t *testing.T) {
+	r := report(t, "de", `{"beasts": {"a": {"name": "Wolf"}}, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {"Wolf": "Wolf\u0000"}}}}`)
+	require.Contains(t, string(r.PO()), "msgid \"Wolf\"\nmsgstr \"\"\n")
+}
+
+// BenchmarkExport exports a ruleset of real size whose every text has been reworded since it was translated.
+func BenchmarkExport(b *testing.B) {
+	imported, _ := ruleset.Import("big.json", rulesettest.Pack(rulesettest.Generate(b, "big", rulesettest.RealSize)), ruleset.ImportOptions{})
+	outdated := translation.NewFile("de")
+	for source, text := range translation.NewSet(imported.Translations...).File("de").Ruleset {
+		outdated.Ruleset[source+"!"] = text
+	}
+	source := rulesetview.New(imported.Ruleset, []*translation.File{outdated})
+	for b.Loop() {
+		b.SetBytes(int64(len(coverage.OfRuleset(source).Report("de", "").PO())))
+	}
+	b.ReportMetric(float64(len(outdated.Ruleset)), "stale")
 }

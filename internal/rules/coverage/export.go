@@ -51,9 +51,12 @@ func (r *Report) PO() []byte {
 			file.Entries = append(file.Entries, po.Entry{ID: stale.Source, Text: stale.Translation, Obsolete: true})
 		}
 	}
-	file.Entries = slices.DeleteFunc(file.Entries, func(e po.Entry) bool {
-		return e.ID == "" || !po.CanHold(e.Context+e.ID+e.Text+e.PreviousID)
-	})
+	file.Entries = slices.DeleteFunc(file.Entries, func(e po.Entry) bool { return e.ID == "" || !po.CanHold(e.Context+e.ID) })
+	for i, entry := range file.Entries {
+		if !po.CanHold(entry.Text + entry.PreviousID) {
+			file.Entries[i].Text, file.Entries[i].PreviousID = "", ""
+		}
+	}
 	return file.Encode()
 }
 

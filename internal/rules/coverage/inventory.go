@@ -18,7 +18,8 @@ import (
 // translations that it has. It is safe for concurrent use.
 type Inventory struct {
 	name string
-	set  *translation.Set
+	// set is the translations of its own, and readable adds those that a ruleset borrows.
+	set, readable *translation.Set
 	// snapshot is nil for a ruleset on its own, which has no definitions.
 	snapshot  *content.Snapshot
 	displayed []translation.Displayed
@@ -46,7 +47,7 @@ type reportKey struct {
 // Report measures one language, which need not have a translation yet.
 func (inv *Inventory) Report(l, source model.Locale) *Report {
 	source = cmp.Or(source, model.DefaultLocale)
-	key := reportKey{inv.set.Translator(locale.Prefer(l), source).Key(), inv.set.File(l) != nil}
+	key := reportKey{inv.readable.Translator(locale.Prefer(l), source).Key(), inv.set.File(l) != nil}
 	if key.hasFile {
 		key.chain = string(l) + ":" + key.chain
 	}

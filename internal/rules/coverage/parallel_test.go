@@ -2,6 +2,7 @@ package coverage_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -85,4 +86,21 @@ func TestEverySpellReadsInFrench(t *testing.T) {
 		require.Equal(t, want, got)
 	}
 	require.True(t, importCopy(t, snapshot, "Spells.json", french).File.Empty(), "a second import changes nothing")
+}
+
+func TestRewordedSpellsFindTheirOldTranslations(t *testing.T) {
+	english := string(corpus.Read(t, "corpus/5e-srd/en/Spells.json"))
+	reword := strings.NewReplacer(" creature", " being", " the ", " this ", "Wall of", "Walls of", "Fire", "Fyre")
+	french := importCopy(t, compileSpells(t, english, "{}", translation.NewFile("fr")), "Spells.json", string(corpus.Read(t, "corpus/5e-srd/fr-FR/Spells.json"))).File
+	stale := coverage.Of(compileSpells(t, reword.Replace(english), "{}", french)).Report("fr", "en").Stale()
+
+	right := 0
+	for _, s := range stale {
+		if s.LikelySource() == reword.Replace(s.Source) {
+			right++
+		}
+	}
+	t.Logf("%d of %d", right, len(stale))
+	require.Greater(t, len(stale), 800)
+	require.Greater(t, 100*right/len(stale), 97)
 }

@@ -107,11 +107,11 @@ type override struct {
 
 func measure(inv *Inventory, l, source model.Locale) *Report {
 	r := &Report{Locale: l, SourceLocale: source, inventory: inv, bySource: map[string]*Text{}}
-	general := inv.set.Translator(locale.Prefer(l), source)
+	general := inv.readable.Translator(locale.Prefer(l), source)
 	for _, displayed := range inv.displayed {
 		r.recordDisplayed(displayed, general.Render(displayed))
 	}
-	rulesets := inv.set.RulesetTranslator(locale.Prefer(l), source)
+	rulesets := inv.readable.RulesetTranslator(locale.Prefer(l), source)
 	for _, text := range inv.byValue {
 		translator := general
 		if translation.IsRulesetKind(text.place.Kind) {

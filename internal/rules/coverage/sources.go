@@ -10,14 +10,16 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/snippet"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // OfRuleset returns the texts of a ruleset that stands alone, with its translations.
-func OfRuleset(r *ruleset.Ruleset, set *translation.Set) *Inventory {
-	inv := &Inventory{name: r.Key, set: set}
+func OfRuleset(source *rulesetview.Source) *Inventory {
+	r := source.Ruleset
+	inv := &Inventory{name: r.Key, set: source.Translations, readable: source.Readable()}
 	r.Texts(func(pointer, text string) {
 		inv.byValue = append(inv.byValue, valueText{place: translation.Place{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text})
 	})
@@ -29,7 +31,7 @@ func OfRuleset(r *ruleset.Ruleset, set *translation.Set) *Inventory {
 func Of(snapshot *content.Snapshot) *Inventory { return inventories.Of(snapshot) }
 
 var inventories = content.Derive(func(snapshot *content.Snapshot) *Inventory {
-	inv := &Inventory{name: snapshot.Manifest.Setting, set: translation.Of(snapshot), snapshot: snapshot}
+	inv := &Inventory{name: snapshot.Manifest.Setting, set: translation.Of(snapshot), readable: translation.Of(snapshot), snapshot: snapshot}
 	for _, kind := range snapshot.Kinds() {
 		for _, definition := range snapshot.Definitions(kind) {
 			inv.addDefinition(definition)

@@ -85,6 +85,9 @@ func (s *Source) Version() int { return s.Ruleset.Version }
 // Locales lists the languages that the ruleset can be read in, besides its source language.
 func (s *Source) Locales() []model.Locale { return s.readable.Locales() }
 
+// Readable is Translations together with the lenders', as a view reads them.
+func (s *Source) Readable() *translation.Set { return s.readable }
+
 // ID implements Node.
 func (s *Source) ID() string { return model.NewID(TypeRuleset, s.address()...) }
 

@@ -200,24 +200,26 @@ func (s *Service) Rollback(ctx context.Context, key string) (outcome Outcome, er
 	if err := access.From(ctx).Unlimited(); err != nil {
 		return outcome, err
 	}
-	err = s.exclusively(ctx, func() error {
-		named, err := s.current(key)
+	// It does not wait its turn: a download that hangs must not hold up the way back.
+	if err := s.library.Refresh(ctx); err != nil {
+		return outcome, err
+	}
+	named, err := s.current(key)
+	if err != nil {
+		return outcome, err
+	}
+	err = s.library.Edit(ctx, actionRollback, named.Key, func(change *library.Change) error {
+		before, err := change.Version(library.CurrentVersion)
 		if err != nil {
 			return err
 		}
-		return s.library.Edit(ctx, actionRollback, named.Key, func(change *library.Change) error {
-			before, err := change.Version(library.CurrentVersion)
-			if err != nil {
-				return err
-			}
-			previous := previousOf(before, change.Versions())
-			if previous == nil {
-				return model.Refusef(CodeNoPreviousVersion, "the library has no version of %s before %d", before.Key, before.Version).At("ruleset")
-			}
-			outcome.Before, outcome.Current = before, previous
-			change.SetCurrent(previous)
-			return nil
-		})
+		previous := previousOf(before, change.Versions())
+		if previous == nil {
+			return model.Refusef(CodeNoPreviousVersion, "the library has no version of %s before %d", before.Key, before.Version).At("ruleset")
+		}
+		outcome.Before, outcome.Current = before, previous
+		change.SetCurrent(previous)
+		return nil
 	})
 	return outcome, err
 }

@@ -41,7 +41,7 @@ func New(rulesets *library.Service) *Service {
 // Inventory returns the texts of a ruleset of the library.
 func (s *Service) Inventory(source *rulesetview.Source) *coverage.Inventory {
 	return s.inventories.Make(source.Translations, func() *coverage.Inventory {
-		return coverage.OfRuleset(source.Ruleset, source.Translations)
+		return coverage.OfRuleset(source)
 	})
 }
 
