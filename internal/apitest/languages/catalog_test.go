@@ -9,7 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
@@ -62,7 +64,7 @@ func TestARefusedInstallationStoresNothing(t *testing.T) {
 	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
 		sound := packageFile("1.0.0", rulesettest.Fen(t))
 		listing := func(file string) func() {
-			return func() { catalog.edit("1.0.0", "/artifact", catalog.host(artifact, file)) }
+			return func() { catalog.edit("/artifact", catalog.host(artifact, file)) }
 		}
 		answering := func(name string, handler http.HandlerFunc) func() { return func() { catalog.serve(name, handler) } }
 		broken := packageFile("1.0.0", rulesettest.Fen(t, "/name", ""))
@@ -79,15 +81,15 @@ func TestARefusedInstallationStoresNothing(t *testing.T) {
 			{listing("PK\x03\x04"), "RULESET_INVALID", "nothing was imported", 1},
 			{func() {
 				listing(broken)()
-				catalog.edit("1.0.0", "/manifest", testkit.ParseJSON(t, broken).At("/manifest").String())
+				catalog.edit("/manifest", testkit.ParseJSON(t, broken).At("/manifest").String())
 			}, "RULESET_INVALID", "nothing was imported", 1},
 			{answering(artifact, http.NotFound), "CATALOG_UNAVAILABLE", "status 404", 1},
 			{answering(artifact, func(w http.ResponseWriter, r *http.Request) {
 				http.Redirect(w, r, "http://"+r.Host+"/plain", http.StatusFound)
 			}), "CATALOG_UNAVAILABLE", "it leaves https", 1},
-			{func() { catalog.edit("1.0.0", "/locales/ru/url", `"`+catalog.URL+`/fen-1.ru.json"`) }, "CATALOG_ENTRY_INVALID", "must end in", 0}, // case 40
-			{func() { catalog.edit("1.0.0", "/manifest/capabilityApi/minor", "900") }, "CATALOG_ENTRY_INVALID", "reads 1.0 to", 0},
-			{func() { catalog.edit("1.0.0", "/manifest/contributions/assets/paths/-", `"locales/ru.json"`) }, "CATALOG_ENTRY_INVALID", "are packs", 0},
+			{func() { catalog.edit("/locales/ru/url", `"`+catalog.URL+`/fen-1.ru.json"`) }, "CATALOG_ENTRY_INVALID", "must end in", 0}, // case 40
+			{func() { catalog.edit("/manifest/capabilityApi/minor", "900") }, "CATALOG_ENTRY_INVALID", "reads 1.0 to", 0},
+			{func() { catalog.edit("/manifest/contributions/assets/paths/-", `"locales/ru.json"`) }, "CATALOG_ENTRY_INVALID", "are packs", 0},
 			{answering("index.json", serving("<html>")), "CATALOG_UNAVAILABLE", "is not a catalog's index", 0},
 			{answering("index.json", serving(strings.Repeat(" ", 2<<20+1))), "CATALOG_UNAVAILABLE", "too large", 0},
 		} {
@@ -118,7 +120,7 @@ func TestAnImportedRulesetIsNotReplaced(t *testing.T) {
 func TestAFailedPackIsRetriedByReadersWithBackOff(t *testing.T) {
 	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
 		catalog.list(1, "de", "Moor", "ru", "Топь")
-		catalog.edit("1.0.0", "/locales/ru", catalog.host(russian, pack("uk", "Багно")))
+		catalog.edit("/locales/ru", catalog.host(russian, pack("uk", "Багно")))
 		installed := s.Run("ruleset", "install", "ruleset-fen@1.0.0")
 		require.Zero(t, installed.Status)
 		require.Contains(t, installed.Stderr, `ru reads in English for now: `+russian+` is not a valid language pack: _meta.locale: is "uk"`)
@@ -226,4 +228,34 @@ func TestOnlyTheOperatorsCatalogIsCalled(t *testing.T) {
 
 	s.Restart(func(c *app.Config) { c.Outbound.Roots = nil })
 	require.Contains(t, install(s, "").Text("/userErrors/0/message"), "certificate")
+}
+
+func TestAnotherServerRetriesWhatOneCouldNotFetch(t *testing.T) {
+	t.Parallel()
+	catalog := newStore(t)
+	first := testkit.Start(t, dbtest.Postgres(t), catalog.option)
+	second := first.Peer()
+	catalog.list(1, "ru", "Топь")
+	catalog.serve(russian, http.NotFound)
+	install(first, "").Is("/current/locales", `[]`)
+
+	catalog.list(1, "ru", "Топь")
+	require.Eventually(t, func() bool {
+		return strings.Contains(second.Anyone.Do(`{ ruleset(key: "fen") { view(locale: "ru") { name } } }`, nil).Body, "Топь")
+	}, 30*time.Second, 5*time.Millisecond)
+	awaitRecord(t, first, "/locales", "ru")
+}
+
+func TestInstallingOneRulesetRetriesTheOthersPacks(t *testing.T) {
+	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
+		catalog.list(1, "ru", "Топь")
+		catalog.serve(russian, http.NotFound)
+		install(s, "").Is("/current/locales", `[]`)
+
+		catalog.list(1, "ru", "Топь")
+		header := rulepack.Header{Key: "bog", Name: "Bog", Version: "1.0.0", API: rulepack.Supported}
+		catalog.listFile("bog", header.FileName(), string(rulepack.Write(header, []rulepack.File{{Path: rulepack.RulesetPath, Data: rulesettest.Fen(t, "/id", `"bog"`)}})))
+		require.Zero(t, s.Run("ruleset", "install", "bog").Status)
+		awaitRecord(t, s, "/locales", "ru")
+	})
 }

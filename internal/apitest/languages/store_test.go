@@ -95,21 +95,29 @@ func pack(language, name string) string { return rulesettest.Translation(languag
 // list offers ruleset-fen N.0.0, which holds version N of fen. Packs are pairs of a language and its word for "Fen".
 func (s *store) list(version int, packs ...string) {
 	semver := strconv.Itoa(version) + ".0.0"
-	file := packageFile(semver, rulesettest.Fen(s.t, "/version", strconv.Itoa(version)))
-	entry := contenttest.JSON(s.t, `{"locales": {}, "artifact": `+s.host("ruleset-fen-"+semver+".ruleset.json", file)+`}`)
-	entry.Set("manifest", contenttest.JSON(s.t, file).Get("manifest"))
+	locales := jsondoc.NewObject()
 	for i := 0; i < len(packs); i += 2 {
 		listing := contenttest.JSON(s.t, s.host("ruleset-fen-"+semver+"."+packs[i]+".json", pack(packs[i], packs[i+1])))
 		listing.Set("name", jsondoc.NewString(packs[i+1]))
-		entry.Get("locales").Set(packs[i], listing)
+		locales.Set(packs[i], listing)
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.entries[semver] = entry
+	file := packageFile(semver, rulesettest.Fen(s.t, "/version", strconv.Itoa(version)))
+	s.listFile(semver, "ruleset-fen-"+semver+".ruleset.json", file, jsondoc.Member{Key: "locales", Value: locales})
 }
 
-// edit changes an entry, with edits as rulesettest.Edit takes them.
-func (s *store) edit(semver string, edits ...string) {
+// listFile offers any package file, in an entry that the test knows by a handle.
+func (s *store) listFile(handle, name, file string, more ...jsondoc.Member) {
+	entry := jsondoc.NewObject(more...)
+	entry.Set("artifact", contenttest.JSON(s.t, s.host(name, file)))
+	entry.Set("manifest", contenttest.JSON(s.t, file).Get("manifest"))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.entries[handle] = entry
+}
+
+// edit changes the entry of 1.0.0, with edits as rulesettest.Edit takes them.
+func (s *store) edit(edits ...string) {
+	const semver = "1.0.0"
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.entries[semver] = contenttest.JSON(s.t, string(rulesettest.Edit(s.t, []byte(s.entries[semver].String()), edits...)))

@@ -98,7 +98,7 @@ func (r *Report) textEntry(text *Text, suggestion Stale) po.Entry {
 func overrideEntry(o override) po.Entry {
 	separator := o.separator()
 	entry := po.Entry{
-		Context: o.target.Place.String(),
+		Context: o.target.String(),
 		ID:      strings.Join(o.target.Texts(), separator),
 		Text:    strings.Join(o.texts, separator),
 		Notes:   []string{"This translation is for this one place."},
