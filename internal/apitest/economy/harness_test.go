@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
@@ -153,3 +155,18 @@ func race(t *testing.T, n int, run func(i int) string) map[string]int {
 }
 
 func playerKey(i int) string { return fmt.Sprint("player-", i) }
+
+// requireBalancedBooks checks in SQL that each holding is the sum of its ledger
+// entries, and that each trade in money moved just its total.
+func requireBalancedBooks(t *testing.T, s *testkit.Server) {
+	t.Helper()
+	require.Positive(t, s.Scalar(`SELECT count(*) FROM ledger_entries`))
+	require.Zero(t, s.Scalar(`SELECT count(*) FROM (
+		SELECT 1 FROM (
+			SELECT channel, player, kind, asset, delta FROM ledger_entries
+			UNION ALL SELECT channel, player, kind, asset, -amount FROM holdings WHERE kind <> 'FACT') AS moves
+		GROUP BY channel, player, kind, asset HAVING sum(delta) <> 0) AS unbalanced`))
+	require.Zero(t, s.Scalar(`SELECT count(*) FROM trades WHERE
+		CASE WHEN status = 'REVERSED' THEN 0 WHEN side = 'BUY' THEN -total ELSE total END <>
+		(SELECT coalesce(sum(delta), 0) FROM ledger_entries WHERE trade_id = trades.id AND kind = 'WALLET')`))
+}

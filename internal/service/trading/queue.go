@@ -2,7 +2,6 @@ package trading
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -101,7 +100,7 @@ func (q *queues) take(world model.World) []*ticket {
 	if len(batch) == 0 {
 		delete(q.worlds, world)
 	}
-	return slices.Clip(batch)
+	return batch
 }
 
 func (w *worldQueue) peek() *ticket { return w.byShop[w.turns[0]][0] }

@@ -1,0 +1,88 @@
+package economy_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/testkit"
+)
+
+// shelves makes content with some shops, the first named "store", of so many items each.
+func shelves(shops, items int, fields string) string {
+	var defined, listed, definitions []string
+	for i := range items {
+		defined = append(defined, fmt.Sprintf(`"item-%d": {}`, i))
+		listed = append(listed, fmt.Sprintf(`{"item": "item-%d", "playerLimit": 900000, "dynamicPricing": {"price": 1, "max": 2, "stockMax": 1000000}}`, i))
+	}
+	for i := range shops {
+		definitions = append(definitions, fmt.Sprintf(`%q: {"items": [%s], %s}`, shopKey(i), strings.Join(listed, ","), fields))
+	}
+	return fmt.Sprintf(`{"items": {%s}, "shop-definitions": {%s}}`, strings.Join(defined, ","), strings.Join(definitions, ","))
+}
+
+func shopKey(i int) string {
+	if i == 0 {
+		return "store"
+	}
+	return fmt.Sprint("store-", i)
+}
+
+// eachCounted gives a test a way to count the statements on the economy's tables that some work takes.
+func eachCounted(t *testing.T, test func(t *testing.T, s *testkit.Server, count func(work func()) int)) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, database db.Config) {
+		var statements atomic.Int64
+		database.OnStatement = func(sql string, _ time.Duration) {
+			// The rest is background work: keys, releases, webhooks and the check for due resets.
+			if economyTables.MatchString(sql) && !strings.Contains(sql, "check_at <=") {
+				statements.Add(1)
+			}
+		}
+		test(t, testkit.Start(t, database), func(work func()) int {
+			before := statements.Load()
+			work()
+			return int(statements.Load() - before)
+		})
+	})
+}
+
+var economyTables = regexp.MustCompile(`\b(shop_states|shop_counters|holdings|players|trades|ledger_entries|receipts)\b`)
+
+func TestAStorefrontTakesThreeStatementsWhateverItsSize(t *testing.T) {
+	eachCounted(t, func(t *testing.T, s *testkit.Server, count func(func()) int) {
+		for _, size := range []int{1, 50} {
+			s.Publish(shelves(size/10+1, size, `"inventorySlots": 90, `+hourly))
+			fund(s, "ann", "1000")
+			race(t, size, func(i int) string { return buy(s, "ann", fmt.Sprint("item-", i), 1) })
+			s.Clock.Advance(time.Hour)
+			require.Equal(t, 3, count(func() {
+				front := s.Admin.Query(testkit.Operation(t, "shops", "Storefront"), vars{"setting": "game", "shop": "store", "player": "ann"})
+				require.Len(t, front.List("/setting/shop/items/nodes"), size)
+			}))
+			require.Equal(t, 3, count(func() {
+				s.Admin.Query(`{ setting(key: "game") { shops(player: "ann", first: 10) { nodes {
+					wallet { balance } items { nodes { held room quote(measure: MAX) { total } } } } } } }`, nil)
+			}))
+		}
+	})
+}
+
+func TestAResetWritesOneRowHoweverManyPlayersHaveTraded(t *testing.T) {
+	eachCounted(t, func(t *testing.T, s *testkit.Server, count func(func()) int) {
+		s.Publish(store(`"perPlayer": true, `+hourly, "", lamp))
+		fundAll(t, s, 10, "100")
+		race(t, 10, func(i int) string { return buy(s, playerKey(i), "lamp", 1) })
+		s.Clock.Advance(time.Hour)
+		require.Equal(t, 2, count(func() { require.NoError(t, s.Trading.ApplyDue(t.Context())) }), "a lock and a write")
+		require.Zero(t, s.Scalar("SELECT count(*) FROM shop_counters WHERE cycle <> 1"))
+		require.Equal(t, 10, stock(s, playerKey(3), "lamp"))
+	})
+}
