@@ -20,6 +20,7 @@ type tradeRecord struct {
 	Item       string
 	Side       model.Side
 	Quantity   int
+	Overstock  int
 	Currency   string
 	External   bool
 	Price      model.Price        `gorm:"embedded"`
@@ -36,7 +37,7 @@ func (tradeRecord) TableName() string { return "trades" }
 func newTradeRecord(t *model.Trade) tradeRecord {
 	return tradeRecord{
 		Setting: t.World.Setting, Channel: t.World.Channel, ID: t.Key, Shop: t.Shop, Number: t.Number, Player: t.Player,
-		ShopItem: t.ShopItem, ItemIndex: t.ItemIndex, Item: t.Item, Side: t.Side, Quantity: t.Quantity,
+		ShopItem: t.ShopItem, ItemIndex: t.ItemIndex, Item: t.Item, Side: t.Side, Quantity: t.Quantity, Overstock: t.Overstock,
 		Currency: t.Currency, External: t.External, Price: t.Price, Payment: t.Payment,
 		Status: t.Status, Revision: t.Revision, Cycle: t.Cycle, CreatedAt: t.CreatedAt, ReversedAt: t.ReversedAt,
 	}
@@ -45,7 +46,7 @@ func newTradeRecord(t *model.Trade) tradeRecord {
 func (r *tradeRecord) trade() *model.Trade {
 	return &model.Trade{
 		World: model.World{Setting: r.Setting, Channel: r.Channel}, Key: r.ID, Shop: r.Shop, Number: r.Number, Player: r.Player,
-		ShopItem: r.ShopItem, ItemIndex: r.ItemIndex, Item: r.Item, Side: r.Side, Quantity: r.Quantity,
+		ShopItem: r.ShopItem, ItemIndex: r.ItemIndex, Item: r.Item, Side: r.Side, Quantity: r.Quantity, Overstock: r.Overstock,
 		Currency: r.Currency, External: r.External, Price: r.Price, Payment: r.Payment,
 		Status: r.Status, Revision: r.Revision, Cycle: r.Cycle, CreatedAt: r.CreatedAt.UTC(), ReversedAt: utc(r.ReversedAt),
 	}

@@ -111,6 +111,8 @@ type Trade struct {
 	Item      string
 	Side      Side
 	Quantity  int
+	// Overstock counts the units of a sale that a full shop paid for but did not stock.
+	Overstock int
 	// Currency is empty for barter.
 	Currency string
 	// External is set where the game, not a wallet, held the money.

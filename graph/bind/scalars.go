@@ -76,7 +76,8 @@ func MarshalDateTime(t time.Time) graphql.Marshaler {
 func UnmarshalDateTime(input any) (time.Time, error) {
 	text, _ := input.(string)
 	t, err := time.Parse(time.RFC3339, text)
-	if err != nil {
+	// An offset can carry a time out of the years that RFC 3339 can write in UTC.
+	if year := t.UTC().Year(); err != nil || year < 0 || year > 9999 {
 		return t, errors.New(`must be an RFC 3339 time, such as "2030-01-31T18:00:00Z"`)
 	}
 	return t.UTC().Truncate(time.Microsecond), nil

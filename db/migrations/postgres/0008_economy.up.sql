@@ -54,6 +54,7 @@ CREATE TABLE trades (
     item        text COLLATE "C" NOT NULL,
     side        text NOT NULL,
     quantity    bigint NOT NULL CHECK (quantity > 0),
+    overstock   bigint NOT NULL DEFAULT 0,
     currency    text COLLATE "C" NOT NULL,
     external    boolean NOT NULL,
     subtotal    bigint NOT NULL,

@@ -54,6 +54,7 @@ CREATE TABLE trades (
     item        text NOT NULL,
     side        text NOT NULL,
     quantity    integer NOT NULL CHECK (quantity > 0),
+    overstock   integer NOT NULL DEFAULT 0,
     currency    text NOT NULL,
     external    boolean NOT NULL,
     subtotal    integer NOT NULL,

@@ -153,6 +153,8 @@ func TestPriceOverrides(t *testing.T) {
 		} {
 			require.Contains(t, override(input).Text("/userErrors/0/message"), want)
 		}
+		require.Equal(t, "BAD_USER_INPUT", s.Admin.Do(request("shopPriceOverride",
+			vars{"item": "rope", "buyPrice": "80", "until": "9999-12-31T23:59:59-05:00", "reason": "for ever"})).Code())
 		override(vars{"buyPrice": "80"}).Is("/state", `{"stock": 99, "listBuyPrice": "80.00", "priceOverride": {"buyPrice": "80.00", "sellPrice": null}}`)
 		require.Equal(t, "shopPriceOverride: overrode the prices of rope (buy 80.00, sell unchanged) until 2030-01-07T13:00:00Z in shop store (fair)", lastAudit(s))
 		require.Equal(t, "176.00", buy(s, "ann", "rope", 2))
@@ -217,6 +219,10 @@ func TestReversals(t *testing.T) {
 		reverse(bartered, "e")
 		require.Equal(t, "vault 59.97, copper 12, kelp 3", purse(s, "ann"))
 		look(s, "ann", `item(key: "lamp") { remainingLimit state { stock } }`).Is("/item", `{"remainingLimit": 4, "state": {"stock": 10}}`)
+
+		give(s, "ann", "lamp", 2)
+		trade("shopBuy", "lamp", 1)
+		reverse(trade("shopSell", "lamp", 3), "g").Is("/state/stock", "9")
 
 		earlier := trade("shopBuy", "lamp", 1)
 		must(s, "shopReset", nil)

@@ -1,6 +1,11 @@
 package economy_test
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -9,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -49,7 +55,10 @@ func TestTheCoreOperations(t *testing.T) {
 		public.Is("/1/quote/refusal", "null")
 
 		run(ann, "Sell", vars{"quantity": 2}).Is("/trade/total", `"68.81"`)
-		require.Equal(t, "vault 902.95, rope 10", purse(s, "ann"))
+		held := run(ann, "Purse", vars{}).At("/player")
+		require.Equal(t, []string{"902.95", "10", "2"}, []string{
+			held.Text("/wallets/0/balance"), held.Text("/inventory/nodes/0/quantity"), held.Text("/trades/totalCount"),
+		})
 	})
 }
 
@@ -264,4 +273,21 @@ func TestEachCallerReachesOnlyWhatIsTheirs(t *testing.T) {
 			require.Equal(t, public.Text(pointer), ann.Query(refetch, vars{"id": public.Text(pointer)}).Text("/node/id"))
 		}
 	})
+}
+
+func TestTheManualsPriceTable(t *testing.T) {
+	t.Parallel()
+	page, err := os.ReadFile(filepath.Join(corpus.ModuleRoot(t), "docs", "shops.md"))
+	require.NoError(t, err)
+	rows := regexp.MustCompile(`(?m)^\| (Buy|Sell) (\d+) (\w+) \| (\d+|untracked) \|.*\| (\S+) \| (\S+) \| (\S+) \| (\S+) \|$`).FindAllStringSubmatch(string(page), -1)
+	require.Len(t, rows, 6)
+	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Demo = true })
+	for _, row := range rows {
+		if stock, err := strconv.Atoi(row[4]); err == nil {
+			must(s, "shopStockSet", vars{"setting": "tidewrack", "shop": "chandlery", "item": row[3], "stock": stock})
+		}
+		s.Anyone.Query(fmt.Sprintf(`{ setting(key: "tidewrack") { shop(key: "chandlery") { item(key: %q) {
+			quote(side: %s, quantity: %s) { subtotal discount tax total } } } } }`, row[3], strings.ToUpper(row[1]), row[2]), nil).
+			Is("/setting/shop/item/quote", fmt.Sprintf(`{"subtotal": %q, "discount": %q, "tax": %q, "total": %q}`, row[5], row[6], row[7], row[8]))
+	}
 }

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"math"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -72,30 +73,38 @@ func (m *Market) MoveStock(trade *model.Trade) {
 			c.LastPrice = listPrice(m.Curve(item, model.Buy), model.Buy, item.depletion(*c))
 		})
 	}
-	m.deplete(trade, 1)
+	if trade.Side == model.Buy {
+		m.deplete(trade, trade.Quantity)
+	} else {
+		trade.Overstock = trade.Quantity + m.deplete(trade, -trade.Quantity)
+	}
 }
 
-// deplete keeps the stock within its bounds: a sale to a full shop adds nothing.
-func (m *Market) deplete(trade *model.Trade, sign int64) {
-	if trade.Side == model.Sell {
-		sign = -sign
+// deplete takes units from a trade's stock, or puts them back if negative, as
+// far as the stock's bounds allow. It returns how far that was.
+func (m *Market) deplete(trade *model.Trade, units int) (moved int) {
+	most := int64(math.MaxInt64)
+	if item := m.Shop.Item(trade.ShopItem); item != nil && item.StockMax > 0 {
+		most = int64(item.StockMax)
 	}
-	item := m.Shop.Item(trade.ShopItem)
 	m.update(m.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
-		if item == nil || item.StockMax == 0 {
-			c.Depleted = max(c.Depleted+sign*int64(trade.Quantity), 0)
-			return
-		}
-		c.Depleted = min(max(int64(item.depletion(*c))+sign*int64(trade.Quantity), 0), int64(item.StockMax))
+		before := min(c.Depleted, most)
+		c.Depleted = min(max(before+int64(units), 0), most)
+		moved = int(c.Depleted - before)
 	})
+	return moved
 }
 
 // Undo gives back the stock and the limits that a trade used. A reset since
 // then has already done so.
 func (m *Market) Undo(trade *model.Trade) {
-	if trade.Cycle == m.State.Cycle {
-		m.Count(trade, -1)
-		m.deplete(trade, -1)
+	if trade.Cycle != m.State.Cycle {
+		return
+	}
+	if m.Count(trade, -1); trade.Side == model.Buy {
+		m.deplete(trade, -trade.Quantity)
+	} else {
+		m.deplete(trade, trade.Quantity-trade.Overstock)
 	}
 }
 

@@ -50,7 +50,7 @@ func (c *Curve) At(sold int) *big.Rat {
 }
 
 // Offered reports whether the price is above 0 at any stock.
-func (c *Curve) Offered() bool { return c != nil && c.At(MaxCount).Sign() > 0 }
+func (c *Curve) Offered() bool { return c != nil && c.round(c.unrounded(MaxCount)).Sign() > 0 }
 
 func (c *Curve) unrounded(sold int) *big.Rat {
 	price := c.base
@@ -150,23 +150,4 @@ func (c *Curve) Corners() []int {
 		corners = append(corners, plateau.from)
 	}
 	return corners
-}
-
-// firstGain returns a place at which selling pays more than buying costs, when
-// the cost is scaled by factor.
-func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
-	if !buy.Offered() || !sell.Offered() {
-		return 0, false
-	}
-	// Between the corners of two slopes, rounding can hide a gain but never make one.
-	hidden := (buy.sloped() || sell.sloped()) && buy.rounding.Cmp(sell.rounding) == 0
-	corners := append(buy.Corners(), sell.Corners()...)
-	sort.Ints(corners)
-	for _, sold := range corners {
-		if sell.At(sold).Cmp(mul(buy.At(sold), factor)) > 0 ||
-			(hidden && sell.unrounded(sold).Cmp(mul(buy.unrounded(sold), factor)) > 0) {
-			return sold, true
-		}
-	}
-	return 0, false
 }

@@ -102,3 +102,22 @@ func TestAPlotRunsFromFullToEmpty(t *testing.T) {
 	}
 	require.Equal(t, []string{"100 100.00 40.00", "50 150.00 56.00", "0 200.00 76.00"}, points)
 }
+
+func TestAPromotionThatPaysAnywhereDrawsAWarning(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	paying := 0
+	for range 600 {
+		item, percent := randomCurves(random), random.IntN(90)
+		snapshot := bundle(t, item, "", promotions(percent))
+		rope := shop.Of(snapshot).Shop("s").Items[0]
+		for depleted := range rope.StockMax + 1 {
+			cost := new(big.Rat).Mul(rope.BuyCurve.At(depleted), big.NewRat(int64(100-percent), 100))
+			if rope.BuyCurve.Offered() && rope.SellCurve.At(depleted).Cmp(cost) > 0 {
+				require.NotEmpty(t, shop.Check(snapshot), "%d%% at %d of %s", percent, depleted, item)
+				paying++
+				break
+			}
+		}
+	}
+	require.Greater(t, paying, 100)
+}

@@ -118,11 +118,12 @@ func readDiscount(n shape.Node) *big.Rat {
 // shop normally pays for them, tax included.
 func (s *Shop) ProfitWarnings(promotion *Promotion) []string {
 	var warnings []string
+	factor := promotion.Factor()
 	for _, item := range s.AllItems() {
-		costFactor, rewardFactor := mul(promotion.Factor(), item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
-		if !promotion.Covers(item, model.Buy) || !item.BuyEnabled || !item.SellEnabled || rewardFactor.Sign() == 0 {
+		if !promotion.Covers(item, model.Buy) || !item.BuyEnabled || !item.SellEnabled || item.TaxRate.Cmp(hundred) == 0 {
 			continue
 		}
+		costFactor, rewardFactor := mul(factor, item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
 		if sold, found := firstGain(item.BuyCurve, item.SellCurve, quo(costFactor, rewardFactor)); found {
 			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", item.Key,
 				describePrice(mul(item.BuyCurve.At(sold), costFactor)), describePrice(mul(item.SellCurve.At(sold), rewardFactor))))

@@ -112,9 +112,9 @@ func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
 	}
 	switch {
 	case denial.Code == CodePriceChanged:
-		refusal.At(WorstField(decision.Side))
+		refusal.Field = []string{WorstField(decision.Side)}
 	case denial.Code == CodeInvalidAmount || denial.Available != nil:
-		refusal.At("quantity")
+		refusal.Field = []string{"quantity"}
 	}
 	return refusal
 }

@@ -105,6 +105,7 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 		s := testkit.Start(t, database)
 		stalls(s, 50)
 		players := []model.Player{funded(t, s, "ann"), funded(t, s, "bob"), funded(t, s, "cy")}
+		var counts []int64
 		for _, size := range []int{1, 50} {
 			var orders []trading.Order
 			for i := range size {
@@ -112,8 +113,9 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 			}
 			statements.Store(0)
 			together(t, s, orders...)
-			require.EqualValues(t, 11, statements.Load(), "two locks, three reads and six writes")
+			counts = append(counts, statements.Load())
 		}
+		require.Equal(t, []int64{12, 12}, counts, "two locks, three reads, six writes and the day's totals")
 		require.Equal(t, 51, s.Scalar("SELECT count(*) FROM trades"))
 	})
 }

@@ -31,6 +31,10 @@ type Order struct {
 	Language       locale.Preference `json:"-"`
 }
 
+func (o Order) worstIsFaulty() bool {
+	return o.Worst != nil && (o.Worst.Fault != "" || o.Worst.Money < 0)
+}
+
 // Outcome is what a trade or a reversal did. A shop's refusal comes with the State that it was judged by.
 type Outcome struct {
 	Trade *model.Trade    `json:"trade"`
@@ -95,8 +99,8 @@ func (b *books) trade(t *ticket) (Outcome, error) {
 	wording := shop.NewWording(b.snapshot, t.Language, b.release.SourceLocale)
 	decision := b.decide(market, item, t)
 	if refusal := wording.Refusal(market.Shop, decision); refusal != nil {
-		if t.Worst != nil && t.Worst.Fault != "" {
-			refusal.At(shop.WorstField(t.Side))
+		if t.worstIsFaulty() {
+			refusal.Field = []string{shop.WorstField(t.Side)}
 		}
 		return Outcome{State: market.ItemState(b.world, item, t.Player.Key)}, refusal
 	}
@@ -144,10 +148,11 @@ func (b *books) decide(market *shop.Market, item *shop.Item, t *ticket) shop.Dec
 	denied := func(code string, message shop.Text) shop.Decision {
 		return shop.Decision{Item: item, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
 	}
+	if order.worstIsFaulty() {
+		return denied(shop.CodeInvalidAmount, market.Shop.Texts.InvalidAmount)
+	}
 	if order.Worst != nil {
-		if asked.Worst = &order.Worst.Money; order.Worst.Fault != "" || order.Worst.Money < 0 {
-			return denied(shop.CodeInvalidAmount, market.Shop.Texts.InvalidAmount)
-		}
+		asked.Worst = &order.Worst.Money
 	}
 	decision := market.Decide(asked, b.customerOf(t))
 	if needsGame(market, decision) && t.game != nil && !t.game.usable {
