@@ -156,6 +156,8 @@ func (r *resolver) explain(end *deadEnd, log *diagnostics) {
 	switch {
 	case available == nil && slices.ContainsFunc(r.catalog.packages, func(p *pack) bool { return p.Key == last.key }):
 		log.errorf(last.at, "PACKAGE_MISSING", "the package %q cannot be used until its package.json is mended:%s", last.key, &chains)
+	case available == nil && slices.ContainsFunc(r.catalog.packages, func(p *pack) bool { return p.Key == "" }):
+		log.errorf(last.at, "PACKAGE_MISSING", "the package %q was not found, but may be one whose package.json is at fault; mend that first:%s", last.key, &chains)
 	case available == nil:
 		suggestion := ""
 		if log.errors < maxSuggestions {

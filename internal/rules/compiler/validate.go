@@ -137,10 +137,18 @@ func (b *assembly) checkReferences(snapshot *content.Snapshot) {
 	}
 }
 
+// shownKey quotes a key in which a space or a look-alike letter could hide.
+func shownKey(key string) string {
+	if identifierPattern.MatchString(key) {
+		return key
+	}
+	return fmt.Sprintf("%+.140q", key)
+}
+
 func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link, kindPresent bool) shape.Problem {
 	kind := link.Reference.Kind
 	problem := shape.Problem{Severity: model.SeverityError, Code: "REFERENCE_MISSING", Pointer: link.Pointer,
-		Message: fmt.Sprintf("names %s/%.140s, which no package defines", kind, link.Target)}
+		Message: fmt.Sprintf("names %s/%s, which no package defines", kind, shownKey(link.Target))}
 	switch {
 	case kindPresent:
 		problem.Message += b.suggestKey(snapshot, kind, link.Target)

@@ -73,6 +73,10 @@ func (p *parser) stop(code, message string) {
 }
 
 func (p *parser) unexpected(wanted string) {
+	if strings.TrimSpace(p.text) == "" {
+		p.stop(CodeSyntax, "the text is empty; it must hold a JSON value, such as {}")
+		return
+	}
 	if p.at >= len(p.text) {
 		p.stop(CodeSyntax, "the text ends where "+wanted+" should be")
 		return
@@ -82,6 +86,10 @@ func (p *parser) unexpected(wanted string) {
 	switch {
 	case strings.ContainsRune("'“”‘’„", found):
 		hint = `; use straight double quotes (")`
+	case strings.HasPrefix(p.text[p.at:], "```"):
+		hint = "; remove the Markdown fence around the JSON"
+	case strings.HasPrefix(p.text[p.at:], "NaN"), strings.HasPrefix(p.text[p.at:], "Infinity"):
+		hint = "; JSON has no NaN or Infinity, so write a number or null"
 	case found == '/' && !p.options.Relaxed:
 		hint = "; this file cannot have comments"
 	}
