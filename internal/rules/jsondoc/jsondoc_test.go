@@ -57,7 +57,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		{"{\"n\":\"caf\xE9\"}", "", "1:10: error ENCODING_UNSUPPORTED: byte 0xE9 is not UTF-8: the file looks like Windows-1252"},
 		{`[1,]`, "", "trailing comma"},
 		{`{“a”:1}`, "", "straight double quotes"},
-		{``, "", "ends where a value should be"},
+		{``, "", "the text is empty"},
 		{strings.Repeat("[", 65), strings.Repeat("/0", 64), "more than 64 deep"},
 	} {
 		file, diagnostics := jsondoc.Read("f.json", []byte(c.text), jsondoc.Options{})
