@@ -42,15 +42,18 @@ func (c *Curve) Flat() bool {
 func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
 
 // At returns the exact price of one unit while the stock lacks sold units.
-func (c *Curve) At(sold int) *big.Rat {
+func (c *Curve) At(sold int) *big.Rat { return c.round(c.unrounded(sold)) }
+
+// unit is At from the table of plateaus, which pays off for a curve that is traded on.
+func (c *Curve) unit(sold int) *big.Rat {
 	if c.sloped() {
-		return c.round(c.unrounded(sold))
+		return c.At(sold)
 	}
 	return c.plateauAt(sold).price
 }
 
 // Offered reports whether the price is above 0 at any stock.
-func (c *Curve) Offered() bool { return c != nil && c.round(c.unrounded(MaxCount)).Sign() > 0 }
+func (c *Curve) Offered() bool { return c != nil && c.At(MaxCount).Sign() > 0 }
 
 func (c *Curve) unrounded(sold int) *big.Rat {
 	price := c.base
@@ -78,7 +81,7 @@ func (c *Curve) round(price *big.Rat) *big.Rat {
 }
 
 func (c *Curve) findPlateaus() []plateau {
-	plateaus := []plateau{{price: c.round(c.unrounded(0)), before: zero}}
+	plateaus := []plateau{{price: c.At(0), before: zero}}
 	if c.Flat() {
 		return plateaus
 	}
@@ -89,7 +92,7 @@ func (c *Curve) findPlateaus() []plateau {
 		if from > c.stockMax {
 			return plateaus
 		}
-		last = plateau{from: from, price: c.round(c.unrounded(from)), before: last.sumBelow(from)}
+		last = plateau{from: from, price: c.At(from), before: last.sumBelow(from)}
 	}
 }
 
@@ -105,12 +108,12 @@ func (c *Curve) plateauAt(sold int) plateau {
 func (c *Curve) sum(first, n int) *big.Rat {
 	switch {
 	case n == 1:
-		return c.At(max(first, 0))
+		return c.unit(max(first, 0))
 	case c.Flat():
-		return mul(c.At(0), whole(n))
+		return mul(c.unit(0), whole(n))
 	case first < 0:
 		overflow := min(-first, n)
-		return add(mul(c.At(0), whole(overflow)), c.sum(0, n-overflow))
+		return add(mul(c.unit(0), whole(overflow)), c.sum(0, n-overflow))
 	case c.sloped():
 		return c.sumSlope(first, first+n)
 	}
