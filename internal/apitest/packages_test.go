@@ -139,7 +139,7 @@ func TestAFaultIsShownInPlaceAndPublishesNothing(t *testing.T) {
 		}
 		uploaded := s.Admin.Try(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{"files": testkit.Upload(t, os.DirFS(dir))}})
 		require.Equal(t, "COMPILE_FAILED", uploaded.Refusal(), "case 22")
-		require.Equal(t, good, releasedHash(s, "live"), "case 22")
+		require.Equal(t, good, releasedOnLive(s), "case 22")
 		require.Equal(t, 2, s.Run("compile").Status)
 	})
 }

@@ -40,8 +40,8 @@ func publishEdition(t *testing.T, s *testkit.Server, channel string, edition int
 	return s.PublishFolder(channel, files)
 }
 
-func releasedHash(s *testkit.Server, channel string) string {
-	return s.Admin.Query(`query($channel: String) { setting(key: "game", channel: $channel) { revision { hash } } }`, testkit.Vars{"channel": channel}).Text("/setting/revision/hash")
+func releasedOnLive(s *testkit.Server) string {
+	return s.Admin.Query(`{ setting(key: "game") { revision { hash } } }`, nil).Text("/setting/revision/hash")
 }
 
 func liveHistory(s *testkit.Server) []string {
@@ -203,6 +203,8 @@ func TestDiffAndDryRun(t *testing.T) {
     + /tags: ["\u001B[2J"]  (base: tools.json)
     ~ /weight: 1 -> 1.50  (base: tools.json)
 - tools/saw  (base: tools.json)
+! breaking: Tool.old was removed
+! breaking: Tool.weight changed from Int to Float
 1 added, 1 removed, 1 changed: `+live[:12]+" -> "+staged[:12]+"\n", shown)
 		require.Equal(t, shown, succeeded(t, s.Run("diff", live[:8], "staging")))
 		require.Contains(t, succeeded(t, s.Run("diff", "live", "staging", "--limit", "1")), "and 2 more")
@@ -252,6 +254,6 @@ func TestReleaseCommands(t *testing.T) {
 			require.Equal(t, 2, s.Run(misuse...).Status, misuse)
 		}
 		require.Contains(t, s.Run("release", "stagin").Stderr, "which has live, staging")
-		require.Equal(t, first, releasedHash(s, "live"))
+		require.Equal(t, first, releasedOnLive(s))
 	})
 }

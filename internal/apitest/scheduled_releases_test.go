@@ -98,7 +98,7 @@ func TestAScheduledReleaseCannotUndoAHotfix(t *testing.T) {
 		s.Admin.Mutate(cancelPlanMutation, testkit.Vars{"id": cancelled}).Is("/scheduledRelease/state", `"CANCELLED"`)
 		s.Clock.Advance(2 * time.Hour)
 		releaseWhatIsDue(t, s)
-		require.Equal(t, hotfix, releasedHash(s, "live"))
+		require.Equal(t, hotfix, releasedOnLive(s))
 		s.Admin.Query(`{ setting(key: "game", channel: "beta") { key } }`, nil).Is("/setting", "null")
 		listed := s.Admin.Query(`{ setting(key: "game") { scheduledReleases(states: [HELD]) { nodes { id reason revision { hash } } } } }`, nil).At("/setting/scheduledReleases")
 		require.Equal(t, []string{held}, listed.Texts("/nodes", "/id"))

@@ -83,7 +83,7 @@ func TestPublishWatchFollowsEveryKindOfSave(t *testing.T) {
 	published := func() string {
 		t.Helper()
 		hash := awaitPublicationOf(t, output, dir)
-		require.Equal(t, hash, releasedHash(s, "live"))
+		require.Equal(t, hash, releasedOnLive(s))
 		return hash
 	}
 	published()
@@ -97,7 +97,7 @@ func TestPublishWatchFollowsEveryKindOfSave(t *testing.T) {
 
 	writePackageFile(t, dir, "tools.json", `{"awl": }`)
 	output.await(t, `(?s)tools.json:1:9: error JSON_INVALID.*The release stays as it was`)
-	require.Equal(t, good, releasedHash(s, "live"))
+	require.Equal(t, good, releasedOnLive(s))
 
 	writePackageFile(t, dir, "new/deep/tools.json", `{"file": {}}`)
 	writePackageFile(t, dir, "package.json", `{"packageId": "base", "version": "1",
