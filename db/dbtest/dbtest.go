@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/dbtest/cluster"
 )
 
 // connections is small, so that parallel tests fit a server's default limit.
@@ -50,7 +51,11 @@ var serverURL = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv("LOREKEEP_TEST_DATABASE_URL"); given != "" {
 		return given, nil
 	}
-	return startCluster()
+	var err error
+	if throwaway, err = cluster.Start("fsync=off"); err != nil {
+		return "", err
+	}
+	return throwaway.URL(), nil
 })
 
 // Postgres returns a new schema of the test server, which is dropped afterwards.
@@ -85,3 +90,6 @@ func execute(t testing.TB, url, statement string) {
 	_, err = conn.Exec(ctx, statement)
 	require.NoError(t, err)
 }
+
+// throwaway lasts as long as the test process.
+var throwaway *cluster.Cluster
