@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+)
+
+const linearizeTimeout = time.Minute
+
+// check holds the books to what clients were told.
+func check(h history, b books) error {
+	return errors.Join(checkExactlyOnce(h, b), checkBounds(b), checkHoldings(h, b), checkReleases(h, b), checkLinearizable(h))
+}
+
+// checkExactlyOnce: the stored trades are the acknowledged ones. Every request
+// was retried until it was answered, so none is in doubt.
+func checkExactlyOnce(h history, b books) error {
+	told := map[string]storedTrade{}
+	for _, op := range h.operations {
+		if _, taken := told[op.trade]; taken {
+			return fmt.Errorf("trade %s answered two requests", op.trade)
+		}
+		if op.trade != "" {
+			told[op.trade] = op.asStored()
+		}
+	}
+	for _, stored := range b.trades {
+		stored.Number = 0
+		switch acknowledged, ok := told[stored.Key]; {
+		case !ok:
+			return fmt.Errorf("a trade was made twice, or never acknowledged: %+v", stored)
+		case acknowledged != stored:
+			return fmt.Errorf("a trade was acknowledged as %+v but stored as %+v", acknowledged, stored)
+		}
+		delete(told, stored.Key)
+	}
+	for _, lost := range told {
+		return fmt.Errorf("%d acknowledged trades are lost, such as %+v", len(told), lost)
+	}
+	return nil
+}
+
+func (op operation) asStored() storedTrade {
+	trade := storedTrade{
+		Key: op.trade, ShopKey: shopKey(op.shop), ItemKey: op.item(), PlayerKey: playerKey(op.player),
+		Side: "BUY", Quantity: op.quantity, Total: op.total,
+	}
+	if op.action == sellOre {
+		trade.Side = "SELL"
+	}
+	return trade
+}
+
+// checkBounds: replayed in their stored order, a shop's trades never pass its stock or a limit.
+func checkBounds(b books) error {
+	ordered := slices.SortedFunc(slices.Values(b.trades), func(x, y storedTrade) int { return cmp.Compare(x.Number, y.Number) })
+	for shop := range shops {
+		stock, gems, gemsOf := oreStock, 0, map[string]int{}
+		for _, trade := range ordered {
+			switch {
+			case trade.ItemKey == gemKey(shop):
+				gems += trade.Quantity
+				gemsOf[trade.PlayerKey] += trade.Quantity
+			case trade.ItemKey == oreKey(shop) && trade.Side == "BUY":
+				stock -= trade.Quantity
+			case trade.ItemKey == oreKey(shop):
+				stock += trade.Quantity
+			}
+			if stock < 0 || stock > oreStock {
+				return fmt.Errorf("the stock came to %d with %+v", stock, trade)
+			}
+			if gems > gemsInAll || gemsOf[trade.PlayerKey] > gemsPerPlayer {
+				return fmt.Errorf("a limit was passed by %+v", trade)
+			}
+		}
+		if stock != b.stocks[shop] {
+			return fmt.Errorf("%s shows a stock of %d, but its trades leave %d", shopKey(shop), b.stocks[shop], stock)
+		}
+	}
+	return nil
+}
+
+// checkHoldings: wallets and inventories are the sum of what was acknowledged, grants included.
+func checkHoldings(h history, b books) error {
+	var want [shops]shopState
+	for _, op := range h.operations {
+		state := &want[op.shop]
+		switch {
+		case op.refusal != "":
+		case op.action == grant:
+			state.balance[op.player] += coins(op.quantity)
+		case op.action == buyOre:
+			state.balance[op.player] -= op.total
+			state.ore[op.player] += op.quantity
+		case op.action == sellOre:
+			state.balance[op.player] += op.total
+			state.ore[op.player] -= op.quantity
+		case op.action == buyGem:
+			state.balance[op.player] -= op.total
+			state.gems[op.player] += op.quantity
+		}
+	}
+	if want != b.shops {
+		return fmt.Errorf("players hold %+v, but were told of %+v", b.shops, want)
+	}
+	return nil
+}
+
+// checkReleases: each acknowledged publication was released once, and is whole.
+func checkReleases(h history, b books) error {
+	seen := map[string]bool{}
+	for _, release := range b.releases {
+		revision := release.Revision
+		edition, acknowledged := h.editions[revision.Hash]
+		if !acknowledged || seen[revision.Hash] {
+			return fmt.Errorf("revision %s was released twice, or never acknowledged", revision.Hash)
+		}
+		seen[revision.Hash] = true
+		stale := slices.ContainsFunc(revision.Pages.Nodes, func(page struct{ Name string }) bool { return page.Name != edition })
+		if stale || len(revision.Pages.Nodes) != pages {
+			return fmt.Errorf("revision %s is not the whole of %s", revision.Hash, edition)
+		}
+	}
+	if lost := len(h.editions) - len(seen); lost > 0 {
+		return fmt.Errorf("%d acknowledged releases are lost", lost)
+	}
+	return nil
+}
+
+// checkLinearizable: each shop behaved as if it took requests one at a time, each between its sending and its answer.
+func checkLinearizable(h history) error {
+	specification := porcupine.Model{
+		Init: func() any { return shopState{} },
+		Step: func(state, input, output any) (bool, any) {
+			next, decided := state.(shopState).apply(input.(request))
+			return decided == output, next
+		},
+	}
+	var byShop [shops][]porcupine.Operation
+	for _, op := range h.operations {
+		byShop[op.shop] = append(byShop[op.shop], porcupine.Operation{Input: op.request, Output: op.outcome, Call: int64(op.start), Return: int64(op.end)})
+	}
+	for shop, operations := range byShop {
+		if result := porcupine.CheckOperationsTimeout(specification, operations, linearizeTimeout); result != porcupine.Ok {
+			return fmt.Errorf("the %d operations of %s were not shown linearizable: %s", len(operations), shopKey(shop), result)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// faithful returns the history and books of a server that did nothing wrong.
+func faithful() (h history, b books) {
+	requests := []request{
+		{action: grant, quantity: 200},
+		{action: buyOre, quantity: oreStock},
+		{action: buyOre, quantity: 1},
+		{action: sellOre, quantity: 2},
+		{action: buyGem, quantity: gemsPerPlayer},
+		{action: readStock},
+	}
+	for i, r := range requests {
+		op := operation{request: r, start: time.Duration(2 * i), end: time.Duration(2*i + 1)}
+		b.shops[0], op.outcome = b.shops[0].apply(r)
+		if op.total > 0 {
+			op.trade = "trade" + strconv.Itoa(i)
+			stored := op.asStored()
+			stored.Number = i
+			b.trades = append(b.trades, stored)
+		}
+		h.operations = append(h.operations, op)
+	}
+	for shop, state := range b.shops {
+		b.stocks[shop] = state.stock()
+	}
+	h.editions, b.releases = map[string]string{"hash": "first"}, make([]storedRelease, 1)
+	b.releases[0].Revision.Hash = "hash"
+	b.releases[0].Revision.Pages.Nodes = slices.Repeat([]struct{ Name string }{{"first"}}, pages)
+	return h, b
+}
+
+func TestEachCheckCanFail(t *testing.T) {
+	require.NoError(t, check(faithful()))
+	for complaint, spoil := range map[string]func(*history, *books){
+		"1 acknowledged trades are lost":   func(_ *history, b *books) { b.trades = b.trades[:2] },
+		"a trade was made twice":           func(_ *history, b *books) { b.trades = append(b.trades, b.trades[1]) },
+		"but stored as":                    func(_ *history, b *books) { b.trades[0].Total++ },
+		"answered two requests":            func(h *history, _ *books) { h.operations[3].trade = h.operations[1].trade },
+		"the stock came to -1":             func(_ *history, b *books) { b.trades[0].Quantity++ },
+		"a limit was passed":               func(_ *history, b *books) { b.trades[2].Quantity++ },
+		"shows a stock of 3":               func(_ *history, b *books) { b.stocks[0]++ },
+		"players hold":                     func(_ *history, b *books) { b.shops[0].balance[0] += coins(200) },
+		"1 acknowledged releases are lost": func(_ *history, b *books) { b.releases = nil },
+		"was released twice":               func(_ *history, b *books) { b.releases = append(b.releases, b.releases[0]) },
+		"is not the whole of first":        func(_ *history, b *books) { b.releases[0].Revision.Pages.Nodes[7].Name = "other" },
+		"linearizable: Illegal":            func(h *history, _ *books) { h.operations[5].stock = 0 },
+	} {
+		h, b := faithful()
+		spoil(&h, &b)
+		require.ErrorContains(t, check(h, b), complaint)
+	}
+}
+
+func TestAnOldStockMayBeReadOnlyWhileTheTradeIsInFlight(t *testing.T) {
+	h, _ := faithful()
+	read := &h.operations[5]
+	read.stock, read.start = 0, h.operations[3].start
+	require.NoError(t, checkLinearizable(h))
+}
+
+func TestCopiesOfARequestMustAgree(t *testing.T) {
+	made, refused := answer{trade: "a"}, answer{outcome: outcome{refusal: "OUT_OF_STOCK"}}
+	joined, err := reconcile(refused, made)
+	require.NoError(t, err)
+	require.Equal(t, made, joined)
+	_, err = reconcile(made, answer{trade: "b"})
+	require.ErrorContains(t, err, "two answers")
+}

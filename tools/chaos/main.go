@@ -1,0 +1,92 @@
+// Chaos trades and publishes against a built lorekeep while it breaks things,
+// and then checks that every answer it was given still holds.
+//
+//	go run ./tools/chaos [-kills 100] [-database postgres|sqlite] BINARY
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+const (
+	// killsPerRound keeps each history short enough to check for linearizability.
+	killsPerRound = 4
+	// roundTimeout ends a run in which the servers have stopped making progress.
+	roundTimeout = 3 * time.Minute
+)
+
+func main() {
+	kills := flag.Int("kills", killsPerRound, "how many times to kill a server, on each database")
+	database := flag.String("database", "", "only postgres, or only sqlite")
+	flag.Parse()
+	databases := map[string][]string{"": {"postgres", "sqlite"}, "postgres": {"postgres"}, "sqlite": {"sqlite"}}[*database]
+	if flag.NArg() != 1 || *kills < 1 || databases == nil {
+		fmt.Fprintln(os.Stderr, "usage: chaos [-kills N] [-database postgres|sqlite] BINARY")
+		os.Exit(2)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := 0
+	for _, database := range databases {
+		if summary, err := run(ctx, flag.Arg(0), database, *kills); err != nil {
+			fmt.Printf("FAIL %s: %v\n", database, err)
+			status = 1
+		} else {
+			fmt.Printf("ok   %s: %s\n", database, summary)
+		}
+	}
+	stop()
+	os.Exit(status)
+}
+
+// run keeps the servers' logs if it fails.
+func run(ctx context.Context, binary, database string, kills int) (string, error) {
+	dir, err := os.MkdirTemp("", "lorekeep-chaos-")
+	if err != nil {
+		return "", err
+	}
+	site := &site{}
+	err = site.start(ctx, binary, dir, database == "postgres")
+	if err == nil {
+		err = trial(ctx, site, kills)
+	}
+	if err = errors.Join(err, site.close()); err != nil {
+		return "", fmt.Errorf("%w\nthe servers' logs are in %s", err, filepath.Join(dir, "*", "serve.log"))
+	}
+	return site.tally.String(), os.RemoveAll(dir)
+}
+
+func trial(ctx context.Context, site *site, kills int) error {
+	var rounds []*round
+	for left := kills; left > 0; left -= killsPerRound {
+		r := &round{site: site, channel: fmt.Sprintf("round-%d", len(rounds)+1)}
+		if err := r.play(ctx, min(left, killsPerRound)); err != nil {
+			return fmt.Errorf("%s: %w", r.channel, err)
+		}
+		rounds = append(rounds, r)
+	}
+	// What is audited must come from the database, not from a server's memory.
+	auditor := site.servers[0]
+	auditor.Kill()
+	if err := auditor.Start(ctx); err != nil {
+		return err
+	}
+	for _, r := range rounds {
+		books, err := readBooks(ctx, auditor, r.channel)
+		if err == nil {
+			err = check(r.history, books)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.channel, err)
+		}
+	}
+	_, err := auditor.Run(ctx, "verify")
+	return err
+}

@@ -1,0 +1,87 @@
+package main
+
+type action string
+
+const (
+	buyOre      action = "buy ore"
+	sellOre     action = "sell ore"
+	buyGem      action = "buy gem"
+	grant       action = "grant"
+	readStock   action = "read stock"
+	readBalance action = "read balance"
+)
+
+// request is one thing that a client wants, however often it has to ask.
+type request struct {
+	action                 action
+	shop, player, quantity int
+	idempotencyKey         string
+}
+
+// outcome is what the rules decide. What an action does not show is zero.
+type outcome struct {
+	refusal        string
+	stock          int
+	total, balance money
+}
+
+// shopState is the sequential specification of one shop, written from the manual.
+type shopState struct {
+	balance   [players]money
+	ore, gems [players]int
+}
+
+func sum(counts [players]int) (total int) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
+}
+
+func (s shopState) stock() int { return oreStock - sum(s.ore) }
+
+// apply returns the state after a request, and its outcome.
+func (s shopState) apply(r request) (shopState, outcome) {
+	balance := &s.balance[r.player]
+	switch r.action {
+	case buyOre:
+		if r.quantity > s.stock() {
+			return s, outcome{refusal: "OUT_OF_STOCK"}
+		}
+		var cost money
+		for unit := range r.quantity {
+			cost += coins(orePrice + sum(s.ore) + unit)
+		}
+		if cost > *balance {
+			return s, outcome{refusal: "INSUFFICIENT_FUNDS"}
+		}
+		s.ore[r.player] += r.quantity
+		*balance -= cost
+		return s, outcome{stock: s.stock(), total: cost, balance: *balance}
+	case sellOre:
+		if r.quantity > s.ore[r.player] {
+			return s, outcome{refusal: "NOT_ENOUGH_ITEMS"}
+		}
+		s.ore[r.player] -= r.quantity
+		*balance += coins(oreReward * r.quantity)
+		return s, outcome{stock: s.stock(), total: coins(oreReward * r.quantity), balance: *balance}
+	case buyGem:
+		if s.gems[r.player]+r.quantity > gemsPerPlayer || sum(s.gems)+r.quantity > gemsInAll {
+			return s, outcome{refusal: "LIMIT_REACHED"}
+		}
+		cost := coins(gemPrice * r.quantity)
+		if cost > *balance {
+			return s, outcome{refusal: "INSUFFICIENT_FUNDS"}
+		}
+		s.gems[r.player] += r.quantity
+		*balance -= cost
+		return s, outcome{total: cost, balance: *balance}
+	case grant:
+		*balance += coins(r.quantity)
+		return s, outcome{balance: *balance}
+	case readStock:
+		return s, outcome{stock: s.stock()}
+	default:
+		return s, outcome{balance: *balance}
+	}
+}
