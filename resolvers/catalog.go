@@ -21,8 +21,9 @@ func (r root) CatalogIndex() generated.CatalogIndexResolver { return catalogInde
 // readerOf returns the reader's languages, and has any pack that they miss of a ruleset fetched.
 func (r *Resolver) readerOf(ctx context.Context, source *rulesetview.Source, argument *model.Locale) locale.Preference {
 	preference := request.Preference(ctx, argument)
-	if source.Revision == nil {
-		r.CatalogService.NoteRead(source.Key(), source.Version(), preference)
+	if source.Revision == nil && r.CatalogService.Configured() {
+		key, version := source.Key(), source.Version()
+		request.OnEachRead(ctx, func() { r.CatalogService.NoteRead(key, version, preference) })
 	}
 	return preference
 }

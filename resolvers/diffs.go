@@ -23,7 +23,8 @@ func (r root) RevisionPublishPayload() generated.RevisionPublishPayloadResolver 
 
 func (r revisionResolver) Diff(ctx context.Context, revision *model.Revision, from string) (*diff.Diff, error) {
 	type diffKey struct{ from, to string }
-	return request.Once(ctx, diffKey{from, revision.Hash}, func() (*diff.Diff, error) { return r.PublishingService.Diff(ctx, from, revision) })
+	found, err := request.Once(ctx, diffKey{from, revision.Hash}, func() (*diff.Diff, error) { return r.PublishingService.Diff(ctx, from, revision) })
+	return untilReleased(ctx, found), err
 }
 
 func (r revisionPublishPayloadResolver) Diff(ctx context.Context, payload *bind.RevisionPublishPayload) (_ *diff.Diff, err error) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
-	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
@@ -108,15 +107,7 @@ func checkLayerCount(layers []string) error {
 	return nil
 }
 
-func (r rulesetViewResolver) Document(ctx context.Context, view *rulesetview.View, entries bool) (*jsondoc.Value, error) {
-	// Paid for before it is built, so that many aliases of it cannot fill the memory before the first is written.
-	entryBytes, bytes := view.Source.Ruleset.Size()
-	if entries {
-		bytes += entryBytes
-	}
-	if !request.Spend(ctx, bytes) {
-		return &jsondoc.Value{}, nil
-	}
+func (r rulesetViewResolver) Document(_ context.Context, view *rulesetview.View, entries bool) (*jsondoc.Value, error) {
 	return view.Document(entries), nil
 }
 

@@ -18,7 +18,15 @@ type settingResolver struct{ *Resolver }
 func (r root) Setting() generated.SettingResolver { return settingResolver(r) }
 
 func (r queryResolver) Setting(ctx context.Context, key string, channel *string) (*bind.Setting, error) {
-	return bind.NewSetting(r.PublishingService.Current(ctx, access.From(ctx).World(key, channel))), nil
+	return untilReleased(ctx, bind.NewSetting(r.PublishingService.Current(ctx, access.From(ctx).World(key, channel)))), nil
+}
+
+// untilReleased passes on a value that, if it is nil, a later release may bring.
+func untilReleased[T any](ctx context.Context, found *T) *T {
+	if found == nil {
+		request.MayAppear(ctx)
+	}
+	return found
 }
 
 func (r *Resolver) findSetting(ctx context.Context, parts []string) (*bind.Setting, error) {
@@ -70,7 +78,8 @@ func (r settingResolver) Revision(ctx context.Context, setting *bind.Setting, ha
 	if hash == nil {
 		return setting.Release.Revision, nil
 	}
-	return r.PublishingService.Revision(ctx, setting.Release.World, *hash)
+	revision, err := r.PublishingService.Revision(ctx, setting.Release.World, *hash)
+	return untilReleased(ctx, revision), err
 }
 
 func (r settingResolver) Revisions(ctx context.Context, setting *bind.Setting, first int, after *string) (*bind.RevisionConnection, error) {

@@ -16,6 +16,13 @@ type Response struct {
 	preference func() locale.Preference
 	bytesLeft  atomic.Int64
 	memos      sync.Map
+	// provisional is set once a field is null that a release may fill in.
+	provisional atomic.Bool
+	// building is held while a document is in memory as a tree.
+	building sync.Mutex
+
+	mu      sync.Mutex
+	effects []func()
 }
 
 type (
@@ -46,6 +53,39 @@ func Spend(ctx context.Context, bytes int) bool { return from(ctx).bytesLeft.Add
 
 // Overspent reports whether a value was left out.
 func (r *Response) Overspent() bool { return r.bytesLeft.Load() < 0 }
+
+// OneAtATime runs build while no other field of the response runs one, so that
+// the memory for building large values is needed only once.
+func OneAtATime(ctx context.Context, build func()) {
+	response := from(ctx)
+	response.building.Lock()
+	defer response.building.Unlock()
+	build()
+}
+
+// MayAppear notes that a field is null only until something is released, so
+// the response is not immutable.
+func MayAppear(ctx context.Context) { from(ctx).provisional.Store(true) }
+
+// Provisional reports whether any field called MayAppear.
+func (r *Response) Provisional() bool { return r.provisional.Load() }
+
+// OnEachRead runs effect now, and again whenever the response is served from
+// the cache. It must be quick, and hold on to little.
+func OnEachRead(ctx context.Context, effect func()) {
+	effect()
+	response := from(ctx)
+	response.mu.Lock()
+	defer response.mu.Unlock()
+	response.effects = append(response.effects, effect)
+}
+
+// Effects returns what was given to OnEachRead.
+func (r *Response) Effects() []func() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.effects
+}
 
 // Once computes a value at most once per response, however many fields ask at
 // the same time. Give each use a key type of its own.

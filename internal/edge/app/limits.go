@@ -55,6 +55,7 @@ func (c *Config) Limits() []Limit {
 		limit("max-files", &files.Files, "files in one publication"),
 		limit("max-bundle-bytes", &files.BundleBytes, "size of a compiled bundle"),
 		limit("max-json-depth", &files.Depth, "nesting of a package's JSON"),
+		limit("response-cache", &http.ResponseCache, "memory for answers about content; 0 keeps none").orOff(),
 		limit("revision-cache-bytes", &c.Publishing.CacheBytes, "memory for revisions, by estimate"),
 		limit("library-cache-bytes", &c.Library.CacheBytes, "memory for the library's rulesets, by estimate"),
 	}

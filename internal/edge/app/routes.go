@@ -14,7 +14,7 @@ import (
 func (a *App) routes(edge *server.Server) http.Handler {
 	_, rules := graph.Schema()
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules)))
+	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules, a.basis)))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))
 	mux.HandleFunc("GET "+editorschema.Route+"{file...}", serveEditorSchema)
@@ -22,4 +22,9 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
 	mux.Handle("GET /readyz", server.Probe(a.Database.Ping))
 	return mux
+}
+
+// basis names the state of all content on this server.
+func (a *App) basis(ctx context.Context) server.Basis {
+	return server.Basis{Releases: a.Publishing.Channels(ctx).Generation, Library: a.Library.Shelf().Stamp}
 }

@@ -5,6 +5,7 @@ package contentapi
 import (
 	"context"
 	"net/http"
+	"net/url"
 
 	"github.com/lorekeep/lorekeep/internal/edge/server"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
@@ -37,7 +38,7 @@ func Handler(edge *server.Server, service *publishing.Service, limits server.Lim
 		if err != nil {
 			return endpoint{err: err}
 		}
-		return endpoint{Handler: edge.Endpoint(executable{schema, bounds}, nil)}
+		return endpoint{Handler: edge.Endpoint(executable{schema, bounds}, nil, basisFrom)}
 	})})
 }
 
@@ -48,7 +49,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
-	revision, err := h.revision(r)
+	query := r.URL.Query()
+	revision, err := h.revision(r, query)
 	if err != nil {
 		return err
 	}
@@ -58,14 +60,15 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
 	}
 	found := h.endpoints.Of(snapshot)
 	if found.err == nil {
-		found.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), revisionKey{}, revision)))
+		basis := server.Basis{Revision: revision.Hash, SourceLocale: revision.SourceLocale, Pinned: query.Has("revision")}
+		found.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), basisKey{}, basis)))
 	}
 	return found.err
 }
 
 // revision answers alike for what does not exist and what the caller may not read.
-func (h *handler) revision(r *http.Request) (*model.Revision, error) {
-	ctx, query := r.Context(), r.URL.Query()
+func (h *handler) revision(r *http.Request, query url.Values) (*model.Revision, error) {
+	ctx := r.Context()
 	var channel *string
 	if query.Has("channel") {
 		channel = new(query.Get("channel"))
@@ -86,8 +89,6 @@ func (h *handler) revision(r *http.Request) (*model.Revision, error) {
 	return nil, server.NotFound("setting %.128q has no revision %.128q that you may read; give all 64 digits of its hash", world.Setting, hash)
 }
 
-type revisionKey struct{}
+type basisKey struct{}
 
-func revisionFrom(ctx context.Context) *model.Revision {
-	return ctx.Value(revisionKey{}).(*model.Revision)
-}
+func basisFrom(ctx context.Context) server.Basis { return ctx.Value(basisKey{}).(server.Basis) }

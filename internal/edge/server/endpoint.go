@@ -19,10 +19,10 @@ import (
 
 // Endpoint serves a schema with the shared transports, limits and errors. Nil
 // rules mean that the whole schema is content. It belongs behind Guard.
-func (s *Server) Endpoint(schema graphql.ExecutableSchema, rules graph.Rules) http.Handler {
+func (s *Server) Endpoint(schema graphql.ExecutableSchema, rules graph.Rules, basis BasisFunc) http.Handler {
 	h := handler.New(schema)
 	h.AddTransport(s.websocket())
-	h.AddTransport(httpTransport{s})
+	h.AddTransport(httpTransport{s, basis})
 	h.SetErrorPresenter(s.present)
 	h.SetRecoverFunc(recovered)
 	h.SetParserTokenLimit(s.config.Limits.QueryTokens)
@@ -58,9 +58,11 @@ func (g *gate) MutateOperationContext(ctx context.Context, operation *graphql.Op
 }
 
 func (g *gate) check(ctx context.Context, operation *graphql.OperationContext) error {
-	if _, err := inspect(g.schema, g.rules, g.server.config.Limits, access.From(ctx), operation); err != nil {
+	reuse, err := inspect(g.schema, g.rules, g.server.config.Limits, access.From(ctx), operation)
+	if err != nil {
 		return err
 	}
+	setVerdict(operation, reuse)
 	if err := checkEnums(g.schema, operation); err != nil {
 		return err
 	}
@@ -101,6 +103,9 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 	}
 	ctx, state := g.begin(ctx, operation)
 	response := next(ctx)
+	if reuse := verdictOf(operation); reuse.content {
+		reuse.pinned, reuse.effects = reuse.pinned && !state.Provisional(), state.Effects()
+	}
 	if limit := g.server.config.Limits.ResponseBytes; response != nil && (state.Overspent() || int64(len(response.Data)) > limit) {
 		return g.failure(ctx, model.OverLimit("the response, in bytes,", limit, "max-response-bytes"))
 	}

@@ -41,12 +41,13 @@ type inspection struct {
 	fragments map[string]weight
 	// contentOnly stays true while every selected field is content.
 	contentOnly bool
+	pinning     pinning
 	err         error
 }
 
 // inspect refuses an operation that the caller may not run, or that is too
-// large, and reports whether its answer follows from content alone.
-func inspect(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.Caller, operation *graphql.OperationContext) (contentOnly bool, err error) {
+// large, and says how far its answer may be reused.
+func inspect(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.Caller, operation *graphql.OperationContext) (verdict, error) {
 	in := inspection{
 		schema: schema, rules: rules, limits: limits, caller: caller, variables: operation.Variables,
 		fragments: map[string]weight{}, contentOnly: operation.Operation.Operation == ast.Query,
@@ -54,13 +55,13 @@ func inspect(schema *ast.Schema, rules graph.Rules, limits Limits, caller access
 	total := in.selections(operation.Operation.SelectionSet)
 	switch {
 	case in.err != nil:
-		return false, in.err
+		return verdict{}, in.err
 	case total.depth > limits.QueryDepth:
-		return false, model.OverLimit("the query's depth", int64(limits.QueryDepth), "max-query-depth")
+		return verdict{}, model.OverLimit("the query's depth", int64(limits.QueryDepth), "max-query-depth")
 	case total.cost > float64(limits.QueryCost):
-		return false, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.QueryCost), "max-query-cost")
+		return verdict{}, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.QueryCost), "max-query-cost")
 	}
-	return in.contentOnly, nil
+	return verdict{content: in.contentOnly, pinned: in.pinning.holds()}, nil
 }
 
 func (in *inspection) fail(err error) {
@@ -108,7 +109,8 @@ func (in *inspection) included(directives ast.DirectiveList) bool {
 
 func (in *inspection) field(field *ast.Field) weight {
 	parent := field.ObjectDefinition
-	if in.rules != nil && !strings.HasPrefix(field.Name, "__") && !strings.HasPrefix(parent.Name, "__") {
+	if in.rules != nil && !strings.HasPrefix(parent.Name, "__") {
+		in.pinning.see(field, in.variables)
 		in.authorize(parent, field)
 	}
 	below := in.selections(field.SelectionSet)
@@ -121,7 +123,7 @@ func (in *inspection) field(field *ast.Field) weight {
 			own.cost += size * below.perNode
 		}
 	case field.Definition.Type.Elem == nil:
-	case field.Name == "nodes" || field.Name == "edges":
+	case (field.Name == "nodes" || field.Name == "edges") && isConnection(parent):
 		own.cost, own.perNode = 1, below.cost
 	case parent.Name == "__Schema" && field.Name == "types":
 		own.cost = 1 + assumedTypes*below.cost
@@ -132,6 +134,12 @@ func (in *inspection) field(field *ast.Field) weight {
 	ceiling := float64(in.limits.QueryCost) + 1
 	own.cost, own.perNode = min(own.cost, ceiling), min(own.perNode, ceiling)
 	return own
+}
+
+// isConnection tells a page from an author's type that has a list named `nodes`.
+func isConnection(definition *ast.Definition) bool {
+	info := definition.Fields.ForName("pageInfo")
+	return info != nil && info.Type.Name() == "PageInfo"
 }
 
 func (in *inspection) pageSize(field *ast.Field) float64 {
@@ -150,8 +158,8 @@ func (in *inspection) pageSize(field *ast.Field) float64 {
 }
 
 func (in *inspection) authorize(parent *ast.Definition, field *ast.Field) {
-	if parent.Kind != ast.Object {
-		// The field that returned the interface has decided who gets the object.
+	if parent.Kind != ast.Object || strings.HasPrefix(field.Name, "__") {
+		// The field that returned the interface has decided who gets the object, and anyone may introspect.
 		return
 	}
 	rule := in.rules[field.Definition]

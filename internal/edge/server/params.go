@@ -23,36 +23,50 @@ type envelope struct {
 	Extensions    json.RawMessage `json:"extensions"`
 }
 
-func (s *Server) readEnvelope(w http.ResponseWriter, r *http.Request) (envelope, error) {
+// readRequest returns the body of a POST, and nothing for a GET.
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) ([]byte, error) {
 	switch r.Method {
 	case http.MethodGet, http.MethodHead:
-		query := r.URL.Query()
-		return envelope{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
+		return nil, nil
 	case http.MethodPost:
 		return s.readBody(w, r)
 	}
 	w.Header().Set("Allow", "GET, POST")
-	return envelope{}, withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "use GET or POST"))
+	return nil, withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "use GET or POST"))
 }
 
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (sent envelope, err error) {
-	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
-		return sent, withStatus(http.StatusUnsupportedMediaType, model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`))
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
+	if !isJSON(r.Header.Get("Content-Type")) {
+		return nil, withStatus(http.StatusUnsupportedMediaType, model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`))
 	}
 	limit, flag := s.config.Limits.RequestBytes, "max-request-bytes"
 	if access.From(r.Context()).Has(model.RoleAuthor) {
 		limit, flag = s.config.Limits.UploadBytes, "max-upload-bytes"
 	}
-	var body []byte
 	if r.ContentLength <= limit {
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	}
 	if _, cut := errors.AsType[*http.MaxBytesError](err); cut || r.ContentLength > limit {
-		return sent, withStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
+		return nil, withStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
 	}
+	if err != nil {
+		return nil, model.Errorf(model.BadUserInput, "the request's body did not arrive whole")
+	}
+	return body, nil
+}
+
+func isJSON(contentType string) bool {
+	if contentType != jsonType {
+		contentType, _, _ = mime.ParseMediaType(contentType)
+	}
+	return contentType == jsonType
+}
+
+func openEnvelope(r *http.Request, body []byte) (sent envelope, err error) {
 	switch {
-	case err != nil:
-		return sent, model.Errorf(model.BadUserInput, "the request's body did not arrive whole")
+	case r.Method != http.MethodPost:
+		query := r.URL.Query()
+		return envelope{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
 	case !utf8.Valid(body):
 		return sent, model.Errorf(model.BadUserInput, "the request's body is not UTF-8")
 	case json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &sent) != nil:

@@ -28,13 +28,15 @@ type Limits struct {
 	Subscriptions int
 	// Rate is requests a second, per anonymous address or per player; 0 is no limit.
 	Rate int
+	// ResponseCache is the memory for answers about content, in bytes; 0 keeps none.
+	ResponseCache int64
 }
 
 // DefaultLimits admit standard introspection and a full page of any catalog.
 var DefaultLimits = Limits{
 	RequestBytes: 1 << 20, UploadBytes: 160 << 20, ResponseBytes: 64 << 20,
 	QueryTokens: 10_000, QueryDepth: 20, QueryCost: 1_000_000, QueryWork: 20_000_000,
-	PageSize: 500, Subscriptions: 50, Rate: 200,
+	PageSize: 500, Subscriptions: 50, Rate: 200, ResponseCache: DefaultResponseCache,
 }
 
 // Config holds the operator's choices about HTTP.
@@ -50,6 +52,7 @@ type Server struct {
 	publishing *publishing.Service
 	quotas     *quotas
 	persisted  *persistedQueries
+	responses  *responseCache
 	// streams ends when subscriptions must close, so that a shutdown can finish.
 	streams    context.Context
 	endStreams context.CancelFunc
@@ -59,7 +62,7 @@ type Server struct {
 func New(config Config, log *slog.Logger, now model.Clock, accessService *access.Service, publishingService *publishing.Service) *Server {
 	s := &Server{
 		config: config, log: log, access: accessService, publishing: publishingService,
-		quotas: newQuotas(config.Limits, now), persisted: newPersistedQueries(),
+		quotas: newQuotas(config.Limits, now), persisted: newPersistedQueries(), responses: newResponseCache(config.Limits.ResponseCache),
 	}
 	s.streams, s.endStreams = context.WithCancel(context.Background())
 	return s

@@ -15,11 +15,19 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const graphQLResponseType = "application/graphql-response+json"
+const (
+	jsonType            = "application/json"
+	graphQLResponseType = "application/graphql-response+json"
+	eventStreamType     = "text/event-stream"
+	noStore             = "private, no-store"
+)
 
 // httpTransport follows the GraphQL over HTTP specification. gqlgen's own
 // transports have no body limit, echo a malformed body, and answer 422.
-type httpTransport struct{ server *Server }
+type httpTransport struct {
+	server *Server
+	basis  BasisFunc
+}
 
 func (httpTransport) Supports(*http.Request) bool { return true }
 
@@ -29,8 +37,28 @@ func (t httpTransport) Do(w http.ResponseWriter, r *http.Request, executor graph
 	}
 }
 
+// slot is where a request's answer is in the cache, or would be.
+type slot struct {
+	key   string
+	basis Basis
+}
+
+// serve is reached only by callers who have been admitted, so the cache is too.
 func (t httpTransport) serve(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor) error {
-	sent, err := t.server.readEnvelope(w, r)
+	body, err := t.server.readRequest(w, r)
+	if err != nil {
+		return err
+	}
+	at := slot{t.server.responses.keyOf(r, body), t.basis(r.Context())}
+	if found := t.server.responses.find(at.key, at.basis); found != nil && !accepts(r, eventStreamType) {
+		found.repeat(w, r)
+		return nil
+	}
+	return t.execute(w, r, executor, body, at)
+}
+
+func (t httpTransport) execute(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor, body []byte, at slot) error {
+	sent, err := openEnvelope(r, body)
 	if err != nil {
 		return err
 	}
@@ -38,11 +66,15 @@ func (t httpTransport) serve(w http.ResponseWriter, r *http.Request, executor gr
 	if err != nil {
 		return err
 	}
+	if sent.Query != "" && params.Extensions["persistedQuery"] != nil {
+		// It registers a query, which a hit would not do.
+		at.key = ""
+	}
 	ctx := r.Context()
 	if len(params.Variables) > 0 {
 		ctx = request.WithVariables(ctx, sent.Variables)
 	}
-	streaming := accepts(r, "text/event-stream")
+	streaming := accepts(r, eventStreamType)
 
 	operation, problems := executor.CreateOperationContext(ctx, params)
 	if problems != nil {
@@ -69,9 +101,23 @@ func (t httpTransport) serve(w http.ResponseWriter, r *http.Request, executor gr
 	}
 	responses, ctx := executor.DispatchOperation(ctx, operation)
 	if response := responses(ctx); response != nil {
-		respond(w, r, http.StatusOK, response)
+		t.deliver(w, r, response, verdictOf(operation), at)
 	}
 	return nil
+}
+
+// deliver sends a response, and keeps it if it may be used again.
+func (t httpTransport) deliver(w http.ResponseWriter, r *http.Request, response *graphql.Response, reuse *verdict, at slot) {
+	if !reuse.content || len(response.Errors) > 0 {
+		respond(w, r, http.StatusOK, response)
+		return
+	}
+	fresh := newAnswer(encode(response), at.basis, reuse)
+	// If content changed meanwhile, there is no telling which state the answer shows.
+	if t.basis(r.Context()) == at.basis {
+		t.server.responses.keep(at.key, fresh)
+	}
+	fresh.send(w, r)
 }
 
 // explain replaces the parser's complaint about its token limit with one that names the flag.
@@ -104,16 +150,18 @@ func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
 }
 
 func respond(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
-	contentType := "application/json"
+	w.Header().Set("Cache-Control", noStore)
+	SetRefusalHeaders(w.Header(), status)
+	writeJSON(w, r, status, encode(response))
+}
+
+func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) {
+	contentType := jsonType + "; charset=utf-8"
 	if accepts(r, graphQLResponseType) {
-		contentType = graphQLResponseType
+		contentType = graphQLResponseType + "; charset=utf-8"
 	}
-	body := encode(response)
 	header := w.Header()
-	header.Set("Content-Type", contentType+"; charset=utf-8")
-	header.Set("Content-Length", strconv.Itoa(len(body)))
-	header.Set("Cache-Control", "private, no-store")
-	SetRefusalHeaders(header, status)
+	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	_, _ = w.Write(body)
 }
