@@ -1,0 +1,83 @@
+import { spawn, type ChildProcess } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Page } from '@playwright/test'
+
+/** The real binary, serving the example game from a folder of its own. */
+export class Server {
+  readonly adminKey = randomBytes(24).toString('hex')
+  url = ''
+  /** What it printed when it started. */
+  greeting = ''
+  private readonly dataDir = mkdtempSync(join(tmpdir(), 'lorekeep-'))
+  private child?: ChildProcess
+
+  /** Starts it, at the same address if it has run before. */
+  async start() {
+    const binary = process.env.LOREKEEP_BIN
+    if (!binary) throw new Error('set LOREKEEP_BIN to a lorekeep binary')
+    const listen = this.url ? new URL(this.url).host : '127.0.0.1:0'
+    const flags = ['--demo', '--listen', listen, '--data-dir', this.dataDir, '--admin-key', this.adminKey, '--allow-private-addresses']
+    const child = (this.child = spawn(binary, ['serve', ...flags], { env: {} }))
+    let log = ''
+    this.greeting = ''
+    child.stderr.on('data', (chunk) => (log += chunk))
+    this.url = await new Promise((resolve, reject) => {
+      child.on('error', reject).on('exit', () => reject(new Error(`the server stopped:\n${log}`)))
+      child.stdout.on('data', (chunk) => {
+        const url = /listening on (\S+)\n/.exec((this.greeting += chunk))?.[1]
+        if (url) resolve(url)
+      })
+    })
+  }
+
+  async stop() {
+    const child = this.child
+    if (child?.exitCode === null && child.signalCode === null && child.kill('SIGKILL')) await once(child, 'exit')
+  }
+
+  async remove() {
+    await this.stop()
+    rmSync(this.dataDir, { recursive: true, force: true })
+  }
+
+  /** Runs an operation, as the admin by default. */
+  async call<Data = unknown>(query: string, variables: object = {}, key = this.adminKey): Promise<Data> {
+    const response = await fetch(`${this.url}/graphql`, {
+      method: 'POST',
+      headers: { 'Content-Type': 'application/json', Authorization: `Bearer ${key}` },
+      body: JSON.stringify({ query, variables }),
+    })
+    const { data, errors } = (await response.json()) as { data: Data; errors?: { message: string }[] }
+    if (errors) throw new Error(errors[0]?.message)
+    return data
+  }
+
+  async createKey(role: string): Promise<string> {
+    const { apiKeyCreate } = await this.call<{ apiKeyCreate: { secret: string } }>(
+      'mutation ($role: Role!) { apiKeyCreate(input: {name: "Test", role: $role}) { secret } }',
+      { role },
+    )
+    return apiKeyCreate.secret
+  }
+
+  /** Opens an address, signed in. */
+  async open(page: Page, path: string, key = this.adminKey) {
+    await this.useLocalBuild(page)
+    await page.goto(`${this.url}${path}#key=${key}`)
+  }
+
+  /** With LOREKEEP_WEB_DIST, the pages come from that folder, so that trying a change needs no Go build. */
+  async useLocalBuild(page: Page) {
+    const dist = process.env.LOREKEEP_WEB_DIST
+    if (!dist) return
+    await page.route(/^(?!.*\/graphql$)/, (route) => {
+      const file = join(dist, new URL(route.request().url()).pathname)
+      if (route.request().isNavigationRequest()) return route.fulfill({ path: join(dist, 'index.html') })
+      return existsSync(file) ? route.fulfill({ path: file }) : route.fallback()
+    })
+  }
+}

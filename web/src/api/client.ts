@@ -1,0 +1,81 @@
+import { credential } from './credential'
+import { Store } from './store'
+
+/** An operation's text. `types` is never set: it carries the generated types. */
+export interface Operation<Data, Variables> {
+  text: string
+  types?: (variables: Variables) => Data
+}
+
+export interface Problem {
+  message: string
+  extensions?: { code?: string }
+}
+
+export class ApiError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message)
+  }
+
+  static from(problem: Problem | undefined) {
+    return new ApiError(problem?.extensions?.code ?? 'INTERNAL', problem?.message ?? 'The server sent an empty answer.')
+  }
+}
+
+export function asApiError(error: unknown): ApiError {
+  return error instanceof ApiError ? error : new ApiError('INTERNAL', error instanceof Error ? error.message : String(error))
+}
+
+/** Whether the last request got no answer from the server. */
+export const unreachable = new Store(false)
+
+/** Rises whenever what is on screen may be out of date. Every query follows it. */
+export const freshness = new Store(0)
+
+export function refreshAll() {
+  freshness.set(freshness.get() + 1)
+}
+
+export async function authorizedFetch(path: string, init: RequestInit = {}): Promise<Response> {
+  const headers = new Headers(init.headers)
+  const key = credential.get()
+  if (key && !headers.has('Authorization')) headers.set('Authorization', `Bearer ${key}`)
+  // Authors see their own words, whatever language the browser prefers.
+  if (!headers.has('Accept-Language')) headers.set('Accept-Language', '*')
+  try {
+    return await fetch(path, { ...init, headers })
+  } catch (error) {
+    if (init.signal?.aborted) throw error
+    throw lost()
+  }
+}
+
+function lost() {
+  unreachable.set(true)
+  return new ApiError('UNREACHABLE', 'The server did not answer. Check that it is running and that you are online.')
+}
+
+interface RequestOptions {
+  signal?: AbortSignal
+  path?: string
+  key?: string
+}
+
+export async function request<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables, options: RequestOptions = {}): Promise<Data> {
+  const response = await authorizedFetch(options.path ?? '/graphql', {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json', ...(options.key && { Authorization: `Bearer ${options.key}` }) },
+    body: JSON.stringify({ query: operation.text, variables }),
+    signal: options.signal,
+  })
+  if (!response.headers.get('Content-Type')?.includes('json')) {
+    // A proxy answered in the server's place.
+    throw response.status >= 500 ? lost() : new ApiError('INTERNAL', `The request was refused with status ${response.status}.`)
+  }
+  const { data, errors } = (await response.json()) as { data?: Data; errors?: Problem[] }
+  if (errors?.length || !data) throw ApiError.from(errors?.[0])
+  return data
+}

@@ -1,0 +1,68 @@
+import { createClient, type Client } from 'graphql-ws'
+import { refreshAll, unreachable } from './client'
+import { credential } from './credential'
+import { Store } from './store'
+
+const pingInterval = 10_000
+const pongTimeout = 8_000
+
+/** Whether the websocket was open, and has not come back yet. */
+export const disconnected = new Store(false)
+
+let client: Client | undefined
+
+credential.subscribe(() => {
+  void Promise.resolve(client?.dispose()).catch(() => undefined)
+  client = undefined
+  disconnected.set(false)
+})
+
+/** The one websocket of the signed-in key. It reconnects for as long as anything is subscribed. */
+export function socket(): Client {
+  return (client ??= connect())
+}
+
+function connect(): Client {
+  let overdue: number | undefined
+  let wasOpen = false
+  const created = createClient({
+    url: `${location.origin.replace(/^http/, 'ws')}/graphql`,
+    connectionParams: { Authorization: `Bearer ${credential.get()}` },
+    lazyCloseTimeout: 30_000,
+    keepAlive: pingInterval,
+    retryAttempts: Infinity,
+    shouldRetry: () => true,
+    retryWait: (retries) => new Promise((resolve) => setTimeout(resolve, Math.min(500 * 2 ** retries, 5000) * (0.5 + Math.random() / 2))),
+    on: {
+      connected() {
+        wasOpen = true
+        if (!disconnected.get()) return
+        disconnected.set(false)
+        unreachable.set(false)
+        refreshAll()
+      },
+      closed() {
+        clearTimeout(overdue)
+        if (client === created && wasOpen && listeners > 0) disconnected.set(true)
+      },
+      // A dead network closes nothing, so only a missing pong reveals it.
+      ping(received) {
+        if (!received) overdue = window.setTimeout(() => created.terminate(), pongTimeout)
+      },
+      pong(received) {
+        if (received) clearTimeout(overdue)
+      },
+    },
+  })
+  return created
+}
+
+let listeners = 0
+
+/** Counts a subscription, since a socket that nobody listens to is not a lost connection. Returns its release. */
+export function listen(): () => void {
+  listeners++
+  return () => {
+    if (--listeners === 0) setTimeout(() => listeners === 0 && disconnected.set(false))
+  }
+}

@@ -1,0 +1,54 @@
+import { useEffect } from 'react'
+import { credential, signOut } from '@/api/credential'
+import { useQuery } from '@/api/hooks'
+import { useStore } from '@/api/store'
+import { Button, ErrorNotice, Loading, Toasts } from '@/ui'
+import { ConnectionBanner } from './ConnectionBanner'
+import { Layout } from './Layout'
+import { SessionContext } from './session'
+import { SessionDocument } from './shell.generated'
+import { SignIn, signedOutBecause } from './SignIn'
+
+export function App() {
+  const key = useStore(credential)
+  return (
+    <>
+      {key ? <SignedIn key={key} /> : <SignIn />}
+      <Toasts />
+    </>
+  )
+}
+
+function SignedIn() {
+  const { data, error, refetch } = useQuery(SessionDocument, {})
+  const apiKey = data?.viewer.apiKey
+  const rejected = error?.code === 'UNAUTHENTICATED' || apiKey === null
+
+  useEffect(() => {
+    if (!rejected) return
+    signedOutBecause.set('That key does not work on this server: it may have been revoked. Sign in with another.')
+    signOut()
+  }, [rejected])
+
+  return (
+    <>
+      <ConnectionBanner />
+      {data && apiKey ? (
+        <SessionContext value={{ ...apiKey, version: data.server.version }}>
+          <Layout />
+        </SessionContext>
+      ) : (
+        <main className="gate">
+          {error ? (
+            <div className="stack">
+              <ErrorNotice error={error} retry={refetch} />
+              <Button onClick={signOut}>Sign out</Button>
+            </div>
+          ) : (
+            <Loading />
+          )}
+        </main>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,89 @@
+import { useState } from 'react'
+import { useLocation } from 'wouter'
+import { signOut } from '@/api/credential'
+import { useStore } from '@/api/store'
+import { Badge, Button, Icon, Select, type IconName } from '@/ui'
+import logo from './logo.svg'
+import { Link, useNavigate } from './navigation'
+import { serverScreens, worldScreens } from './screens'
+import { useCan, useSession } from './session'
+import type { WorldsQuery } from './shell.generated'
+import { theme, toggleTheme } from './theme'
+import { liveChannel, worldHref, type World } from './world'
+
+type Listed = WorldsQuery['settings']['nodes']
+
+function defaultWorld(worlds: Listed, setting = worlds[0]?.key): World | null {
+  const channels = worlds.filter(({ key }) => key === setting).map(({ channel }) => channel)
+  const channel = channels.includes(liveChannel) ? liveChannel : channels[0]
+  return setting && channel ? { setting, channel } : null
+}
+
+export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds: Listed }) {
+  const can = useCan()
+  const [path] = useLocation()
+  const [last, setLast] = useState(addressed)
+  const known = worlds.some(({ key, channel }) => key === addressed?.setting && channel === addressed.channel)
+  if (known && addressed !== last) setLast(addressed)
+  const world = (worlds.some(({ key }) => key === last?.setting) ? last : null) ?? defaultWorld(worlds)
+  const section = `/${path.split('/')[addressed ? 3 : 1] ?? ''}`
+
+  return (
+    <aside className="sidebar" id="sidebar">
+      <Link href="/" className="brand"><img src={logo} alt="" width={26} height={26} /> Lorekeep</Link>
+      {world && (
+        <nav aria-label="Setting">
+          <WorldPicker world={world} worlds={worlds} page={addressed ? section : '/releases'} />
+          {worldScreens.filter(({ roles }) => can(...roles)).map(({ path, label, icon }) => (
+            <NavLink key={path} href={worldHref(world, path)} label={label} icon={icon} current={!!addressed && section === path} />
+          ))}
+        </nav>
+      )}
+      <nav aria-label="Server">
+        <p className="nav-heading">Server</p>
+        <NavLink href="/" label="All settings" icon="grid" current={path === '/'} />
+        {serverScreens.filter(({ roles }) => can(...roles)).map(({ path, label, icon }) => (
+          <NavLink key={path} href={path} label={label} icon={icon} current={!addressed && section === path} />
+        ))}
+      </nav>
+      <Account />
+    </aside>
+  )
+}
+
+function NavLink({ href, label, icon, current }: { href: string; label: string; icon: IconName; current: boolean }) {
+  return <Link href={href} className="nav-link" aria-current={current ? 'page' : undefined}><Icon name={icon} /> {label}</Link>
+}
+
+function WorldPicker({ world, worlds, page }: { world: World; worlds: Listed; page: string }) {
+  const navigate = useNavigate()
+  const go = (next: World | null) => next && navigate(worldHref(next, page))
+  const settings = new Map(worlds.map(({ key, displayName }) => [key, displayName]))
+  const channels = worlds.filter(({ key }) => key === world.setting).map(({ channel }) => ({ value: channel, label: channel }))
+  return (
+    <div className="world-picker">
+      <Select label="Setting" value={world.setting} onChange={(setting) => go(defaultWorld(worlds, setting))} options={[...settings].map(([value, label]) => ({ value, label }))} />
+      <Select label="Channel" value={world.channel} onChange={(channel) => go({ ...world, channel })} options={channels} />
+    </div>
+  )
+}
+
+function Account() {
+  const { name, role, version } = useSession()
+  const dark = useStore(theme) === 'dark'
+  return (
+    <div className="account">
+      <div className="spread">
+        <strong className="truncate" title={name}>{name}</strong>
+        <Badge>{role.toLowerCase()}</Badge>
+      </div>
+      <div className="spread">
+        <Button small onClick={signOut}>Sign out</Button>
+        <span className="muted small truncate" title={`Lorekeep ${version}`}>{version}</span>
+        <Button small variant="ghost" onClick={toggleTheme} aria-label={dark ? 'Use the light theme' : 'Use the dark theme'}>
+          <Icon name={dark ? 'sun' : 'moon'} />
+        </Button>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,19 @@
+import { createContext, useContext } from 'react'
+import type { Role } from '@/api/schema.generated'
+import type { SessionQuery } from './shell.generated'
+
+export type Session = NonNullable<SessionQuery['viewer']['apiKey']> & { version: string }
+
+export const SessionContext = createContext<Session | null>(null)
+
+export function useSession(): Session {
+  const session = useContext(SessionContext)
+  if (!session) throw new Error('nobody is signed in')
+  return session
+}
+
+/** Tests the key against an access rule, as the server does: an admin passes all, and every key reads. */
+export function useCan(): (...roles: Role[]) => boolean {
+  const { role } = useSession()
+  return (...roles) => role === 'ADMIN' || roles.includes('READER') || roles.includes(role)
+}

@@ -1,0 +1,27 @@
+const counts = new Intl.NumberFormat('en')
+
+export function formatCount(count: number): string {
+  return counts.format(count)
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`
+}
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 10)
+}
+
+/** Turns an enum's value into words: `OUT_OF_STOCK` is "out of stock". */
+export function words(value: string): string {
+  return value.toLowerCase().replaceAll('_', ' ')
+}
+
+/** Hands text to the browser as a file to save. */
+export function download(name: string, text: string, type = 'text/plain') {
+  const link = document.createElement('a')
+  link.href = URL.createObjectURL(new Blob([text], { type }))
+  link.download = name
+  link.click()
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
+}
