@@ -189,3 +189,13 @@ func TestTypedSchemaManual(t *testing.T) {
 		require.NotEmpty(t, dives.List("/creature/_referencedBy/wrecks/nodes"))
 	}, func(c *app.Config) { c.Demo = true })
 }
+
+func TestAnAuthorsListNamedNodesCostsLikeAnyOther(t *testing.T) {
+	s := cachingServer(t, func(c *app.Config) { c.Server.Limits.QueryCost = 100 })
+	s.Publish(`{"maps": {"a": {"nodes": [{"x": 1}], "spots": [{"x": 1}]}}}`)
+	typed := s.Anyone.At("/content/game/graphql")
+	for _, list := range []string{"spots", "nodes"} {
+		typed.Query(`{ maps(first: 10) { nodes { `+list+` { x } } } }`, nil)
+		require.Equal(t, "LIMIT_EXCEEDED", typed.Do(`{ maps(first: 20) { nodes { `+list+` { x } } } }`, nil).Code(), list)
+	}
+}
