@@ -7,7 +7,7 @@ package direct
 
 import (
 	"context"
-	"io"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -20,6 +20,11 @@ import (
 // countedText is the length from which a string counts against the response's
 // size as it is resolved. The query's cost bounds the sum of shorter ones.
 const countedText = 64
+
+// largeDocuments are the types whose documents take so long to build that many
+// would be under way at once. Small ones do not take turns, since a waiting
+// goroutine needs more memory than they do.
+var largeDocuments = []string{"RulesetView", "RevisionDiff"}
 
 // Wrap returns the schema with direct writing.
 func Wrap(schema graphql.ExecutableSchema) graphql.ExecutableSchema { return wrapped{schema} }
@@ -61,27 +66,28 @@ func (p planner) resolve(ctx context.Context, next graphql.Resolver) (any, error
 // counted drops a text for which the response has no room, since it will be refused anyway.
 func counted(ctx context.Context, text *string, value any) any {
 	if text != nil && len(*text) >= countedText && !request.Spend(ctx, len(*text)) {
-		return written(`""`)
+		return &output{ctx: ctx}
 	}
 	return value
 }
 
-// resolveDocument turns a document into text before the next one is built. As
-// trees, which are many times larger, a query's aliases could fill the memory.
-func resolveDocument(ctx context.Context, next graphql.Resolver) (value any, err error) {
-	request.OneAtATime(ctx, func() {
-		if !request.Spend(ctx, 0) {
-			value = written("{}")
-			return
-		}
-		value, err = next(ctx)
-		if document, _ := value.(*jsondoc.Value); document != nil && err == nil {
-			out := output{ctx: ctx}
-			out.document(document)
-			value = out.finish()
-		}
-	})
-	return value, err
+// resolveDocument turns a document into text as soon as it is built. As trees,
+// which are many times larger, a query's aliases could fill the memory.
+func resolveDocument(ctx context.Context, next graphql.Resolver) (any, error) {
+	if slices.Contains(largeDocuments, graphql.GetFieldContext(ctx).Object) {
+		defer request.TakeTurn(ctx)()
+	}
+	out := &output{ctx: ctx}
+	if !request.Spend(ctx, 0) {
+		return out, nil
+	}
+	value, err := next(ctx)
+	document, _ := value.(*jsondoc.Value)
+	if document == nil || err != nil {
+		return value, err
+	}
+	out.document(document)
+	return out.finish(), nil
 }
 
 // writeList returns the items as they are if the selection cannot be planned.
@@ -93,12 +99,7 @@ func writeList[T any](ctx context.Context, p planner, field graphql.CollectedFie
 	if write == nil {
 		return items
 	}
-	out := output{ctx: ctx}
-	writeEach(&out, items, write)
+	out := &output{ctx: ctx}
+	writeEach(out, items, write)
 	return out.finish()
 }
-
-// written is part of a response, as JSON.
-type written []byte
-
-func (text written) MarshalGQL(w io.Writer) { _, _ = w.Write(text) }

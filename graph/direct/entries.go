@@ -66,9 +66,16 @@ var item = table[view.Item]{
 	"tags":      list(func(i *view.Item) []*view.Term { return i.Tags }, term),
 	"isService": boolean(func(i *view.Item) bool { return i.IsService }),
 	"basePrice": object(func(i *view.Item) *view.Price { return i.BasePrice }, price),
+	"place":     object(func(i *view.Item) *view.Place { return i.Place }, place),
 	"limited":   optionalText(func(i *view.Item) *string { return i.Limited }),
 	"isForSale": boolean(func(i *view.Item) bool { return i.IsForSale }),
 	"unsoldBy":  list(func(i *view.Item) []*view.Layer { return i.UnsoldBy }, layer),
+}
+
+var place = table[view.Place]{
+	"key":   text(func(p *view.Place) string { return p.Key }),
+	"label": text(func(p *view.Place) string { return p.Label }),
+	"purse": object(func(p *view.Place) *view.Price { return p.Purse }, price),
 }
 
 var price = table[view.Price]{

@@ -3,6 +3,7 @@ package direct
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/graph/request"
@@ -36,12 +37,18 @@ func (o *output) count() {
 	o.counted = len(o.bytes)
 }
 
-// finish lets go of what did not fit, since the response will be refused.
-func (o *output) finish() written {
+func (o *output) finish() *output {
 	if o.count(); o.full {
-		return written("{}")
+		o.bytes = nil
 	}
-	return o.bytes
+	return o
+}
+
+// MarshalGQL writes nothing into a response that is over its limit, since that will be refused whole.
+func (o *output) MarshalGQL(w io.Writer) {
+	if request.Spend(o.ctx, 0) {
+		_, _ = w.Write(o.bytes)
+	}
 }
 
 func (o *output) raw(text string) { o.bytes = append(o.bytes, text...) }

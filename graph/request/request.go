@@ -54,13 +54,12 @@ func Spend(ctx context.Context, bytes int) bool { return from(ctx).bytesLeft.Add
 // Overspent reports whether a value was left out.
 func (r *Response) Overspent() bool { return r.bytesLeft.Load() < 0 }
 
-// OneAtATime runs build while no other field of the response runs one, so that
-// the memory for building large values is needed only once.
-func OneAtATime(ctx context.Context, build func()) {
+// TakeTurn waits until no other field of the response is building a large
+// value, so that the memory for it is needed only once.
+func TakeTurn(ctx context.Context) (done func()) {
 	response := from(ctx)
 	response.building.Lock()
-	defer response.building.Unlock()
-	build()
+	return response.building.Unlock
 }
 
 // MayAppear notes that a field is null only until something is released, so

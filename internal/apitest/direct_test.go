@@ -21,7 +21,8 @@ const directFragments = `
 		__typename ... on Node { id } key name: label label reference summary isHidden document hiddenBy { ...Layer }
 		gone: key @skip(if: true) price @include(if: false) { text } rows { list } rows { values displayValues } empty: rows { list @skip(if: true) }
 		filters { __typename key label number options { value label isRemoved removedBy { ...Layer } } } price { ...Price }
-		item { category { key label } rarity { key label } tags { key label } isService limited isForSale unsoldBy { ...Layer } basePrice { ...Price } }
+		item { category { key label } rarity { key label } tags { key label } isService limited isForSale unsoldBy { ...Layer } basePrice { ...Price }
+			place { key label purse { ...Price } } }
 	}`
 
 // A list of entries is written by plan, and a single entry by the generated code.
