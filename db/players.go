@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -29,19 +28,32 @@ func (s *Session) Players() PlayerStore { return PlayerStore{s.gorm} }
 // new. It comes after the world's and the shop's lock, and only once, so that
 // every transaction locks in one order.
 func (s PlayerStore) Lock(world model.World, keys ...string) error {
-	var rows []playerRecord
+	_, err := s.Enrol(world, keys...)
+	return err
+}
+
+// Enrol is Lock, and also returns the players that it created.
+func (s PlayerStore) Enrol(world model.World, keys ...string) (created []string, err error) {
+	var values []any
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-		rows = append(rows, playerRecord{Setting: world.Setting, Channel: world.Channel, Player: key})
+		values = append(values, world.Setting, world.Channel, key)
 	}
-	if len(rows) == 0 {
+	if len(values) == 0 {
+		return nil, nil
+	}
+	// An update that matches nothing still locks the row, and neither returns it nor writes a new version of it.
+	err = s.gorm.Raw(`INSERT INTO players (setting, channel, player) VALUES (?, ?, ?)`+strings.Repeat(", (?, ?, ?)", len(values)/3-1)+`
+		ON CONFLICT (setting, channel, player) DO UPDATE SET display_name = excluded.display_name WHERE false RETURNING player`,
+		values...).Find(&created).Error
+	return created, err
+}
+
+// Discard removes players that this transaction created, and stored nothing for.
+func (s PlayerStore) Discard(world model.World, keys ...string) error {
+	if len(keys) == 0 {
 		return nil
 	}
-	// An update that matches nothing still locks the row, and writes no new version of it.
-	return s.gorm.Clauses(clause.OnConflict{
-		Columns:   []clause.Column{{Name: "setting"}, {Name: "channel"}, {Name: "player"}},
-		DoUpdates: clause.AssignmentColumns([]string{"display_name"}),
-		Where:     clause.Where{Exprs: []clause.Expression{clause.Expr{SQL: "false"}}},
-	}).Create(&rows).Error
+	return inWorld(s.gorm, world).Where("player IN ?", keys).Delete(&playerRecord{}).Error
 }
 
 // SetDisplayName names a player, who must be locked. Nil removes the name.

@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
@@ -44,15 +45,16 @@ func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.
 }
 
 func (r mutationResolver) TradeReverse(ctx context.Context, input api.TradeReverseInput) (*api.TradePayload, error) {
-	return tradePayload(r.TradingService.Reverse(ctx, trading.Reversal{
+	outcome, err := r.TradingService.Reverse(ctx, trading.Reversal{
 		World: access.From(ctx).World(input.Setting, input.Channel), Trade: input.Trade, Reason: input.Reason, IdempotencyKey: input.IdempotencyKey,
-	}))
+	})
+	return tradePayload(outcome, richtext.Text{}, err)
 }
 
-func tradePayload(outcome trading.Outcome, err error) (*api.TradePayload, error) {
+func tradePayload(outcome trading.Outcome, message richtext.Text, err error) (*api.TradePayload, error) {
 	payload := &api.TradePayload{Trade: outcome.Trade, State: outcome.State, Replayed: outcome.Replayed}
-	if !outcome.Message.IsEmpty() {
-		payload.Message = &outcome.Message
+	if !message.IsEmpty() {
+		payload.Message = &message
 	}
 	for _, holding := range outcome.Holdings {
 		if holding.Kind == model.AssetWallet {

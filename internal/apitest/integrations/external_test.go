@@ -300,3 +300,33 @@ func TestRacingCopiesOfExternalBuysPayOnceAndNeverOversell(t *testing.T) {
 		requireBalanced(t, s)
 	}, allowLoopback)
 }
+
+func TestAClickPaysWithTheGamesMoney(t *testing.T) {
+	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
+		ada := s.Player("ada")
+		ticket := ada.Query(`{ setting(key: "game") { shop(key: "forge") { menu { ticket } } } }`, nil).Text("/setting/shop/menu/ticket")
+		clicking := func(click, key string) func() testkit.JSON {
+			return func() testkit.JSON {
+				return ada.Try(`mutation($ticket: String!, $click: MenuClick!, $key: String!) {
+					menuClick(input: {ticket: $ticket, slot: 0, click: $click, idempotencyKey: $key}) {
+						trade { key } messages { plain } menu { page } userErrors { code message } } }`,
+					testkit.Vars{"ticket": ticket, "click": click, "key": key})
+			}
+		}
+		require.Equal(t, "INSUFFICIENT_FUNDS", play(game, clicking("LEFT_CLICK", "a"), balance("100"), refused).Refusal())
+		require.Equal(t, untouched, standing(s))
+
+		pending := play(game, clicking("LEFT_CLICK", "a"), balance("100"), "")
+		require.Equal(t, []string{"TRADE_PENDING", "Your last trade is still being settled", "null", "0"},
+			[]string{pending.Refusal(), pending.Text("/messages/0/plain"), pending.Text("/trade"), pending.Text("/menu/page")})
+		bought := play(game, clicking("LEFT_CLICK", "a"), applied)
+		require.Equal(t, "Purchased x1 for 10.00", bought.Text("/messages/0/plain"))
+		require.Equal(t, "stock 9, price 12.00, limit 5, held 1, trades 1, pending 0", standing(s))
+
+		undo := s.Admin.Try(`mutation($trade: String!) { tradeReverse(input: {setting: "game", trade: $trade, reason: "a mistake", idempotencyKey: "r"}) {
+			userErrors { code message } } }`, testkit.Vars{"trade": bought.Text("/trade/key")})
+		require.Equal(t, "NOT_REVERSIBLE", undo.Refusal())
+		require.Contains(t, undo.Text("/userErrors/0/message"), "the game holds the money")
+		require.Equal(t, "Sold x1 for 4.00", play(game, clicking("RIGHT_CLICK", "b"), balance("90"), applied).Text("/messages/0/plain"))
+	})
+}

@@ -1,6 +1,8 @@
 package menus_test
 
 import (
+	"bytes"
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"strings"
@@ -163,5 +165,40 @@ func TestTheExampleHasTabsAndASubmenu(t *testing.T) {
 		require.Equal(t, "LOCKED", slot(t, gear, 21).Text("/kind"))
 		require.Equal(t, "air_flask", click(mara, gear, testkit.Vars{"slot": 19, "click": "SHIFT_LEFT_CLICK"}).Text("/menu/selectedItem/key"))
 		require.Equal(t, "salvage_yard", click(mara, gear, testkit.Vars{"slot": 7}).Text("/menu/shop/key"))
+	})
+}
+
+func TestAnEditedTicketGainsNothing(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"items": {"rope": {}, "gem": {}, "kelp": {}}, "shop-definitions": {"quay": {"items": [
+			{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 1, "buyMaxEnabled": false},
+			{"item": "gem", "priceMode": "FIXED", "fixedBuyPrice": 1, "criteria": [{"fact": "rank", "value": 3}]},
+			{"item": "kelp", "priceMode": "FIXED", "fixedBuyPrice": 1, "buyEnabled": false}]}}}`)
+		fund(s, "ann", "100")
+		fund(s, "bob", "100")
+		ann := s.Player("ann")
+		drawn := drawQuay(ann)
+		ticket, err := base64.RawURLEncoding.DecodeString(drawn.Text("/ticket"))
+		require.NoError(t, err)
+		edited := func(from, to string) testkit.Vars {
+			require.Contains(t, string(ticket), from)
+			return testkit.Vars{"slot": 0, "ticket": base64.RawURLEncoding.EncodeToString(bytes.ReplaceAll(ticket, []byte(from), []byte(to)))}
+		}
+		for _, c := range []struct{ from, to, code string }{
+			{`"0":"rope"`, `"0":"gem"`, "CRITERIA_NOT_MET"},
+			{`"0":"rope"`, `"0":"kelp"`, "NOT_FOR_SALE"},
+			{`"BUY_1"`, `"BUY_MAX"`, "NOT_FOR_SALE"},
+			{`"n":1`, `"n":-5`, "INVALID_AMOUNT"},
+		} {
+			require.Equal(t, c.code, click(ann, drawn, edited(c.from, c.to)).Refusal(), c.to)
+		}
+		for _, c := range []struct{ from, to, code string }{
+			{`"ann"`, `"bob"`, "FORBIDDEN"},
+			{`"live"`, `"staging"`, "FORBIDDEN"},
+			{`"at":`, `"opening":"\u0000","at":`, "BAD_USER_INPUT"},
+		} {
+			require.Equal(t, c.code, ann.Do(clickMutation, clickInput(drawn, edited(c.from, c.to))).Code(), c.to)
+		}
+		require.Zero(t, s.Scalar("SELECT count(*) FROM trades"))
 	})
 }

@@ -53,3 +53,27 @@ func TestPlaceholdersAndSnippetsAsQueries(t *testing.T) {
 			`{ setting(key: "game") { placeholder(name: "typewriter_shop:quay:0:stock", player: "ann") { plain } } }`, nil).Code())
 	})
 }
+
+func TestATradesMessageIsFilledInOnePass(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		const name = "{stock} {player} %player_name%"
+		s.Publish(`{"items": {"rope": {"name": "Rope"}, "odd": {"name": "` + name + `"}}, "shop-definitions": {"quay": {
+			"cannotAffordItemsMessage": "{player} lacks {missing} for {item}", "purchaseMessage": "{player} paid {price}",
+			"items": [{"item": "rope", "priceMode": "ITEMS", "itemPrice": [{"item": "odd"}]}]}}}`)
+		ann := s.Player("ann")
+		const buy = `mutation { shopBuy(input: {setting: "game", shop: "quay", item: "rope", idempotencyKey: "k"}) { message { plain } userErrors { code message } } }`
+		quoted := ann.Query(`{ setting(key: "game") { shop(key: "quay") { item(key: "rope") { quote { refusal { message } } } } } }`, nil)
+		lacks := "ann lacks 1 × " + name + " for Rope"
+		require.Equal(t, []string{lacks, lacks, lacks}, []string{
+			quoted.Text("/setting/shop/item/quote/refusal/message"), ann.Try(buy, nil).Text("/userErrors/0/message"),
+			click(ann, drawQuay(ann), testkit.Vars{"slot": 0}).Text("/messages/0/plain"),
+		})
+
+		s.Admin.Mutate(`mutation { inventoryGrant(input: {setting: "game", player: "ann", item: "odd", quantity: 2, idempotencyKey: "k"}) { userErrors { code } } }`, nil)
+		paid := "ann paid 1 × " + name
+		require.Equal(t, []string{paid, paid, paid}, []string{
+			ann.Mutate(buy, nil).Text("/message/plain"), ann.Mutate(buy, nil).Text("/message/plain"),
+			click(ann, drawQuay(ann), testkit.Vars{"slot": 0}).Text("/messages/0/plain"),
+		}, "a trade, its replay and a click")
+	})
+}

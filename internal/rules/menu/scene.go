@@ -100,20 +100,20 @@ func (s Scene) Info() []richtext.Text {
 	return s.sayLines(s.lines(s.Shop.Texts.InfoMessage), nil)
 }
 
-// About fills in what the trade path left open in its message about a product:
-// the product's tokens, and placeholders. The values already in the message are
-// numbers and the author's own names, so no player's text is read again.
-func (s Scene) About(itemKey string, message richtext.Text) richtext.Text {
+// About fills the trade path's message about a product, in one pass: its own
+// values, the product's tokens, and placeholders.
+func (s Scene) About(itemKey string, message richtext.Draft) richtext.Text {
+	var product lookup
 	if item := s.Shop.Item(itemKey); item != nil {
-		return s.fill(message.Source(), s.productTokens(item))
+		product = s.productTokens(item)
 	}
-	return s.Expand(message.Source())
+	return s.fill(message.Template, either(message.Values.Lookup, product))
 }
 
 // Reword is About for a refusal, which may be nil. It changes it in place.
 func (s Scene) Reword(itemKey string, refusal *shop.TradeRefusal) {
-	if refusal != nil {
-		refusal.Text = s.About(itemKey, refusal.Text)
+	if refusal != nil && !refusal.Draft.IsComplete() {
+		refusal.Text = s.About(itemKey, refusal.Draft)
 		refusal.Message = refusal.Text.Plain()
 	}
 }

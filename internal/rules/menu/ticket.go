@@ -88,6 +88,9 @@ func (t Ticket) sound() bool {
 			}
 		}
 	}
+	if t.Opening != "" && !shop.ValidKey(t.Opening) {
+		return false
+	}
 	return shop.ValidKey(t.Setting) && shop.ValidKey(t.Channel) && shop.ValidKey(t.Position.Shop) && t.Revision != ""
 }
 

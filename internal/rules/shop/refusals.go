@@ -18,11 +18,18 @@ const (
 // TradeRefusal is a shop's refusal in its own words.
 type TradeRefusal struct {
 	model.Refusal
-	// Text is the message with its styles.
+	// Draft is the message before its tokens are filled, and Text the message with its styles.
+	Draft        richtext.Draft
 	Text         richtext.Text
 	CurrentTotal *model.Money
 	Available    *int
 	MissingItems []model.ItemAmount
+}
+
+// NewTradeRefusal words a refusal as far as the draft's own values go.
+func NewTradeRefusal(code string, draft richtext.Draft) *TradeRefusal {
+	text := draft.Text()
+	return &TradeRefusal{Refusal: model.Refusal{Code: code, Message: text.Plain()}, Draft: draft, Text: text}
 }
 
 // StockRefusal refuses a change of stock, and says where the stock stands.

@@ -51,7 +51,7 @@ func (w Wording) Templates(lines []Text) []string {
 }
 
 // Message returns what a shop says of a decision: its refusal, or else that the trade was made.
-func (w Wording) Message(shop *Shop, decision Decision) richtext.Text {
+func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
 	message, values := shop.Texts.Purchase, richtext.Values{
 		"amount": richtext.Literal(strconv.Itoa(decision.Quantity)), "price": w.Markup(shop.Texts.NoPrice),
 	}
@@ -65,11 +65,11 @@ func (w Wording) Message(shop *Shop, decision Decision) richtext.Text {
 		values["price"] = w.List(shop, decision.Payment)
 	case denial == nil:
 	case denial.Code == CodeLimitReached || denial.Code == CodeNoEconomy || denial.Code == CodeCriteriaNotMet:
-		return w.Markup(denial.Message)
+		return richtext.Draft{Template: w.Template(denial.Message)}
 	default:
 		message, values["missing"] = denial.Message, w.List(shop, denial.Missing)
 	}
-	return richtext.Fill(w.Template(message), values)
+	return richtext.Draft{Template: w.Template(message), Values: values}
 }
 
 // List words the lines of a barter as one text.
@@ -102,8 +102,8 @@ func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
 	if denial == nil {
 		return nil
 	}
-	refusal := &TradeRefusal{Text: w.Message(shop, decision), Available: denial.Available}
-	refusal.Code, refusal.Message = denial.Code, refusal.Text.Plain()
+	refusal := NewTradeRefusal(denial.Code, w.Message(shop, decision))
+	refusal.Available = denial.Available
 	if decision.Price != nil {
 		refusal.CurrentTotal = &decision.Price.Total
 	}

@@ -123,7 +123,7 @@ func (c *click) trade(ctx context.Context, press Press) (err error) {
 // shopIsGone closes the menu of a shop that a release removed. A retry of a trade made before still gets its answer.
 func (c *click) shopIsGone(cause error) {
 	if c.Trade != nil {
-		c.Messages = []richtext.Text{c.Message}
+		c.Messages = []richtext.Text{c.Message.Text()}
 	} else if c.Action != menu.Close {
 		c.Refusal = model.Refusef(shop.CodeMenuOutdated, "%v", cause)
 	}

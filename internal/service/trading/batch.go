@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/model"
@@ -70,10 +70,21 @@ func (s *Service) tryBatch(world model.World, batch []*ticket) (err error) {
 		if len(issued) == 0 {
 			return errNothingTraded
 		}
+		if err := tx.Players().Discard(world, turnedAway(b.newcomers, batch)...); err != nil {
+			return err
+		}
 		if err := tx.Receipts().Add(issued...); err != nil {
 			return err
 		}
 		return b.close(ctx)
+	})
+}
+
+// turnedAway returns the newcomers who made no trade. Their rows were made only
+// to be locked, and must not ride along with the others' commit.
+func turnedAway(newcomers []string, batch []*ticket) []string {
+	return slices.DeleteFunc(slices.Clone(newcomers), func(player string) bool {
+		return slices.ContainsFunc(batch, func(t *ticket) bool { return t.Player.Key == player && t.err == nil })
 	})
 }
 
@@ -88,7 +99,7 @@ func (b *books) tradeInTurn(batch []*ticket, known map[model.RetryKey]model.Rece
 		if t.outcome, t.err = b.trade(t); t.err != nil {
 			continue
 		}
-		stored, err := idempotency.NewReceipt(t.request, receipt{t.outcome, t.outcome.Message.Source()}, b.at)
+		stored, err := idempotency.NewReceipt(t.request, t.outcome, b.at)
 		if err != nil {
 			return nil, err
 		}
@@ -98,10 +109,10 @@ func (b *books) tradeInTurn(batch []*ticket, known map[model.RetryKey]model.Rece
 }
 
 func replay(request idempotency.Request, stored model.Receipt) (Outcome, error) {
-	first, err := idempotency.Replay[receipt](request, stored)
+	first, err := idempotency.Replay[Outcome](request, stored)
 	if err != nil {
 		return Outcome{}, err
 	}
-	first.Message, first.Replayed = richtext.Markup(first.MessageSource), true
-	return first.Outcome, nil
+	first.Replayed = true
+	return first, nil
 }

@@ -119,3 +119,17 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 		require.Equal(t, 51, s.Scalar("SELECT count(*) FROM trades"))
 	})
 }
+
+func TestARefusedNewcomerLeavesNoTrace(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"items": {"lamp": {}}, "shop-promotions": {"gift": {"targetShop": "free", "discountPercent": 100}}, "shop-definitions": {
+			"0": {"items": [{"item": "lamp", "priceMode": "FIXED", "fixedBuyPrice": 10}]},
+			"free": {"items": [{"item": "lamp", "priceMode": "FIXED", "fixedBuyPrice": 10}]}}}`)
+		known := funded(t, s, "known")
+		poor, lucky := model.Player{World: known.World, Key: "poor"}, model.Player{World: known.World, Key: "lucky"}
+		require.Equal(t, []string{"INSUFFICIENT_FUNDS", "INSUFFICIENT_FUNDS", "INSUFFICIENT_FUNDS", "#1 for 0.00"},
+			together(t, s, lamps(poor, "0", 1, "a"), lamps(known, "0", 101, "a"), lamps(lucky, "0", 1, "a"), lamps(lucky, "free", 1, "b")))
+		players := s.Admin.Query(`{ setting(key: "game") { players { nodes { key } } } }`, nil)
+		require.Equal(t, []string{"known", "lucky"}, players.Texts("/setting/players/nodes", "/key"))
+	})
+}

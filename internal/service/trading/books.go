@@ -48,6 +48,8 @@ type books struct {
 	// markets lacks the shops that the release lacks.
 	markets   map[string]*shop.Market
 	customers map[string]*shop.Customer
+	// newcomers are the players whom locking created.
+	newcomers []string
 
 	storedCounters  map[db.ShopCounterKey]shop.Counter
 	changedStates   map[string]*shop.State
@@ -77,7 +79,7 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 	if err != nil {
 		return nil, err
 	}
-	if err := tx.Players().Lock(world, scope.players...); err != nil {
+	if b.newcomers, err = tx.Players().Enrol(world, scope.players...); err != nil {
 		return nil, err
 	}
 	b.at = s.now()

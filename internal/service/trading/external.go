@@ -114,7 +114,7 @@ func (b *books) reserve(t *ticket, market *shop.Market, decision shop.Decision, 
 	}
 	say := func(denial *shop.Denial) string {
 		decision.Denial = denial
-		return wording.Message(market.Shop, decision).Source()
+		return wording.Message(market.Shop, decision).Pack()
 	}
 	p := market.Reserve(decision, t.Player.Key)
 	p.Key, p.World, p.Revision = model.NewTimeKey(b.at), b.world, b.release.Revision.Hash
@@ -164,8 +164,8 @@ func (s *Service) answerPending(ctx context.Context, t *ticket, p *model.Pending
 }
 
 func pendingRefusal(p *model.PendingTrade, code, message string) error {
-	refusal := &shop.TradeRefusal{Text: richtext.Markup(message), CurrentTotal: &p.Total}
-	refusal.Code, refusal.Message = code, refusal.Text.Plain()
+	refusal := shop.NewTradeRefusal(code, richtext.Unpack(message))
+	refusal.CurrentTotal = &p.Total
 	return refusal
 }
 

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
@@ -109,7 +110,8 @@ func (b *books) conclude(p model.PendingTrade, applied bool) (Outcome, error) {
 	}
 	b.trades = append(b.trades, &p.Trade)
 	outcome := b.outcomeOf(&p.Trade)
-	stored, err := idempotency.NewReceipt(idempotency.Request{Key: p.Request, Fingerprint: p.Fingerprint}, receipt{outcome, p.IfSettled}, b.at)
+	outcome.Message = richtext.Unpack(p.IfSettled)
+	stored, err := idempotency.NewReceipt(idempotency.Request{Key: p.Request, Fingerprint: p.Fingerprint}, outcome, b.at)
 	if err != nil {
 		return Outcome{}, err
 	}

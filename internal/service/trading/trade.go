@@ -42,15 +42,9 @@ type Outcome struct {
 	// Holdings are the player's wallet and items that took part, as they stood afterwards.
 	Holdings []model.Holding `json:"holdings"`
 	// Message is the shop's word on a trade, in the language of the first request.
-	Message richtext.Text `json:"-"`
+	Message richtext.Draft `json:"wording,omitzero"`
 	// Replayed is set when the idempotency key was known, and this is its first answer.
 	Replayed bool `json:"-"`
-}
-
-// receipt is an Outcome as it is stored for an idempotency key.
-type receipt struct {
-	Outcome
-	MessageSource string `json:"message,omitempty"`
 }
 
 // ticket is an order on its way through a queue.
