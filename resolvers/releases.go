@@ -56,8 +56,25 @@ func (r settingResolver) Releases(ctx context.Context, setting *bind.Setting, fi
 	}, bind.Same)
 }
 
+// backstage returns a release for the fields that are its authors' business. A key
+// that is limited to other settings can read what is live, but finds those fields blank.
+func backstage(ctx context.Context, release *model.Release) *model.Release {
+	if access.From(ctx).Enter(release.World) == nil {
+		return release
+	}
+	return &model.Release{}
+}
+
+func (r releaseResolver) Actor(ctx context.Context, release *model.Release) (string, error) {
+	return backstage(ctx, release).Actor, nil
+}
+
+func (r releaseResolver) Note(ctx context.Context, release *model.Release) (string, error) {
+	return backstage(ctx, release).Note, nil
+}
+
 func (r releaseResolver) Restores(ctx context.Context, release *model.Release) (*model.Release, error) {
-	return r.PublishingService.Release(ctx, release.RestoredSequence)
+	return r.PublishingService.Release(ctx, backstage(ctx, release).RestoredSequence)
 }
 
 func scheduledReleasePayload(scheduled *model.ScheduledRelease, err error) (*api.ScheduledReleasePayload, error) {

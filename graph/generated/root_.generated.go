@@ -3839,10 +3839,10 @@ type Release implements Node @content {
   revision: Revision!
   "When."
   releasedAt: DateTime!
-  "The name and prefix of the key that did it, or ` + "`" + `server` + "`" + `."
-  actor: String! @access(to: [READER])
-  "The author's note; empty if none."
-  note: String! @access(to: [READER])
+  "The name and prefix of the key that did it, or ` + "`" + `server` + "`" + `. Empty for a key that is limited to other settings."
+  actor: String! @access(to: [READER]) @goField(forceResolver: true)
+  "The author's note. Empty if there is none, and for a key that is limited to other settings."
+  note: String! @access(to: [READER]) @goField(forceResolver: true)
 }
 
 "Packages to publish."

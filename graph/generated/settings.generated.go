@@ -24,6 +24,8 @@ import (
 // region    ************************** generated!.gotpl **************************
 
 type ReleaseResolver interface {
+	Actor(ctx context.Context, obj *model.Release) (string, error)
+	Note(ctx context.Context, obj *model.Release) (string, error)
 	Restores(ctx context.Context, obj *model.Release) (*model.Release, error)
 }
 type RevisionPublishPayloadResolver interface {
@@ -899,7 +901,7 @@ func (ec *executionContext) _Release_actor(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Release_actor(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Actor, nil
+			return ec.Resolvers.Release().Actor(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -910,7 +912,7 @@ func (ec *executionContext) _Release_actor(ctx context.Context, field graphql.Co
 	)
 }
 func (ec *executionContext) fieldContext_Release_actor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Release", field, false, false, "String")
+	return graphql.NewScalarFieldContext("Release", field, true, true, "String")
 }
 
 func (ec *executionContext) _Release_note(ctx context.Context, field graphql.CollectedField, obj *model.Release) (ret graphql.Marshaler) {
@@ -922,7 +924,7 @@ func (ec *executionContext) _Release_note(ctx context.Context, field graphql.Col
 			return ec.fieldContext_Release_note(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Note, nil
+			return ec.Resolvers.Release().Note(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -933,7 +935,7 @@ func (ec *executionContext) _Release_note(ctx context.Context, field graphql.Col
 	)
 }
 func (ec *executionContext) fieldContext_Release_note(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Release", field, false, false, "String")
+	return graphql.NewScalarFieldContext("Release", field, true, true, "String")
 }
 
 func (ec *executionContext) _Release_restores(ctx context.Context, field graphql.CollectedField, obj *model.Release) (ret graphql.Marshaler) {
@@ -2655,15 +2657,17 @@ func (ec *executionContext) _Release(ctx context.Context, sel ast.SelectionSet, 
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "actor":
-			out.Values[i] = ec._Release_actor(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Release_actor(ctx, field, obj)
+				})
 		case "note":
-			out.Values[i] = ec._Release_note(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Release_note(ctx, field, obj)
+				})
 		case "restores":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,

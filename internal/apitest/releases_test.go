@@ -257,3 +257,16 @@ func TestReleaseCommands(t *testing.T) {
 		require.Equal(t, first, releasedOnLive(s))
 	})
 }
+
+func TestWhoReleasedAndWhyStaysWithinTheSetting(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		publishEdition(t, s, "live", 1, "")
+		publishEdition(t, s, "live", 2, "")
+		s.Admin.Mutate(rollbackMutation, moveInput("note", "the boss leaked"))
+		const query = `{ setting(key: "game") { release { actor note restores { channel } } } }`
+		own := s.As(model.RoleReader, "game").Query(query, nil).At("/setting/release")
+		require.Contains(t, own.Text("/actor"), "admin")
+		require.Equal(t, []string{"the boss leaked", "live"}, []string{own.Text("/note"), own.Text("/restores/channel")})
+		s.As(model.RoleAdmin, "other").Query(query, nil).Is("/setting/release", `{"actor": "", "note": "", "restores": null}`)
+	})
+}

@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -136,5 +137,24 @@ func TestPlansThatAreRefused(t *testing.T) {
 		require.Equal(t, "NOT_FOUND", stranger.Try(cancelPlanMutation, testkit.Vars{"id": id}).Refusal())
 		stranger.Query(planQuery, testkit.Vars{"id": id}).Is("/node", "null")
 		s.Anyone.Query(`query($id: ID!) { node(id: $id) { id } }`, testkit.Vars{"id": id}).Is("/node", "null")
+	})
+}
+
+func TestPendingReleasesAndNotesAreBounded(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		hash := publishEdition(t, s, "live", 1, "")
+		longest := strings.Repeat("é", 2000)
+		tooLong := `{"code": "INVALID_INPUT", "field": ["note"]}`
+		s.Admin.Try(planMutation, planInput(s, hash, time.Hour, "note", longest+"!")).Is("/userErrors/0", tooLong)
+		require.Equal(t, "INVALID_INPUT", s.Admin.Try(promoteMutation, moveInput("revision", hash, "channel", "beta", "note", longest+"!")).Refusal())
+
+		first := planRelease(s, hash, time.Hour, "note", longest)
+		for range 99 {
+			planRelease(s, hash, time.Hour)
+		}
+		require.Equal(t, "TOO_MANY_SCHEDULED", s.Admin.Try(planMutation, planInput(s, hash, time.Hour)).Refusal())
+		planRelease(s, hash, time.Hour, "channel", "beta")
+		s.Admin.Mutate(cancelPlanMutation, testkit.Vars{"id": first})
+		planRelease(s, hash, time.Hour)
 	})
 }
