@@ -82,7 +82,7 @@ func (r mutationResolver) ShopPromotionStart(ctx context.Context, input api.Shop
 		return &api.ShopPromotionStartPayload{UserErrors: userErrors}, err
 	}
 	return &api.ShopPromotionStartPayload{
-		Promotion: bind.NewPromotion(front, promotion), Shop: bind.NewShop(front), Warnings: front.Shop.ProfitWarnings(promotion),
+		Promotion: bind.NewPromotion(front, promotion), Shop: bind.NewShop(front), Warnings: front.ProfitWarnings(promotion),
 	}, nil
 }
 

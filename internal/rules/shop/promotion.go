@@ -94,7 +94,7 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 	if !promotion.EndsAt.IsZero() && !promotion.EndsAt.After(promotion.StartsAt) {
 		n.Key("endsAt").Failf("must be after the start, %s", promotion.StartsAt.Format(time.RFC3339))
 	}
-	for _, warning := range shop.ProfitWarnings(promotion) {
+	for _, warning := range shop.profitWarnings(promotion, nil, (*Item).Curve) {
 		n.Key("discountPercent").Warnf(codePromotionPay, "%s", warning)
 	}
 	return promotion
@@ -114,19 +114,39 @@ func readDiscount(n shape.Node) *big.Rat {
 	return clamped
 }
 
-// ProfitWarnings names the items that a promotion makes cheaper than what the
-// shop normally pays for them, tax included.
-func (s *Shop) ProfitWarnings(promotion *Promotion) []string {
+// ProfitWarnings names the items that a promotion makes cheaper than what the shop
+// pays for them without one. It counts tax, and the other promotions and the
+// overrides that are in force when this one starts.
+func (m *Market) ProfitWarnings(promotion *Promotion) []string {
+	start := promotion.StartsAt
+	if start.Before(m.Now) {
+		start = m.Now
+	}
+	others := slices.DeleteFunc(slices.Clone(m.Promotions()), func(p *Promotion) bool { return p.Key == promotion.Key || !p.Active(start) })
+	return m.Shop.profitWarnings(promotion, others, func(item *Item, side model.Side) *Curve {
+		if override := m.override(item); override != nil && override.Until.After(start) {
+			return override.curve(item, side)
+		}
+		return item.Curve(side)
+	})
+}
+
+func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve func(*Item, model.Side) *Curve) []string {
 	var warnings []string
-	factor := promotion.Factor()
 	for _, item := range s.AllItems() {
-		if !promotion.Covers(item, model.Buy) || !item.BuyEnabled || !item.SellEnabled || item.TaxRate.Cmp(hundred) == 0 {
+		if !promotion.Covers(item, model.Buy) || item.TaxRate.Cmp(hundred) == 0 {
 			continue
 		}
-		costFactor, rewardFactor := mul(factor, item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
-		if sold, found := firstGain(item.BuyCurve, item.SellCurve, quo(costFactor, rewardFactor)); found {
+		costFactor, rewardFactor := mul(promotion.Factor(), item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
+		for _, other := range others {
+			if other.Covers(item, model.Buy) {
+				costFactor = mul(costFactor, other.Factor())
+			}
+		}
+		buy, sell := curve(item, model.Buy), curve(item, model.Sell)
+		if sold, found := firstGain(buy, sell, quo(costFactor, rewardFactor)); found {
 			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", item.Key,
-				describePrice(mul(item.BuyCurve.At(sold), costFactor)), describePrice(mul(item.SellCurve.At(sold), rewardFactor))))
+				describePrice(mul(buy.At(sold), costFactor)), describePrice(mul(sell.At(sold), rewardFactor))))
 		}
 	}
 	return warnings
