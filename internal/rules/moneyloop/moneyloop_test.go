@@ -65,6 +65,16 @@ func TestLoops(t *testing.T) {
 			want: []string{`b/items/0 players can gain 0.35 vault: buy 1 "rope" at "a" for 7.65 vault (promotion "x") (promotion "y"), ` +
 				`then sell 1 "rope" at "b" for 8.00 vault` + endless},
 		},
+		"promotions that overlap on one product": {
+			shops:      store("a", "", fixed("rope", 10, 4)),
+			promotions: `"x": {"targetShop": "a", "discountPercent": 40, "appliesTo": "BUY"}, "y": {"targetShop": "a", "discountPercent": 40, "appliesTo": "BUY"}`,
+			want: []string{`a/items/0 players can gain 0.40 vault: buy 1 "rope" at "a" for 3.60 vault (promotion "x") (promotion "y"), ` +
+				`then sell 1 "rope" at "a" for 4.00 vault` + endless},
+		},
+		"mild promotions on one pair of curves": {
+			shops:      store("a", "", curve),
+			promotions: `"x": {"targetShop": "a", "discountPercent": 2, "appliesTo": "BUY"}, "y": {"targetShop": "a", "discountPercent": 2, "appliesTo": "BUY"}`,
+		},
 		"promotions that never meet": {
 			shops: sound,
 			promotions: `"x": {"targetShop": "a", "discountPercent": 15, "startsAt": "2027-01-01T00:00:00Z", "endsAt": "2027-02-01T00:00:00Z"},

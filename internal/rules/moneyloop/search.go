@@ -101,8 +101,7 @@ func (m market) loops(currency asset) []*recipe {
 	for _, sale := range m.yielding[currency] {
 		sold := sale.gives[0].asset
 		source := best[sold]
-		// Buying and selling back one product moves along one pair of curves, which the shop's own checks judge.
-		if source != nil && source.last.item == sale.item && source.last.gives[0].asset == currency {
+		if source != nil && judgedByShop(source.last, sale) {
 			source = m.otherSource(best, sale)
 		}
 		if loop := (cheapest{sold: source}).through(sale); loop != nil && loop.cost.Cmp(one) < 0 {
@@ -110,6 +109,12 @@ func (m market) loops(currency asset) []*recipe {
 		}
 	}
 	return found
+}
+
+// judgedByShop reports whether a purchase and a sale move along one product's pair of
+// curves, which the shop's own checks judge. Those count only one promotion at a time.
+func judgedByShop(purchase, sale *exchange) bool {
+	return purchase.item == sale.item && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
 }
 
 func (m market) otherSource(best cheapest, sale *exchange) (source *recipe) {
