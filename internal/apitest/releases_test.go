@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -269,4 +270,24 @@ func TestWhoReleasedAndWhyStaysWithinTheSetting(t *testing.T) {
 		require.Equal(t, []string{"the boss leaked", "live"}, []string{own.Text("/note"), own.Text("/restores/channel")})
 		s.As(model.RoleAdmin, "other").Query(query, nil).Is("/setting/release", `{"actor": "", "note": "", "restores": null}`)
 	})
+}
+
+func TestAFailedPublicationSaysWhyInItsJSON(t *testing.T) {
+	s := testkit.Start(t, db.Config{DataDir: t.TempDir()})
+	s.Publish(`{"tools": {"awl": {"weight": 1}}}`)
+	dir := packageOnDisk(t, `{"tools": {"awl": {"mass": 1}}}`)
+	for _, c := range []struct {
+		code  string
+		flags []string
+	}{
+		{"VERSION_CONFLICT", []string{"--expected-revision", strings.Repeat("0", 64)}},
+		{"BREAKING_CHANGE", []string{"--fail-on-breaking"}},
+		{"BREAKING_CHANGE", []string{"--fail-on-breaking", "--dry-run"}},
+	} {
+		result := s.Run(append([]string{"publish", dir, "--json"}, c.flags...)...)
+		cause := testkit.ParseJSON(t, result.Stdout).At("/diagnostics/0")
+		require.Equal(t, 1, result.Status, c.flags)
+		require.Equal(t, []string{"ERROR", c.code}, []string{cause.Text("/severity"), cause.Text("/code")})
+		require.Contains(t, result.Stderr, cause.Text("/message"))
+	}
 }

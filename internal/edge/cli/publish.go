@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -62,7 +63,8 @@ func publishCommand() *cobra.Command {
 		publish := func(b *build) error {
 			done, err := p.publish(cmd.Context(), b)
 			if *asJSON {
-				return cmp.Or(printJSON(cmd.OutOrStdout(), done), err, report(io.Discard, done.Diagnostics), p.verdict(done.Diff))
+				err = cmp.Or(err, p.verdict(done.Diff))
+				return cmp.Or(printJSON(cmd.OutOrStdout(), done.explaining(err)), err, report(io.Discard, done.Diagnostics))
 			}
 			return cmp.Or(done.print(cmd), err, p.verdict(done.Diff))
 		}
@@ -114,6 +116,20 @@ func (p *publisher) publish(ctx context.Context, b *build) (publishReport, error
 		err = nil
 	}
 	return done, err
+}
+
+// explaining adds a failure that is not the content's fault to the diagnostics,
+// which is where a script looks for the cause.
+func (r publishReport) explaining(err error) publishReport {
+	if _, misused := errors.AsType[usageError](err); err == nil || misused {
+		return r
+	}
+	cause := model.Diagnostic{Severity: model.SeverityError, Code: string(model.CodeOf(err)), Message: err.Error()}
+	if refusal, refused := errors.AsType[model.UserError](err); refused {
+		cause.Code = refusal.Reason().Code
+	}
+	r.Diagnostics = append([]model.Diagnostic{cause}, r.Diagnostics...)
+	return r
 }
 
 type uploadedFile struct {
