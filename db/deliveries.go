@@ -17,6 +17,7 @@ type deliveryRecord struct {
 	WebhookID int64
 	EventID   string
 	EventType model.WebhookEventType
+	Player    *string
 	Payload   []byte
 	Status    model.WebhookDeliveryStatus
 	Failures  int
@@ -30,14 +31,14 @@ func (deliveryRecord) TableName() string { return "webhook_deliveries" }
 func newDeliveryRecord(d *model.WebhookDelivery) *deliveryRecord {
 	return &deliveryRecord{
 		ID: d.Sequence, WebhookID: d.WebhookSequence, EventID: d.EventID, EventType: d.EventType, Payload: []byte(d.Payload),
-		Status: d.Status, Failures: d.Failures, Attempts: d.Attempts, DueAt: d.NextAttemptAt, CreatedAt: d.CreatedAt,
+		Player: textOrNull(d.Player), Status: d.Status, Failures: d.Failures, Attempts: d.Attempts, DueAt: d.NextAttemptAt, CreatedAt: d.CreatedAt,
 	}
 }
 
 func (r *deliveryRecord) delivery() *model.WebhookDelivery {
 	return &model.WebhookDelivery{
 		Sequence: r.ID, WebhookSequence: r.WebhookID, EventID: r.EventID, EventType: r.EventType, Payload: string(r.Payload),
-		Status: r.Status, Failures: r.Failures, Attempts: r.Attempts, NextAttemptAt: utc(r.DueAt), CreatedAt: r.CreatedAt.UTC(),
+		Player: textOrEmpty(r.Player), Status: r.Status, Failures: r.Failures, Attempts: r.Attempts, NextAttemptAt: utc(r.DueAt), CreatedAt: r.CreatedAt.UTC(),
 	}
 }
 

@@ -1,16 +1,19 @@
 package db
 
 import (
+	"context"
 	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 
 	"github.com/golang-migrate/migrate/v4"
 	"github.com/golang-migrate/migrate/v4/database"
-	migratepgx "github.com/golang-migrate/migrate/v4/database/pgx/v5"
-	migratesqlite "github.com/golang-migrate/migrate/v4/database/sqlite"
 	"github.com/golang-migrate/migrate/v4/source/iofs"
+
+	"github.com/lorekeep/lorekeep/model"
 )
 
 // There are no down migrations: the way back is a backup.
@@ -18,36 +21,180 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-func migratePostgres(pool *sql.DB) error {
-	defer pool.Close()
-	driver, err := migratepgx.WithInstance(pool, &migratepgx.Config{})
-	if err != nil {
-		return fmt.Errorf("prepare to migrate: %w", err)
-	}
-	return migrateUp("postgres", driver)
+// LatestVersion is the schema version that this build works with. Migrations are numbered from 1, without gaps.
+func LatestVersion() int {
+	files, _ := fs.Glob(migrations, "migrations/sqlite/*.up.sql")
+	return len(files)
 }
 
-func migrateSQLite(pool *sql.DB) error {
-	defer pool.Close()
-	driver, err := migratesqlite.WithInstance(pool, &migratesqlite.Config{})
-	if err != nil {
-		return fmt.Errorf("prepare to migrate: %w", err)
-	}
-	return migrateUp("sqlite", driver)
+// Schema is how far a database has been migrated.
+type Schema struct {
+	// Place names the database, without its credentials.
+	Place string
+	// Version is 0 for a new database.
+	Version int
+	// Dirty marks a migration that began and did not finish.
+	Dirty bool
 }
 
-func migrateUp(dialect string, driver database.Driver) error {
-	defer driver.Close()
+// Check names the cure if this build must not touch the database.
+func (s Schema) Check() error {
+	switch {
+	case s.Version > LatestVersion():
+		return model.Errorf(model.Unavailable, "%s has schema version %d, and this build knows only up to %d; run the newer Lorekeep that migrated it, "+
+			"or `lorekeep restore` a backup from before the upgrade into a new database", s.Place, s.Version, LatestVersion())
+	case s.Dirty:
+		return model.Errorf(model.Unavailable, "%s is dirty: migration %[2]d did not finish. Run `lorekeep migrate force %[3]d` if none of its changes are there, "+
+			"or `lorekeep migrate force %[2]d` if all are; otherwise `lorekeep restore` a backup into a new database", s.Place, s.Version, max(s.Version-1, 0))
+	}
+	return nil
+}
+
+// SchemaOf reads a database's version. It changes nothing, and works beside a server.
+func SchemaOf(ctx context.Context, config Config) (Schema, error) {
+	return withConnection(ctx, config, toRead, func(c *connection) (Schema, error) { return c.schema(ctx) })
+}
+
+// Migrate brings a database to LatestVersion, all or nothing, and returns where it stood.
+func Migrate(ctx context.Context, config Config) (Schema, error) {
+	return withConnection(ctx, config, toOwn, func(c *connection) (Schema, error) { return c.migrateUp(ctx) })
+}
+
+// ForceVersion records a version as cleanly reached, and runs no migration. It returns what was recorded before.
+func ForceVersion(ctx context.Context, config Config, version int) (Schema, error) {
+	if version < 0 || version > LatestVersion() {
+		return Schema{}, model.Errorf(model.BadUserInput, "this build knows schema versions 0 to %d", LatestVersion())
+	}
+	return withConnection(ctx, config, toOwn, func(c *connection) (Schema, error) {
+		return c.alter(ctx, func(tx rawTx, _ Schema) error { return tx.setVersion(ctx, version) })
+	})
+}
+
+func (c *connection) schema(ctx context.Context) (schema Schema, err error) {
+	err = c.read(ctx, func(tx rawTx) (err error) {
+		schema, err = tx.schema(ctx)
+		return err
+	})
+	return schema, err
+}
+
+func (c *connection) migrateUp(ctx context.Context) (Schema, error) {
+	// Most starts have nothing to do, and then need neither the lock nor the right to change tables.
+	if schema, err := c.schema(ctx); err != nil || schema.Version == LatestVersion() && !schema.Dirty {
+		return schema, err
+	}
+	return c.alter(ctx, func(tx rawTx, before Schema) error {
+		if err := before.Check(); err != nil {
+			return err
+		}
+		return tx.migrateTo(ctx, LatestVersion())
+	})
+}
+
+// alter lets one process at a time change the schema. The lock belongs to the
+// transaction, so it holds through a pooler, and ends with a process that is killed.
+func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Schema) error) (before Schema, err error) {
+	var options *sql.TxOptions
+	if c.postgres != nil {
+		// Whatever the server's default: after the wait, the winner's work must be visible.
+		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
+	}
+	err = c.transact(ctx, options, func(tx rawTx) (err error) {
+		if tx.postgres {
+			if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':schema', 0))"); err != nil {
+				return fmt.Errorf("wait for another server's migration: %w", err)
+			}
+		}
+		if before, err = tx.schema(ctx); err != nil {
+			return err
+		}
+		return change(tx, before)
+	})
+	return before, err
+}
+
+func (tx rawTx) hasTable(ctx context.Context, name string) (found bool, err error) {
+	err = tx.QueryRowContext(ctx, tx.pick(
+		"SELECT count(*) > 0 FROM pg_tables WHERE schemaname = current_schema() AND tablename = $1",
+		"SELECT count(*) > 0 FROM sqlite_schema WHERE type = 'table' AND name = $1"), name).Scan(&found)
+	return found, err
+}
+
+func (tx rawTx) schema(ctx context.Context) (Schema, error) {
+	schema := Schema{Place: tx.place}
+	versioned, err := tx.hasTable(ctx, "schema_migrations")
+	if versioned {
+		err = tx.QueryRowContext(ctx, "SELECT version, dirty FROM schema_migrations").Scan(&schema.Version, &schema.Dirty)
+	}
+	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return schema, fmt.Errorf("read the schema version of %s: %w", tx.place, err)
+	}
+	return schema, nil
+}
+
+// setVersion keeps golang-migrate's own table, so that its tools read it too.
+func (tx rawTx) setVersion(ctx context.Context, version int) error {
+	_, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS schema_migrations (version bigint NOT NULL PRIMARY KEY, dirty boolean NOT NULL);
+		DELETE FROM schema_migrations`)
+	if err == nil && version > 0 {
+		_, err = tx.ExecContext(ctx, "INSERT INTO schema_migrations (version, dirty) VALUES ($1, false)", version)
+	}
+	return err
+}
+
+func (tx rawTx) migrateTo(ctx context.Context, version int) error {
+	dialect := tx.pick("postgres", "sqlite")
 	source, err := iofs.New(migrations, "migrations/"+dialect)
 	if err != nil {
 		return err
 	}
-	migrator, err := migrate.NewWithInstance("iofs", source, dialect, driver)
+	migrator, err := migrate.NewWithInstance("iofs", source, dialect, &migrationDriver{ctx: ctx, tx: tx})
 	if err != nil {
 		return err
 	}
-	if err := migrator.Up(); err != nil && !errors.Is(err, migrate.ErrNoChange) {
-		return fmt.Errorf("migrate the database: %w", err)
+	if err := migrator.Migrate(uint(version)); err != nil && !errors.Is(err, migrate.ErrNoChange) {
+		return fmt.Errorf("%s was left as it was: %w", tx.place, err)
+	}
+	return nil
+}
+
+// migrationDriver runs golang-migrate inside one locked transaction. Its stock
+// drivers commit step by step, so a killed server would leave the database
+// dirty, and lock by session, which a transaction pooler defeats.
+type migrationDriver struct {
+	ctx     context.Context
+	tx      rawTx
+	running int
+}
+
+func (d *migrationDriver) Open(string) (database.Driver, error) { return nil, errors.ErrUnsupported }
+func (d *migrationDriver) Drop() error                          { return errors.ErrUnsupported }
+func (d *migrationDriver) Close() error                         { return nil }
+func (d *migrationDriver) Lock() error                          { return nil }
+func (d *migrationDriver) Unlock() error                        { return nil }
+
+func (d *migrationDriver) Version() (int, bool, error) {
+	schema, err := d.tx.schema(d.ctx)
+	if schema.Version == 0 {
+		return database.NilVersion, false, err
+	}
+	return schema.Version, schema.Dirty, err
+}
+
+func (d *migrationDriver) SetVersion(version int, dirty bool) error {
+	if d.running = version; dirty {
+		return nil
+	}
+	return d.tx.setVersion(d.ctx, version)
+}
+
+func (d *migrationDriver) Run(migration io.Reader) error {
+	statements, err := io.ReadAll(migration)
+	if err == nil {
+		_, err = d.tx.ExecContext(d.ctx, string(statements))
+	}
+	if err != nil {
+		return fmt.Errorf("migration %d failed: %w", d.running, err)
 	}
 	return nil
 }

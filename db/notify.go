@@ -12,7 +12,7 @@ const notifyChannel = "'lorekeep_' || md5(current_schema())"
 // Notify sends messages to every server that is listening. It needs a Shared
 // database, and delivery is not guaranteed.
 func (d *DB) Notify(ctx context.Context, messages []string) error {
-	_, err := d.pools[0].ExecContext(ctx, "SELECT pg_notify("+notifyChannel+", message) FROM unnest($1::text[]) AS message", messages)
+	_, err := d.pool.ExecContext(ctx, "SELECT pg_notify("+notifyChannel+", message) FROM unnest($1::text[]) AS message", messages)
 	return err
 }
 

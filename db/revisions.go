@@ -40,6 +40,9 @@ func (s RevisionStore) Load(setting, hash string) (bundle, origins []byte, err e
 	return record.Bundle, record.Origins, nil
 }
 
+// Count counts the revisions of all settings.
+func (s RevisionStore) Count() (int, error) { return count(s.gorm.Model(&revisionRecord{})) }
+
 // StoredManifest is a revision's manifest, with the channels that the revision has been on.
 type StoredManifest struct {
 	Setting, Hash string

@@ -151,3 +151,17 @@ func utc(t *time.Time) *time.Time {
 	}
 	return new(t.UTC())
 }
+
+func textOrNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func textOrEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

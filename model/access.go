@@ -39,6 +39,8 @@ type AuditEntry struct {
 	Action string
 	// World is empty for a change to the whole installation.
 	World World
+	// Player is the key of the player whom the summary names, if any, so that erasure finds it.
+	Player string
 	// Summary says what changed, in one line.
 	Summary string
 	// Reason is what the caller gave as one.

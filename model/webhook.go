@@ -66,6 +66,8 @@ type WebhookDelivery struct {
 	WebhookSequence int64
 	EventID         string
 	EventType       WebhookEventType
+	// Player is the key of the player whom the payload names, if any, so that erasure finds it.
+	Player string
 	// Payload is the event as JSON.
 	Payload string
 	Status  WebhookDeliveryStatus

@@ -24,6 +24,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/translating"
+	"github.com/lorekeep/lorekeep/internal/service/upkeep"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -40,6 +41,7 @@ type Resolver struct {
 	WebhookService *webhooks.Service
 	GameBank       *gamebank.Service
 	HistoryService *history.Service
+	UpkeepService  *upkeep.Service
 
 	AccessService     *access.Service
 	PublishingService *publishing.Service

@@ -94,6 +94,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PendingTradeResolveInput", ec.unmarshalInputPendingTradeResolveInput),
 			graphql.NewInputUnmarshaler("PendingTradeRetryInput", ec.unmarshalInputPendingTradeRetryInput),
 			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
+			graphql.NewInputUnmarshaler("PlayerEraseInput", ec.unmarshalInputPlayerEraseInput),
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("ReleaseRollbackInput", ec.unmarshalInputReleaseRollbackInput),
 			graphql.NewInputUnmarshaler("ReleaseScheduleInput", ec.unmarshalInputReleaseScheduleInput),
@@ -130,6 +131,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ShopStockSetInput", ec.unmarshalInputShopStockSetInput),
 			graphql.NewInputUnmarshaler("ShopStockUpdateInput", ec.unmarshalInputShopStockUpdateInput),
 			graphql.NewInputUnmarshaler("StockChangeInput", ec.unmarshalInputStockChangeInput),
+			graphql.NewInputUnmarshaler("StoragePruneInput", ec.unmarshalInputStoragePruneInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 			graphql.NewInputUnmarshaler("TradeFilter", ec.unmarshalInputTradeFilter),
 			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
@@ -5639,6 +5641,70 @@ type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/
   message: String!
 }
 `, BuiltIn: false},
+	{Name: "../upkeep.graphqls", Input: `extend type Mutation {
+  """
+  Erases a player from one world, for good. Their name, facts, runs, sheets, open menu and idempotency keys are deleted. Their trades,
+  ledger, wallets and inventory pass to a random pseudonym, so that stock, totals and the books stay as they are. Erasing a player
+  of whom nothing is stored changes nothing. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `.
+  """
+  playerErase("Whom to erase." input: PlayerEraseInput!): PlayerErasePayload! @access(to: [BACKEND])
+  """
+  Deletes old revisions that nothing needs, with their releases, and old webhook deliveries that succeeded. A revision stays while a
+  channel, a scheduled release, a run, a trade or a rollback needs it. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  storagePrune("What to delete." input: StoragePruneInput!): StoragePrunePayload! @access(to: [ADMIN])
+}
+
+"A player to erase."
+input PlayerEraseInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The game's key for the player."
+  player: String!
+}
+
+"The result of erasing a player."
+type PlayerErasePayload @access(to: [BACKEND]) {
+  "How many stored records were deleted or made anonymous; 0 if there were none, or if refused."
+  recordCount: Long!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"What to prune."
+input StoragePruneInput {
+  "The setting's key; by default, every setting that the caller's key is for."
+  setting: String
+  "Keeps every revision that was on a channel, and every delivery that was made, within this many days. From 0 to 36500."
+  olderThanDays: Int! = 30
+  "Keeps what this many rollbacks in a row would return to, on each channel, however old. At least 0."
+  keepRollbacks: Int! = 10
+  "Tells what would be deleted, and deletes nothing."
+  dryRun: Boolean! = false
+}
+
+"The result of pruning. After a dry run, it is what would have been deleted."
+type StoragePrunePayload @access(to: [ADMIN]) {
+  "The revisions that were deleted, by setting and then oldest first."
+  revisions: [PrunedRevision!]!
+  "How many webhook deliveries were deleted."
+  deliveryCount: Long!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A revision that pruning deletes."
+type PrunedRevision @access(to: [ADMIN]) {
+  "The key of its setting."
+  settingKey: String! @goField(name: "Setting")
+  "Its hash."
+  hash: String!
+  "The space that it took, in bytes, before any compression by the database."
+  bytes: Long!
+}
+`, BuiltIn: false},
 	{Name: "../webhooks.graphqls", Input: `extend type Setting {
   "The endpoints that are told what happens on this channel, by key."
   webhooks(
@@ -7216,6 +7282,16 @@ func (ec *executionContext) childFields_PlayerEdge(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type PlayerEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_PlayerErasePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "recordCount":
+		return ec.fieldContext_PlayerErasePayload_recordCount(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PlayerErasePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PlayerErasePayload", field.Name)
+}
+
 func (ec *executionContext) childFields_PlayerPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "player":
@@ -7320,6 +7396,18 @@ func (ec *executionContext) childFields_Provenance(ctx context.Context, field gr
 		return ec.fieldContext_Provenance_operation(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Provenance", field.Name)
+}
+
+func (ec *executionContext) childFields_PrunedRevision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "settingKey":
+		return ec.fieldContext_PrunedRevision_settingKey(ctx, field)
+	case "hash":
+		return ec.fieldContext_PrunedRevision_hash(ctx, field)
+	case "bytes":
+		return ec.fieldContext_PrunedRevision_bytes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PrunedRevision", field.Name)
 }
 
 func (ec *executionContext) childFields_Quote(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -9302,6 +9390,18 @@ func (ec *executionContext) childFields_StaleTranslationEdge(ctx context.Context
 		return ec.fieldContext_StaleTranslationEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaleTranslationEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_StoragePrunePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "revisions":
+		return ec.fieldContext_StoragePrunePayload_revisions(ctx, field)
+	case "deliveryCount":
+		return ec.fieldContext_StoragePrunePayload_deliveryCount(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_StoragePrunePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type StoragePrunePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Text(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

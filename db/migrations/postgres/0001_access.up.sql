@@ -20,7 +20,9 @@ CREATE TABLE audit_entries (
     action  text NOT NULL,
     setting text NOT NULL,
     channel text NOT NULL,
+    player  text COLLATE "C",
     summary text NOT NULL,
     reason  text NOT NULL
 );
 CREATE INDEX audit_entries_by_setting ON audit_entries (setting, id);
+CREATE INDEX audit_entries_by_player ON audit_entries (player) WHERE player IS NOT NULL;

@@ -25,6 +25,7 @@ CREATE TABLE webhook_deliveries (
     webhook_id  integer NOT NULL,
     event_id    text NOT NULL,
     event_type  text NOT NULL,
+    player      text,
     payload     blob NOT NULL,
     status      text NOT NULL,
     failures    integer NOT NULL,
@@ -37,6 +38,7 @@ CREATE INDEX webhook_deliveries_by_webhook ON webhook_deliveries (webhook_id, id
 CREATE INDEX webhook_deliveries_by_status ON webhook_deliveries (webhook_id, status, id);
 CREATE INDEX webhook_deliveries_by_due ON webhook_deliveries (webhook_id, due_at, id) WHERE due_at IS NOT NULL;
 CREATE INDEX webhook_deliveries_by_age ON webhook_deliveries (created_at);
+CREATE INDEX webhook_deliveries_by_player ON webhook_deliveries (player) WHERE player IS NOT NULL;
 
 CREATE TABLE currency_endpoints (
     setting    text NOT NULL,

@@ -325,6 +325,24 @@ type PlayerDisplayNameSetInput struct {
 	Reason string `json:"reason"`
 }
 
+// A player to erase.
+type PlayerEraseInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The game's key for the player.
+	Player string `json:"player"`
+}
+
+// The result of erasing a player.
+type PlayerErasePayload struct {
+	// How many stored records were deleted or made anonymous; 0 if there were none, or if refused.
+	RecordCount int64 `json:"recordCount"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
 // The result of a change to a player.
 type PlayerPayload struct {
 	// As it stands afterwards; null if refused.
@@ -981,6 +999,28 @@ type StockChangeInput struct {
 	Add *int `json:"add,omitempty"`
 	// If given, any other current stock is a `STOCK_CONFLICT`.
 	ExpectedStock *int `json:"expectedStock,omitempty"`
+}
+
+// What to prune.
+type StoragePruneInput struct {
+	// The setting's key; by default, every setting that the caller's key is for.
+	Setting *string `json:"setting,omitempty"`
+	// Keeps every revision that was on a channel, and every delivery that was made, within this many days. From 0 to 36500.
+	OlderThanDays int `json:"olderThanDays"`
+	// Keeps what this many rollbacks in a row would return to, on each channel, however old. At least 0.
+	KeepRollbacks int `json:"keepRollbacks"`
+	// Tells what would be deleted, and deletes nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// The result of pruning. After a dry run, it is what would have been deleted.
+type StoragePrunePayload struct {
+	// The revisions that were deleted, by setting and then oldest first.
+	Revisions []*model.PrunedRevision `json:"revisions"`
+	// How many webhook deliveries were deleted.
+	DeliveryCount int64 `json:"deliveryCount"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // The value of one token.

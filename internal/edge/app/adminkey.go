@@ -23,7 +23,7 @@ func ReadAdminKey(dataDir string) (string, error) {
 
 func (a *App) ensureAdminKey(ctx context.Context) error {
 	err := a.Access.EnsureAdminKey(ctx, a.config.AdminKey, func(secret string) error {
-		if err := writeAdminKey(a.config.Database.DataDir, secret); err != nil {
+		if err := WriteAdminKey(a.config.Database.DataDir, secret); err != nil {
 			return fmt.Errorf("save the admin key; choose a writable --data-dir, or supply --admin-key: %w", err)
 		}
 		return nil
@@ -37,8 +37,8 @@ func (a *App) ensureAdminKey(ctx context.Context) error {
 	return nil
 }
 
-// writeAdminKey keeps an earlier file, which holds the only copy of another database's key.
-func writeAdminKey(dataDir, secret string) error {
+// WriteAdminKey saves a key where the commands find it. It keeps an earlier file, which holds the only copy of another database's key.
+func WriteAdminKey(dataDir, secret string) error {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/internal/service/translating"
+	"github.com/lorekeep/lorekeep/internal/service/upkeep"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/resolvers"
 )
@@ -107,6 +108,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		WebhookService: a.Webhooks,
 		GameBank:       a.GameBank,
 		HistoryService: a.History,
+		UpkeepService:  upkeep.New(a.Database, a.Bus, a.Publishing, a.config.Now),
 
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,

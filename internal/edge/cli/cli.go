@@ -52,6 +52,7 @@ func Command() *cobra.Command {
 		keyCommand(),
 		schemaCommand(),
 		verifyCommand(),
+		backupCommand(), restoreCommand(), migrateCommand(), pruneCommand(), playerCommand(),
 		versionCommand(),
 	)
 	root.Long = root.Short + ".\n\nEach flag is also an environment variable: --database-url is LOREKEEP_DATABASE_URL."

@@ -31,7 +31,7 @@ type keyPayload struct {
 }
 
 func keyCommand() *cobra.Command {
-	return group("key", "Manage API keys", keyCreateCommand(), keyListCommand(), keyRevokeCommand())
+	return group("key", "Manage API keys", keyCreateCommand(), keyListCommand(), keyRevokeCommand(), keyRecoverCommand())
 }
 
 func keyCreateCommand() *cobra.Command {

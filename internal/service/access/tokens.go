@@ -46,7 +46,7 @@ func (s *Service) MintToken(ctx context.Context, player model.Player, life time.
 	}
 	err = s.database.Write(ctx, func(tx *db.Session) error {
 		return Audit(ctx, tx, model.AuditEntry{At: now, Action: "playerTokenCreate", World: player.World,
-			Summary: "minted a token for player " + player.Key})
+			Player: player.Key, Summary: "minted a token for player " + player.Key})
 	})
 	return token, expiry.Time, err
 }

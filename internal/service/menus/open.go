@@ -18,7 +18,8 @@ import (
 // CodeNotOpen refuses to refresh or close the menu of a player who has none open.
 const CodeNotOpen = "MENU_NOT_OPEN"
 
-func topicOf(player model.Player) events.Topic {
+// TopicOf changes when a player's open menu does.
+func TopicOf(player model.Player) events.Topic {
 	return events.NewTopic("menu", player.Setting, player.Channel, player.Key)
 }
 
@@ -70,8 +71,8 @@ func (s *Service) change(ctx context.Context, player model.Player, action, what 
 		} else if !found {
 			return model.Refusef(CodeNotOpen, "player %q has no menu open", player.Key).At("player")
 		}
-		tx.AfterCommit(func() { s.bus.Publish(topicOf(player)) })
-		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, World: player.World, Summary: fmt.Sprintf("%s for player %s", what, player.Key)})
+		tx.AfterCommit(func() { s.bus.Publish(TopicOf(player)) })
+		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, World: player.World, Player: player.Key, Summary: fmt.Sprintf("%s for player %s", what, player.Key)})
 	})
 }
 
@@ -87,7 +88,7 @@ func (s *Service) follow(ctx context.Context, player model.Player, clicked menu.
 		return tx.Menus().Move(player, next.stored())
 	})
 	if changed {
-		s.bus.Publish(topicOf(player))
+		s.bus.Publish(TopicOf(player))
 	}
 	return err
 }

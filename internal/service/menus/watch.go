@@ -64,7 +64,7 @@ func (s *Service) Watch(ctx context.Context, player model.Player, reader Reader)
 		return nil, model.Errorf(model.BadUserInput, "%v", publishing.NotReleased(player.World))
 	}
 	w := &watcher{Service: s, player: player, reader: reader, wake: events.NewTopic("menu watcher", rand.Text()), stopRelaying: func() {}}
-	return events.Follow(ctx, s.bus, []events.Topic{topicOf(player), publishing.Topic, w.wake}, w.next)
+	return events.Follow(ctx, s.bus, []events.Topic{TopicOf(player), publishing.Topic, w.wake}, w.next)
 }
 
 func (w *watcher) next(ctx context.Context) ([]*Event, error) {

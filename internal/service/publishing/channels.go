@@ -13,10 +13,12 @@ import (
 
 // Channels is the current release of every channel, at one instant.
 type Channels struct {
-	// Generation rises whenever this server learns of a release.
+	// Generation rises whenever this server learns of a release, or of pruning.
 	Generation int64
 	// releases is sorted by world.
 	releases []*model.Release
+	// revisions counts those that are stored, which tells when some were pruned.
+	revisions int
 }
 
 // All returns the releases, sorted by setting and channel. The slice is shared.
@@ -68,14 +70,20 @@ func (s *Service) Readable(ctx context.Context) []*model.Release {
 func (s *Service) refresh(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	releases, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.Release, error) { return session.Releases().Current() })
+	var revisions int
+	releases, err := db.Query(ctx, s.database, func(session *db.Session) (_ []*model.Release, err error) {
+		if revisions, err = session.Revisions().Count(); err != nil {
+			return nil, err
+		}
+		return session.Releases().Current()
+	})
 	if err != nil {
 		return err
 	}
 	slices.SortFunc(releases, func(a, b *model.Release) int { return compareWorlds(a.World, b.World) })
 	known := s.channels.Load()
-	if !slices.EqualFunc(releases, known.releases, func(a, b *model.Release) bool { return a.Sequence == b.Sequence }) {
-		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases})
+	if revisions != known.revisions || !slices.EqualFunc(releases, known.releases, func(a, b *model.Release) bool { return a.Sequence == b.Sequence }) {
+		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases, revisions: revisions})
 		s.released.Clear()
 		s.bus.PublishHere(Topic)
 	}

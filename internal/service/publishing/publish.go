@@ -87,6 +87,9 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 	manifest := jsondoc.Compact.Append(nil, compiled.Snapshot.Document().Get("manifest"))
 	bundle, origins := content.Encode(compiled.Snapshot)
 	return db.Transact(ctx, s.database, func(tx *db.Session) (Outcome, error) {
+		if err := LockRevisions(tx, move.Setting); err != nil {
+			return Outcome{}, err
+		}
 		// Stored before the world is locked, so that trades do not wait for a large write.
 		isNew, err := tx.Revisions().Add(move.Setting, hash, manifest, bundle, origins, s.now())
 		if err != nil {

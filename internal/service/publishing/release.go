@@ -68,6 +68,9 @@ func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db
 		return err
 	}
 	return s.database.Write(ctx, func(tx *db.Session) error {
+		if err := LockRevisions(tx, move.Setting); err != nil {
+			return err
+		}
 		current, err := s.takeChannel(tx, move)
 		if err != nil {
 			return err
@@ -185,12 +188,17 @@ func (s *Service) release(ctx context.Context, tx *db.Session, why cause, curren
 	if held > 0 {
 		summary += fmt.Sprintf(", which holds back %d scheduled", held)
 	}
+	s.Announce(ctx, tx)
+	return next, access.Audit(ctx, tx, model.AuditEntry{At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary})
+}
+
+// Announce has every server read the releases again once the transaction commits.
+func (s *Service) Announce(ctx context.Context, tx *db.Session) {
 	tx.AfterCommit(func() {
-		// The release stands even if this read fails, and Run will try again.
+		// The change stands even if this read fails, and Run will try again.
 		_ = s.refresh(context.WithoutCancel(ctx))
 		s.bus.Publish(stored)
 	})
-	return next, access.Audit(ctx, tx, model.AuditEntry{At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary})
 }
 
 func isSame(current *model.Release, hash string, presentation model.Presentation) bool {

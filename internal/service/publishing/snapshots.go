@@ -71,6 +71,10 @@ func (s *Service) Hold(tx *db.Session, world model.World) (*model.Release, *cont
 	return release, snapshot, err
 }
 
+// LockRevisions keeps a setting's revisions from being pruned while one of them
+// is released or scheduled. It comes before the world's lock, and holds up no trade.
+func LockRevisions(tx *db.Session, setting string) error { return tx.Lock("revisions/" + setting) }
+
 // LockIntegrations lets one transaction at a time change the endpoints that a
 // world calls. It holds up no trade, and refuses a world that has no release.
 func LockIntegrations(tx *db.Session, world model.World) error {

@@ -145,7 +145,7 @@ func (s *Service) Delete(ctx context.Context, id string, withSheets bool) error 
 
 func (s *Service) audit(ctx context.Context, tx *db.Session, action string, run *model.Run, did string) error {
 	return access.Audit(ctx, tx, model.AuditEntry{
-		At: s.now(), Action: action, World: run.Player.World,
+		At: s.now(), Action: action, World: run.Player.World, Player: run.Player.Key,
 		Summary: fmt.Sprintf("%s run %d of player %q, on revision %s", did, run.Number, run.Player.Key, run.Revision),
 	})
 }

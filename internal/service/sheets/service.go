@@ -79,7 +79,7 @@ func (s *Service) write(ctx context.Context, player model.Player, change func(*d
 
 func (s *Service) audit(ctx context.Context, tx *db.Session, action string, sheet model.SaveRef, did string) error {
 	return access.Audit(ctx, tx, model.AuditEntry{
-		At: s.now(), Action: action, World: sheet.Player.World,
+		At: s.now(), Action: action, World: sheet.Player.World, Player: sheet.Player.Key,
 		Summary: fmt.Sprintf("%s sheet %d of player %q", did, sheet.Number, sheet.Player.Key),
 	})
 }

@@ -70,7 +70,7 @@ func (b *books) adjust(caller access.Caller, a Adjustment) (model.Holding, error
 	if err := b.move(customer, a, delta); err != nil {
 		return model.Holding{}, err
 	}
-	b.note(caller, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
+	b.noteOn(customer.Key, caller, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
 		customer.Key, shop.DescribeAmount(a.Asset, before), shop.DescribeAmount(a.Asset, before+delta))
 	return b.holding(customer.Key, a.Asset), nil
 }

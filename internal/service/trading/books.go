@@ -163,9 +163,14 @@ func (b *books) enter(trade *model.Trade) {
 
 // note adds an audit entry, if the caller holds a key.
 func (b *books) note(caller access.Caller, action, reason, format string, args ...any) {
+	b.noteOn("", caller, action, reason, format, args...)
+}
+
+// noteOn is note for an entry that names a player.
+func (b *books) noteOn(player string, caller access.Caller, action, reason, format string, args ...any) {
 	if caller.Key != nil {
 		b.audit = append(b.audit, model.AuditEntry{
-			At: b.at, Actor: caller.Actor(), Action: action, World: b.world, Reason: reason, Summary: fmt.Sprintf(format, args...),
+			At: b.at, Actor: caller.Actor(), Action: action, World: b.world, Player: player, Reason: reason, Summary: fmt.Sprintf(format, args...),
 		})
 	}
 }

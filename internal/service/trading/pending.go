@@ -124,7 +124,7 @@ func (b *books) checkAgreement(ctx context.Context, p *model.PendingTrade, appli
 	settled, err := b.tx.Trades().Find(p.World, p.Key)
 	if err == nil && applied != (settled != nil) {
 		b.log.ErrorContext(ctx, "the game's answer contradicts a concluded trade; correct it by hand", "trade", p.Key, "applied", applied)
-		b.note(access.From(ctx), "pendingTradeResolve", "", "trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
+		b.noteOn(p.Player, access.From(ctx), "pendingTradeResolve", "", "trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
 			p.Key, p.Player, p.Total, applied)
 	}
 	return err
@@ -203,7 +203,7 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 		verb = "settled"
 	}
 	_, err = transact(ctx, s, world, pendingScope(p), func(b *books) (Outcome, error) {
-		b.note(access.From(ctx), "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player, p.Total)
+		b.noteOn(p.Player, access.From(ctx), "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player, p.Total)
 		return b.conclude(*p, applied)
 	})
 	return err

@@ -52,7 +52,7 @@ func (s *Service) SetDisplayName(ctx context.Context, player model.Player, name 
 		return err
 	}
 	_, err := transact(ctx, s, player.World, scope{players: []string{player.Key}}, func(b *books) (struct{}, error) {
-		b.note(access.From(ctx), "playerDisplayNameSet", reason, "set the display name of player %s", player.Key)
+		b.noteOn(player.Key, access.From(ctx), "playerDisplayNameSet", reason, "set the display name of player %s", player.Key)
 		b.tx.AfterCommit(func() { s.bus.Publish(PlayerTopic(player)) })
 		return struct{}{}, b.tx.Players().SetDisplayName(player, name)
 	})

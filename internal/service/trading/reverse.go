@@ -70,6 +70,6 @@ func (b *books) reverse(caller access.Caller, trade model.Trade, reason string) 
 	}
 	trade.Status, trade.ReversedAt = model.TradeReversed, new(b.at)
 	b.reversed = append(b.reversed, &trade)
-	b.note(caller, "tradeReverse", reason, "reversed trade %s of player %s in shop %s", trade.Key, trade.Player, trade.Shop)
+	b.noteOn(trade.Player, caller, "tradeReverse", reason, "reversed trade %s of player %s in shop %s", trade.Key, trade.Player, trade.Shop)
 	return b.outcomeOf(&trade), nil
 }

@@ -82,7 +82,7 @@ func (b *books) changeStock(ctx context.Context, action string, target Target, c
 	if state.Owner != "" {
 		whose = " for player " + state.Owner
 	}
-	b.note(access.From(ctx), action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
+	b.noteOn(state.Owner, access.From(ctx), action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
 	return nil
 }
 

@@ -117,7 +117,7 @@ func (b *books) noteTrade(caller access.Caller, trade *model.Trade) {
 	if trade.Status == model.TradePending {
 		verb += ", if the game moves the money,"
 	}
-	b.note(caller, action, "", "%s %d × %s in shop %s as player %s (trade %s)", verb, trade.Quantity, trade.ShopItem, trade.Shop, trade.Player, trade.Key)
+	b.noteOn(trade.Player, caller, action, "", "%s %d × %s in shop %s as player %s (trade %s)", verb, trade.Quantity, trade.ShopItem, trade.Shop, trade.Player, trade.Key)
 }
 
 // offer finds what an order names.

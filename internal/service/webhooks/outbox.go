@@ -47,6 +47,9 @@ func (s *Service) AnnounceTrades(_ context.Context, tx *db.Session, snapshot *co
 		if err != nil {
 			return err
 		}
+		for _, delivery := range more {
+			delivery.Player = trade.Player
+		}
 		deliveries = append(deliveries, more...)
 	}
 	return s.enqueue(tx, deliveries)

@@ -1,0 +1,205 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // Registers "sqlite", which needs no cgo.
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const connectTimeout = 5 * time.Second
+
+// purpose is why a SQLite file is opened. PostgreSQL does its own locking.
+type purpose int
+
+const (
+	// toRead works beside a server, and creates nothing.
+	toRead purpose = iota
+	// toOwn creates the file if need be, and excludes every other owner.
+	toOwn
+)
+
+// connection leads to a database of any schema version.
+type connection struct {
+	pool *sql.DB
+	// postgres is nil on SQLite.
+	postgres *pgx.ConnConfig
+	// place names the database in messages. On SQLite it is the file's path.
+	place   string
+	closers []io.Closer
+}
+
+func connect(ctx context.Context, config Config, why purpose) (*connection, error) {
+	c := &connection{}
+	var err error
+	if config.URL != "" {
+		err = c.connectPostgres(ctx, config)
+	} else {
+		err = c.connectSQLite(ctx, config, why)
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// withConnection runs work on a connection of its own.
+func withConnection[T any](ctx context.Context, config Config, why purpose, work func(*connection) (T, error)) (result T, err error) {
+	c, err := connect(ctx, config, why)
+	if err != nil {
+		return result, err
+	}
+	result, err = work(c)
+	return result, errors.Join(err, c.Close())
+}
+
+func (c *connection) connectPostgres(ctx context.Context, config Config) (err error) {
+	if !strings.HasPrefix(config.URL, "postgres://") && !strings.HasPrefix(config.URL, "postgresql://") {
+		return model.Errorf(model.BadUserInput, "--database-url must start with postgres://; leave it out to use SQLite in --data-dir")
+	}
+	if c.postgres, err = pgx.ParseConfig(config.URL); err != nil {
+		// The parser's own message can repeat a password that it failed to recognise as one.
+		return model.Errorf(model.BadUserInput, "--database-url cannot be read; write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
+	}
+	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
+	c.place = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
+	c.pool = c.keep(stdlib.OpenDB(*c.postgres), config.connections())
+	if err := c.pool.PingContext(ctx); err != nil {
+		return model.Errorf(model.Unavailable, "cannot use %s; check that it is running, and --database-url: %v", c.place, err)
+	}
+	return nil
+}
+
+func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {
+	if c.place, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile)); err != nil {
+		return err
+	}
+	if why == toOwn {
+		if err := c.ownFile(); err != nil {
+			return err
+		}
+	} else if _, err := os.Stat(c.place); err != nil {
+		return model.Errorf(model.BadUserInput, "found no database; name its folder with --data-dir, or give --database-url: %v", err)
+	}
+	pool, err := sql.Open("sqlite", sqliteDSN(c.place)+"&_txlock=immediate")
+	if err != nil {
+		return err
+	}
+	c.pool = c.keep(pool, 1)
+	if err := c.pool.PingContext(ctx); err != nil {
+		return fmt.Errorf("cannot use %s; if it is damaged, restore a backup into another folder: %w", c.place, err)
+	}
+	return nil
+}
+
+// ownFile takes a lock that the system drops when the process ends, however it ends.
+// A second server would never hear of the first one's releases and revocations.
+func (c *connection) ownFile() error {
+	unusable := func(err error) error {
+		return model.Errorf(model.Unavailable, "cannot use the data folder; choose another with --data-dir: %v", err)
+	}
+	if err := createPrivate(c.place); err != nil {
+		return unusable(err)
+	}
+	// Resolved, so that a symbolic link to the file leads to the same lock.
+	path, err := filepath.EvalSymlinks(c.place)
+	if err != nil {
+		return unusable(err)
+	}
+	lock := flock.New(path + ".lock")
+	switch taken, err := lock.TryLock(); {
+	case err != nil:
+		return unusable(err)
+	case !taken:
+		return model.Errorf(model.Unavailable, "another server is using %s; stop it first, or choose another --data-dir. Several servers need PostgreSQL (--database-url)", c.place)
+	}
+	c.closers = append(c.closers, lock)
+	return nil
+}
+
+// createPrivate makes the file before SQLite does, since it will hold secrets.
+func createPrivate(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func sqliteDSN(path string) string {
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	return location.String() + "?_time_format=sqlite" +
+		"&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
+}
+
+func (c *connection) keep(pool *sql.DB, connections int) *sql.DB {
+	pool.SetMaxOpenConns(connections)
+	pool.SetMaxIdleConns(connections)
+	c.closers = append(c.closers, pool)
+	return pool
+}
+
+// Close ends every connection, and only then gives up a SQLite file.
+func (c *connection) Close() error {
+	var err error
+	for _, closer := range slices.Backward(c.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}
+
+// rawTx is a transaction below GORM, whose records know only the latest schema.
+type rawTx struct {
+	*sql.Tx
+	postgres bool
+	place    string
+}
+
+// pick chooses between the texts for the two databases.
+func (tx rawTx) pick(postgres, sqlite string) string {
+	if tx.postgres {
+		return postgres
+	}
+	return sqlite
+}
+
+func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work func(rawTx) error) error {
+	tx, err := c.pool.BeginTx(ctx, options)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.place, err)
+	}
+	defer func() { _ = tx.Rollback() }()
+	if err := work(rawTx{tx, c.postgres != nil, c.place}); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// read sees the database at one instant, and holds up no writer.
+func (c *connection) read(ctx context.Context, work func(rawTx) error) error {
+	options := &sql.TxOptions{ReadOnly: true}
+	if c.postgres != nil {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	return c.transact(ctx, options, work)
+}

@@ -1,0 +1,163 @@
+package db
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+	"gorm.io/gorm/schema"
+
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// erasureSteps says what becomes of an erased player's rows, in an order that the
+// foreign keys allow. A test fails if a table with a player column is missing.
+var erasureSteps = []struct {
+	table schema.Tabler
+	erase func(*erasure, schema.Tabler) error
+}{
+	{checkpointRecord{}, (*erasure).remove},
+	{sheetRecord{}, (*erasure).remove},
+	{runRecord{}, (*erasure).remove},
+	{saveCounterRecord{}, (*erasure).remove},
+	{openMenuRecord{}, (*erasure).remove},
+	{pendingTradeRecord{}, (*erasure).requireNone},
+	{receiptRecord{}, (*erasure).receipts},
+	{counterRecord{}, (*erasure).rename},
+	{tradeRecord{}, (*erasure).rename},
+	{holdingRecord{}, (*erasure).holdings},
+	{ledgerRecord{}, (*erasure).ledger},
+	{auditRecord{}, (*erasure).audit},
+	{deliveryRecord{}, (*erasure).deliveries},
+	{playerRecord{}, (*erasure).remove},
+}
+
+// Erase deletes what is personal about a player, and hands what the books need
+// to a pseudonym. It counts the rows touched. The world must be locked
+// exclusively, and the player must have no pending trade.
+func (s *Session) Erase(player model.Player, pseudonym string) (int64, error) {
+	e := &erasure{gorm: s.gorm, player: player, pseudonym: pseudonym}
+	// Menus are opened under the player's lock alone.
+	if _, err := findOne[playerRecord](ofPlayer(s.gorm.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), player)); err != nil {
+		return 0, err
+	}
+	for _, step := range erasureSteps {
+		if err := step.erase(e, step.table); err != nil {
+			return 0, fmt.Errorf("erase a player from %s: %w", step.table.TableName(), err)
+		}
+	}
+	return e.touched, nil
+}
+
+type erasure struct {
+	gorm      *gorm.DB
+	player    model.Player
+	pseudonym string
+	touched   int64
+}
+
+// columns are the new values of an update.
+type columns = map[string]any
+
+func (e *erasure) rows(table schema.Tabler) *gorm.DB {
+	return ofPlayer(e.gorm.Table(table.TableName()), e.player)
+}
+
+func (e *erasure) tally(result *gorm.DB) error {
+	e.touched += result.RowsAffected
+	return result.Error
+}
+
+func (e *erasure) remove(table schema.Tabler) error {
+	return e.tally(e.rows(table).Delete(&struct{}{}))
+}
+
+func (e *erasure) rename(table schema.Tabler) error {
+	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym}))
+}
+
+func (e *erasure) requireNone(table schema.Tabler) error {
+	n, err := count(e.rows(table))
+	if n > 0 {
+		return fmt.Errorf("%d rows are still in use", n)
+	}
+	return err
+}
+
+func (e *erasure) holdings(table schema.Tabler) error {
+	if err := e.tally(e.rows(table).Where("kind = ?", model.AssetFact).Delete(&holdingRecord{})); err != nil {
+		return err
+	}
+	return e.rename(table)
+}
+
+// ledger and audit drop the free text, in which anything may have been said of the player.
+func (e *erasure) ledger(table schema.Tabler) error {
+	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))
+}
+
+func (e *erasure) audit(table schema.Tabler) error {
+	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym, "summary": "concerned player " + e.pseudonym, "reason": ""}))
+}
+
+// receipts also edits the shops' own, whose answers name the owners of private
+// stock. Deleting those would let a retry change the stock twice.
+func (e *erasure) receipts(table schema.Tabler) error {
+	if err := e.remove(table); err != nil {
+		return err
+	}
+	var ofShops []receiptRecord
+	if err := inWorld(e.gorm, e.player.World).Where("player > ? AND player < ?", "\x01", "\x02").Find(&ofShops).Error; err != nil {
+		return err
+	}
+	owner := func(key string) []byte {
+		quoted, _ := json.Marshal(key)
+		return append([]byte(`"Owner":`), quoted...)
+	}
+	for _, receipt := range ofShops {
+		answer := bytes.ReplaceAll(receipt.Answer, owner(e.player.Key), owner(e.pseudonym))
+		if bytes.Equal(answer, receipt.Answer) {
+			continue
+		}
+		row := inWorld(e.gorm.Model(&receiptRecord{}), e.player.World).Where("player = ? AND retry_key = ?", receipt.Player, receipt.RetryKey)
+		if err := e.tally(row.Update("answer", answer)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deliveries keeps those that have not arrived, since their receiver may be counting trades.
+func (e *erasure) deliveries(schema.Tabler) error {
+	theirs := func() *gorm.DB {
+		return e.gorm.Where("player = ? AND webhook_id IN (?)", e.player.Key, inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id"))
+	}
+	if err := e.tally(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
+		return err
+	}
+	var batch []deliveryRecord
+	return theirs().FindInBatches(&batch, insertBatch, func(*gorm.DB, int) error {
+		for _, delivery := range batch {
+			if err := e.anonymize(delivery); err != nil {
+				return err
+			}
+		}
+		return nil
+	}).Error
+}
+
+func (e *erasure) anonymize(delivery deliveryRecord) error {
+	var event jsondoc.Value
+	if err := json.Unmarshal(delivery.Payload, &event); err != nil {
+		return err
+	}
+	data := event.Get("data")
+	data.Set("player", &jsondoc.Value{Kind: jsondoc.String, Text: e.pseudonym})
+	data.Delete("playerName")
+	// An attempt may quote the receiver, who may have quoted the player.
+	return e.tally(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("player", "payload", "attempts").
+		Updates(&deliveryRecord{Player: &e.pseudonym, Payload: []byte(event.String())}))
+}

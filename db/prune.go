@@ -1,0 +1,74 @@
+package db
+
+import (
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/internal/rules/retention"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// PruneStore finds and deletes what one setting no longer needs.
+type PruneStore struct {
+	gorm    *gorm.DB
+	setting string
+}
+
+// Pruning returns the store for pruning a setting.
+func (s *Session) Pruning(setting string) PruneStore { return PruneStore{s.gorm, setting} }
+
+func (s PruneStore) own() *gorm.DB { return s.gorm.Where("setting = ?", s.setting) }
+
+// Log returns the releases of all channels, oldest first.
+func (s PruneStore) Log() ([]retention.Release, error) {
+	query := s.own().Select("id", "channel", "revision", "released_at", "restored_id").Order("id")
+	return findAll(query, func(r *releaseRecord) retention.Release {
+		return retention.Release{Sequence: r.ID, Channel: r.Channel, Revision: r.Revision, ReleasedAt: r.ReleasedAt, Restored: sequenceOrZero(r.RestoredID)}
+	})
+}
+
+// Unreferenced returns, oldest first, the revisions that no run, trade or scheduled release names.
+func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
+	// Pending trades come first, so that one which settles meanwhile is seen at least once.
+	pending, err := findAll(s.own(), func(r *pendingTradeRecord) string { return r.Details.Revision })
+	if err != nil {
+		return nil, err
+	}
+	var found []*model.PrunedRevision
+	err = s.own().Model(&revisionRecord{}).Select("setting, hash, length(manifest) + length(bundle) + length(origins) AS bytes").
+		Where("hash NOT IN (?)", s.own().Model(&runRecord{}).Distinct("revision")).
+		Where("hash NOT IN (?)", s.own().Model(&releaseRecord{}).Select("revision").Where("id IN (SELECT source_release FROM scheduled_releases)")).
+		// By way of the channels, so that each revision is a few probes of trades_by_revision.
+		Where(`NOT EXISTS (SELECT 1 FROM trades WHERE trades.setting = revisions.setting AND trades.revision = revisions.hash
+			AND trades.channel IN (?))`, s.own().Model(&channelRecord{}).Select("channel")).
+		Order("published_at, hash").Scan(&found).Error
+	return slices.DeleteFunc(found, func(r *model.PrunedRevision) bool { return slices.Contains(pending, r.Hash) }), err
+}
+
+// DeleteRevision deletes a revision and its releases.
+func (s PruneStore) DeleteRevision(hash string) error {
+	if err := s.own().Where("revision = ?", hash).Delete(&releaseRecord{}).Error; err != nil {
+		return err
+	}
+	return s.own().Where("hash = ?", hash).Delete(&revisionRecord{}).Error
+}
+
+// CountDelivered counts what DeleteDelivered would delete.
+func (s PruneStore) CountDelivered(before time.Time) (int64, error) {
+	n, err := count(s.delivered(before))
+	return int64(n), err
+}
+
+// DeleteDelivered deletes up to limit deliveries that succeeded and are older than an instant, and counts them.
+func (s PruneStore) DeleteDelivered(before time.Time, limit int) (int64, error) {
+	// The status is checked again, since one may be replayed while this waits for its row.
+	deleted := s.gorm.Where("id IN (?) AND status = ?", s.delivered(before).Select("id").Limit(limit), model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})
+	return deleted.RowsAffected, deleted.Error
+}
+
+func (s PruneStore) delivered(before time.Time) *gorm.DB {
+	return s.gorm.Model(&deliveryRecord{}).Where("webhook_id IN (?) AND status = ? AND created_at < ?",
+		s.own().Model(&webhookRecord{}).Select("id"), model.WebhookDeliveryStatusDelivered, before)
+}

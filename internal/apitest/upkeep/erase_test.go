@@ -1,0 +1,86 @@
+package upkeep
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// naming returns, by table, the rows that contain a text.
+func naming(t *testing.T, database db.Config, text string) map[string][]string {
+	found := map[string][]string{}
+	for table, rows := range dbtest.Dump(t, database) {
+		if rows = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, text) }); len(rows) > 0 {
+			found[table] = rows
+		}
+	}
+	return found
+}
+
+const books = `{
+	verify(channel: "live") { balanced holdingCount ledgerEntryCount }
+	setting(key: "game") {
+		shops { nodes { item(key: "rope") { state { stock listBuyPrice } } } }
+		trades { nodes { key number total status } }
+		tradeTotals { nodes { tradeCount moneyIn moneyOut } }
+	}
+}`
+
+func TestErasureLeavesNoTraceAndTheBooksAsTheyWere(t *testing.T) {
+	t.Parallel()
+	dbtest.Each(t, func(t *testing.T, database db.Config) {
+		s := populated(t, database)
+		change(s, "walletGrant", "", as(ada, "test", testkit.Vars{"channel": "staging", "currency": "points", "amount": "1"}))
+		require.Len(t, naming(t, database, secret), 13, "every table with a player but pending_trades")
+		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
+
+		fails(t, s.Run("player", "erase", ada), 2, "add --yes")
+		fails(t, s.Run("player", "erase", "bob", "--yes"), 1, "TRADE_PENDING")
+		fails(t, s.Run("player", "erase", ada, "--yes", "--channel", "beta"), 1, "NOT_FOUND")
+		succeeds(t, s.Run("player", "erase", ada, "--yes", "--channel", "live"))
+		require.Len(t, naming(t, database, secret)["holdings"], 1, "staging is another world")
+		succeeds(t, s.Run("player", "erase", ada, "--yes"))
+
+		require.Empty(t, naming(t, database, secret))
+		require.Equal(t, others, naming(t, database, "bob"))
+		require.Equal(t, before, s.Admin.Query(books, nil).String())
+		require.Len(t, naming(t, database, "erased-")["webhook_deliveries"], 1, "what has not arrived is still sent")
+		succeeds(t, s.Run("verify"))
+		change(s, "playerErase", "recordCount", testkit.Vars{"setting": "game", "player": ada}).Is("/recordCount", "0")
+
+		history := s.Admin.Query(`{ setting(key: "game") { trades { nodes { key side playerKey } } } }`, nil)
+		for _, trade := range history.List("/setting/trades/nodes") {
+			if trade.Text("/side") == "SELL" && strings.HasPrefix(trade.Text("/playerKey"), "erased-") {
+				change(s, "tradeReverse", "", testkit.Vars{"setting": "game", "trade": trade.Text("/key"), "reason": "fraud", "idempotencyKey": "late"})
+			}
+		}
+		require.Equal(t, 2, s.Scalar("SELECT count(*) FROM trades WHERE status = 'REVERSED'"))
+		change(s, "walletGrant", "wallet { balance }", as(ada, "back", testkit.Vars{"currency": "points", "amount": "2"})).Is("/wallet/balance", `"2.00"`)
+		succeeds(t, s.Run("verify"))
+	})
+}
+
+func TestOnlyTheGamesOwnBackendErasesAndOnlyAnAdminPrunes(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(game(1))
+		erase := func(c testkit.Client) string {
+			return c.Do(mutation("playerErase", ""), testkit.Vars{"input": testkit.Vars{"setting": "game", "player": "bob"}}).Code()
+		}
+		prune := func(c testkit.Client) string {
+			return c.Do(mutation("storagePrune", ""), testkit.Vars{"input": testkit.Vars{"setting": "game"}}).Code()
+		}
+		backend := s.As(model.RoleBackend, "game")
+		require.Empty(t, erase(backend))
+		require.Equal(t, "FORBIDDEN", prune(backend))
+		for _, outsider := range []testkit.Client{s.Player("bob"), s.As(model.RoleOperator), s.As(model.RoleAdmin, "other")} {
+			require.Equal(t, []string{"FORBIDDEN", "FORBIDDEN"}, []string{erase(outsider), prune(outsider)})
+		}
+	})
+}

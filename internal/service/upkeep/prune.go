@@ -1,0 +1,137 @@
+package upkeep
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/retention"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	maxDays = 36500
+	// deliveriesPerTransaction is small enough that SQLite's one writer is soon free for trades again.
+	deliveriesPerTransaction = 2000
+)
+
+// Pruning is a request to prune.
+type Pruning struct {
+	// Setting is nil for all that the caller's key is for.
+	Setting       *string
+	OlderThanDays int
+	KeepRollbacks int
+	DryRun        bool
+}
+
+// Pruned is what was deleted or, in a dry run, would be.
+type Pruned struct {
+	Revisions  []*model.PrunedRevision
+	Deliveries int64
+}
+
+// Prune deletes what is old and unused. If it is interrupted, running it again finishes the work.
+func (s *Service) Prune(ctx context.Context, request Pruning) (pruned Pruned, err error) {
+	switch {
+	case request.OlderThanDays < 0 || request.OlderThanDays > maxDays:
+		return pruned, model.Refusef(model.CodeInvalidInput, "the age is from 0 to %d days", maxDays).At("olderThanDays")
+	case request.KeepRollbacks < 0:
+		return pruned, model.Refusef(model.CodeInvalidInput, "the number of rollbacks must not be negative").At("keepRollbacks")
+	}
+	settings, err := s.settings(ctx, request.Setting)
+	if err != nil {
+		return pruned, err
+	}
+	policy := retention.Policy{Since: s.now().AddDate(0, 0, -request.OlderThanDays), Rollbacks: request.KeepRollbacks}
+	prune := s.pruneSetting
+	if request.DryRun {
+		prune = s.rehearse
+	}
+	for _, setting := range settings {
+		more, err := prune(ctx, setting, policy)
+		if err != nil {
+			return Pruned{}, err
+		}
+		pruned = Pruned{append(pruned.Revisions, more.Revisions...), pruned.Deliveries + more.Deliveries}
+	}
+	return pruned, nil
+}
+
+func (s *Service) settings(ctx context.Context, only *string) ([]string, error) {
+	caller := access.From(ctx)
+	var keys []string
+	for _, release := range s.publishing.Channels(ctx).All() {
+		if caller.Enter(release.World) == nil {
+			keys = append(keys, release.Setting)
+		}
+	}
+	if only == nil {
+		return slices.Compact(keys), nil
+	}
+	if err := caller.Enter(model.World{Setting: *only}); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(keys, *only) {
+		return nil, model.Refusef(model.CodeNotFound, "there is no setting %.128q", *only).At("setting")
+	}
+	return []string{*only}, nil
+}
+
+// unneeded reads the log first: by then every trade under a replaced release has committed.
+func unneeded(store db.PruneStore, policy retention.Policy) ([]*model.PrunedRevision, error) {
+	log, err := store.Log()
+	if err != nil {
+		return nil, err
+	}
+	needed := policy.Needed(log)
+	revisions, err := store.Unreferenced()
+	return slices.DeleteFunc(revisions, func(r *model.PrunedRevision) bool { return needed[r.Hash] }), err
+}
+
+func (s *Service) rehearse(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {
+	err = s.database.ReadConsistent(ctx, func(session *db.Session) (err error) {
+		if pruned.Revisions, err = unneeded(session.Pruning(setting), policy); err == nil {
+			pruned.Deliveries, err = session.Pruning(setting).CountDelivered(policy.Since)
+		}
+		return err
+	})
+	return pruned, err
+}
+
+func (s *Service) pruneSetting(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {
+	if pruned.Deliveries, err = s.pruneDeliveries(ctx, setting, policy.Since); err != nil {
+		return pruned, err
+	}
+	err = s.database.Write(ctx, func(tx *db.Session) (err error) {
+		if err := publishing.LockRevisions(tx, setting); err != nil {
+			return err
+		}
+		if pruned.Revisions, err = unneeded(tx.Pruning(setting), policy); err != nil || len(pruned.Revisions) == 0 && pruned.Deliveries == 0 {
+			return err
+		}
+		for _, revision := range pruned.Revisions {
+			if err := tx.Pruning(setting).DeleteRevision(revision.Hash); err != nil {
+				return err
+			}
+		}
+		s.publishing.Announce(ctx, tx)
+		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "storagePrune", World: model.World{Setting: setting},
+			Summary: fmt.Sprintf("deleted %d revisions and %d webhook deliveries", len(pruned.Revisions), pruned.Deliveries)})
+	})
+	return pruned, err
+}
+
+func (s *Service) pruneDeliveries(ctx context.Context, setting string, before time.Time) (total int64, err error) {
+	for {
+		deleted, err := db.Transact(ctx, s.database, func(tx *db.Session) (int64, error) {
+			return tx.Pruning(setting).DeleteDelivered(before, deliveriesPerTransaction)
+		})
+		if total += deleted; deleted < deliveriesPerTransaction {
+			return total, err
+		}
+	}
+}

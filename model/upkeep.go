@@ -1,0 +1,8 @@
+package model
+
+// PrunedRevision is a revision that pruning deletes.
+type PrunedRevision struct {
+	Setting string
+	Hash    string
+	Bytes   int64
+}
