@@ -55,6 +55,10 @@ func (p planner) resolve(ctx context.Context, next graphql.Resolver) (any, error
 		return writeList(ctx, p, field, value, entry), nil
 	case []*bind.Edge[*rulesetview.Entry]:
 		return writeList(ctx, p, field, value, entryEdge), nil
+	case []*bind.ShopItem:
+		return writeList(ctx, p, field, value, shopItem), nil
+	case []*bind.Edge[*bind.ShopItem]:
+		return writeList(ctx, p, field, value, shopItemEdge), nil
 	case string:
 		return counted(ctx, &value, value), nil
 	case *string:
@@ -90,7 +94,7 @@ func resolveDocument(ctx context.Context, next graphql.Resolver) (any, error) {
 	return out.finish(), nil
 }
 
-// writeList returns the items as they are if the selection cannot be planned.
+// writeList returns the items as they are if the selection cannot be planned, or fails.
 func writeList[T any](ctx context.Context, p planner, field graphql.CollectedField, items []*T, fields table[T]) any {
 	if len(items) == 0 {
 		return items
@@ -100,6 +104,8 @@ func writeList[T any](ctx context.Context, p planner, field graphql.CollectedFie
 		return items
 	}
 	out := &output{ctx: ctx}
-	writeEach(out, items, write)
+	if writeEach(out, items, write); out.failed {
+		return items
+	}
 	return out.finish()
 }

@@ -23,13 +23,15 @@ type output struct {
 	bytes   []byte
 	counted int
 	full    bool
+	// failed is set when a field had an error, which only the generated code can report.
+	failed bool
 }
 
 func (o *output) hasRoom() bool {
 	if len(o.bytes)-o.counted >= countEvery {
 		o.count()
 	}
-	return !o.full
+	return !o.full && !o.failed
 }
 
 func (o *output) count() {

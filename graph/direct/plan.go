@@ -16,7 +16,7 @@ type writer[T any] func(*output, *T)
 // column plans one field. It returns nil if something below it has no table.
 type column[T any] func(planner, graphql.CollectedField) writer[T]
 
-// table has the fields of a type that take no arguments and cannot fail.
+// table has the fields of a type that can be planned.
 type table[T any] map[string]column[T]
 
 type planner struct {
@@ -109,5 +109,43 @@ func list[T, V any](get func(*T) []*V, fields table[V]) column[T] {
 			return nil
 		}
 		return func(o *output, object *T) { writeEach(o, get(object), write) }
+	}
+}
+
+func optionalInteger[T any](get func(*T) *int) column[T] {
+	return leaf(orNull(get, func(o *output, n *int) { o.bytes = strconv.AppendInt(o.bytes, int64(*n), 10) }))
+}
+
+// optionalList writes a nil list as null.
+func optionalList[T, V any](get func(*T) []*V, fields table[V]) column[T] {
+	return func(p planner, field graphql.CollectedField) writer[T] {
+		write := planObject(p, field, fields)
+		if write == nil {
+			return nil
+		}
+		return func(o *output, object *T) {
+			if items := get(object); items != nil {
+				writeEach(o, items, write)
+			} else {
+				o.raw("null")
+			}
+		}
+	}
+}
+
+// fallible is for an object that may not be had. The generated code then writes the list, and the error.
+func fallible[T, V any](get func(*T) (V, error), fields table[V]) column[T] {
+	return func(p planner, field graphql.CollectedField) writer[T] {
+		write := planObject(p, field, fields)
+		if write == nil {
+			return nil
+		}
+		return func(o *output, object *T) {
+			if value, err := get(object); err != nil {
+				o.failed = true
+			} else {
+				write(o, &value)
+			}
+		}
 	}
 }
