@@ -27,22 +27,41 @@ func (s *Session) Holdings() HoldingStore { return HoldingStore{s} }
 
 // Of returns all that some players hold, by player. One who has nothing is there too.
 func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop.Customer, error) {
-	customers := make(map[string]*shop.Customer, len(players))
-	var wanted [][]string
-	for _, key := range players {
-		if customers[key] == nil {
-			customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: map[string]int64{}}
-			wanted = append(wanted, []string{key})
-		}
+	customers := emptyHanded(players)
+	wanted := make([][]string, 0, len(customers))
+	for key := range customers {
+		wanted = append(wanted, []string{key})
 	}
-	rows, err := probe(s.session, world, []string{"player"}, wanted, func(r *holdingRecord) *holdingRecord { return r })
+	return customers, s.fill(world, customers, []string{"player"}, wanted)
+}
+
+// Among is Of for the named holdings alone. Its cost does not grow with what else the players hold.
+func (s HoldingStore) Among(world model.World, players []string, named []PlayerAsset) (map[string]*shop.Customer, error) {
+	customers := emptyHanded(players)
+	wanted := make([][]string, len(named))
+	for i, held := range named {
+		wanted[i] = []string{held.Player, string(held.Kind), held.Key}
+	}
+	return customers, s.fill(world, customers, []string{"player", "kind", "asset"}, wanted)
+}
+
+func emptyHanded(players []string) map[string]*shop.Customer {
+	customers := make(map[string]*shop.Customer, len(players))
+	for _, key := range players {
+		customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: map[string]int64{}}
+	}
+	return customers
+}
+
+func (s HoldingStore) fill(world model.World, customers map[string]*shop.Customer, columns []string, wanted [][]string) error {
+	rows, err := probe(s.session, world, columns, wanted, func(r *holdingRecord) *holdingRecord { return r })
 	for _, row := range rows {
 		customers[row.Player].Holdings[model.Asset{Kind: row.Kind, Key: row.Asset}] = row.Amount
 		if row.Incoming > 0 {
 			customers[row.Player].Incoming[row.Asset] = row.Incoming
 		}
 	}
-	return customers, err
+	return err
 }
 
 // PlayerAsset names one holding within a world.
@@ -53,7 +72,7 @@ type PlayerAsset struct {
 
 // Save stores the named holdings of locked players, as they now stand in customers.
 func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
-	return insert(s.session.gorm.Clauses(clause.OnConflict{UpdateAll: true}), changed, func(held PlayerAsset) holdingRecord {
+	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), changed, func(held PlayerAsset) holdingRecord {
 		customer := customers[held.Player]
 		row := holdingRecord{world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], 0}
 		if held.Kind == model.AssetItem {

@@ -3,8 +3,6 @@ package db
 import (
 	"time"
 
-	"gorm.io/gorm"
-
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -22,10 +20,10 @@ type receiptRecord struct {
 func (receiptRecord) TableName() string { return "receipts" }
 
 // ReceiptStore holds the first answer to each idempotent request.
-type ReceiptStore struct{ gorm *gorm.DB }
+type ReceiptStore struct{ session *Session }
 
 // Receipts returns the store of receipts.
-func (s *Session) Receipts() ReceiptStore { return ReceiptStore{s.gorm} }
+func (s *Session) Receipts() ReceiptStore { return ReceiptStore{s} }
 
 // Find returns the receipts that exist for keys of one world. Their players must be locked.
 func (s ReceiptStore) Find(keys ...model.RetryKey) (map[model.RetryKey]model.Receipt, error) {
@@ -34,15 +32,11 @@ func (s ReceiptStore) Find(keys ...model.RetryKey) (map[model.RetryKey]model.Rec
 		return receipts, nil
 	}
 	world := keys[0].Player.World
-	pairs := make([][]any, len(keys))
+	wanted := make([][]string, len(keys))
 	for i, key := range keys {
-		pairs[i] = []any{key.Player.Key, key.Key}
+		wanted[i] = []string{key.Player.Key, key.Key}
 	}
-	var found []receiptRecord
-	// A join, so that each key is one probe of the primary key whatever the planner estimates.
-	err := s.gorm.Raw(`SELECT receipts.* FROM (VALUES ?) AS wanted CROSS JOIN receipts
-		WHERE setting = ? AND channel = ? AND player = wanted.column1 AND retry_key = wanted.column2`,
-		valueRows(pairs), world.Setting, world.Channel).Scan(&found).Error
+	found, err := probe(s.session, world, []string{"player", "retry_key"}, wanted, func(r *receiptRecord) *receiptRecord { return r })
 	for _, r := range found {
 		key := model.RetryKey{Player: model.Player{World: world, Key: r.Player}, ByToken: r.ByToken, Key: r.RetryKey}
 		receipts[key] = model.Receipt{RetryKey: key, Fingerprint: r.Fingerprint, Answer: r.Answer, CreatedAt: r.CreatedAt.UTC()}
@@ -59,15 +53,15 @@ func (s ReceiptStore) Add(receipts ...model.Receipt) error {
 	for i, r := range receipts {
 		rows[i] = receiptRecord{r.Player.Setting, r.Player.Channel, r.Player.Key, r.Key, r.ByToken, r.Fingerprint, r.Answer, r.CreatedAt}
 	}
-	return s.gorm.Create(&rows).Error
+	return s.session.gorm.Clauses(byColumns{}).Create(&rows).Error
 }
 
 // Delete removes a receipt, which frees its key.
 func (s ReceiptStore) Delete(key model.RetryKey) error {
-	return ofPlayer(s.gorm, key.Player).Where("retry_key = ? AND by_token = ?", key.Key, key.ByToken).Delete(&receiptRecord{}).Error
+	return ofPlayer(s.session.gorm, key.Player).Where("retry_key = ? AND by_token = ?", key.Key, key.ByToken).Delete(&receiptRecord{}).Error
 }
 
 // DeleteBefore removes receipts older than an instant.
 func (s ReceiptStore) DeleteBefore(cutoff time.Time) error {
-	return s.gorm.Where("created_at < ?", cutoff).Delete(&receiptRecord{}).Error
+	return s.session.gorm.Where("created_at < ?", cutoff).Delete(&receiptRecord{}).Error
 }

@@ -158,7 +158,7 @@ func (s ShopStore) CountersSeenBy(world model.World, shops []string, player stri
 
 // SaveCounters stores counters of locked shops.
 func (s ShopStore) SaveCounters(world model.World, counters []ShopCounter) error {
-	return insert(s.session.gorm.Clauses(clause.OnConflict{UpdateAll: true}), counters, func(c ShopCounter) counterRecord {
+	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), counters, func(c ShopCounter) counterRecord {
 		return counterRecord{
 			world.Setting, world.Channel, c.Shop, c.Player, c.Item,
 			c.Cycle, c.Bought, c.Sold, c.Depleted, c.Reserved, c.LastPrice, c.Trades,

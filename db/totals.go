@@ -76,7 +76,7 @@ func (s HistoryStore) Tally(trades []*model.Trade) error {
 		}
 		byKey[key].add(t)
 	}
-	return insert(s.gorm.Clauses(addToDay), rows, func(row *tradeDayRecord) tradeDayRecord { return *row })
+	return insert(s.gorm.Clauses(byColumns{}, addToDay), rows, func(row *tradeDayRecord) tradeDayRecord { return *row })
 }
 
 // dayOf keeps to four-digit years, which sort as text.

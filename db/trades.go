@@ -76,11 +76,13 @@ type TradeStore struct{ gorm *gorm.DB }
 func (s *Session) Trades() TradeStore { return TradeStore{s.gorm} }
 
 // Add stores new trades.
-func (s TradeStore) Add(trades []*model.Trade) error { return insert(s.gorm, trades, newTradeRecord) }
+func (s TradeStore) Add(trades []*model.Trade) error {
+	return insert(s.gorm.Clauses(byColumns{}), trades, newTradeRecord)
+}
 
 // Post appends to the ledger.
 func (s TradeStore) Post(entries []model.LedgerEntry) error {
-	return insert(s.gorm, entries, func(e model.LedgerEntry) ledgerRecord {
+	return insert(s.gorm.Clauses(byColumns{}), entries, func(e model.LedgerEntry) ledgerRecord {
 		return ledgerRecord{
 			e.World.Setting, e.World.Channel, e.Player, e.Key, e.Kind, e.Asset.Key,
 			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt,

@@ -21,6 +21,8 @@ type scope struct {
 	shops    []string
 	counters []db.ShopCounterKey
 	players  []string
+	// orders, if any, are all that the transaction will do, so that only the holdings at stake in them are loaded.
+	orders []Order
 	// standIn takes the place of its shop if a release has removed that, so that a pending trade can end.
 	standIn *shop.Shop
 }
@@ -119,8 +121,30 @@ func (b *books) load(scope scope) error {
 		b.markets[counter.Shop].Counters[counter.CounterKey] = counter.Counter
 		b.storedCounters[counter.ShopCounterKey] = counter.Counter
 	}
-	b.customers, err = b.tx.Holdings().Of(b.world, scope.players...)
+	if atStake, listed := b.assetsAtStake(scope.orders); listed {
+		b.customers, err = b.tx.Holdings().Among(b.world, scope.players, atStake)
+	} else {
+		b.customers, err = b.tx.Holdings().Of(b.world, scope.players...)
+	}
 	return err
+}
+
+// assetsAtStake returns false if any of the players' holdings might matter.
+func (b *books) assetsAtStake(orders []Order) (atStake []db.PlayerAsset, listed bool) {
+	for _, order := range orders {
+		market, item, refusal := b.offer(order)
+		if refusal != nil {
+			continue
+		}
+		assets, listed := market.AssetsAtStake(item)
+		if !listed {
+			return nil, false
+		}
+		for _, asset := range assets {
+			atStake = append(atStake, db.PlayerAsset{Player: order.Player.Key, Asset: asset})
+		}
+	}
+	return atStake, len(orders) > 0
 }
 
 // market returns a locked shop, or refuses a key that the release lacks.

@@ -1,0 +1,27 @@
+package shop
+
+import "github.com/lorekeep/lorekeep/model"
+
+// AssetsAtStake lists all of a customer's holdings that a trade of an item can
+// read or change. It returns false if the room in their inventory is bounded,
+// since then every item that they hold counts.
+func (m *Market) AssetsAtStake(item *Item) (assets []model.Asset, listed bool) {
+	if m.Shop.InventorySlots != nil {
+		return nil, false
+	}
+	assets = []model.Asset{model.WalletAsset(m.Shop.Currency.Key), model.ItemAsset(item.Good.Key)}
+	for _, cost := range item.BarterPrice {
+		assets = append(assets, model.ItemAsset(cost.Good.Key))
+	}
+	addFacts := func(criteria Criteria) {
+		for _, criterion := range criteria {
+			assets = append(assets, model.FactAsset(criterion.Fact))
+		}
+	}
+	addFacts(m.Shop.Criteria)
+	addFacts(item.Criteria)
+	for _, promotion := range m.Promotions() {
+		addFacts(promotion.Criteria)
+	}
+	return assets, true
+}
