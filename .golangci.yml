@@ -27,6 +27,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # One comment describes a group of aliases, which exist only for gqlgen to bind to.
+      - { path: graph/bind/, linters: [revive], text: "comment on exported type \\w+(Connection|Edge) should be" }
   settings:
     gocognit:
       min-complexity: 30

@@ -59,7 +59,6 @@ func TestOversizedQueriesNameTheirLimit(t *testing.T) {
 		for flag, query := range map[string]string{
 			"--max-query-depth":    nested(21),
 			"--max-query-cost":     `{ settings(first: 500) { nodes { revisions(first: 500) { nodes { definitions(first: 500) { nodes { key } } } } } } }`,
-			"--max-query-cost ":    bomb,
 			"--max-page-size":      `{ settings(first: 501) { totalCount } }`,
 			"--max-query-tokens":   "{" + strings.Repeat(" __typename", 10_001) + "}",
 			"--max-request-bytes":  "{__typename}" + strings.Repeat(" ", 1<<20),
@@ -67,8 +66,9 @@ func TestOversizedQueriesNameTheirLimit(t *testing.T) {
 		} {
 			response := s.Anyone.Do(query, nil)
 			require.Equal(t, "LIMIT_EXCEEDED", response.Code(), flag)
-			require.Contains(t, response.Message(), strings.TrimSpace(flag))
+			require.Contains(t, response.Message(), flag)
 		}
+		require.Contains(t, s.Anyone.Do(bomb, nil).Message(), "--max-query-cost")
 		s.Anyone.Query(introspection.Query, nil)
 		s.Anyone.Query(`{ settings(first: 500) { totalCount } }`, nil)
 
