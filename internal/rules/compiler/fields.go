@@ -1,7 +1,6 @@
 package compiler
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +9,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/version"
 	"github.com/lorekeep/lorekeep/model"
 )
-
-var identifierPattern = regexp.MustCompile(`^[A-Za-z0-9._-]{1,128}$`)
 
 // field reads a key of a manifest or setting, where case is ignored and null is absent.
 func field(node shape.Node, key string) shape.Node { return node.KeyFold(key).Nullable() }
@@ -52,7 +49,7 @@ func readIdentifier(node shape.Node, code string) string {
 	case !node.Present():
 		node.FailCodef(code, "is required")
 	case !node.Expect(jsondoc.String):
-	case !identifierPattern.MatchString(node.Value.Text):
+	case !model.IsIdentifier(node.Value.Text):
 		node.FailCodef(code, `is %.140q; it must be 1 to 128 of the letters A-Z and a-z, digits, ".", "_" and "-"`, node.Value.Text)
 	default:
 		return node.Value.Text

@@ -139,7 +139,7 @@ func (b *assembly) checkReferences(snapshot *content.Snapshot) {
 
 // shownKey quotes a key in which a space or a look-alike letter could hide.
 func shownKey(key string) string {
-	if identifierPattern.MatchString(key) {
+	if model.IsIdentifier(key) {
 		return key
 	}
 	return fmt.Sprintf("%+.140q", key)
