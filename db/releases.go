@@ -47,7 +47,10 @@ func (row *releaseRow) release() *model.Release {
 	return &model.Release{
 		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(), RestoredSequence: sequenceOrZero(r.RestoredID),
 		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
-		Revision:     &model.Revision{World: world, Hash: r.Revision, SourceLocale: r.SourceLocale, PublishedAt: row.PublishedAt.UTC()},
+		Revision: &model.Revision{
+			World: world, Hash: r.Revision, PublishedAt: row.PublishedAt.UTC(),
+			DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale,
+		},
 	}
 }
 

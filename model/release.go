@@ -10,7 +10,9 @@ import (
 type Revision struct {
 	World
 	Hash string
-	// SourceLocale is outside the hash, and comes from a release.
+	// DisplayName, Description and SourceLocale are outside the hash, and come from a release.
+	DisplayName  string
+	Description  string
 	SourceLocale Locale
 	PublishedAt  time.Time
 }

@@ -43,7 +43,8 @@ func (r revisionResolver) TranslationCoverage(ctx context.Context, revision *mod
 	if err != nil {
 		return nil, err
 	}
-	return bind.NewTranslationCoverage(coverage.Of(snapshot).Report(locale, revision.SourceLocale)), nil
+	texts := coverage.Of(snapshot).Titled(revision.DisplayName, revision.Description)
+	return bind.NewTranslationCoverage(texts.Report(locale, revision.SourceLocale)), nil
 }
 
 func (r revisionResolver) TranslationCoverages(ctx context.Context, revision *model.Revision) ([]*bind.TranslationCoverage, error) {
@@ -51,7 +52,8 @@ func (r revisionResolver) TranslationCoverages(ctx context.Context, revision *mo
 	if err != nil {
 		return nil, err
 	}
-	return bind.Map(coverage.Of(snapshot).Reports(revision.SourceLocale), bind.NewTranslationCoverage), nil
+	texts := coverage.Of(snapshot).Titled(revision.DisplayName, revision.Description)
+	return bind.Map(texts.Reports(revision.SourceLocale), bind.NewTranslationCoverage), nil
 }
 
 func (r rulesetResolver) TranslationCoverage(_ context.Context, source *rulesetview.Source, locale model.Locale) (*bind.TranslationCoverage, error) {

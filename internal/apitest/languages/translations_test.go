@@ -210,3 +210,25 @@ func TestFireballReadsInFrench(t *testing.T) {
 	require.Equal(t, []string{"fireball", "Boule de feu"}, []string{body.Text("/index"), body.Text("/name")})
 	require.Contains(t, body.Text("/desc/0"), "Une éclatante traînée lumineuse")
 }
+
+func TestASettingsOwnTextsAreTranslatedAndNeverPruned(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	write(t, folder, "package.json", `{"packageId": "base", "version": "1.0.0", "content": [{"kind": "beasts", "sourcePath": "b.json", "artifactPath": "beasts/b.json"}]}`)
+	write(t, folder, "b.json", `{"wolf": {"name": "Wolf"}}`)
+	write(t, folder, "settings/game.json", `{"settingId": "game", "displayName": "The Wilds", "description": "Run.", "packages": [{"packageId": "base"}]}`)
+	require.Contains(t, succeed(t, "translations", "export", folder, "--locale", "de").Stdout, `msgid "The Wilds"`)
+	succeed(t, "translations", "import", poFile(t, "de", "The Wilds", "Die Wildnis", "Wolf", "Isegrim"), folder)
+	succeed(t, "translations", "import", poFile(t, "de", "Wolf", "Grauwolf"), folder, "--prune")
+
+	s := testkit.Start(t, db.Config{DataDir: t.TempDir()})
+	const query = `{ setting(key: "game") { displayName(locale: "de") revision { translationCoverage(locale: "de") {
+		staleCount texts(status: MISSING) { nodes { source places { kind key pointer } } } } } } }`
+	require.Zero(t, s.Run("publish", folder).Status)
+	s.Admin.Query(query, nil).Is("/setting", `{"displayName": "Die Wildnis", "revision": {"translationCoverage": {"staleCount": 0,
+		"texts": {"nodes": [{"source": "Run.", "places": [{"kind": "settings", "key": "game", "pointer": "/description"}]}]}}}}`)
+
+	write(t, folder, "settings/game.json", `{"settingId": "game", "packages": [{"packageId": "base"}]}`)
+	require.Zero(t, s.Run("publish", folder).Status)
+	s.Admin.Query(query, nil).Is("/setting/revision/translationCoverage", `{"staleCount": 1, "texts": {"nodes": []}}`)
+}

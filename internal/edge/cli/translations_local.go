@@ -64,7 +64,8 @@ func (s *translationSource) openLocal(paths []string) (*localTexts, error) {
 
 func textsOf(b *build) *localTexts {
 	source := cmp.Or(b.Presentation.SourceLocale, model.DefaultLocale)
-	return &localTexts{inventory: coverage.Of(b.Snapshot), set: translation.Of(b.Snapshot), source: source, build: b}
+	inventory := coverage.Of(b.Snapshot).Titled(b.Presentation.DisplayName, b.Presentation.Description)
+	return &localTexts{inventory: inventory, set: translation.Of(b.Snapshot), source: source, build: b}
 }
 
 // rulesetAt returns the ruleset's file that a path stands for, and false if it stands for packages.

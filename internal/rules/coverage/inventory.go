@@ -5,8 +5,10 @@ package coverage
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
@@ -26,6 +28,30 @@ type Inventory struct {
 	byValue   []valueText
 	// reports holds a func() *Report for each reportKey.
 	reports sync.Map
+	// titled is what Titled last returned. A revision seldom has more than one title.
+	titled atomic.Pointer[titledInventory]
+}
+
+type titledInventory struct {
+	displayName, description string
+	*Inventory
+}
+
+// Titled adds a setting's display name and description to a revision's texts.
+// They are outside the revision, but readers get them in its translations.
+func (inv *Inventory) Titled(displayName, description string) *Inventory {
+	if last := inv.titled.Load(); last != nil && last.displayName == displayName && last.description == description {
+		return last.Inventory
+	}
+	inSetting := func(pointer, source string) valueText {
+		return valueText{place: translation.Place{Kind: "settings", Key: inv.name, Pointer: pointer}, source: source}
+	}
+	titled := &Inventory{
+		name: inv.name, set: inv.set, readable: inv.readable, snapshot: inv.snapshot, displayed: inv.displayed,
+		byValue: slices.Concat(inv.byValue, []valueText{inSetting("/displayName", displayName), inSetting("/description", description)}),
+	}
+	inv.titled.Store(&titledInventory{displayName, description, titled})
+	return titled
 }
 
 // valueText is a text that is looked up by its value alone, so that no override
