@@ -99,6 +99,18 @@ func TestShopDefaultsCount(t *testing.T) {
 	require.Empty(t, r.Stale())
 }
 
+func TestWhatReadersGetTranslatedIsNeverStale(t *testing.T) {
+	const shops = `"items": {"bare": {}, "ore": {"material": "COPPER_INGOT"}},
+		"shop-definitions": {"s": {"items": [{"item": "bare", "priceMode": "ITEMS", "itemPrice": [{"item": "ore"}]}]}}`
+	offered := string(report(t, "de", "{"+shops+"}").PO())
+	var pairs []string
+	for _, source := range []string{"bare", "Copper Ingot", "copper ingot", "**{setting}** has a new release on {channel}. {note}"} {
+		require.Contains(t, offered, `msgid "`+source+`"`)
+		pairs = append(pairs, `"`+source+`": "de `+source+`"`)
+	}
+	require.Empty(t, report(t, "de", `{`+shops+`, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {`+strings.Join(pairs, ",")+`}}}}`).Stale())
+}
+
 func TestExport(t *testing.T) {
 	exported := string(report(t, "pt-BR", game).PO())
 	for _, want := range []string{

@@ -44,7 +44,8 @@ func (inv *Inventory) Titled(displayName, description string) *Inventory {
 		return last.Inventory
 	}
 	inSetting := func(pointer, source string) valueText {
-		return valueText{place: translation.Place{Kind: "settings", Key: inv.name, Pointer: pointer}, source: source}
+		// A setting without a name of its own goes by its key, which needs no translation.
+		return valueText{translation.Place{Kind: "settings", Key: inv.name, Pointer: pointer}, source, source == inv.name}
 	}
 	titled := &Inventory{
 		name: inv.name, set: inv.set, readable: inv.readable, snapshot: inv.snapshot, displayed: inv.displayed,

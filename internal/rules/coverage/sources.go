@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/notification"
 	"github.com/lorekeep/lorekeep/internal/rules/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
@@ -55,7 +57,7 @@ func (inv *Inventory) addDefinition(definition *content.Definition) {
 }
 
 // addShopDefaults adds the texts that no definition writes. Those that only an
-// operator reads are optional.
+// operator reads are optional, and so are the stand-ins for a missing name.
 func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 	written := map[translation.Place]bool{}
 	for _, displayed := range inv.displayed {
@@ -71,6 +73,18 @@ func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 	for _, s := range snippet.Defaults(inv.snapshot) {
 		place := translation.Place{Kind: snippet.Kind, Key: "default", Pointer: "/" + s.Key}
 		inv.byValue = append(inv.byValue, valueText{place, s.Default, !strings.HasPrefix(s.Key, "menu.")})
+	}
+	labelled := map[valueText]bool{}
+	shops.VisitLabels(func(item *shop.Item, label string) {
+		text := valueText{translation.Place{Kind: item.Definition.Kind, Key: item.Definition.Key, Pointer: item.Pointer}, label, true}
+		if !labelled[text] {
+			labelled[text], inv.byValue = true, append(inv.byValue, text)
+		}
+	})
+	messages := notification.Defaults()
+	for _, occasion := range slices.Sorted(maps.Keys(messages)) {
+		place := translation.Place{Kind: notification.Kind, Key: "default", Pointer: "/" + string(occasion)}
+		inv.byValue = append(inv.byValue, valueText{place, messages[occasion], true})
 	}
 }
 

@@ -2,6 +2,7 @@ package notification
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"strings"
 	"unicode"
@@ -28,6 +29,9 @@ var defaults = map[Occasion]string{
 	Release:  "**{setting}** has a new release on {channel}. {note}",
 	Test:     "This webhook works. It announces **{setting}** on {channel}.",
 }
+
+// Defaults returns the messages that apply where no definition words an occasion.
+func Defaults() map[Occasion]string { return maps.Clone(defaults) }
 
 // Announcement is something to tell one webhook.
 type Announcement struct {

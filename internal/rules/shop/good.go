@@ -49,6 +49,23 @@ func (g *Good) Label() Text {
 	return Text{Source: strings.Join(words, " ")}
 }
 
+// labelInList is Label as a line of a barter has it. It is empty for goods known only by a hash.
+func (g *Good) labelInList() Text {
+	switch {
+	case g.Name.Source != "":
+		return g.Name
+	case g.Material != "":
+		return Text{Source: strings.ToLower(g.Label().Source)}
+	case g.Definition != nil:
+		return g.Label()
+	}
+	return Text{}
+}
+
+func (g *Good) hasMadeLabel() bool {
+	return g.Name.Source == "" && (g.Material != "" || g.Definition != nil)
+}
+
 // Goods is all that a revision knows an inventory to hold.
 type Goods struct {
 	snapshot *content.Snapshot

@@ -125,6 +125,23 @@ func (c *Catalog) VisitTexts(visit func(Text)) {
 	}
 }
 
+// VisitLabels calls visit with what the shops call goods that have no name, which is made from their material or key.
+func (c *Catalog) VisitLabels(visit func(item *Item, label string)) {
+	for _, shop := range c.Shops {
+		for _, item := range shop.AllItems() {
+			if item.Good.hasMadeLabel() {
+				visit(item, item.Good.Label().Source)
+			}
+			for _, cost := range item.BarterPrice {
+				if cost.Good.hasMadeLabel() {
+					visit(item, cost.Good.Label().Source)
+					visit(item, cost.Good.labelInList().Source)
+				}
+			}
+		}
+	}
+}
+
 func (s *Shop) visitTexts(each func(...Text)) {
 	for _, field := range s.Texts.fields() {
 		each(*field.text)

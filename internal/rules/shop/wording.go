@@ -83,14 +83,8 @@ func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 
 // Cost fills the {amount} and {name} of a format with one line of a barter.
 func (w Wording) Cost(shop *Shop, format Text, cost Cost) richtext.Text {
-	name := cost.Good.Name
-	switch {
-	case name.Source != "":
-	case cost.Good.Material != "":
-		name = Text{Source: strings.ToLower(cost.Good.Label().Source)}
-	case cost.Good.Definition != nil:
-		name = cost.Good.Label()
-	default:
+	name := cost.Good.labelInList()
+	if name.Source == "" {
 		name = shop.Texts.UnknownItemName
 	}
 	return richtext.Fill(w.Template(format), richtext.Values{"amount": richtext.Literal(strconv.Itoa(cost.Quantity)), "name": w.Markup(name)})
