@@ -22,14 +22,18 @@ func translate(err error) error {
 		return err
 	}
 	if isUnavailable(err) {
-		return &model.Error{Code: model.Unavailable, Cause: err,
-			Message: "the database is unavailable; try again, with the same idempotency key if the request has one"}
+		return unavailable(err)
 	}
 	const characterNotInRepertoire = "22021"
 	if postgresCode(err) == characterNotInRepertoire {
 		return &model.Error{Code: model.BadUserInput, Cause: err, Message: "a text holds U+0000 or is not UTF-8"}
 	}
 	return err
+}
+
+func unavailable(cause error) error {
+	return &model.Error{Code: model.Unavailable, Cause: cause,
+		Message: "the database is unavailable; try again, with the same idempotency key if the request has one"}
 }
 
 func postgresCode(err error) string {

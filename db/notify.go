@@ -12,12 +12,18 @@ const notifyChannel = "'lorekeep_' || md5(current_schema())"
 // Notify sends messages to every server that is listening. It needs a Shared
 // database, and delivery is not guaranteed.
 func (d *DB) Notify(ctx context.Context, messages []string) error {
-	_, err := d.pool.ExecContext(ctx, "SELECT pg_notify("+notifyChannel+", message) FROM unnest($1::text[]) AS message", messages)
-	return err
+	return d.use(ctx, "database notify", func(ctx context.Context) error {
+		_, err := d.pool.ExecContext(ctx, "SELECT pg_notify("+notifyChannel+", message) FROM unnest($1::text[]) AS message", messages)
+		return err
+	})
 }
 
 // Listen hands over what servers Notify, until ctx ends or the connection is lost.
 func (d *DB) Listen(ctx context.Context, receive func(message string)) error {
+	return d.use(ctx, "database listen", func(ctx context.Context) error { return d.listen(ctx, receive) })
+}
+
+func (d *DB) listen(ctx context.Context, receive func(message string)) error {
 	conn, err := pgx.ConnectConfig(ctx, d.postgres)
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ type Session struct {
 
 // Read runs queries outside a transaction.
 func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
-	return translate(read(d.session(d.reader.WithContext(ctx))))
+	return d.use(ctx, "database read", func(ctx context.Context) error { return read(d.session(d.reader.WithContext(ctx))) })
 }
 
 // ReadConsistent runs queries that all see the database at one instant.
@@ -33,12 +33,18 @@ func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) erro
 	if d.Shared() {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	return translate(d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx)) }, options))
+	return d.use(ctx, "database read", func(ctx context.Context) error {
+		return d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx)) }, options)
+	})
 }
 
 // Write runs a transaction, which any error rolls back. After a deadlock the
 // function runs again, so it must leave no trace outside the session.
 func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
+	return d.use(ctx, "database write", func(ctx context.Context) error { return d.transact(ctx, write) })
+}
+
+func (d *DB) transact(ctx context.Context, write func(*Session) error) error {
 	for attempt := 1; ; attempt++ {
 		var session *Session
 		err := d.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
@@ -52,7 +58,7 @@ func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
 			return nil
 		}
 		if attempt == maxAttempts || !isDeadlock(err) {
-			return translate(err)
+			return err
 		}
 		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
 	}

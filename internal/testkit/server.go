@@ -53,7 +53,7 @@ func Start(t testing.TB, database db.Config, options ...Option) *Server {
 	clock := NewClock(time.Date(2030, time.January, 7, 12, 0, 0, 0, time.UTC))
 	config := app.DefaultConfig()
 	config.Listen, config.AdminKey, config.Database, config.Now = "127.0.0.1:0", AdminKey, database, clock.Now
-	config.Server.Limits.Rate = 0
+	config.Server.Limits.Rate, config.DatabaseTimeout = 0, Patience
 	config.Log = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	return launch(t, config, clock, options)
 }

@@ -2,21 +2,26 @@ package app
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 const (
-	readHeaderTimeout = 10 * time.Second
-	idleTimeout       = 2 * time.Minute
+	// execModeOption is how a URL tells pgx whether to name its prepared statements.
+	execModeOption = "default_query_exec_mode="
+	idleTimeout    = 2 * time.Minute
 	// drainTimeout is how long requests in flight get to finish at shutdown.
 	drainTimeout = 20 * time.Second
 )
@@ -27,9 +32,11 @@ type App struct {
 	URL string
 	Services
 
-	config Config
-	http   *http.Server
-	failed chan error
+	config   Config
+	http     *http.Server
+	edge     *server.Server
+	failed   chan error
+	draining atomic.Bool
 
 	// workers outlives the requests, which may be waiting for one.
 	workers     context.Context
@@ -39,34 +46,76 @@ type App struct {
 
 // Start opens the database and serves until Close. ctx bounds only the start.
 func Start(ctx context.Context, config Config) (*App, error) {
+	config = config.completed()
+	secure, err := config.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
 	// The port comes first, so that a second start changes nothing before it fails.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
 	if err != nil {
 		return nil, model.Errorf(model.Unavailable, "cannot listen on %s; stop what is using it, or choose another address with --listen: %v", config.Listen, err)
 	}
-	a := &App{URL: urlOf(listener), config: config, failed: make(chan error, 1)}
+	a := &App{URL: urlOf(listener, secure != nil), config: config, failed: make(chan error, 1)}
 	a.workers, a.stopWorkers = context.WithCancel(context.WithoutCancel(ctx))
 	if err := a.prepare(ctx); err != nil {
 		return nil, errors.Join(err, listener.Close(), a.release())
 	}
-
-	edge := server.New(config.Server, config.Log, config.Now, a.Access, a.Publishing)
-	a.http = &http.Server{
-		Handler: a.routes(edge), ReadHeaderTimeout: readHeaderTimeout, IdleTimeout: idleTimeout,
-		ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn),
-	}
-	a.http.RegisterOnShutdown(edge.EndStreams)
-	go func() { a.failed <- a.http.Serve(listener) }()
+	a.serve(listener, secure)
 	return a, nil
 }
 
+// completed fills in what follows from the operator's choices.
+func (c Config) completed() Config {
+	if c.Pooler && !strings.Contains(c.Database.URL, execModeOption) {
+		separator := "?"
+		if strings.Contains(c.Database.URL, "?") {
+			separator = "&"
+		}
+		c.Database.URL += separator + execModeOption + "cache_describe"
+	}
+	if c.Server.MetricsFrom == nil && !c.Access.Private {
+		c.Server.MetricsFrom = server.Loopback()
+	}
+	c.Log = telemetry.WithRequestIDs(c.Log, server.RequestID)
+	c.Access.Outbound, c.Access.Log = c.Outbound, c.Log
+	c.Server.Metrics = telemetry.NewMetrics(c.Version)
+	return c
+}
+
+func (a *App) serve(listener net.Listener, secure *tls.Config) {
+	c := a.config
+	a.edge = server.New(c.Server, c.Log, c.Now, a.Access, a.Publishing)
+	unused := &unusedConnections{}
+	a.http = &http.Server{
+		Handler: a.edge.Front(a.routes(a.edge)), TLSConfig: secure, ConnState: unused.track,
+		ReadTimeout: c.Server.ReadTimeout, IdleTimeout: idleTimeout,
+		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
+	}
+	a.http.RegisterOnShutdown(a.edge.EndStreams)
+	a.http.RegisterOnShutdown(unused.close)
+	go func() {
+		if secure != nil {
+			a.failed <- a.http.ServeTLS(listener, "", "")
+		} else {
+			a.failed <- a.http.Serve(listener)
+		}
+	}()
+}
+
 func (a *App) prepare(ctx context.Context) (err error) {
+	if a.config.Server.Tracer, err = telemetry.NewTracer(a.config.Traces, a.config.Version, a.config.Log); err != nil {
+		return err
+	}
 	if a.Database, err = db.Open(ctx, a.config.Database); err != nil {
 		return err
 	}
+	a.background(a.watchDatabase)
 	if err := a.startServices(ctx); err != nil {
 		return err
 	}
+	a.measureState(a.config.Server.Metrics)
+	a.preload(ctx)
 	// Only now, because a release that is overdue must meet every service's hook.
 	a.background(func(ctx context.Context) { a.Publishing.RunSchedule(ctx, a.config.Log) })
 	if err := a.ensureAdminKey(ctx); err != nil {
@@ -86,25 +135,27 @@ func (a *App) Failed() <-chan error { return a.failed }
 
 // Close lets requests in flight finish, then stops everything.
 func (a *App) Close() error {
+	a.draining.Store(true)
+	time.Sleep(a.config.DrainDelay)
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
 	err := a.http.Shutdown(ctx)
-	return errors.Join(err, a.http.Close(), a.release())
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = model.Errorf(model.Unavailable, "some requests were cut off, after %s to finish", drainTimeout)
+	}
+	err = errors.Join(err, a.http.Close())
+	a.edge.AwaitSockets(ctx)
+	return errors.Join(err, a.release())
 }
 
 func (a *App) release() error {
 	a.stopWorkers()
 	a.working.Wait()
+	if tracer := a.config.Server.Tracer; tracer != nil {
+		tracer.Close()
+	}
 	if a.Database == nil {
 		return nil
 	}
 	return a.Database.Close()
-}
-
-func urlOf(listener net.Listener) string {
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + address.String()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
@@ -36,6 +37,13 @@ type Config struct {
 	PollInterval    time.Duration
 	CurrencyTimeout time.Duration
 
+	TLSCert, TLSKey string
+	DrainDelay      time.Duration
+	DatabaseTimeout time.Duration
+	// Pooler is set if the database is behind a pooler in transaction mode.
+	Pooler bool
+	Traces telemetry.TraceConfig
+
 	Database   db.Config
 	Server     server.Config
 	Access     access.Config
@@ -59,9 +67,11 @@ func DefaultConfig() Config {
 		Listen:          DefaultListen,
 		PollInterval:    events.DefaultPollInterval,
 		CurrencyTimeout: gamebank.DefaultTimeout,
+		DatabaseTimeout: db.DefaultTimeout,
+		Traces:          telemetry.TraceConfig{Ratio: 1},
 
 		Database:   db.Config{DataDir: DefaultDataDir, Connections: db.DefaultConnections},
-		Server:     server.Config{Limits: server.DefaultLimits},
+		Server:     server.Config{Limits: server.DefaultLimits, ReadTimeout: server.DefaultReadTimeout, PingInterval: server.DefaultPingInterval},
 		Access:     access.Config{MaxKeyBytes: access.DefaultMaxKeyBytes},
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},

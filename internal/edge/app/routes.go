@@ -20,7 +20,8 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.HandleFunc("GET "+editorschema.Route+"{file...}", serveEditorSchema)
 
 	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
-	mux.Handle("GET /readyz", server.Probe(a.Database.Ping))
+	mux.Handle("GET /readyz", server.Probe(a.ready))
+	mux.Handle("GET /metrics", edge.Metrics())
 	return mux
 }
 

@@ -50,6 +50,7 @@ type Services struct {
 func (a *App) startServices(ctx context.Context) (err error) {
 	c := a.config
 	a.Bus = events.New(a.Database, c.Log, c.PollInterval)
+	a.Bus.Deaf = c.Pooler
 	a.background(a.Bus.Run)
 	a.background(func(ctx context.Context) { idempotency.Expire(ctx, a.Database, c.Now, c.Log) })
 
@@ -86,6 +87,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 
 	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
 	a.Trading.OnTrades(history.Tally)
+	a.Trading.OnTrades(countTrades(c.Server.Metrics))
 	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
 	a.background(a.Webhooks.Run)
 	// Only now, since a trade that it settles must reach the recorders.

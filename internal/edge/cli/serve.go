@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -23,13 +22,17 @@ func serveCommand() *cobra.Command {
 	}
 	config := app.DefaultConfig()
 	serveFlags(cmd.Flags(), &config)
+	newLog := telemetryFlags(cmd.Flags(), &config)
 	watched := serveWatchFlags(cmd, &config.Publishing.Limits)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if config.PollInterval <= 0 || config.CurrencyTimeout <= 0 || config.Database.Connections < 2 {
 			return usagef("--poll-interval and --currency-timeout must be above 0, and --database-connections at least 2")
 		}
+		if err := checkOperationFlags(&config); err != nil {
+			return err
+		}
 		config.Version = version()
-		config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+		config.Log = newLog(cmd.ErrOrStderr())
 		running, err := app.Start(cmd.Context(), config)
 		if err != nil {
 			return err
@@ -78,6 +81,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.DurationVar(&c.Catalog.Timeout, "catalog-timeout", c.Catalog.Timeout, "the time to fetch a package file, and again to fetch its language packs")
 	flags.DurationVar(&c.CurrencyTimeout, "currency-timeout", c.CurrencyTimeout, "how long a game has to answer about a PLACEHOLDER currency")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
+	networkFlags(flags, c)
 
 	for _, limit := range c.Limits() {
 		flags.Var(limit, limit.Flag, limit.Description)

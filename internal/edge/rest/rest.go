@@ -4,7 +4,6 @@ package rest
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -149,7 +148,7 @@ var problemCodes = map[int]string{
 }
 
 func (r *routes) refuse(w http.ResponseWriter, request *http.Request, err error) {
-	p := problem{Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: rand.Text()}
+	p := problem{Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: server.RequestID(request.Context())}
 	own, isOwn := errors.AsType[statusError](err)
 	coded, isCoded := errors.AsType[*model.Error](err)
 	switch {
@@ -158,7 +157,7 @@ func (r *routes) refuse(w http.ResponseWriter, request *http.Request, err error)
 	case isCoded:
 		p.Detail = coded.Message
 	case request.Context().Err() == nil:
-		r.log.ErrorContext(request.Context(), "a request failed", "path", p.Instance, "correlationId", p.CorrelationID, "error", err)
+		r.log.ErrorContext(request.Context(), "a request failed", "path", p.Instance, "error", err)
 		p.Detail = "the server failed; its log has the details"
 	}
 	p.Title, p.Code = http.StatusText(p.Status), problemCodes[p.Status]

@@ -49,7 +49,12 @@ func StatusOf(err error) int {
 
 // Refuse answers a GraphQL request that is not run at all.
 func (s *Server) Refuse(w http.ResponseWriter, r *http.Request, err error) {
-	respond(w, r, StatusOf(err), &graphql.Response{Errors: gqlerror.List{s.present(r.Context(), err)}})
+	shown := s.present(r.Context(), err)
+	if operation := socketOperationOf(r.Context()); operation != nil {
+		operation.fail(shown)
+		return
+	}
+	respond(w, r, StatusOf(err), &graphql.Response{Errors: gqlerror.List{shown}})
 }
 
 // present is the one place where an error becomes what a client sees. Only
@@ -79,6 +84,10 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 	default:
 		s.log.ErrorContext(ctx, "a request failed", "path", shown.Path.String(), "error", err)
 		shown.Message = "the server failed; its log has the details"
+	}
+	s.countError(string(code))
+	if x := exchangeOf(ctx); x != nil {
+		x.failure.Store(&code)
 	}
 	shown.Extensions = map[string]any{"code": code}
 	return &shown

@@ -22,16 +22,13 @@ const (
 	ipv6Subscriber = 64
 )
 
-type addressKey struct{}
-
-func withAddress(ctx context.Context, r *http.Request) context.Context {
-	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
-	address := remote.Addr().Unmap()
+// subscriberOf returns the address that stands for all of one customer's.
+func subscriberOf(address netip.Addr) netip.Addr {
 	if address.Is6() {
-		network, _ := address.WithZone("").Prefix(ipv6Subscriber)
-		address = network.Addr()
+		network, _ := address.Prefix(ipv6Subscriber)
+		return network.Addr()
 	}
-	return context.WithValue(ctx, addressKey{}, address)
+	return address
 }
 
 // client is whom a quota counts: a player, or else an address.
@@ -43,11 +40,13 @@ type client struct {
 // clientOf reports false for a key, which has no quota.
 func clientOf(ctx context.Context) (client, bool) {
 	caller := access.From(ctx)
-	if caller.Player != nil {
+	switch {
+	case caller.Key != nil:
+		return client{}, false
+	case caller.Player != nil:
 		return client{player: *caller.Player}, true
 	}
-	address, _ := ctx.Value(addressKey{}).(netip.Addr)
-	return client{address: address}, caller.Key == nil
+	return client{address: subscriberOf(exchangeOf(ctx).address)}, true
 }
 
 // quotas counts each client's requests and open subscriptions on this server.
@@ -68,8 +67,11 @@ func newQuotas(limits Limits, now model.Clock) *quotas {
 }
 
 func (q *quotas) spend(ctx context.Context, requests int) error {
+	if q.limits.Rate == 0 || requests <= 0 {
+		return nil
+	}
 	who, counted := clientOf(ctx)
-	if !counted || q.limits.Rate == 0 || requests <= 0 {
+	if !counted {
 		return nil
 	}
 	bucket := q.buckets.Make(who, func() *rate.Limiter {

@@ -4,20 +4,31 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"strings"
+	"errors"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/singleflight"
-
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/cache"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// outageGrace is how long credentials are trusted while they cannot be checked.
-const outageGrace = 5 * time.Minute
+const (
+	// outageGrace is how long credentials are trusted while they cannot be checked.
+	outageGrace = 5 * time.Minute
+	// maxVerified bounds the issuers' tokens that are remembered.
+	maxVerified = 20_000
+)
+
+// Either may be a credential that another server has only just made.
+var (
+	errUnknownKey   = model.Errorf(model.Unauthenticated, "this is not a key of this server, nor a player token")
+	errUnknownToken = badToken("was not signed by this server or an issuer that it trusts, or the secret has been rotated")
+)
 
 // Topic changes when a key or the signing secret does.
 var Topic = events.NewTopic("credentials")
@@ -27,6 +38,11 @@ type Config struct {
 	// Private shuts out callers without a credential.
 	Private     bool
 	MaxKeyBytes int
+
+	Issuers []Issuer
+	// Outbound and Log are for fetching the issuers' keys.
+	Outbound outbound.Options
+	Log      *slog.Logger
 }
 
 // Service checks credentials against a copy in memory, and manages them.
@@ -39,7 +55,12 @@ type Service struct {
 	ring atomic.Pointer[keyring]
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
-	rechecks   singleflight.Group
+	// reads counts the reads that have begun.
+	reads atomic.Int64
+
+	issuers  map[string]*keySource
+	outbound *outbound.Client
+	verified cache.Cache[string, verified]
 }
 
 // keyring is every credential, as of one read.
@@ -47,11 +68,18 @@ type keyring struct {
 	byHash, byPrefix map[string]*model.APIKey
 	signingSecret    []byte
 	readAt           time.Time
+	number           int64
 }
 
 // New loads the credentials, making the signing secret if there is none yet.
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
-	s := &Service{database: database, bus: bus, now: now, config: config}
+	s := &Service{database: database, bus: bus, now: now, config: config, verified: cache.Counted[string, verified](maxVerified)}
+	// Whoever could alter a key set on its way could be any player.
+	config.Outbound.RequireHTTPS = !config.Outbound.AllowPrivate
+	s.outbound = outbound.New(config.Outbound)
+	if err := s.trust(config.Issuers); err != nil {
+		return nil, err
+	}
 	if err := s.change(ctx, ensureSigningSecret); err != nil {
 		return nil, err
 	}
@@ -59,7 +87,10 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 }
 
 // Run follows other servers' changes until ctx ends.
-func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, Topic, "the keys", s.refresh) }
+func (s *Service) Run(ctx context.Context) {
+	defer s.outbound.Close()
+	s.bus.Keep(ctx, Topic, "the keys", s.refresh)
+}
 
 // Authenticate identifies the holder of a credential; an empty one is anyone.
 // A bad credential is an error, never anonymous.
@@ -67,19 +98,23 @@ func (s *Service) Authenticate(ctx context.Context, credential string) (Caller, 
 	if credential == "" {
 		return Caller{shutOut: s.config.Private, maxKeyBytes: s.config.MaxKeyBytes}, nil
 	}
+	if caller, ok := s.recall(credential); ok {
+		return caller, nil
+	}
+	if source, keyID := s.issuerOf(credential); source != nil {
+		return s.verifyIssued(ctx, source, keyID, credential)
+	}
 	ring := s.ring.Load()
 	caller, err := s.identify(ring, credential)
-	if !s.database.Shared() {
-		return caller, err
-	}
+	unknown := errors.Is(err, errUnknownKey) || errors.Is(err, errUnknownToken)
 	// Another server may have made the key a moment ago, or revoked it during an outage.
-	if err != nil || s.now().Sub(ring.readAt) > outageGrace {
-		if _, err, _ := s.rechecks.Do("", func() (any, error) { return nil, s.refresh(context.WithoutCancel(ctx)) }); err != nil {
+	if s.database.Shared() && (unknown || err == nil && s.now().Sub(ring.readAt) > outageGrace) {
+		if err := s.refresh(ctx); err != nil {
 			return Caller{}, err
 		}
 		return s.identify(s.ring.Load(), credential)
 	}
-	return caller, nil
+	return caller, err
 }
 
 func (s *Service) identify(ring *keyring, credential string) (Caller, error) {
@@ -89,10 +124,10 @@ func (s *Service) identify(ring *keyring, credential string) (Caller, error) {
 		return Caller{}, model.Errorf(model.Unauthenticated, "this key has been revoked")
 	case known:
 		return Caller{Key: key, maxKeyBytes: s.config.MaxKeyBytes}, nil
-	case strings.Count(credential, ".") == 2:
+	case isToken(credential):
 		return s.verifyToken(ring, credential)
 	}
-	return Caller{}, model.Errorf(model.Unauthenticated, "this is not a key of this server, nor a player token")
+	return Caller{}, errUnknownKey
 }
 
 // Keys are long and random, so a fast hash is enough.
@@ -101,10 +136,15 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// refresh returns with a ring whose read began after the call. Callers who wait together share one.
 func (s *Service) refresh(ctx context.Context) error {
+	begun := s.reads.Load()
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
-	ring := &keyring{byPrefix: map[string]*model.APIKey{}, readAt: s.now()}
+	if ring := s.ring.Load(); ring != nil && ring.number > begun {
+		return nil
+	}
+	ring := &keyring{byPrefix: map[string]*model.APIKey{}, readAt: s.now(), number: s.reads.Add(1)}
 	err := s.database.Read(ctx, func(session *db.Session) (err error) {
 		if ring.byHash, err = session.Keys().ByHash(); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -20,6 +21,10 @@ const (
 	tokenIssuer       = "lorekeep"
 	signingSecretName = "player-tokens"
 )
+
+var errExpired = badToken("has expired; get a new one")
+
+func isToken(credential string) bool { return strings.Count(credential, ".") == 2 }
 
 // claims never hold a role: a token is a player and nothing more.
 type claims struct {
@@ -59,10 +64,10 @@ func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
 	minter := ring.byPrefix[parsed.Minter]
 	switch {
 	case errors.Is(err, jwt.ErrTokenExpired):
-		return Caller{}, model.Errorf(model.Unauthenticated, "this player token has expired; get a new one")
-	case err != nil:
-		return Caller{}, model.Errorf(model.Unauthenticated, "this player token was not signed by this server, or the secret has been rotated")
-	case minter == nil || minter.RevokedAt != nil:
+		return Caller{}, errExpired
+	case err != nil, minter == nil:
+		return Caller{}, errUnknownToken
+	case minter.RevokedAt != nil:
 		return Caller{}, model.Errorf(model.Unauthenticated, "the key that minted this player token has been revoked")
 	}
 	return Caller{

@@ -7,6 +7,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// refreshTimeout keeps one dead connection from freezing a copy.
+const refreshTimeout = 30 * time.Second
+
 // Follow feeds a subscription. It calls next at once and after each change to
 // the topics, and sends what that returns. Since a watcher also wakes without
 // cause, next must return only what it has not returned before.
@@ -51,7 +54,11 @@ func sendAll[T any](ctx context.Context, out chan<- T, values []T) bool {
 func (b *Bus) Keep(ctx context.Context, topic Topic, what string, refresh func(context.Context) error) {
 	changed := b.Watch(ctx, topic)
 	for ok := true; ok; ok = Await(ctx, changed) {
-		if err := refresh(ctx); err != nil && ctx.Err() == nil {
+		bounded, cancel := context.WithTimeout(ctx, refreshTimeout)
+		err := refresh(bounded)
+		cancel()
+		// An outage is logged once, elsewhere.
+		if err != nil && ctx.Err() == nil && b.database.Reachable() {
 			b.log.WarnContext(ctx, "could not refresh "+what, "error", err)
 		}
 	}

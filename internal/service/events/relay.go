@@ -23,7 +23,9 @@ func (b *Bus) Run(ctx context.Context) {
 	}
 	var loops sync.WaitGroup
 	loops.Go(func() { b.send(ctx) })
-	loops.Go(func() { b.listen(ctx) })
+	if !b.Deaf {
+		loops.Go(func() { b.listen(ctx) })
+	}
 	for Sleep(ctx, b.pollInterval) {
 		b.wakeAll()
 	}
@@ -47,7 +49,7 @@ func (b *Bus) send(ctx context.Context) {
 		}
 		clear(b.outgoing)
 		b.mu.Unlock()
-		if err := b.database.Notify(ctx, messages); err != nil && ctx.Err() == nil {
+		if err := b.database.Notify(ctx, messages); err != nil && ctx.Err() == nil && b.database.Reachable() {
 			b.log.WarnContext(ctx, "other servers were not notified, and will poll", "error", err)
 		}
 		Sleep(ctx, relayPause)
@@ -64,7 +66,9 @@ func (b *Bus) listen(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		b.log.WarnContext(ctx, "notifications are interrupted; polling meanwhile", "error", err)
+		if b.database.Reachable() {
+			b.log.WarnContext(ctx, "notifications are interrupted; polling meanwhile", "error", err)
+		}
 		Sleep(ctx, b.pollInterval)
 	}
 }

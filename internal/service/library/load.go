@@ -50,14 +50,16 @@ type loadedTranslation struct {
 type versionCache = cache.Cache[versionID, *loaded]
 
 func newCache(bytes int64) versionCache {
-	return cache.Sized(cmp.Or(bytes, DefaultCacheBytes), func(_ versionID, l *loaded) int {
-		entries, rest := l.source.Ruleset.Size()
-		weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
-		for _, t := range l.translations {
-			weight += t.bytes * memoryPerTranslationByte
-		}
-		return weight
-	})
+	return cache.Sized(cmp.Or(bytes, DefaultCacheBytes), func(_ versionID, l *loaded) int { return l.weight() })
+}
+
+func (l *loaded) weight() int {
+	entries, rest := l.source.Ruleset.Size()
+	weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
+	for _, t := range l.translations {
+		weight += t.bytes * memoryPerTranslationByte
+	}
+	return weight
 }
 
 // stateOf names the translations that a version is read with: its own and its lenders'.

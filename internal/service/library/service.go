@@ -45,7 +45,7 @@ type Service struct {
 	importing chan struct{}
 }
 
-// New reads the list of versions. Their content is loaded when it is first asked for.
+// New reads the list of versions. Their content is loaded by Preload, or when it is first asked for.
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
 	s := &Service{database: database, bus: bus, now: now, config: config, cache: newCache(config.CacheBytes), importing: make(chan struct{}, 1)}
 	s.shelf.Store(&Shelf{})
@@ -53,7 +53,18 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 }
 
 // Run follows other servers' changes until ctx ends.
-func (s *Service) Run(ctx context.Context) { s.bus.Keep(ctx, stored, "the library", s.Refresh) }
+func (s *Service) Run(ctx context.Context) {
+	var preloaded *Shelf
+	s.bus.Keep(ctx, stored, "the library", func(ctx context.Context) error {
+		err := s.Refresh(ctx)
+		if current := s.Shelf(); err == nil && current != preloaded {
+			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {
+				preloaded = current
+			}
+		}
+		return err
+	})
+}
 
 // Locales returns the languages that the operator has limited the library to, if any.
 func (s *Service) Locales() []model.Locale { return s.config.Locales }

@@ -1,0 +1,143 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"go.opentelemetry.io/otel/trace"
+)
+
+const (
+	// DefaultTimeout is how long PostgreSQL may be silent before it counts as down.
+	DefaultTimeout = 5 * time.Second
+
+	// checksPerTimeout is how often the watch asks, within one timeout.
+	checksPerTimeout = 5
+	// recheckPause is the time between attempts to reach a database that is down.
+	recheckPause = 100 * time.Millisecond
+)
+
+// Watch keeps asking PostgreSQL for a sign of life, on a connection of its own,
+// until ctx ends. When none comes within timeout, every session in progress ends
+// as UNAVAILABLE, and so does each new one, at once, until one comes again. So a
+// hung database holds nobody for long, and a slow statement is never cut short.
+//
+// report is given the reason when an outage begins, and nil when it ends.
+func (d *DB) Watch(ctx context.Context, timeout time.Duration, report func(error)) {
+	if !d.Shared() {
+		return
+	}
+	pulse := &pulse{config: &d.postgres.Config, timeout: timeout}
+	defer pulse.hangUp()
+	for {
+		reachable, lose := context.WithCancel(context.Background())
+		d.reachable.Store(&reachable)
+		err := pulse.until(ctx, min(timeout/checksPerTimeout, time.Second), func(err error) bool { return err != nil })
+		if ctx.Err() != nil {
+			// What is still to be written at a shutdown gets one more timeout.
+			time.AfterFunc(timeout, lose)
+			return
+		}
+		lose()
+		report(err)
+		_ = pulse.until(ctx, recheckPause, func(err error) bool { return err == nil })
+		if ctx.Err() != nil {
+			return
+		}
+		// The idle connections may lead to a server that is gone, and would hang.
+		pool := d.pools[0]
+		pool.SetMaxIdleConns(0)
+		pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
+		report(nil)
+	}
+}
+
+// Reachable reports false during an outage that Watch has found.
+func (d *DB) Reachable() bool {
+	reachable := d.reachable.Load()
+	return reachable == nil || (*reachable).Err() == nil
+}
+
+// Stats adds up the connection pools.
+func (d *DB) Stats() (total sql.DBStats) {
+	for _, pool := range d.pools {
+		stats := pool.Stats()
+		total.InUse += stats.InUse
+		total.WaitDuration += stats.WaitDuration
+	}
+	return total
+}
+
+// use runs work with a context that an outage ends, and gives its error a code.
+func (d *DB) use(ctx context.Context, name string, work func(context.Context) error) error {
+	if parent := trace.SpanFromContext(ctx); parent.IsRecording() {
+		_, span := parent.TracerProvider().Tracer("lorekeep").Start(ctx, name, trace.WithSpanKind(trace.SpanKindClient))
+		defer span.End()
+	}
+	if reachable := d.reachable.Load(); reachable != nil {
+		if (*reachable).Err() != nil {
+			// No cause: the outage was logged once.
+			return unavailable(nil)
+		}
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(*reachable, cancel)()
+	}
+	return translate(work(ctx))
+}
+
+// pulse checks that PostgreSQL answers.
+type pulse struct {
+	config  *pgconn.Config
+	timeout time.Duration
+	conn    *pgconn.PgConn
+}
+
+// until checks after each pause, and returns the first outcome that is wanted.
+func (p *pulse) until(ctx context.Context, pause time.Duration, wanted func(error) bool) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+		if err := p.check(ctx); wanted(err) {
+			return err
+		}
+	}
+}
+
+func (p *pulse) check(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, p.timeout)
+	defer cancel()
+	// One broken connection is no outage, if there is time to make another.
+	if p.conn != nil && p.conn.Ping(ctx) == nil {
+		return nil
+	}
+	p.hangUp()
+	var err error
+	if p.conn, err = pgconn.ConnectConfig(ctx, p.config); err == nil {
+		// A pooler lets a client in even when it has no server.
+		return p.conn.Ping(ctx)
+	}
+	const outOfResources = "53"
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, outOfResources) {
+		// It has no room for one more connection, but serves those that it has.
+		return nil
+	}
+	return err
+}
+
+func (p *pulse) hangUp() {
+	if p.conn != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), recheckPause)
+		defer cancel()
+		_ = p.conn.Close(ctx)
+		p.conn = nil
+	}
+}

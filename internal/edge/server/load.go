@@ -1,0 +1,63 @@
+package server
+
+import (
+	"net/http"
+	"sync/atomic"
+
+	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// load counts what the whole server is doing, so that it can refuse more.
+type load struct{ requests, streams, uploads *slots }
+
+func newLoad(limits Limits, metrics *telemetry.Metrics) load {
+	shed := metrics.Counter("shed_total", "Requests refused because the server was at a limit.", "limit")
+	newSlots := func(limit int, what, flag, gauge string) *slots {
+		s := &slots{limit: int64(limit), what: what, flag: flag, shed: shed}
+		metrics.Gauge(gauge, "The number of "+what+".", func() float64 { return float64(s.held.Load()) })
+		return s
+	}
+	return load{
+		requests: newSlots(limits.Requests, "requests being worked on", "max-requests", "requests_in_flight"),
+		streams:  newSlots(limits.Streams, "open websockets and event streams", "max-streams", "streams_open"),
+		uploads:  newSlots(limits.Uploads, "large uploads in progress", "max-uploads", "uploads_in_flight"),
+	}
+}
+
+// slots is a semaphore that never waits: a queue would only make every answer late.
+type slots struct {
+	held       atomic.Int64
+	limit      int64
+	what, flag string
+	shed       func(flag string)
+}
+
+// enter takes a slot, which leave gives back.
+func (s *slots) enter() error {
+	if s.held.Add(1) > s.limit {
+		s.leave()
+		return s.refuse()
+	}
+	return nil
+}
+
+func (s *slots) leave() { s.held.Add(-1) }
+
+// checkRoom fails if the slots are all taken by others than the caller.
+func (s *slots) checkRoom(holdsOne bool) error {
+	others := s.held.Load()
+	if holdsOne {
+		others--
+	}
+	if others >= s.limit {
+		return s.refuse()
+	}
+	return nil
+}
+
+func (s *slots) refuse() error {
+	s.shed(s.flag)
+	return withStatus(http.StatusServiceUnavailable,
+		model.Errorf(model.Unavailable, "the server is at its limit of %d %s; try again shortly, or raise it with --%s", s.limit, s.what, s.flag))
+}

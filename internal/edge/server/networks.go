@@ -1,0 +1,86 @@
+package server
+
+import (
+	"fmt"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+const forwardedFor = "X-Forwarded-For"
+
+// Networks is a set of addresses. It is a pflag.Value.
+type Networks []netip.Prefix
+
+// Loopback returns this machine's own addresses.
+func Loopback() Networks {
+	return Networks{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+}
+
+// Type implements pflag.Value.
+func (*Networks) Type() string { return "networks" }
+
+// String implements pflag.Value.
+func (n *Networks) String() string {
+	texts := make([]string, len(*n))
+	for i, network := range *n {
+		texts[i] = network.String()
+	}
+	return strings.Join(texts, ",")
+}
+
+// Set adds addresses and CIDR ranges, separated by commas. "none" makes the set empty, but not nil.
+func (n *Networks) Set(list string) error {
+	if list == "none" {
+		*n = Networks{}
+		return nil
+	}
+	for text := range strings.SplitSeq(list, ",") {
+		text = strings.TrimSpace(text)
+		network, err := netip.ParsePrefix(text)
+		if address := parseAddress(text); address.IsValid() {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return fmt.Errorf("%q is not an address or a range such as 10.0.0.0/8", text)
+		}
+		*n = append(*n, network.Masked())
+	}
+	return nil
+}
+
+func (n *Networks) has(address netip.Addr) bool {
+	return slices.ContainsFunc(*n, func(network netip.Prefix) bool { return network.Contains(address) })
+}
+
+// clientOf walks X-Forwarded-For back through the proxies in n. What stands
+// before the first other address is the client's own claim, and is ignored.
+func (n *Networks) clientOf(r *http.Request) netip.Addr {
+	address := peerOf(r)
+	if !n.has(address) {
+		return address
+	}
+	hops := strings.Join(r.Header[forwardedFor], ",")
+	for hops != "" && n.has(address) {
+		comma := strings.LastIndexByte(hops, ',')
+		hop := parseAddress(strings.TrimSpace(hops[comma+1:]))
+		if !hop.IsValid() {
+			break
+		}
+		address, hops = hop, hops[:max(comma, 0)]
+	}
+	return address
+}
+
+func peerOf(r *http.Request) netip.Addr { return parseAddress(r.RemoteAddr) }
+
+// parseAddress drops the port, if there is one.
+func parseAddress(text string) netip.Addr {
+	withPort, err := netip.ParseAddrPort(text)
+	address := withPort.Addr()
+	if err != nil {
+		address, _ = netip.ParseAddr(text)
+	}
+	return address.Unmap().WithZone("")
+}

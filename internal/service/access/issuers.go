@@ -1,0 +1,161 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// clockSkew is how far ahead of ours an issuer's clock may be.
+const clockSkew = time.Minute
+
+// Only a private key can sign with these, so a published key cannot be used to forge a token.
+var issuerMethods = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
+
+// Issuer is a game's own source of player tokens.
+type Issuer struct {
+	// Name is what its tokens have as "iss".
+	Name string
+	// KeysURL leads to its JSON Web Key Set.
+	KeysURL  string
+	Audience string
+	// Settings are those for which it may name players.
+	Settings []string
+}
+
+// ParseIssuer reads "issuer=…,jwks=…,audience=…,setting=…", where setting may be repeated.
+func ParseIssuer(text string) (Issuer, error) {
+	var issuer Issuer
+	single := map[string]*string{"issuer": &issuer.Name, "jwks": &issuer.KeysURL, "audience": &issuer.Audience}
+	for field := range strings.SplitSeq(text, ",") {
+		switch name, value, _ := strings.Cut(field, "="); {
+		case name == "setting" && model.IsIdentifier(value):
+			issuer.Settings = append(issuer.Settings, value)
+		case name == "setting":
+			return Issuer{}, fmt.Errorf("%q cannot be a setting's key", value)
+		case single[name] == nil:
+			return Issuer{}, fmt.Errorf("%q is not issuer, jwks, audience or setting", name)
+		case *single[name] != "":
+			return Issuer{}, fmt.Errorf("%s is given twice", name)
+		default:
+			*single[name] = value
+		}
+	}
+	if issuer.Name == "" || issuer.KeysURL == "" || issuer.Audience == "" || issuer.Settings == nil {
+		return Issuer{}, errors.New("give all of issuer=…,jwks=…,audience=…,setting=…")
+	}
+	return issuer, nil
+}
+
+func (s *Service) trust(issuers []Issuer) error {
+	s.issuers = map[string]*keySource{}
+	for _, issuer := range issuers {
+		if issuer.Name == tokenIssuer || s.issuers[issuer.Name] != nil {
+			return model.Errorf(model.BadUserInput, "--token-issuer: the name %q is taken", issuer.Name)
+		}
+		if err := s.outbound.CheckURL(issuer.KeysURL); err != nil {
+			return model.Errorf(model.BadUserInput, "--token-issuer: jwks: %v", err)
+		}
+		s.issuers[issuer.Name] = &keySource{Issuer: issuer, client: s.outbound, now: s.now, log: s.config.Log}
+	}
+	return nil
+}
+
+// issuerOf returns the issuer that a credential claims to be from, if it is one that is trusted.
+func (s *Service) issuerOf(credential string) (source *keySource, keyID string) {
+	if len(s.issuers) == 0 || !isToken(credential) {
+		return nil, ""
+	}
+	var claimed jwt.RegisteredClaims
+	token, _, err := jwt.NewParser().ParseUnverified(credential, &claimed)
+	if err != nil {
+		return nil, ""
+	}
+	keyID, _ = token.Header["kid"].(string)
+	return s.issuers[claimed.Issuer], keyID
+}
+
+// verified is an issuer's token whose signature need not be checked again while keys is current.
+type verified struct {
+	caller Caller
+	source *keySource
+	keys   *keySet
+}
+
+func (s *Service) recall(token string) (Caller, bool) {
+	if len(s.issuers) == 0 {
+		return Caller{}, false
+	}
+	known, ok := s.verified.Get(token)
+	return known.caller, ok && s.now().Before(known.caller.ExpiresAt) && known.source.fresh() == known.keys
+}
+
+func (s *Service) verifyIssued(ctx context.Context, source *keySource, keyID, token string) (Caller, error) {
+	keys, err := source.keysFor(ctx, keyID)
+	if err != nil {
+		return Caller{}, err
+	}
+	var parsed claims
+	_, err = jwt.ParseWithClaims(token, &parsed, func(t *jwt.Token) (any, error) { return keys.matching(keyID, t.Method.Alg()), nil },
+		jwt.WithValidMethods(issuerMethods), jwt.WithIssuer(source.Name), jwt.WithAudience(source.Audience),
+		jwt.WithExpirationRequired(), jwt.WithLeeway(clockSkew), jwt.WithTimeFunc(s.now))
+	if err != nil {
+		return Caller{}, explainIssued(source.Issuer, err)
+	}
+	caller, err := s.playerOf(source.Issuer, parsed)
+	if err != nil {
+		return Caller{}, err
+	}
+	s.verified.Set(token, verified{caller, source, keys})
+	return caller, nil
+}
+
+func explainIssued(issuer Issuer, err error) error {
+	switch {
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return errExpired
+	case errors.Is(err, jwt.ErrTokenInvalidAudience):
+		return badToken("is not for the audience %q", issuer.Audience)
+	case errors.Is(err, jwt.ErrTokenNotValidYet):
+		return badToken("is not valid yet")
+	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
+		return badToken("needs the claims aud and exp")
+	case errors.Is(err, jwt.ErrTokenMalformed):
+		return badToken("has a claim of the wrong type")
+	}
+	return badToken("was not signed by a current key of its issuer")
+}
+
+func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
+	world := model.World{Setting: parsed.Setting, Channel: cmp.Or(parsed.Channel, model.LiveChannel)}
+	if world.Setting == "" && len(issuer.Settings) == 1 {
+		world.Setting = issuer.Settings[0]
+	}
+	caller := Caller{Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: parsed.ExpiresAt.UTC(), maxKeyBytes: s.config.MaxKeyBytes}
+	switch left := caller.ExpiresAt.Sub(s.now()); {
+	case left <= 0:
+		return Caller{}, errExpired
+	case left > MaxTokenLife+clockSkew:
+		return Caller{}, badToken("lasts more than %.0f hours", MaxTokenLife.Hours())
+	case !slices.Contains(issuer.Settings, world.Setting):
+		return Caller{}, badToken("needs a claim setting that its issuer is trusted for")
+	case !model.IsIdentifier(world.Channel):
+		return Caller{}, badToken("has a claim channel that cannot name one")
+	}
+	if err := caller.checkKey("the player's key", parsed.Subject); err != nil {
+		return Caller{}, badToken("has a bad claim sub: %v", err)
+	}
+	return caller, nil
+}
+
+func badToken(format string, args ...any) error {
+	return model.Errorf(model.Unauthenticated, "this player token "+format, args...)
+}
