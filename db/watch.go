@@ -21,6 +21,9 @@ const (
 	recheckPause = 100 * time.Millisecond
 )
 
+// ErrOutage is the cause of a session that was not tried, during an outage that Watch has reported.
+var ErrOutage = errors.New("the database is known to be down")
+
 // Watch keeps asking PostgreSQL for a sign of life, on a connection of its own,
 // until ctx ends. When none comes within timeout, every session in progress ends
 // as UNAVAILABLE, and so does each new one, at once, until one comes again. So a
@@ -42,8 +45,8 @@ func (d *DB) Watch(ctx context.Context, timeout time.Duration, report func(error
 			time.AfterFunc(timeout, lose)
 			return
 		}
-		lose()
 		report(err)
+		lose()
 		_ = pulse.until(ctx, recheckPause, func(err error) bool { return err == nil })
 		if ctx.Err() != nil {
 			return
@@ -80,8 +83,7 @@ func (d *DB) use(ctx context.Context, name string, work func(context.Context) er
 	}
 	if reachable := d.reachable.Load(); reachable != nil {
 		if (*reachable).Err() != nil {
-			// No cause: the outage was logged once.
-			return unavailable(nil)
+			return unavailable(ErrOutage)
 		}
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithCancel(ctx)

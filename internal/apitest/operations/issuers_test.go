@@ -25,7 +25,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
-const viewerQuery = `{ viewer { player { key } } }`
+const viewerQuery = `{ viewer { playerKey } }`
 
 type signer struct {
 	id     string
@@ -102,7 +102,7 @@ func TestAnIssuersTokenIsAPlayerOfItsSettingsAndNoMore(t *testing.T) {
 	signers := []signer{key, {"ed", jwt.SigningMethodEdDSA, edwards}, {"rsa", jwt.SigningMethodRS256, classic}}
 	i.publish(signers...)
 	for _, by := range signers {
-		i.holder(by, nil).Query(viewerQuery, nil).Is("/viewer/player/key", `"ida"`)
+		i.holder(by, nil).Query(viewerQuery, nil).Is("/viewer/playerKey", `"ida"`)
 	}
 	customer(i.Server, "ida")
 	i.holder(key, nil).Mutate(buyMutation, vars{"key": "a"})

@@ -2,6 +2,7 @@ package operations_test
 
 import (
 	"fmt"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync"
@@ -91,6 +92,7 @@ func TestServersThatStartTogetherShareOneSchemaAndOneAdminKey(t *testing.T) {
 	starting.Wait()
 	require.NotContains(t, servers, (*testkit.Server)(nil))
 	require.Equal(t, 1, servers[0].Scalar("SELECT count(*) FROM api_keys"))
+	servers[1].Publish(game(1))
 	servers[2].With(servers[1].Player("ida").Credential).Query(hashQuery, nil)
 }
 
@@ -103,8 +105,11 @@ func TestAnOutageLeavesContentServedAndEndsUnaided(t *testing.T) {
 			direct.Publish(game(1))
 			importRuleset(t, direct, "Lobo")
 			reader, buyer := direct.As(model.RoleReader).Credential, customer(direct, "ida").Credential
+			var log record
 			// This server has answered nothing when the outage begins.
-			s := direct.Peer(link.before(t), pollEvery(50*time.Millisecond), func(c *app.Config) { c.DatabaseTimeout = 1500 * time.Millisecond })
+			s := direct.Peer(link.before(t), pollEvery(50*time.Millisecond), func(c *app.Config) {
+				c.DatabaseTimeout, c.Log = 1500*time.Millisecond, slog.New(slog.NewTextHandler(&log, nil))
+			})
 			releases := s.Anyone.Subscribe(releaseEvents, nil)
 			releases.Next()
 			link.set(outage)
@@ -134,6 +139,7 @@ func TestAnOutageLeavesContentServedAndEndsUnaided(t *testing.T) {
 			eventually(t, "it is ready", func() bool { return get(s.Anyone, "/readyz").Status == http.StatusOK })
 			eventually(t, "it trades", func() bool { return s.With(buyer).Do(buyMutation, vars{"key": "a"}).Code() == "" })
 			require.Equal(t, 1, direct.Scalar("SELECT count(*) FROM trades"))
+			require.Regexp(t, `(?s)serving content from memory.*the database is back`, log.String())
 		})
 	}
 }
@@ -144,5 +150,5 @@ func servesContent(t *testing.T, client testkit.Client) {
 		Is("/setting/revision/definitions/nodes/0/name", `"Lamp 1"`)
 	client.Query(rulesetQuery, nil).Is("/ruleset/view/translate/0/text", `"Lobo"`)
 	client.At("/content/game/graphql").Query(`{ __typename }`, nil)
-	require.Contains(t, get(client, "/api/v1/content/items/lamp?settingId=game").Body, "Lamp 1")
+	require.Contains(t, get(client, "/api/v1/content/items/lamp?configName=game").Body, "Lamp 1")
 }

@@ -142,8 +142,8 @@ func TestOnlyAllowedOriginsMayCall(t *testing.T) {
 		check(origin, "")
 	}
 	// Also without an Origin, or a cache would hand that answer to a page.
-	varies := strings.Join(s.Anyone.Do(hashQuery, nil).Header.Values("Vary"), ", ")
-	require.Contains(t, varies, "Accept-Language")
+	varies := strings.Join(get(s.Anyone, "/graphql?query=%7B__typename%7D").Header.Values("Vary"), ", ")
+	require.Contains(t, varies, "Authorization")
 	require.Equal(t, 1, strings.Count(varies, "Origin"))
 
 	s.Restart(func(c *app.Config) { require.NoError(t, c.Server.Origins.Set("*")) })

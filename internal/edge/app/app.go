@@ -77,7 +77,7 @@ func (c Config) completed() Config {
 	if c.Server.MetricsFrom == nil && !c.Access.Private {
 		c.Server.MetricsFrom = server.Loopback()
 	}
-	c.Log = telemetry.WithRequestIDs(c.Log, server.RequestID)
+	c.Log = telemetry.Logger(c.Log, server.RequestID)
 	c.Access.Outbound, c.Access.Log = c.Outbound, c.Log
 	c.Server.Metrics = telemetry.NewMetrics(c.Version)
 	return c

@@ -4,14 +4,19 @@ package telemetry
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"go.opentelemetry.io/otel/trace"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/model"
 )
 
-// WithRequestIDs returns a logger that adds to each line the id that idOf finds
-// in its context, and the id of the trace if one is being recorded.
-func WithRequestIDs(log *slog.Logger, idOf func(context.Context) string) *slog.Logger {
+// Logger returns a logger that adds to each line the request id that idOf finds
+// in its context, the id of its trace, and the cause behind an error that was
+// worded for a client. It drops the lines that only repeat a known outage.
+func Logger(log *slog.Logger, idOf func(context.Context) string) *slog.Logger {
 	return slog.New(labelling{log.Handler(), idOf})
 }
 
@@ -21,7 +26,14 @@ type labelling struct {
 }
 
 func (h labelling) Handle(ctx context.Context, record slog.Record) error {
+	failure := errorIn(record)
+	if errors.Is(failure, db.ErrOutage) {
+		return nil
+	}
 	record = record.Clone()
+	if coded, ok := errors.AsType[*model.Error](failure); ok && coded.Cause != nil {
+		record.AddAttrs(slog.String("cause", coded.Cause.Error()))
+	}
 	if id := h.idOf(ctx); id != "" {
 		record.AddAttrs(slog.String("request", id))
 	}
@@ -29,6 +41,15 @@ func (h labelling) Handle(ctx context.Context, record slog.Record) error {
 		record.AddAttrs(slog.String("trace", span.TraceID().String()))
 	}
 	return h.Handler.Handle(ctx, record)
+}
+
+func errorIn(record slog.Record) error {
+	for attr := range record.Attrs {
+		if err, ok := attr.Value.Any().(error); ok {
+			return err
+		}
+	}
+	return nil
 }
 
 func (h labelling) WithAttrs(attrs []slog.Attr) slog.Handler {

@@ -57,8 +57,7 @@ func (b *Bus) Keep(ctx context.Context, topic Topic, what string, refresh func(c
 		bounded, cancel := context.WithTimeout(ctx, refreshTimeout)
 		err := refresh(bounded)
 		cancel()
-		// An outage is logged once, elsewhere.
-		if err != nil && ctx.Err() == nil && b.database.Reachable() {
+		if err != nil && ctx.Err() == nil {
 			b.log.WarnContext(ctx, "could not refresh "+what, "error", err)
 		}
 	}

@@ -49,7 +49,7 @@ func (b *Bus) send(ctx context.Context) {
 		}
 		clear(b.outgoing)
 		b.mu.Unlock()
-		if err := b.database.Notify(ctx, messages); err != nil && ctx.Err() == nil && b.database.Reachable() {
+		if err := b.database.Notify(ctx, messages); err != nil && ctx.Err() == nil {
 			b.log.WarnContext(ctx, "other servers were not notified, and will poll", "error", err)
 		}
 		Sleep(ctx, relayPause)
@@ -66,9 +66,7 @@ func (b *Bus) listen(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		if b.database.Reachable() {
-			b.log.WarnContext(ctx, "notifications are interrupted; polling meanwhile", "error", err)
-		}
+		b.log.WarnContext(ctx, "notifications are interrupted; polling meanwhile", "error", err)
 		Sleep(ctx, b.pollInterval)
 	}
 }
