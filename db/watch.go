@@ -52,9 +52,8 @@ func (d *DB) Watch(ctx context.Context, timeout time.Duration, report func(error
 			return
 		}
 		// The idle connections may lead to a server that is gone, and would hang.
-		pool := d.pools[0]
-		pool.SetMaxIdleConns(0)
-		pool.SetMaxIdleConns(pool.Stats().MaxOpenConnections)
+		d.pool.SetMaxIdleConns(0)
+		d.pool.SetMaxIdleConns(d.pool.Stats().MaxOpenConnections)
 		report(nil)
 	}
 }
@@ -65,15 +64,8 @@ func (d *DB) Reachable() bool {
 	return reachable == nil || (*reachable).Err() == nil
 }
 
-// Stats adds up the connection pools.
-func (d *DB) Stats() (total sql.DBStats) {
-	for _, pool := range d.pools {
-		stats := pool.Stats()
-		total.InUse += stats.InUse
-		total.WaitDuration += stats.WaitDuration
-	}
-	return total
-}
+// Stats describes the pool that writes, which on PostgreSQL is the only one.
+func (d *DB) Stats() sql.DBStats { return d.pool.Stats() }
 
 // use runs work with a context that an outage ends, and gives its error a code.
 func (d *DB) use(ctx context.Context, name string, work func(context.Context) error) error {
