@@ -1,0 +1,140 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/lorekeep/lorekeep/tools/bench/game"
+	"github.com/lorekeep/lorekeep/tools/bench/load"
+	"github.com/lorekeep/lorekeep/tools/internal/rig"
+)
+
+const storefrontQuery = `query Storefront($setting: String!, $shop: String!, $player: String, $locale: Locale) {
+	setting(key: $setting) { shop(key: $shop, player: $player, locale: $locale) { title { plain } items(first: 50) { nodes {
+		key index name { plain } state { stock stockMax listBuyPrice listSellPrice trend } remainingLimit
+		quote(side: BUY, quantity: 1) { total refusal { code } } } } } } }`
+
+const enrolMutation = `mutation($setting: String!, $player: String!, $currency: String!, $amount: Money!) {
+	walletGrant(input: {setting: $setting, player: $player, currency: $currency, amount: $amount, idempotencyKey: "funds"}) { userErrors { message } }
+	playerTokenCreate(input: {setting: $setting, player: $player, ttlSeconds: 86400}) { token userErrors { message } } }`
+
+// market is a server that has the shops.
+type market struct {
+	name   string
+	server *rig.Server
+	// tokens are the players'. The baseline checks none, and its are empty.
+	tokens []string
+}
+
+// market returns a Lorekeep that has the shops, and players with money and tokens.
+func (l *lab) market(ctx context.Context, database, name string) (market, error) {
+	server, err := l.lorekeep(ctx, database, func(server *rig.Server) (err error) {
+		if err := l.publish(ctx, server, "shops", game.Market()); err != nil {
+			return err
+		}
+		l.tokens[server], err = enrol(ctx, server)
+		return err
+	})
+	return market{name, server, l.tokens[server]}, err
+}
+
+func enrol(ctx context.Context, server *rig.Server) ([]string, error) {
+	tokens := make([]string, game.Players)
+	for i := range tokens {
+		var data map[string]struct {
+			Token      string
+			UserErrors []struct{ Message string }
+		}
+		variables := rig.Vars{"setting": game.Key, "player": game.Player(i), "currency": game.Currency, "amount": game.Funds.String()}
+		if err := server.Call(ctx, rig.AdminKey, enrolMutation, variables, &data); err != nil {
+			return nil, err
+		}
+		for mutation, payload := range data {
+			if len(payload.UserErrors) > 0 {
+				return nil, fmt.Errorf("%s: %s", mutation, payload.UserErrors[0].Message)
+			}
+		}
+		tokens[i] = data["playerTokenCreate"].Token
+	}
+	return tokens, nil
+}
+
+// rivals returns Lorekeep and gqlgen with GORM.
+func (l *lab) rivals(ctx context.Context) (ours, theirs market, err error) {
+	ours, errOurs := l.market(ctx, "shops", lorekeep)
+	stored, errStored := l.gorm(ctx)
+	return ours, market{gqlgenGORM, stored, make([]string, game.Players)}, errors.Join(errOurs, errStored)
+}
+
+func storefrontVariables(shop string, player int) rig.Vars {
+	return rig.Vars{"setting": game.Key, "shop": shop, "player": game.Player(player), "locale": game.Locale}
+}
+
+// storefront has player i buy i+1 of item i, so that every item has live state. Then each connection looks as one player.
+func (m market) storefront(ctx context.Context, connections int) (contender, error) {
+	shop := game.Shops()[0]
+	for i, ware := range shop.Wares {
+		var data struct{ ShopBuy game.Purchase }
+		order := order{shop.Key, ware, i, i + 1}
+		if err := m.server.Call(ctx, m.tokens[i], buyMutation, order.variables(), &data); err != nil {
+			return contender{}, err
+		}
+		if err := order.check(data.ShopBuy); err != nil {
+			return contender{}, err
+		}
+	}
+	looks := make([]func(int) load.Exchange, min(connections, game.Players))
+	for player := range looks {
+		looks[player] = repeat(m.tokens[player], operation(storefrontQuery, storefrontVariables(shop.Key, player)), storefrontAnswer(shop, player))
+	}
+	return contender{name: m.name, server: m.server, next: func(connection int) load.Exchange { return looks[connection%len(looks)](connection) }}, nil
+}
+
+func storefrontAnswer(shop game.Shop, player int) []byte {
+	front := game.Storefront{Title: game.Text{Plain: game.Translate(shop.Title, game.Locale)}}
+	for i, ware := range shop.Wares {
+		now := game.Standing{Stock: ware.StockMax - (i + 1), LastPrice: ware.Price, Balance: game.Funds}
+		if i == player {
+			now.Bought = i + 1
+		}
+		front.Items.Nodes = append(front.Items.Nodes, ware.Shown(i, game.Translate(ware.Name, game.Locale), now))
+	}
+	return response(front, "setting", "shop")
+}
+
+func (l *lab) storefrontRow(ctx context.Context) (trial, error) {
+	ours, theirs, err := l.rivals(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ourLooks, errOurs := ours.storefront(ctx, l.connections)
+	theirLooks, errTheirs := theirs.storefront(ctx, l.connections)
+	return func(ctx context.Context, r *report) error {
+		const work = "50-item storefront"
+		s, err := l.race(ctx, r, work, l.crowd(), ourLooks, theirLooks)
+		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 2)
+		return err
+	}, errors.Join(errOurs, errTheirs)
+}
+
+func (l *lab) hotRow(ctx context.Context) (trial, error) {
+	ours, theirs, err := l.rivals(ctx)
+	return func(ctx context.Context, r *report) error {
+		const work = "purchases of one item"
+		s, err := l.rush(ctx, r, work, l.crowd(), game.Shops()[1:2], ours, theirs)
+		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 5)
+		r.aim(work, "p99, to "+gqlgenGORM, s[lorekeep].p99.Seconds()/s[gqlgenGORM].p99.Seconds(), below, 1)
+		return err
+	}, err
+}
+
+func (l *lab) spreadRow(ctx context.Context) (trial, error) {
+	ours, theirs, err := l.rivals(ctx)
+	return func(ctx context.Context, r *report) error {
+		const work = "purchases of 1,000 items"
+		s, err := l.rush(ctx, r, work, l.crowd(), game.Shops()[2:], ours, theirs)
+		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 1.5)
+		return err
+	}, err
+}
