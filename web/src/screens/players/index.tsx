@@ -1,5 +1,8 @@
-import { Page } from '@/ui'
+import { useSegments } from '@/shell/segments'
+import { PlayerList } from './PlayerList'
+import { PlayerScreen } from './PlayerScreen'
 
-export default function Screen() {
-  return <Page title="Players" />
+export default function Players() {
+  const [player, tab] = useSegments()
+  return player ? <PlayerScreen key={player} player={player} tab={tab} /> : <PlayerList />
 }

@@ -1,5 +1,9 @@
-import { Page } from '@/ui'
+import { useSegments } from '@/shell/segments'
+import { ShopList } from './ShopList'
+import { ShopScreen } from './ShopScreen'
+import './shops.css'
 
-export default function Screen() {
-  return <Page title="Shops" />
+export default function Shops() {
+  const [shop, tab = 'stock'] = useSegments()
+  return shop ? <ShopScreen key={shop} shopKey={shop} tab={tab} /> : <ShopList />
 }

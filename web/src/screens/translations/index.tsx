@@ -1,5 +1,17 @@
-import { Page } from '@/ui'
+import { useQuery } from '@/api/hooks'
+import { useWorld } from '@/shell/world'
+import { Loaded, Page } from '@/ui'
+import { Coverage } from './Coverage'
+import { languageName } from './languages'
+import { SettingCoverageDocument } from './translations.generated'
 
-export default function Screen() {
-  return <Page title="Translations" />
+export default function Translations() {
+  const world = useWorld()
+  const query = useQuery(SettingCoverageDocument, world)
+  const revision = query.data?.setting?.revision
+  return (
+    <Page title="Translations" description={revision && `How much of the current release can be read in each language. It is written in ${languageName(revision.sourceLocale)}.`}>
+      <Loaded query={query}>{() => revision && <Coverage subject={{ id: revision.id, key: world.setting }} languages={revision.translationCoverages} />}</Loaded>
+    </Page>
+  )
 }

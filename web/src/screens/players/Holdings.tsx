@@ -1,0 +1,79 @@
+import { useState } from 'react'
+import { usePaging, useQuery, useSubscription } from '@/api/hooks'
+import { useWorld } from '@/shell/world'
+import { Button, Card, Empty, Loaded, Pager, Table, formatCount } from '@/ui'
+import { useRefresh } from '../shops/hooks'
+import { formatMoney } from '../shops/money'
+import { ChangeDialog, type Holding } from './ChangeDialog'
+import { InventoryWatchDocument, PlayerHoldingsDocument, WalletWatchDocument } from './players.generated'
+
+export function Holdings({ player }: { player: string }) {
+  const target = { ...useWorld(), player }
+  const items = usePaging()
+  const facts = usePaging()
+  const query = useQuery(PlayerHoldingsDocument, { ...target, itemsAfter: items.after, factsAfter: facts.after })
+  const refresh = useRefresh(query, 300)
+  useSubscription(WalletWatchDocument, target, refresh)
+  useSubscription(InventoryWatchDocument, target, refresh)
+
+  const [changing, setChanging] = useState<Holding | null>(null)
+  const change = (kind: Holding['kind'], key: string, name = key) => (
+    <Button small aria-label={`Change ${name}`} onClick={() => setChanging({ kind, key, name })}>
+      Change
+    </Button>
+  )
+  return (
+    <Loaded query={query}>
+      {({ setting }) =>
+        setting?.player && (
+          <div className="split" style={{ alignItems: 'start' }}>
+            <div className="stack">
+              <Card title="Wallets" flush>
+                <Table
+                  label="Wallets"
+                  rows={setting.player.wallets}
+                  rowKey={(wallet) => wallet.currency.key}
+                  empty={<Empty title="No wallets">A player has one for each currency that a shop uses.</Empty>}
+                  columns={[
+                    { header: 'Currency', cell: (wallet) => wallet.currency.key },
+                    { header: 'Balance', numeric: true, cell: (wallet) => formatMoney(wallet.balance, wallet.currency.symbol) },
+                    { header: '', cell: (wallet) => change('wallet', wallet.currency.key) },
+                  ]}
+                />
+              </Card>
+              <Card title="Facts" flush actions={<Button small onClick={() => setChanging({ kind: 'fact' })}>Set a fact</Button>}>
+                <Table
+                  label="Facts"
+                  rows={setting.player.facts.nodes}
+                  rowKey={(fact) => fact.key}
+                  empty={<Empty title="Every fact reads 0">Set one to unlock what a shop’s criteria guard.</Empty>}
+                  columns={[
+                    { header: 'Fact', cell: (fact) => fact.key },
+                    { header: 'Value', numeric: true, cell: (fact) => formatCount(fact.value) },
+                    { header: '', cell: (fact) => change('fact', fact.key) },
+                  ]}
+                />
+                <Pager paging={facts} connection={setting.player.facts} />
+              </Card>
+            </div>
+            <Card title="Inventory" flush actions={<Button small onClick={() => setChanging({ kind: 'item' })}>Grant an item</Button>}>
+              <Table
+                label="Inventory"
+                rows={setting.player.inventory.nodes}
+                rowKey={(entry) => entry.item.key}
+                empty={<Empty title="No items">Grant one, or buy one in a shop’s menu.</Empty>}
+                columns={[
+                  { header: 'Item', cell: (entry) => <bdi>{entry.item.name.plain}</bdi> },
+                  { header: 'Units', numeric: true, cell: (entry) => formatCount(entry.quantity) },
+                  { header: '', cell: ({ item }) => change('item', item.key, item.name.plain) },
+                ]}
+              />
+              <Pager paging={items} connection={setting.player.inventory} />
+            </Card>
+            {changing && <ChangeDialog player={player} holding={changing} onClose={() => setChanging(null)} />}
+          </div>
+        )
+      }
+    </Loaded>
+  )
+}

@@ -1,0 +1,43 @@
+import { useState } from 'react'
+import { usePaging, useQuery } from '@/api/hooks'
+import { useCan } from '@/shell/session'
+import { Button, Empty, Loaded, Page, Pager, Tabs } from '@/ui'
+import { ImportDialog } from './ImportDialogs'
+import { RulesetCards } from './RulesetCards'
+import { LibraryRulesetsDocument } from './rulesets.generated'
+import { Store } from './Store'
+
+export function Library({ store }: { store: boolean }) {
+  const can = useCan()
+  const [importing, setImporting] = useState(false)
+  return (
+    <Page
+      title="Library"
+      description="Rulesets that every setting on this server can use."
+      actions={can('AUTHOR') && <Button variant="primary" onClick={() => setImporting(true)}>Import a ruleset</Button>}
+    >
+      <Tabs label="Library" tabs={[{ href: '/', label: 'Rulesets' }, { href: '/catalog', label: 'Catalog' }]} />
+      {store ? <Store /> : <Shelf />}
+      {importing && <ImportDialog onClose={() => setImporting(false)} />}
+    </Page>
+  )
+}
+
+function Shelf() {
+  const paging = usePaging()
+  const query = useQuery(LibraryRulesetsDocument, { after: paging.after })
+  return (
+    <Loaded query={query}>
+      {({ rulesets }) =>
+        rulesets.nodes.length > 0 ? (
+          <>
+            <RulesetCards rulesets={rulesets.nodes} base="/rulesets" />
+            <Pager paging={paging} connection={rulesets} />
+          </>
+        ) : (
+          <Empty title="The library is empty">With an author’s key, import a ruleset’s file or install one from the catalog.</Empty>
+        )
+      }
+    </Loaded>
+  )
+}

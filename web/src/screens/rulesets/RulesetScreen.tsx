@@ -1,0 +1,84 @@
+import { useState, type ReactNode } from 'react'
+import { useQuery } from '@/api/hooks'
+import { useParam } from '@/shell/navigation'
+import { useCan } from '@/shell/session'
+import { useWorld } from '@/shell/world'
+import { Badge, Button, Empty, Loaded, Page, Tabs } from '@/ui'
+import { Coverage } from '../translations/Coverage'
+import { RulesetCoveragesDocument } from '../translations/translations.generated'
+import { PoImportDialog } from './ImportDialogs'
+import { LayerWizard } from './layers/LayerWizard'
+import { Migration } from './migration/Migration'
+import { LibraryRulesetDocument, SettingRulesetDocument, type RulesetHeadFragment } from './rulesets.generated'
+import { Versions } from './Versions'
+
+interface Props {
+  rulesetKey: string
+  tab?: string
+}
+
+export function SettingRuleset({ rulesetKey, tab }: Props) {
+  const query = useQuery(SettingRulesetDocument, { ...useWorld(), key: rulesetKey })
+  const base = `/${encodeURIComponent(rulesetKey)}`
+  const tabs = [{ href: base, label: 'Layers' }, { href: `${base}/migration`, label: 'Sheet migration' }]
+  return (
+    <Loaded query={query}>
+      {({ setting }) => (
+        <Frame ruleset={setting?.revision?.ruleset} parent="Rulesets" tabs={tabs}>
+          {(ruleset) => (tab === 'migration' ? <Migration id={ruleset.id} /> : <LayerWizard ruleset={ruleset} />)}
+        </Frame>
+      )}
+    </Loaded>
+  )
+}
+
+export function LibraryRuleset({ rulesetKey, tab }: Props) {
+  const [asked] = useParam('version')
+  const version = Number(asked) || null
+  const query = useQuery(LibraryRulesetDocument, { key: rulesetKey, version })
+  const link = (page: string, label: string) => ({ href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${version ? `?version=${version}` : ''}`, label })
+  const tabs = [link('', 'Layers'), link('/migration', 'Sheet migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
+  function content(ruleset: RulesetHeadFragment) {
+    if (tab === 'migration') return <Migration id={ruleset.id} />
+    if (tab === 'translations') return <Translations ruleset={ruleset} />
+    return tab === 'versions' ? <Versions rulesetKey={ruleset.key} /> : <LayerWizard ruleset={ruleset} />
+  }
+  return <Loaded query={query}>{({ ruleset }) => <Frame ruleset={ruleset} parent="Library" tabs={tabs}>{content}</Frame>}</Loaded>
+}
+
+interface FrameProps {
+  ruleset: RulesetHeadFragment | null | undefined
+  parent: string
+  tabs: { href: string; label: string }[]
+  children: (ruleset: RulesetHeadFragment) => ReactNode
+}
+
+function Frame({ ruleset, parent, tabs, children }: FrameProps) {
+  const crumbs = [{ label: parent, href: '/' }]
+  if (!ruleset) {
+    return (
+      <Page title="No such ruleset" crumbs={crumbs}>
+        <Empty title="There is none of that key and version">Go back to the list, and pick one.</Empty>
+      </Page>
+    )
+  }
+  return (
+    <Page title={ruleset.view.name} description={ruleset.view.coverage.summary} crumbs={crumbs} actions={<Badge>Version {ruleset.version}</Badge>}>
+      <Tabs label="Ruleset" tabs={tabs} />
+      {children(ruleset)}
+    </Page>
+  )
+}
+
+function Translations({ ruleset }: { ruleset: RulesetHeadFragment }) {
+  const can = useCan()
+  const [importing, setImporting] = useState(false)
+  const query = useQuery(RulesetCoveragesDocument, { id: ruleset.id })
+  const upload = can('AUTHOR') && <Button onClick={() => setImporting(true)}>Import a PO file</Button>
+  return (
+    <>
+      <Loaded query={query}>{({ node }) => node?.__typename === 'Ruleset' && <Coverage subject={ruleset} languages={node.translationCoverages} action={upload} />}</Loaded>
+      {importing && <PoImportDialog ruleset={ruleset} onClose={() => setImporting(false)} />}
+    </>
+  )
+}

@@ -1,0 +1,87 @@
+import { useQuery } from '@/api/hooks'
+import { useParam } from '@/shell/navigation'
+import { Badge, Button, Card, Checkbox, Empty, Loaded, Notice, Select, plural } from '@/ui'
+import { languageOptions } from '../../translations/languages'
+import { Comparison } from '../Comparison'
+import type { RulesetHeadFragment } from '../rulesets.generated'
+import { CatalogComparison } from './CatalogComparison'
+import { LayerViewDocument, type LayerSwitchFragment } from './layers.generated'
+import { compareViews, narrow } from './outline'
+
+export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
+  const [choice, setChoice] = useParam('layers')
+  const [locale, setLocale] = useParam('locale', ruleset.sourceLocale)
+  const [only, setOnly] = useParam('only')
+  const layers = choice.split(',').filter(Boolean)
+  const onlyChanges = only === 'changes'
+  const target = { id: ruleset.id, layers, locale }
+  const query = useQuery(LayerViewDocument, target)
+  const toggle = (key: string, on: boolean) => setChoice((on ? [...layers, key] : layers.filter((other) => other !== key)).join(','))
+
+  return (
+    <Loaded query={query}>
+      {({ node }) => {
+        if (node?.__typename !== 'Ruleset') return null
+        const { view, base, checkLayers } = node
+        const all = compareViews(base, view)
+        const changes = all.flatMap(({ pairs }) => pairs).filter((pair) => pair.change).length
+        const sections = narrow(all, onlyChanges)
+        return (
+          <div className="wizard">
+            <Card title="Choices">
+              <Select label="Language" value={locale} onChange={setLocale} options={languageOptions(ruleset)} />
+              <div className="stack" role="group" aria-label="Layers">
+                {checkLayers.toggles.length === 0 && <p className="muted">This ruleset has no layers.</p>}
+                {checkLayers.toggles.map((one) => (
+                  <Switch key={one.layer.key} toggle={one} language={view} checked={layers.includes(one.layer.key)} onChange={(on) => toggle(one.layer.key, on)} />
+                ))}
+              </div>
+              {view.droppedLayers.map(({ key, message }) => (
+                <Notice key={key} tone="warn">
+                  <p className="sentence">{message}</p>
+                  <Button small onClick={() => toggle(key, false)}>Switch {key} off</Button>
+                </Notice>
+              ))}
+            </Card>
+            <div className="stack">
+              <Card
+                title={<>Rules <Badge tone={changes > 0 ? 'accent' : 'neutral'}>{plural(changes, 'change')}</Badge></>}
+                flush
+                actions={<Checkbox label="Only changes" checked={onlyChanges} onChange={(on) => setOnly(on ? 'changes' : '')} />}
+              >
+                {sections.length > 0 ? (
+                  <Comparison label="Rules" headings={['Base', 'With the chosen layers']} sections={sections} language={view} />
+                ) : (
+                  <Empty title="No changes">Switch a layer on to see what it does.</Empty>
+                )}
+              </Card>
+              {view.catalogs.map((catalog) => <CatalogComparison key={catalog.key} target={target} catalog={catalog} onlyChanges={onlyChanges} />)}
+            </div>
+          </div>
+        )
+      }}
+    </Loaded>
+  )
+}
+
+interface SwitchProps {
+  toggle: LayerSwitchFragment
+  language: { locale: string; direction: string }
+  checked: boolean
+  onChange: (on: boolean) => void
+}
+
+function Switch({ toggle: { layer, isDisabled, obstacle }, language, checked, onChange }: SwitchProps) {
+  const reason = obstacle?.reason === 'CONFLICT' ? `Conflicts with ${obstacle.blockedBy.map(({ label }) => label).join(', ')}` : obstacle?.message
+  const hint = (
+    <>
+      {layer.summary}
+      {isDisabled && <span className="layer-obstacle sentence" lang="en" dir="ltr">{reason}</span>}
+    </>
+  )
+  return (
+    <div className={checked ? 'layer chosen' : 'layer'} lang={language.locale} dir={language.direction.toLowerCase()}>
+      <Checkbox label={layer.label} hint={hint} checked={checked} disabled={isDisabled && !checked} onChange={onChange} />
+    </div>
+  )
+}

@@ -1,0 +1,118 @@
+import { useState } from 'react'
+import { useQuery } from '@/api/hooks'
+import { Link, useParam } from '@/shell/navigation'
+import { useCan } from '@/shell/session'
+import { useWorld, worldHref } from '@/shell/world'
+import { Button, ErrorNotice, FormDialog, Loaded, Notice, Select, TextField } from '@/ui'
+import { languageOptions } from '../../translations/languages'
+import { PlayerPicker } from '../fields'
+import { formatMoney } from '../money'
+import { PlayerSuggestionsDocument, type ShopHeadFragment } from '../shops.generated'
+import type { DrawnMenuFragment } from './menu.generated'
+import { MenuBoard } from './MenuBoard'
+import { RichText } from './RichText'
+import { useMenu } from './useMenu'
+import './menu.css'
+
+export function MenuPlayer({ shop }: { shop: ShopHeadFragment }) {
+  const can = useCan()
+  const world = useWorld()
+  const [chosen, setPlayer] = useParam('player')
+  const picksPlayer = can('OPERATOR', 'BACKEND')
+  const known = useQuery(PlayerSuggestionsDocument, picksPlayer && !chosen ? { ...world, search: '' } : null)
+  const player = picksPlayer && chosen ? chosen : null
+  // Nobody is chosen unasked, since a click spends that player's money.
+  const offers = known.data?.setting?.players.nodes.slice(0, 3) ?? []
+  return (
+    <Session key={player} shop={shop.key} player={player} playable={player !== null && can('BACKEND')} picker={picksPlayer && <PlayerPicker label="Player" value={chosen} onChange={setPlayer} />}>
+      {!can('BACKEND') && <Notice>This is a preview. Playing the menu needs a backend’s or an admin’s key.</Notice>}
+      {can('BACKEND') && !player && (
+        <Notice>
+          <span className="row">
+            Choose a player to play the menu. Their trades are real.
+            {offers.map(({ key }) => (
+              <Button key={key} small variant="primary" onClick={() => setPlayer(key)}>
+                Play as {key}
+              </Button>
+            ))}
+          </span>
+        </Notice>
+      )}
+    </Session>
+  )
+}
+
+interface SessionProps {
+  shop: string
+  player: string | null
+  playable: boolean
+  picker: React.ReactNode
+  children: React.ReactNode
+}
+
+function Session({ shop, player, playable, picker, children }: SessionProps) {
+  const world = useWorld()
+  const [locale, setLocale] = useParam('locale')
+  const play = useMenu(shop, player, locale || null)
+  const drawn = play.query.data?.setting?.shop
+  const language = drawn?.revision.language
+  const { asking, menu } = play
+  return (
+    <>
+      <div className="toolbar">
+        {picker}
+        {drawn && <Select label="Language" value={drawn.revision.language.locale} onChange={setLocale} options={languageOptions(drawn.revision)} />}
+        {player && drawn?.wallet && (
+          <p className="menu-wallet">
+            <Link href={worldHref(world, `/players/${encodeURIComponent(player)}`)}>Wallet</Link>
+            <strong className="figures">{formatMoney(drawn.wallet.balance, drawn.currency.symbol)}</strong>
+          </p>
+        )}
+      </div>
+      {children}
+      <ErrorNotice error={play.error} />
+      <Loaded query={play.query}>
+        {() =>
+          drawn && menu && (
+            <div className="game" lang={language?.locale}>
+              {play.closed ? (
+                <div className="game-closed">
+                  <p lang="en">The menu is closed.</p>
+                  <Button onClick={play.reopen}>Open it again</Button>
+                </div>
+              ) : (
+                <MenuBoard menu={menu} symbol={drawn.currency.symbol} onPress={playable ? (how) => !play.pending && void play.press(menu, how) : undefined} />
+              )}
+              <div className="game-chat" role="log" aria-label="Messages to the player">
+                {play.messages.map((message, index) => (
+                  <RichText key={index} text={message} />
+                ))}
+              </div>
+            </div>
+          )
+        }
+      </Loaded>
+      {asking?.dialog && (
+        <AmountDialog dialog={asking.dialog} problem={play.messages[0]?.plain ?? play.error?.message} pending={play.pending} onClose={play.dismiss} onAnswer={(amount) => play.press(asking, { click: 'LEFT_CLICK', amount })} />
+      )}
+    </>
+  )
+}
+
+interface AmountProps {
+  dialog: NonNullable<DrawnMenuFragment['dialog']>
+  problem?: string
+  pending: boolean
+  onAnswer: (amount: string) => Promise<void>
+  onClose: () => void
+}
+
+function AmountDialog({ dialog, problem, pending, onAnswer, onClose }: AmountProps) {
+  const [amount, setAmount] = useState(dialog.initialValue)
+  return (
+    <FormDialog title={dialog.prompt.plain} submitLabel={dialog.confirm.plain} pending={pending} onSubmit={() => onAnswer(amount)} onClose={onClose}>
+      <TextField label={dialog.label.plain} inputMode="numeric" maxLength={dialog.maxLength} value={amount} onChange={setAmount} />
+      {problem && <Notice tone="bad">{problem}</Notice>}
+    </FormDialog>
+  )
+}

@@ -1,0 +1,51 @@
+import { useState } from 'react'
+import { useMutation, useQuery, useSubscription } from '@/api/hooks'
+import type { MenuClickInput } from '@/api/schema.generated'
+import { useWorld } from '@/shell/world'
+import { useIdempotent, useRefresh } from '../hooks'
+import { StockWatchDocument } from '../stock/stock.generated'
+import { MenuClickDocument, ShopMenuDocument, type DrawnMenuFragment, type StyledTextFragment } from './menu.generated'
+
+export type Press = Omit<MenuClickInput, 'ticket' | 'idempotencyKey'>
+
+interface Place {
+  shop: string
+  page: number
+  view?: string | null
+  item?: string | null
+}
+
+const unstyled = { color: null, bold: false, italic: false, underlined: false, strikethrough: false, obfuscated: false }
+
+/** One player's walk through a shop's menu, redrawn as the stock changes. */
+export function useMenu(shop: string, player: string | null, locale: string | null) {
+  const world = useWorld()
+  const [place, setPlace] = useState<Place>({ shop, page: 0 })
+  const [closed, setClosed] = useState(false)
+  const [messages, setMessages] = useState<StyledTextFragment[]>([])
+  // The menu that a click returned stands until the query has answered again.
+  const [answered, setAnswered] = useState<{ menu: DrawnMenuFragment | null; over: unknown }>()
+  // Only a click's answer has the dialog, so it is kept apart from the redrawn menu.
+  const [asking, setAsking] = useState<DrawnMenuFragment | null>(null)
+
+  const query = useQuery(ShopMenuDocument, { ...world, ...place, player, hasPlayer: player !== null, locale })
+  useSubscription(StockWatchDocument, { ...world, shop: place.shop, player }, useRefresh(query, 300))
+
+  const click = useMutation(MenuClickDocument)
+  const once = useIdempotent()
+  async function press(from: DrawnMenuFragment, how: Press) {
+    const input = { ticket: from.ticket, ...how }
+    const answer = (await once(input, (idempotencyKey) => click.run({ input: { ...input, idempotencyKey } })))?.menuClick
+    if (!answer) return
+    const { menu, userErrors } = answer
+    const refusals = userErrors.map(({ message }) => ({ plain: message, spans: [{ ...unstyled, text: message }] }))
+    setMessages(answer.messages.length > 0 ? answer.messages : refusals)
+    setAsking(menu?.dialog ? menu : null)
+    setAnswered({ menu, over: query.data })
+    setClosed(!menu)
+    setPlace(menu ? { shop: menu.shop.key, page: menu.page, view: menu.view, item: menu.selectedItem?.key } : { shop, page: 0 })
+    click.reset()
+  }
+  const menu = (answered?.over === query.data && answered?.menu) || query.data?.setting?.shop?.menu
+  return { query, menu, press, pending: click.pending, error: click.error, messages, asking, dismiss: () => setAsking(null), closed, reopen: () => setClosed(false) }
+}

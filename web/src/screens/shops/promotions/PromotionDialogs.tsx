@@ -1,0 +1,73 @@
+import { useState } from 'react'
+import { ok, useMutation } from '@/api/hooks'
+import type { PromotionSides } from '@/api/schema.generated'
+import { useWorld } from '@/shell/world'
+import { Checkbox, FormDialog, Select, TextField, toast } from '@/ui'
+import { ReasonField } from '../fields'
+import type { ShopHeadFragment } from '../shops.generated'
+import { hoursFromNow, toInstant } from '../time'
+import { PromotionEndDocument, PromotionStartDocument, type ShopPromotionFragment } from './promotions.generated'
+
+export const sides: Record<PromotionSides, string> = { BUY: 'Purchases', SELL: 'Sales', BOTH: 'Purchases and sales' }
+
+interface StartProps {
+  shop: ShopHeadFragment
+  onStarted: (warnings: string[]) => void
+  onClose: () => void
+}
+
+export function StartDialog({ shop, onStarted, onClose }: StartProps) {
+  const world = useWorld()
+  const [form, setForm] = useState(() => ({ key: '', displayName: '', discountPercent: '10', startsAt: '', endsAt: hoursFromNow(24), reason: '' }))
+  const [appliesTo, setAppliesTo] = useState<PromotionSides>('BUY')
+  const [items, setItems] = useState<string[] | null>(null)
+  const start = useMutation(PromotionStartDocument)
+  const field = (name: keyof typeof form) => ({ value: form[name], onChange: (value: string) => setForm({ ...form, [name]: value }) })
+
+  async function submit() {
+    const times = { startsAt: toInstant(form.startsAt) || null, endsAt: toInstant(form.endsAt) || null }
+    const answer = await start.run({ input: { ...world, shop: shop.key, ...form, ...times, appliesTo, items } })
+    if (!answer || !ok(answer)) return
+    toast('The sale is set')
+    onStarted(answer.shopPromotionStart.warnings)
+    onClose()
+  }
+  return (
+    <FormDialog title="Start a sale" submitLabel="Start" wide onSubmit={submit} onClose={onClose} pending={start.pending} error={start.error} disabled={items?.length === 0}>
+      <div className="split">
+        <TextField label="Key" hint="Unique in this shop, such as spring_sale." required {...field('key')} />
+        <TextField label="Name for players" hint="Optional. It may use MiniMessage tags." {...field('displayName')} />
+        <TextField label="Discount (%)" type="number" min={0.01} max={100} step="any" required {...field('discountPercent')} />
+        <Select label="Covers" value={appliesTo} onChange={(value) => setAppliesTo(value as PromotionSides)} options={Object.entries(sides).map(([value, label]) => ({ value, label }))} />
+        <TextField label="Starts" hint="Empty for now." type="datetime-local" {...field('startsAt')} />
+        <TextField label="Ends" hint="Empty for never." type="datetime-local" {...field('endsAt')} />
+      </div>
+      <Checkbox label="Every item" checked={!items} onChange={(all) => setItems(all ? null : [])} />
+      {items && (
+        <div className="row" role="group" aria-label="Items">
+          {shop.state.itemKeys.map((key) => (
+            <Checkbox key={key} label={key} checked={items.includes(key)} onChange={(on) => setItems(on ? [...items, key] : items.filter((other) => other !== key))} />
+          ))}
+        </div>
+      )}
+      <ReasonField required {...field('reason')} />
+    </FormDialog>
+  )
+}
+
+export function EndDialog({ shop, promotion, onClose }: { shop: string; promotion: ShopPromotionFragment; onClose: () => void }) {
+  const world = useWorld()
+  const [reason, setReason] = useState('')
+  const end = useMutation(PromotionEndDocument)
+  async function submit() {
+    if (!ok(await end.run({ input: { ...world, shop, key: promotion.key, reason } }))) return
+    toast('The promotion has ended')
+    onClose()
+  }
+  return (
+    <FormDialog title={`End ${promotion.displayName.plain}`} submitLabel="End it" danger onSubmit={submit} onClose={onClose} pending={end.pending} error={end.error}>
+      <p>The discount stops now, for good.</p>
+      <ReasonField required value={reason} onChange={setReason} />
+    </FormDialog>
+  )
+}

@@ -1,0 +1,153 @@
+import { useState } from 'react'
+import { usePaging, useQuery, useSubscription } from '@/api/hooks'
+import { useParam } from '@/shell/navigation'
+import { useCan } from '@/shell/session'
+import { useWorld } from '@/shell/world'
+import { Badge, Button, Card, Empty, Loaded, Notice, Pager, Select, Table, plural } from '@/ui'
+import { PlayerPicker } from '../fields'
+import { useOnChange } from '../hooks'
+import { ItemIcon } from '../menu/ItemIcon'
+import { formatMoney } from '../money'
+import type { ShopHeadFragment } from '../shops.generated'
+import { BulkDialog } from './BulkDialog'
+import { ItemPanel } from './ItemPanel'
+import { ShopStockDocument, StockWatchDocument, type LiveStockFragment, type StockItemFragment } from './stock.generated'
+import { StockCell, type StockTarget } from './StockCell'
+
+export function StockTable({ shop }: { shop: ShopHeadFragment }) {
+  const can = useCan()
+  const [category, setCategory] = useParam('category')
+  const [chosenPlayer, setPlayer] = useParam('player')
+  const picksPlayer = shop.perPlayer && can('OPERATOR', 'BACKEND')
+  const target = { ...useWorld(), shop: shop.key, player: (picksPlayer && chosenPlayer) || null }
+  const paging = usePaging(category)
+  const query = useQuery(ShopStockDocument, { ...target, category: category || null, after: paging.after })
+  useOnChange(shop.state.itemKeys.join(), query.refetch)
+
+  // What the subscription sent always wins: an answer to the query may have been overtaken on its way.
+  const [live, setLive] = useState<Record<string, LiveStockFragment>>({})
+  useSubscription(StockWatchDocument, target, ({ stockChanged }) => setLive((known) => ({ ...known, [stockChanged.id]: stockChanged })))
+
+  const lacksPlayer = shop.perPlayer && !target.player
+  return (
+    <Loaded query={query}>
+      {({ setting }) =>
+        setting?.shop && (
+          <>
+            {picksPlayer && <PlayerPicker label="Whose stock" value={chosenPlayer} onChange={setPlayer} />}
+            {lacksPlayer && <Notice>Each player has a stock of their own here. This is what a new player finds.</Notice>}
+            <Items
+              key={target.player}
+              shop={shop}
+              target={target}
+              editable={can('OPERATOR') && !lacksPlayer}
+              items={setting.shop.items.nodes.map((item) => ({ ...item, state: live[item.state.id] ?? item.state }))}
+              pager={<Pager paging={paging} connection={setting.shop.items} />}
+              filter={
+                setting.shop.categories.length > 0 && (
+                  <Select
+                    label="Category"
+                    hideLabel
+                    value={category}
+                    onChange={setCategory}
+                    options={[{ value: '', label: 'All categories' }, ...setting.shop.categories.map((c) => ({ value: c.key, label: c.displayName.plain }))]}
+                  />
+                )
+              }
+            />
+          </>
+        )
+      }
+    </Loaded>
+  )
+}
+
+interface ItemsProps {
+  shop: ShopHeadFragment
+  target: StockTarget
+  editable: boolean
+  items: StockItemFragment[]
+  filter: React.ReactNode
+  pager: React.ReactNode
+}
+
+function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
+  const [shownKey, show] = useParam('item')
+  const [ticked, setTicked] = useState<string[]>([])
+  const [bulk, setBulk] = useState(false)
+  const tracked = items.filter((item) => item.state.stock !== null)
+  const chosen = tracked.filter((item) => ticked.includes(item.key))
+  const shown = items.find((item) => item.key === shownKey) ?? items[0]
+  const { symbol } = shop.currency
+  const tick = (key: string, on: boolean) => setTicked(on ? [...ticked, key] : ticked.filter((other) => other !== key))
+
+  const nameCell = (item: StockItemFragment) => (
+    <span className="stock-item">
+      {editable && (
+        <input
+          type="checkbox"
+          aria-label={`Select ${item.name.plain}`}
+          disabled={item.state.stock === null}
+          checked={ticked.includes(item.key)}
+          onChange={(event) => tick(item.key, event.target.checked)}
+        />
+      )}
+      <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => show(item.key)}>
+        <ItemIcon material={item.item.material} name={item.name.plain} />
+        <bdi>{item.name.plain}</bdi>
+      </button>
+      {item.state.paused && <Badge tone="warn">Paused</Badge>}
+      {item.state.priceOverride && <Badge tone="accent">Override</Badge>}
+    </span>
+  )
+
+  return (
+    <div className="stock-layout">
+      <Card
+        title="Live stock"
+        flush
+        actions={
+          <>
+            {filter}
+            {editable && (
+              <Button disabled={tracked.length === 0} onClick={() => setBulk(true)}>
+                {chosen.length > 0 ? `Edit ${plural(chosen.length, 'stock')}` : 'Edit all'}
+              </Button>
+            )}
+          </>
+        }
+      >
+        <Table
+          label="Stock"
+          rows={items}
+          rowKey={(item) => item.key}
+          empty={<Empty title="Nothing on display">Choose another category, or add items to the shop and publish.</Empty>}
+          columns={[
+            { header: 'Item', cell: nameCell },
+            { header: 'Stock', cell: (item) => <StockCell item={item} target={target} editable={editable} /> },
+            { header: 'Buy', numeric: true, cell: (item) => <BuyPrice item={item} symbol={symbol} /> },
+            { header: 'Sell', numeric: true, wide: true, cell: (item) => formatMoney(item.state.listSellPrice, symbol) },
+          ]}
+        />
+        {pager}
+      </Card>
+      {shown && <ItemPanel key={shown.key} shop={shop} item={shown} />}
+      {bulk && <BulkDialog items={chosen.length > 0 ? chosen : tracked} target={target} onClose={() => setBulk(false)} onDone={() => setTicked([])} />}
+    </div>
+  )
+}
+
+function BuyPrice({ item, symbol }: { item: StockItemFragment; symbol: string }) {
+  const { trend, listBuyPrice } = item.state
+  if (item.priceMode === 'ITEMS') return 'Barter'
+  return (
+    <span className="nowrap">
+      {(trend === 'UP' || trend === 'DOWN') && (
+        <span className="trend" role="img" aria-label={trend === 'UP' ? 'Rose to' : 'Fell to'}>
+          {trend === 'UP' ? '▲' : '▼'}
+        </span>
+      )}
+      {formatMoney(listBuyPrice, symbol)}
+    </span>
+  )
+}
