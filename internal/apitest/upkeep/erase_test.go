@@ -1,8 +1,11 @@
 package upkeep
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -82,5 +85,31 @@ func TestOnlyTheGamesOwnBackendErasesAndOnlyAnAdminPrunes(t *testing.T) {
 		for _, outsider := range []testkit.Client{s.Player("bob"), s.As(model.RoleOperator), s.As(model.RoleAdmin, "other")} {
 			require.Equal(t, []string{"FORBIDDEN", "FORBIDDEN"}, []string{erase(outsider), prune(outsider)})
 		}
+	})
+}
+
+func TestErasureAmidThePlayersOwnTradesKeepsTheBooks(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(game(1))
+		var clients sync.WaitGroup
+		var bought atomic.Int64
+		for client := range 3 {
+			clients.Go(func() {
+				for round := range 3 {
+					retryKey := fmt.Sprint(client, round)
+					change(s, "walletGrant", "", as(ada, "grant "+retryKey, testkit.Vars{"currency": "points", "amount": "30"}))
+					if try(s, "shopBuy", "", as(ada, "buy "+retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 1})).Refusal() == "" {
+						bought.Add(1)
+					}
+					change(s, "playerErase", "", testkit.Vars{"setting": "game", "player": ada})
+				}
+			})
+		}
+		clients.Wait()
+		succeeds(t, s.Run("verify"))
+		require.EqualValues(t, bought.Load(), s.Scalar("SELECT coalesce(sum(amount), 0) FROM holdings WHERE asset = 'rope' AND player LIKE 'erased-%'"))
+		require.Equal(t, 9*30_00, s.Scalar("SELECT (SELECT sum(amount) FROM holdings WHERE asset = 'points') + (SELECT coalesce(sum(total), 0) FROM trades)"))
+		s.Admin.Query(`{ setting(key: "game") { shop(key: "store") { item(key: "rope") { state { stock } } } } }`, nil).
+			Is("/setting/shop/item/state/stock", fmt.Sprint(10-bought.Load()))
 	})
 }
