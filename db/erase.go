@@ -138,6 +138,11 @@ func (e *erasure) deliveries(schema.Tabler) error {
 	if err := e.tally(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
 		return err
 	}
+	// A trade can announce itself to a webhook that is being deleted. Nobody will send that delivery.
+	orphans := e.gorm.Where("player = ? AND webhook_id NOT IN (SELECT id FROM webhooks)", e.player.Key)
+	if err := e.tally(orphans.Delete(&deliveryRecord{})); err != nil {
+		return err
+	}
 	var batch []deliveryRecord
 	return theirs().FindInBatches(&batch, insertBatch, func(*gorm.DB, int) error {
 		for _, delivery := range batch {

@@ -28,6 +28,6 @@ func TestNothingThatWasReleasedBreaks(t *testing.T) {
 	require.NoError(t, err)
 	schema, _ := graph.Schema()
 	for _, change := range schemadiff.Compare(released, schema) {
-		t.Errorf("%s: %s Keep the old form, with @deprecated, beside the new.", change.Code, change.Message)
+		t.Errorf("%s: %s; keep the old form, with @deprecated, beside the new.", change.Code, change.Message)
 	}
 }

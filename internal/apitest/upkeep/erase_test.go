@@ -41,6 +41,8 @@ func TestErasureLeavesNoTraceAndTheBooksAsTheyWere(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
 		s := populated(t, database)
 		change(s, "walletGrant", "", as(ada, "test", testkit.Vars{"channel": "staging", "currency": "points", "amount": "1"}))
+		orphan := &model.WebhookDelivery{WebhookSequence: 99, Player: ada, Payload: "{}", Status: model.WebhookDeliveryStatusFailed, CreatedAt: s.Clock.Now()}
+		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error { return tx.Deliveries().Add([]*model.WebhookDelivery{orphan}) }))
 		require.Len(t, naming(t, database, secret), 13, "every table with a player but pending_trades")
 		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
 
