@@ -9,11 +9,13 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/rest"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
 	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
+	"github.com/lorekeep/lorekeep/web"
 )
 
 func (a *App) routes(edge *server.Server) http.Handler {
 	_, rules := graph.Schema()
 	mux := http.NewServeMux()
+	mux.Handle("/", web.Handler())
 	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules, a.basis)))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))

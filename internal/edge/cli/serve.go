@@ -90,6 +90,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 
 func greet(out io.Writer, url string, config app.Config) {
 	fmt.Fprintf(out, "Lorekeep is listening on %s\n\n", url)
+	fmt.Fprintf(out, "  Dashboard  %s\n", dashboardLink(url, config))
 	fmt.Fprintf(out, "  GraphQL    %s/graphql\n", url)
 	keyPath := app.AdminKeyPath(config.Database.DataDir)
 	switch saved, _ := app.ReadAdminKey(config.Database.DataDir); {

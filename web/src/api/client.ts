@@ -1,4 +1,5 @@
-import { credential } from './credential'
+import { credential, signOut } from './credential'
+import { parseExactly } from './json'
 import { Store } from './store'
 
 /** An operation's text. `types` is never set: it carries the generated types. */
@@ -65,6 +66,7 @@ interface RequestOptions {
 }
 
 export async function request<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables, options: RequestOptions = {}): Promise<Data> {
+  const key = credential.get()
   const response = await authorizedFetch(options.path ?? '/graphql', {
     method: 'POST',
     headers: { 'Content-Type': 'application/json', ...(options.key && { Authorization: `Bearer ${options.key}` }) },
@@ -75,7 +77,11 @@ export async function request<Data, Variables>(operation: Operation<Data, Variab
     // A proxy answered in the server's place.
     throw response.status >= 500 ? lost() : new ApiError('INTERNAL', `The request was refused with status ${response.status}.`)
   }
-  const { data, errors } = (await response.json()) as { data?: Data; errors?: Problem[] }
-  if (errors?.length || !data) throw ApiError.from(errors?.[0])
-  return data
+  const { data, errors } = parseExactly(await response.text()) as { data?: Data; errors?: Problem[] }
+  if (data && !errors?.length) return data
+  const error = ApiError.from(errors?.[0])
+  if (error.code === 'UNAUTHENTICATED' && !options.key && key === credential.get()) {
+    signOut('That key does not work on this server: it may have been revoked. Sign in with another.')
+  }
+  throw error
 }

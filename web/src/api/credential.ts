@@ -11,7 +11,11 @@ export function signIn(key: string, remember: boolean) {
   credential.set(key)
 }
 
-export function signOut() {
+/** Why nobody is signed in; empty if nothing went wrong. */
+export const signedOutBecause = new Store('')
+
+export function signOut(reason = '') {
+  signedOutBecause.set(reason)
   sessionStorage.removeItem(name)
   localStorage.removeItem(name)
   credential.set(null)

@@ -7,7 +7,7 @@ import { ConnectionBanner } from './ConnectionBanner'
 import { Layout } from './Layout'
 import { SessionContext } from './session'
 import { SessionDocument } from './shell.generated'
-import { SignIn, signedOutBecause } from './SignIn'
+import { needsKey, SignIn } from './SignIn'
 
 export function App() {
   const key = useStore(credential)
@@ -22,13 +22,9 @@ export function App() {
 function SignedIn() {
   const { data, error, refetch } = useQuery(SessionDocument, {})
   const apiKey = data?.viewer.apiKey
-  const rejected = error?.code === 'UNAUTHENTICATED' || apiKey === null
-
   useEffect(() => {
-    if (!rejected) return
-    signedOutBecause.set('That key does not work on this server: it may have been revoked. Sign in with another.')
-    signOut()
-  }, [rejected])
+    if (apiKey === null) signOut(needsKey)
+  }, [apiKey])
 
   return (
     <>
@@ -42,7 +38,7 @@ function SignedIn() {
           {error ? (
             <div className="stack">
               <ErrorNotice error={error} retry={refetch} />
-              <Button onClick={signOut}>Sign out</Button>
+              <Button onClick={() => signOut()}>Sign out</Button>
             </div>
           ) : (
             <Loading />

@@ -6,6 +6,28 @@ import { SessionDocument } from './shell.generated'
 
 const probeInterval = 2000
 
+const reloadedAt = 'lorekeep.reloaded'
+const reloadInterval = 30_000
+
+// A browser never asks again for a module that failed to load, so only a reload brings that screen back.
+let missingCode = false
+addEventListener('vite:preloadError', () => {
+  missingCode = true
+  unreachable.set(true)
+})
+
+function reloadOnce() {
+  if (Date.now() - Number(sessionStorage.getItem(reloadedAt)) < reloadInterval) return
+  sessionStorage.setItem(reloadedAt, String(Date.now()))
+  location.reload()
+}
+
+unreachable.subscribe(() => {
+  if (!missingCode || unreachable.get()) return
+  missingCode = false
+  reloadOnce()
+})
+
 async function probe() {
   const error: unknown = await request(SessionDocument, {}).then(() => null, (failure: unknown) => failure)
   if (error instanceof ApiError && error.code === 'UNREACHABLE') return

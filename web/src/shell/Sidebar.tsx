@@ -78,12 +78,12 @@ function Account() {
         <Badge>{role.toLowerCase()}</Badge>
       </div>
       <div className="spread">
-        <Button small onClick={signOut}>Sign out</Button>
-        <span className="muted small truncate" title={`Lorekeep ${version}`}>{version}</span>
+        <Button small onClick={() => signOut()}>Sign out</Button>
         <Button small variant="ghost" onClick={toggleTheme} aria-label={dark ? 'Use the light theme' : 'Use the dark theme'}>
           <Icon name={dark ? 'sun' : 'moon'} />
         </Button>
       </div>
+      <span className="muted small truncate" title={version}>Version: {version}</span>
     </div>
   )
 }

@@ -1,13 +1,12 @@
 import { useEffect, useState, type FormEvent } from 'react'
 import { asApiError, request } from '@/api/client'
-import { signIn } from '@/api/credential'
-import { Store, useStore } from '@/api/store'
+import { signedOutBecause, signIn } from '@/api/credential'
+import { useStore } from '@/api/store'
 import { Button, Checkbox, Notice, TextField } from '@/ui'
 import logo from './logo.svg'
 import { SessionDocument } from './shell.generated'
 
-export const signedOutBecause = new Store('')
-
+export const needsKey = 'That is a player token. The dashboard needs a key.'
 const unknownKey = 'This server does not know that key. Check that you copied all of it, and that it was not revoked.'
 
 /** Says what is wrong with a key; empty if it works. */
@@ -15,7 +14,7 @@ async function faultOf(key: string): Promise<string> {
   if (!/^[\x20-\x7e]+$/.test(key)) return unknownKey
   try {
     const { viewer } = await request(SessionDocument, {}, { key })
-    return viewer.apiKey ? '' : 'That is a player token. The dashboard needs a key.'
+    return viewer.apiKey ? '' : needsKey
   } catch (failure) {
     const error = asApiError(failure)
     return error.code === 'UNAUTHENTICATED' ? unknownKey : error.message

@@ -20,6 +20,7 @@ export const worldScreens: Screen[] = [
   { path: '/translations', label: 'Translations', icon: 'globe', roles: ['READER'], component: lazy(() => import('@/screens/translations')) },
   { path: '/shops', label: 'Shops', icon: 'shop', roles: ['READER'], component: lazy(() => import('@/screens/shops')) },
   { path: '/players', label: 'Players', icon: 'player', roles: ['OPERATOR', 'BACKEND'], component: lazy(() => import('@/screens/players')) },
+  { path: '/webhooks', label: 'Webhooks', icon: 'send', roles: ['ADMIN'], component: lazy(() => import('@/screens/webhooks')) },
 ]
 
 /** The screens of the whole server. */
@@ -28,7 +29,6 @@ export const serverScreens: Screen[] = [
   { path: '/library', label: 'Library', icon: 'book', roles: ['READER'], component: rulesets },
   { path: '/console', label: 'Console', icon: 'console', roles: ['READER'], component: lazy(() => import('@/screens/console')) },
   { path: '/keys', label: 'Keys', icon: 'key', roles: ['ADMIN'], component: lazy(() => import('@/screens/keys')) },
-  { path: '/webhooks', label: 'Webhooks', icon: 'send', roles: ['ADMIN'], component: lazy(() => import('@/screens/webhooks')) },
   { path: '/audit', label: 'Audit log', icon: 'list', roles: ['ADMIN'], component: lazy(() => import('@/screens/audit')) },
 ]
 

@@ -1,5 +1,13 @@
-import { Page } from '@/ui'
+import { Route, Switch } from 'wouter'
+import { Browser } from './Browser'
+import { DefinitionPage } from './Definition'
+import './content.css'
 
-export default function Screen() {
-  return <Page title="Content" />
+export default function Content() {
+  return (
+    <Switch>
+      <Route path="/definition" component={DefinitionPage} />
+      <Route component={Browser} />
+    </Switch>
+  )
 }

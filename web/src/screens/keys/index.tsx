@@ -1,5 +1,85 @@
-import { Page } from '@/ui'
+import { useState } from 'react'
+import { ok, useMutation, usePaging, useQuery } from '@/api/hooks'
+import type { Role } from '@/api/schema.generated'
+import { useSession } from '@/shell/session'
+import { Badge, Button, Card, Empty, FormDialog, Loaded, Page, Pager, SecretDialog, Select, Table, TextField, Time, toast, words } from '@/ui'
+import { CreateKeyDocument, KeysDocument, RevokeKeyDocument, type ListedKeyFragment as Key } from './keys.generated'
 
-export default function Screen() {
-  return <Page title="Keys" />
+const roles: Record<Role, string> = {
+  READER: 'Only reads content, on every channel.',
+  AUTHOR: 'Validates, publishes, releases and imports.',
+  OPERATOR: 'Runs the shops, grants, and reads any history.',
+  BACKEND: 'Acts as any player, sets facts, grants, and mints player tokens.',
+  ADMIN: 'Does everything, including keys and webhooks.',
+}
+
+export default function Keys() {
+  const session = useSession()
+  const paging = usePaging()
+  const query = useQuery(KeysDocument, session.settings ? null : { after: paging.after })
+  const [creating, setCreating] = useState(false)
+  const [revoking, setRevoking] = useState<Key>()
+  if (session.settings) {
+    return <Page title="Keys"><Empty title="Your key is limited to some settings">Keys are managed with an admin key that has no such limit.</Empty></Page>
+  }
+  return (
+    <Page title="Keys" description="Give each person and service a key of its own, with the smallest role that will do." actions={<Button variant="primary" onClick={() => setCreating(true)}>New key</Button>}>
+      <Loaded query={query}>
+        {({ apiKeys }) => (
+          <Card flush>
+            <Table
+              label="Keys"
+              rows={apiKeys.nodes}
+              rowKey={({ prefix }) => prefix}
+              columns={[
+                { header: 'Name', cell: ({ name, prefix }) => <><bdi>{name}</bdi> {prefix === session.prefix && <Badge tone="accent">you</Badge>}<div className="muted mono">{prefix}</div></> },
+                { header: 'Role', cell: ({ role }) => <Badge>{words(role)}</Badge> },
+                { header: 'Settings', wide: true, cell: ({ settings }) => settings?.join(', ') ?? <span className="muted">All</span> },
+                { header: 'Created', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+                { header: '', cell: (key) => (key.revokedAt ? <Badge tone="bad">revoked</Badge> : <Button small onClick={() => setRevoking(key)}>Revoke…</Button>) },
+              ]}
+            />
+            <Pager paging={paging} connection={apiKeys} />
+          </Card>
+        )}
+      </Loaded>
+      {creating && <CreateDialog onClose={() => setCreating(false)} />}
+      {revoking && <RevokeDialog apiKey={revoking} own={revoking.prefix === session.prefix} onClose={() => setRevoking(undefined)} />}
+    </Page>
+  )
+}
+
+function CreateDialog({ onClose }: { onClose: () => void }) {
+  const [name, setName] = useState('')
+  const [role, setRole] = useState<Role>('READER')
+  const [settings, setSettings] = useState('')
+  const [secret, setSecret] = useState<string | null>()
+  const { run, pending, error } = useMutation(CreateKeyDocument)
+  if (secret) return <SecretDialog title={`The key for ${name}`} secret={secret} onClose={onClose} />
+
+  async function submit() {
+    const answer = await run({ input: { name, role, settings: settings.match(/[^\s,]+/g) } })
+    setSecret(answer?.apiKeyCreate.secret)
+  }
+  return (
+    <FormDialog title="New key" submitLabel="Create key" onSubmit={submit} {...{ pending, error, onClose }}>
+      <TextField label="Name" value={name} onChange={setName} required maxLength={80} hint="Who or what it is for. The audit log shows it." />
+      <Select label="Role" value={role} onChange={(value) => setRole(value as Role)} hint={roles[role]} options={Object.keys(roles).map((value) => ({ value, label: words(value) }))} />
+      <TextField label="Only these settings" value={settings} onChange={setSettings} hint="Their keys, with commas between. Leave it empty to allow all." />
+    </FormDialog>
+  )
+}
+
+function RevokeDialog({ apiKey: { name, prefix }, own, onClose }: { apiKey: Key; own: boolean; onClose: () => void }) {
+  const { run, pending, error } = useMutation(RevokeKeyDocument)
+  async function submit() {
+    if (!ok(await run({ prefix }))) return
+    toast(`Revoked ${name}`)
+    onClose()
+  }
+  return (
+    <FormDialog danger title={`Revoke ${name}?`} submitLabel="Revoke" onSubmit={submit} {...{ pending, error, onClose }}>
+      <p>The key stops working at once, and so do the player tokens that it minted. This cannot be undone. {own && <strong>You are signed in with it.</strong>}</p>
+    </FormDialog>
+  )
 }

@@ -1,5 +1,88 @@
-import { Page } from '@/ui'
+import { useEffect, useMemo, useState } from 'react'
+import { asApiError, request, type ApiError } from '@/api/client'
+import { useDebounced, useMutation, usePaging } from '@/api/hooks'
+import type { RevisionPublishInput } from '@/api/schema.generated'
+import { Diff } from '@/screens/releases/Diff'
+import { useNavigate, useParam } from '@/shell/navigation'
+import { liveChannel, worldHref } from '@/shell/world'
+import { Button, ErrorNotice, Loading, Notice, Page, plural, Select, TextField, toast } from '@/ui'
+import { Diagnostics } from './Diagnostics'
+import { DropZone } from './DropZone'
+import { toBase64, type Folder } from './folder'
+import { PublishFolderDocument, type PublishFolderMutation } from './publish.generated'
+import './publish.css'
 
-export default function Screen() {
-  return <Page title="Publish" />
+type Verdict = PublishFolderMutation['revisionPublish']
+
+export default function Publish() {
+  const [folder, setFolder] = useState<Folder>()
+  const [note, setNote] = useState('')
+  return (
+    <Page title="Publish" description="Compile a folder of packages, and release it on a channel.">
+      <DropZone folder={folder} onFolder={setFolder} />
+      {folder && <Review folder={folder} note={note} setNote={setNote} />}
+    </Page>
+  )
+}
+
+/** Compiles without releasing, again whenever the input changes. */
+function useDryRun(input: RevisionPublishInput, after: string | null) {
+  const [attempt, setAttempt] = useState(0)
+  const [answer, setAnswer] = useState<{ input: RevisionPublishInput; verdict?: Verdict; error?: ApiError }>()
+  useEffect(() => {
+    const abort = new AbortController()
+    request(PublishFolderDocument, { input: { ...input, dryRun: true }, after, withDiff: true }, { signal: abort.signal }).then(
+      ({ revisionPublish }) => setAnswer({ input, verdict: revisionPublish }),
+      (error: unknown) => abort.signal.aborted || setAnswer({ input, error: asApiError(error) }),
+    )
+    return () => abort.abort()
+  }, [input, after, attempt])
+  return { ...(answer?.input === input && answer), again: () => setAttempt(attempt + 1) }
+}
+
+function Review({ folder, note, setNote }: { folder: Folder; note: string; setNote: (note: string) => void }) {
+  const navigate = useNavigate()
+  const [typed, setTyped] = useState(useParam('to', liveChannel)[0])
+  const [setting, setSetting] = useState(folder.settings.length > 1 ? folder.settings[0] : undefined)
+  const wanted = typed.trim() || liveChannel
+  const channel = useDebounced(wanted, 400)
+  const files = useMemo(() => [...folder.files].map(([path, bytes]) => ({ path, base64: toBase64(bytes) })), [folder])
+  const input = useMemo(() => ({ files, roots: folder.roots, setting, channel }), [files, folder, setting, channel])
+  const paging = usePaging(`${setting} ${channel}`)
+  const { verdict, error, again } = useDryRun(input, paging.after)
+  const publish = useMutation(PublishFolderDocument)
+
+  async function submit() {
+    // The server refuses if the channel has moved since this diff was made.
+    const answer = await publish.run({ input: { ...input, note, expectedRevision: verdict?.diff?.from ?? '' }, withDiff: false })
+    const release = answer?.revisionPublish.release
+    if (!release) return again()
+    toast(`Published ${release.settingKey} on ${release.channel}`)
+    navigate(worldHref({ setting: release.settingKey, channel: release.channel }, '/releases'))
+  }
+
+  return (
+    <>
+      <div className="toolbar fill">
+        {setting && <Select label="Setting to compile" value={setting} onChange={setSetting} options={folder.settings.map((value) => ({ value, label: value }))} />}
+        <TextField label="To channel" value={typed} onChange={setTyped} placeholder={liveChannel} />
+        <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
+        <Button variant="primary" busy={publish.pending} disabled={!verdict?.changed || channel !== wanted} onClick={submit}>Publish to {channel}</Button>
+      </div>
+      <ErrorNotice error={publish.error} />
+      <ErrorNotice error={error} retry={again} />
+      {!verdict && !error && <Loading />}
+      {verdict && <Summary verdict={verdict} channel={channel} />}
+      {verdict && <Diagnostics faults={verdict.diagnostics} folder={folder} />}
+      {verdict?.changed && verdict.diff && <Diff diff={verdict.diff} paging={paging} />}
+    </>
+  )
+}
+
+function Summary({ verdict: { userErrors: [refusal], diagnostics, changed }, channel }: { verdict: Verdict; channel: string }) {
+  const errors = diagnostics.filter(({ severity }) => severity === 'ERROR').length
+  if (errors > 0) return <Notice tone="bad">The folder has {plural(errors, 'error')}. Nothing was published: mend the files, and drop it again.</Notice>
+  if (refusal) return <ErrorNotice error={refusal} />
+  if (!changed) return <Notice>There is nothing to publish: {channel} already has exactly this.</Notice>
+  return <Notice tone="good">It compiles{diagnostics.length > 0 && `, with ${plural(diagnostics.length, 'warning')}`}. This is what would change on {channel}.</Notice>
 }

@@ -1,0 +1,8 @@
+// Package web serves the dashboard. Its build is committed in dist, so that
+// compiling the program needs no Node.
+package web
+
+import "embed"
+
+//go:embed dist
+var built embed.FS

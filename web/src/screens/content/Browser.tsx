@@ -1,0 +1,84 @@
+import { useDebounced, usePaging, useQuery } from '@/api/hooks'
+import { Link, useParam } from '@/shell/navigation'
+import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table } from '@/ui'
+import { ContentPageDocument } from './content.generated'
+import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
+
+export function Browser() {
+  const kinds = useKinds()
+  return (
+    <Page title="Content" description="Every definition, as it is after all patches." actions={<LanguageSelect kinds={kinds} />}>
+      <PinnedRevision />
+      <Loaded query={kinds}>
+        {({ setting }) =>
+          setting?.revision ? (
+            <div className="content-browser">
+              <Kinds kinds={setting.revision.kinds} />
+              <Definitions />
+            </div>
+          ) : (
+            <Empty title="No such revision">Choose one from the release history.</Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}
+
+function Kinds({ kinds }: { kinds: { key: string; definitionCount: number }[] }) {
+  const { href } = useScope()
+  const [kind, setKind] = useParam('kind')
+  const [search] = useParam('search')
+  const all = [{ key: '', definitionCount: kinds.reduce((sum, one) => sum + one.definitionCount, 0) }, ...kinds]
+  return (
+    <div>
+      <nav aria-label="Kinds" className="wide-only">
+        {all.map(({ key, definitionCount }) => (
+          <Link key={key} href={href('/', { kind: key, search })} className="nav-link" aria-current={key === kind ? 'page' : undefined}>
+            <span className="truncate">{key || 'All kinds'}</span> <span className="muted small">{formatCount(definitionCount)}</span>
+          </Link>
+        ))}
+      </nav>
+      <div className="narrow-only">
+        <Select label="Kind" value={kind} onChange={setKind} options={all.map(({ key, definitionCount }) => ({ value: key, label: `${key || 'All kinds'} (${formatCount(definitionCount)})` }))} />
+      </div>
+    </div>
+  )
+}
+
+function Definitions() {
+  const { variables, href } = useScope()
+  const [kind] = useParam('kind')
+  const [typed, setTyped] = useParam('search')
+  const search = useDebounced(typed.trim())
+  const filter = { ...variables, kind: kind || null, search: search || null }
+  const paging = usePaging(JSON.stringify(filter))
+  const query = useQuery(ContentPageDocument, { ...filter, after: paging.after })
+  const page = query.data?.setting?.revision?.definitions
+  return (
+    <Card flush title={page ? plural(page.totalCount, 'definition') : 'Definitions'} actions={<SearchField label="Search keys and text" value={typed} onChange={setTyped} />}>
+      <Loaded query={query}>
+        {() =>
+          page && (
+            <>
+              <Table
+                label="Definitions"
+                rows={page.nodes}
+                rowKey={({ kind, key }) => `${kind} ${key}`}
+                empty={<Empty title="Nothing matches">Try fewer words, another language, or all kinds.</Empty>}
+                columns={[
+                  { header: 'Key', cell: ({ kind, key }) => <Link className="content-key" href={href('/definition', { kind, key })}>{key}</Link> },
+                  { header: 'Name', cell: ({ name }) => <bdi>{name}</bdi> },
+                  kind
+                    ? { header: 'Artifact', wide: true, cell: ({ artifactPath }) => <code className="muted">{artifactPath}</code> }
+                    : { header: 'Kind', cell: ({ kind }) => <span className="muted">{kind}</span> },
+                ]}
+              />
+              <Pager paging={paging} connection={page} />
+            </>
+          )
+        }
+      </Loaded>
+    </Card>
+  )
+}

@@ -1,0 +1,62 @@
+/** The files of a chosen folder that a compilation could read. */
+export interface Folder {
+  roots: string[]
+  files: Map<string, Uint8Array>
+  /** The keys of the settings that it seems to hold. */
+  settings: string[]
+}
+
+type Found = [path: string, file: File]
+
+const isSkipped = (name: string) => name.startsWith('.') || name === 'node_modules'
+
+async function walk(entry: FileSystemEntry): Promise<Found[]> {
+  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]]
+  const reader = (entry as FileSystemDirectoryEntry).createReader()
+  const found: Found[] = []
+  // A reader gives its entries in batches, and an empty one at the end.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))
+    if (batch.length === 0) return found
+    found.push(...(await Promise.all(batch.filter(({ name }) => !isSkipped(name)).map(walk))).flat())
+  }
+}
+
+export async function readDropped(items: DataTransferItemList): Promise<Folder> {
+  const folders = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []).filter((entry) => entry.isDirectory)
+  if (folders.length === 0) throw new Error('Drop the folder itself, not the files in it.')
+  return read((await Promise.all(folders.map(walk))).flat())
+}
+
+export function readPicked(files: FileList): Promise<Folder> {
+  return read([...files].map((file): Found => [file.webkitRelativePath, file]).filter(([path]) => !path.split('/').slice(1).some(isSkipped)))
+}
+
+const isSetting = (path: string) => /\/settings\/.*\.json$/i.test(path)
+
+/** Keeps the manifests, the settings and the files that a manifest mentions, so nothing else leaves the machine. */
+async function read(found: Found[]): Promise<Folder> {
+  const textOf = async ([, file]: Found) => decode(new Uint8Array(await file.arrayBuffer()))
+  const manifests = found.filter(([path]) => /^([^/]+\/){1,2}package\.json$/i.test(path))
+  if (manifests.length === 0) throw new Error('Neither that folder nor one directly in it has a package.json. “lorekeep init” writes one.')
+  const mentioned = (await Promise.all(manifests.map(textOf))).join().toLowerCase().replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)).toLowerCase())
+  const kept = found.filter((one) => manifests.includes(one) || isSetting(one[0]) || mentioned.includes(one[1].name.toLowerCase()))
+  const settings = await Promise.all(kept.filter(([path]) => isSetting(path)).map(textOf))
+  return {
+    roots: [...new Set(manifests.map(([path]) => path.slice(0, path.indexOf('/'))))],
+    files: new Map(await Promise.all(kept.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const))),
+    settings: [...new Set(settings.flatMap((text) => /"settingId"\s*:\s*"([^"]+)"/i.exec(text)?.[1] ?? []))].sort(),
+  }
+}
+
+export function decode(bytes: Uint8Array): string {
+  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8'
+  return new TextDecoder(encoding).decode(bytes)
+}
+
+export function toBase64(bytes: Uint8Array): string {
+  const chunk = 0x8000
+  let binary = ''
+  for (let start = 0; start < bytes.length; start += chunk) binary += String.fromCharCode(...bytes.subarray(start, start + chunk))
+  return btoa(binary)
+}

@@ -1,0 +1,143 @@
+import { useState } from 'react'
+import { ok, useMutation, usePaging, useQuery, type Paging } from '@/api/hooks'
+import { Link } from '@/shell/navigation'
+import { useCan } from '@/shell/session'
+import { liveChannel, useWorld, worldHref } from '@/shell/world'
+import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, Table, Time, toast, words } from '@/ui'
+import { MoveDialog, type Move } from './MoveDialog'
+import { CancelScheduledReleaseDocument, ReleaseOverviewDocument, type PlanFragment, type ReleaseOverviewQuery } from './releases.generated'
+
+type Setting = NonNullable<ReleaseOverviewQuery['setting']>
+
+interface Props {
+  setting: Setting
+  /** Absent for a key that may not release. */
+  start?: (move: Move) => void
+}
+
+export function Overview() {
+  const world = useWorld()
+  const paging = usePaging()
+  const query = useQuery(ReleaseOverviewDocument, { ...world, after: paging.after })
+  const [move, setMove] = useState<Move>()
+  const start = useCan()('AUTHOR') ? setMove : undefined
+  return (
+    <Loaded query={query}>
+      {({ setting }) =>
+        setting && (
+          <>
+            <Channels setting={setting} start={start} />
+            <Plans plans={setting.scheduledReleases.nodes} editable={!!start} />
+            <History setting={setting} start={start} paging={paging} />
+            {move && (
+              <MoveDialog
+                move={move}
+                heads={new Map(setting.channels.map(({ channel, release }) => [channel, release.revision.hash]))}
+                plans={setting.scheduledReleases.nodes}
+                onClose={() => setMove(undefined)}
+              />
+            )}
+          </>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Channels({ setting, start }: Props) {
+  const world = useWorld()
+  return (
+    <div className="grid">
+      {setting.channels.map(({ channel, release: { revision, releasedAt, actor } }) => {
+        const target = channel === liveChannel ? '' : liveChannel
+        return (
+          <section key={channel} className="card card-body channel" data-current={channel === world.channel} aria-label={`Channel ${channel}`}>
+            <div className="spread">
+              <h2><Link href={worldHref({ ...world, channel }, '/releases')}>{channel}</Link></h2>
+              <Hash value={revision.hash} />
+            </div>
+            <p className="muted small"><Time value={releasedAt} /> by {actor}</p>
+            {start && (
+              <div className="row">
+                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, channel: target })}>Promote…</Button>
+                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, channel: target })}>Schedule…</Button>
+              </div>
+            )}
+          </section>
+        )
+      })}
+    </div>
+  )
+}
+
+function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }) {
+  const cancel = useMutation(CancelScheduledReleaseDocument)
+  if (plans.length === 0) return null
+  const button = ({ id, state }: PlanFragment) => (
+    <Button small disabled={cancel.pending} onClick={async () => ok(await cancel.run({ id })) && toast('The release will not happen')}>
+      {state === 'HELD' ? 'Dismiss' : 'Cancel'}
+    </Button>
+  )
+  return (
+    <Card title="Scheduled" flush>
+      <ErrorNotice error={cancel.error} />
+      <Table
+        label="Scheduled releases"
+        rows={plans}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: 'Due', cell: ({ at, note }) => <><Time value={at} /><div className="muted small">{note}</div></> },
+          { header: 'Channel', cell: ({ channel }) => channel },
+          { header: 'Revision', wide: true, cell: ({ revision }) => <Hash value={revision.hash} /> },
+          { header: 'State', cell: ({ state, reason }) => <><Badge tone={state === 'HELD' ? 'warn' : 'accent'}>{words(state)}</Badge><div className="muted small">{reason}</div></> },
+          { header: '', cell: (plan) => editable && button(plan) },
+        ]}
+      />
+    </Card>
+  )
+}
+
+function History({ setting: { release: current, releases }, start, paging }: Props & { paging: Paging }) {
+  const { setting: key, channel } = useWorld()
+  const rows = releases.nodes.map((release, index) => ({ ...release, hash: release.revision.hash, before: releases.nodes[index + 1]?.revision.hash }))
+  const actions = ({ hash, before }: (typeof rows)[number]) => (
+    <div className="row">
+      {before && <Link className="button compact" href={`/compare?from=${before}&to=${hash}`}>Changes</Link>}
+      {start && hash !== current.revision.hash && (
+        <>
+          <Button small onClick={() => start({ kind: 'schedule', revision: hash, channel })}>Schedule…</Button>
+          <Button small onClick={() => start({ kind: 'rollback', revision: hash, channel })}>Roll back…</Button>
+        </>
+      )}
+    </div>
+  )
+  return (
+    <Card title={`History of ${channel}`} flush>
+      <Table
+        label="Release history"
+        rows={rows}
+        rowKey={({ id }) => id}
+        columns={[
+          {
+            header: 'Revision',
+            cell: ({ id, hash, restores, note, releasedAt }) => (
+              <>
+                <div className="row">
+                  <Link href={worldHref({ setting: key, channel }, `/content?revision=${hash}`)}><Hash value={hash} /></Link>
+                  {id === current.id && <Badge tone="good">current</Badge>}
+                  {restores && <Badge tone="warn">rollback</Badge>}
+                </div>
+                <bdi>{note}</bdi>
+                <div className="narrow-only muted small"><Time value={releasedAt} /></div>
+              </>
+            ),
+          },
+          { header: 'Released', wide: true, cell: ({ releasedAt }) => <Time value={releasedAt} /> },
+          { header: 'By', wide: true, cell: ({ actor }) => <span className="muted">{actor}</span> },
+          { header: '', cell: actions },
+        ]}
+      />
+      <Pager paging={paging} connection={releases} />
+    </Card>
+  )
+}
