@@ -24,6 +24,11 @@ func translate(err error) error {
 	if isUnavailable(err) {
 		return unavailable(err)
 	}
+	const noSuchStatement, duplicateStatement = "26000", "42P05"
+	if code := postgresCode(err); code == noSuchStatement || code == duplicateStatement {
+		return &model.Error{Code: model.Unavailable, Cause: err,
+			Message: "the database seems to be behind a pooler in transaction mode; start the server with --database-pooler"}
+	}
 	const characterNotInRepertoire = "22021"
 	if postgresCode(err) == characterNotInRepertoire {
 		return &model.Error{Code: model.BadUserInput, Cause: err, Message: "a text holds U+0000 or is not UTF-8"}

@@ -21,7 +21,7 @@ const (
 	recheckPause = 100 * time.Millisecond
 )
 
-// ErrOutage is the cause of a session that was not tried, during an outage that Watch has reported.
+// ErrOutage is the cause of a session that failed in an outage that Watch has reported.
 var ErrOutage = errors.New("the database is known to be down")
 
 // Watch keeps asking PostgreSQL for a sign of life, on a connection of its own,
@@ -73,16 +73,21 @@ func (d *DB) use(ctx context.Context, name string, work func(context.Context) er
 		_, span := parent.TracerProvider().Tracer("lorekeep").Start(ctx, name, trace.WithSpanKind(trace.SpanKindClient))
 		defer span.End()
 	}
-	if reachable := d.reachable.Load(); reachable != nil {
-		if (*reachable).Err() != nil {
-			return unavailable(ErrOutage)
-		}
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(*reachable, cancel)()
+	reachable := d.reachable.Load()
+	if reachable == nil {
+		return translate(work(ctx))
 	}
-	return translate(work(ctx))
+	if (*reachable).Err() != nil {
+		return unavailable(ErrOutage)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(*reachable, cancel)()
+	err := work(ctx)
+	if err != nil && (*reachable).Err() != nil && isUnavailable(err) {
+		return unavailable(ErrOutage)
+	}
+	return translate(err)
 }
 
 // pulse checks that PostgreSQL answers.

@@ -32,6 +32,8 @@ type proxy struct {
 	weather weather
 	// hung has every open connection.
 	hung map[net.Conn]bool
+	// unanswered came while it was hanging, and are dropped when that ends.
+	unanswered []net.Conn
 }
 
 // before returns the option that puts the proxy in a server's way.
@@ -67,6 +69,9 @@ func (p *proxy) set(next weather) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.weather = next
+	for _, client := range p.unanswered {
+		_ = client.Close()
+	}
 	for client := range p.hung {
 		if next == hanging {
 			p.hung[client] = true
@@ -79,7 +84,9 @@ func (p *proxy) set(next weather) {
 func (p *proxy) admit(client net.Conn) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.hung[client] = p.weather == hanging
+	if p.hung[client] = p.weather == hanging; p.hung[client] {
+		p.unanswered = append(p.unanswered, client)
+	}
 	return p.weather != refusing
 }
 

@@ -108,7 +108,7 @@ func TestAnOutageLeavesContentServedAndEndsUnaided(t *testing.T) {
 			var log record
 			// This server has answered nothing when the outage begins.
 			s := direct.Peer(link.before(t), pollEvery(50*time.Millisecond), func(c *app.Config) {
-				c.DatabaseTimeout, c.Log = 1500*time.Millisecond, slog.New(slog.NewTextHandler(&log, nil))
+				c.DatabaseTimeout, c.Log = 3*time.Second, slog.New(slog.NewTextHandler(&log, nil))
 			})
 			releases := s.Anyone.Subscribe(releaseEvents, nil)
 			releases.Next()

@@ -79,6 +79,18 @@ func TestASilentWebsocketIsClosed(t *testing.T) {
 	mute.closes(4408, "connection_init")
 }
 
+func TestAWebsocketThatAnswersPingsStaysOpen(t *testing.T) {
+	s := open(t, func(c *app.Config) { c.Server.PingInterval = time.Second })
+	k := connect(t, s.URL+"/graphql", "")
+	// The third comes after a silent client would have been dropped.
+	for range 3 {
+		_, text, err := k.conn.Read(t.Context())
+		require.NoError(t, err)
+		require.JSONEq(t, `{"type": "ping"}`, string(text))
+		k.send(vars{"type": "pong"})
+	}
+}
+
 func TestTheTypedSchemaTakesAWebsocketsCredentialAndFollowsReleases(t *testing.T) {
 	s := open(t, func(c *app.Config) { c.Access.Private = true })
 	const query = `{ __type(name: "Tool") { name } }`

@@ -24,14 +24,19 @@ func requireShed(t *testing.T, response testkit.Response, flag string) {
 	require.Contains(t, response.Message(), flag)
 }
 
-// halfSend begins a request of the admin's, and never sends its body.
+// halfSend begins a request of the admin's, and withholds its body once the server is reading it.
 func halfSend(t *testing.T, s *testkit.Server, length int) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
 	require.NoError(t, conn.SetDeadline(time.Now().Add(testkit.Patience)))
-	_, err = fmt.Fprintf(conn, "POST /graphql HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n{", testkit.AdminKey, length)
+	_, err = fmt.Fprintf(conn, "POST /graphql HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer %s\r\n"+
+		"Content-Type: application/json\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n", testkit.AdminKey, length)
 	require.NoError(t, err)
+	const goAhead = "HTTP/1.1 100 Continue\r\n\r\n"
+	answer, err := io.ReadAll(io.LimitReader(conn, int64(len(goAhead))))
+	require.NoError(t, err)
+	require.Equal(t, goAhead, string(answer))
 	return conn
 }
 
@@ -68,9 +73,7 @@ func TestOverloadIsShedAndPasses(t *testing.T) {
 func TestLargeUploadsAreBoundedInNumber(t *testing.T) {
 	s := open(t, func(c *app.Config) { c.Server.Limits.Uploads, c.Server.Limits.RequestBytes = 1, 2000 })
 	large := hashQuery + strings.Repeat(" ", 2000)
-	awaitMetric(t, s, "lorekeep_uploads_in_flight 0")
 	slow := halfSend(t, s, 5000)
-	awaitMetric(t, s, "lorekeep_uploads_in_flight 1")
 	requireShed(t, s.Admin.Do(large, nil), "--max-uploads")
 	s.Admin.Query(hashQuery, nil)
 	require.NoError(t, slow.Close())

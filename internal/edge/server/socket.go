@@ -194,8 +194,8 @@ func (k *socket) init(payload json.RawMessage) {
 	}
 	// It ends with k.open at the latest.
 	k.session, _ = k.server.access.WhileValid(access.With(k.open, caller), credentialIn(given.Authorization))
-	k.silence = time.AfterFunc(k.patience(), func() { k.close(websocket.StatusGoingAway, "a ping went unanswered") })
 	k.send(message{Type: "connection_ack"})
+	k.silence = time.AfterFunc(k.patience(), func() { k.close(websocket.StatusGoingAway, "a ping went unanswered") })
 	go k.keepAlive()
 }
 
