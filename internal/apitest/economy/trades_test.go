@@ -91,7 +91,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 		}{
 			{"shopBuy", vars{"item": "rope", "quantity": 0}, `INVALID_AMOUNT ["quantity"] Count again`},
 			{"shopBuy", vars{"item": "rope", "quantity": -3}, `INVALID_AMOUNT ["quantity"] Count again`},
-			{"shopSell", vars{"item": "rope", "quantity": 2147483647}, `INVALID_AMOUNT ["quantity"] Count again`},
+			{"shopSell", vars{"item": "rope", "quantity": 2147483647}, `INVALID_AMOUNT ["quantity"] Count again (the quantity is over the limit of 1000000; raise it with --max-trade-units)`},
 			{"shopBuy", vars{"item": "rope", "maxTotal": "100.001"}, `INVALID_AMOUNT ["maxTotal"] Count again`},
 			{"shopSell", vars{"item": "rope", "minTotal": "-1"}, `INVALID_AMOUNT ["minTotal"] Count again`},
 			{"shopBuy", vars{"item": "rope", "maxTotal": "99.99"}, `PRICE_CHANGED ["maxTotal"] The total is now 100.00`},

@@ -113,8 +113,7 @@ func (s Scene) About(itemKey string, message richtext.Draft) richtext.Text {
 // Reword is About for a refusal, which may be nil. It changes it in place.
 func (s Scene) Reword(itemKey string, refusal *shop.TradeRefusal) {
 	if refusal != nil && !refusal.Draft.IsComplete() {
-		refusal.Text = s.About(itemKey, refusal.Draft)
-		refusal.Message = refusal.Text.Plain()
+		refusal.SetText(s.About(itemKey, refusal.Draft))
 	}
 }
 

@@ -58,6 +58,8 @@ type Denial struct {
 	Available *int
 	// Missing is what a barter lacks.
 	Missing []Cost
+	// Cause is a limit of the server, for which the shop has no words.
+	Cause error
 }
 
 // Decision is the outcome of an order: a quote, and a trade unless it is denied.
@@ -134,6 +136,9 @@ func (d *deal) judge(quantity int, checks []check) Decision {
 	decision := Decision{Item: d.item, Side: d.order.Side, Quantity: quantity, Promotions: d.promotions}
 	if quantity < 1 || quantity > d.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: d.texts.InvalidAmount}
+		if quantity > d.MaxUnits {
+			decision.Denial.Cause = model.OverLimit("the quantity", int64(d.MaxUnits), "max-trade-units")
+		}
 		return decision
 	}
 	d.price(&decision)

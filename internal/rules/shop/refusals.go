@@ -24,12 +24,22 @@ type TradeRefusal struct {
 	CurrentTotal *model.Money
 	Available    *int
 	MissingItems []model.ItemAmount
+
+	cause error
 }
 
 // NewTradeRefusal words a refusal as far as the draft's own values go.
 func NewTradeRefusal(code string, draft richtext.Draft) *TradeRefusal {
 	text := draft.Text()
 	return &TradeRefusal{Refusal: model.Refusal{Code: code, Message: text.Plain()}, Draft: draft, Text: text}
+}
+
+// SetText words the refusal anew. Its message adds the limit that was passed, if one was.
+func (r *TradeRefusal) SetText(text richtext.Text) {
+	r.Text, r.Message = text, text.Plain()
+	if r.cause != nil {
+		r.Message += " (" + r.cause.Error() + ")"
+	}
 }
 
 // StockRefusal refuses a change of stock, and says where the stock stands.

@@ -97,6 +97,8 @@ func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
 		return nil
 	}
 	refusal := NewTradeRefusal(denial.Code, w.Message(shop, decision))
+	refusal.cause = denial.Cause
+	refusal.SetText(refusal.Text)
 	refusal.Available = denial.Available
 	if decision.Price != nil {
 		refusal.CurrentTotal = &decision.Price.Total
