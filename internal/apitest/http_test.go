@@ -50,8 +50,8 @@ func TestOversizedQueriesNameTheirLimit(t *testing.T) {
 	nested := func(depth int) string {
 		return `{ setting(key: "game") {` + strings.Repeat("channels {", depth-2) + "key" + strings.Repeat("}", depth)
 	}
-	bomb := "{ ...F0 } fragment F60 on Query { __typename }"
-	for i := range 60 {
+	bomb := "{ ...F0 } fragment F30 on Query { __typename }"
+	for i := range 30 {
 		bomb += fmt.Sprintf(" fragment F%d on Query { ...F%d ...F%[2]d }", i, i+1)
 	}
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {

@@ -9,7 +9,6 @@ import (
 	"github.com/99designs/gqlgen/graphql/handler/extension"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	validation "github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/graph/request"
@@ -23,18 +22,15 @@ func (s *Server) Endpoint(schema graphql.ExecutableSchema, rules graph.Rules, ba
 	h := handler.New(schema)
 	h.AddTransport(s.websocket())
 	h.AddTransport(httpTransport{s, basis})
-	h.SetErrorPresenter(s.present)
+	h.SetErrorPresenter(s.presentFirst)
 	h.SetRecoverFunc(recovered)
 	h.SetParserTokenLimit(s.config.Limits.QueryTokens)
-	h.SetQueryCache(newDocumentCache())
-	h.SetValidationRulesFn(func() *validation.Rules {
-		// This rule takes exponential time on nested fragments; depth and cost cover what it guards.
-		defaults := validation.NewDefaultRules()
-		defaults.RemoveRule(validation.MaxIntrospectionDepth.Name)
-		return defaults
-	})
+	documents := newDocumentCache()
+	h.SetQueryCache(documents)
+	h.SetValidationRulesFn(validationRules)
 	h.Use(extension.Introspection{})
 	h.Use(extension.AutomaticPersistedQuery{Cache: s.persisted})
+	h.Use(validationLimit{s.config.Limits.QueryTokens, documents})
 	h.Use(&gate{server: s, schema: schema.Schema(), rules: rules})
 	return h
 }
@@ -102,9 +98,12 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 		ctx = g.server.publishing.Pin(ctx)
 	}
 	ctx, state := g.begin(ctx, operation)
-	response := next(ctx)
+	response := next(countingErrors(ctx))
 	if reuse := verdictOf(operation); reuse.content {
 		reuse.pinned, reuse.effects = reuse.pinned && !state.Provisional(), state.Effects()
+	}
+	if response != nil && state.TooCostly() {
+		return g.failure(ctx, model.OverLimit("the query's cost (its fields, times the length of their lists)", int64(g.server.config.Limits.QueryCost), "max-query-cost"))
 	}
 	if limit := g.server.config.Limits.ResponseBytes; response != nil && (state.Overspent() || int64(len(response.Data)) > limit) {
 		return g.failure(ctx, model.OverLimit("the response, in bytes,", limit, "max-response-bytes"))
@@ -113,7 +112,8 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 }
 
 func (g *gate) begin(ctx context.Context, operation *graphql.OperationContext) (context.Context, *request.Response) {
-	return request.Begin(ctx, operation.Headers.Get("Accept-Language"), g.server.config.Limits.ResponseBytes)
+	limits := &g.server.config.Limits
+	return request.Begin(ctx, operation.Headers.Get("Accept-Language"), limits.ResponseBytes, int64(limits.QueryCost))
 }
 
 func (g *gate) failure(ctx context.Context, err error) *graphql.Response {

@@ -39,6 +39,8 @@ type inspection struct {
 	variables map[string]any
 	// fragments are weighed once, however often they are spread.
 	fragments map[string]weight
+	// variableBulk is measured once too.
+	variableBulk map[string]int
 	// contentOnly stays true while every selected field is content.
 	contentOnly bool
 	pinning     pinning
@@ -130,6 +132,7 @@ func (in *inspection) field(field *ast.Field) weight {
 	default:
 		own.cost = 1 + assumedLength*below.cost
 	}
+	own.cost += float64(in.bulk(field))
 	// Capped, so that nothing becomes infinite and then, times an empty page, not a number.
 	ceiling := float64(in.limits.QueryCost) + 1
 	own.cost, own.perNode = min(own.cost, ceiling), min(own.perNode, ceiling)

@@ -1,0 +1,43 @@
+package direct
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/lorekeep/lorekeep/graph/request"
+)
+
+// introspectionWeight makes the cost limit allow a few whole schemas, not
+// dozens. No client needs more, and types lead to each other without end.
+const introspectionWeight = 10
+
+// listCost is the number of fields that a list's entries are about to resolve.
+// The estimate before execution could only guess the length of a list without pages.
+func (p planner) listCost(field graphql.CollectedField, list any) int {
+	entries := reflect.ValueOf(list)
+	if entries.Kind() != reflect.Slice || entries.Len() == 0 {
+		return 0
+	}
+	cost := entries.Len() * max(1, p.fieldsIn(field.Selections))
+	if strings.HasPrefix(field.ObjectDefinition.Name, "__") {
+		cost *= introspectionWeight
+	}
+	return cost
+}
+
+// fieldsIn leaves out what is below a list, which is counted when its length is known.
+func (p planner) fieldsIn(set ast.SelectionSet) (count int) {
+	if len(set) == 0 {
+		return 0
+	}
+	for _, field := range graphql.CollectFields(p.operation, set, nil) {
+		count += 1 + len(field.Alias)/request.BytesPerField
+		if field.Definition.Type.Elem == nil {
+			count += p.fieldsIn(field.Selections)
+		}
+	}
+	return count
+}

@@ -1,0 +1,215 @@
+package server
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator/core"
+	validation "github.com/vektah/gqlparser/v2/validator/rules"
+
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// stepsPerToken ties the work of validation to --max-query-tokens.
+	stepsPerToken = 10
+	// A name is compared with the schema's for suggestions, and a literal only copied.
+	nameBytesPerStep, literalBytesPerStep = 16, 2048
+
+	maxProblemRunes = 1000
+)
+
+// validationRules are the specification's, for one document. They stop at maxErrors.
+func validationRules() *validation.Rules {
+	rules := validation.NewDefaultRules()
+	// This rule takes exponential time on nested fragments; the count of fields in lists covers what it guards.
+	rules.RemoveRule(validation.MaxIntrospectionDepth.Name)
+	problems := 0
+	for name, rule := range rules.GetInner() {
+		rules.ReplaceRule(name, func(observers *core.Events, report core.AddErrFunc) {
+			rule(observers, func(options ...core.ErrorOption) {
+				if problems++; problems > maxErrors {
+					*observers = core.Events{}
+					return
+				}
+				report(append(options, shorten)...)
+			})
+		})
+	}
+	return rules
+}
+
+func shorten(problem *gqlerror.Error) {
+	if short := fmt.Sprintf("%.*s", maxProblemRunes, problem.Message); short != problem.Message {
+		problem.Message = short + "…"
+	}
+}
+
+// validationLimit refuses a document that would be slow to validate. The
+// validator compares every two fields that share a name in the response, and
+// walks a fragment again for each definition that reaches it, so a few
+// kilobytes could otherwise take seconds and gigabytes.
+type validationLimit struct {
+	tokens int
+	// validated holds the documents that have passed before.
+	validated graphql.Cache[*ast.QueryDocument]
+}
+
+func (validationLimit) ExtensionName() string                   { return "ValidationLimit" }
+func (validationLimit) Validate(graphql.ExecutableSchema) error { return nil }
+
+// MutateOperationParameters implements graphql.OperationParameterMutator.
+func (l validationLimit) MutateOperationParameters(ctx context.Context, params *graphql.RawParams) *gqlerror.Error {
+	if _, known := l.validated.Get(ctx, params.Query); known {
+		return nil
+	}
+	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: params.Query}, l.tokens)
+	if err != nil {
+		// The executor reports it.
+		return nil
+	}
+	r := rehearsal{left: l.tokens * stepsPerToken, fragments: map[string]*ast.FragmentDefinition{}, acyclic: map[string]bool{}}
+	for _, fragment := range document.Fragments {
+		if r.fragments[fragment.Name] != nil {
+			return invalid(fragment.Position, "There can be only one fragment named %.200q.", fragment.Name)
+		}
+		r.fragments[fragment.Name] = fragment
+	}
+	for _, fragment := range document.Fragments {
+		if spread := r.findCycle(fragment.SelectionSet); spread != nil {
+			return invalid(spread.Position, "Cannot spread fragment %.200q within itself.", spread.Name)
+		}
+		r.merge([]ast.SelectionSet{fragment.SelectionSet}, 1)
+	}
+	for _, operation := range document.Operations {
+		r.merge([]ast.SelectionSet{operation.SelectionSet}, 1)
+	}
+	if r.left < 0 {
+		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.tokens), "max-query-tokens"))
+	}
+	return nil
+}
+
+func invalid(at *ast.Position, format string, args ...any) *gqlerror.Error {
+	problem := gqlerror.ErrorLocf("", at.Line, at.Column, format, args...)
+	errcode.Set(problem, errcode.ValidationFailed)
+	return problem
+}
+
+// rehearsal counts the validator's steps from above, and stops when none are left.
+type rehearsal struct {
+	left      int
+	fragments map[string]*ast.FragmentDefinition
+	// acyclic is false for a fragment that is being searched, and true once it has been.
+	acyclic map[string]bool
+}
+
+// findCycle returns a spread that leads back to itself, if there is one.
+func (r *rehearsal) findCycle(set ast.SelectionSet) (found *ast.FragmentSpread) {
+	for _, selection := range set {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			found = r.findCycle(selection.SelectionSet)
+		case *ast.InlineFragment:
+			found = r.findCycle(selection.SelectionSet)
+		case *ast.FragmentSpread:
+			done, entered := r.acyclic[selection.Name]
+			if fragment := r.fragments[selection.Name]; !entered && fragment != nil {
+				r.acyclic[selection.Name] = false
+				found = r.findCycle(fragment.SelectionSet)
+				r.acyclic[selection.Name] = true
+			} else if entered && !done {
+				found = selection
+			}
+		}
+		if found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// level is what several selection sets select of one object.
+type level struct {
+	fields  map[string][]*ast.Field
+	spread  map[string]bool
+	spreads int
+	// nesting is that of the deepest inline fragment, each of which is validated anew.
+	nesting int
+	steps   int
+}
+
+// merge counts selection sets that are validated together, passes times over.
+func (r *rehearsal) merge(sets []ast.SelectionSet, passes int) {
+	if r.left < 0 || len(sets) == 0 {
+		return
+	}
+	l := level{fields: map[string][]*ast.Field{}, spread: map[string]bool{}}
+	for _, set := range sets {
+		r.collect(&l, set, 0)
+	}
+	passes += l.nesting
+	r.left -= passes * (l.steps + l.spreads*l.spreads/2 + len(l.spread)*len(l.fields)/stepsPerToken)
+	for _, namesakes := range l.fields {
+		var below []ast.SelectionSet
+		steps := 0
+		for _, field := range namesakes {
+			steps += nameSteps(field.Alias) + len(field.Name)/nameBytesPerStep + argumentSteps(field.Arguments) + directiveSteps(field.Directives)
+			if len(field.SelectionSet) > 0 {
+				below = append(below, field.SelectionSet)
+			}
+		}
+		r.left -= passes * steps * (len(namesakes) + 1) / 2
+		r.merge(below, passes)
+	}
+}
+
+func (r *rehearsal) collect(l *level, set ast.SelectionSet, nesting int) {
+	l.nesting = max(l.nesting, nesting)
+	for _, selection := range set {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			l.fields[selection.Alias] = append(l.fields[selection.Alias], selection)
+		case *ast.InlineFragment:
+			l.steps += nameSteps(selection.TypeCondition) + directiveSteps(selection.Directives)
+			r.collect(l, selection.SelectionSet, nesting+1)
+		case *ast.FragmentSpread:
+			l.spreads++
+			l.steps += nameSteps(selection.Name) + directiveSteps(selection.Directives)
+			if fragment := r.fragments[selection.Name]; fragment != nil && !l.spread[selection.Name] {
+				l.spread[selection.Name] = true
+				l.steps += directiveSteps(fragment.Directives)
+				r.collect(l, fragment.SelectionSet, nesting)
+			}
+		}
+	}
+}
+
+func nameSteps(name string) int { return 1 + len(name)/nameBytesPerStep }
+
+func directiveSteps(directives ast.DirectiveList) (steps int) {
+	for _, directive := range directives {
+		steps += nameSteps(directive.Name) + argumentSteps(directive.Arguments)
+	}
+	return steps
+}
+
+func argumentSteps(arguments ast.ArgumentList) (steps int) {
+	for _, argument := range arguments {
+		steps += len(argument.Name)/nameBytesPerStep + valueSteps(argument.Value)
+	}
+	return steps
+}
+
+func valueSteps(value *ast.Value) int {
+	steps := 1 + len(value.Raw)/literalBytesPerStep
+	for _, child := range value.Children {
+		steps += len(child.Name)/nameBytesPerStep + valueSteps(child.Value)
+	}
+	return steps
+}
