@@ -1,0 +1,142 @@
+package guards
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type caller struct {
+	is   callers
+	name string
+	testkit.Client
+}
+
+// stage is a server with one of each kind of caller, and a maker for each $name of the rules.
+type stage struct {
+	*testkit.Server
+	callers  []caller
+	owner    testkit.Client
+	fixtures map[string]func() string
+}
+
+func newStage(t *testing.T, s *testkit.Server) *stage {
+	other := testkit.Package(t, newEdition())
+	other["settings/game.json"].Data = []byte(`{"settingId": "other", "packages": [{"packageId": "base"}]}`)
+	s.PublishFolder(model.LiveChannel, other)
+	revision, staged := s.Publish(newEdition()), s.PublishFolder("staging", testkit.Package(t, newEdition()))
+	change(s.Admin, `rulesetImport(input: {file: `+ferryFile+`})`, "")
+	fund(s, "ada")
+
+	st := &stage{Server: s, owner: s.Player("ada")}
+	buyRope(st.owner)
+	st.callers = []caller{
+		{anonymous, "anyone", s.Anyone},
+		{ada, "the player", st.owner},
+		{bob, "another player", s.Player("bob")},
+		{adaOnStaging, "a token of another channel", s.PlayerIn(model.World{Setting: "game", Channel: "staging"}, "ada")},
+		{adaInOtherSetting, "a token of another setting", s.PlayerIn(model.World{Setting: "other", Channel: model.LiveChannel}, "ada")},
+	}
+	for i, role := range []model.Role{model.RoleReader, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin} {
+		st.callers = append(st.callers,
+			caller{reader << i, string(role), s.As(role)},
+			caller{gameReader << i, string(role) + " of the setting", s.As(role, "game")},
+			caller{otherReader << i, string(role) + " of another setting", s.As(role, "other")})
+	}
+	st.fixtures = st.makers(t, revision, staged)
+	return st
+}
+
+var fixtureName = regexp.MustCompile(`\$\w+`)
+
+func (st *stage) fill(t *testing.T, text string) string {
+	return fixtureName.ReplaceAllStringFunc(text, func(name string) string {
+		require.Contains(t, st.fixtures, name)
+		return st.fixtures[name]()
+	})
+}
+
+func (st *stage) makers(t *testing.T, revision, staged string) map[string]func() string {
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(receiver.Close)
+	fixed := func(text string) func() string { return func() string { return text } }
+	// made and found return the value at the end of a path of fields.
+	made := func(by testkit.Client, mutation, path string) func() string {
+		return func() string { return change(by, st.fill(t, mutation), selecting(path)).Text(pointerTo(path)) }
+	}
+	found := func(path string) func() string {
+		return func() string { return st.Admin.Query("{"+selecting(path)+"}", nil).Text(pointerTo(path)) }
+	}
+	var days time.Duration
+	const (
+		newKey = `apiKeyCreate(input: {name: "spare", role: READER})`
+		buy    = `shopBuy(input: {` + game + `shop: "store", item: "rope", quantity: 1` + retry + `})`
+	)
+	return map[string]func() string{
+		"$unique":   func() string { return strings.ToLower("k" + rand.Text()) },
+		"$receiver": fixed(receiver.URL),
+		"$ferry":    fixed(ferryFile),
+		"$revision": fixed(revision),
+		"$staged":   fixed(staged),
+		"$later": func() string {
+			days += 24 * time.Hour
+			return st.Clock.Now().Add(days).Format(time.RFC3339)
+		},
+		"$edition": func() string {
+			var files []string
+			for path, file := range testkit.Package(t, newEdition()) {
+				files = append(files, fileInput(path, file.Data))
+			}
+			return "[" + strings.Join(files, ",") + "]"
+		},
+		"$stagedID":   found(`setting(key:"game",channel:"staging") revision id`),
+		"$player":     found(`setting(key:"game") player(key:"ada") id`),
+		"$storefront": found(`setting(key:"game") shop(key:"store",player:"ada") id`),
+		"$scheduled":  made(st.Admin, `releaseSchedule(input: {`+game+`revision: "$revision", at: "$later"})`, "scheduledRelease id"),
+		"$holding":    made(st.Admin, `inventoryGrant(input: {`+forAda+`item: "sand", quantity: 1`+retry+`})`, "entry id"),
+		"$fact":       made(st.Admin, `factSet(input: {`+forAda+`fact: "rank", value: 1})`, "fact id"),
+		"$promotion":  made(st.Admin, `shopPromotionStart(input: {`+inStore+`key: "$unique", discountPercent: "1"})`, "promotion key"),
+		"$webhook":    made(st.Admin, `webhookCreate(input: {`+game+`key: "$unique", events: [WEBHOOK_TESTED], `+anywhere+`})`, "webhook key"),
+		"$delivery":   made(st.Admin, `webhookTest(input: {`+game+`key: "$webhook"})`, "delivery id"),
+		"$endpoint":   made(st.Admin, `currencyEndpointSet(input: {`+game+anywhere+`})`, "currencyEndpoint host"),
+		"$override":   made(st.Admin, `shopPriceOverride(input: {`+inStore+`item: "rope", buyPrice: "9", until: "$later"})`, "state id"),
+		"$keyID":      made(st.Admin, newKey, "apiKey id"),
+		"$keyPrefix":  made(st.Admin, newKey, "apiKey prefix"),
+		"$wallet":     made(st.owner, buy, "wallet id"),
+		"$tradeID":    made(st.owner, buy, "trade id"),
+		"$tradeKey":   made(st.owner, buy, "trade key"),
+		"$ticket":     made(st.owner, `menuOpen(input: {`+game+`shop: "store"})`, "menu ticket"),
+		"$run":        made(st.owner, `runStart(input: {`+game+retry+`})`, "run id"),
+		"$sheet":      made(st.owner, `sheetCreate(input: {`+game+`ruleset: "ferry", document: {v: 1, build: {}}`+retry+`})`, "sheet id"),
+		"$checkpoint": made(st.owner, `sheetCheckpointCreate(input: {sheet: "$sheet"`+retry+`})`, "checkpoint id"),
+	}
+}
+
+func selecting(path string) string {
+	return strings.ReplaceAll(path, " ", "{") + strings.Repeat("}", strings.Count(path, " "))
+}
+
+func pointerTo(path string) (pointer string) {
+	for field := range strings.FieldsSeq(path) {
+		name, _, _ := strings.Cut(field, "(")
+		pointer += "/" + name
+	}
+	return pointer
+}
+
+// state differs after any change by a key, which is audited, and after any change to what is ada's.
+func (st *stage) state() string {
+	return st.Admin.Query(`{ auditLog { totalCount } setting(key: "game") { player(key: "ada") {
+		displayName ledger { totalCount } facts { nodes { value } } openMenu { ticket }
+		runs { totalCount nodes { editVersion } } sheets { totalCount nodes { editVersion checkpoints { totalCount } } }
+	} } }`, nil).String()
+}
