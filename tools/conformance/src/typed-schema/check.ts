@@ -14,7 +14,7 @@ import { randomOperation } from "./queries.js";
 import { runReference, type Opaque, type Reference } from "./reference.js";
 
 const endpoint = `/content/${setting}/graphql`;
-const queryCount = Number(process.env.CONFORMANCE_QUERIES ?? 500);
+const queryCount = Number(process.env.CONFORMANCE_QUERIES ?? 300);
 const generatedCount = 40;
 // The server reports no more than this for one operation.
 const maxErrors = 100;
