@@ -13,7 +13,7 @@ function findChromium(): string {
 export default defineConfig({
   testDir: 'e2e',
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   reporter: 'list',
   timeout: 120_000,
   expect: { timeout: 20_000 },
