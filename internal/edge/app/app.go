@@ -98,7 +98,7 @@ func (a *App) serve(listener net.Listener, secure *tls.Config) {
 		if secure != nil {
 			a.failed <- a.http.ServeTLS(listener, "", "")
 		} else {
-			a.failed <- a.http.Serve(listener)
+			a.failed <- a.http.Serve(server.JoinWrites(a.http, listener))
 		}
 	}()
 }

@@ -44,12 +44,12 @@ type responseCache struct {
 }
 
 func newResponseCache(bytes int64) *responseCache {
-	return &responseCache{cache.Sized(bytes, footprint), bytes}
+	return &responseCache{cache.Sized(bytes, func(key string, a *answer) int { return footprint(key, a.body) }), bytes}
 }
 
 // footprint leaves room for the compressed copy, which may be made later.
-func footprint(key string, a *answer) int {
-	return answerOverhead + len(key) + len(a.body) + len(a.body)/leastCompression
+func footprint(key string, body []byte) int {
+	return answerOverhead + len(key) + len(body) + len(body)/leastCompression
 }
 
 // keyOf returns "" for a request that the cache has no part in. The key is the
@@ -91,9 +91,12 @@ func (c *responseCache) find(key string, basis Basis) *answer {
 	return nil
 }
 
-func (c *responseCache) keep(key string, a *answer) {
-	if key != "" && int64(footprint(key, a)) <= c.bytes/largestShare {
-		a.kept = true
-		c.answers.Set(key, a)
-	}
+func (c *responseCache) takes(key string, body []byte) bool {
+	return key != "" && int64(footprint(key, body)) <= c.bytes/largestShare
+}
+
+func (c *responseCache) keep(key string, a *answer) *answer {
+	a.kept = true
+	c.answers.Set(key, a)
+	return a
 }

@@ -1,11 +1,14 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -112,12 +115,14 @@ func (t httpTransport) deliver(w http.ResponseWriter, r *http.Request, response 
 		respond(w, r, http.StatusOK, response)
 		return
 	}
-	fresh := newAnswer(encode(response), at.basis, reuse)
-	// If content changed meanwhile, there is no telling which state the answer shows.
-	if t.basis(r.Context()) == at.basis {
-		t.server.responses.keep(at.key, fresh)
-	}
-	fresh.send(w, r)
+	encodeBriefly(response, func(body []byte) {
+		// If content changed meanwhile, there is no telling which state the answer shows.
+		if t.server.responses.takes(at.key, body) && t.basis(r.Context()) == at.basis {
+			t.server.responses.keep(at.key, newAnswer(bytes.Clone(body), at.basis, reuse)).send(w, r)
+		} else {
+			newAnswer(body, at.basis, reuse).send(w, r)
+		}
+	})
 }
 
 // explain replaces the parser's complaint about its token limit with one that names the flag.
@@ -152,7 +157,7 @@ func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
 func respond(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
 	w.Header().Set("Cache-Control", noStore)
 	SetRefusalHeaders(w.Header(), status)
-	writeJSON(w, r, status, encode(response))
+	encodeBriefly(response, func(body []byte) { writeJSON(w, r, status, body) })
 }
 
 func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) {
@@ -163,7 +168,7 @@ func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) 
 	header := w.Header()
 	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
-	_, _ = w.Write(body)
+	writeWhole(w, r, body)
 }
 
 // SetRefusalHeaders adds the headers that belong with a status.
@@ -176,16 +181,34 @@ func SetRefusalHeaders(header http.Header, status int) {
 	}
 }
 
-// encode leaves out `data` when nothing was run, and does not scan it again when something was.
-func encode(response *graphql.Response) []byte {
-	body := append(make([]byte, 0, len(response.Data)+len(`{"data":}`)), '{')
+// maxReusedBytes keeps a rare large response from holding on to its memory.
+const maxReusedBytes = 256 << 10
+
+var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// encodeBriefly lends a response's body to use, which must not keep it.
+func encodeBriefly(response *graphql.Response, use func(body []byte)) {
+	buffer := bodyBuffers.Get().(*[]byte)
+	body := appendResponse((*buffer)[:0], response)
+	use(body)
+	if cap(body) <= maxReusedBytes {
+		*buffer = body
+	}
+	bodyBuffers.Put(buffer)
+}
+
+func encode(response *graphql.Response) []byte { return appendResponse(nil, response) }
+
+// appendResponse leaves out `data` when nothing was run, and does not scan it again when something was.
+func appendResponse(body []byte, response *graphql.Response) []byte {
+	body = append(slices.Grow(body, len(response.Data)+len(`{"data":}`)), '{')
 	if len(response.Errors) > 0 {
 		// Errors hold only strings and numbers, which always marshal.
 		listed, _ := json.Marshal(response.Errors)
 		body = append(append(body, `"errors":`...), listed...)
 	}
 	if response.Data != nil {
-		if len(body) > 1 {
+		if len(response.Errors) > 0 {
 			body = append(body, ',')
 		}
 		body = append(append(body, `"data":`...), response.Data...)
