@@ -81,7 +81,7 @@ func (b *books) readHoldings(ctx context.Context, server *rig.Server, channel st
 		setting(key: $setting, channel: $channel) { shop(key: $shop, player: $player) {
 			wallet { balance } ore: item(key: $ore) { held state { stock } } gem: item(key: $gem) { held }
 		} }
-	}`, rig.Vars{"setting": setting, "channel": channel, "shop": shopKey(shop), "player": playerKey(player), "ore": oreKey(shop), "gem": gemKey(shop)}, &data)
+	}`, rig.Vars{"setting": setting, "channel": channel, "shop": shopKey(shop), "player": playerKey(shop, player), "ore": oreKey(shop), "gem": gemKey(shop)}, &data)
 	read, state := data.Setting.Shop, &b.shops[shop]
 	state.balance[player], state.ore[player], state.gems[player] = read.Wallet.Balance, read.Ore.Held, read.Gem.Held
 	b.stocks[shop] = read.Ore.State.Stock

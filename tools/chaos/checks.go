@@ -47,7 +47,7 @@ func checkExactlyOnce(h history, b books) error {
 
 func (op operation) asStored() storedTrade {
 	trade := storedTrade{
-		Key: op.trade, ShopKey: shopKey(op.shop), ItemKey: op.item(), PlayerKey: playerKey(op.player),
+		Key: op.trade, ShopKey: shopKey(op.shop), ItemKey: op.item(), PlayerKey: playerKey(op.shop, op.player),
 		Side: "BUY", Quantity: op.quantity, Total: op.total,
 	}
 	if op.action == sellOre {

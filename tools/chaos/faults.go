@@ -9,7 +9,7 @@ import (
 )
 
 // answersBetweenFaults paces faults by progress, so a slow machine runs the same test.
-const answersBetweenFaults = 40
+const answersBetweenFaults = 60
 
 // fault breaks something, and returns once it is back.
 type fault func() error

@@ -10,12 +10,11 @@ import (
 )
 
 // The game is small, so that its stock, limits and money run out all the time.
-// Every shop has its own wallet and goods, and so a history of its own, but
-// the players, and the locks on them, are shared.
+// Every shop has its own wallet and goods, and so a history of its own.
 const (
 	setting = "chaos"
 	shops   = 3
-	players = 3
+	players = 4
 
 	// A unit of ore costs orePrice at full stock, and one coin more for each unit gone.
 	oreStock, orePrice, oreReward = 8, 10, 6
@@ -26,11 +25,19 @@ const (
 	pages = 100
 )
 
-func shopKey(shop int) string     { return "shop" + strconv.Itoa(shop) }
-func walletKey(shop int) string   { return "coins" + strconv.Itoa(shop) }
-func oreKey(shop int) string      { return "ore" + strconv.Itoa(shop) }
-func gemKey(shop int) string      { return "gem" + strconv.Itoa(shop) }
-func playerKey(player int) string { return "player" + strconv.Itoa(player) }
+func shopKey(shop int) string   { return "shop" + strconv.Itoa(shop) }
+func walletKey(shop int) string { return "coins" + strconv.Itoa(shop) }
+func oreKey(shop int) string    { return "ore" + strconv.Itoa(shop) }
+func gemKey(shop int) string    { return "gem" + strconv.Itoa(shop) }
+
+// playerKey gives the shops one player in common. If they shared all, the
+// locks on those would hide a missing lock on a shop.
+func playerKey(shop, player int) string {
+	if player == 0 {
+		return "regular"
+	}
+	return fmt.Sprintf("player%d.%d", shop, player)
+}
 
 // money is in cents, and travels as the scalar Money.
 type money model.Money

@@ -15,14 +15,18 @@ type answer struct {
 	replayed bool
 }
 
-func randomRequest(shop int) request {
-	mix := []action{buyOre, buyOre, buyOre, sellOre, sellOre, buyGem, grant, readStock, readBalance}
+// randomRequest is mostly for the client's own player, so that both shops and players are contended.
+func randomRequest(shop, player int) request {
+	mix := []action{buyOre, buyOre, buyOre, sellOre, sellOre, sellOre, buyGem, grant, readStock, readBalance}
 	r := request{
-		action: mix[mathrand.N(len(mix))], shop: shop, player: mathrand.N(players),
+		action: mix[mathrand.N(len(mix))], shop: shop, player: player,
 		quantity: 1 + mathrand.N(3), idempotencyKey: rand.Text(),
 	}
+	if mathrand.N(8) == 0 {
+		r.player = mathrand.N(players)
+	}
 	if r.action == grant {
-		r.quantity *= 10
+		r.quantity *= 20
 	}
 	return r
 }
@@ -39,7 +43,7 @@ const (
 
 // send makes one attempt.
 func (r request) send(ctx context.Context, server *rig.Server, channel string) (answer, error) {
-	input := rig.Vars{"setting": setting, "channel": channel, "player": playerKey(r.player)}
+	input := rig.Vars{"setting": setting, "channel": channel, "player": playerKey(r.shop, r.player)}
 	if r.action == grant {
 		input["currency"], input["amount"] = walletKey(r.shop), coins(r.quantity).String()
 		return r.mutate(ctx, server, grantMutation, input)

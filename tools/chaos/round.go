@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	clientsPerShop = 4
 	// One request in duplicateEvery is sent twice at once, as an impatient client would.
 	duplicateEvery = 8
 	retryPause     = 20 * time.Millisecond
@@ -76,8 +75,8 @@ func (r *round) play(lifetime context.Context, kills int) error {
 			return err
 		})
 	}
-	for client := range shops * clientsPerShop {
-		repeat(func() error { return r.perform(ctx, randomRequest(client%shops)) })
+	for client := range shops * players {
+		repeat(func() error { return r.perform(ctx, randomRequest(client%shops, client/shops)) })
 	}
 	repeat(func() error {
 		time.Sleep(publishPause)
