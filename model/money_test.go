@@ -38,3 +38,15 @@ func TestMoneyAddReportsOverflow(t *testing.T) {
 		require.Equal(t, model.MaxMoney+delta, sum)
 	}
 }
+
+func FuzzMoney(f *testing.F) {
+	f.Add("-19.990")
+	f.Add("92233720368547758.07")
+	f.Fuzz(func(t *testing.T, text string) {
+		if amount, err := model.ParseMoney(text); err == nil {
+			again, err := model.ParseMoney(amount.String())
+			require.NoError(t, err)
+			require.Equal(t, amount, again)
+		}
+	})
+}

@@ -192,3 +192,15 @@ func FuzzTicket(f *testing.F) {
 		}
 	})
 }
+
+func FuzzPlaceholder(f *testing.F) {
+	f.Add("%typewriter_shop:s:i1:stock%")
+	f.Add("%typewriter_shop:s:cooldown_{h}:{m}% %typewriter_shop:s:0:trend_icon%")
+	scene := enter(f, `"reset": {"case": "daily"}, "items": [{"key": "i1", "item": "rope", "dynamicPricing": {"stockMax": 9, "price": 2}}]`, "")
+	f.Fuzz(func(t *testing.T, written string) {
+		scene.Expand(written)
+		if _, answered := scene.Placeholder(written); answered {
+			require.Contains(t, written, "typewriter_shop:")
+		}
+	})
+}

@@ -2,6 +2,7 @@ package shop_test
 
 import (
 	"bytes"
+	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -147,6 +148,17 @@ func FuzzDefinitions(f *testing.F) {
 			listing := market.Listing(item, "")
 			decision := market.Decide(shop.Order{Item: item, Side: model.Buy, Measure: shop.Most}, nil)
 			require.True(t, decision.Denial != nil || item.Mode == shop.Barter || listing.ListBuyPrice != nil)
+		}
+	})
+}
+
+func FuzzDecimal(f *testing.F) {
+	f.Add("-12.50e-3")
+	f.Fuzz(func(t *testing.T, text string) {
+		if number, ok := shop.ParseDecimal(text); ok {
+			printed, ok := new(big.Rat).SetString(shop.FormatDecimal(number))
+			require.True(t, ok)
+			require.Zero(t, number.Cmp(printed))
 		}
 	})
 }
