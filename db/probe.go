@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/schema"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -18,19 +19,21 @@ func probe[R schema.Tabler, T any](s *Session, world model.World, columns []stri
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	tuples, err := json.Marshal(wanted)
-	if err != nil {
-		return nil, err
-	}
+	var record R
+	return findAll(probeQuery(s, world, record.TableName(), "*", columns, wanted), convert)
+}
+
+// probeQuery is probe's statement, for some of the table's columns.
+func probeQuery(s *Session, world model.World, table, selected string, columns []string, wanted [][]string) *gorm.DB {
+	tuples, _ := json.Marshal(wanted) // Strings always marshal.
 	var match strings.Builder
 	for i, column := range columns {
 		fmt.Fprintf(&match, " AND found.%s = wanted.value ->> %d", column, i)
 	}
-	statement := "SELECT found.* FROM json_each(?) AS wanted CROSS JOIN %s AS found WHERE setting = ? AND channel = ?%s"
+	statement := `SELECT %s FROM (SELECT found.* FROM json_each(?) AS wanted CROSS JOIN %s AS found WHERE setting = ? AND channel = ?%s)`
 	if s.postgres {
 		statement = `SELECT hit.* FROM jsonb_array_elements(?::text::jsonb) AS wanted,
-			LATERAL (SELECT * FROM %s AS found WHERE setting = ? AND channel = ?%s OFFSET 0) AS hit`
+			LATERAL (SELECT %s FROM %s AS found WHERE setting = ? AND channel = ?%s OFFSET 0) AS hit`
 	}
-	var record R
-	return findAll(s.gorm.Raw(fmt.Sprintf(statement, record.TableName(), &match), string(tuples), world.Setting, world.Channel), convert)
+	return s.gorm.Raw(fmt.Sprintf(statement, selected, table, &match), string(tuples), world.Setting, world.Channel)
 }

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -51,16 +52,6 @@ type ShopCounterKey struct {
 type ShopCounter struct {
 	ShopCounterKey
 	shop.Counter
-}
-
-func (r *counterRecord) counter() ShopCounter {
-	return ShopCounter{
-		ShopCounterKey{r.Shop, shop.CounterKey{Item: r.Item, Player: r.Player}},
-		shop.Counter{
-			Cycle: r.Cycle, Bought: r.Bought, Sold: r.Sold, Depleted: r.Depleted, Reserved: r.Reserved,
-			LastPrice: r.LastPrice, Trades: r.Trades,
-		},
-	}
 }
 
 // ShopStore holds the shops' states and counters.
@@ -142,7 +133,7 @@ func (s ShopStore) Counters(world model.World, keys []ShopCounterKey) ([]ShopCou
 	for i, key := range keys {
 		wanted[i] = []string{key.Shop, key.Player, key.Item}
 	}
-	return probe(s.session, world, []string{"shop", "player", "item"}, wanted, (*counterRecord).counter)
+	return s.probeCounters(world, []string{"shop", "player", "item"}, wanted)
 }
 
 // CountersSeenBy returns all the shared counters of some shops, and one player's own.
@@ -153,7 +144,34 @@ func (s ShopStore) CountersSeenBy(world model.World, shops []string, player stri
 			wanted = append(wanted, []string{key, player})
 		}
 	}
-	return probe(s.session, world, []string{"shop", "player"}, wanted, (*counterRecord).counter)
+	return s.probeCounters(world, []string{"shop", "player"}, wanted)
+}
+
+// probeCounters scans by hand, since a storefront reads a row for each item, and reflection took a fifth of its time.
+func (s ShopStore) probeCounters(world model.World, columns []string, wanted [][]string) ([]ShopCounter, error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	const selected = "shop, player, item, cycle, bought, sold, depleted, reserved, last_price, trades"
+	rows, err := probeQuery(s.session, world, counterRecord{}.TableName(), selected, columns, wanted).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var counters []ShopCounter
+	var c ShopCounter
+	var lastPrice sql.NullInt64
+	fields := []any{&c.Shop, &c.Player, &c.Item, &c.Cycle, &c.Bought, &c.Sold, &c.Depleted, &c.Reserved, &lastPrice, &c.Trades}
+	for rows.Next() {
+		if err := rows.Scan(fields...); err != nil {
+			return nil, err
+		}
+		if c.LastPrice = nil; lastPrice.Valid {
+			c.LastPrice = new(model.Money(lastPrice.Int64))
+		}
+		counters = append(counters, c)
+	}
+	return counters, rows.Err()
 }
 
 // SaveCounters stores counters of locked shops.

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"sort"
 	"sync"
+	"sync/atomic"
 )
 
 // Curve gives the price of one unit from the number of units that the stock
@@ -13,7 +14,10 @@ type Curve struct {
 	base, floor, ceiling, step, rounding *big.Rat
 	stockMax                             int
 
+	flat     bool
 	plateaus func() []plateau
+	// latest is the last price worked out on a slope. A trade asks for the same one several times, and so does the next.
+	latest *atomic.Pointer[plateau]
 }
 
 // plateau is a stretch of a curve at one price.
@@ -25,7 +29,8 @@ type plateau struct {
 }
 
 func newCurve(c Curve) *Curve {
-	c.plateaus = sync.OnceValue(c.findPlateaus)
+	c.flat = c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0
+	c.plateaus, c.latest = sync.OnceValue(c.findPlateaus), new(atomic.Pointer[plateau])
 	return &c
 }
 
@@ -34,9 +39,7 @@ func flatCurve(price *big.Rat) *Curve {
 }
 
 // Flat reports whether the price is the same at every stock.
-func (c *Curve) Flat() bool {
-	return c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0
-}
+func (c *Curve) Flat() bool { return c.flat }
 
 // sloped reports whether the price moves with every unit instead of in steps.
 func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
@@ -46,10 +49,15 @@ func (c *Curve) At(sold int) *big.Rat { return c.round(c.unrounded(sold)) }
 
 // unit is At from the table of plateaus, which pays off for a curve that is traded on.
 func (c *Curve) unit(sold int) *big.Rat {
-	if c.sloped() {
-		return c.At(sold)
+	if !c.sloped() {
+		return c.plateauAt(sold).price
 	}
-	return c.plateauAt(sold).price
+	latest := c.latest.Load()
+	if latest == nil || latest.from != sold {
+		latest = &plateau{from: sold, price: c.At(sold)}
+		c.latest.Store(latest)
+	}
+	return latest.price
 }
 
 // Offered reports whether the price is above 0 at any stock.

@@ -20,6 +20,14 @@ func sub(a, b *big.Rat) *big.Rat        { return new(big.Rat).Sub(a, b) }
 func mul(a, b *big.Rat) *big.Rat        { return new(big.Rat).Mul(a, b) }
 func quo(a, b *big.Rat) *big.Rat        { return new(big.Rat).Quo(a, b) }
 
+// scale is mul for a factor that is often the shared one.
+func scale(amount, factor *big.Rat) *big.Rat {
+	if factor == one {
+		return amount
+	}
+	return mul(amount, factor)
+}
+
 func floor(a *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(a.Num(), a.Denom())) }
 
 func ceil(a *big.Rat) *big.Rat {

@@ -9,13 +9,18 @@ import (
 
 // TaxFactor returns what tax multiplies a cost or a reward by.
 func (i *Item) TaxFactor(side model.Side) *big.Rat {
-	switch {
-	case i.TaxRate.Sign() == 0:
-		return one
-	case side == model.Buy:
-		return add(one, quo(i.TaxRate, hundred))
+	if side == model.Buy {
+		return i.buyTax
 	}
-	return sub(one, quo(i.TaxRate, hundred))
+	return i.sellTax
+}
+
+func (i *Item) setTaxRate(rate *big.Rat) {
+	i.TaxRate, i.buyTax, i.sellTax = rate, one, one
+	if rate.Sign() != 0 {
+		share := quo(rate, hundred)
+		i.buyTax, i.sellTax = add(one, share), sub(one, share)
+	}
 }
 
 // Curve returns the content's curve for one side, or nil if that side is not offered for money.
@@ -99,11 +104,8 @@ func listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
 // rounded from its exact value, and discount and tax are the differences. It
 // returns false if an amount is too large to hold.
 func PriceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
-	discounted, total := subtotal, subtotal
-	if promotionFactor != one || taxFactor != one {
-		discounted = mul(subtotal, promotionFactor)
-		total = mul(discounted, taxFactor)
-	}
+	discounted := scale(subtotal, promotionFactor)
+	total := scale(discounted, taxFactor)
 	before, beforeFits := toMoney(subtotal, side)
 	between, _ := toMoney(discounted, side)
 	after, afterFits := toMoney(total, side)

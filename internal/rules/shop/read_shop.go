@@ -105,6 +105,7 @@ func (s *Shop) adopt(n shape.Node, item *Item, defaultPrice []Cost) bool {
 	if item.TaxRate == nil || s.TaxMode != TaxPerItem {
 		item.TaxRate = s.TaxRate
 	}
+	item.setTaxRate(item.TaxRate)
 	if item.Mode == Barter && item.BarterPrice == nil {
 		if item.BarterPrice = defaultPrice; defaultPrice == nil {
 			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", item.Key)

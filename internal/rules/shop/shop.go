@@ -149,6 +149,8 @@ type Item struct {
 	BarterPrice []Cost
 	// TaxRate is the percentage that applies, be it the shop's or the item's.
 	TaxRate *big.Rat
+	// buyTax and sellTax are its factors.
+	buyTax, sellTax *big.Rat
 	// StockMax is 0 where stock is not tracked, and a limit is 0 where there is none.
 	StockMax, PlayerLimit, GlobalLimit int
 
