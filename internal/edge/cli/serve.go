@@ -49,6 +49,7 @@ func serveCommand() *cobra.Command {
 
 // serveUntilDone runs work beside the server, until ctx ends or either fails.
 func serveUntilDone(ctx context.Context, running *app.App, work func(context.Context) error) error {
+	defer raiseHeapFloor()()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return work(ctx) })
 	group.Go(func() error {
