@@ -16,12 +16,12 @@ export class Server {
   private child?: ChildProcess
 
   /** Starts it, at the same address if it has run before. */
-  async start() {
+  async start(moreFlags: string[] = [], env: Record<string, string> = {}) {
     const binary = process.env.LOREKEEP_BIN
     if (!binary) throw new Error('set LOREKEEP_BIN to a lorekeep binary')
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0'
     const flags = ['--demo', '--listen', listen, '--data-dir', this.dataDir, '--admin-key', this.adminKey, '--allow-private-addresses']
-    const child = (this.child = spawn(binary, ['serve', ...flags], { env: {} }))
+    const child = (this.child = spawn(binary, ['serve', ...flags, ...moreFlags], { env }))
     let log = ''
     this.greeting = ''
     child.stderr.on('data', (chunk) => (log += chunk))

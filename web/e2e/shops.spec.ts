@@ -20,7 +20,7 @@ test('a purchase in the menu shows in a second tab, and can be reversed', async 
   const second = await context.newPage()
   await server.open(second, shop)
   await expect(stockOf(second, 'Tarred rope')).toHaveText('100 / 100')
-  await expect(second.getByRole('timer')).toHaveText(/\d\d:\d\d:\d\d/)
+  await expect(second.getByRole('timer')).toHaveText(/\dh \d\dm|Due now/)
   await expectAccessible(second)
 
   await server.open(page, `${shop}/menu`)

@@ -30,7 +30,7 @@ export function PlayerList() {
                   columns={[
                     { header: 'Player', cell: (player) => <Link href={`/${encodeURIComponent(player.key)}`}>{player.key}</Link> },
                     { header: 'Name', cell: (player) => <bdi>{player.displayName ?? '—'}</bdi> },
-                    { header: 'Wallets', numeric: true, cell: (player) => player.wallets.map(({ balance, currency }) => formatMoney(balance, currency.symbol || currency.key)).join(' · ') },
+                    { header: 'Wallets', numeric: true, cell: (player) => player.wallets.map(({ balance, currency }) => <div key={currency.key}>{formatMoney(balance, currency.symbol || currency.key)}</div>) },
                   ]}
                 />
                 <Pager paging={paging} connection={setting.players} />

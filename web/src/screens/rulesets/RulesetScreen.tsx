@@ -20,7 +20,7 @@ interface Props {
 export function SettingRuleset({ rulesetKey, tab }: Props) {
   const query = useQuery(SettingRulesetDocument, { ...useWorld(), key: rulesetKey })
   const base = `/${encodeURIComponent(rulesetKey)}`
-  const tabs = [{ href: base, label: 'Layers' }, { href: `${base}/migration`, label: 'Sheet migration' }]
+  const tabs = [{ href: base, label: 'Layers' }, { href: `${base}/migration`, label: 'Migration' }]
   return (
     <Loaded query={query}>
       {({ setting }) => (
@@ -37,7 +37,7 @@ export function LibraryRuleset({ rulesetKey, tab }: Props) {
   const version = Number(asked) || null
   const query = useQuery(LibraryRulesetDocument, { key: rulesetKey, version })
   const link = (page: string, label: string) => ({ href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${version ? `?version=${version}` : ''}`, label })
-  const tabs = [link('', 'Layers'), link('/migration', 'Sheet migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
+  const tabs = [link('', 'Layers'), link('/migration', 'Migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
   function content(ruleset: RulesetHeadFragment) {
     if (tab === 'migration') return <Migration id={ruleset.id} />
     if (tab === 'translations') return <Translations ruleset={ruleset} />

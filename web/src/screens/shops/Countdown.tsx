@@ -22,6 +22,6 @@ function Ticking({ milliseconds, until }: { milliseconds: number; until: string 
 function remaining(seconds: number): string {
   if (seconds <= 0) return 'Due now'
   const days = Math.floor(seconds / 86_400)
-  const clock = new Date(seconds * 1000).toISOString().slice(11, 19)
-  return days > 0 ? `${days}d ${clock}` : clock
+  const [hours, minutes, rest] = new Date(seconds * 1000).toISOString().slice(11, 19).split(':')
+  return days > 0 ? `${days}d ${hours}h ${minutes}m` : `${Number(hours)}h ${minutes}m ${rest}s`
 }

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { useQuery, useSubscription } from '@/api/hooks'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Empty, Loaded, Page, Stat, Tabs, formatCount } from '@/ui'
+import { Button, Empty, Loaded, Notice, Page, Stat, Tabs, formatCount } from '@/ui'
 import { ShopCharts } from './charts/ShopCharts'
 import { Countdown } from './Countdown'
 import { ShopHistory } from './history/ShopHistory'
@@ -37,7 +37,7 @@ function Shop({ shop, tab, serverTime }: { shop: ShopHeadFragment; tab: string; 
   const can = useCan()
   const [dialog, setDialog] = useState<'pause' | 'resume' | 'reset' | null>(null)
   const close = () => setDialog(null)
-  const { paused, nextResetAt, cycle, itemKeys } = shop.state
+  const { paused } = shop.state
   const base = `/${encodeURIComponent(shop.key)}`
   const seesTrades = can('OPERATOR', 'BACKEND')
   const tabs = [
@@ -59,17 +59,28 @@ function Shop({ shop, tab, serverTime }: { shop: ShopHeadFragment; tab: string; 
         )
       }
     >
-      <div className="stats">
-        <Stat label="Status" value={paused ? <Badge tone="warn">Paused</Badge> : 'Open'} hint={`Cycle ${formatCount(cycle)}`} />
-        <Stat label="Next reset" value={nextResetAt ? <Countdown until={nextResetAt} serverTime={serverTime} /> : 'By hand'} hint={shop.resetSchedule} />
-        <Stat label="On display" value={formatCount(itemKeys.length)} hint={shop.perPlayer ? 'Stock per player' : 'Shared stock'} />
-        <Stat label="Currency" value={shop.currency.key} hint={`Tax ${shop.taxRate}%`} />
-      </div>
+      {paused && <Notice tone="warn">This shop is paused. Nobody can buy or sell until an operator resumes it.</Notice>}
       <Tabs label="Shop" tabs={tabs} />
+      {/* Hidden, not removed: the countdown runs from the moment that the server's time arrived. */}
+      <div hidden={tab !== 'stock'}>
+        <Summary shop={shop} serverTime={serverTime} />
+      </div>
       <ShopTab shop={shop} tab={tab} seesTrades={seesTrades} />
       {dialog === 'reset' && <ResetDialog shop={shop} onClose={close} />}
       {(dialog === 'pause' || dialog === 'resume') && <PauseDialog shop={shop.key} name={shop.title.plain} resume={dialog === 'resume'} onClose={close} />}
     </Page>
+  )
+}
+
+function Summary({ shop, serverTime }: { shop: ShopHeadFragment; serverTime: string }) {
+  const { paused, nextResetAt, cycle, itemKeys } = shop.state
+  return (
+    <div className="stats">
+      <Stat label="Status" value={paused ? 'Paused' : 'Open'} hint={`Cycle ${formatCount(cycle)}`} />
+      <Stat label="Next reset" value={nextResetAt ? <Countdown until={nextResetAt} serverTime={serverTime} /> : 'By hand'} hint={shop.resetSchedule} />
+      <Stat label="On display" value={formatCount(itemKeys.length)} hint={shop.perPlayer ? 'Stock per player' : 'Shared stock'} />
+      <Stat label="Currency" value={shop.currency.key} hint={`Tax ${shop.taxRate}%`} />
+    </div>
   )
 }
 

@@ -13,7 +13,7 @@ const parts: Record<string, (view: ViewOutlineFragment) => Line[]> = {
   Fields: (view) =>
     view.sheet.fields.map((field) => ({
       ...field,
-      detail: field.__typename === 'EnumField' ? joined(field.options.map(({ label }) => (label === field.defaultOption?.label ? `${label} ★` : label))) : null,
+      detail: field.__typename === 'EnumField' ? joined(field.options.map(({ label }) => (label === field.defaultOption?.label ? `${label} (default)` : label))) : null,
     })),
   Currencies: (view) => view.currencies.map((currency) => ({ ...currency, detail: joined(currency.units.map((unit) => unit.label)) })),
   Sellers: (view) => view.market?.sellers.map((seller) => ({ ...seller, detail: seller.place?.label })) ?? [],

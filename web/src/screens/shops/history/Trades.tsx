@@ -55,7 +55,7 @@ export function Trades({ filter }: { filter: TradeFilter }) {
                   filter.shop ? { header: 'Player', cell: (trade) => link('players', trade.playerKey) } : { header: 'Shop', wide: true, cell: (trade) => link('shops', trade.shopKey) },
                   { header: 'Trade', cell: goods },
                   { header: 'Total', numeric: true, cell: price },
-                  { header: 'Status', cell: status },
+                  { header: operates ? '' : 'Status', cell: status },
                 ]}
               />
               <Pager paging={paging} connection={setting.trades} />

@@ -96,7 +96,7 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
         <ItemIcon material={item.item.material} name={item.name.plain} />
         <bdi>{item.name.plain}</bdi>
       </button>
-      {item.state.paused && <Badge tone="warn">Paused</Badge>}
+      {item.state.paused && !shop.state.paused && <Badge tone="warn">Paused</Badge>}
       {item.state.priceOverride && <Badge tone="accent">Override</Badge>}
     </span>
   )
