@@ -8,8 +8,10 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
@@ -244,4 +246,21 @@ func TestACachedAnswerIsNotSentInAnotherForm(t *testing.T) {
 		require.Contains(t, large.Body, "long")
 		require.False(t, isHit(large), "it would take over a quarter of the cache")
 	}
+}
+
+func TestConcurrentAnswersDoNotShareMemory(t *testing.T) {
+	s := cachingServer(t)
+	s.Publish(cachingCard(strings.Repeat("long ", 2000)))
+	var readers sync.WaitGroup
+	for reader := range 8 {
+		readers.Go(func() {
+			// The second round reads what the first left in the cache.
+			for i := range 20 {
+				alias := fmt.Sprintf("r%d_%d", reader, i%10)
+				got := s.Anyone.At(cachingTyped).Do(`{ cards { nodes { `+alias+`: name } } }`, nil).Body
+				assert.Equal(t, `{"data":{"cards":{"nodes":[{"`+alias+`":"`+strings.Repeat("long ", 2000)+`"}]}}}`, got)
+			}
+		})
+	}
+	readers.Wait()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/edge/server"
 	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
 )
 
@@ -35,6 +36,7 @@ func (e executable) Exec(context.Context) graphql.ResponseHandler {
 			Query: operation.RawQuery, Operation: operation.Operation, Variables: operation.Variables,
 			Languages: request.Preference(ctx, nil), SourceLocale: basisFrom(ctx).SourceLocale, Limits: e.limits,
 		})
+		server.OnSent(operation, result.Release)
 		for _, err := range result.Errors {
 			graphql.AddError(ctx, err)
 		}

@@ -111,6 +111,9 @@ func (t httpTransport) execute(w http.ResponseWriter, r *http.Request, executor 
 
 // deliver sends a response, and keeps it if it may be used again.
 func (t httpTransport) deliver(w http.ResponseWriter, r *http.Request, response *graphql.Response, reuse *verdict, at slot) {
+	if reuse.release != nil {
+		defer reuse.release()
+	}
 	if !reuse.content || len(response.Errors) > 0 {
 		respond(w, r, http.StatusOK, response)
 		return

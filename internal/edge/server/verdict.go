@@ -13,6 +13,8 @@ type verdict struct {
 	pinned bool
 	// effects are what its resolvers want done again for each reader.
 	effects []func()
+	// release, if set, gives back the memory of the response's data.
+	release func()
 }
 
 const verdictName = "verdict"
@@ -27,6 +29,11 @@ func verdictOf(operation *graphql.OperationContext) *verdict {
 		return v
 	}
 	return &verdict{}
+}
+
+// OnSent has release called once the response's data is no longer needed. For a stream it is not called.
+func OnSent(operation *graphql.OperationContext, release func()) {
+	verdictOf(operation).release = release
 }
 
 // pinning follows whether an operation selects only within revisions that it names.

@@ -28,7 +28,7 @@ func BenchmarkExecute(b *testing.B) {
 			b.SetBytes(int64(len(result.Data)))
 			b.ReportAllocs()
 			for b.Loop() {
-				schema.Execute(request)
+				schema.Execute(request).Release()
 			}
 		})
 	}

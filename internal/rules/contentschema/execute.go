@@ -1,7 +1,6 @@
 package contentschema
 
 import (
-	"bytes"
 	"slices"
 	"sync"
 
@@ -41,6 +40,8 @@ type Result struct {
 	Data []byte
 	// Errors each wrap their cause, which is a *model.Error if a client may read it.
 	Errors gqlerror.List
+
+	buffer *[]byte
 }
 
 // maxErrors bounds the errors of one answer: a bad argument in a list fails once for each item.
@@ -75,7 +76,6 @@ func (s *Schema) Execute(request Request) Result {
 		return refused(r.fatal)
 	}
 	buffer := buffers.Get().(*[]byte)
-	defer r.release(buffer)
 	r.out = (*buffer)[:0]
 	if !r.object(p.root, source{}) {
 		r.out = append(r.out[:0], "null"...)
@@ -83,16 +83,17 @@ func (s *Schema) Execute(request Request) Result {
 	if !r.withinSize() {
 		return refused(r.fatal)
 	}
-	return Result{Data: bytes.Clone(r.out), Errors: r.errors}
+	return Result{Data: r.out, Errors: r.errors, buffer: buffer}
 }
 
 func refused(err error) Result { return Result{Errors: gqlerror.List{gqlerror.Wrap(err)}} }
 
-func (r *run) release(buffer *[]byte) {
+// Release lets a later request reuse the memory of Data. It is optional, and may be called once.
+func (r Result) Release() {
 	const largestKept = 1 << 20
-	if cap(r.out) <= largestKept {
-		*buffer = r.out
-		buffers.Put(buffer)
+	if r.buffer != nil && cap(r.Data) <= largestKept {
+		*r.buffer = r.Data
+		buffers.Put(r.buffer)
 	}
 }
 
