@@ -101,7 +101,8 @@ func (p *proxy) relay(client net.Conn, target *pgconn.Config) {
 	if !p.admit(client) {
 		return
 	}
-	database, err := net.Dial(pgconn.NetworkAddress(target.Host, target.Port))
+	network, address := pgconn.NetworkAddress(target.Host, target.Port)
+	database, err := net.Dial(network, address)
 	if err != nil {
 		return
 	}
