@@ -53,7 +53,8 @@ test('a reader signs in, is offered no way to edit, and is signed out when the k
 
   const { viewer } = await server.call<{ viewer: { apiKey: { prefix: string } } }>('{ viewer { apiKey { prefix } } }', {}, key)
   await server.call('mutation ($prefix: String!) { apiKeyRevoke(input: {prefix: $prefix}) { userErrors { code } } }', viewer.apiKey)
-  await link(page, 'Content').click()
+  // The closing websocket may have signed the reader out already, and taken the link with it.
+  await link(page, 'Content').evaluateAll((links: HTMLElement[]) => links[0]?.click())
   await expect(page.getByRole('alert')).toContainText('may have been revoked')
 })
 
