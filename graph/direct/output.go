@@ -59,7 +59,8 @@ func (o *output) document(value *jsondoc.Value) { o.bytes = jsondoc.Compact.Appe
 
 // text escapes as gqlgen does.
 func (o *output) text(text string) {
-	out, start := append(o.bytes, '"'), 0
+	out, start := o.bytes, 0
+	out = append(out, '"')
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c == '"' || c == '\\' {
 			out, start = appendEscape(append(out, text[start:i]...), c), i+1

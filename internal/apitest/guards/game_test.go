@@ -42,6 +42,6 @@ func fund(s *testkit.Server, player string) {
 	change(s.Admin, `walletGrant(input: {setting: "game", player: "`+player+`", currency: "vault", amount: "100000", `+retryKey()+`})`, "")
 }
 
-func buyRope(c testkit.Client) testkit.JSON {
-	return change(c, `shopBuy(input: {setting: "game", shop: "store", item: "rope", quantity: 1, `+retryKey()+`})`, "trade { id key }")
+func buyRope(c testkit.Client) {
+	change(c, `shopBuy(input: {setting: "game", shop: "store", item: "rope", quantity: 1, `+retryKey()+`})`, "trade { id key }")
 }

@@ -75,7 +75,7 @@ func TestAThousandSubscribersLeaveNothingBehind(t *testing.T) {
 		t.Cleanup(func() { _ = client.CloseNow() })
 		if i%2 == 0 {
 			listening.Go(func() error {
-				defer client.CloseNow()
+				defer func() { _ = client.CloseNow() }()
 				return client.await(ctx, `"stock":997`)
 			})
 		}

@@ -73,9 +73,10 @@ func (p *proxy) set(next weather) {
 		_ = client.Close()
 	}
 	for client := range p.hung {
-		if next == hanging {
+		switch next {
+		case hanging:
 			p.hung[client] = true
-		} else if next == refusing {
+		case refusing:
 			_ = client.Close()
 		}
 	}

@@ -100,7 +100,7 @@ func TestErasureAmidThePlayersOwnTradesKeepsTheBooks(t *testing.T) {
 				for round := range 3 {
 					retryKey := fmt.Sprint(client, round)
 					change(s, "walletGrant", "", as(ada, "grant "+retryKey, testkit.Vars{"currency": "points", "amount": "30"}))
-					if try(s, "shopBuy", "", as(ada, "buy "+retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 1})).Refusal() == "" {
+					if try(s, "shopBuy", as(ada, "buy "+retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 1})).Refusal() == "" {
 						bought.Add(1)
 					}
 					change(s, "playerErase", "", testkit.Vars{"setting": "game", "player": ada})

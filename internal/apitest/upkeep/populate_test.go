@@ -50,8 +50,8 @@ func change(s *testkit.Server, field, selection string, input testkit.Vars) test
 }
 
 // try is change for one that may be refused.
-func try(s *testkit.Server, field, selection string, input testkit.Vars) testkit.JSON {
-	return s.Admin.Try(mutation(field, selection), testkit.Vars{"input": input})
+func try(s *testkit.Server, field string, input testkit.Vars) testkit.JSON {
+	return s.Admin.Try(mutation(field, ""), testkit.Vars{"input": input})
 }
 
 func mutation(field, selection string) string {
@@ -96,7 +96,7 @@ func populated(t *testing.T, database db.Config) *testkit.Server {
 	change(s, "currencyEndpointSet", "", testkit.Vars{"setting": "game", "url": remote + "/down"})
 	populateEconomy(s)
 	populateSaves(s)
-	require.Equal(t, "TRADE_PENDING", try(s, "shopBuy", "", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
+	require.Equal(t, "TRADE_PENDING", try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
 	awaitWebhooks(t, s)
 	for table, rows := range dbtest.Dump(t, database) {
 		require.NotEmpty(t, rows, "populate %s, and read it in testdata/everything.graphql", table)

@@ -91,9 +91,10 @@ func (t Type) encode(value driver.Value) (any, error) {
 			return v, nil
 		}
 	case int64:
-		if t == Boolean {
+		switch t {
+		case Boolean:
 			return v != 0, nil
-		} else if t == Integer {
+		case Integer:
 			return v, nil
 		}
 	case bool:

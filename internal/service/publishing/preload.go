@@ -14,7 +14,7 @@ func (s *Service) Preload(ctx context.Context) (failures error) {
 	releases := s.channels.Load().All()
 	for _, live := range []bool{true, false} {
 		for _, release := range releases {
-			if room <= 0 || (release.World.Channel == model.LiveChannel) != live {
+			if room <= 0 || (release.Channel == model.LiveChannel) != live {
 				continue
 			}
 			snapshot, err := s.Snapshot(ctx, release.Revision)

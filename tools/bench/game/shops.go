@@ -8,8 +8,10 @@ const (
 	FrontShop = "front"
 	// HotShop has one item, whose price moves with every unit.
 	HotShop = "hot"
-	// SpreadShops is the number of further shops, and SpreadItems of the items in each.
-	SpreadShops, SpreadItems = 50, 20
+	// SpreadShops is the number of further shops.
+	SpreadShops = 50
+	// SpreadItems is the number of items in each of them.
+	SpreadItems = 20
 	// Currency is the wallet that all shops take.
 	Currency = "vault"
 	// Players is the number of customers.

@@ -115,7 +115,8 @@ func (c *connection) run(ctx context.Context, plan Plan, end time.Time) error {
 }
 
 func (c *connection) post(exchange Exchange) error {
-	r := append(c.request[:0], "POST "+c.target.Path+" HTTP/1.1\r\nHost: "+c.target.Host+"\r\nContent-Type: application/json\r\n"...)
+	r := c.request[:0]
+	r = append(r, "POST "+c.target.Path+" HTTP/1.1\r\nHost: "+c.target.Host+"\r\nContent-Type: application/json\r\n"...)
 	if exchange.Credential != "" {
 		r = append(append(append(r, "Authorization: Bearer "...), exchange.Credential...), "\r\n"...)
 	}
