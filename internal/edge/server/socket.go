@@ -111,7 +111,7 @@ func (k *socket) awaitEnd() {
 		defer context.AfterFunc(k.server.abandoned, func() { k.end(nil) })()
 		// Once the lock has been free, start has seen the shutdown and adds no more.
 		k.mu.Lock()
-		k.mu.Unlock() //nolint:gocritic // It is a barrier.
+		k.mu.Unlock()
 		k.running.Wait()
 		k.close(websocket.StatusGoingAway, "the server is stopping")
 	}
