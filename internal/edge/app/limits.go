@@ -47,7 +47,7 @@ func (c *Config) Limits() []Limit {
 		limit("max-uploads", &http.Uploads, "requests larger than --max-request-bytes that one server is handling"),
 		limit("max-key-bytes", &c.Access.MaxKeyBytes, "size of a player's key, or of an idempotency key"),
 		limit("max-trade-units", &c.Trading.MaxUnits, "units in one trade"),
-		limit("trade-queue", &c.Trading.QueueSize, "trades waiting for one shop on one server"),
+		limit("max-queued-trades", &c.Trading.QueueSize, "trades waiting for one shop on one server"),
 		limit("max-facts", &c.Trading.MaxFacts, "facts of one player"),
 
 		limit("max-runs", &c.MaxRuns, "runs of one player in one world"),
@@ -59,8 +59,8 @@ func (c *Config) Limits() []Limit {
 		limit("max-bundle-bytes", &files.BundleBytes, "size of a compiled bundle"),
 		limit("max-json-depth", &files.Depth, "nesting of a package's JSON"),
 		limit("response-cache", &http.ResponseCache, "memory for answers about content; 0 keeps none").orOff(),
-		limit("revision-cache-bytes", &c.Publishing.CacheBytes, "memory for revisions, by estimate"),
-		limit("library-cache-bytes", &c.Library.CacheBytes, "memory for the library's rulesets, by estimate"),
+		limit("revision-cache", &c.Publishing.CacheBytes, "memory for revisions, by estimate"),
+		limit("library-cache", &c.Library.CacheBytes, "memory for the library's rulesets, by estimate"),
 	}
 }
 

@@ -64,8 +64,7 @@ func (q *queues) add(t *ticket) error {
 	}
 	waiting := queue.byShop[t.Shop]
 	if len(waiting) >= q.size {
-		return model.Errorf(model.Unavailable,
-			"%d trades are waiting for this shop, which is the limit; try again shortly, or raise it with --trade-queue", q.size)
+		return model.Overloaded("trades waiting for this shop", int64(q.size), "max-queued-trades")
 	}
 	if len(waiting) == 0 {
 		queue.turns = append(queue.turns, t.Shop)

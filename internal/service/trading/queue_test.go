@@ -30,7 +30,7 @@ func TestQueuesAreBoundedAndServedInTurn(t *testing.T) {
 	}
 	full := add("busy", "d")
 	require.Equal(t, model.Unavailable, model.CodeOf(full))
-	require.ErrorContains(t, full, "--trade-queue")
+	require.ErrorContains(t, full, "--max-queued-trades")
 	require.NoError(t, add("quiet", "x"))
 
 	left, leave := context.WithCancel(t.Context())
