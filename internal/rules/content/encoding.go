@@ -134,8 +134,9 @@ func (r *originsRecord) stamp(bundle *jsondoc.Value) ([]Artifact, error) {
 	}
 	for _, entry := range bundle.Get("manifest").Get("artifacts").Elements() {
 		artifact := Artifact{Kind: entry.Get("kind").Str(), Path: entry.Get("path").Str(), Introducers: map[string]int{}}
-		if artifact.Map = byPath[artifact.Path]; artifact.Map == nil {
-			return nil, fmt.Errorf("the bundle lacks its artifact %q", artifact.Path)
+		var err error
+		if artifact.Map, err = takeMap(byPath, artifact.Path); err != nil {
+			return nil, err
 		}
 		eachValue(artifact.Map, func(v *jsondoc.Value) { v.Source = int32(take(&r.Values, len(r.Sources))) })
 		for _, member := range artifact.Map.Members {
@@ -147,6 +148,22 @@ func (r *originsRecord) stamp(bundle *jsondoc.Value) ([]Artifact, error) {
 		return nil, errOriginsMismatch
 	}
 	return artifacts, nil
+}
+
+// takeMap hands out each artifact once, and only if it is a map of objects.
+func takeMap(byPath map[string]*jsondoc.Value, path string) (*jsondoc.Value, error) {
+	definitions, listed := byPath[path]
+	byPath[path] = nil
+	isNoDefinition := func(member jsondoc.Member) bool { return !member.Value.Is(jsondoc.Object) }
+	switch {
+	case !listed:
+		return nil, fmt.Errorf("the bundle lacks its artifact %q", path)
+	case definitions == nil:
+		return nil, fmt.Errorf("the manifest lists the artifact %q twice", path)
+	case !definitions.Is(jsondoc.Object) || slices.ContainsFunc(definitions.Members, isNoDefinition):
+		return nil, fmt.Errorf("the artifact %q is not a map of definitions", path)
+	}
+	return definitions, nil
 }
 
 func eachValue(v *jsondoc.Value, visit func(*jsondoc.Value)) {

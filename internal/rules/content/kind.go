@@ -174,7 +174,7 @@ func readPath(node shape.Node) Path {
 	if !node.Expect(jsondoc.String) {
 		return Path{}
 	}
-	path, err := ParsePath(node.Value.Text)
+	path, err := parsePath(node.Value.Text)
 	if err != nil {
 		node.Failf(`%.80q is not a path like "classes[].index": %v`, node.Value.Text, err)
 	}

@@ -37,8 +37,8 @@ type Step struct {
 	Name string
 }
 
-// ParsePath reads a path such as "mapNodes[].activity.definitionId".
-func ParsePath(text string) (Path, error) {
+// parsePath reads a path such as "mapNodes[].activity.definitionId".
+func parsePath(text string) (Path, error) {
 	path := Path{text: text}
 	for i, part := range strings.Split(text, ".") {
 		steps, err := parsePart(part, i == 0)
@@ -99,11 +99,6 @@ type Match struct {
 	Key string
 }
 
-// Visit calls visit once for each place that the path selects, in written order.
-func (p Path) Visit(root *jsondoc.Value, visit func(Match)) {
-	visitPaths([]Path{p}, root, func(_ int, match Match) { visit(match) })
-}
-
 // cursor is how far one path has come.
 type cursor struct{ path, step int }
 
@@ -113,15 +108,10 @@ type matcher struct {
 	paths   []Path
 	visit   func(path int, match Match)
 	cursors []cursor
-	trail   []crumb
+	trail   jsondoc.Trail
 }
 
-// crumb is a key, or with an index of 0 or more an item, on the way from the root.
-type crumb struct {
-	key   string
-	index int
-}
-
+// visitPaths calls visit once for each place that each path selects, in written order.
 func visitPaths(paths []Path, root *jsondoc.Value, visit func(path int, match Match)) {
 	if len(paths) == 0 || root == nil {
 		return
@@ -143,16 +133,16 @@ func (m *matcher) add(c cursor) {
 
 func (m *matcher) descend(v, parent *jsondoc.Value, cursors []cursor) {
 	for i, item := range v.Items {
-		m.enter(item, v, parent, crumb{index: i}, cursors)
+		m.enter(item, v, parent, jsondoc.ItemStep(i), cursors)
 	}
 	for _, member := range v.Members {
-		m.enter(member.Value, v, parent, crumb{member.Key, -1}, cursors)
+		m.enter(member.Value, v, parent, jsondoc.KeyStep(member.Key), cursors)
 	}
 }
 
-func (m *matcher) enter(v, container, parent *jsondoc.Value, at crumb, outer []cursor) {
+func (m *matcher) enter(v, container, parent *jsondoc.Value, at jsondoc.Step, outer []cursor) {
 	first := len(m.cursors)
-	m.trail = append(m.trail, at)
+	m.trail.Push(at)
 	for _, c := range outer {
 		step := m.paths[c.path].Steps[c.step]
 		switch {
@@ -162,36 +152,25 @@ func (m *matcher) enter(v, container, parent *jsondoc.Value, at crumb, outer []c
 		case c.step+1 < len(m.paths[c.path].Steps):
 			m.add(cursor{c.path, c.step + 1})
 		case step.Kind == Field:
-			m.visit(c.path, Match{m.pointer(), v, container, at.key})
+			m.visit(c.path, Match{m.trail.Pointer(), v, container, at.Key})
 		default:
-			m.visit(c.path, Match{m.pointer(), v, parent, at.key})
+			m.visit(c.path, Match{m.trail.Pointer(), v, parent, at.Key})
 		}
 	}
 	if inner := m.cursors[first:]; len(inner) > 0 && len(v.Items)+len(v.Members) > 0 {
-		if at.index < 0 {
+		if !at.IsItem() {
 			parent = container
 		}
 		slices.SortFunc(inner, func(a, b cursor) int { return (a.path-b.path)*maxPathSteps + a.step - b.step })
 		m.descend(v, parent, slices.Compact(inner))
 	}
-	m.cursors, m.trail = m.cursors[:first], m.trail[:len(m.trail)-1]
+	m.cursors = m.cursors[:first]
+	m.trail.Pop()
 }
 
-func (s Step) crosses(at crumb) bool {
-	if at.index >= 0 {
+func (s Step) crosses(at jsondoc.Step) bool {
+	if at.IsItem() {
 		return s.Kind == EachItem
 	}
-	return s.Kind == EachKey || s.Kind == Field && strings.EqualFold(s.Name, at.key)
-}
-
-func (m *matcher) pointer() string {
-	pointer := ""
-	for _, at := range m.trail {
-		if at.index >= 0 {
-			pointer = jsondoc.Index(pointer, at.index)
-		} else {
-			pointer = jsondoc.Child(pointer, at.key)
-		}
-	}
-	return pointer
+	return s.Kind == EachKey || s.Kind == Field && strings.EqualFold(s.Name, at.Key)
 }

@@ -39,7 +39,7 @@ func (k *Kind) VisitLinks(body *jsondoc.Value, visit func(Link)) {
 	visitPaths(paths, body, func(i int, match Match) {
 		reference := &k.References[i]
 		link := func(match Match, target string) {
-			if reference.Applies(target, match.Parent) {
+			if reference.applies(target, match.Parent) {
 				visit(Link{match, reference, target})
 			}
 		}
@@ -55,9 +55,9 @@ func (k *Kind) VisitLinks(body *jsondoc.Value, visit func(Link)) {
 	})
 }
 
-// Applies reports whether a value at the reference's path names a definition,
+// applies reports whether a value at the reference's path names a definition,
 // given the object that holds its field.
-func (r *Reference) Applies(target string, parent *jsondoc.Value) bool {
+func (r *Reference) applies(target string, parent *jsondoc.Value) bool {
 	if strings.TrimSpace(target) == "" || slices.Contains(r.Except, target) {
 		return false
 	}

@@ -100,3 +100,12 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTrailLeadsToItsValue(t *testing.T) {
+	root, err := jsondoc.Parse([]byte(`{"a/b": [0, {"~": 7}]}`), 0)
+	require.NoError(t, err)
+	trail := jsondoc.Trail{jsondoc.KeyStep("a/b"), jsondoc.ItemStep(1), jsondoc.KeyStep("~")}
+	require.Equal(t, "/a~1b/1/~0", trail.Pointer())
+	require.Equal(t, "7", root.At(trail.Pointer()).Text)
+	require.Nil(t, root.At("/a~1b/01"))
+}

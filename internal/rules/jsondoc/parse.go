@@ -18,18 +18,12 @@ type fault struct {
 	offset                 int32
 }
 
-// step is a key, or with index 0 or more an array's item, on the way to a value.
-type step struct {
-	key   string
-	index int
-}
-
 // parser stops at the first syntax error, and goes on past repeated keys.
 type parser struct {
 	text    string
 	at      int
 	options Options
-	path    []step
+	trail   Trail
 	faults  []fault
 	stopped bool
 
@@ -55,15 +49,7 @@ func (p *parser) report(code string, offset int, message string) {
 	if p.stopped || len(p.faults) >= maxFaults {
 		return
 	}
-	pointer := ""
-	for _, s := range p.path {
-		if s.index >= 0 {
-			pointer = Index(pointer, s.index)
-		} else {
-			pointer = Child(pointer, s.key)
-		}
-	}
-	p.faults = append(p.faults, fault{code, message, pointer, int32(offset)})
+	p.faults = append(p.faults, fault{code, message, p.trail.Pointer(), int32(offset)})
 }
 
 // stop reports a fault and ends the parse by moving to the end of the text.
@@ -172,7 +158,7 @@ func (p *parser) value() *Value {
 
 // sequence reads a container's children up to the closing bracket.
 func (p *parser) sequence(closing byte, child func()) {
-	if len(p.path) >= p.options.maxDepth() {
+	if len(p.trail) >= p.options.maxDepth() {
 		p.stop(CodeTooDeep, fmt.Sprintf("arrays and objects nest more than %d deep here", p.options.maxDepth()))
 		return
 	}
@@ -195,9 +181,10 @@ func (p *parser) sequence(closing byte, child func()) {
 func (p *parser) array() []*Value {
 	first := len(p.items)
 	p.sequence(']', func() {
-		p.path = append(p.path, step{index: len(p.items) - first})
+		p.trail.Push(ItemStep(len(p.items) - first))
 		item := p.value()
-		p.items, p.path = append(p.items, item), p.path[:len(p.path)-1]
+		p.trail.Pop()
+		p.items = append(p.items, item)
 	})
 	items := slices.Clone(p.items[first:])
 	p.items = p.items[:first]
@@ -214,7 +201,7 @@ func (p *parser) object() []Member {
 		}
 		keyOffset := p.at
 		key := p.quoted()
-		p.path = append(p.path, step{key: key, index: -1})
+		p.trail.Push(KeyStep(key))
 		if isRepeated(key, p.members[first:], &seen) {
 			p.report(CodeDuplicateKey, keyOffset, fmt.Sprintf("the key %.80q is repeated in this object; keep one", key))
 		}
@@ -222,7 +209,8 @@ func (p *parser) object() []Member {
 			p.unexpected("a colon")
 		}
 		value := p.value()
-		p.members, p.path = append(p.members, Member{key, value}), p.path[:len(p.path)-1]
+		p.trail.Pop()
+		p.members = append(p.members, Member{key, value})
 	})
 	members := slices.Clone(p.members[first:])
 	p.members = p.members[:first]

@@ -16,6 +16,45 @@ func Child(pointer, key string) string { return pointer + "/" + pointerEscaper.R
 // Index returns the pointer to an array's item below pointer.
 func Index(pointer string, i int) string { return pointer + "/" + strconv.Itoa(i) }
 
+// Step leads from a container to one of its children.
+type Step struct {
+	Key string
+	// Index is the place of an array's item, or -1 for an object's Key.
+	Index int
+}
+
+// KeyStep returns the step to a member of an object.
+func KeyStep(key string) Step { return Step{Key: key, Index: -1} }
+
+// ItemStep returns the step to an item of an array.
+func ItemStep(index int) Step { return Step{Index: index} }
+
+// IsItem reports whether the step leads into an array.
+func (s Step) IsItem() bool { return s.Index >= 0 }
+
+// Trail is the way from the root to a value. A walk keeps one, and pays for a
+// pointer only where it needs one.
+type Trail []Step
+
+// Push goes one level down.
+func (t *Trail) Push(step Step) { *t = append(*t, step) }
+
+// Pop goes one level up.
+func (t *Trail) Pop() { *t = (*t)[:len(*t)-1] }
+
+// Pointer returns the trail as a pointer.
+func (t *Trail) Pointer() string {
+	var pointer strings.Builder
+	for _, step := range *t {
+		if step.IsItem() {
+			pointer.WriteString(Index("", step.Index))
+		} else {
+			pointer.WriteString(Child("", step.Key))
+		}
+	}
+	return pointer.String()
+}
+
 // Segments returns the keys and indices that a pointer is made of.
 func Segments(pointer string) []string {
 	segments := strings.Split(pointer, "/")[1:]
@@ -31,7 +70,7 @@ func (v *Value) At(pointer string) *Value {
 		return nil
 	}
 	for _, segment := range Segments(pointer) {
-		v = v.step(segment)
+		v = v.child(segment)
 	}
 	return v
 }
@@ -40,7 +79,7 @@ func (v *Value) At(pointer string) *Value {
 // way: the place to show for something that is missing.
 func (v *Value) Nearest(pointer string) *Value {
 	for _, segment := range Segments(pointer) {
-		next := v.step(segment)
+		next := v.child(segment)
 		if next == nil {
 			break
 		}
@@ -49,11 +88,12 @@ func (v *Value) Nearest(pointer string) *Value {
 	return v
 }
 
-func (v *Value) step(segment string) *Value {
+func (v *Value) child(segment string) *Value {
 	if !v.Is(Array) {
 		return v.Get(segment)
 	}
-	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items) {
+	// An index has one spelling: "01" and "+1" lead nowhere.
+	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items) && strconv.Itoa(i) == segment {
 		return v.Items[i]
 	}
 	return nil

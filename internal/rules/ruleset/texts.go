@@ -27,14 +27,14 @@ type textWalker struct {
 	// ruleset tells which cells of a row are text.
 	ruleset *Ruleset
 	replace func(w *textWalker, text string, role role) string
-	path    []step
+	trail   jsondoc.Trail
+	// parents holds the container at each step of the trail.
+	parents []*jsondoc.Value
 }
 
 // step is one level on the way to a value.
 type step struct {
-	key string
-	// index is -1 for a key of an object.
-	index  int
+	jsondoc.Step
 	parent *jsondoc.Value
 }
 
@@ -54,33 +54,36 @@ func (w *textWalker) walk(v *jsondoc.Value) *jsondoc.Value {
 		if key == "$comment" || child.Kind != jsondoc.String && slices.Contains(opaqueKeys, key) {
 			return child
 		}
-		w.path = append(w.path, step{key, index, v})
+		w.trail.Push(jsondoc.Step{Key: key, Index: index})
+		w.parents = append(w.parents, v)
 		child = w.walk(child)
-		w.path = w.path[:len(w.path)-1]
+		w.trail.Pop()
+		w.parents = w.parents[:len(w.trail)]
 		return child
 	})
 }
 
 // up returns the step n levels above the current value.
 func (w *textWalker) up(n int) step {
-	if n >= len(w.path) {
-		return step{index: -1}
+	level := len(w.trail) - 1 - n
+	if level < 0 {
+		return step{Step: jsondoc.KeyStep("")}
 	}
-	return w.path[len(w.path)-1-n]
+	return step{w.trail[level], w.parents[level]}
 }
 
 func (w *textWalker) role(text string) role {
 	here, above := w.up(0), w.up(1)
 	switch {
-	case above.key == "valueLabels", above.key == "labels" && w.up(3).key == "display":
+	case above.Key == "valueLabels", above.Key == "labels" && w.up(3).Key == "display":
 		return roleText
-	case here.index >= 0:
+	case here.IsItem():
 		return w.itemRole(text)
-	case above.key == "filters":
+	case above.Key == "filters":
 		return roleValue
-	case above.key == "values":
+	case above.Key == "values":
 		return w.cellRole()
-	case above.key == "stats", above.key == "fields", w.up(3).key == "lists" && w.up(4).key == "sheet" && w.up(5).key == "creature":
+	case above.Key == "stats", above.Key == "fields", w.up(3).Key == "lists" && w.up(4).Key == "sheet" && w.up(5).Key == "creature":
 		return roleRule
 	case w.isDisplayedKey():
 		return roleText
@@ -89,14 +92,14 @@ func (w *textWalker) role(text string) role {
 }
 
 func (w *textWalker) isDisplayedKey() bool {
-	list := w.up(2).key
-	switch w.up(0).key {
+	list := w.up(2).Key
+	switch w.up(0).Key {
 	case "label", "short", "summary":
 		return true
 	case "edition":
-		return len(w.path) == 1
+		return len(w.trail) == 1
 	case "name":
-		return len(w.path) == 1 || list == "traits" || list == "actions"
+		return len(w.trail) == 1 || list == "traits" || list == "actions"
 	case "text":
 		return list == "traits"
 	case "unit", "units":
@@ -104,7 +107,7 @@ func (w *textWalker) isDisplayedKey() bool {
 	case "one":
 		return list == "units"
 	case "tab":
-		return w.up(1).key == "display"
+		return w.up(1).Key == "display"
 	}
 	return false
 }
@@ -112,15 +115,15 @@ func (w *textWalker) isDisplayedKey() bool {
 // itemRole judges a string in an array: a tag, a suggestion, or a value that has no label.
 func (w *textWalker) itemRole(text string) role {
 	list := w.up(1)
-	unlabelled := list.key == "values" && list.parent.Get("valueLabels").Get(text) == nil
-	if unlabelled || list.key == "suggestions" || w.up(2).key == "filters" {
+	unlabelled := list.Key == "values" && list.parent.Get("valueLabels").Get(text) == nil
+	if unlabelled || list.Key == "suggestions" || w.up(2).Key == "filters" {
 		return roleValue
 	}
 	return roleRule
 }
 
 func (w *textWalker) cellRole() role {
-	if w.ruleset.IsTextCell(w.up(1).parent.Get("list").Str(), w.up(0).key) {
+	if w.ruleset.IsTextCell(w.up(1).parent.Get("list").Str(), w.up(0).Key) {
 		return roleValue
 	}
 	return roleRule
@@ -135,17 +138,7 @@ func (r *Ruleset) IsTextCell(listKey, columnKey string) bool {
 	return false
 }
 
-func (w *textWalker) pointer() string {
-	pointer := ""
-	for _, s := range w.path {
-		if s.index >= 0 {
-			pointer = jsondoc.Index(pointer, s.index)
-		} else {
-			pointer = jsondoc.Child(pointer, s.key)
-		}
-	}
-	return pointer
-}
+func (w *textWalker) pointer() string { return w.trail.Pointer() }
 
 // translated returns a document with its displayed texts translated. Values that rules compare stay.
 func (r *Ruleset) translated(doc *jsondoc.Value, translate func(string) string) *jsondoc.Value {
