@@ -94,6 +94,12 @@ func (s DeliveryStore) Count(webhook int64, status *model.WebhookDeliveryStatus)
 	return count(s.of(webhook, status))
 }
 
+// CountWaiting counts the deliveries that enabled webhooks of any world have yet to be sent.
+func (s DeliveryStore) CountWaiting() (int, error) {
+	enabled := s.gorm.Model(&webhookRecord{}).Select("id").Where("enabled")
+	return count(s.gorm.Model(&deliveryRecord{}).Where("due_at IS NOT NULL AND webhook_id IN (?)", enabled))
+}
+
 // Replay makes one delivery due, with all its attempts ahead of it.
 func (s DeliveryStore) Replay(sequence int64, now time.Time) error {
 	return replay(s.gorm.Where("id = ?", sequence), now).Error

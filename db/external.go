@@ -103,6 +103,9 @@ func (s PendingTradeStore) Count(world model.World) (int, error) {
 	return count(inWorld(s.gorm.Model(&pendingTradeRecord{}), world))
 }
 
+// CountAll counts the pending trades of every world.
+func (s PendingTradeStore) CountAll() (int, error) { return count(s.gorm.Model(&pendingTradeRecord{})) }
+
 // Due returns trades of any world that should be tried again, the longest waiting first.
 func (s PendingTradeStore) Due(now time.Time, limit int) ([]*model.PendingTrade, error) {
 	return findAll(s.gorm.Where("due_at <= ?", now).Order("due_at").Limit(limit), (*pendingTradeRecord).pending)

@@ -2,6 +2,10 @@ package menu_test
 
 import (
 	"fmt"
+	"math"
+	"math/big"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -202,5 +206,24 @@ func FuzzPlaceholder(f *testing.F) {
 		if _, answered := scene.Placeholder(written); answered {
 			require.Contains(t, written, "typewriter_shop:")
 		}
+	})
+}
+
+// A quantity is accepted exactly when it is digits, after an optional plus, for a number in range.
+func FuzzParseQuantity(f *testing.F) {
+	for _, seed := range []string{" +007\n", "2147483647", "2147483648", "-0", "1e3", "0x10", "٣"} {
+		f.Add(seed)
+	}
+	digits := regexp.MustCompile(`^\+?[0-9]+$`)
+	f.Fuzz(func(t *testing.T, typed string) {
+		want := 0
+		if trimmed := strings.TrimSpace(typed); digits.MatchString(trimmed) {
+			if number, _ := new(big.Int).SetString(trimmed, 10); number.Cmp(big.NewInt(math.MaxInt32)) <= 0 {
+				want = int(number.Int64())
+			}
+		}
+		quantity, valid := menu.ParseQuantity(typed)
+		require.Equal(t, want, quantity)
+		require.Equal(t, want > 0, valid)
 	})
 }

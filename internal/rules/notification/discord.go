@@ -109,9 +109,10 @@ func Discord(snapshot *content.Snapshot, translator Translator, announcement Ann
 
 var (
 	// inlineMarkup also takes ":", for links and emoji, and the "<" of a mention.
-	inlineMarkup = regexp.MustCompile("[\\\\*_~`|\\[\\]#:]|<@|<$")
+	inlineMarkup = strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`,
+		"[", `\[`, "]", `\]`, "#", `\#`, ":", `\:`, "<@", `\<@`)
 	// blockMarkup opens a quote or a list, if the value starts a line.
-	blockMarkup = regexp.MustCompile(`^([>+-])|^([0-9]+)(\. )`)
+	blockMarkup = regexp.MustCompile(`^(?:([>+-])|([0-9]+)(\. ))`)
 )
 
 // EscapeMarkdown makes Discord show a value as it is, on one line.
@@ -122,7 +123,12 @@ func EscapeMarkdown(value string) string {
 		}
 		return r
 	}, value))
-	return blockMarkup.ReplaceAllString(inlineMarkup.ReplaceAllString(value, `\$0`), `$2\$1$3`)
+	value = inlineMarkup.Replace(value)
+	// What follows the value could complete a mention.
+	if before, open := strings.CutSuffix(value, "<"); open {
+		value = before + `\<`
+	}
+	return blockMarkup.ReplaceAllString(value, `$2\$1$3`)
 }
 
 // clip shortens text to most UTF-16 units, ending it with an ellipsis.

@@ -96,14 +96,16 @@ func TestCheck(t *testing.T) {
 
 // Whatever a value holds, the message is within Discord's limits, is not empty,
 // and has no markup left once the escapes are taken out.
+// Long values are made by repetition, since the fuzzer would spend its time shortening long inputs.
 func FuzzDiscord(f *testing.F) {
-	for _, seed := range []string{"", "\\*", strings.Repeat("😀*", 3000), strings.Repeat("x", 2001), "\xff<@1>\n# a"} {
-		f.Add(seed)
+	for seed, times := range map[string]uint16{"": 0, "\\*": 0, "😀*": 1500, "x": 2000, "\xff<@1>\n# a": 0} {
+		f.Add(seed, times)
 	}
 	snapshot := withTemplates(f, `{"a": {"buy": {"content": "{player}", "title": "{player}", "description": "{player}", "footer": "{player}"}}}`)
-	escapes := regexp.MustCompile(`\\.`)
-	f.Fuzz(func(t *testing.T, player string) {
-		require.NotRegexp(t, "[\\\\*_~`|\\[\\]#:\n]|<@|^[>+-]", escapes.ReplaceAllString(notification.EscapeMarkdown(player), "x"))
+	escapes, markup := regexp.MustCompile(`\\.`), regexp.MustCompile("[\\\\*_~`|\\[\\]#:\n]|<@|^[>+-]")
+	f.Fuzz(func(t *testing.T, piece string, times uint16) {
+		require.NotRegexp(t, markup, escapes.ReplaceAllString(notification.EscapeMarkdown(piece), "x"))
+		player := strings.Repeat(piece, 1+min(int(times), 8000/max(len(piece), 1)))
 		message := notification.Discord(snapshot, translation.Translator{}, purchase(player))
 		require.True(t, message.Content != "" || len(message.Embeds) > 0)
 		require.LessOrEqual(t, jsondoc.UTF16Len(message.Content), 2000)

@@ -3,6 +3,7 @@ package richtext_test
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -124,5 +125,21 @@ func FuzzText(f *testing.F) {
 			}
 			require.NotContains(t, filled.Terminal(false), "\x1b")
 		}
+	})
+}
+
+// A draft comes back from storage as it went in, and whatever is stored reads as a draft that does too.
+func FuzzUnpack(f *testing.F) {
+	f.Add("<green>{amount} for {price}", "amount", `<red>"\`)
+	f.Add(`{"template": "{a}", "values": {"a": null}}`, "", "\u2028")
+	f.Fuzz(func(t *testing.T, stored, token, value string) {
+		if !utf8.ValidString(stored) || !utf8.ValidString(token) || !utf8.ValidString(value) {
+			t.Skip("content is always UTF-8")
+		}
+		draft := richtext.Draft{Template: stored, Values: richtext.Values{token: richtext.Literal(value)}}
+		require.Equal(t, draft, richtext.Unpack(draft.Pack()))
+
+		read := richtext.Unpack(stored)
+		require.Equal(t, read.Text(), richtext.Unpack(read.Pack()).Text())
 	})
 }
