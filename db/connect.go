@@ -39,6 +39,8 @@ type connection struct {
 	pool *sql.DB
 	// postgres is nil on SQLite.
 	postgres *pgx.ConnConfig
+	// pooled is set if each transaction may reach another session of PostgreSQL.
+	pooled bool
 	// place names the database in messages. On SQLite it is the file's path.
 	place   string
 	closers []io.Closer
@@ -47,9 +49,12 @@ type connection struct {
 func connect(ctx context.Context, config Config, why purpose) (*connection, error) {
 	c := &connection{}
 	var err error
-	if config.URL != "" {
+	switch {
+	case config.URL != "":
 		err = c.connectPostgres(ctx, config)
-	} else {
+	case config.Pooler:
+		err = model.Errorf(model.BadUserInput, "--database-pooler needs --database-url")
+	default:
 		err = c.connectSQLite(ctx, config, why)
 	}
 	if err != nil {
@@ -75,6 +80,10 @@ func (c *connection) connectPostgres(ctx context.Context, config Config) (err er
 	if c.postgres, err = pgx.ParseConfig(config.URL); err != nil {
 		// The parser's own message can repeat a password that it failed to recognise as one.
 		return model.Errorf(model.BadUserInput, "--database-url cannot be read; write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
+	}
+	if c.pooled = config.Pooler; c.pooled && c.postgres.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		// This mode names no prepared statement.
+		c.postgres.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
 	c.place = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)

@@ -18,6 +18,9 @@ func (d *DB) Notify(ctx context.Context, messages []string) error {
 	})
 }
 
+// CanListen reports false behind a pooler, where notifications would go to whoever has the connection next.
+func (d *DB) CanListen() bool { return d.Shared() && !d.pooled }
+
 // Listen hands over what servers Notify, until ctx ends or the connection is lost.
 func (d *DB) Listen(ctx context.Context, receive func(message string)) error {
 	return d.use(ctx, "database listen", func(ctx context.Context) error { return d.listen(ctx, receive) })

@@ -30,6 +30,8 @@ const (
 type Config struct {
 	// URL names a PostgreSQL database. Without it, SQLite is used.
 	URL string
+	// Pooler is set if URL leads to a pooler in transaction mode, such as PgBouncer.
+	Pooler bool
 	// DataDir holds the SQLite file.
 	DataDir     string
 	Connections int

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/lorekeep/lorekeep/internal/edge/negotiate"
 )
 
 // contentSecurityPolicy allows the dashboard's own files and its own server,
@@ -93,19 +95,10 @@ func (f file) send(w http.ResponseWriter, r *http.Request, caching string) {
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Add("Vary", "Accept-Encoding")
 	body, tag := f.plain, f.hash
-	if acceptsGzip(r.Header.Get("Accept-Encoding")) {
+	if negotiate.AcceptsGzip(r.Header) {
 		header.Set("Content-Encoding", "gzip")
 		body, tag = f.gzipped, f.hash+"-gzip"
 	}
 	header.Set("ETag", strconv.Quote(tag))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
-}
-
-func acceptsGzip(accepted string) bool {
-	for coding := range strings.SplitSeq(strings.ReplaceAll(accepted, " ", ""), ",") {
-		if name, weight, weighted := strings.Cut(coding, ";q="); strings.EqualFold(name, "gzip") {
-			return !weighted || strings.Trim(weight, "0.") != ""
-		}
-	}
-	return false
 }

@@ -49,7 +49,7 @@ func UnmarshalJSON(ctx context.Context, input any) (*jsondoc.Value, error) {
 	if value := arguments.At(pointer); value != nil && (variables != nil || len(graphql.GetOperationContext(ctx).Variables) == 0) {
 		return jsondoc.Parse(jsondoc.Compact.Append(nil, value), 0)
 	}
-	// A default value, or a websocket's variables: keys come out sorted.
+	// A variable's default value, whose keys come out sorted.
 	encoded, err := json.Marshal(input)
 	if err != nil {
 		return nil, err

@@ -11,15 +11,14 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// BytesPerField is how much of an alias or an argument costs as much as a field.
-const BytesPerField = 64
-
 // Response is the shared state of one response, or of one event of a subscription.
 type Response struct {
-	preference func() locale.Preference
-	bytesLeft  atomic.Int64
-	fieldsLeft atomic.Int64
-	memos      sync.Map
+	preference    func() locale.Preference
+	budget        Budget
+	bytes, fields atomic.Int64
+	// stopped is why the response is no longer being built.
+	stopped atomic.Pointer[error]
+	memos   sync.Map
 	// provisional is set once a field is null that a release may fill in.
 	provisional atomic.Bool
 	// building is held while a document is in memory as a tree.
@@ -34,11 +33,9 @@ type (
 	variablesKey struct{}
 )
 
-// Begin starts a response that may grow to maxBytes and maxFields.
-func Begin(ctx context.Context, acceptLanguage string, maxBytes, maxFields int64) (context.Context, *Response) {
-	response := &Response{preference: sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })}
-	response.bytesLeft.Store(maxBytes)
-	response.fieldsLeft.Store(maxFields)
+// Begin starts a response that may grow within a budget.
+func Begin(ctx context.Context, acceptLanguage string, budget Budget) (context.Context, *Response) {
+	response := &Response{budget: budget, preference: sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })}
 	return context.WithValue(ctx, responseKey{}, response), response
 }
 
@@ -51,21 +48,6 @@ func Preference(ctx context.Context, argument *model.Locale) locale.Preference {
 	}
 	return from(ctx).preference()
 }
-
-// Spend counts a large value against the response's size, and reports whether
-// it still fits. A value that does not should be left unwritten.
-func Spend(ctx context.Context, bytes int) bool { return from(ctx).bytesLeft.Add(-int64(bytes)) >= 0 }
-
-// Overspent reports whether a value was left out.
-func (r *Response) Overspent() bool { return r.bytesLeft.Load() < 0 }
-
-// SpendFields counts fields that are about to be resolved, and reports whether they may be.
-func SpendFields(ctx context.Context, fields int) bool {
-	return from(ctx).fieldsLeft.Add(-int64(fields)) >= 0
-}
-
-// TooCostly reports whether fields were left out.
-func (r *Response) TooCostly() bool { return r.fieldsLeft.Load() < 0 }
 
 // TakeTurn waits until no other field of the response is building a large
 // value, so that the memory for it is needed only once.

@@ -22,7 +22,7 @@ func BenchmarkLayeredList(b *testing.B) {
 		entries(first: 100) { totalCount nodes { key label summary price { text unit { key } } } } } } } }`
 	body, err := json.Marshal(testkit.Vars{"query": query})
 	require.NoError(b, err)
-	for name, size := range map[string]int64{"cached": server.DefaultResponseCache, "uncached": 0} {
+	for name, size := range map[string]int64{"cached": server.DefaultLimits.ResponseCache, "uncached": 0} {
 		b.Run(name, func(b *testing.B) {
 			s := testkit.Start(b, dbtest.SQLite(b), func(c *app.Config) { c.Server.Limits.ResponseCache = size })
 			libraryImport(s, rulesettest.Pack(rulesettest.Generate(b, "large", rulesettest.Size{Entries: 200, Rules: 1})))

@@ -1,6 +1,7 @@
 package guards
 
 import (
+	"flag"
 	"fmt"
 	"net/http"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+var full = flag.Bool("full", false, "try every limit at its default, which takes a minute and several GB")
 
 // flags sets limits as the command line does, each as name=value.
 func flags(t *testing.T, settings ...string) testkit.Option {
@@ -47,7 +50,7 @@ type attempt func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byt
 var boundaries = []struct {
 	flag     string
 	standard int
-	// tried is a lower value to set, where the default would take long to reach.
+	// tried is a lower value to set without -full, where the default would take long to reach.
 	tried   int
 	attempt attempt
 }{
@@ -64,10 +67,16 @@ var boundaries = []struct {
 		// settings and nodes cost one each, and each key one for every place on the page.
 		return "{ settings(first: 500) { nodes {" + repeat("a#: key", (n-2)/500) + "} }" + repeat("a#: __typename", (n-2)%500) + "}"
 	})},
-	{"max-response-bytes", 64 * mebibyte, 100_000, asAnyone(func(n int) string {
-		const frame = `{"setting":{"revision":{"translate":[{"text":""}]}}}`
-		return `{ setting(key: "game") { revision { translate(texts: ["` + strings.Repeat("a", n-len(frame)) + `"]) { text } } } }`
-	})},
+	{"max-response-bytes", 64 * mebibyte, 100_000, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
+		// Copies of a long name, and a text that fills the rest.
+		const copies = 99
+		name := strings.Repeat("a", n/(copies+1))
+		s.Publish(`{"notes": {"long": {"name": "` + name + `"}}}`)
+		names := strings.TrimSuffix(strings.ReplaceAll(repeat(`"a#":"`+name+`"`, copies), " ", ","), ",")
+		rest := n - len(`{"setting":{"revision":{"definition":{`+names+`},"translate":[{"text":""}]}}}`)
+		return s.Anyone, request(t, `{ setting(key: "game") { revision { definition(kind: "notes", key: "long") {`+repeat("a#: name", copies)+
+			`} translate(texts: ["`+strings.Repeat("b", rest)+`"]) { text } } } }`, nil)
+	}},
 
 	{"max-file-bytes", 16 * mebibyte, mebibyte, publishing(func(files fstest.MapFS, n int) {
 		files["notes.json"].Data = []byte("{}" + strings.Repeat(" ", n-2))
@@ -86,18 +95,18 @@ var boundaries = []struct {
 	})},
 	{"max-json-depth", 64, 0, publishing(func(files fstest.MapFS, n int) { files["notes.json"].Data = []byte(nest(`{"a":`, "1", "}", n)) })},
 
-	{"max-trade-units", 1_000_000, 0, asAda(0, func(n int) string {
+	{"max-trade-units", 1_000_000, 0, asAda(func(n int) string {
 		return fmt.Sprintf(`shopBuy(input: {setting: "game", shop: "store", item: "sand", quantity: %d, %s})`, n, retryKey())
 	})},
-	{"max-key-bytes", 128, 0, asAda(0, func(n int) string {
+	{"max-key-bytes", 128, 0, asAda(func(n int) string {
 		return `runStart(input: {setting: "game", idempotencyKey: "` + strings.Repeat("k", n) + `"})`
 	})},
 	{"max-key-bytes", 128, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
 		return s.Admin, request(t, `mutation($key: String!) { playerTokenCreate(input: {setting: "game", player: $key}) { userErrors { message } } }`,
 			testkit.Vars{"key": strings.Repeat("é", n/2) + strings.Repeat("e", n%2)})
 	}},
-	{"max-runs", 1000, 20, asAda(20, func(int) string { return `runStart(input: {setting: "game", ` + retryKey() + `})` })},
-	{"max-sheets", 500, 20, asAda(20, func(int) string { return createSheet() })},
+	{"max-runs", 1000, 20, asAdaInTurn(func(int) string { return `runStart(input: {setting: "game", ` + retryKey() + `})` })},
+	{"max-sheets", 500, 20, asAdaInTurn(func(int) string { return createSheet() })},
 	{"max-checkpoints", 50, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
 		sheet := change(s.Player("ada"), createSheet(), "sheet { id }").Text("/sheet/id")
 		return s.Player("ada"), request(t, "mutation {"+repeat(`a#: sheetCheckpointCreate(input: {sheet: "`+sheet+`", idempotencyKey: "`+sheet+`#"}) { userErrors { message } }`, n)+"}", nil)
@@ -119,14 +128,21 @@ func asAnyone(query func(n int) string) attempt {
 	}
 }
 
-// asAda sends a mutation. With a quota, it is the last of that many, or the one after.
-func asAda(quota int, mutation func(n int) string) attempt {
+func asAda(mutation func(n int) string) attempt {
+	return func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
+		return s.Player("ada"), request(t, "mutation { "+mutation(n)+" { userErrors { message } } }", nil)
+	}
+}
+
+// asAdaInTurn runs a mutation until its next run is the nth, and returns that one.
+func asAdaInTurn(mutation func(n int) string) attempt {
+	done := map[*testkit.Server]int{}
 	return func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
 		ada := s.Player("ada")
-		for i := 1; n == quota && i < quota; i++ {
+		for done[s]++; done[s] < n; done[s]++ {
 			change(ada, mutation(n), "")
 		}
-		return ada, request(t, "mutation { "+mutation(n)+" { userErrors { message } } }", nil)
+		return asAda(mutation)(t, s, n)
 	}
 }
 
@@ -145,23 +161,37 @@ func TestEachLimitAdmitsItsValueAndRefusesOneMore(t *testing.T) {
 		t.Run(b.flag, func(t *testing.T) {
 			require.EqualValues(t, b.standard, limitNamed(t, new(app.DefaultConfig()), b.flag).Value(), "the default")
 			limit := b.standard
-			if b.tried > 0 {
+			if b.tried > 0 && !*full {
 				limit = b.tried
 			}
-			s := testkit.Start(t, dbtest.SQLite(t), flags(t, b.flag+"="+strconv.Itoa(limit)))
+			settings := []string{b.flag + "=" + strconv.Itoa(limit)}
+			if b.flag == "max-bundle-bytes" {
+				// These would be met first.
+				settings = append(settings, "max-file-bytes=1GiB", "max-upload-bytes=1GiB")
+			}
+			s := testkit.Start(t, dbtest.SQLite(t), flags(t, settings...))
 			s.Publish(newEdition())
 			change(s.Admin, `rulesetImport(input: {file: `+ferryFile+`})`, "")
 			fund(s, "ada")
 
 			client, body := b.attempt(t, s, limit)
-			require.NotContains(t, sendWithin(t, 128*mebibyte, client, body).Body, `"message"`)
+			require.NotContains(t, sendWithin(t, 128*mebibyte+allowance(b.flag, limit, body), client, body).Body, `"message"`)
 
 			client, body = b.attempt(t, s, limit+1)
-			refusal := sendWithin(t, 64*mebibyte, client, body).Body
+			refusal := sendWithin(t, 64*mebibyte+allowance(b.flag, limit, body), client, body).Body
 			require.Contains(t, refusal, "--"+b.flag)
 			require.Contains(t, refusal, strconv.Itoa(limit))
 		})
 	}
+}
+
+// allowance is the memory that a request gets for its own size and its answer's, garbage and the test's copies included.
+func allowance(flag string, limit int, body []byte) uint64 {
+	const copies = 16
+	if flag == "max-response-bytes" {
+		return uint64(copies * limit)
+	}
+	return uint64(copies * len(body))
 }
 
 func TestTheFiftyFirstSubscriptionIsRefused(t *testing.T) {
@@ -189,4 +219,41 @@ func TestTheRateIsTwoHundredASecondAfterABurst(t *testing.T) {
 		requireOverLimit(t, refusal, "200; raise it with --rate-limit")
 		s.Clock.Advance(time.Second)
 	}
+}
+
+func TestALargeAnswerCountsAsSeveralRequests(t *testing.T) {
+	// A burst is 100 requests, so 1,000 fields or 10 KB count as one.
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-cost=100000", "max-response-bytes=1000000", "response-cache=0"))
+	s.Publish(fmt.Sprintf(`{"notes": {%s "long": {"name": %q}}}`, repeat(`"note#": {},`, 499), strings.Repeat("a", 100_000)))
+	for name, large := range map[string]struct{ path, query string }{
+		"fields":      {"/graphql", `{ setting(key: "game") { revision { definitions(first: 500) { nodes {` + repeat("a#: key", 80) + `} } } } }`},
+		"bytes":       {"/graphql", `{ setting(key: "game") { revision { definition(kind: "notes", key: "long") {` + repeat("a#: name", 4) + `} } } }`},
+		"typed bytes": {"/content/game/graphql", `{ note(key: "long") {` + repeat("a#: name", 4) + `} }`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			client := s.Player(name).At(large.path)
+			client.Query(large.query, nil)
+			refusal := client.Do(large.query, nil)
+			if refusal.Code() == "" {
+				refusal = client.Do(large.query, nil)
+			}
+			require.Equal(t, http.StatusTooManyRequests, refusal.Status)
+			require.Equal(t, "1", refusal.Header.Get("Retry-After"))
+			requireOverLimit(t, refusal, "--rate-limit")
+
+			s.Admin.At(large.path).Query(large.query, nil)
+			s.Clock.Advance(2 * time.Second)
+			client.Query(large.query, nil)
+		})
+	}
+}
+
+func TestAMutationIsNotCutShortByItsSizeButOwesForIt(t *testing.T) {
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-response-bytes=1000000"))
+	s.Publish(fmt.Sprintf(`{"notes": {"long": {"name": %q}}}`, strings.Repeat("a", 100_000)))
+	ada := s.Player("ada")
+	for range 2 {
+		change(ada, `runStart(input: {setting: "game", `+retryKey()+`})`, `run { revision { definition(kind: "notes", key: "long") {`+repeat("a#: name", 6)+`} } }`)
+	}
+	require.Equal(t, http.StatusTooManyRequests, ada.Do("{ __typename }", nil).Status)
 }

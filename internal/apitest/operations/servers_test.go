@@ -30,7 +30,7 @@ func TestChangesReachAnotherServer(t *testing.T) {
 			return []testkit.Option{quickly, (&proxy{deaf: true}).before(t)}
 		},
 		"set up for a pooler": func(*testing.T) []testkit.Option {
-			return []testkit.Option{quickly, func(c *app.Config) { c.Pooler = true }}
+			return []testkit.Option{quickly, func(c *app.Config) { c.Database.Pooler = true }}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package operations_test
 
 import (
+	"encoding/json"
 	"net/http"
 	"testing"
 	"time"
@@ -138,4 +139,14 @@ func TestAShutdownAnswersWhatHasBegun(t *testing.T) {
 	trader.closes(websocket.StatusGoingAway, "stopping")
 	require.NoError(t, <-stopped)
 	s.App = nil
+}
+
+func TestAWebsocketsVariablesKeepTheirKeyOrderAndDigits(t *testing.T) {
+	s := open(t)
+	importRuleset(t, s, "Lobo")
+	const extra = `{"z":1.50,"a":12345678901234567890}`
+	k := connect(t, s.URL+"/graphql", "")
+	k.subscribe("1", `query($sheet: JSON!) { ruleset(key: "fen") { view { sheetMigration(document: $sheet) { document } } } }`,
+		vars{"sheet": json.RawMessage(`{"v":1,"build":{},"extra":` + extra + `}`)})
+	require.Contains(t, k.expect("next").String(), extra)
 }

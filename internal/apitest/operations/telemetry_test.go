@@ -56,6 +56,9 @@ func TestLogsMetricsAndTracesTellOfRequestsAndHoldNoSecrets(t *testing.T) {
 	const trace, parent = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
 	buyer := customer(s, "private-person")
 	buyer.Mutate(buyMutation, vars{"key": "private-retry"})
+	for range 3 {
+		s.Anyone.Query(hashQuery, nil)
+	}
 	s.With("private-guess").Do(hashQuery, nil)
 	get(s.Anyone, "/content/private-path/graphql?private-query")
 	traced := s.Admin.WithHeader("Traceparent", "00-"+trace+"-"+parent+"-01").Do(`{ auditLog { totalCount } }`, nil)
@@ -64,6 +67,7 @@ func TestLogsMetricsAndTracesTellOfRequestsAndHoldNoSecrets(t *testing.T) {
 
 	for _, line := range []string{
 		`lorekeep_trades_total{side="BUY"} 1`, `lorekeep_errors_total{code="UNAUTHENTICATED"} 1`, "lorekeep_release_sequence 1", "lorekeep_database_up 1",
+		`lorekeep_content_answers_total{cache="hit"} 2`, `lorekeep_content_answers_total{cache="miss"} 1`,
 		`lorekeep_http_request_duration_seconds_count{route="/content/{setting}/graphql",status="404"} 1`,
 	} {
 		require.Contains(t, metrics, line+"\n")

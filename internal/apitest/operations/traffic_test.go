@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
+
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
@@ -68,6 +70,34 @@ func TestOverloadIsShedAndPasses(t *testing.T) {
 	s.Anyone.Query(hashQuery, nil)
 	events.Close()
 	awaitMetric(t, s, "lorekeep_streams_open 1")
+}
+
+func TestAFullTradeQueueIsShed(t *testing.T) {
+	s := open(t, func(c *app.Config) { c.Trading.QueueSize = 1 })
+	buyer := customer(s, "ida")
+	entered, release := stall(t, s)
+	answers := make(chan testkit.Response, 3)
+	buy := func(key string) { answers <- buyer.Do(buyMutation, vars{"key": key}) }
+	go buy("a")
+	<-entered
+	// One of these takes the place in the queue.
+	go buy("b")
+	go buy("c")
+	requireShed(t, <-answers, "--max-queued-trades")
+	awaitMetric(t, s, `lorekeep_shed_total{limit="max-queued-trades"} 1`)
+	release()
+	(<-answers).Data()
+	(<-answers).Data()
+	require.Equal(t, 2, s.Scalar("SELECT count(*) FROM trades"))
+}
+
+func TestRoutesThatOnlyReadSaySo(t *testing.T) {
+	s := open(t)
+	for _, path := range []string{"/", "/healthz", "/readyz", "/metrics", editorschema.Route, "/api/v1/content/settings"} {
+		require.Equal(t, http.StatusOK, s.Anyone.At(path).Send(http.MethodHead, nil).Status, path)
+		refusal := s.Anyone.At(path).Send(http.MethodPost, nil)
+		require.Equal(t, "405 GET, HEAD", fmt.Sprint(refusal.Status, " ", refusal.Header.Get("Allow")), path)
+	}
 }
 
 func TestLargeUploadsAreBoundedInNumber(t *testing.T) {

@@ -7,10 +7,11 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/lorekeep/lorekeep/internal/edge/trust"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/edge/server"
@@ -19,9 +20,7 @@ import (
 )
 
 const (
-	// execModeOption is how a URL tells pgx whether to name its prepared statements.
-	execModeOption = "default_query_exec_mode="
-	idleTimeout    = 2 * time.Minute
+	idleTimeout = 2 * time.Minute
 	// drainTimeout is how long requests in flight get to finish at shutdown.
 	drainTimeout = 20 * time.Second
 )
@@ -67,15 +66,8 @@ func Start(ctx context.Context, config Config) (*App, error) {
 
 // completed fills in what follows from the operator's choices.
 func (c Config) completed() Config {
-	if c.Pooler && !strings.Contains(c.Database.URL, execModeOption) {
-		separator := "?"
-		if strings.Contains(c.Database.URL, "?") {
-			separator = "&"
-		}
-		c.Database.URL += separator + execModeOption + "cache_describe"
-	}
 	if c.Server.MetricsFrom == nil && !c.Access.Private {
-		c.Server.MetricsFrom = server.Loopback()
+		c.Server.MetricsFrom = trust.Loopback()
 	}
 	c.Log = telemetry.Logger(c.Log, server.RequestID)
 	c.Access.Outbound, c.Access.Log = c.Outbound, c.Log

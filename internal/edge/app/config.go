@@ -40,9 +40,7 @@ type Config struct {
 	TLSCert, TLSKey string
 	DrainDelay      time.Duration
 	DatabaseTimeout time.Duration
-	// Pooler is set if the database is behind a pooler in transaction mode.
-	Pooler bool
-	Traces telemetry.TraceConfig
+	Traces          telemetry.TraceConfig
 
 	Database   db.Config
 	Server     server.Config

@@ -19,12 +19,24 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules, a.basis)))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))
-	mux.HandleFunc("GET "+editorschema.Route+"{file...}", serveEditorSchema)
+	mux.Handle(editorschema.Route+"{file...}", readOnly(http.HandlerFunc(serveEditorSchema)))
 
-	mux.Handle("GET /healthz", server.Probe(func(context.Context) error { return nil }))
-	mux.Handle("GET /readyz", server.Probe(a.ready))
-	mux.Handle("GET /metrics", edge.Metrics())
+	mux.Handle("/healthz", readOnly(server.Probe(func(context.Context) error { return nil })))
+	mux.Handle("/readyz", readOnly(server.Probe(a.ready)))
+	mux.Handle("/metrics", readOnly(edge.Metrics()))
 	return mux
+}
+
+// readOnly stands in for a GET pattern, which would leave other methods to the dashboard's 404.
+func readOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodGet && r.Method != http.MethodHead {
+			w.Header().Set("Allow", "GET, HEAD")
+			http.Error(w, "use GET", http.StatusMethodNotAllowed)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 // basis names the state of all content on this server.

@@ -50,7 +50,6 @@ type Services struct {
 func (a *App) startServices(ctx context.Context) (err error) {
 	c := a.config
 	a.Bus = events.New(a.Database, c.Log, c.PollInterval)
-	a.Bus.Deaf = c.Pooler
 	a.background(a.Bus.Run)
 	a.background(func(ctx context.Context) { idempotency.Expire(ctx, a.Database, c.Now, c.Log) })
 

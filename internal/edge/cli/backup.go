@@ -11,21 +11,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/rules/archive"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // standardStream stands for standard input or output, in place of a file.
 const standardStream = "-"
-
-// databaseFlags gives a command that needs no server the flags that say where the database is.
-func databaseFlags(cmd *cobra.Command) *db.Config {
-	config := &db.Config{}
-	cmd.Flags().StringVar(&config.DataDir, "data-dir", app.DefaultDataDir, "the folder of the SQLite database")
-	cmd.Flags().StringVar(&config.URL, "database-url", "", "a PostgreSQL URL, to use instead of SQLite")
-	return config
-}
 
 func backupCommand() *cobra.Command {
 	cmd := &cobra.Command{

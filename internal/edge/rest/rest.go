@@ -148,6 +148,7 @@ var problemCodes = map[int]string{
 }
 
 func (r *routes) refuse(w http.ResponseWriter, request *http.Request, err error) {
+	r.edge.CountShed(err)
 	p := problem{Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: server.RequestID(request.Context())}
 	own, isOwn := errors.AsType[statusError](err)
 	coded, isCoded := errors.AsType[*model.Error](err)

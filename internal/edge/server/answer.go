@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"net/http"
-	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/lorekeep/lorekeep/internal/edge/negotiate"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -37,7 +38,7 @@ type answer struct {
 
 func newAnswer(body []byte, basis Basis, verdict *verdict) *answer {
 	return &answer{
-		body: body, basis: basis, immutable: basis.Pinned || verdict.pinned, effects: verdict.effects,
+		body: body, basis: basis, immutable: basis.Pinned || verdict.Pinned, effects: verdict.effects,
 		// From the body, so that all servers agree; weak, because it stands for both encodings.
 		etag:    sync.OnceValue(func() string { return `W/"` + jsondoc.HashBytes(body)[:etagDigits] + `"` }),
 		gzipped: sync.OnceValue(func() []byte { return compress(body) }),
@@ -67,7 +68,7 @@ func (a *answer) send(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	body := a.body
-	if a.kept && acceptsGzip(r.Header.Get("Accept-Encoding")) && a.gzipped() != nil {
+	if a.kept && negotiate.AcceptsGzip(r.Header) && a.gzipped() != nil {
 		body, header["Content-Encoding"] = a.gzipped(), []string{"gzip"}
 	}
 	writeJSON(w, r, http.StatusOK, body)
@@ -91,16 +92,6 @@ func matchesETag(lines []string, etag string) bool {
 			if held = strings.TrimSpace(held); held == "*" || held == etag || "W/"+held == etag {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-func acceptsGzip(acceptEncoding string) bool {
-	for choice := range strings.SplitSeq(strings.ToLower(acceptEncoding), ",") {
-		if coding, weight, weighted := strings.Cut(choice, ";"); strings.TrimSpace(coding) == "gzip" {
-			quality, err := strconv.ParseFloat(strings.TrimPrefix(strings.TrimSpace(weight), "q="), 64)
-			return !weighted || err == nil && quality > 0
 		}
 	}
 	return false

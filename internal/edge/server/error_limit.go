@@ -4,11 +4,10 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/lorekeep/lorekeep/internal/edge/querycheck"
+
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
-
-// maxErrors bounds a response's errors. One bad argument in a list is an error for each entry.
-const maxErrors = 100
 
 type errorCountKey struct{}
 
@@ -16,9 +15,9 @@ func countingErrors(ctx context.Context) context.Context {
 	return context.WithValue(ctx, errorCountKey{}, new(atomic.Int32))
 }
 
-// presentFirst is present for the first maxErrors of a response, and drops the rest.
+// presentFirst drops all but the first errors of a response. One bad argument in a list is an error for each entry.
 func (s *Server) presentFirst(ctx context.Context, err error) *gqlerror.Error {
-	if count, ok := ctx.Value(errorCountKey{}).(*atomic.Int32); ok && count.Add(1) > maxErrors {
+	if count, ok := ctx.Value(errorCountKey{}).(*atomic.Int32); ok && count.Add(1) > querycheck.MaxErrors {
 		return nil
 	}
 	return s.present(ctx, err)

@@ -23,6 +23,15 @@ func (e statusError) Unwrap() error { return e.error }
 
 func withStatus(status int, err error) error { return statusError{err, status} }
 
+// ownStatus returns the status of a failure that no answer of 200 should carry.
+func ownStatus(err error) (int, bool) {
+	if explicit, ok := errors.AsType[statusError](err); ok {
+		return explicit.status, true
+	}
+	coded, ok := errors.AsType[*model.Error](err)
+	return http.StatusServiceUnavailable, ok && coded.Full != ""
+}
+
 // NotFound refuses a request whose address leads to nothing.
 func NotFound(format string, args ...any) error {
 	return withStatus(http.StatusNotFound, model.Errorf(model.BadUserInput, format, args...))
@@ -30,8 +39,8 @@ func NotFound(format string, args ...any) error {
 
 // StatusOf returns the HTTP status for a request that was refused whole.
 func StatusOf(err error) int {
-	if explicit, ok := errors.AsType[statusError](err); ok {
-		return explicit.status
+	if status, ok := ownStatus(err); ok {
+		return status
 	}
 	switch model.CodeOf(err) {
 	case model.Unauthenticated:
@@ -85,12 +94,20 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 		s.log.ErrorContext(ctx, "a request failed", "path", shown.Path.String(), "error", err)
 		shown.Message = "the server failed; its log has the details"
 	}
-	s.countError(string(code))
+	s.CountShed(err)
+	s.counters.errors(string(code))
 	if x := exchangeOf(ctx); x != nil {
 		x.failure.Store(&code)
 	}
 	shown.Extensions = map[string]any{"code": code}
 	return &shown
+}
+
+// CountShed notes a refusal for load, once for each time that it is shown.
+func (s *Server) CountShed(err error) {
+	if coded, ok := errors.AsType[*model.Error](err); ok && coded.Full != "" {
+		s.counters.shed(coded.Full)
+	}
 }
 
 func recovered(_ context.Context, cause any) error {

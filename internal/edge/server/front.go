@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/lorekeep/lorekeep/internal/edge/trust"
+
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -65,7 +67,7 @@ func RequestID(ctx context.Context) string {
 // address, answers for CORS, and feeds the log, the metrics and the traces.
 func (s *Server) Front(routes http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{ResponseWriter: w, server: s, began: time.Now(), address: s.config.TrustedProxies.clientOf(r)}
+		x := &exchange{ResponseWriter: w, server: s, began: time.Now(), address: s.config.TrustedProxies.ClientOf(r)}
 		x.id[0] = s.idOf(r)
 		ctx := context.WithValue(r.Context(), exchangeKey{}, x)
 		if s.config.Tracer != nil {
@@ -79,7 +81,7 @@ func (s *Server) Front(routes http.Handler) http.Handler {
 			x.request.Body = &x.body
 		}
 		defer x.finish()
-		if !s.config.Origins.preflight(x, r) {
+		if !s.config.Origins.Preflight(x, r) {
 			routes.ServeHTTP(x, x.request)
 		}
 	})
@@ -87,7 +89,7 @@ func (s *Server) Front(routes http.Handler) http.Handler {
 
 // idOf keeps the id that a trusted proxy gave, so that its log and ours can be joined.
 func (s *Server) idOf(r *http.Request) string {
-	if len(s.config.TrustedProxies) > 0 && s.config.TrustedProxies.has(peerOf(r)) {
+	if len(s.config.TrustedProxies) > 0 && s.config.TrustedProxies.Has(trust.PeerOf(r)) {
 		id := r.Header.Get(requestIDHeader)
 		if id != "" && len(id) <= maxRequestIDBytes && !strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' }) {
 			return id
@@ -137,7 +139,7 @@ func (x *exchange) WriteHeader(status int) {
 			// A field that failed leaves the status at 200, but deserves the same hint.
 			SetRefusalHeaders(header, http.StatusServiceUnavailable)
 		}
-		x.server.config.Origins.share(header, x.request)
+		x.server.config.Origins.Share(header, x.request)
 		x.server.config.Metrics.Answered(x.route(), status, time.Since(x.began))
 	}
 	x.ResponseWriter.WriteHeader(status)

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"net/http"
 	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
@@ -12,9 +11,8 @@ import (
 type load struct{ requests, streams, uploads *slots }
 
 func newLoad(limits Limits, metrics *telemetry.Metrics) load {
-	shed := metrics.Counter("shed_total", "Requests refused because the server was at a limit.", "limit")
 	newSlots := func(limit int, what, flag, gauge string) *slots {
-		s := &slots{limit: int64(limit), what: what, flag: flag, shed: shed}
+		s := &slots{limit: int64(limit), what: what, flag: flag}
 		metrics.Gauge(gauge, "The number of "+what+".", func() float64 { return float64(s.held.Load()) })
 		return s
 	}
@@ -30,7 +28,6 @@ type slots struct {
 	held       atomic.Int64
 	limit      int64
 	what, flag string
-	shed       func(flag string)
 }
 
 // enter takes a slot, which leave gives back.
@@ -56,8 +53,4 @@ func (s *slots) checkRoom(holdsOne bool) error {
 	return nil
 }
 
-func (s *slots) refuse() error {
-	s.shed(s.flag)
-	return withStatus(http.StatusServiceUnavailable,
-		model.Errorf(model.Unavailable, "the server is at its limit of %d %s; try again shortly, or raise it with --%s", s.limit, s.what, s.flag))
-}
+func (s *slots) refuse() error { return model.Overloaded(s.what, s.limit, s.flag) }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"net/http"
 
+	"github.com/lorekeep/lorekeep/internal/edge/trust"
+
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -36,11 +38,10 @@ func (s *Server) Metrics() http.Handler {
 }
 
 func (s *Server) admitScraper(r *http.Request) error {
-	// What an unknown proxy passes on could be from anywhere.
-	relayed := r.Header.Get(forwardedFor)+r.Header.Get("Forwarded")+r.Header.Get("X-Real-Ip") != ""
 	address := exchangeOf(r.Context()).address
-	authorization := r.Header.Get("Authorization")
-	if authorization == "" && s.config.MetricsFrom.has(address) && (!relayed || address != peerOf(r)) {
+	// What an unknown proxy passes on could be from anywhere.
+	fromAnywhere := trust.Relayed(r) && address == trust.PeerOf(r)
+	if r.Header.Get("Authorization") == "" && s.config.MetricsFrom.Has(address) && !fromAnywhere {
 		return nil
 	}
 	_, caller, err := s.identify(r)

@@ -67,20 +67,59 @@ func newQuotas(limits Limits, now model.Clock) *quotas {
 }
 
 func (q *quotas) spend(ctx context.Context, requests int) error {
-	if q.limits.Rate == 0 || requests <= 0 {
+	if requests <= 0 {
+		return nil
+	}
+	if bucket := q.bucketOf(ctx); bucket != nil && !bucket.AllowN(q.now(), requests) {
+		return q.tooFast("the number of requests a second")
+	}
+	return nil
+}
+
+// pace makes a response count as more requests as it grows: one that reaches a
+// limit is a whole burst. So a client's rate also bounds the work and the memory
+// that it can ask for. Unless strict, the client goes into debt instead of being refused.
+func (q *quotas) pace(ctx context.Context, strict bool) func(share float64) error {
+	bucket := q.bucketOf(ctx)
+	if bucket == nil {
+		return nil
+	}
+	var mu sync.Mutex
+	// The request itself has been counted.
+	paid := 1
+	return func(share float64) error {
+		mu.Lock()
+		defer mu.Unlock()
+		due := int(share*float64(q.burst())) - paid
+		switch {
+		case due <= 0:
+			return nil
+		case !strict:
+			bucket.ReserveN(q.now(), due)
+		case !bucket.AllowN(q.now(), due):
+			return q.tooFast("the number of requests a second, with a large answer counting as several,")
+		}
+		paid += due
+		return nil
+	}
+}
+
+// bucketOf returns nil for a caller whose rate is not limited.
+func (q *quotas) bucketOf(ctx context.Context) *rate.Limiter {
+	if q.limits.Rate == 0 {
 		return nil
 	}
 	who, counted := clientOf(ctx)
 	if !counted {
 		return nil
 	}
-	bucket := q.buckets.Make(who, func() *rate.Limiter {
-		return rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds)
-	})
-	if !bucket.AllowN(q.now(), requests) {
-		return withStatus(http.StatusTooManyRequests, model.OverLimit("the number of requests a second", int64(q.limits.Rate), "rate-limit"))
-	}
-	return nil
+	return q.buckets.Make(who, func() *rate.Limiter { return rate.NewLimiter(rate.Limit(q.limits.Rate), q.burst()) })
+}
+
+func (q *quotas) burst() int { return q.limits.Rate * burstSeconds }
+
+func (q *quotas) tooFast(what string) error {
+	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), "rate-limit"))
 }
 
 // subscribe counts a subscription until ctx ends.

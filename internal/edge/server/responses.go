@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// DefaultResponseCache is the memory for answers unless Limits says otherwise.
-	DefaultResponseCache = 64 << 20
 	// maxKeyedBytes spares uploads from being copied into a key.
 	maxKeyedBytes = 64 << 10
 	// largestShare keeps one answer from pushing out more than a quarter of the cache.

@@ -69,7 +69,7 @@ func isWebsocket(r *http.Request) bool {
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, route http.Handler) error {
-	if err := s.config.Origins.checkSocket(r); err != nil {
+	if err := s.config.Origins.CheckSocket(r); err != nil {
 		return err
 	}
 	// Counted while the HTTP server still waits for this request, so that a shutdown cannot miss it.

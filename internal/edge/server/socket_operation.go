@@ -126,8 +126,6 @@ func (noAnswer) WriteHeader(int)                {}
 // socketTransport runs an operation once its route has chosen the schema.
 type socketTransport struct{ server *Server }
 
-func (s *Server) websocket() graphql.Transport { return socketTransport{s} }
-
 func (socketTransport) Supports(r *http.Request) bool { return onWebsocket(r.Context()) }
 
 func (t socketTransport) Do(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor) {

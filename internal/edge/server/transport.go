@@ -2,13 +2,9 @@ package server
 
 import (
 	"bytes"
-	"encoding/json"
-	"errors"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -16,13 +12,6 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/model"
-)
-
-const (
-	jsonType            = "application/json"
-	graphQLResponseType = "application/graphql-response+json"
-	eventStreamType     = "text/event-stream"
-	noStore             = "private, no-store"
 )
 
 // httpTransport follows the GraphQL over HTTP specification. gqlgen's own
@@ -54,6 +43,7 @@ func (t httpTransport) serve(w http.ResponseWriter, r *http.Request, executor gr
 	}
 	at := slot{t.server.responses.keyOf(r, body), t.basis(r.Context())}
 	if found := t.server.responses.find(at.key, at.basis); found != nil && !accepts(r, eventStreamType) {
+		t.server.counters.cache("hit")
 		found.repeat(w, r)
 		return nil
 	}
@@ -114,10 +104,11 @@ func (t httpTransport) deliver(w http.ResponseWriter, r *http.Request, response 
 	if reuse.release != nil {
 		defer reuse.release()
 	}
-	if !reuse.content || len(response.Errors) > 0 {
-		respond(w, r, http.StatusOK, response)
+	if !reuse.Content || len(response.Errors) > 0 {
+		respond(w, r, executedStatus(response), response)
 		return
 	}
+	t.server.counters.cache("miss")
 	encodeBriefly(response, func(body []byte) {
 		// If content changed meanwhile, there is no telling which state the answer shows.
 		if t.server.responses.takes(at.key, body) && t.basis(r.Context()) == at.basis {
@@ -144,8 +135,8 @@ func accepts(r *http.Request, mediaType string) bool {
 // refusalStatus is for a well-formed request that was not run. A client of
 // plain JSON cannot tell our 4xx from a proxy's, so it gets 200.
 func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
-	if explicit, ok := errors.AsType[statusError](problem); ok {
-		return explicit.status
+	if status, ok := ownStatus(problem); ok {
+		return status
 	}
 	switch {
 	case !accepts(r, graphQLResponseType), problem.Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND":
@@ -157,64 +148,12 @@ func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
 	return StatusOf(problem)
 }
 
-func respond(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
-	w.Header().Set("Cache-Control", noStore)
-	SetRefusalHeaders(w.Header(), status)
-	encodeBriefly(response, func(body []byte) { writeJSON(w, r, status, body) })
-}
-
-func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) {
-	contentType := jsonType + "; charset=utf-8"
-	if accepts(r, graphQLResponseType) {
-		contentType = graphQLResponseType + "; charset=utf-8"
-	}
-	header := w.Header()
-	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}
-	w.WriteHeader(status)
-	writeWhole(w, r, body)
-}
-
-// SetRefusalHeaders adds the headers that belong with a status.
-func SetRefusalHeaders(header http.Header, status int) {
-	switch status {
-	case http.StatusUnauthorized:
-		header.Set("WWW-Authenticate", "Bearer")
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		header.Set("Retry-After", "1")
-	}
-}
-
-// maxReusedBytes keeps a rare large response from holding on to its memory.
-const maxReusedBytes = 256 << 10
-
-var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// encodeBriefly lends a response's body to use, which must not keep it.
-func encodeBriefly(response *graphql.Response, use func(body []byte)) {
-	buffer := bodyBuffers.Get().(*[]byte)
-	body := appendResponse((*buffer)[:0], response)
-	use(body)
-	if cap(body) <= maxReusedBytes {
-		*buffer = body
-	}
-	bodyBuffers.Put(buffer)
-}
-
-func encode(response *graphql.Response) []byte { return appendResponse(nil, response) }
-
-// appendResponse leaves out `data` when nothing was run, and does not scan it again when something was.
-func appendResponse(body []byte, response *graphql.Response) []byte {
-	body = append(slices.Grow(body, len(response.Data)+len(`{"data":}`)), '{')
-	if len(response.Errors) > 0 {
-		// Errors hold only strings and numbers, which always marshal.
-		listed, _ := json.Marshal(response.Errors)
-		body = append(append(body, `"errors":`...), listed...)
-	}
-	if response.Data != nil {
-		if len(response.Errors) > 0 {
-			body = append(body, ',')
+// executedStatus is 200, unless the operation was shed and has no data to lose.
+func executedStatus(response *graphql.Response) int {
+	if len(response.Errors) > 0 && (response.Data == nil || string(response.Data) == "null") {
+		if status, ok := ownStatus(response.Errors[0]); ok {
+			return status
 		}
-		body = append(append(body, `"data":`...), response.Data...)
 	}
-	return append(body, '}')
+	return http.StatusOK
 }

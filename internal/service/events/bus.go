@@ -35,10 +35,6 @@ func NewTopic(parts ...string) Topic {
 
 // Bus connects those who change things with those who watch them.
 type Bus struct {
-	// Deaf, if set before Run, leaves polling to find other servers' changes. Through a
-	// pooler, LISTEN would send notifications to whoever has the connection next.
-	Deaf bool
-
 	database     *db.DB
 	log          *slog.Logger
 	pollInterval time.Duration

@@ -23,7 +23,7 @@ func (b *Bus) Run(ctx context.Context) {
 	}
 	var loops sync.WaitGroup
 	loops.Go(func() { b.send(ctx) })
-	if !b.Deaf {
+	if b.database.CanListen() {
 		loops.Go(func() { b.listen(ctx) })
 	}
 	for Sleep(ctx, b.pollInterval) {

@@ -1,4 +1,4 @@
-package server
+package querycheck
 
 import (
 	"strings"
@@ -45,25 +45,6 @@ type inspection struct {
 	contentOnly bool
 	pinning     pinning
 	err         error
-}
-
-// inspect refuses an operation that the caller may not run, or that is too
-// large, and says how far its answer may be reused.
-func inspect(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.Caller, operation *graphql.OperationContext) (verdict, error) {
-	in := inspection{
-		schema: schema, rules: rules, limits: limits, caller: caller, variables: operation.Variables,
-		fragments: map[string]weight{}, contentOnly: operation.Operation.Operation == ast.Query,
-	}
-	total := in.selections(operation.Operation.SelectionSet)
-	switch {
-	case in.err != nil:
-		return verdict{}, in.err
-	case total.depth > limits.QueryDepth:
-		return verdict{}, model.OverLimit("the query's depth", int64(limits.QueryDepth), "max-query-depth")
-	case total.cost > float64(limits.QueryCost):
-		return verdict{}, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.QueryCost), "max-query-cost")
-	}
-	return verdict{content: in.contentOnly, pinned: in.pinning.holds()}, nil
 }
 
 func (in *inspection) fail(err error) {
@@ -134,7 +115,7 @@ func (in *inspection) field(field *ast.Field) weight {
 	}
 	own.cost += float64(in.bulk(field))
 	// Capped, so that nothing becomes infinite and then, times an empty page, not a number.
-	ceiling := float64(in.limits.QueryCost) + 1
+	ceiling := float64(in.limits.Cost) + 1
 	own.cost, own.perNode = min(own.cost, ceiling), min(own.perNode, ceiling)
 	return own
 }

@@ -1,16 +1,13 @@
-package server
+package querycheck
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
-	"github.com/vektah/gqlparser/v2/validator/core"
-	validation "github.com/vektah/gqlparser/v2/validator/rules"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -20,60 +17,35 @@ const (
 	stepsPerToken = 10
 	// A name is compared with the schema's for suggestions, and a literal only copied.
 	nameBytesPerStep, literalBytesPerStep = 16, 2048
-
-	maxProblemRunes = 1000
 )
 
-// validationRules are the specification's, for one document. They stop at maxErrors.
-func validationRules() *validation.Rules {
-	rules := validation.NewDefaultRules()
-	// This rule takes exponential time on nested fragments; the count of fields in lists covers what it guards.
-	rules.RemoveRule(validation.MaxIntrospectionDepth.Name)
-	problems := 0
-	for name, rule := range rules.GetInner() {
-		rules.ReplaceRule(name, func(observers *core.Events, report core.AddErrFunc) {
-			rule(observers, func(options ...core.ErrorOption) {
-				if problems++; problems > maxErrors {
-					*observers = core.Events{}
-					return
-				}
-				report(append(options, shorten)...)
-			})
-		})
-	}
-	return rules
-}
-
-func shorten(problem *gqlerror.Error) {
-	if short := fmt.Sprintf("%.*s", maxProblemRunes, problem.Message); short != problem.Message {
-		problem.Message = short + "…"
-	}
-}
-
-// validationLimit refuses a document that would be slow to validate. The
+// ValidationLimit refuses a document that would be slow to validate. The
 // validator compares every two fields that share a name in the response, and
 // walks a fragment again for each definition that reaches it, so a few
 // kilobytes could otherwise take seconds and gigabytes.
-type validationLimit struct {
-	tokens int
-	// validated holds the documents that have passed before.
-	validated graphql.Cache[*ast.QueryDocument]
+type ValidationLimit struct {
+	Tokens int
+	// Validated holds the documents that have passed before.
+	Validated graphql.Cache[*ast.QueryDocument]
 }
 
-func (validationLimit) ExtensionName() string                   { return "ValidationLimit" }
-func (validationLimit) Validate(graphql.ExecutableSchema) error { return nil }
+// ExtensionName implements graphql.HandlerExtension.
+func (ValidationLimit) ExtensionName() string { return "ValidationLimit" }
+
+// Validate implements graphql.HandlerExtension.
+func (ValidationLimit) Validate(graphql.ExecutableSchema) error { return nil }
 
 // MutateOperationParameters implements graphql.OperationParameterMutator.
-func (l validationLimit) MutateOperationParameters(ctx context.Context, params *graphql.RawParams) *gqlerror.Error {
-	if _, known := l.validated.Get(ctx, params.Query); known {
+func (l ValidationLimit) MutateOperationParameters(ctx context.Context, params *graphql.RawParams) *gqlerror.Error {
+	if _, known := l.Validated.Get(ctx, params.Query); known {
 		return nil
 	}
-	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: params.Query}, l.tokens)
+	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: params.Query}, l.Tokens)
 	if err != nil {
 		// The executor reports it.
 		return nil
 	}
-	r := rehearsal{left: l.tokens * stepsPerToken, fragments: map[string]*ast.FragmentDefinition{}, acyclic: map[string]bool{}}
+	r := rehearsal{left: l.Tokens * stepsPerToken, fragments: map[string]*ast.FragmentDefinition{}, acyclic: map[string]bool{}}
 	for _, fragment := range document.Fragments {
 		if r.fragments[fragment.Name] != nil {
 			return invalid(fragment.Position, "There can be only one fragment named %.200q.", fragment.Name)
@@ -90,7 +62,7 @@ func (l validationLimit) MutateOperationParameters(ctx context.Context, params *
 		r.merge([]ast.SelectionSet{operation.SelectionSet}, 1)
 	}
 	if r.left < 0 {
-		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.tokens), "max-query-tokens"))
+		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.Tokens), "max-query-tokens"))
 	}
 	return nil
 }

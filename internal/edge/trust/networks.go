@@ -1,4 +1,5 @@
-package server
+// Package trust holds whom the operator believes: addresses, and other sites' pages.
+package trust
 
 import (
 	"fmt"
@@ -50,19 +51,20 @@ func (n *Networks) Set(list string) error {
 	return nil
 }
 
-func (n *Networks) has(address netip.Addr) bool {
+// Has reports whether an address is in the set.
+func (n *Networks) Has(address netip.Addr) bool {
 	return slices.ContainsFunc(*n, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-// clientOf walks X-Forwarded-For back through the proxies in n. What stands
+// ClientOf walks X-Forwarded-For back through the proxies in n. What stands
 // before the first other address is the client's own claim, and is ignored.
-func (n *Networks) clientOf(r *http.Request) netip.Addr {
-	address := peerOf(r)
-	if !n.has(address) {
+func (n *Networks) ClientOf(r *http.Request) netip.Addr {
+	address := PeerOf(r)
+	if !n.Has(address) {
 		return address
 	}
 	hops := strings.Join(r.Header[forwardedFor], ",")
-	for hops != "" && n.has(address) {
+	for hops != "" && n.Has(address) {
 		comma := strings.LastIndexByte(hops, ',')
 		hop := parseAddress(strings.TrimSpace(hops[comma+1:]))
 		if !hop.IsValid() {
@@ -73,7 +75,13 @@ func (n *Networks) clientOf(r *http.Request) netip.Addr {
 	return address
 }
 
-func peerOf(r *http.Request) netip.Addr { return parseAddress(r.RemoteAddr) }
+// PeerOf returns the address at the other end of a request's connection.
+func PeerOf(r *http.Request) netip.Addr { return parseAddress(r.RemoteAddr) }
+
+// Relayed reports whether a request says that it came through a proxy.
+func Relayed(r *http.Request) bool {
+	return r.Header.Get(forwardedFor)+r.Header.Get("Forwarded")+r.Header.Get("X-Real-Ip") != ""
+}
 
 // parseAddress drops the port, if there is one.
 func parseAddress(text string) netip.Addr {

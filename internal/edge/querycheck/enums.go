@@ -1,4 +1,4 @@
-package server
+package querycheck
 
 import (
 	"github.com/99designs/gqlgen/graphql"

@@ -5,12 +5,42 @@ import (
 	"io"
 	"log/slog"
 	"strings"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/schedule"
+	"github.com/lorekeep/lorekeep/internal/service/outbound"
 
 	"github.com/spf13/pflag"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 )
+
+func serveFlags(flags *pflag.FlagSet, c *app.Config) {
+	flags.SortFlags = false
+	flags.StringVar(&c.Listen, "listen", c.Listen, "the address to listen on; :4400 is every interface")
+	addDatabaseFlags(flags, &c.Database, "the folder for admin.key and the SQLite database")
+	flags.IntVar(&c.Database.Connections, "database-connections", c.Database.Connections, "the most connections to the database")
+	flags.DurationVar(&c.DatabaseTimeout, "database-timeout", c.DatabaseTimeout, "how long PostgreSQL may be silent before it counts as down")
+	flags.StringVar(&c.AdminKey, "admin-key", "", "the first admin key, instead of a generated one")
+	flags.BoolVar(&c.Demo, "demo", false, "publish the example game")
+	flags.BoolVar(&c.Access.Private, "private", false, "answer nobody who has no key or player token")
+	flags.BoolVar(&c.Outbound.AllowPrivate, outbound.AllowFlag, false, "let webhooks, currency endpoints and the catalog be at private or loopback addresses")
+	flags.Var(localeList{&c.Library.Locales}, "locales", "keep and fetch the library's translations only for these languages, such as ru,pt-BR (default: all)")
+	flags.Func("time-zone", "the time `zone` of shops that name none, such as Europe/Lisbon (default UTC)", func(name string) (err error) {
+		c.Trading.TimeZone, err = schedule.LoadZone(name)
+		return err
+	})
+	flags.StringVar(&c.Catalog.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")
+	flags.DurationVar(&c.Catalog.Timeout, "catalog-timeout", c.Catalog.Timeout, "the time to fetch a package file, and again to fetch its language packs")
+	flags.DurationVar(&c.CurrencyTimeout, "currency-timeout", c.CurrencyTimeout, "how long a game has to answer about a PLACEHOLDER currency")
+	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
+	networkFlags(flags, c)
+
+	for _, limit := range c.Limits() {
+		flags.Var(limit, limit.Flag, limit.Description)
+	}
+}
 
 // networkFlags say who reaches the server, and how.
 func networkFlags(flags *pflag.FlagSet, c *app.Config) {
@@ -32,8 +62,6 @@ func networkFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.DurationVar(&c.Server.ReadTimeout, "read-timeout", c.Server.ReadTimeout, "a client's time to send a request, or a websocket's connection_init; a large upload gets 30 times as long")
 	flags.DurationVar(&c.Server.PingInterval, "ping-interval", c.Server.PingInterval, "how often a stream is pinged; a websocket that is silent for two intervals is closed")
 	flags.DurationVar(&c.DrainDelay, "drain-delay", 0, "how long to keep serving after SIGTERM, with /readyz failing, so that a load balancer can notice")
-	flags.DurationVar(&c.DatabaseTimeout, "database-timeout", c.DatabaseTimeout, "how long PostgreSQL may be silent before it counts as down")
-	flags.BoolVar(&c.Pooler, "database-pooler", false, "--database-url is a pooler in transaction mode, such as PgBouncer: prepare no statements, and poll instead of listening")
 }
 
 // telemetryFlags returns what makes the log that the flags ask for.
@@ -65,15 +93,23 @@ func telemetryFlags(flags *pflag.FlagSet, c *app.Config) func(io.Writer) *slog.L
 	}
 }
 
-func checkOperationFlags(c *app.Config) error {
+func checkServeFlags(c *app.Config) error {
+	for flag, duration := range map[string]time.Duration{
+		"read-timeout": c.Server.ReadTimeout, "ping-interval": c.Server.PingInterval, "poll-interval": c.PollInterval,
+		"database-timeout": c.DatabaseTimeout, "currency-timeout": c.CurrencyTimeout, "catalog-timeout": c.Catalog.Timeout,
+	} {
+		if duration <= 0 {
+			return usagef("--%s must be above 0, such as 10s", flag)
+		}
+	}
 	switch {
-	case c.Server.ReadTimeout <= 0 || c.Server.PingInterval <= 0 || c.DatabaseTimeout <= 0:
-		return usagef("--read-timeout, --ping-interval and --database-timeout must be above 0")
+	case c.Database.Connections < 2:
+		return usagef("--database-connections must be at least 2")
 	case !(c.Traces.Ratio >= 0 && c.Traces.Ratio <= 1):
 		return usagef("--trace-ratio must be from 0 to 1")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return usagef("give --tls-cert and --tls-key together")
-	case c.Pooler && c.Database.URL == "":
+	case c.Database.Pooler && c.Database.URL == "":
 		return usagef("--database-pooler needs --database-url")
 	}
 	return nil

@@ -1,4 +1,4 @@
-package server
+package trust
 
 import (
 	"fmt"
@@ -54,8 +54,8 @@ func (o *Origins) allow(origin string) bool {
 	})
 }
 
-// share lets an allowed page read an answer. Credentials are never cookies, so none are allowed.
-func (o *Origins) share(header http.Header, r *http.Request) {
+// Share lets an allowed page read an answer. Credentials are never cookies, so none are allowed.
+func (o *Origins) Share(header http.Header, r *http.Request) {
 	if len(*o) == 0 {
 		return
 	}
@@ -68,11 +68,11 @@ func (o *Origins) share(header http.Header, r *http.Request) {
 		}
 	}
 	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "ETag, Retry-After, "+requestIDHeader)
+	header.Set("Access-Control-Expose-Headers", "ETag, Retry-After, X-Request-Id")
 }
 
-// preflight answers a browser that asks leave to send a request, and reports whether r was that.
-func (o *Origins) preflight(w http.ResponseWriter, r *http.Request) bool {
+// Preflight answers a browser that asks leave to send a request, and reports whether r was that.
+func (o *Origins) Preflight(w http.ResponseWriter, r *http.Request) bool {
 	if r.Method != http.MethodOptions || r.Header.Get("Access-Control-Request-Method") == "" {
 		return false
 	}
@@ -89,8 +89,8 @@ func (o *Origins) preflight(w http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
-// checkSocket does for a websocket what a browser does for other requests.
-func (o *Origins) checkSocket(r *http.Request) error {
+// CheckSocket does for a websocket what a browser does for other requests.
+func (o *Origins) CheckSocket(r *http.Request) error {
 	origin := r.Header.Get("Origin")
 	if _, host, _ := strings.Cut(origin, "://"); origin == "" || strings.EqualFold(host, r.Host) || o.allow(origin) {
 		return nil

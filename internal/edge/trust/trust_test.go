@@ -1,4 +1,4 @@
-package server
+package trust
 
 import (
 	"net/http"
@@ -27,8 +27,8 @@ func FuzzForwardedFor(f *testing.F) {
 			return
 		}
 		r := &http.Request{RemoteAddr: "10.0.0.1:1000", Header: http.Header{forwardedFor: {forwarded}}}
-		client := trusted.clientOf(r)
+		client := trusted.ClientOf(r)
 		require.True(t, client.IsValid())
-		require.True(t, trusted.has(peerOf(r)) || client == peerOf(r))
+		require.True(t, trusted.Has(PeerOf(r)) || client == PeerOf(r))
 	})
 }

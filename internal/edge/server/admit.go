@@ -1,0 +1,101 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/lorekeep/lorekeep/graph/request"
+
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Admit sheds a request if the server is overloaded, identifies the caller, and
+// counts the request against their rate. The request that it returns carries the caller.
+func (s *Server) Admit(r *http.Request) (*http.Request, error) {
+	if err := s.load.requests.checkRoom(exchangeOf(r.Context()).working); err != nil {
+		return nil, err
+	}
+	ctx, caller, err := s.identify(r)
+	// A browser's websocket can show its credential only once it is open.
+	if err == nil && !isWebsocket(r) {
+		err = caller.Admitted()
+	}
+	return r.WithContext(ctx), err
+}
+
+// Weigh counts an answer that is not GraphQL's against the size limit, and against its caller's rate.
+func (s *Server) Weigh(ctx context.Context, bytes int) error {
+	_, response := request.Begin(ctx, "", s.budget(ctx, true))
+	return response.Settle(bytes)
+}
+
+func (s *Server) budget(ctx context.Context, strict bool) request.Budget {
+	limits := &s.config.Limits
+	return request.Budget{Bytes: limits.ResponseBytes, Fields: int64(limits.QueryCost), Pace: s.quotas.pace(ctx, strict)}
+}
+
+func (s *Server) identify(r *http.Request) (context.Context, access.Caller, error) {
+	caller, err := s.authenticate(r.Context(), r.Header.Get("Authorization"))
+	if caller.Key != nil {
+		exchangeOf(r.Context()).key = caller.Key.Prefix
+	}
+	ctx := access.With(r.Context(), caller)
+	// A bad credential counts against its address.
+	if tooFast := s.quotas.spend(ctx, 1); tooFast != nil {
+		err = tooFast
+	}
+	return ctx, caller, err
+}
+
+// Guard admits callers to a GraphQL route, and answers for it otherwise.
+func (s *Server) Guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		admitted, err := s.Admit(r)
+		if err == nil {
+			err = s.pass(w, admitted, next)
+		}
+		if err != nil {
+			s.Refuse(w, r, err)
+		}
+	})
+}
+
+// pass hands a request on, holding a slot if it is of a kind that lasts or is large.
+func (s *Server) pass(w http.ResponseWriter, r *http.Request, next http.Handler) error {
+	if isWebsocket(r) || accepts(r, eventStreamType) {
+		if err := s.load.streams.enter(); err != nil {
+			return err
+		}
+		defer s.load.streams.leave()
+	}
+	if isWebsocket(r) {
+		return s.serveSocket(w, r, next)
+	}
+	if (r.ContentLength < 0 || r.ContentLength > s.config.Limits.RequestBytes) && access.From(r.Context()).Has(model.RoleAuthor) {
+		if err := s.load.uploads.enter(); err != nil {
+			return err
+		}
+		defer s.load.uploads.leave()
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadReadFactor * s.config.ReadTimeout))
+	}
+	next.ServeHTTP(w, r)
+	return nil
+}
+
+func (s *Server) authenticate(ctx context.Context, authorization string) (access.Caller, error) {
+	if authorization != "" && credentialIn(authorization) == "" {
+		return access.Caller{}, model.Errorf(model.Unauthenticated, `write the credential as "Authorization: Bearer <key or token>"`)
+	}
+	return s.access.Authenticate(ctx, credentialIn(authorization))
+}
+
+func credentialIn(authorization string) string {
+	scheme, credential, _ := strings.Cut(authorization, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(credential)
+}
