@@ -30,6 +30,8 @@ type assembly struct {
 	lostPaths, incomplete map[string]bool
 	// needs holds what the package being applied depends on, once a patch has asked.
 	needs map[string]bool
+	// reread counts what patches have gone over again: see charge.
+	reread int64
 }
 
 // source is an envelope with its file.
@@ -41,6 +43,8 @@ type source struct {
 	positions map[string]int
 	// cleared becomes content.Source.Cleared.
 	cleared []string
+	// reread is how many bytes of its target a patch has gone over.
+	reread int
 }
 
 // placeOf returns where one of the source's values was written, given its

@@ -203,7 +203,8 @@ func (c *catalog) explainNoSetting(key string, keys []string, unnamed []model.Di
 		log.errorf(place{}, "PACKAGE_NOT_FOUND", "no package.json is in the given folders or directly below them; `lorekeep init` writes one")
 	case len(keys) == 0:
 		log.errorf(place{path: path.Join(c.packages[0].dir, ManifestName)}, "SETTING_NOT_FOUND",
-			`no package has a setting; add settings/default.json with {"settingId": "default", "packages": [{"packageId": %q}]}`, c.packages[0].Key)
+			`no package has a setting; add settings/default.json with {"settingId": "default", "packages": [{"packageId": %q}]}`,
+			cmp.Or(c.packages[0].Key, "my.game"))
 	case key == "":
 		log.errorf(place{}, "SETTING_AMBIGUOUS", "there are several settings (%s); choose one with --setting", listed(keys))
 		return

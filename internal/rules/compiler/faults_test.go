@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,7 +81,9 @@ func TestFaults(t *testing.T) {
 			"SCHEMA_VIOLATION", "name: is required"},
 		"schema outside": {declaring(`{"schema": {"$ref": "file:///nowhere/schema.json"}}`, `{}`), "KIND_SCHEMA_INVALID", "not in the bundle"},
 		"schema invalid": {declaring(`{"schema": {"minimum": "3"}}`, `{}`), "KIND_SCHEMA_INVALID", "kinds/spells schema.minimum"},
-		"schema, vast":   {declaring(`{"schema": {"properties": {"n": {"minimum": 1}}}}`, `{"a": {"n": 1e999999999}}`), "SCHEMA_VIOLATION", "too long, large or small"},
+		"nearly a field": {declaring(`{"text": ["name", "lore"], "references": [{"path": "scool.id", "kind": "spells"}]}`, `{"a": {"name": "A", "School": {"id": "a"}}}`),
+			"key_unknown", `references.0.path: selects nothing, since no definition has a field "scool"; did you mean "School"?`},
+		"schema, vast": {declaring(`{"schema": {"properties": {"n": {"minimum": 1}}}}`, `{"a": {"n": 1e999999999}}`), "SCHEMA_VIOLATION", "too long, large or small"},
 		"a lost file causes no further faults": {single(define("cards/a.json", "{"), patch("cards/a.json#zap", "{}"),
 			define("runs/a.json", `{"r": {"startingCards": ["zap"]}}`), define("relics/a.json", `{"r": 1}`)), "JSON_INVALID DEFINITION_INVALID", "p/3.json"},
 	} {
@@ -153,6 +156,21 @@ func TestExponentialWorkIsRefused(t *testing.T) {
 		}
 		requireDiagnostics(t, declaring(`{"schema": {"$ref": "#/$defs/d0", "$defs": {`+defs+`}}}`, `{"a": {}}`), "KIND_SCHEMA_INVALID", "takes too long")
 	})
+}
+
+func TestALongerNameIsNoSlip(t *testing.T) {
+	require.Empty(t, codes(single(define("subraces/a.json", "{}")).compile(t)))
+}
+
+func TestPatchesCannotRereadALargeTargetWithoutEnd(t *testing.T) {
+	boards := define("boards/a.json", `{"b": {"map": "`+strings.Repeat(".", 10_000)+`"}}`)
+	hash := single(boards).snapshot(t).Manifest.Artifacts[0].Hash
+	patched := func(times int) string {
+		entries := slices.Repeat([]entry{patch("boards/a.json", "{}", `"expectedHash": "`+hash+`"`)}, times)
+		return codes(single(append([]entry{boards}, entries...)...).compileWith(t, compiler.Options{Limits: compiler.Limits{BundleBytes: 20_000}}))
+	}
+	require.Empty(t, patched(7))
+	require.Equal(t, "LIMIT_EXCEEDED", patched(20))
 }
 
 func TestDiagnosticsAreBounded(t *testing.T) {

@@ -22,9 +22,29 @@ func (b *assembly) patch(s *source) bool {
 	b.checkDependency(s, b.packageOf(a.definer))
 	// A stale patch is still applied, so that the later ones are judged as they will be once it is mended.
 	b.checkHash(s, a)
+	var complete bool
 	if s.definitionID == "" {
-		return b.patchArtifact(s, a)
+		complete = b.patchArtifact(s, a)
+	} else {
+		complete = b.patchDefinition(s, a)
 	}
+	b.charge(s)
+	return complete
+}
+
+// charge keeps patching in proportion to the bundle's limit. A hash covers its
+// whole target, and a merge passes every key of an object, however small the
+// patch; so many patches of one large target would take quadratic time.
+func (b *assembly) charge(s *source) {
+	const passes = 4
+	if b.reread += int64(s.reread); b.reread/passes > b.files.limits.BundleBytes {
+		b.files.exhausted = true
+		b.log.errorf(s.at("target"), codeLimit, "the patches up to this one go over their targets too often: more than %d times --max-bundle-bytes (%d); "+
+			`give each a "definitionId", join them, or raise the limit`, passes, b.files.limits.BundleBytes)
+	}
+}
+
+func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	a.root.Source = int32(s.index)
 	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
 	if s.replaces {
@@ -99,7 +119,9 @@ func (b *assembly) checkHash(s *source, a *artifact) {
 	if s.definitionID == "" {
 		name, selected = "the artifact "+a.path, a.whole()
 	}
-	if actual := content.FormOf(a.kind).Hash(selected); actual != s.expectedHash {
+	text := content.FormOf(a.kind).Append(nil, selected)
+	s.reread += len(text)
+	if actual := jsondoc.HashBytes(text); actual != s.expectedHash {
 		b.log.errorf(s.at("expectedHash"), "PATCH_HASH_MISMATCH",
 			"%s has the hash %s, last changed by %s in %q; check that the patch still fits, then expect that hash",
 			name, actual, b.packageOf(int(selected.Source)), b.sources[selected.Source].sourcePath)
@@ -143,6 +165,7 @@ func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value
 	}
 	members := old.Members[:0]
 	for _, member := range old.Members {
+		s.reread += len(`"":0,`) + len(member.Key)
 		if change := changes[member.Key]; change != nil {
 			if delete(changes, member.Key); change.Is(jsondoc.Null) {
 				s.cleared = append(s.cleared, jsondoc.Child(pointer, member.Key))

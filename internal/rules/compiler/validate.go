@@ -2,10 +2,7 @@ package compiler
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/kindschema"
@@ -20,6 +17,7 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 		return
 	}
 	b.checkKindNames(snapshot)
+	b.checkDeclaredPaths(snapshot)
 	b.checkDeclaredKeys(snapshot)
 	b.checkReferences(snapshot)
 	b.trace(kindschema.Check(snapshot)...)
@@ -77,37 +75,6 @@ func (b *assembly) suggestKey(snapshot *content.Snapshot, kind, key string) stri
 		}
 		return keys
 	})
-}
-
-// checkKindNames warns of an unknown kind that is nearly a known one: its
-// definitions would be stored, but never checked or used.
-func (b *assembly) checkKindNames(snapshot *content.Snapshot) {
-	const mostDeclared = 500
-	known := content.BuiltInKinds()
-	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
-		known = append(known, strings.ToLower(declaration.Key))
-	}
-	seen := map[string]bool{}
-	for _, name := range known {
-		seen[name] = true
-	}
-	known = slices.Clip(known[:min(len(known), mostDeclared)])
-	for _, a := range b.artifacts {
-		if name := strings.ToLower(a.kind); !seen[name] {
-			seen[name] = true
-			if closest, ok := shape.Closest(name, known); ok && isSlip(name, closest) {
-				b.log.warnf(b.sources[a.definer].at("kind"), "KIND_UNKNOWN",
-					`did you mean the kind %q? If %q is meant, declare it in a file of kind "kinds" to end this warning`, closest, name)
-			}
-		}
-	}
-}
-
-// isSlip tells a mistyped word from another short word: "crads" for "cards", but not "notes" for "modes".
-func isSlip(word, meant string) bool {
-	const longWord = 8
-	sameLetters := slices.Equal(slices.Sorted(slices.Values([]rune(word))), slices.Sorted(slices.Values([]rune(meant))))
-	return len(word) >= longWord || sameLetters || levenshtein.ComputeDistance(word, meant) == 1
 }
 
 func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {

@@ -28,8 +28,8 @@ type claim struct {
 	names naming.Kind
 	// first is the kind's definition in its earliest package, or nil.
 	first *content.Definition
-	// seniority is lower for a kind that was there first: a built-in one, or one of an earlier package.
-	seniority int
+	// packageIndex is that package. A clash is shown at the later kind, which is likelier to be the new one.
+	packageIndex int
 }
 
 // grantNames returns the kinds that get their names, in order of kind.
@@ -44,7 +44,9 @@ func (c *catalog) grantNames(snapshot *content.Snapshot) []claim {
 			c.report(bid, model.SeverityError, codeNameReserved, "the kind %q cannot have the type name %q, "+
 				`which the schema itself uses or which has "__" in it; choose another "typeName"`, bid.kind.Name, bid.names.Type)
 		case taken >= 0:
-			c.reportClash(bid, holders[wanted[taken]], wanted[taken])
+			// One revision cannot tell which kind its clients already know by that name, so neither may win.
+			c.report(bid, model.SeverityError, codeNameTaken, `%s and %s both need the GraphQL %s; `+
+				`give one its own "typeName" in a definition of kind "kinds"`, bid, holders[wanted[taken]], wanted[taken])
 		default:
 			for _, name := range wanted {
 				holders[name] = bid
@@ -56,7 +58,7 @@ func (c *catalog) grantNames(snapshot *content.Snapshot) []claim {
 	return granted
 }
 
-// claimsOf lists the kinds that have definitions or are declared, seniors first.
+// claimsOf lists the kinds that have definitions or are declared, earlier packages first.
 func claimsOf(snapshot *content.Snapshot) []claim {
 	kinds := snapshot.Kinds()
 	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
@@ -65,36 +67,21 @@ func claimsOf(snapshot *content.Snapshot) []claim {
 		}
 	}
 	slices.Sort(kinds)
-	builtIn := content.BuiltInKinds()
 	var claims []claim
 	for _, name := range slices.Compact(kinds) {
 		kind := snapshot.Kind(name)
-		bid := claim{kind: kind, names: naming.ForKind(name, kind.TypeName), seniority: math.MaxInt}
+		bid := claim{kind: kind, names: naming.ForKind(name, kind.TypeName), packageIndex: math.MaxInt}
 		for _, definition := range snapshot.Definitions(name) {
-			if definition.PackageIndex < bid.seniority {
-				bid.first, bid.seniority = definition, definition.PackageIndex
+			if definition.PackageIndex < bid.packageIndex {
+				bid.first, bid.packageIndex = definition, definition.PackageIndex
 			}
-		}
-		if kind.TypeName == "" && slices.Contains(builtIn, name) {
-			bid.seniority = -1
 		}
 		claims = append(claims, bid)
 	}
 	slices.SortStableFunc(claims, func(a, b claim) int {
-		return cmp.Or(cmp.Compare(a.seniority, b.seniority), cmp.Compare(a.kind.TypeName, b.kind.TypeName))
+		return cmp.Or(cmp.Compare(a.packageIndex, b.packageIndex), cmp.Compare(a.kind.TypeName, b.kind.TypeName))
 	})
 	return claims
-}
-
-// reportClash is a warning when it is plain which kind came first. Otherwise it
-// is an error, since either choice might take a name from under its clients.
-func (c *catalog) reportClash(loser, holder claim, name string) {
-	severity, outcome := model.SeverityError, "only one can have it"
-	if holder.seniority < loser.seniority && loser.kind.TypeName == "" {
-		severity, outcome = model.SeverityWarning, fmt.Sprintf("%q is left out of the typed schema", loser.kind.Name)
-	}
-	c.report(loser, severity, codeNameTaken, `%s and %s both need the GraphQL %s, so %s; `+
-		`give one its own "typeName" in a definition of kind "kinds"`, loser, holder, name, outcome)
 }
 
 func (c claim) String() string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
 )
@@ -120,8 +121,8 @@ func TestNamesThatCannotBeHad(t *testing.T) {
 	}{
 		{
 			[]string{`{"spells": {"a": {"old": 1}}}`, `{"spell": {"b": {"new": 1}}}`},
-			`WARNING TYPE_NAME_TAKEN spell/b: the kind "spell" (spell/all.json) and the kind "spells" (spells/all.json) both need the GraphQL type Spell, ` +
-				`so "spell" is left out of the typed schema; give one its own "typeName" in a definition of kind "kinds"`, "old: Int!",
+			`ERROR TYPE_NAME_TAKEN spell/b: the kind "spell" (spell/all.json) and the kind "spells" (spells/all.json) both need the GraphQL type Spell; ` +
+				`give one its own "typeName" in a definition of kind "kinds"`, "old: Int!",
 		},
 		{[]string{`{"spell": {"a": {"old": 1}}, "spells": {"b": {"new": 1}}}`}, `ERROR TYPE_NAME_TAKEN spells/b: `, "old: Int!"},
 		{
@@ -158,4 +159,16 @@ func TestBreakingChangesNameEachCauseOnce(t *testing.T) {
 		"Query.rune was removed", "Query.runes was removed", "Rune was removed", "Spell.cost was removed",
 		"Spell.level changed from Int! to Float!", "Spell.name became nullable: from String! to String",
 	}, messages)
+}
+
+func TestNoKindTakesTheNameOfAnother(t *testing.T) {
+	const own, builtIn = `{"card": {"a": {}}}`, `{"cards": {"b": {}}}`
+	for _, packages := range [][]string{{own, builtIn}, {builtIn, own}} {
+		findings := contentschema.Check(contenttest.Snapshot(t, packages...))
+		require.Len(t, findings, 1)
+		require.Equal(t, "ERROR TYPE_NAME_TAKEN", string(findings[0].Severity)+" "+findings[0].Code)
+		require.Equal(t, 1, findings[0].Definition.PackageIndex)
+	}
+	declared := strings.Join(content.BuiltInKinds(), `": {"a": {}}, "`)
+	require.Empty(t, contentschema.Check(contenttest.Snapshot(t, `{"`+declared+`": {"a": {}}}`)), "the built-in kinds never clash")
 }

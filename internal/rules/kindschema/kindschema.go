@@ -42,10 +42,8 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 	compiler.UseLoader(c.documents)
 	c.budget.attach(compiler)
 	for _, k := range kinds {
-		if schema, err := compiler.Compile(base + url.PathEscape(k.Name)); err != nil {
-			c.refuseSchema(k, err)
-		} else if !c.budget.within(func() { c.validate(schema, snapshot.Definitions(k.Name)) }) {
-			c.fail(k.Declaration, codeInvalid, "/schema", "takes too long to apply; simplify its nested allOf, anyOf, oneOf and $ref")
+		if refusal := c.budget.within(func() { c.apply(compiler, k, snapshot.Definitions(k.Name)) }); refusal != "" {
+			c.fail(k.Declaration, codeInvalid, "/schema", string(refusal))
 			break
 		}
 	}
@@ -100,7 +98,12 @@ func (c *checker) refuseSchema(k *content.Kind, err error) {
 	c.fail(k.Declaration, codeInvalid, "/schema", fmt.Sprintf("%.400s", strings.ReplaceAll(err.Error(), base, "")))
 }
 
-func (c *checker) validate(schema *jsonschema.Schema, definitions []*content.Definition) {
+func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definitions []*content.Definition) {
+	schema, err := compiler.Compile(base + url.PathEscape(k.Name))
+	if c.budget.meter(); err != nil {
+		c.refuseSchema(k, err)
+		return
+	}
 	for _, definition := range definitions {
 		if body, ok := c.plain(definition, definition.Body, ""); ok {
 			if cause, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(body)); ok {
@@ -137,6 +140,7 @@ func (c *checker) explain(definition *content.Definition, code, root string, cau
 }
 
 func describe(cause *jsonschema.ValidationError) string {
+	cause = unwrap(cause)
 	if len(cause.Causes) == 0 {
 		return strings.ReplaceAll(cause.ErrorKind.LocalizedString(english), base, "")
 	}
@@ -150,6 +154,16 @@ func describe(cause *jsonschema.ValidationError) string {
 		return "fits none of the schema's alternatives: " + strings.Join(reasons, "; or ")
 	}
 	return strings.Join(reasons, ", ")
+}
+
+// unwrap returns the failure that the budget's hook passed on, if cause is one.
+func unwrap(cause *jsonschema.ValidationError) *jsonschema.ValidationError {
+	if format, ok := cause.ErrorKind.(*kind.Format); ok {
+		if inner, ok := errors.AsType[*jsonschema.ValidationError](format.Err); ok {
+			return inner
+		}
+	}
+	return cause
 }
 
 // plain returns a value as the validator takes it. The validator does exact
