@@ -37,8 +37,9 @@ func (channelRecord) TableName() string { return "channels" }
 
 // releaseRow is a release joined with its revision.
 type releaseRow struct {
-	Release     releaseRecord `gorm:"embedded"`
-	PublishedAt time.Time
+	Release           releaseRecord `gorm:"embedded"`
+	PublishedAt       time.Time
+	FirstSourceLocale model.Locale
 }
 
 func (row *releaseRow) release() *model.Release {
@@ -49,7 +50,7 @@ func (row *releaseRow) release() *model.Release {
 		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
 		Revision: &model.Revision{
 			World: world, Hash: r.Revision, PublishedAt: row.PublishedAt.UTC(),
-			DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale,
+			DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, FirstSourceLocale: row.FirstSourceLocale,
 		},
 	}
 }
@@ -137,7 +138,9 @@ func (s ReleaseStore) CountRevisions(setting string, channels []string) (int, er
 }
 
 func (s ReleaseStore) rows() *gorm.DB {
-	return s.gorm.Table("releases").Select("releases.*, revisions.published_at").
+	const firstSourceLocale = `(SELECT earliest.source_locale FROM releases AS earliest
+		WHERE earliest.setting = releases.setting AND earliest.revision = releases.revision ORDER BY earliest.id LIMIT 1) AS first_source_locale`
+	return s.gorm.Table("releases").Select("releases.*, revisions.published_at, " + firstSourceLocale).
 		Joins("JOIN revisions ON revisions.setting = releases.setting AND revisions.hash = releases.revision")
 }
 

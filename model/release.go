@@ -14,7 +14,9 @@ type Revision struct {
 	DisplayName  string
 	Description  string
 	SourceLocale Locale
-	PublishedAt  time.Time
+	// FirstSourceLocale is that of the revision's first release.
+	FirstSourceLocale Locale
+	PublishedAt       time.Time
 }
 
 // ID is the revision's opaque id.

@@ -11,15 +11,18 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 type (
 	revisionResolver   struct{ *Resolver }
+	bundleResolver     struct{ *Resolver }
 	definitionResolver struct{ *Resolver }
 )
 
 func (r root) Revision() generated.RevisionResolver     { return revisionResolver(r) }
+func (r root) Bundle() generated.BundleResolver         { return bundleResolver(r) }
 func (r root) Definition() generated.DefinitionResolver { return definitionResolver(r) }
 
 // translatorOf returns the revision's texts in the reader's language.
@@ -41,7 +44,14 @@ func (r *Resolver) findDefinition(ctx context.Context, parts []string) (*bind.De
 
 func (r revisionResolver) Bundle(ctx context.Context, revision *model.Revision) (*bind.Bundle, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
-	return &bind.Bundle{Snapshot: snapshot}, err
+	return &bind.Bundle{World: revision.World, Snapshot: snapshot}, err
+}
+
+func (r bundleResolver) Document(ctx context.Context, bundle *bind.Bundle) (*jsondoc.Value, error) {
+	if err := access.From(ctx).Enter(bundle.World); err != nil {
+		return nil, err
+	}
+	return bundle.Snapshot.Document(), nil
 }
 
 func (r revisionResolver) Kinds(ctx context.Context, revision *model.Revision) ([]*api.Kind, error) {

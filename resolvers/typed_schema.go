@@ -24,7 +24,7 @@ func (r revisionResolver) TypedSchema(ctx context.Context, revision *model.Revis
 }
 
 func (r revisionDiffResolver) BreakingChanges(ctx context.Context, d *diff.Diff) ([]*schemadiff.Change, error) {
-	if d.Before == nil {
+	if d.From() == nil {
 		return nil, nil
 	}
 	type breakingKey struct{ from, to string }

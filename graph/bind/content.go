@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content"
@@ -46,7 +45,10 @@ func (s *Setting) SourceLocale() model.Locale { return s.Release.SourceLocale }
 func (s *Setting) Launch() *model.Launch { return s.Release.Launch }
 
 // Bundle shows what a snapshot was made of.
-type Bundle struct{ Snapshot *content.Snapshot }
+type Bundle struct {
+	World    model.World
+	Snapshot *content.Snapshot
+}
 
 // Packages lists the packages in the order of application.
 func (b *Bundle) Packages() []content.Package { return b.Snapshot.Packages() }
@@ -55,13 +57,7 @@ func (b *Bundle) Packages() []content.Package { return b.Snapshot.Packages() }
 func (b *Bundle) Artifacts() []model.Artifact { return b.Snapshot.Manifest.Artifacts }
 
 // Manifest returns the manifest as a document.
-func (b *Bundle) Manifest() (*jsondoc.Value, error) {
-	encoded, err := json.Marshal(b.Snapshot.Manifest)
-	if err != nil {
-		return nil, err
-	}
-	return jsondoc.Parse(encoded, 0)
-}
+func (b *Bundle) Manifest() *jsondoc.Value { return b.Snapshot.Document().Get("manifest") }
 
 // Definition is a definition within its revision.
 type Definition struct {

@@ -38,9 +38,6 @@ func (p *RevisionPublishPayload) Manifest() *jsondoc.Value {
 	return p.Compiled.Document().Get("manifest")
 }
 
-// Document returns the whole bundle.
-func (b *Bundle) Document() *jsondoc.Value { return b.Snapshot.Document() }
-
 // DefinitionChange is a changed definition within its diff.
 type DefinitionChange struct {
 	diff.Definition

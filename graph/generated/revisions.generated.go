@@ -25,6 +25,9 @@ import (
 
 // region    ************************** generated!.gotpl **************************
 
+type BundleResolver interface {
+	Document(ctx context.Context, obj *bind.Bundle) (*jsondoc.Value, error)
+}
 type DefinitionResolver interface {
 	Name(ctx context.Context, obj *bind.Definition, locale *model.Locale) (*string, error)
 	Body(ctx context.Context, obj *bind.Definition, locale *model.Locale) (*jsondoc.Value, error)
@@ -469,7 +472,7 @@ func (ec *executionContext) _Bundle_manifest(ctx context.Context, field graphql.
 			return ec.fieldContext_Bundle_manifest(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Manifest()
+			return obj.Manifest(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
@@ -492,7 +495,7 @@ func (ec *executionContext) _Bundle_document(ctx context.Context, field graphql.
 			return ec.fieldContext_Bundle_document(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Document(), nil
+			return ec.Resolvers.Bundle().Document(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
@@ -503,7 +506,7 @@ func (ec *executionContext) _Bundle_document(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Bundle_document(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Bundle", field, true, false, "JSON")
+	return graphql.NewScalarFieldContext("Bundle", field, true, true, "JSON")
 }
 
 func (ec *executionContext) _Definition_id(ctx context.Context, field graphql.CollectedField, obj *bind.Definition) (ret graphql.Marshaler) {
@@ -2264,23 +2267,24 @@ func (ec *executionContext) _Bundle(ctx context.Context, sel ast.SelectionSet, o
 		case "packages":
 			out.Values[i] = ec._Bundle_packages(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "artifacts":
 			out.Values[i] = ec._Bundle_artifacts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "manifest":
 			out.Values[i] = ec._Bundle_manifest(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "document":
-			out.Values[i] = ec._Bundle_document(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Bundle_document(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

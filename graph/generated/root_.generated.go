@@ -22,6 +22,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	AdoptionPreview() AdoptionPreviewResolver
+	Bundle() BundleResolver
 	CatalogIndex() CatalogIndexResolver
 	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
@@ -626,8 +627,8 @@ type DroppedPackageEdge @access(to: [READER]) {
 }
 
 extend type Bundle {
-  "The whole bundle, as ` + "`" + `{artifacts, manifest}` + "`" + `, with keys in the order that is hashed."
-  document: JSON! @access(to: [READER])
+  "The whole bundle, as ` + "`" + `{artifacts, manifest}` + "`" + `, with keys in the order that is hashed. The key must reach the setting."
+  document: JSON! @access(to: [READER]) @goField(forceResolver: true)
 }
 
 "What differs between two revisions."
@@ -3808,7 +3809,7 @@ type Setting implements Node @content {
   release: Release!
   "The same setting on each channel that the caller may read, in order of name."
   channels: [Setting!]!
-  "One revision. Null unless it has been on a channel that the caller may read."
+  "One revision. Null unless it has been on a channel that the caller may read. Named by its hash, it has the source language of its first release."
   revision("Without it, the channel's current revision." hash: String): Revision
   "The revisions that the caller may read, the most recently released first."
   revisions(

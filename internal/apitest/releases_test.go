@@ -254,7 +254,12 @@ func TestReleaseCommands(t *testing.T) {
 		for _, misuse := range [][]string{{"release"}, {"release", "staging", "--at", "tomorrow"}, {"release", "staging", "--at", ""}, {"diff", "live"}} {
 			require.Equal(t, 2, s.Run(misuse...).Status, misuse)
 		}
-		require.Contains(t, s.Run("release", "stagin").Stderr, "which has live, staging")
+		require.Contains(t, s.Run("release", "staging", "--expected-revision", "").Stderr, "VERSION_CONFLICT")
+		succeeded(t, s.Run("release", "staging", "--expected-revision", "", "--channel", "qa"))
+		for _, twin := range []string{"Live", "QA"} {
+			require.Contains(t, s.Run("release", "staging", "--channel", twin).Stderr, "differs only in letter case")
+		}
+		require.Contains(t, s.Run("release", "stagin").Stderr, "which has live, qa, staging")
 		require.Equal(t, first, releasedOnLive(s))
 	})
 }
@@ -269,6 +274,41 @@ func TestWhoReleasedAndWhyStaysWithinTheSetting(t *testing.T) {
 		require.Contains(t, own.Text("/actor"), "admin")
 		require.Equal(t, []string{"the boss leaked", "live"}, []string{own.Text("/note"), own.Text("/restores/channel")})
 		s.As(model.RoleAdmin, "other").Query(query, nil).Is("/setting/release", `{"actor": "", "note": "", "restores": null}`)
+	})
+}
+
+func TestAKeyForOtherSettingsReadsNoMoreThanAnyone(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		publishEdition(t, s, "live", 1, "")
+		own, other := s.As(model.RoleAdmin, "game"), s.As(model.RoleAdmin, "other")
+		for _, field := range []string{
+			`revision { bundle { document } }`, `releases { totalCount }`, `scheduledReleases { totalCount }`,
+			`players { totalCount }`, `trades { totalCount }`, `tradeTotals { totalCount }`, `pendingTrades { totalCount }`,
+			`webhooks { totalCount }`, `webhook(key: "a") { key }`, `currencyEndpoint { url }`,
+		} {
+			query := `{ setting(key: "game") { ` + field + ` } }`
+			own.Query(query, nil)
+			assert.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(query, nil).Code(), field)
+			assert.Equal(t, "FORBIDDEN", other.Do(query, nil).Code(), field)
+		}
+		other.Query(`{ setting(key: "game") { player(key: "ana") { key } } }`, nil).Is("/setting/player", "null")
+	})
+}
+
+func TestAPinnedRevisionKeepsItsSourceLanguage(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		files := testkit.Package(t, `{"tools": {"saw": {"name": "Serra"}}, "translations": {"en": {"_meta": {"locale": "en"}, "strings": {"Serra": "Saw"}}}}`)
+		hash := s.PublishFolder("live", files)
+		files["settings/game.json"].Data = []byte(`{"settingId": "game", "sourceLocale": "pt", "packages": [{"packageId": "base"}]}`)
+		s.Admin.Mutate(`mutation($files: [FileInput!]!) { revisionPublish(input: {files: $files}) { changed diagnostics { code } userErrors { code } } }`,
+			testkit.Vars{"files": testkit.Upload(t, files)}).Is("/diagnostics", `[{"code": "SOURCE_LOCALE_PINNED"}]`)
+
+		const saw = `{ sourceLocale definition(kind: "tools", key: "saw") { name(locale: "en") } }`
+		s.Anyone.Query(`query($hash: String) { setting(key: "game") { now: revision `+saw+` pinned: revision(hash: $hash) `+saw+` } }`, testkit.Vars{"hash": hash}).
+			Is("/setting", `{"now": {"sourceLocale": "pt", "definition": {"name": "Saw"}}, "pinned": {"sourceLocale": "en", "definition": {"name": "Serra"}}}`)
+		const typed = `{ tool(key: "saw", locale: "en") { name } }`
+		s.Anyone.At("/content/game/graphql").Query(typed, nil).Is("/tool/name", `"Saw"`)
+		s.Anyone.At("/content/game/graphql?revision="+hash).Query(typed, nil).Is("/tool/name", `"Serra"`)
 	})
 }
 

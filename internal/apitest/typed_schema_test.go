@@ -147,10 +147,12 @@ func TestTypedSchemaCommand(t *testing.T) {
 		s.Publish(typedRenamed)
 		offline := testkit.Run(t, "schema", "--setting", testkit.Setting, typedFolder(t, typedSpells))
 		require.Contains(t, offline.Stdout, "level: Int!")
-		require.Equal(t, offline, s.Run("schema", "--setting", testkit.Setting, "--revision", first))
+		require.Equal(t, offline, s.Run("schema", "--setting", testkit.Setting, "--revision", first[:8]))
 		require.Contains(t, s.Run("schema", "--setting", testkit.Setting).Stdout, "tier: Int!")
-		require.Contains(t, s.Run("schema", "--setting", "other").Stderr, `NOT_FOUND: setting "other" has no release`)
-		require.Contains(t, s.Run("schema", "--setting", testkit.Setting, "--revision", "0").Stderr, "has no revision")
+		require.Contains(t, s.Run("schema", "--setting", "other").Stderr, `NOT_FOUND: there is no setting "other", only game`)
+		require.Contains(t, s.Run("schema", "--channel", "live").Stdout, "tier: Int!")
+		require.Equal(t, 2, s.Run("schema", "--revision", first, typedFolder(t, typedSpells)).Status)
+		require.Contains(t, s.Run("schema", "--setting", testkit.Setting, "--revision", "000000").Stderr, "has no revision")
 	})
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -29,22 +28,6 @@ type fieldOrigin struct {
 	origin
 }
 
-// revisionFlags are the flags of a command that reads folders if it is given any, and otherwise a server.
-type revisionFlags struct {
-	source            *packageSource
-	server            *client
-	channel, revision string
-}
-
-func newRevisionFlags(cmd *cobra.Command) *revisionFlags {
-	f := &revisionFlags{source: packageFlags(cmd), server: clientFlags(cmd)}
-	cmd.Flags().StringVar(&f.channel, "channel", model.LiveChannel, "without ROOT, the channel to read from the server")
-	cmd.Flags().StringVar(&f.revision, "revision", "", "without ROOT, a revision to read instead of the channel's")
-	return f
-}
-
-func (f *revisionFlags) name() string { return cmp.Or(f.revision, f.channel) }
-
 func explainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "explain KIND/KEY [ROOT...]", Short: "Show where each field of a definition came from, and its hash", Args: cobra.MinimumNArgs(1),
@@ -60,7 +43,7 @@ func explainCommand() *cobra.Command {
 		}
 		var found *explanation
 		if len(args) > 1 {
-			found, err = explainFolders(cmd, from.source, args[1:], kind, key)
+			found, err = explainFolders(cmd, from, args[1:], kind, key)
 		} else {
 			found, err = explainRemote(cmd, from, kind, key)
 		}
@@ -75,8 +58,8 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
-func explainFolders(cmd *cobra.Command, source *packageSource, roots []string, kind, key string) (*explanation, error) {
-	b, err := source.compileOrReport(cmd, roots)
+func explainFolders(cmd *cobra.Command, from *revisionFlags, roots []string, kind, key string) (*explanation, error) {
+	b, err := from.compile(cmd, roots)
 	if err != nil {
 		return nil, err
 	}
@@ -99,14 +82,10 @@ func explainFolders(cmd *cobra.Command, source *packageSource, roots []string, k
 }
 
 func explainRemote(cmd *cobra.Command, from *revisionFlags, kind, key string) (*explanation, error) {
-	setting, err := findSetting(cmd.Context(), from.server, from.source.setting)
-	if err != nil {
-		return nil, err
-	}
-	revision, err := readRevision[struct{ Definition *explanation }](cmd.Context(), setting, from.name(), `$kind: String!, $key: String!`,
+	revision, err := fetchRevision[struct{ Definition *explanation }](cmd.Context(), from, `$kind: String!, $key: String!`,
 		`definition(kind: $kind, key: $key) { kind key hash artifactPath body provenance { pointer `+originFields+` } }`, variables{"kind": kind, "key": key})
 	if err == nil && revision.Definition == nil {
-		err = model.Refusef(model.CodeNotFound, "%s has no %s/%s at %s", setting.key, kind, key, from.name())
+		err = model.Refusef(model.CodeNotFound, "there is no %s/%s at %s", kind, key, from.name())
 	}
 	return revision.Definition, err
 }

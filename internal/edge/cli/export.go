@@ -37,20 +37,16 @@ func exportCommand() *cobra.Command {
 
 func (f *revisionFlags) bundle(cmd *cobra.Command, roots []string) ([]byte, error) {
 	if len(roots) > 0 {
-		b, err := f.source.compileOrReport(cmd, roots)
+		b, err := f.compile(cmd, roots)
 		if err != nil {
 			return nil, err
 		}
 		return b.Snapshot.Bundle(), nil
 	}
-	setting, err := findSetting(cmd.Context(), f.server, f.source.setting)
-	if err != nil {
-		return nil, err
-	}
 	type fields struct {
 		Bundle struct{ Document json.RawMessage }
 	}
-	revision, err := readRevision[fields](cmd.Context(), setting, f.name(), "", `bundle { document }`, nil)
+	revision, err := fetchRevision[fields](cmd.Context(), f, "", `bundle { document }`, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
@@ -110,17 +111,54 @@ func readRevision[Fields any](ctx context.Context, s *remoteSetting, name, decla
 	return answer.Setting.Revision, err
 }
 
+// revisionFlags are the flags of a command that reads folders if it is given any, and otherwise a server.
+type revisionFlags struct {
+	source            *packageSource
+	server            *client
+	channel, revision string
+}
+
+func newRevisionFlags(cmd *cobra.Command) *revisionFlags {
+	f := &revisionFlags{source: packageFlags(cmd), server: clientFlags(cmd)}
+	cmd.Flags().StringVar(&f.channel, "channel", model.LiveChannel, "without ROOT, the channel to read from the server")
+	cmd.Flags().StringVar(&f.revision, "revision", "", "without ROOT, a revision to read instead of the channel's")
+	return f
+}
+
+func (f *revisionFlags) name() string { return cmp.Or(f.revision, f.channel) }
+
+func (f *revisionFlags) compile(cmd *cobra.Command, roots []string) (*build, error) {
+	if f.revision != "" {
+		return nil, usagef("--revision reads from a server, so it takes no ROOT")
+	}
+	return f.source.compileOrReport(cmd, roots)
+}
+
+// fetchRevision is readRevision for the revision that the flags name.
+func fetchRevision[Fields any](ctx context.Context, f *revisionFlags, declarations, fields string, more variables) (none Fields, err error) {
+	setting, err := findSetting(ctx, f.server, f.source.setting)
+	if err != nil {
+		return none, err
+	}
+	return readRevision[Fields](ctx, setting, f.name(), declarations, fields, more)
+}
+
 // moveFlags are the flags of a command that moves a channel.
 type moveFlags struct {
-	channel, note, expected string
-	failOnBreaking          bool
+	channel, note string
+	// expected is nil unless the flag was given.
+	expected       *string
+	failOnBreaking bool
 }
 
 func newMoveFlags(cmd *cobra.Command) *moveFlags {
 	m := &moveFlags{}
 	cmd.Flags().StringVar(&m.channel, "channel", model.LiveChannel, "the channel to move")
 	cmd.Flags().StringVar(&m.note, "note", "", "why, for the release history")
-	cmd.Flags().StringVar(&m.expected, "expected-revision", "", "refuse unless the channel stands at this revision")
+	cmd.Flags().Func("expected-revision", "refuse unless the channel stands at this `revision`; an empty one expects no release", func(name string) error {
+		m.expected = &name
+		return nil
+	})
 	m.breakingFlag(cmd)
 	return m
 }
@@ -134,15 +172,15 @@ func (m *moveFlags) input(ctx context.Context, server *client, key string) (vari
 	input := variables{"setting": key, "channel": m.channel, "note": m.note, "failOnBreaking": m.failOnBreaking}
 	const hashLength = 64
 	switch {
-	case m.expected == "":
-	case len(m.expected) == hashLength:
-		input["expectedRevision"] = m.expected
+	case m.expected == nil:
+	case *m.expected == "", len(*m.expected) == hashLength:
+		input["expectedRevision"] = *m.expected
 	default:
 		setting, err := findSetting(ctx, server, key)
 		if err != nil {
 			return nil, err
 		}
-		if input["expectedRevision"], err = setting.hashOf(ctx, m.expected); err != nil {
+		if input["expectedRevision"], err = setting.hashOf(ctx, *m.expected); err != nil {
 			return nil, err
 		}
 	}

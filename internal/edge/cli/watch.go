@@ -144,7 +144,7 @@ func (w *serveWatch) publish(ctx context.Context, service *publishing.Service, b
 	}
 	outcome, err := service.PublishCompiled(access.AsServer(ctx), b.Result, publishing.Publication{Channel: w.channel, Note: "Published on save"})
 	if err == nil {
-		done.compileReport, done.Changed = newCompileReport(&b.Snapshot.Manifest, b.Diagnostics), outcome.Changed
+		done.compileReport, done.Changed = newCompileReport(&b.Snapshot.Manifest, outcome.Diagnostics), outcome.Changed
 	}
 	return done, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
@@ -31,6 +32,22 @@ func (c *Channels) Of(world model.World) *model.Release {
 		return nil
 	}
 	return c.releases[i]
+}
+
+// twinOf returns the channel whose name a new world's would repeat in another letter case, or "".
+func (c *Channels) twinOf(world model.World) string {
+	if c.Of(world) != nil || world.Channel == model.LiveChannel {
+		return ""
+	}
+	if strings.EqualFold(world.Channel, model.LiveChannel) {
+		return model.LiveChannel
+	}
+	for _, release := range c.releases {
+		if release.Setting == world.Setting && strings.EqualFold(release.Channel, world.Channel) {
+			return release.Channel
+		}
+	}
+	return ""
 }
 
 func compareWorlds(a, b model.World) int {

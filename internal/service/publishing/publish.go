@@ -1,8 +1,11 @@
 package publishing
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/compiler"
@@ -55,7 +58,7 @@ func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome
 func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
 	move := Move{model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note, publication.FailOnBreaking}
 	var outcome Outcome
-	err := move.check(ctx)
+	err := s.checkMove(ctx, move)
 	if err == nil {
 		err = s.checkAhead(ctx, move, compiled.Snapshot)
 	}
@@ -69,8 +72,19 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 	if err != nil {
 		return Outcome{Diagnostics: compiled.Diagnostics}, err
 	}
-	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, compiled.Diagnostics
+	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, slices.Concat(compiled.Diagnostics, checkSourceLocale(compiled, outcome))
 	return outcome, nil
+}
+
+// checkSourceLocale tells an author that a corrected source language will not reach every reader.
+func checkSourceLocale(compiled compiler.Result, outcome Outcome) []model.Diagnostic {
+	release := cmp.Or(outcome.Release, outcome.Previous)
+	if release == nil || release.Revision.Hash != compiled.Snapshot.Manifest.Revision || release.Revision.FirstSourceLocale == compiled.Presentation.SourceLocale {
+		return nil
+	}
+	return []model.Diagnostic{{Severity: model.SeverityWarning, Code: "SOURCE_LOCALE_PINNED", Message: fmt.Sprintf(
+		"this revision was first released with the sourceLocale %q, which runs and clients that name its hash go on reading; "+
+			"raise a package's version to make a revision that is %q for all", release.Revision.FirstSourceLocale, compiled.Presentation.SourceLocale)}}
 }
 
 func (s *Service) rehearse(ctx context.Context, compiled compiler.Result, move Move) (Outcome, error) {

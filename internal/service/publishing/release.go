@@ -27,12 +27,16 @@ type Move struct {
 	FailOnBreaking bool
 }
 
-func (m Move) check(ctx context.Context) error {
+func (s *Service) checkMove(ctx context.Context, m Move) error {
 	if err := access.From(ctx).Enter(m.World); err != nil {
 		return err
 	}
 	if !model.IsIdentifier(m.Channel) {
 		return model.Refusef(model.CodeInvalidInput, "a channel's name is 1 to 128 letters, digits, dots, hyphens and underscores").At("channel")
+	}
+	if twin := s.channels.Load().twinOf(m.World); twin != "" {
+		return model.Refusef(model.CodeInvalidInput, "%q would be a new channel that differs only in letter case from %q; write that, or choose another name",
+			m.Channel, twin).At("channel")
 	}
 	if utf8.RuneCountInString(m.Note) > maxNoteLength {
 		return model.Refusef(model.CodeInvalidInput, "a note has at most %d characters", maxNoteLength).At("note")
@@ -64,7 +68,7 @@ func (s *Service) takeChannel(tx *db.Session, move Move) (*model.Release, error)
 
 // withChannel runs change in a transaction that has taken the channel.
 func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db.Session, current *model.Release) error) error {
-	if err := move.check(ctx); err != nil {
+	if err := s.checkMove(ctx, move); err != nil {
 		return err
 	}
 	return s.database.Write(ctx, func(tx *db.Session) error {

@@ -17,8 +17,19 @@ type releasedKey struct {
 }
 
 // Revision returns a revision of the world's setting, or nil unless it has been
-// released on a channel that the caller may read.
+// released on a channel that the caller may read. It has the source language of
+// its first release, because what is read by hash may be cached for good.
 func (s *Service) Revision(ctx context.Context, world model.World, hash string) (*model.Revision, error) {
+	found, err := s.findRevision(ctx, world, hash)
+	if found == nil {
+		return nil, err
+	}
+	pinned := found.SeenFrom(world)
+	pinned.SourceLocale = pinned.FirstSourceLocale
+	return pinned, nil
+}
+
+func (s *Service) findRevision(ctx context.Context, world model.World, hash string) (*model.Revision, error) {
 	if current := s.Current(ctx, world); current != nil && current.Revision.Hash == hash {
 		return current.Revision, nil
 	}
@@ -39,7 +50,7 @@ func (s *Service) Revision(ctx context.Context, world model.World, hash string) 
 		revision = release.Revision
 		s.released.Set(key, revision)
 	}
-	return revision.SeenFrom(world), nil
+	return revision, nil
 }
 
 // Revisions returns the newest release of each revision that the caller may
