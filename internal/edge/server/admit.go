@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lorekeep/lorekeep/graph/request"
-
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -24,17 +22,6 @@ func (s *Server) Admit(r *http.Request) (*http.Request, error) {
 		err = caller.Admitted()
 	}
 	return r.WithContext(ctx), err
-}
-
-// Weigh counts an answer that is not GraphQL's against the size limit, and against its caller's rate.
-func (s *Server) Weigh(ctx context.Context, bytes int) error {
-	_, response := request.Begin(ctx, "", s.budget(ctx, true))
-	return response.Settle(bytes)
-}
-
-func (s *Server) budget(ctx context.Context, strict bool) request.Budget {
-	limits := &s.config.Limits
-	return request.Budget{Bytes: limits.ResponseBytes, Fields: int64(limits.QueryCost), Pace: s.quotas.pace(ctx, strict)}
 }
 
 func (s *Server) identify(r *http.Request) (context.Context, access.Caller, error) {

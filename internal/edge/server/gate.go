@@ -61,7 +61,7 @@ func (g *gate) InterceptOperation(ctx context.Context, next graphql.OperationHan
 		return graphql.OneShot(g.failure(ctx, err))
 	}
 	// A subscription's resolver runs before its first response, and needs the reader's language too.
-	ctx, _ = g.begin(ctx, operation)
+	ctx, _ = request.Begin(ctx, operation.Headers.Get("Accept-Language"), g.server.config.Limits.budget())
 	return next(ctx)
 }
 
@@ -75,7 +75,10 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 		// A mutation must see what it has just released.
 		ctx = g.server.publishing.Pin(ctx)
 	}
-	ctx, state := g.begin(ctx, operation)
+	// Only a query is cut short for its caller's rate: a mutation has happened, and an event would be lost.
+	budget, done := g.server.budget(ctx, operation.Operation.Operation != ast.Query)
+	defer done()
+	ctx, state := request.Begin(ctx, operation.Headers.Get("Accept-Language"), budget)
 	response := next(countingErrors(ctx))
 	if reuse := verdictOf(operation); reuse.Content {
 		reuse.Pinned, reuse.effects = reuse.Pinned && !state.Provisional(), state.Effects()
@@ -87,12 +90,6 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 		return g.failure(ctx, err)
 	}
 	return response
-}
-
-func (g *gate) begin(ctx context.Context, operation *graphql.OperationContext) (context.Context, *request.Response) {
-	// Only a query is cut short for its caller's rate: a mutation has happened, and an event would be lost.
-	budget := g.server.budget(ctx, operation.Operation.Operation == ast.Query)
-	return request.Begin(ctx, operation.Headers.Get("Accept-Language"), budget)
 }
 
 func (g *gate) failure(ctx context.Context, err error) *graphql.Response {

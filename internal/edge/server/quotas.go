@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/time/rate"
 
@@ -49,11 +50,18 @@ func clientOf(ctx context.Context) (client, bool) {
 	return client{address: subscriberOf(exchangeOf(ctx).address)}, true
 }
 
+// bucket is what one client has left of its rate.
+type bucket struct {
+	*rate.Limiter
+	// building is how many requests the client's unfinished answers count as.
+	building atomic.Int64
+}
+
 // quotas counts each client's requests and open subscriptions on this server.
 type quotas struct {
 	limits  Limits
 	now     model.Clock
-	buckets cache.Cache[client, *rate.Limiter]
+	buckets cache.Cache[client, *bucket]
 
 	mu         sync.Mutex
 	subscribed map[client]int
@@ -62,7 +70,7 @@ type quotas struct {
 func newQuotas(limits Limits, now model.Clock) *quotas {
 	return &quotas{
 		limits: limits, now: now, subscribed: map[client]int{},
-		buckets: cache.Counted[client, *rate.Limiter](maxTracked),
+		buckets: cache.Counted[client, *bucket](maxTracked),
 	}
 }
 
@@ -76,36 +84,8 @@ func (q *quotas) spend(ctx context.Context, requests int) error {
 	return nil
 }
 
-// pace makes a response count as more requests as it grows: one that reaches a
-// limit is a whole burst. So a client's rate also bounds the work and the memory
-// that it can ask for. Unless strict, the client goes into debt instead of being refused.
-func (q *quotas) pace(ctx context.Context, strict bool) func(share float64) error {
-	bucket := q.bucketOf(ctx)
-	if bucket == nil {
-		return nil
-	}
-	var mu sync.Mutex
-	// The request itself has been counted.
-	paid := 1
-	return func(share float64) error {
-		mu.Lock()
-		defer mu.Unlock()
-		due := int(share*float64(q.burst())) - paid
-		switch {
-		case due <= 0:
-			return nil
-		case !strict:
-			bucket.ReserveN(q.now(), due)
-		case !bucket.AllowN(q.now(), due):
-			return q.tooFast("the number of requests a second, with a large answer counting as several,")
-		}
-		paid += due
-		return nil
-	}
-}
-
 // bucketOf returns nil for a caller whose rate is not limited.
-func (q *quotas) bucketOf(ctx context.Context) *rate.Limiter {
+func (q *quotas) bucketOf(ctx context.Context) *bucket {
 	if q.limits.Rate == 0 {
 		return nil
 	}
@@ -113,10 +93,10 @@ func (q *quotas) bucketOf(ctx context.Context) *rate.Limiter {
 	if !counted {
 		return nil
 	}
-	return q.buckets.Make(who, func() *rate.Limiter { return rate.NewLimiter(rate.Limit(q.limits.Rate), q.burst()) })
+	return q.buckets.Make(who, func() *bucket {
+		return &bucket{Limiter: rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds)}
+	})
 }
-
-func (q *quotas) burst() int { return q.limits.Rate * burstSeconds }
 
 func (q *quotas) tooFast(what string) error {
 	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), "rate-limit"))

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func TestAClientsUnfinishedAnswersShareOneBurst(t *testing.T) {
+	now := time.Unix(0, 0)
+	s := &Server{quotas: newQuotas(Limits{Rate: 50}, func() time.Time { return now })}
+	as := func(player string) context.Context {
+		return access.With(t.Context(), access.Caller{Player: &model.Player{Key: player}})
+	}
+	// The clock moves on, so the rate alone would refuse nothing.
+	grow := func(player string, share float64) (done func(), err error) {
+		now = now.Add(time.Minute)
+		budget, done := s.budget(as(player), false)
+		return done, budget.Pace(share)
+	}
+
+	finishFirst, err := grow("ada", 0.6)
+	require.NoError(t, err)
+	finishRefused, err := grow("ada", 0.6)
+	require.Equal(t, http.StatusTooManyRequests, StatusOf(err))
+	_, err = grow("bob", 1)
+	require.NoError(t, err)
+
+	finishRefused()
+	_, err = grow("ada", 0.6)
+	require.Error(t, err, "a refused answer gave back more than it held")
+	finishFirst()
+	_, err = grow("ada", 1)
+	require.NoError(t, err)
+}
