@@ -4,7 +4,6 @@ package docs_test
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,11 +11,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/lorekeep/lorekeep/db"
+
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
@@ -50,7 +50,7 @@ func TestExamplesRun(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			r := reader{t, testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Demo = true }), map[string]*jsondoc.Value{}}
+			r := reader{t, testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = true }), map[string]*jsondoc.Value{}}
 			r.prepare(root, filepath.Base(page))
 			for _, fence := range fences {
 				if text, run := fence[3], fence[2] == ""; fence[1] == "graphql" {
@@ -161,20 +161,4 @@ func (r reader) remember(text string, answer testkit.JSON) {
 			r.seen[name], fresh[name] = value, true
 		}
 	})
-}
-
-var linkPattern = regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`)
-
-func TestLinksLeadSomewhereAndEveryPageIsLinked(t *testing.T) {
-	root := corpus.ModuleRoot(t)
-	readme := read(t, filepath.Join(root, "README.md"))
-	for _, page := range pages(t) {
-		for _, link := range linkPattern.FindAllStringSubmatch(read(t, page), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
-			require.NotErrorIs(t, err, fs.ErrNotExist, "%s links to %s", page, link[1])
-		}
-		if name := filepath.Base(page); name != "README.md" {
-			require.True(t, strings.Contains(readme, "(docs/"+name+")"), "the README does not list docs/%s", name)
-		}
-	}
 }

@@ -47,6 +47,9 @@ func SQLite(t testing.TB) db.Config {
 	return db.Config{DataDir: t.TempDir(), Connections: connections}
 }
 
+// throwaway lasts as long as the test process.
+var throwaway *cluster.Cluster
+
 var serverURL = sync.OnceValues(func() (string, error) {
 	if given := os.Getenv("LOREKEEP_TEST_DATABASE_URL"); given != "" {
 		return given, nil
@@ -90,6 +93,3 @@ func execute(t testing.TB, url, statement string) {
 	_, err = conn.Exec(ctx, statement)
 	require.NoError(t, err)
 }
-
-// throwaway lasts as long as the test process.
-var throwaway *cluster.Cluster

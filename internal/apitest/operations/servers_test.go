@@ -122,6 +122,7 @@ func TestAnOutageLeavesContentServedAndEndsUnaided(t *testing.T) {
 			require.Equal(t, "503 the database is unavailable\n", fmt.Sprint(ready.Status, " ", ready.Body))
 			require.Equal(t, http.StatusOK, get(s.Anyone, "/healthz").Status)
 			awaitMetric(t, s, "lorekeep_database_up 0")
+			awaitMetric(t, s, "lorekeep_trades_pending NaN")
 			servesContent(t, s.Anyone)
 			s.Clock.Advance(4 * time.Minute)
 			servesContent(t, s.With(reader))

@@ -22,7 +22,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
-var freeze = flag.Bool("freeze", false, "make the fixture of the current schema version, if it has none")
+var freeze = flag.Bool("freeze", false, "record the commands and the example game, and make the fixture of the current schema version if it has none")
 
 // A fixture is what one released schema version stored. No file of it ever changes.
 type fixture string

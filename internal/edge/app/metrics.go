@@ -2,12 +2,18 @@ package app
 
 import (
 	"context"
+	"math"
+	"time"
 
 	"github.com/lorekeep/lorekeep/db"
+
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+// countTimeout is well within the ten seconds that Prometheus gives a scrape.
+const countTimeout = 3 * time.Second
 
 func (a *App) measureState(metrics *telemetry.Metrics) {
 	metrics.Gauge("database_up", "0 while PostgreSQL does not answer, else 1.", func() float64 {
@@ -20,6 +26,10 @@ func (a *App) measureState(metrics *telemetry.Metrics) {
 		func() float64 { return float64(a.Database.Stats().InUse) })
 	metrics.Total("database_wait_seconds_total", "Time spent waiting for a free connection.",
 		func() float64 { return a.Database.Stats().WaitDuration.Seconds() })
+	metrics.Gauge("webhook_deliveries_waiting", "Deliveries that have yet to arrive, on all servers.",
+		a.stored(func(s *db.Session) (int, error) { return s.Deliveries().CountWaiting() }))
+	metrics.Gauge("trades_pending", "Trades that await the game's answer about its currency, on all servers.",
+		a.stored(func(s *db.Session) (int, error) { return s.PendingTrades().CountAll() }))
 	metrics.Gauge("release_sequence", "The newest release that this server serves. A server that lags shows a lower one.", func() float64 {
 		var newest int64
 		for _, release := range a.Publishing.Channels(context.Background()).All() {
@@ -27,6 +37,19 @@ func (a *App) measureState(metrics *telemetry.Metrics) {
 		}
 		return float64(newest)
 	})
+}
+
+// stored reads a figure from the database. It is not a number while that is slow or down.
+func (a *App) stored(count func(*db.Session) (int, error)) func() float64 {
+	return func() float64 {
+		ctx, cancel := context.WithTimeout(a.workers, countTimeout)
+		defer cancel()
+		n, err := db.Query(ctx, a.Database, count)
+		if err != nil {
+			return math.NaN()
+		}
+		return float64(n)
+	}
 }
 
 // countTrades returns a recorder of trades.

@@ -37,6 +37,14 @@ type Server struct {
 // Serve starts a server with its data in dir and waits until it is ready.
 // It is killed when ctx ends.
 func Serve(ctx context.Context, binary, dir string, flags ...string) (*Server, error) {
+	return Launch(ctx, binary, dir, func(address string) []string {
+		return append([]string{"serve", "--listen", address, "--data-dir", dir, "--admin-key", AdminKey}, flags...)
+	})
+}
+
+// Launch is Serve for another program, which must answer /readyz at the
+// address from which its arguments are made.
+func Launch(ctx context.Context, program, dir string, arguments func(address string) []string) (*Server, error) {
 	address, err := freeAddress()
 	if err != nil {
 		return nil, err
@@ -44,10 +52,7 @@ func Serve(ctx context.Context, binary, dir string, flags ...string) (*Server, e
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	s := &Server{
-		URL: "http://" + address, Log: filepath.Join(dir, "serve.log"), binary: binary,
-		arguments: append([]string{"serve", "--listen", address, "--data-dir", dir, "--admin-key", AdminKey}, flags...),
-	}
+	s := &Server{URL: "http://" + address, Log: filepath.Join(dir, "serve.log"), binary: program, arguments: arguments(address)}
 	return s, s.Start(ctx)
 }
 
