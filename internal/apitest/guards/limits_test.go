@@ -223,11 +223,12 @@ func TestTheRateIsTwoHundredASecondAfterABurst(t *testing.T) {
 
 func TestALargeAnswerCountsAsSeveralRequests(t *testing.T) {
 	// A burst is 100 requests, so 1,000 fields or 10 KB count as one.
-	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-cost=100000", "max-response-bytes=1000000", "response-cache=0"))
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-cost=100000", "max-query-work=1000000", "max-response-bytes=1000000", "response-cache=0"))
 	s.Publish(fmt.Sprintf(`{"notes": {%s "long": {"name": %q}}}`, repeat(`"note#": {},`, 499), strings.Repeat("a", 100_000)))
 	for name, large := range map[string]struct{ path, query string }{
 		"fields":      {"/graphql", `{ setting(key: "game") { revision { definitions(first: 500) { nodes {` + repeat("a#: key", 80) + `} } } } }`},
 		"bytes":       {"/graphql", `{ setting(key: "game") { revision { definition(kind: "notes", key: "long") {` + repeat("a#: name", 4) + `} } } }`},
+		"typed work":  {"/content/game/graphql", `{` + repeat(`a#: notes(where: {name: {contains: "b"}}, first: 0) { totalCount }`, 2) + `}`},
 		"typed bytes": {"/content/game/graphql", `{ note(key: "long") {` + repeat("a#: name", 4) + `} }`},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -246,6 +247,14 @@ func TestALargeAnswerCountsAsSeveralRequests(t *testing.T) {
 			client.Query(large.query, nil)
 		})
 	}
+}
+
+func TestALargeRESTAnswerCountsAsSeveralRequests(t *testing.T) {
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-response-bytes=1000000"))
+	s.Publish(fmt.Sprintf(`{"notes": {"long": {"name": %q}}}`, strings.Repeat("a", 600_000)))
+	client := s.Player("ada").At("/api/v1/content/notes/long?configName=game")
+	require.Equal(t, http.StatusOK, client.Send(http.MethodGet, nil).Status)
+	require.Equal(t, http.StatusTooManyRequests, client.Send(http.MethodGet, nil).Status)
 }
 
 func TestAMutationIsNotCutShortByItsSizeButOwesForIt(t *testing.T) {

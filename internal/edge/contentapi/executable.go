@@ -34,7 +34,7 @@ func (e executable) Exec(context.Context) graphql.ResponseHandler {
 		operation := graphql.GetOperationContext(ctx)
 		result := e.schema.Execute(contentschema.Request{
 			Query: operation.RawQuery, Operation: operation.Operation, Variables: operation.Variables,
-			Languages: request.Preference(ctx, nil), SourceLocale: basisFrom(ctx).SourceLocale, Limits: e.limits,
+			Languages: request.Preference(ctx, nil), SourceLocale: basisFrom(ctx).SourceLocale, Limits: e.limits, Pace: request.Pace(ctx),
 		})
 		server.OnSent(operation, result.Release)
 		for _, err := range result.Errors {

@@ -17,8 +17,8 @@ func (p *pinning) see(field *ast.Field, variables map[string]any) {
 		p.named = true
 	case parent == "Setting":
 		p.strayed = p.strayed || field.Name != "id" && field.Name != "key" && field.Name != "channel"
-	case field.Name == "sourceLocale":
-		// A release sets it, outside the hash.
+	case parent == "Revision" && (field.Name == "translationCoverage" || field.Name == "translationCoverages"):
+		// They count the setting's display name and description, which a release sets outside the hash.
 		p.strayed = true
 	}
 }

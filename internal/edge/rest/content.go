@@ -209,7 +209,10 @@ func (r *routes) revisions(request *http.Request) (revisionList, error) {
 	list, size := revisionList{CurrentRevision: release.Revision.Hash}, 0
 	err := r.publishing.EachManifest(request.Context(), func(manifest []byte) error {
 		list.Revisions, size = append(list.Revisions, manifest), size+len(manifest)
-		return r.checkSize(size)
+		if int64(size) > r.limits.ResponseBytes {
+			return model.OverLimit("the response, in bytes,", r.limits.ResponseBytes, "max-response-bytes")
+		}
+		return nil
 	})
 	return list, err
 }

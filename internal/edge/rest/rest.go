@@ -57,7 +57,7 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 			body = encode(answer)
 		}
 		if err == nil {
-			err = r.checkSize(len(body))
+			err = r.edge.Weigh(admitted.Context(), len(body))
 		}
 		if err != nil {
 			r.refuse(w, request, err)
@@ -95,13 +95,6 @@ func (r *routes) admit(request *http.Request) (*http.Request, error) {
 func isText(request *http.Request) bool {
 	all := request.URL.Path + fmt.Sprint(request.URL.Query())
 	return utf8.ValidString(all) && !strings.ContainsRune(all, 0)
-}
-
-func (r *routes) checkSize(bytes int) error {
-	if int64(bytes) > r.limits.ResponseBytes {
-		return model.OverLimit("the response, in bytes,", r.limits.ResponseBytes, "max-response-bytes")
-	}
-	return nil
 }
 
 func encode[T any](answer T) []byte {

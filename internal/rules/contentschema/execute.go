@@ -23,6 +23,8 @@ type Request struct {
 	Languages    locale.Preference
 	SourceLocale model.Locale
 	Limits       Limits
+	// Pace, if set, is told what share of a limit has been used, from 0 to 1. Its error stops the request.
+	Pace func(share float64) error
 }
 
 // Limits bound what one request may ask for.
@@ -57,8 +59,8 @@ type run struct {
 	out    []byte
 	errors gqlerror.List
 	// discarded counts the bytes that a null has replaced. They count towards the size limit.
-	discarded int
-	workLeft  int
+	discarded  int
+	work, size meter
 	// fatal is the limit that stopped the request.
 	fatal error
 }
@@ -67,7 +69,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Execute answers a query.
 func (s *Schema) Execute(request Request) Result {
-	r := &run{schema: s, request: request, workLeft: request.Limits.Work}
+	r := &run{schema: s, request: request, work: meter{limit: request.Limits.Work}, size: meter{limit: request.Limits.ResponseBytes}}
 	if err := r.readVariables(); err != nil {
 		return refused(err)
 	}
@@ -97,19 +99,38 @@ func (r Result) Release() {
 	}
 }
 
-// charge takes some work from the request's allowance, and reports whether it may go on.
+// meter follows the use of one limit.
+type meter struct {
+	used, limit int
+	// mark is the use beyond which it is next looked at. Until then it costs one comparison.
+	mark int
+}
+
+// charge adds to the request's work, and reports whether it may go on.
 func (r *run) charge(work int) bool {
-	if r.workLeft -= work; r.workLeft < 0 && r.fatal == nil {
-		r.fatal = model.OverLimit("the work of filtering, ordering and planning this query", int64(r.request.Limits.Work), "max-query-work")
+	if r.work.used += work; r.work.used > r.work.mark {
+		r.review(&r.work, "the work of filtering, ordering and planning this query", "max-query-work")
 	}
 	return r.fatal == nil
 }
 
 func (r *run) withinSize() bool {
-	if limit := r.request.Limits.ResponseBytes; len(r.out)+r.discarded > limit && r.fatal == nil {
-		r.fatal = model.OverLimit("the size of the response", int64(limit), "max-response-bytes")
+	if r.size.used = len(r.out) + r.discarded; r.size.used > r.size.mark {
+		r.review(&r.size, "the size of the response", "max-response-bytes")
 	}
 	return r.fatal == nil
+}
+
+func (r *run) review(m *meter, what, flag string) {
+	const reviews = 256
+	m.mark = min(m.used+m.limit/reviews, m.limit)
+	switch {
+	case r.fatal != nil:
+	case m.used > m.limit:
+		r.fatal = model.OverLimit(what, int64(m.limit), flag)
+	case r.request.Pace != nil:
+		r.fatal = r.request.Pace(float64(m.used) / float64(m.limit))
+	}
 }
 
 // fail records a field's error. Its path is filled in as the writers return.

@@ -112,9 +112,9 @@ func (r *run) plan() *plan {
 		return cached
 	}
 	p := &planner{run: r, planned: map[string]*selection{}, numbers: map[*ast.Field]int{}}
-	before := r.workLeft
+	before := r.work.used
 	made := &plan{root: p.selection(r.schema.ast.Query, []*ast.Field{{SelectionSet: operation.SelectionSet}})}
-	if made.work = before - r.workLeft; r.fatal == nil {
+	if made.work = r.work.used - before; r.fatal == nil {
 		r.schema.plans.Set(key, made)
 	}
 	return made

@@ -5,9 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/kindschema"
 )
 
@@ -53,4 +55,36 @@ func TestCostlySchemasAreRefused(t *testing.T) {
 		require.Contains(t, found, "KIND_SCHEMA_INVALID /schema: ", name)
 		require.Contains(t, found, c.want, name)
 	}
+}
+
+// The budget rewires each subschema, which must not change a verdict.
+func FuzzVerdictIsTheValidators(f *testing.F) {
+	f.Add(field(`{"oneOf": [{"type": "integer"}, {"enum": [1, "a"]}, {"const": null}]}`), `{"x": 1}`)
+	f.Add(`{"if": {"required": ["a"]}, "then": {"properties": {"a": {"type": "array", "uniqueItems": true}}}, "unevaluatedProperties": false}`, `{"a": [1, 2]}`)
+	f.Add(`{"$defs": {"n": {"not": {"const": "b"}, "pattern": "^[a-c]"}}, "propertyNames": {"$ref": "#/$defs/n"}}`, `{"b": 0}`)
+	f.Fuzz(func(t *testing.T, schema, body string) {
+		var decoded []any
+		for _, text := range []string{schema, body} {
+			root, err := jsondoc.Parse([]byte(text), 20)
+			if err != nil || !root.Is(jsondoc.Object) {
+				return
+			}
+			value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+			if err != nil {
+				return
+			}
+			decoded = append(decoded, value)
+		}
+		found := check(t, schema, body)
+		if strings.Contains(found, "KIND_SCHEMA_INVALID") || strings.Contains(found, "too long, large or small") {
+			return
+		}
+		const address = "lorekeep:///kinds/spells"
+		compiler := jsonschema.NewCompiler()
+		compiler.UseLoader(jsonschema.SchemeURLLoader{})
+		require.NoError(t, compiler.AddResource(address, decoded[0]))
+		plain, err := compiler.Compile(address)
+		require.NoError(t, err)
+		require.Equal(t, plain.Validate(decoded[1]) == nil, found == "", found)
+	})
 }
