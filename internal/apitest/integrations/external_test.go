@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
@@ -201,6 +202,17 @@ func TestOnlyADefiniteAnswerEndsAPendingTrade(t *testing.T) {
 		require.Equal(t, pending.Text("/key"), game.next().reply(http.StatusOK, applied).Text("/idempotencyKey"))
 		require.Eventually(t, func() bool { return standing(s) == twoBought }, testkit.Patience, 5*time.Millisecond)
 		require.Equal(t, pending.Text("/key"), buy(s, "ada", twoRopes).Text("/trade/key"))
+	})
+}
+
+func TestAPendingTradeHoldsUpTheOtherItemsOfAShopWithoutSlots(t *testing.T) {
+	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
+		s.Publish(strings.Replace(gameShop, `"inventorySlots": 1,`, "", 1))
+		play(game, buying(s, "ada", twoRopes), balance("100"), "")
+		require.Equal(t, "TRADE_PENDING", buy(s, "ada", testkit.Vars{"item": "lamp"}).Refusal())
+		pending, err := db.Query(t.Context(), s.Database, func(tx *db.Session) (int, error) { return tx.PendingTrades().CountAll() })
+		require.NoError(t, err)
+		require.Equal(t, 1, pending)
 	})
 }
 

@@ -3,10 +3,10 @@ package shop
 import "github.com/lorekeep/lorekeep/model"
 
 // AssetsAtStake lists all of a customer's holdings that a trade of an item can
-// read or change. It returns false if the room in their inventory is bounded,
-// since then every item that they hold counts.
+// read or change. It returns false where every item counts: for the room in a
+// bounded inventory, and for the pending trade that bars another with the game's money.
 func (m *Market) AssetsAtStake(item *Item) (assets []model.Asset, listed bool) {
-	if m.Shop.InventorySlots != nil {
+	if m.Shop.InventorySlots != nil || m.Shop.Currency.External() {
 		return nil, false
 	}
 	assets = []model.Asset{model.WalletAsset(m.Shop.Currency.Key), model.ItemAsset(item.Good.Key)}
