@@ -117,9 +117,7 @@ func replay(query *gorm.DB, now time.Time) *gorm.DB {
 
 // DeleteBefore removes up to limit deliveries older than an instant, and counts them.
 func (s DeliveryStore) DeleteBefore(cutoff time.Time, limit int) (int, error) {
-	old := s.gorm.Model(&deliveryRecord{}).Select("id").Where("created_at < ?", cutoff).Limit(limit)
-	deleted := s.gorm.Where("id IN (?)", old).Delete(&deliveryRecord{})
-	return int(deleted.RowsAffected), deleted.Error
+	return deleteSome[deliveryRecord](s.gorm, "id", limit, "created_at < ?", cutoff)
 }
 
 func (s DeliveryStore) of(webhook int64, status *model.WebhookDeliveryStatus) *gorm.DB {

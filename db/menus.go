@@ -1,6 +1,8 @@
 package db
 
 import (
+	"time"
+
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -10,7 +12,7 @@ import (
 
 // OpenMenu is the menu that one player has open.
 type OpenMenu struct {
-	// Opening is new each time that a menu is opened, so that a late click on an earlier one moves nothing.
+	// Opening is a time key, new each time that a menu is opened, so that a late click on an earlier one moves nothing.
 	Opening  string
 	Position menu.Position `gorm:"column:place;serializer:json"`
 	// Revision is the one under which the player came to Position.
@@ -67,6 +69,11 @@ func (s MenuStore) Close(player model.Player, opening string) (bool, error) {
 		query = query.Where("opening = ?", opening)
 	}
 	return touched(query.Delete(&openMenuRecord{}))
+}
+
+// DeleteBefore closes up to limit menus that were opened before an instant, and counts them.
+func (s MenuStore) DeleteBefore(cutoff time.Time, limit int) (int, error) {
+	return deleteSome[openMenuRecord](s.gorm, "setting, channel, player", limit, "opening < ?", model.FirstTimeKey(cutoff))
 }
 
 func touched(result *gorm.DB) (bool, error) { return result.RowsAffected > 0, result.Error }

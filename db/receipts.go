@@ -61,7 +61,7 @@ func (s ReceiptStore) Delete(key model.RetryKey) error {
 	return ofPlayer(s.session.gorm, key.Player).Where("retry_key = ? AND by_token = ?", key.Key, key.ByToken).Delete(&receiptRecord{}).Error
 }
 
-// DeleteBefore removes receipts older than an instant.
-func (s ReceiptStore) DeleteBefore(cutoff time.Time) error {
-	return s.session.gorm.Where("created_at < ?", cutoff).Delete(&receiptRecord{}).Error
+// DeleteBefore removes up to limit receipts older than an instant, and counts them.
+func (s ReceiptStore) DeleteBefore(cutoff time.Time, limit int) (int, error) {
+	return deleteSome[receiptRecord](s.session.gorm, "setting, channel, player, retry_key, by_token", limit, "created_at < ?", cutoff)
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -118,6 +120,29 @@ func TestADeliveryBacksOffThenFailsAndCanBeReplayed(t *testing.T) {
 		awaitAttempts(t, s, 12)
 		require.Equal(t, "false", webhookLog(s, "news").Text("/enabled"))
 		require.Equal(t, "WEBHOOK_DISABLED", pingWebhook(s).Refusal())
+	}, allowLoopback)
+}
+
+func TestTheBacklogIsCountedUntilItExpires(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		waiting := func() int {
+			count, err := db.Query(t.Context(), s.Database, func(tx *db.Session) (int, error) { return tx.Deliveries().CountWaiting() })
+			require.NoError(t, err)
+			return count
+		}
+		pingWebhook(s)
+		endpoint.next().reply(http.StatusBadGateway, "")
+		awaitAttempts(t, s, 1)
+		require.NoError(t, webhooks.Expiry.Sweep(t.Context(), s.Database, s.Clock.Now().Add(29*24*time.Hour)))
+		require.Equal(t, 1, waiting())
+
+		onWebhook(s.Admin, "webhookUpdate", "WebhookUpdateInput", "", testkit.Vars{"enabled": false})
+		require.Zero(t, waiting(), "nothing is owed to a disabled webhook")
+		require.NoError(t, webhooks.Expiry.Sweep(t.Context(), s.Database, s.Clock.Now().Add(31*24*time.Hour)))
+		require.Zero(t, webhookLog(s, "news").Int("/deliveries/totalCount"))
 	}, allowLoopback)
 }
 

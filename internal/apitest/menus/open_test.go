@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/service/menus"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -65,6 +66,20 @@ func TestAnOpenMenuIsDelivered(t *testing.T) {
 		succeed(t, operator, "open", "quay", "ann")
 		click(ann, expect(t, events, "OPENED"), testkit.Vars{"slot": 13})
 		expect(t, events, "CLOSED")
+	})
+}
+
+func TestAMenuExpiresADayAfterItWasOpened(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(quay("", ""))
+		succeed(t, s, "open", "quay", "ann")
+		succeed(t, s, "open", "quay", "bob")
+		s.Clock.Advance(2 * time.Hour)
+		succeed(t, s, "open", "quay", "bob")
+		s.Clock.Advance(23 * time.Hour)
+		require.NoError(t, menus.Expiry.Sweep(t.Context(), s.Database, s.Clock.Now()))
+		require.Equal(t, "ann has no shop open.\n", s.Run("shop", "refresh", "ann").Stderr)
+		succeed(t, s, "refresh", "bob")
 	})
 }
 

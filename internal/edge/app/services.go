@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/expiry"
 	"github.com/lorekeep/lorekeep/internal/service/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/history"
 	"github.com/lorekeep/lorekeep/internal/service/idempotency"
@@ -51,7 +52,9 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	c := a.config
 	a.Bus = events.New(a.Database, c.Log, c.PollInterval)
 	a.background(a.Bus.Run)
-	a.background(func(ctx context.Context) { idempotency.Expire(ctx, a.Database, c.Now, c.Log) })
+	a.background(func(ctx context.Context) {
+		expiry.Run(ctx, a.Database, c.Now, c.Log, idempotency.Expiry, webhooks.Expiry, menus.Expiry)
+	})
 
 	if a.Access, err = access.New(ctx, a.Database, a.Bus, c.Now, c.Access); err != nil {
 		return err

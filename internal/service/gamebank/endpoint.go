@@ -39,8 +39,8 @@ func (s *Service) Endpoint(ctx context.Context, world model.World) (*model.Curre
 // SetEndpoint points a world at a URL. It returns the secret if it made one,
 // which it does for a new endpoint and on request.
 func (s *Service) SetEndpoint(ctx context.Context, world model.World, url string, rotate bool) (*model.CurrencyEndpoint, signature.Secret, error) {
-	if err := s.client.CheckURL(url); err != nil {
-		return nil, nil, model.Refusef(model.CodeInvalidInput, "%v", err).At("url")
+	if err := s.client.CheckEndpoint(url); err != nil {
+		return nil, nil, err
 	}
 	endpoint := &model.CurrencyEndpoint{World: world, URL: url, UpdatedAt: s.now()}
 	var made signature.Secret

@@ -117,9 +117,8 @@ func (s *Service) call(ctx context.Context, id string, asked request) (*jsondoc.
 	if err != nil {
 		return nil, err
 	}
-	header := http.Header(signature.Headers(id, s.now(), body, endpoint.Secret))
-	header.Set("Content-Type", "application/json")
-	response, err := s.client.Post(ctx, endpoint.URL, header, body, outbound.Bounds{Timeout: s.timeout, MaxBytes: maxAnswerBytes})
+	message := outbound.Message{ID: id, At: s.now(), Body: body, Secrets: []signature.Secret{endpoint.Secret}}
+	response, err := s.client.PostSigned(ctx, endpoint.URL, message, outbound.Bounds{Timeout: s.timeout, MaxBytes: maxAnswerBytes})
 	if err != nil {
 		return nil, err
 	}

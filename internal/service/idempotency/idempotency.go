@@ -3,21 +3,21 @@
 package idempotency
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/expiry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Retention is how long a key is remembered, at least.
-const Retention = 30 * 24 * time.Hour
+// Expiry says how long a key is remembered.
+var Expiry = expiry.Rule{What: "idempotency keys", Age: 30 * 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
+	return tx.Receipts().DeleteBefore(before, limit)
+}}
 
 // Request is a key together with the input that it was sent with.
 type Request struct {
@@ -70,14 +70,4 @@ func Once[Answer any](tx *db.Session, request Request, now time.Time, work func(
 		return answer, err
 	}
 	return answer, tx.Receipts().Add(receipt)
-}
-
-// Expire forgets keys past their Retention, hourly, until ctx ends.
-func Expire(ctx context.Context, database *db.DB, now model.Clock, log *slog.Logger) {
-	for events.Sleep(ctx, time.Hour) {
-		err := database.Write(ctx, func(tx *db.Session) error { return tx.Receipts().DeleteBefore(now().Add(-Retention)) })
-		if err != nil && ctx.Err() == nil {
-			log.WarnContext(ctx, "could not expire idempotency keys", "error", err)
-		}
-	}
 }

@@ -160,7 +160,8 @@ func (c *click) speak(front *shop.Storefront) {
 		scene.Reword(c.step.Order.Item, worded)
 	case c.Refusal != nil:
 	case c.Trade != nil:
-		if c.Messages, c.Sound = []richtext.Text{scene.About(c.Trade.ShopItem, c.Message)}, from.BuySound; c.Trade.Side == model.Sell {
+		c.Messages, c.Sound = []richtext.Text{scene.About(c.Trade.ShopItem, c.Message)}, from.BuySound
+		if c.Trade.Side == model.Sell {
 			c.Sound = from.SellSound
 		}
 	case c.Action != menu.Close && !scene.Customer.Meets(from.Criteria):

@@ -2,9 +2,9 @@ package menus
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"reflect"
+	"time"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
@@ -12,11 +12,17 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/expiry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // CodeNotOpen refuses to refresh or close the menu of a player who has none open.
 const CodeNotOpen = "MENU_NOT_OPEN"
+
+// Expiry closes the menus that players walked away from.
+var Expiry = expiry.Rule{What: "open menus", Age: 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
+	return tx.Menus().DeleteBefore(before, limit)
+}}
 
 // TopicOf changes when a player's open menu does.
 func TopicOf(player model.Player) events.Topic {
@@ -30,7 +36,7 @@ func (s *Service) Open(ctx context.Context, player model.Player, at menu.Positio
 	if err != nil {
 		return nil, err
 	}
-	screen, err := draw(front, at, rand.Text())
+	screen, err := draw(front, at, model.NewTimeKey(s.now()))
 	if err != nil {
 		return nil, err
 	}

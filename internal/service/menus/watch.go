@@ -139,7 +139,8 @@ func (w *watcher) relay(ctx context.Context, open *db.OpenMenu) {
 		return
 	}
 	w.stopRelaying()
-	if w.shop = shop; shop == "" {
+	w.shop = shop
+	if shop == "" {
 		return
 	}
 	ctx, w.stopRelaying = context.WithCancel(ctx)

@@ -181,7 +181,8 @@ func (c *Client) call(ctx context.Context, method, rawURL string, header http.He
 	maps.Copy(request.Header, header)
 	request.Header.Set("User-Agent", "Lorekeep")
 	response, err := c.send(request, maxBytes, bounds.Received)
-	if err != nil {
+	// A server that sees us hang up may still end its body properly, so a late answer may be only part of one.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, fmt.Errorf("%s: %w", request.URL.Host, explain(ctx, err))
 	}
 	return response, nil

@@ -36,7 +36,6 @@ func (s *Service) Run(ctx context.Context) {
 	ctx = access.AsServer(ctx)
 	var workers sync.WaitGroup
 	defer workers.Wait()
-	workers.Go(func() { s.expire(ctx) })
 
 	changed := s.bus.Watch(ctx, outboxTopic)
 	busy, finished := map[int64]bool{}, make(chan int64, maxWorkers)
@@ -152,13 +151,11 @@ func (s *Service) call(ctx context.Context, webhook *model.Webhook, delivery *mo
 			return nil, errors.New("the message could not be worded; the server's log says why")
 		}
 	}
-	secrets := []signature.Secret{webhook.Secret}
+	message := outbound.Message{ID: delivery.EventID, At: now, Body: body, Secrets: []signature.Secret{webhook.Secret}}
 	if now.Before(webhook.OldSecretUntil) {
-		secrets = append(secrets, webhook.OldSecret)
+		message.Secrets = append(message.Secrets, webhook.OldSecret)
 	}
-	header := http.Header(signature.Headers(delivery.EventID, now, body, secrets...))
-	header.Set("Content-Type", "application/json")
-	return s.client.Post(ctx, url, header, body, outbound.Bounds{Timeout: callTimeout})
+	return s.client.PostSigned(ctx, url, message, outbound.Bounds{Timeout: callTimeout})
 }
 
 // record ends the lease and logs the round. It runs during shutdown too, so that

@@ -64,7 +64,7 @@ func visible(ctx context.Context, tx *db.Session, sequence int64) (*model.Webhoo
 
 // Create stores a new, enabled webhook with a secret of its own.
 func (s *Service) Create(ctx context.Context, webhook *model.Webhook) error {
-	if err := cmp.Or(access.From(ctx).Enter(webhook.World), s.checkURL(webhook.URL)); err != nil {
+	if err := cmp.Or(access.From(ctx).Enter(webhook.World), s.client.CheckEndpoint(webhook.URL)); err != nil {
 		return err
 	}
 	if !model.IsIdentifier(webhook.Key) {
@@ -90,8 +90,9 @@ func (s *Service) Create(ctx context.Context, webhook *model.Webhook) error {
 func (s *Service) Update(ctx context.Context, ref Ref, edit func(*model.Webhook)) (*model.Webhook, error) {
 	return s.change(ctx, ref, "webhookUpdate", "changed", func(tx *db.Session, webhook *model.Webhook) error {
 		url := webhook.URL
-		if edit(webhook); webhook.URL != url {
-			if err := s.checkURL(webhook.URL); err != nil {
+		edit(webhook)
+		if webhook.URL != url {
+			if err := s.client.CheckEndpoint(webhook.URL); err != nil {
 				return err
 			}
 			webhook.PausedUntil = time.Time{}
@@ -150,13 +151,6 @@ func (s *Service) withWorld(ctx context.Context, world model.World, work func(*d
 		}
 		return work(tx, existing)
 	})
-}
-
-func (s *Service) checkURL(url string) error {
-	if err := s.client.CheckURL(url); err != nil {
-		return model.Refusef(model.CodeInvalidInput, "%v", err).At("url")
-	}
-	return nil
 }
 
 func (s *Service) audit(ctx context.Context, tx *db.Session, webhook *model.Webhook, action, verb string) error {

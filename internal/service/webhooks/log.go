@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/expiry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Retention is how long a delivery is kept, sent or not. It is the outbox's bound.
-const Retention = 30 * 24 * time.Hour
+// Expiry says how long a delivery is kept, sent or not. It is the outbox's bound.
+var Expiry = expiry.Rule{What: "webhook deliveries", Age: 30 * 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
+	return tx.Deliveries().DeleteBefore(before, limit)
+}}
 
 // Log is the part of a webhook's deliveries that a caller asked for.
 type Log struct {
@@ -93,19 +95,4 @@ func (s *Service) ReplayFailed(ctx context.Context, ref Ref, since time.Time) (w
 
 func refuseDisabled(webhook *model.Webhook) error {
 	return model.Refusef(CodeWebhookDisabled, "webhook %q is disabled; enable it first", webhook.Key)
-}
-
-// expire removes deliveries past their Retention, a few at a time so that
-// trades on SQLite get their turn.
-func (s *Service) expire(ctx context.Context) {
-	const batch = 1000
-	for wait := time.Minute; events.Sleep(ctx, wait); {
-		deleted, err := db.Transact(ctx, s.database, func(tx *db.Session) (int, error) {
-			return tx.Deliveries().DeleteBefore(s.now().Add(-Retention), batch)
-		})
-		s.warn(ctx, "could not expire webhook deliveries", err)
-		if wait = time.Hour; deleted == batch {
-			wait = 10 * time.Millisecond
-		}
-	}
 }
