@@ -2,12 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-isatty"
@@ -32,12 +29,9 @@ func shopCommand() *cobra.Command {
 
 // desk is one shop command at work in one world. Its replies are that world's snippets.
 type desk struct {
-	cmd              *cobra.Command
-	server           *client
-	setting, channel string
-	locale           *model.Locale
-	asJSON           bool
-	snippets         map[string]string
+	*remoteWorld
+	locale   *model.Locale
+	snippets map[string]string
 }
 
 // tokens are the values of a reply. Each is shown as it is written.
@@ -45,11 +39,9 @@ type tokens map[string]string
 
 // atDesk gives a command the flags that all shop commands share, and runs work with them.
 func atDesk(cmd *cobra.Command, work func(d *desk, args []string) error) *cobra.Command {
-	server, asJSON, setting := clientFlags(cmd), jsonFlag(cmd), remoteSettingFlag(cmd)
-	channel := cmd.Flags().String("channel", model.LiveChannel, "the channel")
 	language := cmd.Flags().String("locale", "", "the language of the reply (default: the setting's source language)")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		d := &desk{cmd: cmd, server: server, channel: *channel, asJSON: *asJSON}
+	return atWorld(cmd, func(w *remoteWorld, args []string) error {
+		d := &desk{remoteWorld: w}
 		if *language != "" {
 			parsed, err := locale.Parse(*language)
 			if err != nil {
@@ -57,49 +49,24 @@ func atDesk(cmd *cobra.Command, work func(d *desk, args []string) error) *cobra.
 			}
 			d.locale = &parsed
 		}
-		if err := d.enter(cmd.Context(), *setting); err != nil {
+		if err := d.loadSnippets(); err != nil {
 			return err
 		}
 		return work(d, args)
-	}
-	return cmd
+	})
 }
 
-func (d *desk) enter(ctx context.Context, setting string) error {
-	found, err := findSetting(ctx, d.server, setting)
-	if err != nil {
-		return err
-	}
-	if d.setting = found.key; !slices.ContainsFunc(found.channels, func(head channelHead) bool { return head.Channel == d.channel }) {
-		return model.Refusef(model.CodeNotFound, "setting %q has no release on channel %q; name another with --channel", d.setting, d.channel)
-	}
+func (d *desk) loadSnippets() error {
 	data, err := ask[struct {
 		Revision struct {
 			Snippets []struct{ Key, Template string }
 		}
-	}](d, `$locale: Locale`, `revision { snippets(locale: $locale) { key template } }`, variables{"locale": d.locale})
+	}](d.remoteWorld, `$locale: Locale`, `revision { snippets(locale: $locale) { key template } }`, variables{"locale": d.locale})
 	d.snippets = map[string]string{}
 	for _, snippet := range data.Revision.Snippets {
 		d.snippets[snippet.Key] = snippet.Template
 	}
 	return err
-}
-
-// inWorld adds the desk's setting and channel to some arguments.
-func (d *desk) inWorld(more variables) variables {
-	arguments := variables{"setting": d.setting, "channel": d.channel}
-	maps.Copy(arguments, more)
-	return arguments
-}
-
-func settingQuery(declarations, fields string) string {
-	return `query($setting: String!, $channel: String, ` + declarations + `) { setting(key: $setting, channel: $channel) { ` + fields + ` } }`
-}
-
-// ask selects fields of the desk's setting.
-func ask[Fields any](d *desk, declarations, fields string, more variables) (Fields, error) {
-	data, err := call[struct{ Setting Fields }](d.cmd.Context(), d.server, settingQuery(declarations, fields), d.inWorld(more))
-	return data.Setting, err
 }
 
 func (d *desk) text(snippet string, values tokens) richtext.Text {

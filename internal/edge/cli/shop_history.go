@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -10,7 +11,10 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const historyPageSize = 200
+const (
+	historyPageSize = 200
+	tradeFields     = `key createdAt player { key displayName } shopKey itemKey itemIndex side quantity total status`
+)
 
 type remoteTrade struct {
 	Key       string       `json:"key"`
@@ -39,6 +43,9 @@ func shopHistoryCommand() *cobra.Command {
 		if *limit < 1 {
 			return usagef("--limit must be 1 or more")
 		}
+		if err := errors.Join(checkTimeFlag("from", *filters["from"]), checkTimeFlag("until", *filters["until"])); err != nil {
+			return err
+		}
 		filter := variables{}
 		for name, value := range filters {
 			if *value != "" {
@@ -60,13 +67,20 @@ func shopHistoryCommand() *cobra.Command {
 	})
 }
 
+// checkTimeFlag accepts an RFC 3339 time, or none.
+func checkTimeFlag(flag, written string) error {
+	if _, err := time.Parse(time.RFC3339, written); err != nil && written != "" {
+		return usagef("--%s is %q; write a time with its offset, such as 2030-01-31T18:00:00Z", flag, written)
+	}
+	return nil
+}
+
 func (d *desk) latestTrades(filter variables, limit int) ([]remoteTrade, error) {
 	trades, arguments := []remoteTrade{}, variables{"filter": filter}
 	for more := true; more && len(trades) < limit; {
 		arguments["first"] = min(limit-len(trades), historyPageSize)
-		data, err := ask[struct{ Trades page[remoteTrade] }](d, `$filter: TradeFilter, $first: Int!, $after: String`,
-			`trades(filter: $filter, first: $first, after: $after) { pageInfo { hasNextPage endCursor }
-				nodes { key createdAt player { key displayName } shopKey itemKey itemIndex side quantity total status } }`, arguments)
+		data, err := ask[struct{ Trades page[remoteTrade] }](d.remoteWorld, `$filter: TradeFilter, $first: Int!, $after: String`,
+			`trades(filter: $filter, first: $first, after: $after) { nodes { `+tradeFields+` } pageInfo { hasNextPage endCursor } }`, arguments)
 		if err != nil {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ type remoteStock struct {
 
 // findShop returns a shop without its items, or refuses.
 func (d *desk) findShop(key string) (*remoteShop, error) {
-	data, err := ask[struct{ Shop *remoteShop }](d, `$shop: String!, $locale: Locale`,
+	data, err := ask[struct{ Shop *remoteShop }](d.remoteWorld, `$shop: String!, $locale: Locale`,
 		`shop(key: $shop, locale: $locale) { `+shopFields+` }`, variables{"shop": key, "locale": d.locale})
 	if err == nil && data.Shop == nil {
 		err = d.refuse("admin.unknown_shop", tokens{"shop": key})

@@ -20,9 +20,8 @@ func shopOpenCommand() *cobra.Command {
 			Menu struct{ Shop struct{ Player remotePlayer } }
 			userErrors
 		}
-		opened, err := mutate[payload](d.cmd.Context(), d.server,
-			`mutation($input: MenuOpenInput!) { payload: menuOpen(input: $input) { menu { shop { player { key displayName } } } userErrors { code message } } }`,
-			variables{"input": d.inWorld(variables{"shop": args[0], "player": args[1], "view": *view})})
+		opened, err := changeWorld[payload](d.remoteWorld, "menuOpen", "MenuOpenInput", `menu { shop { player { key displayName } } }`,
+			variables{"shop": args[0], "player": args[1], "view": *view})
 		if refusedWith(err, model.CodeNotFound) {
 			return d.refuse("admin.unknown_shop", tokens{"shop": args[0]})
 		} else if err != nil {
@@ -39,9 +38,7 @@ func shopSessionCommand(name, short, mutation, snippet string) *cobra.Command {
 			Player remotePlayer
 			userErrors
 		}
-		done, err := mutate[payload](d.cmd.Context(), d.server,
-			`mutation($input: MenuPlayerInput!) { payload: `+mutation+`(input: $input) { player { key displayName } userErrors { code message } } }`,
-			variables{"input": d.inWorld(variables{"player": args[0]})})
+		done, err := changeWorld[payload](d.remoteWorld, mutation, "MenuPlayerInput", `player { key displayName }`, variables{"player": args[0]})
 		values := tokens{"player": done.Player.name()}
 		if refusedWith(err, menus.CodeNotOpen) {
 			return d.refuse("admin.no_session", values)

@@ -110,9 +110,8 @@ func (d *desk) changeStock(shopKey string, item *remoteShopItem, change variable
 		States []remoteStock
 		userErrors
 	}
-	changed, err := mutate[payload](d.cmd.Context(), d.server, `mutation($input: ShopStockUpdateInput!) {
-		payload: shopStockUpdate(input: $input) { states { stock stockMax listBuyPrice listSellPrice } userErrors { code message } } }`,
-		variables{"input": d.inWorld(variables{"shop": shopKey, "changes": []variables{change}, "reason": reason, "idempotencyKey": rand.Text()})})
+	changed, err := changeWorld[payload](d.remoteWorld, "shopStockUpdate", "ShopStockUpdateInput", `states { stock stockMax listBuyPrice listSellPrice }`,
+		variables{"shop": shopKey, "changes": []variables{change}, "reason": reason, "idempotencyKey": rand.Text()})
 	if refusedWith(err, shop.CodeStockOutOfRange) {
 		return d.refuse("admin.stock_out_of_range", tokens{"max": strconv.Itoa(*item.State.StockMax)})
 	}
@@ -130,9 +129,7 @@ func shopResetCommand() *cobra.Command {
 			Shop remoteShop
 			userErrors
 		}
-		reset, err := mutate[payload](d.cmd.Context(), d.server,
-			`mutation($input: ShopResetInput!) { payload: shopReset(input: $input) { shop { `+shopFields+` } userErrors { code message } } }`,
-			variables{"input": d.inWorld(variables{"shop": args[0], "reason": *reason})})
+		reset, err := changeWorld[payload](d.remoteWorld, "shopReset", "ShopResetInput", `shop { `+shopFields+` }`, variables{"shop": args[0], "reason": *reason})
 		if refusedWith(err, model.CodeNotFound) {
 			return d.refuse("admin.unknown_shop", tokens{"shop": args[0]})
 		} else if err != nil {
