@@ -53,15 +53,27 @@ func emptyHanded(players []string) map[string]*shop.Customer {
 	return customers
 }
 
+// fill scans by hand, since every trade and every storefront comes through here.
 func (s HoldingStore) fill(world model.World, customers map[string]*shop.Customer, columns []string, wanted [][]string) error {
-	rows, err := probe(s.session, world, columns, wanted, func(r *holdingRecord) *holdingRecord { return r })
-	for _, row := range rows {
+	if len(wanted) == 0 {
+		return nil
+	}
+	rows, err := probeQuery(s.session, world, holdingRecord{}.TableName(), "player, kind, asset, amount, incoming", columns, wanted).Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	var row holdingRecord
+	for rows.Next() {
+		if err := rows.Scan(&row.Player, &row.Kind, &row.Asset, &row.Amount, &row.Incoming); err != nil {
+			return err
+		}
 		customers[row.Player].Holdings[model.Asset{Kind: row.Kind, Key: row.Asset}] = row.Amount
 		if row.Incoming > 0 {
 			customers[row.Player].Incoming[row.Asset] = row.Incoming
 		}
 	}
-	return err
+	return rows.Err()
 }
 
 // PlayerAsset names one holding within a world.

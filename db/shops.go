@@ -140,7 +140,8 @@ func (s ShopStore) Counters(world model.World, keys []ShopCounterKey) ([]ShopCou
 func (s ShopStore) CountersSeenBy(world model.World, shops []string, player string) ([]ShopCounter, error) {
 	var wanted [][]string
 	for _, key := range shops {
-		if wanted = append(wanted, []string{key, ""}); player != "" {
+		wanted = append(wanted, []string{key, ""})
+		if player != "" {
 			wanted = append(wanted, []string{key, player})
 		}
 	}
@@ -166,7 +167,8 @@ func (s ShopStore) probeCounters(world model.World, columns []string, wanted [][
 		if err := rows.Scan(fields...); err != nil {
 			return nil, err
 		}
-		if c.LastPrice = nil; lastPrice.Valid {
+		c.LastPrice = nil
+		if lastPrice.Valid {
 			c.LastPrice = new(model.Money(lastPrice.Int64))
 		}
 		counters = append(counters, c)

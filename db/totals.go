@@ -41,7 +41,8 @@ func (r *tradeDayRecord) add(trade *model.Trade) {
 	*count++
 	*units += sign * int64(trade.Quantity)
 	sum, fits := money.Add(model.Money(sign) * trade.Total)
-	if *money = sum; !fits {
+	*money = sum
+	if !fits {
 		*money = model.MaxMoney
 	}
 }

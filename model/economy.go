@@ -90,12 +90,11 @@ type ItemAmount struct {
 // TradeStatus says how far a trade has come.
 type TradeStatus string
 
-// The statuses of a trade. Only one in an external currency is ever pending or released.
+// The statuses of a trade. A pending one is shown to clients only as a PendingTrade.
 const (
 	TradeSettled  TradeStatus = "SETTLED"
 	TradeReversed TradeStatus = "REVERSED"
 	TradePending  TradeStatus = "PENDING"
-	TradeReleased TradeStatus = "RELEASED"
 )
 
 // Trade is one purchase or sale.

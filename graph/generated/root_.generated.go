@@ -1806,7 +1806,7 @@ enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/
   RESET
   "The stock of a product on display changed."
   STOCK_CHANGED
-  "It was closed, its shop was removed, or none was open when the subscription began."
+  "It was closed or expired, its shop was removed, or none was open when the subscription began."
   CLOSED
 }
 `, BuiltIn: false},
@@ -4504,7 +4504,7 @@ input ShopStockSetInput {
   shop: String!
   "The item's key in the shop."
   item: String!
-  "Whose stock it is, where each player has their own."
+  "Whose stock it is, where each player has their own. Leave it out for a shared stock."
   player: String
   "From 0 to the item's ` + "`" + `stockMax` + "`" + `."
   stock: Int!
@@ -4534,7 +4534,7 @@ input ShopStockUpdateInput {
 input StockChangeInput {
   "The item's key in the shop."
   item: String!
-  "Whose stock it is, where each player has their own."
+  "Whose stock it is, where each player has their own. Leave it out for a shared stock."
   player: String
   "The new stock."
   stock: Int
@@ -5246,10 +5246,6 @@ enum TradeStatus {
   SETTLED
   "An operator has undone it."
   REVERSED
-  "The game holds the money, and has not confirmed the payment yet."
-  PENDING
-  "The game holds the money, and refused the payment."
-  RELEASED
 }
 
 "A shop's refusal, in its own words."

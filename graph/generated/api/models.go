@@ -953,7 +953,7 @@ type ShopStockSetInput struct {
 	Shop string `json:"shop"`
 	// The item's key in the shop.
 	Item string `json:"item"`
-	// Whose stock it is, where each player has their own.
+	// Whose stock it is, where each player has their own. Leave it out for a shared stock.
 	Player *string `json:"player,omitempty"`
 	// From 0 to the item's `stockMax`.
 	Stock int `json:"stock"`
@@ -991,7 +991,7 @@ type ShopStockUpdatePayload struct {
 type StockChangeInput struct {
 	// The item's key in the shop.
 	Item string `json:"item"`
-	// Whose stock it is, where each player has their own.
+	// Whose stock it is, where each player has their own. Leave it out for a shared stock.
 	Player *string `json:"player,omitempty"`
 	// The new stock.
 	Stock *int `json:"stock,omitempty"`

@@ -156,7 +156,11 @@ func (g *game) move(player, item string, n int) {
 		give(g.s, player, item, n)
 	case roll < 92:
 		g.gone[g.shelf(player, item)] = g.stockMax - n
-		must(g.s, "shopStockSet", vars{"player": player, "item": item, "stock": n})
+		change := vars{"item": item, "stock": n}
+		if g.perPlayer {
+			change["player"] = player
+		}
+		must(g.s, "shopStockSet", change)
 	case roll < 94:
 		g.reset()
 		must(g.s, "shopReset", nil)

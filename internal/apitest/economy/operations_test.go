@@ -29,6 +29,7 @@ func TestStockChangesAreAllOrNone(t *testing.T) {
 			`STOCK_CONFLICT ["changes","1","expectedStock"]`: {"item": "lamp", "stock": 1, "expectedStock": 9},
 			`STOCK_NOT_TRACKED ["changes","1","item"]`:       {"item": "glass", "stock": 1},
 			`NOT_FOUND ["changes","1","item"]`:               {"item": "kelp", "stock": 1},
+			`INVALID_INPUT ["changes","1","player"]`:         {"item": "lamp", "stock": 1, "player": "ann"},
 			`INVALID_INPUT ["changes","1","stock"]`:          {"item": "lamp"},
 		} {
 			refused := update(second)
@@ -180,6 +181,8 @@ func TestLivePromotions(t *testing.T) {
 		for key, percent := range map[string]string{"fair": "5", "always": "5", "none": "0", "more": "100.1", "words": "half", "": "5"} {
 			require.Equal(t, "INVALID_INPUT", start(key, percent).Refusal(), key)
 		}
+		nothing := call(s.Admin, "shopPromotionStart", vars{"key": "bare", "discountPercent": "90", "items": []string{}, "reason": "a slip"})
+		require.Equal(t, "INVALID_INPUT", nothing.Refusal(), "an empty choice of items is not taken for all")
 		require.Equal(t, "56.00", buy(s, "ann", "rope", 1))
 
 		must(s, "shopPromotionEnd", vars{"key": "always", "reason": "enough"}).Is("/shop/promotions", `[{"key": "fair"}]`)

@@ -85,11 +85,11 @@ func (a Action) NeedsItem() bool {
 	return ok
 }
 
-// OpensSubmenu reports whether the action shows a product's submenu.
-func (a Action) OpensSubmenu() bool { return a == BuySubmenu || a == SellSubmenu }
+// opensSubmenu reports whether the action shows a product's submenu.
+func (a Action) opensSubmenu() bool { return a == BuySubmenu || a == SellSubmenu }
 
-// AsksAmount reports whether the action opens the quantity dialog.
-func (a Action) AsksAmount() bool { return a == BuyCustom || a == SellCustom }
+// asksAmount reports whether the action opens the quantity dialog.
+func (a Action) asksAmount() bool { return a == BuyCustom || a == SellCustom }
 
 // Side returns the side that an action on a product is about.
 func (a Action) Side() model.Side { return itemActions[a].side }
@@ -151,7 +151,7 @@ type clash struct {
 func (t clickTable) productBindings(item *shop.Item, hasSubmenu bool) (bindings []Binding, clashes []clash) {
 	for _, name := range []shop.Action{item.PrimaryAction, item.SecondaryAction, item.ShiftAction} {
 		action := Action(name)
-		if item.DisplayOnly || !action.NeedsItem() || action.OpensSubmenu() && !hasSubmenu {
+		if item.DisplayOnly || !action.NeedsItem() || action.opensSubmenu() && !hasSubmenu {
 			continue
 		}
 		binding := Binding{Click: t.of(action), Action: action}
@@ -163,7 +163,7 @@ func (t clickTable) productBindings(item *shop.Item, hasSubmenu bool) (bindings 
 			bindings = append(bindings, binding)
 			continue
 		}
-		if lost := bindings[at]; lost != binding && (!lost.Action.OpensSubmenu() || !action.OpensSubmenu()) {
+		if lost := bindings[at]; lost != binding && (!lost.Action.opensSubmenu() || !action.opensSubmenu()) {
 			clashes = append(clashes, clash{lost, binding})
 		}
 		bindings[at] = binding

@@ -119,7 +119,7 @@ func (p *Plan) checkClicks(item *shop.Item) {
 		p.nodeOf(item).Warnf(codeClickClash, "%s and %s of %.40q both take %s, so only %[2]s can be used; set interactionConfig.%[5]s to another click",
 			c.lost.Action, c.won.Action, item.Key, c.won.Click, itemActions[c.lost.Action].field)
 	}
-	if p.submenu == nil && (Action(item.PrimaryAction).OpensSubmenu() || Action(item.SecondaryAction).OpensSubmenu()) {
+	if p.submenu == nil && (Action(item.PrimaryAction).opensSubmenu() || Action(item.SecondaryAction).opensSubmenu()) {
 		p.nodeOf(item).Warnf(codeNoEffect, "%.40q opens the submenu, but the shop has no subMenuLayoutId", item.Key)
 	}
 }

@@ -27,7 +27,8 @@ func (s *screen) put(e *element, at cell) {
 		return
 	}
 	wasMarker := s.cells[slot] != nil && s.cells[slot].marker
-	if s.cells[slot] = e; e.marker && !wasMarker {
+	s.cells[slot] = e
+	if e.marker && !wasMarker {
 		s.markers = append(s.markers, slot)
 	} else if wasMarker && !e.marker {
 		s.markers = slices.DeleteFunc(s.markers, func(marker int) bool { return marker == slot })
@@ -104,7 +105,8 @@ func (c *composer) draw(l *layout, into area) {
 	}
 	for _, f := range l.frames {
 		inner := c.layoutIn(f)
-		if c.frames++; slices.Contains(c.within, inner) || c.frames > maxFramesDrawn {
+		c.frames++
+		if slices.Contains(c.within, inner) || c.frames > maxFramesDrawn {
 			c.inspector.endlessFrame(f)
 			continue
 		}

@@ -182,7 +182,8 @@ func (p *painter) applies(action Action) bool {
 
 // defaultButton is shown only where it is of use, and always answers the navigation click.
 func (p *painter) defaultButton(e *element, slot *Slot) *Slot {
-	if p.bind(e, slot); slot.Bindings == nil || slot.Item != nil && !p.tradable(slot.Item, e.action) {
+	p.bind(e, slot)
+	if slot.Bindings == nil || slot.Item != nil && !p.tradable(slot.Item, e.action) {
 		return nil
 	}
 	if first := slot.Bindings[0]; first.Click != p.plan.clicks.navigation {

@@ -51,7 +51,8 @@ func (s *screen) place(items []*shop.Item, inspector *inspector) placement {
 			placed.slots = append(placed.slots, slot)
 		}
 	}
-	if placed.overflowed = len(placed.slots) == 0 && len(s.markers) > 0; placed.overflowed {
+	placed.overflowed = len(placed.slots) == 0 && len(s.markers) > 0
+	if placed.overflowed {
 		for i := range s.content.size() {
 			if slot := s.content.at(i).slot(); s.cells[slot] == nil && placed.pins[slot] == nil {
 				placed.slots = append(placed.slots, slot)

@@ -127,7 +127,8 @@ func (r reader) plan(n shape.Node, s *shop.Shop, shells map[string]*shell) *Plan
 	if plan.tabbed() {
 		plan.content = readContentArea(n, plan.grid())
 	}
-	if plan.root = plan.resolve(plan.main); plan.grid().height == extendedRows {
+	plan.root = plan.resolve(plan.main)
+	if plan.grid().height == extendedRows {
 		plan.root = plan.layouts[plan.main.id+extendedSuffix]
 	}
 	plan.defaultLayout = !plan.hasMarkers() && (plan.main.id == "" || plan.tabbed() && len(plan.own.layouts) == 0)

@@ -124,12 +124,12 @@ func (t Ticket) Press(slot int, click Click, typed *string) Step {
 	switch action := binding.Action; {
 	case trades:
 		step.Order = &Order{item, action.Side(), measure, binding.Quantity}
-	case action.AsksAmount():
+	case action.asksAmount():
 		step.Next.Question = &Question{item, action.Side()}
 		if typed != nil {
 			return answer(step.Next, *typed)
 		}
-	case action.OpensSubmenu():
+	case action.opensSubmenu():
 		step.Next.Item = item
 	case action == NextPage:
 		step.Next.Page++
@@ -168,7 +168,8 @@ func answer(at Position, typed string) Step {
 		step.Action = SellCustom
 	}
 	quantity, valid := ParseQuantity(typed)
-	if step.BadAmount = !valid; valid {
+	step.BadAmount = !valid
+	if valid {
 		step.Order, step.Next.Question = &Order{question.Item, question.Side, shop.Exactly, quantity}, nil
 	}
 	return step

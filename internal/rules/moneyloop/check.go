@@ -49,7 +49,8 @@ func (s step) describe() string {
 	}
 	prices := make([]string, len(terms))
 	for i, term := range terms {
-		if prices[i] = decimal(mul(term.units, s.times), 2) + " " + s.shop.Currency.Key; !term.money {
+		prices[i] = decimal(mul(term.units, s.times), 2) + " " + s.shop.Currency.Key
+		if !term.money {
 			prices[i] = decimal(mul(term.units, s.times), 0) + " " + s.nameOf(term.key)
 		}
 	}

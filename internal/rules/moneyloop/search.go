@@ -65,7 +65,8 @@ func (c cheapest) through(e *exchange) *recipe {
 		made.inputs, made.steps = append(made.inputs, input), made.steps+input.steps
 		made.cost.Add(made.cost, mul(input.cost, given.units))
 	}
-	if made.cost = quo(made.cost, e.gets.units); made.steps > maxSteps {
+	made.cost = quo(made.cost, e.gets.units)
+	if made.steps > maxSteps {
 		return nil
 	}
 	return made
@@ -84,7 +85,8 @@ func (m market) from(currency asset) cheapest {
 				if made == nil || result == currency || best[result] != nil && made.cost.Cmp(best[result].cost) >= 0 {
 					continue
 				}
-				if best[result] = made; !queued[result] {
+				best[result] = made
+				if !queued[result] {
 					queued[result], next = true, append(next, result)
 				}
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 )
 
 // Kind is the kind of definition that this package reads.
@@ -18,8 +19,8 @@ const Kind = "shop-notifications"
 
 // The codes of this kind's diagnostics.
 const (
-	CodeInvalid      = "INVALID_NOTIFICATION"
-	CodeUnknownToken = "UNKNOWN_TOKEN"
+	codeInvalid      = "NOTIFICATION_INVALID"
+	codeUnknownToken = "NOTIFICATION_UNKNOWN_TOKEN"
 )
 
 // Occasion is what a message announces, spelled as its key in a definition.
@@ -65,7 +66,7 @@ type library struct {
 var libraries = content.Derive(func(snapshot *content.Snapshot) library {
 	var all library
 	for _, definition := range snapshot.InPackageOrder(Kind) {
-		root, report := shape.Read(definition.Body, CodeInvalid)
+		root, report := shape.Read(definition.Body, codeInvalid)
 		all.templates = append(all.templates, readTemplate(snapshot, definition, root))
 		all.findings = append(all.findings, definition.Findings(report)...)
 	}
@@ -81,7 +82,7 @@ func readTemplate(snapshot *content.Snapshot, definition *content.Definition, ro
 		definition: definition, messages: map[Occasion]message{},
 		shop: root.Key("shop").Nullable().TextOr(""), webhook: root.Key("webhook").Nullable().TextOr(""),
 	}
-	if t.shop != "" && snapshot.Definition("shop-definitions", t.shop) == nil {
+	if t.shop != "" && snapshot.Definition(shop.KindShops, t.shop) == nil {
 		root.Key("shop").Failf("names the shop %.80q, which is not defined", t.shop)
 	}
 	for _, occasion := range []Occasion{Buy, Sell, Reversal, Release} {
@@ -128,7 +129,7 @@ func readText(node shape.Node, most int, tokens []string) (pointer string) {
 	text := node.Text(1, most)
 	for _, match := range tokenPattern.FindAllStringSubmatch(text, -1) {
 		if !slices.Contains(tokens, match[1]) {
-			node.Warnf(CodeUnknownToken, "has %s, which stays as written; the tokens here are %s", match[0], strings.Join(tokens, ", "))
+			node.Warnf(codeUnknownToken, "has %s, which stays as written; the tokens here are %s", match[0], strings.Join(tokens, ", "))
 		}
 	}
 	if text == "" {
@@ -139,10 +140,10 @@ func readText(node shape.Node, most int, tokens []string) (pointer string) {
 
 // choose returns the most specific template that words an occasion: a shop
 // counts for more than a webhook, and between equals the later one wins.
-func (l library) choose(occasion Occasion, shop, webhook string) (best template, found bool) {
+func (l library) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
 	for _, t := range l.templates {
 		_, words := t.messages[occasion]
-		applies := words && (t.shop == "" || t.shop == shop) && (t.webhook == "" || t.webhook == webhook)
+		applies := words && (t.shop == "" || t.shop == shopKey) && (t.webhook == "" || t.webhook == webhook)
 		if applies && t.specificity() >= best.specificity() {
 			best, found = t, true
 		}

@@ -13,8 +13,8 @@ import (
 
 // The codes of the warnings that Read gives.
 const (
-	CodeClamped       = "RESET_VALUE_CLAMPED"
-	CodeBothDayFields = "CRON_BOTH_DAY_FIELDS"
+	codeClamped       = "RESET_VALUE_CLAMPED"
+	codeBothDayFields = "CRON_BOTH_DAY_FIELDS"
 )
 
 const (
@@ -75,7 +75,7 @@ func clamped(node shape.Node, least, most int) int {
 	written := node.IntOr(least, math.MinInt32, math.MaxInt32)
 	n := min(max(written, least), most)
 	if n != written {
-		node.Warnf(CodeClamped, "is %d, outside %d to %d, and is read as %d", written, least, most, n)
+		node.Warnf(codeClamped, "is %d, outside %d to %d, and is read as %d", written, least, most, n)
 	}
 	return n
 }
@@ -95,7 +95,7 @@ func readCron(value shape.Node) Policy {
 		node.Failf("is not a usable cron expression: %v", err)
 	}
 	if times.days != 0 && times.weekdays != 0 {
-		node.Warnf(CodeBothDayFields, "sets both a day of the month and a weekday; the shop resets when either matches")
+		node.Warnf(codeBothDayFields, "sets both a day of the month and a weekday; the shop resets when either matches")
 	}
 	return Policy{calendar: times, description: fmt.Sprintf("cron %q", strings.ToUpper(expression))}
 }

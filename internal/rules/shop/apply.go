@@ -22,9 +22,9 @@ func (m *Market) update(key CounterKey, change func(*Counter)) {
 // and returns the trade. The caller gives it its key, number, world and
 // revision, and books its Postings.
 func (m *Market) Apply(decision Decision, player string) *model.Trade {
-	trade := m.Record(decision, player)
-	m.Count(trade, 1)
-	m.MoveStock(trade)
+	trade := m.record(decision, player)
+	m.count(trade, 1)
+	m.moveStock(trade)
 	return trade
 }
 
@@ -34,8 +34,8 @@ func (m *Market) NextNumber() int64 {
 	return m.Counters[CounterKey{}].Trades
 }
 
-// Record writes a decision down as a trade, without moving anything.
-func (m *Market) Record(decision Decision, player string) *model.Trade {
+// record writes a decision down as a trade, without moving anything.
+func (m *Market) record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
 		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
 		ShopItem: decision.Item.Key, ItemIndex: slices.Index(m.Items(), decision.Item), Item: decision.Item.Good.Key,
@@ -50,9 +50,9 @@ func (m *Market) Record(decision Decision, player string) *model.Trade {
 	return trade
 }
 
-// Count adds a trade to the counters of the limits, or with a sign of -1 takes
+// count adds a trade to the counters of the limits, or with a sign of -1 takes
 // it back out. Every trade counts, so a limit that a release adds finds them.
-func (m *Market) Count(trade *model.Trade, sign int64) {
+func (m *Market) count(trade *model.Trade, sign int64) {
 	for _, key := range CounterKeys(trade.ShopItem, trade.Player) {
 		m.update(key, func(c *Counter) {
 			if trade.Side == model.Buy {
@@ -64,9 +64,9 @@ func (m *Market) Count(trade *model.Trade, sign int64) {
 	}
 }
 
-// MoveStock takes a buy out of the stock or puts a sale into it, and notes the
+// moveStock takes a buy out of the stock or puts a sale into it, and notes the
 // price that the trend starts from.
-func (m *Market) MoveStock(trade *model.Trade) {
+func (m *Market) moveStock(trade *model.Trade) {
 	if item := m.Shop.Item(trade.ShopItem); item != nil {
 		key := m.Shop.StockKey(item.Key, trade.Player)
 		m.update(key, func(c *Counter) {
@@ -101,21 +101,22 @@ func (m *Market) Undo(trade *model.Trade) {
 	if trade.Cycle != m.State.Cycle {
 		return
 	}
-	if m.Count(trade, -1); trade.Side == model.Buy {
+	m.count(trade, -1)
+	if trade.Side == model.Buy {
 		m.deplete(trade, -trade.Quantity)
 	} else {
 		m.deplete(trade, trade.Quantity-trade.Overstock)
 	}
 }
 
-// SetStock makes the stock on offer a number from 0 to what StockCeiling allows.
+// SetStock makes the stock on offer a number from 0 to what stockCeiling allows.
 func (m *Market) SetStock(item *Item, player string, stock int) {
-	depleted := m.StockCeiling(item, player) - stock
+	depleted := m.stockCeiling(item, player) - stock
 	m.update(m.Shop.StockKey(item.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
 }
 
-// StockCeiling returns the item's StockMax, less what pending trades hold.
-func (m *Market) StockCeiling(item *Item, player string) int {
+// stockCeiling returns the item's StockMax, less what pending trades hold.
+func (m *Market) stockCeiling(item *Item, player string) int {
 	return max(item.StockMax-int(m.stockCounter(item, player).Reserved), 0)
 }
 

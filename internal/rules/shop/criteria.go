@@ -19,7 +19,7 @@ type Criteria []Criterion
 
 // ReadCriteria reads a criteria field.
 func ReadCriteria(n shape.Node) Criteria {
-	return shape.Each(constant(n), 0, shape.Unbounded, func(criterion shape.Node) Criterion {
+	return shape.Each(Constant(n), 0, shape.Unbounded, func(criterion shape.Node) Criterion {
 		fact := readKey(criterion.Key("fact"), "")
 		if fact == "" {
 			criterion.Warnf(codeNoEffect, "names no fact, so it compares with 0 for every player")
@@ -27,7 +27,7 @@ func ReadCriteria(n shape.Node) Criteria {
 		return Criterion{
 			Fact:     fact,
 			Operator: shape.Word(criterion.Key("operator"), "==", "==", "!=", "<", "<=", ">", ">="),
-			Value:    constant(criterion.Key("value")).IntOr(0, math.MinInt32, math.MaxInt32),
+			Value:    Constant(criterion.Key("value")).IntOr(0, math.MinInt32, math.MaxInt32),
 		}
 	})
 }

@@ -16,6 +16,8 @@ type Curve struct {
 
 	flat     bool
 	plateaus func() []plateau
+	// ramp is nil unless the curve is sloped and rounded.
+	ramp *ramp
 	// latest is the last price worked out on a slope. A trade asks for the same one several times, and so does the next.
 	latest *atomic.Pointer[plateau]
 }
@@ -28,8 +30,29 @@ type plateau struct {
 	before *big.Rat
 }
 
+// ramp is a rounded slope in whole numbers, which spares each price the reducing of
+// fractions. From liftOff on, a price is (start + rise×sold) / run multiples of the rounding.
+type ramp struct {
+	liftOff          int
+	start, rise, run *big.Int
+}
+
+func (c *Curve) findRamp() *ramp {
+	start, rise := add(quo(c.base, c.rounding), half), quo(c.slope(), c.rounding)
+	times := func(a, b *big.Int) *big.Int { return new(big.Int).Mul(a, b) }
+	return &ramp{c.liftOff(), times(start.Num(), rise.Denom()), times(rise.Num(), start.Denom()), times(start.Denom(), rise.Denom())}
+}
+
+func (r *ramp) multiples(sold int) *big.Rat {
+	n := big.NewInt(int64(sold))
+	return new(big.Rat).SetInt(n.Mul(n, r.rise).Add(n, r.start).Quo(n, r.run))
+}
+
 func newCurve(c Curve) *Curve {
 	c.flat = c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0
+	if c.sloped() && c.rounding.Sign() > 0 {
+		c.ramp = c.findRamp()
+	}
 	c.plateaus, c.latest = sync.OnceValue(c.findPlateaus), new(atomic.Pointer[plateau])
 	return &c
 }
@@ -45,7 +68,12 @@ func (c *Curve) Flat() bool { return c.flat }
 func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
 
 // At returns the exact price of one unit while the stock lacks sold units.
-func (c *Curve) At(sold int) *big.Rat { return c.round(c.unrounded(sold)) }
+func (c *Curve) At(sold int) *big.Rat {
+	if c.ramp != nil && sold >= c.ramp.liftOff {
+		return mul(c.ramp.multiples(min(sold, c.stockMax)), c.rounding)
+	}
+	return c.round(c.unrounded(sold))
+}
 
 // unit is At from the table of plateaus, which pays off for a curve that is traded on.
 func (c *Curve) unit(sold int) *big.Rat {
@@ -150,9 +178,9 @@ func (c *Curve) sumSlope(from, to int) *big.Rat {
 	return add(total, mul(multiples, c.rounding))
 }
 
-// Corners lists, in rising order from 0, the places where the curve jumps or
+// corners lists, in rising order from 0, the places where the curve jumps or
 // bends. Between two of them it is level or straight.
-func (c *Curve) Corners() []int {
+func (c *Curve) corners() []int {
 	if c.sloped() {
 		return []int{0, max(c.liftOff()-1, 0), c.liftOff(), c.stockMax}
 	}

@@ -160,7 +160,7 @@ func (d *deal) price(decision *Decision) {
 		return
 	}
 	subtotal := d.curve.Subtotal(d.order.Side, d.item.depletion(d.counter), decision.Quantity)
-	if price, fits := PriceOf(subtotal, d.promotionFactor, d.item.TaxFactor(d.order.Side), d.order.Side); fits {
+	if price, fits := priceOf(subtotal, d.promotionFactor, d.item.TaxFactor(d.order.Side), d.order.Side); fits {
 		decision.Price = &price
 	}
 }

@@ -33,7 +33,7 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	}
 	// Between the corners of two slopes that round alike, rounding can hide a gain but never make one.
 	hidden := buy.sloped() && sell.sloped()
-	corners := append(buy.Corners(), sell.Corners()...)
+	corners := append(buy.corners(), sell.corners()...)
 	sort.Ints(corners)
 	for _, sold := range corners {
 		if sell.At(sold).Cmp(mul(buy.At(sold), factor)) > 0 ||

@@ -130,7 +130,7 @@ func readStackSize(item shape.Node) int {
 // ReadGood reads an item field of a definition: the key of a definition of kind
 // items, or an item object. It returns nil for none.
 func ReadGood(snapshot *content.Snapshot, in *content.Definition, n shape.Node) *Good {
-	if n = constant(n); !n.Present() {
+	if n = Constant(n); !n.Present() {
 		return nil
 	}
 	if !n.Value.Is(jsondoc.String) {
@@ -190,7 +190,7 @@ func (r reader) itemObject(n shape.Node) *Good {
 // components fills good in, and returns the components that make up its identity.
 func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
 	var identity []*jsondoc.Value
-	for _, component := range constant(list).Items(0, shape.Unbounded) {
+	for _, component := range Constant(list).Items(0, shape.Unbounded) {
 		value := component.Key("value").Required()
 		switch component.Key("case").Required().TextOr("") {
 		case "amount":
@@ -204,7 +204,7 @@ func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
 			good.Lore = []Text{r.text(value.Key("lore"), "")}
 		default:
 			for _, member := range value.Members() {
-				constant(member)
+				Constant(member)
 			}
 		}
 		identity = append(identity, component.Value)

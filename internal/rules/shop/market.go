@@ -135,7 +135,8 @@ func (m *Market) Listing(item *Item, player string) Listing {
 		listing.Stock, listing.StockMax = new(item.stock(counter)), new(item.StockMax)
 	}
 	if counter.LastPrice != nil && listing.ListBuyPrice != nil {
-		switch listing.PriceDelta = *listing.ListBuyPrice - *counter.LastPrice; {
+		listing.PriceDelta = *listing.ListBuyPrice - *counter.LastPrice
+		switch {
 		case listing.PriceDelta > 0:
 			listing.Trend = TrendUp
 		case listing.PriceDelta < 0:

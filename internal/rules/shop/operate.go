@@ -20,7 +20,7 @@ func (s *Shop) FindItem(key string) (*Item, *model.Refusal) {
 // StockChange is an operator's change to one stock. Exactly one of Set and Add is given.
 type StockChange struct {
 	Item string
-	// Player is needed where each player has a stock of their own.
+	// Player is given where, and only where, each player has a stock of their own.
 	Player   string
 	Set, Add *int
 	// Expected, if given, is what the stock must be beforehand.
@@ -40,9 +40,11 @@ func (m *Market) ChangeStock(world model.World, change StockChange) (before int,
 		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it", item.Key).At("item")
 	case m.Shop.PerPlayer && change.Player == "":
 		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player", m.Shop.Key).At("player")
+	case !m.Shop.PerPlayer && change.Player != "":
+		return 0, model.Refusef(model.CodeInvalidInput, "all players share the stock of shop %q; leave the player out", m.Shop.Key).At("player")
 	}
 	state := m.ItemState(world, item, change.Player)
-	before, ceiling := *state.Stock, m.StockCeiling(item, change.Player)
+	before, ceiling := *state.Stock, m.stockCeiling(item, change.Player)
 	after, field := before, "add"
 	if change.Set != nil {
 		after, field = *change.Set, "stock"
@@ -99,7 +101,8 @@ func (m *Market) EndOverride(item *Item) error {
 
 // StartPromotion adds an operator's promotion. One without a start starts now.
 func (m *Market) StartPromotion(promotion *Promotion) error {
-	if promotion.Live = true; promotion.StartsAt.IsZero() {
+	promotion.Live = true
+	if promotion.StartsAt.IsZero() {
 		promotion.StartsAt = m.Now
 	}
 	hasKey := func(p *Promotion) bool { return p.Key == promotion.Key }
@@ -112,6 +115,8 @@ func (m *Market) StartPromotion(promotion *Promotion) error {
 		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
 	case promotion.Over(m.Now) || promotion.Over(promotion.StartsAt):
 		return model.Refusef(model.CodeInvalidInput, "endsAt must lie in the future, and after the start").At("endsAt")
+	case promotion.Items != nil && len(promotion.Items) == 0:
+		return model.Refusef(model.CodeInvalidInput, "name at least one item, or leave items out for all").At("items")
 	case len(m.State.Promotions) >= maxLivePromotions:
 		return model.Refusef(model.CodeInvalidInput, "a shop runs at most %d promotions besides its content's; end one first", maxLivePromotions)
 	}

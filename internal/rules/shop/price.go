@@ -100,10 +100,10 @@ func listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
 	return &price
 }
 
-// PriceOf applies promotions and then tax to an exact subtotal. Each stage is
+// priceOf applies promotions and then tax to an exact subtotal. Each stage is
 // rounded from its exact value, and discount and tax are the differences. It
 // returns false if an amount is too large to hold.
-func PriceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
+func priceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
 	discounted := scale(subtotal, promotionFactor)
 	total := scale(discounted, taxFactor)
 	before, beforeFits := toMoney(subtotal, side)

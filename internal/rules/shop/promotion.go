@@ -87,7 +87,8 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 	}
 	if created := n.Key("createdAt").Nullable(); created.Present() && promotion.StartsAt.IsZero() {
 		millis := created.IntOr(0, 0, maxEpochMillis)
-		if promotion.StartsAt = time.UnixMilli(int64(millis)).UTC(); millis == 0 && promotion.Duration > 0 {
+		promotion.StartsAt = time.UnixMilli(int64(millis)).UTC()
+		if millis == 0 && promotion.Duration > 0 {
 			created.Warnf(codeNoEffect, "is 0, so the promotion ran in 1970; leave it out to start at the first release")
 		}
 	}

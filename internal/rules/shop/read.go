@@ -43,9 +43,9 @@ type reader struct {
 	goods      *Goods
 }
 
-// constant refuses a value that the game would compute per player, and reads
+// Constant refuses a value that the game would compute per player, and reads
 // it, like null, as absent.
-func constant(n shape.Node) shape.Node {
+func Constant(n shape.Node) shape.Node {
 	if n.Value.Get("_kind").Str() == "backed" {
 		n.FailCodef(codeComputed, "is computed by the game, which a server cannot do; write a constant")
 		n.Value = nil
@@ -74,7 +74,7 @@ func FormatDecimal(number *big.Rat) string {
 
 // readNumber reads an exact number from least to most, or gives fallback.
 func readNumber(n shape.Node, fallback *big.Rat, least, most int64) *big.Rat {
-	if n = constant(n); !n.Expect(jsondoc.Number) {
+	if n = Constant(n); !n.Expect(jsondoc.Number) {
 		return fallback
 	}
 	number, ok := ParseDecimal(n.Value.Text)
@@ -91,9 +91,9 @@ func readNumber(n shape.Node, fallback *big.Rat, least, most int64) *big.Rat {
 
 func readPrice(n shape.Node) *big.Rat { return readNumber(n, zero, 0, maxPrice) }
 
-func readCount(n shape.Node, fallback int) int { return constant(n).IntOr(fallback, 0, MaxCount) }
+func readCount(n shape.Node, fallback int) int { return Constant(n).IntOr(fallback, 0, MaxCount) }
 
-func readString(n shape.Node) string { return constant(n).TextOr("") }
+func readString(n shape.Node) string { return Constant(n).TextOr("") }
 
 // ValidKey reports whether state can be stored under a key.
 func ValidKey(key string) bool {

@@ -54,7 +54,7 @@ func (r reader) item(n shape.Node) *Item {
 
 func (r reader) pricing(n shape.Node, item *Item) {
 	errorsBefore := n.Report().Errors()
-	dynamic := constant(n.Key("dynamicPricing"))
+	dynamic := Constant(n.Key("dynamicPricing"))
 	warnUnknownKeys(dynamic, "dynamicPricing")
 	item.Mode = shape.Word(n.Key("priceMode"), Dynamic, Fixed, Dynamic, Barter)
 	item.StockMax = readCount(dynamic.Key("stockMax"), 0)
@@ -137,12 +137,13 @@ func readCurve(n shape.Node, stockMax int, baseKey, floorKey, ceilingKey string)
 func (r reader) costs(n shape.Node) []Cost {
 	var costs []Cost
 	usable := true
-	for _, line := range constant(n).Items(0, shape.Unbounded) {
+	for _, line := range Constant(n).Items(0, shape.Unbounded) {
 		errorsBefore := n.Report().Errors()
 		good := r.good(line.Key("item"))
-		quantity := constant(line.Key("amount")).IntOr(1, math.MinInt32, MaxCount)
+		quantity := Constant(line.Key("amount")).IntOr(1, math.MinInt32, MaxCount)
 		if good == nil || quantity < 1 {
-			if usable = false; n.Report().Errors() == errorsBefore {
+			usable = false
+			if n.Report().Errors() == errorsBefore {
 				line.Warnf(codeUntradable, "needs an item and an amount of 1 or more; until then nothing can be bought at this price")
 			}
 			continue

@@ -32,7 +32,7 @@ func (r reader) shop(n shape.Node, pools map[string]*Pool) *Shop {
 
 		byKey: map[string]*Item{}, goods: r.goods,
 	}
-	if slots := constant(n.Key("inventorySlots")); slots.Present() {
+	if slots := Constant(n.Key("inventorySlots")); slots.Present() {
 		shop.InventorySlots = new(readCount(slots, 0))
 	}
 	r.products(n, shop, pools)
@@ -54,7 +54,8 @@ func readCurrency(n shape.Node) Currency {
 	case Placeholder:
 		currency.Key = readKey(wallet, ExternalCurrency)
 	case Points:
-		if currency.Key = PointsWallet; readKey(wallet, PointsWallet) != PointsWallet {
+		currency.Key = PointsWallet
+		if readKey(wallet, PointsWallet) != PointsWallet {
 			wallet.Warnf(codeNoEffect, "has no effect, because the currency POINTS is always the wallet %q; use VAULT", PointsWallet)
 		}
 	}
@@ -87,7 +88,8 @@ func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
 		pool.Items = nil
 		for _, shared := range pools[definition.Key].Items {
 			item := *shared
-			if item.Pool = &pool; shop.adopt(entry, &item, defaultPrice) {
+			item.Pool = &pool
+			if shop.adopt(entry, &item, defaultPrice) {
 				pool.Items = append(pool.Items, &item)
 			}
 		}
@@ -107,7 +109,8 @@ func (s *Shop) adopt(n shape.Node, item *Item, defaultPrice []Cost) bool {
 	}
 	item.setTaxRate(item.TaxRate)
 	if item.Mode == Barter && item.BarterPrice == nil {
-		if item.BarterPrice = defaultPrice; defaultPrice == nil {
+		item.BarterPrice = defaultPrice
+		if defaultPrice == nil {
 			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", item.Key)
 		}
 	}

@@ -5,7 +5,7 @@ import "github.com/lorekeep/lorekeep/model"
 // Reserve takes the stock and the limits for a decision that was not denied,
 // while the game is asked for the money. It moves no price.
 func (m *Market) Reserve(decision Decision, player string) *model.PendingTrade {
-	pending := &model.PendingTrade{Trade: *m.Record(decision, player), PrivateStock: m.Shop.PerPlayer}
+	pending := &model.PendingTrade{Trade: *m.record(decision, player), PrivateStock: m.Shop.PerPlayer}
 	pending.Status = model.TradePending
 	m.reserve(pending, 1)
 	return pending
@@ -16,8 +16,8 @@ func (m *Market) Reserve(decision Decision, player string) *model.PendingTrade {
 func (m *Market) Settle(pending *model.PendingTrade) {
 	if pending.Cycle == m.State.Cycle {
 		m.reserve(pending, -1)
-		m.Count(&pending.Trade, 1)
-		m.MoveStock(&pending.Trade)
+		m.count(&pending.Trade, 1)
+		m.moveStock(&pending.Trade)
 	}
 	pending.Status, pending.Number = model.TradeSettled, m.NextNumber()
 }
@@ -30,7 +30,7 @@ func (m *Market) Release(pending *model.PendingTrade) {
 }
 
 func (m *Market) reserve(pending *model.PendingTrade, sign int64) {
-	m.Count(&pending.Trade, sign)
+	m.count(&pending.Trade, sign)
 	if pending.Side == model.Sell {
 		return
 	}

@@ -23,18 +23,18 @@ type Sound struct {
 // readSound reads a sound object, or just a sound's name. It returns nil for silence.
 func readSound(n shape.Node) *Sound {
 	sound := &Sound{Source: "self", Track: "MASTER", Volume: 1, Pitch: 1}
-	if n = constant(n); n.Value.Is(jsondoc.String) {
+	if n = Constant(n); n.Value.Is(jsondoc.String) {
 		sound.Key = n.Value.Text
 	} else {
-		id, source := constant(n.Key("soundId")), constant(n.Key("soundSource"))
+		id, source := Constant(n.Key("soundId")), Constant(n.Key("soundSource"))
 		sound.Key = readString(id.Key("value"))
 		sound.IsEntry = shape.Word(id.Key("type"), "default", "default", "entry") == "entry"
 		sound.Source = shape.Word(source.Key("type"), sound.Source, "self", "emitter", "location")
 		sound.EmitterKey = readString(source.Key("entryId"))
-		sound.Location = constant(source.Key("location")).Value
-		sound.Track = constant(n.Key("track")).TextOr(sound.Track)
-		sound.Volume = constant(n.Key("volume")).FloatOr(1, 0, maxVolumeOrPitch)
-		sound.Pitch = constant(n.Key("pitch")).FloatOr(1, 0, maxVolumeOrPitch)
+		sound.Location = Constant(source.Key("location")).Value
+		sound.Track = Constant(n.Key("track")).TextOr(sound.Track)
+		sound.Volume = Constant(n.Key("volume")).FloatOr(1, 0, maxVolumeOrPitch)
+		sound.Pitch = Constant(n.Key("pitch")).FloatOr(1, 0, maxVolumeOrPitch)
 	}
 	if sound.Key == "" {
 		return nil

@@ -160,14 +160,19 @@ func (s *State) drawn(shop *Shop, pool *Pool) []*Item {
 
 // pick draws by weight among the items not yet taken. Without weights it takes the first.
 func (p *Pool) pick(taken []string, random *rand.Rand) *Item {
+	isTaken := make(map[string]bool, len(taken))
+	for _, key := range taken {
+		isTaken[key] = true
+	}
 	var chosen *Item
 	total := 0.0
 	for _, item := range p.Items {
-		if slices.Contains(taken, item.Key) {
+		if isTaken[item.Key] {
 			continue
 		}
 		// Each item replaces the choice with its share of the weight seen so far.
-		if total += item.weight; chosen == nil || random.Float64()*total < item.weight {
+		total += item.weight
+		if chosen == nil || random.Float64()*total < item.weight {
 			chosen = item
 		}
 	}

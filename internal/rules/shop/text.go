@@ -94,11 +94,11 @@ func textAt(definition *content.Definition, pointer, source string) Text {
 }
 
 func (r reader) text(n shape.Node, fallback string) Text {
-	return textAt(r.definition, n.Pointer(), constant(n).TextOr(fallback))
+	return textAt(r.definition, n.Pointer(), Constant(n).TextOr(fallback))
 }
 
 func (r reader) lines(n shape.Node, fallback ...string) []Text {
-	if n = constant(n); n.Present() {
+	if n = Constant(n); n.Present() {
 		return shape.Each(n, 0, shape.Unbounded, func(line shape.Node) Text { return r.text(line, "") })
 	}
 	var lines []Text
@@ -107,6 +107,14 @@ func (r reader) lines(n shape.Node, fallback ...string) []Text {
 	}
 	return lines
 }
+
+// ReadText reads a text field of a definition.
+func ReadText(in *content.Definition, n shape.Node, fallback string) Text {
+	return reader{definition: in}.text(n, fallback)
+}
+
+// ReadLines reads a field that is a list of texts.
+func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{definition: in}.lines(n) }
 
 // VisitTexts calls visit with every text that a player can meet in the shops,
 // defaults included, each place once.

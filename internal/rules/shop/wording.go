@@ -52,11 +52,11 @@ func (w Wording) Templates(lines []Text) []string {
 
 // Message returns what a shop says of a decision: its refusal, or else that the trade was made.
 func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
-	message, values := shop.Texts.Purchase, richtext.Values{
-		"amount": richtext.Literal(strconv.Itoa(decision.Quantity)), "price": w.Markup(shop.Texts.NoPrice),
-	}
+	message, values := shop.Texts.Purchase, richtext.Values{"amount": richtext.Literal(strconv.Itoa(decision.Quantity))}
 	if decision.Price != nil {
 		values["price"] = richtext.Literal(decision.Price.Total.String())
+	} else {
+		values["price"] = w.Markup(shop.Texts.NoPrice)
 	}
 	switch denial := decision.Denial; {
 	case denial == nil && decision.Side == model.Sell:

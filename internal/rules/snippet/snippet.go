@@ -138,12 +138,12 @@ func checkText(key string, node shape.Node) bool {
 		for _, s := range builtIn {
 			keys = append(keys, s.Key)
 		}
-		node.Warnf("SNIPPET_UNKNOWN", "no snippet is named %.80q, so this text is never shown%s", key, shape.Suggest(key, keys))
+		node.Warnf("SNIPPET_UNKNOWN_KEY", "no snippet is named %.80q, so this text is never shown%s", key, shape.Suggest(key, keys))
 		return false
 	}
 	for _, match := range tokenPattern.FindAllStringSubmatch(node.Value.Text, -1) {
 		if !slices.Contains(snippet.Tokens, match[1]) {
-			node.Warnf("SNIPPET_TOKEN_UNKNOWN", "has no token %.80s, which will be shown as written%s", match[0], shape.Suggest(match[1], snippet.Tokens))
+			node.Warnf("SNIPPET_UNKNOWN_TOKEN", "has no token %.80s, which will be shown as written%s", match[0], shape.Suggest(match[1], snippet.Tokens))
 		}
 	}
 	return true

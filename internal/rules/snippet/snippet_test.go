@@ -36,8 +36,8 @@ func TestCheck(t *testing.T) {
 		got = append(got, finding.Diagnostic().String())
 	}
 	require.Equal(t, []string{
-		`warning SNIPPET_UNKNOWN: admin.opend: no snippet is named "admin.opend", so this text is never shown; did you mean "admin.opened"?`,
-		`warning SNIPPET_TOKEN_UNKNOWN: admin.reset: has no token {shp}, which will be shown as written; did you mean "shop"?`,
+		`warning SNIPPET_UNKNOWN_KEY: admin.opend: no snippet is named "admin.opend", so this text is never shown; did you mean "admin.opened"?`,
+		`warning SNIPPET_UNKNOWN_TOKEN: admin.reset: has no token {shp}, which will be shown as written; did you mean "shop"?`,
 		`error SNIPPET_INVALID: help: must be a string, not a number`,
 	}, got)
 }

@@ -22,21 +22,21 @@ var gameOnlyFields = []string{
 func (im *importer) carry(e entry) {
 	im.mendCriteria(e.Node)
 	switch e.kind() {
-	case kindShop:
+	case shop.KindShops:
 		mendProducts(e.Node)
 		mendEditorZeros(e.Node)
 		mendLayouts(e.Node)
 		e.Value.Delete("artifact")
-	case kindPool:
+	case shop.KindPools:
 		mendProducts(e.Node)
-	case kindMenu:
+	case shop.KindMenus:
 		mendLayouts(e.Node)
 		dropGameOnly(e.Node, "criteria", "modifiers", "triggers")
-	case kindPromotion:
+	case shop.KindPromotions:
 		if isZero(e.Value.Get("createdAt")) {
 			dropZero(e.Key("createdAt"), e.Node, "the promotion starts when it is first released")
 		}
-	case kindCategory:
+	case shop.KindCategories:
 		im.adoptCategory(e)
 	}
 	dropComputed(e.Node)
@@ -241,7 +241,7 @@ func dropGameOnly(n shape.Node, keys ...string) {
 
 // adoptCategory gives a category, which names no shop on a page, the only shop there is.
 func (im *importer) adoptCategory(category entry) {
-	shops := slices.DeleteFunc(slices.Clone(im.entries), func(e entry) bool { return e.kind() != kindShop })
+	shops := slices.DeleteFunc(slices.Clone(im.entries), func(e entry) bool { return e.kind() != shop.KindShops })
 	switch {
 	case category.Value.Get("shop") != nil:
 	case len(shops) == 1:

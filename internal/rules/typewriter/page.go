@@ -10,12 +10,13 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // The codes of the notes.
 const (
-	codePageInvalid = "PAGE_INVALID"
+	codePageInvalid = "IMPORT_PAGE_INVALID"
 	codeSkipped     = "IMPORT_ENTRY_SKIPPED"
 	codeComputed    = "IMPORT_COMPUTED_VALUE"
 	codeGameOnly    = "IMPORT_GAME_ONLY"
@@ -24,18 +25,9 @@ const (
 	codeFact        = "IMPORT_FACT"
 )
 
-// The kinds that entries become.
-const (
-	kindShop      = "shop-definitions"
-	kindPool      = "item-pools"
-	kindCategory  = "shop-categories"
-	kindPromotion = "shop-promotions"
-	kindMenu      = "menus"
-)
-
 var kindOfBlueprint = map[string]string{
-	"shop_definition": kindShop, "item_pool": kindPool, "shop_category": kindCategory,
-	"shop_promotion": kindPromotion, "open_gui": kindMenu,
+	"shop_definition": shop.KindShops, "item_pool": shop.KindPools, "shop_category": shop.KindCategories,
+	"shop_promotion": shop.KindPromotions, "open_gui": shop.KindMenus,
 }
 
 // Page is the text of one page file.
@@ -76,7 +68,8 @@ func Import(pages []Page) ([]Definition, []model.Diagnostic) {
 	)
 	for _, page := range pages {
 		file, faults := jsondoc.Read(page.Path, page.Data, jsondoc.Options{Relaxed: true})
-		if diagnostics = append(diagnostics, faults...); file.Root == nil {
+		diagnostics = append(diagnostics, faults...)
+		if file.Root == nil {
 			continue
 		}
 		root, report := shape.Read(file.Root.Clone(), codePageInvalid)
@@ -129,7 +122,7 @@ func (im *importer) convert() []Definition {
 	shells := im.shellsInUse()
 	var definitions []Definition
 	for _, e := range im.entries {
-		if e.kind() == "" || e.kind() == kindMenu && !shells[e.id] {
+		if e.kind() == "" || e.kind() == shop.KindMenus && !shells[e.id] {
 			e.Warnf(codeSkipped, "%s %.80q was left out: %s", e.blueprint, cmp.Or(e.Value.Get("name").Str(), e.id), whySkipped(e))
 			continue
 		}
@@ -145,7 +138,7 @@ func (im *importer) shellsInUse() map[string]bool {
 	used, all, shops := map[string]bool{}, map[string]bool{}, 0
 	for _, e := range im.entries {
 		all[e.id] = true
-		if e.kind() != kindShop {
+		if e.kind() != shop.KindShops {
 			continue
 		}
 		shops++

@@ -31,7 +31,8 @@ func check(result *model.Verification, account db.Account) {
 	if stored.Cmp(account.Computed) == 0 {
 		return
 	}
-	if result.DifferenceCount++; result.DifferenceCount <= maxDifferences {
+	result.DifferenceCount++
+	if result.DifferenceCount <= maxDifferences {
 		result.Differences = append(result.Differences, model.HoldingDifference{
 			PlayerKey: account.Player, Asset: account.Asset,
 			Stored: account.Kind.Format(stored), Computed: account.Kind.Format(account.Computed),

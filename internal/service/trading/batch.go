@@ -52,7 +52,8 @@ func (s *Service) tryBatch(world model.World, batch []*ticket) (err error) {
 	keys := make([]model.RetryKey, len(batch))
 	for i, t := range batch {
 		touched.addTrade(t.Shop, t.Item, t.Player.Key)
-		touched.orders, keys[i] = append(touched.orders, t.Order), t.request.Key
+		touched.orders = append(touched.orders, t.Order)
+		keys[i] = t.request.Key
 	}
 	return s.database.Write(ctx, func(tx *db.Session) error {
 		b, err := s.open(tx, world, touched)

@@ -132,7 +132,8 @@ func (b *books) reserve(t *ticket, market *shop.Market, decision shop.Decision, 
 // keepRoom sets the units of a trade's goods that its player's inventory keeps room for.
 func (b *books) keepRoom(p *model.PendingTrade, units int64) {
 	customer, asset := b.customers[p.Player], model.ItemAsset(p.Item)
-	if customer.Incoming[p.Item] = units; units == 0 {
+	customer.Incoming[p.Item] = units
+	if units == 0 {
 		delete(customer.Incoming, p.Item)
 	}
 	b.hold(p.Player, asset, customer.Holdings[asset])

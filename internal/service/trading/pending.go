@@ -26,14 +26,14 @@ const (
 // RunPending finishes the trades that a timeout or a crash left pending, until ctx ends.
 func (s *Service) RunPending(ctx context.Context) {
 	for ok := true; ok; ok = events.Sleep(ctx, pendingInterval) {
-		if err := s.RetryDue(ctx); err != nil && ctx.Err() == nil {
+		if err := s.retryDue(ctx); err != nil && ctx.Err() == nil {
 			s.log.WarnContext(ctx, "could not finish pending trades", "error", err)
 		}
 	}
 }
 
-// RetryDue asks the games again about the pending trades whose turn has come.
-func (s *Service) RetryDue(ctx context.Context) error {
+// retryDue asks the games again about the pending trades whose turn has come.
+func (s *Service) retryDue(ctx context.Context) error {
 	due, err := db.Query(ctx, s.database, func(tx *db.Session) ([]*model.PendingTrade, error) {
 		return tx.PendingTrades().Due(s.now(), pendingPerLook)
 	})
@@ -99,13 +99,15 @@ func (b *books) conclude(p model.PendingTrade, applied bool) (Outcome, error) {
 	b.keepRoom(&p, 0)
 	entry := model.LedgerEntry{Player: p.Player, Cause: model.CauseTrade, Trade: p.Key}
 	if !applied {
-		if b.markets[p.Shop].Release(&p); p.Side == model.Sell {
+		b.markets[p.Shop].Release(&p)
+		if p.Side == model.Sell {
 			entry.Cause = model.CauseRefund
 			b.post(entry, shop.Reversal(&p.Trade)...)
 		}
 		return Outcome{}, nil
 	}
-	if b.markets[p.Shop].Settle(&p); p.Side == model.Buy {
+	b.markets[p.Shop].Settle(&p)
+	if p.Side == model.Buy {
 		b.post(entry, shop.Postings(&p.Trade)...)
 	}
 	b.trades = append(b.trades, &p.Trade)

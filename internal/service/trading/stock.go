@@ -67,7 +67,7 @@ func withStock[T any](ctx context.Context, s *Service, target Target, changes []
 				return none, err
 			}
 		}
-		counters = append(counters, shop.CounterKey{Item: change.Item}, shop.CounterKey{Item: change.Item, Player: change.Player})
+		counters = append(counters, shop.CounterKey{Item: change.Item, Player: change.Player})
 	}
 	return withShop(ctx, s, target, counters, work)
 }

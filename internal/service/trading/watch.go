@@ -192,7 +192,8 @@ func (f *tradeFeed) read(session *db.Session) ([]*model.Trade, error) {
 		if err != nil {
 			return nil, err
 		}
-		if trades = append(trades, page...); len(page) == feedPage {
+		trades = append(trades, page...)
+		if len(page) == feedPage {
 			f.bus.PublishHere(tradesTopic(f.world))
 		}
 	}
