@@ -79,24 +79,18 @@ func (s LibraryStore) Touch(key string, current int) error {
 	return s.gorm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&rulesetRecord{key, current, stamp + 1}).Error
 }
 
-// Versions lists the versions of one ruleset, or of all if key is empty, by key and newest first.
-func (s LibraryStore) Versions(key string) ([]*model.RulesetVersion, error) {
-	of := func() *gorm.DB {
-		if key == "" {
-			return s.gorm
-		}
-		return s.gorm.Where("ruleset = ?", key)
-	}
-	versions, err := findAll(of().Order("ruleset, version DESC"), (*rulesetVersionRecord).version)
+// Versions lists all versions, by key and newest first.
+func (s LibraryStore) Versions() ([]*model.RulesetVersion, error) {
+	versions, err := findAll(s.gorm.Order("ruleset, version DESC"), (*rulesetVersionRecord).version)
 	if err != nil {
 		return nil, err
 	}
 	var rulesets []rulesetRecord
-	if err := of().Find(&rulesets).Error; err != nil {
+	if err := s.gorm.Find(&rulesets).Error; err != nil {
 		return nil, err
 	}
 	var translations []rulesetTranslationRecord
-	if err := of().Omit("data").Order("locale").Find(&translations).Error; err != nil {
+	if err := s.gorm.Omit("data").Order("locale").Find(&translations).Error; err != nil {
 		return nil, err
 	}
 	link(versions, rulesets, translations)

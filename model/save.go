@@ -36,7 +36,9 @@ func ParseSaveID(typeName, id string) (SaveRef, bool) {
 		return SaveRef{}, false
 	}
 	number, err := strconv.ParseInt(parts[3], 10, 64)
-	return SaveRef{Player{World: World{Setting: parts[0], Channel: parts[1]}, Key: parts[2]}, number}, err == nil
+	ref := SaveRef{Player{World: World{Setting: parts[0], Channel: parts[1]}, Key: parts[2]}, number}
+	// One spelling only: a deletion echoes the id, and a client's cache evicts by it.
+	return ref, err == nil && ref.id(typeName) == id
 }
 
 // Run records what one player is playing.

@@ -96,7 +96,7 @@ func readRulesetFolder(path string, translations []string) (*rulesetFolder, erro
 }
 
 func (f *rulesetFolder) add(path, source string) error {
-	data, err := readBounded(source, rulepack.MaxTranslationBytes)
+	data, err := readBounded(source, translation.MaxFileBytes)
 	f.files = slices.DeleteFunc(f.files, func(file rulepack.File) bool { return file.Path == path })
 	f.files, f.sources[path] = append(f.files, rulepack.File{Path: path, Data: data}), source
 	return err
@@ -104,7 +104,7 @@ func (f *rulesetFolder) add(path, source string) error {
 
 // addTranslation files a translation of any name under its _meta.locale.
 func (f *rulesetFolder) addTranslation(source string) error {
-	data, err := readBounded(source, rulepack.MaxTranslationBytes)
+	data, err := readBounded(source, translation.MaxFileBytes)
 	if err != nil {
 		return err
 	}

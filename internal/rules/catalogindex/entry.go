@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/model"
@@ -23,8 +23,6 @@ const (
 	maxNameLength        = 120
 	maxDescriptionLength = 2000
 )
-
-var sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // Entry is one version of one package.
 type Entry struct {
@@ -140,15 +138,12 @@ func readPacks(node shape.Node, stem string) []*Pack {
 }
 
 func readDownload(node shape.Node, fileName string, maxBytes int) Download {
-	address, hash := node.Key("url").Required(), node.Key("sha256").Required()
+	address := node.Key("url").Required()
 	download := Download{
 		FileName: fileName,
 		URL:      address.TextOr(""),
-		SHA256:   hash.TextOr(""),
+		SHA256:   ruletext.SHA256(node.Key("sha256").Required()),
 		Bytes:    node.Key("bytes").Required().IntOr(1, 1, maxBytes),
-	}
-	if hash.Value.Is(jsondoc.String) && !sha256Pattern.MatchString(download.SHA256) {
-		hash.Failf("must be 64 lower-case hex digits")
 	}
 	switch parsed := parseHTTPS(download.URL); {
 	case !address.Value.Is(jsondoc.String):

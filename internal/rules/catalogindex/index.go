@@ -4,6 +4,7 @@ package catalogindex
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func Parse(data []byte) (*Index, error) {
 	}
 	packages := root.Key("packages").Required().Items(0, shape.Unbounded)
 	if report.Errors() > 0 {
-		return nil, fmt.Errorf("%s", strings.Join(messages(report), "; "))
+		return nil, errors.New(strings.Join(messages(report), "; "))
 	}
 	index := &Index{}
 	for _, node := range packages {

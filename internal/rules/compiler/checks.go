@@ -9,7 +9,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/snippet"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // checks judge the kinds that the server itself interprets. They do not run
@@ -17,7 +16,7 @@ import (
 var checks = []content.Check{
 	content.CheckDeclarations,
 	contentschema.Check,
-	translation.Check,
+	ruleset.CheckTranslations,
 	notification.Check,
 	shop.Check,
 	moneyloop.Check,

@@ -234,3 +234,20 @@ func BenchmarkExport(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(outdated.Ruleset)), "stale")
 }
+
+func FuzzLanguageHeader(f *testing.F) {
+	f.Add("sr_RS.UTF-8@latin")
+	f.Add("ca@valencia")
+	f.Fuzz(func(t *testing.T, header string) {
+		file := &po.File{Header: []po.Field{{Name: "Language", Value: header}}}
+		l, err := coverage.LocaleFor(file, "", "en")
+		if err != nil {
+			return
+		}
+		stored, diagnostics := translation.Parse("", translation.NewFile(l).Encode(), translation.Expect{})
+		require.Empty(t, diagnostics, "the language can name a translation file")
+		require.Equal(t, l, stored.Locale)
+		_, err = coverage.LocaleFor(file, l, "en")
+		require.NoError(t, err, "naming the header's own language is no slip")
+	})
+}

@@ -62,8 +62,8 @@ func localeInHeader(file *po.File) (model.Locale, error) {
 	return l, nil
 }
 
-// ImportPO works out what a PO file changes. Entries that are empty, fuzzy or
-// obsolete change nothing.
+// ImportPO works out what a PO file changes. Entries that are empty or
+// fuzzy change nothing.
 func (r *Report) ImportPO(path string, file *po.File) *Changes {
 	changes := r.newChanges()
 	inEffect := map[translation.Place]override{}
@@ -73,7 +73,7 @@ func (r *Report) ImportPO(path string, file *po.File) *Changes {
 	for _, entry := range file.Entries {
 		at := model.Diagnostic{File: path, Line: entry.TextLine, Column: 1}
 		switch {
-		case entry.Obsolete || isBlank(entry.Text):
+		case isBlank(entry.Text):
 		case entry.Fuzzy():
 			changes.Unconfirmed++
 		case entry.Context != "":

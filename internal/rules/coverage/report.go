@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -228,5 +229,5 @@ func (inv *Inventory) target(place translation.Place) (translation.Displayed, bo
 	if inv.snapshot == nil {
 		return translation.Displayed{}, false
 	}
-	return translation.Target(inv.snapshot, place)
+	return ruleset.OverrideTarget(inv.snapshot, place)
 }

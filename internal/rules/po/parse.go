@@ -2,6 +2,7 @@ package po
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +16,10 @@ const CodeInvalid = "PO_INVALID"
 // maxFaults bounds the diagnostics for a file that is not PO at all.
 const maxFaults = 20
 
-// Parse reads a PO file. The File is nil exactly when there are diagnostics.
+var obsoleteKeyword = regexp.MustCompile(`^#~\s*msg`)
+
+// Parse reads a PO file, passing over its obsolete entries. The File is nil
+// exactly when there are diagnostics.
 func Parse(path string, data []byte) (*File, []model.Diagnostic) {
 	p := &parser{path: path, seen: map[[2]string]int{}}
 	text, line, err := decode(data)
@@ -66,14 +70,11 @@ func (p *parser) failf(line int, format string, args ...any) {
 }
 
 func (p *parser) readLine(line string) {
-	rest, obsolete := strings.CutPrefix(line, "#~")
-	if rest = strings.TrimSpace(rest); obsolete && (strings.HasPrefix(rest, "msg") || strings.HasPrefix(rest, `"`)) {
-		p.readStatement(rest)
-		p.entry.Obsolete = true
-		return
-	}
 	switch {
 	case line == "":
+	case obsoleteKeyword.MatchString(line):
+		// It may hold anything that gettext can. The flags above it are its own, and go with it.
+		p.finishEntry()
 	case strings.HasPrefix(line, "#,"):
 		if p.keyword == "msgstr" {
 			p.finishEntry()
@@ -109,7 +110,7 @@ func (p *parser) readStatement(line string) {
 func (p *parser) start(keyword, line string) bool {
 	switch {
 	case keyword == "msgid_plural" || strings.HasPrefix(keyword, "msgstr["):
-		p.failf(p.line, "plural forms are not used here; give each text a msgid and one msgstr")
+		p.failf(p.line, "this message has plural forms, which no exported file has; remove it, or check that this is the right file")
 		return false
 	case !slices.Contains([]string{"msgctxt", "msgid", "msgstr"}, keyword):
 		p.failf(p.line, "found %.40q where msgctxt, msgid or msgstr and a string in straight quotes should be", line)
@@ -147,8 +148,6 @@ func (p *parser) finishEntry() {
 		p.failf(entry.Line, "this message has no msgstr; is the file cut short?")
 	case !utf8.ValidString(entry.Context) || !utf8.ValidString(entry.ID) || !utf8.ValidString(entry.Text):
 		p.failf(entry.Line, "the escapes in this message do not spell UTF-8")
-	case entry.Obsolete:
-		p.file.Entries = append(p.file.Entries, entry)
 	case repeated:
 		p.failf(entry.Line, "the message %.40q is also on line %d; keep one", entry.ID, first)
 	case key == [2]string{}:

@@ -38,10 +38,10 @@ type Entry struct {
 	ID      string
 	Text    string
 	Flags   []string
-	// Obsolete marks a translation kept for a message that is gone.
-	Obsolete bool
 
-	// Notes, References and PreviousID are written for the translator, and not read back.
+	// These are written for the translator, and not read back. Obsolete marks a
+	// translation kept for a message that is gone.
+	Obsolete   bool
 	Notes      []string
 	References []string
 	PreviousID string

@@ -31,6 +31,15 @@ msgstr "\"A\"\n"
 #~ msgid "Potion"
 #~ msgstr ""
 #~ "Gone"
+
+#, fuzzy
+#~ msgid "A coin"
+#~ msgid_plural "Coins"
+#~ msgstr[0] "Moeda"
+#~ msgstr[1] "Moedas"
+
+msgid "Rope"
+msgstr "Corda"
 `
 
 func TestParse(t *testing.T) {
@@ -51,7 +60,7 @@ func TestParse(t *testing.T) {
 		require.Equal(t, []po.Entry{
 			{ID: "Potion", Text: "Poção", Flags: []string{"fuzzy", "python-brace-format"}, Line: 10, TextLine: 11},
 			{Context: "/items/a/name", ID: "Potion", Text: "\"A\"\néA\\", Line: 13, TextLine: 15},
-			{ID: "Potion", Text: "Gone", Obsolete: true, Line: 19, TextLine: 20},
+			{ID: "Rope", Text: "Corda", Line: 29, TextLine: 30},
 		}, file.Entries)
 	}
 }
@@ -81,11 +90,24 @@ func TestParseNamesEachFault(t *testing.T) {
 	require.Len(t, diagnostics, 3)
 }
 
+func messages(file *po.File) (all [][3]string) {
+	for _, entry := range file.Entries {
+		all = append(all, [3]string{entry.Context, entry.ID, entry.Text})
+	}
+	return all
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add([]byte(edited))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, diagnostics := po.Parse("a.po", data)
 		require.Equal(t, file == nil, len(diagnostics) > 0)
+		if file == nil {
+			return
+		}
+		again, diagnostics := po.Parse("a.po", (&po.File{Entries: file.Entries}).Encode())
+		require.Empty(t, diagnostics)
+		require.Equal(t, messages(file), messages(again))
 	})
 }
 

@@ -10,14 +10,13 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
 )
 
 var (
-	packageKeyPattern = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	versionPattern    = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
-	commitPattern     = regexp.MustCompile(`^[0-9a-f]{40}$`)
-	sha256Pattern     = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	versionPattern = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.-]+)?$`)
+	commitPattern  = regexp.MustCompile(`^[0-9a-f]{40}$`)
 )
 
 // Capability is a version of the Capability API. It is two integers, not a
@@ -58,9 +57,9 @@ func ReadManifest(n shape.Node) *Manifest {
 	if size := len(jsondoc.Compact.Append(nil, n.Value)); size > maxManifestBytes {
 		n.FailCodef(CodeTooLarge, "has %d bytes; the most allowed is %d", size, maxManifestBytes)
 	}
-	exactly(n.Key("schemaVersion"), 2)
+	ruletext.Exactly(n.Key("schemaVersion"), 2)
 	manifest := &Manifest{
-		Key:         matching(n.Key("id"), packageKeyPattern, "lower-case letters and digits, joined by hyphens"),
+		Key:         ruletext.Slug(n.Key("id").Required(), 80),
 		Name:        n.Key("name").Required().Text(1, 120),
 		Version:     readVersion(n.Key("version")),
 		Description: n.Key("description").Text(0, 2000),
@@ -78,7 +77,7 @@ func ReadManifest(n shape.Node) *Manifest {
 func CompareVersions(a, b string) int { return semver.Compare("v"+a, "v"+b) }
 
 func readVersion(n shape.Node) string {
-	version := matching(n, versionPattern, "a version such as 1.2.0 or 1.2.0-beta.1")
+	version := ruletext.Matching(n.Required(), 80, versionPattern, "a version such as 1.2.0 or 1.2.0-beta.1")
 	if versionPattern.MatchString(version) && !semver.IsValid("v"+version) {
 		n.Failf("is %q, which is not a semantic version; remove leading zeros and empty parts", version)
 	}
@@ -110,7 +109,7 @@ func readChecksum(n shape.Node) Checksum {
 	n.Only("path", "sha256", "bytes")
 	return Checksum{
 		Path:   n.Key("path").Required().Text(1, 200),
-		SHA256: matching(n.Key("sha256"), sha256Pattern, "64 lower-case hex digits"),
+		SHA256: ruletext.SHA256(n.Key("sha256").Required()),
 		Bytes:  n.Key("bytes").Required().IntOr(0, 0, math.MaxInt32),
 	}
 }
@@ -120,7 +119,7 @@ func checkEngine(manifest shape.Node) {
 	built := manifest.Key("builtAgainst").Required()
 	built.Only("engineVersion", "engineCommit")
 	built.Key("engineVersion").Required().Text(1, 80)
-	matching(built.Key("engineCommit"), commitPattern, "40 lower-case hex digits")
+	ruletext.Matching(built.Key("engineCommit").Required(), 80, commitPattern, "40 lower-case hex digits")
 	engine := manifest.Key("engine").Required()
 	engine.Only("min", "maxExclusive")
 	engine.Key("min").Required().Text(1, 80)
@@ -143,18 +142,4 @@ func checkOnlyData(manifest shape.Node) {
 	if restart := manifest.Key("restartRequired"); restart.BoolOr(false) {
 		restart.Failf("must be false for a ruleset")
 	}
-}
-
-func exactly(n shape.Node, want float64) {
-	if got, _ := n.Value.Float(); n.Required().Expect(jsondoc.Number) && got != want {
-		n.Failf("is %.40s; it must be %v", n.Value.Text, want)
-	}
-}
-
-func matching(n shape.Node, pattern *regexp.Regexp, wanted string) string {
-	text := n.Required().Text(1, 80)
-	if text != "" && !pattern.MatchString(text) {
-		n.Failf("is %.80q; it must be %s", text, wanted)
-	}
-	return text
 }

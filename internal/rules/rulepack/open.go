@@ -9,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -81,7 +83,7 @@ func openContainer(container *jsondoc.File) (*Package, []model.Diagnostic) {
 	root, report := shape.Read(container.Root, CodeInvalid)
 	root.Only("format", "version", "manifest", "files")
 	shape.Word(root.Key("format"), format, format)
-	exactly(root.Key("version"), 1)
+	ruletext.Exactly(root.Key("version"), 1)
 	manifestNode, filesNode := root.Key("manifest").Required(), root.Key("files").Required()
 	manifest := ReadManifest(manifestNode)
 
@@ -119,8 +121,8 @@ func decodeFiles(n shape.Node) (files []File, undecoded []string) {
 		}
 		files = append(files, File{strings.Clone(member.Name()), data})
 	}
-	if translations > MaxTranslations {
-		n.Failf("has %d translations; the most allowed is %d", translations, MaxTranslations)
+	if translations > translation.MaxLanguages {
+		n.Failf("has %d translations; the most allowed is %d", translations, translation.MaxLanguages)
 	}
 	return files, undecoded
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // The codes of this package's diagnostics.
@@ -24,27 +25,20 @@ const RulesetPath = "ruleset.json"
 
 // The limits of the format, in bytes.
 const (
-	MaxRulesetBytes     = 512 << 10
-	MaxCatalogBytes     = 2 << 20
-	MaxTranslationBytes = 8 << 20
-	MaxContainerBytes   = 132 << 20
+	MaxRulesetBytes   = 512 << 10
+	MaxCatalogBytes   = 2 << 20
+	MaxContainerBytes = 132 << 20
 
 	maxManifestBytes = 64 << 10
 	maxContentBytes  = 96 << 20
 )
-
-// MaxTranslations is how many languages one ruleset may have.
-const MaxTranslations = 40
 
 const (
 	format   = "marinara-ruleset"
 	maxFiles = 53
 )
 
-var (
-	catalogPathPattern = regexp.MustCompile(`^catalogs/[a-z][a-z0-9_]{0,39}\.json$`)
-	languagePattern    = regexp.MustCompile(`^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$`)
-)
+var catalogPathPattern = regexp.MustCompile(`^catalogs/[a-z][a-z0-9_]{0,39}\.json$`)
 
 // File is one file of a package, decoded.
 type File struct {
@@ -81,13 +75,10 @@ func IsCatalogPath(path string) bool { return catalogPathPattern.MatchString(pat
 // LocalePath returns where a package keeps a language's translation.
 func LocalePath(language string) string { return "locales/" + language + ".json" }
 
-// IsLanguageCode reports whether a translation file may be named for code.
-func IsLanguageCode(code string) bool { return languagePattern.MatchString(code) }
-
 // Language returns the code that a translation's path names, or "" for any other path.
 func Language(path string) string {
 	code := strings.TrimSuffix(strings.TrimPrefix(path, "locales/"), ".json")
-	if !IsLanguageCode(code) || path != LocalePath(code) {
+	if !translation.IsCode(code) || path != LocalePath(code) {
 		return ""
 	}
 	return code
@@ -101,7 +92,7 @@ func sizeLimit(path string) int {
 	case IsCatalogPath(path):
 		return MaxCatalogBytes
 	case Language(path) != "":
-		return MaxTranslationBytes
+		return translation.MaxFileBytes
 	}
 	return 0
 }

@@ -102,7 +102,7 @@ func (r *reader) readCatalog(n shape.Node) *Catalog {
 	case asset.Present():
 		r.readAsset(asset, catalog)
 	}
-	r.readEntries(n.Key("entries"), catalog)
+	r.readEntries(n.Key("entries"), catalog, KindRulesets, r.Key)
 	return catalog
 }
 
@@ -157,11 +157,11 @@ func (r *reader) readAsset(asset shape.Node, catalog *Catalog) {
 		return
 	}
 	file.Only("schemaVersion", "catalog", "entries")
-	requireSchemaVersion(file)
+	ruletext.Exactly(file.Key("schemaVersion"), 1)
 	if named := file.Key("catalog").Required(); named.Expect(jsondoc.String) && named.Value.Text != catalog.Key {
 		named.Failf("is %.80q, but this is the file of the catalog %q", named.Value.Text, catalog.Key)
 	}
-	r.readEntries(file.Key("entries").Required(), catalog)
+	r.readEntries(file.Key("entries").Required(), catalog, KindCatalogs, catalogDefinitionKey(r.Key, catalog.Key))
 }
 
 // borrow starts a catalog from another ruleset's. The entries were sound there,
@@ -188,7 +188,7 @@ func (r *reader) borrow(from shape.Node, catalog *Catalog) {
 		}
 		n, report := shape.Read(doc, CodeInvalid)
 		entry := r.readEntry(n, catalog)
-		entry.json, entry.Label, entry.Summary = original.json, original.Label, original.Summary
+		entry.json, entry.Place, entry.Label, entry.Summary = original.json, original.Place, original.Label, original.Summary
 		catalog.put(entry)
 		if report.Errors() > 0 && !warned {
 			warned = true

@@ -8,6 +8,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // Entry is one thing in a catalog.
@@ -17,7 +18,9 @@ type Entry struct {
 	Catalog *Catalog
 	// Position is the entry's index in its catalog.
 	Position int
-	Filters  []FilterValue
+	// Place is where a package would write the entry, which for a borrowed one is in its lender.
+	Place   translation.Place
+	Filters []FilterValue
 	// Item is nil unless the entry is an item.
 	Item *Item
 	// HiddenBy holds the declared layers that hide the entry.
@@ -52,10 +55,11 @@ func (e *Entry) Value(filter *Filter) *FilterValue {
 	return nil
 }
 
-func (r *Ruleset) readEntries(n shape.Node, catalog *Catalog) {
+// readEntries reads the entries that the definition of that kind and key has.
+func (r *Ruleset) readEntries(n shape.Node, catalog *Catalog, kind, key string) {
 	for _, item := range ruletext.Unique(n.Items(0, maxMembers)) {
 		entry := r.readEntry(item, catalog)
-		entry.json = item.Value.String()
+		entry.json, entry.Place = item.Value.String(), translation.Place{Kind: kind, Key: key, Pointer: item.Pointer()}
 		catalog.put(entry)
 	}
 }

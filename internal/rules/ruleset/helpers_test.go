@@ -71,3 +71,11 @@ func shown(l *ruleset.Layered, catalog string) []string {
 	}
 	return keys
 }
+
+func applied(l *ruleset.Layered) []string {
+	var keys []string
+	for _, layer := range l.Layers() {
+		keys = append(keys, layer.Key)
+	}
+	return keys
+}

@@ -73,6 +73,10 @@ func readPackage(pack *rulepack.Package, lenders Lenders) (*Ruleset, []model.Dia
 		return nil, nil
 	}
 	root, report := readDocument(pack.Ruleset.JSON.Root)
+	if other := mistakenFor(root.Value); other != "" {
+		root.Failf("this is not a ruleset; it looks like %s", other)
+		return nil, pack.Ruleset.Place(report)
+	}
 	around := &packaged{pack, lenders, map[*rulepack.Document]*shape.Report{}}
 	ruleset := read(root, around).Ruleset
 
@@ -108,7 +112,7 @@ func (p *packaged) catalogFile(catalog string, asset shape.Node) (shape.Node, bo
 		return root, true
 	case slices.Contains(p.pack.Undecoded, path):
 	case p.pack.Manifest == nil:
-		asset.FailCodef(CodeCatalogMissing, "a bare ruleset cannot have catalog files; write the entries inline, or make a package file with `lorekeep ruleset pack`")
+		asset.FailCodef(CodeCatalogMissing, "a bare ruleset cannot have catalog files; name its folder instead, write the entries inline, or make a package file with `lorekeep ruleset pack`")
 	default:
 		asset.FailCodef(CodeCatalogMissing, "the package has no file %s", path)
 	}
@@ -151,8 +155,8 @@ func readTranslations(packed, beside []rulepack.File) ([]*translation.File, []mo
 			files = append(slices.DeleteFunc(files, func(f *translation.File) bool { return f.Locale == file.Locale }), file)
 		}
 	}
-	if len(files) > rulepack.MaxTranslations && len(beside) > 0 {
-		fail("", "there are %d translations; the most allowed is %d", len(files), rulepack.MaxTranslations)
+	if len(files) > translation.MaxLanguages && len(beside) > 0 {
+		fail("", "there are %d translations; the most allowed is %d", len(files), translation.MaxLanguages)
 	}
 	return files, diagnostics
 }

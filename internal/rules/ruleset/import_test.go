@@ -247,3 +247,16 @@ func TestAnyValueOfAnyType(t *testing.T) {
 		})
 	}
 }
+
+func TestAFileOfAnotherKindIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		rulesettest.Translation("de", "Fen", "Moor"):  "a translation",
+		`{"v": 1, "build": {}}`:                       "a character sheet",
+		`{"schemaVersion": 1, "packages": []}`:        "a catalog's index",
+		beastsFile:                                    "a catalog's file",
+		`{"fen": ` + string(rulesettest.Fen(t)) + `}`: "a package's map of rulesets",
+	} {
+		requireRefused(t, []byte(text), "this is not a ruleset; it looks like "+want)
+	}
+	requireRefused(t, rulesettest.Fen(t, "/build", "{}"), "build")
+}

@@ -19,9 +19,6 @@ type Layered struct {
 // Layers returns the applied layers, in declaration order.
 func (l *Layered) Layers() []*Layer { return l.Ruleset.LayersIn(l.Applied) }
 
-// AppliedKeys returns the keys of the applied layers, in declaration order.
-func (l *Layered) AppliedKeys() []string { return keysOf(l.Layers()) }
-
 // Hides reports whether an entry has left pickers and shops.
 func (l *Layered) Hides(entry *Entry) bool { return l.Applied.Meets(entry.HiddenBy) }
 

@@ -18,12 +18,12 @@ func TestWhichLayersApply(t *testing.T) {
 	t.Run("case 8", func(t *testing.T) {
 		r := fen(t, `[{"id":"a","label":"A"},{"id":"b","label":"B","conflicts":["a"]},{"id":"c","label":"C","conflicts":["b"]}]`)
 		l := apply(r, "c", "b", "a")
-		require.Equal(t, []string{"a", "c"}, l.AppliedKeys())
+		require.Equal(t, []string{"a", "c"}, applied(l))
 		require.Equal(t, []ruleset.Dropped{{Key: "b", Reason: ruleset.DropConflict, Message: "b conflicts with a", By: r.Layer("a").Bit}}, l.Dropped)
 	})
 	t.Run("case 9", func(t *testing.T) {
 		r := fen(t, layersAB(`"conflicts":["b"]`, ``))
-		require.Equal(t, []string{"a"}, apply(r, "b", "a").AppliedKeys())
+		require.Equal(t, []string{"a"}, applied(apply(r, "b", "a")))
 		var refusal *model.Refusal
 		require.ErrorAs(t, r.CheckChoice([]string{"a", "b"}).Refusal(), &refusal)
 		require.Equal(t, ruleset.CodeLayerConflict, refusal.Code)
@@ -40,7 +40,7 @@ func TestWhichLayersApply(t *testing.T) {
 			{"id":"a","label":"A","fields":[{"id":"origin","removeValues":["Coast","Hill"],"default":"Marsh"}]},
 			{"id":"b","label":"B","fields":[{"id":"origin","removeValues":["Marsh","Steppe"]}]},
 			{"id":"c","label":"C","conflicts":["b"]}]`)
-		require.Equal(t, []string{"a"}, apply(r, "a", "b", "c").AppliedKeys())
+		require.Equal(t, []string{"a"}, applied(apply(r, "a", "b", "c")))
 	})
 }
 
@@ -79,7 +79,7 @@ func TestEnums(t *testing.T) {
 			`"fields":[{"id":"origin","removeValues":["Coast","Hill"],"default":"Marsh"}]`,
 			`"fields":[{"id":"origin","removeValues":["Marsh","Steppe"]}],"difficultyLadder":[{"label":"Grim","dc":20}]`))
 		l := apply(r, "a", "b")
-		require.Equal(t, []string{"a"}, l.AppliedKeys())
+		require.Equal(t, []string{"a"}, applied(l))
 		require.Equal(t, ruleset.DropEmptiesField, l.Dropped[0].Reason)
 		require.Equal(t, []string{"Marsh", "Steppe"}, l.Layout().Field("origin").Values)
 		ladder, _ := l.Ladder()
@@ -168,7 +168,7 @@ func TestMarket(t *testing.T) {
 		`"items":{"market":{"removeSellers":["cooper","tinker"],"unsold":[{"category":"arm","tag":"silver"}]}}`))
 	both := apply(r, "a", "b")
 	t.Run("case 30", func(t *testing.T) {
-		require.Equal(t, []string{"a", "b"}, both.AppliedKeys())
+		require.Equal(t, []string{"a", "b"}, applied(both))
 		require.Len(t, document(both).At("/items/market/sellers").Items, 3)
 		require.Len(t, document(both).At("/items/market/unsold").Items, 1)
 		require.Len(t, document(apply(r, "a")).At("/items/market/sellers").Items, 2)

@@ -152,13 +152,6 @@ func someOf(n shape.Node, keys ...string) {
 	}
 }
 
-func requireSchemaVersion(root shape.Node) {
-	n := root.Key("schemaVersion").Required()
-	if version, _ := n.Value.Float(); n.Expect(jsondoc.Number) && version != 1 {
-		n.Failf("is %.40s; it must be 1", n.Value.Text)
-	}
-}
-
 func optional[T any](n shape.Node, value T) *T {
 	if !n.Present() {
 		return nil

@@ -31,7 +31,7 @@ type reader struct {
 func read(root shape.Node, around surroundings) *reader {
 	root.Only("schemaVersion", "id", "version", "name", "edition", "license", "coverage", "resolution", "gm", "sheet",
 		"catalogs", "items", "layers", "gmReference", "rests", "party", "clocks", "battle", "combat")
-	requireSchemaVersion(root)
+	ruletext.Exactly(root.Key("schemaVersion"), 1)
 	r := &reader{Ruleset: readHeader(root), surroundings: around}
 
 	resolution := root.Key("resolution").Required()

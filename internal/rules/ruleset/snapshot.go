@@ -127,8 +127,10 @@ func (b *bundle) addedLayers(rulesetKey string) []shape.Node {
 	return layers
 }
 
+func catalogDefinitionKey(ruleset, catalog string) string { return ruleset + "." + catalog }
+
 func (b *bundle) catalogFile(catalog string, asset shape.Node) (shape.Node, bool) {
-	key := b.reading[len(b.reading)-1] + "." + catalog
+	key := catalogDefinitionKey(b.reading[len(b.reading)-1], catalog)
 	definition := b.snapshot.Definition(KindCatalogs, key)
 	if definition == nil {
 		asset.FailCodef(CodeCatalogMissing, "there is no definition %.120q of kind %s", key, KindCatalogs)

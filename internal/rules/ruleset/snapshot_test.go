@@ -27,9 +27,9 @@ func TestLayersFromOtherPackages(t *testing.T) {
 	require.Empty(t, ruleset.Check(snapshot))
 	r := ruleset.FromSnapshot(snapshot, "fen")
 
-	require.Equal(t, []string{"zeal"}, apply(r, "calm", "zeal").AppliedKeys(), "the earlier package wins")
+	require.Equal(t, []string{"zeal"}, applied(apply(r, "calm", "zeal")), "the earlier package wins")
 	l := apply(r, "calm", "zeal", "a")
-	require.Equal(t, []string{"a", "calm"}, l.AppliedKeys())
+	require.Equal(t, []string{"a", "calm"}, applied(l))
 	require.Equal(t, []string{"wolf"}, shown(l, "beasts"))
 	require.JSONEq(t, `{"id":"zeal","label":"Zeal","conflicts":["a","calm"],"gm":{"guidance":"Zeal."}}`, document(l).At("/layers/1").String())
 
@@ -104,4 +104,16 @@ func TestAPatchChangesARulesetAndItsCatalog(t *testing.T) {
 
 	fault := compile(`{"gm": {"checkGuidance": "[roll]"}}`).Diagnostics[0]
 	require.Equal(t, "patch.json /gm/checkGuidance", fault.File+" "+fault.Pointer)
+}
+
+func TestAnOverrideOfWhatIsNotDisplayedDrawsAWarning(t *testing.T) {
+	for pointer, isShown := range map[string]bool{
+		"/name": true, "/sheet/fields/0/values/0": true, "/catalogs/0/entries/1/rows/0/values/name": true,
+		"/id": false, "/gm/checkGuidance": false, "/sheet/fields/0/values/1": false, "/sheet/fields/0/values": false,
+		"/catalogs/0/entries/1/rows/0/values/harm": false, "/catalogs/0/entries/9/label": false, "/catalogs/00/label": false,
+	} {
+		findings := ruleset.CheckTranslations(contenttest.Snapshot(t, basePackage(t),
+			fmt.Sprintf(`{"translations":{"fr":{"_meta":{"locale":"fr"},"overrides":{"rulesets":{"fen":{%q:"Marais"}}}}}}`, pointer)))
+		require.Equal(t, isShown, len(findings) == 0, pointer)
+	}
 }

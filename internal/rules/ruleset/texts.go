@@ -39,7 +39,7 @@ type step struct {
 }
 
 // Below these keys nothing is displayed, or the keys are an author's own and may be called "label".
-var opaqueKeys = []string{"$comment", "gm", "license", "migrations", "hideWhen", "hide", "where", "table"}
+var opaqueKeys = []string{"gm", "license", "migrations", "hideWhen", "hide", "where", "table"}
 
 func (w *textWalker) walk(v *jsondoc.Value) *jsondoc.Value {
 	if v.Is(jsondoc.String) {
@@ -51,16 +51,27 @@ func (w *textWalker) walk(v *jsondoc.Value) *jsondoc.Value {
 		return v
 	}
 	return mapChildren(v, func(key string, index int, child *jsondoc.Value) *jsondoc.Value {
-		if key == "$comment" || child.Kind != jsondoc.String && slices.Contains(opaqueKeys, key) {
+		if isOpaque(key, child) {
 			return child
 		}
-		w.trail.Push(jsondoc.Step{Key: key, Index: index})
-		w.parents = append(w.parents, v)
-		child = w.walk(child)
-		w.trail.Pop()
-		w.parents = w.parents[:len(w.trail)]
-		return child
+		w.enter(v, jsondoc.Step{Key: key, Index: index})
+		defer w.leave()
+		return w.walk(child)
 	})
+}
+
+func isOpaque(key string, value *jsondoc.Value) bool {
+	return key == "$comment" || !value.Is(jsondoc.String) && slices.Contains(opaqueKeys, key)
+}
+
+func (w *textWalker) enter(parent *jsondoc.Value, next jsondoc.Step) {
+	w.trail.Push(next)
+	w.parents = append(w.parents, parent)
+}
+
+func (w *textWalker) leave() {
+	w.trail.Pop()
+	w.parents = w.parents[:len(w.trail)]
 }
 
 // up returns the step n levels above the current value.

@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // Catalog is a list of things to pick from.
@@ -79,10 +80,7 @@ func (c *Catalog) BorrowedFrom() *string {
 }
 
 // Feeds lists the sheet's lists that the catalog adds rows to.
-func (c *Catalog) Feeds() []*List {
-	layout := c.view.Sheet()
-	return each(c.catalog.Feeds, func(key string) *List { return layout.list(*c.view.ruleset().List(key)) })
-}
+func (c *Catalog) Feeds() []*List { return each(c.catalog.Feeds, c.view.Sheet().listWith) }
 
 // Filters lists the catalog's own filters.
 func (c *Catalog) Filters() []*Filter {
@@ -101,6 +99,7 @@ func (f *Filter) values(visit func(*ruleset.FilterValue)) {
 }
 
 // Options lists the texts or tags in use, in the order of the reader's language.
+// One stands for many entries, so no entry's override names it.
 func (f *Filter) Options() []*FilterOption {
 	view := f.catalog.view
 	var options []*FilterOption
@@ -159,7 +158,7 @@ func (e *Entry) Price() *Price {
 // Filters lists what the entry says for its catalog's filters.
 func (e *Entry) Filters() []*FilterValue {
 	return each(e.entry.Filters, func(value ruleset.FilterValue) *FilterValue {
-		shown := &FilterValue{Term: *e.view.term(&value.Filter.Term), Options: e.view.options(value.Texts, nil)}
+		shown := &FilterValue{Term: *e.view.term(&value.Filter.Term), Options: e.view.filterOptions(e.entry, &value)}
 		if value.Filter.Type == ruleset.FilterNumber {
 			shown.Number = &value.Number
 		}
@@ -167,28 +166,39 @@ func (e *Entry) Filters() []*FilterValue {
 	})
 }
 
+// filterOptions labels the text or the tags that an entry has for a filter.
+func (v *View) filterOptions(entry *ruleset.Entry, value *ruleset.FilterValue) []*Option {
+	at := entry.Place.Child("filters").Child(value.Filter.Key)
+	if value.Filter.Type == ruleset.FilterText {
+		return []*Option{{Value: value.Texts[0], Label: v.value(at, value.Texts[0])}}
+	}
+	return v.options(at, value.Texts, nil)
+}
+
 // Rows lists what picking the entry adds to a sheet.
 func (e *Entry) Rows() []*Row {
-	return each(e.entry.Doc().Get("rows").Elements(), func(doc *jsondoc.Value) *Row {
-		row := &Row{List: doc.Get("list").Str(), Values: doc.Get("values"), DisplayValues: doc.Get("values").Shallow()}
-		for i, cell := range row.Values.Fields() {
-			if cell.Value.Is(jsondoc.String) {
-				row.DisplayValues.Members[i].Value = jsondoc.NewString(e.view.cell(row.List, cell.Key, cell.Value.Text))
-			}
-		}
-		return row
+	return eachAt(e.entry.Place.Child("rows"), e.entry.Doc().Get("rows").Elements(), func(at translation.Place, doc *jsondoc.Value) *Row {
+		return e.view.row(at.Child("values"), doc.Get("list").Str(), doc.Get("values"))
 	})
 }
 
-// cell returns a stored text as it is shown: an enum's label, or free text translated.
-func (v *View) cell(listKey, columnKey, stored string) string {
-	if v.ruleset().IsTextCell(listKey, columnKey) {
-		return v.Text(stored)
-	}
-	if list := v.ruleset().List(listKey); list != nil {
-		if column := list.Column(columnKey); column != nil && slices.Contains(column.Values, stored) {
-			return v.options([]string{stored}, column.ValueLabels)[0].Label
+func (v *View) row(at translation.Place, listKey string, values *jsondoc.Value) *Row {
+	row := &Row{List: listKey, Values: values, DisplayValues: values.Shallow()}
+	for i, cell := range values.Fields() {
+		if cell.Value.Is(jsondoc.String) {
+			row.DisplayValues.Members[i].Value = jsondoc.NewString(v.cell(at.Child(cell.Key), listKey, cell.Key, cell.Value.Text))
 		}
+	}
+	return row
+}
+
+// cell returns a stored text as it is shown: free text translated, or an enum's label.
+func (v *View) cell(at translation.Place, listKey, columnKey, stored string) string {
+	if v.ruleset().IsTextCell(listKey, columnKey) {
+		return v.value(at, stored)
+	}
+	if option := v.Sheet().columnOption(listKey, columnKey, stored); option != nil {
+		return option.Label
 	}
 	return stored
 }

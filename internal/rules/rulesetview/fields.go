@@ -1,9 +1,10 @@
 package rulesetview
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // Field is a value that a player enters: a field of the sheet, or a column of a list.
@@ -80,25 +81,38 @@ func optionWith(options []*Option, value string) *Option {
 	return first(options, func(o *Option) bool { return o.Value == value })
 }
 
-func (v *View) options(values []string, labels map[string]string) []*Option {
-	return each(values, func(value string) *Option { return &Option{Value: value, Label: v.Text(cmp.Or(labels[value], value))} })
+// options labels the values of the array at a place.
+func (v *View) options(at translation.Place, values []string, labels map[string]string) []*Option {
+	return eachAt(at, values, func(at translation.Place, value string) *Option {
+		if label := labels[value]; label != "" {
+			return &Option{Value: value, Label: v.Text(label)}
+		}
+		return &Option{Value: value, Label: v.value(at, value)}
+	})
 }
 
 // Fields lists the sheet's fields.
-func (l *Layout) Fields() []Field {
-	return each(l.layout.Fields, func(field sheet.Field) Field { return l.field(&field, true) })
-}
+func (l *Layout) Fields() []Field { return eachAt(l.place("fields"), l.layout.Fields, l.field) }
 
 // Field returns one of the sheet's fields, or nil.
 func (l *Layout) Field(key string) Field {
-	if field := l.layout.Field(key); field != nil {
-		return l.field(field, true)
+	if i := slices.IndexFunc(l.layout.Fields, func(f sheet.Field) bool { return f.ID == key }); i >= 0 {
+		return l.field(l.place("fields").Item(i), l.layout.Fields[i])
 	}
 	return nil
 }
 
-// field converts a field or a column. Layers narrow only fields, even if a column has the same key.
-func (l *Layout) field(f *sheet.Field, layered bool) Field {
+// field is column for what layers can narrow.
+func (l *Layout) field(at translation.Place, f sheet.Field) Field {
+	field := l.column(at, f)
+	if enum, ok := field.(*EnumField); ok {
+		l.view.narrow(enum, &f)
+	}
+	return field
+}
+
+// column converts a field as it is written. Layers leave a column alone, even if a field has its key.
+func (l *Layout) column(at translation.Place, f sheet.Field) Field {
 	base := FieldBase{l.named(f.Named), l.section(f.Section), hideWhen(f.HideWhen), f.Required}
 	switch f.Type {
 	case sheet.Number:
@@ -109,29 +123,37 @@ func (l *Layout) field(f *sheet.Field, layered bool) Field {
 	case sheet.Dice:
 		return &DiceField{base, declared(f, f.Default.Str()), optional(f.Example)}
 	case sheet.Enum:
-		return l.enum(base, f, layered)
+		options := l.view.options(at.Child("values"), f.Values, f.ValueLabels)
+		return &EnumField{FieldBase: base, DefaultOption: optionWith(options, f.Default.Str()), options: options}
 	}
-	return &TextField{base, f.MaxLength, f.Type == sheet.LongText, declared(f, f.Default.Str()), l.view.options(f.Suggestions, nil)}
+	suggestions := where(l.view.options(at.Child("suggestions"), f.Suggestions, nil), func(o *Option) bool { return o.Value != "" })
+	return &TextField{base, f.MaxLength, f.Type == sheet.LongText, declared(f, f.Default.Str()), suggestions}
 }
 
-func declared[T any](field *sheet.Field, preset T) *T {
+// columnOption returns a value of an enum column, or nil.
+func (l *Layout) columnOption(listKey, columnKey, value string) *Option {
+	for i, list := range l.layout.Lists {
+		for j, column := range list.Columns {
+			if list.ID == listKey && column.ID == columnKey && column.Type == sheet.Enum {
+				at := l.place("lists").Item(i).Child("columns").Item(j).Child("values")
+				return optionWith(l.view.options(at, column.Values, column.ValueLabels), value)
+			}
+		}
+	}
+	return nil
+}
+
+func declared[T any](field sheet.Field, preset T) *T {
 	if field.Default == nil {
 		return nil
 	}
 	return &preset
 }
 
-func (l *Layout) enum(base FieldBase, f *sheet.Field, layered bool) *EnumField {
-	v := l.view
-	enum := &EnumField{FieldBase: base, options: v.options(f.Values, f.ValueLabels)}
-	if !layered {
-		enum.DefaultOption = enum.Option(f.Default.Str())
-		return enum
-	}
+func (v *View) narrow(enum *EnumField, f *sheet.Field) {
 	for position, option := range enum.options {
 		option.RemovedBy = v.layersIn(v.layered.ValueRemovedBy(f.ID, position))
 	}
 	preset, by := v.layered.Default(f)
 	enum.DefaultOption, enum.DefaultSetBy = enum.Option(preset), maybe(by, v.layer)
-	return enum
 }

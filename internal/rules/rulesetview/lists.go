@@ -1,11 +1,24 @@
 package rulesetview
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+)
 
 func each[S, T any](items []S, convert func(S) T) []T {
 	converted := make([]T, len(items))
 	for i, item := range items {
 		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// eachAt is each for the items of the array at a place.
+func eachAt[S, T any](array translation.Place, items []S, convert func(translation.Place, S) T) []T {
+	converted := make([]T, len(items))
+	for i, item := range items {
+		converted[i] = convert(array.Item(i), item)
 	}
 	return converted
 }

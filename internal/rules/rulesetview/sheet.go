@@ -1,8 +1,12 @@
 package rulesetview
 
 import (
+	"slices"
+
 	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
 )
 
 // Layout is what a character sheet has on it.
@@ -102,6 +106,11 @@ func (v *View) Sheet() *Layout { return &Layout{v, v.ruleset().Layout} }
 // Layout returns the layout that sheets are migrated to and evaluated by, under the view's layers.
 func (v *View) Layout() *sheet.Layout { return v.layered.Layout() }
 
+// place is where a package would write one of the keys of "sheet".
+func (l *Layout) place(key string) translation.Place {
+	return translation.Place{Kind: ruleset.KindRulesets, Key: l.view.Source.Key(), Pointer: "/sheet"}.Child(key)
+}
+
 func (l *Layout) named(named sheet.Named) Term { return Term{named.ID, l.view.Text(named.Label)} }
 
 func (l *Layout) section(key string) *Term {
@@ -161,10 +170,18 @@ func (l *Layout) Derived() []*Derived {
 }
 
 // Lists lists the tables.
-func (l *Layout) Lists() []*List { return each(l.layout.Lists, l.list) }
+func (l *Layout) Lists() []*List { return eachAt(l.place("lists"), l.layout.Lists, l.list) }
 
-func (l *Layout) list(list sheet.List) *List {
-	columns := each(list.Columns, func(column sheet.Field) Field { return l.field(&column, false) })
+// listWith returns the list of that key, or nil.
+func (l *Layout) listWith(key string) *List {
+	if i := slices.IndexFunc(l.layout.Lists, func(list sheet.List) bool { return list.ID == key }); i >= 0 {
+		return l.list(l.place("lists").Item(i), l.layout.Lists[i])
+	}
+	return nil
+}
+
+func (l *Layout) list(at translation.Place, list sheet.List) *List {
+	columns := eachAt(at.Child("columns"), list.Columns, l.column)
 	return &List{l.named(list.Named), l.section(list.Section), hideWhen(list.HideWhen), list.MaxItems, columns}
 }
 
@@ -189,8 +206,8 @@ func (l *Layout) Tracks() []*Track {
 
 // States lists the choices that change in play.
 func (l *Layout) States() []*State {
-	return each(l.layout.States, func(s sheet.State) *State {
-		options := l.view.options(s.Values, s.ValueLabels)
+	return eachAt(l.place("live").Child("states"), l.layout.States, func(at translation.Place, s sheet.State) *State {
+		options := l.view.options(at.Child("values"), s.Values, s.ValueLabels)
 		return &State{l.named(s.Named), hideWhen(s.HideWhen), options, optionWith(options, s.Default)}
 	})
 }

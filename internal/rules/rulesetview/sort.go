@@ -76,7 +76,7 @@ func (v *View) sortByFilter(entries []*ruleset.Entry, filter *ruleset.Filter, de
 		defer slices.Reverse(valued)
 	}
 	locale.SortBy(v.Locale(), valued, func(entry *ruleset.Entry) string {
-		return strings.Join(each(valueOf(entry, filter).Texts, v.Text), " ")
+		return strings.Join(each(v.filterOptions(entry, valueOf(entry, filter)), func(o *Option) string { return o.Label }), " ")
 	})
 }
 

@@ -39,6 +39,12 @@ func (v *View) Text(source string) string {
 	return v.translator.Text(source)
 }
 
+// value is Text for a value that rules compare. No mark can stand in for one,
+// so an override finds it by its place.
+func (v *View) value(at translation.Place, source string) string {
+	return v.translator.LookupAt(at, source).Text
+}
+
 func (v *View) optionalText(source string) *string {
 	if source == "" {
 		return nil

@@ -23,34 +23,35 @@ var (
 	slugPattern   = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
 	sidPattern    = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
 	dicePattern   = regexp.MustCompile(`^[1-9]\d{0,2}d([2-9]|[1-9]\d{1,3})([+-]\d{1,4})?$`)
+	sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 	unsafePattern = regexp.MustCompile(`[\x00-\x1F\x7F\x{85}\x{2028}\x{2029}\[\]]|\{\{|\}\}`)
 )
-
-// IsSlug reports whether text is lower-case words joined by hyphens.
-func IsSlug(text string) bool { return slugPattern.MatchString(text) }
 
 // IsSID reports whether text is a short id, which has underscores and no hyphens.
 func IsSID(text string) bool { return len(text) <= MaxSID && sidPattern.MatchString(text) }
 
-// IsDice reports whether text is a roll such as "2d6+1".
-func IsDice(text string) bool { return dicePattern.MatchString(text) }
-
 // Slug reads the id of a ruleset, a package or a catalog entry.
 func Slug(n shape.Node, most int) string {
-	return matching(n, most, slugPattern, `lower-case letters and digits joined by hyphens, such as "salt-marsh"`)
+	return Matching(n, most, slugPattern, `lower-case letters and digits joined by hyphens, such as "salt-marsh"`)
 }
 
 // SID reads any other id.
 func SID(n shape.Node) string {
-	return matching(n, MaxSID, sidPattern, `a lower-case letter followed by letters, digits and underscores, such as "low_magic"`)
+	return Matching(n, MaxSID, sidPattern, `a lower-case letter followed by letters, digits and underscores, such as "low_magic"`)
 }
 
 // Dice reads a roll.
 func Dice(n shape.Node) string {
-	return matching(n, shape.Unbounded, dicePattern, `dice such as "2d6" or "1d8+2"`)
+	return Matching(n, shape.Unbounded, dicePattern, `dice such as "2d6" or "1d8+2"`)
 }
 
-func matching(n shape.Node, most int, pattern *regexp.Regexp, wanted string) string {
+// SHA256 reads a file's checksum.
+func SHA256(n shape.Node) string {
+	return Matching(n, shape.Unbounded, sha256Pattern, "64 lower-case hex digits")
+}
+
+// Matching reads a text that must fit a pattern, which wanted puts into words.
+func Matching(n shape.Node, most int, pattern *regexp.Regexp, wanted string) string {
 	text := n.Text(1, most)
 	if text != "" && !pattern.MatchString(text) {
 		n.Failf("is %.80q; it must be %s", text, wanted)
@@ -79,6 +80,13 @@ func LabelOf(object shape.Node) string { return Label(object.Key("label").Requir
 // Number reads any finite number, or gives fallback.
 func Number(n shape.Node, fallback float64) float64 {
 	return n.FloatOr(fallback, -math.MaxFloat64, math.MaxFloat64)
+}
+
+// Exactly requires one number, such as the only version of a format.
+func Exactly(n shape.Node, want float64) {
+	if got, _ := n.Value.Float(); n.Required().Expect(jsondoc.Number) && got != want {
+		n.Failf("is %.40s; it must be %v", n.Value.Text, want)
+	}
 }
 
 // Scalar reads a finite number, true or false, or a string.

@@ -132,13 +132,12 @@ func readTyped(n shape.Node, name Named) Field {
 	return f
 }
 
-// readSuggestions takes the plain strings: no rule depends on them, so any other form is only carried.
+// readSuggestions takes the plain strings. No rule depends on them, so any
+// other form is only carried, and keeps its position as "".
 func readSuggestions(list *jsondoc.Value) []string {
 	var suggestions []string
 	for _, item := range list.Elements() {
-		if item.Is(jsondoc.String) {
-			suggestions = append(suggestions, item.Text)
-		}
+		suggestions = append(suggestions, item.Str())
 	}
 	return suggestions
 }

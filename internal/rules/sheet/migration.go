@@ -63,18 +63,6 @@ type columnMatch struct {
 	values []*jsondoc.Value
 }
 
-// UsesSetColumn reports whether any migration has a setColumn step.
-func (l *Layout) UsesSetColumn() bool {
-	for _, migration := range l.Migrations {
-		for _, step := range migration.Steps {
-			if _, is := step.(*setColumn); is {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func (r *reader) readMigrations(n shape.Node) {
 	nodes := map[Step]shape.Node{}
 	for _, entry := range n.Items(1, 32) {

@@ -34,7 +34,7 @@ func (d Displayed) Items() []Displayed {
 	}
 	items := make([]Displayed, len(d.Value.Items))
 	for i, item := range d.Value.Items {
-		items[i] = Displayed{d.item(i), item}
+		items[i] = Displayed{d.Item(i), item}
 	}
 	return items
 }
@@ -156,17 +156,15 @@ func replace(value *jsondoc.Value, replacements map[*jsondoc.Value]*jsondoc.Valu
 	return result
 }
 
-// Target returns the displayed text or array at a place, and false if an
+// Targets finds the displayed text or array at a place, and gives false if an
 // override there would change nothing.
+type Targets func(*content.Snapshot, Place) (Displayed, bool)
+
+// Target is the Targets of the texts that a definition's kind declares.
 func Target(snapshot *content.Snapshot, place Place) (Displayed, bool) {
 	definition := snapshot.Definition(place.Kind, place.Key)
 	if definition == nil {
 		return Displayed{}, false
-	}
-	if IsRulesetKind(place.Kind) {
-		// A view also shows values that a body leaves as written, such as a row's cells.
-		value := definition.Body.At(place.Pointer)
-		return Displayed{place, value}, value.Is(jsondoc.String)
 	}
 	for displayed := range DisplayedIn(snapshot, definition) {
 		if displayed.Place == place {

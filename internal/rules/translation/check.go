@@ -11,7 +11,7 @@ import (
 
 // Check judges the translations of a bundle. Only a malformed file is an error:
 // a translation that has fallen behind must not stop the content from shipping.
-func Check(snapshot *content.Snapshot) []content.Finding {
+func Check(snapshot *content.Snapshot, targets Targets) []content.Finding {
 	var findings []content.Finding
 	held := Of(snapshot).Locales()
 	warned := map[model.Locale]bool{}
@@ -20,7 +20,7 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 		file := readDefinition(root)
 		eachOverride(root.Key("overrides"), func(place Place, node shape.Node) {
 			if override, ok := file.Overrides[place]; ok {
-				checkOverride(snapshot, place, override, node)
+				checkOverride(snapshot, targets, place, override, node)
 			}
 		})
 		if advice := RegionAdvice(file.Locale, held); advice != "" && !file.Empty() && !warned[file.Locale] {
@@ -43,8 +43,8 @@ func RegionAdvice(l model.Locale, held []model.Locale) string {
 		" do not; name it " + string(bare) + " to serve them all"
 }
 
-func checkOverride(snapshot *content.Snapshot, place Place, override Override, node shape.Node) {
-	target, found := Target(snapshot, place)
+func checkOverride(snapshot *content.Snapshot, targets Targets, place Place, override Override, node shape.Node) {
+	target, found := targets(snapshot, place)
 	switch {
 	case snapshot.Definition(place.Kind, place.Key) == nil:
 		node.Warnf(CodeOverrideStale, "is ignored: the kind %.80q has no definition %.80q", place.Kind, place.Key)

@@ -41,13 +41,11 @@ func (t Translator) TextsAt(definition *content.Definition, pointer string) []st
 	var texts []string
 	for i, item := range array.Elements() {
 		if item.Is(jsondoc.String) {
-			texts = append(texts, t.LookupAt(place.item(i), item.Text).Text)
+			texts = append(texts, t.LookupAt(place.Item(i), item.Text).Text)
 		}
 	}
 	return texts
 }
-
-func (p Place) item(i int) Place { return Place{p.Kind, p.Key, jsondoc.Index(p.Pointer, i)} }
 
 // LookupAt is Lookup for a known place. Within a language an override comes first.
 func (t Translator) LookupAt(place Place, source string) Result {
@@ -80,7 +78,7 @@ func (t Translator) arrayOverride(place Place, array *jsondoc.Value) ([]string, 
 		}
 		for _, better := range t.chain[:rank] {
 			for i, item := range array.Items {
-				if text, _ := scopeOf(place.Kind).findAt(better, place.item(i), item.Text); text != "" {
+				if text, _ := scopeOf(place.Kind).findAt(better, place.Item(i), item.Text); text != "" {
 					return nil, nil
 				}
 			}

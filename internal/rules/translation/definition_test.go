@@ -67,7 +67,7 @@ func TestCheck(t *testing.T) {
 		},
 	}`)
 	var got []string
-	for _, finding := range translation.Check(snapshot) {
+	for _, finding := range translation.Check(snapshot, translation.Target) {
 		got = append(got, finding.Definition.Key+" "+finding.Diagnostic().String())
 	}
 	require.Equal(t, []string{
@@ -82,4 +82,18 @@ func TestCheck(t *testing.T) {
 		`nameless error TRANSLATION_INVALID: string: is not a known key; did you mean "strings"?`,
 		`nameless error TRANSLATION_INVALID: _meta: is required`,
 	}, got)
+}
+
+func FuzzPlace(f *testing.F) {
+	f.Add("/Items/a~1b~0/lore/0")
+	f.Add("items/rope")
+	f.Fuzz(func(t *testing.T, text string) {
+		if place, ok := translation.ParsePlace(text); ok {
+			again, _ := translation.ParsePlace(place.String())
+			require.Equal(t, place, again)
+		}
+		place := translation.Place{Kind: "items", Key: text}.Child(text).Item(1)
+		again, _ := translation.ParsePlace(place.String())
+		require.Equal(t, place, again)
+	})
 }

@@ -50,11 +50,6 @@ func overridesJSON(overrides map[Place]Override) *jsondoc.Value {
 	return root
 }
 
-// ComparePlaces orders places by kind, key and pointer.
-func ComparePlaces(a, b Place) int {
-	return slices.Compare([]string{a.Kind, a.Key, a.Pointer}, []string{b.Kind, b.Key, b.Pointer})
-}
-
 func (o Override) json() *jsondoc.Value {
 	if !o.IsArray {
 		return jsondoc.NewString(o.Texts[0])

@@ -51,27 +51,6 @@ type File struct {
 	Overrides map[Place]Override
 }
 
-// Place is one value inside a definition.
-type Place struct {
-	// Kind is in lower case.
-	Kind    string `json:"kind"`
-	Key     string `json:"key"`
-	Pointer string `json:"pointer"`
-}
-
-// String returns the place as one pointer, such as "/spells/fireball/name".
-func (p Place) String() string { return jsondoc.Child(jsondoc.Child("", p.Kind), p.Key) + p.Pointer }
-
-// ParsePlace reads what Place.String wrote.
-func ParsePlace(text string) (Place, bool) {
-	parts := strings.SplitN(text, "/", 4)
-	if len(parts) < 4 || parts[0] != "" {
-		return Place{}, false
-	}
-	names := jsondoc.Segments("/" + parts[1] + "/" + parts[2])
-	return Place{strings.ToLower(names[0]), names[1], "/" + parts[3]}, true
-}
-
 // Override is the rendering of one place: a text, or a whole array of texts.
 type Override struct {
 	Texts   []string

@@ -117,18 +117,6 @@ func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, versio
 	return source.(*rulesetview.Source), err
 }
 
-// SourceIn is Source for a caller that holds a session, and gives what that session sees.
-func (s *Service) SourceIn(session *db.Session, key string, version int) (*rulesetview.Source, error) {
-	shelf, err := s.shelfIn(session)
-	if err != nil {
-		return nil, err
-	}
-	if record := shelf.Version(key, version); record != nil {
-		return s.load(session, shelf, record)
-	}
-	return nil, nil
-}
-
 // load reads whatever the cache lacks of a version.
 func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
 	id, state := versionID{record.Key, record.Version}, shelf.states[record]

@@ -91,7 +91,7 @@ func (s *Service) shelfIn(session *db.Session) (*Shelf, error) {
 	if known := s.Shelf(); err != nil || stamp == known.Stamp {
 		return known, err
 	}
-	versions, err := session.Library().Versions("")
+	versions, err := session.Library().Versions()
 	return newShelf(stamp, versions), err
 }
 
