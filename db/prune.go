@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/lorekeep/lorekeep/internal/rules/retention"
 	"github.com/lorekeep/lorekeep/model"
@@ -47,8 +48,43 @@ func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
 	return slices.DeleteFunc(found, func(r *model.PrunedRevision) bool { return slices.Contains(pending, r.Hash) }), err
 }
 
-// DeleteRevision deletes a revision and its releases.
-func (s PruneStore) DeleteRevision(hash string) error {
+// Spare keeps a revision from being deleted until the transaction ends, and
+// reports whether it is still stored. Whatever puts a run on a revision calls it first.
+func (s PruneStore) Spare(hash string) (bool, error) { return s.lockRevision(hash, "KEY SHARE") }
+
+func (s PruneStore) lockRevision(hash, strength string) (bool, error) {
+	record, err := findOne[revisionRecord](s.own().Clauses(clause.Locking{Strength: strength}).Select("hash").Where("hash = ?", hash))
+	return record != nil, err
+}
+
+// DeleteRevisions deletes revisions with their releases, and returns those that
+// it deleted: one that a run has come to since it was found unreferenced stays.
+func (s PruneStore) DeleteRevisions(revisions []*model.PrunedRevision) (deleted []*model.PrunedRevision, err error) {
+	if len(revisions) == 0 {
+		return nil, nil
+	}
+	for _, revision := range revisions {
+		if _, err := s.lockRevision(revision.Hash, clause.LockingStrengthUpdate); err != nil {
+			return nil, err
+		}
+	}
+	var played []string
+	if err := s.own().Model(&runRecord{}).Distinct().Pluck("revision", &played).Error; err != nil {
+		return nil, err
+	}
+	for _, revision := range revisions {
+		if slices.Contains(played, revision.Hash) {
+			continue
+		}
+		if err := s.deleteRevision(revision.Hash); err != nil {
+			return nil, err
+		}
+		deleted = append(deleted, revision)
+	}
+	return deleted, nil
+}
+
+func (s PruneStore) deleteRevision(hash string) error {
 	if err := s.own().Where("revision = ?", hash).Delete(&releaseRecord{}).Error; err != nil {
 		return err
 	}

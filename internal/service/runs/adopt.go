@@ -7,6 +7,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/adoption"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -18,31 +19,42 @@ type Adoption struct {
 
 // Adopt moves a run. A known key is answered first, then the version is
 // checked, and only then the rules. Adopting the run's own revision always works.
-func (s *Service) Adopt(ctx context.Context, command Adoption, retryKey string) (Outcome, error) {
-	seen, err := s.Require(ctx, command.Run)
+func (s *Service) Adopt(ctx context.Context, request Adoption, retryKey string) (Outcome, error) {
+	seen, err := s.Require(ctx, request.Run)
 	if err != nil {
 		return Outcome{}, err
 	}
-	_, unreleased := s.releaseOf(ctx, seen.Player.World, &command.Revision)
-	return once(ctx, s, seen.Player, retryKey, "runAdoptRevision", command, func(tx *db.Session) (*model.Run, error) {
+	_, unreleased := s.releaseOf(ctx, seen.Player.World, &request.Revision)
+	command := saves.Command[Adoption]{Player: seen.Player, RetryKey: retryKey, Operation: "runAdoptRevision", Input: request}
+	moved, replayed, err := saves.Once(ctx, s.database, s.now, command, func(tx *db.Session) (*model.Run, error) {
 		run, err := Reload(tx, seen.SaveRef)
 		if err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(model.CheckEditVersion("run", run.EditVersion, command.ExpectedEditVersion), unreleased); err != nil {
+		if err := cmp.Or(model.CheckEditVersion("run", run.EditVersion, request.ExpectedEditVersion), unreleased); err != nil {
 			return nil, err
 		}
-		if blockers, err := s.blockers(tx, run, command.Revision); err != nil {
-			return nil, err
-		} else if len(blockers) > 0 {
-			return nil, blockers[0]
-		}
-		run.Revision, run.EditVersion, run.UpdatedAt = command.Revision, run.EditVersion+1, s.now()
-		if err := tx.Runs().Update(run); err != nil {
-			return nil, err
-		}
-		return run, s.audit(ctx, tx, "runAdoptRevision", run, "moved")
+		return run, s.move(ctx, tx, run, request.Revision)
 	})
+	return Outcome{moved, replayed}, err
+}
+
+func (s *Service) move(ctx context.Context, tx *db.Session, run *model.Run, hash string) error {
+	if err := hold(tx, run.Player.Setting, hash); err != nil {
+		return err
+	}
+	blockers, err := s.blockers(tx, run, hash)
+	if err != nil {
+		return err
+	}
+	if len(blockers) > 0 {
+		return blockers[0]
+	}
+	run.Revision, run.EditVersion, run.UpdatedAt = hash, run.EditVersion+1, s.now()
+	if err := tx.Runs().Update(run); err != nil {
+		return err
+	}
+	return s.audit(ctx, tx, "runAdoptRevision", run, "moved")
 }
 
 func (s *Service) blockers(session *db.Session, run *model.Run, targetHash string) ([]*model.Refusal, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -36,32 +37,22 @@ func New(database *db.DB, content *publishing.Service, rulesets *library.Service
 
 // Find returns the run with that id, or nil unless the caller may know of it.
 func (s *Service) Find(ctx context.Context, id string) (*model.Run, error) {
-	ref, ok := model.ParseSaveID(model.TypeRun, id)
-	if !ok || !access.From(ctx).Sees(ref.Player) {
-		return nil, nil
-	}
-	return db.Query(ctx, s.database, func(session *db.Session) (*model.Run, error) { return session.Runs().Find(ref) })
+	return saves.Find(ctx, s.database, model.TypeRun, id, find)
 }
+
+func find(session *db.Session, ref model.SaveRef) (*model.Run, error) {
+	return session.Runs().Find(ref)
+}
+
+var required = saves.Required[model.Run]("run")
 
 // Require is Find for a mutation's input field "run", which refuses what it cannot find.
 func (s *Service) Require(ctx context.Context, id string) (*model.Run, error) {
-	run, err := s.Find(ctx, id)
-	if run == nil && err == nil {
-		return nil, notFound()
-	}
-	return run, err
+	return required(s.Find(ctx, id))
 }
 
 // Reload reads a run again in a transaction that holds its player's lock.
-func Reload(tx *db.Session, ref model.SaveRef) (*model.Run, error) {
-	run, err := tx.Runs().Find(ref)
-	if run == nil && err == nil {
-		return nil, notFound()
-	}
-	return run, err
-}
-
-func notFound() error { return model.Refusef(model.CodeNotFound, "there is no such run").At("run") }
+func Reload(tx *db.Session, ref model.SaveRef) (*model.Run, error) { return required(find(tx, ref)) }
 
 // List returns a player's runs, newest first, starting below the number before.
 func (s *Service) List(ctx context.Context, player model.Player, before int64, limit int) ([]*model.Run, error) {
@@ -122,10 +113,7 @@ func (s *Service) Delete(ctx context.Context, id string, withSheets bool) error 
 	if err != nil {
 		return err
 	}
-	return s.database.Write(ctx, func(tx *db.Session) error {
-		if err := tx.Players().Lock(run.Player.World, run.Player.Key); err != nil {
-			return err
-		}
+	return saves.Write(ctx, s.database, run.Player, func(tx *db.Session) error {
 		if _, err := Reload(tx, run.SaveRef); err != nil {
 			return err
 		}

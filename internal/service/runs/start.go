@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,10 +9,9 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/adoption"
 	"github.com/lorekeep/lorekeep/internal/rules/content"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/internal/service/library"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -34,56 +34,53 @@ type Outcome struct {
 // Start begins a run.
 func (s *Service) Start(ctx context.Context, player model.Player, choice Choice, retryKey string) (Outcome, error) {
 	// A retry gets its first answer even if the choice would be refused by now.
-	run, refused := s.plan(ctx, player, choice)
-	return once(ctx, s, player, retryKey, "runStart", choice, func(tx *db.Session) (*model.Run, error) {
-		if refused != nil {
+	var run *model.Run
+	release, refused := s.releaseOf(ctx, player.World, choice.Revision)
+	if release != nil {
+		run, refused = s.plan(ctx, player, release, choice)
+	}
+	command := saves.Command[Choice]{Player: player, RetryKey: retryKey, Operation: "runStart", Input: choice}
+	started, replayed, err := saves.Once(ctx, s.database, s.now, command, func(tx *db.Session) (*model.Run, error) {
+		if release == nil {
 			return nil, refused
 		}
-		if count, err := tx.Runs().Count(player); err != nil {
-			return nil, err
-		} else if count >= s.maxRuns {
-			return nil, model.OverLimit("the number of one player's runs", int64(s.maxRuns), "max-runs")
-		}
-		run.CreatedAt = s.now()
-		run.UpdatedAt = run.CreatedAt
-		if err := tx.Runs().Create(run); err != nil {
+		// A revision that is gone comes first, since that may be why planning failed.
+		if err := cmp.Or(hold(tx, player.Setting, release.Revision.Hash), refused); err != nil {
 			return nil, err
 		}
-		return run, s.audit(ctx, tx, "runStart", run, "started")
+		return run, s.create(ctx, tx, run)
 	})
+	return Outcome{started, replayed}, err
 }
 
-// once carries out a command under its player's lock, unless its key has been used.
-func once[Input any](ctx context.Context, s *Service, player model.Player, retryKey, operation string, input Input,
-	command func(*db.Session) (*model.Run, error),
-) (Outcome, error) {
-	key, err := access.From(ctx).RetryKey(player, retryKey)
-	if err != nil {
-		return Outcome{}, err
+// hold keeps a revision from being pruned until the transaction ends, and
+// refuses one that has been since its release was read.
+func hold(tx *db.Session, setting, hash string) error {
+	isStored, err := tx.Pruning(setting).Spare(hash)
+	if err == nil && !isStored {
+		return model.Refusef(model.CodeNotFound, "revision %s has just been pruned; choose another", hash).At("revision")
 	}
-	request, err := idempotency.NewRequest(key, operation, input)
+	return err
+}
+
+func (s *Service) create(ctx context.Context, tx *db.Session, run *model.Run) error {
+	count, err := tx.Runs().Count(run.Player)
 	if err != nil {
-		return Outcome{}, err
+		return err
 	}
-	return db.Transact(ctx, s.database, func(tx *db.Session) (outcome Outcome, err error) {
-		if err := tx.Players().Lock(player.World, player.Key); err != nil {
-			return outcome, err
-		}
-		outcome.Replayed = true
-		outcome.Run, err = idempotency.Once(tx, request, s.now(), func() (*model.Run, error) {
-			outcome.Replayed = false
-			return command(tx)
-		})
-		return outcome, err
-	})
+	if count >= s.maxRuns {
+		return model.OverLimit("the number of one player's runs", int64(s.maxRuns), "max-runs")
+	}
+	run.CreatedAt = s.now()
+	run.UpdatedAt = run.CreatedAt
+	if err := tx.Runs().Create(run); err != nil {
+		return err
+	}
+	return s.audit(ctx, tx, "runStart", run, "started")
 }
 
 // plan makes the run that a choice asks for.
-func (s *Service) plan(ctx context.Context, player model.Player, choice Choice) (*model.Run, error) {
-	release, err := s.releaseOf(ctx, player.World, choice.Revision)
-	if err != nil {
-		return nil, err
-	}
+func (s *Service) plan(ctx context.Context, player model.Player, release *model.Release, choice Choice) (*model.Run, error) {
 	snapshot, err := s.content.Snapshot(ctx, release.Revision)
 	if err != nil {
 		return nil, err

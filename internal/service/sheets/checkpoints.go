@@ -5,30 +5,20 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // FindCheckpoint returns the checkpoint with that id, or nil unless the caller may know of it.
 func (s *Service) FindCheckpoint(ctx context.Context, id string) (*model.Checkpoint, error) {
-	ref, ok := model.ParseSaveID(model.TypeCheckpoint, id)
-	if !ok || !access.From(ctx).Sees(ref.Player) {
-		return nil, nil
-	}
-	return s.checkpointAt(ctx, ref)
+	return saves.Find(ctx, s.database, model.TypeCheckpoint, id, findCheckpoint)
 }
 
-func (s *Service) checkpointAt(ctx context.Context, ref model.SaveRef) (*model.Checkpoint, error) {
-	return db.Query(ctx, s.database, func(session *db.Session) (*model.Checkpoint, error) { return session.Checkpoints().Find(ref) })
+func findCheckpoint(session *db.Session, ref model.SaveRef) (*model.Checkpoint, error) {
+	return session.Checkpoints().Find(ref)
 }
 
-func (s *Service) requireCheckpoint(ctx context.Context, id string) (*model.Checkpoint, error) {
-	checkpoint, err := s.FindCheckpoint(ctx, id)
-	if checkpoint == nil && err == nil {
-		return nil, model.Refusef(model.CodeNotFound, "there is no such checkpoint").At("checkpoint")
-	}
-	return checkpoint, err
-}
+var requiredCheckpoint = saves.Required[model.Checkpoint]("checkpoint")
 
 // Checkpoints returns a sheet's checkpoints, newest first, starting below the number before.
 func (s *Service) Checkpoints(ctx context.Context, of *model.Sheet, before int64, limit int) ([]*model.Checkpoint, error) {
@@ -54,7 +44,8 @@ func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, r
 	if err := cmp.Or(err, checkName(draft.Name)); err != nil {
 		return nil, err
 	}
-	made, err := once(ctx, s, command{of.Player, retryKey, "sheetCheckpointCreate"}, draft, func(tx *db.Session) (int64, error) {
+	command := saves.Command[CheckpointDraft]{Player: of.Player, RetryKey: retryKey, Operation: "sheetCheckpointCreate", Input: draft}
+	return once(ctx, s, command, func(tx *db.Session) (int64, error) {
 		stored, err := required(tx.Sheets().Find(of.SaveRef))
 		if err != nil {
 			return 0, err
@@ -71,17 +62,13 @@ func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, r
 		if err := tx.Checkpoints().Create(checkpoint); err != nil {
 			return 0, err
 		}
-		return checkpoint.Number, s.audit(ctx, tx, "sheetCheckpointCreate", of.SaveRef, "made a checkpoint of")
-	})
-	if err != nil {
-		return nil, err
-	}
-	return stillThere(s.checkpointAt(ctx, made))
+		return checkpoint.Number, s.audit(ctx, tx, command.Operation, of.SaveRef, "made a checkpoint of")
+	}, findCheckpoint)
 }
 
 // RestoreCheckpoint edits a sheet so that it reads as the checkpoint does. The checkpoint stays.
 func (s *Service) RestoreCheckpoint(ctx context.Context, id string, expectedEditVersion int) (*model.Sheet, error) {
-	checkpoint, err := s.requireCheckpoint(ctx, id)
+	checkpoint, err := requiredCheckpoint(s.FindCheckpoint(ctx, id))
 	if err != nil {
 		return nil, err
 	}
@@ -94,14 +81,21 @@ func (s *Service) RestoreCheckpoint(ctx context.Context, id string, expectedEdit
 
 // DeleteCheckpoint removes a checkpoint, and returns its sheet.
 func (s *Service) DeleteCheckpoint(ctx context.Context, id string) (*model.Sheet, error) {
-	checkpoint, err := s.requireCheckpoint(ctx, id)
+	checkpoint, err := requiredCheckpoint(s.FindCheckpoint(ctx, id))
 	if err != nil {
 		return nil, err
 	}
-	return checkpoint.Sheet, s.write(ctx, checkpoint.Player, func(tx *db.Session) error {
+	err = saves.Write(ctx, s.database, checkpoint.Player, func(tx *db.Session) error {
+		if _, err := requiredCheckpoint(findCheckpoint(tx, checkpoint.SaveRef)); err != nil {
+			return err
+		}
 		if err := tx.Checkpoints().Delete(checkpoint.SaveRef); err != nil {
 			return err
 		}
 		return s.audit(ctx, tx, "sheetCheckpointDelete", checkpoint.Sheet.SaveRef, "deleted a checkpoint of")
 	})
+	if err != nil {
+		return nil, err
+	}
+	return checkpoint.Sheet, nil
 }

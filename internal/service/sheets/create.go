@@ -7,10 +7,9 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/adoption"
 	"github.com/lorekeep/lorekeep/internal/rules/sheet"
-	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/idempotency"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -33,7 +32,8 @@ type Draft struct {
 // Create stores a sheet exactly as it is given, in whatever layout that is.
 func (s *Service) Create(ctx context.Context, player model.Player, draft Draft, retryKey string) (*model.Sheet, error) {
 	created, refused := s.place(ctx, player, draft.Place)
-	return insert(ctx, s, command{player, retryKey, "sheetCreate"}, draft, func() (*model.Sheet, error) {
+	command := saves.Command[Draft]{Player: player, RetryKey: retryKey, Operation: "sheetCreate", Input: draft}
+	return insert(ctx, s, command, func() (*model.Sheet, error) {
 		if err := cmp.Or(refused, checkName(draft.Name), Check(draft.Character)); err != nil {
 			return nil, err
 		}
@@ -56,7 +56,8 @@ func (s *Service) Copy(ctx context.Context, request Copy, retryKey string) (*mod
 		return nil, err
 	}
 	copied, refused := s.place(ctx, original.Player, Place{Ruleset: &original.Ruleset, Run: request.Run})
-	return insert(ctx, s, command{original.Player, retryKey, "sheetCopy"}, request, func() (*model.Sheet, error) {
+	command := saves.Command[Copy]{Player: original.Player, RetryKey: retryKey, Operation: "sheetCopy", Input: request}
+	return insert(ctx, s, command, func() (*model.Sheet, error) {
 		if err := cmp.Or(refused, checkName(request.Name)); err != nil {
 			return nil, err
 		}
@@ -100,34 +101,28 @@ func (s *Service) placeInRun(ctx context.Context, placed *model.Sheet, id string
 	return nil
 }
 
-// command identifies a mutation that is safe to send again.
-type command struct {
-	player         model.Player
-	key, operation string
-}
-
-// once numbers what a command makes, under the player's lock, unless its key has been used. A
-// receipt holds only that number, since a copy of the documents would outlive their deletion.
-func once[Input any](ctx context.Context, s *Service, c command, input Input, create func(*db.Session) (int64, error)) (model.SaveRef, error) {
-	made := model.SaveRef{Player: c.player}
-	key, err := access.From(ctx).RetryKey(c.player, c.key)
+// once creates something, and returns it as it is now. A receipt holds only its
+// number, since a copy of the documents would outlive their deletion.
+func once[Input, T any](
+	ctx context.Context, s *Service, command saves.Command[Input],
+	create func(*db.Session) (number int64, err error), find func(*db.Session, model.SaveRef) (*T, error),
+) (*T, error) {
+	number, _, err := saves.Once(ctx, s.database, s.now, command, create)
 	if err != nil {
-		return made, err
+		return nil, err
 	}
-	request, err := idempotency.NewRequest(key, c.operation, input)
-	if err != nil {
-		return made, err
-	}
-	err = s.write(ctx, c.player, func(tx *db.Session) (err error) {
-		made.Number, err = idempotency.Once(tx, request, s.now(), func() (int64, error) { return create(tx) })
-		return err
+	made, err := db.Query(ctx, s.database, func(session *db.Session) (*T, error) {
+		return find(session, model.SaveRef{Player: command.Player, Number: number})
 	})
+	if made == nil && err == nil {
+		return nil, model.Refusef(model.CodeNotFound, "what this idempotency key created has since been deleted; use a new key").At("idempotencyKey")
+	}
 	return made, err
 }
 
 // insert stores the sheet that prepare returns. A retry is answered before prepare can refuse it.
-func insert[Input any](ctx context.Context, s *Service, c command, input Input, prepare func() (*model.Sheet, error)) (*model.Sheet, error) {
-	made, err := once(ctx, s, c, input, func(tx *db.Session) (int64, error) {
+func insert[Input any](ctx context.Context, s *Service, command saves.Command[Input], prepare func() (*model.Sheet, error)) (*model.Sheet, error) {
+	return once(ctx, s, command, func(tx *db.Session) (int64, error) {
 		created, err := prepare()
 		if err != nil {
 			return 0, err
@@ -140,20 +135,8 @@ func insert[Input any](ctx context.Context, s *Service, c command, input Input, 
 		if err := tx.Sheets().Create(created); err != nil {
 			return 0, err
 		}
-		return created.Number, s.audit(ctx, tx, c.operation, created.SaveRef, "created")
-	})
-	if err != nil {
-		return nil, err
-	}
-	return stillThere(s.sheetAt(ctx, made))
-}
-
-// stillThere refuses a retry whose first answer has been deleted since.
-func stillThere[T any](made *T, err error) (*T, error) {
-	if made == nil && err == nil {
-		return nil, model.Refusef(model.CodeNotFound, "what this idempotency key created has since been deleted; use a new key").At("idempotencyKey")
-	}
-	return made, err
+		return created.Number, s.audit(ctx, tx, command.Operation, created.SaveRef, "created")
+	}, findSheet)
 }
 
 func (s *Service) checkRoom(tx *db.Session, created *model.Sheet) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -48,7 +49,7 @@ func (s *Service) save(ctx context.Context, action string, read *model.Sheet, ex
 	}
 	saved := *read
 	saved.SheetDocuments, saved.EditVersion = encode(migrated), expected+1
-	err := s.write(ctx, read.Player, func(tx *db.Session) error {
+	err := saves.Write(ctx, s.database, read.Player, func(tx *db.Session) error {
 		if err := checkUnedited(tx, read.SaveRef, &expected); err != nil {
 			return err
 		}
@@ -79,7 +80,7 @@ func (s *Service) Delete(ctx context.Context, id string, expectedEditVersion *in
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, doomed.Player, func(tx *db.Session) error {
+	return saves.Write(ctx, s.database, doomed.Player, func(tx *db.Session) error {
 		if err := checkUnedited(tx, doomed.SaveRef, expectedEditVersion); err != nil {
 			return err
 		}

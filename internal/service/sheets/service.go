@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -38,16 +39,14 @@ func New(database *db.DB, content *publishing.Service, ofRuns *runs.Service, now
 
 // Find returns the sheet with that id, or nil unless the caller may know of it.
 func (s *Service) Find(ctx context.Context, id string) (*model.Sheet, error) {
-	ref, ok := model.ParseSaveID(model.TypeSheet, id)
-	if !ok || !access.From(ctx).Sees(ref.Player) {
-		return nil, nil
-	}
-	return s.sheetAt(ctx, ref)
+	return saves.Find(ctx, s.database, model.TypeSheet, id, findSheet)
 }
 
-func (s *Service) sheetAt(ctx context.Context, ref model.SaveRef) (*model.Sheet, error) {
-	return db.Query(ctx, s.database, func(session *db.Session) (*model.Sheet, error) { return session.Sheets().Find(ref) })
+func findSheet(session *db.Session, ref model.SaveRef) (*model.Sheet, error) {
+	return session.Sheets().Find(ref)
 }
+
+var required = saves.Required[model.Sheet]("sheet")
 
 // List returns sheets, newest first, starting below the number before.
 func (s *Service) List(ctx context.Context, filter Filter, before int64, limit int) ([]*model.Sheet, error) {
@@ -57,24 +56,6 @@ func (s *Service) List(ctx context.Context, filter Filter, before int64, limit i
 // Count counts what List pages through.
 func (s *Service) Count(ctx context.Context, filter Filter) (int, error) {
 	return db.Query(ctx, s.database, func(session *db.Session) (int, error) { return session.Sheets().Count(filter) })
-}
-
-// required refuses the input field "sheet" if it names none.
-func required(sheet *model.Sheet, err error) (*model.Sheet, error) {
-	if sheet == nil && err == nil {
-		return nil, model.Refusef(model.CodeNotFound, "there is no such sheet").At("sheet")
-	}
-	return sheet, err
-}
-
-// write runs a transaction that holds a player's lock.
-func (s *Service) write(ctx context.Context, player model.Player, change func(*db.Session) error) error {
-	return s.database.Write(ctx, func(tx *db.Session) error {
-		if err := tx.Players().Lock(player.World, player.Key); err != nil {
-			return err
-		}
-		return change(tx)
-	})
 }
 
 func (s *Service) audit(ctx context.Context, tx *db.Session, action string, sheet model.SaveRef, did string) error {

@@ -110,13 +110,12 @@ func (s *Service) pruneSetting(ctx context.Context, setting string, policy reten
 		if err := publishing.LockRevisions(tx, setting); err != nil {
 			return err
 		}
-		if pruned.Revisions, err = unneeded(tx.Pruning(setting), policy); err != nil || len(pruned.Revisions) == 0 && pruned.Deliveries == 0 {
+		revisions, err := unneeded(tx.Pruning(setting), policy)
+		if err != nil {
 			return err
 		}
-		for _, revision := range pruned.Revisions {
-			if err := tx.Pruning(setting).DeleteRevision(revision.Hash); err != nil {
-				return err
-			}
+		if pruned.Revisions, err = tx.Pruning(setting).DeleteRevisions(revisions); err != nil || len(pruned.Revisions) == 0 && pruned.Deliveries == 0 {
+			return err
 		}
 		s.publishing.Announce(ctx, tx)
 		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "storagePrune", World: model.World{Setting: setting},
