@@ -143,13 +143,13 @@ func (ec *executionContext) fieldContext_AdoptionPreview_revision(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _AdoptionPreview_allowed(ctx context.Context, field graphql.CollectedField, obj *adoption.Preview) (ret graphql.Marshaler) {
+func (ec *executionContext) _AdoptionPreview_isAllowed(ctx context.Context, field graphql.CollectedField, obj *adoption.Preview) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AdoptionPreview_allowed(ctx, field)
+			return ec.fieldContext_AdoptionPreview_isAllowed(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Allowed(), nil
@@ -162,7 +162,7 @@ func (ec *executionContext) _AdoptionPreview_allowed(ctx context.Context, field 
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_AdoptionPreview_allowed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_AdoptionPreview_isAllowed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AdoptionPreview", field, true, false, "Boolean")
 }
 
@@ -1309,8 +1309,8 @@ func (ec *executionContext) _AdoptionPreview(ctx context.Context, sel ast.Select
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
-		case "allowed":
-			out.Values[i] = ec._AdoptionPreview_allowed(ctx, field, obj)
+		case "isAllowed":
+			out.Values[i] = ec._AdoptionPreview_isAllowed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -139,13 +139,13 @@ func (ec *executionContext) fieldContext_EvaluatedDerived_value(_ context.Contex
 	return graphql.NewScalarFieldContext("EvaluatedDerived", field, false, false, "Float")
 }
 
-func (ec *executionContext) _EvaluatedDerived_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedDerived) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedDerived_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedDerived) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedDerived_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedDerived_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -158,7 +158,7 @@ func (ec *executionContext) _EvaluatedDerived_hidden(ctx context.Context, field 
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedDerived_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedDerived_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedDerived", field, false, false, "Boolean")
 }
 
@@ -231,13 +231,13 @@ func (ec *executionContext) fieldContext_EvaluatedField_effective(_ context.Cont
 	return graphql.NewScalarFieldContext("EvaluatedField", field, false, false, "JSON")
 }
 
-func (ec *executionContext) _EvaluatedField_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedField) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedField_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedField_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedField_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -250,7 +250,7 @@ func (ec *executionContext) _EvaluatedField_hidden(ctx context.Context, field gr
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedField_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedField_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedField", field, false, false, "Boolean")
 }
 
@@ -277,13 +277,13 @@ func (ec *executionContext) fieldContext_EvaluatedList_key(_ context.Context, fi
 	return graphql.NewScalarFieldContext("EvaluatedList", field, false, false, "String")
 }
 
-func (ec *executionContext) _EvaluatedList_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedList) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedList_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedList) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedList_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedList_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -296,7 +296,7 @@ func (ec *executionContext) _EvaluatedList_hidden(ctx context.Context, field gra
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedList_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedList_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedList", field, false, false, "Boolean")
 }
 
@@ -392,13 +392,13 @@ func (ec *executionContext) fieldContext_EvaluatedPool_max(_ context.Context, fi
 	return graphql.NewScalarFieldContext("EvaluatedPool", field, false, false, "Float")
 }
 
-func (ec *executionContext) _EvaluatedPool_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedPool) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedPool_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedPool) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedPool_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedPool_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -411,7 +411,7 @@ func (ec *executionContext) _EvaluatedPool_hidden(ctx context.Context, field gra
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedPool_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedPool_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedPool", field, false, false, "Boolean")
 }
 
@@ -530,13 +530,13 @@ func (ec *executionContext) fieldContext_EvaluatedText_value(_ context.Context, 
 	return graphql.NewScalarFieldContext("EvaluatedText", field, false, false, "String")
 }
 
-func (ec *executionContext) _EvaluatedText_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedText) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedText_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedText) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedText_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedText_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -549,7 +549,7 @@ func (ec *executionContext) _EvaluatedText_hidden(ctx context.Context, field gra
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedText_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedText_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedText", field, false, false, "Boolean")
 }
 
@@ -668,13 +668,13 @@ func (ec *executionContext) fieldContext_EvaluatedTrack_penalty(_ context.Contex
 	return graphql.NewScalarFieldContext("EvaluatedTrack", field, false, false, "Float")
 }
 
-func (ec *executionContext) _EvaluatedTrack_hidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedTrack) (ret graphql.Marshaler) {
+func (ec *executionContext) _EvaluatedTrack_isHidden(ctx context.Context, field graphql.CollectedField, obj *sheet.EvaluatedTrack) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_EvaluatedTrack_hidden(ctx, field)
+			return ec.fieldContext_EvaluatedTrack_isHidden(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
 			return obj.Hidden, nil
@@ -687,7 +687,7 @@ func (ec *executionContext) _EvaluatedTrack_hidden(ctx context.Context, field gr
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_EvaluatedTrack_hidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_EvaluatedTrack_isHidden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("EvaluatedTrack", field, false, false, "Boolean")
 }
 
@@ -1110,8 +1110,8 @@ func (ec *executionContext) _EvaluatedDerived(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedDerived_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedDerived_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1158,8 +1158,8 @@ func (ec *executionContext) _EvaluatedField(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedField_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedField_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1196,8 +1196,8 @@ func (ec *executionContext) _EvaluatedList(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedList_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedList_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1249,8 +1249,8 @@ func (ec *executionContext) _EvaluatedPool(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedPool_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedPool_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1335,8 +1335,8 @@ func (ec *executionContext) _EvaluatedText(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedText_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedText_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1393,8 +1393,8 @@ func (ec *executionContext) _EvaluatedTrack(ctx context.Context, sel ast.Selecti
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "hidden":
-			out.Values[i] = ec._EvaluatedTrack_hidden(ctx, field, obj)
+		case "isHidden":
+			out.Values[i] = ec._EvaluatedTrack_isHidden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -43,8 +43,8 @@ func TestADevelopmentRunAdoptsAndAShowcaseRunKeepsItsContent(t *testing.T) {
 			return ana.read(run, "Run", `revision { definition(kind: "modes", key: "spire_showcase") { body } }`).Text("/revision/definition/body/contentBindingPolicyId")
 		}
 		require.Equal(t, "pinned_published", policyOf(lab), "publishing moves no run")
-		ana.read(lab, "Run", `adoptionPreview { allowed diff { definitions { nodes { key } } } }`).
-			Is("/adoptionPreview", `{"allowed": true, "diff": {"definitions": {"nodes": [{"key": "spire_showcase"}, {"key": "spire_showcase_experimental"}]}}}`)
+		ana.read(lab, "Run", `adoptionPreview { isAllowed diff { definitions { nodes { key } } } }`).
+			Is("/adoptionPreview", `{"isAllowed": true, "diff": {"definitions": {"nodes": [{"key": "spire_showcase"}, {"key": "spire_showcase_experimental"}]}}}`)
 
 		adopted := ana.Mutate(adopt, testkit.Vars{"run": lab, "revision": second, "editVersion": 1, "retryKey": "a"})
 		require.Equal(t, second, adopted.Text("/run/revision/hash"))
@@ -104,7 +104,7 @@ func TestATargetThatLacksWhatARunUsesIsRefused(t *testing.T) {
 		ana := saver{s.Player("ana")}
 		run := ana.start(testkit.Vars{"mode": "lab", "ruleset": "fen", "layers": []string{"foggy", "flat"}}).Text("/run/id")
 		preview := func(revision string) testkit.JSON {
-			return ana.read(run, "Run", fmt.Sprintf(`adoptionPreview(revision: %q) { allowed blockers { code } view { appliedLayers { key } } }`, revision)).At("/adoptionPreview")
+			return ana.read(run, "Run", fmt.Sprintf(`adoptionPreview(revision: %q) { isAllowed blockers { code } view { appliedLayers { key } } }`, revision)).At("/adoptionPreview")
 		}
 		for content, codes := range map[string][]string{
 			`{` + fenModes + `}`: {"RULESET_MISSING"},
@@ -122,7 +122,7 @@ func TestATargetThatLacksWhatARunUsesIsRefused(t *testing.T) {
 		require.Equal(t, "NOT_FOUND", saver{s.Admin}.start(testkit.Vars{"player": "ana", "revision": staged}).Refusal())
 
 		s.Publish(fenContent(2))
-		preview(staged).Is("", `{"allowed": true, "blockers": [], "view": {"appliedLayers": [{"key": "flat"}, {"key": "foggy"}]}}`)
+		preview(staged).Is("", `{"isAllowed": true, "blockers": [], "view": {"appliedLayers": [{"key": "flat"}, {"key": "foggy"}]}}`)
 		ana.read(run, "Run", `editVersion`).Is("/editVersion", "1")
 	})
 }

@@ -75,11 +75,11 @@ func TestASheetInARunFollowsTheRunsRulesetAndLayers(t *testing.T) {
 		requireSheet(t, ana.sheet(inRun), 1, fenWitchMigrated, fenManaMigrated)
 
 		t.Log("case 19")
-		const values = `evaluation { fields { stored effective } derived { key value } pools { key value max hidden } }`
+		const values = `evaluation { fields { stored effective } derived { key value } pools { key value max isHidden } }`
 		layered := ana.read(inRun, "Sheet", values).At("/evaluation")
 		layered.Is("/fields/0", `{"stored": "Hill", "effective": "Coast"}`)
 		layered.Is("/derived", `[{"key": "climb", "value": 0}]`)
-		layered.Is("/pools", `[{"key": "hex", "value": 3, "max": 4, "hidden": false}, {"key": "grit", "value": 0, "max": 0, "hidden": true}]`)
+		layered.Is("/pools", `[{"key": "hex", "value": 3, "max": 4, "isHidden": false}, {"key": "grit", "value": 0, "max": 0, "isHidden": true}]`)
 		ana.read(copied.Text("/id"), "Sheet", values).Is("/evaluation/derived/0/value", "2")
 
 		const counts = `{ setting(key: "game") { player { all: sheets { totalCount } library: sheets(inRun: false) { totalCount } runs { nodes { sheets { totalCount } } } } } }`
