@@ -452,19 +452,19 @@ extend type Mutation {
   """
   Fetches a package from the catalog, makes its ruleset current, and fetches its language packs. A pack that fails does not fail
   the installation: see ` + "`" + `RulesetVersion.packs` + "`" + `. The key must not be limited to settings.
-  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CATALOG_NOT_CONFIGURED` + "`" + `, ` + "`" + `CATALOG_UNAVAILABLE` + "`" + `, ` + "`" + `CATALOG_ENTRY_INVALID` + "`" + `, ` + "`" + `CATALOG_DOWNGRADE` + "`" + `,
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CATALOG_NOT_CONFIGURED` + "`" + `, ` + "`" + `CATALOG_UNAVAILABLE` + "`" + `, ` + "`" + `CATALOG_ENTRY_INVALID` + "`" + `, ` + "`" + `CATALOG_DOWNGRADE` + "`" + `,
   ` + "`" + `CATALOG_FILE_MISMATCH` + "`" + `, and those of ` + "`" + `rulesetImport` + "`" + `.
   """
   rulesetInstall("What to install." input: RulesetInstallInput!): RulesetInstallPayload! @access(to: [AUTHOR])
   """
   Installs the newest version of an installed package. If that is installed already, it only brings the packs up to date.
-  Refusals: those of ` + "`" + `rulesetInstall` + "`" + `.
+  Codes: those of ` + "`" + `rulesetInstall` + "`" + `.
   """
   rulesetUpdate("What to update." input: RulesetUpdateInput!): RulesetInstallPayload! @access(to: [AUTHOR])
   """
   Makes the version before the current one current again. Its packs are fetched anew when a reader next misses them.
   The key must not be limited to settings.
-  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_PREVIOUS_VERSION` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_PREVIOUS_VERSION` + "`" + `.
   """
   rulesetRollback("What to roll back." input: RulesetRollbackInput!): RulesetInstallPayload! @access(to: [AUTHOR])
 }
@@ -1479,12 +1479,12 @@ extend type Mutation {
   """
   Adds a version to the library, or replaces the translations of one that it has. A new version becomes the current one, unless that is higher.
   The key must not be limited to settings.
-  Refusals: ` + "`" + `RULESET_INVALID` + "`" + `, ` + "`" + `RULESET_VERSION_CONFLICT` + "`" + `, ` + "`" + `RULESET_ORIGIN_CONFLICT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `RULESET_INVALID` + "`" + `, ` + "`" + `RULESET_VERSION_CONFLICT` + "`" + `, ` + "`" + `RULESET_ORIGIN_CONFLICT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   rulesetImport("What to import." input: RulesetImportInput!): RulesetImportPayload! @access(to: [AUTHOR])
   """
   Chooses the version that readers get when they name none. The key must not be limited to settings.
-  Refusals: ` + "`" + `NOT_FOUND` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `.
   """
   rulesetCurrentSet("Which version." input: RulesetCurrentSetInput!): RulesetCurrentSetPayload! @access(to: [AUTHOR])
 }
@@ -3541,7 +3541,7 @@ type AdoptionPreview @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "g
   "The revision that the run would move to."
   revision: Revision! @goField(name: "To")
   "Whether the run may move there now."
-  allowed: Boolean!
+  isAllowed: Boolean! @goField(name: "Allowed")
   "Every reason why it may not."
   blockers: [UserError!]! @goField(forceResolver: true)
   "What differs from the run's revision, down to the field."
@@ -3999,7 +3999,7 @@ type EvaluatedField @content @goModel(model: "github.com/lorekeep/lorekeep/
   "What computations use: the stored value if the field still offers it, else the default, else a blank."
   effective: JSON!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 
 "A derived value of one character."
@@ -4009,7 +4009,7 @@ type EvaluatedDerived @content @goModel(model: "github.com/lorekeep/lorekee
   "Its value, whether hidden or not."
   value: Float!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 
 "A list of one character. Its rows are in the document."
@@ -4017,7 +4017,7 @@ type EvaluatedList @content @goModel(model: "github.com/lorekeep/lorekeep/i
   "Its id in the ruleset."
   key: String!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 
 "A pool of one character."
@@ -4031,7 +4031,7 @@ type EvaluatedPool @content @goModel(model: "github.com/lorekeep/lorekeep/i
   "Its maximum, rounded down and never below 0."
   max: Float!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds, or its maximum is 0."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 
 "A track of one character."
@@ -4047,7 +4047,7 @@ type EvaluatedTrack @content @goModel(model: "github.com/lorekeep/lorekeep/
   "What its wounds add to a roll; 0 for a plain track."
   penalty: Float!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 
 "A live state or a live text of one character."
@@ -4057,7 +4057,7 @@ type EvaluatedText @content @goModel(model: "github.com/lorekeep/lorekeep/i
   "The stored value, else the starting one."
   value: String!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
-  hidden: Boolean!
+  isHidden: Boolean! @goField(name: "Hidden")
 }
 `, BuiltIn: false},
 	{Name: "../sheet_migrations.graphqls", Input: `extend type Query {
@@ -5578,7 +5578,7 @@ extend type Mutation {
   """
   Adds the confirmed entries of a PO file to a library ruleset's translation. What the file leaves empty or does not mention stays.
   The key must not be limited to settings.
-  Refusals: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `PO_INVALID` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `PO_INVALID` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
   """
   rulesetTranslationImport("The file, and whose it is." input: RulesetTranslationImportInput!): RulesetTranslationImportPayload!
     @access(to: [AUTHOR])
@@ -5995,8 +5995,8 @@ func (ec *executionContext) childFields_AdoptionPreview(ctx context.Context, fie
 	switch field.Name {
 	case "revision":
 		return ec.fieldContext_AdoptionPreview_revision(ctx, field)
-	case "allowed":
-		return ec.fieldContext_AdoptionPreview_allowed(ctx, field)
+	case "isAllowed":
+		return ec.fieldContext_AdoptionPreview_isAllowed(ctx, field)
 	case "blockers":
 		return ec.fieldContext_AdoptionPreview_blockers(ctx, field)
 	case "diff":
@@ -6501,8 +6501,8 @@ func (ec *executionContext) childFields_EvaluatedDerived(ctx context.Context, fi
 		return ec.fieldContext_EvaluatedDerived_key(ctx, field)
 	case "value":
 		return ec.fieldContext_EvaluatedDerived_value(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedDerived_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedDerived_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedDerived", field.Name)
 }
@@ -6515,8 +6515,8 @@ func (ec *executionContext) childFields_EvaluatedField(ctx context.Context, fiel
 		return ec.fieldContext_EvaluatedField_stored(ctx, field)
 	case "effective":
 		return ec.fieldContext_EvaluatedField_effective(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedField_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedField_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedField", field.Name)
 }
@@ -6525,8 +6525,8 @@ func (ec *executionContext) childFields_EvaluatedList(ctx context.Context, field
 	switch field.Name {
 	case "key":
 		return ec.fieldContext_EvaluatedList_key(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedList_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedList_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedList", field.Name)
 }
@@ -6541,8 +6541,8 @@ func (ec *executionContext) childFields_EvaluatedPool(ctx context.Context, field
 		return ec.fieldContext_EvaluatedPool_temp(ctx, field)
 	case "max":
 		return ec.fieldContext_EvaluatedPool_max(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedPool_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedPool_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedPool", field.Name)
 }
@@ -6565,8 +6565,8 @@ func (ec *executionContext) childFields_EvaluatedText(ctx context.Context, field
 		return ec.fieldContext_EvaluatedText_key(ctx, field)
 	case "value":
 		return ec.fieldContext_EvaluatedText_value(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedText_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedText_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedText", field.Name)
 }
@@ -6583,8 +6583,8 @@ func (ec *executionContext) childFields_EvaluatedTrack(ctx context.Context, fiel
 		return ec.fieldContext_EvaluatedTrack_max(ctx, field)
 	case "penalty":
 		return ec.fieldContext_EvaluatedTrack_penalty(ctx, field)
-	case "hidden":
-		return ec.fieldContext_EvaluatedTrack_hidden(ctx, field)
+	case "isHidden":
+		return ec.fieldContext_EvaluatedTrack_isHidden(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type EvaluatedTrack", field.Name)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
@@ -78,4 +79,40 @@ func TestAPackedRulesetImportsAgain(t *testing.T) {
 		require.Contains(t, testkit.Run(t, "ruleset", "pack", bare, "-o", unwritten).Stderr, fares+":1:19: error RULESET_INVALID")
 		require.NoFileExists(t, unwritten)
 	})
+}
+
+func TestAFolderDoesForItsPackageFile(t *testing.T) {
+	t.Parallel()
+	s, folder := testkit.Start(t, dbtest.SQLite(t)), t.TempDir()
+	require.NoError(t, os.CopyFS(folder, os.DirFS(filepath.Join(corpus.ModuleRoot(t), "examples", "ferry"))))
+	require.Contains(t, testkit.Run(t, "ruleset", "view", folder, "--locale", "de").Stdout, "Hin und zurück")
+	require.Contains(t, testkit.Run(t, "ruleset", "view", folder, "--locale", "fr").Stderr, "No translation serves that --locale")
+	require.Empty(t, testkit.Run(t, "ruleset", "view", folder, "--locale", "en-GB").Stderr)
+	require.Equal(t, "Imported ferry, version 1.\nTranslations stored: de\n", s.Run("ruleset", "import", folder).Stdout)
+
+	packed := filepath.Join(t.TempDir(), "ferry.ruleset.json")
+	require.Zero(t, testkit.Run(t, "ruleset", "pack", folder, "--no-translations", "-o", packed).Status)
+	require.Equal(t, "ferry, version 1, is unchanged.\n", s.Run("ruleset", "import", packed).Stdout)
+
+	broken := rulesetFile(t, "fr.json", []byte(`{"ruleset": {}}`))
+	require.Contains(t, testkit.Run(t, "ruleset", "view", folder, "--translation", broken).Stderr, broken+" cannot be used")
+	fares := filepath.Join(folder, "catalogs", "fares.json")
+	require.NoError(t, os.WriteFile(fares, []byte(`{"schemaVersion": 2, "catalog": "fares", "entries": []}`), 0o600))
+	for _, command := range [][]string{{"ruleset", "view"}, {"ruleset", "import"}, {"sheet", "dry-run"}, {"translations", "status"}} {
+		require.Contains(t, s.Run(append(command, folder)...).Stderr, fares+":1:19: error RULESET_INVALID", command)
+	}
+}
+
+func TestGoingForwardAfterARollback(t *testing.T) {
+	t.Parallel()
+	s := testkit.Start(t, dbtest.SQLite(t))
+	second := rulesetFile(t, "fen.json", rulesettest.Fen(t, "/version", "2"))
+	libraryImport(s, rulesettest.Fen(t))
+	require.Equal(t, "Imported fen, version 2.\n", s.Run("ruleset", "import", second).Stdout)
+	require.Zero(t, s.Run("ruleset", "rollback", "fen").Status)
+	require.Contains(t, s.Run("ruleset", "import", second).Stdout, "run `lorekeep ruleset use fen 2`")
+	require.Equal(t, "Now current: fen, version 2.\n", s.Run("ruleset", "use", "fen", "2").Stdout)
+	s.Anyone.Query(`{ ruleset(key: "fen") { version } }`, nil).Is("/ruleset/version", "2")
+	require.Contains(t, s.Run("ruleset", "use", "fen", "3").Stderr, "NOT_FOUND")
+	require.Equal(t, 2, s.Run("ruleset", "use", "fen", "2.0.0").Status)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
 	"github.com/lorekeep/lorekeep/internal/service/catalog"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -177,30 +175,4 @@ func abridged(text string) string {
 		return string(runes[:most-1]) + "…"
 	}
 	return text
-}
-
-// localeValue is a flag that takes one language tag.
-type localeValue struct{ model.Locale }
-
-func localeFlag(cmd *cobra.Command, usage string) *localeValue {
-	value := &localeValue{}
-	cmd.Flags().Var(value, "locale", usage)
-	return value
-}
-
-func (l *localeValue) Type() string   { return "tag" }
-func (l *localeValue) String() string { return string(l.Locale) }
-
-func (l *localeValue) Set(text string) (err error) {
-	if l.Locale, err = locale.Parse(text); err != nil {
-		return errors.New(withCode(err))
-	}
-	return nil
-}
-
-func (l *localeValue) orNull() *model.Locale {
-	if l.Locale == "" {
-		return nil
-	}
-	return &l.Locale
 }

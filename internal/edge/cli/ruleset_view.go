@@ -31,27 +31,28 @@ type droppedLayer struct {
 
 func rulesetViewCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "view FILE", Short: "Check a ruleset, and show it under layers and in a language", Args: cobra.ExactArgs(1),
+		Use: "view PATH", Short: "Check a ruleset, and show it under layers and in a language", Args: cobra.ExactArgs(1),
+		Long:    "Check a ruleset, and show it under layers and in a language.\nPATH is " + rulesetPathHelp,
 		Example: "  lorekeep ruleset view ruleset.json --layer hard_winter --locale de --translation de.json --json",
 	}
 	asJSON, translations, lenders := jsonFlag(cmd), translationFlag(cmd), borrowFlag(cmd)
 	layers := cmd.Flags().StringSlice("layer", nil, "switch on the layer with this `KEY`; may be repeated")
 	saved := cmd.Flags().String("choice", "", "a `FILE` with a saved choice of layers, as {\"layer.<id>\": true}")
-	tag := cmd.Flags().String("locale", "", "the reader's language `TAG` (default: the ruleset's own)")
+	language := localeFlag(cmd, "the reader's language (default: the ruleset's own)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		preference, err := preferenceOf(*tag)
-		if err != nil {
-			return err
-		}
 		chosen, err := readSavedChoice(*saved)
 		if err != nil {
 			return err
 		}
-		files, err := readRulesetFiles(append(args, *translations...))
+		input, err := readRuleset(args[0])
 		if err != nil {
 			return err
 		}
-		source, diagnostics, err := openRuleset(files[0], files[1:], *lenders)
+		files, err := readTranslationFiles(*translations)
+		if err != nil {
+			return err
+		}
+		source, diagnostics, err := input.open(files, *lenders)
 		printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics)
 		if err != nil {
 			if *asJSON {
@@ -59,29 +60,14 @@ func rulesetViewCommand() *cobra.Command {
 			}
 			return err
 		}
-		view := source.View(append(chosen, *layers...), preference)
-		adviseOnView(cmd.ErrOrStderr(), view, *tag != "", len(*translations) > 0)
+		view := source.View(append(chosen, *layers...), locale.Prefer(language.Locale))
+		adviseOnView(cmd.ErrOrStderr(), view, language.Locale, len(*translations) > 0)
 		if *asJSON {
 			return printJSON(cmd.OutOrStdout(), viewResult(view, diagnostics))
 		}
 		return printView(cmd.OutOrStdout(), view)
 	}
 	return cmd
-}
-
-func borrowFlag(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArray("borrow-from", nil, "the `FILE` of a ruleset whose catalogs this one borrows; may be repeated, lenders first")
-}
-
-func preferenceOf(tag string) (locale.Preference, error) {
-	if tag == "" {
-		return locale.Preference{}, nil
-	}
-	parsed, err := locale.Parse(tag)
-	if err != nil {
-		return locale.Preference{}, usagef("--locale: %s", withCode(err))
-	}
-	return locale.Prefer(parsed), nil
 }
 
 func readSavedChoice(path string) ([]string, error) {
@@ -102,48 +88,15 @@ func readSavedChoice(path string) ([]string, error) {
 	return ruleset.SavedChoice(saved), nil
 }
 
-// openRuleset checks a ruleset as an import would, with files standing in for the library.
-func openRuleset(file rulepack.File, translations []rulepack.File, lenderPaths []string) (*rulesetview.Source, []model.Diagnostic, error) {
-	lenderFiles, err := readRulesetFiles(lenderPaths)
-	if err != nil {
-		return nil, nil, err
-	}
-	opened := map[string]*rulesetview.Source{}
-	options := ruleset.ImportOptions{Lender: func(key string) *ruleset.Ruleset {
-		if source := opened[key]; source != nil {
-			return source.Ruleset
-		}
-		return nil
-	}}
-	var source *rulesetview.Source
-	var diagnostics []model.Diagnostic
-	for i, next := range append(lenderFiles, file) {
-		if i == len(lenderFiles) {
-			options.Translations = translations
-		}
-		imported, found := ruleset.Import(next.Path, next.Data, options)
-		if diagnostics = append(diagnostics, found...); imported == nil {
-			return nil, diagnostics, model.Refusef(ruleset.CodeInvalid, "%s cannot be used; see the errors above", next.Path)
-		}
-		var lenders []*rulesetview.Source
-		for _, lender := range imported.Ruleset.Lenders {
-			lenders = append(lenders, opened[lender.Key])
-		}
-		source = rulesetview.New(imported.Ruleset, imported.Translations, lenders...)
-		opened[source.Key()] = source
-	}
-	return source, diagnostics, nil
-}
-
-func adviseOnView(out io.Writer, view *rulesetview.View, localeGiven, translationGiven bool) {
+func adviseOnView(out io.Writer, view *rulesetview.View, wanted model.Locale, translationGiven bool) {
 	for _, dropped := range view.DroppedLayers() {
 		fmt.Fprintf(out, "Dropped (%s): %s\n", dropped.Reason, printable(dropped.Message))
 	}
 	switch {
-	case view.Locale() != view.Source.SourceLocale, !translationGiven:
-	case localeGiven:
+	case view.Locale() != view.Source.SourceLocale, wanted != "" && locale.SameLanguage(wanted, view.Source.SourceLocale):
+	case wanted != "":
 		fmt.Fprintln(out, "No translation serves that --locale, so the texts are as written.")
-	default:
+	case translationGiven:
 		fmt.Fprintln(out, "Add --locale to read a translation.")
 	}
 }

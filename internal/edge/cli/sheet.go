@@ -20,6 +20,7 @@ func sheetCommand() *cobra.Command {
 func sheetMigrateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "migrate RULESET SHEET", Short: "Print a sheet as a ruleset reads it; needs no server and changes no file", Args: cobra.ExactArgs(2),
+		Long:    "Print a sheet as a ruleset reads it; needs no server and changes no file.\nRULESET is " + rulesetPathHelp,
 		Example: "  lorekeep sheet migrate ruleset.json diver.json --live diver-live.json",
 	}
 	asJSON, lenders := jsonFlag(cmd), borrowFlag(cmd)
@@ -44,11 +45,11 @@ func sheetMigrateCommand() *cobra.Command {
 }
 
 func readLayout(cmd *cobra.Command, path string, lenders, layers []string) (*sheet.Layout, error) {
-	files, err := readRulesetFiles([]string{path})
+	input, err := readRuleset(path)
 	if err != nil {
 		return nil, err
 	}
-	source, diagnostics, err := openRuleset(files[0], nil, lenders)
+	source, diagnostics, err := input.open(nil, lenders)
 	if printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"io"
 	"strconv"
@@ -51,7 +50,7 @@ func sheetDryRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "dry-run RULESET", Short: "Report what a new ruleset version would do to the stored sheets", Args: cobra.ExactArgs(1),
 		Long: "Report what a new ruleset version would do to the stored sheets. Nothing is stored.\n\n" +
-			"RULESET is a bare ruleset or a package file. With --from, it is the key of a ruleset released on that channel.",
+			"RULESET is " + rulesetPathHelp + "\nWith --from, it is the key of a ruleset released on that channel.",
 		Example: "  lorekeep sheet dry-run ruleset.json\n  lorekeep sheet dry-run tidewrack --setting tidewrack --from staging",
 	}
 	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
@@ -87,11 +86,11 @@ func sheetDryRunCommand() *cobra.Command {
 }
 
 func dryRunFile(cmd *cobra.Command, server *client, path string, scope variables) (*dryRun, error) {
-	files, err := readRulesetFiles([]string{path})
+	input, err := readRuleset(path)
 	if err != nil {
 		return nil, err
 	}
-	scope["file"] = variables{"path": path, "base64": base64.StdEncoding.EncodeToString(files[0].Data)}
+	scope["file"] = uploadedFile(input.File)
 	data, err := call[struct {
 		Result struct {
 			DryRun      *dryRun
@@ -103,6 +102,7 @@ func dryRunFile(cmd *cobra.Command, server *client, path string, scope variables
 	if err != nil {
 		return nil, err
 	}
+	input.locate(data.Result.Diagnostics)
 	return data.Result.DryRun, refuseIfFaulty(cmd, path, data.Result.Diagnostics)
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
 	"io"
 	"io/fs"
@@ -211,7 +210,7 @@ func (i *translationImport) upload(path string) error {
 		locale changedCount unchangedCount unconfirmedCount prunedCount diagnostics { severity code message file line column pointer } userErrors { code message }
 	} }`, variables{"input": variables{
 		"ruleset": i.ruleset, "version": i.rulesetVersion(), "locale": i.language.orNull(), "prune": i.prune,
-		"file": variables{"path": path, "base64": base64.StdEncoding.EncodeToString(data)},
+		"file": uploadedFile{Path: path, Data: data},
 	}})
 	i.result, i.result.Files = result, []string{}
 	return err

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +44,9 @@ func (s *translationSource) openLocal(paths []string) (*localTexts, error) {
 	if s.ruleset != "" {
 		return nil, usagef("--ruleset names a ruleset on the server; give either that or paths")
 	}
+	if s.version != 0 {
+		return nil, usagef("--ruleset-version goes with --ruleset, not with paths")
+	}
 	if path, ok := rulesetAt(paths[0]); ok && len(paths) == 1 {
 		return s.openRulesetFile(path)
 	}
@@ -81,39 +83,39 @@ func rulesetAt(path string) (string, bool) {
 func (s *translationSource) openRulesetFile(path string) (*localTexts, error) {
 	paths := *s.translations
 	if len(paths) == 0 {
-		// The pattern is constant, so it cannot be malformed.
-		beside, _ := fs.Glob(os.DirFS(filepath.Dir(path)), rulepack.LocalePath("*"))
-		for _, name := range beside {
+		for _, name := range localesIn(filepath.Dir(path)) {
 			paths = append(paths, filepath.Join(filepath.Dir(path), name))
 		}
 	}
-	files, err := readRulesetFiles(append([]string{path}, paths...))
+	input, err := readWithCatalogFiles(path)
 	if err != nil {
 		return nil, err
 	}
-	if files[0], err = withCatalogFiles(files[0]); err != nil {
+	files, err := readTranslationFiles(paths)
+	if err != nil {
 		return nil, err
 	}
-	source, diagnostics, err := openRuleset(files[0], files[1:], *s.lenders)
+	source, diagnostics, err := input.open(files, *s.lenders)
 	if err != nil {
 		return nil, cmp.Or(report(s.cmd.ErrOrStderr(), diagnostics), err)
 	}
 	return &localTexts{
 		inventory: coverage.OfRuleset(source), set: source.Translations, source: source.SourceLocale,
-		rulesetPath: path, translations: files[1:],
+		rulesetPath: path, translations: files,
 	}, nil
 }
 
-// withCatalogFiles packs a ruleset that keeps catalogs in files beside it, since only a package can have those.
-func withCatalogFiles(file rulepack.File) (rulepack.File, error) {
-	root, _ := jsondoc.Parse(file.Data, 0) // A broken file is reported in place when it is opened.
+// readWithCatalogFiles packs a ruleset that keeps catalogs in files beside it, since only a package can have those.
+func readWithCatalogFiles(path string) (rulesetInput, error) {
+	input, err := readRuleset(path)
+	root, _ := jsondoc.Parse(input.Data, 0) // A broken file is reported in place when it is opened.
 	if !slices.ContainsFunc(root.Get("catalogs").Elements(), func(catalog *jsondoc.Value) bool { return catalog.Get("asset") != nil }) {
-		return file, nil
+		return input, err
 	}
-	folder, err := readRulesetFolder(file.Path, nil)
+	folder, err := readRulesetFolder(path, nil)
 	if err != nil {
-		return file, err
+		return input, err
 	}
-	content := slices.DeleteFunc(folder.files, func(f rulepack.File) bool { return rulepack.Language(f.Path) != "" })
-	return rulepack.File{Path: file.Path, Data: rulepack.Write(folder.complete(rulepack.Header{}), content)}, nil
+	folder.dropTranslations()
+	return folder.pack(path, rulepack.Header{}), nil
 }

@@ -47,13 +47,12 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	if err := access.From(ctx).Unlimited(); err != nil {
 		return Outcome{}, err
 	}
-	select {
-	case s.importing <- struct{}{}:
-		defer func() { <-s.importing }()
-	case <-ctx.Done():
-		return Outcome{}, ctx.Err()
+	done, err := s.takeTurn(ctx)
+	if err != nil {
+		return Outcome{}, err
 	}
-	imported, diagnostics, err := s.Check(ctx, upload)
+	defer done()
+	imported, diagnostics, err := s.check(ctx, upload)
 	if err != nil {
 		return Outcome{Diagnostics: diagnostics}, err
 	}
@@ -87,6 +86,25 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 
 // Check reads an upload as Import would, and stores nothing.
 func (s *Service) Check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
+	done, err := s.takeTurn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer done()
+	return s.check(ctx, upload)
+}
+
+// takeTurn waits until no other upload is being read.
+func (s *Service) takeTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case s.importing <- struct{}{}:
+		return func() { <-s.importing }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
 	// A lender may have been imported through another server a moment ago.
 	if err := s.Refresh(ctx); err != nil {
 		return nil, nil, err

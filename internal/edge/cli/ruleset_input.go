@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// codeFileUnreadable refuses a file that a command line names.
+const codeFileUnreadable = "FILE_UNREADABLE"
+
+const rulesetPathHelp = "a bare ruleset, a package file, or a folder with ruleset.json, catalogs/ and locales/."
+
+// rulesetInput is a bare ruleset or a package file, which may have been packed a moment ago.
+type rulesetInput struct {
+	rulepack.File
+	// sources maps a path in such a package to the file that it was read from.
+	sources map[string]string
+}
+
+func readRuleset(path string) (rulesetInput, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		data, err := readBounded(path, rulepack.MaxContainerBytes)
+		return rulesetInput{File: rulepack.File{Path: path, Data: data}}, err
+	}
+	folder, err := readRulesetFolder(path, nil)
+	if err != nil {
+		return rulesetInput{}, err
+	}
+	return folder.pack(path, rulepack.Header{}), nil
+}
+
+// locate moves diagnostics to the author's own files.
+func (r rulesetInput) locate(diagnostics []model.Diagnostic) {
+	for i, diagnostic := range diagnostics {
+		diagnostics[i].File = cmp.Or(r.sources[diagnostic.File], diagnostic.File)
+	}
+}
+
+func borrowFlag(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArray("borrow-from", nil, "the `FILE` of a ruleset whose catalogs this one borrows; may be repeated, lenders first")
+}
+
+// open checks the ruleset as an import would, with the lenders' files standing in for the library.
+func (r rulesetInput) open(translations []rulepack.File, lenderPaths []string) (*rulesetview.Source, []model.Diagnostic, error) {
+	var diagnostics []model.Diagnostic
+	lenders := map[string]*rulesetview.Source{}
+	for _, path := range lenderPaths {
+		input, err := readRuleset(path)
+		if err != nil {
+			return nil, diagnostics, err
+		}
+		lender, found, err := input.openAmong(lenders, nil)
+		if diagnostics = append(diagnostics, found...); err != nil {
+			return nil, diagnostics, err
+		}
+		lenders[lender.Key()] = lender
+	}
+	source, found, err := r.openAmong(lenders, translations)
+	return source, append(diagnostics, found...), err
+}
+
+func (r rulesetInput) openAmong(others map[string]*rulesetview.Source, translations []rulepack.File) (*rulesetview.Source, []model.Diagnostic, error) {
+	imported, diagnostics := ruleset.Import(r.Path, r.Data, ruleset.ImportOptions{
+		Translations: translations,
+		Lender: func(key string) *ruleset.Ruleset {
+			if other := others[key]; other != nil {
+				return other.Ruleset
+			}
+			return nil
+		},
+	})
+	if r.locate(diagnostics); imported == nil {
+		atFault := cmp.Or(model.FirstError(diagnostics).File, r.Path)
+		return nil, diagnostics, model.Refusef(ruleset.CodeInvalid, "%s cannot be used; see the errors above", atFault)
+	}
+	var lenders []*rulesetview.Source
+	for _, lender := range imported.Ruleset.Lenders {
+		lenders = append(lenders, others[lender.Key])
+	}
+	return rulesetview.New(imported.Ruleset, imported.Translations, lenders...), diagnostics, nil
+}
+
+func readTranslationFiles(paths []string) ([]rulepack.File, error) {
+	files := make([]rulepack.File, len(paths))
+	for i, path := range paths {
+		data, err := readBounded(path, translation.MaxFileBytes)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = rulepack.File{Path: path, Data: data}
+	}
+	return files, nil
+}
+
+func readBounded(path string, limit int64) ([]byte, error) {
+	var data []byte
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, limit+1))
+	}
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, model.Refusef(codeFileUnreadable, "cannot read %s: %v", path, cause.Err)
+	}
+	if int64(len(data)) > limit {
+		return nil, model.Refusef(rulepack.CodeTooLarge, "%s has more than %d bytes, the most that the format allows", path, limit)
+	}
+	return data, err
+}
+
+func printRulesetDiagnostics(out io.Writer, diagnostics []model.Diagnostic) {
+	// The caller fails with a coded refusal of its own.
+	_ = report(out, diagnostics)
+}
