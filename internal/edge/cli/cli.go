@@ -47,7 +47,7 @@ func Command() *cobra.Command {
 		releaseCommand(), rollbackCommand(), releasesCommand(),
 		rulesetCommand(),
 		translationsCommand(),
-		shopCommand(),
+		shopCommand(), tradeCommand(), webhookCommand(), currencyEndpointCommand(),
 		sheetCommand(),
 		keyCommand(),
 		schemaCommand(),

@@ -20,7 +20,7 @@ import (
 const (
 	// outageGrace is how long credentials are trusted while they cannot be checked.
 	outageGrace = 5 * time.Minute
-	// maxVerified bounds the issuers' tokens that are remembered.
+	// maxVerified bounds the tokens that are remembered, of this server's and of issuers'.
 	maxVerified = 20_000
 )
 
@@ -56,7 +56,8 @@ type Service struct {
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
 	// reads counts the reads that have begun.
-	reads atomic.Int64
+	reads  atomic.Int64
+	minted cache.Cache[string, *minted]
 
 	issuers  map[string]*keySource
 	outbound *outbound.Client
@@ -73,7 +74,8 @@ type keyring struct {
 
 // New loads the credentials, making the signing secret if there is none yet.
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
-	s := &Service{database: database, bus: bus, now: now, config: config, verified: cache.Counted[string, verified](maxVerified)}
+	s := &Service{database: database, bus: bus, now: now, config: config}
+	s.minted, s.verified = cache.Counted[string, *minted](maxVerified), cache.Counted[string, verified](maxVerified)
 	// Whoever could alter a key set on its way could be any player.
 	config.Outbound.RequireHTTPS = !config.Outbound.AllowPrivate
 	s.outbound = outbound.New(config.Outbound)

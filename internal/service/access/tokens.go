@@ -1,6 +1,7 @@
 package access
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -56,24 +57,47 @@ func (s *Service) MintToken(ctx context.Context, player model.Player, life time.
 	return token, expiry.Time, err
 }
 
+// minted is a token of this server's whose signature has been checked.
+type minted struct {
+	player    model.Player
+	expiresAt time.Time
+	minter    string
+	secret    []byte
+}
+
 func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
-	var parsed claims
-	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return ring.signingSecret, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer),
-		jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
-	minter := ring.byPrefix[parsed.Minter]
-	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
+	known, ok := s.minted.Get(token)
+	if !ok || !bytes.Equal(known.secret, ring.signingSecret) {
+		var err error
+		if known, err = s.parseMinted(token, ring.signingSecret); err != nil {
+			return Caller{}, err
+		}
+		s.minted.Set(token, known)
+	}
+	switch minter := ring.byPrefix[known.minter]; {
+	case !s.now().Before(known.expiresAt):
 		return Caller{}, errExpired
-	case err != nil, minter == nil:
+	case minter == nil:
 		return Caller{}, errUnknownToken
 	case minter.RevokedAt != nil:
 		return Caller{}, model.Errorf(model.Unauthenticated, "the key that minted this player token has been revoked")
 	}
-	return Caller{
-		Player:    &model.Player{World: model.World{Setting: parsed.Setting, Channel: parsed.Channel}, Key: parsed.Subject},
-		ExpiresAt: parsed.ExpiresAt.UTC(), maxKeyBytes: s.config.MaxKeyBytes,
-	}, nil
+	return Caller{Player: new(known.player), ExpiresAt: known.expiresAt, maxKeyBytes: s.config.MaxKeyBytes}, nil
+}
+
+func (s *Service) parseMinted(token string, secret []byte) (*minted, error) {
+	var parsed claims
+	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return secret, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer),
+		jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
+	switch {
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return nil, errExpired
+	case err != nil:
+		return nil, errUnknownToken
+	}
+	player := model.Player{World: model.World{Setting: parsed.Setting, Channel: parsed.Channel}, Key: parsed.Subject}
+	return &minted{player, parsed.ExpiresAt.UTC(), parsed.Minter, secret}, nil
 }
 
 // RotateSigningSecret ends every token that the server has minted.
