@@ -5,6 +5,12 @@ const server = { target: process.env.LOREKEEP_URL ?? 'http://127.0.0.1:4400', ws
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('src', import.meta.url)) } },
-  build: { target: 'es2022', assetsInlineLimit: 0, modulePreload: { polyfill: false }, chunkSizeWarningLimit: 800, reportCompressedSize: false },
+  build: {
+    target: 'es2022',
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    chunkSizeWarningLimit: 800,
+    reportCompressedSize: false,
+  },
   server: { proxy: { '/graphql': server, '/content/': server, '/api/': server } },
 })

@@ -2,13 +2,14 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Server } from './server'
 
-/** The files of a game with one kind, `spells`. */
-export function game(setting: string, spells: object | string): Record<string, string> {
-  const content = [{ kind: 'spells', sourcePath: 'spells.json', artifactPath: 'spells/all.json' }]
+/** The files of a game with the kind `spells`, and any other kinds given. */
+export function game(setting: string, spells: object | string, others: Record<string, object> = {}): Record<string, string> {
+  const content = ['spells', ...Object.keys(others)].map((kind) => ({ kind, sourcePath: `${kind}.json`, artifactPath: `${kind}/all.json` }))
   return {
     'package.json': JSON.stringify({ schemaVersion: 1, packageId: 'base', version: '1.0.0', content }),
     'settings/game.json': JSON.stringify({ schemaVersion: 1, settingId: setting, packages: [{ packageId: 'base', versionRange: '^1.0' }] }),
     'spells.json': typeof spells === 'string' ? spells : JSON.stringify(spells, null, 2),
+    ...Object.fromEntries(Object.entries(others).map(([kind, definitions]) => [`${kind}.json`, JSON.stringify(definitions)])),
   }
 }
 

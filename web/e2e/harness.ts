@@ -43,7 +43,10 @@ export const test = base.extend<Fixtures, { servers: Map<string, Server> }>({
 /** Fails on any serious or critical violation that axe finds, once the page has loaded. */
 export async function expectAccessible(page: Page) {
   await expect(page.locator('.loading')).toHaveCount(0)
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'], preload: false }).analyze()
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ['violations'], preload: false })
+    .analyze()
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`))).toEqual([])
 }

@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs'
-import type { Page } from '@playwright/test'
 import { expect, expectAccessible, test } from './harness'
+import { rowOf, tab } from './page'
 
 const ferry = new URL('../../examples/ferry/', import.meta.url)
 
-const rowOf = (page: Page, text: string) => page.getByRole('row').filter({ hasText: text })
 const file = (name: string, text: string) => ({ name, mimeType: 'application/json', buffer: Buffer.from(text) })
 
 test('a layer marks its changes and disables its rival, in any language', async ({ page, server }) => {
@@ -50,12 +49,14 @@ test('an imported ruleset is translated through a PO file', async ({ page, serve
   await expect(dialog.getByRole('list', { name: 'Problems' })).toContainText('ruleset.json:2:')
 
   await dialog.getByLabel('Ruleset').setInputFiles(file('ruleset.json', JSON.stringify({ ...source, name, catalogs: undefined })))
-  await dialog.getByLabel('Translations').setInputFiles(file('de.json', JSON.stringify({ _meta: { locale: 'de' }, ruleset: { 'Long gone': 'Längst fort' } })))
+  await dialog
+    .getByLabel('Translations')
+    .setInputFiles(file('de.json', JSON.stringify({ _meta: { locale: 'de' }, ruleset: { 'Long gone': 'Längst fort' } })))
   await submit.click()
   await dialog.getByRole('link', { name: 'Open it' }).click()
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(name)
 
-  await page.getByRole('navigation', { name: 'Ruleset', exact: true }).getByRole('link', { name: 'Translations' }).click()
+  await tab(page, 'Ruleset', 'Translations').click()
   await expect(rowOf(page, name)).toContainText('Missing')
   await page.getByLabel('Show').selectOption('stale')
   await expect(rowOf(page, 'Long gone')).toContainText('Längst fort')

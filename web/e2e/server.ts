@@ -1,10 +1,16 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+
+export function binary(): string {
+  const path = process.env.LOREKEEP_BIN
+  if (!path) throw new Error('set LOREKEEP_BIN to a lorekeep binary')
+  return path
+}
 
 /** The real binary, serving the example game from a folder of its own. */
 export class Server {
@@ -17,11 +23,9 @@ export class Server {
 
   /** Starts it, at the same address if it has run before. */
   async start(moreFlags: string[] = [], env: Record<string, string> = {}) {
-    const binary = process.env.LOREKEEP_BIN
-    if (!binary) throw new Error('set LOREKEEP_BIN to a lorekeep binary')
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0'
     const flags = ['--demo', '--listen', listen, '--data-dir', this.dataDir, '--admin-key', this.adminKey, '--allow-private-addresses']
-    const child = (this.child = spawn(binary, ['serve', ...flags, ...moreFlags], { env }))
+    const child = (this.child = spawn(binary(), ['serve', ...flags, ...moreFlags], { env }))
     let log = ''
     this.greeting = ''
     child.stderr.on('data', (chunk) => (log += chunk))
@@ -66,18 +70,6 @@ export class Server {
 
   /** Opens an address, signed in. */
   async open(page: Page, path: string, key = this.adminKey) {
-    await this.useLocalBuild(page)
     await page.goto(`${this.url}${path}#key=${key}`)
-  }
-
-  /** With LOREKEEP_WEB_DIST, the pages come from that folder, so that trying a change needs no Go build. */
-  async useLocalBuild(page: Page) {
-    const dist = process.env.LOREKEEP_WEB_DIST
-    if (!dist) return
-    await page.route(/^(?!.*\/graphql$)/, (route) => {
-      const file = join(dist, new URL(route.request().url()).pathname)
-      if (route.request().isNavigationRequest()) return route.fulfill({ path: join(dist, 'index.html') })
-      return existsSync(file) ? route.fulfill({ path: file }) : route.fallback()
-    })
   }
 }

@@ -1,18 +1,10 @@
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible, test } from './harness'
+import { confirm, rowOf, tab } from './page'
 
 const shop = '/settings/tidewrack/shops/chandlery'
 
 const stockOf = (page: Page, name: string) => page.getByRole('button', { name: `edit stock of ${name}` })
-const rowOf = (page: Page, text: string) => page.getByRole('row').filter({ hasText: text })
-const tab = (page: Page, name: string) => page.getByRole('navigation', { name: 'Shop', exact: true }).getByRole('link', { name })
-
-async function confirm(page: Page, button: string) {
-  const dialog = page.getByRole('dialog')
-  await dialog.getByLabel('Reason').fill('Testing')
-  await dialog.getByRole('button', { name: button, exact: true }).click()
-  await expect(dialog).toBeHidden()
-}
 
 test.beforeEach(({ server }) => server.call('mutation { shopReset(input: {setting: "tidewrack", shop: "chandlery"}) { __typename } }'))
 
@@ -39,14 +31,20 @@ test('a purchase in the menu shows in a second tab, and can be reversed', async 
   await page.keyboard.press('Enter')
   await expect(second.getByRole('img', { name: 'Price curve. At the current stock of 90' })).toBeVisible()
 
-  await tab(page, 'History').click()
+  await tab(page, 'Shop', 'History').click()
   await rowOf(page, 'Bought 9 × Tarred rope').getByRole('button', { name: 'Reverse' }).click()
   await confirm(page, 'Reverse')
   await expect(rowOf(page, 'Bought 9 × Tarred rope')).toContainText('Reversed')
   await expect(stockOf(second, 'Tarred rope')).toHaveText('99 / 100')
 
-  await tab(page, 'Charts').click()
-  await expect(page.getByRole('img', { name: 'Bought 1, Sold 0' })).toBeVisible()
+  await tab(page, 'Shop', 'Menu').click()
+  await page.getByRole('button', { name: 'Play as diver' }).click()
+  await expect(page.locator('.menu-wallet')).toBeVisible()
+  await menu.getByRole('button', { name: 'Tarred rope' }).click({ button: 'right' })
+  await expect(stockOf(second, 'Tarred rope')).toHaveText('100 / 100')
+
+  await tab(page, 'Shop', 'Charts').click()
+  await expect(page.getByRole('img', { name: 'Bought 1, Sold 1' })).toBeVisible()
   await expectAccessible(page)
 })
 
@@ -88,7 +86,7 @@ test('an operator edits in bulk, resets, overrides, pauses and runs a sale', asy
   await confirm(page, 'Apply')
   await expect(page.getByRole('button', { name: 'edit stock of' })).toHaveText(['97 / 100', '60 / 60', '5 / 8'])
 
-  await page.getByRole('button', { name: 'Reset now' }).click()
+  await page.getByRole('button', { name: 'Reset shop' }).click()
   await confirm(page, 'Reset')
   await expect(stockOf(page, 'Diving lamp')).toHaveText('8 / 8')
 
@@ -101,7 +99,7 @@ test('an operator edits in bulk, resets, overrides, pauses and runs a sale', asy
   await confirm(page, 'Pause')
   await expect(rowOf(page, 'Diving lamp')).toContainText('Paused')
 
-  await tab(page, 'Promotions').click()
+  await tab(page, 'Shop', 'Promotions').click()
   await page.getByRole('button', { name: 'Start a sale' }).click()
   await page.getByLabel('Key').fill('regatta')
   await confirm(page, 'Start')
@@ -117,7 +115,7 @@ test('a reader sees the shop but cannot edit or play', async ({ page, server }) 
   await expect(page.getByRole('button', { name: /edit|reset|pause|override/i })).toHaveCount(0)
   await expect(page.getByRole('navigation', { name: 'Shop', exact: true }).getByRole('link')).toHaveText(['Stock', 'Menu', 'Promotions'])
 
-  await tab(page, 'Menu').click()
+  await tab(page, 'Shop', 'Menu').click()
   await expect(page.getByRole('button', { name: /^Buy 1/ })).toBeDisabled()
 })
 

@@ -4,7 +4,19 @@ import { join } from 'node:path'
 import { codegen } from '@graphql-codegen/core'
 import * as typescript from '@graphql-codegen/typescript'
 import * as operations from '@graphql-codegen/typescript-operations'
-import { buildASTSchema, concatAST, Kind, NoUnusedFragmentsRule, parse, print, separateOperations, Source, specifiedRules, stripIgnoredCharacters, validate } from 'graphql'
+import {
+  buildASTSchema,
+  concatAST,
+  Kind,
+  NoUnusedFragmentsRule,
+  parse,
+  print,
+  separateOperations,
+  Source,
+  specifiedRules,
+  stripIgnoredCharacters,
+  validate,
+} from 'graphql'
 
 const root = join(import.meta.dirname, '..')
 const config = {
@@ -28,7 +40,11 @@ const schemaAst = buildASTSchema(schema)
 const files = read(join(root, 'src'), '.graphql')
 const everything = concatAST(files.map((file) => file.document))
 
-const problems = validate(schemaAst, everything, specifiedRules.filter((rule) => rule !== NoUnusedFragmentsRule))
+const problems = validate(
+  schemaAst,
+  everything,
+  specifiedRules.filter((rule) => rule !== NoUnusedFragmentsRule),
+)
 if (problems.length > 0) {
   console.error(problems.join('\n\n'))
   process.exit(1)
@@ -36,8 +52,14 @@ if (problems.length > 0) {
 
 function types(plugin, documents, extra) {
   return codegen({
-    filename: '', schema, schemaAst, documents, skipDocumentsValidation: true,
-    config: { ...config, ...extra }, plugins: [{ plugin: {} }], pluginMap: { plugin },
+    filename: '',
+    schema,
+    schemaAst,
+    documents,
+    skipDocumentsValidation: true,
+    config: { ...config, ...extra },
+    plugins: [{ plugin: {} }],
+    pluginMap: { plugin },
   })
 }
 

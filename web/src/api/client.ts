@@ -8,7 +8,7 @@ export interface Operation<Data, Variables> {
   types?: (variables: Variables) => Data
 }
 
-export interface Problem {
+interface Problem {
   message: string
   extensions?: { code?: string }
 }
@@ -21,8 +21,9 @@ export class ApiError extends Error {
     super(message)
   }
 
-  static from(problem: Problem | undefined) {
-    return new ApiError(problem?.extensions?.code ?? 'INTERNAL', problem?.message ?? 'The server sent an empty answer.')
+  static from({ message, extensions }: Problem) {
+    // The dashboard sees to idempotency keys itself, so that advice is not for its reader.
+    return new ApiError(extensions?.code ?? 'INTERNAL', message.replace(/, with the same idempotency key.*/, ''))
   }
 }
 
@@ -65,7 +66,11 @@ interface RequestOptions {
   key?: string
 }
 
-export async function request<Data, Variables>(operation: Operation<Data, Variables>, variables: Variables, options: RequestOptions = {}): Promise<Data> {
+export async function request<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  variables: Variables,
+  options: RequestOptions = {},
+): Promise<Data> {
   const key = credential.get()
   const response = await authorizedFetch(options.path ?? '/graphql', {
     method: 'POST',
@@ -73,15 +78,27 @@ export async function request<Data, Variables>(operation: Operation<Data, Variab
     body: JSON.stringify({ query: operation.text, variables }),
     signal: options.signal,
   })
-  if (!response.headers.get('Content-Type')?.includes('json')) {
+  const { data, errors: [problem] = [] } = await answerIn<Data>(response, options.signal)
+  if (!problem) {
+    if (data) return data
     // A proxy answered in the server's place.
     throw response.status >= 500 ? lost() : new ApiError('INTERNAL', `The request was refused with status ${response.status}.`)
   }
-  const { data, errors } = parseExactly(await response.text()) as { data?: Data; errors?: Problem[] }
-  if (data && !errors?.length) return data
-  const error = ApiError.from(errors?.[0])
+  const error = ApiError.from(problem)
   if (error.code === 'UNAUTHENTICATED' && !options.key && key === credential.get()) {
     signOut('That key does not work on this server: it may have been revoked. Sign in with another.')
   }
   throw error
+}
+
+/** Reads a GraphQL answer, whatever its status. It is empty if the body is something else. */
+async function answerIn<Data>(response: Response, signal?: AbortSignal): Promise<{ data?: Data | null; errors?: Problem[] }> {
+  const text = await response.text().catch((error: unknown) => {
+    throw signal?.aborted ? error : lost()
+  })
+  try {
+    return { ...(parseExactly(text) as object) }
+  } catch {
+    return {}
+  }
 }

@@ -16,7 +16,8 @@ export const signedOutBecause = new Store('')
 
 export function signOut(reason = '') {
   signedOutBecause.set(reason)
-  sessionStorage.removeItem(name)
+  // The console's drafts go too, since they may hold secrets.
+  sessionStorage.clear()
   localStorage.removeItem(name)
   credential.set(null)
 }

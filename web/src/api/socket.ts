@@ -6,7 +6,7 @@ import { Store } from './store'
 const pingInterval = 10_000
 const pongTimeout = 8_000
 
-/** Whether the websocket was open, and has not come back yet. */
+/** Whether something listens, and the websocket has closed or could not be opened. */
 export const disconnected = new Store(false)
 
 let client: Client | undefined
@@ -24,7 +24,6 @@ export function socket(): Client {
 
 function connect(): Client {
   let overdue: number | undefined
-  let wasOpen = false
   const created = createClient({
     url: `${location.origin.replace(/^http/, 'ws')}/graphql`,
     connectionParams: { Authorization: `Bearer ${credential.get()}` },
@@ -35,7 +34,6 @@ function connect(): Client {
     retryWait: (retries) => new Promise((resolve) => setTimeout(resolve, Math.min(500 * 2 ** retries, 5000) * (0.5 + Math.random() / 2))),
     on: {
       connected() {
-        wasOpen = true
         if (!disconnected.get()) return
         disconnected.set(false)
         unreachable.set(false)
@@ -43,7 +41,7 @@ function connect(): Client {
       },
       closed() {
         clearTimeout(overdue)
-        if (client === created && wasOpen && listeners > 0) disconnected.set(true)
+        if (client === created && listeners > 0) disconnected.set(true)
       },
       // A dead network closes nothing, so only a missing pong reveals it.
       ping(received) {

@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import { credential, signOut } from '@/api/credential'
 import { useQuery } from '@/api/hooks'
 import { useStore } from '@/api/store'
-import { Button, ErrorNotice, Loading, Toasts } from '@/ui'
+import { Button, Loaded, Toasts } from '@/ui'
 import { ConnectionBanner } from './ConnectionBanner'
 import { Layout } from './Layout'
 import { SessionContext } from './session'
@@ -20,7 +20,8 @@ export function App() {
 }
 
 function SignedIn() {
-  const { data, error, refetch } = useQuery(SessionDocument, {})
+  const session = useQuery(SessionDocument, {})
+  const { data, error } = session
   const apiKey = data?.viewer.apiKey
   useEffect(() => {
     if (apiKey === null) signOut(needsKey)
@@ -35,14 +36,10 @@ function SignedIn() {
         </SessionContext>
       ) : (
         <main className="gate">
-          {error ? (
-            <div className="stack">
-              <ErrorNotice error={error} retry={refetch} />
-              <Button onClick={() => signOut()}>Sign out</Button>
-            </div>
-          ) : (
-            <Loading />
-          )}
+          <div className="stack">
+            <Loaded query={session}>{() => null}</Loaded>
+            {error && <Button onClick={() => signOut()}>Sign out</Button>}
+          </div>
         </main>
       )}
     </>

@@ -22,7 +22,14 @@ export class Boundary extends Component<Props, { failed: boolean }> {
     if (!this.state.failed) return this.props.children
     return (
       <Page title="This screen failed">
-        <Empty title="Reload to continue" action={<Button variant="primary" onClick={() => location.reload()}>Reload</Button>}>
+        <Empty
+          title="Reload to continue"
+          action={
+            <Button variant="primary" onClick={() => location.reload()}>
+              Reload
+            </Button>
+          }
+        >
           The server may have been upgraded, or out of reach, while the screen was loading.
         </Empty>
       </Page>

@@ -28,11 +28,14 @@ unreachable.subscribe(() => {
   reloadOnce()
 })
 
+/** Asks whether the server answers. A socket also closes when its key is revoked, and then this request signs out. */
 async function probe() {
-  const error: unknown = await request(SessionDocument, {}).then(() => null, (failure: unknown) => failure)
-  if (error instanceof ApiError && error.code === 'UNREACHABLE') return
-  // A socket also closes when its key is revoked; running the queries again finds that out.
-  if (!unreachable.get() && !error) return
+  const error: unknown = await request(SessionDocument, {}).then(
+    () => null,
+    (failure: unknown) => failure,
+  )
+  const silent = error instanceof ApiError && error.code === 'UNREACHABLE'
+  if (silent || !unreachable.get()) return
   unreachable.set(false)
   refreshAll()
 }
@@ -42,6 +45,8 @@ export function ConnectionBanner() {
   const lost = useStore(disconnected) || silent
   useEffect(() => {
     if (!lost) return
+    // At once, to tell a dead server from a dead websocket.
+    if (!unreachable.get()) void probe()
     const timer = setInterval(probe, probeInterval)
     return () => clearInterval(timer)
   }, [lost])
@@ -50,7 +55,8 @@ export function ConnectionBanner() {
     <div role="status">
       {lost && (
         <div className="connection">
-          <span className="spinner" /> Connection lost. What you see may be out of date. Reconnecting…
+          <span className="spinner" /> {silent ? 'Connection lost.' : 'Live updates are not arriving.'} What you see may be out of date.
+          Reconnecting…
         </div>
       )}
     </div>

@@ -2,15 +2,19 @@ import { Suspense, useEffect, useMemo, useRef, useState } from 'react'
 import { Redirect, Route, Switch, useLocation, useRoute } from 'wouter'
 import { refreshAll } from '@/api/client'
 import { useQuery, useSubscription, type Query } from '@/api/hooks'
-import { Button, Empty, Icon, Loaded, Loading, Page } from '@/ui'
+import { Badge, Button, Empty, Icon, Loaded, Loading, Page } from '@/ui'
 import { Boundary } from './Boundary'
 import logo from './logo.svg'
 import { Link, useParam } from './navigation'
+import { PendingAlert } from './PendingAlert'
 import { Home, serverScreens, worldScreens, type Screen } from './screens'
 import { useCan, useSession } from './session'
 import { WorldReleasedDocument, WorldsDocument, type WorldsQuery } from './shell.generated'
 import { Sidebar } from './Sidebar'
 import { liveChannel, withChannel, WorldContext, type World } from './world'
+
+/** The page size of the query `Worlds`. */
+const mostWorldsListed = 500
 
 function useAddressedWorld(): World | null {
   const setting = useRoute<{ setting: string }>('/settings/:setting/*?')[1]?.setting
@@ -26,13 +30,24 @@ export function Layout() {
   if (menuOpenAt && menuOpenAt !== path) setMenuOpenAt(undefined)
   const menuOpen = menuOpenAt === path
   const main = useRef<HTMLElement>(null)
-  useEffect(() => void scrollTo(0, 0), [path])
+  const shownPath = useRef(path)
+  useEffect(() => {
+    scrollTo(0, 0)
+    // The link that led here may be gone, and the keyboard would then start over at the sidebar.
+    if (shownPath.current !== path && document.activeElement === document.body) main.current?.focus({ preventScroll: true })
+    shownPath.current = path
+  }, [path])
 
   return (
     <div className="layout" data-menu={menuOpen}>
-      <button className="skip" onClick={() => main.current?.focus()}>Skip to the content</button>
+      <button className="skip" onClick={() => main.current?.focus()}>
+        Skip to the content
+      </button>
       <header className="topbar">
-        <Link href="/" className="brand"><img src={logo} alt="" width={26} height={26} /> Lorekeep</Link>
+        <Link href="/" className="brand">
+          <img src={logo} alt="" width={26} height={26} /> <span className={world ? 'sr-only' : undefined}>Lorekeep</span>
+        </Link>
+        {world && <Badge tone={world.channel === liveChannel ? 'good' : 'neutral'}>{`${world.setting} · ${world.channel}`}</Badge>}
         <Button variant="ghost" aria-expanded={menuOpen} aria-controls="sidebar" onClick={() => setMenuOpenAt(menuOpen ? undefined : path)}>
           <Icon name={menuOpen ? 'close' : 'menu'} /> Menu
         </Button>
@@ -42,13 +57,19 @@ export function Layout() {
         <Boundary resetKey={path}>
           <Suspense fallback={<Loading />}>
             <Switch>
-              <Route path="/"><Home /></Route>
-              <Route path="/settings"><Redirect to="/" replace /></Route>
+              <Route path="/">
+                <Home />
+              </Route>
+              <Route path="/settings">
+                <Redirect to="/" replace />
+              </Route>
               <Route path="/settings/:setting" nest>
                 {world && <WorldRoutes key={`${world.setting} ${world.channel}`} world={world} worlds={worlds} />}
               </Route>
               {serverScreens.map(route)}
-              <Route><NotFound /></Route>
+              <Route>
+                <NotFound />
+              </Route>
             </Switch>
           </Suspense>
         </Boundary>
@@ -58,10 +79,15 @@ export function Layout() {
 }
 
 function route(screen: Screen) {
-  return <Route key={screen.path} path={screen.path} nest><Guarded key={screen.path} screen={screen} /></Route>
+  return (
+    <Route key={screen.path} path={screen.path} nest>
+      <Guarded key={screen.path} screen={screen} />
+    </Route>
+  )
 }
 
 function WorldRoutes({ world, worlds }: { world: World; worlds: Query<WorldsQuery> }) {
+  const operates = useCan()('OPERATOR')
   const seen = useRef<string>(undefined)
   useSubscription(WorldReleasedDocument, world, ({ released }) => {
     if (seen.current && seen.current !== released.id) refreshAll()
@@ -71,15 +97,24 @@ function WorldRoutes({ world, worlds }: { world: World; worlds: Query<WorldsQuer
   if (!nodes) return <Loaded query={worlds}>{() => null}</Loaded>
   const listed = nodes.some(({ key, channel }) => key === world.setting && channel === world.channel)
   if (!listed && worlds.loading) return <Loading />
-  if (!listed && nodes.length < 500) {
-    return <NotFound>Nothing that your key may read is released as “{world.setting}” on the channel “{world.channel}”.</NotFound>
+  if (!listed && nodes.length < mostWorldsListed) {
+    return (
+      <NotFound>
+        Nothing that your key may read is released as “{world.setting}” on the channel “{world.channel}”.
+      </NotFound>
+    )
   }
   return (
     <WorldContext value={world}>
+      {operates && <PendingAlert />}
       <Switch>
-        <Route path="/"><Redirect to={withChannel('/releases', world.channel)} replace /></Route>
+        <Route path="/">
+          <Redirect to={withChannel('/releases', world.channel)} replace />
+        </Route>
         {worldScreens.map(route)}
-        <Route><NotFound /></Route>
+        <Route>
+          <NotFound />
+        </Route>
       </Switch>
     </WorldContext>
   )
@@ -100,7 +135,16 @@ function Guarded({ screen }: { screen: Screen }) {
 function NotFound({ children = 'Check the address, or start from the list of settings.' }: { children?: React.ReactNode }) {
   return (
     <Page title="Not found">
-      <Empty title="There is nothing here" action={<Link href="~/" className="button">All settings</Link>}>{children}</Empty>
+      <Empty
+        title="There is nothing here"
+        action={
+          <Link href="~/" className="button">
+            All settings
+          </Link>
+        }
+      >
+        {children}
+      </Empty>
     </Page>
   )
 }

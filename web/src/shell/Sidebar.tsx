@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { useLocation } from 'wouter'
 import { signOut } from '@/api/credential'
 import { useStore } from '@/api/store'
-import { Badge, Button, Icon, Select, type IconName } from '@/ui'
+import { Badge, Button, Icon, Select, words, type IconName } from '@/ui'
 import logo from './logo.svg'
 import { Link, useNavigate } from './navigation'
 import { serverScreens, worldScreens } from './screens'
@@ -30,21 +30,27 @@ export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds
 
   return (
     <aside className="sidebar" id="sidebar">
-      <Link href="/" className="brand"><img src={logo} alt="" width={26} height={26} /> Lorekeep</Link>
+      <Link href="/" className="brand">
+        <img src={logo} alt="" width={26} height={26} /> Lorekeep
+      </Link>
       {world && (
         <nav aria-label="Setting">
           <WorldPicker world={world} worlds={worlds} page={addressed ? section : '/releases'} />
-          {worldScreens.filter(({ roles }) => can(...roles)).map(({ path, label, icon }) => (
-            <NavLink key={path} href={worldHref(world, path)} label={label} icon={icon} current={!!addressed && section === path} />
-          ))}
+          {worldScreens
+            .filter(({ roles }) => can(...roles))
+            .map(({ path, label, icon }) => (
+              <NavLink key={path} href={worldHref(world, path)} label={label} icon={icon} current={!!addressed && section === path} />
+            ))}
         </nav>
       )}
       <nav aria-label="Server">
         <p className="nav-heading">Server</p>
         <NavLink href="/" label="All settings" icon="grid" current={path === '/'} />
-        {serverScreens.filter(({ roles }) => can(...roles)).map(({ path, label, icon }) => (
-          <NavLink key={path} href={path} label={label} icon={icon} current={!addressed && section === path} />
-        ))}
+        {serverScreens
+          .filter(({ roles }) => can(...roles))
+          .map(({ path, label, icon }) => (
+            <NavLink key={path} href={path} label={label} icon={icon} current={!addressed && section === path} />
+          ))}
       </nav>
       <Account />
     </aside>
@@ -52,7 +58,11 @@ export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds
 }
 
 function NavLink({ href, label, icon, current }: { href: string; label: string; icon: IconName; current: boolean }) {
-  return <Link href={href} className="nav-link" aria-current={current ? 'page' : undefined}><Icon name={icon} /> {label}</Link>
+  return (
+    <Link href={href} className="nav-link" aria-current={current ? 'page' : undefined}>
+      <Icon name={icon} /> {label}
+    </Link>
+  )
 }
 
 function WorldPicker({ world, worlds, page }: { world: World; worlds: Listed; page: string }) {
@@ -62,7 +72,12 @@ function WorldPicker({ world, worlds, page }: { world: World; worlds: Listed; pa
   const channels = worlds.filter(({ key }) => key === world.setting).map(({ channel }) => ({ value: channel, label: channel }))
   return (
     <div className="world-picker">
-      <Select label="Setting" value={world.setting} onChange={(setting) => go(defaultWorld(worlds, setting))} options={[...settings].map(([value, label]) => ({ value, label }))} />
+      <Select
+        label="Setting"
+        value={world.setting}
+        onChange={(setting) => go(defaultWorld(worlds, setting))}
+        options={[...settings].map(([value, label]) => ({ value, label }))}
+      />
       <Select label="Channel" value={world.channel} onChange={(channel) => go({ ...world, channel })} options={channels} />
     </div>
   )
@@ -74,16 +89,22 @@ function Account() {
   return (
     <div className="account">
       <div className="spread">
-        <strong className="truncate" title={name}>{name}</strong>
-        <Badge>{role.toLowerCase()}</Badge>
+        <strong className="truncate" title={name}>
+          {name}
+        </strong>
+        <Badge>{words(role)}</Badge>
       </div>
       <div className="spread">
-        <Button small onClick={() => signOut()}>Sign out</Button>
+        <Button small onClick={() => signOut()}>
+          Sign out
+        </Button>
         <Button small variant="ghost" onClick={toggleTheme} aria-label={dark ? 'Use the light theme' : 'Use the dark theme'}>
           <Icon name={dark ? 'sun' : 'moon'} />
         </Button>
       </div>
-      <span className="muted small truncate" title={version}>Version: {version}</span>
+      <span className="muted small truncate" title={version}>
+        Version: {version}
+      </span>
     </div>
   )
 }

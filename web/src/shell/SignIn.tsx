@@ -50,7 +50,9 @@ export function SignIn() {
         {fault && <Notice tone="bad">{fault}</Notice>}
         <TextField label="Key" type="password" value={key} onChange={setKey} required autoFocus autoComplete="current-password" />
         <Checkbox label="Stay signed in on this device" checked={remember} onChange={setRemember} />
-        <Button type="submit" variant="primary" busy={pending}>Sign in</Button>
+        <Button type="submit" variant="primary" busy={pending}>
+          Sign in
+        </Button>
         <p className="muted small">
           The first admin key is in <code>admin.key</code>, in the server’s data folder. An admin can make you a key of your own.
         </p>

@@ -20,23 +20,37 @@ export function useNavigate(): (href: string) => void {
   return useCallback((href) => go(inChannel(href, channel)), [go, channel])
 }
 
-function setParams(changes: Record<string, string | null>) {
+function addressWith(changes: Record<string, string | null>): string {
   const params = new URLSearchParams(location.search)
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) params.delete(name)
     else params.set(name, value)
   }
   const search = params.toString()
-  navigate(location.pathname + (search && `?${search}`), { replace: true })
+  return location.pathname + (search && `?${search}`)
 }
 
-export function useSetParams() {
-  return setParams
+/** The name of a parameter that holds the page of a list. */
+export type PageParam = 'page' | `${string}-page`
+
+/** Changes the query string in place. Lists return to their first page, since a cursor belongs to one filter. */
+export function setParams(changes: Record<string, string | null>, { keepPages = false } = {}) {
+  const pages = keepPages ? [] : [...new URLSearchParams(location.search).keys()].filter((name) => /(^|-)page$/.test(name))
+  const address = addressWith({ ...Object.fromEntries(pages.map((name) => [name, null])), ...changes })
+  navigate(address, { replace: true, state: history.state })
+}
+
+/** Changes one parameter as a step that Back undoes. */
+export function pushParam(name: string, value: string, state: object) {
+  navigate(addressWith({ [name]: value || null }), { state })
 }
 
 /** State that lives in the query string, so that it is shared with the address. */
-export function useParam(name: string, fallback = ''): [string, (value: string) => void] {
+export function useParam(name: string, fallback = '', { keepPages = false } = {}): [string, (value: string) => void] {
   const value = new URLSearchParams(useSearch()).get(name) ?? fallback
-  const set = useCallback((next: string) => setParams({ [name]: next === fallback ? null : next }), [name, fallback])
+  const set = useCallback(
+    (next: string) => setParams({ [name]: next === fallback ? null : next }, { keepPages }),
+    [name, fallback, keepPages],
+  )
   return [value, set]
 }

@@ -17,9 +17,22 @@ export const worldScreens: Screen[] = [
   { path: '/releases', label: 'Releases', icon: 'releases', roles: ['READER'], component: lazy(() => import('@/screens/releases')) },
   { path: '/content', label: 'Content', icon: 'content', roles: ['READER'], component: lazy(() => import('@/screens/content')) },
   { path: '/rulesets', label: 'Rulesets', icon: 'layers', roles: ['READER'], component: rulesets },
-  { path: '/translations', label: 'Translations', icon: 'globe', roles: ['READER'], component: lazy(() => import('@/screens/translations')) },
+  {
+    path: '/translations',
+    label: 'Translations',
+    icon: 'globe',
+    roles: ['READER'],
+    component: lazy(() => import('@/screens/translations')),
+  },
   { path: '/shops', label: 'Shops', icon: 'shop', roles: ['READER'], component: lazy(() => import('@/screens/shops')) },
-  { path: '/players', label: 'Players', icon: 'player', roles: ['OPERATOR', 'BACKEND'], component: lazy(() => import('@/screens/players')) },
+  { path: '/trades', label: 'Trades', icon: 'trades', roles: ['OPERATOR', 'BACKEND'], component: lazy(() => import('@/screens/trades')) },
+  {
+    path: '/players',
+    label: 'Players',
+    icon: 'player',
+    roles: ['OPERATOR', 'BACKEND'],
+    component: lazy(() => import('@/screens/players')),
+  },
   { path: '/webhooks', label: 'Webhooks', icon: 'send', roles: ['ADMIN'], component: lazy(() => import('@/screens/webhooks')) },
 ]
 

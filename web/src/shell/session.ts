@@ -17,3 +17,9 @@ export function useCan(): (...roles: Role[]) => boolean {
   const { role } = useSession()
   return (...roles) => role === 'ADMIN' || roles.includes('READER') || roles.includes(role)
 }
+
+/** The library belongs to every setting, so a key that is limited to some may not change it. */
+export function useCanChangeLibrary(): boolean {
+  const { settings } = useSession()
+  return useCan()('AUTHOR') && !settings
+}

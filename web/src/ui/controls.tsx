@@ -33,5 +33,9 @@ export function CopyButton({ text, label = 'Copy' }: { text: string; label?: str
       toast('The browser does not allow copying here. Select the text and copy it.')
     }
   }
-  return <Button small onClick={copy}><Icon name="copy" size={14} /> {label}</Button>
+  return (
+    <Button small onClick={copy}>
+      <Icon name="copy" size={14} /> {label}
+    </Button>
+  )
 }

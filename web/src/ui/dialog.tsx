@@ -21,10 +21,17 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
     return () => dialog?.close()
   }, [])
   return (
-    <dialog ref={ref} className={wide ? 'dialog broad' : 'dialog'} aria-labelledby={titleId} onClose={() => ref.current?.open === false && onClose()}>
+    <dialog
+      ref={ref}
+      className={wide ? 'dialog broad' : 'dialog'}
+      aria-labelledby={titleId}
+      onClose={() => ref.current?.open === false && onClose()}
+    >
       <div className="dialog-head">
         <h2 id={titleId}>{title}</h2>
-        <Button small variant="ghost" aria-label="Close" onClick={onClose}><Icon name="close" /></Button>
+        <Button small variant="ghost" aria-label="Close" onClick={onClose}>
+          <Icon name="close" />
+        </Button>
       </div>
       <div className="dialog-body stack">{children}</div>
     </dialog>
@@ -53,7 +60,9 @@ export function FormDialog({ onSubmit, submitLabel, pending, error, danger, disa
         <div className="dialog-foot">
           <ErrorNotice error={error} />
           <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={pending} disabled={disabled}>{submitLabel}</Button>
+          <Button type="submit" variant={danger ? 'danger' : 'primary'} busy={pending} disabled={disabled}>
+            {submitLabel}
+          </Button>
         </div>
       </form>
     </Dialog>

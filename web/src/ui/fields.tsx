@@ -8,6 +8,8 @@ interface Labelled {
 
 type FieldProps<Attributes> = Labelled & Omit<Attributes, 'value' | 'onChange'> & { value: string; onChange: (value: string) => void }
 
+type InputProps = FieldProps<InputHTMLAttributes<HTMLInputElement>>
+
 interface Wiring {
   id: string
   'aria-describedby'?: string
@@ -17,23 +19,45 @@ function Field({ label, hint, hideLabel, children }: Labelled & { children: (wir
   const id = useId()
   return (
     <div className="field">
-      <label htmlFor={id} className={hideLabel ? 'sr-only' : undefined}>{label}</label>
+      <label htmlFor={id} className={hideLabel ? 'sr-only' : undefined}>
+        {label}
+      </label>
       {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
-      {hint && <span id={`${id}-hint`} className="hint">{hint}</span>}
+      {hint && (
+        <span id={`${id}-hint`} className="hint">
+          {hint}
+        </span>
+      )}
     </div>
   )
 }
 
-export function TextField({ label, hint, hideLabel, onChange, ...rest }: FieldProps<InputHTMLAttributes<HTMLInputElement>>) {
-  return <Field {...{ label, hint, hideLabel }}>{(wiring) => <input {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}</Field>
+export function TextField({ label, hint, hideLabel, onChange, ...rest }: InputProps) {
+  return (
+    <Field {...{ label, hint, hideLabel }}>
+      {(wiring) => <input {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}
+    </Field>
+  )
 }
 
 export function TextArea({ label, hint, hideLabel, onChange, ...rest }: FieldProps<TextareaHTMLAttributes<HTMLTextAreaElement>>) {
-  return <Field {...{ label, hint, hideLabel }}>{(wiring) => <textarea rows={4} {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}</Field>
+  return (
+    <Field {...{ label, hint, hideLabel }}>
+      {(wiring) => <textarea rows={4} {...wiring} {...rest} onChange={(event) => onChange(event.target.value)} />}
+    </Field>
+  )
 }
 
-export function SearchField(props: FieldProps<InputHTMLAttributes<HTMLInputElement>>) {
+export function SearchField(props: InputProps) {
   return <TextField type="search" hideLabel placeholder={props.label} {...props} />
+}
+
+export function MoneyField(props: InputProps) {
+  return <TextField inputMode="decimal" pattern="\d+(\.\d{1,2})?" title="An amount such as 19.99" autoComplete="off" {...props} />
+}
+
+export function ReasonField(props: Omit<InputProps, 'label'>) {
+  return <TextField label={props.required ? 'Reason' : 'Reason (optional)'} hint="Kept in the audit log." {...props} />
 }
 
 type SelectProps = FieldProps<SelectHTMLAttributes<HTMLSelectElement>> & { options: readonly { value: string; label: string }[] }
@@ -43,7 +67,11 @@ export function Select({ label, hint, hideLabel, onChange, options, ...rest }: S
     <Field {...{ label, hint, hideLabel }}>
       {(wiring) => (
         <select {...wiring} {...rest} onChange={(event) => onChange(event.target.value)}>
-          {options.map((option) => <option key={option.value} value={option.value}>{option.label}</option>)}
+          {options.map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
         </select>
       )}
     </Field>
@@ -61,9 +89,21 @@ export function Checkbox({ label, hint, hideLabel, onChange, ...rest }: Checkbox
   const id = useId()
   return (
     <div className="checkbox">
-      <input id={id} type="checkbox" aria-describedby={hint ? `${id}-hint` : undefined} {...rest} onChange={(event) => onChange(event.target.checked)} />
-      <label htmlFor={id} className={hideLabel ? 'sr-only' : undefined}>{label}</label>
-      {hint && <span id={`${id}-hint`} className="hint">{hint}</span>}
+      <input
+        id={id}
+        type="checkbox"
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        {...rest}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <label htmlFor={id} className={hideLabel ? 'sr-only' : undefined}>
+        {label}
+      </label>
+      {hint && (
+        <span id={`${id}-hint`} className="hint">
+          {hint}
+        </span>
+      )}
     </div>
   )
 }

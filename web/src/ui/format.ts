@@ -12,9 +12,9 @@ export function shortHash(hash: string): string {
   return hash.slice(0, 10)
 }
 
-/** Turns an enum's value into words: `OUT_OF_STOCK` is "out of stock". */
+/** Turns an enum's value into words: `OUT_OF_STOCK` is "Out of stock". */
 export function words(value: string): string {
-  return value.toLowerCase().replaceAll('_', ' ')
+  return value.charAt(0) + value.slice(1).toLowerCase().replaceAll('_', ' ')
 }
 
 /** Hands text to the browser as a file to save. */

@@ -18,11 +18,16 @@ const paths = {
   send: 'M21 3L3 10l7 4 4 7zM10 14L21 3',
   shop: 'M5 8h14l1 12H4zM9 11V7a3 3 0 0 1 6 0v4',
   sun: 'M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM12 2v2M12 20v2M2 12h2M20 12h2M5 5l1 1M18 18l1 1M5 19l1-1M18 6l1-1',
+  trades: 'M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4',
   upload: 'M12 16V4M7 9l5-5 5 5M4 16v4h16v-4',
 }
 
 export type IconName = keyof typeof paths
 
 export function Icon({ name, size = 16 }: { name: IconName; size?: number }) {
-  return <svg className="icon" width={size} height={size} viewBox="0 0 24 24" aria-hidden="true"><path d={paths[name]} /></svg>
+  return (
+    <svg className="icon" width={size} height={size} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={paths[name]} />
+    </svg>
+  )
 }

@@ -25,10 +25,16 @@ export function Page({ title, description, actions, crumbs, children }: PageProp
         <div>
           {crumbs && (
             <nav className="crumbs" aria-label="Breadcrumbs">
-              {crumbs.map(({ label, href }) => <span key={href}><Link href={href}>{label}</Link></span>)}
+              {crumbs.map(({ label, href }) => (
+                <span key={href}>
+                  <Link href={href}>{label}</Link>
+                </span>
+              ))}
             </nav>
           )}
-          <h1><bdi>{title}</bdi></h1>
+          <h1>
+            <bdi>{title}</bdi>
+          </h1>
           {description && <div className="muted">{description}</div>}
         </div>
         {actions && <div className="row">{actions}</div>}
@@ -73,7 +79,11 @@ export function Tabs({ label, tabs }: { label: string; tabs: Destination[] }) {
   }, [current?.href])
   return (
     <nav ref={nav} className="tabs" aria-label={label}>
-      {tabs.map((tab) => <Link key={tab.href} href={tab.href} aria-current={tab === current ? 'page' : undefined}>{tab.label}</Link>)}
+      {tabs.map((tab) => (
+        <Link key={tab.href} href={tab.href} aria-current={tab === current ? 'page' : undefined}>
+          {tab.label}
+        </Link>
+      ))}
     </nav>
   )
 }

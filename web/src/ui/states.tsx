@@ -3,7 +3,11 @@ import type { Query } from '@/api/hooks'
 import { Button, type Tone } from './controls'
 
 export function Loading() {
-  return <div className="loading" role="status"><span className="spinner" /> Loading…</div>
+  return (
+    <div className="loading" role="status">
+      <span className="spinner" /> Loading…
+    </div>
+  )
 }
 
 export function Empty({ title, action, children }: { title: string; action?: ReactNode; children?: ReactNode }) {
@@ -17,7 +21,11 @@ export function Empty({ title, action, children }: { title: string; action?: Rea
 }
 
 export function Notice({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }) {
-  return <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : undefined}>{children}</div>
+  return (
+    <div className={`notice ${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
+      {children}
+    </div>
+  )
 }
 
 export function ErrorNotice({ error, retry }: { error: { message: string } | null | undefined; retry?: () => void }) {
@@ -26,19 +34,38 @@ export function ErrorNotice({ error, retry }: { error: { message: string } | nul
     <Notice tone="bad">
       <div className="spread">
         <span className="sentence">{error.message}</span>
-        {retry && <Button small onClick={retry}>Try again</Button>}
+        {retry && (
+          <Button small onClick={retry}>
+            Try again
+          </Button>
+        )}
       </div>
     </Notice>
   )
 }
 
+/** Says why a query failed. An outage needs no button, since the query is being tried again. */
+function Failure({ query: { data, error, refetch } }: { query: Query<unknown> }) {
+  if (error?.code === 'UNREACHABLE') {
+    return data === undefined && <Empty title="The server does not answer">This will load as soon as it does.</Empty>
+  }
+  if (error?.code !== 'UNAVAILABLE') return <ErrorNotice error={error} retry={refetch} />
+  return (
+    <div className="notice warn" role="alert">
+      <span className="sentence">
+        {error.message.replace(/; try again$/, '')}. {data !== undefined && 'What you see may be out of date. '}Trying again…
+      </span>
+    </div>
+  )
+}
+
 /** Shows a query's data, or else that it is loading or why it failed. */
 export function Loaded<Data>({ query, children }: { query: Query<Data>; children: (data: Data) => ReactNode }) {
-  const { data, error, refetch } = query
-  if (data === undefined) return error ? <ErrorNotice error={error} retry={refetch} /> : <Loading />
+  const { data, error } = query
+  if (data === undefined) return error ? <Failure query={query} /> : <Loading />
   return (
     <>
-      {error?.code !== 'UNREACHABLE' && <ErrorNotice error={error} retry={refetch} />}
+      <Failure query={query} />
       {children(data)}
     </>
   )

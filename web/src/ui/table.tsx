@@ -1,7 +1,4 @@
 import type { ReactNode } from 'react'
-import type { Paging } from '@/api/hooks'
-import { Button } from './controls'
-import { formatCount } from './format'
 import { Empty } from './states'
 
 export interface Column<Row> {
@@ -33,34 +30,24 @@ export function Table<Row>({ label, rows, rowKey, columns, empty = <Empty title=
         <thead>
           <tr>
             {columns.map((column, index) => (
-              <th key={index} scope="col" className={classOf(column)}>{column.header || <span className="sr-only">Actions</span>}</th>
+              <th key={index} scope="col" className={classOf(column)}>
+                {column.header || <span className="sr-only">Actions</span>}
+              </th>
             ))}
           </tr>
         </thead>
         <tbody>
           {rows.map((row) => (
             <tr key={rowKey(row)}>
-              {columns.map((column, index) => <td key={index} className={classOf(column)}>{column.cell(row)}</td>)}
+              {columns.map((column, index) => (
+                <td key={index} className={classOf(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
             </tr>
           ))}
         </tbody>
       </table>
-    </div>
-  )
-}
-
-interface Connection {
-  pageInfo: { hasNextPage: boolean; endCursor?: string | null }
-  totalCount?: number
-}
-
-export function Pager({ paging, connection: { pageInfo, totalCount } }: { paging: Paging; connection: Connection }) {
-  if (paging.page === 1 && !pageInfo.hasNextPage) return null
-  return (
-    <div className="pager">
-      <span className="muted small">Page {paging.page}{totalCount !== undefined && ` · ${formatCount(totalCount)} in all`}</span>
-      <Button small disabled={paging.page === 1} onClick={paging.previous}>Previous</Button>
-      <Button small disabled={!pageInfo.hasNextPage} onClick={() => pageInfo.endCursor && paging.next(pageInfo.endCursor)}>Next</Button>
     </div>
   )
 }

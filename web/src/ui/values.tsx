@@ -4,15 +4,27 @@ import { shortHash } from './format'
 const instants = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 export function Time({ value }: { value: string }) {
-  return <time dateTime={value} title={value}>{instants.format(new Date(value))}</time>
+  return (
+    <time dateTime={value} title={value}>
+      {instants.format(new Date(value))}
+    </time>
+  )
 }
 
 export function Hash({ value }: { value: string }) {
-  return <code className="hash" title={value}>{shortHash(value)}</code>
+  return (
+    <code className="hash" title={value}>
+      {shortHash(value)}
+    </code>
+  )
 }
 
 export function JsonView({ value }: { value: unknown }) {
-  return <pre className="code" tabIndex={0}>{JSON.stringify(value, null, 2)}</pre>
+  return (
+    <pre className="code" tabIndex={0}>
+      {JSON.stringify(value, null, 2)}
+    </pre>
+  )
 }
 
 export function Stat({ label, value, hint }: { label: string; value: ReactNode; hint?: ReactNode }) {
@@ -28,7 +40,12 @@ export function Stat({ label, value, hint }: { label: string; value: ReactNode; 
 export function Facts({ items }: { items: [label: string, value: ReactNode][] }) {
   return (
     <dl className="facts">
-      {items.map(([label, value]) => <div key={label}><dt>{label}</dt><dd>{value}</dd></div>)}
+      {items.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
     </dl>
   )
 }

@@ -1,15 +1,23 @@
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
 import { WorldsDocument } from '@/shell/shell.generated'
-import { Card, Empty, Loaded, Page, Pager, Select, shortHash, Table, Time } from '@/ui'
+import { Card, Empty, Loaded, Page, Pager, Select, shortHash, Table, Time, usePaging } from '@/ui'
 import { AuditLogDocument } from './audit.generated'
 
 export default function Audit() {
   const [setting, setSetting] = useParam('setting')
-  const paging = usePaging(setting)
+  const paging = usePaging()
   const query = useQuery(AuditLogDocument, { setting: setting || null, after: paging.after })
   const keys = new Set(['', ...(useQuery(WorldsDocument, {}).data?.settings.nodes.map(({ key }) => key) ?? []), setting])
-  const filter = <Select label="Entries of" hideLabel value={setting} onChange={setSetting} options={[...keys].map((value) => ({ value, label: value || 'All settings' }))} />
+  const filter = (
+    <Select
+      label="Entries of"
+      hideLabel
+      value={setting}
+      onChange={setSetting}
+      options={[...keys].map((value) => ({ value, label: value || 'All settings' }))}
+    />
+  )
   return (
     <Page title="Audit log" description="Every change that a key has made, newest first." actions={filter}>
       <Loaded query={query}>
@@ -27,12 +35,28 @@ export default function Audit() {
                   cell: ({ action, summary, reason, at, actor }) => (
                     <div className="breakable">
                       <div title={summary}>{summary.replace(/\b[0-9a-f]{64}\b/g, shortHash)}</div>
-                      <div className="muted small"><code>{action}</code>{reason && <> · <bdi>{reason}</bdi></>}</div>
-                      <div className="muted small narrow-only"><Time value={at} /> by {actor}</div>
+                      <div className="muted small">
+                        <code>{action}</code>
+                        {reason && (
+                          <>
+                            {' '}
+                            · <bdi>{reason}</bdi>
+                          </>
+                        )}
+                      </div>
+                      <div className="muted small narrow-only">
+                        <Time value={at} /> by {actor}
+                      </div>
                     </div>
                   ),
                 },
-                { header: 'Where', wide: true, cell: ({ setting, channel }) => <span className="muted nowrap">{[setting, channel].filter(Boolean).join(' / ') || 'The server'}</span> },
+                {
+                  header: 'Where',
+                  wide: true,
+                  cell: ({ setting, channel }) => (
+                    <span className="muted nowrap">{[setting, channel].filter(Boolean).join(' / ') || 'The server'}</span>
+                  ),
+                },
                 { header: 'By', wide: true, cell: ({ actor }) => <span className="muted">{actor}</span> },
               ]}
             />

@@ -1,4 +1,15 @@
-import { getNamedType, isAbstractType, isEnumType, isInputObjectType, isInterfaceType, isObjectType, type GraphQLArgument, type GraphQLNamedType, type GraphQLSchema, type GraphQLType } from 'graphql'
+import {
+  getNamedType,
+  isAbstractType,
+  isEnumType,
+  isInputObjectType,
+  isInterfaceType,
+  isObjectType,
+  type GraphQLArgument,
+  type GraphQLNamedType,
+  type GraphQLSchema,
+  type GraphQLType,
+} from 'graphql'
 import { useState } from 'react'
 import { Button, Card, SearchField } from '@/ui'
 
@@ -22,7 +33,11 @@ function search(schema: GraphQLSchema, text: string): Member[] {
   const matches = ({ name }: Member) => name.toLowerCase().includes(text.toLowerCase())
   return [
     ...types.filter(matches).map((type) => ({ name: '', description: type.description, type })),
-    ...types.flatMap((type) => membersOf(type).filter(matches).map((member) => ({ ...member, name: `${type.name}.${member.name}` }))),
+    ...types.flatMap((type) =>
+      membersOf(type)
+        .filter(matches)
+        .map((member) => ({ ...member, name: `${type.name}.${member.name}` })),
+    ),
   ].slice(0, mostMatches)
 }
 
@@ -40,23 +55,51 @@ export function Docs({ schema }: { schema: GraphQLSchema }) {
     setText('')
     setTrail([...trail, name])
   }
-  const link = (to: GraphQLType) => <button className="docs-type" onClick={() => open(getNamedType(to).name)}>{String(to)}</button>
+  const link = (to: GraphQLType) => (
+    <button className="docs-type" onClick={() => open(getNamedType(to).name)}>
+      {String(to)}
+    </button>
+  )
 
   return (
-    <Card flush title={type?.name ?? 'Documentation'} actions={type && <Button small onClick={() => setTrail(trail.slice(0, -1))}>Back</Button>}>
+    <Card
+      flush
+      title={type?.name ?? 'Documentation'}
+      actions={
+        type && (
+          <Button small onClick={() => setTrail(trail.slice(0, -1))}>
+            Back
+          </Button>
+        )
+      }
+    >
       <div className="docs" key={type?.name}>
         <SearchField label="Search the schema" value={text} onChange={setText} />
         {type && <Prose text={type.description} />}
-        {type && isAbstractType(type) && <div className="row">One of {schema.getPossibleTypes(type).map((one) => <span key={one.name}>{link(one)}</span>)}</div>}
+        {type && isAbstractType(type) && (
+          <div className="row">
+            One of{' '}
+            {schema.getPossibleTypes(type).map((one) => (
+              <span key={one.name}>{link(one)}</span>
+            ))}
+          </div>
+        )}
         {text && members.length === 0 && <p className="muted">No type or field has that in its name.</p>}
         {members.map((member, index) => (
           <div key={index} className="docs-member">
-            <code><strong>{member.name}</strong>{member.name && member.type && ': '}{member.type && link(member.type)}</code>
+            <code>
+              <strong>{member.name}</strong>
+              {member.name && member.type && ': '}
+              {member.type && link(member.type)}
+            </code>
             <Prose text={member.description} />
             <Prose text={member.deprecationReason && `Deprecated: ${member.deprecationReason}`} />
             {member.args?.map((argument) => (
               <div key={argument.name} className="docs-argument">
-                <code>{argument.name}: {link(argument.type)}{argument.defaultValue !== undefined && ` = ${JSON.stringify(argument.defaultValue)}`}</code>
+                <code>
+                  {argument.name}: {link(argument.type)}
+                  {argument.defaultValue !== undefined && ` = ${JSON.stringify(argument.defaultValue)}`}
+                </code>
                 <Prose text={argument.description} />
               </div>
             ))}

@@ -67,7 +67,12 @@ export function Editor(props: Props) {
       parent: root,
       doc: latest.current.initial,
       extensions: [
-        keymap.of([{ key: 'Mod-Enter', run: () => (latest.current.onRun(), true) }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        keymap.of([
+          { key: 'Mod-Enter', run: () => (latest.current.onRun(), true) },
+          ...closeBracketsKeymap,
+          ...defaultKeymap,
+          ...historyKeymap,
+        ]),
         [lineNumbers(), history(), indentOnInput(), bracketMatching(), closeBrackets(), autocompletion({ icons: false })],
         [theme, typeOverSelection, syntaxHighlighting(colors), EditorView.lineWrapping, graphql(latest.current.schema)],
         EditorView.contentAttributes.of({ 'aria-label': 'Query', tabindex: '0' }),

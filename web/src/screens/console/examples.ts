@@ -96,6 +96,9 @@ export function typedExamples(schema: GraphQLSchema): Example[] {
     if (!nodes) return []
     const leaves = fieldsOf(nodes).filter(({ name, type }) => !name.startsWith('_') && isLeafType(getNamedType(type)))
     const selection = leaves.length > 0 ? leaves.slice(0, 6).map(({ name }) => name) : ['__typename']
-    return { name: `List ${root.name}`, query: `{\n  ${root.name}(first: 10) {\n    totalCount\n    nodes {\n      ${selection.join('\n      ')}\n    }\n  }\n}\n` }
+    return {
+      name: `List ${root.name}`,
+      query: `{\n  ${root.name}(first: 10) {\n    totalCount\n    nodes {\n      ${selection.join('\n      ')}\n    }\n  }\n}\n`,
+    }
   })
 }

@@ -22,11 +22,18 @@ export default function Console() {
   const nameOf = ({ setting, channel }: World) => `${setting}@${channel}`
   const typed = worlds.find((world) => nameOf(world) === chosen)
   const path = typed ? `/content/${encodeURIComponent(typed.setting)}/graphql?channel=${encodeURIComponent(typed.channel)}` : '/graphql'
-  const options = [{ value: '', label: 'Main API' }, ...worlds.map((world) => ({ value: nameOf(world), label: `Typed: ${world.setting} on ${world.channel}` }))]
+  const options = [
+    { value: '', label: 'Main API' },
+    ...worlds.map((world) => ({ value: nameOf(world), label: `Typed: ${world.setting} on ${world.channel}` })),
+  ]
   return (
     <Page
       title="Console"
-      description={<>Operations go to <code>{path}</code> with your key. A mutation changes real data.</>}
+      description={
+        <>
+          Operations go to <code>{path}</code> with your key. A mutation changes real data.
+        </>
+      }
       actions={<Select label="Schema" hideLabel value={typed ? chosen : ''} onChange={choose} options={options} />}
     >
       <Loaded query={query}>{() => <Workbench key={path} path={path} typed={!!typed} world={worlds[0]} />}</Loaded>
@@ -76,15 +83,33 @@ function Workbench({ path, typed, world }: { path: string; typed: boolean; world
   return (
     <>
       <div className="row">
-        <Button variant="primary" onClick={start}><Icon name="play" size={14} /> Run</Button>
-        <Select label="Examples" hideLabel value="" onChange={(text) => editor.current?.replace(text)} options={[{ value: '', label: 'Examples…' }, ...examples.map(({ name, query }) => ({ value: query, label: name }))]} />
-        <span className="muted small wide-only"><kbd>Ctrl+Enter</kbd> runs, <kbd>Ctrl+Space</kbd> completes.</span>
+        <Button variant="primary" onClick={start}>
+          <Icon name="play" size={14} /> Run
+        </Button>
+        <Select
+          label="Examples"
+          hideLabel
+          value=""
+          onChange={(text) => editor.current?.replace(text)}
+          options={[{ value: '', label: 'Examples…' }, ...examples.map(({ name, query }) => ({ value: query, label: name }))]}
+        />
+        <span className="muted small wide-only">
+          <kbd>Ctrl+Enter</kbd> runs, <kbd>Ctrl+Space</kbd> completes.
+        </span>
       </div>
       <div className="console">
         <Card flush title="Query" actions={<CopyButton text={link} label="Copy link" />}>
           <Editor ref={editor} initial={query} schema={schema} onChange={setQuery} onRun={start} />
           <div className="console-variables">
-            <TextArea label="Variables" className="mono" rows={2} spellCheck={false} value={variables ?? ''} onChange={setVariables} placeholder="{ }" />
+            <TextArea
+              label="Variables"
+              className="mono"
+              rows={2}
+              spellCheck={false}
+              value={variables ?? ''}
+              onChange={setVariables}
+              placeholder="{ }"
+            />
           </div>
         </Card>
         <Result outcome={outcome} stop={stop} />
@@ -98,7 +123,11 @@ function Result({ outcome, stop }: { outcome: Outcome | undefined; stop: () => v
   const status = (
     <>
       <span role="status">{outcome && <Badge tone={outcome.failed ? 'bad' : 'good'}>{outcome.status}</Badge>}</span>
-      {outcome?.running && <Button small onClick={stop}>Stop</Button>}
+      {outcome?.running && (
+        <Button small onClick={stop}>
+          Stop
+        </Button>
+      )}
       {outcome && !outcome.running && <CopyButton text={outcome.text} />}
     </>
   )

@@ -79,7 +79,11 @@ export function useRunner(path: string) {
       const started = performance.now()
       const response = await authorizedFetch(path, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body, signal })
       const text = await response.text()
-      setOutcome({ status: `${response.status} in ${Math.round(performance.now() - started)} ms`, failed: !response.ok || text.startsWith('{"errors"'), text: indent(text) })
+      setOutcome({
+        status: `${response.status} in ${Math.round(performance.now() - started)} ms`,
+        failed: !response.ok || text.startsWith('{"errors"'),
+        text: indent(text),
+      })
       if (operation?.operation === OperationTypeNode.MUTATION) refreshAll()
     } catch (error) {
       if (!signal.aborted) setOutcome({ status: 'Failed', failed: true, text: asApiError(error).message })

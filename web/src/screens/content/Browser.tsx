@@ -1,6 +1,6 @@
-import { useDebounced, usePaging, useQuery } from '@/api/hooks'
+import { useDebounced, useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
-import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table } from '@/ui'
+import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table, usePaging } from '@/ui'
 import { ContentPageDocument } from './content.generated'
 import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
@@ -40,7 +40,15 @@ function Kinds({ kinds }: { kinds: { key: string; definitionCount: number }[] })
         ))}
       </nav>
       <div className="narrow-only">
-        <Select label="Kind" value={kind} onChange={setKind} options={all.map(({ key, definitionCount }) => ({ value: key, label: `${key || 'All kinds'} (${formatCount(definitionCount)})` }))} />
+        <Select
+          label="Kind"
+          value={kind}
+          onChange={setKind}
+          options={all.map(({ key, definitionCount }) => ({
+            value: key,
+            label: `${key || 'All kinds'} (${formatCount(definitionCount)})`,
+          }))}
+        />
       </div>
     </div>
   )
@@ -52,11 +60,15 @@ function Definitions() {
   const [typed, setTyped] = useParam('search')
   const search = useDebounced(typed.trim())
   const filter = { ...variables, kind: kind || null, search: search || null }
-  const paging = usePaging(JSON.stringify(filter))
+  const paging = usePaging()
   const query = useQuery(ContentPageDocument, { ...filter, after: paging.after })
   const page = query.data?.setting?.revision?.definitions
   return (
-    <Card flush title={page ? plural(page.totalCount, 'definition') : 'Definitions'} actions={<SearchField label="Search keys and text" value={typed} onChange={setTyped} />}>
+    <Card
+      flush
+      title={page ? plural(page.totalCount, 'definition') : 'Definitions'}
+      actions={<SearchField label="Search keys and text" value={typed} onChange={setTyped} />}
+    >
       <Loaded query={query}>
         {() =>
           page && (
@@ -67,7 +79,14 @@ function Definitions() {
                 rowKey={({ kind, key }) => `${kind} ${key}`}
                 empty={<Empty title="Nothing matches">Try fewer words, another language, or all kinds.</Empty>}
                 columns={[
-                  { header: 'Key', cell: ({ kind, key }) => <Link className="content-key" href={href('/definition', { kind, key })}>{key}</Link> },
+                  {
+                    header: 'Key',
+                    cell: ({ kind, key }) => (
+                      <Link className="key" href={href('/definition', { kind, key })}>
+                        {key}
+                      </Link>
+                    ),
+                  },
                   { header: 'Name', cell: ({ name }) => <bdi>{name}</bdi> },
                   kind
                     ? { header: 'Artifact', wide: true, cell: ({ artifactPath }) => <code className="muted">{artifactPath}</code> }

@@ -1,8 +1,8 @@
 import { useMemo, useState } from 'react'
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import { Link, useParam } from '@/shell/navigation'
-import { Badge, Card, CopyButton, Empty, Facts, JsonView, Loaded, Page, Pager, SearchField, Table } from '@/ui'
+import { Badge, Card, CopyButton, Empty, Facts, JsonView, Loaded, Page, Pager, SearchField, Table, useLocalPaging } from '@/ui'
 import { ContentDefinitionDocument, type ShownDefinitionFragment as Definition } from './content.generated'
 import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
@@ -15,12 +15,23 @@ export function DefinitionPage() {
   const kinds = useKinds()
   const query = useQuery(ContentDefinitionDocument, { ...variables, kind, key })
   const definition = query.data?.setting?.revision?.definition
-  const crumbs = [{ label: 'Content', href: href('/') }, { label: kind || 'kind', href: href('/', { kind }) }]
+  const crumbs = [
+    { label: 'Content', href: href('/') },
+    { label: kind || 'kind', href: href('/', { kind }) },
+  ]
   return (
     <Page title={definition?.name ?? key} crumbs={crumbs} actions={<LanguageSelect kinds={kinds} />}>
       <PinnedRevision />
       <Loaded query={query}>
-        {() => (definition ? <Details key={definition.hash} definition={definition} /> : <Empty title="No such definition">This revision has no “{key}” among its {kind}.</Empty>)}
+        {() =>
+          definition ? (
+            <Details key={definition.hash} definition={definition} />
+          ) : (
+            <Empty title="No such definition">
+              This revision has no “{key}” among its {kind}.
+            </Empty>
+          )
+        }
       </Loaded>
     </Page>
   )
@@ -31,7 +42,13 @@ function Details({ definition }: { definition: Definition }) {
   return (
     <>
       <Card>
-        <Facts items={[['Key', <code>{definition.key}</code>], ['Artifact', <code>{definition.artifactPath}</code>], ['Hash', <code>{definition.hash}</code>]]} />
+        <Facts
+          items={[
+            ['Key', <code>{definition.key}</code>],
+            ['Artifact', <code>{definition.artifactPath}</code>],
+            ['Hash', <code>{definition.hash}</code>],
+          ]}
+        />
       </Card>
       <Fields definition={definition} />
       <details className="card card-body" onToggle={(event) => setShowJson(event.currentTarget.open)}>
@@ -39,7 +56,9 @@ function Details({ definition }: { definition: Definition }) {
         {showJson && (
           <div className="stack content-json">
             <JsonView value={definition.body} />
-            <div><CopyButton text={JSON.stringify(definition.body, null, 2)} /></div>
+            <div>
+              <CopyButton text={JSON.stringify(definition.body, null, 2)} />
+            </div>
           </div>
         )}
       </details>
@@ -72,7 +91,7 @@ function Fields({ definition }: { definition: Definition }) {
   const [filter, setFilter] = useState('')
   const all = useMemo(() => fieldsOf(definition), [definition])
   const fields = all.filter(({ pointer, value }) => `${pointer} ${JSON.stringify(value)}`.toLowerCase().includes(filter.toLowerCase()))
-  const paging = usePaging(filter)
+  const paging = useLocalPaging(filter)
   const end = paging.page * pageSize
   return (
     <Card flush title="Fields" actions={all.length > 20 && <SearchField label="Filter fields" value={filter} onChange={setFilter} />}>
@@ -82,12 +101,25 @@ function Fields({ definition }: { definition: Definition }) {
         rowKey={({ pointer }) => pointer}
         empty={<Empty title="No field matches">Try part of a field’s name or value.</Empty>}
         columns={[
-          { header: 'Field', cell: ({ pointer }) => <code className="content-key">{pointer}</code> },
-          { header: 'Value', cell: (field) => <><Value field={field} /><div className="narrow-only"><Origin field={field} /></div></> },
+          { header: 'Field', cell: ({ pointer }) => <code className="key">{pointer}</code> },
+          {
+            header: 'Value',
+            cell: (field) => (
+              <>
+                <Value field={field} />
+                <div className="narrow-only">
+                  <Origin field={field} />
+                </div>
+              </>
+            ),
+          },
           { header: 'Written by', wide: true, cell: (field) => <Origin field={field} /> },
         ]}
       />
-      <Pager paging={paging} connection={{ totalCount: fields.length, pageInfo: { hasNextPage: end < fields.length, endCursor: String(end) } }} />
+      <Pager
+        paging={paging}
+        connection={{ totalCount: fields.length, pageInfo: { hasNextPage: end < fields.length, endCursor: String(end) } }}
+      />
     </Card>
   )
 }
@@ -96,17 +128,30 @@ function Value({ field: { value, reference } }: { field: Field }) {
   const { href } = useScope()
   if (reference?.target) {
     const { kind, key, target } = reference
-    return <><Link href={href('/definition', { kind, key })}><bdi>{target.name ?? key}</bdi></Link> <span className="muted small">{kind} / {key}</span></>
+    return (
+      <>
+        <Link href={href('/definition', { kind, key })}>
+          <bdi>{target.name ?? key}</bdi>
+        </Link>{' '}
+        <span className="muted small">
+          {kind} / {key}
+        </span>
+      </>
+    )
   }
   const shown = typeof value === 'string' && value ? <bdi className="content-text">{value}</bdi> : <code>{JSON.stringify(value)}</code>
-  return <>{shown} {reference && <Badge tone="warn">not among {reference.kind}</Badge>}</>
+  return (
+    <>
+      {shown} {reference && <Badge tone="warn">Not among {reference.kind}</Badge>}
+    </>
+  )
 }
 
 function Origin({ field: { origin } }: { field: Field }) {
   if (!origin) return null
   return (
     <span className="muted small" title={`${origin.package.key} ${origin.package.version}`}>
-      {origin.package.key} · {origin.sourcePath} {origin.operation === 'PATCH' && <Badge tone="accent">patch</Badge>}
+      {origin.package.key} · {origin.sourcePath} {origin.operation === 'PATCH' && <Badge tone="accent">Patch</Badge>}
     </span>
   )
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Hash, Notice, Select } from '@/ui'
+import { Hash, languageName, Notice, Select } from '@/ui'
 import { ContentKindsDocument } from './content.generated'
 
 /** The revision and language that the address asks for, and links that keep them. */
@@ -26,12 +26,19 @@ export function LanguageSelect({ kinds }: { kinds: ReturnType<typeof useKinds> }
   const setting = kinds.data?.setting
   const others = setting?.revision?.locales.filter((tag) => tag !== setting.sourceLocale) ?? []
   if (!setting || others.length === 0) return null
-  const options = [{ value: '', label: `Source (${setting.sourceLocale})` }, ...others.map((tag) => ({ value: tag, label: tag }))]
+  const options = [
+    { value: '', label: languageName(setting.sourceLocale) },
+    ...others.map((tag) => ({ value: tag, label: languageName(tag) })),
+  ]
   return <Select label="Language" hideLabel value={locale} onChange={setLocale} options={options} />
 }
 
 export function PinnedRevision() {
   const [revision] = useParam('revision')
   if (!revision) return null
-  return <Notice tone="accent">This is revision <Hash value={revision} />. <Link href="/">Follow the channel’s current one</Link></Notice>
+  return (
+    <Notice tone="accent">
+      This is revision <Hash value={revision} />. <Link href="/">Follow the channel’s current one</Link>
+    </Notice>
+  )
 }

@@ -10,7 +10,11 @@ type Channel = HomeQuery['settings']['nodes'][number]
 
 export default function Home() {
   const query = useQuery(HomeDocument, {})
-  const publish = useCan()('AUTHOR') && <Link href="/publish" className="button primary"><Icon name="upload" /> Publish</Link>
+  const publish = useCan()('AUTHOR') && (
+    <Link href="/publish" className="button primary">
+      <Icon name="upload" /> Publish
+    </Link>
+  )
   return (
     <Page title="Settings" description="Each setting is one game. Its channels point at published revisions." actions={publish}>
       <Loaded query={query}>
@@ -21,7 +25,9 @@ export default function Home() {
             </Empty>
           ) : (
             <div className="settings">
-              {[...new Set(nodes.map(({ key }) => key))].map((key) => <SettingCard key={key} channels={nodes.filter((node) => node.key === key)} />)}
+              {[...new Set(nodes.map(({ key }) => key))].map((key) => (
+                <SettingCard key={key} channels={nodes.filter((node) => node.key === key)} />
+              ))}
             </div>
           )
         }
@@ -35,22 +41,41 @@ function SettingCard({ channels }: { channels: Channel[] }) {
   if (!main) return null
   const href = ({ key, channel }: Channel, page = '/releases') => worldHref({ setting: key, channel }, page)
   return (
-    <Card title={<Link href={href(main)}><bdi>{main.displayName}</bdi></Link>} actions={<code className="muted">{main.key}</code>}>
-      {main.description && <p className="muted" dir="auto">{main.description}</p>}
+    <Card
+      title={
+        <Link href={href(main)}>
+          <bdi>{main.displayName}</bdi>
+        </Link>
+      }
+      actions={<code className="muted">{main.key}</code>}
+    >
+      {main.description && (
+        <p className="muted" dir="auto">
+          {main.description}
+        </p>
+      )}
       <ul className="setting-channels" aria-label="Channels">
         {channels.map((one) => (
           <li key={one.channel}>
             <Link href={href(one)}>
-              <span><Badge tone={one.channel === liveChannel ? 'good' : 'neutral'}>{one.channel}</Badge></span>
+              <span>
+                <Badge tone={one.channel === liveChannel ? 'good' : 'neutral'}>{one.channel}</Badge>
+              </span>
               <Hash value={one.release.revision.hash} />
-              <span className="muted small"><Time value={one.release.releasedAt} /></span>
+              <span className="muted small">
+                <Time value={one.release.releasedAt} />
+              </span>
             </Link>
           </li>
         ))}
       </ul>
       <div className="row">
-        <Link className="button compact" href={href(main, '/content')}>Browse content</Link>
-        <Link className="button compact" href={href(main, '/shops')}>Open shops</Link>
+        <Link className="button compact" href={href(main, '/content')}>
+          Browse content
+        </Link>
+        <Link className="button compact" href={href(main, '/shops')}>
+          Open shops
+        </Link>
       </div>
     </Card>
   )

@@ -1,9 +1,32 @@
 import { useState } from 'react'
-import { ok, useMutation, usePaging, useQuery } from '@/api/hooks'
+import { ok, useMutation, useQuery } from '@/api/hooks'
 import type { Role } from '@/api/schema.generated'
 import { useSession } from '@/shell/session'
-import { Badge, Button, Card, Empty, FormDialog, Loaded, Page, Pager, SecretDialog, Select, Table, TextField, Time, toast, words } from '@/ui'
-import { CreateKeyDocument, KeysDocument, RevokeKeyDocument, type ListedKeyFragment as Key } from './keys.generated'
+import {
+  Badge,
+  Button,
+  Card,
+  Empty,
+  FormDialog,
+  Loaded,
+  Page,
+  Pager,
+  SecretDialog,
+  Select,
+  Table,
+  TextField,
+  Time,
+  toast,
+  usePaging,
+  words,
+} from '@/ui'
+import {
+  CreateKeyDocument,
+  KeysDocument,
+  RevokeKeyDocument,
+  RotateTokenSecretDocument,
+  type ListedKeyFragment as Key,
+} from './keys.generated'
 
 const roles: Record<Role, string> = {
   READER: 'Only reads content, on every channel.',
@@ -18,12 +41,25 @@ export default function Keys() {
   const paging = usePaging()
   const query = useQuery(KeysDocument, session.settings ? null : { after: paging.after })
   const [creating, setCreating] = useState(false)
+  const [rotating, setRotating] = useState(false)
   const [revoking, setRevoking] = useState<Key>()
   if (session.settings) {
-    return <Page title="Keys"><Empty title="Your key is limited to some settings">Keys are managed with an admin key that has no such limit.</Empty></Page>
+    return (
+      <Page title="Keys">
+        <Empty title="Your key is limited to some settings">Keys are managed with an admin key that has no such limit.</Empty>
+      </Page>
+    )
   }
   return (
-    <Page title="Keys" description="Give each person and service a key of its own, with the smallest role that will do." actions={<Button variant="primary" onClick={() => setCreating(true)}>New key</Button>}>
+    <Page
+      title="Keys"
+      description="Give each person and service a key of its own, with the smallest role that will do."
+      actions={
+        <Button variant="primary" onClick={() => setCreating(true)}>
+          New key
+        </Button>
+      }
+    >
       <Loaded query={query}>
         {({ apiKeys }) => (
           <Card flush>
@@ -32,17 +68,39 @@ export default function Keys() {
               rows={apiKeys.nodes}
               rowKey={({ prefix }) => prefix}
               columns={[
-                { header: 'Name', cell: ({ name, prefix }) => <><bdi>{name}</bdi> {prefix === session.prefix && <Badge tone="accent">you</Badge>}<div className="muted mono">{prefix}</div></> },
+                {
+                  header: 'Name',
+                  cell: ({ name, prefix }) => (
+                    <>
+                      <bdi>{name}</bdi> {prefix === session.prefix && <Badge tone="accent">You</Badge>}
+                      <div className="muted mono">{prefix}</div>
+                    </>
+                  ),
+                },
                 { header: 'Role', cell: ({ role }) => <Badge>{words(role)}</Badge> },
                 { header: 'Settings', wide: true, cell: ({ settings }) => settings?.join(', ') ?? <span className="muted">All</span> },
                 { header: 'Created', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-                { header: '', cell: (key) => (key.revokedAt ? <Badge tone="bad">revoked</Badge> : <Button small onClick={() => setRevoking(key)}>Revoke…</Button>) },
+                {
+                  header: '',
+                  cell: (key) =>
+                    key.revokedAt ? (
+                      <Badge tone="bad">Revoked</Badge>
+                    ) : (
+                      <Button small onClick={() => setRevoking(key)}>
+                        Revoke
+                      </Button>
+                    ),
+                },
               ]}
             />
             <Pager paging={paging} connection={apiKeys} />
           </Card>
         )}
       </Loaded>
+      <Card title="Player tokens" actions={<Button onClick={() => setRotating(true)}>Rotate the secret</Button>}>
+        <p className="muted">One secret signs every token that this server mints for a player. Replace it if tokens have leaked.</p>
+      </Card>
+      {rotating && <RotateDialog onClose={() => setRotating(false)} />}
       {creating && <CreateDialog onClose={() => setCreating(false)} />}
       {revoking && <RevokeDialog apiKey={revoking} own={revoking.prefix === session.prefix} onClose={() => setRevoking(undefined)} />}
     </Page>
@@ -63,9 +121,27 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
   }
   return (
     <FormDialog title="New key" submitLabel="Create key" onSubmit={submit} {...{ pending, error, onClose }}>
-      <TextField label="Name" value={name} onChange={setName} required maxLength={80} hint="Who or what it is for. The audit log shows it." />
-      <Select label="Role" value={role} onChange={(value) => setRole(value as Role)} hint={roles[role]} options={Object.keys(roles).map((value) => ({ value, label: words(value) }))} />
-      <TextField label="Only these settings" value={settings} onChange={setSettings} hint="Their keys, with commas between. Leave it empty to allow all." />
+      <TextField
+        label="Name"
+        value={name}
+        onChange={setName}
+        required
+        maxLength={80}
+        hint="Who or what it is for. The audit log shows it."
+      />
+      <Select
+        label="Role"
+        value={role}
+        onChange={(value) => setRole(value as Role)}
+        hint={roles[role]}
+        options={Object.keys(roles).map((value) => ({ value, label: words(value) }))}
+      />
+      <TextField
+        label="Only these settings"
+        value={settings}
+        onChange={setSettings}
+        hint="Their keys, with commas between. Leave it empty to allow all."
+      />
     </FormDialog>
   )
 }
@@ -79,7 +155,24 @@ function RevokeDialog({ apiKey: { name, prefix }, own, onClose }: { apiKey: Key;
   }
   return (
     <FormDialog danger title={`Revoke ${name}?`} submitLabel="Revoke" onSubmit={submit} {...{ pending, error, onClose }}>
-      <p>The key stops working at once, and so do the player tokens that it minted. This cannot be undone. {own && <strong>You are signed in with it.</strong>}</p>
+      <p>
+        The key stops working at once, and so do the player tokens that it minted. This cannot be undone.{' '}
+        {own && <strong>You are signed in with it.</strong>}
+      </p>
+    </FormDialog>
+  )
+}
+
+function RotateDialog({ onClose }: { onClose: () => void }) {
+  const { run, pending, error } = useMutation(RotateTokenSecretDocument)
+  async function submit() {
+    if (!ok(await run({}))) return
+    toast('Every earlier player token has ended')
+    onClose()
+  }
+  return (
+    <FormDialog danger title="End every player token?" submitLabel="Rotate" onSubmit={submit} {...{ pending, error, onClose }}>
+      <p>Tokens minted so far stop working in every setting, and each game client must ask its backend for a new one.</p>
     </FormDialog>
   )
 }

@@ -1,9 +1,7 @@
 import { useId, useState } from 'react'
-import { ok, useDebounced, useMutation, useQuery } from '@/api/hooks'
+import { ok, useDebounced, useIdempotent, useMutation, useQuery } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, Select, TextField, toast } from '@/ui'
-import { MoneyField, ReasonField } from '../shops/fields'
-import { useIdempotent } from '../shops/hooks'
+import { FormDialog, MoneyField, ReasonField, Select, TextField, toast } from '@/ui'
 import * as api from './players.generated'
 
 /** A wallet, an item or a fact. Without a key, the operator names it. */
@@ -47,13 +45,37 @@ export function ChangeDialog({ player, holding, onClose }: { player: string; hol
   }
   const title = holding.name ? `Change ${holding.name}` : kind === 'item' ? 'Grant an item' : 'Set a fact'
   return (
-    <FormDialog title={title} submitLabel={verb} danger={verb === 'Take'} onSubmit={submit} onClose={onClose} pending={changes[kind].pending} error={changes[kind].error}>
-      {!holding.key && (kind === 'item' ? <ItemField value={key} onChange={setKey} /> : <TextField label="Fact" required value={key} onChange={setKey} />)}
-      {holding.key && <Select label="Action" value={verb} onChange={(value) => setVerb(value as Verb)} options={verbs.map((value) => ({ value, label: value }))} />}
+    <FormDialog
+      title={title}
+      submitLabel={verb}
+      danger={verb === 'Take'}
+      onSubmit={submit}
+      onClose={onClose}
+      pending={changes[kind].pending}
+      error={changes[kind].error}
+    >
+      {!holding.key &&
+        (kind === 'item' ? <ItemField value={key} onChange={setKey} /> : <TextField label="Fact" required value={key} onChange={setKey} />)}
+      {holding.key && (
+        <Select
+          label="Action"
+          value={verb}
+          onChange={(value) => setVerb(value as Verb)}
+          options={verbs.map((value) => ({ value, label: value }))}
+        />
+      )}
       {kind === 'wallet' ? (
         <MoneyField label="Amount" required value={amount} onChange={setAmount} />
       ) : (
-        <TextField label={kind === 'item' ? 'Units' : 'Value'} type="number" min={kind === 'item' ? 0 : -(2 ** 31)} max={2 ** 31 - 1} required value={amount} onChange={setAmount} />
+        <TextField
+          label={kind === 'item' ? 'Units' : 'Value'}
+          type="number"
+          min={kind === 'item' ? 0 : -(2 ** 31)}
+          max={2 ** 31 - 1}
+          required
+          value={amount}
+          onChange={setAmount}
+        />
       )}
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>
@@ -65,8 +87,20 @@ function ItemField({ value, onChange }: { value: string; onChange: (value: strin
   const found = useQuery(api.ItemSuggestionsDocument, { ...useWorld(), search: useDebounced(value) || null })
   return (
     <>
-      <TextField label="Item" hint="The key of a definition of kind items." required autoComplete="off" list={list} value={value} onChange={onChange} />
-      <datalist id={list}>{found.data?.setting?.revision?.definitions.nodes.map(({ key }) => <option key={key} value={key} />)}</datalist>
+      <TextField
+        label="Item"
+        hint="The key of a definition of kind items."
+        required
+        autoComplete="off"
+        list={list}
+        value={value}
+        onChange={onChange}
+      />
+      <datalist id={list}>
+        {found.data?.setting?.revision?.definitions.nodes.map(({ key }) => (
+          <option key={key} value={key} />
+        ))}
+      </datalist>
     </>
   )
 }

@@ -1,16 +1,14 @@
 import { useState } from 'react'
-import { usePaging, useQuery, useSubscription } from '@/api/hooks'
+import { useQuery, useRefresh, useSubscription } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { Button, Card, Empty, Loaded, Pager, Table, formatCount } from '@/ui'
-import { useRefresh } from '../shops/hooks'
-import { formatMoney } from '../shops/money'
+import { Button, Card, Empty, formatCount, formatMoney, Loaded, Pager, Table, usePaging } from '@/ui'
 import { ChangeDialog, type Holding } from './ChangeDialog'
 import { InventoryWatchDocument, PlayerHoldingsDocument, WalletWatchDocument } from './players.generated'
 
 export function Holdings({ player }: { player: string }) {
   const target = { ...useWorld(), player }
-  const items = usePaging()
-  const facts = usePaging()
+  const items = usePaging('items-page')
+  const facts = usePaging('facts-page')
   const query = useQuery(PlayerHoldingsDocument, { ...target, itemsAfter: items.after, factsAfter: facts.after })
   const refresh = useRefresh(query, 300)
   useSubscription(WalletWatchDocument, target, refresh)
@@ -26,7 +24,7 @@ export function Holdings({ player }: { player: string }) {
     <Loaded query={query}>
       {({ setting }) =>
         setting?.player && (
-          <div className="split" style={{ alignItems: 'start' }}>
+          <div className="split">
             <div className="stack">
               <Card title="Wallets" flush>
                 <Table
@@ -41,14 +39,22 @@ export function Holdings({ player }: { player: string }) {
                   ]}
                 />
               </Card>
-              <Card title="Facts" flush actions={<Button small onClick={() => setChanging({ kind: 'fact' })}>Set a fact</Button>}>
+              <Card
+                title="Facts"
+                flush
+                actions={
+                  <Button small onClick={() => setChanging({ kind: 'fact' })}>
+                    Set a fact
+                  </Button>
+                }
+              >
                 <Table
                   label="Facts"
                   rows={setting.player.facts.nodes}
                   rowKey={(fact) => fact.key}
                   empty={<Empty title="Every fact reads 0">Set one to unlock what a shop’s criteria guard.</Empty>}
                   columns={[
-                    { header: 'Fact', cell: (fact) => fact.key },
+                    { header: 'Fact', cell: (fact) => <span className="key">{fact.key}</span> },
                     { header: 'Value', numeric: true, cell: (fact) => formatCount(fact.value) },
                     { header: '', cell: (fact) => change('fact', fact.key) },
                   ]}
@@ -56,7 +62,15 @@ export function Holdings({ player }: { player: string }) {
                 <Pager paging={facts} connection={setting.player.facts} />
               </Card>
             </div>
-            <Card title="Inventory" flush actions={<Button small onClick={() => setChanging({ kind: 'item' })}>Grant an item</Button>}>
+            <Card
+              title="Inventory"
+              flush
+              actions={
+                <Button small onClick={() => setChanging({ kind: 'item' })}>
+                  Grant an item
+                </Button>
+              }
+            >
               <Table
                 label="Inventory"
                 rows={setting.player.inventory.nodes}

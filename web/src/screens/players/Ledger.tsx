@@ -1,7 +1,21 @@
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { Badge, Card, Empty, Loaded, Pager, Table, Time, words } from '@/ui'
-import { PlayerLedgerDocument } from './players.generated'
+import { Badge, Card, Empty, formatCount, formatMoney, Loaded, Pager, Table, Time, usePaging, words } from '@/ui'
+import { PlayerLedgerDocument, type LedgerRowFragment } from './players.generated'
+
+const amount = (kind: LedgerRowFragment['kind'], decimal: string) =>
+  kind === 'WALLET' ? formatMoney(decimal) : formatCount(Number(decimal)).replace('-', '−')
+
+function Holding({ entry }: { entry: LedgerRowFragment }) {
+  return (
+    <>
+      <span className="key">{entry.assetKey}</span>
+      <div className="narrow-only muted small">
+        {words(entry.cause)} · <Time value={entry.createdAt} />
+      </div>
+    </>
+  )
+}
 
 export function Ledger({ player }: { player: string }) {
   const paging = usePaging()
@@ -19,11 +33,15 @@ export function Ledger({ player }: { player: string }) {
                 empty={<Empty title="No entries">Every grant and trade of this player will be listed here.</Empty>}
                 columns={[
                   { header: 'When', wide: true, cell: (entry) => <Time value={entry.createdAt} /> },
-                  { header: 'Cause', cell: (entry) => <Badge>{words(entry.cause)}</Badge> },
-                  { header: 'Holding', cell: (entry) => entry.assetKey },
-                  { header: 'Change', numeric: true, cell: ({ change }) => (change.startsWith('-') ? change.replace('-', '−') : `+${change}`) },
-                  { header: 'Balance', numeric: true, cell: (entry) => entry.balance },
-                  { header: 'Reason', wide: true, cell: (entry) => entry.reason },
+                  { header: 'Cause', wide: true, cell: (entry) => <Badge>{words(entry.cause)}</Badge> },
+                  { header: 'Holding', cell: (entry) => <Holding entry={entry} /> },
+                  {
+                    header: 'Change',
+                    numeric: true,
+                    cell: ({ kind, change }) => (change.startsWith('-') ? '' : '+') + amount(kind, change),
+                  },
+                  { header: 'Balance', numeric: true, cell: ({ kind, balance }) => amount(kind, balance) },
+                  { header: 'Reason', wide: true, cell: (entry) => <bdi>{entry.reason}</bdi> },
                 ]}
               />
               <Pager paging={paging} connection={setting.player.ledger} />

@@ -1,21 +1,50 @@
 import { useState } from 'react'
 import { ok, useMutation, useQuery } from '@/api/hooks'
+import { useNavigate } from '@/shell/navigation'
+import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Button, FormDialog, Page, Tabs, TextField } from '@/ui'
-import { Trades } from '../shops/history/Trades'
+import { Button, FormDialog, Page, plural, Tabs, TextField, toast } from '@/ui'
+import { Trades } from '../trades/Trades'
 import { Holdings } from './Holdings'
 import { Ledger } from './Ledger'
-import { PlayerNameDocument, PlayerRenameDocument } from './players.generated'
+import { PlayerEraseDocument, PlayerNameDocument, PlayerRenameDocument } from './players.generated'
 
 export function PlayerScreen({ player, tab }: { player: string; tab?: string }) {
   const name = useQuery(PlayerNameDocument, { ...useWorld(), player }).data?.setting?.player?.displayName
-  const [renaming, setRenaming] = useState(false)
+  const erases = useCan()('BACKEND')
+  const [dialog, setDialog] = useState<'rename' | 'erase'>()
+  const close = () => setDialog(undefined)
+  const actions = (
+    <>
+      <Button onClick={() => setDialog('rename')}>Rename</Button>
+      {erases && <Button onClick={() => setDialog('erase')}>Erase</Button>}
+    </>
+  )
   const base = `/${encodeURIComponent(player)}`
   return (
-    <Page title={name ?? player} description={name && <code>{player}</code>} crumbs={[{ label: 'Players', href: '/' }]} actions={<Button onClick={() => setRenaming(true)}>Rename</Button>}>
-      <Tabs label="Player" tabs={[{ href: base, label: 'Holdings' }, { href: `${base}/trades`, label: 'Trades' }, { href: `${base}/ledger`, label: 'Ledger' }]} />
-      {tab === 'trades' ? <Trades filter={{ player }} /> : tab === 'ledger' ? <Ledger player={player} /> : <Holdings player={player} />}
-      {renaming && <RenameDialog player={player} name={name ?? ''} onClose={() => setRenaming(false)} />}
+    <Page
+      title={name ?? player}
+      description={name && <code className="breakable">{player}</code>}
+      crumbs={[{ label: 'Players', href: '/' }]}
+      actions={actions}
+    >
+      <Tabs
+        label="Player"
+        tabs={[
+          { href: base, label: 'Holdings' },
+          { href: `${base}/trades`, label: 'Trades' },
+          { href: `${base}/ledger`, label: 'Ledger' },
+        ]}
+      />
+      {tab === 'trades' ? (
+        <Trades ofPlayer filter={{ player }} />
+      ) : tab === 'ledger' ? (
+        <Ledger player={player} />
+      ) : (
+        <Holdings player={player} />
+      )}
+      {dialog === 'rename' && <RenameDialog player={player} name={name ?? ''} onClose={close} />}
+      {dialog === 'erase' && <EraseDialog player={player} onClose={close} />}
     </Page>
   )
 }
@@ -28,8 +57,51 @@ function RenameDialog({ player, name, onClose }: { player: string; name: string;
     if (ok(await rename.run({ input: { ...world, player, displayName: draft || null } }))) onClose()
   }
   return (
-    <FormDialog title={`Rename ${player}`} submitLabel="Save" onSubmit={submit} onClose={onClose} pending={rename.pending} error={rename.error}>
-      <TextField label="Display name" hint="Shops greet the player by it. Empty removes it." maxLength={128} value={draft} onChange={setDraft} />
+    <FormDialog
+      title={`Rename ${player}`}
+      submitLabel="Save"
+      onSubmit={submit}
+      onClose={onClose}
+      pending={rename.pending}
+      error={rename.error}
+    >
+      <TextField
+        label="Display name"
+        hint="Shops greet the player by it. Empty removes it."
+        maxLength={128}
+        value={draft}
+        onChange={setDraft}
+      />
+    </FormDialog>
+  )
+}
+
+function EraseDialog({ player, onClose }: { player: string; onClose: () => void }) {
+  const world = useWorld()
+  const navigate = useNavigate()
+  const [typed, setTyped] = useState('')
+  const { run, pending, error } = useMutation(PlayerEraseDocument)
+  async function submit() {
+    const answer = await run({ input: { ...world, player } })
+    if (!answer || !ok(answer)) return
+    const count = answer.playerErase.recordCount
+    toast(count > 0 ? `Erased ${player}: ${plural(count, 'record')}` : `Nothing was stored about ${player}`)
+    navigate('/')
+  }
+  return (
+    <FormDialog
+      danger
+      title={`Erase ${player} from ${world.channel}?`}
+      submitLabel="Erase"
+      disabled={typed !== player}
+      onSubmit={submit}
+      {...{ pending, error, onClose }}
+    >
+      <p>
+        Their name, facts, runs and sheets are deleted. Their trades, wallets and inventory pass to a random pseudonym, so that the books
+        still balance. This cannot be undone.
+      </p>
+      <TextField label="Type the player’s key to confirm" autoComplete="off" value={typed} onChange={setTyped} />
     </FormDialog>
   )
 }

@@ -23,7 +23,9 @@ function FileFaults({ file, bytes, faults }: { file: string; bytes: Uint8Array |
   const lines = useMemo(() => (bytes ? decode(bytes).split(/\r\n|\r|\n/) : []), [bytes])
   return (
     <Card title={file ? <code>{file}</code> : 'The whole folder'}>
-      {faults.map((fault, index) => (fault.line > 0 ? <Source key={index} fault={fault} lines={lines} /> : <Message key={index} fault={fault} />))}
+      {faults.map((fault, index) =>
+        fault.line > 0 ? <Source key={index} fault={fault} lines={lines} /> : <Message key={index} fault={fault} />,
+      )}
     </Card>
   )
 }
@@ -33,7 +35,10 @@ function Message({ fault }: { fault: FaultFragment }) {
     <div className="fault">
       <div className="row">
         <Badge tone={fault.severity === 'ERROR' ? 'bad' : 'warn'}>{words(fault.severity)}</Badge>
-        <code className="muted">{fault.code}{fault.line > 0 && ` at ${fault.line}:${fault.column}`}</code>
+        <code className="muted">
+          {fault.code}
+          {fault.line > 0 && ` at ${fault.line}:${fault.column}`}
+        </code>
       </div>
       <p>{fault.message}</p>
     </div>
@@ -51,10 +56,17 @@ function Source({ fault, lines }: { fault: FaultFragment; lines: string[] }) {
     <div className="source" data-severity={fault.severity}>
       {Array.from({ length: last - first + 1 }, (_, index) => first + index).map((number) => (
         <Fragment key={number}>
-          <span className="source-number" data-faulty={number === fault.line}>{number}</span>
+          <span className="source-number" data-faulty={number === fault.line}>
+            {number}
+          </span>
           {number === fault.line ? (
             <>
-              <code data-faulty>{indent}{excerpt.slice(0, at).join('')}<mark>{excerpt[at] ?? ' '}</mark>{excerpt.slice(at + 1).join('')}</code>
+              <code data-faulty>
+                {indent}
+                {excerpt.slice(0, at).join('')}
+                <mark>{excerpt[at] ?? ' '}</mark>
+                {excerpt.slice(at + 1).join('')}
+              </code>
               <Message fault={fault} />
             </>
           ) : (

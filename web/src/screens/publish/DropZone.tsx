@@ -27,7 +27,11 @@ export function DropZone({ folder, onFolder }: { folder: Folder | undefined; onF
         <Icon name="upload" size={28} />
         <div>
           <strong>{folder ? `${folder.roots.join(', ')}: ${plural(folder.files.size, 'file')}` : 'Drop a folder here'}</strong>
-          <p className="muted">{folder ? 'After an edit, drop it again.' : 'A package, or a folder of packages. You see what would change before anything does.'}</p>
+          <p className="muted">
+            {folder
+              ? 'After an edit, drop it again.'
+              : 'A package, or a folder of packages. You see what would change before anything does.'}
+          </p>
         </div>
         <Button onClick={() => input.current?.click()}>Choose a folder</Button>
         <input

@@ -11,7 +11,8 @@ type Found = [path: string, file: File]
 const isSkipped = (name: string) => name.startsWith('.') || name === 'node_modules'
 
 async function walk(entry: FileSystemEntry): Promise<Found[]> {
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]]
+  if (entry.isFile)
+    return [[entry.fullPath.slice(1), await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))]]
   const reader = (entry as FileSystemDirectoryEntry).createReader()
   const found: Found[] = []
   // A reader gives its entries in batches, and an empty one at the end.
@@ -29,7 +30,9 @@ export async function readDropped(items: DataTransferItemList): Promise<Folder> 
 }
 
 export function readPicked(files: FileList): Promise<Folder> {
-  return read([...files].map((file): Found => [file.webkitRelativePath, file]).filter(([path]) => !path.split('/').slice(1).some(isSkipped)))
+  return read(
+    [...files].map((file): Found => [file.webkitRelativePath, file]).filter(([path]) => !path.split('/').slice(1).some(isSkipped)),
+  )
 }
 
 const isSetting = (path: string) => /\/settings\/.*\.json$/i.test(path)
@@ -39,7 +42,10 @@ async function read(found: Found[]): Promise<Folder> {
   const textOf = async ([, file]: Found) => decode(new Uint8Array(await file.arrayBuffer()))
   const manifests = found.filter(([path]) => /^([^/]+\/){1,2}package\.json$/i.test(path))
   if (manifests.length === 0) throw new Error('Neither that folder nor one directly in it has a package.json. “lorekeep init” writes one.')
-  const mentioned = (await Promise.all(manifests.map(textOf))).join().toLowerCase().replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)).toLowerCase())
+  const mentioned = (await Promise.all(manifests.map(textOf)))
+    .join()
+    .toLowerCase()
+    .replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)).toLowerCase())
   const kept = found.filter((one) => manifests.includes(one) || isSetting(one[0]) || mentioned.includes(one[1].name.toLowerCase()))
   const settings = await Promise.all(kept.filter(([path]) => isSetting(path)).map(textOf))
   return {

@@ -1,11 +1,11 @@
 import { useEffect, useMemo, useState } from 'react'
 import { asApiError, request, type ApiError } from '@/api/client'
-import { useDebounced, useMutation, usePaging } from '@/api/hooks'
+import { useDebounced, useMutation } from '@/api/hooks'
 import type { RevisionPublishInput } from '@/api/schema.generated'
 import { Diff } from '@/screens/releases/Diff'
 import { useNavigate, useParam } from '@/shell/navigation'
 import { liveChannel, worldHref } from '@/shell/world'
-import { Button, ErrorNotice, Loading, Notice, Page, plural, Select, TextField, toast } from '@/ui'
+import { Button, ErrorNotice, Loading, Notice, Page, plural, Select, TextField, toast, useLocalPaging } from '@/ui'
 import { Diagnostics } from './Diagnostics'
 import { DropZone } from './DropZone'
 import { toBase64, type Folder } from './folder'
@@ -48,7 +48,7 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   const channel = useDebounced(wanted, 400)
   const files = useMemo(() => [...folder.files].map(([path, bytes]) => ({ path, base64: toBase64(bytes) })), [folder])
   const input = useMemo(() => ({ files, roots: folder.roots, setting, channel }), [files, folder, setting, channel])
-  const paging = usePaging(`${setting} ${channel}`)
+  const paging = useLocalPaging(`${setting} ${channel}`)
   const { verdict, error, again } = useDryRun(input, paging.after)
   const publish = useMutation(PublishFolderDocument)
 
@@ -64,10 +64,19 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   return (
     <>
       <div className="toolbar fill">
-        {setting && <Select label="Setting to compile" value={setting} onChange={setSetting} options={folder.settings.map((value) => ({ value, label: value }))} />}
+        {setting && (
+          <Select
+            label="Setting to compile"
+            value={setting}
+            onChange={setSetting}
+            options={folder.settings.map((value) => ({ value, label: value }))}
+          />
+        )}
         <TextField label="To channel" value={typed} onChange={setTyped} placeholder={liveChannel} />
         <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
-        <Button variant="primary" busy={publish.pending} disabled={!verdict?.changed || channel !== wanted} onClick={submit}>Publish to {channel}</Button>
+        <Button variant="primary" busy={publish.pending} disabled={!verdict?.changed || channel !== wanted} onClick={submit}>
+          Publish to {channel}
+        </Button>
       </div>
       <ErrorNotice error={publish.error} />
       <ErrorNotice error={error} retry={again} />
@@ -79,10 +88,25 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   )
 }
 
-function Summary({ verdict: { userErrors: [refusal], diagnostics, changed }, channel }: { verdict: Verdict; channel: string }) {
+function Summary({
+  verdict: {
+    userErrors: [refusal],
+    diagnostics,
+    changed,
+  },
+  channel,
+}: {
+  verdict: Verdict
+  channel: string
+}) {
   const errors = diagnostics.filter(({ severity }) => severity === 'ERROR').length
-  if (errors > 0) return <Notice tone="bad">The folder has {plural(errors, 'error')}. Nothing was published: mend the files, and drop it again.</Notice>
+  if (errors > 0)
+    return <Notice tone="bad">The folder has {plural(errors, 'error')}. Nothing was published: mend the files, and drop it again.</Notice>
   if (refusal) return <ErrorNotice error={refusal} />
   if (!changed) return <Notice>There is nothing to publish: {channel} already has exactly this.</Notice>
-  return <Notice tone="good">It compiles{diagnostics.length > 0 && `, with ${plural(diagnostics.length, 'warning')}`}. This is what would change on {channel}.</Notice>
+  return (
+    <Notice tone="good">
+      It compiles{diagnostics.length > 0 && `, with ${plural(diagnostics.length, 'warning')}`}. This is what would change on {channel}.
+    </Notice>
+  )
 }

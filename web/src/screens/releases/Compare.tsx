@@ -1,7 +1,7 @@
 import { useQuery } from '@/api/hooks'
-import { useParam, useSetParams } from '@/shell/navigation'
+import { setParams, useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Button, Empty, Loaded, Select, shortHash } from '@/ui'
+import { Button, Empty, Loaded, Select, shortHash, usePaging } from '@/ui'
 import { DiffBetween } from './Diff'
 import { RevisionChoicesDocument, type RevisionChoicesQuery } from './releases.generated'
 
@@ -13,8 +13,11 @@ export function Compare() {
 function Comparison({ setting }: { setting: NonNullable<RevisionChoicesQuery['setting']> }) {
   const revisions = setting.revisions.nodes
   const [to] = useParam('to', setting.revision?.hash)
-  const [from] = useParam('from', [...setting.releases.nodes.map(({ revision }) => revision), ...revisions].find(({ hash }) => hash !== to)?.hash)
-  const setParams = useSetParams()
+  const [from] = useParam(
+    'from',
+    [...setting.releases.nodes.map(({ revision }) => revision), ...revisions].find(({ hash }) => hash !== to)?.hash,
+  )
+  const paging = usePaging()
   if (!from) return <Empty title="There is only one revision">Publish a change, and compare the two here.</Empty>
 
   const options = [...new Set([...revisions.map(({ hash }) => hash), from, to])].map((hash) => {
@@ -30,7 +33,7 @@ function Comparison({ setting }: { setting: NonNullable<RevisionChoicesQuery['se
         <Select label="To" value={to} onChange={(hash) => setParams({ from, to: hash })} options={options} />
         <Button onClick={() => setParams({ from: to, to: from })}>Swap</Button>
       </div>
-      <DiffBetween from={from} to={to} />
+      <DiffBetween from={from} to={to} paging={paging} />
     </>
   )
 }

@@ -1,9 +1,9 @@
 import { useState } from 'react'
-import { usePaging, useQuery, type Paging } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import type { ChangeType } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Empty, formatCount, Loaded, Notice, Pager, plural, words, type Tone } from '@/ui'
+import { Badge, Button, Empty, formatCount, Loaded, Notice, Pager, plural, words, type Paging, type Tone } from '@/ui'
 import { RevisionDiffDocument, type DiffFragment } from './releases.generated'
 import './diff.css'
 
@@ -12,13 +12,16 @@ type DefinitionChange = DiffFragment['definitions']['nodes'][number]
 const tones: Record<ChangeType, Tone> = { ADDED: 'good', REMOVED: 'bad', CHANGED: 'warn' }
 const fieldsAtOnce = 50
 
-export function DiffBetween({ from, to }: { from: string; to: string }) {
-  const paging = usePaging(from + to)
+export function DiffBetween({ from, to, paging }: { from: string; to: string; paging: Paging }) {
   const query = useQuery(RevisionDiffDocument, { ...useWorld(), from, to, after: paging.after })
   return (
     <Loaded query={query}>
       {({ setting }) =>
-        setting?.revision?.diff ? <Diff diff={setting.revision.diff} paging={paging} /> : <Empty title="No such revision">Choose two revisions of this setting.</Empty>
+        setting?.revision?.diff ? (
+          <Diff diff={setting.revision.diff} paging={paging} />
+        ) : (
+          <Empty title="No such revision">Choose two revisions of this setting.</Empty>
+        )
       }
     </Loaded>
   )
@@ -30,29 +33,41 @@ export function Diff({ diff, paging }: { diff: DiffFragment; paging: Paging }) {
   return (
     <div className="stack">
       <div className="row">
-        <Badge tone="good">{formatCount(diff.addedCount)} added</Badge>
-        <Badge tone="warn">{formatCount(diff.changedCount)} changed</Badge>
-        <Badge tone="bad">{formatCount(diff.removedCount)} removed</Badge>
+        <Count of={diff.addedCount} change="ADDED" />
+        <Count of={diff.changedCount} change="CHANGED" />
+        <Count of={diff.removedCount} change="REMOVED" />
         {packages.map(({ key, versionBefore, versionAfter }) => (
-          <span key={key} className="muted small"><code>{key}</code> {versionBefore ?? 'new'} → {versionAfter ?? 'removed'}</span>
+          <span key={key} className="muted small">
+            <code>{key}</code> {versionBefore ?? 'new'} → {versionAfter ?? 'removed'}
+          </span>
         ))}
       </div>
       {breakingChanges.length > 0 && (
         <Notice tone="warn">
           <details open={breakingChanges.length <= 3}>
             <summary>{plural(breakingChanges.length, 'change')} may break clients of the typed schema</summary>
-            <ul>{breakingChanges.map(({ message }) => <li key={message}>{message}</li>)}</ul>
+            <ul>
+              {breakingChanges.map(({ message }) => (
+                <li key={message}>{message}</li>
+              ))}
+            </ul>
           </details>
         </Notice>
       )}
       {definitions.nodes.length > 0 && (
         <div className="card diff">
-          {definitions.nodes.map((definition) => <Definition key={`${definition.kind} ${definition.key}`} definition={definition} />)}
+          {definitions.nodes.map((definition) => (
+            <Definition key={`${definition.kind} ${definition.key}`} definition={definition} />
+          ))}
           <Pager paging={paging} connection={definitions} />
         </div>
       )}
     </div>
   )
+}
+
+function Count({ of, change }: { of: number; change: ChangeType }) {
+  return <Badge tone={of > 0 ? tones[change] : 'neutral'}>{`${formatCount(of)} ${change.toLowerCase()}`}</Badge>
 }
 
 function Definition({ definition: { kind, key, change, fields } }: { definition: DefinitionChange }) {
@@ -66,16 +81,32 @@ function Definition({ definition: { kind, key, change, fields } }: { definition:
         <div key={field.pointer + field.change} className="diff-field">
           <div>
             <code>{field.pointer || 'the whole definition'}</code>
-            <div className="muted small">{field.origin.package.key} · {field.origin.sourcePath}</div>
+            <div className="muted small">
+              {field.origin.package.key} · {field.origin.sourcePath}
+            </div>
           </div>
           <div>
-            {field.change !== 'ADDED' && <del><span className="sr-only">Before: </span>{show(field.before)}</del>}
-            {field.change !== 'REMOVED' && <ins><span className="sr-only">After: </span>{show(field.after)}</ins>}
+            {field.change !== 'ADDED' && (
+              <del>
+                <span className="sr-only">Before: </span>
+                {show(field.before)}
+              </del>
+            )}
+            {field.change !== 'REMOVED' && (
+              <ins>
+                <span className="sr-only">After: </span>
+                {show(field.after)}
+              </ins>
+            )}
           </div>
         </div>
       ))}
       {fields.length > shown && (
-        <div className="diff-field"><Button small onClick={() => setShown(shown * 4)}>Show more of {formatCount(fields.length)}</Button></div>
+        <div className="diff-field">
+          <Button small onClick={() => setShown(shown * 4)}>
+            Show more of {formatCount(fields.length)}
+          </Button>
+        </div>
       )}
     </details>
   )

@@ -1,7 +1,7 @@
 import { useId, useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, Hash, Notice, Select, shortHash, TextField, toast } from '@/ui'
+import { FormDialog, Hash, Notice, Select, shortHash, TextField, toast, useLocalPaging } from '@/ui'
 import { DiffBetween } from './Diff'
 import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocument, type PlanFragment } from './releases.generated'
 
@@ -34,7 +34,11 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
   const [follows, setFollows] = useState('')
   // What is confirmed is the diff that was shown: if a channel moves meanwhile, the server refuses.
   const [shownHeads, setShownHeads] = useState(heads)
-  const mutations = { promote: useMutation(PromoteRevisionDocument), schedule: useMutation(ScheduleReleaseDocument), rollback: useMutation(RollBackReleaseDocument) }
+  const mutations = {
+    promote: useMutation(PromoteRevisionDocument),
+    schedule: useMutation(ScheduleReleaseDocument),
+    rollback: useMutation(RollBackReleaseDocument),
+  }
   const { pending, error } = mutations[kind]
   const channel = typed.trim()
   const head = shownHeads.get(channel)
@@ -55,12 +59,27 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
 
   const title = kind === 'rollback' ? `Roll ${channel} back to ${shortHash(revision)}` : `${wording[kind].verb} ${shortHash(revision)}`
   return (
-    <FormDialog wide title={title} submitLabel={wording[kind].verb} danger={kind === 'rollback'} {...{ pending, error, onClose }} onSubmit={submit}>
+    <FormDialog
+      wide
+      title={title}
+      submitLabel={wording[kind].verb}
+      danger={kind === 'rollback'}
+      {...{ pending, error, onClose }}
+      onSubmit={submit}
+    >
       <div className="toolbar fill">
-        {kind !== 'rollback' && <TextField label="To channel" value={typed} onChange={setTyped} list={channelList} required placeholder="staging" />}
-        {kind === 'schedule' && <TextField label="At (your local time)" type="datetime-local" value={at} onChange={setAt} max="9999-12-31T23:59" required />}
+        {kind !== 'rollback' && (
+          <TextField label="To channel" value={typed} onChange={setTyped} list={channelList} required placeholder="staging" />
+        )}
+        {kind === 'schedule' && (
+          <TextField label="At (your local time)" type="datetime-local" value={at} onChange={setAt} max="9999-12-31T23:59" required />
+        )}
         <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
-        <datalist id={channelList}>{[...heads.keys()].map((name) => <option key={name} value={name} />)}</datalist>
+        <datalist id={channelList}>
+          {[...heads.keys()].map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
       </div>
       {earlier.length > 0 && (
         <Select
@@ -68,7 +87,13 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
           hint="A scheduled release is held if the channel moves first, unless it follows that move."
           value={follows}
           onChange={setFollows}
-          options={[{ value: '', label: 'The current release' }, ...earlier.map((plan) => ({ value: plan.id, label: `${shortHash(plan.revision.hash)}, due ${new Date(plan.at).toLocaleString()}` }))]}
+          options={[
+            { value: '', label: 'The current release' },
+            ...earlier.map((plan) => ({
+              value: plan.id,
+              label: `${shortHash(plan.revision.hash)}, due ${new Date(plan.at).toLocaleString()}`,
+            })),
+          ]}
         />
       )}
       <Consequence channel={channel} from={followed?.revision.hash ?? head} to={revision} />
@@ -77,12 +102,15 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
 }
 
 function Consequence({ channel, from, to }: { channel: string; from: string | undefined; to: string }) {
+  const paging = useLocalPaging(`${from} ${to}`)
   if (!channel) return <Notice>Name a channel to see what would change on it.</Notice>
   if (!from) return <Notice tone="accent">This makes a new channel, “{channel}”, with players and stock of its own.</Notice>
   return (
     <>
-      <h3>What changes on {channel}: <Hash value={from} /> → <Hash value={to} /></h3>
-      <DiffBetween key={from} from={from} to={to} />
+      <h3>
+        What changes on {channel}: <Hash value={from} /> → <Hash value={to} />
+      </h3>
+      <DiffBetween key={from} from={from} to={to} paging={paging} />
     </>
   )
 }

@@ -1,9 +1,9 @@
 import { useState } from 'react'
-import { ok, useMutation, usePaging, useQuery, type Paging } from '@/api/hooks'
+import { ok, useMutation, useQuery } from '@/api/hooks'
 import { Link } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { liveChannel, useWorld, worldHref } from '@/shell/world'
-import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, Table, Time, toast, words } from '@/ui'
+import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, Table, Time, toast, usePaging, words, type Paging } from '@/ui'
 import { MoveDialog, type Move } from './MoveDialog'
 import { CancelScheduledReleaseDocument, ReleaseOverviewDocument, type PlanFragment, type ReleaseOverviewQuery } from './releases.generated'
 
@@ -51,16 +51,29 @@ function Channels({ setting, start }: Props) {
       {setting.channels.map(({ channel, release: { revision, releasedAt, actor } }) => {
         const target = channel === liveChannel ? '' : liveChannel
         return (
-          <section key={channel} className="card card-body channel" data-current={channel === world.channel} aria-label={`Channel ${channel}`}>
+          <section
+            key={channel}
+            className="card card-body channel"
+            data-current={channel === world.channel}
+            aria-label={`Channel ${channel}`}
+          >
             <div className="spread">
-              <h2><Link href={worldHref({ ...world, channel }, '/releases')}>{channel}</Link></h2>
+              <h2>
+                <Link href={worldHref({ ...world, channel }, '/releases')}>{channel}</Link>
+              </h2>
               <Hash value={revision.hash} />
             </div>
-            <p className="muted small"><Time value={releasedAt} /> by {actor}</p>
+            <p className="muted small">
+              <Time value={releasedAt} /> by {actor}
+            </p>
             {start && (
               <div className="row">
-                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, channel: target })}>Promote…</Button>
-                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, channel: target })}>Schedule…</Button>
+                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, channel: target })}>
+                  Promote
+                </Button>
+                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, channel: target })}>
+                  Schedule
+                </Button>
               </div>
             )}
           </section>
@@ -86,10 +99,26 @@ function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }
         rows={plans}
         rowKey={({ id }) => id}
         columns={[
-          { header: 'Due', cell: ({ at, note }) => <><Time value={at} /><div className="muted small">{note}</div></> },
+          {
+            header: 'Due',
+            cell: ({ at, note }) => (
+              <>
+                <Time value={at} />
+                <div className="muted small">{note}</div>
+              </>
+            ),
+          },
           { header: 'Channel', cell: ({ channel }) => channel },
           { header: 'Revision', wide: true, cell: ({ revision }) => <Hash value={revision.hash} /> },
-          { header: 'State', cell: ({ state, reason }) => <><Badge tone={state === 'HELD' ? 'warn' : 'accent'}>{words(state)}</Badge><div className="muted small">{reason}</div></> },
+          {
+            header: 'State',
+            cell: ({ state, reason }) => (
+              <>
+                <Badge tone={state === 'HELD' ? 'warn' : 'accent'}>{words(state)}</Badge>
+                <div className="muted small">{reason}</div>
+              </>
+            ),
+          },
           { header: '', cell: (plan) => editable && button(plan) },
         ]}
       />
@@ -99,14 +128,26 @@ function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }
 
 function History({ setting: { release: current, releases }, start, paging }: Props & { paging: Paging }) {
   const { setting: key, channel } = useWorld()
-  const rows = releases.nodes.map((release, index) => ({ ...release, hash: release.revision.hash, before: releases.nodes[index + 1]?.revision.hash }))
+  const rows = releases.nodes.map((release, index) => ({
+    ...release,
+    hash: release.revision.hash,
+    before: releases.nodes[index + 1]?.revision.hash,
+  }))
   const actions = ({ hash, before }: (typeof rows)[number]) => (
     <div className="row">
-      {before && <Link className="button compact" href={`/compare?from=${before}&to=${hash}`}>Changes</Link>}
+      {before && (
+        <Link className="button compact" href={`/compare?from=${before}&to=${hash}`}>
+          Changes
+        </Link>
+      )}
       {start && hash !== current.revision.hash && (
         <>
-          <Button small onClick={() => start({ kind: 'schedule', revision: hash, channel })}>Schedule…</Button>
-          <Button small onClick={() => start({ kind: 'rollback', revision: hash, channel })}>Roll back…</Button>
+          <Button small onClick={() => start({ kind: 'schedule', revision: hash, channel })}>
+            Schedule
+          </Button>
+          <Button small onClick={() => start({ kind: 'rollback', revision: hash, channel })}>
+            Roll back
+          </Button>
         </>
       )}
     </div>
@@ -123,12 +164,16 @@ function History({ setting: { release: current, releases }, start, paging }: Pro
             cell: ({ id, hash, restores, note, releasedAt }) => (
               <>
                 <div className="row">
-                  <Link href={worldHref({ setting: key, channel }, `/content?revision=${hash}`)}><Hash value={hash} /></Link>
-                  {id === current.id && <Badge tone="good">current</Badge>}
-                  {restores && <Badge tone="warn">rollback</Badge>}
+                  <Link href={worldHref({ setting: key, channel }, `/content?revision=${hash}`)}>
+                    <Hash value={hash} />
+                  </Link>
+                  {id === current.id && <Badge tone="good">Current</Badge>}
+                  {restores && <Badge tone="warn">Rollback</Badge>}
                 </div>
                 <bdi>{note}</bdi>
-                <div className="narrow-only muted small"><Time value={releasedAt} /></div>
+                <div className="narrow-only muted small">
+                  <Time value={releasedAt} />
+                </div>
               </>
             ),
           },

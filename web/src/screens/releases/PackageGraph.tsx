@@ -25,18 +25,28 @@ function place(packages: Package[]) {
 
 export function PackageGraph({ packages }: { packages: Package[] }) {
   const { nodes, width, height } = place(packages)
-  const edges = nodes.flatMap((from) => from.dependencies.flatMap(({ key, range }) => nodes.filter((to) => to.key === key).map((to) => ({ from, to, range }))))
+  const edges = nodes.flatMap((from) =>
+    from.dependencies.flatMap(({ key, range }) => nodes.filter((to) => to.key === key).map((to) => ({ from, to, range }))),
+  )
   return (
     <div className="package-graph" tabIndex={0} role="img" aria-label="The graph of dependencies. The table below lists the same.">
       <svg width={width} height={height}>
-        <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0l8 4-8 4z" /></marker>
+        <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
+          <path d="M0 0l8 4-8 4z" />
+        </marker>
         {edges.map(({ from, to, range }) => {
           const end = to.y + box.height + 2
           const middle = (from.y + end) / 2
           return (
             <g key={`${from.key} ${to.key}`}>
-              <path className="edge" d={`M${from.x} ${from.y}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${end}`} markerEnd="url(#arrow)" />
-              <text x={(from.x + to.x) / 2 + 8} y={middle + 6} className="detail">{range}</text>
+              <path
+                className="edge"
+                d={`M${from.x} ${from.y}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${end}`}
+                markerEnd="url(#arrow)"
+              />
+              <text x={(from.x + to.x) / 2 + 8} y={middle + 6} className="detail">
+                {range}
+              </text>
             </g>
           )
         })}
@@ -45,7 +55,9 @@ export function PackageGraph({ packages }: { packages: Package[] }) {
             <title>{key}</title>
             <rect x={-box.width / 2} width={box.width} height={box.height} rx={8} />
             <text y={22}>{key.length > 24 ? `…${key.slice(-23)}` : key}</text>
-            <text y={40} className="detail">{version}</text>
+            <text y={40} className="detail">
+              {version}
+            </text>
           </g>
         ))}
       </svg>

@@ -23,7 +23,11 @@ export function Packages() {
                 columns={[
                   { header: 'Package', cell: ({ key }) => <strong>{key}</strong> },
                   { header: 'Version', cell: ({ version }) => version },
-                  { header: 'Needs', cell: ({ dependencies }) => dependencies.map(({ key, range }) => `${key} ${range}`).join(', ') || <span className="muted">Nothing</span> },
+                  {
+                    header: 'Needs',
+                    cell: ({ dependencies }) =>
+                      dependencies.map(({ key, range }) => `${key} ${range}`).join(', ') || <span className="muted">Nothing</span>,
+                  },
                 ]}
               />
             </Card>

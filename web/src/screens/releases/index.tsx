@@ -17,7 +17,9 @@ const tabs = [
 export default function Releases() {
   const { setting, channel } = useWorld()
   const publish = useCan()('AUTHOR') && (
-    <Link href={`~/publish?to=${encodeURIComponent(channel)}`} className="button primary"><Icon name="upload" /> Publish</Link>
+    <Link href={`~/publish?to=${encodeURIComponent(channel)}`} className="button primary">
+      <Icon name="upload" /> Publish
+    </Link>
   )
   return (
     <Page title="Releases" description={`What each channel of ${setting} serves, and how it got there.`} actions={publish}>

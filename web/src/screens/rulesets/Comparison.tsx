@@ -48,19 +48,39 @@ export function Comparison({ label, headings, sections, language }: Props) {
     <div className="compared" lang={language?.locale} dir={language?.direction.toLowerCase()}>
       <div>
         {line && <bdi>{line.label}</bdi>}
-        {line?.detail && <div className="muted small"><bdi>{line.detail}</bdi></div>}
+        {line?.detail && (
+          <div className="muted small">
+            <bdi>{line.detail}</bdi>
+          </div>
+        )}
       </div>
-      {change && <span lang="en"><Badge tone={tones[change]}>{change}</Badge></span>}
+      {change && (
+        <span lang="en">
+          <Badge tone={tones[change]}>{change}</Badge>
+        </span>
+      )}
     </div>
   )
   return (
     <table className="table comparison" aria-label={label}>
       <thead>
-        <tr>{headings.map((heading) => <th key={heading} scope="col">{heading}</th>)}</tr>
+        <tr>
+          {headings.map((heading) => (
+            <th key={heading} scope="col">
+              {heading}
+            </th>
+          ))}
+        </tr>
       </thead>
       {sections.map(({ title, pairs }) => (
         <tbody key={title}>
-          {title && <tr><th colSpan={2} scope="rowgroup">{title}</th></tr>}
+          {title && (
+            <tr>
+              <th colSpan={2} scope="rowgroup">
+                {title}
+              </th>
+            </tr>
+          )}
           {pairs.map(({ key, before, after, change }) => (
             <tr key={key} data-change={change}>
               <td>{cell(before)}</td>

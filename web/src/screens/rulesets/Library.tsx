@@ -1,22 +1,34 @@
 import { useState } from 'react'
-import { usePaging, useQuery } from '@/api/hooks'
-import { useCan } from '@/shell/session'
-import { Button, Empty, Loaded, Page, Pager, Tabs } from '@/ui'
+import { useQuery } from '@/api/hooks'
+import { useCanChangeLibrary } from '@/shell/session'
+import { Button, Empty, Loaded, Page, Pager, Tabs, usePaging } from '@/ui'
 import { ImportDialog } from './ImportDialogs'
 import { RulesetCards } from './RulesetCards'
 import { LibraryRulesetsDocument } from './rulesets.generated'
 import { Store } from './Store'
 
 export function Library({ store }: { store: boolean }) {
-  const can = useCan()
+  const editable = useCanChangeLibrary()
   const [importing, setImporting] = useState(false)
   return (
     <Page
       title="Library"
       description="Rulesets that every setting on this server can use."
-      actions={can('AUTHOR') && <Button variant="primary" onClick={() => setImporting(true)}>Import a ruleset</Button>}
+      actions={
+        editable && (
+          <Button variant="primary" onClick={() => setImporting(true)}>
+            Import a ruleset
+          </Button>
+        )
+      }
     >
-      <Tabs label="Library" tabs={[{ href: '/', label: 'Rulesets' }, { href: '/catalog', label: 'Catalog' }]} />
+      <Tabs
+        label="Library"
+        tabs={[
+          { href: '/', label: 'Rulesets' },
+          { href: '/catalog', label: 'Catalog' },
+        ]}
+      />
       {store ? <Store /> : <Shelf />}
       {importing && <ImportDialog onClose={() => setImporting(false)} />}
     </Page>

@@ -1,14 +1,21 @@
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { Link } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Badge, Card, Empty, Facts, Loaded, Page, Pager } from '@/ui'
+import { Badge, Card, Empty, Facts, Loaded, Page, Pager, usePaging } from '@/ui'
 import { SettingRulesetsDocument, type RulesetCardFragment } from './rulesets.generated'
 
 export function SettingRulesets() {
   const paging = usePaging()
   const query = useQuery(SettingRulesetsDocument, { ...useWorld(), after: paging.after })
   return (
-    <Page title="Rulesets" description={<>Those that this release’s packages define. Others are imported or installed in the <Link href="~/library">library</Link>.</>}>
+    <Page
+      title="Rulesets"
+      description={
+        <>
+          Those that this release’s packages define. Others are imported or installed in the <Link href="~/library">library</Link>.
+        </>
+      }
+    >
       <Loaded query={query}>
         {({ setting }) =>
           setting?.revision?.rulesets.nodes.length ? (
@@ -31,7 +38,11 @@ export function RulesetCards({ rulesets, base }: { rulesets: RulesetCardFragment
   return (
     <div className="ruleset-cards">
       {rulesets.map(({ key, version, view, sourceLocale, locales, libraryVersion }) => (
-        <Card key={key} title={<Link href={`${base}/${encodeURIComponent(key)}`}>{view.name}</Link>} actions={<Badge>Version {version}</Badge>}>
+        <Card
+          key={key}
+          title={<Link href={`${base}/${encodeURIComponent(key)}`}>{view.name}</Link>}
+          actions={<Badge>Version {version}</Badge>}
+        >
           <p dir="auto">{view.coverage.summary}</p>
           <Facts
             items={[

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { useCan } from '@/shell/session'
+import { useCanChangeLibrary } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Badge, Button, Empty, Loaded, Page, Tabs } from '@/ui'
 import { Coverage } from '../translations/Coverage'
@@ -20,7 +20,10 @@ interface Props {
 export function SettingRuleset({ rulesetKey, tab }: Props) {
   const query = useQuery(SettingRulesetDocument, { ...useWorld(), key: rulesetKey })
   const base = `/${encodeURIComponent(rulesetKey)}`
-  const tabs = [{ href: base, label: 'Layers' }, { href: `${base}/migration`, label: 'Migration' }]
+  const tabs = [
+    { href: base, label: 'Layers' },
+    { href: `${base}/migration`, label: 'Migration' },
+  ]
   return (
     <Loaded query={query}>
       {({ setting }) => (
@@ -36,14 +39,25 @@ export function LibraryRuleset({ rulesetKey, tab }: Props) {
   const [asked] = useParam('version')
   const version = Number(asked) || null
   const query = useQuery(LibraryRulesetDocument, { key: rulesetKey, version })
-  const link = (page: string, label: string) => ({ href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${version ? `?version=${version}` : ''}`, label })
+  const link = (page: string, label: string) => ({
+    href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${version ? `?version=${version}` : ''}`,
+    label,
+  })
   const tabs = [link('', 'Layers'), link('/migration', 'Migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
   function content(ruleset: RulesetHeadFragment) {
     if (tab === 'migration') return <Migration id={ruleset.id} />
     if (tab === 'translations') return <Translations ruleset={ruleset} />
     return tab === 'versions' ? <Versions rulesetKey={ruleset.key} /> : <LayerWizard ruleset={ruleset} />
   }
-  return <Loaded query={query}>{({ ruleset }) => <Frame ruleset={ruleset} parent="Library" tabs={tabs}>{content}</Frame>}</Loaded>
+  return (
+    <Loaded query={query}>
+      {({ ruleset }) => (
+        <Frame ruleset={ruleset} parent="Library" tabs={tabs}>
+          {content}
+        </Frame>
+      )}
+    </Loaded>
+  )
 }
 
 interface FrameProps {
@@ -63,7 +77,12 @@ function Frame({ ruleset, parent, tabs, children }: FrameProps) {
     )
   }
   return (
-    <Page title={ruleset.view.name} description={ruleset.view.coverage.summary} crumbs={crumbs} actions={<Badge>Version {ruleset.version}</Badge>}>
+    <Page
+      title={ruleset.view.name}
+      description={ruleset.view.coverage.summary}
+      crumbs={crumbs}
+      actions={<Badge>Version {ruleset.version}</Badge>}
+    >
       <Tabs label="Ruleset" tabs={tabs} />
       {children(ruleset)}
     </Page>
@@ -71,13 +90,17 @@ function Frame({ ruleset, parent, tabs, children }: FrameProps) {
 }
 
 function Translations({ ruleset }: { ruleset: RulesetHeadFragment }) {
-  const can = useCan()
+  const editable = useCanChangeLibrary()
   const [importing, setImporting] = useState(false)
   const query = useQuery(RulesetCoveragesDocument, { id: ruleset.id })
-  const upload = can('AUTHOR') && <Button onClick={() => setImporting(true)}>Import a PO file</Button>
+  const upload = editable && <Button onClick={() => setImporting(true)}>Import a PO file</Button>
   return (
     <>
-      <Loaded query={query}>{({ node }) => node?.__typename === 'Ruleset' && <Coverage subject={ruleset} languages={node.translationCoverages} action={upload} />}</Loaded>
+      <Loaded query={query}>
+        {({ node }) =>
+          node?.__typename === 'Ruleset' && <Coverage subject={ruleset} languages={node.translationCoverages} action={upload} />
+        }
+      </Loaded>
       {importing && <PoImportDialog ruleset={ruleset} onClose={() => setImporting(false)} />}
     </>
   )

@@ -1,15 +1,30 @@
 import { useState } from 'react'
-import { ok, useDebounced, useMutation, usePaging, useQuery } from '@/api/hooks'
+import { ok, useDebounced, useMutation, useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
-import { useCan } from '@/shell/session'
-import { Badge, Button, Card, Empty, ErrorNotice, Facts, Loaded, Notice, Pager, SearchField, formatCount, plural, toast } from '@/ui'
+import { useCanChangeLibrary } from '@/shell/session'
+import {
+  Badge,
+  Button,
+  Card,
+  Empty,
+  ErrorNotice,
+  Facts,
+  formatCount,
+  Loaded,
+  Notice,
+  Pager,
+  plural,
+  SearchField,
+  toast,
+  usePaging,
+} from '@/ui'
 import { Problems } from './Problems'
 import { CatalogInstallDocument, CatalogStoreDocument, type CatalogInstallMutation, type StoreCardFragment } from './rulesets.generated'
 
 export function Store() {
   const [typed, setTyped] = useParam('search')
   const search = useDebounced(typed)
-  const paging = usePaging(search)
+  const paging = usePaging()
   const query = useQuery(CatalogStoreDocument, { search: search || null, after: paging.after })
   return (
     <Loaded query={query}>
@@ -21,13 +36,17 @@ export function Store() {
             </div>
             {index.packages.nodes.length === 0 && <Empty title="No package matches">Try fewer words.</Empty>}
             <div className="ruleset-cards">
-              {index.packages.nodes.map((card) => <StoreCard key={card.key} card={card} />)}
+              {index.packages.nodes.map((card) => (
+                <StoreCard key={card.key} card={card} />
+              ))}
             </div>
             <Pager paging={paging} connection={index.packages} />
             {index.dropped.totalCount > 0 && (
               <Notice tone="warn">
                 The catalog has {plural(index.dropped.totalCount, 'invalid entry', 'invalid entries')}, which only its keeper can mend.
-                {index.dropped.nodes.map(({ key, problems }, at) => <div key={at} className="small">{`${key}: ${problems.join('; ')}`}</div>)}
+                {index.dropped.nodes.map(({ key, problems }, at) => (
+                  <div key={at} className="small">{`${key}: ${problems.join('; ')}`}</div>
+                ))}
               </Notice>
             )}
           </>
@@ -43,33 +62,55 @@ export function Store() {
 
 // The card leaves out the package's icon: it is on someone else's server, and the dashboard loads nothing from elsewhere.
 function StoreCard({ card }: { card: StoreCardFragment }) {
-  const can = useCan()
+  const editable = useCanChangeLibrary()
   const install = useMutation(CatalogInstallDocument)
   const [outcome, setOutcome] = useState<CatalogInstallMutation['rulesetInstall']>()
   async function submit() {
     const answer = await install.run({ input: { package: card.key, version: card.version } })
     setOutcome(answer?.rulesetInstall)
-    if (ok(answer)) toast(`Installed ${card.name}`)
+    if (ok(answer)) toast(`Installed ${card.name} ${card.version}`)
   }
   return (
-    <Card title={<bdi lang={card.language.locale}>{card.name}</bdi>} actions={card.installed && <Badge tone={card.isUpdate ? 'warn' : 'good'}>{card.isUpdate ? 'Update available' : 'Installed'}</Badge>}>
-      <p lang={card.language.locale} dir={card.language.direction.toLowerCase()}>{card.description}</p>
+    <Card
+      title={<bdi lang={card.language.locale}>{card.name}</bdi>}
+      actions={card.installed && <Badge tone={card.isUpdate ? 'warn' : 'good'}>{card.isUpdate ? 'Update available' : 'Installed'}</Badge>}
+    >
+      <p lang={card.language.locale} dir={card.language.direction.toLowerCase()}>
+        {card.description}
+      </p>
       <Facts
         items={[
-          ['Version', card.version],
+          [
+            'Version',
+            card.isUpdate && card.installed?.package ? `${card.version}, and ${card.installed.package.version} is installed` : card.version,
+          ],
           ['Category', card.category ?? '—'],
           ['Language packs', card.locales.join(', ') || 'None'],
           ['Size', `${formatCount(Math.ceil(card.bytes / 1000))} kB`],
         ]}
       />
-      <div className="row">
-        {can('AUTHOR') && (!card.installed || card.isUpdate) && <Button variant="primary" busy={install.pending} onClick={submit}>{card.isUpdate ? 'Update' : 'Install'}</Button>}
-        {card.installed && <Link className="button" href={`/rulesets/${encodeURIComponent(card.installed.key)}`}>Open</Link>}
-        {card.documentationUrl && <a href={card.documentationUrl} target="_blank" rel="noreferrer">Documentation</a>}
+      <div className="row card-actions">
+        {editable && (!card.installed || card.isUpdate) && (
+          <Button variant="primary" busy={install.pending} onClick={submit}>
+            {card.isUpdate ? 'Update' : 'Install'}
+          </Button>
+        )}
+        {card.installed && (
+          <Link className="button" href={`/rulesets/${encodeURIComponent(card.installed.key)}`}>
+            Open
+          </Link>
+        )}
+        {card.documentationUrl && (
+          <a href={card.documentationUrl} target="_blank" rel="noreferrer">
+            Documentation
+          </a>
+        )}
       </div>
       <ErrorNotice error={install.error} />
       <Problems problems={outcome?.diagnostics} />
-      {outcome?.current?.packs.map(({ locale, failure }) => failure && <Notice key={locale} tone="warn">{`The pack for ${locale} failed: ${failure}`}</Notice>)}
+      {outcome?.current?.packs.map(
+        ({ locale, failure }) => failure && <Notice key={locale} tone="warn">{`The pack for ${locale} failed: ${failure}`}</Notice>,
+      )}
     </Card>
   )
 }

@@ -1,12 +1,12 @@
 import { useState } from 'react'
-import { ok, useMutation, usePaging, useQuery } from '@/api/hooks'
+import { ok, useMutation, useQuery } from '@/api/hooks'
 import { Link } from '@/shell/navigation'
-import { useCan } from '@/shell/session'
-import { Badge, Button, Card, FormDialog, Hash, Loaded, Pager, Table, Time, toast } from '@/ui'
+import { useCanChangeLibrary } from '@/shell/session'
+import { Badge, Button, Card, FormDialog, Hash, Loaded, Pager, Table, Time, toast, usePaging } from '@/ui'
 import { RulesetMakeCurrentDocument, RulesetVersionListDocument } from './rulesets.generated'
 
 export function Versions({ rulesetKey }: { rulesetKey: string }) {
-  const can = useCan()
+  const editable = useCanChangeLibrary()
   const paging = usePaging()
   const query = useQuery(RulesetVersionListDocument, { key: rulesetKey, after: paging.after })
   const [chosen, setChosen] = useState<number | null>(null)
@@ -20,12 +20,35 @@ export function Versions({ rulesetKey }: { rulesetKey: string }) {
               rows={rulesetVersions.nodes}
               rowKey={(row) => String(row.version)}
               columns={[
-                { header: 'Version', cell: ({ version }) => <Link href={`/rulesets/${encodeURIComponent(rulesetKey)}?version=${version}`}>Version {version}</Link> },
+                {
+                  header: 'Version',
+                  cell: ({ version }) => (
+                    <Link href={`/rulesets/${encodeURIComponent(rulesetKey)}?version=${version}`}>Version {version}</Link>
+                  ),
+                },
                 { header: 'Hash', wide: true, cell: (row) => <Hash value={row.hash} /> },
                 { header: 'From', wide: true, cell: (row) => (row.origin === 'CATALOG' ? 'The catalog' : 'A file') },
                 { header: 'Added', wide: true, cell: (row) => <Time value={row.importedAt} /> },
-                { header: 'Translations', cell: (row) => [...row.locales, ...row.packs.flatMap(({ locale, failure }) => (failure ? `${locale} (failed: ${failure})` : []))].join(', ') || 'None' },
-                { header: '', cell: (row) => (row.isCurrent ? <Badge tone="good">Current</Badge> : can('AUTHOR') && <Button small onClick={() => setChosen(row.version)}>Make current</Button>) },
+                {
+                  header: 'Translations',
+                  cell: (row) =>
+                    [...row.locales, ...row.packs.flatMap(({ locale, failure }) => (failure ? `${locale} (failed: ${failure})` : []))].join(
+                      ', ',
+                    ) || 'None',
+                },
+                {
+                  header: '',
+                  cell: (row) =>
+                    row.isCurrent ? (
+                      <Badge tone="good">Current</Badge>
+                    ) : (
+                      editable && (
+                        <Button small onClick={() => setChosen(row.version)}>
+                          Make current
+                        </Button>
+                      )
+                    ),
+                },
               ]}
             />
             <Pager paging={paging} connection={rulesetVersions} />
@@ -45,7 +68,14 @@ function MakeCurrentDialog({ ruleset, version, onClose }: { ruleset: string; ver
     onClose()
   }
   return (
-    <FormDialog title={`Make version ${version} current`} submitLabel="Make current" onSubmit={submit} onClose={onClose} pending={change.pending} error={change.error}>
+    <FormDialog
+      title={`Make version ${version} current`}
+      submitLabel="Make current"
+      onSubmit={submit}
+      onClose={onClose}
+      pending={change.pending}
+      error={change.error}
+    >
       <p>Readers who name no version get this one from now on.</p>
     </FormDialog>
   )

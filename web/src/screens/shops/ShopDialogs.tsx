@@ -1,8 +1,7 @@
 import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, toast } from '@/ui'
-import { ReasonField } from './fields'
+import { FormDialog, ReasonField, toast } from '@/ui'
 import { ShopPauseDocument, ShopResetDocument, ShopResumeDocument, type ShopHeadFragment } from './shops.generated'
 
 export function ResetDialog({ shop, onClose }: { shop: ShopHeadFragment; onClose: () => void }) {
@@ -15,7 +14,15 @@ export function ResetDialog({ shop, onClose }: { shop: ShopHeadFragment; onClose
     onClose()
   }
   return (
-    <FormDialog title={`Reset ${shop.title.plain}`} submitLabel="Reset" danger onSubmit={submit} onClose={onClose} pending={reset.pending} error={reset.error}>
+    <FormDialog
+      title={`Reset ${shop.title.plain} on ${world.channel}?`}
+      submitLabel="Reset"
+      danger
+      onSubmit={submit}
+      onClose={onClose}
+      pending={reset.pending}
+      error={reset.error}
+    >
       <p>Every stock is refilled, the limits are cleared and the pools are drawn again. This cannot be undone.</p>
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>
@@ -44,8 +51,18 @@ export function PauseDialog({ shop, item, name, resume, onClose }: PauseProps) {
     onClose()
   }
   return (
-    <FormDialog title={`${verb} ${name}`} submitLabel={verb} onSubmit={submit} onClose={onClose} pending={change.pending} error={change.error}>
-      <p>{resume ? 'Players can trade again.' : 'Nobody can buy or sell until you resume it.'} A shop’s pause and those of its items are separate.</p>
+    <FormDialog
+      title={`${verb} ${name}`}
+      submitLabel={verb}
+      onSubmit={submit}
+      onClose={onClose}
+      pending={change.pending}
+      error={change.error}
+    >
+      <p>
+        {resume ? 'Players can trade again.' : 'Nobody can buy or sell until you resume it.'} A shop’s pause and those of its items are
+        separate.
+      </p>
       <ReasonField required value={reason} onChange={setReason} />
     </FormDialog>
   )

@@ -1,12 +1,12 @@
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { Link } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Badge, Card, Empty, Facts, Loaded, Page, Pager, plural } from '@/ui'
+import { Badge, Card, Empty, Facts, Loaded, Page, Pager, plural, usePaging } from '@/ui'
 import { ShopListDocument } from './shops.generated'
 
 export function ShopList() {
   const world = useWorld()
-  const paging = usePaging(world.channel)
+  const paging = usePaging()
   const query = useQuery(ShopListDocument, { ...world, after: paging.after })
   return (
     <Page title="Shops" description="Stock, prices and trades, as they are right now.">
@@ -26,7 +26,7 @@ export function ShopList() {
                         ['On display', plural(shop.state.itemKeys.length, 'item')],
                         ['Stock', shop.perPlayer ? 'Each player has their own' : 'Shared by all players'],
                         ['Currency', shop.currency.key],
-                        ['Resets', shop.resetSchedule],
+                        ['Resets', <span className="sentence">{shop.resetSchedule}</span>],
                         ['Promotions', shop.state.promotionKeys.length || 'None'],
                       ]}
                     />

@@ -2,10 +2,11 @@ import { useState } from 'react'
 import { useQuery, useSubscription } from '@/api/hooks'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Button, Empty, Loaded, Notice, Page, Stat, Tabs, formatCount } from '@/ui'
+import { Button, Empty, formatCount, Loaded, Notice, Page, Stat, Tabs } from '@/ui'
+import { MissingEndpoint } from '../trades/Currency'
+import { History } from '../trades/History'
 import { ShopCharts } from './charts/ShopCharts'
 import { Countdown } from './Countdown'
-import { ShopHistory } from './history/ShopHistory'
 import { MenuPlayer } from './menu/MenuPlayer'
 import { Promotions } from './promotions/Promotions'
 import { PauseDialog, ResetDialog } from './ShopDialogs'
@@ -44,7 +45,12 @@ function Shop({ shop, tab, serverTime }: { shop: ShopHeadFragment; tab: string; 
     { href: base, label: 'Stock' },
     { href: `${base}/menu`, label: 'Menu' },
     { href: `${base}/promotions`, label: 'Promotions' },
-    ...(seesTrades ? [{ href: `${base}/charts`, label: 'Charts' }, { href: `${base}/history`, label: 'History' }] : []),
+    ...(seesTrades
+      ? [
+          { href: `${base}/charts`, label: 'Charts' },
+          { href: `${base}/history`, label: 'History' },
+        ]
+      : []),
   ]
   return (
     <Page
@@ -54,12 +60,13 @@ function Shop({ shop, tab, serverTime }: { shop: ShopHeadFragment; tab: string; 
         can('OPERATOR') && (
           <>
             <Button onClick={() => setDialog(paused ? 'resume' : 'pause')}>{paused ? 'Resume shop' : 'Pause shop'}</Button>
-            <Button onClick={() => setDialog('reset')}>Reset now</Button>
+            <Button onClick={() => setDialog('reset')}>Reset shop</Button>
           </>
         )
       }
     >
       {paused && <Notice tone="warn">This shop is paused. Nobody can buy or sell until an operator resumes it.</Notice>}
+      {shop.currency.kind === 'PLACEHOLDER' && can('OPERATOR') && <MissingEndpoint />}
       <Tabs label="Shop" tabs={tabs} />
       {/* Hidden, not removed: the countdown runs from the moment that the server's time arrived. */}
       <div hidden={tab !== 'stock'}>
@@ -67,7 +74,9 @@ function Shop({ shop, tab, serverTime }: { shop: ShopHeadFragment; tab: string; 
       </div>
       <ShopTab shop={shop} tab={tab} seesTrades={seesTrades} />
       {dialog === 'reset' && <ResetDialog shop={shop} onClose={close} />}
-      {(dialog === 'pause' || dialog === 'resume') && <PauseDialog shop={shop.key} name={shop.title.plain} resume={dialog === 'resume'} onClose={close} />}
+      {(dialog === 'pause' || dialog === 'resume') && (
+        <PauseDialog shop={shop.key} name={shop.title.plain} resume={dialog === 'resume'} onClose={close} />
+      )}
     </Page>
   )
 }
@@ -77,7 +86,11 @@ function Summary({ shop, serverTime }: { shop: ShopHeadFragment; serverTime: str
   return (
     <div className="stats">
       <Stat label="Status" value={paused ? 'Paused' : 'Open'} hint={`Cycle ${formatCount(cycle)}`} />
-      <Stat label="Next reset" value={nextResetAt ? <Countdown until={nextResetAt} serverTime={serverTime} /> : 'By hand'} hint={shop.resetSchedule} />
+      <Stat
+        label="Next reset"
+        value={nextResetAt ? <Countdown until={nextResetAt} serverTime={serverTime} /> : 'By hand'}
+        hint={<span className="sentence">{shop.resetSchedule}</span>}
+      />
       <Stat label="On display" value={formatCount(itemKeys.length)} hint={shop.perPlayer ? 'Stock per player' : 'Shared stock'} />
       <Stat label="Currency" value={shop.currency.key} hint={`Tax ${shop.taxRate}%`} />
     </div>
@@ -95,7 +108,7 @@ function ShopTab({ shop, tab, seesTrades }: { shop: ShopHeadFragment; tab: strin
     case 'charts':
     case 'history':
       if (!seesTrades) return <Empty title="This key cannot read trades">Sign in with an operator’s or a backend’s key.</Empty>
-      return tab === 'charts' ? <ShopCharts shop={shop} /> : <ShopHistory shop={shop} />
+      return tab === 'charts' ? <ShopCharts shop={shop} /> : <History shop={shop} />
     default:
       return <Empty title="No such page">Pick one of the tabs above.</Empty>
   }

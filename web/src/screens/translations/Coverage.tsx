@@ -1,8 +1,6 @@
 import { useState, type ReactNode } from 'react'
-import { useParam, useSetParams } from '@/shell/navigation'
-import { Badge, Button, Card, Empty, FormDialog, Table, TextField, formatCount, type Tone } from '@/ui'
-import { Meter } from '../shops/charts/Meter'
-import { languageName } from './languages'
+import { setParams, useParam } from '@/shell/navigation'
+import { Badge, Button, Card, Empty, formatCount, FormDialog, languageName, Meter, Table, TextField, type Tone } from '@/ui'
 import { LanguageTexts } from './LanguageTexts'
 import { PoButton, type Subject } from './PoButton'
 import type { CoverageCountsFragment } from './translations.generated'
@@ -11,13 +9,21 @@ import './translations.css'
 /** The languages of a revision or of a library's ruleset, above the texts of the chosen one. */
 export function Coverage({ subject, languages, action }: { subject: Subject; languages: CoverageCountsFragment[]; action?: ReactNode }) {
   const [locale] = useParam('locale', languages[0]?.locale)
-  const setParams = useSetParams()
   const [starting, setStarting] = useState(false)
   const choose = (tag: string) => setParams({ locale: tag, list: null })
   const language = languages.find((candidate) => candidate.locale === locale)
   return (
     <>
-      <Card title="Languages" flush actions={<>{action}<Button onClick={() => setStarting(true)}>Start a language</Button></>}>
+      <Card
+        title="Languages"
+        flush
+        actions={
+          <>
+            {action}
+            <Button onClick={() => setStarting(true)}>Start a language</Button>
+          </>
+        }
+      >
         <Table
           label="Coverage"
           rows={languages}
@@ -40,7 +46,13 @@ export function Coverage({ subject, languages, action }: { subject: Subject; lan
         />
       </Card>
       {locale && (
-        <LanguageTexts key={locale} id={subject.id} locale={locale} firstList={language?.missingCount === 0 ? 'all' : 'missing'} action={<PoButton subject={subject} locale={locale} />} />
+        <LanguageTexts
+          key={locale}
+          id={subject.id}
+          locale={locale}
+          firstList={language?.missingCount === 0 ? 'all' : 'missing'}
+          action={<PoButton subject={subject} locale={locale} />}
+        />
       )}
       {starting && <StartDialog onChoose={choose} onClose={() => setStarting(false)} />}
     </>
@@ -71,7 +83,14 @@ function StartDialog({ onChoose, onClose }: { onChoose: (tag: string) => void; o
   }
   return (
     <FormDialog title="Start a language" submitLabel="Show its texts" onSubmit={submit} onClose={onClose}>
-      <TextField label="Language tag" hint="Such as de or pt-BR. Nothing is stored until its translations are imported." required pattern="[A-Za-z]{2,3}([\-_][A-Za-z0-9]{2,8})*" value={tag} onChange={setTag} />
+      <TextField
+        label="Language tag"
+        hint="Such as de or pt-BR. Nothing is stored until its translations are imported."
+        required
+        pattern="[A-Za-z]{2,3}([\-_][A-Za-z0-9]{2,8})*"
+        value={tag}
+        onChange={setTag}
+      />
     </FormDialog>
   )
 }

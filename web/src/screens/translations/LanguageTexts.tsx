@@ -1,15 +1,20 @@
 import type { ReactNode } from 'react'
-import { usePaging, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Badge, Card, Empty, Loaded, Pager, Select, Table, formatCount } from '@/ui'
-import { languageName } from './languages'
+import { Badge, Card, Empty, formatCount, languageName, Loaded, Pager, Select, Table, usePaging } from '@/ui'
 import { LanguageTextsDocument, type CoverageTextsFragment, type PlaceFragment } from './translations.generated'
 
 export function LanguageTexts({ id, locale, firstList, action }: { id: string; locale: string; firstList: string; action: ReactNode }) {
   const [list, setList] = useParam('list', firstList)
-  const paging = usePaging(`${id} ${list}`)
+  const paging = usePaging()
   const lists = { stale: list === 'stale', tokens: list === 'tokens', texts: list !== 'stale' && list !== 'tokens' }
-  const query = useQuery(LanguageTextsDocument, { id, locale, ...lists, status: list === 'missing' ? 'MISSING' : null, after: paging.after })
+  const query = useQuery(LanguageTextsDocument, {
+    id,
+    locale,
+    ...lists,
+    status: list === 'missing' ? 'MISSING' : null,
+    after: paging.after,
+  })
   const node = query.data?.node
   const coverage = node && 'translationCoverage' in node ? node.translationCoverage : null
   const page = coverage?.texts ?? coverage?.stale ?? coverage?.tokenMismatches
@@ -21,9 +26,28 @@ export function LanguageTexts({ id, locale, firstList, action }: { id: string; l
     option('all', 'All texts', coverage?.textCount),
   ]
   return (
-    <Card title={languageName(locale)} flush actions={coverage && <><Select label="Show" hideLabel value={list} onChange={setList} options={options} />{action}</>}>
+    <Card
+      title={languageName(locale)}
+      flush
+      actions={
+        coverage && (
+          <>
+            <Select label="Show" hideLabel value={list} onChange={setList} options={options} />
+            {action}
+          </>
+        )
+      }
+    >
       <Loaded query={query}>
-        {() => (coverage ? <div className="texts"><Texts coverage={coverage} /></div> : <Empty title="This is the source language">Choose another one.</Empty>)}
+        {() =>
+          coverage ? (
+            <div className="texts">
+              <Texts coverage={coverage} />
+            </div>
+          ) : (
+            <Empty title="This is the source language">Choose another one.</Empty>
+          )
+        }
       </Loaded>
       {page && <Pager paging={paging} connection={page} />}
     </Card>
@@ -33,7 +57,14 @@ export function LanguageTexts({ id, locale, firstList, action }: { id: string; l
 function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } }: { coverage: CoverageTextsFragment }) {
   const translation = {
     header: 'Translation',
-    cell: ({ text }: { text: string | null }) => (text === null ? <Badge tone="warn">Missing</Badge> : <div lang={locale} dir={direction.toLowerCase()}>{text}</div>),
+    cell: ({ text }: { text: string | null }) =>
+      text === null ? (
+        <Badge tone="warn">Missing</Badge>
+      ) : (
+        <div lang={locale} dir={direction.toLowerCase()}>
+          {text}
+        </div>
+      ),
   }
   if (stale) {
     return (
@@ -60,7 +91,11 @@ function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } 
         columns={[
           { header: 'Source', cell: (row) => row.source },
           translation,
-          { header: 'Fault', cell: ({ lost, invented }) => [...lost.map((token) => `loses ${token}`), ...invented.map((token) => `invents ${token}`)].join(', ') },
+          {
+            header: 'Fault',
+            cell: ({ lost, invented }) =>
+              [...lost.map((token) => `loses ${token}`), ...invented.map((token) => `invents ${token}`)].join(', '),
+          },
         ]}
       />
     )
@@ -81,5 +116,9 @@ function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } 
 }
 
 function Place({ place, others = 0 }: { place?: PlaceFragment | null; others?: number }) {
-  return place && <span className="muted small">{`${place.kind} › ${place.key} › ${place.pointer}${others > 0 ? `, and ${formatCount(others)} more` : ''}`}</span>
+  return (
+    place && (
+      <span className="muted small">{`${place.kind} › ${place.key} › ${place.pointer}${others > 0 ? `, and ${formatCount(others)} more` : ''}`}</span>
+    )
+  )
 }

@@ -15,6 +15,6 @@ export function hostOf(url: string): string {
 }
 
 export function HookState({ hook }: { hook: HookFragment }) {
-  if (!hook.enabled) return <Badge>off</Badge>
-  return hook.pausedUntil ? <Badge tone="warn">backing off</Badge> : <Badge tone="good">on</Badge>
+  if (!hook.enabled) return <Badge>Off</Badge>
+  return hook.pausedUntil ? <Badge tone="warn">Backing off</Badge> : <Badge tone="good">On</Badge>
 }

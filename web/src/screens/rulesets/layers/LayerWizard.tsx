@@ -1,7 +1,6 @@
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Badge, Button, Card, Checkbox, Empty, Loaded, Notice, Select, plural } from '@/ui'
-import { languageOptions } from '../../translations/languages'
+import { Badge, Button, Card, Checkbox, Empty, languageOptions, Loaded, Notice, plural, Select } from '@/ui'
 import { Comparison } from '../Comparison'
 import type { RulesetHeadFragment } from '../rulesets.generated'
 import { CatalogComparison } from './CatalogComparison'
@@ -33,19 +32,31 @@ export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
               <div className="stack" role="group" aria-label="Layers">
                 {checkLayers.toggles.length === 0 && <p className="muted">This ruleset has no layers.</p>}
                 {checkLayers.toggles.map((one) => (
-                  <Switch key={one.layer.key} toggle={one} language={view} checked={layers.includes(one.layer.key)} onChange={(on) => toggle(one.layer.key, on)} />
+                  <Switch
+                    key={one.layer.key}
+                    toggle={one}
+                    language={view}
+                    checked={layers.includes(one.layer.key)}
+                    onChange={(on) => toggle(one.layer.key, on)}
+                  />
                 ))}
               </div>
               {view.droppedLayers.map(({ key, message }) => (
                 <Notice key={key} tone="warn">
                   <p className="sentence">{message}</p>
-                  <Button small onClick={() => toggle(key, false)}>Switch {key} off</Button>
+                  <Button small onClick={() => toggle(key, false)}>
+                    Switch {key} off
+                  </Button>
                 </Notice>
               ))}
             </Card>
             <div className="stack">
               <Card
-                title={<>Rules <Badge tone={changes > 0 ? 'accent' : 'neutral'}>{plural(changes, 'change')}</Badge></>}
+                title={
+                  <>
+                    Rules <Badge tone={changes > 0 ? 'accent' : 'neutral'}>{plural(changes, 'change')}</Badge>
+                  </>
+                }
                 flush
                 actions={<Checkbox label="Only changes" checked={onlyChanges} onChange={(on) => setOnly(on ? 'changes' : '')} />}
               >
@@ -55,7 +66,9 @@ export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
                   <Empty title="No changes">Switch a layer on to see what it does.</Empty>
                 )}
               </Card>
-              {view.catalogs.map((catalog) => <CatalogComparison key={catalog.key} target={target} catalog={catalog} onlyChanges={onlyChanges} />)}
+              {view.catalogs.map((catalog) => (
+                <CatalogComparison key={catalog.key} target={target} catalog={catalog} onlyChanges={onlyChanges} />
+              ))}
             </div>
           </div>
         )
@@ -72,11 +85,16 @@ interface SwitchProps {
 }
 
 function Switch({ toggle: { layer, isDisabled, obstacle }, language, checked, onChange }: SwitchProps) {
-  const reason = obstacle?.reason === 'CONFLICT' ? `Conflicts with ${obstacle.blockedBy.map(({ label }) => label).join(', ')}` : obstacle?.message
+  const reason =
+    obstacle?.reason === 'CONFLICT' ? `Conflicts with ${obstacle.blockedBy.map(({ label }) => label).join(', ')}` : obstacle?.message
   const hint = (
     <>
       {layer.summary}
-      {isDisabled && <span className="layer-obstacle sentence" lang="en" dir="ltr">{reason}</span>}
+      {isDisabled && (
+        <span className="layer-obstacle sentence" lang="en" dir="ltr">
+          {reason}
+        </span>
+      )}
     </>
   )
   return (

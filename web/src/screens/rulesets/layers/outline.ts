@@ -8,16 +8,28 @@ const parts: Record<string, (view: ViewOutlineFragment) => Line[]> = {
     view.difficultyLadder.map(({ label, dc, successes, target, divide }) => ({
       key: label,
       label,
-      detail: joined([dc !== null && `DC ${dc}`, successes !== null && `Successes ${successes}`, target !== null && `Target ${target}`, divide !== null && `÷ ${divide}`]),
+      detail: joined([
+        dc !== null && `DC ${dc}`,
+        successes !== null && `Successes ${successes}`,
+        target !== null && `Target ${target}`,
+        divide !== null && `÷ ${divide}`,
+      ]),
     })),
   Fields: (view) =>
     view.sheet.fields.map((field) => ({
       ...field,
-      detail: field.__typename === 'EnumField' ? joined(field.options.map(({ label }) => (label === field.defaultOption?.label ? `${label} (default)` : label))) : null,
+      detail:
+        field.__typename === 'EnumField'
+          ? joined(field.options.map(({ label }) => (label === field.defaultOption?.label ? `${label} (default)` : label)))
+          : null,
     })),
   Currencies: (view) => view.currencies.map((currency) => ({ ...currency, detail: joined(currency.units.map((unit) => unit.label)) })),
   Sellers: (view) => view.market?.sellers.map((seller) => ({ ...seller, detail: seller.place?.label })) ?? [],
-  'Loot tables': (view) => view.lootTables.map((table) => ({ ...table, detail: joined(table.lines.map(({ count, entry, unit }) => `${count} × ${(entry ?? unit)?.label ?? '…'}`)) })),
+  'Loot tables': (view) =>
+    view.lootTables.map((table) => ({
+      ...table,
+      detail: joined(table.lines.map(({ count, entry, unit }) => `${count} × ${(entry ?? unit)?.label ?? '…'}`)),
+    })),
   'Guidance for the game master': ({ gm }) => [
     { key: 'checks', label: gm.checkGuidance },
     ...(gm.worldGuidance ? [{ key: 'world', label: gm.worldGuidance }] : []),
@@ -34,10 +46,14 @@ export function compareViews(base: ViewOutlineFragment, view: ViewOutlineFragmen
 }
 
 export function entryLines(entries: CatalogEntryFragment[] = []): Line[] {
-  return entries.filter((entry) => !entry.isHidden).map((entry) => ({ ...entry, detail: joined([entry.price?.text, !!entry.item?.unsoldBy.length && 'Not for sale', entry.summary]) }))
+  return entries
+    .filter((entry) => !entry.isHidden)
+    .map((entry) => ({ ...entry, detail: joined([entry.price?.text, !!entry.item?.unsoldBy.length && 'Not for sale', entry.summary]) }))
 }
 
 /** Leaves out the sections without lines and, if asked, the lines without a change. */
 export function narrow(sections: Section[], onlyChanges: boolean): Section[] {
-  return sections.map(({ title, pairs }) => ({ title, pairs: pairs.filter((pair) => pair.change || !onlyChanges) })).filter(({ pairs }) => pairs.length > 0)
+  return sections
+    .map(({ title, pairs }) => ({ title, pairs: pairs.filter((pair) => pair.change || !onlyChanges) }))
+    .filter(({ pairs }) => pairs.length > 0)
 }

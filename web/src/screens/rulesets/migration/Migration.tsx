@@ -13,8 +13,12 @@ export function Migration({ id }: { id: string }) {
   const query = useQuery(MigrationRulesDocument, { id })
   return (
     <>
-      <Loaded query={query}>{({ node }) => node?.__typename === 'Ruleset' && <Trial id={id} sample={sampleSheet(node.view.document, node.view.sheet.version)} />}</Loaded>
-      {can('AUTHOR') && <Survey id={id} />}
+      <Loaded query={query}>
+        {({ node }) =>
+          node?.__typename === 'Ruleset' && <Trial id={id} sample={sampleSheet(node.view.document, node.view.sheet.version)} />
+        }
+      </Loaded>
+      {can('AUTHOR') && <Survey key={id} id={id} />}
     </>
   )
 }
@@ -41,7 +45,15 @@ function Trial({ id, sample }: { id: string; sample: { document: Json; live: Jso
   return (
     <div className="wizard">
       <Card title="A sheet to try">
-        <TextArea label="Sheet" hint="A made-up one. Paste your own; nothing is stored." className="mono" rows={13} spellCheck={false} value={documentText} onChange={setDocumentText} />
+        <TextArea
+          label="Sheet"
+          hint="A made-up one. Paste your own; nothing is stored."
+          className="mono"
+          rows={13}
+          spellCheck={false}
+          value={documentText}
+          onChange={setDocumentText}
+        />
         <TextArea label="Live state" className="mono" rows={7} spellCheck={false} value={liveText} onChange={setLiveText} />
       </Card>
       <div className="stack">
@@ -67,7 +79,15 @@ function Trial({ id, sample }: { id: string; sample: { document: Json; live: Jso
                 empty={<Empty title="No step found anything">Try a sheet in an older layout.</Empty>}
                 columns={[
                   { header: 'Step', cell: (effect) => effect.step.description },
-                  { header: 'Outcome', cell: (effect) => <>{outcomes[effect.outcome]} <code>{effect.targetKey}</code>{effect.fellToElse && ', the fallback'}</> },
+                  {
+                    header: 'Outcome',
+                    cell: (effect) => (
+                      <>
+                        {outcomes[effect.outcome]} <code>{effect.targetKey}</code>
+                        {effect.fellToElse && ', the fallback'}
+                      </>
+                    ),
+                  },
                 ]}
               />
             </Card>

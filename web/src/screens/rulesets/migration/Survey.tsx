@@ -1,39 +1,40 @@
-import { useState } from 'react'
-import { useQuery } from '@/api/hooks'
+import { useInquiry } from '@/api/hooks'
 import { useOptionalWorld } from '@/shell/world'
-import { Button, Card, Loaded, Table, formatCount, plural } from '@/ui'
+import { Button, Card, ErrorNotice, formatCount, plural, Table } from '@/ui'
 import { MigrationSurveyDocument } from './migration.generated'
 
 /** A dry run on every stored sheet. It reads them all, so it waits to be asked. */
 export function Survey({ id }: { id: string }) {
   const world = useOptionalWorld()
-  const [asked, setAsked] = useState(false)
-  const query = useQuery(MigrationSurveyDocument, asked ? { id, ...world } : null)
+  const survey = useInquiry(MigrationSurveyDocument)
+  const node = survey.data?.node
   return (
-    <Card title="Stored sheets" actions={<Button busy={query.loading} onClick={asked ? query.refetch : () => setAsked(true)}>Try them all</Button>}>
-      {asked ? (
-        <Loaded query={query}>
-          {({ node }) =>
-            node?.__typename === 'Ruleset' && (
-              <>
-                <p>{`Read ${plural(node.sheetDryRun.sheetCount, 'sheet')}: ${formatCount(node.sheetDryRun.outdatedCount)} in an older layout, ${formatCount(node.sheetDryRun.changedCount)} changed by a step.`}</p>
-                <Table
-                  label="Steps on stored sheets"
-                  rows={node.sheetDryRun.steps}
-                  rowKey={({ step }) => `${step.fromLayout} ${step.index}`}
-                  empty={null}
-                  columns={[
-                    { header: 'Step', cell: (row) => row.step.description },
-                    { header: 'Sheets', numeric: true, cell: (row) => formatCount(row.touchedCount) },
-                    { header: 'Fall back', numeric: true, cell: (row) => formatCount(row.elseCount) },
-                    { header: 'Target taken', numeric: true, cell: (row) => formatCount(row.targetTakenCount) },
-                    { header: 'Lose a value', numeric: true, cell: (row) => formatCount(row.droppedCount) },
-                  ]}
-                />
-              </>
-            )
-          }
-        </Loaded>
+    <Card
+      title="Stored sheets"
+      actions={
+        <Button busy={survey.pending} onClick={() => survey.ask({ id, ...world })}>
+          Try them all
+        </Button>
+      }
+    >
+      <ErrorNotice error={survey.error} />
+      {node?.__typename === 'Ruleset' ? (
+        <>
+          <p>{`Read ${plural(node.sheetDryRun.sheetCount, 'sheet')}: ${formatCount(node.sheetDryRun.outdatedCount)} in an older layout, ${formatCount(node.sheetDryRun.changedCount)} changed by a step.`}</p>
+          <Table
+            label="Steps on stored sheets"
+            rows={node.sheetDryRun.steps}
+            rowKey={({ step }) => `${step.fromLayout} ${step.index}`}
+            empty={null}
+            columns={[
+              { header: 'Step', cell: (row) => row.step.description },
+              { header: 'Sheets', numeric: true, cell: (row) => formatCount(row.touchedCount) },
+              { header: 'Fall back', numeric: true, cell: (row) => formatCount(row.elseCount) },
+              { header: 'Target taken', numeric: true, cell: (row) => formatCount(row.targetTakenCount) },
+              { header: 'Lose a value', numeric: true, cell: (row) => formatCount(row.droppedCount) },
+            ]}
+          />
+        </>
       ) : (
         <p className="muted">See what this version would do to the players’ sheets. Nothing is changed.</p>
       )}

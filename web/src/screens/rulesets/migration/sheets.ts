@@ -4,7 +4,12 @@ import type { Line } from '../Comparison'
 const objectsOf = (value: Json | undefined) => (Array.isArray(value) ? value.filter(isObject) : [])
 const textOf = (value: Json | undefined) => (typeof value === 'string' ? value : '')
 
-const renamed: Record<string, [group: string, value: Json]> = { ability: ['abilities', 3], skill: ['bonuses', 2], save: ['bonuses', 2], field: ['fields', 1] }
+const renamed: Record<string, [group: string, value: Json]> = {
+  ability: ['abilities', 3],
+  skill: ['bonuses', 2],
+  save: ['bonuses', 2],
+  field: ['fields', 1],
+}
 
 /** Makes up a sheet in the ruleset's oldest layout, with something for its steps to move. */
 export function sampleSheet(ruleset: Json, layout: number): { document: JsonObject; live: JsonObject } {
@@ -12,7 +17,8 @@ export function sampleSheet(ruleset: Json, layout: number): { document: JsonObje
   const [oldest] = migrations.sort((a, b) => Number(a.from) - Number(b.from))
   const build: Record<string, JsonObject> = {}
   const live: Record<string, JsonObject> = {}
-  const put = (into: typeof build, group: string, key: Json | undefined, value: Json) => (into[group] = { ...into[group], [textOf(key)]: value })
+  const put = (into: typeof build, group: string, key: Json | undefined, value: Json) =>
+    (into[group] = { ...into[group], [textOf(key)]: value })
 
   for (const step of objectsOf(oldest?.steps)) {
     const rename = renamed[textOf(step.rename)]

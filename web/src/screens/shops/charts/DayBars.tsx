@@ -14,7 +14,12 @@ export function DayBars({ days, legend, format }: { days: DayPair[]; legend: [st
   const labelled = [0, Math.floor(days.length / 2), days.length - 1]
   return (
     <Plot
-      description={days.filter(({ values }) => values.some(Boolean)).map(describe).join('. ') || 'Nothing on any day.'}
+      description={
+        days
+          .filter(({ values }) => values.some(Boolean))
+          .map(describe)
+          .join('. ') || 'Nothing on any day.'
+      }
       max={Math.max(...days.flatMap(({ values }) => values))}
       unit={1}
       legend={legend}
@@ -26,7 +31,15 @@ export function DayBars({ days, legend, format }: { days: DayPair[]; legend: [st
           <g key={pair.day}>
             <title>{describe(pair)}</title>
             {pair.values.map((value, series) => (
-              <rect key={series} className={`series-${series}`} x={x((index + 0.5) / days.length) + (series - 1) * bar} y={y(value)} width={bar} height={y(0) - y(value)} rx={1.5} />
+              <rect
+                key={series}
+                className={`series-${series}`}
+                x={x((index + 0.5) / days.length) + (series - 1) * bar}
+                y={y(value)}
+                width={bar}
+                height={y(0) - y(value)}
+                rx={1.5}
+              />
             ))}
           </g>
         ))

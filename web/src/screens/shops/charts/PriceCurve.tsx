@@ -1,5 +1,4 @@
-import { formatCount } from '@/ui'
-import { formatMoney } from '../money'
+import { formatCount, formatMoney } from '@/ui'
 import type { LiveStockFragment } from '../stock/stock.generated'
 import { Plot } from './Plot'
 
@@ -25,14 +24,22 @@ export function PriceCurve({ points, state, symbol }: { points: Point[]; state: 
       max={Math.max(...[...points, state].flatMap((point) => prices.map((price) => Number(point[price]))))}
       unit={0.01}
       legend={[`Buy, now ${buy}`, `Sell, now ${sell}`]}
-      xLabels={[{ at: 0, text: `${formatCount(full)} in stock` }, ...(full > 3 ? [{ at: share(half), text: formatCount(half) }] : []), { at: 1, text: 'Sold out' }]}
+      xLabels={[
+        { at: 0, text: `${formatCount(full)} in stock` },
+        ...(full > 3 ? [{ at: share(half), text: formatCount(half) }] : []),
+        { at: 1, text: 'Sold out' },
+      ]}
     >
       {({ x, y }) => (
         <>
           <line className="plot-now" x1={x(share(stock))} x2={x(share(stock))} y1={8} y2={y(0)} />
           {prices.map((price, series) => (
             <g key={price} className={`series-${series}`}>
-              <polyline points={points.flatMap((point) => (point[price] === null ? [] : `${x(share(point.stock))},${y(Number(point[price]))}`)).join(' ')} />
+              <polyline
+                points={points
+                  .flatMap((point) => (point[price] === null ? [] : `${x(share(point.stock))},${y(Number(point[price]))}`))
+                  .join(' ')}
+              />
               {state[price] !== null && <circle cx={x(share(stock))} cy={y(Number(state[price]))} r={5.5} />}
             </g>
           ))}

@@ -2,10 +2,8 @@ import { useQuery } from '@/api/hooks'
 import type { TradeFilter } from '@/api/schema.generated'
 import { useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Card, Empty, Loaded, Select, Stat, Table, formatCount } from '@/ui'
-import { formatCents } from '../money'
+import { Card, Empty, formatCents, formatCount, lastDays, Loaded, Select, Stat, Table } from '@/ui'
 import type { ShopHeadFragment } from '../shops.generated'
-import { lastDays } from '../time'
 import { ShopTotalsDocument, type DayTotalFragment } from './charts.generated'
 import { DayBars } from './DayBars'
 import { groupBy, sum } from './totals'
@@ -19,7 +17,13 @@ export function ShopCharts({ shop }: { shop: ShopHeadFragment }) {
   return (
     <>
       <div className="spread">
-        <Select label="Period" hideLabel value={period} onChange={setPeriod} options={periods.map((value) => ({ value, label: `Last ${value} days` }))} />
+        <Select
+          label="Period"
+          hideLabel
+          value={period}
+          onChange={setPeriod}
+          options={periods.map((value) => ({ value, label: `Last ${value} days` }))}
+        />
         <span className="muted small">Days are in UTC. Reversed trades are left out.</span>
       </div>
       <AllTotals key={period} filter={{ shop: shop.key, from: `${days[0]}T00:00:00Z` }} before={[]}>
@@ -66,7 +70,9 @@ function Charts({ totals, days, currency }: { totals: DayTotalFragment[]; days: 
   const whole = sum(totals, currency.key)
   const ofDay = groupBy(totals, 'day')
   const daily = days.map((day) => ({ day, ...sum(ofDay.get(day) ?? [], currency.key) }))
-  const items = [...groupBy(totals, 'itemKey')].map(([key, group]) => ({ key, ...sum(group, currency.key) })).sort((a, b) => b.bought + b.sold - a.bought - a.sold)
+  const items = [...groupBy(totals, 'itemKey')]
+    .map(([key, group]) => ({ key, ...sum(group, currency.key) }))
+    .sort((a, b) => b.bought + b.sold - a.bought - a.sold)
   return (
     <>
       <div className="stats">
@@ -77,7 +83,11 @@ function Charts({ totals, days, currency }: { totals: DayTotalFragment[]; days: 
       </div>
       <div className="split">
         <Card title="Units traded">
-          <DayBars legend={['Bought', 'Sold']} format={formatCount} days={daily.map(({ day, bought, sold }) => ({ day, values: [bought, sold] }))} />
+          <DayBars
+            legend={['Bought', 'Sold']}
+            format={formatCount}
+            days={daily.map(({ day, bought, sold }) => ({ day, values: [bought, sold] }))}
+          />
         </Card>
         <Card title="Money in and out">
           <DayBars

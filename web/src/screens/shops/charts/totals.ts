@@ -1,4 +1,4 @@
-import { toCents } from '../money'
+import { toCents } from '@/ui'
 import type { DayTotalFragment } from './charts.generated'
 
 export interface Sum {

@@ -1,4 +1,4 @@
-import { useRef, useState, type KeyboardEvent, type MouseEvent } from 'react'
+import { useRef, useState, type KeyboardEvent, type MouseEvent, type PointerEvent } from 'react'
 import type { MenuClick } from '@/api/schema.generated'
 import { ItemIcon } from './ItemIcon'
 import type { DrawnActionFragment, DrawnMenuFragment, DrawnSlotFragment } from './menu.generated'
@@ -19,12 +19,18 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
   const grid = useRef<HTMLDivElement>(null)
   // A finger cannot hover, so its first tap on a product only shows the details.
   const onlyLooking = useRef(false)
+  // A long press arrives as a right click, and must not sell.
+  const byFinger = useRef(false)
   const slots = menu.slots.filter((slot) => slot.kind !== 'FILLER')
   const current = slots.find((slot) => slot.index === focused) ?? slots.find((slot) => slot.kind === 'PRODUCT') ?? slots[0]
 
   function act(slot: DrawnSlotFragment, { click, quote }: DrawnActionFragment) {
     const bound = quote?.side === 'SELL' ? { minTotal: quote.total } : { maxTotal: quote?.total }
     onPress?.({ slot: slot.index, click, ...bound })
+  }
+  function touched(slot: DrawnSlotFragment, { pointerType }: PointerEvent) {
+    byFinger.current = pointerType === 'touch'
+    onlyLooking.current = byFinger.current && slot.kind === 'PRODUCT' && slot.index !== focused
   }
   function pressed(slot: DrawnSlotFragment, event: MouseEvent) {
     const action = slot.actions.find(({ click }) => click === clickOf(event))
@@ -51,7 +57,13 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
           {menu.pageCount > 1 && <span className="figures">{`${menu.page + 1} / ${menu.pageCount}`}</span>}
         </div>
         {menu.deniedMessage && <RichText text={menu.deniedMessage} />}
-        <div ref={grid} className="game-grid" role="toolbar" aria-label="Shop menu" style={{ gridTemplateColumns: `repeat(${menu.columns}, 1fr)` }}>
+        <div
+          ref={grid}
+          className="game-grid"
+          role="toolbar"
+          aria-label="Shop menu"
+          style={{ gridTemplateColumns: `repeat(${menu.columns}, 1fr)` }}
+        >
           {cells.map((slot, index) =>
             slot && slot.kind !== 'FILLER' ? (
               <button
@@ -63,11 +75,11 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
                 aria-label={slot.name.plain || `Slot ${index}`}
                 aria-current={slot.active || undefined}
                 title={[slot.name, ...slot.lore].map((line) => line.plain).join('\n')}
-                onPointerDown={(event) => (onlyLooking.current = event.pointerType === 'touch' && slot.kind === 'PRODUCT' && slot.index !== focused)}
+                onPointerDown={(event) => touched(slot, event)}
                 onFocus={() => setFocused(index)}
                 onKeyDown={(event) => move(slot, event)}
                 onClick={(event) => pressed(slot, event)}
-                onContextMenu={(event) => pressed(slot, event)}
+                onContextMenu={(event) => byFinger.current || pressed(slot, event)}
               >
                 <ItemIcon material={slot.icon?.material} name={slot.name.plain} mirrored={slot.column < menu.columns / 2} />
                 {slot.icon && slot.icon.amount > 1 && <span className="slot-amount">{slot.icon.amount}</span>}

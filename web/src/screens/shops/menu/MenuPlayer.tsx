@@ -3,12 +3,10 @@ import { useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld, worldHref } from '@/shell/world'
-import { Button, ErrorNotice, FormDialog, Loaded, Notice, Select, TextField } from '@/ui'
-import { languageOptions } from '../../translations/languages'
-import { PlayerPicker } from '../fields'
-import { formatMoney } from '../money'
+import { Button, ErrorNotice, formatMoney, FormDialog, languageOptions, Loaded, Notice, Select, TextField } from '@/ui'
+import { PlayerPicker } from '../PlayerPicker'
 import { PlayerSuggestionsDocument, type ShopHeadFragment } from '../shops.generated'
-import type { DrawnMenuFragment } from './menu.generated'
+import { GameBalanceDocument, type DrawnMenuFragment } from './menu.generated'
 import { MenuBoard } from './MenuBoard'
 import { RichText } from './RichText'
 import { useMenu } from './useMenu'
@@ -24,7 +22,13 @@ export function MenuPlayer({ shop }: { shop: ShopHeadFragment }) {
   // Nobody is chosen unasked, since a click spends that player's money.
   const offers = known.data?.setting?.players.nodes.slice(0, 3) ?? []
   return (
-    <Session key={player} shop={shop.key} player={player} playable={player !== null && can('BACKEND')} picker={picksPlayer && <PlayerPicker label="Player" value={chosen} onChange={setPlayer} />}>
+    <Session
+      key={player}
+      shop={shop.key}
+      player={player}
+      playable={player !== null && can('BACKEND')}
+      picker={picksPlayer && <PlayerPicker label="Player" value={chosen} onChange={setPlayer} />}
+    >
       {!can('BACKEND') && <Notice>This is a preview. Playing the menu needs a backend’s or an admin’s key.</Notice>}
       {can('BACKEND') && !player && (
         <Notice>
@@ -61,7 +65,12 @@ function Session({ shop, player, playable, picker, children }: SessionProps) {
     <>
       <div className="toolbar">
         {picker}
-        {drawn && <Select label="Language" value={drawn.revision.language.locale} onChange={setLocale} options={languageOptions(drawn.revision)} />}
+        {drawn && (
+          <Select label="Language" value={drawn.revision.language.locale} onChange={setLocale} options={languageOptions(drawn.revision)} />
+        )}
+        {player && drawn?.currency.kind === 'PLACEHOLDER' && (
+          <GameBalance shop={drawn.key} player={player} symbol={drawn.currency.symbol} />
+        )}
         {player && drawn?.wallet && (
           <p className="menu-wallet">
             <Link href={worldHref(world, `/players/${encodeURIComponent(player)}`)}>Wallet</Link>
@@ -73,7 +82,8 @@ function Session({ shop, player, playable, picker, children }: SessionProps) {
       <ErrorNotice error={play.error} />
       <Loaded query={play.query}>
         {() =>
-          drawn && menu && (
+          drawn &&
+          menu && (
             <div className="game" lang={language?.locale}>
               {play.closed ? (
                 <div className="game-closed">
@@ -81,7 +91,11 @@ function Session({ shop, player, playable, picker, children }: SessionProps) {
                   <Button onClick={play.reopen}>Open it again</Button>
                 </div>
               ) : (
-                <MenuBoard menu={menu} symbol={drawn.currency.symbol} onPress={playable ? (how) => !play.pending && void play.press(menu, how) : undefined} />
+                <MenuBoard
+                  menu={menu}
+                  symbol={drawn.currency.symbol}
+                  onPress={playable ? (how) => !play.pending && void play.press(menu, how) : undefined}
+                />
               )}
               <div className="game-chat" role="log" aria-label="Messages to the player">
                 {play.messages.map((message, index) => (
@@ -93,9 +107,26 @@ function Session({ shop, player, playable, picker, children }: SessionProps) {
         }
       </Loaded>
       {asking?.dialog && (
-        <AmountDialog dialog={asking.dialog} problem={play.messages[0]?.plain ?? play.error?.message} pending={play.pending} onClose={play.dismiss} onAnswer={(amount) => play.press(asking, { click: 'LEFT_CLICK', amount })} />
+        <AmountDialog
+          dialog={asking.dialog}
+          problem={play.messages[0]?.plain ?? play.error?.message}
+          pending={play.pending}
+          onClose={play.dismiss}
+          onAnswer={(amount) => play.press(asking, { click: 'LEFT_CLICK', amount })}
+        />
       )}
     </>
+  )
+}
+
+/** A query of its own, since it calls the game, and the menu must be drawn even if that fails. */
+function GameBalance({ shop, player, symbol }: { shop: string; player: string; symbol: string }) {
+  const { data, error } = useQuery(GameBalanceDocument, { ...useWorld(), shop, player })
+  return (
+    <p className="menu-wallet">
+      <span className="muted">In the game</span>
+      <strong className="figures">{error ? 'No answer' : formatMoney(data?.setting?.shop?.externalBalance, symbol)}</strong>
+    </p>
   )
 }
 
@@ -110,7 +141,13 @@ interface AmountProps {
 function AmountDialog({ dialog, problem, pending, onAnswer, onClose }: AmountProps) {
   const [amount, setAmount] = useState(dialog.initialValue)
   return (
-    <FormDialog title={dialog.prompt.plain} submitLabel={dialog.confirm.plain} pending={pending} onSubmit={() => onAnswer(amount)} onClose={onClose}>
+    <FormDialog
+      title={dialog.prompt.plain}
+      submitLabel={dialog.confirm.plain}
+      pending={pending}
+      onSubmit={() => onAnswer(amount)}
+      onClose={onClose}
+    >
       <TextField label={dialog.label.plain} inputMode="numeric" maxLength={dialog.maxLength} value={amount} onChange={setAmount} />
       {problem && <Notice tone="bad">{problem}</Notice>}
     </FormDialog>

@@ -1,6 +1,5 @@
 import type { MenuAction } from '@/api/schema.generated'
-import { words } from '@/ui'
-import { formatMoney } from '../money'
+import { formatMoney, words } from '@/ui'
 import type { DrawnActionFragment, DrawnSlotFragment } from './menu.generated'
 import { RichText } from './RichText'
 
@@ -41,7 +40,9 @@ export function SlotDetails({ slot, symbol, onAct }: Props) {
       {slot.actions.map((action) => (
         <button key={action.click} type="button" lang="en" className="game-action" disabled={!onAct} onClick={() => onAct?.(action)}>
           <span>
-            {[actionNames[action.action], action.quantity, action.quote?.total && `for ${formatMoney(action.quote.total, symbol)}`].filter(Boolean).join(' ')}
+            {[actionNames[action.action], action.quantity, action.quote?.total && `for ${formatMoney(action.quote.total, symbol)}`]
+              .filter(Boolean)
+              .join(' ')}
             {onAct && action.quote?.refusal && <small dir="auto">{action.quote.refusal.message}</small>}
           </span>
           <kbd>{words(action.click)}</kbd>

@@ -1,8 +1,7 @@
 import { useState } from 'react'
-import { useMutation, useQuery, useSubscription } from '@/api/hooks'
+import { useIdempotent, useMutation, useQuery, useRefresh, useSubscription } from '@/api/hooks'
 import type { MenuClickInput } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { useIdempotent, useRefresh } from '../hooks'
 import { StockWatchDocument } from '../stock/stock.generated'
 import { MenuClickDocument, ShopMenuDocument, type DrawnMenuFragment, type StyledTextFragment } from './menu.generated'
 
@@ -47,5 +46,16 @@ export function useMenu(shop: string, player: string | null, locale: string | nu
     click.reset()
   }
   const menu = (answered?.over === query.data && answered?.menu) || query.data?.setting?.shop?.menu
-  return { query, menu, press, pending: click.pending, error: click.error, messages, asking, dismiss: () => setAsking(null), closed, reopen: () => setClosed(false) }
+  return {
+    query,
+    menu,
+    press,
+    pending: click.pending,
+    error: click.error,
+    messages,
+    asking,
+    dismiss: () => setAsking(null),
+    closed,
+    reopen: () => setClosed(false),
+  }
 }

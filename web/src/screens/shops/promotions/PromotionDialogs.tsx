@@ -2,13 +2,15 @@ import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import type { PromotionSides } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Checkbox, FormDialog, Select, TextField, toast } from '@/ui'
-import { ReasonField } from '../fields'
+import { Checkbox, FormDialog, hoursFromNow, ReasonField, Select, TextField, toast, toInstant } from '@/ui'
 import type { ShopHeadFragment } from '../shops.generated'
-import { hoursFromNow, toInstant } from '../time'
 import { PromotionEndDocument, PromotionStartDocument, type ShopPromotionFragment } from './promotions.generated'
 
-export const sides: Record<PromotionSides, string> = { BUY: 'Purchases', SELL: 'Sales', BOTH: 'Purchases and sales' }
+export const sides: Record<PromotionSides, string> = {
+  BUY: 'What players buy',
+  SELL: 'What players sell',
+  BOTH: 'What players buy and sell',
+}
 
 interface StartProps {
   shop: ShopHeadFragment
@@ -18,7 +20,14 @@ interface StartProps {
 
 export function StartDialog({ shop, onStarted, onClose }: StartProps) {
   const world = useWorld()
-  const [form, setForm] = useState(() => ({ key: '', displayName: '', discountPercent: '10', startsAt: '', endsAt: hoursFromNow(24), reason: '' }))
+  const [form, setForm] = useState(() => ({
+    key: '',
+    displayName: '',
+    discountPercent: '10',
+    startsAt: '',
+    endsAt: hoursFromNow(24),
+    reason: '',
+  }))
   const [appliesTo, setAppliesTo] = useState<PromotionSides>('BUY')
   const [items, setItems] = useState<string[] | null>(null)
   const start = useMutation(PromotionStartDocument)
@@ -33,20 +42,39 @@ export function StartDialog({ shop, onStarted, onClose }: StartProps) {
     onClose()
   }
   return (
-    <FormDialog title="Start a sale" submitLabel="Start" wide onSubmit={submit} onClose={onClose} pending={start.pending} error={start.error} disabled={items?.length === 0}>
+    <FormDialog
+      title="Start a sale"
+      submitLabel="Start"
+      wide
+      onSubmit={submit}
+      onClose={onClose}
+      pending={start.pending}
+      error={start.error}
+      disabled={items?.length === 0}
+    >
       <div className="split">
         <TextField label="Key" hint="Unique in this shop, such as spring_sale." required {...field('key')} />
         <TextField label="Name for players" hint="Optional. It may use MiniMessage tags." {...field('displayName')} />
         <TextField label="Discount (%)" type="number" min={0.01} max={100} step="any" required {...field('discountPercent')} />
-        <Select label="Covers" value={appliesTo} onChange={(value) => setAppliesTo(value as PromotionSides)} options={Object.entries(sides).map(([value, label]) => ({ value, label }))} />
-        <TextField label="Starts" hint="Empty for now." type="datetime-local" {...field('startsAt')} />
-        <TextField label="Ends" hint="Empty for never." type="datetime-local" {...field('endsAt')} />
+        <Select
+          label="Covers"
+          value={appliesTo}
+          onChange={(value) => setAppliesTo(value as PromotionSides)}
+          options={Object.entries(sides).map(([value, label]) => ({ value, label }))}
+        />
+        <TextField label="Starts" hint="Leave it empty to start at once." type="datetime-local" {...field('startsAt')} />
+        <TextField label="Ends" hint="Leave it empty to run until someone ends it." type="datetime-local" {...field('endsAt')} />
       </div>
       <Checkbox label="Every item" checked={!items} onChange={(all) => setItems(all ? null : [])} />
       {items && (
         <div className="row" role="group" aria-label="Items">
           {shop.state.itemKeys.map((key) => (
-            <Checkbox key={key} label={key} checked={items.includes(key)} onChange={(on) => setItems(on ? [...items, key] : items.filter((other) => other !== key))} />
+            <Checkbox
+              key={key}
+              label={key}
+              checked={items.includes(key)}
+              onChange={(on) => setItems(on ? [...items, key] : items.filter((other) => other !== key))}
+            />
           ))}
         </div>
       )}
@@ -65,7 +93,15 @@ export function EndDialog({ shop, promotion, onClose }: { shop: string; promotio
     onClose()
   }
   return (
-    <FormDialog title={`End ${promotion.displayName.plain}`} submitLabel="End it" danger onSubmit={submit} onClose={onClose} pending={end.pending} error={end.error}>
+    <FormDialog
+      title={`End ${promotion.displayName.plain}`}
+      submitLabel="End it"
+      danger
+      onSubmit={submit}
+      onClose={onClose}
+      pending={end.pending}
+      error={end.error}
+    >
       <p>The discount stops now, for good.</p>
       <ReasonField required value={reason} onChange={setReason} />
     </FormDialog>

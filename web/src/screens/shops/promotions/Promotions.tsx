@@ -1,9 +1,8 @@
 import { useState } from 'react'
-import { useQuery } from '@/api/hooks'
+import { useOnChange, useQuery } from '@/api/hooks'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Badge, Button, Card, Empty, Loaded, Notice, Table, Time } from '@/ui'
-import { useOnChange } from '../hooks'
 import type { ShopHeadFragment } from '../shops.generated'
 import { EndDialog, StartDialog, sides } from './PromotionDialogs'
 import { ShopPromotionsDocument, type ShopPromotionFragment } from './promotions.generated'
@@ -30,7 +29,17 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
           {warning}
         </Notice>
       ))}
-      <Card title="Promotions" flush actions={operates && <Button variant="primary" onClick={() => setStarting(true)}>Start a sale</Button>}>
+      <Card
+        title="Promotions"
+        flush
+        actions={
+          operates && (
+            <Button variant="primary" onClick={() => setStarting(true)}>
+              Start a sale
+            </Button>
+          )
+        }
+      >
         <Loaded query={query}>
           {({ setting }) => (
             <Table
@@ -41,7 +50,16 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
               columns={[
                 { header: 'Name', cell: (p) => <PromotionName promotion={p} /> },
                 { header: 'Discount', numeric: true, cell: (p) => `${p.discountPercent}%` },
-                { header: 'Covers', wide: true, cell: (p) => `${sides[p.appliesTo]} of ${p.itemKeys?.join(', ') ?? 'every item'}` },
+                {
+                  header: 'Covers',
+                  wide: true,
+                  cell: (p) => (
+                    <>
+                      {sides[p.appliesTo]}
+                      <div className="muted small">{p.itemKeys?.join(', ') ?? 'Every item'}</div>
+                    </>
+                  ),
+                },
                 { header: 'Starts', wide: true, cell: (p) => <Time value={p.startsAt} /> },
                 { header: 'Ends', cell: (p) => (p.endsAt ? <Time value={p.endsAt} /> : 'Never') },
                 { header: 'From', wide: true, cell: (p) => (p.live ? 'An operator' : 'The content') },

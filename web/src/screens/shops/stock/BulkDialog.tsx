@@ -1,8 +1,6 @@
 import { useState } from 'react'
-import { ok, useMutation } from '@/api/hooks'
-import { Button, FormDialog, Select, Table, TextField, formatCount, plural, toast } from '@/ui'
-import { ReasonField } from '../fields'
-import { useIdempotent } from '../hooks'
+import { ok, useIdempotent, useMutation } from '@/api/hooks'
+import { Button, formatCount, FormDialog, plural, ReasonField, Select, Table, TextField, toast } from '@/ui'
 import { StockUpdateDocument, type StockItemFragment } from './stock.generated'
 import type { StockTarget } from './StockCell'
 
@@ -54,7 +52,14 @@ export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone
     update.reset()
   }
   return (
-    <FormDialog title={`Edit ${plural(seen.length, 'stock')}`} submitLabel="Apply" onSubmit={submit} onClose={onClose} pending={update.pending} error={update.error}>
+    <FormDialog
+      title={`Edit ${plural(seen.length, 'stock')}`}
+      submitLabel="Apply"
+      onSubmit={submit}
+      onClose={onClose}
+      pending={update.pending}
+      error={update.error}
+    >
       <div className="toolbar">
         <Select label="Change" value={mode} onChange={setMode} options={modes} />
         {mode !== 'fill' && <TextField label="Units" type="number" min={0} required value={amount} onChange={setAmount} />}
@@ -66,7 +71,12 @@ export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone
         columns={[
           { header: 'Item', cell: (item) => item.name.plain },
           { header: 'Before', numeric: true, cell: (item) => formatCount(item.state.stock ?? 0) },
-          { header: 'After', numeric: true, cell: (item) => (mode === 'fill' || amount ? <After stock={resultOf(item, mode, units)} max={item.state.stockMax ?? 0} /> : '—') },
+          {
+            header: 'After',
+            numeric: true,
+            cell: (item) =>
+              mode === 'fill' || amount ? <After stock={resultOf(item, mode, units)} max={item.state.stockMax ?? 0} /> : '—',
+          },
         ]}
       />
       <ReasonField value={reason} onChange={setReason} />

@@ -2,9 +2,8 @@ import { useState } from 'react'
 import { useQuery } from '@/api/hooks'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Card, Loaded, Notice, Time } from '@/ui'
+import { Badge, Button, Card, formatMoney, Loaded, Notice, Time } from '@/ui'
 import { PriceCurve } from '../charts/PriceCurve'
-import { formatMoney } from '../money'
 import { PauseDialog } from '../ShopDialogs'
 import type { ShopHeadFragment } from '../shops.generated'
 import { OverrideDialog, RestoreDialog } from './PriceDialogs'
@@ -26,7 +25,11 @@ export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockI
         <Loaded query={curve}>
           {({ setting }) => {
             const points = setting?.shop?.item?.priceCurve ?? []
-            return points.length > 0 ? <PriceCurve points={points} state={item.state} symbol={symbol} /> : <p className="muted">{flatPrice(item, symbol)}</p>
+            return points.length > 0 ? (
+              <PriceCurve points={points} state={item.state} symbol={symbol} />
+            ) : (
+              <p className="muted">{flatPrice(item, symbol)}</p>
+            )
           }}
         </Loaded>
         {priceOverride && (
@@ -39,13 +42,17 @@ export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockI
           <div className="row">
             {item.priceMode !== 'ITEMS' && <Button onClick={() => setDialog('override')}>Override prices</Button>}
             {priceOverride && <Button onClick={() => setDialog('restore')}>Restore prices</Button>}
-            {!shop.state.paused && <Button onClick={() => setDialog(paused ? 'resume' : 'pause')}>{paused ? 'Resume item' : 'Pause item'}</Button>}
+            {!shop.state.paused && (
+              <Button onClick={() => setDialog(paused ? 'resume' : 'pause')}>{paused ? 'Resume item' : 'Pause item'}</Button>
+            )}
           </div>
         )}
       </div>
       {dialog === 'override' && <OverrideDialog shop={shop.key} item={item} onClose={close} />}
       {dialog === 'restore' && <RestoreDialog shop={shop.key} item={item} onClose={close} />}
-      {(dialog === 'pause' || dialog === 'resume') && <PauseDialog shop={shop.key} item={item.key} name={item.name.plain} resume={dialog === 'resume'} onClose={close} />}
+      {(dialog === 'pause' || dialog === 'resume') && (
+        <PauseDialog shop={shop.key} item={item.key} name={item.name.plain} resume={dialog === 'resume'} onClose={close} />
+      )}
     </Card>
   )
 }

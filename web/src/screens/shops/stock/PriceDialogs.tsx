@@ -1,9 +1,7 @@
 import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, TextField, toast } from '@/ui'
-import { MoneyField, ReasonField } from '../fields'
-import { hoursFromNow, toInstant } from '../time'
+import { FormDialog, hoursFromNow, MoneyField, ReasonField, TextField, toast, toInstant } from '@/ui'
 import { PriceOverrideDocument, PriceRestoreDocument, type StockItemFragment } from './stock.generated'
 
 interface Props {
@@ -11,6 +9,8 @@ interface Props {
   item: StockItemFragment
   onClose: () => void
 }
+
+const now = (price: string | null) => (price ? `Now ${price}` : undefined)
 
 export function OverrideDialog({ shop, item, onClose }: Props) {
   const world = useWorld()
@@ -26,9 +26,29 @@ export function OverrideDialog({ shop, item, onClose }: Props) {
     onClose()
   }
   return (
-    <FormDialog title={`Override the prices of ${item.name.plain}`} submitLabel="Override" onSubmit={submit} onClose={onClose} pending={override.pending} error={override.error} disabled={!buy && !sell}>
-      <MoneyField label="Buy price" hint="Empty keeps the content’s price; 0 takes it off sale." value={buy} onChange={setBuy} />
-      <MoneyField label="Sell price" hint="Empty keeps the content’s price; 0 stops players selling it." value={sell} onChange={setSell} />
+    <FormDialog
+      title={`Override the prices of ${item.name.plain}`}
+      submitLabel="Override"
+      onSubmit={submit}
+      onClose={onClose}
+      pending={override.pending}
+      error={override.error}
+      disabled={!buy && !sell}
+    >
+      <MoneyField
+        label="Buy price"
+        hint="Empty keeps the content’s price; 0 takes it off sale."
+        placeholder={now(item.state.listBuyPrice)}
+        value={buy}
+        onChange={setBuy}
+      />
+      <MoneyField
+        label="Sell price"
+        hint="Empty keeps the content’s price; 0 stops players selling it."
+        placeholder={now(item.state.listSellPrice)}
+        value={sell}
+        onChange={setSell}
+      />
       <TextField label="Until" hint="In your time zone." type="datetime-local" required value={until} onChange={setUntil} />
       <ReasonField required value={reason} onChange={setReason} />
     </FormDialog>
@@ -45,7 +65,14 @@ export function RestoreDialog({ shop, item, onClose }: Props) {
     onClose()
   }
   return (
-    <FormDialog title={`Restore the prices of ${item.name.plain}`} submitLabel="Restore" onSubmit={submit} onClose={onClose} pending={restore.pending} error={restore.error}>
+    <FormDialog
+      title={`Restore the prices of ${item.name.plain}`}
+      submitLabel="Restore"
+      onSubmit={submit}
+      onClose={onClose}
+      pending={restore.pending}
+      error={restore.error}
+    >
       <p>The override ends now, and the content’s prices return.</p>
       <ReasonField required value={reason} onChange={setReason} />
     </FormDialog>

@@ -1,8 +1,7 @@
 import { useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { ok, useMutation } from '@/api/hooks'
-import { Button, formatCount, toast } from '@/ui'
-import { Meter } from '../charts/Meter'
+import { Button, formatCount, Meter, toast } from '@/ui'
 import { StockSetDocument, type StockItemFragment } from './stock.generated'
 
 /** Whose stock, in which shop. */
@@ -29,7 +28,13 @@ export function StockCell({ item, target, editable }: { item: StockItemFragment;
   return (
     <span className="stock-level">
       {editable ? (
-        <button ref={opener} type="button" className="stock-edit" aria-label={`${level}, edit stock of ${item.name.plain}`} onClick={() => setEditing(true)}>
+        <button
+          ref={opener}
+          type="button"
+          className="stock-edit"
+          aria-label={`${level}, edit stock of ${item.name.plain}`}
+          onClick={() => setEditing(true)}
+        >
           {level}
         </button>
       ) : (

@@ -1,13 +1,13 @@
-import { useState } from 'react'
-import { usePaging, useQuery, useSubscription } from '@/api/hooks'
+import { useRef, useState } from 'react'
+import { useOnChange, useQuery, useSubscription } from '@/api/hooks'
+import { disconnected } from '@/api/socket'
+import { useStore } from '@/api/store'
 import { useParam } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Card, Empty, Loaded, Notice, Pager, Select, Table, plural } from '@/ui'
-import { PlayerPicker } from '../fields'
-import { useOnChange } from '../hooks'
+import { Badge, Button, Card, Empty, formatMoney, Loaded, Notice, Pager, plural, Select, Table, usePaging } from '@/ui'
 import { ItemIcon } from '../menu/ItemIcon'
-import { formatMoney } from '../money'
+import { PlayerPicker } from '../PlayerPicker'
 import type { ShopHeadFragment } from '../shops.generated'
 import { BulkDialog } from './BulkDialog'
 import { ItemPanel } from './ItemPanel'
@@ -20,11 +20,12 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
   const [chosenPlayer, setPlayer] = useParam('player')
   const picksPlayer = shop.perPlayer && can('OPERATOR', 'BACKEND')
   const target = { ...useWorld(), shop: shop.key, player: (picksPlayer && chosenPlayer) || null }
-  const paging = usePaging(category)
+  const paging = usePaging()
   const query = useQuery(ShopStockDocument, { ...target, category: category || null, after: paging.after })
   useOnChange(shop.state.itemKeys.join(), query.refetch)
 
-  // What the subscription sent always wins: an answer to the query may have been overtaken on its way.
+  // While the socket is up, what it sent wins: an answer to the query may have been overtaken on its way.
+  const offline = useStore(disconnected)
   const [live, setLive] = useState<Record<string, LiveStockFragment>>({})
   useSubscription(StockWatchDocument, target, ({ stockChanged }) => setLive((known) => ({ ...known, [stockChanged.id]: stockChanged })))
 
@@ -41,7 +42,7 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
               shop={shop}
               target={target}
               editable={can('OPERATOR') && !lacksPlayer}
-              items={setting.shop.items.nodes.map((item) => ({ ...item, state: live[item.state.id] ?? item.state }))}
+              items={setting.shop.items.nodes.map((item) => ({ ...item, state: (!offline && live[item.state.id]) || item.state }))}
               pager={<Pager paging={paging} connection={setting.shop.items} />}
               filter={
                 setting.shop.categories.length > 0 && (
@@ -50,7 +51,10 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
                     hideLabel
                     value={category}
                     onChange={setCategory}
-                    options={[{ value: '', label: 'All categories' }, ...setting.shop.categories.map((c) => ({ value: c.key, label: c.displayName.plain }))]}
+                    options={[
+                      { value: '', label: 'All categories' },
+                      ...setting.shop.categories.map((c) => ({ value: c.key, label: c.displayName.plain })),
+                    ]}
                   />
                 )
               }
@@ -72,7 +76,7 @@ interface ItemsProps {
 }
 
 function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
-  const [shownKey, show] = useParam('item')
+  const [shownKey, show] = useParam('item', '', { keepPages: true })
   const [ticked, setTicked] = useState<string[]>([])
   const [bulk, setBulk] = useState(false)
   const tracked = items.filter((item) => item.state.stock !== null)
@@ -80,6 +84,13 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
   const shown = items.find((item) => item.key === shownKey) ?? items[0]
   const { symbol } = shop.currency
   const tick = (key: string, on: boolean) => setTicked(on ? [...ticked, key] : ticked.filter((other) => other !== key))
+
+  const panel = useRef<HTMLDivElement>(null)
+  function open(key: string) {
+    show(key)
+    // On a narrow screen the panel is below the table.
+    panel.current?.scrollIntoView({ block: 'nearest' })
+  }
 
   const nameCell = (item: StockItemFragment) => (
     <span className="stock-item">
@@ -92,7 +103,7 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
           onChange={(event) => tick(item.key, event.target.checked)}
         />
       )}
-      <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => show(item.key)}>
+      <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => open(item.key)}>
         <ItemIcon material={item.item.material} name={item.name.plain} />
         <bdi>{item.name.plain}</bdi>
       </button>
@@ -131,8 +142,17 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
         />
         {pager}
       </Card>
-      {shown && <ItemPanel key={shown.key} shop={shop} item={shown} />}
-      {bulk && <BulkDialog items={chosen.length > 0 ? chosen : tracked} target={target} onClose={() => setBulk(false)} onDone={() => setTicked([])} />}
+      <div ref={panel} className="stock-panel">
+        {shown && <ItemPanel key={shown.key} shop={shop} item={shown} />}
+      </div>
+      {bulk && (
+        <BulkDialog
+          items={chosen.length > 0 ? chosen : tracked}
+          target={target}
+          onClose={() => setBulk(false)}
+          onDone={() => setTicked([])}
+        />
+      )}
     </div>
   )
 }

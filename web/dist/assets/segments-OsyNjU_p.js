@@ -1,1 +1,0 @@
-import{G as o}from"./index-uwjsC2V2.js";function a(){const[t]=o(),e=location.pathname.split("/").filter(Boolean);return e.slice(e.length-t.split("/").filter(Boolean).length).map(n)}function n(t){try{return decodeURIComponent(t)}catch{return t}}export{a as u};

@@ -1,0 +1,4 @@
+export * from './changes'
+export * from './mutation'
+export * from './query'
+export * from './subscription'

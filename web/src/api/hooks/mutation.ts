@@ -1,0 +1,64 @@
+import { useCallback, useRef, useState } from 'react'
+import { ApiError, asApiError, refreshAll, request, type Operation } from '../client'
+
+type Refusable = { userErrors?: { code?: string; message: string }[] } | null
+
+function refusalIn(data: object): ApiError | undefined {
+  const [first] = (Object.values(data) as Refusable[]).flatMap((payload) => payload?.userErrors ?? [])
+  return first && new ApiError(first.code ?? 'REFUSED', first.message)
+}
+
+/** Whether a mutation was answered, and not refused. */
+export function ok<Data extends object>(data: Data | undefined): boolean {
+  return data !== undefined && !refusalIn(data)
+}
+
+export interface Mutation<Data, Variables> {
+  /** Never throws. A refusal still gives data, so test the result with `ok`. */
+  run: (variables: Variables) => Promise<Data | undefined>
+  pending: boolean
+  error: ApiError | undefined
+  reset: () => void
+}
+
+/** Prepares a mutation. Afterwards every query on screen runs again. */
+export function useMutation<Data extends object, Variables>(operation: Operation<Data, Variables>): Mutation<Data, Variables> {
+  const [state, setState] = useState<{ pending: boolean; error?: ApiError }>({ pending: false })
+  const run = useCallback(
+    async (variables: Variables) => {
+      setState({ pending: true })
+      try {
+        const data = await request(operation, variables)
+        setState({ pending: false, error: refusalIn(data) })
+        refreshAll()
+        return data
+      } catch (error) {
+        setState({ pending: false, error: asApiError(error) })
+        return undefined
+      }
+    },
+    [operation],
+  )
+  const reset = useCallback(() => setState({ pending: false }), [])
+  return { run, pending: state.pending, error: state.error, reset }
+}
+
+/**
+ * Sends a change under an idempotency key. The same input keeps its key until an answer arrives,
+ * so that trying again after a lost connection does nothing twice.
+ */
+export function useIdempotent() {
+  const unanswered = useRef<{ input: string; key: string }>(null)
+  return async <Answer>(input: unknown, send: (key: string) => Promise<Answer | undefined>) => {
+    const text = JSON.stringify(input)
+    if (unanswered.current?.input !== text) unanswered.current = { input: text, key: randomKey() }
+    const answer = await send(unanswered.current.key)
+    if (answer) unanswered.current = null
+    return answer
+  }
+}
+
+// crypto.randomUUID is missing on plain HTTP.
+function randomKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(16).padStart(8, '0')).join('')
+}
