@@ -192,7 +192,7 @@ func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
 	var identity []*jsondoc.Value
 	for _, component := range Constant(list).Items(0, shape.Unbounded) {
 		value := component.Key("value").Required()
-		switch component.Key("case").Required().TextOr("") {
+		switch name := component.Key("case").Required().TextOr(""); name {
 		case "amount":
 			good.Amount = readCount(value.Key("amount"), 1)
 			continue
@@ -203,6 +203,9 @@ func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
 		case "lore":
 			good.Lore = []Text{r.text(value.Key("lore"), "")}
 		default:
+			if hint := shape.Suggest(name, []string{"amount", "material", "item_name", "lore"}); hint != "" {
+				component.Key("case").Warnf(codeUnknownKey, "is %.40q, which is kept but not read%s", name, hint)
+			}
 			for _, member := range value.Members() {
 				Constant(member)
 			}

@@ -102,6 +102,9 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 }
 
 func readDiscount(n shape.Node) *big.Rat {
+	if !n.Nullable().Present() {
+		n.Warnf(codeNoEffect, "is missing, so the promotion takes nothing off")
+	}
 	percent := readNumber(n, zero, math.MinInt32, math.MaxInt32)
 	clamped := percent
 	if percent.Sign() < 0 {

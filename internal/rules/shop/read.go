@@ -20,6 +20,7 @@ const (
 	codeComputed     = "SHOP_COMPUTED_VALUE"
 	codeUnknownRef   = "SHOP_UNKNOWN_REFERENCE"
 	codeUnknownKey   = "SHOP_UNKNOWN_KEY"
+	codeUnknownToken = "SHOP_UNKNOWN_TOKEN"
 	codeDuplicateKey = "SHOP_DUPLICATE_KEY"
 	codeSellAboveBuy = "SHOP_SELL_ABOVE_BUY"
 	codeUntradable   = "SHOP_UNTRADABLE"

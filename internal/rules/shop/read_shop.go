@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"regexp"
 
 	"github.com/lorekeep/lorekeep/internal/rules/schedule"
 	"github.com/lorekeep/lorekeep/internal/rules/shape"
@@ -44,8 +45,8 @@ func readCurrency(n shape.Node) Currency {
 		Kind:               shape.Word(n.Key("currency"), Vault, Vault, Placeholder, Points),
 		Symbol:             readString(n.Key("currencySymbol")),
 		BalancePlaceholder: readString(n.Key("balancePlaceholder")),
-		AddCommand:         readString(n.Key("addCommand")),
-		RemoveCommand:      readString(n.Key("removeCommand")),
+		AddCommand:         readCommand(n.Key("addCommand")),
+		RemoveCommand:      readCommand(n.Key("removeCommand")),
 	}
 	wallet := n.Key("wallet")
 	switch currency.Kind {
@@ -64,6 +65,19 @@ func readCurrency(n shape.Node) Currency {
 			"needs balancePlaceholder, addCommand and removeCommand; until then every trade for money is refused")
 	}
 	return currency
+}
+
+var tokenPattern = regexp.MustCompile(`\{\w+\}`)
+
+// readCommand warns of a token that would reach the game unfilled.
+func readCommand(n shape.Node) string {
+	command := readString(n)
+	for _, token := range tokenPattern.FindAllString(command, -1) {
+		if token != "{player}" && token != "{amount}" {
+			n.Warnf(codeUnknownToken, "has %.80s, which the game is sent as written; only {player} and {amount} are filled in", token)
+		}
+	}
+	return command
 }
 
 // products reads the shop's own items and takes in those of its pools.

@@ -18,7 +18,7 @@ import (
 )
 
 func TestFindings(t *testing.T) {
-	promotion := func(fields string) string { return `"shop-promotions": {"p": {` + fields + `}}` }
+	promotion := func(fields string) string { return `"shop-promotions": {"p": {"discountPercent": 5, ` + fields + `}}` }
 	for _, c := range []struct{ item, shop, kinds, want string }{
 		{`"priceMode": "FIXED", "fixedBuyPrice": -1`, "", "", "error SHOP_INVALID: items.0.fixedBuyPrice: is -1; it must be from 0 to"},
 		{`"priceMode": "FIXED", "fixedBuyPrice": 1e-999999999`, "", "", "write it with at most 40 digits"},
@@ -46,7 +46,11 @@ func TestFindings(t *testing.T) {
 		{itemF, "", promotion(`"targetShop": "s", "targetItemIndices": [1]`), `is 1, but shop "s" has 1 items`},
 		{itemF, "", promotion(`"targetShop": "s", "targetItems": ["ropes"]`), `did you mean "rope"?`},
 		{itemF, "", promotion(`"targetShop": "s", "endsAt": "tomorrow"`), "write a time with its offset"},
-		{itemF, "", promotion(`"targetShop": "s", "discountPercent": -5`), "is -5, which counts as 0"},
+		{itemF, "", promotions(-5), "is -5, which counts as 0"},
+		{itemF, "", `"shop-promotions": {"p": {"targetShop": "s"}}`, "warning SHOP_NO_EFFECT: discountPercent: is missing"},
+		{itemF, `"addCommand": "pay {player} {price}"`, "", "warning SHOP_UNKNOWN_TOKEN: addCommand: has {price}"},
+		{itemF, "", pool(`{"item": {"case": "custom_item", "value": {"components": [{"case": "flag", "value": {}}, {"case": "Material", "value": {}}]}}}`),
+			`is "Material", which is kept but not read; did you mean "material"?`},
 		{itemF, "", promotions(70), `warning SHOP_PROMOTION_PROFIT: discountPercent: lets players buy "rope" for 5.997 and later sell it back for 7.35`},
 		{itemF, "", `"shop-categories": {"c": {"displayName": "Tools"}}`, "names no shop"},
 	} {
