@@ -45,6 +45,7 @@ func TestShopCommands(t *testing.T) {
 			{"open pier ann", "Unknown shop: pier", 1},
 			{"history", "No transactions recorded.", 0},
 			{"history --json", "[]", 0},
+			{"history --shop pier", "Unknown shop: pier", 1},
 			{"help", "Shop commands: lorekeep shop open SHOP PLAYER to open a shop, lorekeep shop admin for operator tools.", 0},
 		} {
 			result := s.Run(strings.Fields("shop " + step.line)...)
@@ -55,7 +56,7 @@ func TestShopCommands(t *testing.T) {
 			require.Equal(t, want, result, step.line)
 		}
 
-		for _, line := range []string{"stock quay 0", "stock quay 0 set", "stock quay 0 add 1.5", "stock quay 0 get --player ann", "history --limit 0", "list --locale !"} {
+		for _, line := range []string{"stock quay 0", "stock quay 0 set", "stock quay 0 add 1.5", "stock quay 0 get --player ann", "history --limit 0", "history --from 2030-01-31", "list --locale !"} {
 			require.Equal(t, 2, s.Run(strings.Fields("shop "+line)...).Status, line)
 		}
 		require.Contains(t, s.Run("shop", "list", "--channel", "beta").Stderr, `has no release on channel "beta"`)

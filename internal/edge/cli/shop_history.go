@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"errors"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ func shopHistoryCommand() *cobra.Command {
 	filters := map[string]*string{
 		"shop":     cmd.Flags().String("shop", "", "only this shop's"),
 		"item":     cmd.Flags().String("item", "", "only those of the item with this key"),
-		"revision": cmd.Flags().String("revision", "", "only those made under the revision with this hash"),
+		"revision": cmd.Flags().String("revision", "", "only those made under the revision with this hash, or its first digits"),
 		"from":     cmd.Flags().String("from", "", "only those from this time on, such as 2030-01-31T18:00:00Z"),
 		"until":    cmd.Flags().String("until", "", "only those before this time"),
 	}
@@ -43,19 +44,15 @@ func shopHistoryCommand() *cobra.Command {
 		if *limit < 1 {
 			return usagef("--limit must be 1 or more")
 		}
-		if err := errors.Join(checkTimeFlag("from", *filters["from"]), checkTimeFlag("until", *filters["until"])); err != nil {
+		filter, err := d.tradeFilter(filters, args)
+		if err != nil {
 			return err
 		}
-		filter := variables{}
-		for name, value := range filters {
-			if *value != "" {
-				filter[name] = *value
-			}
-		}
-		if len(args) > 0 {
-			filter["player"] = args[0]
-		}
 		trades, err := d.latestTrades(filter, *limit)
+		if shop := *filters["shop"]; err == nil && len(trades) == 0 && shop != "" {
+			// A mistyped key must not read as a quiet shop.
+			_, err = d.findShop(shop)
+		}
 		switch {
 		case err != nil:
 			return err
@@ -65,6 +62,27 @@ func shopHistoryCommand() *cobra.Command {
 		d.listTrades(trades, len(args) > 0)
 		return nil
 	})
+}
+
+// tradeFilter makes a TradeFilter of the flags that were given, and of the player if one was.
+func (d *desk) tradeFilter(flags map[string]*string, players []string) (filter variables, err error) {
+	if err := errors.Join(checkTimeFlag("from", *flags["from"]), checkTimeFlag("until", *flags["until"])); err != nil {
+		return nil, err
+	}
+	filter = variables{}
+	for name, value := range flags {
+		if *value != "" {
+			filter[name] = *value
+		}
+	}
+	if len(players) > 0 {
+		filter["player"] = players[0]
+	}
+	// A whole hash is not looked up, since trades outlive a pruned revision.
+	if revision := *flags["revision"]; revision != "" && len(revision) < 2*sha256.Size {
+		filter["revision"], err = d.setting.hashOf(d.cmd.Context(), revision)
+	}
+	return filter, err
 }
 
 // checkTimeFlag accepts an RFC 3339 time, or none.

@@ -78,7 +78,7 @@ func (d *desk) productsOf(key string, player *string) ([]remoteShopItem, error) 
 			Shop struct{ Items page[remoteShopItem] }
 		}
 	}
-	return allPages(d.cmd.Context(), d.server, settingQuery(`$shop: String!, $player: String, $locale: Locale, $after: String`,
+	return allPages(d.cmd.Context(), d.setting.server, settingQuery(`$shop: String!, $player: String, $locale: Locale, $after: String`,
 		`shop(key: $shop, player: $player, locale: $locale) { items(first: 200, after: $after) { nodes { `+shopItemFields+` } pageInfo { hasNextPage endCursor } } }`),
 		d.inWorld(variables{"shop": key, "player": player, "locale": d.locale}), func(d data) page[remoteShopItem] { return d.Setting.Shop.Items })
 }
@@ -88,7 +88,7 @@ func shopListCommand() *cobra.Command {
 		type data struct {
 			Setting struct{ Shops page[remoteShop] }
 		}
-		shops, err := allPages(d.cmd.Context(), d.server, settingQuery(`$locale: Locale, $after: String`,
+		shops, err := allPages(d.cmd.Context(), d.setting.server, settingQuery(`$locale: Locale, $after: String`,
 			`shops(locale: $locale, after: $after) { nodes { `+shopFields+` } pageInfo { hasNextPage endCursor } }`),
 			d.inWorld(variables{"locale": d.locale}), func(d data) page[remoteShop] { return d.Setting.Shops })
 		switch {

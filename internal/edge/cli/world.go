@@ -12,10 +12,10 @@ import (
 
 // remoteWorld is one command at work on one channel of a server's setting.
 type remoteWorld struct {
-	cmd              *cobra.Command
-	server           *client
-	setting, channel string
-	asJSON           bool
+	cmd     *cobra.Command
+	setting *remoteSetting
+	channel string
+	asJSON  bool
 }
 
 // atWorld gives a command the flags that choose a world, and runs work there.
@@ -30,14 +30,14 @@ func atWorld(cmd *cobra.Command, work func(w *remoteWorld, args []string) error)
 		if !slices.ContainsFunc(found.channels, func(head channelHead) bool { return head.Channel == *channel }) {
 			return model.Refusef(model.CodeNotFound, "setting %q has no release on channel %q; name another with --channel", found.key, *channel)
 		}
-		return work(&remoteWorld{cmd, server, found.key, *channel, *asJSON}, args)
+		return work(&remoteWorld{cmd, found, *channel, *asJSON}, args)
 	}
 	return cmd
 }
 
 // inWorld adds the setting and the channel to some arguments.
 func (w *remoteWorld) inWorld(more variables) variables {
-	arguments := variables{"setting": w.setting, "channel": w.channel}
+	arguments := variables{"setting": w.setting.key, "channel": w.channel}
 	maps.Copy(arguments, more)
 	return arguments
 }
@@ -48,21 +48,21 @@ func settingQuery(declarations, fields string) string {
 
 // ask selects fields of the world's setting.
 func ask[Fields any](w *remoteWorld, declarations, fields string, more variables) (Fields, error) {
-	data, err := call[struct{ Setting Fields }](w.cmd.Context(), w.server, settingQuery(declarations, fields), w.inWorld(more))
+	data, err := call[struct{ Setting Fields }](w.cmd.Context(), w.setting.server, settingQuery(declarations, fields), w.inWorld(more))
 	return data.Setting, err
 }
 
 // askAll selects fields of every node of one of the setting's connections.
 func askAll[Node any](w *remoteWorld, connection, fields string) ([]Node, error) {
 	type data struct{ Setting struct{ List page[Node] } }
-	return allPages(w.cmd.Context(), w.server,
+	return allPages(w.cmd.Context(), w.setting.server,
 		settingQuery(`$after: String`, `list: `+connection+`(after: $after) { nodes { `+fields+` } pageInfo { hasNextPage endCursor } }`),
 		w.inWorld(nil), func(d data) page[Node] { return d.Setting.List })
 }
 
 // changeWorld runs a mutation whose input names the world, and selects fields of its payload.
 func changeWorld[Payload interface{ refusal() error }](w *remoteWorld, mutation, inputType, fields string, input variables) (Payload, error) {
-	return mutate[Payload](w.cmd.Context(), w.server,
+	return mutate[Payload](w.cmd.Context(), w.setting.server,
 		`mutation($input: `+inputType+`!) { payload: `+mutation+`(input: $input) { `+fields+` userErrors { code message } } }`,
 		variables{"input": w.inWorld(input)})
 }
