@@ -96,6 +96,9 @@ func TestAFolderDoesForItsPackageFile(t *testing.T) {
 
 	broken := rulesetFile(t, "fr.json", []byte(`{"ruleset": {}}`))
 	require.Contains(t, testkit.Run(t, "ruleset", "view", folder, "--translation", broken).Stderr, broken+" cannot be used")
+	misnamed := filepath.Join(folder, "locales", "de_AT.json")
+	require.NoError(t, os.WriteFile(misnamed, []byte(rulesettest.Translation("de-AT")), 0o600))
+	require.Contains(t, testkit.Run(t, "ruleset", "view", folder).Stderr, misnamed+": error RULESET_PACKAGE_INVALID")
 	fares := filepath.Join(folder, "catalogs", "fares.json")
 	require.NoError(t, os.WriteFile(fares, []byte(`{"schemaVersion": 2, "catalog": "fares", "entries": []}`), 0o600))
 	for _, command := range [][]string{{"ruleset", "view"}, {"ruleset", "import"}, {"sheet", "dry-run"}, {"translations", "status"}} {

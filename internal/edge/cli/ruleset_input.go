@@ -6,9 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
@@ -42,8 +44,17 @@ func readRuleset(path string) (rulesetInput, error) {
 
 // locate moves diagnostics to the author's own files.
 func (r rulesetInput) locate(diagnostics []model.Diagnostic) {
-	for i, diagnostic := range diagnostics {
-		diagnostics[i].File = cmp.Or(r.sources[diagnostic.File], diagnostic.File)
+	for i, d := range diagnostics {
+		inContainer := d.File == r.Path && (strings.HasPrefix(d.Pointer, "/files/") || strings.HasPrefix(d.Pointer, "/manifest"))
+		if r.sources == nil || !inContainer {
+			diagnostics[i].File = cmp.Or(r.sources[d.File], d.File)
+			continue
+		}
+		// The container was never written, so its lines mean nothing to the author.
+		diagnostics[i] = model.Diagnostic{Severity: d.Severity, Code: d.Code, Message: d.Message, File: r.Path}
+		if path := jsondoc.Segments(d.Pointer); path[0] == "files" {
+			diagnostics[i].File = cmp.Or(r.sources[path[1]], r.Path)
+		}
 	}
 }
 

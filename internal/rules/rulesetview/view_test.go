@@ -74,6 +74,31 @@ func TestTheSheetIsTranslatedAndItsRulesAreNot(t *testing.T) {
 	require.Equal(t, "Low", in(view.Source, "en").Sheet().Tracks()[0].Levels[0].Label, "the base is shared, and stays as written")
 }
 
+func TestThingsAreFoundByKey(t *testing.T) {
+	view := in(fen(t, "/edition", `"Low"`, "/license", `{"spdx":"MIT"}`, "/items/rarities", `[{"id":"low","label":"Low"}]`,
+		"/sheet/version", "3", "/sheet/sections", `[{"id":"ward","label":"Ward"}]`,
+		"/items/market/unsold", `[{"rarity":"low"}]`,
+		"/layers", `[{"id":"plain","label":"Plain","currencies":{"removeUnits":["shield"]}}]`), "sv", "plain")
+	require.Equal(t, []string{"Låg", "MIT"}, []string{*view.Edition(), *view.License().SPDX})
+	require.Equal(t, 3, view.Sheet().Version())
+	require.Equal(t, []*rulesetview.Term{{Key: "ward", Label: "Värn"}}, view.Sheet().Sections())
+	require.Equal(t, []*rulesetview.Term{{Key: "low", Label: "Låg"}}, view.ItemRarities())
+	require.Equal(t, []string{"arm", "silver"}, []string{view.ItemCategories()[0].Key, view.ItemTags()[0].Key})
+	require.Equal(t, []*rulesetview.Unsold{{Filter: &rulesetview.ItemFilter{Rarity: view.ItemRarities()[0]}}}, view.Market().Unsold())
+	require.Equal(t, "3", view.LootTable("pockets").Rolls)
+
+	blade := view.Catalog("kit").Entry("blade")
+	require.Equal(t, "kit/blade", blade.Reference())
+	price := blade.Price()
+	require.Equal(t, "1 sol realm", fmt.Sprint(price.Amount(), " ", *price.Unit().One(), " ", price.Unit().Currency().Key))
+	require.Len(t, price.RepricedBy(), 1)
+	require.Empty(t, blade.Item().BasePrice.RepricedBy())
+
+	require.Nil(t, view.LootTable("gone"))
+	require.Nil(t, view.Catalog("kit").Entry("ward"))
+	require.Nil(t, view.Entry("blade"))
+}
+
 func TestALayerNarrowsAFieldButNotAColumnOfTheSameKey(t *testing.T) {
 	view := in(fen(t,
 		"/sheet/lists/0/columns/-", `{"id":"origin","label":"Origin","type":"enum","values":["Coast","Hill"],"valueLabels":{"Coast":"Low"},"default":"Coast"}`,
