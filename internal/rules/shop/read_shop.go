@@ -122,6 +122,9 @@ func (s *Shop) adopt(n shape.Node, item *Item, defaultPrice []Cost) bool {
 		item.TaxRate = s.TaxRate
 	}
 	item.setTaxRate(item.TaxRate)
+	if warning := s.pendingProfit(item); warning != "" {
+		n.Warnf(codePendingPay, "%s", warning)
+	}
 	if item.Mode == Barter && item.BarterPrice == nil {
 		item.BarterPrice = defaultPrice
 		if defaultPrice == nil {

@@ -17,6 +17,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+const gameMoney = `"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "addCommand": "give {amount}", "removeCommand": "take {amount}"`
+
+func TestPendingTradesGainNothingWithAPrivateStockOrALowSellPrice(t *testing.T) {
+	require.Empty(t, shop.Check(bundle(t, itemE, gameMoney+`, "perPlayer": true`, "")))
+	require.Empty(t, shop.Check(bundle(t, itemD, gameMoney, "")))
+}
+
 func TestFindings(t *testing.T) {
 	promotion := func(fields string) string { return `"shop-promotions": {"p": {"discountPercent": 5, ` + fields + `}}` }
 	for _, c := range []struct{ item, shop, kinds, want string }{
@@ -39,6 +46,7 @@ func TestFindings(t *testing.T) {
 		{itemF, `"timeZone": "Mars/Olympus"`, "", "Mars/Olympus"},
 		{itemF, `"reset": {"case": "interval", "value": {"seconds": 0}}`, "", "reset.value.seconds"},
 		{itemF, `"currency": "PLACEHOLDER"`, "", "needs balancePlaceholder, addCommand and removeCommand"},
+		{itemE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy "rope" for 10.00, and then sell it back for up to 25.20`},
 		{itemF, withPool, "", "warning SHOP_UNKNOWN_REFERENCE: itemPools.0"},
 		{itemF, withPool, pool(`{"item": "rope"}`), `error SHOP_DUPLICATE_KEY: itemPools.0: repeats the item key "rope"; give one of the two a "key"`},
 		{itemF, "", pool(`{"weight": 2}`), "items.0.item: is required"},

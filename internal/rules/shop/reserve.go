@@ -1,6 +1,10 @@
 package shop
 
-import "github.com/lorekeep/lorekeep/model"
+import (
+	"fmt"
+
+	"github.com/lorekeep/lorekeep/model"
+)
 
 // Reserve takes the stock and the limits for a decision that was not denied,
 // while the game is asked for the money. It moves no price.
@@ -40,4 +44,18 @@ func (m *Market) reserve(pending *model.PendingTrade, sign int64) {
 		stock.Player = pending.Player
 	}
 	m.update(stock, func(c *Counter) { c.Reserved += sign * int64(pending.Quantity) })
+}
+
+// pendingProfit explains how players could gain from a reservation moving no price, or returns "".
+func (s *Shop) pendingProfit(item *Item) string {
+	buy, sell := item.Curve(model.Buy), item.Curve(model.Sell)
+	if !s.Currency.External() || s.PerPlayer || buy == nil || sell == nil || sell.Flat() {
+		return ""
+	}
+	cost, reward := mul(buy.At(0), item.TaxFactor(model.Buy)), mul(sell.At(item.StockMax-1), item.TaxFactor(model.Sell))
+	if cost.Sign() == 0 || reward.Cmp(cost) <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("players who wait for the game at the same time can all buy %q for %s, and then sell it back for up to %s; lower sellPriceMax, or set perPlayer",
+		item.Key, describePrice(cost), describePrice(reward))
 }
