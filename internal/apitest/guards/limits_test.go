@@ -19,7 +19,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-var full = flag.Bool("full", false, "try every limit at its default, which takes a minute and several GB")
+var full = flag.Bool("full", false, "try every limit at its default, which takes about a minute and several GB")
 
 // flags sets limits as the command line does, each as name=value.
 func flags(t *testing.T, settings ...string) testkit.Option {
@@ -187,9 +187,12 @@ func TestEachLimitAdmitsItsValueAndRefusesOneMore(t *testing.T) {
 
 // allowance is the memory that a request gets for its own size and its answer's, garbage and the test's copies included.
 func allowance(flag string, limit int, body []byte) uint64 {
-	const copies = 16
-	if flag == "max-response-bytes" {
+	const copies, bytesPerFile = 16, 8 << 10
+	switch flag {
+	case "max-response-bytes":
 		return uint64(copies * limit)
+	case "max-files":
+		return uint64(bytesPerFile * limit)
 	}
 	return uint64(copies * len(body))
 }
