@@ -60,4 +60,7 @@ test('the page of a list survives Back, a reload and sharing, and a search leave
   await expect(firstKey(colleague)).toHaveText('s200')
   await button(colleague, 'First').click()
   await expect(firstKey(colleague)).toHaveText('s100')
+  await colleague.goto(`${server.url}/settings/scrolls/content?page=2.cut`)
+  await button(colleague, 'First page').click()
+  await expect(firstKey(colleague)).toHaveText('s100')
 })

@@ -3,6 +3,9 @@ import { expect, expectAccessible, test } from './harness'
 import { button, link, submit } from './page'
 import type { Server } from './server'
 
+/** Files that no manifest names, although their names look familiar. They must not be uploaded. */
+const unpublished = { 'private-notes.json': '{}', 'drafts/spells.json': '{}', 'tools/settings/keys.json': '{}' }
+
 async function emberOn(server: Server, setting: string, channel = 'live') {
   const answer = await server.call<{ setting: { revision: { definition: { body: object } } } }>(
     'query ($setting: String!, $channel: String) { setting(key: $setting, channel: $channel) { revision { definition(kind: "spells", key: "ember") { body } } } }',
@@ -14,9 +17,7 @@ async function emberOn(server: Server, setting: string, channel = 'live') {
 test('publish a folder, compare, and roll back', async ({ page, server }, info) => {
   await publish(server, game('wands', { ember: { name: 'Ember', cost: 1 } }))
   const choose = (spells: object | string) =>
-    page
-      .locator('input[type=file]')
-      .setInputFiles(writeFolder(info.outputPath('wands'), { ...game('wands', spells), 'private-notes.json': '{}' }))
+    page.locator('input[type=file]').setInputFiles(writeFolder(info.outputPath('wands'), { ...game('wands', spells), ...unpublished }))
   await server.open(page, '/publish')
 
   await choose('{\n  "ember": {\n    "name": "Ember",\n    "cost": two\n  }\n}')

@@ -44,8 +44,9 @@ test('trades that the game leaves unanswered are announced, resolved and asked a
   await page.getByLabel('What the game did').selectOption('REFUSED')
   await confirm(page, 'Resolve')
   await expect(cardOf('ann')).toBeHidden()
+  const retried = page.waitForResponse((response) => response.request().postData()?.includes('mutation PendingTradeRetry') ?? false)
   await button(cardOf('bob'), 'Ask again').click()
-  await expect(page.getByText('The game still gives no answer')).toBeVisible()
+  expect(await (await retried).json()).toMatchObject({ data: { pendingTradeRetry: { trade: null, pendingTrade: {}, userErrors: [] } } })
 
   await expect(button(page, 'Ask again')).toBeEnabled()
   answering = true

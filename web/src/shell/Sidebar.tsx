@@ -26,6 +26,8 @@ export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds
   const known = worlds.some(({ key, channel }) => key === addressed?.setting && channel === addressed.channel)
   if (known && addressed !== last) setLast(addressed)
   const world = (worlds.some(({ key }) => key === last?.setting) ? last : null) ?? defaultWorld(worlds)
+  // Publishing starts on the channel that the picker shows.
+  const publishHref = world ? `/publish?to=${encodeURIComponent(world.channel)}` : '/publish'
   const section = `/${path.split('/')[addressed ? 3 : 1] ?? ''}`
 
   return (
@@ -49,7 +51,13 @@ export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds
         {serverScreens
           .filter(({ roles }) => can(...roles))
           .map(({ path, label, icon }) => (
-            <NavLink key={path} href={path} label={label} icon={icon} current={!addressed && section === path} />
+            <NavLink
+              key={path}
+              href={path === '/publish' ? publishHref : path}
+              label={label}
+              icon={icon}
+              current={!addressed && section === path}
+            />
           ))}
       </nav>
       <Account />

@@ -33,9 +33,14 @@ function addressWith(changes: Record<string, string | null>): string {
 /** The name of a parameter that holds the page of a list. */
 export type PageParam = 'page' | `${string}-page`
 
+/** Those that the address has now. */
+export function pageParams(): string[] {
+  return [...new URLSearchParams(location.search).keys()].filter((name) => /(^|-)page$/.test(name))
+}
+
 /** Changes the query string in place. Lists return to their first page, since a cursor belongs to one filter. */
 export function setParams(changes: Record<string, string | null>, { keepPages = false } = {}) {
-  const pages = keepPages ? [] : [...new URLSearchParams(location.search).keys()].filter((name) => /(^|-)page$/.test(name))
+  const pages = keepPages ? [] : pageParams()
   const address = addressWith({ ...Object.fromEntries(pages.map((name) => [name, null])), ...changes })
   navigate(address, { replace: true, state: history.state })
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Query } from '@/api/hooks'
+import { pageParams, setParams } from '@/shell/navigation'
 import { Button, type Tone } from './controls'
 
 export function Loading() {
@@ -48,6 +49,13 @@ export function ErrorNotice({ error, retry }: { error: { message: string } | nul
 function Failure({ query: { data, error, refetch } }: { query: Query<unknown> }) {
   if (error?.code === 'UNREACHABLE') {
     return data === undefined && <Empty title="The server does not answer">This will load as soon as it does.</Empty>
+  }
+  if (error?.code === 'BAD_USER_INPUT' && pageParams().length > 0) {
+    return (
+      <Empty title="This list has no such page" action={<Button onClick={() => setParams({})}>First page</Button>}>
+        The address may have been cut short.
+      </Empty>
+    )
   }
   if (error?.code !== 'UNAVAILABLE') return <ErrorNotice error={error} retry={refetch} />
   return (

@@ -13,7 +13,7 @@ export function ok<Data extends object>(data: Data | undefined): boolean {
   return data !== undefined && !refusalIn(data)
 }
 
-export interface Mutation<Data, Variables> {
+interface Mutation<Data, Variables> {
   /** Never throws. A refusal still gives data, so test the result with `ok`. */
   run: (variables: Variables) => Promise<Data | undefined>
   pending: boolean

@@ -82,7 +82,7 @@ export function useRefresh({ loading, refetch }: Query<unknown>, milliseconds: n
   return () => setDue(true)
 }
 
-export interface Inquiry<Data, Variables> {
+interface Inquiry<Data, Variables> {
   ask: (variables: Variables) => Promise<void>
   data?: Data
   error?: ApiError

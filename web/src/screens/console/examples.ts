@@ -1,7 +1,7 @@
 import { getNamedType, isLeafType, isObjectType, type GraphQLField, type GraphQLSchema } from 'graphql'
 import type { World } from '@/shell/world'
 
-export interface Example {
+interface Example {
   name: string
   query: string
 }

@@ -35,22 +35,38 @@ export function readPicked(files: FileList): Promise<Folder> {
   )
 }
 
-const isSetting = (path: string) => /\/settings\/.*\.json$/i.test(path)
+const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer())
+const textOf = async ([, file]: Found) => decode(await bytesOf(file))
 
-/** Keeps the manifests, the settings and the files that a manifest mentions, so nothing else leaves the machine. */
+/** Lenient about case, so that the server can say which letter is wrong, instead of that a file is missing. */
+const folded = (text: string) => text.normalize().toLowerCase()
+
+/** A manifest's text with its paths spelled plainly. It is not parsed, since its faults are the server's to report. */
+function plainPaths(manifest: string): string {
+  const unescape = (_: string, code?: string) => (code ? String.fromCharCode(parseInt(code, 16)) : '/')
+  return folded(manifest.replace(/\\u([0-9a-f]{4})|\\[\\/]/gi, unescape).replaceAll('\\', '/'))
+}
+
+/** What a compilation could read of one package: its manifest, its settings, and the files that the manifest names. */
+async function filesOf(manifest: Found, found: Found[]) {
+  const folder = manifest[0].slice(0, -'package.json'.length)
+  const within = (path: string) => (path.startsWith(folder) ? folded(path.slice(folder.length)) : '')
+  const quoted = new Set(plainPaths(await textOf(manifest)).split('"'))
+  const settings = found.filter(([path]) => /^settings\/.*\.json$/.test(within(path)))
+  const sources = found.filter(([path]) => path.startsWith(folder) && quoted.has(within(path)))
+  return { settings, all: [manifest, ...settings, ...sources] }
+}
+
+/** Keeps only what a compilation could read, so nothing else leaves the machine. */
 async function read(found: Found[]): Promise<Folder> {
-  const textOf = async ([, file]: Found) => decode(new Uint8Array(await file.arrayBuffer()))
   const manifests = found.filter(([path]) => /^([^/]+\/){1,2}package\.json$/i.test(path))
   if (manifests.length === 0) throw new Error('Neither that folder nor one directly in it has a package.json. “lorekeep init” writes one.')
-  const mentioned = (await Promise.all(manifests.map(textOf)))
-    .join()
-    .toLowerCase()
-    .replace(/\\u([0-9a-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)).toLowerCase())
-  const kept = found.filter((one) => manifests.includes(one) || isSetting(one[0]) || mentioned.includes(one[1].name.toLowerCase()))
-  const settings = await Promise.all(kept.filter(([path]) => isSetting(path)).map(textOf))
+  const packages = await Promise.all(manifests.map((manifest) => filesOf(manifest, found)))
+  const kept = packages.flatMap(({ all }) => all)
+  const settings = await Promise.all(packages.flatMap(({ settings }) => settings).map(textOf))
   return {
     roots: [...new Set(manifests.map(([path]) => path.slice(0, path.indexOf('/'))))],
-    files: new Map(await Promise.all(kept.map(async ([path, file]) => [path, new Uint8Array(await file.arrayBuffer())] as const))),
+    files: new Map(await Promise.all(kept.map(async ([path, file]) => [path, await bytesOf(file)] as const))),
     settings: [...new Set(settings.flatMap((text) => /"settingId"\s*:\s*"([^"]+)"/i.exec(text)?.[1] ?? []))].sort(),
   }
 }

@@ -9,7 +9,7 @@ export interface Line {
 
 type Change = 'Added' | 'Removed' | 'Changed'
 
-export interface Pair {
+interface Pair {
   key: string
   before?: Line
   after?: Line

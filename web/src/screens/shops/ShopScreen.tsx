@@ -19,6 +19,12 @@ export function ShopScreen({ shopKey, tab }: { shopKey: string; tab: string }) {
   const target = { ...useWorld(), shop: shopKey }
   const query = useQuery(ShopOverviewDocument, target)
   useSubscription(ShopWatchDocument, query.data?.setting?.shop ? target : null, () => query.refetch())
+  if (query.error && !query.data)
+    return (
+      <Page title={shopKey} crumbs={crumbs}>
+        <Loaded query={query}>{() => null}</Loaded>
+      </Page>
+    )
   return (
     <Loaded query={query}>
       {({ setting, server }) =>

@@ -18,12 +18,11 @@ import {
   Time,
   toast,
   usePaging,
+  words,
   type Column,
 } from '@/ui'
 import { KeyLink } from './KeyLink'
 import { TradeHistoryDocument, TradeReverseDocument, TradeWatchDocument, type TradeRowFragment } from './trades.generated'
-
-const statuses = { SETTLED: 'Settled', REVERSED: 'Reversed', PENDING: 'Pending', RELEASED: 'Not paid' }
 
 const goods = (trade: TradeRowFragment) =>
   `${trade.side === 'BUY' ? 'Bought' : 'Sold'} ${formatCount(trade.quantity)} × ${trade.item.name.plain}`
@@ -68,7 +67,7 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
         Reverse
       </Button>
     ) : (
-      <Badge tone={trade.status === 'SETTLED' ? 'good' : 'warn'}>{statuses[trade.status]}</Badge>
+      <Badge tone={trade.status === 'SETTLED' ? 'good' : 'warn'}>{words(trade.status)}</Badge>
     )
   return (
     <Card title="Trades" flush>

@@ -1,6 +1,6 @@
 import { Plot } from './Plot'
 
-export interface DayPair {
+interface DayPair {
   day: string
   values: [number, number]
 }

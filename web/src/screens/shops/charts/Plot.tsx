@@ -6,7 +6,7 @@ const margin = { top: 12, right: 14, bottom: 26, left: 44 }
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 
 /** Turns data into pixels: `x` takes a share of the width, `y` a value. */
-export interface Scale {
+interface Scale {
   x: (share: number) => number
   y: (value: number) => number
 }

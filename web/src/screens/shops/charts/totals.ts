@@ -1,7 +1,7 @@
 import { toCents } from '@/ui'
 import type { DayTotalFragment } from './charts.generated'
 
-export interface Sum {
+interface Sum {
   trades: number
   bought: number
   sold: number

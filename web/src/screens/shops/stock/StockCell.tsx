@@ -95,7 +95,7 @@ function StockForm({ item, target, stock, stockMax, onClose }: FormProps) {
         Cancel
       </Button>
       {save.error && (
-        <p role="alert" className="stock-problem">
+        <p role="alert" className="stock-problem sentence">
           {conflict ? `Conflict: the stock changed to ${formatCount(seen)} while you were editing. Nothing was saved.` : save.error.message}
         </p>
       )}
