@@ -1,6 +1,7 @@
 package direct
 
 import (
+	"context"
 	"reflect"
 	"strings"
 
@@ -10,22 +11,18 @@ import (
 	"github.com/lorekeep/lorekeep/graph/request"
 )
 
-// introspectionWeight makes the cost limit allow a few whole schemas, not
-// dozens. No client needs more, and types lead to each other without end.
-const introspectionWeight = 10
-
-// listCost is the number of fields that a list's entries are about to resolve.
+// spendList counts the fields that a list's entries are about to resolve, and reports whether they may be.
 // The estimate before execution could only guess the length of a list without pages.
-func (p planner) listCost(field graphql.CollectedField, list any) int {
+func (p planner) spendList(ctx context.Context, field graphql.CollectedField, list any) bool {
 	entries := reflect.ValueOf(list)
 	if entries.Kind() != reflect.Slice || entries.Len() == 0 {
-		return 0
+		return true
 	}
-	cost := entries.Len() * max(1, p.fieldsIn(field.Selections))
+	fields := entries.Len() * max(1, p.fieldsIn(field.Selections))
 	if strings.HasPrefix(field.ObjectDefinition.Name, "__") {
-		cost *= introspectionWeight
+		return request.SpendIntrospection(ctx, fields)
 	}
-	return cost
+	return request.SpendFields(ctx, fields)
 }
 
 // fieldsIn leaves out what is below a list, which is counted when its length is known.

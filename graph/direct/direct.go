@@ -54,7 +54,7 @@ func (p planner) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	if err != nil {
 		return nil, err
 	}
-	if isList && !request.SpendFields(ctx, p.listCost(field, value)) {
+	if isList && !p.spendList(ctx, field, value) {
 		return &output{ctx: ctx}, nil
 	}
 	switch value := value.(type) {

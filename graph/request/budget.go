@@ -6,8 +6,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// BytesPerField is how much of an alias or an argument costs as much as a field.
-const BytesPerField = 64
+const (
+	// BytesPerField is how much of an alias or an argument costs as much as a field.
+	BytesPerField = 64
+	// introspectionWeight makes the cost limit allow a whole schema, not dozens.
+	// No client needs more, and types lead to each other without end.
+	introspectionWeight = 10
+)
 
 // Budget is how far a response may grow.
 type Budget struct {
@@ -24,13 +29,19 @@ func Spend(ctx context.Context, bytes int) bool {
 }
 
 // SpendFields counts fields that are about to be resolved, and reports whether they may be.
-func SpendFields(ctx context.Context, fields int) bool {
-	r := from(ctx)
-	used := r.fields.Add(int64(fields))
-	if used > r.budget.Fields {
+func SpendFields(ctx context.Context, fields int) bool { return from(ctx).spendFields(fields, 1) }
+
+// SpendIntrospection is SpendFields for fields that describe the schema. They weigh
+// more against the limit but not against the pace, since tools ask for them often.
+func SpendIntrospection(ctx context.Context, fields int) bool {
+	return from(ctx).spendFields(fields, introspectionWeight)
+}
+
+func (r *Response) spendFields(fields, weight int) bool {
+	if r.cost.Add(int64(fields*weight)) > r.budget.Fields {
 		r.stop(model.OverLimit("the query's cost (its fields, times the length of their lists)", r.budget.Fields, "max-query-cost"))
 	}
-	return r.reach(used, r.budget.Fields)
+	return r.reach(r.fields.Add(int64(fields)), r.budget.Fields)
 }
 
 // Pace returns the budget's Pace, for an executor that keeps its own count. It may be nil.

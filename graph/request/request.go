@@ -16,6 +16,8 @@ type Response struct {
 	preference    func() locale.Preference
 	budget        Budget
 	bytes, fields atomic.Int64
+	// cost is the fields, each by its weight.
+	cost atomic.Int64
 	// stopped is why the response is no longer being built.
 	stopped atomic.Pointer[error]
 	memos   sync.Map

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
@@ -249,6 +250,14 @@ func TestALargeAnswerCountsAsSeveralRequests(t *testing.T) {
 			s.Clock.Advance(2 * time.Second)
 			client.Query(large.query, nil)
 		})
+	}
+}
+
+func TestAToolMayIntrospectSeveralTimesAtOnce(t *testing.T) {
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=200", "response-cache=0"))
+	// The clock stands still, so they all share one burst.
+	for range 5 {
+		s.Anyone.Query(introspection.Query, nil)
 	}
 }
 
