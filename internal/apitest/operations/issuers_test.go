@@ -119,6 +119,7 @@ func TestAnIssuersTokenIsAPlayerOfItsSettingsAndNoMore(t *testing.T) {
 		"setting":                  {"setting": "other"},
 		"channel":                  {"channel": "a b"},
 		"sub":                      {"sub": nil},
+		"wrong type":               {"sub": 123},
 	} {
 		refused := i.holder(key, changes).Do(viewerQuery, nil)
 		require.Equal(t, http.StatusUnauthorized, refused.Status, cause)

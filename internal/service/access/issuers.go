@@ -74,13 +74,15 @@ func (s *Service) issuerOf(credential string) (source *keySource, keyID string) 
 	if len(s.issuers) == 0 || !isToken(credential) {
 		return nil, ""
 	}
-	var claimed jwt.RegisteredClaims
-	token, _, err := jwt.NewParser().ParseUnverified(credential, &claimed)
+	// As a map, so that a claim of the wrong type is told as that, and not as an unknown issuer.
+	claimed := jwt.MapClaims{}
+	token, _, err := jwt.NewParser().ParseUnverified(credential, claimed)
 	if err != nil {
 		return nil, ""
 	}
 	keyID, _ = token.Header["kid"].(string)
-	return s.issuers[claimed.Issuer], keyID
+	name, _ := claimed.GetIssuer()
+	return s.issuers[name], keyID
 }
 
 // verified is an issuer's token whose signature need not be checked again while keys is current.
@@ -129,7 +131,7 @@ func explainIssued(issuer Issuer, err error) error {
 	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
 		return badToken("needs the claims aud and exp")
 	case errors.Is(err, jwt.ErrTokenMalformed):
-		return badToken("has a claim of the wrong type")
+		return badToken("has a claim of the wrong type; sub, setting and channel are strings, and exp is a number")
 	}
 	return badToken("was not signed by a current key of its issuer")
 }
