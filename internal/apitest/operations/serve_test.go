@@ -18,7 +18,11 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
+	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
@@ -82,6 +86,35 @@ func TestServeSpeaksTLSTakesARenewalAndDrains(t *testing.T) {
 	first, _, _ := strings.Cut(stderr.String(), "\n")
 	testkit.ParseJSON(t, first).Is("/route", `"/readyz"`)
 	require.Contains(t, stderr.String(), "keeping the last")
+}
+
+func TestAKeyAndACertificateAreReadAsWindowsSavesThem(t *testing.T) {
+	t.Parallel()
+	for name, form := range map[string]encoding.Encoding{"UTF-8 with a mark": unicode.UTF8BOM, "UTF-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		t.Run(name, func(t *testing.T) {
+			save := func(path, text string) {
+				saved, err := form.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))
+				require.NoError(t, err)
+				require.NoError(t, os.WriteFile(path, []byte(saved), 0o600))
+			}
+			dir := t.TempDir()
+			save(app.AdminKeyPath(dir), testkit.AdminKey+"\n")
+			key, err := app.ReadAdminKey(dir)
+			require.NoError(t, err)
+			require.Equal(t, testkit.AdminKey, key)
+
+			pair := filepath.Join(dir, "pair.pem")
+			client := certify(t, pair, time.Unix(1, 0))
+			text, err := os.ReadFile(pair)
+			require.NoError(t, err)
+			save(pair, string(text))
+			s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.TLSCert, c.TLSKey = pair, pair })
+			response, err := client.Get(s.URL + "/healthz")
+			require.NoError(t, err)
+			require.NoError(t, response.Body.Close())
+			require.Equal(t, http.StatusOK, response.StatusCode)
+		})
+	}
 }
 
 func TestServeNamesABadFlag(t *testing.T) {

@@ -14,7 +14,7 @@ func AdminKeyPath(dataDir string) string { return filepath.Join(dataDir, "admin.
 
 // ReadAdminKey returns the key in a data folder, or "" if there is none.
 func ReadAdminKey(dataDir string) (string, error) {
-	text, err := os.ReadFile(AdminKeyPath(dataDir))
+	text, err := readText(AdminKeyPath(dataDir))
 	if errors.Is(err, os.ErrNotExist) {
 		return "", nil
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"crypto/tls"
 	"os"
 	"sync"
@@ -45,11 +46,20 @@ func (c *certificate) load() (*tls.Certificate, error) {
 		return c.pair, nil
 	}
 	c.modified = modified
-	pair, err := tls.LoadX509KeyPair(c.certPath, c.keyPath)
+	pair, err := c.read()
 	if err == nil {
 		c.pair = &pair
 	}
 	return c.pair, err
+}
+
+func (c *certificate) read() (tls.Certificate, error) {
+	chain, chainErr := readText(c.certPath)
+	key, keyErr := readText(c.keyPath)
+	if err := cmp.Or(chainErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(chain, key)
 }
 
 func modifiedAt(path string) time.Time {
