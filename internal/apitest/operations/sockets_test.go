@@ -110,6 +110,36 @@ func TestTheTypedSchemaTakesAWebsocketsCredentialAndFollowsReleases(t *testing.T
 	require.Contains(t, outsider.expect("error").Text("/payload/0/message"), "no release")
 }
 
+func TestEveryOperationOfAWebsocketCountsOnceAgainstTheRate(t *testing.T) {
+	s := open(t, func(c *app.Config) { c.Server.Limits.Rate = 1 })
+	k := connect(t, s.URL+"/graphql", s.Player("ida").Credential)
+	k.subscribe("1", hashQuery, nil)
+	k.expect("next")
+	k.expect("complete")
+	for _, code := range []string{"GRAPHQL_VALIDATION_FAILED", "LIMIT_EXCEEDED"} {
+		k.subscribe("1", "{ nothing }", nil)
+		require.Equal(t, code, k.expect("error").Text("/payload/0/extensions/code"))
+	}
+}
+
+func TestAShutdownAnswersAMutationSentAsAnEventStream(t *testing.T) {
+	s := open(t)
+	buyer := customer(s, "ida")
+	entered, release := stall(t, s)
+	watcher, purchase := s.Anyone.Subscribe(releaseEvents, nil), buyer.Subscribe(buyMutation, vars{"key": "a"})
+	watcher.Next()
+	<-entered
+
+	stopped := make(chan error, 1)
+	go func() { stopped <- s.Close() }()
+	_, more := watcher.Receive()
+	require.False(t, more)
+	release()
+	purchase.Next().Is("/shopBuy/state/stock", "9")
+	require.NoError(t, <-stopped)
+	s.App = nil
+}
+
 func TestAShutdownAnswersWhatHasBegun(t *testing.T) {
 	s := open(t)
 	buyer, other := customer(s, "ida"), customer(s, "bo")

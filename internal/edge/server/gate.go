@@ -40,15 +40,12 @@ func (g *gate) check(ctx context.Context, operation *graphql.OperationContext) e
 		return err
 	}
 	setVerdict(operation, verdict{Reuse: reuse})
-	requests := 1
-	if operation.Operation.Operation == ast.Mutation {
-		requests = len(graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{g.schema.Mutation.Name}))
+	if operation.Operation.Operation != ast.Mutation {
+		return nil
 	}
-	if !onWebsocket(ctx) {
-		// Admit has counted one.
-		requests--
-	}
-	return g.server.quotas.spend(ctx, requests)
+	// Each field counts as a request, and one was counted on arrival.
+	fields := graphql.CollectFields(operation, operation.Operation.SelectionSet, []string{g.schema.Mutation.Name})
+	return g.server.quotas.spend(ctx, len(fields)-1)
 }
 
 // InterceptOperation implements graphql.OperationInterceptor.

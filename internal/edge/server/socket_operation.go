@@ -49,13 +49,21 @@ func (k *socket) start(m message) {
 	case k.operation(m.ID) != nil:
 		k.close(closeDuplicateID, "an operation with that id is running")
 	default:
-		if err := k.server.load.requests.enter(); err != nil {
+		if err := k.admit(); err != nil {
 			o.send("error", encodeErrors(k.server.present(k.session, err)))
 			return
 		}
 		o.rest = sync.OnceFunc(k.server.load.requests.leave)
 		k.run(o)
 	}
+}
+
+// admit counts an operation before it is parsed, since one that is invalid is work too.
+func (k *socket) admit() error {
+	if err := k.server.quotas.spend(k.session, 1); err != nil {
+		return err
+	}
+	return k.server.load.requests.enter()
 }
 
 func (k *socket) run(o *socketOperation) {

@@ -10,7 +10,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
-// streamContext ends when the credential stops being valid, or the server shuts down.
+// streamContext ends a subscription when the credential stops being valid, or the server shuts down.
 func (s *Server) streamContext(ctx context.Context, authorization string) (context.Context, context.CancelFunc) {
 	ctx, end := s.access.WhileValid(ctx, credentialIn(authorization))
 	forget := context.AfterFunc(s.streams, end)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strconv"
 	"strings"
@@ -84,8 +85,11 @@ func (t httpTransport) execute(w http.ResponseWriter, r *http.Request, executor 
 		w.Header().Set("Allow", "POST")
 		return withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "a mutation needs POST"))
 	case streaming:
-		ctx, end := t.server.streamContext(ctx, r.Header.Get("Authorization"))
-		defer end()
+		if kind == ast.Subscription {
+			var end context.CancelFunc
+			ctx, end = t.server.streamContext(ctx, r.Header.Get("Authorization"))
+			defer end()
+		}
 		responses, ctx := executor.DispatchOperation(ctx, operation)
 		stream(ctx, w, responses)
 		return nil
