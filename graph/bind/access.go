@@ -13,8 +13,8 @@ type (
 // AuditEntry shows an entry's world as null where it has none.
 type AuditEntry struct{ *model.AuditEntry }
 
-// Setting is nil for a change to the whole installation.
-func (e *AuditEntry) Setting() *string { return OrNull(e.World.Setting) }
+// SettingKey is nil for a change to the whole installation.
+func (e *AuditEntry) SettingKey() *string { return OrNull(e.World.Setting) }
 
 // Channel is nil for a change to the whole installation.
 func (e *AuditEntry) Channel() *string { return OrNull(e.World.Channel) }

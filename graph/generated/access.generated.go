@@ -1554,16 +1554,16 @@ func (ec *executionContext) fieldContext_AuditEntry_action(_ context.Context, fi
 	return graphql.NewScalarFieldContext("AuditEntry", field, false, false, "String")
 }
 
-func (ec *executionContext) _AuditEntry_setting(ctx context.Context, field graphql.CollectedField, obj *bind.AuditEntry) (ret graphql.Marshaler) {
+func (ec *executionContext) _AuditEntry_settingKey(ctx context.Context, field graphql.CollectedField, obj *bind.AuditEntry) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
 		field,
 		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_AuditEntry_setting(ctx, field)
+			return ec.fieldContext_AuditEntry_settingKey(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Setting(), nil
+			return obj.SettingKey(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -1573,7 +1573,7 @@ func (ec *executionContext) _AuditEntry_setting(ctx context.Context, field graph
 		false,
 	)
 }
-func (ec *executionContext) fieldContext_AuditEntry_setting(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_AuditEntry_settingKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("AuditEntry", field, true, false, "String")
 }
 
@@ -5283,8 +5283,8 @@ func (ec *executionContext) _AuditEntry(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
-		case "setting":
-			out.Values[i] = ec._AuditEntry_setting(ctx, field, obj)
+		case "settingKey":
+			out.Values[i] = ec._AuditEntry_settingKey(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

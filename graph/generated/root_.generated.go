@@ -325,7 +325,7 @@ type AuditEntry @access(to: [ADMIN]) {
   "The name of the mutation."
   action: String!
   "The setting; null for a change to the whole installation."
-  setting: String
+  settingKey: String
   "The channel; null for a change to the whole installation."
   channel: String
   "What changed, in one line."
@@ -6113,8 +6113,8 @@ func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field gr
 		return ec.fieldContext_AuditEntry_actor(ctx, field)
 	case "action":
 		return ec.fieldContext_AuditEntry_action(ctx, field)
-	case "setting":
-		return ec.fieldContext_AuditEntry_setting(ctx, field)
+	case "settingKey":
+		return ec.fieldContext_AuditEntry_settingKey(ctx, field)
 	case "channel":
 		return ec.fieldContext_AuditEntry_channel(ctx, field)
 	case "summary":
