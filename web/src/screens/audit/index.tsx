@@ -53,8 +53,8 @@ export default function Audit() {
                 {
                   header: 'Where',
                   wide: true,
-                  cell: ({ setting, channel }) => (
-                    <span className="muted nowrap">{[setting, channel].filter(Boolean).join(' / ') || 'The server'}</span>
+                  cell: ({ settingKey, channel }) => (
+                    <span className="muted nowrap">{[settingKey, channel].filter(Boolean).join(' / ') || 'The server'}</span>
                   ),
                 },
                 { header: 'By', wide: true, cell: ({ actor }) => <span className="muted">{actor}</span> },
