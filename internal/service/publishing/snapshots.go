@@ -48,7 +48,7 @@ func load(session *db.Session, setting, hash string) (*content.Snapshot, error) 
 		return nil, err
 	}
 	if bundle == nil {
-		return nil, fmt.Errorf("revision %s is not stored", hash)
+		return nil, model.Errorf(model.Unavailable, "revision %s was pruned while it was being read; ask again", hash)
 	}
 	snapshot, err := content.Decode(bundle, origins)
 	if err != nil {
