@@ -261,6 +261,18 @@ func TestAToolMayIntrospectSeveralTimesAtOnce(t *testing.T) {
 	}
 }
 
+func TestPagingInOrderPaysTheRateForOneSort(t *testing.T) {
+	// Sorting 500 notes is a fifth of the work limit, and so of a burst.
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-work=100000", "response-cache=0"))
+	s.Publish(`{"notes": {` + repeat(`"note#": {"name": "#"},`, 499) + `"last": {"name": "z"}}}`)
+	client := s.Player("ada").At("/content/game/graphql")
+	var after *string
+	for range 20 {
+		page := client.Query(`query($after: String) { notes(orderBy: {name: ASC}, first: 25, after: $after) { pageInfo { endCursor } } }`, testkit.Vars{"after": after})
+		after = new(page.Text("/notes/pageInfo/endCursor"))
+	}
+}
+
 func TestALargeRESTAnswerCountsAsSeveralRequests(t *testing.T) {
 	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-response-bytes=1000000"))
 	s.Publish(fmt.Sprintf(`{"notes": {"long": {"name": %q}}}`, strings.Repeat("a", 600_000)))

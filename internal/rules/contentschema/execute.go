@@ -102,6 +102,8 @@ func (r Result) Release() {
 // meter follows the use of one limit.
 type meter struct {
 	used, limit int
+	// spared is the part of used that did not have to be done, and is left out of the pace.
+	spared int
 	// mark is the use beyond which it is next looked at. Until then it costs one comparison.
 	mark int
 }
@@ -129,7 +131,7 @@ func (r *run) review(m *meter, what, flag string) {
 	case m.used > m.limit:
 		r.fatal = model.OverLimit(what, int64(m.limit), flag)
 	case r.request.Pace != nil:
-		r.fatal = r.request.Pace(float64(m.used) / float64(m.limit))
+		r.fatal = r.request.Pace(float64(m.used-m.spared) / float64(m.limit))
 	}
 }
 

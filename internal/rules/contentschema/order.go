@@ -45,15 +45,19 @@ func (r *run) order(v *view, t *table, orderBy *jsondoc.Value) (*order, error) {
 		}
 		keys = append(keys, key)
 	}
-	// It is charged even if it is kept, so that a query's fate does not depend on those before it.
-	if !r.charge(len(keys) * len(t.entries) * sortingWork) {
-		return nil, r.fatal
-	}
 	key := orderKey{kind: t.kind.Name}
 	if len(keys) > 0 {
 		key.view, key.orderBy = v.key, orderBy.String()
 	}
 	sorted, ok := r.schema.orders.Get(key)
+	work := len(keys) * len(t.entries) * sortingWork
+	if ok {
+		r.work.spared += work
+	}
+	// It is charged even if it is kept, so that whether a query fits does not depend on those before it.
+	if !r.charge(work) {
+		return nil, r.fatal
+	}
 	if !ok {
 		sorted = v.sort(t, keys)
 		r.schema.orders.Set(key, sorted)
