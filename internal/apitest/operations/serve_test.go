@@ -141,3 +141,14 @@ func TestServeNamesABadFlag(t *testing.T) {
 		require.Contains(t, result.Stderr, cause)
 	}
 }
+
+func TestAVariableMayEndAsALineDoes(t *testing.T) {
+	s := open(t)
+	environment := map[string]string{"LOREKEEP_URL": s.URL + "\r", "LOREKEEP_KEY": testkit.AdminKey + "\r\n"}
+	var output record
+	status := cli.Run(t.Context(), cli.Process{
+		Args: []string{"key", "list"}, Stdout: &output, Stderr: &output,
+		LookupEnv: func(name string) (string, bool) { return environment[name], environment[name] != "" },
+	})
+	require.Zero(t, status, output.String())
+}

@@ -124,7 +124,9 @@ func EnvironmentName(flag string) string {
 func readEnvironment(flags *pflag.FlagSet, lookup func(string) (string, bool)) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := EnvironmentName(flag.Name)
-		if value, _ := lookup(name); value != "" && !flag.Changed {
+		value, _ := lookup(name)
+		// A secret that was read from a file often keeps its line's end.
+		if value = strings.TrimRight(value, "\r\n"); value != "" && !flag.Changed {
 			if problem := flags.Set(flag.Name, value); problem != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 			}
