@@ -46,15 +46,15 @@ func (p planner) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	if field.Definition != nil && field.Definition.Type.NamedType == "JSON" {
 		return resolveDocument(ctx, next)
 	}
-	isList := field.Definition != nil && field.Definition.Type.Elem != nil
-	if isList && !request.SpendFields(ctx, 0) {
+	late := countedLate(field)
+	if late && !request.SpendFields(ctx, 0) {
 		return &output{ctx: ctx}, nil
 	}
 	value, err := next(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if isList && !p.spendList(ctx, field, value) {
+	if late && !p.spendBelow(ctx, field, value) {
 		return &output{ctx: ctx}, nil
 	}
 	switch value := value.(type) {

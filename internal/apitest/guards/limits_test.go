@@ -261,6 +261,11 @@ func TestAToolMayIntrospectSeveralTimesAtOnce(t *testing.T) {
 	}
 }
 
+func TestStandardIntrospectionLeavesTheSchemaRoomToDouble(t *testing.T) {
+	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Server.Limits.QueryCost /= 2 })
+	s.Anyone.Query(introspection.Query, nil)
+}
+
 func TestPagingInOrderPaysTheRateForOneSort(t *testing.T) {
 	// Sorting 500 notes is a fifth of the work limit, and so of a burst.
 	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-work=100000", "response-cache=0"))

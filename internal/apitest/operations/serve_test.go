@@ -130,6 +130,8 @@ func TestServeNamesABadFlag(t *testing.T) {
 		"--log-level=loud":                      "debug, info",
 		"--trace-ratio=2":                       "from 0 to 1",
 		"--otlp-endpoint=collector":             "must look like",
+		"--listen=4400":                         "an address and a port",
+		"--drain-delay=-1s":                     "negative",
 		"--ping-interval=0":                     "above 0",
 		"--database-pooler":                     "needs --database-url",
 		issuer:                                  "give all of",

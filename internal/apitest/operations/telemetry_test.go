@@ -51,7 +51,7 @@ func TestLogsMetricsAndTracesTellOfRequestsAndHoldNoSecrets(t *testing.T) {
 	t.Cleanup(collector.Close)
 	s := open(t, func(c *app.Config) {
 		c.Log, c.Server.LogRequests = slog.New(slog.NewJSONHandler(&log, nil)), true
-		c.Traces.Endpoint, c.Traces.Headers = collector.URL, map[string]string{"x-team": "divers"}
+		c.Traces.Endpoint, c.Traces.Headers = collector.URL, "x-team=divers"
 	})
 	const trace, parent = "4bf92f3577b34da6a3ce929d0e0e4736", "00f067aa0ba902b7"
 	buyer := customer(s, "private-person")

@@ -43,11 +43,24 @@ func requireUsable(t *testing.T, s *testkit.Server) {
 	buy := func(retryKey string) int {
 		return change(s, "shopBuy", "trade { number }", as(ada, retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 2})).Int("/trade/number")
 	}
+	requireRetriesChangeNothing(t, s)
 	require.Equal(t, 3, buy("buy"), "a retry gets its first answer")
 	require.Equal(t, 5, buy("more"))
 	s.Publish(game(3))
 	change(s, "runStart", "", as(ada, "another run", testkit.Vars{}))
 	succeeds(t, s.Run("verify"))
+}
+
+// requireRetriesChangeNothing repeats a request of each kind that populated made. A build
+// that digests an input differently would refuse the retry, or carry it out again.
+func requireRetriesChangeNothing(t *testing.T, s *testkit.Server) {
+	before := readEverything(t, s)
+	change(s, "walletGrant", "", as(ada, "grant "+ada, testkit.Vars{"currency": "points", "amount": "100.50", "reason": "for " + ada}))
+	change(s, "factGrant", "", as(ada, "fact", testkit.Vars{"fact": "met " + ada, "value": 3}))
+	change(s, "shopSell", "", as(ada, "sell", testkit.Vars{"shop": "store", "item": "rope", "quantity": 1}))
+	regret(s)
+	populateSaves(s)
+	require.Equal(t, before, readEverything(t, s))
 }
 
 func TestAMistypedFolderIsRefusedAndNothingIsLeftBehind(t *testing.T) {

@@ -134,10 +134,14 @@ func populateEconomy(s *testkit.Server) {
 		change(s, "shopSell", "", as(player, "sell", testkit.Vars{"shop": "store", "item": "rope", "quantity": 1}))
 		change(s, "menuOpen", "", testkit.Vars{"setting": "game", "player": player, "shop": "store"})
 	}
+	regret(s)
+	change(s, "shopPause", "", testkit.Vars{"setting": "game", "shop": "own", "reason": "stocktaking"})
+}
+
+func regret(s *testkit.Server) {
 	trade := change(s, "shopBuy", "trade { key }", as(ada, "regret", testkit.Vars{"shop": "own", "item": "rope", "quantity": 1})).Text("/trade/key")
 	change(s, "tradeReverse", "", testkit.Vars{"setting": "game", "trade": trade, "reason": secret + " asked", "idempotencyKey": "undo"})
 	change(s, "shopStockUpdate", "", testkit.Vars{"setting": "game", "shop": "own", "idempotencyKey": "restock", "changes": []testkit.Vars{{"item": "rope", "player": ada, "stock": 2}}})
-	change(s, "shopPause", "", testkit.Vars{"setting": "game", "shop": "own", "reason": "stocktaking"})
 }
 
 func populateSaves(s *testkit.Server) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"strings"
 	"time"
 
@@ -82,7 +83,8 @@ func telemetryFlags(flags *pflag.FlagSet, c *app.Config) func(io.Writer) *slog.L
 	flags.BoolVar(&c.Server.LogRequests, "log-requests", false, "log a line for every request")
 	flags.Var(&c.Server.MetricsFrom, "metrics-from", "addresses or ranges that may read /metrics without a key, or none (default: this machine, unless --private)")
 	flags.StringVar(&c.Traces.Endpoint, "otlp-endpoint", "", "send OpenTelemetry traces to this OTLP/HTTP `URL`, such as http://localhost:4318")
-	flags.StringToStringVar(&c.Traces.Headers, "otlp-headers", nil, "`headers` for that endpoint, as name=value,name=value")
+	// Read later, since a flag's own complaint repeats its value, and this one is a secret.
+	flags.StringVar(&c.Traces.Headers, "otlp-headers", "", "`headers` for that endpoint, as name=value,name=value")
 	flags.Float64Var(&c.Traces.Ratio, "trace-ratio", c.Traces.Ratio, "the share of requests that are traced, from 0 to 1")
 	return func(out io.Writer) *slog.Logger {
 		options := &slog.HandlerOptions{Level: level}
@@ -103,6 +105,10 @@ func checkServeFlags(c *app.Config) error {
 		}
 	}
 	switch {
+	case !hasPort(c.Listen):
+		return usagef("--listen takes an address and a port, such as %s, or :4400 for every interface", app.DefaultListen)
+	case c.DrainDelay < 0:
+		return usagef("--drain-delay must not be negative")
 	case c.Database.Connections < 2:
 		return usagef("--database-connections must be at least 2")
 	case !(c.Traces.Ratio >= 0 && c.Traces.Ratio <= 1):
@@ -113,4 +119,9 @@ func checkServeFlags(c *app.Config) error {
 		return usagef("--database-pooler needs --database-url")
 	}
 	return nil
+}
+
+func hasPort(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	return err == nil && port != ""
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"time"
+	"unicode"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
@@ -25,7 +26,8 @@ const flushTimeout = 5 * time.Second
 type TraceConfig struct {
 	// Endpoint is the base URL of an OTLP/HTTP collector.
 	Endpoint string
-	Headers  map[string]string
+	// Headers are name=value, separated by commas.
+	Headers string
 	// Ratio is the share of requests that are traced.
 	Ratio float64
 }
@@ -46,10 +48,11 @@ func NewTracer(config TraceConfig, version string, log *slog.Logger) (*Tracer, e
 	if err := client.CheckURL(config.Endpoint); err != nil {
 		return nil, model.Errorf(model.BadUserInput, "--otlp-endpoint: %v", err)
 	}
-	header := http.Header{"Content-Type": {"application/json"}}
-	for name, value := range config.Headers {
-		header.Set(name, value)
+	header, err := parseHeaders(config.Headers)
+	if err != nil {
+		return nil, err
 	}
+	header.Set("Content-Type", "application/json")
 	url := strings.TrimSuffix(strings.TrimSuffix(config.Endpoint, "/"), tracesPath) + tracesPath
 	self, err := resource.Merge(resource.NewSchemaless(attribute.String("service.name", namespace), attribute.String("service.version", version)), resource.Environment())
 	if err != nil {
@@ -59,6 +62,19 @@ func NewTracer(config TraceConfig, version string, log *slog.Logger) (*Tracer, e
 	provider := sdk.NewTracerProvider(sdk.WithResource(self), sdk.WithSampler(sdk.TraceIDRatioBased(config.Ratio)),
 		sdk.WithBatcher(&exporter{client, url, header, log}))
 	return &Tracer{provider, provider.Tracer(namespace)}, nil
+}
+
+// parseHeaders repeats none of its input in an error.
+func parseHeaders(list string) (http.Header, error) {
+	header := http.Header{}
+	for pair := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		name, value, found := strings.Cut(pair, "=")
+		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, ": ") || strings.ContainsFunc(pair, unicode.IsControl) {
+			return nil, model.Errorf(model.BadUserInput, "--otlp-headers must be written as name=value,name=value")
+		}
+		header.Set(name, strings.TrimSpace(value))
+	}
+	return header, nil
 }
 
 // Begin opens a request's span, within the caller's trace if it names one.
