@@ -50,7 +50,12 @@ func TestExamplesRun(t *testing.T) {
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			r := reader{t, testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = true }), map[string]*jsondoc.Value{}}
+			demo := testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = true })
+			r := reader{t, demo, demo.Admin, map[string]*jsondoc.Value{}}
+			if filepath.Base(page) == "README.md" {
+				// Its reader has not heard of keys yet.
+				r.client = demo.Anyone
+			}
 			r.prepare(root, filepath.Base(page))
 			for _, fence := range fences {
 				if text, run := fence[3], fence[2] == ""; fence[1] == "graphql" {
@@ -88,6 +93,7 @@ func (r reader) prepare(root, page string) {
 type reader struct {
 	t      *testing.T
 	server *testkit.Server
+	client testkit.Client
 	// seen holds, for each field name, its value in the latest answer that had one.
 	seen map[string]*jsondoc.Value
 }
@@ -142,11 +148,11 @@ func (r reader) operation(text string, run bool) {
 	}
 	var answer testkit.JSON
 	if operation.Operation == ast.Subscription {
-		subscription := r.server.Admin.Subscribe(text, vars)
+		subscription := r.client.Subscribe(text, vars)
 		defer subscription.Close()
 		answer = subscription.Next()
 	} else {
-		answer = r.server.Admin.Query(text, vars)
+		answer = r.client.Query(text, vars)
 	}
 	r.remember(text, answer)
 }
