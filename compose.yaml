@@ -22,6 +22,8 @@ services:
 
   postgres:
     image: postgres:17
+    # Keeps trades quick in a long history.
+    command: [postgres, -c, wal_compression=lz4]
     environment:
       POSTGRES_USER: lorekeep
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for PostgreSQL}
