@@ -35,11 +35,13 @@ func clientFlags(cmd *cobra.Command) *client {
 
 // credential never sends the local admin key to another machine.
 func (c *client) credential(host string) (string, error) {
-	if c.key != "" || host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	if c.key != "" || !isLoopback(host) {
 		return c.key, nil
 	}
 	return app.ReadAdminKey(c.dataDir)
 }
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 func (c *client) request(ctx context.Context, operation string, arguments variables) (*http.Request, error) {
 	server, err := url.Parse(strings.TrimSuffix(strings.TrimRight(c.url, "/"), "/graphql"))

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -40,15 +39,16 @@ func keyCreateCommand() *cobra.Command {
 		Example: "  lorekeep key create ci --role author --setting tidewrack",
 	}
 	server, asJSON := clientFlags(cmd), jsonFlag(cmd)
-	role := cmd.Flags().String("role", "", "one of "+strings.ToLower(strings.Join(roles, ", ")))
+	role := cmd.Flags().String("role", "", "one of "+enumChoices(roles))
 	settings := cmd.Flags().StringSlice("setting", nil, "limit the key to this setting; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !slices.Contains(roles, strings.ToUpper(*role)) {
-			return usagef("--role must be one of %s", strings.ToLower(strings.Join(roles, ", ")))
+		chosen, err := enumValue("role", *role, roles)
+		if err != nil {
+			return err
 		}
 		created, err := mutate[keyPayload](cmd.Context(), server,
 			`mutation($input: ApiKeyCreateInput!) { payload: apiKeyCreate(input: $input) { apiKey { `+keyFields+` } secret userErrors { code message } } }`,
-			variables{"input": variables{"name": cmp.Or(strings.Join(args, ""), strings.ToLower(*role)), "role": strings.ToUpper(*role), "settings": *settings}})
+			variables{"input": variables{"name": cmp.Or(strings.Join(args, ""), strings.ToLower(*role)), "role": chosen, "settings": *settings}})
 		if err != nil {
 			return err
 		}

@@ -111,6 +111,9 @@ func readRevision[Fields any](ctx context.Context, s *remoteSetting, name, decla
 	return answer.Setting.Revision, err
 }
 
+// hashLength is the number of digits in a revision's whole hash.
+const hashLength = 64
+
 // revisionFlags are the flags of a command that reads folders if it is given any, and otherwise a server.
 type revisionFlags struct {
 	source            *packageSource
@@ -170,7 +173,6 @@ func (m *moveFlags) breakingFlag(cmd *cobra.Command) {
 // input returns the fields that the mutations which move a channel share.
 func (m *moveFlags) input(ctx context.Context, server *client, key string) (variables, error) {
 	input := variables{"setting": key, "channel": m.channel, "note": m.note, "failOnBreaking": m.failOnBreaking}
-	const hashLength = 64
 	switch {
 	case m.expected == nil:
 	case *m.expected == "", len(*m.expected) == hashLength:

@@ -46,5 +46,5 @@ func dashboardLink(address string, config app.Config) string {
 
 func isLoopbackListen(listen string) bool {
 	host, _, err := net.SplitHostPort(listen)
-	return err == nil && (host == "localhost" || net.ParseIP(host).IsLoopback())
+	return err == nil && isLoopback(host)
 }

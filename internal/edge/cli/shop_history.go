@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"crypto/sha256"
 	"errors"
 	"strconv"
 	"strings"
@@ -79,7 +78,7 @@ func (d *desk) tradeFilter(flags map[string]*string, players []string) (filter v
 		filter["player"] = players[0]
 	}
 	// A whole hash is not looked up, since trades outlive a pruned revision.
-	if revision := *flags["revision"]; revision != "" && len(revision) < 2*sha256.Size {
+	if revision := *flags["revision"]; revision != "" && len(revision) < hashLength {
 		filter["revision"], err = d.setting.hashOf(d.cmd.Context(), revision)
 	}
 	return filter, err
