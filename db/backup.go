@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/lorekeep/lorekeep/internal/rules/archive"
+	"github.com/lorekeep/lorekeep/db/archive"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -3,7 +3,7 @@ package db
 import (
 	"gorm.io/gorm/clause"
 
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/model"
 )
 

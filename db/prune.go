@@ -7,7 +7,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
-	"github.com/lorekeep/lorekeep/internal/rules/retention"
+	"github.com/lorekeep/lorekeep/internal/rules/content/retention"
 	"github.com/lorekeep/lorekeep/model"
 )
 

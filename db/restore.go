@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/archive"
+	"github.com/lorekeep/lorekeep/db/archive"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 )
@@ -85,7 +85,7 @@ func (r reader) prepare(root, page string) {
 	case "migrations.md":
 		r.commands("lorekeep publish examples/tidewrack --channel staging\nlorekeep ruleset pack examples/ferry -o ruleset.json", true)
 	case "typewriter.md":
-		require.NoError(r.t, os.CopyFS("plugins/Typewriter/pages", os.DirFS(filepath.Join(root, "internal/rules/typewriter/testdata"))))
+		require.NoError(r.t, os.CopyFS("plugins/Typewriter/pages", os.DirFS(filepath.Join(root, "internal/rules/economy/typewriter/testdata"))))
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/examples"
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 )
 
 func TestTidewrackCompilesWithoutAWarning(t *testing.T) {

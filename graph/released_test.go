@@ -9,7 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/lorekeep/lorekeep/graph"
-	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 )
 
 func readSDL(t *testing.T, path string) string {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,10 +7,10 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/catalogindex"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/service/catalog"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/registryindex"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -43,7 +43,7 @@ func (r catalogIndexResolver) Packages(
 		return nil, err
 	}
 	cards := index.Search(valueOr(search, ""), request.Preference(ctx, language))
-	return bind.PageByIndex(bind.Page{First: first, After: after}, cards, func(card catalogindex.Card) *bind.CatalogPackage {
+	return bind.PageByIndex(bind.Page{First: first, After: after}, cards, func(card registryindex.Card) *bind.CatalogPackage {
 		return bind.NewCatalogPackage(card, r.CatalogService.Installed(card.Manifest.Key))
 	})
 }
@@ -87,7 +87,7 @@ func (r mutationResolver) RulesetRollback(ctx context.Context, input api.Ruleset
 	return installPayload(r.CatalogService.Rollback(ctx, input.Ruleset))
 }
 
-func installPayload(outcome catalog.Outcome, err error) (*api.RulesetInstallPayload, error) {
+func installPayload(outcome registry.Outcome, err error) (*api.RulesetInstallPayload, error) {
 	payload := &api.RulesetInstallPayload{Diagnostics: bind.Pointers(outcome.Diagnostics)}
 	if err == nil {
 		payload.Current, payload.Previous = outcome.Current, outcome.Before

@@ -6,7 +6,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/history"
+	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,9 +7,9 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/model"
 )
 

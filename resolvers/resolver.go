@@ -14,16 +14,16 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/catalog"
-	"github.com/lorekeep/lorekeep/internal/service/gamebank"
-	"github.com/lorekeep/lorekeep/internal/service/history"
-	"github.com/lorekeep/lorekeep/internal/service/library"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/economy/history"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
-	"github.com/lorekeep/lorekeep/internal/service/runs"
-	"github.com/lorekeep/lorekeep/internal/service/sheets"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
-	"github.com/lorekeep/lorekeep/internal/service/translating"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
+	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/model"
@@ -47,7 +47,7 @@ type Resolver struct {
 	PublishingService *publishing.Service
 
 	LibraryService     *library.Service
-	CatalogService     *catalog.Service
+	CatalogService     *registry.Service
 	TranslatingService *translating.Service
 	RunService         *runs.Service
 	SheetService       *sheets.Service

@@ -7,10 +7,10 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/browse"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/search"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -73,14 +73,14 @@ func (r revisionResolver) Definition(ctx context.Context, revision *model.Revisi
 }
 
 func (r revisionResolver) Definitions(
-	ctx context.Context, revision *model.Revision, kind *string, keys []string, tag, search *string, locale *model.Locale, first int, after *string,
+	ctx context.Context, revision *model.Revision, kind *string, keys []string, tag, words *string, locale *model.Locale, first int, after *string,
 ) (*bind.DefinitionConnection, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	found := browse.Find(snapshot, browse.Filter{Kind: kind, Keys: keys, Tag: tag, Search: search}, translatorOf(ctx, revision, snapshot, locale))
-	return bind.PageByKey(bind.Page{First: first, After: after}, found, browse.SortKey, func(d *content.Definition) *bind.Definition {
+	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words}, translatorOf(ctx, revision, snapshot, locale))
+	return bind.PageByKey(bind.Page{First: first, After: after}, found, search.SortKey, func(d *content.Definition) *bind.Definition {
 		return &bind.Definition{Revision: revision, Snapshot: snapshot, Source: d}
 	})
 }
@@ -91,5 +91,5 @@ func (r definitionResolver) Body(ctx context.Context, d *bind.Definition, locale
 
 func (r definitionResolver) Name(ctx context.Context, d *bind.Definition, locale *model.Locale) (*string, error) {
 	body, err := r.Body(ctx, d, locale)
-	return bind.OrNull(browse.Name(body)), err
+	return bind.OrNull(search.Name(body)), err
 }

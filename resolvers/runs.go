@@ -6,11 +6,11 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/adoption"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/service/runs"
-	"github.com/lorekeep/lorekeep/internal/service/sheets"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/adoption"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -8,9 +8,9 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 )
 
 func shopTarget(ctx context.Context, setting string, channel *string, shopKey, reason string) trading.Target {

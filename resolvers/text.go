@@ -6,8 +6,8 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/snippet"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/snippet"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -5,11 +5,11 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/coverage"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
-	"github.com/lorekeep/lorekeep/internal/service/library"
-	"github.com/lorekeep/lorekeep/internal/service/translating"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/request"
-	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -16,7 +16,7 @@ func (r revisionResolver) TypedSchema(ctx context.Context, revision *model.Revis
 	if err != nil {
 		return "", err
 	}
-	schema, err := contentschema.Of(snapshot)
+	schema, err := typedschema.Of(snapshot)
 	if err != nil || !request.Spend(ctx, len(schema.SDL())) {
 		return "", err
 	}
@@ -29,7 +29,7 @@ func (r revisionDiffResolver) BreakingChanges(ctx context.Context, d *diff.Diff)
 	}
 	type breakingKey struct{ from, to string }
 	return request.Once(ctx, breakingKey{d.Before.Manifest.Revision, d.After.Manifest.Revision}, func() ([]*schemadiff.Change, error) {
-		changes, err := contentschema.BreakingChanges(d.Before, d.After)
+		changes, err := typedschema.BreakingChanges(d.Before, d.After)
 		return bind.Map(changes, func(change schemadiff.Change) *schemadiff.Change { return &change }), err
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/edge/negotiate"
+	"github.com/lorekeep/lorekeep/internal/edge/http/negotiate"
 )
 
 // contentSecurityPolicy allows the dashboard's own files and its own server,

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/archive"
+	"github.com/lorekeep/lorekeep/db/archive"
 )
 
 // Backup returns an archive of a database.

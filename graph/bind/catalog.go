@@ -3,9 +3,9 @@ package bind
 import (
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/rules/catalogindex"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/registryindex"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -13,8 +13,8 @@ import (
 type (
 	CatalogPackageConnection = Connection[*CatalogPackage]
 	CatalogPackageEdge       = Edge[*CatalogPackage]
-	DroppedPackageConnection = Connection[*catalogindex.Dropped]
-	DroppedPackageEdge       = Edge[*catalogindex.Dropped]
+	DroppedPackageConnection = Connection[*registryindex.Dropped]
+	DroppedPackageEdge       = Edge[*registryindex.Dropped]
 )
 
 // CatalogIndex stands for the catalog, which each of its fields asks for itself.
@@ -31,7 +31,7 @@ type CatalogPackage struct {
 }
 
 // NewCatalogPackage shows a card beside what is installed of its package, which may be nil.
-func NewCatalogPackage(card catalogindex.Card, installed *model.RulesetVersion) *CatalogPackage {
+func NewCatalogPackage(card registryindex.Card, installed *model.RulesetVersion) *CatalogPackage {
 	return &CatalogPackage{
 		Key: card.Manifest.Key, Version: card.Manifest.Version, Name: card.Name, Description: card.Description,
 		Language: &Language{card.Locale, locale.DirectionOf(card.Locale)},

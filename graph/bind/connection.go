@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strconv"
 
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 

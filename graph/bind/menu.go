@@ -1,9 +1,9 @@
 package bind
 
 import (
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 )
 
 // Menu shows a drawn screen.

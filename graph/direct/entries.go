@@ -2,8 +2,8 @@ package direct
 
 import (
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	view "github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	view "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 )
 
 type edge = bind.Edge[*view.Entry]

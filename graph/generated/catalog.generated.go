@@ -13,7 +13,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/catalogindex"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/registryindex"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -22,7 +22,7 @@ import (
 
 type CatalogIndexResolver interface {
 	Packages(ctx context.Context, obj *bind.CatalogIndex, search *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.CatalogPackage], error)
-	Dropped(ctx context.Context, obj *bind.CatalogIndex, first int, after *string) (*bind.Connection[*catalogindex.Dropped], error)
+	Dropped(ctx context.Context, obj *bind.CatalogIndex, first int, after *string) (*bind.Connection[*registryindex.Dropped], error)
 	Download(ctx context.Context, obj *bind.CatalogIndex) (*api.CatalogDownload, error)
 }
 
@@ -229,7 +229,7 @@ func (ec *executionContext) _CatalogIndex_dropped(ctx context.Context, field gra
 			return ec.Resolvers.CatalogIndex().Dropped(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*catalogindex.Dropped]) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*registryindex.Dropped]) graphql.Marshaler {
 			return ec.marshalNDroppedPackageConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx, selections, v)
 		},
 		true,
@@ -760,7 +760,7 @@ func (ec *executionContext) fieldContext_CatalogPackageEdge_node(_ context.Conte
 	return fc, nil
 }
 
-func (ec *executionContext) _DroppedPackage_key(ctx context.Context, field graphql.CollectedField, obj *catalogindex.Dropped) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackage_key(ctx context.Context, field graphql.CollectedField, obj *registryindex.Dropped) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -783,7 +783,7 @@ func (ec *executionContext) fieldContext_DroppedPackage_key(_ context.Context, f
 	return graphql.NewScalarFieldContext("DroppedPackage", field, false, false, "String")
 }
 
-func (ec *executionContext) _DroppedPackage_version(ctx context.Context, field graphql.CollectedField, obj *catalogindex.Dropped) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackage_version(ctx context.Context, field graphql.CollectedField, obj *registryindex.Dropped) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -806,7 +806,7 @@ func (ec *executionContext) fieldContext_DroppedPackage_version(_ context.Contex
 	return graphql.NewScalarFieldContext("DroppedPackage", field, false, false, "String")
 }
 
-func (ec *executionContext) _DroppedPackage_problems(ctx context.Context, field graphql.CollectedField, obj *catalogindex.Dropped) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackage_problems(ctx context.Context, field graphql.CollectedField, obj *registryindex.Dropped) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -829,7 +829,7 @@ func (ec *executionContext) fieldContext_DroppedPackage_problems(_ context.Conte
 	return graphql.NewScalarFieldContext("DroppedPackage", field, false, false, "String")
 }
 
-func (ec *executionContext) _DroppedPackageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -841,7 +841,7 @@ func (ec *executionContext) _DroppedPackageConnection_edges(ctx context.Context,
 			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*bind.Edge[*catalogindex.Dropped]) graphql.Marshaler {
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.Edge[*registryindex.Dropped]) graphql.Marshaler {
 			return ec.marshalNDroppedPackageEdge2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
@@ -861,7 +861,7 @@ func (ec *executionContext) fieldContext_DroppedPackageConnection_edges(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _DroppedPackageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -873,8 +873,8 @@ func (ec *executionContext) _DroppedPackageConnection_nodes(ctx context.Context,
 			return obj.Nodes, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*catalogindex.Dropped) graphql.Marshaler {
-			return ec.marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcatalogindexᚐDroppedᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*registryindex.Dropped) graphql.Marshaler {
+			return ec.marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDroppedᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -893,7 +893,7 @@ func (ec *executionContext) fieldContext_DroppedPackageConnection_nodes(_ contex
 	return fc, nil
 }
 
-func (ec *executionContext) _DroppedPackageConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -916,7 +916,7 @@ func (ec *executionContext) fieldContext_DroppedPackageConnection_totalCount(_ c
 	return graphql.NewScalarFieldContext("DroppedPackageConnection", field, true, false, "Int")
 }
 
-func (ec *executionContext) _DroppedPackageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -948,7 +948,7 @@ func (ec *executionContext) fieldContext_DroppedPackageConnection_pageInfo(_ con
 	return fc, nil
 }
 
-func (ec *executionContext) _DroppedPackageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *bind.Edge[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *bind.Edge[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -971,7 +971,7 @@ func (ec *executionContext) fieldContext_DroppedPackageEdge_cursor(_ context.Con
 	return graphql.NewScalarFieldContext("DroppedPackageEdge", field, false, false, "String")
 }
 
-func (ec *executionContext) _DroppedPackageEdge_node(ctx context.Context, field graphql.CollectedField, obj *bind.Edge[*catalogindex.Dropped]) (ret graphql.Marshaler) {
+func (ec *executionContext) _DroppedPackageEdge_node(ctx context.Context, field graphql.CollectedField, obj *bind.Edge[*registryindex.Dropped]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -983,8 +983,8 @@ func (ec *executionContext) _DroppedPackageEdge_node(ctx context.Context, field 
 			return obj.Node, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *catalogindex.Dropped) graphql.Marshaler {
-			return ec.marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcatalogindexᚐDropped(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *registryindex.Dropped) graphql.Marshaler {
+			return ec.marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDropped(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1597,7 +1597,7 @@ func (ec *executionContext) _CatalogPackageEdge(ctx context.Context, sel ast.Sel
 
 var droppedPackageImplementors = []string{"DroppedPackage"}
 
-func (ec *executionContext) _DroppedPackage(ctx context.Context, sel ast.SelectionSet, obj *catalogindex.Dropped) graphql.Marshaler {
+func (ec *executionContext) _DroppedPackage(ctx context.Context, sel ast.SelectionSet, obj *registryindex.Dropped) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, droppedPackageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -1640,7 +1640,7 @@ func (ec *executionContext) _DroppedPackage(ctx context.Context, sel ast.Selecti
 
 var droppedPackageConnectionImplementors = []string{"DroppedPackageConnection"}
 
-func (ec *executionContext) _DroppedPackageConnection(ctx context.Context, sel ast.SelectionSet, obj *bind.Connection[*catalogindex.Dropped]) graphql.Marshaler {
+func (ec *executionContext) _DroppedPackageConnection(ctx context.Context, sel ast.SelectionSet, obj *bind.Connection[*registryindex.Dropped]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, droppedPackageConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -1688,7 +1688,7 @@ func (ec *executionContext) _DroppedPackageConnection(ctx context.Context, sel a
 
 var droppedPackageEdgeImplementors = []string{"DroppedPackageEdge"}
 
-func (ec *executionContext) _DroppedPackageEdge(ctx context.Context, sel ast.SelectionSet, obj *bind.Edge[*catalogindex.Dropped]) graphql.Marshaler {
+func (ec *executionContext) _DroppedPackageEdge(ctx context.Context, sel ast.SelectionSet, obj *bind.Edge[*registryindex.Dropped]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, droppedPackageEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -1880,11 +1880,11 @@ func (ec *executionContext) marshalNCatalogPackageEdge2ᚖgithubᚗcomᚋseedᚑ
 	return ec._CatalogPackageEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcatalogindexᚐDroppedᚄ(ctx context.Context, sel ast.SelectionSet, v []*catalogindex.Dropped) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDroppedᚄ(ctx context.Context, sel ast.SelectionSet, v []*registryindex.Dropped) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcatalogindexᚐDropped(ctx, sel, v[i])
+		return ec.marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDropped(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1896,7 +1896,7 @@ func (ec *executionContext) marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcatalogindexᚐDropped(ctx context.Context, sel ast.SelectionSet, v *catalogindex.Dropped) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDropped(ctx context.Context, sel ast.SelectionSet, v *registryindex.Dropped) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DroppedPackage!")
 		return graphql.Null
@@ -1904,7 +1904,7 @@ func (ec *executionContext) marshalNDroppedPackage2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._DroppedPackage(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDroppedPackageConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx context.Context, sel ast.SelectionSet, v *bind.Connection[*catalogindex.Dropped]) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedPackageConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx context.Context, sel ast.SelectionSet, v *bind.Connection[*registryindex.Dropped]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DroppedPackageConnection!")
 		return graphql.Null
@@ -1912,7 +1912,7 @@ func (ec *executionContext) marshalNDroppedPackageConnection2ᚖgithubᚗcomᚋs
 	return ec._DroppedPackageConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDroppedPackageEdge2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*bind.Edge[*catalogindex.Dropped]) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedPackageEdge2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*bind.Edge[*registryindex.Dropped]) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -1928,7 +1928,7 @@ func (ec *executionContext) marshalNDroppedPackageEdge2ᚕᚖgithubᚗcomᚋseed
 	return ret
 }
 
-func (ec *executionContext) marshalNDroppedPackageEdge2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐEdge(ctx context.Context, sel ast.SelectionSet, v *bind.Edge[*catalogindex.Dropped]) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedPackageEdge2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐEdge(ctx context.Context, sel ast.SelectionSet, v *bind.Edge[*registryindex.Dropped]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DroppedPackageEdge!")
 		return graphql.Null

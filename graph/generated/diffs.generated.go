@@ -10,9 +10,9 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -120,7 +120,7 @@ func (ec *executionContext) _ArtifactChange_change(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v diff.Change) graphql.Marshaler {
-			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx, selections, v)
+			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx, selections, v)
 		},
 		true,
 		true,
@@ -235,7 +235,7 @@ func (ec *executionContext) _DefinitionChange_change(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v diff.Change) graphql.Marshaler {
-			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx, selections, v)
+			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx, selections, v)
 		},
 		true,
 		true,
@@ -533,7 +533,7 @@ func (ec *executionContext) _FieldChange_change(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v diff.Change) graphql.Marshaler {
-			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx, selections, v)
+			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx, selections, v)
 		},
 		true,
 		true,
@@ -556,7 +556,7 @@ func (ec *executionContext) _FieldChange_before(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -579,7 +579,7 @@ func (ec *executionContext) _FieldChange_after(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -689,7 +689,7 @@ func (ec *executionContext) _PackageChange_change(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v diff.Change) graphql.Marshaler {
-			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx, selections, v)
+			return ec.marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx, selections, v)
 		},
 		true,
 		true,
@@ -873,7 +873,7 @@ func (ec *executionContext) _RevisionDiff_packages(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []diff.Package) graphql.Marshaler {
-			return ec.marshalNPackageChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐPackageᚄ(ctx, selections, v)
+			return ec.marshalNPackageChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐPackageᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -905,7 +905,7 @@ func (ec *executionContext) _RevisionDiff_artifacts(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []diff.Artifact) graphql.Marshaler {
-			return ec.marshalNArtifactChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐArtifactᚄ(ctx, selections, v)
+			return ec.marshalNArtifactChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐArtifactᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -981,7 +981,7 @@ func (ec *executionContext) _RevisionDiff_breakingChanges(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*schemadiff.Change) graphql.Marshaler {
-			return ec.marshalNBreakingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋschemadiffᚐChangeᚄ(ctx, selections, v)
+			return ec.marshalNBreakingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtypedschemaᚋschemadiffᚐChangeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1394,15 +1394,15 @@ func (ec *executionContext) _RevisionDiff(ctx context.Context, sel ast.Selection
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNArtifactChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐArtifact(ctx context.Context, sel ast.SelectionSet, v diff.Artifact) graphql.Marshaler {
+func (ec *executionContext) marshalNArtifactChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐArtifact(ctx context.Context, sel ast.SelectionSet, v diff.Artifact) graphql.Marshaler {
 	return ec._ArtifactChange(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNArtifactChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐArtifactᚄ(ctx context.Context, sel ast.SelectionSet, v []diff.Artifact) graphql.Marshaler {
+func (ec *executionContext) marshalNArtifactChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐArtifactᚄ(ctx context.Context, sel ast.SelectionSet, v []diff.Artifact) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNArtifactChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐArtifact(ctx, sel, v[i])
+		return ec.marshalNArtifactChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐArtifact(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1414,13 +1414,13 @@ func (ec *executionContext) marshalNArtifactChange2ᚕgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) unmarshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx context.Context, v any) (diff.Change, error) {
+func (ec *executionContext) unmarshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx context.Context, v any) (diff.Change, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := diff.Change(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐChange(ctx context.Context, sel ast.SelectionSet, v diff.Change) graphql.Marshaler {
+func (ec *executionContext) marshalNChangeType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐChange(ctx context.Context, sel ast.SelectionSet, v diff.Change) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1509,15 +1509,15 @@ func (ec *executionContext) marshalNFieldChange2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._FieldChange(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPackageChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐPackage(ctx context.Context, sel ast.SelectionSet, v diff.Package) graphql.Marshaler {
+func (ec *executionContext) marshalNPackageChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐPackage(ctx context.Context, sel ast.SelectionSet, v diff.Package) graphql.Marshaler {
 	return ec._PackageChange(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPackageChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐPackageᚄ(ctx context.Context, sel ast.SelectionSet, v []diff.Package) graphql.Marshaler {
+func (ec *executionContext) marshalNPackageChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐPackageᚄ(ctx context.Context, sel ast.SelectionSet, v []diff.Package) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPackageChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐPackage(ctx, sel, v[i])
+		return ec.marshalNPackageChange2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐPackage(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1529,7 +1529,7 @@ func (ec *executionContext) marshalNPackageChange2ᚕgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNRevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
+func (ec *executionContext) marshalNRevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RevisionDiff!")
 		return graphql.Null
@@ -1537,7 +1537,7 @@ func (ec *executionContext) marshalNRevisionDiff2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._RevisionDiff(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
+func (ec *executionContext) marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐDiff(ctx context.Context, sel ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -1003,7 +1003,7 @@ func (ec *executionContext) _Wallet_currency(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
-			return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx, selections, v)
+			return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx, selections, v)
 		},
 		true,
 		true,

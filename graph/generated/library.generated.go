@@ -13,8 +13,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -316,7 +316,7 @@ func (ec *executionContext) _Ruleset_view(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
-			return ec.marshalNRulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx, selections, v)
+			return ec.marshalNRulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐView(ctx, selections, v)
 		},
 		true,
 		true,
@@ -360,7 +360,7 @@ func (ec *executionContext) _Ruleset_checkLayers(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Choice) graphql.Marshaler {
-			return ec.marshalNLayerChoice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐChoice(ctx, selections, v)
+			return ec.marshalNLayerChoice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐChoice(ctx, selections, v)
 		},
 		true,
 		true,
@@ -404,7 +404,7 @@ func (ec *executionContext) _Ruleset_sheetDryRun(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
-			return ec.marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐDryRun(ctx, selections, v)
+			return ec.marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx, selections, v)
 		},
 		true,
 		true,
@@ -555,7 +555,7 @@ func (ec *executionContext) _RulesetConnection_nodes(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Source) graphql.Marshaler {
-			return ec.marshalNRuleset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSourceᚄ(ctx, selections, v)
+			return ec.marshalNRuleset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSourceᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -642,7 +642,7 @@ func (ec *executionContext) _RulesetCurrentSetPayload_ruleset(ctx context.Contex
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -729,7 +729,7 @@ func (ec *executionContext) _RulesetEdge_node(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		true,
@@ -761,7 +761,7 @@ func (ec *executionContext) _RulesetImportPayload_ruleset(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1188,7 +1188,7 @@ func (ec *executionContext) _RulesetVersion_ruleset(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1988,11 +1988,11 @@ func (ec *executionContext) _RulesetVersionEdge(ctx context.Context, sel ast.Sel
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNRuleset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSourceᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Source) graphql.Marshaler {
+func (ec *executionContext) marshalNRuleset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSourceᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Source) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, sel, v[i])
+		return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2004,7 +2004,7 @@ func (ec *executionContext) marshalNRuleset2ᚕᚖgithubᚗcomᚋlorekeep
 	return ret
 }
 
-func (ec *executionContext) marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
+func (ec *executionContext) marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Ruleset!")
 		return graphql.Null
@@ -2149,7 +2149,7 @@ func (ec *executionContext) marshalNRulesetVersionEdge2ᚖgithubᚗcomᚋseedᚑ
 	return ec._RulesetVersionEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
+func (ec *executionContext) marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

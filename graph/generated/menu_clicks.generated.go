@@ -12,11 +12,11 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -48,7 +48,7 @@ func (ec *executionContext) _MenuClickPayload_action(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *menu.Action) graphql.Marshaler {
-			return ec.marshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx, selections, v)
+			return ec.marshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx, selections, v)
 		},
 		true,
 		false,
@@ -103,7 +103,7 @@ func (ec *executionContext) _MenuClickPayload_state(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		false,
@@ -222,7 +222,7 @@ func (ec *executionContext) _MenuClickPayload_messages(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx, selections, v)
+			return ec.marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -254,7 +254,7 @@ func (ec *executionContext) _MenuClickPayload_sound(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Sound) graphql.Marshaler {
-			return ec.marshalOSound2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSound(ctx, selections, v)
+			return ec.marshalOSound2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSound(ctx, selections, v)
 		},
 		true,
 		false,
@@ -350,7 +350,7 @@ func (ec *executionContext) _MenuEvent_cause(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v menus.Cause) graphql.Marshaler {
-			return ec.marshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋmenusᚐCause(ctx, selections, v)
+			return ec.marshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋeconomyᚋmenusᚐCause(ctx, selections, v)
 		},
 		true,
 		true,
@@ -625,7 +625,7 @@ func (ec *executionContext) _Sound_location(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -746,7 +746,7 @@ func (ec *executionContext) unmarshalInputMenuClickInput(ctx context.Context, ob
 			it.Slot = data
 		case "click":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("click"))
-			data, err := ec.unmarshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐClick(ctx, v)
+			data, err := ec.unmarshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐClick(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1179,7 +1179,7 @@ func (ec *executionContext) marshalNMenuClickPayload2ᚖgithubᚗcomᚋseedᚑ1d
 	return ec._MenuClickPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNMenuEvent2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋmenusᚐEvent(ctx context.Context, sel ast.SelectionSet, v *menus.Event) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuEvent2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋeconomyᚋmenusᚐEvent(ctx context.Context, sel ast.SelectionSet, v *menus.Event) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "MenuEvent!")
 		return graphql.Null
@@ -1187,13 +1187,13 @@ func (ec *executionContext) marshalNMenuEvent2ᚖgithubᚗcomᚋlorekeep�
 	return ec._MenuEvent(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋmenusᚐCause(ctx context.Context, v any) (menus.Cause, error) {
+func (ec *executionContext) unmarshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋeconomyᚋmenusᚐCause(ctx context.Context, v any) (menus.Cause, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := menus.Cause(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋmenusᚐCause(ctx context.Context, sel ast.SelectionSet, v menus.Cause) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuEventCause2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋeconomyᚋmenusᚐCause(ctx context.Context, sel ast.SelectionSet, v menus.Cause) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1228,7 +1228,7 @@ func (ec *executionContext) marshalNMenuPlayerPayload2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._MenuPlayerPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOSound2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSound(ctx context.Context, sel ast.SelectionSet, v *shop.Sound) graphql.Marshaler {
+func (ec *executionContext) marshalOSound2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSound(ctx context.Context, sel ast.SelectionSet, v *shop.Sound) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

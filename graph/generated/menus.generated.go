@@ -10,9 +10,9 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -164,7 +164,7 @@ func (ec *executionContext) _Menu_title(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -311,7 +311,7 @@ func (ec *executionContext) _Menu_tabs(ctx context.Context, field graphql.Collec
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []menu.Tab) graphql.Marshaler {
-			return ec.marshalNMenuTab2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐTabᚄ(ctx, selections, v)
+			return ec.marshalNMenuTab2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐTabᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -439,7 +439,7 @@ func (ec *executionContext) _Menu_deniedMessage(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -526,7 +526,7 @@ func (ec *executionContext) _MenuDialog_prompt(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -558,7 +558,7 @@ func (ec *executionContext) _MenuDialog_label(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -590,7 +590,7 @@ func (ec *executionContext) _MenuDialog_confirm(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -884,7 +884,7 @@ func (ec *executionContext) _MenuSlot_kind(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v menu.SlotKind) graphql.Marshaler {
-			return ec.marshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐSlotKind(ctx, selections, v)
+			return ec.marshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐSlotKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -939,7 +939,7 @@ func (ec *executionContext) _MenuSlot_name(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -971,7 +971,7 @@ func (ec *executionContext) _MenuSlot_lore(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx, selections, v)
+			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1090,7 +1090,7 @@ func (ec *executionContext) _MenuSlotAction_click(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v menu.Click) graphql.Marshaler {
-			return ec.marshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐClick(ctx, selections, v)
+			return ec.marshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐClick(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1113,7 +1113,7 @@ func (ec *executionContext) _MenuSlotAction_action(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v menu.Action) graphql.Marshaler {
-			return ec.marshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx, selections, v)
+			return ec.marshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1260,7 +1260,7 @@ func (ec *executionContext) _MenuTab_name(ctx context.Context, field graphql.Col
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1315,7 +1315,7 @@ func (ec *executionContext) _ProductDisplay_name(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1347,7 +1347,7 @@ func (ec *executionContext) _ProductDisplay_lore(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx, selections, v)
+			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1856,15 +1856,15 @@ func (ec *executionContext) _ProductDisplay(ctx context.Context, sel ast.Selecti
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNCriterion2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCriterion(ctx context.Context, sel ast.SelectionSet, v shop.Criterion) graphql.Marshaler {
+func (ec *executionContext) marshalNCriterion2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCriterion(ctx context.Context, sel ast.SelectionSet, v shop.Criterion) graphql.Marshaler {
 	return ec._Criterion(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCriterionᚄ(ctx context.Context, sel ast.SelectionSet, v []shop.Criterion) graphql.Marshaler {
+func (ec *executionContext) marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCriterionᚄ(ctx context.Context, sel ast.SelectionSet, v []shop.Criterion) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCriterion2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCriterion(ctx, sel, v[i])
+		return ec.marshalNCriterion2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCriterion(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1884,13 +1884,13 @@ func (ec *executionContext) marshalNMenu2ᚖgithubᚗcomᚋlorekeepᚋlor
 	return ec._Menu(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx context.Context, v any) (menu.Action, error) {
+func (ec *executionContext) unmarshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx context.Context, v any) (menu.Action, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := menu.Action(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx context.Context, sel ast.SelectionSet, v menu.Action) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuAction2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx context.Context, sel ast.SelectionSet, v menu.Action) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1899,13 +1899,13 @@ func (ec *executionContext) marshalNMenuAction2githubᚗcomᚋlorekeepᚋ
 	return res
 }
 
-func (ec *executionContext) unmarshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐClick(ctx context.Context, v any) (menu.Click, error) {
+func (ec *executionContext) unmarshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐClick(ctx context.Context, v any) (menu.Click, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := menu.Click(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐClick(ctx context.Context, sel ast.SelectionSet, v menu.Click) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuClick2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐClick(ctx context.Context, sel ast.SelectionSet, v menu.Click) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1962,13 +1962,13 @@ func (ec *executionContext) marshalNMenuSlotAction2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._MenuSlotAction(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐSlotKind(ctx context.Context, v any) (menu.SlotKind, error) {
+func (ec *executionContext) unmarshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐSlotKind(ctx context.Context, v any) (menu.SlotKind, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := menu.SlotKind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐSlotKind(ctx context.Context, sel ast.SelectionSet, v menu.SlotKind) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuSlotKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐSlotKind(ctx context.Context, sel ast.SelectionSet, v menu.SlotKind) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1977,15 +1977,15 @@ func (ec *executionContext) marshalNMenuSlotKind2githubᚗcomᚋlorekeep�
 	return res
 }
 
-func (ec *executionContext) marshalNMenuTab2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐTab(ctx context.Context, sel ast.SelectionSet, v menu.Tab) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuTab2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐTab(ctx context.Context, sel ast.SelectionSet, v menu.Tab) graphql.Marshaler {
 	return ec._MenuTab(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMenuTab2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐTabᚄ(ctx context.Context, sel ast.SelectionSet, v []menu.Tab) graphql.Marshaler {
+func (ec *executionContext) marshalNMenuTab2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐTabᚄ(ctx context.Context, sel ast.SelectionSet, v []menu.Tab) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMenuTab2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐTab(ctx, sel, v[i])
+		return ec.marshalNMenuTab2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐTab(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1997,7 +1997,7 @@ func (ec *executionContext) marshalNMenuTab2ᚕgithubᚗcomᚋlorekeepᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNProductDisplay2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐDisplay(ctx context.Context, sel ast.SelectionSet, v menu.Display) graphql.Marshaler {
+func (ec *executionContext) marshalNProductDisplay2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐDisplay(ctx context.Context, sel ast.SelectionSet, v menu.Display) graphql.Marshaler {
 	return ec._ProductDisplay(ctx, sel, &v)
 }
 
@@ -2008,7 +2008,7 @@ func (ec *executionContext) marshalOMenu2ᚖgithubᚗcomᚋlorekeepᚋlor
 	return ec._Menu(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx context.Context, v any) (*menu.Action, error) {
+func (ec *executionContext) unmarshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx context.Context, v any) (*menu.Action, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -2017,7 +2017,7 @@ func (ec *executionContext) unmarshalOMenuAction2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐAction(ctx context.Context, sel ast.SelectionSet, v *menu.Action) graphql.Marshaler {
+func (ec *executionContext) marshalOMenuAction2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐAction(ctx context.Context, sel ast.SelectionSet, v *menu.Action) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -13,12 +13,12 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/snippet"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/snippet"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -412,7 +412,7 @@ func (ec *executionContext) _Bundle_packages(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Package) graphql.Marshaler {
-			return ec.marshalNPackage2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackageᚄ(ctx, selections, v)
+			return ec.marshalNPackage2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackageᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -476,7 +476,7 @@ func (ec *executionContext) _Bundle_manifest(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -499,7 +499,7 @@ func (ec *executionContext) _Bundle_document(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -682,7 +682,7 @@ func (ec *executionContext) _Definition_body(ctx context.Context, field graphql.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1055,7 +1055,7 @@ func (ec *executionContext) _Package_dependencies(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []content.Dependency) graphql.Marshaler {
-			return ec.marshalNPackageDependency2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐDependencyᚄ(ctx, selections, v)
+			return ec.marshalNPackageDependency2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐDependencyᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1156,7 +1156,7 @@ func (ec *executionContext) _Provenance_package(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *content.Package) graphql.Marshaler {
-			return ec.marshalNPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackage(ctx, selections, v)
+			return ec.marshalNPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1211,7 +1211,7 @@ func (ec *executionContext) _Provenance_operation(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v content.Operation) graphql.Marshaler {
-			return ec.marshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐOperation(ctx, selections, v)
+			return ec.marshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐOperation(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1580,7 +1580,7 @@ func (ec *executionContext) _Revision_diff(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
-			return ec.marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx, selections, v)
+			return ec.marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐDiff(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1624,7 +1624,7 @@ func (ec *executionContext) _Revision_ruleset(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1712,7 +1712,7 @@ func (ec *executionContext) _Revision_snippets(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*snippet.Snippet) graphql.Marshaler {
-			return ec.marshalNSnippet2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippetᚄ(ctx, selections, v)
+			return ec.marshalNSnippet2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippetᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1756,7 +1756,7 @@ func (ec *executionContext) _Revision_snippet(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *snippet.Snippet) graphql.Marshaler {
-			return ec.marshalOSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippet(ctx, selections, v)
+			return ec.marshalOSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippet(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1890,7 +1890,7 @@ func (ec *executionContext) _Revision_translate(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*translation.Result) graphql.Marshaler {
-			return ec.marshalNTranslatedText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx, selections, v)
+			return ec.marshalNTranslatedText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResultᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3019,15 +3019,15 @@ func (ec *executionContext) marshalNKind2ᚖgithubᚗcomᚋlorekeepᚋlor
 	return ec._Kind(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPackage2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackage(ctx context.Context, sel ast.SelectionSet, v content.Package) graphql.Marshaler {
+func (ec *executionContext) marshalNPackage2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackage(ctx context.Context, sel ast.SelectionSet, v content.Package) graphql.Marshaler {
 	return ec._Package(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPackage2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackageᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Package) graphql.Marshaler {
+func (ec *executionContext) marshalNPackage2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackageᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Package) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPackage2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackage(ctx, sel, v[i])
+		return ec.marshalNPackage2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackage(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -3039,7 +3039,7 @@ func (ec *executionContext) marshalNPackage2ᚕgithubᚗcomᚋlorekeepᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐPackage(ctx context.Context, sel ast.SelectionSet, v *content.Package) graphql.Marshaler {
+func (ec *executionContext) marshalNPackage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐPackage(ctx context.Context, sel ast.SelectionSet, v *content.Package) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Package!")
 		return graphql.Null
@@ -3047,15 +3047,15 @@ func (ec *executionContext) marshalNPackage2ᚖgithubᚗcomᚋlorekeepᚋ
 	return ec._Package(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPackageDependency2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐDependency(ctx context.Context, sel ast.SelectionSet, v content.Dependency) graphql.Marshaler {
+func (ec *executionContext) marshalNPackageDependency2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐDependency(ctx context.Context, sel ast.SelectionSet, v content.Dependency) graphql.Marshaler {
 	return ec._PackageDependency(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNPackageDependency2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐDependencyᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Dependency) graphql.Marshaler {
+func (ec *executionContext) marshalNPackageDependency2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐDependencyᚄ(ctx context.Context, sel ast.SelectionSet, v []content.Dependency) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPackageDependency2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐDependency(ctx, sel, v[i])
+		return ec.marshalNPackageDependency2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐDependency(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -3067,13 +3067,13 @@ func (ec *executionContext) marshalNPackageDependency2ᚕgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) unmarshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐOperation(ctx context.Context, v any) (content.Operation, error) {
+func (ec *executionContext) unmarshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐOperation(ctx context.Context, v any) (content.Operation, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := content.Operation(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚐOperation(ctx context.Context, sel ast.SelectionSet, v content.Operation) graphql.Marshaler {
+func (ec *executionContext) marshalNPackageOperation2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋcontentᚐOperation(ctx context.Context, sel ast.SelectionSet, v content.Operation) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {

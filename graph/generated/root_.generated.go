@@ -518,7 +518,7 @@ type CatalogPackage @access(to: [READER]) {
 }
 
 "An invalid entry of a catalog's index."
-type DroppedPackage @access(to: [READER]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/catalogindex.Dropped") {
+type DroppedPackage @access(to: [READER]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/registryindex.Dropped") {
   "The manifest's ` + "`" + `id` + "`" + `; empty if that is what is wrong."
   key: String!
   "The manifest's ` + "`" + `version` + "`" + `; empty if that is what is wrong."
@@ -632,7 +632,7 @@ extend type Bundle {
 }
 
 "What differs between two revisions."
-type RevisionDiff @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Diff") {
+type RevisionDiff @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/diff.Diff") {
   "The hash of the revision that it starts from; null for a channel without a release."
   from: String
   "The hash of the revision that it leads to."
@@ -659,7 +659,7 @@ type RevisionDiff @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "What became of something between two revisions."
-enum ChangeType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Change") {
+enum ChangeType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/diff.Change") {
   "Only the second has it."
   ADDED
   "Only the first has it."
@@ -669,7 +669,7 @@ enum ChangeType @goModel(model: "github.com/lorekeep/lorekeep/internal/rule
 }
 
 "A package that differs between two revisions."
-type PackageChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Package") {
+type PackageChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/diff.Package") {
   "Its ` + "`" + `packageId` + "`" + `."
   key: String!
   "What became of it."
@@ -681,7 +681,7 @@ type PackageChange @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "An artifact that differs between two revisions."
-type ArtifactChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/diff.Artifact") {
+type ArtifactChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/diff.Artifact") {
   "Its kind, in lower case."
   kind: String!
   "Its ` + "`" + `artifactPath` + "`" + `."
@@ -1490,7 +1490,7 @@ extend type Mutation {
 }
 
 "One version of a ruleset, from the library or from a revision. Read it through ` + "`" + `view` + "`" + `."
-type Ruleset implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Source") {
+type Ruleset implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Source") {
   "See ` + "`" + `Node` + "`" + `."
   id: ID!
   "The ` + "`" + `id` + "`" + ` in its file."
@@ -1681,7 +1681,7 @@ extend type Subscription {
 }
 
 "A cue for the game to play."
-type Sound @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sound") {
+type Sound @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Sound") {
   "The name of a sound of the game, or the id of one of the author's entries."
   key: String!
   "True if ` + "`" + `key` + "`" + ` is an entry's id."
@@ -1785,7 +1785,7 @@ type MenuPlayerPayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
 }
 
 "A change to a player's open menu."
-type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Event") {
+type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/economy/menus.Event") {
   "What happened. Changes that come quickly are merged into one event."
   cause: MenuEventCause!
   "What to draw; null if no menu is open."
@@ -1793,7 +1793,7 @@ type MenuEvent @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.
 }
 
 "Why a menu is sent."
-enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/service/menus.Cause") {
+enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/service/economy/menus.Cause") {
   "It was opened, or was open when the subscription began."
   OPENED
   "` + "`" + `menuRefresh` + "`" + ` asked for it."
@@ -1915,7 +1915,7 @@ type MenuSlot @access(to: [ANYONE]) {
 }
 
 "What a slot holds."
-enum MenuSlotKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.SlotKind") {
+enum MenuSlotKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/menu.SlotKind") {
   "Something that the shop offers."
   PRODUCT
   "The stand-in for a product whose criteria the player fails."
@@ -1959,7 +1959,7 @@ type MenuSlotAction @access(to: [ANYONE]) {
 }
 
 "A way of pressing a slot."
-enum MenuClick @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Click") {
+enum MenuClick @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/menu.Click") {
   "The main button."
   LEFT_CLICK
   "The other button."
@@ -2017,7 +2017,7 @@ enum MenuClick @goModel(model: "github.com/lorekeep/lorekeep/internal/rules
 }
 
 "What a click does."
-enum MenuAction @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Action") {
+enum MenuAction @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/menu.Action") {
   "Buys the action's ` + "`" + `quantity` + "`" + `, which is 1 unless the button says otherwise."
   BUY_1
   "Sells the action's ` + "`" + `quantity` + "`" + `, which is 1 unless the button says otherwise."
@@ -2053,7 +2053,7 @@ enum MenuAction @goModel(model: "github.com/lorekeep/lorekeep/internal/rule
 }
 
 "A view that a player can switch to."
-type MenuTab @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Tab") {
+type MenuTab @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/menu.Tab") {
   "What ` + "`" + `Shop.menu` + "`" + ` takes as ` + "`" + `view` + "`" + `."
   key: String!
   "The shop whose menu has the view. Shops that share a shell list each other's."
@@ -2085,7 +2085,7 @@ type MenuDialog @access(to: [ANYONE]) {
 }
 
 "A product as its slot shows it."
-type ProductDisplay @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/menu.Display") {
+type ProductDisplay @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/menu.Display") {
   "Its name."
   name: Text!
   "The goods' own lore, the product's, and then the shop's ` + "`" + `priceLore` + "`" + `."
@@ -2093,7 +2093,7 @@ type ProductDisplay @access(to: [ANYONE]) @goModel(model: "github.com/seed-1d478
 }
 
 "A comparison of one of a player's facts with a number."
-type Criterion @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Criterion") {
+type Criterion @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Criterion") {
   "The fact's name. One that is not set reads 0."
   fact: String!
   "One of ` + "`" + `==` + "`" + `, ` + "`" + `!=` + "`" + `, ` + "`" + `<` + "`" + `, ` + "`" + `<=` + "`" + `, ` + "`" + `>` + "`" + ` and ` + "`" + `>=` + "`" + `."
@@ -2393,7 +2393,7 @@ type Bundle @content {
 }
 
 "One version of a package."
-type Package @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content.Package") {
+type Package @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/content.Package") {
   "Its ` + "`" + `packageId` + "`" + `."
   key: String!
   "Its version, as written."
@@ -2403,7 +2403,7 @@ type Package @content @goModel(model: "github.com/lorekeep/lorekeep/interna
 }
 
 "A package's need for another."
-type PackageDependency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content.Dependency") {
+type PackageDependency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/content.Dependency") {
   "The other's ` + "`" + `packageId` + "`" + `."
   key: String!
   "The versions that would do, as written."
@@ -2465,7 +2465,7 @@ type Provenance @content {
 }
 
 "What an entry of a package's ` + "`" + `content` + "`" + ` does."
-enum PackageOperation @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content.Operation") {
+enum PackageOperation @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/content/content.Operation") {
   "Adds an artifact."
   DEFINITION
   "Changes an artifact that is already there."
@@ -2525,7 +2525,7 @@ type DefinitionEdge @content {
 }
 `, BuiltIn: false},
 	{Name: "../ruleset_catalogs.graphqls", Input: `"A list of things to pick from."
-type RulesetCatalog @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Catalog") {
+type RulesetCatalog @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Catalog") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2558,17 +2558,17 @@ type RulesetCatalog @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "What a catalog's entries are."
-enum RulesetHolding @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Holding") {
+enum RulesetHolding @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.Holding") {
   "Rows for a sheet's lists, such as spells."
-  ROWS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsRows")
+  ROWS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.HoldsRows")
   "Creatures."
-  CREATURES @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsCreatures")
+  CREATURES @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.HoldsCreatures")
   "Items."
-  ITEMS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.HoldsItems")
+  ITEMS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.HoldsItems")
 }
 
 "A property by which a catalog's entries are narrowed down."
-type RulesetFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Filter") {
+type RulesetFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Filter") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2584,17 +2584,17 @@ type RulesetFilter @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "What values a filter takes."
-enum RulesetFilterType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterType") {
+enum RulesetFilterType @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.FilterType") {
   "One number."
-  NUMBER @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterNumber")
+  NUMBER @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.FilterNumber")
   "One text."
-  TEXT @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterText")
+  TEXT @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.FilterText")
   "Any number of texts."
-  TAGS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.FilterTags")
+  TAGS @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.FilterTags")
 }
 
 "A text or tag that some entries have."
-type RulesetFilterOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.FilterOption") {
+type RulesetFilterOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.FilterOption") {
   "What to pass in ` + "`" + `anyOf` + "`" + ` or ` + "`" + `allOf` + "`" + `."
   value: String!
   "What to show."
@@ -2604,7 +2604,7 @@ type RulesetFilterOption @content @goModel(model: "github.com/lorekeep/lore
 }
 
 "One thing in a catalog."
-type RulesetEntry implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Entry") {
+type RulesetEntry implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Entry") {
   "See ` + "`" + `Node` + "`" + `."
   id: ID!
   "Its id in its catalog."
@@ -2632,7 +2632,7 @@ type RulesetEntry implements Node @content @goModel(model: "github.com/seed-1d47
 }
 
 "What an entry says for one filter."
-type RulesetFilterValue @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.FilterValue") {
+type RulesetFilterValue @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.FilterValue") {
   "The filter's id."
   key: String!
   "The filter's name."
@@ -2644,7 +2644,7 @@ type RulesetFilterValue @content @goModel(model: "github.com/lorekeep/lorek
 }
 
 "A row that an entry adds to one of a sheet's lists."
-type RulesetRow @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Row") {
+type RulesetRow @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Row") {
   "The list's key."
   list: String!
   "The cells to store, by column."
@@ -2654,7 +2654,7 @@ type RulesetRow @content @goModel(model: "github.com/lorekeep/lorekeep/inte
 }
 
 "Narrows entries down. A filter, category, rarity or tag that the ruleset lacks is ` + "`" + `BAD_USER_INPUT` + "`" + `."
-input RulesetEntryWhere @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Where") {
+input RulesetEntryWhere @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Where") {
   "Only these keys."
   keys: [String!]
   "Up to 16 tests of the catalog's own filters."
@@ -2668,7 +2668,7 @@ input RulesetEntryWhere @goModel(model: "github.com/lorekeep/lorekeep/inter
 }
 
 "A test of one of a catalog's filters. An entry that leaves the filter out fails it."
-input RulesetFilterCondition @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Condition") {
+input RulesetFilterCondition @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Condition") {
   "The filter's id."
   key: String!
   "The least that its number may be."
@@ -2682,7 +2682,7 @@ input RulesetFilterCondition @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "An order of entries. Those that lack the value come last, and ties go by label."
-input RulesetEntrySort @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Sort") {
+input RulesetEntrySort @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Sort") {
   "What to order by."
   by: RulesetEntrySortKey!
   "The filter's id, when ` + "`" + `by` + "`" + ` is ` + "`" + `FILTER` + "`" + `."
@@ -2692,7 +2692,7 @@ input RulesetEntrySort @goModel(model: "github.com/lorekeep/lorekeep/intern
 }
 
 "What entries are ordered by."
-enum RulesetEntrySortKey @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.SortKey") {
+enum RulesetEntrySortKey @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.SortKey") {
   "Their place in the ruleset."
   DECLARED
   "The label that the reader sees, as that language sorts it."
@@ -2724,7 +2724,7 @@ type RulesetEntryEdge @content {
 }
 `, BuiltIn: false},
 	{Name: "../ruleset_items.graphqls", Input: `"The part of an entry that makes it a thing to own."
-type RulesetItem @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Item") {
+type RulesetItem @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Item") {
   "Its category; null only if it is borrowed and this ruleset lacks the category."
   category: RulesetTerm
   "Its rarity, if it has one."
@@ -2746,7 +2746,7 @@ type RulesetItem @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "An amount of one coin."
-type RulesetPrice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Price") {
+type RulesetPrice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Price") {
   "The number of coins."
   amount: Long!
   "The coin."
@@ -2760,7 +2760,7 @@ type RulesetPrice @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "A family of coins. Families never convert into each other."
-type RulesetCurrency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Currency") {
+type RulesetCurrency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Currency") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2776,7 +2776,7 @@ type RulesetCurrency @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "One unit of a currency."
-type RulesetCoin @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Coin") {
+type RulesetCoin @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Coin") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2794,7 +2794,7 @@ type RulesetCoin @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "Where items are sold, and by whom."
-type RulesetMarket @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Market") {
+type RulesetMarket @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Market") {
   "The named multipliers of list prices."
   priceLevels: [RulesetPriceLevel!]!
   "The sizes of settlement, smallest first."
@@ -2815,7 +2815,7 @@ type RulesetMarket @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "A named multiplier of list prices."
-type RulesetPriceLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.PriceLevel") {
+type RulesetPriceLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.PriceLevel") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2827,7 +2827,7 @@ type RulesetPriceLevel @content @goModel(model: "github.com/lorekeep/loreke
 }
 
 "A size of settlement."
-type RulesetPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Place") {
+type RulesetPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Place") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2837,7 +2837,7 @@ type RulesetPlace @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "A kind of merchant."
-type RulesetSeller @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Seller") {
+type RulesetSeller @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Seller") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2870,7 +2870,7 @@ type RulesetSeller @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "Matches the items that have every term that is not null."
-type RulesetItemFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.ItemFilter") {
+type RulesetItemFilter @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.ItemFilter") {
   "A category."
   category: RulesetTerm
   "A rarity."
@@ -2880,7 +2880,7 @@ type RulesetItemFilter @content @goModel(model: "github.com/lorekeep/loreke
 }
 
 "Takes the items that match off the market. They keep their price, and can still be found."
-type RulesetUnsold @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Unsold") {
+type RulesetUnsold @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Unsold") {
   "Which items."
   filter: RulesetItemFilter!
   "The layer that says so; null if the base does."
@@ -2888,7 +2888,7 @@ type RulesetUnsold @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "A weighted list of what can be found."
-type RulesetLootTable @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.LootTable") {
+type RulesetLootTable @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.LootTable") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2902,7 +2902,7 @@ type RulesetLootTable @content @goModel(model: "github.com/lorekeep/lorekee
 }
 
 "One outcome of a loot table. At most one of ` + "`" + `entry` + "`" + `, ` + "`" + `filter` + "`" + ` and ` + "`" + `unit` + "`" + ` is set."
-type RulesetLootLine @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.LootLine") {
+type RulesetLootLine @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.LootLine") {
   "This item."
   entry: RulesetEntry
   "Any item that matches."
@@ -2918,7 +2918,7 @@ type RulesetLootLine @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 `, BuiltIn: false},
 	{Name: "../ruleset_sheet.graphqls", Input: `"What a character sheet has on it. Every list is in declaration order."
-type SheetLayout @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Layout") {
+type SheetLayout @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Layout") {
   "The ` + "`" + `v` + "`" + ` of a sheet in this layout."
   version: Int!
   "The groups that the other elements are drawn in."
@@ -2952,7 +2952,7 @@ type SheetLayout @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "A score, from which a modifier follows."
-type SheetAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Ability") {
+type SheetAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Ability") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2972,7 +2972,7 @@ type SheetAbility @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "A skill or a save."
-type SheetSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Skill") {
+type SheetSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Skill") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2984,7 +2984,7 @@ type SheetSkill @content @goModel(model: "github.com/lorekeep/lorekeep/inte
 }
 
 "A degree of proficiency."
-type SheetTier @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Tier") {
+type SheetTier @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Tier") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -2996,7 +2996,7 @@ type SheetTier @content @goModel(model: "github.com/lorekeep/lorekeep/inter
 }
 
 "A value that a player enters: a field of the sheet, or a column of a list."
-interface SheetField @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Field") {
+interface SheetField @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Field") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3010,7 +3010,7 @@ interface SheetField @goModel(model: "github.com/lorekeep/lorekeep/internal
 }
 
 "A field that holds a number."
-type NumberField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.NumberField") {
+type NumberField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.NumberField") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3034,7 +3034,7 @@ type NumberField implements SheetField @content @goModel(model: "github.com/seed
 }
 
 "A field that holds free text."
-type TextField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.TextField") {
+type TextField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.TextField") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3056,7 +3056,7 @@ type TextField implements SheetField @content @goModel(model: "github.com/seed-1
 }
 
 "A field that holds true or false."
-type BooleanField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.BooleanField") {
+type BooleanField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.BooleanField") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3072,7 +3072,7 @@ type BooleanField implements SheetField @content @goModel(model: "github.com/see
 }
 
 "A field that holds a roll."
-type DiceField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.DiceField") {
+type DiceField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.DiceField") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3090,7 +3090,7 @@ type DiceField implements SheetField @content @goModel(model: "github.com/seed-1
 }
 
 "A field that holds one of a list of values."
-type EnumField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.EnumField") {
+type EnumField implements SheetField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.EnumField") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3112,7 +3112,7 @@ type EnumField implements SheetField @content @goModel(model: "github.com/seed-1
 }
 
 "A value that rules compare, with the text that it is shown by."
-type RulesetOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Option") {
+type RulesetOption @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Option") {
   "What to store and compare. It is never translated."
   value: String!
   "What to show."
@@ -3124,7 +3124,7 @@ type RulesetOption @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "A value that is computed from others."
-type SheetDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Derived") {
+type SheetDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Derived") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3138,7 +3138,7 @@ type SheetDerived @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "A table of rows on a sheet."
-type SheetList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.List") {
+type SheetList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.List") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3154,7 +3154,7 @@ type SheetList @content @goModel(model: "github.com/lorekeep/lorekeep/inter
 }
 
 "Something that a character spends in play."
-type SheetPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Pool") {
+type SheetPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Pool") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3172,7 +3172,7 @@ type SheetPool @content @goModel(model: "github.com/lorekeep/lorekeep/inter
 }
 
 "A counter, or a row of boxes that wounds mark. Its maximum depends on the character."
-type SheetTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Track") {
+type SheetTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Track") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3192,7 +3192,7 @@ type SheetTrack @content @goModel(model: "github.com/lorekeep/lorekeep/inte
 }
 
 "A kind of mark on a wound track."
-type SheetWoundKind @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.WoundKind") {
+type SheetWoundKind @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.WoundKind") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3202,7 +3202,7 @@ type SheetWoundKind @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A named box of a wound track."
-type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.WoundLevel") {
+type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.WoundLevel") {
   "Its name, in the view's language."
   label: String!
   "What reaching it adds to checks."
@@ -3210,7 +3210,7 @@ type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "A choice that changes in play, such as a stance."
-type SheetState @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.State") {
+type SheetState @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.State") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3224,7 +3224,7 @@ type SheetState @content @goModel(model: "github.com/lorekeep/lorekeep/inte
 }
 
 "A note that changes in play."
-type SheetText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Note") {
+type SheetText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Note") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3236,7 +3236,7 @@ type SheetText @content @goModel(model: "github.com/lorekeep/lorekeep/inter
 }
 
 "Hides an element while a value is among ` + "`" + `values` + "`" + `."
-type SheetHideWhen @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.HideWhen") {
+type SheetHideWhen @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.HideWhen") {
   "The key of the field that is tested; null if a derived value is."
   field: String
   "The key of the derived value that is tested; null if a field is."
@@ -3248,7 +3248,7 @@ type SheetHideWhen @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 `, BuiltIn: false},
 	{Name: "../ruleset_view.graphqls", Input: `"A ruleset under a choice of layers, in one language. Keys, stored values and guidance are never translated."
-type RulesetView implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.View") {
+type RulesetView implements Node @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.View") {
   "See ` + "`" + `Node` + "`" + `."
   id: ID!
   "The ruleset that is shown."
@@ -3331,7 +3331,7 @@ type RulesetView implements Node @content @goModel(model: "github.com/seed-1d478
 }
 
 "A word that a ruleset declares, such as a section, a condition or a rarity."
-type RulesetTerm @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Term") {
+type RulesetTerm @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Term") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3339,7 +3339,7 @@ type RulesetTerm @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "A ruleset's terms of use."
-type RulesetLicense @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.License") {
+type RulesetLicense @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.License") {
   "An SPDX licence expression."
   spdx: String
   "The credit to show."
@@ -3347,7 +3347,7 @@ type RulesetLicense @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "Which parts of play a ruleset has rules for."
-type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Coverage") {
+type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.Coverage") {
   "In a sentence or two."
   summary: String!
   "Checks."
@@ -3365,7 +3365,7 @@ type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "A variant of a ruleset that a player switches on."
-type RulesetLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Layer") {
+type RulesetLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Layer") {
   "Its id in the ruleset."
   key: String!
   "Its name, in the view's language."
@@ -3379,7 +3379,7 @@ type RulesetLayer @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "A layer that does not apply, or would not."
-type DroppedLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.DroppedLayer") {
+type DroppedLayer @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.DroppedLayer") {
   "The key that was chosen."
   key: String!
   "Why."
@@ -3393,7 +3393,7 @@ type DroppedLayer @content @goModel(model: "github.com/lorekeep/lorekeep/in
 }
 
 "Why a layer does not apply."
-enum LayerDropReason @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DropReason") {
+enum LayerDropReason @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.DropReason") {
   "The ruleset has no such layer."
   UNKNOWN
   "It conflicts with another. In a view, the one declared first stays."
@@ -3403,7 +3403,7 @@ enum LayerDropReason @goModel(model: "github.com/lorekeep/lorekeep/internal
 }
 
 "The verdict on a new choice of layers."
-type LayerChoice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Choice") {
+type LayerChoice @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Choice") {
   "Whether a game may start with it."
   isValid: Boolean!
   "Why not: ` + "`" + `RULESET_LAYER_UNKNOWN` + "`" + ` for each unknown key, ` + "`" + `RULESET_LAYER_CONFLICT` + "`" + ` for each conflict."
@@ -3413,7 +3413,7 @@ type LayerChoice @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "One layer's switch in a wizard."
-type LayerToggle @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Toggle") {
+type LayerToggle @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Toggle") {
   "The layer."
   layer: RulesetLayer!
   "Whether it is on."
@@ -3425,7 +3425,7 @@ type LayerToggle @content @goModel(model: "github.com/lorekeep/lorekeep/int
 }
 
 "What a game master is told, in the source language."
-type RulesetGuidance @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/rulesetview.Guidance") {
+type RulesetGuidance @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Guidance") {
   "How to call for checks: the base's text, then each applied layer's."
   checkGuidance: String!
   "How to build the world, joined in the same way; null if nobody gives any."
@@ -3439,21 +3439,21 @@ type RulesetGuidance @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "How a check is decided."
-enum RulesetResolution @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.ResolutionKind") {
+enum RulesetResolution @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.ResolutionKind") {
   "Dice are added up against a ` + "`" + `dc` + "`" + `."
-  DICE_SUM @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DiceSum")
+  DICE_SUM @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.DiceSum")
   "Dice that reach a ` + "`" + `target` + "`" + ` are counted as ` + "`" + `successes` + "`" + `."
-  DICE_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DicePool")
+  DICE_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.DicePool")
   "The highest dice are held against a ` + "`" + `dc` + "`" + `."
-  DICE_HIGHEST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.DiceHighest")
+  DICE_HIGHEST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.DiceHighest")
   "A roll is held against the character's own number."
-  ROLL_AGAINST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.RollAgainst")
+  ROLL_AGAINST @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.RollAgainst")
   "Dice show symbols, and ` + "`" + `dc` + "`" + ` is the difficulty."
-  SYMBOL_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset.SymbolPool")
+  SYMBOL_POOL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.SymbolPool")
 }
 
 "One rung of a difficulty ladder."
-type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset.Step") {
+type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.Step") {
   "Its name."
   label: String!
   "The difficulty; null for ` + "`" + `DICE_POOL` + "`" + `."
@@ -3537,7 +3537,7 @@ type Run implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
 }
 
 "What moving a run to a revision would come to."
-type AdoptionPreview @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/adoption.Preview") {
+type AdoptionPreview @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/adoption.Preview") {
   "The revision that the run would move to."
   revision: Revision! @goField(name: "To")
   "Whether the run may move there now."
@@ -3945,7 +3945,7 @@ type SettingEdge @content {
 }
 `, BuiltIn: false},
 	{Name: "../sheet_evaluation.graphqls", Input: `"The values computed from a sheet, in the ruleset's order. Their labels are in the ruleset's view, under the same keys."
-type SheetEvaluation @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Evaluation") {
+type SheetEvaluation @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Evaluation") {
   "What proficiency tiers multiply; 0 if the ruleset has none."
   proficiencyBonus: Float!
   "Every ability."
@@ -3971,7 +3971,7 @@ type SheetEvaluation @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "An ability of one character."
-type EvaluatedAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedAbility") {
+type EvaluatedAbility @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedAbility") {
   "Its id in the ruleset."
   key: String!
   "The computed score, else the stored one, else the default."
@@ -3981,7 +3981,7 @@ type EvaluatedAbility @content @goModel(model: "github.com/lorekeep/lorekee
 }
 
 "A skill or a save of one character."
-type EvaluatedSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedSkill") {
+type EvaluatedSkill @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedSkill") {
   "Its id in the ruleset."
   key: String!
   "The id of its proficiency tier. A missing or unknown one reads as the first."
@@ -3991,7 +3991,7 @@ type EvaluatedSkill @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A field of one character."
-type EvaluatedField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedField") {
+type EvaluatedField @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedField") {
   "Its id in the ruleset."
   key: String!
   "What the sheet holds, even if a layer has removed that value; null if nothing. Show this when it is there."
@@ -4003,7 +4003,7 @@ type EvaluatedField @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A derived value of one character."
-type EvaluatedDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedDerived") {
+type EvaluatedDerived @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedDerived") {
   "Its id in the ruleset."
   key: String!
   "Its value, whether hidden or not."
@@ -4013,7 +4013,7 @@ type EvaluatedDerived @content @goModel(model: "github.com/lorekeep/lorekee
 }
 
 "A list of one character. Its rows are in the document."
-type EvaluatedList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedList") {
+type EvaluatedList @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedList") {
   "Its id in the ruleset."
   key: String!
   "Whether its ` + "`" + `hideWhen` + "`" + ` holds."
@@ -4021,7 +4021,7 @@ type EvaluatedList @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "A pool of one character."
-type EvaluatedPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedPool") {
+type EvaluatedPool @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedPool") {
   "Its id in the ruleset."
   key: String!
   "What is left: the stored value, not clamped, else the starting one."
@@ -4035,7 +4035,7 @@ type EvaluatedPool @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "A track of one character."
-type EvaluatedTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedTrack") {
+type EvaluatedTrack @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedTrack") {
   "Its id in the ruleset."
   key: String!
   "Its number; for a wound track, how many boxes are marked."
@@ -4051,7 +4051,7 @@ type EvaluatedTrack @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A live state or a live text of one character."
-type EvaluatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.EvaluatedText") {
+type EvaluatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.EvaluatedText") {
   "Its id in the ruleset."
   key: String!
   "The stored value, else the starting one."
@@ -4088,7 +4088,7 @@ extend type RulesetView {
 }
 
 "A sheet before and after migrating."
-type SheetMigration @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Reading") {
+type SheetMigration @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Reading") {
   "The document before."
   documentBefore: JSON!
   "The live state before."
@@ -4104,7 +4104,7 @@ type SheetMigration @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A step of a ruleset's ` + "`" + `sheet.migrations` + "`" + `."
-type MigrationStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.PlacedStep") {
+type MigrationStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.PlacedStep") {
   "The ` + "`" + `from` + "`" + ` of its entry."
   fromLayout: Int!
   "Its position in the entry's ` + "`" + `steps` + "`" + `, from 0."
@@ -4116,7 +4116,7 @@ type MigrationStep @content @goModel(model: "github.com/lorekeep/lorekeep/i
 }
 
 "What one step did to one sheet."
-type MigrationEffect @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Effect") {
+type MigrationEffect @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Effect") {
   "The step."
   step: MigrationStep!
   "What came of it."
@@ -4132,7 +4132,7 @@ type MigrationEffect @content @goModel(model: "github.com/lorekeep/lorekeep
 }
 
 "What came of a migration step."
-enum MigrationOutcome @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Outcome") {
+enum MigrationOutcome @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Outcome") {
   "The value reached its target."
   WRITTEN
   "The target already had a value, and keeps it."
@@ -4150,7 +4150,7 @@ type SheetDryRunResult @access(to: [AUTHOR]) {
 }
 
 "What a version of a ruleset would do to the stored sheets."
-type SheetDryRun @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.DryRun") {
+type SheetDryRun @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.DryRun") {
   "The ruleset's key."
   rulesetKey: String!
   "The version that was tried."
@@ -4174,7 +4174,7 @@ type SheetDryRun @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep
 }
 
 "What one step would do to the stored sheets."
-type SheetDryRunStep @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.StepSurvey") {
+type SheetDryRunStep @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.StepSurvey") {
   "The step."
   step: MigrationStep! @goField(name: "PlacedStep")
   "How many sheets it finds something to move or set in."
@@ -4190,7 +4190,7 @@ type SheetDryRunStep @access(to: [AUTHOR]) @goModel(model: "github.com/seed-1d47
 }
 
 "One sheet that a step would touch."
-type SheetDryRunExample @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/sheet.Example") {
+type SheetDryRunExample @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Example") {
   "What the step would do."
   effect: MigrationEffect!
   "The sheet's ` + "`" + `id` + "`" + `; null unless the key may read players' sheets, as an admin's may."
@@ -4483,7 +4483,7 @@ type SheetCheckpointEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
 }
 
 "A refusal to change a stock."
-type StockRefusal implements UserError @access(to: [OPERATOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.StockRefusal") {
+type StockRefusal implements UserError @access(to: [OPERATOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.StockRefusal") {
   "A stable code, such as ` + "`" + `STOCK_CONFLICT` + "`" + `."
   code: String!
   "A sentence for people."
@@ -4787,7 +4787,7 @@ type Shop implements Node @access(to: [ANYONE]) {
 }
 
 "The live values of a shop as a whole."
-type ShopState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Status") {
+type ShopState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Status") {
   "See ` + "`" + `Node` + "`" + `."
   id: ID!
   "The shop's key."
@@ -4854,7 +4854,7 @@ type ShopItem implements Node @access(to: [ANYONE]) {
 }
 
 "The live values of an item. They do not vary by language."
-type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.ItemState") {
+type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.ItemState") {
   "See ` + "`" + `Node` + "`" + `."
   id: ID!
   "The shop's key."
@@ -4882,7 +4882,7 @@ type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github
 }
 
 "List prices that an operator has set for a time."
-type PriceOverride @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Override") {
+type PriceOverride @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Override") {
   "The cost of each unit; null if the content's applies."
   buyPrice: Money
   "The reward for each unit; null if the content's applies."
@@ -4892,7 +4892,7 @@ type PriceOverride @access(to: [ANYONE]) @goModel(model: "github.com/seed-1d4784
 }
 
 "An item's list prices at one stock."
-type PriceCurvePoint @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.CurvePoint") {
+type PriceCurvePoint @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.CurvePoint") {
   "The stock."
   stock: Int!
   "The cost of the next unit; null if it cannot be bought for money."
@@ -4984,7 +4984,7 @@ type ItemQuantity @access(to: [ANYONE]) {
 }
 
 "A kind of money."
-type Currency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Currency") {
+type Currency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Currency") {
   "The name of its wallet, such as ` + "`" + `points` + "`" + ` or ` + "`" + `vault` + "`" + `."
   key: String!
   "The shop's ` + "`" + `currencySymbol` + "`" + `; empty if it has none."
@@ -4994,7 +4994,7 @@ type Currency @content @goModel(model: "github.com/lorekeep/lorekeep/intern
 }
 
 "Who holds a currency's balances."
-enum CurrencyKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.CurrencyKind") {
+enum CurrencyKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.CurrencyKind") {
   "A wallet here, which the game's backend funds."
   VAULT
   "The built-in wallet ` + "`" + `points` + "`" + `."
@@ -5004,7 +5004,7 @@ enum CurrencyKind @goModel(model: "github.com/lorekeep/lorekeep/internal/ru
 }
 
 "How an item is priced."
-enum PriceMode @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.PriceMode") {
+enum PriceMode @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.PriceMode") {
   "One price for every unit."
   FIXED
   "A price that rises as stock falls."
@@ -5014,7 +5014,7 @@ enum PriceMode @goModel(model: "github.com/lorekeep/lorekeep/internal/rules
 }
 
 "How a price has moved."
-enum PriceTrend @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Trend") {
+enum PriceTrend @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Trend") {
   "It rose."
   UP
   "It fell."
@@ -5026,7 +5026,7 @@ enum PriceTrend @goModel(model: "github.com/lorekeep/lorekeep/internal/rule
 }
 
 "The trades that a promotion covers."
-enum PromotionSides @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Sides") {
+enum PromotionSides @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Sides") {
   "Purchases."
   BUY
   "Sales."
@@ -5088,7 +5088,7 @@ type ShopItemEdge @access(to: [ANYONE]) {
 }
 
 "A text that a player reads: translated, with its tokens filled in."
-type Text @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/richtext.Text") {
+type Text @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/richtext.Text") {
   "As MiniMessage. Values that were filled in are escaped, so a game may parse it as it is."
   source: String!
   "Without styles."
@@ -5098,7 +5098,7 @@ type Text @content @goModel(model: "github.com/lorekeep/lorekeep/internal/r
 }
 
 "A stretch of text in one style. It is data: never insert it as HTML."
-type TextSpan @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/richtext.Span") {
+type TextSpan @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/richtext.Span") {
   "The characters. A line break is a line feed."
   text: String!
   "As ` + "`" + `#rrggbb` + "`" + `; null for the reader's ordinary color. A gradient gives each character its own span."
@@ -5118,7 +5118,7 @@ type TextSpan @content @goModel(model: "github.com/lorekeep/lorekeep/intern
 }
 
 "An editable text. A definition of kind ` + "`" + `snippets` + "`" + ` replaces its default."
-type Snippet @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/snippet.Snippet") {
+type Snippet @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/snippet.Snippet") {
   "Its name, such as ` + "`" + `admin.opened` + "`" + `."
   key: String!
   "The text in use, translated, as MiniMessage with its tokens still in it."
@@ -5231,7 +5231,7 @@ enum TradeSide @goModel(model: "github.com/lorekeep/lorekeep/model.Side") {
 }
 
 "How the quantity of a trade is found."
-enum TradeMeasure @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.Measure") {
+enum TradeMeasure @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Measure") {
   "It is ` + "`" + `quantity` + "`" + `."
   EXACT
   "One stack: the item's ` + "`" + `stackSize` + "`" + `."
@@ -5249,7 +5249,7 @@ enum TradeStatus {
 }
 
 "A shop's refusal, in its own words."
-type TradeRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.TradeRefusal") {
+type TradeRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.TradeRefusal") {
   "A stable code, such as ` + "`" + `OUT_OF_STOCK` + "`" + `."
   code: String!
   "A sentence for people."
@@ -5267,7 +5267,7 @@ type TradeRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "gi
 }
 
 "A refusal to take more than a player holds."
-type ShortfallRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/shop.ShortfallRefusal") {
+type ShortfallRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.ShortfallRefusal") {
   "A stable code, such as ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `."
   code: String!
   "A sentence for people."
@@ -5397,15 +5397,15 @@ type Language @content {
 }
 
 "The way in which a language's lines run."
-enum TextDirection @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/locale.Direction") {
+enum TextDirection @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/locale.Direction") {
   "Left to right."
-  LTR @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/locale.LTR")
+  LTR @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/language/locale.LTR")
   "Right to left."
-  RTL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/locale.RTL")
+  RTL @goEnum(value: "github.com/lorekeep/lorekeep/internal/rules/language/locale.RTL")
 }
 
 "A text as a reader sees it."
-type TranslatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/translation.Result") {
+type TranslatedText @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/translation.Result") {
   "The text that was looked up."
   source: String!
   "Its translation, or the source if nobody translated it."
@@ -5472,7 +5472,7 @@ type SourceText @content {
 }
 
 "Where a text stands."
-type TextPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/translation.Place") {
+type TextPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/translation.Place") {
   "The kind of the definition; ` + "`" + `rulesets` + "`" + ` for a ruleset of the library."
   kind: String!
   "The definition's or the ruleset's key."
@@ -5494,7 +5494,7 @@ type StaleTranslation @content {
 }
 
 "A translation whose ` + "`" + `{tokens}` + "`" + ` are not its source's."
-type TokenMismatch @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/coverage.Mismatch") {
+type TokenMismatch @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/coverage.Mismatch") {
   "The source text."
   source: String!
   "The translation."
@@ -5629,7 +5629,7 @@ extend type RevisionDiff {
 }
 
 "A change to a typed schema that can break its clients."
-type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/schemadiff.Change") {
+type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff.Change") {
   "Such as ` + "`" + `FIELD_REMOVED` + "`" + `, ` + "`" + `FIELD_RETYPED` + "`" + `, ` + "`" + `FIELD_BECAME_NULLABLE` + "`" + `, ` + "`" + `TYPE_REMOVED` + "`" + ` or ` + "`" + `ENUM_VALUE_REMOVED` + "`" + `."
   code: String!
   "The place in the schema, such as ` + "`" + `Spell.level` + "`" + `."

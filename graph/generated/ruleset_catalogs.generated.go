@@ -10,9 +10,9 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -39,7 +39,7 @@ func (ec *executionContext) field_RulesetCatalog_entries_args(ctx context.Contex
 	args["search"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "where",
 		func(ctx context.Context, v any) (*rulesetview.Where, error) {
-			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWhere(ctx, v)
+			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWhere(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func (ec *executionContext) field_RulesetCatalog_entries_args(ctx context.Contex
 	args["where"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "sort",
 		func(ctx context.Context, v any) (*rulesetview.Sort, error) {
-			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSort(ctx, v)
+			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSort(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -157,7 +157,7 @@ func (ec *executionContext) _RulesetCatalog_holds(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v ruleset.Holding) graphql.Marshaler {
-			return ec.marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding(ctx, selections, v)
+			return ec.marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding(ctx, selections, v)
 		},
 		true,
 		true,
@@ -180,7 +180,7 @@ func (ec *executionContext) _RulesetCatalog_feeds(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.List) graphql.Marshaler {
-			return ec.marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐListᚄ(ctx, selections, v)
+			return ec.marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐListᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -235,7 +235,7 @@ func (ec *executionContext) _RulesetCatalog_filters(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Filter) graphql.Marshaler {
-			return ec.marshalNRulesetFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterᚄ(ctx, selections, v)
+			return ec.marshalNRulesetFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -268,7 +268,7 @@ func (ec *executionContext) _RulesetCatalog_entry(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
-			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx, selections, v)
+			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx, selections, v)
 		},
 		true,
 		false,
@@ -493,7 +493,7 @@ func (ec *executionContext) _RulesetEntry_hiddenBy(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -525,7 +525,7 @@ func (ec *executionContext) _RulesetEntry_filters(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.FilterValue) graphql.Marshaler {
-			return ec.marshalNRulesetFilterValue2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterValueᚄ(ctx, selections, v)
+			return ec.marshalNRulesetFilterValue2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterValueᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -557,7 +557,7 @@ func (ec *executionContext) _RulesetEntry_rows(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Row) graphql.Marshaler {
-			return ec.marshalNRulesetRow2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐRowᚄ(ctx, selections, v)
+			return ec.marshalNRulesetRow2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐRowᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -589,7 +589,7 @@ func (ec *executionContext) _RulesetEntry_item(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Item) graphql.Marshaler {
-			return ec.marshalORulesetItem2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItem(ctx, selections, v)
+			return ec.marshalORulesetItem2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItem(ctx, selections, v)
 		},
 		true,
 		false,
@@ -621,7 +621,7 @@ func (ec *executionContext) _RulesetEntry_price(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Price) graphql.Marshaler {
-			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPrice(ctx, selections, v)
+			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPrice(ctx, selections, v)
 		},
 		true,
 		false,
@@ -653,7 +653,7 @@ func (ec *executionContext) _RulesetEntry_document(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -708,7 +708,7 @@ func (ec *executionContext) _RulesetEntryConnection_nodes(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Entry) graphql.Marshaler {
-			return ec.marshalNRulesetEntry2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntryᚄ(ctx, selections, v)
+			return ec.marshalNRulesetEntry2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntryᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -818,7 +818,7 @@ func (ec *executionContext) _RulesetEntryEdge_node(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
-			return ec.marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx, selections, v)
+			return ec.marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx, selections, v)
 		},
 		true,
 		true,
@@ -896,7 +896,7 @@ func (ec *executionContext) _RulesetFilter_type(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v ruleset.FilterType) graphql.Marshaler {
-			return ec.marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType(ctx, selections, v)
+			return ec.marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType(ctx, selections, v)
 		},
 		true,
 		true,
@@ -942,7 +942,7 @@ func (ec *executionContext) _RulesetFilter_options(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.FilterOption) graphql.Marshaler {
-			return ec.marshalNRulesetFilterOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterOptionᚄ(ctx, selections, v)
+			return ec.marshalNRulesetFilterOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterOptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1135,7 +1135,7 @@ func (ec *executionContext) _RulesetFilterValue_options(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
-			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
+			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1190,7 +1190,7 @@ func (ec *executionContext) _RulesetRow_values(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1213,7 +1213,7 @@ func (ec *executionContext) _RulesetRow_displayValues(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1251,7 +1251,7 @@ func (ec *executionContext) unmarshalInputRulesetEntrySort(ctx context.Context, 
 		switch k {
 		case "by":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("by"))
-			data, err := ec.unmarshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSortKey(ctx, v)
+			data, err := ec.unmarshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSortKey(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1302,7 +1302,7 @@ func (ec *executionContext) unmarshalInputRulesetEntryWhere(ctx context.Context,
 			it.Keys = data
 		case "filters":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("filters"))
-			data, err := ec.unmarshalORulesetFilterCondition2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐConditionᚄ(ctx, v)
+			data, err := ec.unmarshalORulesetFilterCondition2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐConditionᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1838,11 +1838,11 @@ func (ec *executionContext) _RulesetRow(ctx context.Context, sel ast.SelectionSe
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNRulesetCatalog2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalogᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Catalog) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCatalog2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalogᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Catalog) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalog(ctx, sel, v[i])
+		return ec.marshalNRulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalog(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1854,7 +1854,7 @@ func (ec *executionContext) marshalNRulesetCatalog2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalog(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Catalog) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalog(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Catalog) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetCatalog!")
 		return graphql.Null
@@ -1862,11 +1862,11 @@ func (ec *executionContext) marshalNRulesetCatalog2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._RulesetCatalog(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetEntry2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Entry) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetEntry2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Entry) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx, sel, v[i])
+		return ec.marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1878,7 +1878,7 @@ func (ec *executionContext) marshalNRulesetEntry2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetEntry!")
 		return graphql.Null
@@ -1918,13 +1918,13 @@ func (ec *executionContext) marshalNRulesetEntryEdge2ᚖgithubᚗcomᚋseedᚑ1d
 	return ec._RulesetEntryEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSortKey(ctx context.Context, v any) (rulesetview.SortKey, error) {
+func (ec *executionContext) unmarshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSortKey(ctx context.Context, v any) (rulesetview.SortKey, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := rulesetview.SortKey(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSortKey(ctx context.Context, sel ast.SelectionSet, v rulesetview.SortKey) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetEntrySortKey2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSortKey(ctx context.Context, sel ast.SelectionSet, v rulesetview.SortKey) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1933,11 +1933,11 @@ func (ec *executionContext) marshalNRulesetEntrySortKey2githubᚗcomᚋseedᚑ1d
 	return res
 }
 
-func (ec *executionContext) marshalNRulesetFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Filter) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Filter) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilter(ctx, sel, v[i])
+		return ec.marshalNRulesetFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilter(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1949,7 +1949,7 @@ func (ec *executionContext) marshalNRulesetFilter2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Filter) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Filter) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetFilter!")
 		return graphql.Null
@@ -1957,16 +1957,16 @@ func (ec *executionContext) marshalNRulesetFilter2ᚖgithubᚗcomᚋseedᚑ1d478
 	return ec._RulesetFilter(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRulesetFilterCondition2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCondition(ctx context.Context, v any) (*rulesetview.Condition, error) {
+func (ec *executionContext) unmarshalNRulesetFilterCondition2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCondition(ctx context.Context, v any) (*rulesetview.Condition, error) {
 	res, err := ec.unmarshalInputRulesetFilterCondition(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRulesetFilterOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.FilterOption) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilterOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.FilterOption) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetFilterOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterOption(ctx, sel, v[i])
+		return ec.marshalNRulesetFilterOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterOption(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1978,7 +1978,7 @@ func (ec *executionContext) marshalNRulesetFilterOption2ᚕᚖgithubᚗcomᚋsee
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetFilterOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.FilterOption) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilterOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.FilterOption) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetFilterOption!")
 		return graphql.Null
@@ -1986,15 +1986,15 @@ func (ec *executionContext) marshalNRulesetFilterOption2ᚖgithubᚗcomᚋseed�
 	return ec._RulesetFilterOption(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType(ctx context.Context, v any) (ruleset.FilterType, error) {
+func (ec *executionContext) unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType(ctx context.Context, v any) (ruleset.FilterType, error) {
 	tmp, err := bind.UnmarshalString(v)
-	res := unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType[tmp]
+	res := unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType[tmp]
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType(ctx context.Context, sel ast.SelectionSet, v ruleset.FilterType) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType(ctx context.Context, sel ast.SelectionSet, v ruleset.FilterType) graphql.Marshaler {
 	_ = sel
-	res := bind.MarshalString(marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType[v])
+	res := bind.MarshalString(marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType[v])
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RulesetFilterType!")
 	}
@@ -2002,23 +2002,23 @@ func (ec *executionContext) marshalNRulesetFilterType2githubᚗcomᚋseedᚑ1d47
 }
 
 var (
-	unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType = map[string]ruleset.FilterType{
+	unmarshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType = map[string]ruleset.FilterType{
 		"NUMBER": ruleset.FilterNumber,
 		"TEXT":   ruleset.FilterText,
 		"TAGS":   ruleset.FilterTags,
 	}
-	marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐFilterType = map[ruleset.FilterType]string{
+	marshalNRulesetFilterType2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐFilterType = map[ruleset.FilterType]string{
 		ruleset.FilterNumber: "NUMBER",
 		ruleset.FilterText:   "TEXT",
 		ruleset.FilterTags:   "TAGS",
 	}
 )
 
-func (ec *executionContext) marshalNRulesetFilterValue2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterValueᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.FilterValue) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilterValue2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterValueᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.FilterValue) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetFilterValue2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterValue(ctx, sel, v[i])
+		return ec.marshalNRulesetFilterValue2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterValue(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2030,7 +2030,7 @@ func (ec *executionContext) marshalNRulesetFilterValue2ᚕᚖgithubᚗcomᚋseed
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetFilterValue2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFilterValue(ctx context.Context, sel ast.SelectionSet, v *rulesetview.FilterValue) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetFilterValue2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFilterValue(ctx context.Context, sel ast.SelectionSet, v *rulesetview.FilterValue) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetFilterValue!")
 		return graphql.Null
@@ -2038,15 +2038,15 @@ func (ec *executionContext) marshalNRulesetFilterValue2ᚖgithubᚗcomᚋseedᚑ
 	return ec._RulesetFilterValue(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding(ctx context.Context, v any) (ruleset.Holding, error) {
+func (ec *executionContext) unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding(ctx context.Context, v any) (ruleset.Holding, error) {
 	tmp, err := bind.UnmarshalString(v)
-	res := unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding[tmp]
+	res := unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding[tmp]
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding(ctx context.Context, sel ast.SelectionSet, v ruleset.Holding) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding(ctx context.Context, sel ast.SelectionSet, v ruleset.Holding) graphql.Marshaler {
 	_ = sel
-	res := bind.MarshalString(marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding[v])
+	res := bind.MarshalString(marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding[v])
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RulesetHolding!")
 	}
@@ -2054,23 +2054,23 @@ func (ec *executionContext) marshalNRulesetHolding2githubᚗcomᚋseedᚑ1d4784e
 }
 
 var (
-	unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding = map[string]ruleset.Holding{
+	unmarshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding = map[string]ruleset.Holding{
 		"ROWS":      ruleset.HoldsRows,
 		"CREATURES": ruleset.HoldsCreatures,
 		"ITEMS":     ruleset.HoldsItems,
 	}
-	marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐHolding = map[ruleset.Holding]string{
+	marshalNRulesetHolding2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐHolding = map[ruleset.Holding]string{
 		ruleset.HoldsRows:      "ROWS",
 		ruleset.HoldsCreatures: "CREATURES",
 		ruleset.HoldsItems:     "ITEMS",
 	}
 )
 
-func (ec *executionContext) marshalNRulesetRow2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Row) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetRow2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐRowᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Row) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetRow2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐRow(ctx, sel, v[i])
+		return ec.marshalNRulesetRow2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐRow(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2082,7 +2082,7 @@ func (ec *executionContext) marshalNRulesetRow2ᚕᚖgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetRow2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐRow(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Row) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetRow2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐRow(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Row) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetRow!")
 		return graphql.Null
@@ -2090,21 +2090,21 @@ func (ec *executionContext) marshalNRulesetRow2ᚖgithubᚗcomᚋlorekeep
 	return ec._RulesetRow(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalog(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Catalog) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalog(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Catalog) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetCatalog(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetEntry(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSort(ctx context.Context, v any) (*rulesetview.Sort, error) {
+func (ec *executionContext) unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSort(ctx context.Context, v any) (*rulesetview.Sort, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -2112,7 +2112,7 @@ func (ec *executionContext) unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋseedᚑ
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWhere(ctx context.Context, v any) (*rulesetview.Where, error) {
+func (ec *executionContext) unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWhere(ctx context.Context, v any) (*rulesetview.Where, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -2120,7 +2120,7 @@ func (ec *executionContext) unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋseed�
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalORulesetFilterCondition2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐConditionᚄ(ctx context.Context, v any) ([]*rulesetview.Condition, error) {
+func (ec *executionContext) unmarshalORulesetFilterCondition2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐConditionᚄ(ctx context.Context, v any) ([]*rulesetview.Condition, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -2129,7 +2129,7 @@ func (ec *executionContext) unmarshalORulesetFilterCondition2ᚕᚖgithubᚗcom�
 	res := make([]*rulesetview.Condition, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNRulesetFilterCondition2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCondition(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNRulesetFilterCondition2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCondition(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -95,7 +95,7 @@ func (ec *executionContext) field_RulesetSeller_wares_args(ctx context.Context, 
 	args["search"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "where",
 		func(ctx context.Context, v any) (*rulesetview.Where, error) {
-			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWhere(ctx, v)
+			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWhere(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (ec *executionContext) field_RulesetSeller_wares_args(ctx context.Context, 
 	args["where"] = arg2
 	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "sort",
 		func(ctx context.Context, v any) (*rulesetview.Sort, error) {
-			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSort(ctx, v)
+			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSort(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -237,7 +237,7 @@ func (ec *executionContext) _RulesetCoin_currency(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Currency) graphql.Marshaler {
-			return ec.marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCurrency(ctx, selections, v)
+			return ec.marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCurrency(ctx, selections, v)
 		},
 		true,
 		true,
@@ -292,7 +292,7 @@ func (ec *executionContext) _RulesetCoin_removedBy(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -394,7 +394,7 @@ func (ec *executionContext) _RulesetCurrency_units(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Coin) graphql.Marshaler {
-			return ec.marshalNRulesetCoin2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoinᚄ(ctx, selections, v)
+			return ec.marshalNRulesetCoin2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoinᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -460,7 +460,7 @@ func (ec *executionContext) _RulesetCurrency_removedBy(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -492,7 +492,7 @@ func (ec *executionContext) _RulesetItem_category(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -524,7 +524,7 @@ func (ec *executionContext) _RulesetItem_rarity(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -556,7 +556,7 @@ func (ec *executionContext) _RulesetItem_tags(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -611,7 +611,7 @@ func (ec *executionContext) _RulesetItem_basePrice(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Price) graphql.Marshaler {
-			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPrice(ctx, selections, v)
+			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPrice(ctx, selections, v)
 		},
 		true,
 		false,
@@ -643,7 +643,7 @@ func (ec *executionContext) _RulesetItem_place(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
-			return ec.marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlace(ctx, selections, v)
+			return ec.marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlace(ctx, selections, v)
 		},
 		true,
 		false,
@@ -721,7 +721,7 @@ func (ec *executionContext) _RulesetItem_unsoldBy(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -753,7 +753,7 @@ func (ec *executionContext) _RulesetItemFilter_category(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -785,7 +785,7 @@ func (ec *executionContext) _RulesetItemFilter_rarity(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -817,7 +817,7 @@ func (ec *executionContext) _RulesetItemFilter_tag(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -849,7 +849,7 @@ func (ec *executionContext) _RulesetLootLine_entry(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
-			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx, selections, v)
+			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx, selections, v)
 		},
 		true,
 		false,
@@ -881,7 +881,7 @@ func (ec *executionContext) _RulesetLootLine_filter(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
-			return ec.marshalORulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilter(ctx, selections, v)
+			return ec.marshalORulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilter(ctx, selections, v)
 		},
 		true,
 		false,
@@ -913,7 +913,7 @@ func (ec *executionContext) _RulesetLootLine_unit(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
-			return ec.marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx, selections, v)
+			return ec.marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1083,7 +1083,7 @@ func (ec *executionContext) _RulesetLootTable_lines(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.LootLine) graphql.Marshaler {
-			return ec.marshalNRulesetLootLine2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootLineᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLootLine2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootLineᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1115,7 +1115,7 @@ func (ec *executionContext) _RulesetLootTable_replacedBy(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1147,7 +1147,7 @@ func (ec *executionContext) _RulesetMarket_priceLevels(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.PriceLevel) graphql.Marshaler {
-			return ec.marshalNRulesetPriceLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPriceLevelᚄ(ctx, selections, v)
+			return ec.marshalNRulesetPriceLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPriceLevelᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1179,7 +1179,7 @@ func (ec *executionContext) _RulesetMarket_places(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Place) graphql.Marshaler {
-			return ec.marshalNRulesetPlace2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlaceᚄ(ctx, selections, v)
+			return ec.marshalNRulesetPlace2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlaceᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1235,7 +1235,7 @@ func (ec *executionContext) _RulesetMarket_sellers(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Seller) graphql.Marshaler {
-			return ec.marshalNRulesetSeller2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSellerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetSeller2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSellerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1279,7 +1279,7 @@ func (ec *executionContext) _RulesetMarket_seller(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Seller) graphql.Marshaler {
-			return ec.marshalORulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSeller(ctx, selections, v)
+			return ec.marshalORulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSeller(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1322,7 +1322,7 @@ func (ec *executionContext) _RulesetMarket_unsold(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Unsold) graphql.Marshaler {
-			return ec.marshalNRulesetUnsold2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐUnsoldᚄ(ctx, selections, v)
+			return ec.marshalNRulesetUnsold2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐUnsoldᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1400,7 +1400,7 @@ func (ec *executionContext) _RulesetPlace_purse(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Price) graphql.Marshaler {
-			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPrice(ctx, selections, v)
+			return ec.marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPrice(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1455,7 +1455,7 @@ func (ec *executionContext) _RulesetPrice_unit(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
-			return ec.marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx, selections, v)
+			return ec.marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1533,7 +1533,7 @@ func (ec *executionContext) _RulesetPrice_repricedBy(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1703,7 +1703,7 @@ func (ec *executionContext) _RulesetSeller_sells(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.ItemFilter) graphql.Marshaler {
-			return ec.marshalNRulesetItemFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilterᚄ(ctx, selections, v)
+			return ec.marshalNRulesetItemFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilterᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1735,7 +1735,7 @@ func (ec *executionContext) _RulesetSeller_place(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
-			return ec.marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlace(ctx, selections, v)
+			return ec.marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlace(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1767,7 +1767,7 @@ func (ec *executionContext) _RulesetSeller_stock(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
-			return ec.marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTable(ctx, selections, v)
+			return ec.marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTable(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1822,7 +1822,7 @@ func (ec *executionContext) _RulesetSeller_removedBy(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1898,7 +1898,7 @@ func (ec *executionContext) _RulesetUnsold_filter(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
-			return ec.marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilter(ctx, selections, v)
+			return ec.marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilter(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1930,7 +1930,7 @@ func (ec *executionContext) _RulesetUnsold_addedBy(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2622,11 +2622,11 @@ func (ec *executionContext) _RulesetUnsold(ctx context.Context, sel ast.Selectio
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNRulesetCoin2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoinᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Coin) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCoin2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoinᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Coin) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx, sel, v[i])
+		return ec.marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2638,7 +2638,7 @@ func (ec *executionContext) marshalNRulesetCoin2ᚕᚖgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetCoin!")
 		return graphql.Null
@@ -2646,11 +2646,11 @@ func (ec *executionContext) marshalNRulesetCoin2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._RulesetCoin(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCurrencyᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Currency) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCurrencyᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Currency) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCurrency(ctx, sel, v[i])
+		return ec.marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCurrency(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2662,7 +2662,7 @@ func (ec *executionContext) marshalNRulesetCurrency2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Currency) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Currency) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetCurrency!")
 		return graphql.Null
@@ -2670,11 +2670,11 @@ func (ec *executionContext) marshalNRulesetCurrency2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._RulesetCurrency(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetItemFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilterᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.ItemFilter) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetItemFilter2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilterᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.ItemFilter) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilter(ctx, sel, v[i])
+		return ec.marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilter(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2686,7 +2686,7 @@ func (ec *executionContext) marshalNRulesetItemFilter2ᚕᚖgithubᚗcomᚋseed�
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetItemFilter!")
 		return graphql.Null
@@ -2694,11 +2694,11 @@ func (ec *executionContext) marshalNRulesetItemFilter2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._RulesetItemFilter(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetLootLine2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.LootLine) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLootLine2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootLineᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.LootLine) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetLootLine2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootLine(ctx, sel, v[i])
+		return ec.marshalNRulesetLootLine2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootLine(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2710,7 +2710,7 @@ func (ec *executionContext) marshalNRulesetLootLine2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetLootLine2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootLine(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootLine) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLootLine2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootLine(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootLine) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetLootLine!")
 		return graphql.Null
@@ -2718,11 +2718,11 @@ func (ec *executionContext) marshalNRulesetLootLine2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._RulesetLootLine(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetLootTable2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTableᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.LootTable) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLootTable2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTableᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.LootTable) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTable(ctx, sel, v[i])
+		return ec.marshalNRulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTable(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2734,7 +2734,7 @@ func (ec *executionContext) marshalNRulesetLootTable2ᚕᚖgithubᚗcomᚋseed�
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTable(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTable(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetLootTable!")
 		return graphql.Null
@@ -2742,11 +2742,11 @@ func (ec *executionContext) marshalNRulesetLootTable2ᚖgithubᚗcomᚋseedᚑ1d
 	return ec._RulesetLootTable(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetPlace2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetPlace2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Place) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlace(ctx, sel, v[i])
+		return ec.marshalNRulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlace(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2758,7 +2758,7 @@ func (ec *executionContext) marshalNRulesetPlace2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlace(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlace(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetPlace!")
 		return graphql.Null
@@ -2766,11 +2766,11 @@ func (ec *executionContext) marshalNRulesetPlace2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._RulesetPlace(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetPriceLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPriceLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.PriceLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetPriceLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPriceLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.PriceLevel) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetPriceLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPriceLevel(ctx, sel, v[i])
+		return ec.marshalNRulesetPriceLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPriceLevel(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2782,7 +2782,7 @@ func (ec *executionContext) marshalNRulesetPriceLevel2ᚕᚖgithubᚗcomᚋseed�
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetPriceLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPriceLevel(ctx context.Context, sel ast.SelectionSet, v *rulesetview.PriceLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetPriceLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPriceLevel(ctx context.Context, sel ast.SelectionSet, v *rulesetview.PriceLevel) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetPriceLevel!")
 		return graphql.Null
@@ -2790,11 +2790,11 @@ func (ec *executionContext) marshalNRulesetPriceLevel2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._RulesetPriceLevel(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetSeller2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSellerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Seller) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetSeller2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSellerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Seller) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSeller(ctx, sel, v[i])
+		return ec.marshalNRulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSeller(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2806,7 +2806,7 @@ func (ec *executionContext) marshalNRulesetSeller2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSeller(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Seller) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSeller(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Seller) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetSeller!")
 		return graphql.Null
@@ -2814,11 +2814,11 @@ func (ec *executionContext) marshalNRulesetSeller2ᚖgithubᚗcomᚋseedᚑ1d478
 	return ec._RulesetSeller(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetUnsold2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐUnsoldᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Unsold) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetUnsold2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐUnsoldᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Unsold) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetUnsold2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐUnsold(ctx, sel, v[i])
+		return ec.marshalNRulesetUnsold2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐUnsold(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2830,7 +2830,7 @@ func (ec *executionContext) marshalNRulesetUnsold2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetUnsold2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐUnsold(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Unsold) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetUnsold2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐUnsold(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Unsold) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetUnsold!")
 		return graphql.Null
@@ -2838,56 +2838,56 @@ func (ec *executionContext) marshalNRulesetUnsold2ᚖgithubᚗcomᚋseedᚑ1d478
 	return ec._RulesetUnsold(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetCoin(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetItem2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItem(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Item) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetItem2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItem(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Item) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetItem(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐItemFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetItemFilter2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐItemFilter(ctx context.Context, sel ast.SelectionSet, v *rulesetview.ItemFilter) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetItemFilter(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTable(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTable(ctx context.Context, sel ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetLootTable(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetMarket2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐMarket(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Market) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetMarket2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐMarket(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Market) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetMarket(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPlace(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPlace(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Place) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetPlace(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPrice(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Price) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetPrice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPrice(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Price) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetPrice(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSeller(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Seller) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetSeller2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSeller(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Seller) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

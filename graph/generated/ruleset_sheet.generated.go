@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -128,7 +128,7 @@ func (ec *executionContext) _BooleanField_section(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -160,7 +160,7 @@ func (ec *executionContext) _BooleanField_hideWhen(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -284,7 +284,7 @@ func (ec *executionContext) _DiceField_section(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -316,7 +316,7 @@ func (ec *executionContext) _DiceField_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -463,7 +463,7 @@ func (ec *executionContext) _EnumField_section(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -495,7 +495,7 @@ func (ec *executionContext) _EnumField_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -551,7 +551,7 @@ func (ec *executionContext) _EnumField_options(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
-			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
+			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -595,7 +595,7 @@ func (ec *executionContext) _EnumField_option(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
-			return ec.marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx, selections, v)
+			return ec.marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx, selections, v)
 		},
 		true,
 		false,
@@ -638,7 +638,7 @@ func (ec *executionContext) _EnumField_defaultOption(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
-			return ec.marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx, selections, v)
+			return ec.marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx, selections, v)
 		},
 		true,
 		false,
@@ -670,7 +670,7 @@ func (ec *executionContext) _EnumField_defaultSetBy(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -748,7 +748,7 @@ func (ec *executionContext) _NumberField_section(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -780,7 +780,7 @@ func (ec *executionContext) _NumberField_hideWhen(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1019,7 +1019,7 @@ func (ec *executionContext) _RulesetOption_removedBy(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1120,7 +1120,7 @@ func (ec *executionContext) _SheetAbility_section(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1290,7 +1290,7 @@ func (ec *executionContext) _SheetDerived_section(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1322,7 +1322,7 @@ func (ec *executionContext) _SheetDerived_hideWhen(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1423,7 +1423,7 @@ func (ec *executionContext) _SheetHideWhen_values(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValueᚄ(ctx, selections, v)
+			return ec.marshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValueᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1492,7 +1492,7 @@ func (ec *executionContext) _SheetLayout_sections(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1524,7 +1524,7 @@ func (ec *executionContext) _SheetLayout_abilities(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Ability) graphql.Marshaler {
-			return ec.marshalNSheetAbility2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbilityᚄ(ctx, selections, v)
+			return ec.marshalNSheetAbility2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbilityᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1556,7 +1556,7 @@ func (ec *executionContext) _SheetLayout_skills(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Skill) graphql.Marshaler {
-			return ec.marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSkillᚄ(ctx, selections, v)
+			return ec.marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSkillᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1588,7 +1588,7 @@ func (ec *executionContext) _SheetLayout_saves(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Skill) graphql.Marshaler {
-			return ec.marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSkillᚄ(ctx, selections, v)
+			return ec.marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSkillᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1620,7 +1620,7 @@ func (ec *executionContext) _SheetLayout_tiers(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Tier) graphql.Marshaler {
-			return ec.marshalNSheetTier2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTierᚄ(ctx, selections, v)
+			return ec.marshalNSheetTier2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTierᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1652,7 +1652,7 @@ func (ec *executionContext) _SheetLayout_fields(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []rulesetview.Field) graphql.Marshaler {
-			return ec.marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFieldᚄ(ctx, selections, v)
+			return ec.marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFieldᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1685,7 +1685,7 @@ func (ec *executionContext) _SheetLayout_field(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v rulesetview.Field) graphql.Marshaler {
-			return ec.marshalOSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐField(ctx, selections, v)
+			return ec.marshalOSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐField(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1728,7 +1728,7 @@ func (ec *executionContext) _SheetLayout_derived(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Derived) graphql.Marshaler {
-			return ec.marshalNSheetDerived2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDerivedᚄ(ctx, selections, v)
+			return ec.marshalNSheetDerived2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDerivedᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1760,7 +1760,7 @@ func (ec *executionContext) _SheetLayout_lists(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.List) graphql.Marshaler {
-			return ec.marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐListᚄ(ctx, selections, v)
+			return ec.marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐListᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1792,7 +1792,7 @@ func (ec *executionContext) _SheetLayout_pools(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Pool) graphql.Marshaler {
-			return ec.marshalNSheetPool2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPoolᚄ(ctx, selections, v)
+			return ec.marshalNSheetPool2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPoolᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1824,7 +1824,7 @@ func (ec *executionContext) _SheetLayout_tracks(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Track) graphql.Marshaler {
-			return ec.marshalNSheetTrack2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTrackᚄ(ctx, selections, v)
+			return ec.marshalNSheetTrack2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTrackᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1856,7 +1856,7 @@ func (ec *executionContext) _SheetLayout_states(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.State) graphql.Marshaler {
-			return ec.marshalNSheetState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐStateᚄ(ctx, selections, v)
+			return ec.marshalNSheetState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStateᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1888,7 +1888,7 @@ func (ec *executionContext) _SheetLayout_texts(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Note) graphql.Marshaler {
-			return ec.marshalNSheetText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐNoteᚄ(ctx, selections, v)
+			return ec.marshalNSheetText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐNoteᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1920,7 +1920,7 @@ func (ec *executionContext) _SheetLayout_conditions(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1998,7 +1998,7 @@ func (ec *executionContext) _SheetList_section(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2030,7 +2030,7 @@ func (ec *executionContext) _SheetList_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2085,7 +2085,7 @@ func (ec *executionContext) _SheetList_columns(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []rulesetview.Field) graphql.Marshaler {
-			return ec.marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFieldᚄ(ctx, selections, v)
+			return ec.marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFieldᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2163,7 +2163,7 @@ func (ec *executionContext) _SheetPool_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2333,7 +2333,7 @@ func (ec *executionContext) _SheetSkill_ability(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Ability) graphql.Marshaler {
-			return ec.marshalOSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbility(ctx, selections, v)
+			return ec.marshalOSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbility(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2365,7 +2365,7 @@ func (ec *executionContext) _SheetSkill_section(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2443,7 +2443,7 @@ func (ec *executionContext) _SheetState_hideWhen(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2475,7 +2475,7 @@ func (ec *executionContext) _SheetState_options(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
-			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
+			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2507,7 +2507,7 @@ func (ec *executionContext) _SheetState_defaultOption(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
-			return ec.marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx, selections, v)
+			return ec.marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2585,7 +2585,7 @@ func (ec *executionContext) _SheetText_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2778,7 +2778,7 @@ func (ec *executionContext) _SheetTrack_hideWhen(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2879,7 +2879,7 @@ func (ec *executionContext) _SheetTrack_kinds(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.WoundKind) graphql.Marshaler {
-			return ec.marshalNSheetWoundKind2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWoundKindᚄ(ctx, selections, v)
+			return ec.marshalNSheetWoundKind2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundKindᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2911,7 +2911,7 @@ func (ec *executionContext) _SheetTrack_levels(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*sheet.WoundLevel) graphql.Marshaler {
-			return ec.marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐWoundLevelᚄ(ctx, selections, v)
+			return ec.marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevelᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3104,7 +3104,7 @@ func (ec *executionContext) _TextField_section(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
-			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, selections, v)
+			return ec.marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3136,7 +3136,7 @@ func (ec *executionContext) _TextField_hideWhen(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
-			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx, selections, v)
+			return ec.marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3260,7 +3260,7 @@ func (ec *executionContext) _TextField_suggestions(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
-			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
+			return ec.marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOptionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4465,11 +4465,11 @@ func (ec *executionContext) _TextField(ctx context.Context, sel ast.SelectionSet
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetOption2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOptionᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Option) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx, sel, v[i])
+		return ec.marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4481,7 +4481,7 @@ func (ec *executionContext) marshalNRulesetOption2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetOption!")
 		return graphql.Null
@@ -4489,11 +4489,11 @@ func (ec *executionContext) marshalNRulesetOption2ᚖgithubᚗcomᚋseedᚑ1d478
 	return ec._RulesetOption(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetAbility2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbilityᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Ability) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetAbility2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbilityᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Ability) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbility(ctx, sel, v[i])
+		return ec.marshalNSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbility(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4505,7 +4505,7 @@ func (ec *executionContext) marshalNSheetAbility2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbility(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Ability) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbility(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Ability) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetAbility!")
 		return graphql.Null
@@ -4513,11 +4513,11 @@ func (ec *executionContext) marshalNSheetAbility2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._SheetAbility(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetDerived2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDerivedᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Derived) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDerived2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDerivedᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Derived) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetDerived2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDerived(ctx, sel, v[i])
+		return ec.marshalNSheetDerived2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDerived(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4529,7 +4529,7 @@ func (ec *executionContext) marshalNSheetDerived2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetDerived2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDerived(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Derived) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDerived2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDerived(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Derived) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetDerived!")
 		return graphql.Null
@@ -4537,7 +4537,7 @@ func (ec *executionContext) marshalNSheetDerived2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._SheetDerived(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐField(ctx context.Context, sel ast.SelectionSet, v rulesetview.Field) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐField(ctx context.Context, sel ast.SelectionSet, v rulesetview.Field) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetField!")
 		return graphql.Null
@@ -4545,11 +4545,11 @@ func (ec *executionContext) marshalNSheetField2githubᚗcomᚋlorekeepᚋ
 	return ec._SheetField(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []rulesetview.Field) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []rulesetview.Field) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐField(ctx, sel, v[i])
+		return ec.marshalNSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐField(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4561,7 +4561,7 @@ func (ec *executionContext) marshalNSheetField2ᚕgithubᚗcomᚋlorekeep
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetLayout2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayout(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layout) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetLayout2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayout(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layout) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetLayout!")
 		return graphql.Null
@@ -4569,11 +4569,11 @@ func (ec *executionContext) marshalNSheetLayout2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._SheetLayout(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐListᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.List) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetList2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐListᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.List) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetList2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐList(ctx, sel, v[i])
+		return ec.marshalNSheetList2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐList(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4585,7 +4585,7 @@ func (ec *executionContext) marshalNSheetList2ᚕᚖgithubᚗcomᚋseedᚑ1d4784
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetList2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐList(ctx context.Context, sel ast.SelectionSet, v *rulesetview.List) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetList2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐList(ctx context.Context, sel ast.SelectionSet, v *rulesetview.List) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetList!")
 		return graphql.Null
@@ -4593,11 +4593,11 @@ func (ec *executionContext) marshalNSheetList2ᚖgithubᚗcomᚋlorekeep�
 	return ec._SheetList(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetPool2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPoolᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Pool) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetPool2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPoolᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Pool) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetPool2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPool(ctx, sel, v[i])
+		return ec.marshalNSheetPool2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPool(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4609,7 +4609,7 @@ func (ec *executionContext) marshalNSheetPool2ᚕᚖgithubᚗcomᚋseedᚑ1d4784
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetPool2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐPool(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Pool) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetPool2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐPool(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Pool) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetPool!")
 		return graphql.Null
@@ -4617,11 +4617,11 @@ func (ec *executionContext) marshalNSheetPool2ᚖgithubᚗcomᚋlorekeep�
 	return ec._SheetPool(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Skill) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetSkill2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Skill) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetSkill2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSkill(ctx, sel, v[i])
+		return ec.marshalNSheetSkill2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSkill(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4633,7 +4633,7 @@ func (ec *executionContext) marshalNSheetSkill2ᚕᚖgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetSkill2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSkill(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Skill) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetSkill2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSkill(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Skill) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetSkill!")
 		return graphql.Null
@@ -4641,11 +4641,11 @@ func (ec *executionContext) marshalNSheetSkill2ᚖgithubᚗcomᚋlorekeep
 	return ec._SheetSkill(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐStateᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.State) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStateᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.State) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐState(ctx, sel, v[i])
+		return ec.marshalNSheetState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐState(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4657,7 +4657,7 @@ func (ec *executionContext) marshalNSheetState2ᚕᚖgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐState(ctx context.Context, sel ast.SelectionSet, v *rulesetview.State) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐState(ctx context.Context, sel ast.SelectionSet, v *rulesetview.State) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetState!")
 		return graphql.Null
@@ -4665,11 +4665,11 @@ func (ec *executionContext) marshalNSheetState2ᚖgithubᚗcomᚋlorekeep
 	return ec._SheetState(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐNoteᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Note) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐNoteᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Note) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐNote(ctx, sel, v[i])
+		return ec.marshalNSheetText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐNote(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4681,7 +4681,7 @@ func (ec *executionContext) marshalNSheetText2ᚕᚖgithubᚗcomᚋseedᚑ1d4784
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐNote(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Note) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐNote(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Note) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetText!")
 		return graphql.Null
@@ -4689,11 +4689,11 @@ func (ec *executionContext) marshalNSheetText2ᚖgithubᚗcomᚋlorekeep�
 	return ec._SheetText(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetTier2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTierᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Tier) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetTier2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTierᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Tier) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetTier2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTier(ctx, sel, v[i])
+		return ec.marshalNSheetTier2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTier(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4705,7 +4705,7 @@ func (ec *executionContext) marshalNSheetTier2ᚕᚖgithubᚗcomᚋseedᚑ1d4784
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetTier2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTier(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Tier) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetTier2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTier(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Tier) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetTier!")
 		return graphql.Null
@@ -4713,11 +4713,11 @@ func (ec *executionContext) marshalNSheetTier2ᚖgithubᚗcomᚋlorekeep�
 	return ec._SheetTier(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetTrack2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTrackᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Track) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetTrack2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTrackᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Track) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetTrack2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTrack(ctx, sel, v[i])
+		return ec.marshalNSheetTrack2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTrack(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4729,7 +4729,7 @@ func (ec *executionContext) marshalNSheetTrack2ᚕᚖgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetTrack2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTrack(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Track) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetTrack2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTrack(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Track) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetTrack!")
 		return graphql.Null
@@ -4737,11 +4737,11 @@ func (ec *executionContext) marshalNSheetTrack2ᚖgithubᚗcomᚋlorekeep
 	return ec._SheetTrack(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetWoundKind2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWoundKindᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.WoundKind) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundKind2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundKindᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.WoundKind) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetWoundKind2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWoundKind(ctx, sel, v[i])
+		return ec.marshalNSheetWoundKind2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundKind(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4753,7 +4753,7 @@ func (ec *executionContext) marshalNSheetWoundKind2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetWoundKind2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWoundKind(ctx context.Context, sel ast.SelectionSet, v *rulesetview.WoundKind) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundKind2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundKind(ctx context.Context, sel ast.SelectionSet, v *rulesetview.WoundKind) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetWoundKind!")
 		return graphql.Null
@@ -4761,11 +4761,11 @@ func (ec *executionContext) marshalNSheetWoundKind2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._SheetWoundKind(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐWoundLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.WoundLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.WoundLevel) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐWoundLevel(ctx, sel, v[i])
+		return ec.marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevel(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4777,7 +4777,7 @@ func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐWoundLevel(ctx context.Context, sel ast.SelectionSet, v *sheet.WoundLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevel(ctx context.Context, sel ast.SelectionSet, v *sheet.WoundLevel) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetWoundLevel!")
 		return graphql.Null
@@ -4785,28 +4785,28 @@ func (ec *executionContext) marshalNSheetWoundLevel2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._SheetWoundLevel(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetOption2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐOption(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Option) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetOption(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐAbility(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Ability) graphql.Marshaler {
+func (ec *executionContext) marshalOSheetAbility2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐAbility(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Ability) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._SheetAbility(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐField(ctx context.Context, sel ast.SelectionSet, v rulesetview.Field) graphql.Marshaler {
+func (ec *executionContext) marshalOSheetField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐField(ctx context.Context, sel ast.SelectionSet, v rulesetview.Field) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._SheetField(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐHideWhen(ctx context.Context, sel ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
+func (ec *executionContext) marshalOSheetHideWhen2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐHideWhen(ctx context.Context, sel ast.SelectionSet, v *rulesetview.HideWhen) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

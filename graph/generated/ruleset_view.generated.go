@@ -11,12 +11,12 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -103,7 +103,7 @@ func (ec *executionContext) field_RulesetView_items_args(ctx context.Context, ra
 	args["search"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "where",
 		func(ctx context.Context, v any) (*rulesetview.Where, error) {
-			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐWhere(ctx, v)
+			return ec.unmarshalORulesetEntryWhere2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWhere(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -111,7 +111,7 @@ func (ec *executionContext) field_RulesetView_items_args(ctx context.Context, ra
 	args["where"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "sort",
 		func(ctx context.Context, v any) (*rulesetview.Sort, error) {
-			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSort(ctx, v)
+			return ec.unmarshalORulesetEntrySort2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSort(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -163,7 +163,7 @@ func (ec *executionContext) field_RulesetView_sheetMigration_args(ctx context.Co
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "document",
 		func(ctx context.Context, v any) (*jsondoc.Value, error) {
-			return ec.unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, v)
+			return ec.unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -171,7 +171,7 @@ func (ec *executionContext) field_RulesetView_sheetMigration_args(ctx context.Co
 	args["document"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "live",
 		func(ctx context.Context, v any) (*jsondoc.Value, error) {
-			return ec.unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, v)
+			return ec.unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -363,7 +363,7 @@ func (ec *executionContext) _DroppedLayer_reason(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v ruleset.DropReason) graphql.Marshaler {
-			return ec.marshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐDropReason(ctx, selections, v)
+			return ec.marshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐDropReason(ctx, selections, v)
 		},
 		true,
 		true,
@@ -409,7 +409,7 @@ func (ec *executionContext) _DroppedLayer_layer(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -441,7 +441,7 @@ func (ec *executionContext) _DroppedLayer_blockedBy(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -528,7 +528,7 @@ func (ec *executionContext) _LayerChoice_toggles(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Toggle) graphql.Marshaler {
-			return ec.marshalNLayerToggle2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐToggleᚄ(ctx, selections, v)
+			return ec.marshalNLayerToggle2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐToggleᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -560,7 +560,7 @@ func (ec *executionContext) _LayerToggle_layer(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		true,
@@ -638,7 +638,7 @@ func (ec *executionContext) _LayerToggle_obstacle(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.DroppedLayer) graphql.Marshaler {
-			return ec.marshalODroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayer(ctx, selections, v)
+			return ec.marshalODroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -923,7 +923,7 @@ func (ec *executionContext) _RulesetGuidance_extendedBy(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1024,7 +1024,7 @@ func (ec *executionContext) _RulesetLayer_conflicts(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1194,7 +1194,7 @@ func (ec *executionContext) _RulesetView_ruleset(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalNRuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1249,7 +1249,7 @@ func (ec *executionContext) _RulesetView_direction(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v locale.Direction) graphql.Marshaler {
-			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection(ctx, selections, v)
+			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1273,7 +1273,7 @@ func (ec *executionContext) _RulesetView_translate(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []translation.Result) graphql.Marshaler {
-			return ec.marshalNTranslatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx, selections, v)
+			return ec.marshalNTranslatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResultᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1362,7 +1362,7 @@ func (ec *executionContext) _RulesetView_license(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ruleset.License) graphql.Marshaler {
-			return ec.marshalORulesetLicense2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐLicense(ctx, selections, v)
+			return ec.marshalORulesetLicense2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐLicense(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1394,7 +1394,7 @@ func (ec *executionContext) _RulesetView_coverage(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ruleset.Coverage) graphql.Marshaler {
-			return ec.marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐCoverage(ctx, selections, v)
+			return ec.marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐCoverage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1426,7 +1426,7 @@ func (ec *executionContext) _RulesetView_layers(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1458,7 +1458,7 @@ func (ec *executionContext) _RulesetView_appliedLayers(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1490,7 +1490,7 @@ func (ec *executionContext) _RulesetView_droppedLayers(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.DroppedLayer) graphql.Marshaler {
-			return ec.marshalNDroppedLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayerᚄ(ctx, selections, v)
+			return ec.marshalNDroppedLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayerᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1522,7 +1522,7 @@ func (ec *executionContext) _RulesetView_gm(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Guidance) graphql.Marshaler {
-			return ec.marshalNRulesetGuidance2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐGuidance(ctx, selections, v)
+			return ec.marshalNRulesetGuidance2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐGuidance(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1554,7 +1554,7 @@ func (ec *executionContext) _RulesetView_resolution(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v ruleset.ResolutionKind) graphql.Marshaler {
-			return ec.marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind(ctx, selections, v)
+			return ec.marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1577,7 +1577,7 @@ func (ec *executionContext) _RulesetView_difficultyLadder(ctx context.Context, f
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*ruleset.Step) graphql.Marshaler {
-			return ec.marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐStepᚄ(ctx, selections, v)
+			return ec.marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStepᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1609,7 +1609,7 @@ func (ec *executionContext) _RulesetView_difficultyLadderReplacedBy(ctx context.
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
-			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, selections, v)
+			return ec.marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1641,7 +1641,7 @@ func (ec *executionContext) _RulesetView_sheet(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Layout) graphql.Marshaler {
-			return ec.marshalNSheetLayout2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayout(ctx, selections, v)
+			return ec.marshalNSheetLayout2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayout(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1673,7 +1673,7 @@ func (ec *executionContext) _RulesetView_catalogs(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Catalog) graphql.Marshaler {
-			return ec.marshalNRulesetCatalog2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalogᚄ(ctx, selections, v)
+			return ec.marshalNRulesetCatalog2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalogᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1706,7 +1706,7 @@ func (ec *executionContext) _RulesetView_catalog(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Catalog) graphql.Marshaler {
-			return ec.marshalORulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCatalog(ctx, selections, v)
+			return ec.marshalORulesetCatalog2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCatalog(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1750,7 +1750,7 @@ func (ec *executionContext) _RulesetView_entry(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Entry) graphql.Marshaler {
-			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐEntry(ctx, selections, v)
+			return ec.marshalORulesetEntry2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐEntry(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1837,7 +1837,7 @@ func (ec *executionContext) _RulesetView_itemCategories(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1869,7 +1869,7 @@ func (ec *executionContext) _RulesetView_itemRarities(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1901,7 +1901,7 @@ func (ec *executionContext) _RulesetView_itemTags(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
-			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx, selections, v)
+			return ec.marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1934,7 +1934,7 @@ func (ec *executionContext) _RulesetView_currencies(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Currency) graphql.Marshaler {
-			return ec.marshalNRulesetCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCurrencyᚄ(ctx, selections, v)
+			return ec.marshalNRulesetCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCurrencyᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1978,7 +1978,7 @@ func (ec *executionContext) _RulesetView_unit(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Coin) graphql.Marshaler {
-			return ec.marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐCoin(ctx, selections, v)
+			return ec.marshalORulesetCoin2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoin(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2021,7 +2021,7 @@ func (ec *executionContext) _RulesetView_market(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Market) graphql.Marshaler {
-			return ec.marshalORulesetMarket2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐMarket(ctx, selections, v)
+			return ec.marshalORulesetMarket2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐMarket(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2053,7 +2053,7 @@ func (ec *executionContext) _RulesetView_lootTables(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.LootTable) graphql.Marshaler {
-			return ec.marshalNRulesetLootTable2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTableᚄ(ctx, selections, v)
+			return ec.marshalNRulesetLootTable2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTableᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2086,7 +2086,7 @@ func (ec *executionContext) _RulesetView_lootTable(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.LootTable) graphql.Marshaler {
-			return ec.marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLootTable(ctx, selections, v)
+			return ec.marshalORulesetLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLootTable(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2130,7 +2130,7 @@ func (ec *executionContext) _RulesetView_document(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2174,7 +2174,7 @@ func (ec *executionContext) _RulesetView_sheetMigration(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *sheet.Reading) graphql.Marshaler {
-			return ec.marshalNSheetMigration2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐReading(ctx, selections, v)
+			return ec.marshalNSheetMigration2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐReading(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2848,11 +2848,11 @@ func (ec *executionContext) _RulesetView(ctx context.Context, sel ast.SelectionS
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*ruleset.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*ruleset.Step) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐStep(ctx, sel, v[i])
+		return ec.marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStep(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2864,7 +2864,7 @@ func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐStep(ctx context.Context, sel ast.SelectionSet, v *ruleset.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStep(ctx context.Context, sel ast.SelectionSet, v *ruleset.Step) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DifficultyStep!")
 		return graphql.Null
@@ -2872,11 +2872,11 @@ func (ec *executionContext) marshalNDifficultyStep2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._DifficultyStep(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDroppedLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.DroppedLayer) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.DroppedLayer) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayer(ctx, sel, v[i])
+		return ec.marshalNDroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayer(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2888,7 +2888,7 @@ func (ec *executionContext) marshalNDroppedLayer2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNDroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.DroppedLayer) graphql.Marshaler {
+func (ec *executionContext) marshalNDroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.DroppedLayer) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DroppedLayer!")
 		return graphql.Null
@@ -2896,7 +2896,7 @@ func (ec *executionContext) marshalNDroppedLayer2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._DroppedLayer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNLayerChoice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐChoice(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Choice) graphql.Marshaler {
+func (ec *executionContext) marshalNLayerChoice2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐChoice(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Choice) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "LayerChoice!")
 		return graphql.Null
@@ -2904,13 +2904,13 @@ func (ec *executionContext) marshalNLayerChoice2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._LayerChoice(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐDropReason(ctx context.Context, v any) (ruleset.DropReason, error) {
+func (ec *executionContext) unmarshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐDropReason(ctx context.Context, v any) (ruleset.DropReason, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := ruleset.DropReason(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐDropReason(ctx context.Context, sel ast.SelectionSet, v ruleset.DropReason) graphql.Marshaler {
+func (ec *executionContext) marshalNLayerDropReason2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐDropReason(ctx context.Context, sel ast.SelectionSet, v ruleset.DropReason) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -2919,11 +2919,11 @@ func (ec *executionContext) marshalNLayerDropReason2githubᚗcomᚋseedᚑ1d4784
 	return res
 }
 
-func (ec *executionContext) marshalNLayerToggle2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐToggleᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Toggle) graphql.Marshaler {
+func (ec *executionContext) marshalNLayerToggle2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐToggleᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Toggle) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNLayerToggle2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐToggle(ctx, sel, v[i])
+		return ec.marshalNLayerToggle2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐToggle(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2935,7 +2935,7 @@ func (ec *executionContext) marshalNLayerToggle2ᚕᚖgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNLayerToggle2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐToggle(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Toggle) graphql.Marshaler {
+func (ec *executionContext) marshalNLayerToggle2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐToggle(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Toggle) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "LayerToggle!")
 		return graphql.Null
@@ -2943,7 +2943,7 @@ func (ec *executionContext) marshalNLayerToggle2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._LayerToggle(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐCoverage(ctx context.Context, sel ast.SelectionSet, v *ruleset.Coverage) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐCoverage(ctx context.Context, sel ast.SelectionSet, v *ruleset.Coverage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetCoverage!")
 		return graphql.Null
@@ -2951,7 +2951,7 @@ func (ec *executionContext) marshalNRulesetCoverage2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._RulesetCoverage(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetGuidance2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐGuidance(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Guidance) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetGuidance2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐGuidance(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Guidance) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetGuidance!")
 		return graphql.Null
@@ -2959,11 +2959,11 @@ func (ec *executionContext) marshalNRulesetGuidance2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._RulesetGuidance(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayerᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Layer) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx, sel, v[i])
+		return ec.marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2975,7 +2975,7 @@ func (ec *executionContext) marshalNRulesetLayer2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetLayer!")
 		return graphql.Null
@@ -2983,15 +2983,15 @@ func (ec *executionContext) marshalNRulesetLayer2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._RulesetLayer(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind(ctx context.Context, v any) (ruleset.ResolutionKind, error) {
+func (ec *executionContext) unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind(ctx context.Context, v any) (ruleset.ResolutionKind, error) {
 	tmp, err := bind.UnmarshalString(v)
-	res := unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind[tmp]
+	res := unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind[tmp]
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind(ctx context.Context, sel ast.SelectionSet, v ruleset.ResolutionKind) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind(ctx context.Context, sel ast.SelectionSet, v ruleset.ResolutionKind) graphql.Marshaler {
 	_ = sel
-	res := bind.MarshalString(marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind[v])
+	res := bind.MarshalString(marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind[v])
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RulesetResolution!")
 	}
@@ -2999,14 +2999,14 @@ func (ec *executionContext) marshalNRulesetResolution2githubᚗcomᚋseedᚑ1d47
 }
 
 var (
-	unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind = map[string]ruleset.ResolutionKind{
+	unmarshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind = map[string]ruleset.ResolutionKind{
 		"DICE_SUM":     ruleset.DiceSum,
 		"DICE_POOL":    ruleset.DicePool,
 		"DICE_HIGHEST": ruleset.DiceHighest,
 		"ROLL_AGAINST": ruleset.RollAgainst,
 		"SYMBOL_POOL":  ruleset.SymbolPool,
 	}
-	marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐResolutionKind = map[ruleset.ResolutionKind]string{
+	marshalNRulesetResolution2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐResolutionKind = map[ruleset.ResolutionKind]string{
 		ruleset.DiceSum:     "DICE_SUM",
 		ruleset.DicePool:    "DICE_POOL",
 		ruleset.DiceHighest: "DICE_HIGHEST",
@@ -3015,11 +3015,11 @@ var (
 	}
 )
 
-func (ec *executionContext) marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTermᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTermᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Term) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNRulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx, sel, v[i])
+		return ec.marshalNRulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -3031,7 +3031,7 @@ func (ec *executionContext) marshalNRulesetTerm2ᚕᚖgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNRulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetTerm!")
 		return graphql.Null
@@ -3039,7 +3039,7 @@ func (ec *executionContext) marshalNRulesetTerm2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._RulesetTerm(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx context.Context, sel ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐView(ctx context.Context, sel ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetView!")
 		return graphql.Null
@@ -3047,35 +3047,35 @@ func (ec *executionContext) marshalNRulesetView2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._RulesetView(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalODroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐDroppedLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.DroppedLayer) graphql.Marshaler {
+func (ec *executionContext) marshalODroppedLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐDroppedLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.DroppedLayer) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._DroppedLayer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetLayer2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐLayer(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Layer) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetLayer(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetLicense2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚐLicense(ctx context.Context, sel ast.SelectionSet, v *ruleset.License) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetLicense2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐLicense(ctx context.Context, sel ast.SelectionSet, v *ruleset.License) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetLicense(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐTerm(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetTerm2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐTerm(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Term) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._RulesetTerm(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx context.Context, sel ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
+func (ec *executionContext) marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐView(ctx context.Context, sel ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/adoption"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/adoption"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -211,7 +211,7 @@ func (ec *executionContext) _AdoptionPreview_diff(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
-			return ec.marshalNRevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx, selections, v)
+			return ec.marshalNRevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐDiff(ctx, selections, v)
 		},
 		true,
 		true,
@@ -244,7 +244,7 @@ func (ec *executionContext) _AdoptionPreview_view(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
-			return ec.marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx, selections, v)
+			return ec.marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐView(ctx, selections, v)
 		},
 		true,
 		false,
@@ -544,7 +544,7 @@ func (ec *executionContext) _Run_ruleset(ctx context.Context, field graphql.Coll
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -600,7 +600,7 @@ func (ec *executionContext) _Run_view(ctx context.Context, field graphql.Collect
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.View) graphql.Marshaler {
-			return ec.marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐView(ctx, selections, v)
+			return ec.marshalORulesetView2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐView(ctx, selections, v)
 		},
 		true,
 		false,
@@ -688,7 +688,7 @@ func (ec *executionContext) _Run_adoptionPreview(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *adoption.Preview) graphql.Marshaler {
-			return ec.marshalOAdoptionPreview2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋadoptionᚐPreview(ctx, selections, v)
+			return ec.marshalOAdoptionPreview2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋadoptionᚐPreview(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1760,7 +1760,7 @@ func (ec *executionContext) unmarshalNRunStartInput2githubᚗcomᚋseedᚑ1d4784
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOAdoptionPreview2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋadoptionᚐPreview(ctx context.Context, sel ast.SelectionSet, v *adoption.Preview) graphql.Marshaler {
+func (ec *executionContext) marshalOAdoptionPreview2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋadoptionᚐPreview(ctx context.Context, sel ast.SelectionSet, v *adoption.Preview) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

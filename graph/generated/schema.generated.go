@@ -15,9 +15,9 @@ import (
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -799,7 +799,7 @@ func (ec *executionContext) _Query_ruleset(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1923,13 +1923,13 @@ func (ec *executionContext) marshalNDateTime2timeᚐTime(ctx context.Context, se
 	return res
 }
 
-func (ec *executionContext) unmarshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValueᚄ(ctx context.Context, v any) ([]*jsondoc.Value, error) {
+func (ec *executionContext) unmarshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValueᚄ(ctx context.Context, v any) ([]*jsondoc.Value, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
 	res := make([]*jsondoc.Value, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
@@ -1937,10 +1937,10 @@ func (ec *executionContext) unmarshalNJSON2ᚕᚖgithubᚗcomᚋlorekeep�
 	return res, nil
 }
 
-func (ec *executionContext) marshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValueᚄ(ctx context.Context, sel ast.SelectionSet, v []*jsondoc.Value) graphql.Marshaler {
+func (ec *executionContext) marshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValueᚄ(ctx context.Context, sel ast.SelectionSet, v []*jsondoc.Value) graphql.Marshaler {
 	ret := make(graphql.Array, len(v))
 	for i := range v {
-		ret[i] = ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, sel, v[i])
+		ret[i] = ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, sel, v[i])
 	}
 
 	for _, e := range ret {
@@ -1952,12 +1952,12 @@ func (ec *executionContext) marshalNJSON2ᚕᚖgithubᚗcomᚋlorekeepᚋ
 	return ret
 }
 
-func (ec *executionContext) unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, v any) (*jsondoc.Value, error) {
+func (ec *executionContext) unmarshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx context.Context, v any) (*jsondoc.Value, error) {
 	res, err := bind.UnmarshalJSON(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, sel ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
+func (ec *executionContext) marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx context.Context, sel ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "JSON!")
 		return graphql.Null
@@ -2137,7 +2137,7 @@ func (ec *executionContext) marshalODateTime2ᚖtimeᚐTime(ctx context.Context,
 	return res
 }
 
-func (ec *executionContext) unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, v any) (*jsondoc.Value, error) {
+func (ec *executionContext) unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx context.Context, v any) (*jsondoc.Value, error) {
 	if v == nil {
 		return nil, nil
 	}
@@ -2145,7 +2145,7 @@ func (ec *executionContext) unmarshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋl
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx context.Context, sel ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
+func (ec *executionContext) marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx context.Context, sel ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -1038,7 +1038,7 @@ func (ec *executionContext) _RevisionPublishPayload_manifest(ctx context.Context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1061,7 +1061,7 @@ func (ec *executionContext) _RevisionPublishPayload_diff(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *diff.Diff) graphql.Marshaler {
-			return ec.marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋdiffᚐDiff(ctx, selections, v)
+			return ec.marshalORevisionDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcontentᚋdiffᚐDiff(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1730,7 +1730,7 @@ func (ec *executionContext) _Setting_placeholder(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1774,7 +1774,7 @@ func (ec *executionContext) _Setting_expandText(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2037,7 +2037,7 @@ func (ec *executionContext) _Setting_currencies(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*shop.Currency) graphql.Marshaler {
-			return ec.marshalNCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrencyᚄ(ctx, selections, v)
+			return ec.marshalNCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrencyᚄ(ctx, selections, v)
 		},
 		true,
 		true,

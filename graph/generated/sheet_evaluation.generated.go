@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -198,7 +198,7 @@ func (ec *executionContext) _EvaluatedField_stored(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -221,7 +221,7 @@ func (ec *executionContext) _EvaluatedField_effective(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -727,7 +727,7 @@ func (ec *executionContext) _SheetEvaluation_abilities(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedAbility) graphql.Marshaler {
-			return ec.marshalNEvaluatedAbility2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedAbilityᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedAbility2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedAbilityᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -759,7 +759,7 @@ func (ec *executionContext) _SheetEvaluation_skills(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedSkill) graphql.Marshaler {
-			return ec.marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedSkillᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedSkillᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -791,7 +791,7 @@ func (ec *executionContext) _SheetEvaluation_saves(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedSkill) graphql.Marshaler {
-			return ec.marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedSkillᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedSkillᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -823,7 +823,7 @@ func (ec *executionContext) _SheetEvaluation_fields(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedField) graphql.Marshaler {
-			return ec.marshalNEvaluatedField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedFieldᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedFieldᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -855,7 +855,7 @@ func (ec *executionContext) _SheetEvaluation_derived(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedDerived) graphql.Marshaler {
-			return ec.marshalNEvaluatedDerived2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedDerivedᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedDerived2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedDerivedᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -887,7 +887,7 @@ func (ec *executionContext) _SheetEvaluation_lists(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedList) graphql.Marshaler {
-			return ec.marshalNEvaluatedList2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedListᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedList2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedListᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -919,7 +919,7 @@ func (ec *executionContext) _SheetEvaluation_pools(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedPool) graphql.Marshaler {
-			return ec.marshalNEvaluatedPool2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedPoolᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedPool2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedPoolᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -951,7 +951,7 @@ func (ec *executionContext) _SheetEvaluation_tracks(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedTrack) graphql.Marshaler {
-			return ec.marshalNEvaluatedTrack2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTrackᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedTrack2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTrackᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -983,7 +983,7 @@ func (ec *executionContext) _SheetEvaluation_states(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedText) graphql.Marshaler {
-			return ec.marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTextᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1015,7 +1015,7 @@ func (ec *executionContext) _SheetEvaluation_texts(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.EvaluatedText) graphql.Marshaler {
-			return ec.marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTextᚄ(ctx, selections, v)
+			return ec.marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1502,15 +1502,15 @@ func (ec *executionContext) _SheetEvaluation(ctx context.Context, sel ast.Select
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNEvaluatedAbility2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedAbility(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedAbility) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedAbility2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedAbility(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedAbility) graphql.Marshaler {
 	return ec._EvaluatedAbility(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedAbility2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedAbilityᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedAbility) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedAbility2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedAbilityᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedAbility) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedAbility2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedAbility(ctx, sel, v[i])
+		return ec.marshalNEvaluatedAbility2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedAbility(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1522,15 +1522,15 @@ func (ec *executionContext) marshalNEvaluatedAbility2ᚕgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedDerived2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedDerived(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedDerived) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedDerived2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedDerived(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedDerived) graphql.Marshaler {
 	return ec._EvaluatedDerived(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedDerived2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedDerivedᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedDerived) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedDerived2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedDerivedᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedDerived) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedDerived2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedDerived(ctx, sel, v[i])
+		return ec.marshalNEvaluatedDerived2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedDerived(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1542,15 +1542,15 @@ func (ec *executionContext) marshalNEvaluatedDerived2ᚕgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedField(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedField) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedField(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedField) graphql.Marshaler {
 	return ec._EvaluatedField(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedField) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedField2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedFieldᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedField) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedField(ctx, sel, v[i])
+		return ec.marshalNEvaluatedField2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedField(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1562,15 +1562,15 @@ func (ec *executionContext) marshalNEvaluatedField2ᚕgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedList2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedList(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedList) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedList2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedList(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedList) graphql.Marshaler {
 	return ec._EvaluatedList(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedList2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedListᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedList) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedList2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedListᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedList) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedList2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedList(ctx, sel, v[i])
+		return ec.marshalNEvaluatedList2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedList(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1582,15 +1582,15 @@ func (ec *executionContext) marshalNEvaluatedList2ᚕgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedPool2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedPool(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedPool) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedPool2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedPool(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedPool) graphql.Marshaler {
 	return ec._EvaluatedPool(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedPool2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedPoolᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedPool) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedPool2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedPoolᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedPool) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedPool2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedPool(ctx, sel, v[i])
+		return ec.marshalNEvaluatedPool2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedPool(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1602,15 +1602,15 @@ func (ec *executionContext) marshalNEvaluatedPool2ᚕgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedSkill2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedSkill(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedSkill) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedSkill2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedSkill(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedSkill) graphql.Marshaler {
 	return ec._EvaluatedSkill(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedSkill) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedSkill2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedSkillᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedSkill) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedSkill2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedSkill(ctx, sel, v[i])
+		return ec.marshalNEvaluatedSkill2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedSkill(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1622,15 +1622,15 @@ func (ec *executionContext) marshalNEvaluatedSkill2ᚕgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedText(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedText) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedText(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedText) graphql.Marshaler {
 	return ec._EvaluatedText(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTextᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedText) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTextᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedText) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedText(ctx, sel, v[i])
+		return ec.marshalNEvaluatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedText(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1642,15 +1642,15 @@ func (ec *executionContext) marshalNEvaluatedText2ᚕgithubᚗcomᚋseedᚑ1d478
 	return ret
 }
 
-func (ec *executionContext) marshalNEvaluatedTrack2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTrack(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedTrack) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedTrack2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTrack(ctx context.Context, sel ast.SelectionSet, v sheet.EvaluatedTrack) graphql.Marshaler {
 	return ec._EvaluatedTrack(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNEvaluatedTrack2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTrackᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedTrack) graphql.Marshaler {
+func (ec *executionContext) marshalNEvaluatedTrack2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTrackᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.EvaluatedTrack) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNEvaluatedTrack2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluatedTrack(ctx, sel, v[i])
+		return ec.marshalNEvaluatedTrack2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluatedTrack(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1662,7 +1662,7 @@ func (ec *executionContext) marshalNEvaluatedTrack2ᚕgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalOSheetEvaluation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluation(ctx context.Context, sel ast.SelectionSet, v *sheet.Evaluation) graphql.Marshaler {
+func (ec *executionContext) marshalOSheetEvaluation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluation(ctx context.Context, sel ast.SelectionSet, v *sheet.Evaluation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -45,7 +45,7 @@ func (ec *executionContext) _MigrationEffect_step(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v sheet.PlacedStep) graphql.Marshaler {
-			return ec.marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐPlacedStep(ctx, selections, v)
+			return ec.marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐPlacedStep(ctx, selections, v)
 		},
 		true,
 		true,
@@ -77,7 +77,7 @@ func (ec *executionContext) _MigrationEffect_outcome(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v sheet.Outcome) graphql.Marshaler {
-			return ec.marshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐOutcome(ctx, selections, v)
+			return ec.marshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐOutcome(ctx, selections, v)
 		},
 		true,
 		true,
@@ -100,7 +100,7 @@ func (ec *executionContext) _MigrationEffect_value(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -491,7 +491,7 @@ func (ec *executionContext) _SheetDryRun_steps(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*sheet.StepSurvey) graphql.Marshaler {
-			return ec.marshalNSheetDryRunStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐStepSurveyᚄ(ctx, selections, v)
+			return ec.marshalNSheetDryRunStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐStepSurveyᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -523,7 +523,7 @@ func (ec *executionContext) _SheetDryRunExample_effect(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v sheet.Effect) graphql.Marshaler {
-			return ec.marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEffect(ctx, selections, v)
+			return ec.marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEffect(ctx, selections, v)
 		},
 		true,
 		true,
@@ -601,7 +601,7 @@ func (ec *executionContext) _SheetDryRunResult_dryRun(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
-			return ec.marshalOSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐDryRun(ctx, selections, v)
+			return ec.marshalOSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx, selections, v)
 		},
 		true,
 		false,
@@ -665,7 +665,7 @@ func (ec *executionContext) _SheetDryRunStep_step(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v sheet.PlacedStep) graphql.Marshaler {
-			return ec.marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐPlacedStep(ctx, selections, v)
+			return ec.marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐPlacedStep(ctx, selections, v)
 		},
 		true,
 		true,
@@ -789,7 +789,7 @@ func (ec *executionContext) _SheetDryRunStep_examples(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.Example) graphql.Marshaler {
-			return ec.marshalNSheetDryRunExample2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐExampleᚄ(ctx, selections, v)
+			return ec.marshalNSheetDryRunExample2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐExampleᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -821,7 +821,7 @@ func (ec *executionContext) _SheetMigration_documentBefore(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -844,7 +844,7 @@ func (ec *executionContext) _SheetMigration_liveBefore(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -867,7 +867,7 @@ func (ec *executionContext) _SheetMigration_document(ctx context.Context, field 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -890,7 +890,7 @@ func (ec *executionContext) _SheetMigration_live(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		true,
@@ -913,7 +913,7 @@ func (ec *executionContext) _SheetMigration_effects(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []sheet.Effect) graphql.Marshaler {
-			return ec.marshalNMigrationEffect2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEffectᚄ(ctx, selections, v)
+			return ec.marshalNMigrationEffect2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEffectᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -945,7 +945,7 @@ func (ec *executionContext) _SheetMigration_evaluation(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *sheet.Evaluation) graphql.Marshaler {
-			return ec.marshalOSheetEvaluation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEvaluation(ctx, selections, v)
+			return ec.marshalOSheetEvaluation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEvaluation(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1363,15 +1363,15 @@ func (ec *executionContext) _SheetMigration(ctx context.Context, sel ast.Selecti
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEffect(ctx context.Context, sel ast.SelectionSet, v sheet.Effect) graphql.Marshaler {
+func (ec *executionContext) marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEffect(ctx context.Context, sel ast.SelectionSet, v sheet.Effect) graphql.Marshaler {
 	return ec._MigrationEffect(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNMigrationEffect2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEffectᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.Effect) graphql.Marshaler {
+func (ec *executionContext) marshalNMigrationEffect2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEffectᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.Effect) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐEffect(ctx, sel, v[i])
+		return ec.marshalNMigrationEffect2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐEffect(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1383,13 +1383,13 @@ func (ec *executionContext) marshalNMigrationEffect2ᚕgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) unmarshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐOutcome(ctx context.Context, v any) (sheet.Outcome, error) {
+func (ec *executionContext) unmarshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐOutcome(ctx context.Context, v any) (sheet.Outcome, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := sheet.Outcome(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐOutcome(ctx context.Context, sel ast.SelectionSet, v sheet.Outcome) graphql.Marshaler {
+func (ec *executionContext) marshalNMigrationOutcome2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐOutcome(ctx context.Context, sel ast.SelectionSet, v sheet.Outcome) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1398,11 +1398,11 @@ func (ec *executionContext) marshalNMigrationOutcome2githubᚗcomᚋseedᚑ1d478
 	return res
 }
 
-func (ec *executionContext) marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐPlacedStep(ctx context.Context, sel ast.SelectionSet, v sheet.PlacedStep) graphql.Marshaler {
+func (ec *executionContext) marshalNMigrationStep2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐPlacedStep(ctx context.Context, sel ast.SelectionSet, v sheet.PlacedStep) graphql.Marshaler {
 	return ec._MigrationStep(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐDryRun(ctx context.Context, sel ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx context.Context, sel ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetDryRun!")
 		return graphql.Null
@@ -1410,15 +1410,15 @@ func (ec *executionContext) marshalNSheetDryRun2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._SheetDryRun(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetDryRunExample2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐExample(ctx context.Context, sel ast.SelectionSet, v sheet.Example) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDryRunExample2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐExample(ctx context.Context, sel ast.SelectionSet, v sheet.Example) graphql.Marshaler {
 	return ec._SheetDryRunExample(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNSheetDryRunExample2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐExampleᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.Example) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDryRunExample2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐExampleᚄ(ctx context.Context, sel ast.SelectionSet, v []sheet.Example) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetDryRunExample2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐExample(ctx, sel, v[i])
+		return ec.marshalNSheetDryRunExample2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐExample(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1438,11 +1438,11 @@ func (ec *executionContext) marshalNSheetDryRunResult2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._SheetDryRunResult(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetDryRunStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐStepSurveyᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.StepSurvey) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDryRunStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐStepSurveyᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.StepSurvey) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetDryRunStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐStepSurvey(ctx, sel, v[i])
+		return ec.marshalNSheetDryRunStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐStepSurvey(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -1454,7 +1454,7 @@ func (ec *executionContext) marshalNSheetDryRunStep2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetDryRunStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐStepSurvey(ctx context.Context, sel ast.SelectionSet, v *sheet.StepSurvey) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetDryRunStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐStepSurvey(ctx context.Context, sel ast.SelectionSet, v *sheet.StepSurvey) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetDryRunStep!")
 		return graphql.Null
@@ -1462,7 +1462,7 @@ func (ec *executionContext) marshalNSheetDryRunStep2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._SheetDryRunStep(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetMigration2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐReading(ctx context.Context, sel ast.SelectionSet, v *sheet.Reading) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetMigration2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐReading(ctx context.Context, sel ast.SelectionSet, v *sheet.Reading) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetMigration!")
 		return graphql.Null
@@ -1470,7 +1470,7 @@ func (ec *executionContext) marshalNSheetMigration2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._SheetMigration(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsheetᚐDryRun(ctx context.Context, sel ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
+func (ec *executionContext) marshalOSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx context.Context, sel ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

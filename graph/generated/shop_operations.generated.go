@@ -12,7 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -40,7 +40,7 @@ func (ec *executionContext) _ShopItemStatePayload_state(ctx context.Context, fie
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		false,
@@ -287,7 +287,7 @@ func (ec *executionContext) _ShopStockUpdatePayload_states(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*shop.ItemState) graphql.Marshaler {
-			return ec.marshalNShopItemState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemStateᚄ(ctx, selections, v)
+			return ec.marshalNShopItemState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemStateᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -420,7 +420,7 @@ func (ec *executionContext) _StockRefusal_state(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -765,7 +765,7 @@ func (ec *executionContext) unmarshalInputShopPromotionStartInput(ctx context.Co
 			it.DiscountPercent = data
 		case "appliesTo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("appliesTo"))
-			data, err := ec.unmarshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSides(ctx, v)
+			data, err := ec.unmarshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSides(ctx, v)
 			if err != nil {
 				return it, err
 			}

@@ -12,11 +12,11 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/menu"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -75,7 +75,7 @@ func (ec *executionContext) field_ShopItem_quote_args(ctx context.Context, rawAr
 	args["quantity"] = arg1
 	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "measure",
 		func(ctx context.Context, v any) (shop.Measure, error) {
-			return ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐMeasure(ctx, v)
+			return ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐMeasure(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -453,7 +453,7 @@ func (ec *executionContext) _Currency_kind(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.CurrencyKind) graphql.Marshaler {
-			return ec.marshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrencyKind(ctx, selections, v)
+			return ec.marshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrencyKind(ctx, selections, v)
 		},
 		true,
 		true,
@@ -499,7 +499,7 @@ func (ec *executionContext) _GameItem_name(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -531,7 +531,7 @@ func (ec *executionContext) _GameItem_lore(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx, selections, v)
+			return ec.marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -609,7 +609,7 @@ func (ec *executionContext) _GameItem_body(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
-			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsondocᚐValue(ctx, selections, v)
+			return ec.marshalOJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
 		},
 		true,
 		false,
@@ -848,7 +848,7 @@ func (ec *executionContext) _Promotion_displayName(ctx context.Context, field gr
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -903,7 +903,7 @@ func (ec *executionContext) _Promotion_appliesTo(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.Sides) graphql.Marshaler {
-			return ec.marshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSides(ctx, selections, v)
+			return ec.marshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSides(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1266,7 +1266,7 @@ func (ec *executionContext) _Quote_refusal(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.TradeRefusal) graphql.Marshaler {
-			return ec.marshalOTradeRefusal2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐTradeRefusal(ctx, selections, v)
+			return ec.marshalOTradeRefusal2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐTradeRefusal(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1367,7 +1367,7 @@ func (ec *executionContext) _Shop_title(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1518,7 +1518,7 @@ func (ec *executionContext) _Shop_currency(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
-			return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx, selections, v)
+			return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1757,7 +1757,7 @@ func (ec *executionContext) _Shop_state(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Status) graphql.Marshaler {
-			return ec.marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐStatus(ctx, selections, v)
+			return ec.marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2077,7 +2077,7 @@ func (ec *executionContext) _Shop_criteria(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []shop.Criterion) graphql.Marshaler {
-			return ec.marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCriterionᚄ(ctx, selections, v)
+			return ec.marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCriterionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2132,7 +2132,7 @@ func (ec *executionContext) _ShopCategory_displayName(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2462,7 +2462,7 @@ func (ec *executionContext) _ShopItem_name(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2494,7 +2494,7 @@ func (ec *executionContext) _ShopItem_lore(ctx context.Context, field graphql.Co
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx, selections, v)
+			return ec.marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2558,7 +2558,7 @@ func (ec *executionContext) _ShopItem_priceMode(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.PriceMode) graphql.Marshaler {
-			return ec.marshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐPriceMode(ctx, selections, v)
+			return ec.marshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐPriceMode(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2818,7 +2818,7 @@ func (ec *executionContext) _ShopItem_state(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2895,7 +2895,7 @@ func (ec *executionContext) _ShopItem_priceCurve(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*shop.CurvePoint) graphql.Marshaler {
-			return ec.marshalNPriceCurvePoint2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurvePointᚄ(ctx, selections, v)
+			return ec.marshalNPriceCurvePoint2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurvePointᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2938,7 +2938,7 @@ func (ec *executionContext) _ShopItem_display(ctx context.Context, field graphql
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v menu.Display) graphql.Marshaler {
-			return ec.marshalNProductDisplay2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋmenuᚐDisplay(ctx, selections, v)
+			return ec.marshalNProductDisplay2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmenuᚐDisplay(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2993,7 +2993,7 @@ func (ec *executionContext) _ShopItem_criteria(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []shop.Criterion) graphql.Marshaler {
-			return ec.marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCriterionᚄ(ctx, selections, v)
+			return ec.marshalNCriterion2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCriterionᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3383,7 +3383,7 @@ func (ec *executionContext) _ShopItemState_trend(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v shop.Trend) graphql.Marshaler {
-			return ec.marshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐTrend(ctx, selections, v)
+			return ec.marshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐTrend(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3452,7 +3452,7 @@ func (ec *executionContext) _ShopItemState_priceOverride(ctx context.Context, fi
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Override) graphql.Marshaler {
-			return ec.marshalOPriceOverride2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐOverride(ctx, selections, v)
+			return ec.marshalOPriceOverride2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐOverride(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3646,7 +3646,7 @@ func (ec *executionContext) _Subscription_stockChanged(ctx context.Context, fiel
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3690,7 +3690,7 @@ func (ec *executionContext) _Subscription_shopChanged(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Status) graphql.Marshaler {
-			return ec.marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐStatus(ctx, selections, v)
+			return ec.marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐStatus(ctx, selections, v)
 		},
 		true,
 		true,
@@ -3822,7 +3822,7 @@ func (ec *executionContext) _Subscription_menuChanged(ctx context.Context, field
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *menus.Event) graphql.Marshaler {
-			return ec.marshalNMenuEvent2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋmenusᚐEvent(ctx, selections, v)
+			return ec.marshalNMenuEvent2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋeconomyᚋmenusᚐEvent(ctx, selections, v)
 		},
 		true,
 		true,
@@ -5047,11 +5047,11 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrencyᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.Currency) graphql.Marshaler {
+func (ec *executionContext) marshalNCurrency2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrencyᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.Currency) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx, sel, v[i])
+		return ec.marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -5063,7 +5063,7 @@ func (ec *executionContext) marshalNCurrency2ᚕᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ret
 }
 
-func (ec *executionContext) marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
+func (ec *executionContext) marshalNCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Currency!")
 		return graphql.Null
@@ -5071,13 +5071,13 @@ func (ec *executionContext) marshalNCurrency2ᚖgithubᚗcomᚋlorekeep�
 	return ec._Currency(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrencyKind(ctx context.Context, v any) (shop.CurrencyKind, error) {
+func (ec *executionContext) unmarshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrencyKind(ctx context.Context, v any) (shop.CurrencyKind, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := shop.CurrencyKind(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrencyKind(ctx context.Context, sel ast.SelectionSet, v shop.CurrencyKind) graphql.Marshaler {
+func (ec *executionContext) marshalNCurrencyKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrencyKind(ctx context.Context, sel ast.SelectionSet, v shop.CurrencyKind) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -5118,11 +5118,11 @@ func (ec *executionContext) marshalNItemQuantity2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._ItemQuantity(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNPriceCurvePoint2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurvePointᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.CurvePoint) graphql.Marshaler {
+func (ec *executionContext) marshalNPriceCurvePoint2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurvePointᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.CurvePoint) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNPriceCurvePoint2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurvePoint(ctx, sel, v[i])
+		return ec.marshalNPriceCurvePoint2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurvePoint(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -5134,7 +5134,7 @@ func (ec *executionContext) marshalNPriceCurvePoint2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNPriceCurvePoint2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurvePoint(ctx context.Context, sel ast.SelectionSet, v *shop.CurvePoint) graphql.Marshaler {
+func (ec *executionContext) marshalNPriceCurvePoint2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurvePoint(ctx context.Context, sel ast.SelectionSet, v *shop.CurvePoint) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "PriceCurvePoint!")
 		return graphql.Null
@@ -5142,13 +5142,13 @@ func (ec *executionContext) marshalNPriceCurvePoint2ᚖgithubᚗcomᚋseedᚑ1d4
 	return ec._PriceCurvePoint(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐPriceMode(ctx context.Context, v any) (shop.PriceMode, error) {
+func (ec *executionContext) unmarshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐPriceMode(ctx context.Context, v any) (shop.PriceMode, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := shop.PriceMode(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐPriceMode(ctx context.Context, sel ast.SelectionSet, v shop.PriceMode) graphql.Marshaler {
+func (ec *executionContext) marshalNPriceMode2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐPriceMode(ctx context.Context, sel ast.SelectionSet, v shop.PriceMode) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -5157,13 +5157,13 @@ func (ec *executionContext) marshalNPriceMode2githubᚗcomᚋlorekeepᚋl
 	return res
 }
 
-func (ec *executionContext) unmarshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐTrend(ctx context.Context, v any) (shop.Trend, error) {
+func (ec *executionContext) unmarshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐTrend(ctx context.Context, v any) (shop.Trend, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := shop.Trend(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐTrend(ctx context.Context, sel ast.SelectionSet, v shop.Trend) graphql.Marshaler {
+func (ec *executionContext) marshalNPriceTrend2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐTrend(ctx context.Context, sel ast.SelectionSet, v shop.Trend) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -5196,13 +5196,13 @@ func (ec *executionContext) marshalNPromotion2ᚖgithubᚗcomᚋlorekeep�
 	return ec._Promotion(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSides(ctx context.Context, v any) (shop.Sides, error) {
+func (ec *executionContext) unmarshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSides(ctx context.Context, v any) (shop.Sides, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := shop.Sides(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐSides(ctx context.Context, sel ast.SelectionSet, v shop.Sides) graphql.Marshaler {
+func (ec *executionContext) marshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSides(ctx context.Context, sel ast.SelectionSet, v shop.Sides) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -5355,11 +5355,11 @@ func (ec *executionContext) marshalNShopItemEdge2ᚖgithubᚗcomᚋseedᚑ1d4784
 	return ec._ShopItemEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNShopItemState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemStateᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.ItemState) graphql.Marshaler {
+func (ec *executionContext) marshalNShopItemState2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemStateᚄ(ctx context.Context, sel ast.SelectionSet, v []*shop.ItemState) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, sel, v[i])
+		return ec.marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -5371,7 +5371,7 @@ func (ec *executionContext) marshalNShopItemState2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx context.Context, sel ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
+func (ec *executionContext) marshalNShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx context.Context, sel ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ShopItemState!")
 		return graphql.Null
@@ -5379,7 +5379,7 @@ func (ec *executionContext) marshalNShopItemState2ᚖgithubᚗcomᚋseedᚑ1d478
 	return ec._ShopItemState(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐStatus(ctx context.Context, sel ast.SelectionSet, v *shop.Status) graphql.Marshaler {
+func (ec *executionContext) marshalNShopState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐStatus(ctx context.Context, sel ast.SelectionSet, v *shop.Status) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "ShopState!")
 		return graphql.Null
@@ -5387,7 +5387,7 @@ func (ec *executionContext) marshalNShopState2ᚖgithubᚗcomᚋlorekeep�
 	return ec._ShopState(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
+func (ec *executionContext) marshalOCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx context.Context, sel ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -5420,7 +5420,7 @@ func (ec *executionContext) marshalOItemQuantity2ᚕᚖgithubᚗcomᚋseedᚑ1d4
 	return ret
 }
 
-func (ec *executionContext) marshalOPriceOverride2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐOverride(ctx context.Context, sel ast.SelectionSet, v *shop.Override) graphql.Marshaler {
+func (ec *executionContext) marshalOPriceOverride2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐOverride(ctx context.Context, sel ast.SelectionSet, v *shop.Override) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
@@ -5455,7 +5455,7 @@ func (ec *executionContext) marshalOShopItem2ᚖgithubᚗcomᚋlorekeep�
 	return ec._ShopItem(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx context.Context, sel ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
+func (ec *executionContext) marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx context.Context, sel ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/snippet"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/snippet"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -149,7 +149,7 @@ func (ec *executionContext) _Snippet_render(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -238,7 +238,7 @@ func (ec *executionContext) _Text_spans(ctx context.Context, field graphql.Colle
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []richtext.Span) graphql.Marshaler {
-			return ec.marshalNTextSpan2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐSpanᚄ(ctx, selections, v)
+			return ec.marshalNTextSpan2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐSpanᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -659,11 +659,11 @@ func (ec *executionContext) _TextSpan(ctx context.Context, sel ast.SelectionSet,
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNSnippet2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippetᚄ(ctx context.Context, sel ast.SelectionSet, v []*snippet.Snippet) graphql.Marshaler {
+func (ec *executionContext) marshalNSnippet2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippetᚄ(ctx context.Context, sel ast.SelectionSet, v []*snippet.Snippet) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippet(ctx, sel, v[i])
+		return ec.marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippet(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -675,7 +675,7 @@ func (ec *executionContext) marshalNSnippet2ᚕᚖgithubᚗcomᚋlorekeep
 	return ret
 }
 
-func (ec *executionContext) marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippet(ctx context.Context, sel ast.SelectionSet, v *snippet.Snippet) graphql.Marshaler {
+func (ec *executionContext) marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippet(ctx context.Context, sel ast.SelectionSet, v *snippet.Snippet) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Snippet!")
 		return graphql.Null
@@ -683,15 +683,15 @@ func (ec *executionContext) marshalNSnippet2ᚖgithubᚗcomᚋlorekeepᚋ
 	return ec._Snippet(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v richtext.Text) graphql.Marshaler {
+func (ec *executionContext) marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v richtext.Text) graphql.Marshaler {
 	return ec._Text(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx context.Context, sel ast.SelectionSet, v []richtext.Text) graphql.Marshaler {
+func (ec *executionContext) marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx context.Context, sel ast.SelectionSet, v []richtext.Text) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, sel, v[i])
+		return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -703,11 +703,11 @@ func (ec *executionContext) marshalNText2ᚕgithubᚗcomᚋlorekeepᚋlor
 	return ret
 }
 
-func (ec *executionContext) marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐTextᚄ(ctx context.Context, sel ast.SelectionSet, v []*richtext.Text) graphql.Marshaler {
+func (ec *executionContext) marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐTextᚄ(ctx context.Context, sel ast.SelectionSet, v []*richtext.Text) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, sel, v[i])
+		return ec.marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -719,7 +719,7 @@ func (ec *executionContext) marshalNText2ᚕᚖgithubᚗcomᚋlorekeepᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
+func (ec *executionContext) marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Text!")
 		return graphql.Null
@@ -727,15 +727,15 @@ func (ec *executionContext) marshalNText2ᚖgithubᚗcomᚋlorekeepᚋlor
 	return ec._Text(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNTextSpan2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐSpan(ctx context.Context, sel ast.SelectionSet, v richtext.Span) graphql.Marshaler {
+func (ec *executionContext) marshalNTextSpan2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐSpan(ctx context.Context, sel ast.SelectionSet, v richtext.Span) graphql.Marshaler {
 	return ec._TextSpan(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTextSpan2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐSpanᚄ(ctx context.Context, sel ast.SelectionSet, v []richtext.Span) graphql.Marshaler {
+func (ec *executionContext) marshalNTextSpan2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐSpanᚄ(ctx context.Context, sel ast.SelectionSet, v []richtext.Span) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTextSpan2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐSpan(ctx, sel, v[i])
+		return ec.marshalNTextSpan2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐSpan(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -766,14 +766,14 @@ func (ec *executionContext) unmarshalNTokenValueInput2ᚖgithubᚗcomᚋseedᚑ1
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalOSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋsnippetᚐSnippet(ctx context.Context, sel ast.SelectionSet, v *snippet.Snippet) graphql.Marshaler {
+func (ec *executionContext) marshalOSnippet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋsnippetᚐSnippet(ctx context.Context, sel ast.SelectionSet, v *snippet.Snippet) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Snippet(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
+func (ec *executionContext) marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx context.Context, sel ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/richtext"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -533,7 +533,7 @@ func (ec *executionContext) _Trade_currency(ctx context.Context, field graphql.C
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.Currency) graphql.Marshaler {
-			return ec.marshalOCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐCurrency(ctx, selections, v)
+			return ec.marshalOCurrency2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐCurrency(ctx, selections, v)
 		},
 		true,
 		false,
@@ -825,7 +825,7 @@ func (ec *executionContext) _TradePayload_state(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *shop.ItemState) graphql.Marshaler {
-			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐItemState(ctx, selections, v)
+			return ec.marshalOShopItemState2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐItemState(ctx, selections, v)
 		},
 		true,
 		false,
@@ -921,7 +921,7 @@ func (ec *executionContext) _TradePayload_message(ctx context.Context, field gra
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
-			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalOText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1077,7 +1077,7 @@ func (ec *executionContext) _TradeRefusal_text(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v richtext.Text) graphql.Marshaler {
-			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrichtextᚐText(ctx, selections, v)
+			return ec.marshalNText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋrichtextᚐText(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1244,7 +1244,7 @@ func (ec *executionContext) unmarshalInputShopBuyInput(ctx context.Context, obj 
 			it.Quantity = data
 		case "measure":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("measure"))
-			data, err := ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐMeasure(ctx, v)
+			data, err := ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐMeasure(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1341,7 +1341,7 @@ func (ec *executionContext) unmarshalInputShopSellInput(ctx context.Context, obj
 			it.Quantity = data
 		case "measure":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("measure"))
-			data, err := ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐMeasure(ctx, v)
+			data, err := ec.unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐMeasure(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -1850,13 +1850,13 @@ func (ec *executionContext) marshalNTrade2ᚖgithubᚗcomᚋlorekeepᚋlo
 	return ec._Trade(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐMeasure(ctx context.Context, v any) (shop.Measure, error) {
+func (ec *executionContext) unmarshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐMeasure(ctx context.Context, v any) (shop.Measure, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := shop.Measure(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐMeasure(ctx context.Context, sel ast.SelectionSet, v shop.Measure) graphql.Marshaler {
+func (ec *executionContext) marshalNTradeMeasure2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐMeasure(ctx context.Context, sel ast.SelectionSet, v shop.Measure) graphql.Marshaler {
 	_ = sel
 	res := bind.MarshalString(string(v))
 	if res == graphql.Null {
@@ -1915,7 +1915,7 @@ func (ec *executionContext) marshalOTrade2ᚖgithubᚗcomᚋlorekeepᚋlo
 	return ec._Trade(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalOTradeRefusal2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋshopᚐTradeRefusal(ctx context.Context, sel ast.SelectionSet, v *shop.TradeRefusal) graphql.Marshaler {
+func (ec *executionContext) marshalOTradeRefusal2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐTradeRefusal(ctx context.Context, sel ast.SelectionSet, v *shop.TradeRefusal) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
-	"github.com/lorekeep/lorekeep/internal/rules/coverage"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -140,7 +140,7 @@ func (ec *executionContext) _Language_direction(ctx context.Context, field graph
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v locale.Direction) graphql.Marshaler {
-			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection(ctx, selections, v)
+			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -163,7 +163,7 @@ func (ec *executionContext) _RulesetTranslationImportPayload_ruleset(ctx context
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
-			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetviewᚐSource(ctx, selections, v)
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
 		},
 		true,
 		false,
@@ -466,7 +466,7 @@ func (ec *executionContext) _SourceText_places(ctx context.Context, field graphq
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []translation.Place) graphql.Marshaler {
-			return ec.marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlaceᚄ(ctx, selections, v)
+			return ec.marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlaceᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -718,7 +718,7 @@ func (ec *executionContext) _StaleTranslation_place(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *translation.Place) graphql.Marshaler {
-			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlace(ctx, selections, v)
+			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1085,7 +1085,7 @@ func (ec *executionContext) _TokenMismatch_place(ctx context.Context, field grap
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *translation.Place) graphql.Marshaler {
-			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlace(ctx, selections, v)
+			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, selections, v)
 		},
 		true,
 		false,
@@ -1195,7 +1195,7 @@ func (ec *executionContext) _TokenMismatchConnection_nodes(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*coverage.Mismatch) graphql.Marshaler {
-			return ec.marshalNTokenMismatch2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcoverageᚐMismatchᚄ(ctx, selections, v)
+			return ec.marshalNTokenMismatch2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐMismatchᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1305,7 +1305,7 @@ func (ec *executionContext) _TokenMismatchEdge_node(ctx context.Context, field g
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *coverage.Mismatch) graphql.Marshaler {
-			return ec.marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcoverageᚐMismatch(ctx, selections, v)
+			return ec.marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐMismatch(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1429,7 +1429,7 @@ func (ec *executionContext) _TranslationCoverage_direction(ctx context.Context, 
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v locale.Direction) graphql.Marshaler {
-			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection(ctx, selections, v)
+			return ec.marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2613,15 +2613,15 @@ func (ec *executionContext) marshalNStaleTranslationEdge2ᚖgithubᚗcomᚋseed�
 	return ec._StaleTranslationEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection(ctx context.Context, v any) (locale.Direction, error) {
+func (ec *executionContext) unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx context.Context, v any) (locale.Direction, error) {
 	tmp, err := bind.UnmarshalString(v)
-	res := unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection[tmp]
+	res := unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection[tmp]
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection(ctx context.Context, sel ast.SelectionSet, v locale.Direction) graphql.Marshaler {
+func (ec *executionContext) marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx context.Context, sel ast.SelectionSet, v locale.Direction) graphql.Marshaler {
 	_ = sel
-	res := bind.MarshalString(marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection[v])
+	res := bind.MarshalString(marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection[v])
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "TextDirection!")
 	}
@@ -2629,25 +2629,25 @@ func (ec *executionContext) marshalNTextDirection2githubᚗcomᚋlorekeep
 }
 
 var (
-	unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection = map[string]locale.Direction{
+	unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection = map[string]locale.Direction{
 		"LTR": locale.LTR,
 		"RTL": locale.RTL,
 	}
-	marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlocaleᚐDirection = map[locale.Direction]string{
+	marshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection = map[locale.Direction]string{
 		locale.LTR: "LTR",
 		locale.RTL: "RTL",
 	}
 )
 
-func (ec *executionContext) marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v translation.Place) graphql.Marshaler {
 	return ec._TextPlace(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Place) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlace(ctx, sel, v[i])
+		return ec.marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2659,11 +2659,11 @@ func (ec *executionContext) marshalNTextPlace2ᚕgithubᚗcomᚋlorekeep�
 	return ret
 }
 
-func (ec *executionContext) marshalNTokenMismatch2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcoverageᚐMismatchᚄ(ctx context.Context, sel ast.SelectionSet, v []*coverage.Mismatch) graphql.Marshaler {
+func (ec *executionContext) marshalNTokenMismatch2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐMismatchᚄ(ctx context.Context, sel ast.SelectionSet, v []*coverage.Mismatch) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcoverageᚐMismatch(ctx, sel, v[i])
+		return ec.marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐMismatch(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2675,7 +2675,7 @@ func (ec *executionContext) marshalNTokenMismatch2ᚕᚖgithubᚗcomᚋseedᚑ1d
 	return ret
 }
 
-func (ec *executionContext) marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋcoverageᚐMismatch(ctx context.Context, sel ast.SelectionSet, v *coverage.Mismatch) graphql.Marshaler {
+func (ec *executionContext) marshalNTokenMismatch2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐMismatch(ctx context.Context, sel ast.SelectionSet, v *coverage.Mismatch) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "TokenMismatch!")
 		return graphql.Null
@@ -2715,15 +2715,15 @@ func (ec *executionContext) marshalNTokenMismatchEdge2ᚖgithubᚗcomᚋseedᚑ1
 	return ec._TokenMismatchEdge(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx context.Context, sel ast.SelectionSet, v translation.Result) graphql.Marshaler {
+func (ec *executionContext) marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResult(ctx context.Context, sel ast.SelectionSet, v translation.Result) graphql.Marshaler {
 	return ec._TranslatedText(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTranslatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Result) graphql.Marshaler {
+func (ec *executionContext) marshalNTranslatedText2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Result) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx, sel, v[i])
+		return ec.marshalNTranslatedText2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResult(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2735,11 +2735,11 @@ func (ec *executionContext) marshalNTranslatedText2ᚕgithubᚗcomᚋseedᚑ1d47
 	return ret
 }
 
-func (ec *executionContext) marshalNTranslatedText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*translation.Result) graphql.Marshaler {
+func (ec *executionContext) marshalNTranslatedText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*translation.Result) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTranslatedText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx, sel, v[i])
+		return ec.marshalNTranslatedText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResult(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2751,7 +2751,7 @@ func (ec *executionContext) marshalNTranslatedText2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNTranslatedText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐResult(ctx context.Context, sel ast.SelectionSet, v *translation.Result) graphql.Marshaler {
+func (ec *executionContext) marshalNTranslatedText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐResult(ctx context.Context, sel ast.SelectionSet, v *translation.Result) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "TranslatedText!")
 		return graphql.Null
@@ -2798,7 +2798,7 @@ func (ec *executionContext) marshalNTranslationStatus2githubᚗcomᚋseedᚑ1d47
 	return res
 }
 
-func (ec *executionContext) marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v *translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v *translation.Place) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

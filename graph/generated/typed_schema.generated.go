@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/lorekeep/lorekeep/internal/rules/schemadiff"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -151,11 +151,11 @@ func (ec *executionContext) _BreakingChange(ctx context.Context, sel ast.Selecti
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNBreakingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋschemadiffᚐChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*schemadiff.Change) graphql.Marshaler {
+func (ec *executionContext) marshalNBreakingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtypedschemaᚋschemadiffᚐChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*schemadiff.Change) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNBreakingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋschemadiffᚐChange(ctx, sel, v[i])
+		return ec.marshalNBreakingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtypedschemaᚋschemadiffᚐChange(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -167,7 +167,7 @@ func (ec *executionContext) marshalNBreakingChange2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNBreakingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋschemadiffᚐChange(ctx context.Context, sel ast.SelectionSet, v *schemadiff.Change) graphql.Marshaler {
+func (ec *executionContext) marshalNBreakingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋtypedschemaᚋschemadiffᚐChange(ctx context.Context, sel ast.SelectionSet, v *schemadiff.Change) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "BreakingChange!")
 		return graphql.Null

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )

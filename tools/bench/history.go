@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/lorekeep/lorekeep/tools/bench/game"
 	"github.com/lorekeep/lorekeep/tools/bench/load"

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/rules/schedule"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
@@ -79,7 +79,7 @@ func TestCase49AMissedResetHappensOnce(t *testing.T) {
 }
 
 func TestAShopsOwnZoneBeatsTheServers(t *testing.T) {
-	tokyo, err := schedule.LoadZone("Asia/Tokyo")
+	tokyo, err := resets.LoadZone("Asia/Tokyo")
 	require.NoError(t, err)
 	testkit.Each(t, func(_ *testing.T, s *testkit.Server) {
 		const daily = `"reset": {"case": "daily", "value": {"hour": 6}}`

@@ -21,7 +21,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )

@@ -20,7 +20,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/editorschema"
 
 	"github.com/stretchr/testify/require"
 

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/db/archive"
 	"github.com/lorekeep/lorekeep/db/dbtest"
-	"github.com/lorekeep/lorekeep/internal/rules/archive"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/edge/trust"
+	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/model"
 )

@@ -7,19 +7,19 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/edge/server"
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/catalog"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/gamebank"
-	"github.com/lorekeep/lorekeep/internal/service/library"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
-	"github.com/lorekeep/lorekeep/internal/service/runs"
-	"github.com/lorekeep/lorekeep/internal/service/sheets"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
+	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -49,7 +49,7 @@ type Config struct {
 	Publishing publishing.Config
 	Library    library.Config
 	Trading    trading.Config
-	Catalog    catalog.Config
+	Catalog    registry.Config
 
 	MaxRuns int
 	Sheets  sheets.Limits
@@ -74,7 +74,7 @@ func DefaultConfig() Config {
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 		Trading:    trading.DefaultConfig,
-		Catalog:    catalog.Config{Timeout: catalog.DefaultTimeout},
+		Catalog:    registry.Config{Timeout: registry.DefaultTimeout},
 
 		MaxRuns: runs.DefaultMaxRuns,
 		Sheets:  sheets.DefaultLimits,

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
-	"github.com/lorekeep/lorekeep/internal/service/library"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/editorschema"
 )
 
 // serveEditorSchema answers even on a private server: editors send no

@@ -8,7 +8,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -5,10 +5,10 @@ import (
 	"net/http"
 
 	"github.com/lorekeep/lorekeep/graph"
-	"github.com/lorekeep/lorekeep/internal/edge/contentapi"
-	"github.com/lorekeep/lorekeep/internal/edge/rest"
-	"github.com/lorekeep/lorekeep/internal/edge/server"
-	"github.com/lorekeep/lorekeep/internal/rules/editorschema"
+	"github.com/lorekeep/lorekeep/internal/edge/http/contentapi"
+	"github.com/lorekeep/lorekeep/internal/edge/http/rest"
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/editorschema"
 	"github.com/lorekeep/lorekeep/web"
 )
 

@@ -7,20 +7,20 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/catalog"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/expiry"
-	"github.com/lorekeep/lorekeep/internal/service/gamebank"
-	"github.com/lorekeep/lorekeep/internal/service/history"
-	"github.com/lorekeep/lorekeep/internal/service/idempotency"
-	"github.com/lorekeep/lorekeep/internal/service/library"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/economy/history"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/expiry"
+	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
-	"github.com/lorekeep/lorekeep/internal/service/runs"
-	"github.com/lorekeep/lorekeep/internal/service/sheets"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
-	"github.com/lorekeep/lorekeep/internal/service/translating"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
+	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
+	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
 	"github.com/lorekeep/lorekeep/internal/service/webhooks"
 	"github.com/lorekeep/lorekeep/resolvers"
@@ -43,7 +43,7 @@ type Services struct {
 	Publishing *publishing.Service
 
 	Library *library.Service
-	Catalog *catalog.Service
+	Catalog *registry.Service
 	Runs    *runs.Service
 	Sheets  *sheets.Service
 }
@@ -73,8 +73,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.Runs = runs.New(a.Database, a.Publishing, a.Library, c.Now, c.MaxRuns)
 	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, c.Now, c.Sheets)
 
-	forCatalog := catalog.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
-	if a.Catalog, err = catalog.New(ctx, forCatalog, c.Catalog); err != nil {
+	forCatalog := registry.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
+	if a.Catalog, err = registry.New(ctx, forCatalog, c.Catalog); err != nil {
 		return err
 	}
 	a.background(a.Catalog.Run)

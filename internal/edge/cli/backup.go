@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/archive"
+	"github.com/lorekeep/lorekeep/db/archive"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/service/catalog"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -139,7 +139,7 @@ func rulesetSearchCommand() *cobra.Command {
 			return err
 		}
 		if last.CatalogIndex == nil {
-			return catalog.NotConfigured()
+			return registry.NotConfigured()
 		}
 		for _, dropped := range last.CatalogIndex.Dropped.Nodes {
 			fmt.Fprintln(cmd.ErrOrStderr(), printable(fmt.Sprintf("Left out %s %s: %s", dropped.Key, dropped.Version, dropped.Problems[0])))

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/scaffold"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/scaffold"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 )
 
 // printView shows the parts of a view that layers can change.

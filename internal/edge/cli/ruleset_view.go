@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset"
-	"github.com/lorekeep/lorekeep/internal/rules/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/graph"
-	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
 
 func schemaCommand() *cobra.Command {
@@ -43,7 +43,7 @@ func compiledSchema(cmd *cobra.Command, from *revisionFlags, roots []string) (st
 	if err != nil {
 		return "", err
 	}
-	schema, err := contentschema.Of(b.Snapshot)
+	schema, err := typedschema.Of(b.Snapshot)
 	if err != nil {
 		return "", err
 	}

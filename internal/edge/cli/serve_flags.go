@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/rules/schedule"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 
 	"github.com/spf13/pflag"
 
@@ -29,7 +29,7 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.BoolVar(&c.Outbound.AllowPrivate, outbound.AllowFlag, false, "let webhooks, currency endpoints and the catalog be at private or loopback addresses")
 	flags.Var(localeList{&c.Library.Locales}, "locales", "keep and fetch the library's translations only for these languages, such as ru,pt-BR (default: all)")
 	flags.Func("time-zone", "the time `zone` of shops that name none, such as Europe/Lisbon (default UTC)", func(name string) (err error) {
-		c.Trading.TimeZone, err = schedule.LoadZone(name)
+		c.Trading.TimeZone, err = resets.LoadZone(name)
 		return err
 	})
 	flags.StringVar(&c.Catalog.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")

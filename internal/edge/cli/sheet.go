@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
-	"github.com/lorekeep/lorekeep/internal/rules/shape"
-	"github.com/lorekeep/lorekeep/internal/rules/sheet"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/model"
 )
 

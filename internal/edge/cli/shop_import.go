@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/typewriter"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/typewriter"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 )
 
 const (

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/model"
 )
 

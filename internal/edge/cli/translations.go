@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/coverage"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/po"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/language/po"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/model"
 )
 

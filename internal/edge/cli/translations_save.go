@@ -10,13 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/coverage"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/jsonedit"
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
-	"github.com/lorekeep/lorekeep/internal/rules/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsonedit"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 	"github.com/lorekeep/lorekeep/model"
 )
 

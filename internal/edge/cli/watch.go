@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/watch"
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"

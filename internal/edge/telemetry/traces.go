@@ -15,7 +15,7 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/cache"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/contentschema"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -61,7 +61,7 @@ func (s *Service) checkAhead(ctx context.Context, move Move, after *content.Snap
 
 func refuseBreaking(move Move, before, after *content.Snapshot) error {
 	const mostListed = 10
-	changes, err := contentschema.BreakingChanges(before, after)
+	changes, err := typedschema.BreakingChanges(before, after)
 	if len(changes) == 0 {
 		return err
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/diff"
+	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/model"
 )
 

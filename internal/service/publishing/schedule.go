@@ -9,7 +9,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/cache"
-	"github.com/lorekeep/lorekeep/internal/rules/compiler"
-	"github.com/lorekeep/lorekeep/internal/service/events"
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/cache"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/model"
 )
 

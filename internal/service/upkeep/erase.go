@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
-	"github.com/lorekeep/lorekeep/internal/service/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/retention"
+	"github.com/lorekeep/lorekeep/internal/rules/content/retention"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"

@@ -7,10 +7,10 @@ import (
 	"net/url"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/notification"
-	"github.com/lorekeep/lorekeep/internal/rules/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/notification"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/rules/signature"
+	"github.com/lorekeep/lorekeep/internal/lib/signature"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/model"
 )
 

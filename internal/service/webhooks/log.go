@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/service/expiry"
+	"github.com/lorekeep/lorekeep/internal/service/platform/expiry"
 	"github.com/lorekeep/lorekeep/model"
 )
 

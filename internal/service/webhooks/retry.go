@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/model"
 )
 

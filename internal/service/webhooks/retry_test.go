@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 )
 
 var noon = time.Date(2030, time.January, 7, 12, 0, 0, 0, time.UTC)

@@ -9,8 +9,8 @@ import (
 	"log/slog"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/service/events"
-	"github.com/lorekeep/lorekeep/internal/service/outbound"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )

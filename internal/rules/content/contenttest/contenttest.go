@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lorekeep/lorekeep/internal/rules/content"
-	"github.com/lorekeep/lorekeep/internal/rules/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/lorekeep/lorekeep/internal/rules/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 )
 
 // Languages are those of a generated ruleset.

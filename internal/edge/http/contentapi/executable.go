@@ -1,0 +1,45 @@
+package contentapi
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
+)
+
+// executable presents a typed schema to gqlgen's handler.
+type executable struct {
+	schema *typedschema.Schema
+	limits typedschema.Limits
+}
+
+func (e executable) Schema() *ast.Schema { return e.schema.AST() }
+
+// Complexity is unused: the server weighs every schema's queries by the same rule.
+func (executable) Complexity(context.Context, string, string, int, map[string]any) (int, bool) {
+	return 0, false
+}
+
+func (e executable) Exec(context.Context) graphql.ResponseHandler {
+	answered := false
+	return func(ctx context.Context) *graphql.Response {
+		if answered {
+			return nil
+		}
+		answered = true
+		operation := graphql.GetOperationContext(ctx)
+		result := e.schema.Execute(typedschema.Request{
+			Query: operation.RawQuery, Operation: operation.Operation, Variables: operation.Variables,
+			Languages: request.Preference(ctx, nil), SourceLocale: basisFrom(ctx).SourceLocale, Limits: e.limits, Pace: request.Pace(ctx),
+		})
+		server.OnSent(operation, result.Release)
+		for _, err := range result.Errors {
+			graphql.AddError(ctx, err)
+		}
+		return &graphql.Response{Data: result.Data}
+	}
+}

@@ -1,0 +1,125 @@
+package server
+
+import (
+	"context"
+	"net/http"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/time/rate"
+
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// burstSeconds is how many seconds' worth of requests may come at once.
+	burstSeconds = 2
+	// maxTracked bounds the callers whose rate is remembered.
+	maxTracked = 100_000
+	// ipv6Subscriber is the prefix that one customer of a provider holds whole.
+	ipv6Subscriber = 64
+)
+
+// subscriberOf returns the address that stands for all of one customer's.
+func subscriberOf(address netip.Addr) netip.Addr {
+	if address.Is6() {
+		network, _ := address.Prefix(ipv6Subscriber)
+		return network.Addr()
+	}
+	return address
+}
+
+// client is whom a quota counts: a player, or else an address.
+type client struct {
+	player  model.Player
+	address netip.Addr
+}
+
+// clientOf reports false for a key, which has no quota.
+func clientOf(ctx context.Context) (client, bool) {
+	caller := access.From(ctx)
+	switch {
+	case caller.Key != nil:
+		return client{}, false
+	case caller.Player != nil:
+		return client{player: *caller.Player}, true
+	}
+	return client{address: subscriberOf(exchangeOf(ctx).address)}, true
+}
+
+// bucket is what one client has left of its rate.
+type bucket struct {
+	*rate.Limiter
+	// building is how many requests the client's unfinished answers count as.
+	building atomic.Int64
+}
+
+// quotas counts each client's requests and open subscriptions on this server.
+type quotas struct {
+	limits  Limits
+	now     model.Clock
+	buckets cache.Cache[client, *bucket]
+
+	mu         sync.Mutex
+	subscribed map[client]int
+}
+
+func newQuotas(limits Limits, now model.Clock) *quotas {
+	return &quotas{
+		limits: limits, now: now, subscribed: map[client]int{},
+		buckets: cache.Counted[client, *bucket](maxTracked),
+	}
+}
+
+func (q *quotas) spend(ctx context.Context, requests int) error {
+	if requests <= 0 {
+		return nil
+	}
+	if bucket := q.bucketOf(ctx); bucket != nil && !bucket.AllowN(q.now(), requests) {
+		return q.tooFast("the number of requests a second")
+	}
+	return nil
+}
+
+// bucketOf returns nil for a caller whose rate is not limited.
+func (q *quotas) bucketOf(ctx context.Context) *bucket {
+	if q.limits.Rate == 0 {
+		return nil
+	}
+	who, counted := clientOf(ctx)
+	if !counted {
+		return nil
+	}
+	return q.buckets.Make(who, func() *bucket {
+		return &bucket{Limiter: rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds)}
+	})
+}
+
+func (q *quotas) tooFast(what string) error {
+	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), "rate-limit"))
+}
+
+// subscribe counts a subscription until ctx ends.
+func (q *quotas) subscribe(ctx context.Context) error {
+	who, counted := clientOf(ctx)
+	if !counted {
+		return nil
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.subscribed[who] >= q.limits.Subscriptions {
+		return model.OverLimit("the number of open subscriptions", int64(q.limits.Subscriptions), "max-subscriptions")
+	}
+	q.subscribed[who]++
+	context.AfterFunc(ctx, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if q.subscribed[who]--; q.subscribed[who] == 0 {
+			delete(q.subscribed, who)
+		}
+	})
+	return nil
+}

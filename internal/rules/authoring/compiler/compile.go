@@ -1,0 +1,108 @@
+// Package compiler turns package folders into a validated snapshot, or into
+// diagnostics that say where each fault is. The same bytes give the same
+// revision whatever the order of files, their layout or the operating system.
+package compiler
+
+import (
+	"cmp"
+	"io/fs"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Options says what to compile.
+type Options struct {
+	// Roots are folders within the file system, each a package or a folder of
+	// packages. None means ".".
+	Roots []string
+	// Setting may be empty if the roots hold only one.
+	Setting string
+	Limits  Limits
+}
+
+// Limits bounds a compilation. A zero field takes its value from DefaultLimits.
+type Limits struct {
+	// FileBytes bounds one file.
+	FileBytes int64
+	// Files bounds how many files are read.
+	Files int
+	// BundleBytes bounds the bytes that are read, and the bundle made of them.
+	BundleBytes int64
+	// Depth bounds the nesting of JSON, up to content.MaxDepth.
+	Depth int
+}
+
+// DefaultLimits leaves ample room for the largest known games.
+var DefaultLimits = Limits{FileBytes: 16 << 20, Files: 50_000, BundleBytes: 256 << 20, Depth: jsondoc.DefaultMaxDepth}
+
+func (l Limits) withDefaults() Limits {
+	return Limits{
+		FileBytes:   cmp.Or(l.FileBytes, DefaultLimits.FileBytes),
+		Files:       cmp.Or(l.Files, DefaultLimits.Files),
+		BundleBytes: cmp.Or(l.BundleBytes, DefaultLimits.BundleBytes),
+		Depth:       min(cmp.Or(l.Depth, DefaultLimits.Depth), content.MaxDepth),
+	}
+}
+
+// Result is the outcome of a compilation.
+type Result struct {
+	// Setting is the key of the setting that was compiled, if one was found.
+	Setting string
+	// Snapshot is nil exactly when a diagnostic is an error.
+	Snapshot     *content.Snapshot
+	Presentation model.Presentation
+	// Diagnostics holds the errors, then the warnings, each in order of place.
+	Diagnostics []model.Diagnostic
+}
+
+// Compile compiles and validates one setting.
+func Compile(fsys fs.FS, options Options) Result {
+	return compile(newTree(fsys, options.Limits.withDefaults()), options)
+}
+
+// Gather is Compile, and also returns the files that were read: all that
+// another host needs to reach the same revision, and nothing else.
+func Gather(fsys fs.FS, options Options) (Result, map[string][]byte) {
+	files := newTree(fsys, options.Limits.withDefaults())
+	files.kept = map[string][]byte{}
+	return compile(files, options), files.kept
+}
+
+func compile(files *tree, options Options) Result {
+	var result Result
+	log := &diagnostics{}
+	found := discover(files, options.Roots, log)
+	if chosen := found.chooseSetting(options.Setting, log); chosen != nil {
+		result.Setting, result.Presentation = chosen.key, chosen.presentation
+		result.Snapshot = compileSetting(files, found, chosen, log)
+	}
+	if log.failed() {
+		result.Snapshot = nil
+	}
+	result.Diagnostics = log.sorted()
+	return result
+}
+
+func compileSetting(files *tree, found *catalog, chosen *setting, log *diagnostics) *content.Snapshot {
+	packages := resolve(found, chosen, log)
+	found.reportPackages(packages, chosen, log)
+	if packages == nil {
+		return nil
+	}
+	bundle := assemble(files, packages, log)
+	if files.exhausted {
+		return nil
+	}
+	if len(bundle.artifacts) == 0 && !log.failed() {
+		log.errorf(chosen.packagesAt, "SETTING_EMPTY", `the setting's packages define nothing; list a file under "content" in a package.json`)
+	}
+	snapshot := bundle.snapshot(chosen.key)
+	if limit := files.limits.BundleBytes; int64(snapshot.Size()) > limit {
+		log.errorf(chosen.packagesAt, codeLimit, "%v", model.OverLimit("the bundle's size in bytes", limit, "max-bundle-bytes"))
+		return nil
+	}
+	bundle.validate(snapshot, chosen)
+	return snapshot
+}

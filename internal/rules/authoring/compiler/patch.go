@@ -1,0 +1,185 @@
+package compiler
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+)
+
+const (
+	codeTargetMissing  = "PATCH_TARGET_MISSING"
+	codeTargetMismatch = "PATCH_TARGET_MISMATCH"
+)
+
+func (b *assembly) patch(s *source) bool {
+	a := b.findTarget(s)
+	if a == nil {
+		return false
+	}
+	b.checkDependency(s, b.packageOf(a.definer))
+	// A stale patch is still applied, so that the later ones are judged as they will be once it is mended.
+	b.checkHash(s, a)
+	var complete bool
+	if s.definitionID == "" {
+		complete = b.patchArtifact(s, a)
+	} else {
+		complete = b.patchDefinition(s, a)
+	}
+	b.charge(s)
+	return complete
+}
+
+// charge keeps patching in proportion to the bundle's limit. A hash covers its
+// whole target, and a merge passes every key of an object, however small the
+// patch; so many patches of one large target would take quadratic time.
+func (b *assembly) charge(s *source) {
+	const passes = 4
+	if b.reread += int64(s.reread); b.reread/passes > b.files.limits.BundleBytes {
+		b.files.exhausted = true
+		b.log.errorf(s.at("target"), codeLimit, "the patches up to this one go over their targets too often: more than %d times --max-bundle-bytes (%d); "+
+			`give each a "definitionId", join them, or raise the limit`, passes, b.files.limits.BundleBytes)
+	}
+}
+
+func (b *assembly) patchDefinition(s *source, a *artifact) bool {
+	a.root.Source = int32(s.index)
+	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
+	if s.replaces {
+		s.cleared = append(s.cleared, pointer)
+	} else {
+		body = s.merge(a.get(s.definitionID), body, pointer)
+	}
+	return b.admit(a, s.definitionID, body, s)
+}
+
+func (b *assembly) findTarget(s *source) *artifact {
+	a := b.byPath[strings.ToLower(s.artifactPath)]
+	missing := a == nil || s.definitionID != "" && a.get(s.definitionID) == nil
+	switch {
+	case missing && (b.lostPaths[s.artifactPath] || b.lostPaths[""]):
+		// The fault that lost the target is already reported.
+	case a == nil:
+		b.log.errorf(s.at("target", "artifactPath"), codeTargetMissing, "there is no artifact %q to patch yet%s", s.artifactPath, b.whyMissing(s))
+	case a.path != s.artifactPath:
+		b.log.errorf(s.at("target", "artifactPath"), codeTargetMismatch, "the letter case differs from the artifact's; write %q", a.path)
+	case a.kind != s.kind:
+		b.log.errorf(s.at("target", "kind"), codeTargetMismatch, "%q was defined with the kind %q; write exactly that", a.path, a.kind)
+	case s.targetPackage != "" && s.targetPackage != b.packageOf(a.definer).Key:
+		b.log.errorf(s.at("target", "packageId"), codeTargetMismatch, "%q was defined by %q, not by %.140q", a.path, b.packageOf(a.definer).Key, s.targetPackage)
+	case missing:
+		b.log.errorf(s.at("target", "definitionId"), codeTargetMissing, "%q has no definition %.140q%s", a.path, s.definitionID,
+			b.suggest(s.definitionID, func() []string { return slices.Sorted(maps.Keys(a.index)) }))
+	default:
+		return a
+	}
+	return nil
+}
+
+func (b *assembly) whyMissing(s *source) string {
+	if b.log.errors >= maxSuggestions {
+		return ""
+	}
+	for _, p := range b.packages[s.packageIndex:] {
+		switch {
+		case !slices.ContainsFunc(p.envelopes, func(e envelope) bool { return !e.isPatch && e.artifactPath == s.artifactPath }):
+		case p == b.packages[s.packageIndex]:
+			return `; move the patch below the envelope that defines it, since "content" is applied in order`
+		default:
+			return "; " + p.Key + ` defines it later, so add that package to "dependencies"`
+		}
+	}
+	return b.suggest(s.artifactPath, func() (paths []string) {
+		for _, a := range b.artifacts {
+			paths = append(paths, a.path)
+		}
+		return paths
+	})
+}
+
+func (b *assembly) checkDependency(s *source, definer *pack) {
+	patcher := b.packages[s.packageIndex]
+	if b.needs == nil {
+		b.needs = map[string]bool{}
+		closure(patcher.Key, b.byKey, b.needs)
+	}
+	if !b.needs[definer.Key] {
+		b.log.warnf(s.at("target"), "PATCH_WITHOUT_DEPENDENCY",
+			`%s patches %s without depending on it, so it works only in settings that list them in this order; add it to "dependencies"`, patcher.Key, definer.Key)
+	}
+}
+
+func (b *assembly) checkHash(s *source, a *artifact) {
+	if s.expectedHash == "" || b.lostPaths[a.path] || b.log.errors >= maxDiagnostics {
+		return
+	}
+	name, selected := strings.ToLower(a.kind)+"/"+s.definitionID, a.get(s.definitionID)
+	if s.definitionID == "" {
+		name, selected = "the artifact "+a.path, a.whole()
+	}
+	text := content.FormOf(a.kind).Append(nil, selected)
+	s.reread += len(text)
+	if actual := jsondoc.HashBytes(text); actual != s.expectedHash {
+		b.log.errorf(s.at("expectedHash"), "PATCH_HASH_MISMATCH",
+			"%s has the hash %s, last changed by %s in %q; check that the patch still fits, then expect that hash",
+			name, actual, b.packageOf(int(selected.Source)), b.sources[selected.Source].sourcePath)
+	}
+}
+
+func (b *assembly) patchArtifact(s *source, a *artifact) bool {
+	members, complete := b.definitionsInMap(s)
+	if !complete {
+		return false
+	}
+	root := jsondoc.Child("", a.path)
+	if s.replaces {
+		a.empty(len(members))
+		s.cleared = append(s.cleared, root)
+	}
+	a.root.Source = int32(s.index)
+	for _, member := range members {
+		switch old := a.get(member.Key); {
+		case member.Value.Is(jsondoc.Null) && !s.replaces:
+			a.remove(member.Key)
+			s.cleared = append(s.cleared, jsondoc.Child(root, member.Key))
+		case old == nil:
+			complete = b.admit(a, member.Key, member.Value, s) && complete
+		default:
+			complete = b.admit(a, member.Key, s.merge(old, member.Value, jsondoc.Child(root, member.Key)), s) && complete
+		}
+	}
+	return complete
+}
+
+// merge lays patch over old, reusing both. It is RFC 7386, except that the
+// value of a new key is taken as it is, with any nulls inside it.
+func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
+	if !patch.Is(jsondoc.Object) {
+		return patch
+	}
+	changes := make(map[string]*jsondoc.Value, len(patch.Members))
+	for _, member := range patch.Members {
+		changes[member.Key] = member.Value
+	}
+	members := old.Members[:0]
+	for _, member := range old.Members {
+		s.reread += len(`"":0,`) + len(member.Key)
+		if change := changes[member.Key]; change != nil {
+			if delete(changes, member.Key); change.Is(jsondoc.Null) {
+				s.cleared = append(s.cleared, jsondoc.Child(pointer, member.Key))
+				continue
+			}
+			member.Value = s.merge(member.Value, change, jsondoc.Child(pointer, member.Key))
+		}
+		members = append(members, member)
+	}
+	for _, member := range patch.Members {
+		if changes[member.Key] != nil && !member.Value.Is(jsondoc.Null) {
+			members = append(members, member)
+		}
+	}
+	// The object now counts as written by the patch.
+	return &jsondoc.Value{Kind: jsondoc.Object, Members: members, Source: patch.Source, Offset: patch.Offset}
+}

@@ -1,0 +1,212 @@
+package compiler
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// tree reads a file system within limits. It finds files through directory
+// listings, so a path means the same where names ignore case as where they do not.
+type tree struct {
+	fsys    fs.FS
+	limits  Limits
+	folders map[string]*folder
+	// kept receives every file that is read, unless it is nil.
+	kept map[string][]byte
+
+	filesRead int
+	bytesRead int64
+	// exhausted is set once a limit on the whole compilation is passed.
+	exhausted   bool
+	suggestions int
+}
+
+type folder struct {
+	entries []fs.DirEntry
+	// byFold groups the entries by foldName.
+	byFold map[string][]fs.DirEntry
+	err    error
+}
+
+// fault is a coded message that has no place yet.
+type fault struct{ code, message string }
+
+func faultf(code, format string, args ...any) *fault {
+	return &fault{code, fmt.Sprintf(format, args...)}
+}
+
+func (f *fault) at(p place) model.Diagnostic { return p.errorf(f.code, "%s", f.message) }
+
+func newTree(fsys fs.FS, limits Limits) *tree {
+	return &tree{fsys: fsys, limits: limits, folders: map[string]*folder{}}
+}
+
+// foldName gives one spelling to the names that some file system takes as equal.
+func foldName(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+func (t *tree) list(dir string) *folder {
+	if known, ok := t.folders[dir]; ok {
+		return known
+	}
+	listing := &folder{byFold: map[string][]fs.DirEntry{}}
+	listing.entries, listing.err = fs.ReadDir(t.fsys, dir)
+	for _, entry := range listing.entries {
+		name := foldName(entry.Name())
+		listing.byFold[name] = append(listing.byFold[name], entry)
+	}
+	t.folders[dir] = listing
+	return listing
+}
+
+// find returns the entry of that name, or else one that differs only in case.
+// Accents may be composed either way, since macOS rewrites them.
+func (f *folder) find(name string) (entry fs.DirEntry, exact bool) {
+	for _, entry = range f.byFold[foldName(name)] {
+		if norm.NFC.String(entry.Name()) == norm.NFC.String(name) {
+			return entry, true
+		}
+	}
+	return entry, false
+}
+
+// locate returns the full path of a file that is named relative to dir.
+func (t *tree) locate(dir, relative string) (string, *fault) {
+	var actual string
+	miscased := false
+	for name := range strings.SplitSeq(path.Clean(relative), "/") {
+		listing := t.list(path.Join(dir, actual))
+		entry, exact := listing.find(name)
+		switch {
+		case errors.Is(listing.err, fs.ErrPermission):
+			return "", unreadable(actual, listing.err)
+		case entry == nil:
+			return "", faultf("SOURCE_MISSING", "there is no file %.200q in this package%s", relative, t.suggest(name, listing))
+		}
+		actual, miscased = path.Join(actual, entry.Name()), miscased || !exact
+		if entry.Type()&fs.ModeSymlink != 0 {
+			return "", faultf("PACKAGE_LINK_REJECTED", "%q is a symbolic link, which could lead out of the package; put a copy there", actual)
+		}
+		if !entry.IsDir() && !entry.Type().IsRegular() {
+			return "", faultf("SOURCE_UNREADABLE", "%q is not an ordinary file", actual)
+		}
+	}
+	if miscased {
+		return "", faultf("SOURCE_CASE_MISMATCH", "%q has the wrong letter case, which would fail on some systems; write %q", relative, actual)
+	}
+	return path.Join(dir, actual), nil
+}
+
+// maxSuggestions bounds searches for a similar name, each of which scans all candidates.
+const maxSuggestions = 25
+
+func (t *tree) suggest(name string, listing *folder) string {
+	if t.suggestions++; t.suggestions <= maxSuggestions && len(name) <= maxPathBytes {
+		names := make([]string, len(listing.entries))
+		for i, entry := range listing.entries {
+			names[i] = entry.Name()
+		}
+		if suggestion := shape.Suggest(name, names); suggestion != "" {
+			return suggestion
+		}
+	}
+	return "; create it, or correct the path, which starts at the folder of package.json"
+}
+
+// causeOf leaves out an error's path, which may be the host's.
+func causeOf(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+func unreadable(name string, err error) *fault {
+	return faultf("SOURCE_UNREADABLE", "%q cannot be read: %v", name, causeOf(err))
+}
+
+func (t *tree) read(name string) ([]byte, *fault) {
+	if t.filesRead++; t.filesRead > t.limits.Files {
+		t.exhausted = true
+		return nil, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), "max-files"))
+	}
+	file, err := t.fsys.Open(name)
+	if err != nil {
+		return nil, unreadable(name, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, unreadable(name, err)
+	case info.IsDir():
+		return nil, faultf("SOURCE_UNREADABLE", "%q is a folder; name each file in it", name)
+	case info.Size() > t.limits.FileBytes:
+		what := fmt.Sprintf("the size of %q, %d bytes,", name, info.Size())
+		return nil, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, "max-file-bytes"))
+	}
+	if t.bytesRead += info.Size(); t.bytesRead > t.limits.BundleBytes {
+		t.exhausted = true
+		return nil, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, "max-bundle-bytes"))
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, unreadable(name, err)
+	}
+	if t.kept != nil {
+		t.kept[name] = data
+	}
+	return data, nil
+}
+
+// parse stamps source on the file's values. Root is nil if there are diagnostics.
+func (t *tree) parse(name string, data []byte, source int) (*jsondoc.File, []model.Diagnostic) {
+	file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: t.limits.Depth, Source: int32(source)})
+	for i := range found {
+		if found[i].Code == jsondoc.CodeTooDeep {
+			found[i].Message += "; raise the limit with --max-json-depth"
+		}
+	}
+	return file, found
+}
+
+// IsIgnoredFolder reports whether a folder belongs to a tool rather than to a
+// package, so that nothing searches it unasked.
+func IsIgnoredFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
+
+// walk visits dir and the folders below it. It follows no link.
+func (t *tree) walk(dir string, visit func(dir string, listing *folder)) {
+	listing := t.list(dir)
+	visit(dir, listing)
+	for _, entry := range listing.entries {
+		if entry.IsDir() && !IsIgnoredFolder(entry.Name()) {
+			t.walk(path.Join(dir, entry.Name()), visit)
+		}
+	}
+}
+
+// checkCase refuses names that Windows and macOS would take for one.
+func (t *tree) checkCase(root string, log *diagnostics) {
+	t.walk(root, func(dir string, listing *folder) {
+		if len(listing.byFold) == len(listing.entries) {
+			return
+		}
+		for _, name := range slices.Sorted(maps.Keys(listing.byFold)) {
+			if same := listing.byFold[name]; len(same) > 1 {
+				log.errorf(place{path: path.Join(dir, same[1].Name())}, "PACKAGE_PATH_CASE_COLLISION",
+					"%q and %q differ only in letter case, so some systems keep only one; rename one", same[0].Name(), same[1].Name())
+			}
+		}
+	})
+}

@@ -1,0 +1,130 @@
+package compiler
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// validate judges the finished bundle, so a reference may lead into a later package.
+func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
+	b.checkLaunch(snapshot, s)
+	if b.lacks(content.KindOfKinds) {
+		return
+	}
+	b.checkKindNames(snapshot)
+	b.checkDeclaredPaths(snapshot)
+	b.checkDeclaredKeys(snapshot)
+	b.checkReferences(snapshot)
+	b.trace(kindschema.Check(snapshot)...)
+	for kind := range b.incomplete {
+		if content.BuiltInKind(kind).Interpreted {
+			return
+		}
+	}
+	for _, check := range checks {
+		b.trace(check(snapshot)...)
+	}
+}
+
+// lacks reports whether an earlier fault may have left out definitions of a kind.
+func (b *assembly) lacks(kind string) bool { return b.incomplete[kind] || b.incomplete[unknownKind] }
+
+// trace reports findings at the file, line and column that last wrote their place.
+func (b *assembly) trace(findings ...content.Finding) {
+	for _, finding := range findings {
+		if !b.log.admit(finding.Severity) {
+			continue
+		}
+		d := finding.Definition
+		subject := strings.TrimSpace(fmt.Sprintf("%s/%.140s %.200s", d.Kind, d.Key, finding.Path()))
+		at := b.placeOf(d.Body.Nearest(finding.Pointer), d.Key, finding.Pointer)
+		b.log.shown = append(b.log.shown, at.diagnostic(finding.Severity, finding.Code, subject+": "+finding.Message))
+	}
+}
+
+func (b *assembly) checkLaunch(snapshot *content.Snapshot, s *setting) {
+	launch := s.presentation.Launch
+	if launch == nil {
+		return
+	}
+	find := func(kind, key string, at place) *content.Definition {
+		found := snapshot.Definition(kind, key)
+		if found == nil && key != "" && !b.lacks(kind) {
+			b.log.errorf(at, "SETTING_LAUNCH_INVALID", "the launch names %s/%s, which no package defines%s", kind, key, b.suggestKey(snapshot, kind, key))
+		}
+		return found
+	}
+	run, mode := find("runs", launch.RunDefinitionID, s.runAt), find("modes", launch.ModeID, s.modeAt)
+	if run == nil || mode == nil {
+		return
+	}
+	if own := mode.Body.GetFold("runDefinitionId").Str(); strings.TrimSpace(own) != "" && own != run.Key {
+		b.log.errorf(s.runAt, "SETTING_LAUNCH_INVALID", "the launch names the run %q, but its mode %q is for the run %.140q; make them the same", run.Key, mode.Key, own)
+	}
+}
+
+func (b *assembly) suggestKey(snapshot *content.Snapshot, kind, key string) string {
+	return b.suggest(key, func() (keys []string) {
+		for _, definition := range snapshot.Definitions(kind) {
+			keys = append(keys, definition.Key)
+		}
+		return keys
+	})
+}
+
+func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {
+	for _, name := range snapshot.Kinds() {
+		if field := snapshot.Kind(name).IDKey; field != "" && field != content.BuiltInKind(name).IDKey {
+			for _, definition := range snapshot.Definitions(name) {
+				b.checkIdentity(definition.Body, definition.Key, field, true)
+			}
+		}
+	}
+}
+
+func (b *assembly) checkReferences(snapshot *content.Snapshot) {
+	present := map[string]bool{}
+	for _, a := range b.artifacts {
+		present[strings.ToLower(a.kind)] = true
+	}
+	for _, name := range snapshot.Kinds() {
+		kind := snapshot.Kind(name)
+		for _, definition := range snapshot.Definitions(name) {
+			kind.VisitLinks(definition.Body, func(link content.Link) {
+				if target := link.Reference.Kind; !b.lacks(target) && snapshot.Definition(target, link.Target) == nil {
+					b.trace(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link, present[target])})
+				}
+			})
+		}
+	}
+}
+
+// shownKey quotes a key in which a space or a look-alike letter could hide.
+func shownKey(key string) string {
+	if model.IsIdentifier(key) {
+		return key
+	}
+	return fmt.Sprintf("%+.140q", key)
+}
+
+func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link, kindPresent bool) shape.Problem {
+	kind := link.Reference.Kind
+	problem := shape.Problem{Severity: model.SeverityError, Code: "REFERENCE_MISSING", Pointer: link.Pointer,
+		Message: fmt.Sprintf("names %s/%s, which no package defines", kind, shownKey(link.Target))}
+	switch {
+	case kindPresent:
+		problem.Message += b.suggestKey(snapshot, kind, link.Target)
+	case link.Reference.BuiltIn:
+		// A game that has no such kind probably means something else by the field.
+		problem.Severity = model.SeverityWarning
+		problem.Message += `; if the field means something else in this game, declare the kind with its own "references"`
+	default:
+		problem.Message += fmt.Sprintf("; no file has the kind %q", kind)
+	}
+	return problem
+}

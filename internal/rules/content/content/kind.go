@@ -1,0 +1,213 @@
+package content
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+// KindOfKinds is the kind whose definitions declare kinds.
+const KindOfKinds = "kinds"
+
+const codeKindInvalid = "KIND_INVALID"
+
+// Kind is what is known about the definitions of one kind.
+type Kind struct {
+	// Name is in lower case.
+	Name string
+	// IDKey is the field that repeats a definition's key, or "".
+	IDKey string
+	// TypeName is the author's name for the GraphQL type, or "".
+	TypeName string
+	// Schema is a JSON Schema for each definition, or nil.
+	Schema *jsondoc.Value
+	// Text selects the displayed texts.
+	Text       []Path
+	References []Reference
+	// Interpreted is set for the kinds that the server itself reads.
+	Interpreted bool
+	// Declaration is the bundle's definition of kind "kinds" for it, or nil.
+	Declaration *Definition
+}
+
+// Reference says that the values at a path are keys of another kind.
+type Reference struct {
+	Path Path
+	// Kind is the target, in lower case.
+	Kind string
+	// Except lists values that are not keys.
+	Except []string
+	// When lists conditions that must all hold.
+	When []Condition
+	// BuiltIn is false for a reference that the bundle declares.
+	BuiltIn bool
+}
+
+// Condition holds when a sibling field has one of the values, in any letter case.
+type Condition struct {
+	Field  string
+	Values []string
+}
+
+var (
+	//go:embed kinds.jsonc
+	builtInFile []byte
+
+	defaultText = sync.OnceValue(func() []Path {
+		node, _ := shape.Read(builtInRoot().Get("defaultText"), codeKindInvalid)
+		return readPaths(node)
+	})
+	builtInRoot = sync.OnceValue(func() *jsondoc.Value {
+		file, _ := jsondoc.Read("kinds.jsonc", builtInFile, jsondoc.Options{Relaxed: true})
+		return file.Root
+	})
+	builtInKinds = sync.OnceValue(readBuiltInKinds)
+	declared     = Derive(readDeclarations)
+
+	typeNamePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,127}$`)
+)
+
+func readBuiltInKinds() map[string]*Kind {
+	root, report := shape.Read(builtInRoot(), codeKindInvalid)
+	kinds := map[string]*Kind{}
+	for _, group := range []string{"interpreted", "gameplay"} {
+		for _, node := range root.Key(group).Required().Members() {
+			kind := readKind(node, Kind{Name: node.Name(), Text: defaultText(), Interpreted: group == "interpreted"})
+			for i := range kind.References {
+				kind.References[i].BuiltIn = true
+			}
+			kinds[kind.Name] = kind
+		}
+	}
+	if len(report.Problems) > 0 {
+		panic(fmt.Sprint("the embedded kinds.jsonc is invalid: ", report.Problems))
+	}
+	return kinds
+}
+
+// BuiltInKinds lists the names of the kinds that need no declaration, sorted.
+func BuiltInKinds() []string { return slices.Sorted(maps.Keys(builtInKinds())) }
+
+// BuiltInKind returns a kind as it is before any declaration. An unknown name
+// gives an opaque kind with the default texts.
+func BuiltInKind(name string) *Kind {
+	name = strings.ToLower(name)
+	if kind, ok := builtInKinds()[name]; ok {
+		return kind
+	}
+	return &Kind{Name: name, Text: defaultText()}
+}
+
+// Kind returns a kind with the bundle's declaration laid over the built-in
+// one, key by key. It is never nil.
+func (s *Snapshot) Kind(name string) *Kind {
+	if kind, ok := declared.Of(s).kinds[strings.ToLower(name)]; ok {
+		return kind
+	}
+	return BuiltInKind(name)
+}
+
+// CheckDeclarations is the Check of the definitions of kind "kinds".
+func CheckDeclarations(s *Snapshot) []Finding { return declared.Of(s).findings }
+
+type declarations struct {
+	kinds    map[string]*Kind
+	findings []Finding
+}
+
+func readDeclarations(s *Snapshot) declarations {
+	all := declarations{kinds: map[string]*Kind{}}
+	for _, definition := range s.Definitions(KindOfKinds) {
+		node, report := shape.Read(definition.Body, codeKindInvalid)
+		base := *BuiltInKind(definition.Key)
+		base.Declaration = definition
+		switch earlier := all.kinds[base.Name]; {
+		case base.Interpreted:
+			node.FailCodef("KIND_RESERVED", "the server itself reads the kind %q, so it cannot be declared; choose another name", base.Name)
+		case earlier != nil:
+			node.Failf("declares the same kind as %q, since kind names ignore letter case; keep one", earlier.Declaration.Key)
+		default:
+			all.kinds[base.Name] = readKind(node, base)
+		}
+		all.findings = append(all.findings, definition.Findings(report)...)
+	}
+	return all
+}
+
+func readKind(node shape.Node, kind Kind) *Kind {
+	node.Only("idKey", "typeName", "schema", "text", "references", "$comment")
+	kind.IDKey = node.Key("idKey").TextOr(kind.IDKey)
+	if name := node.Key("typeName"); name.Expect(jsondoc.String) {
+		if kind.TypeName = name.Value.Text; !typeNamePattern.MatchString(kind.TypeName) {
+			name.Failf(`is %.80q; a type name is a letter followed by letters, digits or "_"`, kind.TypeName)
+			kind.TypeName = ""
+		}
+	}
+	if schema := node.Key("schema"); schema.Value.Is(jsondoc.Bool) || schema.Expect(jsondoc.Object) {
+		kind.Schema = schema.Value
+	}
+	if text := node.Key("text"); text.Present() {
+		kind.Text = readPaths(text)
+	}
+	if references := node.Key("references"); references.Present() {
+		kind.References = slices.DeleteFunc(shape.Each(references, 0, maxPaths, readReference),
+			func(r Reference) bool { return r.Path.Steps == nil || r.Kind == "" })
+	}
+	return &kind
+}
+
+// maxPaths bounds the texts, and the references, of one kind.
+const maxPaths = 256
+
+func readPaths(node shape.Node) []Path {
+	return slices.DeleteFunc(shape.Each(node, 0, maxPaths, readPath), func(p Path) bool { return p.Steps == nil })
+}
+
+func readPath(node shape.Node) Path {
+	if !node.Expect(jsondoc.String) {
+		return Path{}
+	}
+	path, err := parsePath(node.Value.Text)
+	if err != nil {
+		node.Failf(`%.80q is not a path like "classes[].index": %v`, node.Value.Text, err)
+	}
+	return path
+}
+
+func readReference(node shape.Node) Reference {
+	node.Only("path", "kind", "except", "when", "$comment")
+	reference := Reference{
+		Path:   readPath(node.Key("path").Required()),
+		Kind:   strings.ToLower(node.Key("kind").Required().Text(1, shape.Unbounded)),
+		Except: readLiterals(node.Key("except")),
+	}
+	for _, sibling := range node.Key("when").Members() {
+		reference.When = append(reference.When, Condition{sibling.Name(), readLiterals(sibling)})
+	}
+	return reference
+}
+
+// readLiterals reads one string, number or truth value, or a list of them.
+func readLiterals(node shape.Node) []string {
+	literal := func(node shape.Node) string {
+		if !isLiteral(node.Value) {
+			node.Failf("must be a string, a number, true or false, not %s", node.Value.Kind)
+		}
+		return node.Value.Text
+	}
+	if node.Present() && !node.Value.Is(jsondoc.Array) {
+		return []string{literal(node)}
+	}
+	return shape.Each(node, 0, maxPaths, literal)
+}
+
+func isLiteral(v *jsondoc.Value) bool {
+	return v.Is(jsondoc.String) || v.Is(jsondoc.Number) || v.Is(jsondoc.Bool)
+}

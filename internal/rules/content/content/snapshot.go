@@ -1,0 +1,78 @@
+// Package content holds a compiled bundle, indexed for reading. A Snapshot and
+// everything reached from it never change, so readers need no lock.
+package content
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Definition is one JSON object with a key, after all patches.
+type Definition struct {
+	// Kind is in lower case.
+	Kind     string
+	Key      string
+	Hash     string
+	Artifact string
+	// PackageIndex is the place, in the order of application, of the package
+	// that brought the definition in.
+	PackageIndex int
+	Body         *jsondoc.Value
+}
+
+// Snapshot is the content of one revision.
+type Snapshot struct {
+	Manifest model.Manifest
+
+	byKind  map[string][]*Definition
+	derived sync.Map
+
+	packages []Package
+	sources  []Source
+	// maps holds the artifacts, in the manifest's order.
+	maps []*jsondoc.Value
+	size int
+}
+
+// New indexes the definitions of a bundle.
+func New(manifest model.Manifest, definitions []*Definition) *Snapshot {
+	snapshot := &Snapshot{Manifest: manifest, byKind: map[string][]*Definition{}}
+	for _, definition := range definitions {
+		snapshot.byKind[definition.Kind] = append(snapshot.byKind[definition.Kind], definition)
+	}
+	for _, ofKind := range snapshot.byKind {
+		slices.SortFunc(ofKind, func(a, b *Definition) int { return jsondoc.CompareOrdinal(a.Key, b.Key) })
+	}
+	return snapshot
+}
+
+// Kinds lists the kinds that have a definition, sorted.
+func (s *Snapshot) Kinds() []string { return slices.Sorted(maps.Keys(s.byKind)) }
+
+// Definitions returns a kind's definitions in ordinal order of key. The slice is shared.
+func (s *Snapshot) Definitions(kind string) []*Definition { return s.byKind[strings.ToLower(kind)] }
+
+// InPackageOrder returns a kind's definitions, earlier packages first.
+func (s *Snapshot) InPackageOrder(kind string) []*Definition {
+	ordered := slices.Clone(s.Definitions(kind))
+	slices.SortStableFunc(ordered, func(a, b *Definition) int { return cmp.Compare(a.PackageIndex, b.PackageIndex) })
+	return ordered
+}
+
+// Definition returns one definition, or nil.
+func (s *Snapshot) Definition(kind, key string) *Definition {
+	ofKind := s.Definitions(kind)
+	i, found := slices.BinarySearchFunc(ofKind, key, func(d *Definition, key string) int {
+		return jsondoc.CompareOrdinal(d.Key, key)
+	})
+	if !found {
+		return nil
+	}
+	return ofKind[i]
+}

@@ -1,9 +1,0 @@
-package content
-
-import "github.com/lorekeep/lorekeep/internal/rules/jsondoc"
-
-var ParsePath = parsePath
-
-func (p Path) Visit(root *jsondoc.Value, visit func(Match)) {
-	visitPaths([]Path{p}, root, func(_ int, match Match) { visit(match) })
-}

@@ -1,0 +1,203 @@
+package menu
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// painter fills the slots of one menu.
+type painter struct {
+	Scene
+	plan *Plan
+	menu *Menu
+	view *view
+	// tokens are those of the whole screen.
+	tokens lookup
+}
+
+// Draw works out the menu at a position in the scene's shop. A view, page or
+// product that is not there for this player gives way to the nearest that is.
+func (s Scene) Draw(at Position) *Menu {
+	plan := PlanOf(s.Wording.Snapshot, s.Shop.Key)
+	p := painter{Scene: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
+		Position: Position{Shop: plan.Shop.Key}, Rows: plan.Rows(), PageCount: 1, watched: map[string]watchedStock{},
+	}}
+	p.tokens = p.screenTokens
+	if !s.Customer.Meets(plan.Shop.Criteria) {
+		p.menu.Title, p.menu.Denied = p.title(), new(s.say(plan.Shop.Texts.CriteriaFail, p.tokens))
+		return p.menu
+	}
+	screen, placed := plan.mainScreen(p.view, s.Items(), s.Customer.Meets, nil)
+	p.menu.PageCount = placed.pages()
+	p.menu.Position.Page = min(max(at.Page, 0), placed.pages()-1)
+	if p.view != nil {
+		p.menu.Position.View = p.view.id
+	}
+	if selected := s.offered(at.Item); selected != nil && plan.submenu != nil {
+		p.paintSubmenu(selected)
+	} else {
+		p.menu.Title, p.menu.Tabs = p.title(), p.tabs()
+		p.paint(screen, placed.onPage(p.menu.Position.Page))
+	}
+	p.ask(at.Question)
+	return p.menu
+}
+
+// offered returns a product that the player may trade, or nil.
+func (s Scene) offered(key string) *shop.Item {
+	if item := s.Item(key); item != nil && !item.DisplayOnly && s.Customer.Meets(item.Criteria) {
+		return item
+	}
+	return nil
+}
+
+func (p *painter) paintSubmenu(selected *shop.Item) {
+	p.menu.Selected, p.menu.Position.Item, p.menu.Rows = selected, selected.Key, p.plan.rows
+	p.tokens = either(p.productTokens(selected), p.screenTokens)
+	p.menu.Title = p.say(p.plan.Shop.Texts.SubMenuTitle, p.tokens)
+	p.watch(selected)
+	screen := p.plan.composeSubmenu(p.Customer.Meets, nil)
+	var products [maxCells]*shop.Item
+	for _, slot := range screen.markers {
+		products[slot] = selected
+	}
+	p.paint(screen, products)
+}
+
+func (p *painter) ask(question *Question) {
+	if question == nil || p.offered(question.Item) == nil {
+		return
+	}
+	item, texts := p.offered(question.Item), &p.plan.Shop.Texts
+	prompt, tokens := texts.BuyAmountPrompt, either(p.productTokens(item), p.screenTokens)
+	if question.Side == model.Sell {
+		prompt = texts.SellAmountPrompt
+	}
+	p.menu.Position.Question = question
+	p.menu.Dialog = &Dialog{
+		Item: item, Side: question.Side, Prompt: p.say(prompt, tokens), Label: p.say(texts.AmountInputLabel, tokens),
+		Confirm: p.say(texts.AmountConfirmButton, tokens), InitialValue: p.say(texts.AmountInputPlaceholder, tokens).Plain(),
+		Width: p.plan.Shop.AmountInputWidth, MaxLength: p.plan.Shop.AmountInputMaxLength,
+	}
+}
+
+func (p *painter) paint(s *screen, products [maxCells]*shop.Item) {
+	for index := range s.grid.size() {
+		var slot *Slot
+		switch e := s.cells[index]; {
+		case products[index] != nil:
+			slot = p.product(products[index], e)
+		case e != nil && !e.marker:
+			slot = p.element(e)
+		}
+		if slot == nil && p.plan.filler != nil && s.content.has(s.grid.at(index)) {
+			slot = &Slot{Kind: SlotFiller, Icon: iconOf(p.plan.filler), Display: p.look(p.plan.filler)}
+		}
+		if slot != nil {
+			slot.Index = index
+			p.menu.Slots = append(p.menu.Slots, slot)
+		}
+	}
+}
+
+// product draws an item over the marker, or whatever else, that is under it.
+func (p *painter) product(item *shop.Item, under *element) *Slot {
+	if !p.Customer.Meets(item.Criteria) {
+		slot := &Slot{Kind: SlotLocked, Icon: iconOf(p.plan.locked), Display: p.look(p.plan.locked)}
+		if slot.Name.IsEmpty() {
+			slot.Name = p.snippet("menu.locked", p.tokens)
+		}
+		return slot
+	}
+	p.watch(item)
+	slot := &Slot{Kind: SlotProduct, Icon: iconOf(item.Good), Item: item, Display: p.describe(item, p.screenTokens)}
+	if under == nil || !under.marker || p.Customer.Meets(under.clickableIf) {
+		slot.Bindings, _ = p.plan.clicks.productBindings(item, p.plan.submenu != nil && p.menu.Selected == nil)
+	}
+	return slot
+}
+
+func (p *painter) watch(item *shop.Item) {
+	ticks := cmp.Or(item.RefreshTicks, p.plan.Shop.DefaultRefreshTicks)
+	if item.StockMax > 0 && ticks > 0 {
+		p.menu.watched[item.Key] = watchedStock{*p.listing(item).Stock, time.Duration(ticks) * tick}
+	}
+}
+
+// look returns the name and lore that an icon has by itself.
+func (p *painter) look(good *shop.Good) Display {
+	if good == nil {
+		return Display{}
+	}
+	return Display{Name: p.say(good.Name, p.tokens), Lore: p.sayLines(p.lines(good.Lore), p.tokens)}
+}
+
+// element draws a button, a tab or decoration. It returns nil for one that is not shown.
+func (p *painter) element(e *element) *Slot {
+	slot := &Slot{Kind: SlotDecoration, Icon: iconOf(e.icon), Display: p.look(e.icon)}
+	if e.name.Source != "" {
+		slot.Name = p.say(e.name, p.tokens)
+	}
+	slot.Lore = append(slot.Lore, p.priced(p.menu.Selected, p.lines(e.lore), p.tokens)...)
+	switch {
+	case e.action == OpenView:
+		return p.tab(e, slot)
+	case e.snippet != "":
+		return p.defaultButton(e, slot)
+	case e.action != "":
+		slot.Kind = SlotButton
+		p.bind(e, slot)
+	case e.icon == nil && slot.Name.IsEmpty() && len(slot.Lore) == 0:
+		return nil
+	}
+	return slot
+}
+
+func (p *painter) bind(e *element, slot *Slot) {
+	if !p.applies(e.action) || !p.Customer.Meets(e.clickableIf) {
+		return
+	}
+	slot.Bindings = []Binding{{Click: p.plan.clicks.of(e.action), Action: e.action, Quantity: e.quantity}}
+	if e.action.NeedsItem() {
+		slot.Item = p.menu.Selected
+	}
+}
+
+// applies reports whether a button has anything to do on this screen.
+func (p *painter) applies(action Action) bool {
+	inSubmenu, page := p.menu.Selected != nil, p.menu.Position.Page
+	switch action {
+	case NextPage:
+		return !inSubmenu && page < p.menu.PageCount-1
+	case PrevPage:
+		return !inSubmenu && page > 0
+	}
+	return inSubmenu || !action.NeedsItem()
+}
+
+// defaultButton is shown only where it is of use, and always answers the navigation click.
+func (p *painter) defaultButton(e *element, slot *Slot) *Slot {
+	p.bind(e, slot)
+	if slot.Bindings == nil || slot.Item != nil && !p.tradable(slot.Item, e.action) {
+		return nil
+	}
+	if first := slot.Bindings[0]; first.Click != p.plan.clicks.navigation {
+		first.Click = p.plan.clicks.navigation
+		slot.Bindings = slices.Insert(slot.Bindings, 0, first)
+	}
+	slot.Kind, slot.Name = SlotButton, p.snippet(e.snippet, either(richtext.Values{"amount": number(e.quantity)}.Lookup, p.tokens))
+	return slot
+}
+
+func (p *painter) tradable(item *shop.Item, action Action) bool {
+	listing := p.listing(item)
+	if action.Side() == model.Sell {
+		return listing.ListSellPrice != nil && (action != SellAll || item.SellAllEnabled)
+	}
+	return (listing.ListBuyPrice != nil || barterable(item)) && (action != BuyMax || item.BuyMaxEnabled)
+}

@@ -1,0 +1,162 @@
+package menu
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	placeholderPrefix = "%typewriter_shop:"
+	playerPlaceholder = "%player_name%"
+)
+
+var (
+	shopKeys = []string{"name", "entryid", "cooldown"}
+	itemKeys = []string{"buy_price", "sell_price", "stock", "stock_max", "has_promotion", "trend", "trend_icon", "price_delta"}
+)
+
+// placeholder is a question about a shop, or about one of its items.
+type placeholder struct {
+	shop *shop.Shop
+	item *shop.Item
+	key  string
+	// format follows "cooldown_".
+	format string
+}
+
+// parsePlaceholder reads one with or without its percent signs. It says what is wrong with one that has no answer.
+func parsePlaceholder(catalog *shop.Catalog, written string) (asked placeholder, fault string) {
+	body, ok := strings.CutPrefix("%"+strings.Trim(written, "%"), placeholderPrefix)
+	name, rest, _ := strings.Cut(body, ":")
+	if !ok {
+		return asked, "does not start with " + placeholderPrefix
+	}
+	if at := slices.IndexFunc(catalog.Shops, func(s *shop.Shop) bool { return s.Name == name }); at >= 0 {
+		asked.shop = catalog.Shops[at]
+	} else if asked.shop = catalog.Shop(name); asked.shop == nil {
+		return asked, "names no shop" + catalog.SuggestShop(name)
+	}
+	keys := shopKeys
+	asked.key = rest
+	if format, ok := strings.CutPrefix(rest, "cooldown_"); ok {
+		asked.key, asked.format = "cooldown", format
+	} else if colon := strings.LastIndexByte(rest, ':'); colon >= 0 {
+		keys, asked.key = itemKeys, rest[colon+1:]
+		if asked.item = asked.shop.ItemByKeyOrIndex(rest[:colon]); asked.item == nil {
+			return asked, "names no item of that shop" + asked.shop.SuggestItem(rest[:colon])
+		}
+	}
+	if !slices.Contains(keys, asked.key) {
+		return asked, "must end in one of " + strings.Join(keys, ", ")
+	}
+	return asked, ""
+}
+
+// Placeholder answers one %typewriter_shop:…% placeholder. It returns false for
+// an unknown shop, item or key, and for the cooldown of a shop that never resets.
+func (s Scene) Placeholder(written string) (richtext.Text, bool) {
+	asked, fault := parsePlaceholder(shop.Of(s.Wording.Snapshot), written)
+	switch {
+	case fault != "":
+		return richtext.Text{}, false
+	case asked.key == "name":
+		return richtext.Literal(asked.shop.Name), true
+	case asked.key == "entryid":
+		return richtext.Literal(asked.shop.Key), true
+	}
+	there := s
+	if s.Market == nil || s.Shop != asked.shop {
+		there = Scene{s.Around.Storefront(asked.shop)}
+	}
+	switch {
+	case there.Storefront == nil:
+		return richtext.Text{}, false
+	case asked.item != nil:
+		return s.aboutItem(there, asked.item, asked.key), true
+	case there.NextResetAt() == nil:
+		return richtext.Text{}, false
+	case asked.format == "":
+		asked.format = s.text(asked.shop.Texts.CooldownFormat)
+	}
+	return formatCooldown(asked.format, there.NextResetAt().Sub(there.Now)), true
+}
+
+// aboutItem leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
+func (s Scene) aboutItem(there Scene, item *shop.Item, key string) richtext.Text {
+	listing, texts := there.listing(item), &there.Shop.Texts
+	switch {
+	case key == "stock":
+		return number(orZero(listing.Stock))
+	case key == "stock_max":
+		return number(item.StockMax)
+	case key == "has_promotion":
+		promoted := len(there.PromotionsOn(item, model.Buy, there.Customer))+len(there.PromotionsOn(item, model.Sell, there.Customer)) > 0
+		return richtext.Literal(strconv.FormatBool(promoted))
+	case key == "trend":
+		return richtext.Literal(strings.ToLower(string(listing.Trend)))
+	case key == "trend_icon":
+		return richtext.Markup(s.text(trendIcon(texts, listing.Trend)))
+	case key == "price_delta":
+		return shortAmount(listing.PriceDelta)
+	case item.Mode == shop.Barter:
+		return richtext.Markup(s.text(texts.NoPrice))
+	case key == "buy_price":
+		return shortAmount(orZero(listing.ListBuyPrice))
+	}
+	return shortAmount(orZero(listing.ListSellPrice))
+}
+
+func trendIcon(texts *shop.Texts, trend shop.Trend) shop.Text {
+	switch trend {
+	case shop.TrendUp:
+		return texts.TrendUpIcon
+	case shop.TrendDown:
+		return texts.TrendDownIcon
+	}
+	return texts.TrendStableIcon
+}
+
+// shortAmount prints 500.0, 12.5 or 19.99: the form that conditions on a placeholder compare with.
+func shortAmount(amount model.Money) richtext.Text {
+	return richtext.Literal(strings.TrimSuffix(amount.String(), "0"))
+}
+
+func formatCooldown(format string, left time.Duration) richtext.Text {
+	seconds := int(max(left, 0) / time.Second)
+	twoDigits := func(n int) richtext.Text { return richtext.Literal(fmt.Sprintf("%02d", n)) }
+	return richtext.Fill(format, richtext.Values{
+		"d": number(seconds / 86400), "h": twoDigits(seconds / 3600 % 24), "m": twoDigits(seconds / 60 % 60), "s": twoDigits(seconds % 60),
+	})
+}
+
+var placeholderPattern = regexp.MustCompile(placeholderPrefix + `[^%]*%`)
+
+func checkPlaceholders(snapshot *content.Snapshot) []content.Finding {
+	var findings []content.Finding
+	for _, kind := range []string{shop.KindShops, shop.KindPools, shop.KindMenus} {
+		for _, definition := range snapshot.Definitions(kind) {
+			snapshot.Kind(kind).VisitTexts(definition.Body, func(pointer string, text *jsondoc.Value) {
+				for _, written := range placeholderPattern.FindAllString(text.Text, -1) {
+					if _, fault := parsePlaceholder(shop.Of(snapshot), written); fault != "" {
+						findings = append(findings, content.Finding{Definition: definition, Problem: shape.Problem{
+							Severity: model.SeverityWarning, Code: codePlaceholder, Pointer: pointer,
+							Message: fmt.Sprintf("%.80s is shown as nothing: it %s", written, fault),
+						}})
+					}
+				}
+			})
+		}
+	}
+	return findings
+}

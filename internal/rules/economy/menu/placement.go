@@ -1,0 +1,101 @@
+package menu
+
+import (
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+)
+
+// placement says where a screen's products go.
+type placement struct {
+	// pins holds the products that keep one slot on every page.
+	pins map[int]*shop.Item
+	// flowing products fill slots, page after page.
+	flowing []*shop.Item
+	slots   []int
+	// overflowed is set when pins took every marker, so that slots are the area's free cells.
+	overflowed bool
+}
+
+// mainScreen composes a view and places its products, adding the default layout
+// where it applies. The items are the shop's own, followed by some of its pools'.
+func (p *Plan) mainScreen(v *view, items []*shop.Item, meets func(shop.Criteria) bool, inspector *inspector) (*screen, placement) {
+	if v != nil && v.category != nil {
+		drawn := items[len(p.Shop.Items):]
+		items = slices.DeleteFunc(slices.Clone(v.category.Items), func(item *shop.Item) bool { return item.Pool != nil && !slices.Contains(drawn, item) })
+	}
+	s := p.composeMain(v, meets, inspector)
+	switch {
+	case len(s.markers) > 0:
+	case !p.isHome(v):
+		s.content = area{}
+		return s, placement{}
+	case p.defaultLayout:
+		p.addDefaultLayout(s, len(items))
+	}
+	return s, s.place(items, inspector)
+}
+
+func (s *screen) place(items []*shop.Item, inspector *inspector) placement {
+	placed := placement{pins: map[int]*shop.Item{}}
+	for _, item := range items {
+		if slot, fault := s.pin(item, placed.pins); slot >= 0 {
+			placed.pins[slot] = item
+		} else {
+			inspector.unpinned(item, fault)
+			placed.flowing = append(placed.flowing, item)
+		}
+	}
+	for _, slot := range s.markers {
+		if placed.pins[slot] == nil {
+			placed.slots = append(placed.slots, slot)
+		}
+	}
+	placed.overflowed = len(placed.slots) == 0 && len(s.markers) > 0
+	if placed.overflowed {
+		for i := range s.content.size() {
+			if slot := s.content.at(i).slot(); s.cells[slot] == nil && placed.pins[slot] == nil {
+				placed.slots = append(placed.slots, slot)
+			}
+		}
+	}
+	return placed
+}
+
+// pin returns the slot that an item is pinned to. Otherwise it returns -1, with the reason if it asked for one.
+func (s *screen) pin(item *shop.Item, pins map[int]*shop.Item) (slot int, fault string) {
+	switch {
+	case item.GUISlot < 0:
+		return -1, ""
+	case item.GUISlot >= s.content.size():
+		return -1, "lies outside the content area"
+	}
+	slot = s.content.at(item.GUISlot).slot()
+	switch holder := s.cells[slot]; {
+	case pins[slot] != nil:
+		return -1, "is held by an earlier item"
+	case holder != nil && holder.action != "":
+		return -1, "is held by a button"
+	}
+	return slot, ""
+}
+
+func (p placement) pages() int {
+	if len(p.slots) == 0 {
+		return 1
+	}
+	return max((len(p.flowing)+len(p.slots)-1)/len(p.slots), 1)
+}
+
+// onPage returns the product in each slot of one page.
+func (p placement) onPage(page int) (products [maxCells]*shop.Item) {
+	for slot, item := range p.pins {
+		products[slot] = item
+	}
+	for i, slot := range p.slots {
+		if at := page*len(p.slots) + i; at < len(p.flowing) {
+			products[slot] = p.flowing[at]
+		}
+	}
+	return products
+}

@@ -1,0 +1,91 @@
+package moneyloop
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Check warns of each money loop, at the product whose sale ends it. It takes
+// for granted that some player meets all criteria, and that any pool item can be drawn.
+func Check(snapshot *content.Snapshot) []content.Finding {
+	var findings []content.Finding
+	for _, loop := range find(shop.Of(snapshot)) {
+		item := loop.last.item
+		findings = append(findings, content.Finding{Definition: item.Definition, Problem: shape.Problem{
+			Severity: model.SeverityWarning, Code: "SHOP_MONEY_LOOP", Pointer: item.Pointer, Message: describe(loop),
+		}})
+	}
+	return findings
+}
+
+func describe(loop *recipe) string {
+	steps := loop.plan(one)
+	phrases := make([]string, len(steps))
+	for i, s := range steps {
+		phrases[i] = s.describe()
+	}
+	gain := mul(loop.last.gets.units, new(big.Rat).Sub(one, loop.cost))
+	ending := "no stock or limit stops them from repeating it"
+	if slices.ContainsFunc(steps, step.limited) {
+		ending = "they can repeat it as far as stock and limits allow"
+	}
+	return fmt.Sprintf("players can gain %s %s: %s; %s", decimal(gain, 2), loop.last.shop.Currency.Key, strings.Join(phrases, ", then "), ending)
+}
+
+func (s step) describe() string {
+	verb, terms := "buy", s.gives
+	switch {
+	case s.side == model.Sell:
+		verb, terms = "sell", []amount{s.gets}
+	case s.item.Mode == shop.Barter:
+		verb = "barter for"
+	}
+	prices := make([]string, len(terms))
+	for i, term := range terms {
+		prices[i] = decimal(mul(term.units, s.times), 2) + " " + s.shop.Currency.Key
+		if !term.money {
+			prices[i] = decimal(mul(term.units, s.times), 0) + " " + s.nameOf(term.key)
+		}
+	}
+	joint := "for"
+	if s.item.Mode == shop.Barter {
+		joint = "with"
+	}
+	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.item.Good.Key), s.shop.Key, joint, strings.Join(prices, " and "))
+	for _, promotion := range s.promotions {
+		phrase += fmt.Sprintf(" (promotion %q)", promotion.Key)
+	}
+	if s.scarce {
+		phrase += " (once its stock has run out)"
+	}
+	return phrase
+}
+
+// nameOf quotes the key of some goods of the step, or the label of those whose key is a hash.
+func (s step) nameOf(key string) string {
+	good := s.item.Good
+	if at := slices.IndexFunc(s.item.BarterPrice, func(cost shop.Cost) bool { return cost.Good.Key == key }); at >= 0 {
+		good = s.item.BarterPrice[at].Good
+	}
+	if good.Definition == nil {
+		key = good.Label().Source
+	}
+	return fmt.Sprintf("%.80q", key)
+}
+
+// decimal prints a number with at least so many decimals, and with up to four where it has them.
+func decimal(number *big.Rat, least int) string {
+	const most = 4
+	digits, exact := number.FloatPrec()
+	if !exact {
+		digits = most
+	}
+	return number.FloatString(min(max(digits, least), most))
+}

@@ -1,0 +1,188 @@
+package moneyloop
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// asset is a currency or some goods.
+type asset struct {
+	money bool
+	key   string
+}
+
+func currencyOf(s *shop.Shop) asset {
+	if s.Currency.External() {
+		// Shops that ask the game for the same balance share a currency.
+		return asset{true, s.Currency.BalancePlaceholder}
+	}
+	return asset{true, s.Currency.Key}
+}
+
+type amount struct {
+	asset
+	units *big.Rat
+}
+
+// exchange is one trade of one unit, at the best terms that a player can get.
+type exchange struct {
+	shop  *shop.Shop
+	item  *shop.Item
+	side  model.Side
+	gives []amount
+	gets  amount
+	// promotions are those that the terms count on.
+	promotions []*shop.Promotion
+	// scarce marks a sale at the price of an empty stock.
+	scarce bool
+}
+
+// limited reports whether stock or a limit ends the exchange within a reset cycle.
+func (e *exchange) limited() bool {
+	if e.side == model.Sell {
+		return e.shop.GlobalSellLimit > 0 || e.scarce
+	}
+	return max(e.item.StockMax, e.item.PlayerLimit, e.item.GlobalLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
+}
+
+var one = big.NewRat(1, 1)
+
+func mul(a, b *big.Rat) *big.Rat { return new(big.Rat).Mul(a, b) }
+func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
+
+// exchanges lists the trades that a catalog offers. Prices rise as stock falls,
+// so buying is best at a full stock, and selling, if scarce is set, at none.
+func exchanges(catalog *shop.Catalog, scarce bool) []*exchange {
+	var all []*exchange
+	for _, s := range catalog.Shops {
+		deals := bestDeals{}
+		for _, item := range s.AllItems() {
+			for _, e := range []*exchange{barter(s, item), purchase(s, item, deals), sale(s, item, scarce)} {
+				if e != nil && !item.DisplayOnly {
+					all = append(all, e)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func goods(good *shop.Good, units int) amount {
+	return amount{asset{key: good.Key}, big.NewRat(int64(units), 1)}
+}
+
+func barter(s *shop.Shop, item *shop.Item) *exchange {
+	if !item.BuyEnabled || len(item.BarterPrice) == 0 {
+		return nil
+	}
+	e := &exchange{shop: s, item: item, side: model.Buy, gets: goods(item.Good, 1)}
+	for _, cost := range item.BarterPrice {
+		e.gives = append(e.gives, goods(cost.Good, cost.Quantity))
+	}
+	return e
+}
+
+func purchase(s *shop.Shop, item *shop.Item, deals bestDeals) *exchange {
+	curve := item.Curve(model.Buy)
+	if curve == nil || curve.At(0).Sign() == 0 || !s.Currency.Usable() {
+		return nil
+	}
+	best := deals.among(covering(s, item, model.Buy))
+	price := mul(mul(curve.At(0), best.factor), item.TaxFactor(model.Buy))
+	return &exchange{
+		shop: s, item: item, side: model.Buy, promotions: best.promotions,
+		gives: []amount{{currencyOf(s), price}}, gets: goods(item.Good, 1),
+	}
+}
+
+func sale(s *shop.Shop, item *shop.Item, scarce bool) *exchange {
+	curve := item.Curve(model.Sell)
+	if curve == nil || !s.Currency.Usable() {
+		return nil
+	}
+	price := curve.At(0)
+	// With a private stock, a player could only empty it by buying here.
+	if best := curve.At(max(item.StockMax-1, 0)); scarce && !s.PerPlayer && item.BuyEnabled && best.Cmp(price) > 0 {
+		price = best
+	} else {
+		scarce = false
+	}
+	// A promotion lowers a reward, so a player waits for the end of any that has one.
+	promotions := slices.DeleteFunc(covering(s, item, model.Sell), func(p *shop.Promotion) bool {
+		return !p.EndsAt.IsZero() || p.Duration > 0 || !p.StartsAt.IsZero() || len(p.Criteria) > 0
+	})
+	reward := mul(mul(price, factor(promotions)), item.TaxFactor(model.Sell))
+	if reward.Sign() == 0 {
+		return nil
+	}
+	return &exchange{
+		shop: s, item: item, side: model.Sell, promotions: promotions, scarce: scarce,
+		gives: []amount{goods(item.Good, 1)}, gets: amount{currencyOf(s), reward},
+	}
+}
+
+func covering(s *shop.Shop, item *shop.Item, side model.Side) []*shop.Promotion {
+	return slices.DeleteFunc(slices.Clone(s.Promotions), func(p *shop.Promotion) bool {
+		return p.Percent.Sign() == 0 || !p.Covers(item, side)
+	})
+}
+
+func factor(promotions []*shop.Promotion) *big.Rat {
+	left := one
+	for _, promotion := range promotions {
+		left = mul(left, promotion.Factor())
+	}
+	return left
+}
+
+// deal is some promotions, and the share of a price that they leave.
+type deal struct {
+	promotions []*shop.Promotion
+	factor     *big.Rat
+}
+
+// bestDeals remembers one shop's answers, since most of its items are covered by the same promotions.
+type bestDeals map[string]deal
+
+func (known bestDeals) among(promotions []*shop.Promotion) deal {
+	var keys strings.Builder
+	for _, promotion := range promotions {
+		keys.WriteString(promotion.Key + "\n")
+	}
+	best, ok := known[keys.String()]
+	if !ok {
+		best = deepestOverlap(promotions)
+		known[keys.String()] = best
+	}
+	return best
+}
+
+// deepestOverlap returns the promotions that take most off while all running at
+// once. One that starts with its release may meet any other.
+func deepestOverlap(promotions []*shop.Promotion) deal {
+	runningAt := func(instant time.Time) []*shop.Promotion {
+		return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
+			if p.StartsAt.IsZero() {
+				return !p.EndsAt.IsZero() && !instant.Before(p.EndsAt)
+			}
+			return !p.Active(instant)
+		})
+	}
+	deepest, tried := deal{factor: one}, map[time.Time]bool{}
+	for _, promotion := range promotions {
+		if tried[promotion.StartsAt] {
+			continue
+		}
+		tried[promotion.StartsAt] = true
+		running := runningAt(promotion.StartsAt)
+		if left := factor(running); left.Cmp(deepest.factor) < 0 {
+			deepest = deal{running, left}
+		}
+	}
+	return deepest
+}

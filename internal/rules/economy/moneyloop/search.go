@@ -1,0 +1,174 @@
+// Package moneyloop finds ways to make money out of nothing by trading between
+// a setting's shops: buying here and selling there, bartering on the way, or
+// going round through other currencies.
+package moneyloop
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// maxSteps bounds the trades of one loop.
+	maxSteps = 24
+	// maxRounds is the longest chain of trades that is sure to be found.
+	maxRounds = 8
+)
+
+// recipe is a way to get one unit of an asset, starting from some currency.
+type recipe struct {
+	// last is nil for the starting currency itself.
+	last *exchange
+	// inputs holds a recipe for each thing that last takes.
+	inputs []*recipe
+	cost   *big.Rat
+	steps  int
+}
+
+func (r *recipe) uses(wanted func(*exchange) bool) bool {
+	return r.last != nil && (wanted(r.last) || slices.ContainsFunc(r.inputs, func(input *recipe) bool { return input.uses(wanted) }))
+}
+
+// market indexes the exchanges.
+type market struct {
+	all              []*exchange
+	taking, yielding map[asset][]*exchange
+}
+
+func newMarket(all []*exchange) market {
+	m := market{all, map[asset][]*exchange{}, map[asset][]*exchange{}}
+	for _, e := range all {
+		m.yielding[e.gets.asset] = append(m.yielding[e.gets.asset], e)
+		for _, given := range e.gives {
+			m.taking[given.asset] = append(m.taking[given.asset], e)
+		}
+	}
+	return m
+}
+
+// cheapest holds the best recipe so far for each asset that can be reached.
+type cheapest map[asset]*recipe
+
+// through returns the recipe that ends with an exchange, or nil if there is none.
+func (c cheapest) through(e *exchange) *recipe {
+	made := &recipe{last: e, cost: new(big.Rat), steps: 1}
+	for _, given := range e.gives {
+		input := c[given.asset]
+		// A recipe that passes through its own result holds a loop, which is found by itself.
+		if input == nil || input.uses(func(earlier *exchange) bool { return earlier.gets.asset == e.gets.asset }) {
+			return nil
+		}
+		made.inputs, made.steps = append(made.inputs, input), made.steps+input.steps
+		made.cost.Add(made.cost, mul(input.cost, given.units))
+	}
+	made.cost = quo(made.cost, e.gets.units)
+	if made.steps > maxSteps {
+		return nil
+	}
+	return made
+}
+
+// from finds what everything costs in one currency, as Bellman and Ford find shortest paths.
+func (m market) from(currency asset) cheapest {
+	best := cheapest{currency: {cost: one}}
+	improved := []asset{currency}
+	for range maxRounds {
+		var next []asset
+		queued := map[asset]bool{}
+		for _, input := range improved {
+			for _, e := range m.taking[input] {
+				result, made := e.gets.asset, best.through(e)
+				if made == nil || result == currency || best[result] != nil && made.cost.Cmp(best[result].cost) >= 0 {
+					continue
+				}
+				best[result] = made
+				if !queued[result] {
+					queued[result], next = true, append(next, result)
+				}
+			}
+		}
+		improved = next
+	}
+	return best
+}
+
+// loops returns, for each sale into a currency, the most gainful loop that ends with it.
+func (m market) loops(currency asset) []*recipe {
+	best := m.from(currency)
+	var found []*recipe
+	for _, sale := range m.yielding[currency] {
+		sold := sale.gives[0].asset
+		source := best[sold]
+		if source != nil && judgedByShop(source.last, sale) {
+			source = m.otherSource(best, sale)
+		}
+		if loop := (cheapest{sold: source}).through(sale); loop != nil && loop.cost.Cmp(one) < 0 {
+			found = append(found, loop)
+		}
+	}
+	return found
+}
+
+// judgedByShop reports whether a purchase and a sale move along one product's pair of
+// curves, which the shop's own checks judge. Those count only one promotion at a time.
+func judgedByShop(purchase, sale *exchange) bool {
+	return purchase.item == sale.item && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
+}
+
+func (m market) otherSource(best cheapest, sale *exchange) (source *recipe) {
+	for _, e := range m.yielding[sale.gives[0].asset] {
+		if made := best.through(e); e.item != sale.item && made != nil && (source == nil || made.cost.Cmp(source.cost) < 0) {
+			source = made
+		}
+	}
+	return source
+}
+
+// find lists the loops of a catalog. Those that work at a full stock come
+// first, and no sale is part of two, so a loop through two currencies is told once.
+func find(catalog *shop.Catalog) []*recipe {
+	var found []*recipe
+	told := map[*shop.Item]bool{}
+	for _, scarce := range []bool{false, true} {
+		m := newMarket(exchanges(catalog, scarce))
+		currencies := map[string]bool{}
+		for _, e := range m.all {
+			if e.side == model.Sell {
+				currencies[e.gets.key] = true
+			}
+		}
+		for _, key := range slices.Sorted(maps.Keys(currencies)) {
+			for _, loop := range m.loops(asset{true, key}) {
+				if told[loop.last.item] {
+					continue
+				}
+				found = append(found, loop)
+				for _, s := range loop.plan(one) {
+					told[s.item] = told[s.item] || s.side == model.Sell
+				}
+			}
+		}
+	}
+	return found
+}
+
+// step is an exchange, made some number of times.
+type step struct {
+	*exchange
+	times *big.Rat
+}
+
+// plan lists the trades in the order of making them, with the last one made so many times.
+func (r *recipe) plan(times *big.Rat) []step {
+	var steps []step
+	for i, input := range r.inputs {
+		if input.last != nil {
+			steps = append(steps, input.plan(quo(mul(times, r.last.gives[i].units), input.last.gets.units))...)
+		}
+	}
+	return append(steps, step{r.last, times})
+}

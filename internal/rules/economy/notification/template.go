@@ -1,0 +1,154 @@
+// Package notification words the Discord messages that announce trades and
+// releases, from the definitions of kind shop-notifications.
+package notification
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+// Kind is the kind of definition that this package reads.
+const Kind = "shop-notifications"
+
+// The codes of this kind's diagnostics.
+const (
+	codeInvalid      = "NOTIFICATION_INVALID"
+	codeUnknownToken = "NOTIFICATION_UNKNOWN_TOKEN"
+)
+
+// Occasion is what a message announces, spelled as its key in a definition.
+type Occasion string
+
+// The occasions.
+const (
+	Buy      Occasion = "buy"
+	Sell     Occasion = "sell"
+	Reversal Occasion = "reversal"
+	Release  Occasion = "release"
+	// Test has no template.
+	Test Occasion = "test"
+)
+
+var (
+	tradeTokens   = strings.Fields("setting channel player player_key shop item amount price currency")
+	releaseTokens = strings.Fields("setting channel revision author note")
+
+	tokenPattern  = regexp.MustCompile(`\{([A-Za-z_]+)\}`)
+	colourPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
+)
+
+// template is one definition. An empty shop or webhook matches any.
+type template struct {
+	definition    *content.Definition
+	shop, webhook string
+	messages      map[Occasion]message
+}
+
+// message holds the pointers of its texts, by which they are translated. An
+// absent text has none.
+type message struct {
+	content, title, description, footer string
+	colour                              int
+}
+
+type library struct {
+	templates []template
+	findings  []content.Finding
+}
+
+var libraries = content.Derive(func(snapshot *content.Snapshot) library {
+	var all library
+	for _, definition := range snapshot.InPackageOrder(Kind) {
+		root, report := shape.Read(definition.Body, codeInvalid)
+		all.templates = append(all.templates, readTemplate(snapshot, definition, root))
+		all.findings = append(all.findings, definition.Findings(report)...)
+	}
+	return all
+})
+
+// Check is the content.Check of this kind.
+func Check(snapshot *content.Snapshot) []content.Finding { return libraries.Of(snapshot).findings }
+
+func readTemplate(snapshot *content.Snapshot, definition *content.Definition, root shape.Node) template {
+	root.Only("id", "name", "$comment", "shop", "webhook", string(Buy), string(Sell), string(Reversal), string(Release))
+	t := template{
+		definition: definition, messages: map[Occasion]message{},
+		shop: root.Key("shop").Nullable().TextOr(""), webhook: root.Key("webhook").Nullable().TextOr(""),
+	}
+	if t.shop != "" && snapshot.Definition(shop.KindShops, t.shop) == nil {
+		root.Key("shop").Failf("names the shop %.80q, which is not defined", t.shop)
+	}
+	for _, occasion := range []Occasion{Buy, Sell, Reversal, Release} {
+		node, tokens := root.Key(string(occasion)).Nullable(), tradeTokens
+		if !node.Present() {
+			continue
+		}
+		if occasion == Release {
+			tokens = releaseTokens
+			if t.shop != "" {
+				node.Failf("belongs to no shop; put it in a definition without `shop`")
+			}
+		}
+		t.messages[occasion] = readMessage(node, tokens)
+	}
+	return t
+}
+
+// readMessage reads a message's content alone, or an object of its parts.
+func readMessage(node shape.Node, tokens []string) message {
+	if node.Value.Is(jsondoc.String) {
+		return message{content: readText(node, maxContent, tokens)}
+	}
+	node.Only("content", "title", "description", "footer", "color")
+	m := message{
+		content:     readText(node.Key("content"), maxContent, tokens),
+		title:       readText(node.Key("title"), maxTitle, tokens),
+		description: readText(node.Key("description"), maxDescription, tokens),
+		footer:      readText(node.Key("footer"), maxFooter, tokens),
+	}
+	if m == (message{}) && node.Value.Is(jsondoc.Object) {
+		node.Failf("needs one of content, title, description and footer")
+	}
+	if colour := node.Key("color"); colourPattern.MatchString(colour.TextOr("")) {
+		rgb, _ := strconv.ParseInt(colour.Value.Text[1:], 16, 32)
+		m.colour = int(rgb)
+	} else if colour.Value.Is(jsondoc.String) {
+		colour.Failf(`must look like "#1e90ff"`)
+	}
+	return m
+}
+
+func readText(node shape.Node, most int, tokens []string) (pointer string) {
+	text := node.Text(1, most)
+	for _, match := range tokenPattern.FindAllStringSubmatch(text, -1) {
+		if !slices.Contains(tokens, match[1]) {
+			node.Warnf(codeUnknownToken, "has %s, which stays as written; the tokens here are %s", match[0], strings.Join(tokens, ", "))
+		}
+	}
+	if text == "" {
+		return ""
+	}
+	return node.Pointer()
+}
+
+// choose returns the most specific template that words an occasion: a shop
+// counts for more than a webhook, and between equals the later one wins.
+func (l library) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
+	for _, t := range l.templates {
+		_, words := t.messages[occasion]
+		applies := words && (t.shop == "" || t.shop == shopKey) && (t.webhook == "" || t.webhook == webhook)
+		if applies && t.specificity() >= best.specificity() {
+			best, found = t, true
+		}
+	}
+	return best, found
+}
+
+func (t template) specificity() int { return 2*min(len(t.shop), 1) + min(len(t.webhook), 1) }

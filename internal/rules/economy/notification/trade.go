@@ -1,0 +1,49 @@
+package notification
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// OfTrade announces a trade in its shop's own words, without their styles. What
+// a release has removed since goes by its key.
+func OfTrade(wording shop.Wording, trade *model.Trade, playerName string) Announcement {
+	catalog := shop.Of(wording.Snapshot)
+	values := map[string]string{
+		"player": cmp.Or(playerName, trade.Player), "player_key": trade.Player, "amount": strconv.Itoa(trade.Quantity),
+		"shop": trade.Shop, "item": wording.Markup(catalog.Goods.Get(trade.Item).Label()).Plain(), "price": trade.Total.String(), "currency": "",
+	}
+	if in := catalog.Shop(trade.Shop); in != nil {
+		values["shop"] = cmp.Or(wording.Markup(in.Texts.Title).Plain(), in.Name)
+		values["currency"] = richtext.Markup(in.Currency.Symbol).Plain()
+		values["price"] = price(wording, in, trade).Plain()
+		if item := in.Item(trade.ShopItem); item != nil {
+			values["item"] = wording.Markup(item.Label()).Plain()
+		}
+	}
+	occasion := Buy
+	switch {
+	case trade.Status == model.TradeReversed:
+		occasion = Reversal
+	case trade.Side == model.Sell:
+		occasion = Sell
+	}
+	return Announcement{Occasion: occasion, Shop: trade.Shop, Values: values}
+}
+
+func price(wording shop.Wording, in *shop.Shop, trade *model.Trade) richtext.Text {
+	if len(trade.Payment) == 0 {
+		return richtext.Fill(wording.Template(in.Texts.PriceFormat), richtext.Values{
+			"amount": richtext.Literal(trade.Total.String()), "currency": richtext.Markup(in.Currency.Symbol),
+		})
+	}
+	costs := make([]shop.Cost, len(trade.Payment))
+	for i, paid := range trade.Payment {
+		costs[i] = shop.Cost{Good: shop.Of(wording.Snapshot).Goods.Get(paid.Item), Quantity: paid.Quantity}
+	}
+	return wording.List(in, costs)
+}

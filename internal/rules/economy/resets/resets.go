@@ -1,0 +1,76 @@
+// Package resets works out when a shop resets. A wall-clock time that daylight
+// saving skips moves forward by the gap, and one that it repeats fires once.
+package resets
+
+import (
+	"fmt"
+	"time"
+)
+
+// Kind is the shape of a policy, spelled as in a shop's `reset` field.
+type Kind string
+
+// The kinds of policy.
+const (
+	None     Kind = "none"
+	Interval Kind = "interval"
+	Daily    Kind = "daily"
+	Weekly   Kind = "weekly"
+	Monthly  Kind = "monthly"
+	Cron     Kind = "cron"
+)
+
+// Policy says when resets fall. The zero Policy never resets.
+type Policy struct {
+	kind        Kind
+	description string
+	every       time.Duration
+	calendar    calendar
+}
+
+// Kind returns the policy's shape.
+func (p Policy) Kind() Kind {
+	if p.kind == "" {
+		return None
+	}
+	return p.kind
+}
+
+// Next returns the first reset strictly after an instant, in UTC. An interval
+// starts counting there. It returns false if the policy never resets.
+func (p Policy) Next(after time.Time, zone *time.Location) (time.Time, bool) {
+	switch p.Kind() {
+	case None:
+		return time.Time{}, false
+	case Interval:
+		return after.Add(p.every).UTC(), true
+	default:
+		return p.calendar.next(after, zone)
+	}
+}
+
+// CatchUp returns the reset to wait for once the one that was due has been
+// applied at now. However many cycles have passed they count as one, and an
+// interval keeps to the grid of due.
+func (p Policy) CatchUp(due, now time.Time, zone *time.Location) (time.Time, bool) {
+	if now.Before(due) {
+		now = due
+	}
+	if p.kind == Interval {
+		now = now.Add(-(now.Sub(due) % p.every))
+	}
+	return p.Next(now, zone)
+}
+
+// Describe puts the policy in words. The words are stored to notice a changed
+// policy, so they must stay the same from one version to the next.
+func (p Policy) Describe(zone *time.Location) string {
+	switch p.Kind() {
+	case None:
+		return "never"
+	case Interval:
+		return p.description
+	default:
+		return fmt.Sprintf("%s in %s", p.description, zone)
+	}
+}

@@ -1,0 +1,129 @@
+package shop
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+// Catalog holds the shops of one revision.
+type Catalog struct {
+	// Shops is in order of key.
+	Shops []*Shop
+	Goods *Goods
+
+	byKey    map[string]*Shop
+	findings []content.Finding
+}
+
+var catalogs = content.Derive(readCatalog)
+
+// Of returns the shops of a snapshot, which are read once.
+func Of(snapshot *content.Snapshot) *Catalog { return catalogs.Of(snapshot) }
+
+// Check reports what is wrong with a bundle's shops, pools, promotions and categories.
+func Check(snapshot *content.Snapshot) []content.Finding { return slices.Clone(Of(snapshot).findings) }
+
+// Shop returns the shop with a key, or nil.
+func (c *Catalog) Shop(key string) *Shop { return c.byKey[key] }
+
+// SuggestShop returns `; did you mean "x"?` for a key that is nearly a shop's, or "".
+func (c *Catalog) SuggestShop(key string) string {
+	keys := make([]string, len(c.Shops))
+	for i, shop := range c.Shops {
+		keys[i] = shop.Key
+	}
+	return shape.Suggest(key, keys)
+}
+
+// Wallets returns the currencies that the shops keep in wallets, in order of key.
+func (c *Catalog) Wallets() []Currency {
+	var wallets []Currency
+	for _, shop := range c.Shops {
+		if shop.Currency.External() {
+			continue
+		}
+		if at := slices.IndexFunc(wallets, func(w Currency) bool { return w.Key == shop.Currency.Key }); at < 0 {
+			wallets = append(wallets, shop.Currency)
+		} else {
+			wallets[at].Symbol = cmp.Or(wallets[at].Symbol, shop.Currency.Symbol)
+		}
+	}
+	slices.SortFunc(wallets, func(a, b Currency) int { return cmp.Compare(a.Key, b.Key) })
+	return wallets
+}
+
+// Wallet describes the currency of a wallet, also one that no shop uses.
+func (c *Catalog) Wallet(key string) Currency {
+	for _, currency := range c.Wallets() {
+		if currency.Key == key {
+			return currency
+		}
+	}
+	if key == PointsWallet {
+		return Currency{Kind: Points, Key: key}
+	}
+	return Currency{Kind: Vault, Key: key}
+}
+
+func readCatalog(snapshot *content.Snapshot) *Catalog {
+	c := &Catalog{Goods: &Goods{snapshot: snapshot, objects: map[string]*Good{}}, byKey: map[string]*Shop{}}
+	pools := map[string]*Pool{}
+	c.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
+	c.readEach(KindShops, "shop", func(r reader, n shape.Node) {
+		shop := r.shop(n, pools)
+		c.Shops, c.byKey[shop.Key] = append(c.Shops, shop), shop
+	})
+	c.readEach(KindPromotions, "promotion", func(r reader, n shape.Node) {
+		if shop := c.owner(n.Key("targetShop")); shop != nil {
+			shop.Promotions = append(shop.Promotions, r.promotion(n, shop))
+		}
+	})
+	c.readEach(KindCategories, "category", func(r reader, n shape.Node) {
+		if shop := c.owner(n.Key("shop")); shop != nil {
+			shop.Categories = append(shop.Categories, r.category(n, shop))
+		}
+	})
+	c.checkStackSizes()
+	return c
+}
+
+func (c *Catalog) readEach(kind, form string, read func(reader, shape.Node)) {
+	for _, definition := range c.Goods.snapshot.Definitions(kind) {
+		root, report := shape.Read(definition.Body, codeInvalid)
+		warnUnknownKeys(root, form)
+		read(reader{definition, c.Goods}, root)
+		c.findings = append(c.findings, definition.Findings(report)...)
+	}
+}
+
+// owner returns the shop that a promotion or a category belongs to, or nil.
+func (c *Catalog) owner(n shape.Node) *Shop {
+	definition, hint := readReference(n, c.Goods.snapshot, KindShops)
+	switch {
+	case definition != nil:
+		return c.byKey[definition.Key]
+	case hint != "":
+		n.FailCodef(codeUnknownRef, "%s", hint)
+	default:
+		n.Warnf(codeNoEffect, "names no shop, so this definition has no effect")
+	}
+	return nil
+}
+
+// checkStackSizes judges only items that a shop trades: the others may be any object.
+func (c *Catalog) checkStackSizes() {
+	seen := map[*content.Definition]bool{nil: true}
+	for _, shop := range c.Shops {
+		for _, item := range shop.AllItems() {
+			if definition := item.Good.Definition; !seen[definition] {
+				seen[definition] = true
+				root, report := shape.Read(definition.Body, codeInvalid)
+				readStackSize(root)
+				c.findings = append(c.findings, definition.Findings(report)...)
+			}
+		}
+	}
+}

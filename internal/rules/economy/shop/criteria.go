@@ -1,0 +1,60 @@
+package shop
+
+import (
+	"math"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Criterion compares one of a player's facts with a number.
+type Criterion struct {
+	Fact     string `json:"fact"`
+	Operator string `json:"operator"`
+	Value    int    `json:"value"`
+}
+
+// Criteria pass when each of them does.
+type Criteria []Criterion
+
+// ReadCriteria reads a criteria field.
+func ReadCriteria(n shape.Node) Criteria {
+	return shape.Each(Constant(n), 0, shape.Unbounded, func(criterion shape.Node) Criterion {
+		fact := readKey(criterion.Key("fact"), "")
+		if fact == "" {
+			criterion.Warnf(codeNoEffect, "names no fact, so it compares with 0 for every player")
+		}
+		return Criterion{
+			Fact:     fact,
+			Operator: shape.Word(criterion.Key("operator"), "==", "==", "!=", "<", "<=", ">", ">="),
+			Value:    Constant(criterion.Key("value")).IntOr(0, math.MinInt32, math.MaxInt32),
+		}
+	})
+}
+
+// Pass judges a player's holdings. A fact that is not set reads 0.
+func (c Criteria) Pass(holdings model.Holdings) bool {
+	for _, criterion := range c {
+		if !criterion.holds(holdings[model.FactAsset(criterion.Fact)]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c Criterion) holds(fact int64) bool {
+	value := int64(c.Value)
+	switch c.Operator {
+	case "!=":
+		return fact != value
+	case "<":
+		return fact < value
+	case "<=":
+		return fact <= value
+	case ">":
+		return fact > value
+	case ">=":
+		return fact >= value
+	}
+	return fact == value
+}

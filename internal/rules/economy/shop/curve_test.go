@@ -1,0 +1,123 @@
+package shop_test
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func dynamic(fields string) string { return `"dynamicPricing": {` + fields + `}` }
+
+func TestCurves(t *testing.T) {
+	for _, c := range []struct {
+		name, item string
+		side       model.Side
+		atStock    map[int]string
+	}{
+		{"case 1", itemD, model.Buy, map[int]string{100: "100", 91: "100", 90: "110", 1: "190", 0: "200"}},
+		{"case 2", itemD, model.Buy, map[int]string{70: "130", 40: "160", 30: "170"}},
+		{"case 3", itemD, model.Sell, map[int]string{100: "40", 55: "56", 50: "60", 0: "80"}},
+		{"case 4", dynamic(`"price": 100, "max": 200, "stockMax": 100, "step": 0.3`), model.Buy, map[int]string{71: "100", 70: "130", 10: "190", 0: "190"}},
+		{"case 5", dynamic(`"price": 10, "max": 20, "stockMax": 3, "step": 0`), model.Buy, map[int]string{2: "13.33", 1: "16.67"}},
+		{"case 6", dynamic(`"price": 10, "max": 10.3, "stockMax": 2, "step": 0.5, "rounding": 0.5`), model.Buy, map[int]string{1: "10", 0: "10.5"}},
+		{"case 7", dynamic(`"price": 5, "min": 8, "max": 15, "stockMax": 10`), model.Buy, map[int]string{10: "8", 8: "8", 5: "10"}},
+		{"case 8", dynamic(`"price": 1.005, "stockMax": 0`), model.Buy, map[int]string{0: "1.01"}},
+		{"case 9", dynamic(`"price": 50, "max": 0, "stockMax": 10`), model.Buy, map[int]string{10: "50", 9: "50"}},
+		{"case 10", dynamic(`"sellPrice": 0, "sellPriceMax": 0, "stockMax": 10`), model.Sell, map[int]string{9: "0"}},
+		{"a ceiling below the base", dynamic(`"price": 50, "max": 20, "stockMax": 10`), model.Buy, map[int]string{10: "20", 0: "20"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			rope := enter(t, c.item, "", "").rope
+			for stock, want := range c.atStock {
+				require.Equal(t, want, shop.FormatDecimal(rope.Curve(c.side).At(rope.StockMax-stock)), "at %d", stock)
+			}
+		})
+	}
+}
+
+func randomCurves(random *rand.Rand) string {
+	price := func(most int) string {
+		return fmt.Sprintf("%d.%03d", random.IntN(most)*random.IntN(2), random.IntN(1000))
+	}
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	return dynamic(fmt.Sprintf(`"price": %s, "min": %s, "max": %s, "sellPrice": %s, "sellPriceMin": %s, "sellPriceMax": %s,
+		"stockMax": %d, "step": %s, "rounding": %s`,
+		price(30), price(20), pick("0", "20", "33.3", "77"), price(9), price(9), pick("0", "9", "21.7", "60"),
+		random.IntN(40), pick("0", "0", "0.1", "0.3", "0.007", "1.5"), pick("0", "0.01", "0.25", "3")))
+}
+
+func TestASubtotalIsTheSumOfItsUnits(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 400 {
+		item := randomCurves(random)
+		rope := enter(t, item+`, "sellEnabled": false`, "", "").rope
+		depleted, n := random.IntN(rope.StockMax+1), 1+random.IntN(50)
+		cost, reward := new(big.Rat), new(big.Rat)
+		for i := range n {
+			cost.Add(cost, rope.BuyCurve.At(depleted+i))
+			reward.Add(reward, rope.SellCurve.At(max(depleted-1-i, 0)))
+		}
+		require.Equal(t, cost.String(), rope.BuyCurve.Subtotal(model.Buy, depleted, n).String(), "%d from %d of %s", n, depleted, item)
+		require.Equal(t, reward.String(), rope.SellCurve.Subtotal(model.Sell, depleted, n).String(), "%d from %d of %s", n, depleted, item)
+	}
+}
+
+func TestAcceptedCurvesNeverPayMoreThanTheyCost(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	accepted := 0
+	for range 600 {
+		item := randomCurves(random)
+		snapshot := bundle(t, item, "", "")
+		rope := shop.Of(snapshot).Shop("s").Items[0]
+		if len(shop.Check(snapshot)) > 0 || !rope.BuyCurve.Offered() {
+			continue
+		}
+		accepted++
+		for depleted := range rope.StockMax + 1 {
+			require.LessOrEqual(t, rope.SellCurve.At(depleted).Cmp(rope.BuyCurve.At(depleted)), 0, "at %d of %s", depleted, item)
+		}
+	}
+	require.Greater(t, accepted, 100)
+}
+
+// Unit by unit, these would take minutes.
+func TestTheLargestStockIsSummedAtOnce(t *testing.T) {
+	for step, want := range map[string]string{"0": "2999999999.50", "0.5": "2500000000.00"} {
+		v := enter(t, dynamic(`"price": 1, "max": 2, "stockMax": 2000000000, "rounding": 0.0000000005, "step": `+step), "", "")
+		v.MaxUnits = shop.MaxCount
+		require.Equal(t, "2000000000 for "+want, v.buyMax())
+	}
+}
+
+func TestAPlotRunsFromFullToEmpty(t *testing.T) {
+	var points []string
+	for _, point := range enter(t, itemD, "", "").rope.Plot(3) {
+		points = append(points, fmt.Sprint(point.Stock, point.ListBuyPrice, point.ListSellPrice))
+	}
+	require.Equal(t, []string{"100 100.00 40.00", "50 150.00 56.00", "0 200.00 76.00"}, points)
+}
+
+func TestAPromotionThatPaysAnywhereDrawsAWarning(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	paying := 0
+	for range 600 {
+		item, percent := randomCurves(random), random.IntN(90)
+		snapshot := bundle(t, item, "", promotions(percent))
+		rope := shop.Of(snapshot).Shop("s").Items[0]
+		for depleted := range rope.StockMax + 1 {
+			cost := new(big.Rat).Mul(rope.BuyCurve.At(depleted), big.NewRat(int64(100-percent), 100))
+			if rope.BuyCurve.Offered() && rope.SellCurve.At(depleted).Cmp(cost) > 0 {
+				require.NotEmpty(t, shop.Check(snapshot), "%d%% at %d of %s", percent, depleted, item)
+				paying++
+				break
+			}
+		}
+	}
+	require.Greater(t, paying, 100)
+}

@@ -1,0 +1,216 @@
+package shop
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+// DefaultStackSize is the stack size of goods that state none.
+const DefaultStackSize = 64
+
+// Good is a thing that an inventory holds: a definition of kind items, or an
+// item object as TypeWriter writes it.
+type Good struct {
+	Key string
+	// Name may be empty; see Label.
+	Name      Text
+	Lore      []Text
+	StackSize int
+	// Material is the game's name for the look, such as "COPPER_INGOT", if known.
+	Material string
+	// Amount is the number that an icon shows. It plays no part in a trade.
+	Amount int
+	// Body is the definition or the item object. It is nil for unknown goods.
+	Body *jsondoc.Value
+	// Definition is nil for an item object.
+	Definition *content.Definition
+}
+
+// Label returns the name, else the material in words, else the key.
+func (g *Good) Label() Text {
+	switch {
+	case g.Name.Source != "":
+		return g.Name
+	case g.Material == "":
+		return Text{Source: g.Key}
+	}
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(g.Material, "_", " ")))
+	for i, word := range words {
+		letters := []rune(word)
+		letters[0] = unicode.ToUpper(letters[0])
+		words[i] = string(letters)
+	}
+	return Text{Source: strings.Join(words, " ")}
+}
+
+// labelInList is Label as a line of a barter has it. It is empty for goods known only by a hash.
+func (g *Good) labelInList() Text {
+	switch {
+	case g.Name.Source != "":
+		return g.Name
+	case g.Material != "":
+		return Text{Source: strings.ToLower(g.Label().Source)}
+	case g.Definition != nil:
+		return g.Label()
+	}
+	return Text{}
+}
+
+func (g *Good) hasMadeLabel() bool {
+	return g.Name.Source == "" && (g.Material != "" || g.Definition != nil)
+}
+
+// Goods is all that a revision knows an inventory to hold.
+type Goods struct {
+	snapshot *content.Snapshot
+	// objects holds the item objects that the shops mention.
+	objects map[string]*Good
+}
+
+var definedGoods = content.Derive(func(snapshot *content.Snapshot) map[string]*Good {
+	goods := map[string]*Good{}
+	for _, definition := range snapshot.Definitions(KindItems) {
+		goods[definition.Key] = definedGood(definition)
+	}
+	return goods
+})
+
+// Find returns the goods with a key, or nil.
+func (g *Goods) Find(key string) *Good {
+	if good := definedGoods.Of(g.snapshot)[key]; good != nil {
+		return good
+	}
+	return g.objects[key]
+}
+
+// Get is Find, with a bare stand-in for goods that players still hold after
+// the content dropped them.
+func (g *Goods) Get(key string) *Good {
+	if good := g.Find(key); good != nil {
+		return good
+	}
+	return &Good{Key: key, StackSize: DefaultStackSize, Amount: 1}
+}
+
+// Keys lists the keys of all goods, sorted.
+func (g *Goods) Keys() []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.objects)), maps.Keys(definedGoods.Of(g.snapshot)))
+	slices.Sort(keys)
+	return keys
+}
+
+// definedGood takes what it can, because a definition of kind items may be any object.
+func definedGood(definition *content.Definition) *Good {
+	body := definition.Body
+	good := &Good{
+		Key: definition.Key, Body: body, Definition: definition, Amount: 1,
+		Name: textAt(definition, "/name", body.Get("name").Str()), Material: body.Get("material").Str(),
+	}
+	root, _ := shape.Read(body, codeInvalid)
+	good.StackSize = readStackSize(root)
+	if lore := body.Get("lore").Str(); lore != "" {
+		good.Lore = []Text{textAt(definition, "/lore", lore)}
+	}
+	for i, line := range body.Get("lore").Elements() {
+		good.Lore = append(good.Lore, textAt(definition, jsondoc.Index("/lore", i), line.Str()))
+	}
+	return good
+}
+
+func readStackSize(item shape.Node) int {
+	return item.Key("stackSize").Nullable().IntOr(DefaultStackSize, 1, MaxCount)
+}
+
+// ReadGood reads an item field of a definition: the key of a definition of kind
+// items, or an item object. It returns nil for none.
+func ReadGood(snapshot *content.Snapshot, in *content.Definition, n shape.Node) *Good {
+	if n = Constant(n); !n.Present() {
+		return nil
+	}
+	if !n.Value.Is(jsondoc.String) {
+		return reader{definition: in}.itemObject(n)
+	}
+	definition, hint := readReference(n, snapshot, KindItems)
+	if hint != "" {
+		n.FailCodef(codeUnknownRef, "%s", hint)
+	}
+	if definition == nil {
+		return nil
+	}
+	return definedGoods.Of(snapshot)[definition.Key]
+}
+
+// good is ReadGood for goods that are traded, and so have to be found again by key.
+func (r reader) good(n shape.Node) *Good {
+	good := ReadGood(r.goods.snapshot, r.definition, n)
+	if good == nil {
+		return nil
+	}
+	checkKey(n, good.Key)
+	if r.goods.Find(good.Key) == nil {
+		r.goods.objects[good.Key] = good
+	}
+	return good
+}
+
+func (r reader) itemObject(n shape.Node) *Good {
+	good := &Good{StackSize: DefaultStackSize, Amount: 1, Body: n.Value}
+	value := n.Key("value").Required()
+	identity := value.Value.Shallow()
+	switch shape.Word(n.Key("case").Required(), "", "custom_item", "serialized_item") {
+	case "custom_item":
+		components := r.components(value.Key("components"), good)
+		if len(components) == 0 {
+			return nil
+		}
+		identity.Set("components", jsondoc.NewArray(components...))
+	case "serialized_item":
+		good.Material = readString(value.Key("material"))
+		good.Name = r.text(value.Key("name"), "")
+		good.Amount = readCount(value.Key("amount"), 1)
+		if value.Key("bytes").Required().Text(1, shape.Unbounded) == "" {
+			return nil
+		}
+		identity.Delete("amount")
+	default:
+		return nil
+	}
+	object := n.Value.Shallow()
+	object.Set("value", identity)
+	good.Key = "sha256:" + strings.TrimPrefix(jsondoc.Canonical.Hash(object), "sha256:")
+	return good
+}
+
+// components fills good in, and returns the components that make up its identity.
+func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
+	var identity []*jsondoc.Value
+	for _, component := range Constant(list).Items(0, shape.Unbounded) {
+		value := component.Key("value").Required()
+		switch name := component.Key("case").Required().TextOr(""); name {
+		case "amount":
+			good.Amount = readCount(value.Key("amount"), 1)
+			continue
+		case "material":
+			good.Material = readString(value.Key("material"))
+		case "item_name":
+			good.Name = r.text(value.Key("name"), "")
+		case "lore":
+			good.Lore = []Text{r.text(value.Key("lore"), "")}
+		default:
+			if hint := shape.Suggest(name, []string{"amount", "material", "item_name", "lore"}); hint != "" {
+				component.Key("case").Warnf(codeUnknownKey, "is %.40q, which is kept but not read%s", name, hint)
+			}
+			for _, member := range value.Members() {
+				Constant(member)
+			}
+		}
+		identity = append(identity, component.Value)
+	}
+	return identity
+}

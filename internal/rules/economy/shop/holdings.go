@@ -1,0 +1,86 @@
+package shop
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Cover returns nil if the customer's holdings stay in range when the postings
+// are made in turn, and otherwise says all that is short or would overflow.
+func (c *Customer) Cover(postings []model.Posting) error {
+	shortfall := &ShortfallRefusal{}
+	var lacks []string
+	moved := model.Holdings{}
+	for _, posting := range postings {
+		held := c.Holdings[posting.Asset] + moved[posting.Asset]
+		switch {
+		case posting.Delta < -held && posting.Kind == model.AssetWallet:
+			shortfall.Code, shortfall.MissingMoney = CodeInsufficientFunds, new(model.Money(-posting.Delta-held))
+			lacks = append(lacks, DescribeAmount(posting.Asset, -posting.Delta-held))
+		case posting.Delta < -held:
+			shortfall.Code = CodeNotEnoughItems
+			shortfall.MissingItems = append(shortfall.MissingItems, model.ItemAmount{Item: posting.Key, Quantity: int(-posting.Delta - held)})
+			lacks = append(lacks, DescribeAmount(posting.Asset, -posting.Delta-held))
+		case posting.Kind == model.AssetWallet && posting.Delta > int64(model.MaxMoney)-held:
+			return model.Refusef(CodeInvalidAmount, "the balance would pass the largest amount, %s", model.MaxMoney)
+		case posting.Kind == model.AssetItem && posting.Delta > MaxCount-held-c.Incoming[posting.Key]:
+			return model.Refusef(CodeInventoryFull, "an inventory holds at most %d of one item", MaxCount)
+		default:
+			moved[posting.Asset] += posting.Delta
+		}
+	}
+	if lacks == nil {
+		return nil
+	}
+	shortfall.Message = fmt.Sprintf("player %q is short of %s", c.Key, strings.Join(lacks, " and "))
+	return shortfall
+}
+
+// DescribeAmount puts an amount of an asset in words: "19.99 points" or "3 × rope".
+func DescribeAmount(asset model.Asset, amount int64) string {
+	switch asset.Kind {
+	case model.AssetWallet:
+		return model.Money(amount).String() + " " + asset.Key
+	case model.AssetItem:
+		return fmt.Sprintf("%d × %s", amount, asset.Key)
+	}
+	return fmt.Sprintf("%d in fact %s", amount, asset.Key)
+}
+
+// Reversal returns the postings that undo a trade.
+func Reversal(trade *model.Trade) []model.Posting {
+	forward := Postings(trade)
+	backward := make([]model.Posting, len(forward))
+	for i, posting := range forward {
+		backward[len(forward)-1-i] = model.Posting{Asset: posting.Asset, Delta: -posting.Delta}
+	}
+	return backward
+}
+
+// Shown lists, sorted, the keys of a player's holdings of one kind that are
+// worth showing: those that are not 0, and every wallet that a shop uses.
+func (c *Catalog) Shown(holdings model.Holdings, kind model.AssetKind) []string {
+	keys := slices.DeleteFunc(holdings.OfKind(kind), func(key string) bool { return holdings[model.Asset{Kind: kind, Key: key}] == 0 })
+	if kind == model.AssetWallet {
+		for _, currency := range c.Wallets() {
+			keys = append(keys, currency.Key)
+		}
+	}
+	slices.SortFunc(keys, jsondoc.CompareOrdinal)
+	return slices.Compact(keys)
+}
+
+// CurrencyOf describes what a trade was paid in, even if its shop has changed since.
+func (c *Catalog) CurrencyOf(trade *model.Trade) Currency {
+	if shop := c.Shop(trade.Shop); shop != nil && shop.Currency.Key == trade.Currency && shop.Currency.External() == trade.External {
+		return shop.Currency
+	}
+	if trade.External {
+		return Currency{Kind: Placeholder, Key: trade.Currency}
+	}
+	return c.Wallet(trade.Currency)
+}

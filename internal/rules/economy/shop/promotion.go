@@ -1,0 +1,157 @@
+package shop
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// maxEpochMillis is the end of the year 9999.
+	maxEpochMillis     = 253402300799999
+	maxDurationSeconds = math.MaxInt64 / int(time.Second)
+)
+
+// Sides says which trades a promotion applies to.
+type Sides string
+
+// The choices of sides.
+const (
+	BuyOnly   Sides = "BUY"
+	SellOnly  Sides = "SELL"
+	BothSides Sides = "BOTH"
+)
+
+// Promotion takes a percentage off a shop's costs and rewards. One that an
+// operator started is stored as JSON.
+type Promotion struct {
+	Key         string   `json:"key"`
+	DisplayName Text     `json:"displayName"`
+	Percent     *big.Rat `json:"percent"`
+	AppliesTo   Sides    `json:"appliesTo"`
+	// Items holds the keys of the items covered, and is empty for all.
+	Items    []string `json:"items,omitempty"`
+	Criteria Criteria `json:"criteria,omitempty"`
+	// StartsAt is zero for a promotion that starts when first released.
+	StartsAt time.Time `json:"startsAt"`
+	// EndsAt is the first instant at which it is over, and zero for never.
+	EndsAt time.Time `json:"endsAt,omitzero"`
+	// Duration, unless 0, also ends it once more than that has passed.
+	Duration time.Duration `json:"-"`
+	// Live marks a promotion that an operator started.
+	Live bool `json:"live"`
+}
+
+// Covers reports whether the promotion concerns one side of an item. Barter has no promotions.
+func (p *Promotion) Covers(item *Item, side model.Side) bool {
+	return item.Mode != Barter && (p.AppliesTo == BothSides || p.AppliesTo == Sides(side)) &&
+		(len(p.Items) == 0 || slices.Contains(p.Items, item.Key))
+}
+
+// Factor returns the share of a price that the promotion leaves.
+func (p *Promotion) Factor() *big.Rat { return sub(one, quo(p.Percent, hundred)) }
+
+// End returns when the promotion ends, or the zero time. StartsAt must be set.
+func (p *Promotion) End() time.Time {
+	if end := p.StartsAt.Add(p.Duration); p.Duration > 0 && (p.EndsAt.IsZero() || end.Before(p.EndsAt)) {
+		return end
+	}
+	return p.EndsAt
+}
+
+// Over reports whether the promotion has ended.
+func (p *Promotion) Over(now time.Time) bool {
+	return (!p.EndsAt.IsZero() && !now.Before(p.EndsAt)) || (p.Duration > 0 && now.Sub(p.StartsAt) > p.Duration)
+}
+
+// Active reports whether the promotion has started and not ended.
+func (p *Promotion) Active(now time.Time) bool { return !now.Before(p.StartsAt) && !p.Over(now) }
+
+func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
+	checkKey(n, r.definition.Key)
+	promotion := &Promotion{
+		Key: r.definition.Key, DisplayName: r.text(n.Key("displayName"), ""),
+		Percent:   readDiscount(n.Key("discountPercent")),
+		AppliesTo: shape.Word(n.Key("appliesTo"), BothSides, BuyOnly, SellOnly, BothSides),
+		Criteria:  ReadCriteria(n.Key("criteria")),
+		StartsAt:  readTime(n.Key("startsAt")), EndsAt: readTime(n.Key("endsAt")),
+		Duration: time.Duration(n.Key("durationSeconds").IntOr(0, 0, maxDurationSeconds)) * time.Second,
+	}
+	for _, item := range shop.selection(n.Key("targetItemIndices"), n.Key("targetItems")) {
+		promotion.Items = append(promotion.Items, item.Key)
+	}
+	if created := n.Key("createdAt").Nullable(); created.Present() && promotion.StartsAt.IsZero() {
+		millis := created.IntOr(0, 0, maxEpochMillis)
+		promotion.StartsAt = time.UnixMilli(int64(millis)).UTC()
+		if millis == 0 && promotion.Duration > 0 {
+			created.Warnf(codeNoEffect, "is 0, so the promotion ran in 1970; leave it out to start at the first release")
+		}
+	}
+	if !promotion.EndsAt.IsZero() && !promotion.EndsAt.After(promotion.StartsAt) {
+		n.Key("endsAt").Failf("must be after the start, %s", promotion.StartsAt.Format(time.RFC3339))
+	}
+	for _, warning := range shop.profitWarnings(promotion, nil, (*Item).Curve) {
+		n.Key("discountPercent").Warnf(codePromotionPay, "%s", warning)
+	}
+	return promotion
+}
+
+func readDiscount(n shape.Node) *big.Rat {
+	if !n.Nullable().Present() {
+		n.Warnf(codeNoEffect, "is missing, so the promotion takes nothing off")
+	}
+	percent := readNumber(n, zero, math.MinInt32, math.MaxInt32)
+	clamped := percent
+	if percent.Sign() < 0 {
+		clamped = zero
+	} else if percent.Cmp(hundred) > 0 {
+		clamped = hundred
+	}
+	if clamped != percent {
+		n.Warnf(codeNoEffect, "is %s, which counts as %s", FormatDecimal(percent), FormatDecimal(clamped))
+	}
+	return clamped
+}
+
+// ProfitWarnings names the items that a promotion makes cheaper than what the shop
+// pays for them without one. It counts tax, and the other promotions and the
+// overrides that are in force when this one starts.
+func (m *Market) ProfitWarnings(promotion *Promotion) []string {
+	start := promotion.StartsAt
+	if start.Before(m.Now) {
+		start = m.Now
+	}
+	others := slices.DeleteFunc(slices.Clone(m.Promotions()), func(p *Promotion) bool { return p.Key == promotion.Key || !p.Active(start) })
+	return m.Shop.profitWarnings(promotion, others, func(item *Item, side model.Side) *Curve {
+		if override := m.override(item); override != nil && override.Until.After(start) {
+			return override.curve(item, side)
+		}
+		return item.Curve(side)
+	})
+}
+
+func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve func(*Item, model.Side) *Curve) []string {
+	var warnings []string
+	for _, item := range s.AllItems() {
+		if !promotion.Covers(item, model.Buy) || item.TaxRate.Cmp(hundred) == 0 {
+			continue
+		}
+		costFactor, rewardFactor := mul(promotion.Factor(), item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
+		for _, other := range others {
+			if other.Covers(item, model.Buy) {
+				costFactor = mul(costFactor, other.Factor())
+			}
+		}
+		buy, sell := curve(item, model.Buy), curve(item, model.Sell)
+		if sold, found := firstGain(buy, sell, quo(costFactor, rewardFactor)); found {
+			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", item.Key,
+				describePrice(mul(buy.At(sold), costFactor)), describePrice(mul(sell.At(sold), rewardFactor))))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,195 @@
+package shop
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+var (
+	defaultStep     = big.NewRat(1, 10)
+	defaultRounding = big.NewRat(1, 100)
+	// leastStep bounds the number of steps that a curve keeps in memory.
+	leastStep   = big.NewRat(1, 10000)
+	priceFields = []string{"priceMode", "fixedBuyPrice", "fixedSellPrice", "itemPrice", "dynamicPricing"}
+)
+
+// item reads what an item says of itself, or returns nil if it has no goods.
+// Shop.adopt fills in what it takes from its shop.
+func (r reader) item(n shape.Node) *Item {
+	errorsBefore := n.Report().Errors()
+	good := r.good(n.Key("item"))
+	if good == nil && n.Report().Errors() == errorsBefore {
+		n.Key("item").Failf("is required: name a definition of kind %s", KindItems)
+	}
+	item := &Item{
+		Good: good, Definition: r.definition, Pointer: n.Pointer(), Key: readKey(n.Key("key"), ""),
+		Name: r.text(n.Key("name"), ""), Lore: r.lines(n.Key("lore")), Criteria: ReadCriteria(n.Key("criteria")),
+
+		BuyEnabled: n.Key("buyEnabled").BoolOr(true), BuyMaxEnabled: n.Key("buyMaxEnabled").BoolOr(true),
+		SellEnabled: n.Key("sellEnabled").BoolOr(true), SellAllEnabled: n.Key("sellAllEnabled").BoolOr(true),
+		PlayerLimit: readCount(n.Key("playerLimit"), 0), GlobalLimit: readCount(n.Key("globalLimit"), 0),
+
+		PrimaryAction:   shape.Word(n.Key("primaryAction"), "BUY_1", Actions...),
+		SecondaryAction: shape.Word(n.Key("secondaryAction"), "SELL_1", Actions...),
+		ShiftAction:     shape.Word(n.Key("shiftAction"), "BUY_SUBMENU", Actions...),
+		GUISlot:         n.Key("guiSlot").IntOr(-1, math.MinInt32, math.MaxInt32),
+		RefreshTicks:    readCount(n.Key("refreshTicks"), 0),
+	}
+	if rate := readNumber(n.Key("taxRateOverride"), nil, math.MinInt32, 100); rate != nil && rate.Sign() >= 0 {
+		item.TaxRate = rate
+	}
+	r.pricing(n, item)
+	if good == nil {
+		return nil
+	}
+	if item.Key == "" {
+		item.Key = good.Key
+	}
+	return item
+}
+
+func (r reader) pricing(n shape.Node, item *Item) {
+	errorsBefore := n.Report().Errors()
+	dynamic := Constant(n.Key("dynamicPricing"))
+	warnUnknownKeys(dynamic, "dynamicPricing")
+	item.Mode = shape.Word(n.Key("priceMode"), Dynamic, Fixed, Dynamic, Barter)
+	item.StockMax = readCount(dynamic.Key("stockMax"), 0)
+	fixedBuy, fixedSell := readPrice(n.Key("fixedBuyPrice")), readPrice(n.Key("fixedSellPrice"))
+	switch item.Mode {
+	case Barter:
+		item.BarterPrice = r.costs(n.Key("itemPrice"))
+		return
+	case Fixed:
+		item.BuyCurve, item.SellCurve = flatCurve(fixedBuy), flatCurve(fixedSell)
+	case Dynamic:
+		item.BuyCurve = readCurve(dynamic, item.StockMax, "price", "min", "max")
+		item.SellCurve = readCurve(dynamic, item.StockMax, "sellPrice", "sellPriceMin", "sellPriceMax")
+	}
+	if n.Report().Errors() > errorsBefore {
+		return
+	}
+	if fault := item.sellAboveBuy(item.BuyCurve, item.SellCurve); fault != "" {
+		n.FailCodef(codeSellAboveBuy, "%s", fault)
+	}
+	if hasPriceFields(n) && !item.BuyCurve.Offered() && !item.SellCurve.Offered() {
+		n.Warnf(codeUntradable, "has no price above 0 for priceMode %s, so it cannot be traded; "+
+			"FIXED reads fixedBuyPrice, DYNAMIC (the default) dynamicPricing.price, and ITEMS itemPrice", item.Mode)
+	}
+}
+
+func hasPriceFields(n shape.Node) bool {
+	return slices.ContainsFunc(priceFields, func(key string) bool { return n.Key(key).Nullable().Present() })
+}
+
+// sellAboveBuy explains how players could make money from a pair of curves, or returns "".
+func (i *Item) sellAboveBuy(buy, sell *Curve) string {
+	if !i.BuyEnabled || !i.SellEnabled {
+		return ""
+	}
+	sold, found := firstGain(buy, sell, one)
+	if !found {
+		return ""
+	}
+	where := ""
+	if !buy.Flat() || !sell.Flat() {
+		where = fmt.Sprintf(" at a stock of %d", i.StockMax-sold)
+	}
+	cost, reward := buy.At(sold), sell.At(sold)
+	if reward.Cmp(cost) <= 0 {
+		cost, reward = buy.unrounded(sold), sell.unrounded(sold)
+	}
+	return fmt.Sprintf("sells for %s but costs %s%s, so buying and selling back would make money; lower the sell price",
+		describePrice(reward), describePrice(cost), where)
+}
+
+func describePrice(price *big.Rat) string {
+	digits, exact := price.FloatPrec()
+	if !exact {
+		digits = 4
+	}
+	return price.FloatString(max(digits, 2))
+}
+
+func readCurve(n shape.Node, stockMax int, baseKey, floorKey, ceilingKey string) *Curve {
+	curve := Curve{
+		base: readPrice(n.Key(baseKey)), floor: readPrice(n.Key(floorKey)), ceiling: readPrice(n.Key(ceilingKey)),
+		step:     readNumber(n.Key("step"), defaultStep, 0, MaxCount),
+		rounding: readNumber(n.Key("rounding"), defaultRounding, 0, maxPrice),
+		stockMax: stockMax,
+	}
+	if curve.step.Sign() > 0 && curve.step.Cmp(leastStep) < 0 {
+		n.Key("step").Failf("must be at least 0.0001, or 0 for a price that moves with every unit")
+		curve.step = defaultStep
+	}
+	if curve.ceiling.Sign() > 0 && curve.floor.Cmp(curve.ceiling) > 0 {
+		n.Key(floorKey).Failf("is %s, above %s, which is %s", FormatDecimal(curve.floor), ceilingKey, FormatDecimal(curve.ceiling))
+		curve.floor = zero
+	}
+	return newCurve(curve)
+}
+
+// costs reads a barter price. Lines for the same goods add up. The result is
+// nil if no line is written, and empty if one of them is unusable.
+func (r reader) costs(n shape.Node) []Cost {
+	var costs []Cost
+	usable := true
+	for _, line := range Constant(n).Items(0, shape.Unbounded) {
+		errorsBefore := n.Report().Errors()
+		good := r.good(line.Key("item"))
+		quantity := Constant(line.Key("amount")).IntOr(1, math.MinInt32, MaxCount)
+		if good == nil || quantity < 1 {
+			usable = false
+			if n.Report().Errors() == errorsBefore {
+				line.Warnf(codeUntradable, "needs an item and an amount of 1 or more; until then nothing can be bought at this price")
+			}
+			continue
+		}
+		at := slices.IndexFunc(costs, func(cost Cost) bool { return cost.Good.Key == good.Key })
+		if at < 0 {
+			costs = append(costs, Cost{good, quantity})
+		} else if costs[at].Quantity += quantity; costs[at].Quantity > MaxCount {
+			line.Failf("brings the amount of %q above %d", good.Key, MaxCount)
+		}
+	}
+	if !usable {
+		return []Cost{}
+	}
+	return costs
+}
+
+func (r reader) pool(n shape.Node) *Pool {
+	pool := &Pool{
+		Key: r.definition.Key, DisplayCount: readCount(n.Key("displayCount"), 0),
+		LimitedLore:   r.text(n.Key("limitedLore"), "<yellow>Limited: <red>{limit}"),
+		UnlimitedLore: r.text(n.Key("unlimitedLore"), "<yellow>Unlimited"),
+	}
+	keys := map[string]bool{}
+	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {
+		warnUnknownKeys(entry, "poolItem")
+		item := r.item(entry)
+		if item == nil {
+			continue
+		}
+		item.Pool, item.DisplayOnly = pool, !hasPriceFields(entry)
+		item.weight = entry.Key("weight").FloatOr(1, 0, maxPrice)
+		item.IsLimited, item.Limit = entry.Key("isLimited").BoolOr(false), readCount(entry.Key("limit"), 0)
+		if item.IsLimited && item.GlobalLimit == 0 {
+			item.GlobalLimit = item.Limit
+		}
+		if keys[item.Key] {
+			failDuplicate(entry, item.Key)
+			continue
+		}
+		keys[item.Key] = true
+		pool.Items = append(pool.Items, item)
+	}
+	return pool
+}
+
+func failDuplicate(n shape.Node, key string) {
+	n.FailCodef(codeDuplicateKey, `repeats the item key %q; give one of the two a "key" of its own`, key)
+}

@@ -1,0 +1,179 @@
+package shop
+
+import (
+	"cmp"
+	"regexp"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+func (r reader) shop(n shape.Node, pools map[string]*Pool) *Shop {
+	checkKey(n, r.definition.Key)
+	shop := &Shop{
+		Key: r.definition.Key, Definition: r.definition, Name: cmp.Or(readString(n.Key("name")), r.definition.Key),
+		Criteria: ReadCriteria(n.Key("criteria")), Currency: readCurrency(n), Texts: r.texts(n),
+
+		TaxRate: readNumber(n.Key("taxRate"), zero, 0, 100),
+		TaxMode: shape.Word(n.Key("taxMode"), TaxPerTransaction, TaxPerTransaction, TaxPerItem),
+
+		GlobalPlayerLimit: readCount(n.Key("globalPlayerLimit"), 0),
+		GlobalBuyLimit:    readCount(n.Key("globalBuyLimit"), 0),
+		GlobalSellLimit:   readCount(n.Key("globalSellLimit"), 0),
+		PerPlayer:         n.Key("perPlayer").BoolOr(false),
+		Reset:             resets.Read(n.Key("reset")), TimeZone: resets.ReadZone(n.Key("timeZone")),
+
+		BuySound: readSound(n.Key("buySound")), SellSound: readSound(n.Key("sellSound")),
+		DeniedSound: readSound(n.Key("deniedSound")),
+
+		DefaultRefreshTicks:   readCount(n.Key("defaultRefreshTicks"), 20),
+		AmountInputWidth:      readCount(n.Key("amountInputWidth"), 4),
+		AmountInputMaxLength:  readCount(n.Key("amountInputMaxLength"), 10),
+		NotificationWebhookID: readString(n.Key("notificationWebhookId")),
+
+		byKey: map[string]*Item{}, goods: r.goods,
+	}
+	if slots := Constant(n.Key("inventorySlots")); slots.Present() {
+		shop.InventorySlots = new(readCount(slots, 0))
+	}
+	r.products(n, shop, pools)
+	return shop
+}
+
+func readCurrency(n shape.Node) Currency {
+	currency := Currency{
+		Kind:               shape.Word(n.Key("currency"), Vault, Vault, Placeholder, Points),
+		Symbol:             readString(n.Key("currencySymbol")),
+		BalancePlaceholder: readString(n.Key("balancePlaceholder")),
+		AddCommand:         readCommand(n.Key("addCommand")),
+		RemoveCommand:      readCommand(n.Key("removeCommand")),
+	}
+	wallet := n.Key("wallet")
+	switch currency.Kind {
+	case Vault:
+		currency.Key = readKey(wallet, VaultWallet)
+	case Placeholder:
+		currency.Key = readKey(wallet, ExternalCurrency)
+	case Points:
+		currency.Key = PointsWallet
+		if readKey(wallet, PointsWallet) != PointsWallet {
+			wallet.Warnf(codeNoEffect, "has no effect, because the currency POINTS is always the wallet %q; use VAULT", PointsWallet)
+		}
+	}
+	if !currency.Usable() {
+		n.Key("currency").Warnf(codeUntradable,
+			"needs balancePlaceholder, addCommand and removeCommand; until then every trade for money is refused")
+	}
+	return currency
+}
+
+var tokenPattern = regexp.MustCompile(`\{\w+\}`)
+
+// readCommand warns of a token that would reach the game unfilled.
+func readCommand(n shape.Node) string {
+	command := readString(n)
+	for _, token := range tokenPattern.FindAllString(command, -1) {
+		if token != "{player}" && token != "{amount}" {
+			n.Warnf(codeUnknownToken, "has %.80s, which the game is sent as written; only {player} and {amount} are filled in", token)
+		}
+	}
+	return command
+}
+
+// products reads the shop's own items and takes in those of its pools.
+func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
+	defaultPrice := r.costs(n.Key("defaultItemPrice"))
+	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {
+		warnUnknownKeys(entry, "item")
+		if item := r.item(entry); item != nil && shop.adopt(entry, item, defaultPrice) {
+			shop.Items = append(shop.Items, item)
+		}
+	}
+	for _, entry := range n.Key("itemPools").Items(0, shape.Unbounded) {
+		definition, hint := readReference(entry, r.goods.snapshot, KindPools)
+		if hint != "" {
+			entry.Warnf(codeUnknownRef, "%s", hint)
+		}
+		if definition == nil {
+			continue
+		}
+		// Tax and the default barter price are the shop's, so each shop has its own copy.
+		pool := *pools[definition.Key]
+		pool.Items = nil
+		for _, shared := range pools[definition.Key].Items {
+			item := *shared
+			item.Pool = &pool
+			if shop.adopt(entry, &item, defaultPrice) {
+				pool.Items = append(pool.Items, &item)
+			}
+		}
+		shop.Pools = append(shop.Pools, &pool)
+	}
+}
+
+// adopt gives an item what it takes from its shop, and reports whether its key was free.
+func (s *Shop) adopt(n shape.Node, item *Item, defaultPrice []Cost) bool {
+	if s.byKey[item.Key] != nil {
+		failDuplicate(n, item.Key)
+		return false
+	}
+	s.byKey[item.Key] = item
+	if item.TaxRate == nil || s.TaxMode != TaxPerItem {
+		item.TaxRate = s.TaxRate
+	}
+	item.setTaxRate(item.TaxRate)
+	if warning := s.pendingProfit(item); warning != "" {
+		n.Warnf(codePendingPay, "%s", warning)
+	}
+	if item.Mode == Barter && item.BarterPrice == nil {
+		item.BarterPrice = defaultPrice
+		if defaultPrice == nil {
+			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", item.Key)
+		}
+	}
+	return true
+}
+
+// selection reads a choice of a shop's items, by position and by key.
+func (s *Shop) selection(indices, keys shape.Node) []*Item {
+	var items []*Item
+	chosen := map[*Item]bool{}
+	choose := func(item *Item) {
+		if !chosen[item] {
+			chosen[item], items = true, append(items, item)
+		}
+	}
+	for _, entry := range indices.Nullable().Items(0, shape.Unbounded) {
+		if index := readCount(entry, 0); index < len(s.Items) {
+			choose(s.Items[index])
+		} else {
+			entry.FailCodef(codeUnknownRef, "is %d, but shop %q has %d items, counted from 0", index, s.Key, len(s.Items))
+		}
+	}
+	for _, entry := range keys.Nullable().Items(0, shape.Unbounded) {
+		if key := readString(entry); s.byKey[key] != nil {
+			choose(s.byKey[key])
+		} else {
+			entry.FailCodef(codeUnknownRef, "names %.80q, which is not an item of shop %q%s", key, s.Key, s.SuggestItem(key))
+		}
+	}
+	return items
+}
+
+// SuggestItem returns `; did you mean "x"?` for a key that is nearly an item's, or "".
+func (s *Shop) SuggestItem(key string) string {
+	var keys []string
+	for _, item := range s.AllItems() {
+		keys = append(keys, item.Key)
+	}
+	return shape.Suggest(key, keys)
+}
+
+func (r reader) category(n shape.Node, shop *Shop) *Category {
+	return &Category{
+		Key: r.definition.Key, DisplayName: r.text(n.Key("displayName"), ""),
+		Icon:     ReadGood(r.goods.snapshot, r.definition, n.Key("icon")),
+		Items:    shop.selection(n.Key("itemIndices"), n.Key("items")),
+		LayoutID: readString(n.Key("layoutId")),
+	}
+}

@@ -1,0 +1,233 @@
+// Package shop holds the rules of trading: what a shop's definition means,
+// what a trade costs, and whether it may happen. Arithmetic is exact, and
+// nothing here reads a clock or a database: state goes in, a decision comes out.
+package shop
+
+import (
+	"math/big"
+	"strconv"
+	"time"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
+)
+
+// The kinds of definition that this package reads.
+const (
+	KindShops      = "shop-definitions"
+	KindPromotions = "shop-promotions"
+	KindCategories = "shop-categories"
+	KindPools      = "item-pools"
+	KindItems      = "items"
+	// KindMenus holds the shells that shops share. Package menu reads them.
+	KindMenus = "menus"
+)
+
+// Shop is a shop's definition, without the layout of its menu.
+type Shop struct {
+	Key        string
+	Definition *content.Definition
+	// Name is the author's label, which is the key unless they wrote one.
+	Name string
+	// Items are the shop's own. Those of its Pools follow them while drawn.
+	Items      []*Item
+	Pools      []*Pool
+	Promotions []*Promotion
+	Categories []*Category
+	Criteria   Criteria
+	Currency   Currency
+
+	// TaxRate is a percentage.
+	TaxRate *big.Rat
+	TaxMode TaxMode
+	// The limits count units per reset cycle, and 0 is none.
+	GlobalPlayerLimit, GlobalBuyLimit, GlobalSellLimit int
+	// PerPlayer gives each player a stock of their own.
+	PerPlayer bool
+	// InventorySlots bounds a buyer's inventory, unless it is nil.
+	InventorySlots *int
+
+	Reset resets.Policy
+	// TimeZone is nil where the server's applies.
+	TimeZone *time.Location
+
+	Texts Texts
+	// The sounds are nil for silence.
+	BuySound, SellSound, DeniedSound *Sound
+
+	DefaultRefreshTicks                    int
+	AmountInputWidth, AmountInputMaxLength int
+	NotificationWebhookID                  string
+
+	byKey map[string]*Item
+	goods *Goods
+}
+
+// TaxMode says whether items may have tax rates of their own.
+type TaxMode string
+
+// The tax modes. Both are proportional.
+const (
+	TaxPerTransaction TaxMode = "PER_TRANSACTION"
+	TaxPerItem        TaxMode = "PER_ITEM"
+)
+
+// CurrencyKind says who holds a shop's money.
+type CurrencyKind string
+
+// The kinds of currency.
+const (
+	Vault       CurrencyKind = "VAULT"
+	Points      CurrencyKind = "POINTS"
+	Placeholder CurrencyKind = "PLACEHOLDER"
+)
+
+// The keys of the built-in currencies.
+const (
+	PointsWallet = "points"
+	VaultWallet  = "vault"
+	// ExternalCurrency is the key of a PLACEHOLDER currency whose shop names no wallet.
+	ExternalCurrency = "external"
+)
+
+// Currency is the money that a shop trades in.
+type Currency struct {
+	Kind CurrencyKind
+	// Key names the wallet. For a PLACEHOLDER currency it is only a label.
+	Key    string
+	Symbol string
+	// These three serve a PLACEHOLDER currency.
+	BalancePlaceholder, AddCommand, RemoveCommand string
+}
+
+// External reports whether the game holds the balance.
+func (c Currency) External() bool { return c.Kind == Placeholder }
+
+// Usable reports whether money can move in this currency.
+func (c Currency) Usable() bool {
+	return !c.External() || (c.BalancePlaceholder != "" && c.AddCommand != "" && c.RemoveCommand != "")
+}
+
+// PriceMode says how an item is priced.
+type PriceMode string
+
+// The price modes.
+const (
+	Fixed   PriceMode = "FIXED"
+	Dynamic PriceMode = "DYNAMIC"
+	Barter  PriceMode = "ITEMS"
+)
+
+// Action is what a click on a product does.
+type Action string
+
+// Actions lists the values of an item's three action fields.
+var Actions = []Action{
+	"NONE", "BUY_1", "SELL_1", "BUY_STACK", "SELL_STACK", "BUY_MAX", "SELL_ALL",
+	"BUY_SUBMENU", "SELL_SUBMENU", "BUY_CUSTOM", "SELL_CUSTOM",
+}
+
+// Item is one product of a shop.
+type Item struct {
+	// Key is unique in the shop. Stock and limits follow it across releases.
+	Key  string
+	Good *Good
+	// Definition and Pointer say where the item is written.
+	Definition *content.Definition
+	Pointer    string
+	// Name may be empty; see Label.
+	Name     Text
+	Lore     []Text
+	Criteria Criteria
+
+	BuyEnabled, SellEnabled, BuyMaxEnabled, SellAllEnabled bool
+
+	Mode PriceMode
+	// BuyCurve and SellCurve are nil for barter, and flat for a fixed price.
+	BuyCurve, SellCurve *Curve
+	// BarterPrice is the cost of one unit. It is empty if there is no usable one.
+	BarterPrice []Cost
+	// TaxRate is the percentage that applies, be it the shop's or the item's.
+	TaxRate *big.Rat
+	// buyTax and sellTax are its factors.
+	buyTax, sellTax *big.Rat
+	// StockMax is 0 where stock is not tracked, and a limit is 0 where there is none.
+	StockMax, PlayerLimit, GlobalLimit int
+
+	PrimaryAction, SecondaryAction, ShiftAction Action
+	// GUISlot is negative for an item that is not pinned.
+	GUISlot      int
+	RefreshTicks int
+
+	// Pool is nil for a shop's own item, and the rest applies only to a pool's.
+	Pool *Pool
+	// DisplayOnly marks an item without price fields, which cannot be traded.
+	DisplayOnly bool
+	IsLimited   bool
+	Limit       int
+	weight      float64
+}
+
+// Label returns the item's name, else that of its goods.
+func (i *Item) Label() Text {
+	if i.Name.Source != "" {
+		return i.Name
+	}
+	return i.Good.Label()
+}
+
+// Cost is a number of units of some goods.
+type Cost struct {
+	Good     *Good
+	Quantity int
+}
+
+// Pool is a set of items of which a shop shows some in each reset cycle.
+type Pool struct {
+	Key   string
+	Items []*Item
+	// DisplayCount is 0 where all are shown.
+	DisplayCount               int
+	LimitedLore, UnlimitedLore Text
+}
+
+// Category is a named part of a shop's items.
+type Category struct {
+	Key         string
+	DisplayName Text
+	// Icon may be nil.
+	Icon     *Good
+	Items    []*Item
+	LayoutID string
+}
+
+// Item returns the item with a key, drawn or not, or nil.
+func (s *Shop) Item(key string) *Item { return s.byKey[key] }
+
+// ItemByKeyOrIndex is Item, but also takes a position among the shop's own items.
+func (s *Shop) ItemByKeyOrIndex(name string) *Item {
+	if item := s.byKey[name]; item != nil {
+		return item
+	}
+	if index, err := strconv.Atoi(name); err == nil && index >= 0 && index < len(s.Items) {
+		return s.Items[index]
+	}
+	return nil
+}
+
+// AllItems returns the shop's own items and then every item of its pools.
+func (s *Shop) AllItems() []*Item {
+	items := s.Items[:len(s.Items):len(s.Items)]
+	for _, pool := range s.Pools {
+		items = append(items, pool.Items...)
+	}
+	return items
+}
+
+// Zone returns the time zone of the shop's resets.
+func (s *Shop) Zone(fallback *time.Location) *time.Location {
+	if s.TimeZone != nil {
+		return s.TimeZone
+	}
+	return fallback
+}

@@ -1,0 +1,177 @@
+package shop
+
+import (
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+)
+
+// Text is something that a player reads, in MiniMessage and untranslated, with
+// the place where it is or would be written, which a translation may name.
+type Text struct {
+	Source string
+	// Kind and Key are empty for a text that no definition holds.
+	Kind, Key, Pointer string
+}
+
+// Texts holds a shop's text fields, with their defaults filled in.
+type Texts struct {
+	Title, PriceFormat, DefaultNameFormat, CooldownFormat Text
+	PriceLore, DefaultLoreFormat, InfoMessage             []Text
+
+	Purchase, Sell                                     Text
+	CannotAfford, CannotAffordItems, InventoryFull     Text
+	CannotSell, NotEnoughItems, LimitReached           Text
+	CriteriaFail, InvalidAmount, NoEconomy             Text
+	OutOfStock, PriceChanged, Paused                   Text
+	TradePending, BalanceFull                          Text
+	SubMenuTitle, BuyAmountPrompt, SellAmountPrompt    Text
+	AmountConfirmButton, AmountInputLabel              Text
+	AmountInputPlaceholder                             Text
+	TrendUpIcon, TrendDownIcon, TrendStableIcon        Text
+	ItemPriceLineFormat, MissingItem, MissingSeparator Text
+	UnknownItemName, DefaultItemName, NoPrice          Text
+}
+
+type textField struct {
+	text          *Text
+	key, fallback string
+}
+
+func (t *Texts) fields() []textField {
+	return []textField{
+		{&t.Title, "title", ""},
+		{&t.PriceFormat, "priceFormat", "{amount}"},
+		{&t.DefaultNameFormat, "defaultNameFormat", ""},
+		{&t.CooldownFormat, "cooldownFormat", "{d}d:{h}h:{m}m:{s}s"},
+		{&t.Purchase, "purchaseMessage", "<green>Purchased x{amount} for {price}"},
+		{&t.Sell, "sellMessage", "<green>Sold x{amount} for {price}"},
+		{&t.CannotAfford, "cannotAffordMessage", "<red>You cannot afford this purchase"},
+		{&t.CannotAffordItems, "cannotAffordItemsMessage", "<red>You are missing: {missing}"},
+		{&t.InventoryFull, "inventoryFullMessage", "<red>Not enough inventory space"},
+		{&t.CannotSell, "cannotSellMessage", "<red>This item cannot be sold"},
+		{&t.NotEnoughItems, "notEnoughItemsMessage", "<red>You don't have enough items to sell"},
+		{&t.LimitReached, "limitReachedMessage", "<red>Purchase limit reached"},
+		{&t.CriteriaFail, "criteriaFailMessage", "<red>You cannot access this shop"},
+		{&t.InvalidAmount, "invalidAmountMessage", "<red>Please enter a valid amount"},
+		{&t.NoEconomy, "noEconomyMessage", "<red>No economy available"},
+		{&t.OutOfStock, "outOfStockMessage", "<red>Not enough in stock"},
+		{&t.PriceChanged, "priceChangedMessage", "<red>The total is now {price}"},
+		{&t.Paused, "pausedMessage", "<red>Trading is paused"},
+		{&t.TradePending, "tradePendingMessage", "<yellow>Your last trade is still being settled"},
+		{&t.BalanceFull, "balanceFullMessage", "<red>You cannot hold that much money"},
+		{&t.SubMenuTitle, "subMenuTitle", "<yellow>{item_name} Options"},
+		{&t.BuyAmountPrompt, "buyAmountPrompt", "<yellow>Enter amount to buy:"},
+		{&t.SellAmountPrompt, "sellAmountPrompt", "<yellow>Enter amount to sell:"},
+		{&t.AmountConfirmButton, "amountConfirmButton", "<green>Confirm"},
+		{&t.AmountInputLabel, "amountInputLabel", "<white>Amount"},
+		{&t.AmountInputPlaceholder, "amountInputPlaceholder", ""},
+		{&t.TrendUpIcon, "trendUpIcon", "<red>▲</red>"},
+		{&t.TrendDownIcon, "trendDownIcon", "<green>▼</green>"},
+		{&t.TrendStableIcon, "trendStableIcon", "<gray>●</gray>"},
+		{&t.ItemPriceLineFormat, "itemPriceLineFormat", "- {amount} × {name}"},
+		{&t.MissingItem, "missingItemFormat", "{amount} × {name}"},
+		{&t.MissingSeparator, "missingItemSeparator", ", "},
+		{&t.UnknownItemName, "unknownItemName", "unknown item"},
+		{&t.DefaultItemName, "defaultItemName", "Item"},
+		{&t.NoPrice, "noPriceText", "—"},
+	}
+}
+
+func (r reader) texts(n shape.Node) Texts {
+	var texts Texts
+	for _, field := range texts.fields() {
+		*field.text = r.text(n.Key(field.key), field.fallback)
+	}
+	texts.PriceLore = r.lines(n.Key("priceLore"), "<yellow>Buy: {buy}", "<red>Sell: {sell}")
+	texts.DefaultLoreFormat = r.lines(n.Key("defaultLoreFormat"))
+	texts.InfoMessage = r.lines(n.Key("infoMessage"))
+	return texts
+}
+
+func textAt(definition *content.Definition, pointer, source string) Text {
+	return Text{Source: source, Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
+}
+
+func (r reader) text(n shape.Node, fallback string) Text {
+	return textAt(r.definition, n.Pointer(), Constant(n).TextOr(fallback))
+}
+
+func (r reader) lines(n shape.Node, fallback ...string) []Text {
+	if n = Constant(n); n.Present() {
+		return shape.Each(n, 0, shape.Unbounded, func(line shape.Node) Text { return r.text(line, "") })
+	}
+	var lines []Text
+	for i, source := range fallback {
+		lines = append(lines, textAt(r.definition, jsondoc.Index(n.Pointer(), i), source))
+	}
+	return lines
+}
+
+// ReadText reads a text field of a definition.
+func ReadText(in *content.Definition, n shape.Node, fallback string) Text {
+	return reader{definition: in}.text(n, fallback)
+}
+
+// ReadLines reads a field that is a list of texts.
+func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{definition: in}.lines(n) }
+
+// VisitTexts calls visit with every text that a player can meet in the shops,
+// defaults included, each place once.
+func (c *Catalog) VisitTexts(visit func(Text)) {
+	seen := map[Text]bool{}
+	each := func(texts ...Text) {
+		for _, text := range texts {
+			if text.Source != "" && !seen[text] {
+				seen[text] = true
+				visit(text)
+			}
+		}
+	}
+	for _, shop := range c.Shops {
+		shop.visitTexts(each)
+	}
+}
+
+// VisitLabels calls visit with what the shops call goods that have no name, which is made from their material or key.
+func (c *Catalog) VisitLabels(visit func(item *Item, label string)) {
+	for _, shop := range c.Shops {
+		for _, item := range shop.AllItems() {
+			if item.Good.hasMadeLabel() {
+				visit(item, item.Good.Label().Source)
+			}
+			for _, cost := range item.BarterPrice {
+				if cost.Good.hasMadeLabel() {
+					visit(item, cost.Good.Label().Source)
+					visit(item, cost.Good.labelInList().Source)
+				}
+			}
+		}
+	}
+}
+
+func (s *Shop) visitTexts(each func(...Text)) {
+	for _, field := range s.Texts.fields() {
+		each(*field.text)
+	}
+	each(s.Texts.PriceLore...)
+	each(s.Texts.DefaultLoreFormat...)
+	each(s.Texts.InfoMessage...)
+	for _, item := range s.AllItems() {
+		each(item.Name, item.Good.Name)
+		each(item.Lore...)
+		each(item.Good.Lore...)
+		for _, cost := range item.BarterPrice {
+			each(cost.Good.Name)
+		}
+	}
+	for _, pool := range s.Pools {
+		each(pool.LimitedLore, pool.UnlimitedLore)
+	}
+	for _, category := range s.Categories {
+		each(category.DisplayName)
+	}
+	for _, promotion := range s.Promotions {
+		each(promotion.DisplayName)
+	}
+}

@@ -1,0 +1,161 @@
+package coverage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// The codes of the diagnostics that an import gives.
+const (
+	CodeUnmatched    = "TRANSLATION_UNMATCHED"
+	CodeShadowed     = "TRANSLATION_SHADOWED"
+	CodeNotDisplayed = "TRANSLATION_NOT_DISPLAYED"
+)
+
+// Changes is what an import would do to one language. An import only adds and
+// corrects: whatever it does not mention stays.
+type Changes struct {
+	// File holds the texts and overrides that are new or different.
+	File *translation.File
+	// Unchanged counts those that were so already, and Unconfirmed the fuzzy
+	// entries that were left out.
+	Unchanged, Unconfirmed int
+	// Warnings are about texts that may not do what their translator meant.
+	Warnings []model.Diagnostic
+
+	report *Report
+}
+
+func (r *Report) newChanges() *Changes {
+	return &Changes{File: translation.NewFile(r.Locale), report: r}
+}
+
+// Texts counts the translations that are new or different, without the overrides.
+func (c *Changes) Texts() int { return len(c.File.Ruleset) + len(c.File.Strings) }
+
+// NotIn counts the changes that a set does not show, because something in it wins over them.
+func (c *Changes) NotIn(set *translation.Set) int {
+	merged := cmp.Or(set.File(c.File.Locale), &translation.File{})
+	count := countDifferent(c.File.Ruleset, merged.Ruleset) + countDifferent(c.File.Strings, merged.Strings)
+	for place, override := range c.File.Overrides {
+		if !slices.Equal(override.Texts, merged.Overrides[place].Texts) {
+			count++
+		}
+	}
+	return count
+}
+
+func countDifferent(wanted, held map[string]string) int {
+	count := 0
+	for source, text := range wanted {
+		if held[source] != text {
+			count++
+		}
+	}
+	return count
+}
+
+// setText records the translation of a source text, in the section where its readers look first.
+func (c *Changes) setText(source, text string) {
+	known, held := c.report.bySource[source], c.report.inventory.set.File(c.report.Locale)
+	if held == nil {
+		held = c.File
+	}
+	onlyRulesets := known == nil || !known.outsideRulesets
+	section, before := c.File.Strings, held.Strings[source]
+	if c.report.inventory.snapshot == nil || onlyRulesets && held.Ruleset[source] != "" {
+		section, before = c.File.Ruleset, held.Ruleset[source]
+	}
+	if text == before || known != nil && known.plain && text == known.Translation {
+		c.Unchanged++
+		return
+	}
+	section[source] = text
+}
+
+func (c *Changes) warnf(at model.Diagnostic, code, format string, args ...any) {
+	at.Severity, at.Code, at.Message = model.SeverityWarning, code, fmt.Sprintf(format, args...)
+	c.Warnings = append(c.Warnings, at)
+}
+
+func (c *Changes) checkTokens(at model.Diagnostic, source, text string) {
+	if mismatch, differ := translation.CompareTokens(source, text); differ {
+		c.warnf(at, translation.CodeTokenMismatch, "the translation of %.60q %s", source, mismatch)
+	}
+}
+
+// ApplyTo returns a translation file's document with the changes made in it,
+// or a new document for nil. The order of what was there is kept.
+func (c *Changes) ApplyTo(document *jsondoc.Value) *jsondoc.Value {
+	changes := c.File.JSON()
+	if document == nil {
+		return changes
+	}
+	changes.Delete("_meta")
+	document = document.Clone()
+	// A kind may be written in any letter case, and must not come to stand twice.
+	kinds := changes.Get("overrides").Fields()
+	for _, written := range document.Get("overrides").Fields() {
+		if i := slices.IndexFunc(kinds, func(m jsondoc.Member) bool { return strings.EqualFold(m.Key, written.Key) }); i >= 0 {
+			kinds[i].Key = written.Key
+		}
+	}
+	overlay(document, changes)
+	return document
+}
+
+func overlay(object, changes *jsondoc.Value) {
+	index := make(map[string]int, len(object.Members))
+	for i, member := range object.Members {
+		index[member.Key] = i
+	}
+	for _, change := range changes.Members {
+		switch i, found := index[change.Key]; {
+		case !found:
+			object.Members = append(object.Members, change)
+		case change.Value.Is(jsondoc.Object) && object.Members[i].Value.Is(jsondoc.Object):
+			overlay(object.Members[i].Value, change.Value)
+		default:
+			object.Members[i].Value = change.Value
+		}
+	}
+}
+
+// Prune returns a translation file's document without its stale keys and
+// overrides, and how many those were.
+func (r *Report) Prune(document *jsondoc.Value) (*jsondoc.Value, int) {
+	sources, places := map[string]bool{}, map[translation.Place]bool{}
+	for _, stale := range r.Stale() {
+		if stale.Place != nil {
+			places[*stale.Place] = true
+		} else {
+			sources[stale.Source] = true
+		}
+	}
+	document = document.Clone()
+	removed := removeMembers(document.Get("ruleset"), func(key string) bool { return sources[key] }) +
+		removeMembers(document.Get("strings"), func(key string) bool { return sources[key] })
+	for _, kind := range document.Get("overrides").Fields() {
+		for _, definition := range kind.Value.Members {
+			removed += removeMembers(definition.Value, func(pointer string) bool {
+				return places[translation.Place{Kind: strings.ToLower(kind.Key), Key: definition.Key, Pointer: pointer}]
+			})
+		}
+		kind.Value.Members = slices.DeleteFunc(kind.Value.Members, func(m jsondoc.Member) bool { return len(m.Value.Members) == 0 })
+	}
+	return document, removed
+}
+
+func removeMembers(object *jsondoc.Value, unwanted func(key string) bool) int {
+	before := len(object.Fields())
+	if before > 0 {
+		object.Members = slices.DeleteFunc(object.Members, func(m jsondoc.Member) bool { return unwanted(m.Key) })
+	}
+	return before - len(object.Fields())
+}

@@ -1,0 +1,233 @@
+package coverage
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Report is how far one language has come. It counts what a reader of that
+// language sees, so a text that pt-BR takes from pt is translated. Its slices are shared.
+type Report struct {
+	Locale       model.Locale
+	SourceLocale model.Locale
+	// Texts has each distinct source text once, in the order of first use.
+	// Translated and Missing divide them.
+	Texts, Translated, Missing []*Text
+	Mismatches                 []Mismatch
+
+	inventory *Inventory
+	bySource  map[string]*Text
+	optional  []*Text
+	overrides []override
+	stale     func() []Stale
+}
+
+// Text is one source text, and what a reader sees in its stead.
+type Text struct {
+	Source string
+	// Translation is its rendering wherever no override applies; if they apply
+	// everywhere, the first of those. It is "" for a missing text.
+	Translation string
+	// Locale is the language that Translation comes from.
+	Locale model.Locale
+	Places []translation.Place
+
+	// required is set unless all its places are optional.
+	missing, required bool
+	// plain is set if some place has no override, and outsideRulesets if such a place is not a ruleset's.
+	plain, outsideRulesets bool
+}
+
+// FirstPlaces returns as many places as are worth listing: "Fire" may stand in thousands.
+func (t *Text) FirstPlaces() []translation.Place {
+	const most = 20
+	return t.Places[:min(len(t.Places), most)]
+}
+
+// Missing reports whether some place shows the text untranslated.
+func (t *Text) Missing() bool { return t.missing }
+
+// Mismatch is a translation whose {tokens} are not its source's.
+type Mismatch struct {
+	Source, Translation string
+	// Place is set for an override.
+	Place *translation.Place
+	translation.TokenMismatch
+}
+
+// Stale is a translation that nothing uses any more.
+type Stale struct {
+	// Source is the key that matches no text. It is "" for an override.
+	Source, Translation string
+	// Place is set for an override.
+	Place *translation.Place
+	// Likely is the missing text that Source most probably became, or nil.
+	Likely *Text
+}
+
+// LikelySource is the source of Likely, or "".
+func (s Stale) LikelySource() string {
+	if s.Likely == nil {
+		return ""
+	}
+	return s.Likely.Source
+}
+
+// SourceBytes is the size of all the distinct texts, which a PO file at least has.
+func (r *Report) SourceBytes() int {
+	size := 0
+	for _, text := range r.Texts {
+		size += len(text.Source)
+	}
+	return size
+}
+
+// Stale lists what the language's own files hold in vain. It is worked out on first use.
+func (r *Report) Stale() []Stale { return r.stale() }
+
+// Direction is the direction of the language.
+func (r *Report) Direction() locale.Direction {
+	if file := r.inventory.set.File(r.Locale); file != nil && file.Direction != "" {
+		return file.Direction
+	}
+	return locale.DirectionOf(r.Locale)
+}
+
+// override is one in effect: the place, and the texts shown there.
+type override struct {
+	target translation.Displayed
+	texts  []string
+}
+
+func measure(inv *Inventory, l, source model.Locale) *Report {
+	r := &Report{Locale: l, SourceLocale: source, inventory: inv, bySource: map[string]*Text{}}
+	general := inv.readable.Translator(locale.Prefer(l), source)
+	for _, displayed := range inv.displayed {
+		r.recordDisplayed(displayed, general.Render(displayed))
+	}
+	rulesets := inv.readable.RulesetTranslator(locale.Prefer(l), source)
+	for _, text := range inv.byValue {
+		translator := general
+		if translation.IsRulesetKind(text.place.Kind) {
+			translator = rulesets
+		}
+		r.record(text.place, translator.Lookup(text.source), text.optional)
+	}
+	met := r.Texts
+	r.Texts = nil
+	for _, text := range met {
+		r.conclude(text)
+	}
+	for _, o := range r.overrides {
+		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Place)
+	}
+	r.stale = sync.OnceValue(r.findStale)
+	return r
+}
+
+func (r *Report) recordDisplayed(displayed translation.Displayed, rendering translation.Rendering) {
+	if rendering.WholeArray {
+		r.overrides = append(r.overrides, override{displayed, rendering.Texts()})
+		whole := rendering.Results[0]
+		whole.Text = strings.Join(rendering.Texts(), "\n")
+		for _, item := range displayed.Items() {
+			whole.Source = item.Value.Text
+			r.record(item.Place, whole, false)
+		}
+		return
+	}
+	for i, item := range displayed.Items() {
+		result := rendering.Results[i]
+		if result.Overridden {
+			r.overrides = append(r.overrides, override{item, []string{result.Text}})
+		}
+		r.record(item.Place, result, false)
+	}
+}
+
+func (r *Report) record(place translation.Place, result translation.Result, optional bool) {
+	if isBlank(result.Source) {
+		return
+	}
+	text := r.bySource[result.Source]
+	if text == nil {
+		text = &Text{Source: result.Source, Translation: result.Text, Locale: result.Locale}
+		r.bySource[text.Source], r.Texts = text, append(r.Texts, text)
+	}
+	text.Places, text.required = append(text.Places, place), text.required || !optional
+	if result.Overridden {
+		return
+	}
+	if !text.plain {
+		text.plain, text.Translation, text.Locale = true, result.Text, result.Locale
+	}
+	text.outsideRulesets = text.outsideRulesets || !translation.IsRulesetKind(place.Kind)
+	text.missing = text.missing || result.Locale == r.SourceLocale
+}
+
+// conclude files a text once all its places are known.
+func (r *Report) conclude(text *Text) {
+	if text.missing {
+		text.Translation, text.Locale = "", ""
+	} else if text.plain {
+		r.compareTokens(text.Source, text.Translation, nil)
+	}
+	switch {
+	case !text.missing:
+		r.Texts, r.Translated = append(r.Texts, text), append(r.Translated, text)
+	case text.required && hasLetter(text.Source):
+		r.Texts, r.Missing = append(r.Texts, text), append(r.Missing, text)
+	default:
+		r.optional = append(r.optional, text)
+	}
+}
+
+func (r *Report) compareTokens(source, text string, place *translation.Place) {
+	if mismatch, differ := translation.CompareTokens(source, text); differ {
+		r.Mismatches = append(r.Mismatches, Mismatch{source, text, place, mismatch})
+	}
+}
+
+func (r *Report) findStale() []Stale {
+	file := r.inventory.set.File(r.Locale)
+	if file == nil {
+		return nil
+	}
+	stems := map[string]bool{}
+	for _, text := range r.Texts {
+		stem, _ := translation.CutNumber(text.Source)
+		stems[stem] = true
+	}
+	pairs := map[string]string{}
+	maps.Copy(pairs, file.Ruleset)
+	maps.Copy(pairs, file.Strings)
+
+	var stale []Stale
+	candidates := sync.OnceValue(func() *similarity { return newSimilarity(r.Missing) })
+	for _, source := range slices.Sorted(maps.Keys(pairs)) {
+		if r.bySource[source] == nil && !stems[source] {
+			stale = append(stale, Stale{Source: source, Translation: pairs[source], Likely: candidates().closest(source)})
+		}
+	}
+	for _, place := range slices.SortedFunc(maps.Keys(file.Overrides), translation.ComparePlaces) {
+		o := file.Overrides[place]
+		if target, found := r.inventory.target(place); !found || !o.Fits(target) {
+			stale = append(stale, Stale{Translation: strings.Join(o.Texts, "\n"), Place: &place})
+		}
+	}
+	return stale
+}
+
+func (inv *Inventory) target(place translation.Place) (translation.Displayed, bool) {
+	if inv.snapshot == nil {
+		return translation.Displayed{}, false
+	}
+	return ruleset.OverrideTarget(inv.snapshot, place)
+}

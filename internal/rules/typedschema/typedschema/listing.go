@@ -1,0 +1,189 @@
+package typedschema
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/outline"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const cursorType = "ContentCursor"
+
+// listing is the arguments of one connection field, read once however many
+// parents the field has.
+type listing struct {
+	view  *view
+	order *order
+	// where is nil, and words empty, when everything matches.
+	where predicate
+	words []string
+	first int
+	// start is the place in the order where the page may begin.
+	start    int
+	hasAfter bool
+	// subject is reused for each definition judged.
+	subject cell
+	err     error
+}
+
+type listingKey struct {
+	step *step
+	view *view
+}
+
+// page is the answer of a connection field.
+type page struct {
+	listing    *listing
+	candidates []*entry
+	entries    []*entry
+	hasNext    bool
+}
+
+// listing reads a connection field's arguments. A root field has no view yet, and chooses one.
+func (r *run) listing(s *step, v *view) *listing {
+	key := listingKey{s, v}
+	l := r.listings[key]
+	if l == nil {
+		l = &listing{view: v}
+		l.err = r.readListing(l, s)
+		if r.listings == nil {
+			r.listings = map[listingKey]*listing{}
+		}
+		r.listings[key] = l
+	}
+	return l
+}
+
+func (r *run) readListing(l *listing, s *step) error {
+	arguments, err := r.arguments(s)
+	if err != nil {
+		return err
+	}
+	if l.first, err = r.pageSize(arguments.Get("first")); err != nil {
+		return err
+	}
+	if l.view == nil {
+		if l.view, err = r.viewFor(arguments); err != nil {
+			return err
+		}
+	}
+	if l.order, err = r.order(l.view, s.table, arguments.Get("orderBy")); err != nil {
+		return err
+	}
+	if where := arguments.Get("where"); where != nil {
+		l.where = filterer{r, l.view}.value(&valueType{class: outline.Object, object: s.table.object}, where)
+	}
+	search := arguments.Get("search").Str()
+	r.charge(len(search) / foldedPerUnit)
+	l.words = strings.Fields(locale.Fold(search))
+	if after := arguments.Get("after"); after != nil {
+		return l.startAfter(s.table, after.Text, len(arguments.Get("orderBy").Elements()) > 0)
+	}
+	return nil
+}
+
+func (r *run) pageSize(first *jsondoc.Value) (int, error) {
+	largest := r.request.Limits.PageSize
+	if first == nil {
+		return min(DefaultPageSize, largest), nil
+	}
+	// It was coerced to an Int.
+	size, _ := strconv.Atoi(first.Text)
+	switch {
+	case size < 0:
+		return 0, model.Errorf(model.BadUserInput, "first is %d; it cannot be negative", size)
+	case size > largest:
+		return 0, model.OverLimit("a page of "+first.Text, int64(largest), "max-page-size")
+	}
+	return size, nil
+}
+
+func cursorOf(e *entry) string { return model.NewID(cursorType, e.Kind, e.Key) }
+
+// startAfter finds a cursor's place. A cursor names a definition, so it outlives
+// a release; in order of key it even outlives the definition.
+func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
+	typeName, parts := model.ParseID(cursor)
+	if typeName != cursorType || len(parts) != 2 || parts[0] != t.kind.Name {
+		return model.Errorf(model.BadUserInput, "after is not a cursor of %s", t.names.Many)
+	}
+	index, found := t.find(parts[1])
+	switch l.hasAfter = true; {
+	case found:
+		l.start = l.order.places[index] + 1
+	case isSorted:
+		return model.Errorf(model.BadUserInput, "after names %.80q, which this revision does not have; start again from the first page", parts[1])
+	default:
+		l.start = index
+	}
+	return nil
+}
+
+// sorted puts some definitions of the listed kind in the listing's order.
+func (r *run) sorted(l *listing, entries []*entry) []*entry {
+	r.charge(len(entries))
+	byPlace := func(a, b *entry) int { return cmp.Compare(l.order.places[a.index], l.order.places[b.index]) }
+	if slices.IsSortedFunc(entries, byPlace) {
+		return entries
+	}
+	r.charge(len(entries) * sortingWork / 4)
+	return slices.SortedFunc(slices.Values(entries), byPlace)
+}
+
+// page takes one page of candidates, which are in the listing's order. It
+// stops at the first match beyond the page.
+func (r *run) page(l *listing, candidates []*entry) *page {
+	p := &page{listing: l, candidates: candidates}
+	start, _ := slices.BinarySearchFunc(candidates, l.start, func(e *entry, place int) int {
+		return cmp.Compare(l.order.places[e.index], place)
+	})
+	rest := candidates[start:]
+	if l.keepsAll() {
+		p.entries, p.hasNext = rest[:min(l.first, len(rest))], len(rest) > l.first
+		return p
+	}
+	p.entries = make([]*entry, 0, min(l.first, len(rest)))
+	for _, e := range rest {
+		if r.matches(l, e) {
+			if p.hasNext = len(p.entries) == l.first; p.hasNext {
+				break
+			}
+			p.entries = append(p.entries, e)
+		}
+	}
+	return p
+}
+
+func (r *run) total(p *page) int {
+	if p.listing.keepsAll() {
+		return len(p.candidates)
+	}
+	total := 0
+	for _, e := range p.candidates {
+		if r.matches(p.listing, e) {
+			total++
+		}
+	}
+	return total
+}
+
+func (l *listing) keepsAll() bool { return l.where == nil && len(l.words) == 0 }
+
+func (r *run) matches(l *listing, e *entry) bool {
+	if !r.charge(1) {
+		return false
+	}
+	for _, word := range l.words {
+		text := l.view.row(e).searchText()
+		if !r.charge(1+len(text)/scannedPerUnit) || !strings.Contains(text, word) {
+			return false
+		}
+	}
+	l.subject = linkCell(e)
+	return l.where == nil || l.where(&l.subject)
+}

@@ -1,0 +1,105 @@
+// Package trading runs the shops: it shows them, carries out trades, and keeps
+// wallets, inventories and the ledger. Every change locks, loads, decides with
+// the pure rules and writes in one transaction, and is answered after its commit.
+package trading
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	checkInterval   = time.Minute
+	maxReasonLength = 500
+)
+
+// Config holds the operator's choices about trading.
+type Config struct {
+	// TimeZone is that of shops that name none.
+	TimeZone *time.Location
+	// MaxUnits bounds one trade, QueueSize the trades that wait for one shop,
+	// and MaxFacts one player's facts.
+	MaxUnits, QueueSize, MaxFacts int
+}
+
+// DefaultConfig is what applies without flags.
+var DefaultConfig = Config{TimeZone: time.UTC, MaxUnits: 1_000_000, QueueSize: 1024, MaxFacts: 10_000}
+
+// Recorder takes part in each transaction that stores or reverses trades.
+type Recorder func(ctx context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error
+
+// Service runs the shops of every world.
+type Service struct {
+	database   *db.DB
+	bus        *events.Bus
+	publishing *publishing.Service
+	now        model.Clock
+	log        *slog.Logger
+	config     Config
+	recorders  []Recorder
+	queues     *queues
+	bank       *gamebank.Service
+	// attempts holds the calls in flight for pending trades.
+	attempts singleflight.Group
+}
+
+// New returns the service, which from then on takes part in every release.
+func New(database *db.DB, bus *events.Bus, content *publishing.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
+	s := &Service{database: database, bus: bus, publishing: content, bank: bank, now: now, log: log, config: config}
+	s.queues = newQueues(config.QueueSize, s.commit)
+	content.OnRelease(s.followRelease)
+	return s
+}
+
+// OnTrades adds a recorder. Call it before serving.
+func (s *Service) OnTrades(recorder Recorder) { s.recorders = append(s.recorders, recorder) }
+
+// Run applies due resets each minute until ctx ends, and then lets the queued trades finish.
+func (s *Service) Run(ctx context.Context) {
+	defer s.queues.close()
+	for ok := true; ok; ok = events.Sleep(ctx, checkInterval) {
+		if err := s.ApplyDue(ctx); err != nil && ctx.Err() == nil {
+			s.log.WarnContext(ctx, "could not apply due shop resets", "error", err)
+		}
+	}
+}
+
+// ShopTopic changes with a shop's stock, prices, promotions and pauses, and with each of its trades.
+func ShopTopic(world model.World, shop string) events.Topic {
+	return events.NewTopic("shop", world.Setting, world.Channel, shop)
+}
+
+// PlayerTopic changes with a player's wallets, inventory, facts and name.
+func PlayerTopic(player model.Player) events.Topic {
+	return events.NewTopic("player", player.Setting, player.Channel, player.Key)
+}
+
+func tradesTopic(world model.World) events.Topic {
+	return events.NewTopic("trades", world.Setting, world.Channel)
+}
+
+func checkReason(reason string) error {
+	if utf8.RuneCountInString(reason) > maxReasonLength {
+		return model.Refusef(model.CodeInvalidInput, "a reason has at most %d characters", maxReasonLength).At("reason")
+	}
+	return nil
+}
+
+func requireReason(reason string) error {
+	if strings.TrimSpace(reason) == "" {
+		return model.Refusef(model.CodeInvalidInput, "give a reason, for the audit log").At("reason")
+	}
+	return checkReason(reason)
+}

@@ -1,0 +1,105 @@
+package trading
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// maxStockChanges bounds how long one update holds a shop.
+const maxStockChanges = 1000
+
+// SetStock changes one stock, and returns its state.
+func (s *Service) SetStock(ctx context.Context, target Target, change shop.StockChange) (*shop.ItemState, error) {
+	return withStock(ctx, s, target, []shop.StockChange{change}, func(b *books, market *shop.Market) (*shop.ItemState, error) {
+		if refusal := b.changeStock(ctx, "shopStockSet", target, change); refusal != nil {
+			return nil, refusal
+		}
+		return market.ItemState(b.world, market.Shop.Item(change.Item), change.Player), nil
+	})
+}
+
+// UpdateStock makes all the changes in turn or none, and returns the state after each. The key may be nil.
+func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop.StockChange, idempotencyKey *string) ([]*shop.ItemState, error) {
+	if len(changes) == 0 || len(changes) > maxStockChanges {
+		return nil, model.Refusef(model.CodeInvalidInput, "give 1 to %d changes", maxStockChanges).At("changes")
+	}
+	return withStock(ctx, s, target, changes, func(b *books, market *shop.Market) ([]*shop.ItemState, error) {
+		update := func() (states []*shop.ItemState, err error) {
+			for i, change := range changes {
+				if refusal := b.changeStock(ctx, "shopStockUpdate", target, change); refusal != nil {
+					refusal.Reason().Field = slices.Concat([]string{"changes", strconv.Itoa(i)}, refusal.Reason().Field)
+					return nil, refusal
+				}
+			}
+			for _, change := range changes {
+				states = append(states, market.ItemState(b.world, market.Shop.Item(change.Item), change.Player))
+			}
+			return states, nil
+		}
+		if idempotencyKey == nil {
+			return update()
+		}
+		// The key is the shop's, whose lock guards it. No player's key has a control character.
+		owner := model.Player{World: b.world, Key: "\x01" + target.Shop}
+		request, err := newRequest(access.From(ctx), owner, *idempotencyKey, "stock", changes)
+		if err != nil {
+			return nil, err
+		}
+		return idempotency.Once(b.tx, request, b.at, update)
+	})
+}
+
+func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*books, *shop.Market) (T, error)) (none T, err error) {
+	if err := checkReason(target.Reason); err != nil {
+		return none, err
+	}
+	var counters []shop.CounterKey
+	for _, change := range changes {
+		if change.Player != "" {
+			if _, err := access.From(ctx).Subject(target.World, &change.Player); err != nil {
+				return none, err
+			}
+		}
+		counters = append(counters, shop.CounterKey{Item: change.Item, Player: change.Player})
+	}
+	return withShop(ctx, s, target, counters, work)
+}
+
+func (b *books) changeStock(ctx context.Context, action string, target Target, change shop.StockChange) model.UserError {
+	market := b.markets[target.Shop]
+	before, refusal := market.ChangeStock(b.world, change)
+	if refusal != nil {
+		return refusal
+	}
+	state, whose := market.ItemState(b.world, market.Shop.Item(change.Item), change.Player), ""
+	if state.Owner != "" {
+		whose = " for player " + state.Owner
+	}
+	b.noteOn(state.Owner, access.From(ctx), action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
+	return nil
+}
+
+// withShop runs an operator's change under one shop's lock, with some of its counters loaded.
+func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*books, *shop.Market) (T, error)) (none T, err error) {
+	if err := access.From(ctx).Enter(target.World); err != nil {
+		return none, err
+	}
+	touched := scope{shops: []string{target.Shop}}
+	for _, key := range counters {
+		touched.counters = append(touched.counters, db.ShopCounterKey{Shop: target.Shop, CounterKey: key})
+	}
+	return transact(ctx, s, target.World, touched, func(b *books) (T, error) {
+		market, err := b.market(target.Shop)
+		if err != nil {
+			return none, err
+		}
+		return work(b, market)
+	})
+}

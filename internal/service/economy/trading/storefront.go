@@ -1,0 +1,105 @@
+package trading
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Viewer is who looks at shops, and in which language.
+type Viewer struct {
+	// Player is the key that the request names. Without one, a token of that
+	// world implies its own player, and any other caller is nobody in particular.
+	Player *string
+	// Nobody keeps a token from implying its player.
+	Nobody   bool
+	Language locale.Preference
+}
+
+// playerIn returns the viewer's key in a world, or "".
+func (v Viewer) playerIn(ctx context.Context, world model.World) (string, error) {
+	caller := access.From(ctx)
+	if v.Player == nil && (v.Nobody || caller.Player == nil || caller.Player.World != world) {
+		return "", nil
+	}
+	player, err := caller.Subject(world, v.Player)
+	return player.Key, err
+}
+
+// Storefront returns one shop of a release with its live state, or nil.
+func (s *Service) Storefront(ctx context.Context, release *model.Release, key string, viewer Viewer) (*shop.Storefront, error) {
+	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
+	if err != nil || shop.Of(snapshot).Shop(key) == nil {
+		return nil, err
+	}
+	storefronts, err := s.Storefronts(ctx, release, snapshot, []*shop.Shop{shop.Of(snapshot).Shop(key)}, viewer)
+	if err != nil {
+		return nil, err
+	}
+	return storefronts[0], nil
+}
+
+// Storefronts returns some of a release's shops with their live state. It takes
+// at most three statements, whatever their number and size, and writes nothing:
+// a due reset is applied to the copy that it read.
+func (s *Service) Storefronts(ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer) ([]*shop.Storefront, error) {
+	player, err := viewer.playerIn(ctx, release.World)
+	if err != nil {
+		return nil, err
+	}
+	var markets map[string]*shop.Market
+	var customers map[string]*shop.Customer
+	err = s.database.Read(ctx, func(session *db.Session) (err error) {
+		if markets, err = s.readMarkets(session, release.World, shops, player); err == nil && player != "" {
+			customers, err = session.Holdings().Of(release.World, player)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
+	around := s.around(ctx, release, wording, player)
+	storefronts := make([]*shop.Storefront, len(shops))
+	for i, definition := range shops {
+		storefronts[i] = &shop.Storefront{Market: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording, Around: around}
+	}
+	return storefronts, nil
+}
+
+func (s *Service) readMarkets(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.Market, error) {
+	// Counters first: the state is then at least as new, and no counter is of a cycle that it does not know.
+	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
+	if err != nil {
+		return nil, err
+	}
+	states, err := session.Shops().States(world, keysOf(shops))
+	if err != nil {
+		return nil, err
+	}
+	now, markets := s.now(), make(map[string]*shop.Market, len(shops))
+	for _, definition := range shops {
+		state := cmp.Or(states[definition.Key], &shop.State{})
+		state.Advance(definition, now, s.config.TimeZone)
+		markets[definition.Key] = s.newMarket(definition, state, now)
+	}
+	for _, counter := range counters {
+		markets[counter.Shop].Counters[counter.CounterKey] = counter.Counter
+	}
+	return markets, nil
+}
+
+// FindTrade returns a trade, or nil if there is none that the caller may see.
+func (s *Service) FindTrade(ctx context.Context, world model.World, key string) (*model.Trade, error) {
+	trade, err := db.Query(ctx, s.database, func(session *db.Session) (*model.Trade, error) { return session.Trades().Find(world, key) })
+	if trade == nil || !access.From(ctx).Sees(model.Player{World: world, Key: trade.Player}) {
+		return nil, err
+	}
+	return trade, nil
+}

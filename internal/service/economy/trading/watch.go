@@ -1,0 +1,205 @@
+package trading
+
+import (
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const (
+	// A subscriber reads this often at most, so that watching a busy shop cannot slow it.
+	readsPerSecond, readBurst = 10, 20
+	// feedPage bounds what one subscriber to the trades holds in memory, per shop.
+	feedPage = 500
+)
+
+// follow sends every value that read gives at first, and then those that are
+// new or differ from the last one sent under their key.
+func follow[T any](ctx context.Context, s *Service, topics []events.Topic, key func(T) string, read func(context.Context) ([]T, error)) (<-chan T, error) {
+	sent, pace := map[string]T{}, rate.NewLimiter(readsPerSecond, readBurst)
+	return events.Follow(ctx, s.bus, topics, func(ctx context.Context) ([]T, error) {
+		if pace.Wait(ctx) != nil {
+			return nil, nil
+		}
+		values, err := read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		before := sent
+		sent = make(map[string]T, len(values))
+		return slices.DeleteFunc(values, func(value T) bool {
+			last, known := before[key(value)]
+			sent[key(value)] = value
+			return known && reflect.DeepEqual(last, value)
+		}), nil
+	})
+}
+
+// currentCatalog returns the shops of a world's newest release, or nil if the caller can read none.
+func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.Catalog, error) {
+	release := s.publishing.Current(s.publishing.Pin(ctx), world)
+	if release == nil {
+		return nil, nil
+	}
+	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
+	if err != nil {
+		return nil, err
+	}
+	return shop.Of(snapshot), nil
+}
+
+// followShop follows what view makes of one shop. It is silent while a release lacks the shop.
+func followShop[T any](ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.Market) []T) (<-chan T, error) {
+	if catalog, err := s.currentCatalog(ctx, world); err != nil {
+		return nil, err
+	} else if catalog == nil || catalog.Shop(shopKey) == nil {
+		return nil, model.Errorf(model.BadUserInput, "setting %.128q has no shop %.128q on channel %.128q", world.Setting, shopKey, world.Channel)
+	}
+	return follow(ctx, s, []events.Topic{ShopTopic(world, shopKey), publishing.Topic}, key, func(ctx context.Context) ([]T, error) {
+		catalog, err := s.currentCatalog(ctx, world)
+		if catalog == nil || catalog.Shop(shopKey) == nil {
+			return nil, err
+		}
+		markets, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.Market, error) {
+			return s.readMarkets(session, world, []*shop.Shop{catalog.Shop(shopKey)}, player)
+		})
+		if err != nil {
+			return nil, err
+		}
+		return view(markets[shopKey]), nil
+	})
+}
+
+// WatchStock sends the state of each item on display, and again whenever it changes.
+func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey string, named *string) (<-chan *shop.ItemState, error) {
+	player, err := Viewer{Player: named}.playerIn(ctx, world)
+	if err != nil {
+		return nil, err
+	}
+	itemKey := func(state *shop.ItemState) string { return state.ItemKey }
+	return followShop(ctx, s, world, shopKey, player, itemKey, func(market *shop.Market) (states []*shop.ItemState) {
+		for _, item := range market.Items() {
+			states = append(states, market.ItemState(world, item, player))
+		}
+		return states
+	})
+}
+
+// WatchShop sends a shop's status, and again whenever it changes.
+func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey string) (<-chan *shop.Status, error) {
+	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(market *shop.Market) []*shop.Status {
+		return []*shop.Status{market.Status(world)}
+	})
+}
+
+// WatchHoldings sends each of a player's holdings of one kind, and again
+// whenever it changes. The player must come from the caller's Subject.
+func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, kind model.AssetKind, show func(model.Holding) T) (<-chan T, error) {
+	sent, first, pace := map[string]int64{}, true, rate.NewLimiter(readsPerSecond, readBurst)
+	return events.Follow(ctx, s.bus, []events.Topic{PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
+		if pace.Wait(ctx) != nil {
+			return nil, nil
+		}
+		catalog, err := s.releasedCatalog(ctx, player.World)
+		if err != nil {
+			return nil, err
+		}
+		customers, err := s.Holdings(ctx, player.World, player.Key)
+		if err != nil {
+			return nil, err
+		}
+		holdings := customers[player.Key].Holdings
+		keys := catalog.Shown(holdings, kind)
+		for _, key := range distinct(append(keys, slices.Sorted(maps.Keys(sent))...)) {
+			asset := model.Asset{Kind: kind, Key: key}
+			if first || sent[key] != holdings[asset] {
+				sent[key] = holdings[asset]
+				changed = append(changed, show(model.Holding{Player: player, Asset: asset, Amount: holdings[asset]}))
+			}
+		}
+		first = false
+		return changed, nil
+	})
+}
+
+func (s *Service) releasedCatalog(ctx context.Context, world model.World) (*shop.Catalog, error) {
+	catalog, err := s.currentCatalog(ctx, world)
+	if catalog == nil && err == nil {
+		err = model.Errorf(model.BadUserInput, "%v", publishing.NotReleased(world))
+	}
+	return catalog, err
+}
+
+// WatchTrades sends every trade from now on, of one shop or with "" of all. A
+// subscriber that falls behind misses none: it follows each shop's numbers.
+func (s *Service) WatchTrades(ctx context.Context, world model.World, shopKey string) (<-chan *model.Trade, error) {
+	if err := access.From(ctx).Enter(world); err != nil {
+		return nil, err
+	}
+	feed := &tradeFeed{Service: s, world: world, shop: shopKey, pace: rate.NewLimiter(readsPerSecond, readBurst)}
+	return events.Follow(ctx, s.bus, []events.Topic{tradesTopic(world)}, feed.next)
+}
+
+type tradeFeed struct {
+	*Service
+	world model.World
+	shop  string
+	pace  *rate.Limiter
+	// sent holds the number of each shop's last trade sent, and is nil before the first look.
+	sent map[string]int64
+}
+
+func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
+	if f.pace.Wait(ctx) != nil {
+		return nil, nil
+	}
+	if f.sent == nil {
+		if catalog, err := f.releasedCatalog(ctx, f.world); err != nil {
+			return nil, err
+		} else if f.shop != "" && catalog.Shop(f.shop) == nil {
+			return nil, model.Errorf(model.BadUserInput, "%v", unknownShop(catalog, f.shop))
+		}
+	}
+	return db.Query(ctx, f.database, f.read)
+}
+
+func (f *tradeFeed) read(session *db.Session) ([]*model.Trade, error) {
+	latest, err := session.Shops().TradeCounts(f.world)
+	if err != nil {
+		return nil, err
+	}
+	if f.sent == nil {
+		f.sent = latest
+		return nil, nil
+	}
+	var trades []*model.Trade
+	for shopKey, number := range latest {
+		if number == f.sent[shopKey] || (f.shop != "" && shopKey != f.shop) {
+			continue
+		}
+		page, err := session.Trades().After(f.world, shopKey, f.sent[shopKey], feedPage)
+		if err != nil {
+			return nil, err
+		}
+		trades = append(trades, page...)
+		if len(page) == feedPage {
+			f.bus.PublishHere(tradesTopic(f.world))
+		}
+	}
+	for _, trade := range trades {
+		f.sent[trade.Shop] = trade.Number
+	}
+	slices.SortFunc(trades, func(a, b *model.Trade) int { return strings.Compare(a.Key, b.Key) })
+	return trades, nil
+}

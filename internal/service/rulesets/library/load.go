@@ -1,0 +1,200 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Estimates of the heap per byte of JSON, search indexes included.
+const (
+	memoryPerEntryByte       = 3
+	memoryPerDocumentByte    = 16
+	memoryPerTranslationByte = 3
+)
+
+type versionID struct {
+	key     string
+	version int
+}
+
+// loaded is a version in memory.
+type loaded struct {
+	source *rulesetview.Source
+	// state is what Shelf.stateOf gave for the translations in source.
+	state string
+	// translations are by hash, so that a change to one language reloads only that one.
+	translations map[string]loadedTranslation
+}
+
+// incomplete is the state of an entry that only serves as parts for the next load.
+const incomplete = "incomplete"
+
+type loadedTranslation struct {
+	file  *translation.File
+	bytes int
+}
+
+type versionCache = cache.Cache[versionID, *loaded]
+
+func newCache(bytes int64) versionCache {
+	return cache.Sized(cmp.Or(bytes, DefaultCacheBytes), func(_ versionID, l *loaded) int { return l.weight() })
+}
+
+func (l *loaded) weight() int {
+	entries, rest := l.source.Ruleset.Size()
+	weight := entries*memoryPerEntryByte + rest*memoryPerDocumentByte
+	for _, t := range l.translations {
+		weight += t.bytes * memoryPerTranslationByte
+	}
+	return weight
+}
+
+// stateOf names the translations that a version is read with: its own and its lenders'.
+// It fills in states, and so is only for a Shelf that is being built.
+func (s *Shelf) stateOf(version *model.RulesetVersion) string {
+	if known, ok := s.states[version]; ok {
+		return known
+	}
+	var state strings.Builder
+	for _, t := range version.Translations {
+		state.WriteString(t.Hash)
+	}
+	for _, lender := range s.lenders(version) {
+		state.WriteString("(" + s.stateOf(lender) + ")")
+	}
+	s.states[version] = jsondoc.HashBytes([]byte(state.String()))
+	return s.states[version]
+}
+
+func (s *Shelf) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
+	var lenders []*model.RulesetVersion
+	for _, key := range slices.Sorted(maps.Keys(version.Lenders)) {
+		lenders = append(lenders, s.Version(key, version.Lenders[key]))
+	}
+	return lenders
+}
+
+// Source returns a version of a ruleset, or nil if the library lacks it.
+func (s *Service) Source(ctx context.Context, key string, version int) (*rulesetview.Source, error) {
+	if version != CurrentVersion && s.Shelf().Version(key, version) == nil {
+		// A run may be pinned to a version that another server has only just stored.
+		if err := s.Refresh(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.SourceOn(ctx, s.Shelf(), key, version)
+}
+
+// SourceOn is Source for a caller that keeps to one Shelf.
+func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, version int) (*rulesetview.Source, error) {
+	record := shelf.Version(key, version)
+	if record == nil {
+		return nil, nil
+	}
+	state := shelf.states[record]
+	if held, ok := s.cache.Get(versionID{key, record.Version}); ok && held.state == state {
+		return held.source, nil
+	}
+	source, err, _ := s.loading.Do(fmt.Sprint(key, " ", record.Version, " ", state), func() (any, error) {
+		// Others may be waiting for the same load, so it outlives a caller who leaves.
+		return db.Query(context.WithoutCancel(ctx), s.database, func(session *db.Session) (*rulesetview.Source, error) {
+			return s.load(session, shelf, record)
+		})
+	})
+	return source.(*rulesetview.Source), err
+}
+
+// load reads whatever the cache lacks of a version.
+func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
+	id, state := versionID{record.Key, record.Version}, shelf.states[record]
+	held, ok := s.cache.Get(id)
+	if ok && held.state == state {
+		return held.source, nil
+	}
+	var lenders []*rulesetview.Source
+	for _, lender := range shelf.lenders(record) {
+		source, err := s.load(session, shelf, lender)
+		if err != nil {
+			return nil, err
+		}
+		lenders = append(lenders, source)
+	}
+	if !ok {
+		r, err := loadRuleset(session, record, lenders)
+		if err != nil {
+			return nil, err
+		}
+		held = &loaded{source: &rulesetview.Source{Ruleset: r}}
+	}
+	fresh := &loaded{state: state, translations: map[string]loadedTranslation{}}
+	files, err := fresh.loadTranslations(session, record, held.translations)
+	if err != nil {
+		return nil, err
+	}
+	fresh.source = rulesetview.New(held.source.Ruleset, files, lenders...)
+	s.cache.Set(id, fresh)
+	return fresh.source, nil
+}
+
+func loadRuleset(session *db.Session, record *model.RulesetVersion, lenders []*rulesetview.Source) (*ruleset.Ruleset, error) {
+	files, err := session.Library().Files(record)
+	if err != nil {
+		return nil, err
+	}
+	r, diagnostics := ruleset.Load(files, func(key string) *ruleset.Ruleset {
+		return lenders[slices.IndexFunc(lenders, func(lender *rulesetview.Source) bool { return lender.Key() == key })].Ruleset
+	})
+	if r == nil {
+		return nil, fmt.Errorf("read the stored version %d of %s: %v", record.Version, record.Key, diagnostics)
+	}
+	return r, nil
+}
+
+func (l *loaded) loadTranslations(session *db.Session, record *model.RulesetVersion, held map[string]loadedTranslation) ([]*translation.File, error) {
+	var files []*translation.File
+	for _, wanted := range record.Translations {
+		if found, ok := held[wanted.Hash]; ok {
+			l.translations[wanted.Hash], files = found, append(files, found.file)
+			continue
+		}
+		data, err := session.Library().Translation(record, wanted.Locale)
+		if err != nil {
+			return nil, err
+		}
+		hash := jsondoc.HashBytes(data)
+		if hash != wanted.Hash {
+			// It has changed since the shelf was read, so this copy must not pass for that state.
+			l.state = incomplete
+		}
+		if data == nil {
+			continue
+		}
+		file, err := parseStored(record, wanted.Locale, data)
+		if err != nil {
+			return nil, err
+		}
+		l.translations[hash], files = loadedTranslation{file, len(data)}, append(files, file)
+	}
+	return files, nil
+}
+
+func parseStored(record *model.RulesetVersion, l model.Locale, data []byte) (*translation.File, error) {
+	file, diagnostics := translation.Parse(rulepack.LocalePath(string(l)), data, translation.Expect{})
+	if file == nil {
+		return nil, fmt.Errorf("read the stored translation of %s: %v", record.Key, diagnostics)
+	}
+	return file, nil
+}
