@@ -15,6 +15,7 @@ linters:
     - errorlint
     - gocognit
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -30,6 +31,9 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 140
+      tab-width: 1
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -40,15 +44,21 @@ linters:
           files: ["${base-path}/model/**", "!$test"]
           list-mode: strict
           allow: [$gostd]
+        lib:
+          files: ["${base-path}/internal/lib/**", "!$test"]
+          deny:
+            - { pkg: github.com/lorekeep/lorekeep, desc: lib knows nothing of the product }
         rules:
           files: ["${base-path}/internal/rules/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/lorekeep/lorekeep/model
+            - github.com/lorekeep/lorekeep/internal/lib
             - github.com/lorekeep/lorekeep/internal/rules
           deny:
-            - { pkg: github.com/lorekeep/lorekeep, desc: rules import only model and other rules }
+            - { pkg: github.com/lorekeep/lorekeep, desc: "rules import only model, lib and other rules" }
             - { pkg: gorm.io, desc: rules know no database }
+            - { pkg: database/sql, desc: rules know no database }
             - { pkg: net/http, desc: rules do no I/O }
         db:
           files: ["${base-path}/db/**", "!$test"]
@@ -56,9 +66,10 @@ linters:
           allow:
             - github.com/lorekeep/lorekeep/model
             - github.com/lorekeep/lorekeep/db
+            - github.com/lorekeep/lorekeep/internal/lib
             - github.com/lorekeep/lorekeep/internal/rules
           deny:
-            - { pkg: github.com/lorekeep/lorekeep, desc: stores import only model and the rules }
+            - { pkg: github.com/lorekeep/lorekeep, desc: "stores import only model, lib and the rules" }
         services:
           files: ["${base-path}/internal/service/**", "!$test"]
           deny:
