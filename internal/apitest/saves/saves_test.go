@@ -1,4 +1,4 @@
-package apitest
+package saves
 
 import (
 	"crypto/rand"

@@ -1,4 +1,4 @@
-package apitest
+package reads
 
 import (
 	"encoding/json"
