@@ -49,7 +49,8 @@ func (s *Server) Player(key string) Client {
 // PlayerIn returns the holder of a token for a player of a world. It lasts a day of the server's clock.
 func (s *Server) PlayerIn(world model.World, key string) Client {
 	s.t.Helper()
-	return s.With(s.Admin.Mutate(`mutation($input: PlayerTokenCreateInput!) { playerTokenCreate(input: $input) { token userErrors { code message } } }`,
+	return s.With(s.Admin.Mutate(`mutation($input: PlayerTokenCreateInput!) {
+		playerTokenCreate(input: $input) { token userErrors { code message } } }`,
 		Vars{"input": Vars{"setting": world.Setting, "channel": world.Channel, "player": key, "ttlSeconds": 86400}}).Text("/token"))
 }
 
@@ -141,7 +142,8 @@ func (c Client) Subscribe(query string, vars Vars) *Subscription {
 	t := c.server.t
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
-	response := c.WithHeader("Accept", "text/event-stream").open(ctx, http.MethodPost, c.envelope(query, vars)) //nolint:bodyclose // The reader below closes it.
+	response := c.WithHeader("Accept", "text/event-stream").open(ctx, http.MethodPost,
+		c.envelope(query, vars)) //nolint:bodyclose // The reader below closes it.
 	require.Equal(t, http.StatusOK, response.StatusCode)
 	subscription := &Subscription{Close: cancel, client: c, events: make(chan Response)}
 	go func() {

@@ -9,12 +9,8 @@ import (
 	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
-	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/formatter"
-	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
-	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -30,7 +26,8 @@ func Package(t testing.TB, definitions string) fstest.MapFS {
 		files[kind.Key+".json"] = &fstest.MapFile{Data: kind.Value.Indented()}
 		envelopes = append(envelopes, fmt.Sprintf(`{"kind": %[1]q, "sourcePath": "%[1]s.json", "artifactPath": "%[1]s/all.json"}`, kind.Key))
 	}
-	files["package.json"] = &fstest.MapFile{Data: []byte(`{"packageId": "base", "version": "1.0.0", "content": [` + strings.Join(envelopes, ",\n") + `]}`)}
+	files["package.json"] = &fstest.MapFile{Data: []byte(`{"packageId": "base", "version": "1.0.0", "content": [` + strings.Join(envelopes,
+		",\n") + `]}`)}
 	return files
 }
 
@@ -63,17 +60,15 @@ func (s *Server) Publish(definitions string) string {
 // PublishFolder releases the one setting of a folder, and returns its revision.
 func (s *Server) PublishFolder(channel string, folder fs.FS) string {
 	s.t.Helper()
-	return s.Admin.Mutate(PublishMutation, Vars{"input": Vars{"channel": channel, "files": Upload(s.t, folder)}}).Text("/release/revision/hash")
+	return s.Admin.Mutate(PublishMutation, Vars{"input": Vars{"channel": channel, "files": Upload(s.t, folder)}}).
+		Text("/release/revision/hash")
 }
 
-// Operation returns one of the operations that the API must serve, from ../shared/api/<file>.graphql.
-func Operation(t testing.TB, file, name string) string {
-	t.Helper()
-	document, err := parser.ParseQuery(&ast.Source{Input: string(corpus.Read(t, "api/"+file+".graphql"))})
-	require.NoError(t, err)
-	operation := document.Operations.ForName(name)
-	require.NotNil(t, operation, name)
-	var text strings.Builder
-	formatter.NewFormatter(&text).FormatQueryDocument(&ast.QueryDocument{Operations: ast.OperationList{operation}})
-	return text.String()
+// PublishEdition releases content that says which edition it is, under a display name.
+func (s *Server) PublishEdition(channel string, edition int, displayName string) string {
+	s.t.Helper()
+	files := Package(s.t, fmt.Sprintf(`{"tools": {"awl": {"edition": %d}, "saw": {"edition": %[1]d}}}`, edition))
+	files["settings/game.json"].Data = fmt.Appendf(nil, `{"settingId": "game", "displayName": %q, "packages": [{"packageId": "base"}]}`,
+		displayName)
+	return s.PublishFolder(channel, files)
 }

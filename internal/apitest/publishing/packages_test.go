@@ -48,9 +48,11 @@ func TestHeroScriptPublishesUnchangedAndSurvivesARestart(t *testing.T) {
 	base, patch := corpus.Path(t, "corpus/heroscript/configs"), corpus.Path(t, "corpus/heroscript/patch-sample")
 	standIns := t.TempDir()
 	for _, name := range []string{"ascendant", "payment-lab"} {
-		writePackageFile(t, standIns, name+"/package.json", `{"packageId": "heroscript.`+name+`", "version": "1.1.0", "dependencies": [{"packageId": "heroscript.base"}]}`)
+		writePackageFile(t, standIns, name+"/package.json",
+			`{"packageId": "heroscript.`+name+`", "version": "1.1.0", "dependencies": [{"packageId": "heroscript.base"}]}`)
 	}
-	writePackageFile(t, standIns, "ascendant/settings/s.json", `{"settingId": "patched", "packages": [{"packageId": "heroscript.prototype-test"}]}`)
+	writePackageFile(t, standIns, "ascendant/settings/s.json",
+		`{"settingId": "patched", "packages": [{"packageId": "heroscript.prototype-test"}]}`)
 
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		published := succeededJSON(t, s.Run("publish", base, "--json"))
@@ -62,7 +64,8 @@ func TestHeroScriptPublishesUnchangedAndSurvivesARestart(t *testing.T) {
 		read := func() (answers []testkit.JSON) {
 			for _, setting := range []string{"default", "patched"} {
 				vars := testkit.Vars{"setting": setting, "kind": "resources", "key": "block"}
-				answers = append(answers, s.Anyone.Query(testkit.Operation(t, "content", "Definitions"), vars), s.Anyone.Query(testkit.Operation(t, "content", "Provenance"), vars))
+				answers = append(answers, s.Anyone.Query(testkit.Operation(t, "content", "Definitions"), vars),
+					s.Anyone.Query(testkit.Operation(t, "content", "Provenance"), vars))
 			}
 			return answers
 		}
@@ -74,7 +77,8 @@ func TestHeroScriptPublishesUnchangedAndSurvivesARestart(t *testing.T) {
 		const block = "/setting/revision/definitions/nodes/0/hash"
 		require.Equal(t, "0e9015d08e9b80bb5dad7ae7697c072820e5d905f940752218d4aadb4ab4d700", after[0].Text(block))
 		require.Equal(t, "4d6cfe97616c6d5dbfb81720c13dd7023fe1fc7937c9cf8e7d5add0a011c7783", after[2].Text(block))
-		after[3].Is("/setting/revision/definition/provenance/0", `{"pointer": "", "package": {"key": "heroscript.prototype-test", "version": "1.1.0"},
+		after[3].Is("/setting/revision/definition/provenance/0",
+			`{"pointer": "", "package": {"key": "heroscript.prototype-test", "version": "1.1.0"},
 			"sourcePath": "Resources/persistent-block-patch.json", "operation": "PATCH"}`)
 		require.Equal(t, succeeded(t, testkit.Run(t, "export", base)), succeeded(t, s.Run("export", "--setting", "default")))
 	})
@@ -128,8 +132,9 @@ func TestAFaultIsShownInPlaceAndPublishesNothing(t *testing.T) {
 
 		for _, command := range []string{"compile", "publish"} {
 			refused := s.Run(command, dir)
-			require.Equal(t, testkit.Result{Status: 1, Stderr: file + ":4:7: error REFERENCE_MISSING: runs/r startingCards.0: names cards/zap, which no package defines\n" +
-				"    \"zap\"\n    ^\n1 error.\n"}, refused)
+			require.Equal(t, testkit.Result{Status: 1,
+				Stderr: file + ":4:7: error REFERENCE_MISSING: runs/r startingCards.0: names cards/zap, which no package defines\n" +
+					"    \"zap\"\n    ^\n1 error.\n"}, refused)
 			refused = s.Run(command, dir, "--json")
 			require.Equal(t, 1, refused.Status)
 			printed := testkit.ParseJSON(t, refused.Stdout)
@@ -138,8 +143,8 @@ func TestAFaultIsShownInPlaceAndPublishesNothing(t *testing.T) {
 				printed.Text("/diagnostics/0/line"), printed.Text("/diagnostics/0/column"), printed.Text("/diagnostics/0/pointer")})
 		}
 		uploaded := s.Admin.Try(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{"files": testkit.Upload(t, os.DirFS(dir))}})
-		require.Equal(t, "COMPILE_FAILED", uploaded.Refusal(), "case 22")
-		require.Equal(t, good, releasedOnLive(s), "case 22")
+		require.Equal(t, "COMPILE_FAILED", uploaded.Refusal())
+		require.Equal(t, good, releasedOnLive(s))
 		require.Equal(t, 2, s.Run("compile").Status)
 	})
 }
@@ -169,9 +174,11 @@ func TestExplainGivesTheHashThatAPatchExpects(t *testing.T) {
 		explained := succeededJSON(t, s.Run("explain", "wrecks/marigold", "--json"))
 		writePackageFile(t, dir, "mod/settings/s.json", `{"settingId": "modded", "packages": [{"packageId": "mod"}]}`)
 		writePackageFile(t, dir, "mod/patch.json", `{"depth": 1}`)
-		writePackageFile(t, dir, "mod/package.json", fmt.Sprintf(`{"packageId": "mod", "version": "1", "dependencies": [{"packageId": "tidewrack.storms"}],
-			"content": [{"operation": "patch", "sourcePath": "patch.json", "expectedHash": %q, "target": {"kind": "wrecks", "artifactPath": %q, "definitionId": "marigold"}}]}`,
-			explained.Text("/hash"), explained.Text("/artifactPath")))
+		writePackageFile(t, dir, "mod/package.json",
+			fmt.Sprintf(`{"packageId": "mod", "version": "1", "dependencies": [{"packageId": "tidewrack.storms"}],
+			"content": [{"operation": "patch", "sourcePath": "patch.json", "expectedHash": %q,
+				"target": {"kind": "wrecks", "artifactPath": %q, "definitionId": "marigold"}}]}`,
+				explained.Text("/hash"), explained.Text("/artifactPath")))
 		succeeded(t, testkit.Run(t, "compile", dir, "--setting", "modded"))
 		require.Contains(t, s.Run("explain", "wrecks/nothing").Stderr, "NOT_FOUND")
 	})

@@ -33,28 +33,21 @@ func moveInput(pairs ...string) testkit.Vars {
 	return testkit.Vars{"input": input}
 }
 
-// publishEdition releases content that says which edition it is, under a display name.
-func publishEdition(t *testing.T, s *testkit.Server, channel string, edition int, displayName string) string {
-	t.Helper()
-	files := testkit.Package(t, fmt.Sprintf(`{"tools": {"awl": {"edition": %d}, "saw": {"edition": %[1]d}}}`, edition))
-	files["settings/game.json"].Data = fmt.Appendf(nil, `{"settingId": "game", "displayName": %q, "packages": [{"packageId": "base"}]}`, displayName)
-	return s.PublishFolder(channel, files)
-}
-
 func releasedOnLive(s *testkit.Server) string {
 	return s.Admin.Query(`{ setting(key: "game") { revision { hash } } }`, nil).Text("/setting/revision/hash")
 }
 
 func liveHistory(s *testkit.Server) []string {
-	return s.Admin.Query(`{ setting(key: "game") { releases(first: 500) { nodes { revision { hash } } } } }`, nil).Texts("/setting/releases/nodes", "/revision/hash")
+	return s.Admin.Query(`{ setting(key: "game") { releases(first: 500) { nodes { revision { hash } } } } }`, nil).
+		Texts("/setting/releases/nodes", "/revision/hash")
 }
 
 func TestPromoteAndRollBack(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		first, second := publishEdition(t, s, "live", 1, "One"), publishEdition(t, s, "live", 2, "Two")
-		third := publishEdition(t, s, "staging", 3, "Draft")
-		publishEdition(t, s, "staging", 3, "Three")
-		publishEdition(t, s, "staging", 2, "Two, renamed on staging")
+		first, second := s.PublishEdition("live", 1, "One"), s.PublishEdition("live", 2, "Two")
+		third := s.PublishEdition("staging", 3, "Draft")
+		s.PublishEdition("staging", 3, "Three")
+		s.PublishEdition("staging", 2, "Two, renamed on staging")
 
 		promoted := s.Admin.Mutate(promoteMutation, moveInput("revision", third, "expectedRevision", second, "note", "ship it"))
 		promoted.Is("/setting/displayName", `"Three"`)
@@ -63,7 +56,8 @@ func TestPromoteAndRollBack(t *testing.T) {
 
 		s.Admin.Mutate(rollbackMutation, moveInput()).Is("/setting/displayName", `"Two"`)
 		s.Restart()
-		require.Equal(t, first, s.Admin.Mutate(rollbackMutation, moveInput()).Text("/release/revision/hash"), "a second rollback goes further back")
+		require.Equal(t, first, s.Admin.Mutate(rollbackMutation, moveInput()).Text("/release/revision/hash"),
+			"a second rollback goes further back")
 		require.Equal(t, "NO_EARLIER_RELEASE", s.Admin.Try(rollbackMutation, moveInput()).Refusal())
 		s.Admin.Mutate(rollbackMutation, moveInput("revision", third))
 		require.Equal(t, []string{third, first, second, third, second, first}, liveHistory(s))
@@ -81,11 +75,11 @@ func TestPromoteAndRollBack(t *testing.T) {
 
 func TestOfAuthorsWhoExpectOneRevisionOnlyOneReleases(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		start := publishEdition(t, s, "live", 0, "")
+		start := s.PublishEdition("live", 0, "")
 		answers := make([]testkit.JSON, 6)
 		var drafts []string
 		for i := range answers {
-			drafts = append(drafts, publishEdition(t, s, "staging", i+1, ""))
+			drafts = append(drafts, s.PublishEdition("staging", i+1, ""))
 		}
 		var authors sync.WaitGroup
 		for i, draft := range drafts {
@@ -98,7 +92,8 @@ func TestOfAuthorsWhoExpectOneRevisionOnlyOneReleases(t *testing.T) {
 		require.Len(t, history, 2)
 		for i, answer := range answers {
 			if drafts[i] != history[0] {
-				answer.Is("/userErrors", `[{"code": "VERSION_CONFLICT", "field": ["expectedRevision"], "current": {"revision": {"hash": "`+history[0]+`"}}}]`)
+				answer.Is("/userErrors",
+					`[{"code": "VERSION_CONFLICT", "field": ["expectedRevision"], "current": {"revision": {"hash": "`+history[0]+`"}}}]`)
 			}
 		}
 		require.Equal(t, "VERSION_CONFLICT", s.Admin.Try(rollbackMutation, moveInput("expectedRevision", start)).Refusal())
@@ -115,9 +110,10 @@ func TestReadersNeverSeeTwoRevisionsInOneResponse(t *testing.T) {
 		fmt.Fprintf(&query, `s%d: setting(key: "game") { displayName revision { hash definitions { nodes { body } } } } `, i)
 	}
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		hashes := []string{publishEdition(t, s, "live", 0, "0"), publishEdition(t, s, "live", 1, "1")}
+		hashes := []string{s.PublishEdition("live", 0, "0"), s.PublishEdition("live", 1, "1")}
 		whole := func(edition int) string {
-			return fmt.Sprintf(`{"displayName":"%d","revision":{"hash":%q,"definitions":{"nodes":[{"body":{"edition":%[1]d}},{"body":{"edition":%[1]d}}]}}}`, edition, hashes[edition])
+			return fmt.Sprintf(`{"displayName":"%d","revision":{"hash":%q,`+
+				`"definitions":{"nodes":[{"body":{"edition":%[1]d}},{"body":{"edition":%[1]d}}]}}}`, edition, hashes[edition])
 		}
 		var finished atomic.Bool
 		var readers sync.WaitGroup
@@ -144,13 +140,13 @@ func TestReleasedSendsTheCurrentReleaseThenEachNewOne(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		operation, vars := testkit.Operation(t, "content", "Released"), testkit.Vars{"setting": "game"}
 		early := s.Anyone.Subscribe(operation, vars)
-		want := []string{publishEdition(t, s, "live", 1, "")}
+		want := []string{s.PublishEdition("live", 1, "")}
 		events, socket := s.Anyone.Subscribe(operation, vars), subscribeOverWebsocket(t, s, operation, vars)
 		require.Equal(t, want[0], socket().Text("/released/revision/hash"))
 
-		publishEdition(t, s, "staging", 9, "")
+		s.PublishEdition("staging", 9, "")
 		for edition := 2; edition <= 5; edition++ {
-			want = append(want, publishEdition(t, s, "live", edition, ""))
+			want = append(want, s.PublishEdition("live", edition, ""))
 		}
 		for i, hash := range want {
 			release := `{"channel": "live", "revision": {"hash": "` + hash + `"}}`
@@ -170,7 +166,8 @@ func TestReleasedSendsTheCurrentReleaseThenEachNewOne(t *testing.T) {
 // subscribeOverWebsocket speaks graphql-transport-ws, and returns what waits for the next event's data.
 func subscribeOverWebsocket(t *testing.T, s *testkit.Server, query string, vars testkit.Vars) func() testkit.JSON {
 	t.Helper()
-	socket, _, err := websocket.Dial(t.Context(), s.URL+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial closes it.
+	socket, _, err := websocket.Dial(t.Context(), s.URL+"/graphql",
+		&websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial closes it.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	await := func(kind string) testkit.JSON {
@@ -185,7 +182,8 @@ func subscribeOverWebsocket(t *testing.T, s *testkit.Server, query string, vars 
 	}
 	require.NoError(t, wsjson.Write(t.Context(), socket, testkit.Vars{"type": "connection_init"}))
 	await("connection_ack")
-	require.NoError(t, wsjson.Write(t.Context(), socket, testkit.Vars{"type": "subscribe", "id": "1", "payload": testkit.Vars{"query": query, "variables": vars}}))
+	require.NoError(t, wsjson.Write(t.Context(), socket,
+		testkit.Vars{"type": "subscribe", "id": "1", "payload": testkit.Vars{"query": query, "variables": vars}}))
 	return func() testkit.JSON { return await("next").At("/payload/data") }
 }
 
@@ -212,10 +210,13 @@ func TestDiffAndDryRun(t *testing.T) {
 		require.Contains(t, succeeded(t, s.Run("diff", dir, "--channel", "staging")), "No content differs")
 
 		const query = `query($from: String!) { setting(key: "game") { revision { diff(from: $from) {
-			artifacts { path change } definitions(kind: "Tools", first: 1) { totalCount nodes { key change hashAfter fields { before origin { package { key } } } } }
+			artifacts { path change } definitions(kind: "Tools", first: 1) {
+				totalCount nodes { key change hashAfter fields { before origin { package { key } } } } }
 		} } } }`
-		s.Admin.Query(query, testkit.Vars{"from": staged}).Is("/setting/revision/diff", `{"artifacts": [{"path": "tools/all.json", "change": "CHANGED"}],
-			"definitions": {"totalCount": 3, "nodes": [{"key": "adze", "change": "REMOVED", "hashAfter": null, "fields": [{"before": {}, "origin": {"package": {"key": "base"}}}]}]}}`)
+		s.Admin.Query(query, testkit.Vars{"from": staged}).
+			Is("/setting/revision/diff", `{"artifacts": [{"path": "tools/all.json", "change": "CHANGED"}],
+			"definitions": {"totalCount": 3, "nodes": [{"key": "adze", "change": "REMOVED", "hashAfter": null,
+				"fields": [{"before": {}, "origin": {"package": {"key": "base"}}}]}]}}`)
 		s.Anyone.Query(query, testkit.Vars{"from": staged}).Is("/setting/revision/diff", "null")
 	})
 }
@@ -235,14 +236,16 @@ func TestADiffLongerThanAPageIsListedWhole(t *testing.T) {
 
 func TestReleaseCommands(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		first, second := publishEdition(t, s, "live", 1, ""), publishEdition(t, s, "staging", 2, "")
+		first, second := s.PublishEdition("live", 1, ""), s.PublishEdition("staging", 2, "")
 		stale := s.Run("release", "staging", "--expected-revision", second)
 		require.Equal(t, 1, stale.Status)
 		require.Contains(t, stale.Stderr, "VERSION_CONFLICT")
-		require.Equal(t, "game on live is now at "+second+"\n", succeeded(t, s.Run("release", "staging", "--expected-revision", first[:6], "--note", "go")))
+		require.Equal(t, "game on live is now at "+second+"\n",
+			succeeded(t, s.Run("release", "staging", "--expected-revision", first[:6], "--note", "go")))
 		require.Equal(t, first, succeededJSON(t, s.Run("rollback", "--json")).Text("/release/revision/hash"))
 
-		plan := succeededJSON(t, s.Run("release", second[:12], "--channel", "launch", "--at", "2030-02-01T09:00:00-03:00", "--json")).Text("/scheduledRelease/id")
+		plan := succeededJSON(t, s.Run("release", second[:12], "--channel", "launch", "--at", "2030-02-01T09:00:00-03:00", "--json")).
+			Text("/scheduledRelease/id")
 		listed := succeeded(t, s.Run("releases"))
 		require.Regexp(t, `live +`+first[:12]+` +current, rollback .*\nlive +`+second[:12]+` .* go\n`, listed)
 		require.Regexp(t, `launch +`+second[:12]+` +pending +2030-02-01T12:00:00Z +`+plan, listed)
@@ -251,7 +254,8 @@ func TestReleaseCommands(t *testing.T) {
 		require.Equal(t, []string{first, second}, history.Texts("/releases", "/revision/hash"))
 		succeededJSON(t, s.Run("releases", "--json")).Is("/scheduled", "[]")
 
-		for _, misuse := range [][]string{{"release"}, {"release", "staging", "--at", "tomorrow"}, {"release", "staging", "--at", ""}, {"diff", "live"}} {
+		for _, misuse := range [][]string{{"release"}, {"release", "staging", "--at", "tomorrow"}, {"release", "staging", "--at", ""},
+			{"diff", "live"}} {
 			require.Equal(t, 2, s.Run(misuse...).Status, misuse)
 		}
 		require.Contains(t, s.Run("release", "staging", "--expected-revision", "").Stderr, "VERSION_CONFLICT")
@@ -266,8 +270,8 @@ func TestReleaseCommands(t *testing.T) {
 
 func TestWhoReleasedAndWhyStaysWithinTheSetting(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		publishEdition(t, s, "live", 1, "")
-		publishEdition(t, s, "live", 2, "")
+		s.PublishEdition("live", 1, "")
+		s.PublishEdition("live", 2, "")
 		s.Admin.Mutate(rollbackMutation, moveInput("note", "the boss leaked"))
 		const query = `{ setting(key: "game") { release { actor note restores { channel } } } }`
 		own := s.As(model.RoleReader, "game").Query(query, nil).At("/setting/release")
@@ -279,7 +283,7 @@ func TestWhoReleasedAndWhyStaysWithinTheSetting(t *testing.T) {
 
 func TestAKeyForOtherSettingsReadsNoMoreThanAnyone(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		publishEdition(t, s, "live", 1, "")
+		s.PublishEdition("live", 1, "")
 		own, other := s.As(model.RoleAdmin, "game"), s.As(model.RoleAdmin, "other")
 		for _, field := range []string{
 			`revision { bundle { document } }`, `releases { totalCount }`, `scheduledReleases { totalCount }`,
@@ -297,15 +301,19 @@ func TestAKeyForOtherSettingsReadsNoMoreThanAnyone(t *testing.T) {
 
 func TestAPinnedRevisionKeepsItsSourceLanguage(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		files := testkit.Package(t, `{"tools": {"saw": {"name": "Serra"}}, "translations": {"en": {"_meta": {"locale": "en"}, "strings": {"Serra": "Saw"}}}}`)
+		files := testkit.Package(t,
+			`{"tools": {"saw": {"name": "Serra"}}, "translations": {"en": {"_meta": {"locale": "en"}, "strings": {"Serra": "Saw"}}}}`)
 		hash := s.PublishFolder("live", files)
 		files["settings/game.json"].Data = []byte(`{"settingId": "game", "sourceLocale": "pt", "packages": [{"packageId": "base"}]}`)
-		s.Admin.Mutate(`mutation($files: [FileInput!]!) { revisionPublish(input: {files: $files}) { changed diagnostics { code } userErrors { code } } }`,
+		s.Admin.Mutate(`mutation($files: [FileInput!]!) {
+			revisionPublish(input: {files: $files}) { changed diagnostics { code } userErrors { code } } }`,
 			testkit.Vars{"files": testkit.Upload(t, files)}).Is("/diagnostics", `[{"code": "SOURCE_LOCALE_PINNED"}]`)
 
 		const saw = `{ sourceLocale definition(kind: "tools", key: "saw") { name(locale: "en") } }`
-		s.Anyone.Query(`query($hash: String) { setting(key: "game") { now: revision `+saw+` pinned: revision(hash: $hash) `+saw+` } }`, testkit.Vars{"hash": hash}).
-			Is("/setting", `{"now": {"sourceLocale": "pt", "definition": {"name": "Saw"}}, "pinned": {"sourceLocale": "en", "definition": {"name": "Serra"}}}`)
+		s.Anyone.Query(`query($hash: String) { setting(key: "game") { now: revision `+saw+` pinned: revision(hash: $hash) `+saw+` } }`,
+			testkit.Vars{"hash": hash}).
+			Is("/setting", `{"now": {"sourceLocale": "pt", "definition": {"name": "Saw"}},
+				"pinned": {"sourceLocale": "en", "definition": {"name": "Serra"}}}`)
 		const typed = `{ tool(key: "saw", locale: "en") { name } }`
 		s.Anyone.At("/content/game/graphql").Query(typed, nil).Is("/tool/name", `"Saw"`)
 		s.Anyone.At("/content/game/graphql?revision="+hash).Query(typed, nil).Is("/tool/name", `"Serra"`)

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	planMutation       = `mutation($input: ReleaseScheduleInput!) { releaseSchedule(input: $input) { scheduledRelease { id } userErrors { code field } } }`
+	planMutation = `mutation($input: ReleaseScheduleInput!) {
+		releaseSchedule(input: $input) { scheduledRelease { id } userErrors { code field } } }`
 	cancelPlanMutation = `mutation($id: ID!) { scheduledReleaseCancel(input: {id: $id}) { scheduledRelease { state } userErrors { code } } }`
 	planQuery          = `query($id: ID!) { node(id: $id) { ... on ScheduledRelease { state reason release { actor note } } } }`
 )
@@ -41,7 +42,7 @@ func releaseWhatIsDue(t *testing.T, s *testkit.Server) {
 
 func TestAScheduledReleaseHappensOnceAtItsTime(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		first, second := publishEdition(t, s, "live", 1, ""), publishEdition(t, s, "staging", 2, "")
+		first, second := s.PublishEdition("live", 1, ""), s.PublishEdition("staging", 2, "")
 		id := planRelease(s, second, time.Hour, "note", "spring")
 		servers := []*testkit.Server{s, s}
 		if s.Database.Shared() {
@@ -50,7 +51,8 @@ func TestAScheduledReleaseHappensOnceAtItsTime(t *testing.T) {
 		s.Clock.Advance(time.Hour - time.Second)
 		releaseWhatIsDue(t, s)
 		require.Equal(t, []string{first}, liveHistory(s))
-		s.Anyone.Query(`query($hash: String) { setting(key: "game") { revision(hash: $hash) { hash } } }`, testkit.Vars{"hash": second}).Is("/setting/revision", "null")
+		s.Anyone.Query(`query($hash: String) { setting(key: "game") { revision(hash: $hash) { hash } } }`, testkit.Vars{"hash": second}).
+			Is("/setting/revision", "null")
 
 		s.Clock.Advance(time.Second)
 		var all sync.WaitGroup
@@ -69,7 +71,7 @@ func TestAScheduledReleaseHappensOnceAtItsTime(t *testing.T) {
 
 func TestASeriesThatFellDueDuringDowntimeHappensInOrder(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		plain, event, after := publishEdition(t, s, "live", 1, ""), publishEdition(t, s, "staging", 2, ""), publishEdition(t, s, "staging", 3, "")
+		plain, event, after := s.PublishEdition("live", 1, ""), s.PublishEdition("staging", 2, ""), s.PublishEdition("staging", 3, "")
 		start := planRelease(s, event, time.Hour)
 		unaware := planRelease(s, plain, 3*time.Hour)
 		planRelease(s, after, 2*time.Hour, "follows", start)
@@ -88,20 +90,21 @@ func TestASeriesThatFellDueDuringDowntimeHappensInOrder(t *testing.T) {
 
 func TestAScheduledReleaseCannotUndoAHotfix(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		publishEdition(t, s, "live", 1, "")
-		planned := publishEdition(t, s, "staging", 2, "")
+		s.PublishEdition("live", 1, "")
+		planned := s.PublishEdition("staging", 2, "")
 		held, cancelled := planRelease(s, planned, time.Hour), planRelease(s, planned, time.Hour, "channel", "beta")
-		publishEdition(t, s, "live", 1, "")
-		publishEdition(t, s, "staging", 4, "")
+		s.PublishEdition("live", 1, "")
+		s.PublishEdition("staging", 4, "")
 		plannedRelease(s, held).Is("/state", `"PENDING"`)
 
-		hotfix := publishEdition(t, s, "live", 3, "")
+		hotfix := s.PublishEdition("live", 3, "")
 		s.Admin.Mutate(cancelPlanMutation, testkit.Vars{"id": cancelled}).Is("/scheduledRelease/state", `"CANCELLED"`)
 		s.Clock.Advance(2 * time.Hour)
 		releaseWhatIsDue(t, s)
 		require.Equal(t, hotfix, releasedOnLive(s))
 		s.Admin.Query(`{ setting(key: "game", channel: "beta") { key } }`, nil).Is("/setting", "null")
-		listed := s.Admin.Query(`{ setting(key: "game") { scheduledReleases(states: [HELD]) { nodes { id reason revision { hash } } } } }`, nil).At("/setting/scheduledReleases")
+		listed := s.Admin.Query(`{ setting(key: "game") { scheduledReleases(states: [HELD]) { nodes { id reason revision { hash } } } } }`, nil).
+			At("/setting/scheduledReleases")
 		require.Equal(t, []string{held}, listed.Texts("/nodes", "/id"))
 		require.Contains(t, listed.Text("/nodes/0/reason"), hotfix)
 	})
@@ -109,8 +112,8 @@ func TestAScheduledReleaseCannotUndoAHotfix(t *testing.T) {
 
 func TestAScheduledReleaseThatIsRefusedIsHeld(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		first := publishEdition(t, s, "live", 1, "")
-		id := planRelease(s, publishEdition(t, s, "staging", 2, ""), time.Hour)
+		first := s.PublishEdition("live", 1, "")
+		id := planRelease(s, s.PublishEdition("staging", 2, ""), time.Hour)
 		s.Publishing.OnRelease(func(context.Context, *db.Session, *model.Release, *model.Release) error {
 			return model.Refusef("NO", "not today")
 		})
@@ -123,7 +126,7 @@ func TestAScheduledReleaseThatIsRefusedIsHeld(t *testing.T) {
 
 func TestPlansThatAreRefused(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		hash := publishEdition(t, s, "live", 1, "")
+		hash := s.PublishEdition("live", 1, "")
 		id := planRelease(s, hash, time.Hour)
 		for want, input := range map[string]testkit.Vars{
 			`{"code": "INVALID_INPUT", "field": ["at"]}`:                  planInput(s, hash, 0),
@@ -142,11 +145,12 @@ func TestPlansThatAreRefused(t *testing.T) {
 
 func TestPendingReleasesAndNotesAreBounded(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		hash := publishEdition(t, s, "live", 1, "")
+		hash := s.PublishEdition("live", 1, "")
 		longest := strings.Repeat("é", 2000)
 		tooLong := `{"code": "INVALID_INPUT", "field": ["note"]}`
 		s.Admin.Try(planMutation, planInput(s, hash, time.Hour, "note", longest+"!")).Is("/userErrors/0", tooLong)
-		require.Equal(t, "INVALID_INPUT", s.Admin.Try(promoteMutation, moveInput("revision", hash, "channel", "beta", "note", longest+"!")).Refusal())
+		require.Equal(t, "INVALID_INPUT", s.Admin.Try(promoteMutation,
+			moveInput("revision", hash, "channel", "beta", "note", longest+"!")).Refusal())
 
 		first := planRelease(s, hash, time.Hour, "note", longest)
 		for range 99 {

@@ -60,7 +60,8 @@ func startCommand(t *testing.T, args ...string) *watchedOutput {
 	ctx, interrupt := context.WithCancel(t.Context())
 	output, status := &watchedOutput{written: make(chan struct{}, 1)}, make(chan int, 1)
 	go func() {
-		status <- cli.Run(ctx, cli.Process{Args: args, Stdout: output, Stderr: output, LookupEnv: func(string) (string, bool) { return "", false }})
+		status <- cli.Run(ctx, cli.Process{Args: args, Stdout: output, Stderr: output,
+			LookupEnv: func(string) (string, bool) { return "", false }})
 	}()
 	t.Cleanup(func() {
 		interrupt()

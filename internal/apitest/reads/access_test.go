@@ -46,7 +46,8 @@ func TestOnlyAnAuthorOfTheSettingPublishes(t *testing.T) {
 
 func TestAFieldIsCheckedOnlyWhenItIsIncluded(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		const query = `query($admin: Boolean!) { server { version } ...Keys @include(if: $admin) } fragment Keys on Query { apiKeys { totalCount } }`
+		const query = `query($admin: Boolean!) { server { version } ...Keys @include(if: $admin) }
+			fragment Keys on Query { apiKeys { totalCount } }`
 		require.Empty(t, s.Anyone.Do(query, testkit.Vars{"admin": false}).Code())
 		require.Equal(t, "Query.apiKeys needs a key with the role ADMIN", s.Anyone.Do(query, testkit.Vars{"admin": true}).Message())
 	})
@@ -76,7 +77,8 @@ func TestATokenEndsWithItsTimeItsKeyOrTheSecret(t *testing.T) {
 		s.Publish(tinyContent)
 		backend := s.As(model.RoleBackend)
 		mint := func(by testkit.Client) testkit.Client {
-			holder := s.With(by.Mutate(testkit.Operation(t, "content", "PlayerToken"), testkit.Vars{"setting": "game", "player": "ann"}).Text("/token"))
+			holder := s.With(by.Mutate(testkit.Operation(t, "content", "PlayerToken"), testkit.Vars{"setting": "game", "player": "ann"}).
+				Text("/token"))
 			holder.Query(viewerQuery, nil).Is("/viewer", `{"apiKey": null, "playerKey": "ann", "channel": "live"}`)
 			return holder
 		}
@@ -126,7 +128,8 @@ func TestKeysAreManagedOnlyByAnUnlimitedAdmin(t *testing.T) {
 		}
 		limited.Query(`{ auditLog { totalCount } }`, nil).Is("/auditLog/totalCount", "0")
 		require.Equal(t, "LAST_ADMIN_KEY", s.Admin.Try(revokeMutation, testkit.Vars{"prefix": prefixOf(s.Admin)}).Refusal())
-		require.Equal(t, "BAD_USER_INPUT", s.Admin.Do(`mutation($role: Role!) { apiKeyCreate(input: {name: "x", role: $role}) { secret } }`, testkit.Vars{"role": "admin"}).Code())
+		require.Equal(t, "BAD_USER_INPUT", s.Admin.Do(`mutation($role: Role!) { apiKeyCreate(input: {name: "x", role: $role}) { secret } }`,
+			testkit.Vars{"role": "admin"}).Code())
 	})
 }
 

@@ -22,7 +22,8 @@ import (
 )
 
 const (
-	cachingName    = `query($channel: String) { setting(key: "game", channel: $channel) { revision { definition(kind: "cards", key: "a") { name } } } }`
+	cachingName = `query($channel: String) { setting(key: "game", channel: $channel) {
+		revision { definition(kind: "cards", key: "a") { name } } } }`
 	cachingTyped   = "/content/game/graphql"
 	cachingForever = "max-age=31536000, immutable"
 )
@@ -110,16 +111,19 @@ func TestOnlyContentIsCached(t *testing.T) {
 func TestARevokedKeyOrExpiredTokenGetsNothingFromTheCache(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(cachingCard("Live"))
-		created := s.Admin.Mutate(`mutation { apiKeyCreate(input: {name: "k", role: READER}) { secret apiKey { prefix } userErrors { code } } }`, nil)
+		created := s.Admin.Mutate(`mutation { apiKeyCreate(input: {name: "k", role: READER}) { secret apiKey { prefix } userErrors { code } } }`,
+			nil)
 		clients := []testkit.Client{s.With(created.Text("/secret")), s.Player("ann")}
 		for _, client := range clients {
 			cached(t, client, cachingName, nil)
 			cachingGet(client, "/graphql", cachingName).Data()
 		}
-		s.Admin.Mutate(`mutation($prefix: String!) { apiKeyRevoke(input: {prefix: $prefix}) { userErrors { code } } }`, testkit.Vars{"prefix": created.Text("/apiKey/prefix")})
+		s.Admin.Mutate(`mutation($prefix: String!) { apiKeyRevoke(input: {prefix: $prefix}) { userErrors { code } } }`,
+			testkit.Vars{"prefix": created.Text("/apiKey/prefix")})
 		s.Clock.Set(s.Clock.Now().AddDate(0, 0, 2))
 		for _, client := range clients {
-			for _, refused := range []testkit.Response{client.Do(cachingName, nil), cachingGet(client.WithHeader("If-None-Match", "*"), "/graphql", cachingName)} {
+			for _, refused := range []testkit.Response{client.Do(cachingName, nil),
+				cachingGet(client.WithHeader("If-None-Match", "*"), "/graphql", cachingName)} {
 				require.Equal(t, http.StatusUnauthorized, refused.Status)
 				require.NotContains(t, refused.Body, "Live")
 			}
@@ -138,7 +142,8 @@ func TestTheCacheFollowsReleases(t *testing.T) {
 }
 
 func TestTheCacheKeepsLanguagesLayersAndCorrectionsApart(t *testing.T) {
-	withLayeredFen(t, func(t *testing.T, s *testkit.Server, _ func(string, string) testkit.JSON) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.ImportRuleset(rulesettest.Fen(t, "/layers", testkit.FenLayers), testkit.FenSwedish)
 		const query = `query($layers: [String!], $locale: Locale) { ruleset(key: "fen") { view(layers: $layers, locale: $locale) {
 			entry(reference: "spells/blast") { label isHidden } } } }`
 		reads := func(client testkit.Client, vars testkit.Vars, label string, hidden bool) {
@@ -150,7 +155,7 @@ func TestTheCacheKeepsLanguagesLayersAndCorrectionsApart(t *testing.T) {
 		reads(swede, nil, "Zenit", false)
 		reads(swede, testkit.Vars{"locale": "en"}, "Blast", false)
 		reads(swede, testkit.Vars{"layers": []string{"lean"}}, "Zenit", true)
-		libraryImport(s, rulesettest.Fen(t, "/layers", rulesetLayers), rulesettest.Translation("sv", "Blast", "Smäll"))
+		s.ImportRuleset(rulesettest.Fen(t, "/layers", testkit.FenLayers), rulesettest.Translation("sv", "Blast", "Smäll"))
 		reads(swede, nil, "Smäll", false)
 		reads(s.Anyone, nil, "Blast", false)
 	})

@@ -24,7 +24,8 @@ const tinyContent = `{
 	"translations": {"fr": {"_meta": {"locale": "fr"}, "strings": {"Awl": "Alêne"}}}
 }`
 
-const currentRevisionQuery = `query($channel: String, $hash: String) { setting(key: "game", channel: $channel) { revision(hash: $hash) { hash } } }`
+const currentRevisionQuery = `query($channel: String, $hash: String) {
+	setting(key: "game", channel: $channel) { revision(hash: $hash) { hash } } }`
 
 func TestDefinitionsArePagedAndFiltered(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
@@ -78,10 +79,12 @@ func TestARefusedPublicationLeavesTheRelease(t *testing.T) {
 		broken["makers.json"] = &fstest.MapFile{Data: []byte("{\n  \"ida\": nope\n}")}
 		refused := s.Admin.Try(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{"files": testkit.Upload(t, broken)}})
 		require.Equal(t, "COMPILE_FAILED", refused.Refusal())
-		require.Equal(t, "makers.json:2:10", refused.Text("/diagnostics/0/file")+":"+refused.Text("/diagnostics/0/line")+":"+refused.Text("/diagnostics/0/column"))
+		require.Equal(t, "makers.json:2:10",
+			refused.Text("/diagnostics/0/file")+":"+refused.Text("/diagnostics/0/line")+":"+refused.Text("/diagnostics/0/column"))
 
 		for _, file := range []testkit.Vars{{"path": "../x.json", "text": "{}"}, {"path": "x.json"}, {"path": "x.json", "base64": "!"}} {
-			require.Equal(t, "INVALID_INPUT", s.Admin.Try(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{"files": []testkit.Vars{file}}}).Refusal())
+			require.Equal(t, "INVALID_INPUT", s.Admin.Try(testkit.PublishMutation,
+				testkit.Vars{"input": testkit.Vars{"files": []testkit.Vars{file}}}).Refusal())
 		}
 		require.Equal(t, hash, s.Anyone.Query(currentRevisionQuery, nil).Text("/setting/revision/hash"))
 	})
@@ -90,7 +93,8 @@ func TestARefusedPublicationLeavesTheRelease(t *testing.T) {
 func TestTheSameContentIsStoredOnce(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		first := s.Publish(tinyContent)
-		again := s.Admin.Mutate(testkit.PublishMutation, testkit.Vars{"input": testkit.Vars{"files": testkit.Upload(t, testkit.Package(t, tinyContent))}})
+		again := s.Admin.Mutate(testkit.PublishMutation,
+			testkit.Vars{"input": testkit.Vars{"files": testkit.Upload(t, testkit.Package(t, tinyContent))}})
 		again.Is("/changed", "false")
 		second := s.Publish(strings.Replace(tinyContent, "Mallet", "Maul", 1))
 		require.Equal(t, first, s.Publish(tinyContent))
@@ -145,7 +149,8 @@ func TestNodesRefetch(t *testing.T) {
 		s.Publish(tinyContent)
 		data := s.Admin.Query(`{ viewer { apiKey { id } } setting(key: "game") {
 			id release { id } player(key: "ann") { id } revision { id definition(kind: "tools", key: "awl") { id } } } }`, nil)
-		for _, pointer := range []string{"/viewer/apiKey", "/setting", "/setting/release", "/setting/player", "/setting/revision", "/setting/revision/definition"} {
+		for _, pointer := range []string{"/viewer/apiKey", "/setting", "/setting/release", "/setting/player", "/setting/revision",
+			"/setting/revision/definition"} {
 			id := data.Text(pointer + "/id")
 			require.Equal(t, id, s.Admin.Query(`query($id: ID!) { node(id: $id) { id } }`, testkit.Vars{"id": id}).Text("/node/id"))
 		}

@@ -19,18 +19,21 @@ const directFragments = `
 	fragment Price on RulesetPrice { amount worth text repricedBy { ...Layer } unit { key label one value isRemoved removedBy { ...Layer } } }
 	fragment Entry on RulesetEntry {
 		__typename ... on Node { id } key name: label label reference summary isHidden document hiddenBy { ...Layer }
-		gone: key @skip(if: true) price @include(if: false) { text } rows { list } rows { values displayValues } empty: rows { list @skip(if: true) }
+		gone: key @skip(if: true) price @include(if: false) { text } rows { list } rows { values displayValues }
+			empty: rows { list @skip(if: true) }
 		filters { __typename key label number options { value label isRemoved removedBy { ...Layer } } } price { ...Price }
-		item { category { key label } rarity { key label } tags { key label } isService limited isForSale unsoldBy { ...Layer } basePrice { ...Price }
+		item { category { key label } rarity { key label } tags { key label } isService limited isForSale unsoldBy { ...Layer }
+			basePrice { ...Price }
 			place { key label purse { ...Price } } }
 	}`
 
 // A list of entries is written by plan, and a single entry by the generated code.
 func TestPlannedListsMatchTheGeneratedCode(t *testing.T) {
 	s := cachingServer(t)
-	libraryImport(s, rulesettest.Fen(t, "/layers", rulesetLayers), rulesettest.Translation("sv", "Ward", "Ä \"r\" \\ <l>\u2028a 🜂", "Turns a blow.", "a\tb\nc"))
-	libraryImport(s, corpus.Read(t, "corpus/marinara/gravewatch.json"))
-	libraryImport(s, corpus.Read(t, "corpus/marinara/ember-roads.json"))
+	s.ImportRuleset(rulesettest.Fen(t, "/layers", testkit.FenLayers),
+		rulesettest.Translation("sv", "Ward", "Ä \"r\" \\ <l>\u2028a 🜂", "Turns a blow.", "a\tb\nc"))
+	s.ImportRuleset(corpus.Read(t, "corpus/marinara/gravewatch.json"))
+	s.ImportRuleset(corpus.Read(t, "corpus/marinara/ember-roads.json"))
 	type page struct {
 		Nodes []json.RawMessage
 		Edges []struct{ Node json.RawMessage }
@@ -48,7 +51,8 @@ func TestPlannedListsMatchTheGeneratedCode(t *testing.T) {
 	compared := 0
 	for _, key := range []string{"fen", "gravewatch", "ember-roads"} {
 		ask := func(selection string) {
-			response := s.Anyone.Do(`{ ruleset(key: "`+key+`") { view(locale: "sv", layers: ["lean", "long_night"]) { `+selection+` } } }`+directFragments, nil)
+			response := s.Anyone.Do(`{ ruleset(key: "`+key+`") {
+				view(locale: "sv", layers: ["lean", "long_night"]) { `+selection+` } } }`+directFragments, nil)
 			response.Data()
 			answer.Data.Ruleset.View.Catalogs, answer.Data.Ruleset.View.Entry = nil, nil
 			require.NoError(t, json.Unmarshal([]byte(response.Body), &answer))
@@ -73,14 +77,16 @@ func TestPlannedListsMatchTheGeneratedCode(t *testing.T) {
 func TestAliasesCannotOutgrowTheResponseLimit(t *testing.T) {
 	const limit = 100_000
 	s := cachingServer(t, func(c *app.Config) { c.Server.Limits.ResponseBytes = limit })
-	libraryImport(s, rulesettest.Fen(t), rulesettest.Translation("sv", "Turns a blow.", strings.Repeat("lång ", 40)))
-	for _, field := range []string{"document", `entry(reference: "spells/ward") { summary document }`, `catalog(key: "spells") { entries { nodes { summary } } }`} {
+	s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("sv", "Turns a blow.", strings.Repeat("lång ", 40)))
+	for _, field := range []string{"document", `entry(reference: "spells/ward") { summary document }`,
+		`catalog(key: "spells") { entries { nodes { summary } } }`} {
 		ask := func(aliases int) testkit.Response {
 			var fields strings.Builder
 			for i := range aliases {
 				fmt.Fprintf(&fields, "a%04d: view(locale: $l) { ...F } ", i)
 			}
-			return s.Anyone.Do(`query($l: Locale = "sv") { ruleset(key: "fen") { `+fields.String()+` } } fragment F on RulesetView { `+field+` }`, nil)
+			return s.Anyone.Do(`query($l: Locale = "sv") { ruleset(key: "fen") { `+fields.String()+` } } fragment F on RulesetView { `+field+` }`,
+				nil)
 		}
 		each := len(ask(2).Body) - len(ask(1).Body)
 		ask(limit/each - 1).Data()

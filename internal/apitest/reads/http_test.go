@@ -18,15 +18,18 @@ import (
 
 func TestMalformedRequestsGetACodeAndNoEcho(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		for _, body := range []string{`{"query": "needle`, `["needle"]`, `{}`, `{"query": "{__typename}", "variables": "needle"}`, "{\"query\": \"needle\xE9\"}"} {
+		for _, body := range []string{`{"query": "needle`, `["needle"]`, `{}`, `{"query": "{__typename}", "variables": "needle"}`,
+			"{\"query\": \"needle\xE9\"}"} {
 			response := s.Anyone.Send("POST", []byte(body))
 			require.Equal(t, 400, response.Status, body)
 			require.Equal(t, "BAD_USER_INPUT", response.Code())
 			require.NotContains(t, response.Body, "needle")
 		}
 		require.Equal(t, 415, s.Anyone.WithHeader("Content-Type", "text/plain").Send("POST", []byte(`{"query": "{__typename}"}`)).Status)
-		require.Equal(t, 405, s.Admin.At("/graphql?query="+url.QueryEscape("mutation { playerTokenSecretRotate { rotatedAt } }")).Send("GET", nil).Status)
-		require.Equal(t, "BAD_USER_INPUT", s.Anyone.Do(`query($key: String!) { setting(key: $key) { key } }`, testkit.Vars{"key": "a\x00"}).Code())
+		require.Equal(t, 405, s.Admin.At("/graphql?query="+url.QueryEscape("mutation { playerTokenSecretRotate { rotatedAt } }")).
+			Send("GET", nil).Status)
+		require.Equal(t, "BAD_USER_INPUT", s.Anyone.Do(`query($key: String!) { setting(key: $key) { key } }`,
+			testkit.Vars{"key": "a\x00"}).Code())
 
 		invalid := s.Anyone.Do(`{ nothing }`, nil)
 		require.Equal(t, 200, invalid.Status)
@@ -39,7 +42,8 @@ func TestMalformedRequestsGetACodeAndNoEcho(t *testing.T) {
 func TestAPersistedQueryIsServedOverGet(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		const query = "{__typename}"
-		byHash := "/graphql?extensions=" + url.QueryEscape(fmt.Sprintf(`{"persistedQuery": {"version": 1, "sha256Hash": %q}}`, jsondoc.HashBytes([]byte(query))))
+		byHash := "/graphql?extensions=" + url.QueryEscape(fmt.Sprintf(`{"persistedQuery": {"version": 1, "sha256Hash": %q}}`,
+			jsondoc.HashBytes([]byte(query))))
 		require.Equal(t, "PERSISTED_QUERY_NOT_FOUND", s.Anyone.At(byHash).Send("GET", nil).Code())
 		s.Anyone.At(byHash+"&query="+url.QueryEscape(query)).Send("GET", nil).Data()
 		s.Anyone.At(byHash).Send("GET", nil).Is("/data", `{"__typename": "Query"}`)
@@ -57,12 +61,14 @@ func TestOversizedQueriesNameTheirLimit(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(`{"tools": {"awl": {"text": "` + strings.Repeat("a", 600_000) + `"}}}`)
 		for flag, query := range map[string]string{
-			"--max-query-depth":    nested(21),
-			"--max-query-cost":     `{ settings(first: 500) { nodes { revisions(first: 500) { nodes { definitions(first: 500) { nodes { key } } } } } } }`,
-			"--max-page-size":      `{ settings(first: 501) { totalCount } }`,
-			"--max-query-tokens":   "{" + strings.Repeat(" __typename", 10_001) + "}",
-			"--max-request-bytes":  "{__typename}" + strings.Repeat(" ", 1<<20),
-			"--max-response-bytes": `{ setting(key: "game") { revision { definition(kind: "tools", key: "awl") { a: body b: body c: body d: body } } } }`,
+			"--max-query-depth": nested(21),
+			"--max-query-cost": `{ settings(first: 500) {
+				nodes { revisions(first: 500) { nodes { definitions(first: 500) { nodes { key } } } } } } }`,
+			"--max-page-size":     `{ settings(first: 501) { totalCount } }`,
+			"--max-query-tokens":  "{" + strings.Repeat(" __typename", 10_001) + "}",
+			"--max-request-bytes": "{__typename}" + strings.Repeat(" ", 1<<20),
+			"--max-response-bytes": `{ setting(key: "game") {
+				revision { definition(kind: "tools", key: "awl") { a: body b: body c: body d: body } } } }`,
 		} {
 			response := s.Anyone.Do(query, nil)
 			require.Equal(t, "LIMIT_EXCEEDED", response.Code(), flag)

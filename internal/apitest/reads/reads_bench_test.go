@@ -25,7 +25,7 @@ func BenchmarkLayeredList(b *testing.B) {
 	for name, size := range map[string]int64{"cached": server.DefaultLimits.ResponseCache, "uncached": 0} {
 		b.Run(name, func(b *testing.B) {
 			s := testkit.Start(b, dbtest.SQLite(b), func(c *app.Config) { c.Server.Limits.ResponseCache = size })
-			libraryImport(s, rulesettest.Pack(rulesettest.Generate(b, "large", rulesettest.Size{Entries: 200, Rules: 1})))
+			s.ImportRuleset(rulesettest.Pack(rulesettest.Generate(b, "large", rulesettest.Size{Entries: 200, Rules: 1})))
 			require.Len(b, s.Anyone.Query(query, nil).List("/ruleset/view/catalog/entries/nodes"), 100)
 			client := &http.Client{Transport: &http.Transport{DisableCompression: true}}
 			defer client.CloseIdleConnections()

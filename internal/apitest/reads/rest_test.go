@@ -27,14 +27,15 @@ func TestRESTDefinitions(t *testing.T) {
 		hash := s.Publish(restContent)
 		first := restGet(s.Anyone, "tools?configName=game&limit=2")
 		require.Equal(t, `{"kind":"tools","revision":"`+hash+`","items":[{"definitionId":"a","definition":{"name":"Awl","weight":1.50}},`+
-			`{"definitionId":"b","definition":{}}],"returned":2,"nextCursor":"b"}`+"\n", first.Body, "case 33")
+			`{"definitionId":"b","definition":{}}],"returned":2,"nextCursor":"b"}`+"\n", first.Body)
 		last := restGet(s.Anyone, "tools?configName=game&limit=2&after=b")
-		require.Equal(t, []string{"c"}, last.Texts("/items", "/definitionId"), "case 33")
+		require.Equal(t, []string{"c"}, last.Texts("/items", "/definitionId"))
 		last.Is("/nextCursor", "null")
 		restGet(s.Anyone, "tools?configName=game&limit=3").Is("/nextCursor", "null")
 		require.Equal(t, []string{"c"}, restGet(s.Anyone, "Tools?configName=game&tag=sharp").Texts("/items", "/definitionId"))
 		restGet(s.Anyone, "nothing?configName=game").Is("/items", "[]")
-		restGet(s.Anyone, "paths/x%2Fy%20z?configName=game").Is("", `{"kind": "paths", "definitionId": "x/y z", "revision": "`+hash+`", "definition": {}}`)
+		restGet(s.Anyone, "paths/x%2Fy%20z?configName=game").
+			Is("", `{"kind": "paths", "definitionId": "x/y z", "revision": "`+hash+`", "definition": {}}`)
 		restGet(s.Anyone.WithHeader("Accept-Language", "fr-CA"), "tools/a?configName=game").Is("/definition/name", `"Alêne"`)
 
 		cached := s.Anyone.WithHeader("If-None-Match", first.Header.Get("ETag"))
@@ -48,7 +49,7 @@ func TestRESTDefinitions(t *testing.T) {
 func TestRESTSettingsAndRevisionsHideWhatWasNeverLive(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		live, playable := s.Publish(restContent), s.PublishFolder("live", examples.Tidewrack)
-		staged := publishEdition(t, s, "staging", 1, "")
+		staged := s.PublishEdition("staging", 1, "")
 		restGet(s.Anyone, "settings").Is("/items", `[{"settingId": "tidewrack", "displayName": "Tidewrack", "currentRevision": "`+playable+`",
 			"description": "Salvage divers work the wrecks of a drowned coast.",
 			"launch": {"runDefinitionId": "first_dive", "playerEntityId": "player", "modeId": "expedition"}}]`)
@@ -57,9 +58,11 @@ func TestRESTSettingsAndRevisionsHideWhatWasNeverLive(t *testing.T) {
 		require.Equal(t, live, public.Text("/currentRevision"))
 		require.Equal(t, slices.Sorted(slices.Values([]string{live, playable})), public.Texts("/revisions", "/revision"))
 		require.Len(t, restGet(s.Admin, "revisions?configName=game").List("/revisions"), 3)
-		restGet(s.Anyone, "revisions/"+live).Is("", s.Anyone.Query(`{ setting(key: "game") { revision { bundle { manifest } } } }`, nil).Text("/setting/revision/bundle/manifest"))
+		restGet(s.Anyone, "revisions/"+live).Is("", s.Anyone.Query(`{ setting(key: "game") { revision { bundle { manifest } } } }`, nil).
+			Text("/setting/revision/bundle/manifest"))
 
-		for _, path := range []string{"revisions/" + staged, "tools?configName=game&revision=" + staged, "tools/awl?configName=game&channel=staging"} {
+		for _, path := range []string{"revisions/" + staged, "tools?configName=game&revision=" + staged,
+			"tools/awl?configName=game&channel=staging"} {
 			require.Equal(t, http.StatusNotFound, restGet(s.Anyone, path).Status, path)
 			require.Equal(t, http.StatusNotFound, restGet(s.Player("ana"), path).Status, path)
 			allowed := restGet(s.Admin, path)

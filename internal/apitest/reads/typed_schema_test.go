@@ -61,7 +61,8 @@ func TestTypedSchemaHidesWhatTheCallerMayNotRead(t *testing.T) {
 		}
 		require.Equal(t, staged, tester.At(typedRoute).Query(query, nil).Text("/_revision"), "a token brings its channel")
 		require.Equal(t, live, tester.At(typedRoute+"?channel=live").Query(query, nil).Text("/_revision"))
-		for _, address := range []string{"/content/other/graphql?revision=" + live, "/content/a%00/graphql?revision=a", typedRoute + "?revision=", typedRoute + "?revision=%00"} {
+		for _, address := range []string{"/content/other/graphql?revision=" + live, "/content/a%00/graphql?revision=a", typedRoute + "?revision=",
+			typedRoute + "?revision=%00"} {
 			require.Equal(t, http.StatusNotFound, s.Admin.At(address).Do(query, nil).Status, address)
 		}
 		require.Equal(t, "UNAUTHENTICATED", s.With("wrong").At(typedRoute).Do(query, nil).Code())
@@ -117,7 +118,8 @@ func TestBreakingChangesAreReportedAndRefused(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		renamed := typedFolder(t, typedRenamed)
 		require.Zero(t, s.Run("publish", typedFolder(t, typedSpells), "--fail-on-breaking").Status, "a first release breaks nothing")
-		require.Zero(t, s.Run("publish", typedFolder(t, strings.Replace(typedSpells, `"level"`, `"added": 1, "level"`, 1)), "--fail-on-breaking").Status)
+		require.Zero(t, s.Run("publish", typedFolder(t, strings.Replace(typedSpells, `"level"`, `"added": 1, "level"`, 1)),
+			"--fail-on-breaking").Status)
 		live := s.Anyone.At(typedRoute).Query(`{ _revision }`, nil).Text("/_revision")
 		require.Zero(t, s.Run("publish", renamed, "--channel", "staging").Status)
 

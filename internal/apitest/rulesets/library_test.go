@@ -1,7 +1,6 @@
 package rulesets
 
 import (
-	"encoding/base64"
 	"fmt"
 	"sync"
 	"testing"
@@ -19,28 +18,10 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const libraryImportMutation = `mutation($input: RulesetImportInput!) { rulesetImport(input: $input) {
-	ruleset { key version locales libraryVersion { isCurrent } } isNew keptLocales discardedLocales
-	diagnostics { severity code file line pointer message } userErrors { code message }
-} }`
-
-func libraryUpload(data []byte, translations ...string) testkit.Vars {
-	files := []testkit.Vars{}
-	for i, text := range translations {
-		files = append(files, testkit.Vars{"path": fmt.Sprintf("t%d.json", i), "text": text})
-	}
-	return testkit.Vars{"input": testkit.Vars{
-		"file": testkit.Vars{"path": "upload.json", "base64": base64.StdEncoding.EncodeToString(data)}, "translations": files,
-	}}
-}
-
-func libraryImport(s *testkit.Server, data []byte, translations ...string) testkit.JSON {
-	return s.Admin.Mutate(libraryImportMutation, libraryUpload(data, translations...))
-}
-
 // libraryReads returns how the current version of fen reads "Wolf" and "Bear".
 func libraryReads(s *testkit.Server, locale string) []string {
-	return s.Anyone.Query(`query($locale: Locale) { ruleset(key: "fen") { view(locale: $locale) { translate(texts: ["Wolf", "Bear"]) { text } } } }`,
+	return s.Anyone.Query(`query($locale: Locale) { ruleset(key: "fen") {
+		view(locale: $locale) { translate(texts: ["Wolf", "Bear"]) { text } } } }`,
 		testkit.Vars{"locale": locale}).Texts("/ruleset/view/translate", "/text")
 }
 
@@ -59,53 +40,56 @@ func libraryPackage(t *testing.T, languages ...string) []byte {
 
 func TestARulesetVersionIsImmutable(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		libraryImport(s, rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "true")
+		s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "true")
 		stamp := s.Library.Shelf().Stamp
-		libraryImport(s, rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "false")
+		s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "false")
 
-		refused := s.Admin.Try(libraryImportMutation, libraryUpload(rulesettest.Fen(t, "/sheet/fields/0/label", `"Home"`), rulesettest.Translation("pt", "Wolf", "Loba")))
-		require.Equal(t, "RULESET_VERSION_CONFLICT", refused.Refusal(), "case 6")
+		refused := s.Admin.Try(testkit.RulesetImportMutation,
+			testkit.RulesetUpload(rulesettest.Fen(t, "/sheet/fields/0/label", `"Home"`), rulesettest.Translation("pt", "Wolf", "Loba")))
+		require.Equal(t, "RULESET_VERSION_CONFLICT", refused.Refusal())
 		require.Contains(t, refused.Text("/userErrors/0/message"), `raise "version" to 2`)
 		require.Equal(t, stamp, s.Library.Shelf().Stamp)
 
 		s.Restart()
 		require.Equal(t, []string{"Lobo", "Bear"}, libraryReads(s, "pt-BR"))
-		s.Anyone.Query(`{ ruleset(key: "fen") { view { sheet { field(key: "origin") { label } } } } }`, nil).Is("/ruleset/view/sheet/field/label", `"Origin"`)
+		s.Anyone.Query(`{ ruleset(key: "fen") { view { sheet { field(key: "origin") { label } } } } }`, nil).
+			Is("/ruleset/view/sheet/field/label", `"Origin"`)
 	})
 }
 
 func TestARefusedImportListsItsFaultsAndStoresNothing(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		broken := rulesettest.Package(813, rulesettest.Fen(t, "/name", "7", "/catalogs/0/feeds/0", `"nope"`), "locales/de.json", `{"_meta":{"locale":"fr"}}`)
-		refused := s.Admin.Try(libraryImportMutation, libraryUpload(broken, `{"_meta":{"locale":"ru"},"ruleset":{"Wolf":1}}`))
+		broken := rulesettest.Package(813, rulesettest.Fen(t, "/name", "7", "/catalogs/0/feeds/0", `"nope"`), "locales/de.json",
+			`{"_meta":{"locale":"fr"}}`)
+		refused := s.Admin.Try(testkit.RulesetImportMutation, testkit.RulesetUpload(broken, `{"_meta":{"locale":"ru"},"ruleset":{"Wolf":1}}`))
 		require.Equal(t, "RULESET_INVALID", refused.Refusal())
 		require.Equal(t, []string{"ruleset.json", "ruleset.json", "locales/de.json", "t0.json"}, refused.Texts("/diagnostics", "/file"))
 		require.Equal(t, []string{"/name", "/catalogs/0/feeds/0", "/_meta/locale", "/ruleset/Wolf"}, refused.Texts("/diagnostics", "/pointer"))
 		s.Anyone.Query(`{ rulesets { totalCount } ruleset(key: "fen") { key } }`, nil).Is("", `{"rulesets":{"totalCount":0},"ruleset":null}`)
 
-		upload := libraryUpload(rulesettest.Fen(t))
-		require.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(libraryImportMutation, upload).Code())
-		require.Equal(t, "FORBIDDEN", s.As(model.RoleOperator).Do(libraryImportMutation, upload).Code())
-		require.Equal(t, "FORBIDDEN", s.As(model.RoleAuthor, "game").Do(libraryImportMutation, upload).Code())
-		s.As(model.RoleAuthor).Mutate(libraryImportMutation, upload).Is("/isNew", "true")
+		upload := testkit.RulesetUpload(rulesettest.Fen(t))
+		require.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(testkit.RulesetImportMutation, upload).Code())
+		require.Equal(t, "FORBIDDEN", s.As(model.RoleOperator).Do(testkit.RulesetImportMutation, upload).Code())
+		require.Equal(t, "FORBIDDEN", s.As(model.RoleAuthor, "game").Do(testkit.RulesetImportMutation, upload).Code())
+		s.As(model.RoleAuthor).Mutate(testkit.RulesetImportMutation, upload).Is("/isNew", "true")
 	})
 }
 
 func TestReimportKeepsAndReplacesEachLanguage(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		fen := rulesettest.Fen(t)
-		libraryImport(s, fen, rulesettest.Translation("pt", "Wolf", "Lobo", "Bear", "Urso"), rulesettest.Translation("de", "Bear", "Bär"))
+		s.ImportRuleset(fen, rulesettest.Translation("pt", "Wolf", "Lobo", "Bear", "Urso"), rulesettest.Translation("de", "Bear", "Bär"))
 		require.Equal(t, []string{"Lobo", "Urso"}, libraryReads(s, "pt"))
 
 		stamp := s.Library.Shelf().Stamp
-		libraryImport(s, fen, rulesettest.Translation("pt", "Wolf", "Loba")).Is("/isNew", "false")
-		require.Equal(t, []string{"Loba", "Bear"}, libraryReads(s, "pt"), "case 39")
+		s.ImportRuleset(fen, rulesettest.Translation("pt", "Wolf", "Loba")).Is("/isNew", "false")
+		require.Equal(t, []string{"Loba", "Bear"}, libraryReads(s, "pt"))
 		require.Greater(t, s.Library.Shelf().Stamp, stamp)
 
-		libraryImport(s, fen, rulesettest.Translation("de", "Bear", "  ")).Is("/ruleset/locales", `["de","pt"]`)
+		s.ImportRuleset(fen, rulesettest.Translation("de", "Bear", "  ")).Is("/ruleset/locales", `["de","pt"]`)
 		require.Equal(t, []string{"Wolf", "Bär"}, libraryReads(s, "de"))
 
-		regional := libraryImport(s, rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt-BR", "Bear", "Urso"))
+		regional := s.ImportRuleset(rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt-BR", "Bear", "Urso"))
 		regional.Is("/ruleset/locales", `["pt-BR"]`)
 		require.Equal(t, []string{"TRANSLATION_REGION_ONLY"}, regional.Texts("/diagnostics", "/code"))
 		require.Equal(t, []string{"Wolf", "Bear"}, libraryReads(s, "pt"))
@@ -114,42 +98,45 @@ func TestReimportKeepsAndReplacesEachLanguage(t *testing.T) {
 
 func TestLocalesFlagNarrowsWhatIsKept(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		libraryImport(s, libraryPackage(t, "pt-BR")).Is("/ruleset/locales", `[]`) // case 34
+		s.ImportRuleset(libraryPackage(t, "pt-BR")).Is("/ruleset/locales", `[]`) // case 34
 
 		s.Restart(libraryLocales("pt-BR"))
-		imported := libraryImport(s, libraryPackage(t, "pt", "ru"))
+		imported := s.ImportRuleset(libraryPackage(t, "pt", "ru"))
 		imported.Is("/ruleset/locales", `["pt"]`) // case 33
 		imported.Is("/discardedLocales", `["ru"]`)
-		libraryImport(s, libraryPackage(t, "ru")).Is("/ruleset/locales", `["pt"]`)
+		s.ImportRuleset(libraryPackage(t, "ru")).Is("/ruleset/locales", `["pt"]`)
 
 		s.Restart(libraryLocales("ru", "pt"))
-		libraryImport(s, libraryPackage(t, "ru", "de")).Is("/ruleset/locales", `["pt","ru"]`)
+		s.ImportRuleset(libraryPackage(t, "ru", "de")).Is("/ruleset/locales", `["pt","ru"]`)
 
 		s.Restart(libraryLocales("de"))
 		require.Equal(t, []string{"Wolf in ru", "Bear"}, libraryReads(s, "ru"), "changing the flag deletes nothing")
-		libraryImport(s, libraryPackage(t, "ru", "de")).Is("/ruleset/locales", `["de"]`)
+		s.ImportRuleset(libraryPackage(t, "ru", "de")).Is("/ruleset/locales", `["de"]`)
 	}, libraryLocales("pt"))
 }
 
 func TestLibraryVersions(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		for _, version := range []string{"2", "3", "1"} {
-			libraryImport(s, rulesettest.Fen(t, "/version", version)).Is("/ruleset/libraryVersion/isCurrent", fmt.Sprint(version != "1"))
+			s.ImportRuleset(rulesettest.Fen(t, "/version", version)).Is("/ruleset/libraryVersion/isCurrent", fmt.Sprint(version != "1"))
 		}
-		libraryImport(s, rulesettest.Package(813, rulesettest.Fen(t, "/id", `"bog"`)))
+		s.ImportRuleset(rulesettest.Package(813, rulesettest.Fen(t, "/id", `"bog"`)))
 		const list = `query($after: String) {
 			rulesets { nodes { key version libraryVersion { origin package { key version } } } }
-			rulesetVersions(key: "fen", first: 2, after: $after) { totalCount nodes { isCurrent ruleset { version } } pageInfo { endCursor hasNextPage } }
+			rulesetVersions(key: "fen", first: 2, after: $after) { totalCount nodes { isCurrent ruleset { version } }
+				pageInfo { endCursor hasNextPage } }
 			old: ruleset(key: "fen", version: 1) { version } zero: ruleset(key: "fen", version: 0) { version }
 		}`
 		first := s.Anyone.Query(list, nil)
-		first.Is("/rulesets/nodes", `[{"key":"bog","version":1,"libraryVersion":{"origin":"IMPORT","package":{"key":"ruleset-fen","version":"1.2.0"}}},
+		first.Is("/rulesets/nodes",
+			`[{"key":"bog","version":1,"libraryVersion":{"origin":"IMPORT","package":{"key":"ruleset-fen","version":"1.2.0"}}},
 			{"key":"fen","version":3,"libraryVersion":{"origin":"IMPORT","package":null}}]`)
 		first.Is("/old/version", "1")
 		first.Is("/zero", "null")
 		require.Equal(t, []string{"3", "2"}, first.Texts("/rulesetVersions/nodes", "/ruleset/version"))
 
-		const setCurrent = `mutation($version: Int!) { rulesetCurrentSet(input: {ruleset: "fen", version: $version}) { ruleset { version } userErrors { code } } }`
+		const setCurrent = `mutation($version: Int!) { rulesetCurrentSet(input: {ruleset: "fen", version: $version}) { ruleset { version }
+			userErrors { code } } }`
 		s.Admin.Mutate(setCurrent, testkit.Vars{"version": 1})
 		for _, absent := range []int{0, 9} {
 			require.Equal(t, "NOT_FOUND", s.Admin.Try(setCurrent, testkit.Vars{"version": absent}).Refusal())
@@ -163,13 +150,14 @@ func TestLibraryVersions(t *testing.T) {
 func TestABorrowerKeepsItsLendersVersionAndFollowsItsTranslations(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		bog := rulesettest.Fen(t, "/id", `"bog"`, "/catalogs/0/entries", "", "/catalogs/0/from", `{"ruleset":"fen","catalog":"spells"}`)
-		s.Admin.Try(libraryImportMutation, libraryUpload(bog)).Is("/diagnostics/0/code", `"RULESET_LENDER_MISSING"`)
-		libraryImport(s, rulesettest.Fen(t))
-		libraryImport(s, bog, rulesettest.Translation("de", "Glow", "Schein"))
-		libraryImport(s, rulesettest.Fen(t, "/version", "2", "/catalogs/0/entries", "[]"))
-		libraryImport(s, rulesettest.Fen(t), rulesettest.Translation("de", "Ward", "Schutz", "Glow", "Glut"))
+		s.Admin.Try(testkit.RulesetImportMutation, testkit.RulesetUpload(bog)).Is("/diagnostics/0/code", `"RULESET_LENDER_MISSING"`)
+		s.ImportRuleset(rulesettest.Fen(t))
+		s.ImportRuleset(bog, rulesettest.Translation("de", "Glow", "Schein"))
+		s.ImportRuleset(rulesettest.Fen(t, "/version", "2", "/catalogs/0/entries", "[]"))
+		s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("de", "Ward", "Schutz", "Glow", "Glut"))
 		for range 2 {
-			view := s.Anyone.Query(`{ ruleset(key: "bog") { view(locale: "de") { catalog(key: "spells") { borrowedFrom entries { nodes { label } } } } } }`, nil)
+			view := s.Anyone.Query(`{ ruleset(key: "bog") {
+				view(locale: "de") { catalog(key: "spells") { borrowedFrom entries { nodes { label } } } } } }`, nil)
 			require.Equal(t, []string{"Schutz", "Blast", "Schein"}, view.Texts("/ruleset/view/catalog/entries/nodes", "/label"))
 			s.Restart()
 		}
@@ -183,12 +171,13 @@ func TestOriginsDoNotMix(t *testing.T) {
 			_, err := s.Library.Import(access.AsServer(t.Context()), upload)
 			return err
 		}
-		libraryImport(s, rulesettest.Fen(t))
+		s.ImportRuleset(rulesettest.Fen(t))
 		require.ErrorContains(t, install(rulesettest.Fen(t, "/version", "2")), `already has a ruleset "fen"`)
 
 		require.NoError(t, install(rulesettest.Fen(t, "/id", `"bog"`)))
-		require.Equal(t, "RULESET_ORIGIN_CONFLICT", s.Admin.Try(libraryImportMutation, libraryUpload(rulesettest.Fen(t, "/id", `"bog"`, "/version", "2"))).Refusal())
-		libraryImport(s, rulesettest.Fen(t, "/id", `"bog"`), rulesettest.Translation("de", "Fen", "Moor")).Is("/ruleset/locales", `["de"]`)
+		require.Equal(t, "RULESET_ORIGIN_CONFLICT", s.Admin.Try(testkit.RulesetImportMutation,
+			testkit.RulesetUpload(rulesettest.Fen(t, "/id", `"bog"`, "/version", "2"))).Refusal())
+		s.ImportRuleset(rulesettest.Fen(t, "/id", `"bog"`), rulesettest.Translation("de", "Fen", "Moor")).Is("/ruleset/locales", `["de"]`)
 	})
 }
 
@@ -199,13 +188,14 @@ func TestTwoServersShareOneLibrary(t *testing.T) {
 	refusals := make([]string, len(servers))
 	var racing sync.WaitGroup
 	for i, s := range servers {
-		upload := libraryUpload(rulesettest.Fen(t, "/name", fmt.Sprintf(`"Fen %d"`, i)))
-		racing.Go(func() { refusals[i] = s.Admin.Try(libraryImportMutation, upload).Refusal() })
+		upload := testkit.RulesetUpload(rulesettest.Fen(t, "/name", fmt.Sprintf(`"Fen %d"`, i)))
+		racing.Go(func() { refusals[i] = s.Admin.Try(testkit.RulesetImportMutation, upload).Refusal() })
 	}
 	racing.Wait()
 	require.ElementsMatch(t, []string{"", "RULESET_VERSION_CONFLICT"}, refusals)
 
-	libraryImport(first, rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt", "Wolf", "Lobo"))
-	require.Eventually(t, func() bool { return servers[1].Library.Shelf().Stamp == first.Library.Shelf().Stamp }, testkit.Patience, 5*time.Millisecond)
+	first.ImportRuleset(rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt", "Wolf", "Lobo"))
+	require.Eventually(t, func() bool { return servers[1].Library.Shelf().Stamp == first.Library.Shelf().Stamp }, testkit.Patience,
+		5*time.Millisecond)
 	require.Equal(t, []string{"Lobo", "Bear"}, libraryReads(servers[1], "pt"))
 }

@@ -23,7 +23,8 @@ func TestRulesetViewCommand(t *testing.T) {
 	t.Parallel()
 	gravewatch := corpus.Path(t, "corpus/marinara/gravewatch.json")
 	translation := rulesetFile(t, "any, name.txt", []byte(rulesettest.Translation("pt", "Watch pistol", "Pistola\u001b de vigia")))
-	args := []string{"ruleset", "view", gravewatch, "--layer", "long_night", "--layer", "gone", "--locale", "pt-BR", "--translation", translation}
+	args := []string{"ruleset", "view", gravewatch, "--layer", "long_night", "--layer", "gone", "--locale", "pt-BR", "--translation",
+		translation}
 
 	result := testkit.Run(t, append(args, "--json")...)
 	require.Equal(t, 0, result.Status, result.Stderr)
@@ -37,8 +38,10 @@ func TestRulesetViewCommand(t *testing.T) {
 	choice := rulesetFile(t, "choice.json", []byte(`{"layer.long_night": true}`))
 	require.Contains(t, testkit.Run(t, "ruleset", "view", gravewatch, "--choice", choice).Stdout, "Layers on: The long night")
 
-	borrower := rulesetFile(t, "bog.json", rulesettest.Fen(t, "/id", `"bog"`, "/catalogs/0/entries", "", "/catalogs/0/from", `{"ruleset":"fen","catalog":"spells"}`))
-	require.Contains(t, testkit.Run(t, "ruleset", "view", borrower, "--borrow-from", rulesetFile(t, "fen.json", rulesettest.Fen(t))).Stdout, "Spells (3)")
+	borrower := rulesetFile(t, "bog.json", rulesettest.Fen(t, "/id", `"bog"`, "/catalogs/0/entries", "", "/catalogs/0/from",
+		`{"ruleset":"fen","catalog":"spells"}`))
+	require.Contains(t, testkit.Run(t, "ruleset", "view", borrower, "--borrow-from", rulesetFile(t, "fen.json", rulesettest.Fen(t))).Stdout,
+		"Spells (3)")
 
 	for want, c := range map[string]struct {
 		status int
@@ -65,7 +68,8 @@ func TestAPackedRulesetImportsAgain(t *testing.T) {
 
 		require.Equal(t, "Imported ferry, version 1.\nTranslations stored: de, fr\n", s.Run("ruleset", "import", packed).Stdout)
 		testkit.ParseJSON(t, s.Run("ruleset", "import", packed, "--json").Stdout).Is("/isNew", "false")
-		s.Anyone.Query(`{ ruleset(key: "ferry") { view(layers: ["exact_change"], locale: "de") { entry(reference: "fares/return") { label price { text } } } } }`, nil).
+		s.Anyone.Query(`{ ruleset(key: "ferry") { view(layers: ["exact_change"], locale: "de") {
+			entry(reference: "fares/return") { label price { text } } } } }`, nil).
 			Is("/ruleset/view/entry", `{"label":"Hin und zurück","price":{"text":"12 Obolen"}}`)
 
 		bare := filepath.Join(folder, "ruleset.json")
@@ -110,7 +114,7 @@ func TestGoingForwardAfterARollback(t *testing.T) {
 	t.Parallel()
 	s := testkit.Start(t, dbtest.SQLite(t))
 	second := rulesetFile(t, "fen.json", rulesettest.Fen(t, "/version", "2"))
-	libraryImport(s, rulesettest.Fen(t))
+	s.ImportRuleset(rulesettest.Fen(t))
 	require.Equal(t, "Imported fen, version 2.\n", s.Run("ruleset", "import", second).Stdout)
 	require.Zero(t, s.Run("ruleset", "rollback", "fen").Status)
 	require.Contains(t, s.Run("ruleset", "import", second).Stdout, "run `lorekeep ruleset use fen 2`")

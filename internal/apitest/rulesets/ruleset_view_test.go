@@ -14,22 +14,9 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 )
 
-const rulesetLayers = `[
-	{"id":"lean","label":"Lean","conflicts":["rich"],"gm":{"guidance":"Be thrifty."},"difficultyLadder":[{"label":"Grim","dc":12}],
-	 "fields":[{"id":"origin","removeValues":["Coast","Hill"],"default":"Marsh"}],
-	 "catalogs":[{"id":"spells","hide":{"filter":"level","above":2}}],
-	 "currencies":{"removeUnits":["shield"],"removeFamilies":["favor"]},
-	 "items":{"market":{"removeSellers":["cooper"],"unsold":[{"tag":"silver"}]},
-	          "lootTables":[{"id":"pockets","label":"Thin","entries":[{"coins":"shield"},{"item":"kit/hook"}]}]}},
-	{"id":"rich","label":"Rich"},
-	{"id":"dry","label":"Dry","fields":[{"id":"origin","removeValues":["Marsh","Steppe"]}]}]`
-
-var rulesetSwedish = rulesettest.Translation("sv", "Ward", "Ärla", "Blast", "Zenit", "Glow", "Glöd", "Turns a blow.", "Avvärjer ett slag.",
-	"Hill country", "Bergsland", "Marsh", "Kärr", "fire", "eld", "holy", "helig", "groats", "daler", "Lean", "Mager")
-
 func withLayeredFen(t *testing.T, test func(t *testing.T, s *testkit.Server, view func(arguments, fields string) testkit.JSON)) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		libraryImport(s, rulesettest.Fen(t, "/layers", rulesetLayers), rulesetSwedish)
+		s.ImportRuleset(rulesettest.Fen(t, "/layers", testkit.FenLayers), testkit.FenSwedish)
 		test(t, s, func(arguments, fields string) testkit.JSON {
 			return s.Anyone.Query(`{ ruleset(key: "fen") { view(`+arguments+`) { `+fields+` } } }`, nil).At("/ruleset/view")
 		})
@@ -38,8 +25,9 @@ func withLayeredFen(t *testing.T, test func(t *testing.T, s *testkit.Server, vie
 
 func TestGravewatchUnderTheLongNight(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		libraryImport(s, corpus.Read(t, "corpus/marinara/gravewatch.json"),
-			rulesettest.Translation("pt", "Watch pistol", "Pistola de vigia", "The long night", "A longa noite", "Grave wight", "Aparição")).Is("/diagnostics", `[]`)
+		s.ImportRuleset(corpus.Read(t, "corpus/marinara/gravewatch.json"),
+			rulesettest.Translation("pt", "Watch pistol", "Pistola de vigia", "The long night", "A longa noite", "Grave wight", "Aparição")).
+			Is("/diagnostics", `[]`)
 		pistol := func(layers []string, locale string) testkit.JSON {
 			vars := testkit.Vars{"ruleset": "gravewatch", "layers": layers, "locale": locale, "catalog": "kit"}
 			return s.Anyone.Query(testkit.Operation(t, "rulesets", "RulesetView"), vars).At("/ruleset/view/catalog/entries/nodes/3")
@@ -61,13 +49,16 @@ func TestGravewatchUnderTheLongNight(t *testing.T) {
 func TestTheTypedSheetOfRealRulesets(t *testing.T) {
 	t.Parallel()
 	s := testkit.Start(t, dbtest.SQLite(t))
-	libraryImport(s, corpus.Read(t, "corpus/marinara/gravewatch.json"))
-	libraryImport(s, corpus.Read(t, "corpus/marinara/ember-roads.json"), string(corpus.Read(t, "corpus/marinara/ruleset-5e-2014.excerpt.pt-BR.json")))
+	s.ImportRuleset(corpus.Read(t, "corpus/marinara/gravewatch.json"))
+	s.ImportRuleset(corpus.Read(t, "corpus/marinara/ember-roads.json"),
+		string(corpus.Read(t, "corpus/marinara/ruleset-5e-2014.excerpt.pt-BR.json")))
 	views := s.Anyone.Query(`{ rulesets(first: 2) { nodes { locales view { resolution sheet {
-		abilities { short defaultScore } skills { ability { key } section { label } } saves { key } tiers { flat } derived { key } conditions { label }
+		abilities { short defaultScore } skills { ability { key } section { label } } saves { key } tiers { flat } derived { key }
+			conditions { label }
 		fields { __typename hideWhen { field values isNegated } } pools { key } states { defaultOption { label } }
 		tracks { isWound kinds { severity } levels { label penalty } }
-		lists { columns { __typename isRequired ... on DiceField { example } ... on BooleanField { defaultBoolean } ... on EnumField { defaultOption { label } } } }
+		lists { columns { __typename isRequired ... on DiceField { example } ... on BooleanField { defaultBoolean }
+			... on EnumField { defaultOption { label } } } }
 	} entry(reference: "knacks/last-ember") { rows { list displayValues } } } } } }`, nil).At("/rulesets/nodes")
 	ember, grave := views.At("/0/view"), views.At("/1/view")
 	views.Is("/0/locales", `["pt-BR"]`)
@@ -103,12 +94,14 @@ func TestEachChangeNamesItsLayer(t *testing.T) {
 			lootTables { rolls replacedBy { key } lines { dropsNothing entry { key } } }`)
 		const lean = `[{"key":"lean"}]`
 		v.Is("/appliedLayers", `[{"label":"Mager"}]`)
-		v.Is("/droppedLayers", `[{"key":"rich","reason":"CONFLICT","blockedBy":`+lean+`},{"key":"dry","reason":"EMPTIES_FIELD","blockedBy":`+lean+`},
+		v.Is("/droppedLayers",
+			`[{"key":"rich","reason":"CONFLICT","blockedBy":`+lean+`},{"key":"dry","reason":"EMPTIES_FIELD","blockedBy":`+lean+`},
 			{"key":"gone","reason":"UNKNOWN","blockedBy":[]}]`)
 		v.Is("/gm", `{"checkGuidance":"Roll high. Be thrifty.","extendedBy":`+lean+`}`)
 		v.Is("/difficultyLadderReplacedBy/key", `"lean"`)
 		v.Is("/sheet/field", `{"options":[{"value":"Marsh","label":"Kärr"},{"value":"Steppe","label":"Steppe"}],
-			"all":[{"value":"Coast"},{"value":"Hill"},{"value":"Marsh"},{"value":"Steppe"}],"defaultOption":{"value":"Marsh"},"defaultSetBy":{"key":"lean"},
+			"all":[{"value":"Coast"},{"value":"Hill"},{"value":"Marsh"},{"value":"Steppe"}],
+			"defaultOption":{"value":"Marsh"},"defaultSetBy":{"key":"lean"},
 			"option":{"label":"Bergsland","isRemoved":true,"removedBy":`+lean+`}}`)
 		v.Is("/blast", `{"label":"Zenit","isHidden":true,"hiddenBy":`+lean+`}`)
 		v.Is("/hook", `{"price":{"text":"15 daler","worth":60,"repricedBy":`+lean+`},"item":{"basePrice":{"text":"3 shields"}}}`)
@@ -120,7 +113,8 @@ func TestEachChangeNamesItsLayer(t *testing.T) {
 		v.Is("/market", `{"sellers":[{"key":"baker","wares":{"nodes":[{"key":"loaf"}]},"stock":null},
 			{"key":"tinker","wares":{"nodes":[{"key":"hook"}]},"stock":{"label":"Thin"}}],"seller":{"removedBy":`+lean+`,"wares":{"totalCount":0}},
 			"unsold":[{"addedBy":{"key":"lean"}}],"places":[{"purse":{"text":"10 daler"}},{"purse":null}]}`)
-		v.Is("/lootTables", `[{"rolls":"1","replacedBy":{"key":"lean"},"lines":[{"dropsNothing":true,"entry":null},{"dropsNothing":false,"entry":{"key":"hook"}}]}]`)
+		v.Is("/lootTables", `[{"rolls":"1","replacedBy":{"key":"lean"},
+			"lines":[{"dropsNothing":true,"entry":null},{"dropsNothing":false,"entry":{"key":"hook"}}]}]`)
 	})
 }
 
@@ -132,7 +126,8 @@ func TestCheckingANewChoice(t *testing.T) {
 			} } }`, testkit.Vars{"layers": layers}).At("/ruleset/checkLayers")
 		}
 		check("lean").Is("", `{"isValid":true,"userErrors":[],"toggles":[{"isChosen":true,"isDisabled":false,"obstacle":null},
-			{"isChosen":false,"isDisabled":true,"obstacle":{"reason":"CONFLICT"}},{"isChosen":false,"isDisabled":true,"obstacle":{"reason":"EMPTIES_FIELD"}}]}`)
+			{"isChosen":false,"isDisabled":true,"obstacle":{"reason":"CONFLICT"}},
+			{"isChosen":false,"isDisabled":true,"obstacle":{"reason":"EMPTIES_FIELD"}}]}`)
 		refused := check("rich", "lean", "gone")
 		refused.Is("/isValid", "false")
 		require.Equal(t, []string{"RULESET_LAYER_UNKNOWN", "RULESET_LAYER_CONFLICT"}, refused.Texts("/userErrors", "/code"))
@@ -169,7 +164,8 @@ func TestCatalogQueries(t *testing.T) {
 		require.Equal(t, []string{"loaf", "blade", "hook", "feast"}, v.Texts("/items/nodes", "/key"))
 		require.Equal(t, []string{"blade"}, v.Texts("/arms/nodes", "/key"))
 		v.Is("/market/sellers/1", `{"key":"tinker","wares":{"nodes":[{"key":"hook"}]}}`)
-		view(`locale: "sv"`, fmt.Sprintf(`catalog(key: "spells") { entries(after: %q) { nodes { key } } }`, v.Text("/catalog/entries/pageInfo/endCursor"))).
+		view(`locale: "sv"`, fmt.Sprintf(`catalog(key: "spells") { entries(after: %q) { nodes { key } } }`,
+			v.Text("/catalog/entries/pageInfo/endCursor"))).
 			Is("/catalog/entries/nodes", `[{"key":"glow"}]`)
 
 		for arguments, want := range map[string]string{
@@ -187,9 +183,11 @@ func TestCatalogQueries(t *testing.T) {
 
 func TestViewIDsCoverLayersAndLanguage(t *testing.T) {
 	withLayeredFen(t, func(t *testing.T, s *testkit.Server, view func(string, string) testkit.JSON) {
-		const fields = `id locale appliedLayers { key } droppedLayers { key } ruleset { id } entry(reference: "spells/blast") { id label isHidden }`
+		const fields = `id locale appliedLayers { key } droppedLayers { key } ruleset { id }
+			entry(reference: "spells/blast") { id label isHidden }`
 		seen := map[string]bool{}
-		for _, arguments := range []string{`layers: []`, `locale: "sv"`, `layers: ["lean"]`, `layers: ["lean", "rich", "dry", "x"], locale: "sv-FI"`} {
+		for _, arguments := range []string{`layers: []`, `locale: "sv"`, `layers: ["lean"]`,
+			`layers: ["lean", "rich", "dry", "x"], locale: "sv-FI"`} {
 			v := view(arguments, fields)
 			require.False(t, seen[v.Text("/id")] || seen[v.Text("/entry/id")], arguments)
 			seen[v.Text("/id")], seen[v.Text("/entry/id")] = true, true
@@ -201,7 +199,8 @@ func TestViewIDsCoverLayersAndLanguage(t *testing.T) {
 			again.Is("/entry", v.At("/entry").String())
 			again.Is("/ruleset", v.At("/ruleset").String())
 		}
-		s.Anyone.WithHeader("Accept-Language", "de, sv;q=0.5").Query(`{ ruleset(key: "fen") { view { locale } } }`, nil).Is("/ruleset/view/locale", `"sv"`)
+		s.Anyone.WithHeader("Accept-Language", "de, sv;q=0.5").Query(`{ ruleset(key: "fen") { view { locale } } }`, nil).
+			Is("/ruleset/view/locale", `"sv"`)
 	})
 }
 
@@ -213,10 +212,12 @@ func TestARulesetInsideARevision(t *testing.T) {
 				{"id": "light", "label": "Light", "grants": {}}, {"id": "feather", "label": "Light", "grants": {}}]}},
 			"ruleset-layers": {"thrift": {"ruleset": "fen", "id": "thrift", "label": "Thrift", "currencies": {"removeUnits": ["shield"]}}},
 			"translations": {"fr": {"_meta": {"locale": "fr"}, "strings": {"Light": "Lumière", "Thrift": "Épargne", "Léger": "Wrong"},
-				"overrides": {"ruleset-catalogs": {"fen.lamps": {"/entries/1/label": "Léger"}}, "rulesets": {"fen": {"/sheet/fields/0/label": "Pays"}}}}}
+				"overrides": {"ruleset-catalogs": {"fen.lamps": {"/entries/1/label": "Léger"}},
+					"rulesets": {"fen": {"/sheet/fields/0/label": "Pays"}}}}}
 		}`, rulesettest.Fen(t, "/catalogs/-", `{"id":"lamps","label":"Lamps","asset":"catalogs/lamps.json"}`))
 		s.PublishFolder("staging", testkit.Package(t, definitions))
-		const query = `query($locale: Locale) { setting(key: "game", channel: "staging") { revision { rulesets { totalCount } ruleset(key: "fen") {
+		const query = `query($locale: Locale) { setting(key: "game", channel: "staging") {
+			revision { rulesets { totalCount } ruleset(key: "fen") {
 			libraryVersion { key } view(layers: ["thrift"], locale: $locale) {
 				id layers { label isAdded } entry(reference: "kit/hook") { price { text } } sheet { fields { label } } document
 				catalog(key: "lamps") { entries(sort: {by: LABEL}) { nodes { label } } }
@@ -257,9 +258,11 @@ func TestTheDemoHasItsRulesetInBothPlaces(t *testing.T) {
 func TestAliasesOfTheDocumentAreBounded(t *testing.T) {
 	t.Parallel()
 	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Server.Limits.ResponseBytes = 10_000 })
-	libraryImport(s, rulesettest.Fen(t))
-	view := s.Anyone.Query(`{ ruleset(key: "fen") { view { document(entries: false) entry(reference: "spells/blast") { document } } } }`, nil).At("/ruleset/view")
+	s.ImportRuleset(rulesettest.Fen(t))
+	view := s.Anyone.Query(`{ ruleset(key: "fen") { view { document(entries: false) entry(reference: "spells/blast") { document } } } }`, nil).
+		At("/ruleset/view")
 	view.Is("/document/catalogs/1", `{"id":"kit","label":"Kit","holds":"items"}`)
 	require.Equal(t, "1.50", view.Text("/entry/document/mechanics/range"))
-	require.Equal(t, "LIMIT_EXCEEDED", s.Anyone.Do(`{ ruleset(key: "fen") { view { a: document b: document c: document d: document } } }`, nil).Code())
+	require.Equal(t, "LIMIT_EXCEEDED", s.Anyone.Do(`{ ruleset(key: "fen") { view { a: document b: document c: document d: document } } }`,
+		nil).Code())
 }

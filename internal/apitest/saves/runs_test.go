@@ -29,7 +29,8 @@ func TestADevelopmentRunAdoptsAndAShowcaseRunKeepsItsContent(t *testing.T) {
 		return err
 	}))
 	// The new revision would let the showcase adopt, if it were the one to decide.
-	unpin := strings.NewReplacer("pinned_published", "development_versioned", "standard_gameplay", "dev_modder_tools", "experimental_tools", "dev_modder_tools")
+	unpin := strings.NewReplacer("pinned_published", "development_versioned", "standard_gameplay", "dev_modder_tools", "experimental_tools",
+		"dev_modder_tools")
 	edited[changed].Data = []byte(unpin.Replace(string(edited[changed].Data)))
 
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
@@ -40,21 +41,24 @@ func TestADevelopmentRunAdoptsAndAShowcaseRunKeepsItsContent(t *testing.T) {
 		showcase := ana.Mutate(start, testkit.Vars{"setting": "default", "retryKey": "showcase"}).Text("/run/id")
 		second := s.PublishFolder(model.LiveChannel, edited)
 		policyOf := func(run string) string {
-			return ana.read(run, "Run", `revision { definition(kind: "modes", key: "spire_showcase") { body } }`).Text("/revision/definition/body/contentBindingPolicyId")
+			return ana.read(run, "Run", `revision { definition(kind: "modes", key: "spire_showcase") { body } }`).
+				Text("/revision/definition/body/contentBindingPolicyId")
 		}
 		require.Equal(t, "pinned_published", policyOf(lab), "publishing moves no run")
 		ana.read(lab, "Run", `adoptionPreview { isAllowed diff { definitions { nodes { key } } } }`).
-			Is("/adoptionPreview", `{"isAllowed": true, "diff": {"definitions": {"nodes": [{"key": "spire_showcase"}, {"key": "spire_showcase_experimental"}]}}}`)
+			Is("/adoptionPreview",
+				`{"isAllowed": true, "diff": {"definitions": {"nodes": [{"key": "spire_showcase"}, {"key": "spire_showcase_experimental"}]}}}`)
 
 		adopted := ana.Mutate(adopt, testkit.Vars{"run": lab, "revision": second, "editVersion": 1, "retryKey": "a"})
 		require.Equal(t, second, adopted.Text("/run/revision/hash"))
 		require.Equal(t, "development_versioned", policyOf(lab))
 
 		refused := ana.Try(adopt, testkit.Vars{"run": showcase, "revision": second, "editVersion": 1, "retryKey": "b"})
-		require.Equal(t, "RUN_PINNED", refused.Refusal(), "case 35")
+		require.Equal(t, "RUN_PINNED", refused.Refusal())
 		require.Equal(t, "pinned_published", policyOf(showcase))
 		ana.read(showcase, "Run", `mode allowsHotReload launch { runDefinitionId modeId }`).
-			Is("", `{"mode": "spire_showcase", "allowsHotReload": false, "launch": {"runDefinitionId": "spire_showcase_run", "modeId": "spire_showcase"}}`)
+			Is("", `{"mode": "spire_showcase", "allowsHotReload": false,
+				"launch": {"runDefinitionId": "spire_showcase_run", "modeId": "spire_showcase"}}`)
 		ana.read(ana.start(testkit.Vars{"setting": "default"}).Text("/run/id"), "Run", `allowsHotReload`).Is("/allowsHotReload", "true")
 
 		saved := ana.Query(testkit.Operation(t, "content", "SavedGames"), testkit.Vars{"setting": "default"})
@@ -104,7 +108,8 @@ func TestATargetThatLacksWhatARunUsesIsRefused(t *testing.T) {
 		ana := saver{s.Player("ana")}
 		run := ana.start(testkit.Vars{"mode": "lab", "ruleset": "fen", "layers": []string{"foggy", "flat"}}).Text("/run/id")
 		preview := func(revision string) testkit.JSON {
-			return ana.read(run, "Run", fmt.Sprintf(`adoptionPreview(revision: %q) { isAllowed blockers { code } view { appliedLayers { key } } }`, revision)).At("/adoptionPreview")
+			return ana.read(run, "Run", fmt.Sprintf(`adoptionPreview(revision: %q) { isAllowed blockers { code } view { appliedLayers { key } } }`,
+				revision)).At("/adoptionPreview")
 		}
 		for content, codes := range map[string][]string{
 			`{` + fenModes + `}`: {"RULESET_MISSING"},
@@ -148,7 +153,8 @@ func TestStartingARun(t *testing.T) {
 		ana.start(old).Is("/run", started.Text("/run"))
 		newest := ana.start(nil).Text("/run/id")
 
-		const page = `query($after: String) { setting(key: "game") { player { runs(first: 1, after: $after) { totalCount nodes { id } pageInfo { endCursor hasNextPage } } } } }`
+		const page = `query($after: String) { setting(key: "game") {
+			player { runs(first: 1, after: $after) { totalCount nodes { id } pageInfo { endCursor hasNextPage } } } } }`
 		runs := ana.Query(page, nil).At("/setting/player/runs")
 		require.Equal(t, []string{"2", newest}, []string{runs.Text("/totalCount"), runs.Text("/nodes/0/id")})
 		runs = ana.Query(page, testkit.Vars{"after": runs.Text("/pageInfo/endCursor")}).At("/setting/player/runs")

@@ -11,9 +11,11 @@ import (
 
 // fenRuleset is a ruleset in one of two layouts. The second routes rank by trade, and mana by what is shown.
 func fenRuleset(layout int, layers string) string {
-	fields, pools, migrations := `{"id": "rank", "label": "Rank", "type": "number", "min": 0, "max": 9}`, `{"id": "mana", "label": "Mana", "max": {"field": "rank"}}`, ""
+	fields, pools, migrations := `{"id": "rank", "label": "Rank", "type": "number", "min": 0, "max": 9}`,
+		`{"id": "mana", "label": "Mana", "max": {"field": "rank"}}`, ""
 	if layout > 1 {
-		fields = `{"id": "r_witch", "label": "Witch", "type": "number", "min": 0, "max": 9}, {"id": "r_other", "label": "Other", "type": "number", "min": 0, "max": 9}`
+		fields = `{"id": "r_witch", "label": "Witch", "type": "number", "min": 0, "max": 9},
+			{"id": "r_other", "label": "Other", "type": "number", "min": 0, "max": 9}`
 		pools = `{"id": "hex", "label": "Hex", "max": {"field": "r_witch"}}, {"id": "grit", "label": "Grit", "max": {"field": "r_other"}}`
 		migrations = `, "migrations": [{"from": 1, "steps": [
 			{"route": "rank", "by": "trade", "cases": [{"words": ["witch"], "to": "r_witch"}], "else": "r_other"},
@@ -36,9 +38,10 @@ const (
 	fenModes = `"modes": {"lab": {"allowHotReload": true}, "story": {}}`
 
 	fenWitch         = `{"v":1,"zeta":[null],"build":{"fields":{"trade":"Sea witch","rank":4.0,"origin":"Hill"},"alpha":{"b":1,"a":2}}}`
-	fenWitchMigrated = `{"v":2,"zeta":[null],"build":{"fields":{"trade":"Sea witch","rank":4.0,"origin":"Hill","r_witch":4.0},"alpha":{"b":1,"a":2}}}`
-	fenMana          = `{"weather":"wet","pools":{"mana":{"value":3}}}`
-	fenManaMigrated  = `{"weather":"wet","pools":{"hex":{"value":3}}}`
+	fenWitchMigrated = `{"v":2,"zeta":[null],"build":{"fields":{"trade":"Sea witch","rank":4.0,"origin":"Hill","r_witch":4.0},` +
+		`"alpha":{"b":1,"a":2}}}`
+	fenMana         = `{"weather":"wet","pools":{"mana":{"value":3}}}`
+	fenManaMigrated = `{"weather":"wet","pools":{"hex":{"value":3}}}`
 )
 
 func fenContent(layout int) string {
@@ -56,7 +59,8 @@ const (
 
 func (c saver) send(mutation, inputType, selection string, defaults, input testkit.Vars) testkit.JSON {
 	maps.Copy(defaults, input)
-	return c.Try(fmt.Sprintf(`mutation($input: %s!) { %s(input: $input) { %s %s } }`, inputType, mutation, selection, saveErrorFields), testkit.Vars{"input": defaults})
+	return c.Try(fmt.Sprintf(`mutation($input: %s!) { %s(input: $input) { %s %s } }`, inputType, mutation, selection, saveErrorFields),
+		testkit.Vars{"input": defaults})
 }
 
 func newKey() testkit.Vars { return testkit.Vars{"idempotencyKey": rand.Text()} }
@@ -81,7 +85,8 @@ func (c saver) create(input testkit.Vars) testkit.JSON {
 }
 
 func (c saver) edit(sheet string, version int, input testkit.Vars) testkit.JSON {
-	return c.send("sheetEdit", "SheetEditInput", `sheet { `+savedSheetFields+` }`, testkit.Vars{"sheet": sheet, "expectedEditVersion": version}, input)
+	return c.send("sheetEdit", "SheetEditInput", `sheet { `+savedSheetFields+` }`,
+		testkit.Vars{"sheet": sheet, "expectedEditVersion": version}, input)
 }
 
 func (c saver) copy(input testkit.Vars) testkit.JSON {
@@ -106,7 +111,8 @@ func (c saver) deleteRun(input testkit.Vars) testkit.JSON {
 }
 
 func (c saver) deleteCheckpoint(checkpoint string) testkit.JSON {
-	return c.send("sheetCheckpointDelete", "SheetCheckpointDeleteInput", `sheet { checkpoints { totalCount } }`, testkit.Vars{"checkpoint": checkpoint}, nil)
+	return c.send("sheetCheckpointDelete", "SheetCheckpointDeleteInput", `sheet { checkpoints { totalCount } }`,
+		testkit.Vars{"checkpoint": checkpoint}, nil)
 }
 
 // read fetches an object by its id, and gives JSON null if it is not found.

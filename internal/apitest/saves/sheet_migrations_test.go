@@ -54,7 +54,8 @@ func TestADryRunReadsEverySheetAndStoresNothing(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(fenContent(1))
 		ana := saver{s.Player("ana")}
-		witch := ana.create(testkit.Vars{"run": ana.start(testkit.Vars{"ruleset": "fen", "layers": []string{"flat"}}).Text("/run/id")}).Text("/sheet/id")
+		witch := ana.create(testkit.Vars{"run": ana.start(testkit.Vars{"ruleset": "fen", "layers": []string{"flat"}}).Text("/run/id")}).
+			Text("/sheet/id")
 		// More sheets than one batch holds, over several players.
 		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
 			for i := range 150 {
@@ -102,12 +103,16 @@ func TestADryRunReadsEverySheetAndStoresNothing(t *testing.T) {
 func TestMigratingAGivenDocument(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		importFen(t, s, 2)
-		const query = `query($document: JSON!, $live: JSON) { ruleset(key: "fen") { view(layers: ["flat"]) { sheetMigration(document: $document, live: $live) {
+		const query = `query($document: JSON!, $live: JSON) {
+			ruleset(key: "fen") { view(layers: ["flat"]) { sheetMigration(document: $document, live: $live) {
 			documentBefore document live evaluation { derived { value } } effects { step { kind } outcome targetKey }
 		} } } }`
-		migration := s.Anyone.Query(query, testkit.Vars{"document": json.RawMessage(fenWitch), "live": json.RawMessage(fenMana)}).At("/ruleset/view/sheetMigration")
-		require.Equal(t, []string{fenWitch, fenWitchMigrated, fenManaMigrated}, []string{migration.Text("/documentBefore"), migration.Text("/document"), migration.Text("/live")})
-		migration.Is("/effects", `[{"step": {"kind": "route"}, "outcome": "WRITTEN", "targetKey": "r_witch"}, {"step": {"kind": "routeLive"}, "outcome": "WRITTEN", "targetKey": "hex"}]`)
+		migration := s.Anyone.Query(query, testkit.Vars{"document": json.RawMessage(fenWitch), "live": json.RawMessage(fenMana)}).
+			At("/ruleset/view/sheetMigration")
+		require.Equal(t, []string{fenWitch, fenWitchMigrated, fenManaMigrated},
+			[]string{migration.Text("/documentBefore"), migration.Text("/document"), migration.Text("/live")})
+		migration.Is("/effects", `[{"step": {"kind": "route"}, "outcome": "WRITTEN", "targetKey": "r_witch"},
+			{"step": {"kind": "routeLive"}, "outcome": "WRITTEN", "targetKey": "hex"}]`)
 		migration.Is("/evaluation/derived/0/value", "0")
 
 		refused := s.Anyone.Do(query, testkit.Vars{"document": testkit.Vars{"v": 1}})
@@ -119,7 +124,8 @@ func TestSheetMigrateNeedsNoServer(t *testing.T) {
 	rules, sheet := fenFile(t, "fen.json", fenRuleset(2, fenLayers)), fenFile(t, "witch.json", fenWitch)
 	printed := testkit.Run(t, "sheet", "migrate", rules, sheet, "--live", fenFile(t, "live.json", fenMana), "--json")
 	require.Equal(t, `{"sheet":`+fenWitchMigrated+`,"live":`+fenManaMigrated+`}`, testkit.ParseJSON(t, printed.Stdout).String())
-	require.Contains(t, testkit.Run(t, "sheet", "migrate", rules, sheet).Stdout, `route field rank by trade: 4.0 goes to r_witch, by the text "Sea witch"`)
+	require.Contains(t, testkit.Run(t, "sheet", "migrate", rules, sheet).Stdout,
+		`route field rank by trade: 4.0 goes to r_witch, by the text "Sea witch"`)
 
 	refused := testkit.Run(t, "sheet", "migrate", rules, fenFile(t, "bad.json", `{"v": 1, "build": {"fields": {"rank": null}}}`), "--json")
 	require.Equal(t, testkit.Result{Status: 1, Stderr: refused.Stderr}, refused)

@@ -82,8 +82,10 @@ func TestASheetInARunFollowsTheRunsRulesetAndLayers(t *testing.T) {
 		layered.Is("/pools", `[{"key": "hex", "value": 3, "max": 4, "isHidden": false}, {"key": "grit", "value": 0, "max": 0, "isHidden": true}]`)
 		ana.read(copied.Text("/id"), "Sheet", values).Is("/evaluation/derived/0/value", "2")
 
-		const counts = `{ setting(key: "game") { player { all: sheets { totalCount } library: sheets(inRun: false) { totalCount } runs { nodes { sheets { totalCount } } } } } }`
-		ana.Query(counts, nil).Is("/setting/player", `{"all": {"totalCount": 3}, "library": {"totalCount": 1}, "runs": {"nodes": [{"sheets": {"totalCount": 2}}]}}`)
+		const counts = `{ setting(key: "game") { player { all: sheets { totalCount } library: sheets(inRun: false) { totalCount }
+			runs { nodes { sheets { totalCount } } } } } }`
+		ana.Query(counts, nil).
+			Is("/setting/player", `{"all": {"totalCount": 3}, "library": {"totalCount": 1}, "runs": {"nodes": [{"sheets": {"totalCount": 2}}]}}`)
 		checkpoint := ana.checkpoint(inRun).Text("/checkpoint/id")
 		require.Equal(t, "RUN_HAS_SHEETS", ana.deleteRun(testkit.Vars{"run": run}).Refusal())
 		ana.deleteRun(testkit.Vars{"run": run, "deleteSheets": true}).Is("/userErrors", "[]")
@@ -127,14 +129,16 @@ func TestWhatIsNotASheetIsRefusedWithItsPath(t *testing.T) {
 		ana := saver{s.Player("ana")}
 		id := ana.create(testkit.Vars{"ruleset": "fen"}).Text("/sheet/id")
 		for _, c := range []struct{ field, value, code, path string }{
-			{"document", `{"v": 1, "build": {"lists": {"gear": [{"name": null}]}}}`, "SHEET_INVALID", `["document", "build", "lists", "gear", "0", "name"]`},
+			{"document", `{"v": 1, "build": {"lists": {"gear": [{"name": null}]}}}`, "SHEET_INVALID",
+				`["document", "build", "lists", "gear", "0", "name"]`},
 			{"document", `"a sheet"`, "SHEET_INVALID", `["document"]`},
 			{"document", `{"v": 1, "build": {}, "x": "` + strings.Repeat("a", 65536) + `"}`, "SHEET_TOO_LARGE", `["document"]`},
 			{"live", `{"pools": {"mana": 3}}`, "SHEET_INVALID", `["live", "pools", "mana"]`},
 			{"name", `"two\nlines"`, "INVALID_INPUT", `["name"]`},
 		} {
 			value := json.RawMessage(c.value)
-			for _, refused := range []testkit.JSON{ana.create(testkit.Vars{"ruleset": "fen", c.field: value}), ana.edit(id, 1, testkit.Vars{c.field: value})} {
+			for _, refused := range []testkit.JSON{ana.create(testkit.Vars{"ruleset": "fen", c.field: value}),
+				ana.edit(id, 1, testkit.Vars{c.field: value})} {
 				require.Equal(t, c.code, refused.Refusal())
 				refused.Is("/userErrors/0/field", c.path)
 			}
@@ -148,7 +152,8 @@ func TestWhatIsNotASheetIsRefusedWithItsPath(t *testing.T) {
 		require.Equal(t, "RULESET_MISMATCH", ana.create(testkit.Vars{"run": run, "ruleset": "moor"}).Refusal())
 
 		const odd = `{"v":1,"build":{"fields":{"trade":"a\u0000<b>","rank":1e2}},"":12345678901234567890123}`
-		requireSheet(t, ana.sheet(ana.create(testkit.Vars{"run": run, "document": json.RawMessage(odd), "live": nil}).Text("/sheet/id")), 1, odd, `{}`)
+		requireSheet(t, ana.sheet(ana.create(testkit.Vars{"run": run, "document": json.RawMessage(odd), "live": nil}).Text("/sheet/id")),
+			1, odd, `{}`)
 	})
 }
 
@@ -175,9 +180,11 @@ func TestAnotherPlayersRunsAndSheetsAreNull(t *testing.T) {
 		sheet := ana.create(testkit.Vars{"run": run}).Text("/sheet/id")
 		checkpoint := ana.checkpoint(sheet).Text("/checkpoint/id")
 		ids := testkit.Vars{"run": run, "sheet": sheet, "checkpoint": checkpoint}
-		const all = `query($run: ID!, $sheet: ID!, $checkpoint: ID!) { run(id: $run) { id } sheet(id: $sheet) { id } node(id: $checkpoint) { id } }`
+		const all = `query($run: ID!, $sheet: ID!, $checkpoint: ID!) { run(id: $run) { id } sheet(id: $sheet) { id }
+			node(id: $checkpoint) { id } }`
 
-		for _, other := range []saver{{s.Player("bo")}, {s.PlayerIn(model.World{Setting: "game", Channel: "staging"}, "ana")}, {s.As(model.RoleBackend, "other")}} {
+		for _, other := range []saver{{s.Player("bo")}, {s.PlayerIn(model.World{Setting: "game", Channel: "staging"}, "ana")},
+			{s.As(model.RoleBackend, "other")}} {
 			other.Query(all, ids).Is("", `{"run": null, "sheet": null, "node": null}`)
 			for _, refused := range []testkit.JSON{
 				other.adopt(run, revision, 1, "k"), other.deleteRun(testkit.Vars{"run": run, "deleteSheets": true}),

@@ -1,0 +1,2 @@
+// Package reads tests reading content through GraphQL, the typed schema, REST and the caches.
+package reads

@@ -1,0 +1,2 @@
+// Package saves tests runs, character sheets and their migrations through a running server.
+package saves
