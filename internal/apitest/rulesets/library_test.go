@@ -98,11 +98,11 @@ func TestReimportKeepsAndReplacesEachLanguage(t *testing.T) {
 
 func TestLocalesFlagNarrowsWhatIsKept(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		s.ImportRuleset(libraryPackage(t, "pt-BR")).Is("/ruleset/locales", `[]`) // case 34
+		s.ImportRuleset(libraryPackage(t, "pt-BR")).Is("/ruleset/locales", `[]`)
 
 		s.Restart(libraryLocales("pt-BR"))
 		imported := s.ImportRuleset(libraryPackage(t, "pt", "ru"))
-		imported.Is("/ruleset/locales", `["pt"]`) // case 33
+		imported.Is("/ruleset/locales", `["pt"]`)
 		imported.Is("/discardedLocales", `["ru"]`)
 		s.ImportRuleset(libraryPackage(t, "ru")).Is("/ruleset/locales", `["pt"]`)
 

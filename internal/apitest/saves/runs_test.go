@@ -76,7 +76,6 @@ func TestAdoptionIsVersionedAndIdempotent(t *testing.T) {
 			ana.adopt(run, first, version, fmt.Sprint("stay", version)).Is("/userErrors", "[]")
 		}
 
-		t.Log("case 34")
 		adopted := ana.adopt(run, second, 4, "move")
 		require.Equal(t, 5, adopted.Int("/run/editVersion"))
 		adopted.Is("/replayed", "false")

@@ -74,7 +74,6 @@ func TestASheetInARunFollowsTheRunsRulesetAndLayers(t *testing.T) {
 		ana.adopt(run, second, 1, "k").Is("/userErrors", "[]")
 		requireSheet(t, ana.sheet(inRun), 1, fenWitchMigrated, fenManaMigrated)
 
-		t.Log("case 19")
 		const values = `evaluation { fields { stored effective } derived { key value } pools { key value max isHidden } }`
 		layered := ana.read(inRun, "Sheet", values).At("/evaluation")
 		layered.Is("/fields/0", `{"stored": "Hill", "effective": "Coast"}`)
