@@ -19,7 +19,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
@@ -114,7 +114,7 @@ func (r reader) commands(text string, run bool) {
 			}
 			args = append(args, strings.Trim(word, `"'`))
 		}
-		command, rest, err := cli.Command().Find(args)
+		command, rest, err := root.Command().Find(args)
 		if args[0] != "completion" {
 			require.NoError(r.t, err, line)
 			require.False(r.t, command.HasSubCommands(), line)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 )
 
 var update = flag.Bool("update", false, "write the reference instead of checking it")
@@ -39,7 +39,7 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 }
 
 func writeCommands(page *strings.Builder) {
-	page.WriteString("# Commands\n\nEach flag is also an environment variable: `--database-url` is `" + cli.EnvironmentName("database-url") + "`.\n" +
+	page.WriteString("# Commands\n\nEach flag is also an environment variable: `--database-url` is `" + root.EnvironmentName("database-url") + "`.\n" +
 		"The exit status is 0 when done, 1 when refused or failed, and 2 for wrong usage. Progress and logs go to standard error.\n")
 	var describe func(*cobra.Command)
 	describe = func(command *cobra.Command) {
@@ -55,7 +55,7 @@ func writeCommands(page *strings.Builder) {
 			describe(below)
 		}
 	}
-	describe(cli.Command())
+	describe(root.Command())
 }
 
 func writeLimits(page *strings.Builder) {

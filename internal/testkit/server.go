@@ -16,7 +16,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 )
 
 // AdminKey is the first key of every test server.
@@ -122,7 +122,7 @@ func (s *Server) Run(args ...string) Result {
 
 func run(t testing.TB, environment map[string]string, args []string) Result {
 	var stdout, stderr bytes.Buffer
-	status := cli.Run(t.Context(), cli.Process{
+	status := root.Run(t.Context(), root.Process{
 		Args: args, Stdin: strings.NewReader(""), Stdout: &stdout, Stderr: &stderr,
 		LookupEnv: func(name string) (string, bool) {
 			value, ok := environment[name]

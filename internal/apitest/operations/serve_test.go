@@ -23,7 +23,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
@@ -54,7 +54,7 @@ func TestServeSpeaksTLSTakesARenewalAndDrains(t *testing.T) {
 	defer terminate()
 	exited := make(chan int, 1)
 	go func() {
-		exited <- cli.Run(ctx, cli.Process{
+		exited <- root.Run(ctx, root.Process{
 			Args: []string{"serve", "--listen=127.0.0.1:0", "--data-dir", dir, "--tls-cert", pair, "--tls-key", pair,
 				"--log-format=json", "--log-requests", "--allowed-origins=*", "--drain-delay=2s"},
 			Stdout: &stdout, Stderr: &stderr, LookupEnv: func(string) (string, bool) { return "", false },
@@ -148,7 +148,7 @@ func TestAVariableMayEndAsALineDoes(t *testing.T) {
 	s := open(t)
 	environment := map[string]string{"LOREKEEP_URL": s.URL + "\r", "LOREKEEP_KEY": testkit.AdminKey + "\r\n"}
 	var output record
-	status := cli.Run(t.Context(), cli.Process{
+	status := root.Run(t.Context(), root.Process{
 		Args: []string{"key", "list"}, Stdout: &output, Stderr: &output,
 		LookupEnv: func(name string) (string, bool) { return environment[name], environment[name] != "" },
 	})

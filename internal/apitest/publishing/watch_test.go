@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
@@ -60,7 +60,7 @@ func startCommand(t *testing.T, args ...string) *watchedOutput {
 	ctx, interrupt := context.WithCancel(t.Context())
 	output, status := &watchedOutput{written: make(chan struct{}, 1)}, make(chan int, 1)
 	go func() {
-		status <- cli.Run(ctx, cli.Process{Args: args, Stdout: output, Stderr: output,
+		status <- root.Run(ctx, root.Process{Args: args, Stdout: output, Stderr: output,
 			LookupEnv: func(string) (string, bool) { return "", false }})
 	}()
 	t.Cleanup(func() {

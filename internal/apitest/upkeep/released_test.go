@@ -15,7 +15,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/examples"
-	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/root"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -42,7 +42,7 @@ func commandLines(command *cobra.Command) []string {
 }
 
 func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
-	current := commandLines(cli.Command())
+	current := commandLines(root.Command())
 	released, err := os.ReadFile(releasedCommands)
 	if !*freeze {
 		require.NoError(t, err)

@@ -10,52 +10,53 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// localeValue is a flag that takes one language tag.
-type localeValue struct{ model.Locale }
+// LocaleValue is a flag that takes one language tag.
+type LocaleValue struct{ model.Locale }
 
-func localeFlag(cmd *cobra.Command, usage string) *localeValue {
-	value := &localeValue{}
+func LocaleFlag(cmd *cobra.Command, usage string) *LocaleValue {
+	value := &LocaleValue{}
 	cmd.Flags().Var(value, "locale", usage)
 	return value
 }
 
-func (l *localeValue) Type() string   { return "tag" }
-func (l *localeValue) String() string { return string(l.Locale) }
+func (l *LocaleValue) Type() string { return "tag" }
 
-func (l *localeValue) Set(text string) (err error) {
+func (l *LocaleValue) String() string { return string(l.Locale) }
+
+func (l *LocaleValue) Set(text string) (err error) {
 	if l.Locale, err = locale.Parse(text); err != nil {
-		return errors.New(withCode(err))
+		return errors.New(WithCode(err))
 	}
 	return nil
 }
 
-func (l *localeValue) orNull() *model.Locale {
+func (l *LocaleValue) OrNull() *model.Locale {
 	if l.Locale == "" {
 		return nil
 	}
 	return &l.Locale
 }
 
-// localeList is a flag that takes language tags, separated by commas or one at a time.
-type localeList struct{ locales *[]model.Locale }
+// LocaleList is a flag that takes language tags, separated by commas or one at a time.
+type LocaleList struct{ Locales *[]model.Locale }
 
-func (l localeList) Type() string { return "tags" }
+func (l LocaleList) Type() string { return "tags" }
 
-func (l localeList) String() string {
+func (l LocaleList) String() string {
 	var tags []string
-	for _, tag := range *l.locales {
+	for _, tag := range *l.Locales {
 		tags = append(tags, string(tag))
 	}
 	return strings.Join(tags, ",")
 }
 
-func (l localeList) Set(text string) error {
+func (l LocaleList) Set(text string) error {
 	for tag := range strings.SplitSeq(text, ",") {
 		parsed, err := locale.Parse(strings.TrimSpace(tag))
 		if err != nil {
 			return err
 		}
-		*l.locales = append(*l.locales, parsed)
+		*l.Locales = append(*l.Locales, parsed)
 	}
 	return nil
 }

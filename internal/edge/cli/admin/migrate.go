@@ -1,0 +1,90 @@
+package admin
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+)
+
+// schemaStatus is what the migrate commands print with --json.
+type schemaStatus struct {
+	Version int  `json:"version"`
+	Latest  int  `json:"latest"`
+	Dirty   bool `json:"dirty"`
+}
+
+func MigrateCommand() *cobra.Command {
+	return cli.Group("migrate", "Show or change the database's schema version", migrateStatusCommand(), migrateUpCommand(), migrateForceCommand())
+}
+
+func migrateStatusCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "status", Short: "Show the schema version, and fail if this build cannot use it", Args: cobra.NoArgs}
+	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		schema, err := db.SchemaOf(cmd.Context(), *database)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			if err := cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{schema.Version, db.LatestVersion(), schema.Dirty}); err != nil {
+				return err
+			}
+		case schema.Check() != nil:
+		case schema.Version == db.LatestVersion():
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is up to date, at schema version %d.\n", schema.Place, schema.Version)
+		default:
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n", schema.Place, schema.Version, db.LatestVersion())
+		}
+		return schema.Check()
+	}
+	return cmd
+}
+
+func migrateUpCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "up", Short: "Migrate the database, as `serve` does when it starts", Args: cobra.NoArgs}
+	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		before, err := db.Migrate(cmd.Context(), *database)
+		if err != nil {
+			return err
+		}
+		return printMove(cmd, *asJSON, before, db.LatestVersion())
+	}
+	return cmd
+}
+
+func migrateForceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "force VERSION", Short: "Record a schema version and clear the dirty mark, without running any migration", Args: cobra.ExactArgs(1),
+		Long: "Record a schema version and clear the dirty mark, without running any migration.\nUse it only when the tables really are those of VERSION.",
+	}
+	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		wanted, err := strconv.Atoi(args[0])
+		if err != nil {
+			return cli.Usagef("VERSION is a number from 0 to %d", db.LatestVersion())
+		}
+		// So that a mistyped --data-dir creates nothing.
+		if _, err := db.SchemaOf(cmd.Context(), *database); err != nil {
+			return err
+		}
+		before, err := db.ForceVersion(cmd.Context(), *database, wanted)
+		if err != nil {
+			return err
+		}
+		return printMove(cmd, *asJSON, before, wanted)
+	}
+	return cmd
+}
+
+func printMove(cmd *cobra.Command, asJSON bool, before db.Schema, now int) error {
+	if asJSON {
+		return cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{Version: now, Latest: db.LatestVersion()})
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d. It was at %d.\n", before.Place, now, before.Version)
+	return nil
+}

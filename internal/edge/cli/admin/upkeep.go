@@ -1,0 +1,121 @@
+package admin
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+type pruning struct {
+	Revisions []struct {
+		Setting string `json:"setting"`
+		Hash    string `json:"hash"`
+		Bytes   int64  `json:"bytes"`
+	} `json:"revisions"`
+	DeliveryCount int64 `json:"deliveryCount"`
+	client.UserErrors
+}
+
+func PruneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "prune", Short: "Delete old revisions that nothing needs, and old delivered webhooks", Args: cobra.NoArgs,
+		Example: "  lorekeep prune --older-than-days 90 --dry-run",
+	}
+	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	setting := cmd.Flags().String("setting", "", "only this setting")
+	days := cmd.Flags().Uint16("older-than-days", 30, "keep what was on a channel, or was delivered, within this many days")
+	rollbacks := cmd.Flags().Uint16("keep-rollbacks", 10, "keep what this many rollbacks in a row would return to, on each channel")
+	dryRun := cmd.Flags().Bool("dry-run", false, "tell what would be deleted, and delete nothing")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		input := client.Variables{"olderThanDays": *days, "keepRollbacks": *rollbacks, "dryRun": *dryRun}
+		if *setting != "" {
+			input["setting"] = *setting
+		}
+		pruned, err := client.Mutate[pruning](cmd.Context(), server, `mutation($input: StoragePruneInput!) { payload: storagePrune(input: $input) {
+			revisions { setting: settingKey hash bytes } deliveryCount userErrors { code message }
+		} }`, client.Variables{"input": input})
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return cli.PrintJSON(cmd.OutOrStdout(), pruned)
+		}
+		return pruned.print(cmd.OutOrStdout(), *dryRun)
+	}
+	return cmd
+}
+
+func (p pruning) print(out io.Writer, dryRun bool) error {
+	verb := "Deleted"
+	if dryRun {
+		verb = "Would delete"
+	}
+	fmt.Fprintf(out, "%s: revisions %d, webhook deliveries %d\n", verb, len(p.Revisions), p.DeliveryCount)
+	if len(p.Revisions) == 0 {
+		return nil
+	}
+	var rows [][]string
+	for _, revision := range p.Revisions {
+		rows = append(rows, []string{revision.Setting, revision.Hash, strconv.FormatInt(revision.Bytes, 10)})
+	}
+	return cli.PrintTable(out, []string{"SETTING", "REVISION", "BYTES"}, rows)
+}
+
+type erasure struct {
+	Channel     string `json:"channel"`
+	RecordCount int64  `json:"recordCount"`
+	client.UserErrors
+}
+
+func PlayerCommand() *cobra.Command {
+	return cli.Group("player", "Manage players' data", playerEraseCommand())
+}
+
+func playerEraseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "erase PLAYER --yes", Short: "Erase a player's data for good; the books still balance", Args: cobra.ExactArgs(1),
+		Example: "  lorekeep player erase diver --yes",
+	}
+	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JsonFlag(cmd)
+	only := cmd.Flags().String("channel", "", "only this channel (default: all of the setting's)")
+	sure := cmd.Flags().Bool("yes", false, "confirm that this cannot be undone")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*sure {
+			return cli.Usagef("erasing %q cannot be undone; add --yes to go on", args[0])
+		}
+		setting, err := client.FindSetting(cmd.Context(), server, *key)
+		if err != nil {
+			return err
+		}
+		var results []erasure
+		for _, head := range setting.Channels {
+			if *only != "" && *only != head.Channel {
+				continue
+			}
+			result, err := client.Mutate[erasure](cmd.Context(), server,
+				`mutation($input: PlayerEraseInput!) { payload: playerErase(input: $input) { recordCount userErrors { code message } } }`,
+				client.Variables{"input": client.Variables{"setting": setting.Key, "channel": head.Channel, "player": args[0]}})
+			if err != nil {
+				return fmt.Errorf("on %s: %w", head.Channel, err)
+			}
+			result.Channel = head.Channel
+			if results = append(results, result); !*asJSON {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s on %s: %d records deleted or made anonymous\n", setting.Key, head.Channel, result.RecordCount)
+			}
+		}
+		switch {
+		case len(results) == 0:
+			return model.Refusef(model.CodeNotFound, "%s has no release on channel %q", setting.Key, *only)
+		case *asJSON:
+			return cli.PrintJSON(cmd.OutOrStdout(), results)
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,58 @@
+package content
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+)
+
+func ExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "export [ROOT...]", Short: "Write a revision's bundle as one JSON file", Args: cobra.ArbitraryArgs,
+		Long: "Write a revision's bundle, {artifacts, manifest}, in canonical form: the same revision always gives the same bytes.\n" +
+			"With roots it compiles them, and needs no server.",
+		Example: "  lorekeep export my-game --output bundle.json\n  lorekeep export --channel staging > bundle.json",
+	}
+	from := newRevisionFlags(cmd)
+	output := cmd.Flags().StringP("output", "o", "", "the file to write, instead of standard output")
+	cmd.Flags().Bool("json", true, "has no effect: a bundle is JSON")
+	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
+		bundle, err := from.bundle(cmd, roots)
+		if err != nil {
+			return err
+		}
+		if *output != "" {
+			return os.WriteFile(*output, bundle, 0o666)
+		}
+		_, err = cmd.OutOrStdout().Write(bundle)
+		return err
+	}
+	return cmd
+}
+
+func (f *revisionFlags) bundle(cmd *cobra.Command, roots []string) ([]byte, error) {
+	if len(roots) > 0 {
+		b, err := f.compile(cmd, roots)
+		if err != nil {
+			return nil, err
+		}
+		return b.Snapshot.Bundle(), nil
+	}
+	type fields struct {
+		Bundle struct{ Document json.RawMessage }
+	}
+	revision, err := fetchRevision[fields](cmd.Context(), f, "", `bundle { document }`, nil)
+	if err != nil {
+		return nil, err
+	}
+	document, err := jsondoc.Parse(revision.Bundle.Document, content.MaxBundleDepth)
+	if err != nil {
+		return nil, fmt.Errorf("read the server's bundle: %w", err)
+	}
+	return jsondoc.CanonicalOrdered.Append(nil, document), nil
+}

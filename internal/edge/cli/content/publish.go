@@ -1,0 +1,161 @@
+package content
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+const publishMutation = `mutation($input: RevisionPublishInput!, $first: Int!, $after: String, $withDiff: Boolean!) {
+	payload: revisionPublish(input: $input) {
+		manifest changed diff @include(if: $withDiff) { ` + diffFields + ` }
+		diagnostics { severity code message file line column pointer excerpt excerptColumn }
+		userErrors { code message }
+	}
+}`
+
+type publishPayload struct {
+	Manifest    *model.Manifest
+	Changed     bool
+	Diff        *diffPage
+	Diagnostics []model.Diagnostic
+	client.UserErrors
+}
+
+// publishReport is what `publish --json` prints.
+type publishReport struct {
+	compileReport
+	Channel string        `json:"channel"`
+	Changed bool          `json:"changed"`
+	Diff    *revisionDiff `json:"diff,omitempty"`
+}
+
+// publisher uploads builds to a server.
+type publisher struct {
+	server *client.Client
+	move   *moveFlags
+	dryRun bool
+	// limit bounds the definitions in a dry run's diff.
+	limit *int
+}
+
+func PublishCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "publish ROOT...", Short: "Publish packages, and release them on a channel", Args: cobra.MinimumNArgs(1),
+		Long:    "Publish packages, and release them on a channel. Only the files that the compiler reads are uploaded.",
+		Example: "  lorekeep publish my-game --channel staging\n  lorekeep publish my-game --dry-run\n  lorekeep publish my-game --watch",
+	}
+	source, asJSON := PackageFlags(cmd), cli.JsonFlag(cmd)
+	p := &publisher{server: client.Flags(cmd), move: newMoveFlags(cmd), limit: diffLimitFlag(cmd)}
+	cmd.Flags().BoolVar(&p.dryRun, "dry-run", false, "show what would change, and change nothing")
+	watching := cmd.Flags().Bool("watch", false, "publish again on every save, until interrupted")
+	cmd.MarkFlagsMutuallyExclusive("watch", "expected-revision")
+	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
+		publish := func(b *Build) error {
+			done, err := p.publish(cmd.Context(), b)
+			if *asJSON {
+				err = cmp.Or(err, p.verdict(done.Diff))
+				return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), done.explaining(err)), err, cli.PrintDiagnostics(io.Discard, done.Diagnostics))
+			}
+			return cmp.Or(done.print(cmd), err, p.verdict(done.Diff))
+		}
+		if *watching {
+			watcher, err := startWatching(cmd, source, roots, p.server.DataDir, publish)
+			if err != nil {
+				return err
+			}
+			return watcher.run(cmd.Context())
+		}
+		b, err := source.Compile(roots)
+		if err != nil {
+			return err
+		}
+		return publish(b)
+	}
+	return cmd
+}
+
+// publish returns no error for content that is at fault: the report's diagnostics say so.
+func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error) {
+	done := publishReport{compileReport: newCompileReport(nil, b.Diagnostics), Channel: p.move.channel}
+	if b.Snapshot == nil {
+		return done, nil
+	}
+	input, err := p.move.input(ctx, p.server, b.Setting)
+	if err != nil {
+		return done, err
+	}
+	input["files"], input["roots"], input["dryRun"] = uploadOf(b.Files), b.Roots, p.dryRun
+	var payload publishPayload
+	send := func(first int, after *string) (*diffPage, error) {
+		payload, err = client.Mutate[publishPayload](ctx, p.server, publishMutation, client.Variables{"input": input, "first": first, "after": after, "withDiff": p.dryRun})
+		return payload.Diff, err
+	}
+	if p.dryRun {
+		// A refusal has no diff, so the verdict is reached here, once the diff is shown.
+		input["failOnBreaking"] = false
+		done.Diff, err = collectDiff(*p.limit, send)
+	} else {
+		_, err = send(0, nil)
+	}
+	if payload.Diagnostics != nil {
+		done.Diagnostics = b.Located(payload.Diagnostics)
+	}
+	if err == nil {
+		done.compileReport, done.Changed = newCompileReport(payload.Manifest, done.Diagnostics), payload.Changed
+	} else if len(payload.Refusals) > 0 && payload.Refusals[0].Code == publishing.CodeCompileFailed {
+		err = nil
+	}
+	return done, err
+}
+
+// explaining adds a failure that is not the content's fault to the diagnostics,
+// which is where a script looks for the cause.
+func (r publishReport) explaining(err error) publishReport {
+	if _, misused := errors.AsType[cli.UsageError](err); err == nil || misused {
+		return r
+	}
+	cause := model.Diagnostic{Severity: model.SeverityError, Code: string(model.CodeOf(err)), Message: err.Error()}
+	if refusal, refused := errors.AsType[model.UserError](err); refused {
+		cause.Code = refusal.Reason().Code
+	}
+	r.Diagnostics = append([]model.Diagnostic{cause}, r.Diagnostics...)
+	return r
+}
+
+func uploadOf(files map[string][]byte) []client.UploadedFile {
+	var upload []client.UploadedFile
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		upload = append(upload, client.UploadedFile{name, files[name]})
+	}
+	return upload
+}
+
+// print shows the diagnostics and what was done, and fails if one is an error.
+func (r publishReport) print(cmd *cobra.Command) error {
+	err := cli.PrintDiagnostics(cmd.ErrOrStderr(), r.Diagnostics)
+	switch out := cmd.OutOrStdout(); {
+	case r.Manifest == nil:
+	case r.Diff != nil:
+		r.Diff.print(out)
+		if r.Changed && r.Diff.From != nil && *r.Diff.From == r.Diff.To {
+			fmt.Fprintln(out, "The setting's display name, description, launch or source language would change.")
+		}
+	case r.Changed:
+		fmt.Fprintf(out, "Published %s on %s: %s\nRevision %s\n", r.Manifest.Setting, r.Channel, describeManifest(r.Manifest), *r.Revision)
+	default:
+		fmt.Fprintf(out, "Nothing to publish: %s on %s already has this content\nRevision %s\n", r.Manifest.Setting, r.Channel, *r.Revision)
+	}
+	return err
+}

@@ -1,0 +1,89 @@
+package content
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func shortHash(hash string) string { return hash[:min(len(hash), 12)] }
+
+// revisionFlags are the flags of a command that reads folders if it is given any, and otherwise a server.
+type revisionFlags struct {
+	source            *PackageSource
+	server            *client.Client
+	channel, revision string
+}
+
+func newRevisionFlags(cmd *cobra.Command) *revisionFlags {
+	f := &revisionFlags{source: PackageFlags(cmd), server: client.Flags(cmd)}
+	cmd.Flags().StringVar(&f.channel, "channel", model.LiveChannel, "without ROOT, the channel to read from the server")
+	cmd.Flags().StringVar(&f.revision, "revision", "", "without ROOT, a revision to read instead of the channel's")
+	return f
+}
+
+func (f *revisionFlags) name() string { return cmp.Or(f.revision, f.channel) }
+
+func (f *revisionFlags) compile(cmd *cobra.Command, roots []string) (*Build, error) {
+	if f.revision != "" {
+		return nil, cli.Usagef("--revision reads from a server, so it takes no ROOT")
+	}
+	return f.source.compileOrReport(cmd, roots)
+}
+
+// fetchRevision is readRevision for the revision that the flags name.
+func fetchRevision[Fields any](ctx context.Context, f *revisionFlags, declarations, fields string, more client.Variables) (none Fields, err error) {
+	setting, err := client.FindSetting(ctx, f.server, f.source.Setting)
+	if err != nil {
+		return none, err
+	}
+	return client.ReadRevision[Fields](ctx, setting, f.name(), declarations, fields, more)
+}
+
+// moveFlags are the flags of a command that moves a channel.
+type moveFlags struct {
+	channel, note string
+	// expected is nil unless the flag was given.
+	expected       *string
+	failOnBreaking bool
+}
+
+func newMoveFlags(cmd *cobra.Command) *moveFlags {
+	m := &moveFlags{}
+	cmd.Flags().StringVar(&m.channel, "channel", model.LiveChannel, "the channel to move")
+	cmd.Flags().StringVar(&m.note, "note", "", "why, for the release history")
+	cmd.Flags().Func("expected-revision", "refuse unless the channel stands at this `revision`; an empty one expects no release", func(name string) error {
+		m.expected = &name
+		return nil
+	})
+	m.breakingFlag(cmd)
+	return m
+}
+
+func (m *moveFlags) breakingFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.failOnBreaking, "fail-on-breaking", false, "fail if the change would break clients of the typed schema")
+}
+
+// input returns the fields that the mutations which move a channel share.
+func (m *moveFlags) input(ctx context.Context, server *client.Client, key string) (client.Variables, error) {
+	input := client.Variables{"setting": key, "channel": m.channel, "note": m.note, "failOnBreaking": m.failOnBreaking}
+	switch {
+	case m.expected == nil:
+	case *m.expected == "", len(*m.expected) == client.HashLength:
+		input["expectedRevision"] = *m.expected
+	default:
+		setting, err := client.FindSetting(ctx, server, key)
+		if err != nil {
+			return nil, err
+		}
+		if input["expectedRevision"], err = setting.HashOf(ctx, *m.expected); err != nil {
+			return nil, err
+		}
+	}
+	return input, nil
+}

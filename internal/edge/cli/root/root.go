@@ -1,0 +1,119 @@
+package root
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/admin"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/content"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/rulesets"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/shops"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/translations"
+)
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+)
+
+// Process is what a command may know of the world around it.
+type Process struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	LookupEnv      func(string) (string, bool)
+}
+
+// Command returns the whole command tree.
+func Command() *cobra.Command {
+	root := cli.Group("lorekeep", "A GraphQL server for a game's content and economy",
+		admin.ServeCommand(),
+		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.DiffCommand(), content.ExplainCommand(), content.ExportCommand(),
+		content.ReleaseCommand(), content.RollbackCommand(), content.ReleasesCommand(),
+		rulesets.Command(),
+		translations.Command(),
+		shops.ShopCommand(), shops.TradeCommand(), shops.WebhookCommand(), shops.CurrencyEndpointCommand(),
+		rulesets.SheetCommand(),
+		admin.KeyCommand(),
+		content.SchemaCommand(),
+		admin.VerifyCommand(),
+		admin.BackupCommand(), admin.RestoreCommand(), admin.MigrateCommand(), admin.PruneCommand(), admin.PlayerCommand(),
+		versionCommand(),
+	)
+	root.Long = root.Short + ".\n\nEach flag is also an environment variable: --database-url is LOREKEEP_DATABASE_URL."
+	root.Version = cli.Version()
+	root.SilenceUsage, root.SilenceErrors = true, true
+	return root
+}
+
+// Run runs one command line, and returns its exit status.
+func Run(ctx context.Context, process Process) int {
+	root := Command()
+	root.SetArgs(append([]string{}, process.Args...))
+	root.SetIn(process.Stdin)
+	root.SetOut(process.Stdout)
+	root.SetErr(process.Stderr)
+	// Whatever fails before this point is a fault of the command line.
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(readEnvironment(cmd.Flags(), process.LookupEnv), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		parsed = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return exitDone
+	}
+	if _, misused := errors.AsType[cli.UsageError](err); misused || !parsed {
+		fmt.Fprintf(process.Stderr, "lorekeep: %s\nSee `%s --help`.\n", cli.Printable(err.Error()), cmd.CommandPath())
+		return exitUsage
+	}
+	if !errors.Is(err, cli.ErrReported) {
+		fmt.Fprintf(process.Stderr, "lorekeep: %s\n", cli.Printable(cli.WithCode(err)))
+	}
+	return exitFailed
+}
+
+// EnvironmentName returns the variable that stands for a flag.
+func EnvironmentName(flag string) string {
+	return "LOREKEEP_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+func readEnvironment(flags *pflag.FlagSet, lookup func(string) (string, bool)) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		name := EnvironmentName(flag.Name)
+		value, _ := lookup(name)
+		// A secret that was read from a file often keeps its line's end.
+		if value = strings.TrimRight(value, "\r\n"); value != "" && !flag.Changed {
+			if problem := flags.Set(flag.Name, value); problem != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
+			}
+		}
+	})
+	return err
+}
+
+func versionCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs}
+	asJSON := cli.JsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		platform := runtime.GOOS + "/" + runtime.GOARCH
+		if *asJSON {
+			return cli.PrintJSON(cmd.OutOrStdout(), map[string]string{"version": cli.Version(), "go": runtime.Version(), "platform": platform})
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), "lorekeep %s (%s, %s)\n", cli.Version(), runtime.Version(), platform)
+		return nil
+	}
+	return cmd
+}

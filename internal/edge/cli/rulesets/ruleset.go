@@ -1,0 +1,105 @@
+package rulesets
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+func Command() *cobra.Command {
+	return cli.Group("ruleset", "Import, install, inspect and pack rulesets",
+		rulesetImportCommand(),
+		rulesetViewCommand(),
+		rulesetPackCommand(),
+		rulesetListCommand(),
+		rulesetSearchCommand(),
+		rulesetInstallCommand(),
+		rulesetUpdateCommand(),
+		rulesetRollbackCommand(),
+		rulesetUseCommand(),
+	)
+}
+
+type rulesetImportPayload struct {
+	Ruleset *struct {
+		Key            string `json:"key"`
+		Version        int    `json:"version"`
+		LibraryVersion struct {
+			IsCurrent bool `json:"isCurrent"`
+		} `json:"libraryVersion"`
+	} `json:"ruleset"`
+	IsNew            bool               `json:"isNew"`
+	KeptLocales      []string           `json:"keptLocales"`
+	DiscardedLocales []string           `json:"discardedLocales"`
+	Diagnostics      []model.Diagnostic `json:"diagnostics"`
+	client.UserErrors
+}
+
+const rulesetImportMutation = `mutation($input: RulesetImportInput!) { payload: rulesetImport(input: $input) {
+	ruleset { key version libraryVersion { isCurrent } } isNew keptLocales discardedLocales
+	diagnostics { severity code message file line column pointer excerpt excerptColumn } userErrors { code message }
+} }`
+
+func rulesetImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import PATH", Short: "Add a ruleset to the server's library", Args: cobra.ExactArgs(1),
+		Long:    "Add a ruleset to the server's library.\nPATH is " + rulesetPathHelp,
+		Example: "  lorekeep ruleset import ruleset.json --translation de.json",
+	}
+	server, asJSON, translations := client.Flags(cmd), cli.JsonFlag(cmd), TranslationFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		input, err := Read(args[0])
+		if err != nil {
+			return err
+		}
+		files, err := ReadTranslationFiles(*translations)
+		if err != nil {
+			return err
+		}
+		uploads := bind.Map(files, func(file rulepack.File) client.UploadedFile { return client.UploadedFile(file) })
+		imported, err := client.Mutate[rulesetImportPayload](cmd.Context(), server, rulesetImportMutation,
+			client.Variables{"input": client.Variables{"file": client.UploadedFile(input.File), "translations": uploads}})
+		input.locate(imported.Diagnostics)
+		switch {
+		case err != nil && imported.Refusal() == nil:
+			return err
+		case *asJSON:
+			return errors.Join(cli.PrintJSON(cmd.OutOrStdout(), imported), err)
+		}
+		if printRulesetDiagnostics(cmd.ErrOrStderr(), imported.Diagnostics); err == nil {
+			imported.describe(cmd.OutOrStdout())
+		}
+		return err
+	}
+	return cmd
+}
+
+func (p rulesetImportPayload) describe(out io.Writer) {
+	if p.IsNew {
+		fmt.Fprintf(out, "Imported %s, version %d.\n", p.Ruleset.Key, p.Ruleset.Version)
+	} else {
+		fmt.Fprintf(out, "%s, version %d, is unchanged.\n", p.Ruleset.Key, p.Ruleset.Version)
+	}
+	if !p.Ruleset.LibraryVersion.IsCurrent {
+		fmt.Fprintf(out, "It is not the current version; to make it so, run `lorekeep ruleset use %s %d`.\n", p.Ruleset.Key, p.Ruleset.Version)
+	}
+	if len(p.KeptLocales) > 0 {
+		fmt.Fprintf(out, "Translations stored: %s\n", strings.Join(p.KeptLocales, ", "))
+	}
+	if len(p.DiscardedLocales) > 0 {
+		fmt.Fprintf(out, "Translations left out by the server's --locales: %s\n", strings.Join(p.DiscardedLocales, ", "))
+	}
+}
+
+func TranslationFlag(cmd *cobra.Command) *[]string {
+	return cmd.Flags().StringArray("translation", nil, "a translation `FILE` of any name, whose _meta.locale says the language; may be repeated")
+}

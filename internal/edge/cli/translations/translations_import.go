@@ -1,0 +1,248 @@
+package translations
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
+	"github.com/lorekeep/lorekeep/internal/rules/language/po"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// maxPOBytes is far above a PO file of the largest bundle's texts.
+const maxPOBytes = 256 << 20
+
+// importResult is what `translations import --json` prints. Its names are the API's.
+type importResult struct {
+	Locale           model.Locale       `json:"locale"`
+	ChangedCount     int                `json:"changedCount"`
+	OverrideCount    int                `json:"overrideCount"`
+	UnchangedCount   int                `json:"unchangedCount"`
+	UnconfirmedCount int                `json:"unconfirmedCount"`
+	PrunedCount      int                `json:"prunedCount"`
+	Files            []string           `json:"files"`
+	Diagnostics      []model.Diagnostic `json:"diagnostics"`
+	client.UserErrors
+}
+
+// translationImport is one run of `translations import`.
+type translationImport struct {
+	*translationSource
+	language             *cli.LocaleValue
+	parallel, packageKey string
+	prune                bool
+
+	changes *coverage.Changes
+	result  importResult
+}
+
+// importer works out what an input changes in one language.
+type importer func(*coverage.Report) *coverage.Changes
+
+func translationsImportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "import (FILE.po | --parallel DIR) [PATH...]", Short: "Take translations from a PO file, or from a translated copy of the data",
+		Long: "Take translations from a PO file, or from a translated copy of the data, and write them into the language's file.\n" +
+			"It only adds and corrects; empty and fuzzy entries change nothing.\n" + translationSourceHelp + "\nWithout paths it uses the current folder.",
+		Example: "  lorekeep translations import de.po my-game\n  lorekeep translations import --parallel data/fr-FR data/en --locale fr\n" +
+			"  lorekeep translations import de.po --ruleset salt-marsh",
+		Args: cobra.ArbitraryArgs,
+	}
+	run, asJSON := &translationImport{translationSource: translationSourceFlags(cmd)}, cli.JsonFlag(cmd)
+	run.language = cli.LocaleFlag(cmd, "the language (default: the PO file's Language, or the name of the --parallel folder)")
+	cmd.Flags().StringVar(&run.parallel, "parallel", "", "a `DIR` with translated copies of the packages' data files, under the same names")
+	cmd.Flags().StringVar(&run.packageKey, "package", "", "the package to write to (default: the last that has the language, else the setting's last)")
+	cmd.Flags().BoolVar(&run.prune, "prune", false, "also delete the file's stale translations")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		run.result = importResult{Files: []string{}, Diagnostics: []model.Diagnostic{}}
+		err := run.run(args)
+		switch {
+		case err != nil && len(run.result.Diagnostics) == 0:
+			return err
+		case *asJSON:
+			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), run.result), cli.PrintDiagnostics(io.Discard, run.result.Diagnostics), err)
+		}
+		if err = cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), run.result.Diagnostics), err); err == nil {
+			run.result.describe(cmd.OutOrStdout())
+		}
+		return err
+	}
+	return cmd
+}
+
+func (i *translationImport) run(args []string) error {
+	poPath, paths, err := i.splitArguments(args)
+	if err != nil {
+		return err
+	}
+	if i.ruleset != "" && len(paths) == 0 && i.parallel == "" {
+		return i.upload(poPath)
+	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	texts, err := i.openLocal(paths)
+	if err != nil {
+		return err
+	}
+	var changesTo importer
+	if i.parallel != "" {
+		changesTo, err = i.readParallel(texts)
+	} else {
+		changesTo, err = i.readPO(poPath, texts)
+	}
+	if err != nil {
+		return err
+	}
+	changes := changesTo(texts.report(i.result.Locale))
+	i.result.ChangedCount, i.result.OverrideCount = changes.Texts(), len(changes.File.Overrides)
+	i.result.UnchangedCount, i.result.UnconfirmedCount = changes.Unchanged, changes.Unconfirmed
+	i.note(changes.Warnings...)
+	if i.parallel != "" && changes.File.Empty() && changes.Unchanged == 0 {
+		return model.Refusef(coverage.CodeUnmatched, "nothing in %s translates a displayed text; its files need the names of the packages' own", i.parallel)
+	}
+	i.changes = changes
+	return i.save(texts)
+}
+
+// splitArguments takes the PO file from among the paths: the one that is named like one, else the first.
+func (i *translationImport) splitArguments(args []string) (string, []string, error) {
+	at := slices.IndexFunc(args, func(arg string) bool { return strings.EqualFold(filepath.Ext(arg), ".po") })
+	switch {
+	case i.parallel != "" && at >= 0:
+		return "", nil, cli.Usagef("give either a PO file or --parallel")
+	case i.parallel != "":
+		return "", args, nil
+	case len(args) == 0:
+		return "", nil, cli.Usagef("name a PO file, or a translated copy of the data with --parallel")
+	}
+	at = max(at, 0)
+	return args[at], slices.Delete(slices.Clone(args), at, at+1), nil
+}
+
+func (i *translationImport) note(diagnostics ...model.Diagnostic) {
+	i.result.Diagnostics = append(i.result.Diagnostics, diagnostics...)
+}
+
+func (i *translationImport) readPO(path string, texts *localTexts) (importer, error) {
+	data, err := cli.ReadFile(path, maxPOBytes)
+	if err != nil {
+		return nil, err
+	}
+	file, diagnostics := po.Parse(path, data)
+	if i.note(diagnostics...); file == nil {
+		return nil, cli.ErrReported
+	}
+	if i.result.Locale, err = coverage.LocaleFor(file, i.language.Locale, texts.source); err != nil {
+		return nil, model.Refusef(model.CodeInvalidInput, "%v (--locale)", err)
+	}
+	return func(report *coverage.Report) *coverage.Changes { return report.ImportPO(path, file) }, nil
+}
+
+func (i *translationImport) readParallel(texts *localTexts) (importer, error) {
+	if texts.build == nil {
+		return nil, cli.Usagef("--parallel works on packages, not on a ruleset's file")
+	}
+	if info, err := os.Stat(i.parallel); err != nil || !info.IsDir() {
+		return nil, model.Refusef(cli.CodeFileUnreadable, "%s is not a folder that can be read", i.parallel)
+	}
+	absolute, _ := filepath.Abs(i.parallel) // Without it the name is no tag, which is said below.
+	named, _ := locale.Parse(filepath.Base(absolute))
+	if i.result.Locale = cmp.Or(i.language.Locale, named); i.result.Locale == "" {
+		return nil, cli.Usagef("the folder's name is not a language tag; name the language with --locale")
+	}
+	if err := checkTarget(i.result.Locale, texts.source); err != nil {
+		return nil, err
+	}
+	files, err := i.readJSONFiles(i.parallel)
+	if err == nil && model.HasErrors(i.result.Diagnostics) {
+		err = cli.ErrReported
+	}
+	return func(report *coverage.Report) *coverage.Changes { return report.ImportParallel(files) }, err
+}
+
+func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
+	var files []*jsondoc.File
+	limits := i.packages.Limits
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == ".":
+			return err
+		case entry.IsDir() && compiler.IsIgnoredFolder(entry.Name()):
+			return fs.SkipDir
+		case !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(name), ".json"):
+			return nil
+		}
+		path := filepath.ToSlash(filepath.Join(dir, name))
+		if info, err := entry.Info(); err == nil && info.Size() > limits.FileBytes {
+			return model.OverLimit("the size of "+path, limits.FileBytes, "max-file-bytes")
+		}
+		data, err := cli.ReadFile(path, limits.FileBytes)
+		if err != nil {
+			return err
+		}
+		file, diagnostics := jsondoc.Read(path, data, jsondoc.Options{Relaxed: true, MaxDepth: limits.Depth})
+		i.note(diagnostics...)
+		files = append(files, file)
+		return nil
+	})
+	return files, err
+}
+
+func (i *translationImport) upload(path string) error {
+	data, err := cli.ReadFile(path, maxPOBytes)
+	if err != nil {
+		return err
+	}
+	result, err := client.Mutate[importResult](i.cmd.Context(), i.server, `mutation($input: RulesetTranslationImportInput!) { payload: rulesetTranslationImport(input: $input) {
+		locale changedCount unchangedCount unconfirmedCount prunedCount diagnostics { severity code message file line column pointer } userErrors { code message }
+	} }`, client.Variables{"input": client.Variables{
+		"ruleset": i.ruleset, "version": i.rulesetVersion(), "locale": i.language.OrNull(), "prune": i.prune,
+		"file": client.UploadedFile{Path: path, Data: data},
+	}})
+	i.result, i.result.Files = result, []string{}
+	return err
+}
+
+func (r importResult) describe(out io.Writer) {
+	parts := []string{cli.Count(r.ChangedCount, "text") + " new or changed"}
+	for _, part := range []struct {
+		count int
+		text  string
+	}{
+		{r.OverrideCount, cli.Count(r.OverrideCount, "override")},
+		{r.UnchangedCount, fmt.Sprint(r.UnchangedCount, " as before")},
+		{r.UnconfirmedCount, fmt.Sprint(r.UnconfirmedCount, " fuzzy and left out")},
+		{r.PrunedCount, fmt.Sprint(r.PrunedCount, " stale and deleted")},
+	} {
+		if part.count > 0 {
+			parts = append(parts, part.text)
+		}
+	}
+	fmt.Fprintf(out, "%s: %s.\n", r.Locale, strings.Join(parts, ", "))
+	for _, file := range r.Files {
+		fmt.Fprintf(out, "Wrote %s\n", cli.Printable(file))
+	}
+}
+
+// adviseOnRegion tells the author of a new regional language whom it does not reach.
+func (i *translationImport) adviseOnRegion(texts *localTexts) {
+	l := i.result.Locale
+	if advice := translation.RegionAdvice(l, append(texts.set.Besides(texts.source), l)); advice != "" && texts.set.File(l) == nil {
+		i.note(model.Diagnostic{Severity: model.SeverityWarning, Code: translation.CodeRegionOnly, Message: advice + ", in the file's _meta.locale"})
+	}
+}

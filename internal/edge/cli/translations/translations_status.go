@@ -1,0 +1,174 @@
+package translations
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// statusSample is how many lines of each list are shown without --all.
+const statusSample = 10
+
+// languageStatus is one language in what `translations status --json` prints. Its names are the API's.
+type languageStatus struct {
+	Locale          model.Locale    `json:"locale"`
+	TextCount       int             `json:"textCount"`
+	TranslatedCount int             `json:"translatedCount"`
+	Missing         []missingText   `json:"missing"`
+	Stale           []staleText     `json:"stale"`
+	TokenMismatches []tokenMismatch `json:"tokenMismatches"`
+}
+
+type missingText struct {
+	Source string              `json:"source"`
+	Places []translation.Place `json:"places"`
+}
+
+type staleText struct {
+	Source       *string            `json:"source"`
+	Place        *translation.Place `json:"place"`
+	Text         string             `json:"text"`
+	LikelySource *string            `json:"likelySource"`
+}
+
+type tokenMismatch struct {
+	Source   string             `json:"source"`
+	Text     string             `json:"text"`
+	Place    *translation.Place `json:"place"`
+	Lost     []string           `json:"lost"`
+	Invented []string           `json:"invented"`
+}
+
+func statusOf(report *coverage.Report) *languageStatus {
+	return &languageStatus{
+		Locale: report.Locale, TextCount: len(report.Texts), TranslatedCount: len(report.Translated),
+		Missing: bind.Map(report.Missing, func(text *coverage.Text) missingText { return missingText{text.Source, text.FirstPlaces()} }),
+		Stale: bind.Map(report.Stale(), func(s coverage.Stale) staleText {
+			return staleText{bind.OrNull(s.Source), s.Place, s.Translation, bind.OrNull(s.LikelySource())}
+		}),
+		TokenMismatches: bind.Map(report.Mismatches, func(m coverage.Mismatch) tokenMismatch {
+			return tokenMismatch{m.Source, m.Translation, m.Place, append([]string{}, m.Lost...), append([]string{}, m.Invented...)}
+		}),
+	}
+}
+
+func (s *languageStatus) needsWork() bool {
+	return len(s.Missing)+len(s.Stale)+len(s.TokenMismatches) > 0
+}
+
+func translationsStatusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "status [PATH...]", Short: "Show each language's translated, missing and stale texts", Args: cobra.ArbitraryArgs,
+		Long:    "Show each language's translated, missing and stale texts.\n" + translationSourceHelp + "\nWithout paths it asks the server.",
+		Example: "  lorekeep translations status my-game\n  lorekeep translations status my-game --locale de --check",
+	}
+	from, asJSON := translationSourceFlags(cmd).withChannel(), cli.JsonFlag(cmd)
+	var wanted []model.Locale
+	cmd.Flags().Var(cli.LocaleList{Locales: &wanted}, "locale", "only these languages, which need not have a translation yet")
+	all := cmd.Flags().Bool("all", false, "list every text, not only the first of each kind")
+	check := cmd.Flags().Bool("check", false, "exit with status 1 if anything is missing, stale or has wrong tokens")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		texts, err := from.open(paths)
+		if err != nil {
+			return err
+		}
+		source, statuses, err := collectStatus(cmd, texts, wanted)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			err = cli.PrintJSON(cmd.OutOrStdout(), client.Variables{"sourceLocale": source, "languages": statuses})
+		} else {
+			err = printStatus(cmd.OutOrStdout(), statuses, *all)
+		}
+		if err == nil && *check && slices.ContainsFunc(statuses, (*languageStatus).needsWork) {
+			return cli.ErrReported
+		}
+		return err
+	}
+	return cmd
+}
+
+func collectStatus(cmd *cobra.Command, texts translatable, wanted []model.Locale) (model.Locale, []*languageStatus, error) {
+	source, held := texts.languages()
+	if len(wanted) == 0 {
+		wanted = held
+	}
+	statuses := []*languageStatus{}
+	for _, l := range wanted {
+		if err := checkTarget(l, source); err != nil {
+			return "", nil, err
+		}
+		status, err := texts.status(cmd.Context(), l)
+		if err != nil {
+			return "", nil, err
+		}
+		statuses = append(statuses, status)
+	}
+	return source, statuses, nil
+}
+
+func printStatus(out io.Writer, statuses []*languageStatus, all bool) error {
+	if len(statuses) == 0 {
+		fmt.Fprintln(out, "There is no translation yet. Start one with `lorekeep translations export --locale TAG`.")
+		return nil
+	}
+	var rows [][]string
+	for _, s := range statuses {
+		// Rounded down, so that only a finished language shows 100%.
+		percent := 100 - (100*len(s.Missing)+s.TextCount-1)/max(s.TextCount, 1)
+		rows = append(rows, []string{
+			string(s.Locale), fmt.Sprintf("%d of %d (%d%%)", s.TranslatedCount, s.TextCount, min(percent, 100)),
+			strconv.Itoa(len(s.Missing)), strconv.Itoa(len(s.Stale)), strconv.Itoa(len(s.TokenMismatches)),
+		})
+	}
+	err := cli.PrintTable(out, []string{"LOCALE", "TRANSLATED", "MISSING", "STALE", "WRONG TOKENS"}, rows)
+	for _, s := range statuses {
+		printSample(out, "Missing in "+string(s.Locale), s.Missing, all)
+		printSample(out, "Stale in "+string(s.Locale), s.Stale, all)
+		printSample(out, "Wrong tokens in "+string(s.Locale), s.TokenMismatches, all)
+	}
+	return err
+}
+
+func printSample[T fmt.Stringer](out io.Writer, heading string, items []T, all bool) {
+	if len(items) > 0 {
+		fmt.Fprintf(out, "\n%s:\n", heading)
+	}
+	for i, item := range items {
+		if i == statusSample && !all {
+			fmt.Fprintf(out, "  … and %d more; see them with --all\n", len(items)-i)
+			return
+		}
+		fmt.Fprintln(out, "  "+strings.ReplaceAll(cli.Printable(item.String()), "\n", " "))
+	}
+}
+
+func (m missingText) String() string {
+	return fmt.Sprintf("%q at %s", cli.Abridge(m.Source), m.Places[0])
+}
+
+func (s staleText) String() string {
+	switch {
+	case s.Place != nil:
+		return "the override at " + s.Place.String()
+	case s.LikelySource == nil:
+		return fmt.Sprintf("%q", cli.Abridge(*s.Source))
+	}
+	return fmt.Sprintf("%q is likely now %q", cli.Abridge(*s.Source), cli.Abridge(*s.LikelySource))
+}
+
+func (m tokenMismatch) String() string {
+	return fmt.Sprintf("the translation of %q %s", cli.Abridge(m.Source), translation.TokenMismatch{Lost: m.Lost, Invented: m.Invented})
+}
