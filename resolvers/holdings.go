@@ -44,7 +44,7 @@ func (r *Resolver) wordingOf(ctx context.Context, world model.World, locale *mod
 	return shop.NewWording(snapshot, request.Preference(ctx, locale), release.SourceLocale), nil
 }
 
-func (r *Resolver) catalogOf(ctx context.Context, world model.World) (*shop.Catalog, error) {
+func (r *Resolver) catalogOf(ctx context.Context, world model.World) (*shop.Set, error) {
 	wording, err := r.wordingOf(ctx, world, nil)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func (r *Resolver) gameItem(ctx context.Context, world model.World, key string, 
 	if err != nil {
 		return nil, err
 	}
-	return bind.NewGameItem(wording, shop.Of(wording.Snapshot).Goods.Get(key)), nil
+	return bind.NewGameItem(wording, shop.Of(wording.Snapshot).Items.Get(key)), nil
 }
 
 // loadFor reads one value of a player, together with those of the other players in the response.
@@ -87,7 +87,7 @@ func (r *Resolver) holdingsOf(ctx context.Context, player *model.Player, kind mo
 	if err != nil {
 		return nil, err
 	}
-	return bind.Map(catalog.Shown(customer.Holdings, kind), func(key string) model.Holding {
+	return bind.Map(catalog.VisibleKeys(customer.Holdings, kind), func(key string) model.Holding {
 		asset := model.Asset{Kind: kind, Key: key}
 		return model.Holding{Player: *player, Asset: asset, Amount: customer.Holdings[asset]}
 	}), nil

@@ -91,7 +91,7 @@ func (r settingResolver) Placeholder(ctx context.Context, setting *bind.Setting,
 	if err != nil {
 		return nil, err
 	}
-	return menu.Perform(lobby, func(scene menu.Scene) *richtext.Text {
+	return menu.Perform(lobby, func(scene menu.Renderer) *richtext.Text {
 		if value, known := scene.Placeholder(name); known {
 			return &value
 		}
@@ -107,5 +107,5 @@ func (r settingResolver) ExpandText(ctx context.Context, setting *bind.Setting, 
 	if err != nil {
 		return nil, err
 	}
-	return menu.Perform(lobby, func(scene menu.Scene) *richtext.Text { return new(scene.Expand(template)) })
+	return menu.Perform(lobby, func(scene menu.Renderer) *richtext.Text { return new(scene.Expand(template)) })
 }

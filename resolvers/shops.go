@@ -107,8 +107,8 @@ func (r *Resolver) findShopItemState(ctx context.Context, parts []string) (*shop
 
 // itemStateIn returns nil without a storefront or the item.
 func itemStateIn(front *shop.Storefront, key string) *shop.ItemState {
-	if front == nil || front.Shop.Item(key) == nil {
+	if front == nil || front.Shop.Product(key) == nil {
 		return nil
 	}
-	return front.ItemState(front.Release.World, front.Shop.Item(key), front.PlayerKey())
+	return front.ItemState(front.Release.World, front.Shop.Product(key), front.PlayerKey())
 }

@@ -15,12 +15,12 @@ type snippetResolver struct{ *Resolver }
 
 func (r root) Snippet() generated.SnippetResolver { return snippetResolver(r) }
 
-func (r revisionResolver) snippetBook(ctx context.Context, revision *model.Revision, locale *model.Locale) (snippet.Book, error) {
+func (r revisionResolver) snippetBook(ctx context.Context, revision *model.Revision, locale *model.Locale) (snippet.Set, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
-		return snippet.Book{}, err
+		return snippet.Set{}, err
 	}
-	return snippet.Open(snapshot, translatorOf(ctx, revision, snapshot, locale)), nil
+	return snippet.Of(snapshot, translatorOf(ctx, revision, snapshot, locale)), nil
 }
 
 func (r revisionResolver) Snippets(ctx context.Context, revision *model.Revision, locale *model.Locale) ([]*snippet.Snippet, error) {

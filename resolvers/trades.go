@@ -40,7 +40,7 @@ func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.
 	}
 	return tradePayload(r.MenuService.Deal(ctx, trading.Order{
 		Player: player, Shop: input.Shop, Item: input.Item, Side: side, Measure: input.Measure, Quantity: quantity,
-		Worst: worst, IdempotencyKey: input.IdempotencyKey, Language: request.Preference(ctx, input.Locale),
+		PriceLimit: worst, IdempotencyKey: input.IdempotencyKey, Language: request.Preference(ctx, input.Locale),
 	}))
 }
 

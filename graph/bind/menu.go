@@ -32,7 +32,7 @@ func (m *Menu) View() *string { return unlessZero(m.Position.View) }
 // SelectedItem is nil outside the submenu.
 func (m *Menu) SelectedItem() *ShopItem { return m.product(m.Selected) }
 
-func (m *Menu) product(item *shop.Item) *ShopItem {
+func (m *Menu) product(item *shop.Product) *ShopItem {
 	if item == nil {
 		return nil
 	}
@@ -55,7 +55,7 @@ func (m *Menu) Dialog() *MenuDialog {
 	if m.Screen.Dialog == nil {
 		return nil
 	}
-	return &MenuDialog{m.Screen.Dialog, m.product(m.Screen.Dialog.Item)}
+	return &MenuDialog{m.Screen.Dialog, m.product(m.Screen.Dialog.Product)}
 }
 
 // MenuSlot shows one cell.
@@ -64,8 +64,8 @@ type MenuSlot struct {
 	in *Menu
 }
 
-// Item is nil for a slot that has nothing to do with a product.
-func (s *MenuSlot) Item() *ShopItem { return s.in.product(s.Slot.Item) }
+// Product is nil for a slot that has nothing to do with a product.
+func (s *MenuSlot) Item() *ShopItem { return s.in.product(s.Slot.Product) }
 
 // MenuIcon shows the picture of a slot.
 type MenuIcon struct {
@@ -83,8 +83,8 @@ func (s *MenuSlot) Icon() *MenuIcon {
 		return nil
 	}
 	shown := &MenuIcon{Material: unlessZero(icon.Material), Amount: icon.Amount, Glint: icon.Glint, CustomModelData: icon.CustomModelData}
-	if icon.Good != nil && icon.Good.Key != "" {
-		shown.Item = NewGameItem(s.in.Storefront.Wording, icon.Good)
+	if icon.Item != nil && icon.Item.Key != "" {
+		shown.Item = NewGameItem(s.in.Storefront.Wording, icon.Item)
 	}
 	return shown
 }
@@ -130,14 +130,14 @@ func (s *Shop) Menu(view *string, page int, item *string) (*Menu, error) {
 
 // Display is the product as its slot shows it.
 func (i *ShopItem) Display() (menu.Display, error) {
-	return menu.Perform(i.Front, func(scene menu.Scene) menu.Display { return scene.Describe(i.Product) })
+	return menu.Perform(i.Front, func(scene menu.Renderer) menu.Display { return scene.Describe(i.Product) })
 }
 
 // MenuRows is the height of the main menu.
 func (s *Shop) MenuRows() int { return menu.PlanOf(s.Front.Wording.Snapshot, s.Key()).Rows() }
 
 // DirectItemCount leaves out the items of pools.
-func (s *Shop) DirectItemCount() int { return len(s.Front.Shop.Items) }
+func (s *Shop) DirectItemCount() int { return len(s.Front.Shop.Products) }
 
 // PoolKeys names the pools that the shop draws from.
 func (s *Shop) PoolKeys() []string {
@@ -152,5 +152,5 @@ func (i *ShopItem) Criteria() []shop.Criterion { return i.Product.Criteria }
 
 // HasName reports whether an author named the product or its goods.
 func (i *ShopItem) HasName() bool {
-	return i.Product.Name.Source != "" || i.Product.Good.Name.Source != ""
+	return i.Product.Name.Source != "" || i.Product.Item.Name.Source != ""
 }

@@ -46,7 +46,7 @@ func (s *Shop) Key() string { return s.Front.Shop.Key }
 func (s *Shop) Name() string { return s.Front.Shop.Name }
 
 // Title is the shop's title, else its name.
-func (s *Shop) Title() (richtext.Text, error) { return menu.Perform(s.Front, menu.Scene.Title) }
+func (s *Shop) Title() (richtext.Text, error) { return menu.Perform(s.Front, menu.Renderer.Title) }
 
 func textOr(wording shop.Wording, text shop.Text, fallback string) richtext.Text {
 	if text.Source == "" {
@@ -121,23 +121,23 @@ func (s *Shop) State() *shop.Status { return s.Front.Status(s.Front.Release.Worl
 
 // Item returns an item on display, or nil.
 func (s *Shop) Item(key string) *ShopItem {
-	item := s.Front.Item(key)
+	item := s.Front.Product(key)
 	if item == nil {
 		return nil
 	}
-	return &ShopItem{s.Front, item, slices.Index(s.Front.Items(), item)}
+	return &ShopItem{s.Front, item, slices.Index(s.Front.Products(), item)}
 }
 
 // Items pages what is on display.
 func (s *Shop) Items(category *string, first int, after *string) (*ShopItemConnection, error) {
-	var members []*shop.Item
+	var members []*shop.Product
 	for _, candidate := range s.Front.Shop.Categories {
 		if category != nil && candidate.Key == *category {
-			members = candidate.Items
+			members = candidate.Products
 		}
 	}
 	var items []*ShopItem
-	for index, item := range s.Front.Items() {
+	for index, item := range s.Front.Products() {
 		if category == nil || slices.Contains(members, item) {
 			items = append(items, &ShopItem{s.Front, item, index})
 		}
@@ -160,8 +160,8 @@ func (s *Shop) Categories() []*ShopCategory {
 			Key: category.Key, DisplayName: textOr(s.Front.Wording, category.DisplayName, category.Key),
 			Icon: NewGameItem(s.Front.Wording, category.Icon),
 		}
-		for _, item := range category.Items {
-			if s.Front.Item(item.Key) != nil {
+		for _, item := range category.Products {
+			if s.Front.Product(item.Key) != nil {
 				shown.ItemKeys = append(shown.ItemKeys, item.Key)
 			}
 		}

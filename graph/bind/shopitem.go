@@ -13,7 +13,7 @@ const maxCurvePoints = 201
 // ShopItem is a product in a storefront.
 type ShopItem struct {
 	Front   *shop.Storefront
-	Product *shop.Item
+	Product *shop.Product
 	Index   int
 }
 
@@ -25,12 +25,12 @@ func (i *ShopItem) Key() string { return i.Product.Key }
 
 // Name is the product's, else that of its goods.
 func (i *ShopItem) Name() (richtext.Text, error) {
-	return menu.Perform(i.Front, func(scene menu.Scene) richtext.Text { return scene.Name(i.Product) })
+	return menu.Perform(i.Front, func(scene menu.Renderer) richtext.Text { return scene.Name(i.Product) })
 }
 
 // Lore is the product's own.
 func (i *ShopItem) Lore() ([]richtext.Text, error) {
-	return menu.Perform(i.Front, func(scene menu.Scene) []richtext.Text { return scene.Lore(i.Product) })
+	return menu.Perform(i.Front, func(scene menu.Renderer) []richtext.Text { return scene.Lore(i.Product) })
 }
 
 func lines(wording shop.Wording, texts []shop.Text) []*richtext.Text {
@@ -38,7 +38,7 @@ func lines(wording shop.Wording, texts []shop.Text) []*richtext.Text {
 }
 
 // Item is what a buyer receives.
-func (i *ShopItem) Item() *GameItem { return NewGameItem(i.Front.Wording, i.Product.Good) }
+func (i *ShopItem) Item() *GameItem { return NewGameItem(i.Front.Wording, i.Product.Item) }
 
 // PriceMode says how the product is priced.
 func (i *ShopItem) PriceMode() shop.PriceMode { return i.Product.Mode }
@@ -84,7 +84,7 @@ func (i *ShopItem) Held() *int {
 	if i.Front.Customer == nil {
 		return nil
 	}
-	return new(int(i.Front.Customer.Holdings[model.ItemAsset(i.Product.Good.Key)]))
+	return new(int(i.Front.Customer.Holdings[model.ItemAsset(i.Product.Item.Key)]))
 }
 
 // Room is nil without a player or a bound.
@@ -92,7 +92,7 @@ func (i *ShopItem) Room() *int {
 	if i.Front.Customer == nil || i.Front.Shop.InventorySlots == nil {
 		return nil
 	}
-	return new(i.Front.Shop.Room(i.Product.Good, i.Front.Customer))
+	return new(i.Front.Shop.Room(i.Product.Item, i.Front.Customer))
 }
 
 // State holds the product's live values.
@@ -106,7 +106,7 @@ func (i *ShopItem) Quote(side model.Side, quantity *int, measure shop.Measure) (
 	if err != nil {
 		return nil, err
 	}
-	order := shop.Order{Item: i.Product, Side: side, Measure: measure, Quantity: units}
+	order := shop.Order{Product: i.Product, Side: side, Measure: measure, Quantity: units}
 	quote := &Quote{Side: side, front: i.Front, decision: i.Front.Decide(order, i.Front.Customer)}
 	quote.Quantity = quote.decision.Quantity
 	if price := quote.decision.Price; price != nil {
@@ -155,18 +155,18 @@ func (q *Quote) Promotions() []*Promotion { return showPromotions(q.front, q.dec
 // Refusal is nil for a trade that would succeed.
 func (q *Quote) Refusal() *shop.TradeRefusal {
 	refusal := q.front.Wording.Refusal(q.front.Shop, q.decision)
-	menu.Scene{Storefront: q.front}.Reword(q.decision.Item.Key, refusal)
+	menu.Renderer{Storefront: q.front}.FillRefusal(q.decision.Product.Key, refusal)
 	return refusal
 }
 
 // GameItem is some goods in one reader's language.
 type GameItem struct {
-	good    *shop.Good
+	good    *shop.Item
 	wording shop.Wording
 }
 
 // NewGameItem shows goods; nil gives nil.
-func NewGameItem(wording shop.Wording, good *shop.Good) *GameItem {
+func NewGameItem(wording shop.Wording, good *shop.Item) *GameItem {
 	if good == nil {
 		return nil
 	}
@@ -200,6 +200,6 @@ type ItemQuantity struct {
 // NewItemQuantities shows the lines of a barter.
 func NewItemQuantities(wording shop.Wording, costs []shop.Cost) []*ItemQuantity {
 	return Map(costs, func(cost shop.Cost) *ItemQuantity {
-		return &ItemQuantity{NewGameItem(wording, cost.Good), cost.Quantity}
+		return &ItemQuantity{NewGameItem(wording, cost.Item), cost.Quantity}
 	})
 }

@@ -56,8 +56,8 @@ var navigationActions = []Action{NextPage, PrevPage, Info, Close, Back}
 
 const navigationField = "navigationClick"
 
-// itemAction describes an action that needs a product.
-type itemAction struct {
+// productAction describes an action that needs a product.
+type productAction struct {
 	// field is the key in interactionConfig that picks the click.
 	field string
 	click Click
@@ -66,7 +66,7 @@ type itemAction struct {
 	measure shop.Measure
 }
 
-var itemActions = map[Action]itemAction{
+var productActions = map[Action]productAction{
 	Buy:         {"buy1Click", LeftClick, model.Buy, shop.Exactly},
 	Sell:        {"sell1Click", RightClick, model.Sell, shop.Exactly},
 	BuyStack:    {"buyStackClick", LeftClick, model.Buy, shop.Stack},
@@ -79,9 +79,9 @@ var itemActions = map[Action]itemAction{
 	SellSubmenu: {"sellSubmenuClick", ShiftLeftClick, model.Sell, ""},
 }
 
-// NeedsItem reports whether the action is about a product.
-func (a Action) NeedsItem() bool {
-	_, ok := itemActions[a]
+// NeedsProduct reports whether the action is about a product.
+func (a Action) NeedsProduct() bool {
+	_, ok := productActions[a]
 	return ok
 }
 
@@ -92,11 +92,11 @@ func (a Action) opensSubmenu() bool { return a == BuySubmenu || a == SellSubmenu
 func (a Action) asksAmount() bool { return a == BuyCustom || a == SellCustom }
 
 // Side returns the side that an action on a product is about.
-func (a Action) Side() model.Side { return itemActions[a].side }
+func (a Action) Side() model.Side { return productActions[a].side }
 
 // Measure returns how the action's trade finds its quantity, and false if it does not trade by itself.
 func (a Action) Measure() (shop.Measure, bool) {
-	measure := itemActions[a].measure
+	measure := productActions[a].measure
 	return measure, measure != ""
 }
 
@@ -121,7 +121,7 @@ func readClickTable(n shape.Node) clickTable {
 	table := clickTable{map[Action]Click{}, shape.Word(n.Key(navigationField).Nullable(), LeftClick, Clicks...)}
 	fields := []string{navigationField}
 	for _, name := range shop.Actions {
-		if action, ok := itemActions[Action(name)]; ok {
+		if action, ok := productActions[Action(name)]; ok {
 			table.byAction[Action(name)] = shape.Word(n.Key(action.field).Nullable(), action.click, Clicks...)
 			fields = append(fields, action.field)
 		}
@@ -148,10 +148,10 @@ type clash struct {
 
 // productBindings gives each of a product's actions its click. Where two want
 // one click, shiftAction beats secondaryAction, which beats primaryAction.
-func (t clickTable) productBindings(item *shop.Item, hasSubmenu bool) (bindings []Binding, clashes []clash) {
-	for _, name := range []shop.Action{item.PrimaryAction, item.SecondaryAction, item.ShiftAction} {
+func (t clickTable) productBindings(product *shop.Product, hasSubmenu bool) (bindings []Binding, clashes []clash) {
+	for _, name := range []shop.Action{product.PrimaryAction, product.SecondaryAction, product.ShiftAction} {
 		action := Action(name)
-		if item.DisplayOnly || !action.NeedsItem() || action.opensSubmenu() && !hasSubmenu {
+		if product.DisplayOnly || !action.NeedsProduct() || action.opensSubmenu() && !hasSubmenu {
 			continue
 		}
 		binding := Binding{Click: t.of(action), Action: action}

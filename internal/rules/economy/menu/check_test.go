@@ -67,9 +67,9 @@ func FuzzLayout(f *testing.F) {
 		definitions := append([]*content.Definition{{Kind: shop.KindShops, Key: "s", Body: body}}, shared.Definitions(shop.KindMenus)...)
 		snapshot := content.New(model.Manifest{}, append(definitions, shared.Definitions(shop.KindItems)...))
 		menu.Check(snapshot)
-		scene := sceneOf(snapshot, "s")
+		renderer := rendererOf(snapshot, "s")
 		for _, at := range []menu.Position{{}, {View: "gear", Page: 1}, {Item: "i1"}} {
-			drawn := scene.Draw(at)
+			drawn := renderer.Draw(at)
 			for _, slot := range drawn.Slots {
 				require.Less(t, slot.Index, drawn.Rows*menu.Columns)
 			}

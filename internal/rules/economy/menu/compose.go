@@ -38,40 +38,40 @@ func (s *screen) put(e *element, at cell) {
 // composer draws layouts onto a screen.
 type composer struct {
 	*Plan
-	screen  *screen
-	lineage []*view
+	screen   *screen
+	ancestry []*view
 	// meets judges criteria for the player.
 	meets func(shop.Criteria) bool
-	// inspector is told of what cannot be drawn. It is nil except at publication.
-	inspector *inspector
+	// reporter is told of what cannot be drawn. It is nil except at publication.
+	reporter *reporter
 	// within holds the layouts that are being drawn, outermost first.
 	within []*layout
 	frames int
 }
 
-func everyone(shop.Criteria) bool { return true }
+func meetsAll(shop.Criteria) bool { return true }
 
 // composeMain lays out the product pages of a view, which may be nil.
-func (p *Plan) composeMain(v *view, meets func(shop.Criteria) bool, inspector *inspector) *screen {
+func (p *Plan) composeMain(v *view, meets func(shop.Criteria) bool, reporter *reporter) *screen {
 	root := p.root
 	if v != nil && v.category != nil && !p.tabbed() {
 		root = cmp.Or(p.layouts[v.category.LayoutID], root)
 	}
-	c := composer{Plan: p, screen: &screen{grid: p.grid(), content: p.content}, lineage: p.lineage(v), meets: meets, inspector: inspector}
+	c := composer{Plan: p, screen: &screen{grid: p.grid(), content: p.content}, ancestry: p.ancestry(v), meets: meets, reporter: reporter}
 	c.draw(root, c.screen.grid)
 	return c.screen
 }
 
 // composeSubmenu lays out the submenu, which never stands in a shell.
-func (p *Plan) composeSubmenu(meets func(shop.Criteria) bool, inspector *inspector) *screen {
-	c := composer{Plan: p, screen: &screen{grid: p.standalone(), content: p.standalone()}, meets: meets, inspector: inspector}
+func (p *Plan) composeSubmenu(meets func(shop.Criteria) bool, reporter *reporter) *screen {
+	c := composer{Plan: p, screen: &screen{grid: p.standalone(), content: p.standalone()}, meets: meets, reporter: reporter}
 	c.draw(p.submenu, c.screen.grid)
 	return c.screen
 }
 
 // hasMarkers reports whether any view, for any player, has a place for products.
 func (p *Plan) hasMarkers() bool {
-	return slices.ContainsFunc(p.screens(), func(v *view) bool { return len(p.composeMain(v, everyone, nil).markers) > 0 })
+	return slices.ContainsFunc(p.screens(), func(v *view) bool { return len(p.composeMain(v, meetsAll, nil).markers) > 0 })
 }
 
 // screens lists the views that can be shown, where nil is the menu without one.
@@ -82,8 +82,8 @@ func (p *Plan) screens() []*view {
 	return append([]*view{nil}, p.views...)
 }
 
-// isHome reports whether a view is one that the shop's products belong on.
-func (p *Plan) isHome(v *view) bool {
+// showsProducts reports whether a view is one that the shop's products belong on.
+func (p *Plan) showsProducts(v *view) bool {
 	switch {
 	case !p.tabbed() || v == nil || v.category != nil:
 		return true
@@ -107,7 +107,7 @@ func (c *composer) draw(l *layout, into area) {
 		inner := c.layoutIn(f)
 		c.frames++
 		if slices.Contains(c.within, inner) || c.frames > maxFramesDrawn {
-			c.inspector.endlessFrame(f)
+			c.reporter.endlessFrame(f)
 			continue
 		}
 		c.draw(inner, area{into.origin.plus(f.origin), f.width, f.height})
@@ -121,14 +121,14 @@ func (c *composer) drawElement(e *element, frame area) {
 	if e.marker {
 		origin, frame = c.screen.content.origin, c.screen.grid
 	}
-	c.inspector.drawn(e)
+	c.reporter.drawn(e)
 	for _, local := range e.cells {
 		switch at := origin.plus(local); {
 		case !c.screen.grid.has(at):
-			c.inspector.offGrid(e, at, c.screen.grid)
+			c.reporter.offGrid(e, at, c.screen.grid)
 			return
 		case !frame.has(at):
-			c.inspector.offFrame(e, frame)
+			c.reporter.offFrame(e, frame)
 		default:
 			c.screen.put(e, at)
 		}
@@ -138,11 +138,11 @@ func (c *composer) drawElement(e *element, frame area) {
 // layoutIn finds what a frame holds: its own layout, or the nearest view's.
 func (c *composer) layoutIn(f frame) *layout {
 	if f.layoutID != viewFrame {
-		return c.inspector.resolve(c.Plan, f.node.Key("layoutId"), f.layoutID)
+		return c.reporter.resolve(c.Plan, f.node.Key("layoutId"), f.layoutID)
 	}
-	for _, v := range c.lineage {
+	for _, v := range c.ancestry {
 		if id := v.frames[f.id]; id != "" {
-			return c.inspector.resolve(c.Plan, v.node.Key("frames").Key(f.id), id)
+			return c.reporter.resolve(c.Plan, v.node.Key("frames").Key(f.id), id)
 		}
 		if named := c.layouts[v.id+"_"+f.id]; named != nil {
 			return named

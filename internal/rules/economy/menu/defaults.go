@@ -5,7 +5,7 @@ import "github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 func defaultButton(action Action, quantity int, snippet, material string, at cell) *element {
 	return &element{
 		action: action, quantity: quantity, snippet: "menu." + snippet, cells: []cell{at},
-		icon: &shop.Good{Material: material, Amount: max(quantity, 1), StackSize: shop.DefaultStackSize},
+		icon: &shop.Item{Material: material, Amount: max(quantity, 1), StackSize: shop.DefaultStackSize},
 	}
 }
 

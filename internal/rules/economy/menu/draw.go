@@ -12,7 +12,7 @@ import (
 
 // painter fills the slots of one menu.
 type painter struct {
-	Scene
+	Renderer
 	plan *Plan
 	menu *Menu
 	view *view
@@ -22,17 +22,17 @@ type painter struct {
 
 // Draw works out the menu at a position in the scene's shop. A view, page or
 // product that is not there for this player gives way to the nearest that is.
-func (s Scene) Draw(at Position) *Menu {
+func (s Renderer) Draw(at Position) *Menu {
 	plan := PlanOf(s.Wording.Snapshot, s.Shop.Key)
-	p := painter{Scene: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
+	p := painter{Renderer: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
 		Position: Position{Shop: plan.Shop.Key}, Rows: plan.Rows(), PageCount: 1, watched: map[string]watchedStock{},
 	}}
 	p.tokens = p.screenTokens
 	if !s.Customer.Meets(plan.Shop.Criteria) {
-		p.menu.Title, p.menu.Denied = p.title(), new(s.say(plan.Shop.Texts.CriteriaFail, p.tokens))
+		p.menu.Title, p.menu.Denied = p.title(), new(s.render(plan.Shop.Texts.CriteriaFail, p.tokens))
 		return p.menu
 	}
-	screen, placed := plan.mainScreen(p.view, s.Items(), s.Customer.Meets, nil)
+	screen, placed := plan.mainScreen(p.view, s.Products(), s.Customer.Meets, nil)
 	p.menu.PageCount = placed.pages()
 	p.menu.Position.Page = min(max(at.Page, 0), placed.pages()-1)
 	if p.view != nil {
@@ -49,20 +49,20 @@ func (s Scene) Draw(at Position) *Menu {
 }
 
 // offered returns a product that the player may trade, or nil.
-func (s Scene) offered(key string) *shop.Item {
-	if item := s.Item(key); item != nil && !item.DisplayOnly && s.Customer.Meets(item.Criteria) {
-		return item
+func (s Renderer) offered(key string) *shop.Product {
+	if product := s.Product(key); product != nil && !product.DisplayOnly && s.Customer.Meets(product.Criteria) {
+		return product
 	}
 	return nil
 }
 
-func (p *painter) paintSubmenu(selected *shop.Item) {
+func (p *painter) paintSubmenu(selected *shop.Product) {
 	p.menu.Selected, p.menu.Position.Item, p.menu.Rows = selected, selected.Key, p.plan.rows
-	p.tokens = either(p.productTokens(selected), p.screenTokens)
-	p.menu.Title = p.say(p.plan.Shop.Texts.SubMenuTitle, p.tokens)
+	p.tokens = firstOf(p.productTokens(selected), p.screenTokens)
+	p.menu.Title = p.render(p.plan.Shop.Texts.SubMenuTitle, p.tokens)
 	p.watch(selected)
 	screen := p.plan.composeSubmenu(p.Customer.Meets, nil)
-	var products [maxCells]*shop.Item
+	var products [maxCells]*shop.Product
 	for _, slot := range screen.markers {
 		products[slot] = selected
 	}
@@ -73,20 +73,20 @@ func (p *painter) ask(question *Question) {
 	if question == nil || p.offered(question.Item) == nil {
 		return
 	}
-	item, texts := p.offered(question.Item), &p.plan.Shop.Texts
-	prompt, tokens := texts.BuyAmountPrompt, either(p.productTokens(item), p.screenTokens)
+	product, texts := p.offered(question.Item), &p.plan.Shop.Texts
+	prompt, tokens := texts.BuyAmountPrompt, firstOf(p.productTokens(product), p.screenTokens)
 	if question.Side == model.Sell {
 		prompt = texts.SellAmountPrompt
 	}
 	p.menu.Position.Question = question
 	p.menu.Dialog = &Dialog{
-		Item: item, Side: question.Side, Prompt: p.say(prompt, tokens), Label: p.say(texts.AmountInputLabel, tokens),
-		Confirm: p.say(texts.AmountConfirmButton, tokens), InitialValue: p.say(texts.AmountInputPlaceholder, tokens).Plain(),
+		Product: product, Side: question.Side, Prompt: p.render(prompt, tokens), Label: p.render(texts.AmountInputLabel, tokens),
+		Confirm: p.render(texts.AmountConfirmButton, tokens), InitialValue: p.render(texts.AmountInputPlaceholder, tokens).Plain(),
 		Width: p.plan.Shop.AmountInputWidth, MaxLength: p.plan.Shop.AmountInputMaxLength,
 	}
 }
 
-func (p *painter) paint(s *screen, products [maxCells]*shop.Item) {
+func (p *painter) paint(s *screen, products [maxCells]*shop.Product) {
 	for index := range s.grid.size() {
 		var slot *Slot
 		switch e := s.cells[index]; {
@@ -96,7 +96,7 @@ func (p *painter) paint(s *screen, products [maxCells]*shop.Item) {
 			slot = p.element(e)
 		}
 		if slot == nil && p.plan.filler != nil && s.content.has(s.grid.at(index)) {
-			slot = &Slot{Kind: SlotFiller, Icon: iconOf(p.plan.filler), Display: p.look(p.plan.filler)}
+			slot = &Slot{Kind: SlotFiller, Icon: iconOf(p.plan.filler), Display: p.displayOf(p.plan.filler)}
 		}
 		if slot != nil {
 			slot.Index = index
@@ -106,44 +106,44 @@ func (p *painter) paint(s *screen, products [maxCells]*shop.Item) {
 }
 
 // product draws an item over the marker, or whatever else, that is under it.
-func (p *painter) product(item *shop.Item, under *element) *Slot {
-	if !p.Customer.Meets(item.Criteria) {
-		slot := &Slot{Kind: SlotLocked, Icon: iconOf(p.plan.locked), Display: p.look(p.plan.locked)}
+func (p *painter) product(product *shop.Product, under *element) *Slot {
+	if !p.Customer.Meets(product.Criteria) {
+		slot := &Slot{Kind: SlotLocked, Icon: iconOf(p.plan.locked), Display: p.displayOf(p.plan.locked)}
 		if slot.Name.IsEmpty() {
 			slot.Name = p.snippet("menu.locked", p.tokens)
 		}
 		return slot
 	}
-	p.watch(item)
-	slot := &Slot{Kind: SlotProduct, Icon: iconOf(item.Good), Item: item, Display: p.describe(item, p.screenTokens)}
+	p.watch(product)
+	slot := &Slot{Kind: SlotProduct, Icon: iconOf(product.Item), Product: product, Display: p.describe(product, p.screenTokens)}
 	if under == nil || !under.marker || p.Customer.Meets(under.clickableIf) {
-		slot.Bindings, _ = p.plan.clicks.productBindings(item, p.plan.submenu != nil && p.menu.Selected == nil)
+		slot.Bindings, _ = p.plan.clicks.productBindings(product, p.plan.submenu != nil && p.menu.Selected == nil)
 	}
 	return slot
 }
 
-func (p *painter) watch(item *shop.Item) {
-	ticks := cmp.Or(item.RefreshTicks, p.plan.Shop.DefaultRefreshTicks)
-	if item.StockMax > 0 && ticks > 0 {
-		p.menu.watched[item.Key] = watchedStock{*p.listing(item).Stock, time.Duration(ticks) * tick}
+func (p *painter) watch(product *shop.Product) {
+	ticks := cmp.Or(product.RefreshTicks, p.plan.Shop.DefaultRefreshTicks)
+	if product.StockMax > 0 && ticks > 0 {
+		p.menu.watched[product.Key] = watchedStock{*p.listing(product).Stock, time.Duration(ticks) * tick}
 	}
 }
 
-// look returns the name and lore that an icon has by itself.
-func (p *painter) look(good *shop.Good) Display {
-	if good == nil {
+// displayOf returns the name and lore that an icon has by itself.
+func (p *painter) displayOf(item *shop.Item) Display {
+	if item == nil {
 		return Display{}
 	}
-	return Display{Name: p.say(good.Name, p.tokens), Lore: p.sayLines(p.lines(good.Lore), p.tokens)}
+	return Display{Name: p.render(item.Name, p.tokens), Lore: p.renderLines(p.lines(item.Lore), p.tokens)}
 }
 
 // element draws a button, a tab or decoration. It returns nil for one that is not shown.
 func (p *painter) element(e *element) *Slot {
-	slot := &Slot{Kind: SlotDecoration, Icon: iconOf(e.icon), Display: p.look(e.icon)}
+	slot := &Slot{Kind: SlotDecoration, Icon: iconOf(e.icon), Display: p.displayOf(e.icon)}
 	if e.name.Source != "" {
-		slot.Name = p.say(e.name, p.tokens)
+		slot.Name = p.render(e.name, p.tokens)
 	}
-	slot.Lore = append(slot.Lore, p.priced(p.menu.Selected, p.lines(e.lore), p.tokens)...)
+	slot.Lore = append(slot.Lore, p.productLines(p.menu.Selected, p.lines(e.lore), p.tokens)...)
 	switch {
 	case e.action == OpenView:
 		return p.tab(e, slot)
@@ -163,8 +163,8 @@ func (p *painter) bind(e *element, slot *Slot) {
 		return
 	}
 	slot.Bindings = []Binding{{Click: p.plan.clicks.of(e.action), Action: e.action, Quantity: e.quantity}}
-	if e.action.NeedsItem() {
-		slot.Item = p.menu.Selected
+	if e.action.NeedsProduct() {
+		slot.Product = p.menu.Selected
 	}
 }
 
@@ -177,27 +177,27 @@ func (p *painter) applies(action Action) bool {
 	case PrevPage:
 		return !inSubmenu && page > 0
 	}
-	return inSubmenu || !action.NeedsItem()
+	return inSubmenu || !action.NeedsProduct()
 }
 
 // defaultButton is shown only where it is of use, and always answers the navigation click.
 func (p *painter) defaultButton(e *element, slot *Slot) *Slot {
 	p.bind(e, slot)
-	if slot.Bindings == nil || slot.Item != nil && !p.tradable(slot.Item, e.action) {
+	if slot.Bindings == nil || slot.Product != nil && !p.tradable(slot.Product, e.action) {
 		return nil
 	}
 	if first := slot.Bindings[0]; first.Click != p.plan.clicks.navigation {
 		first.Click = p.plan.clicks.navigation
 		slot.Bindings = slices.Insert(slot.Bindings, 0, first)
 	}
-	slot.Kind, slot.Name = SlotButton, p.snippet(e.snippet, either(richtext.Values{"amount": number(e.quantity)}.Lookup, p.tokens))
+	slot.Kind, slot.Name = SlotButton, p.snippet(e.snippet, firstOf(richtext.Values{"amount": number(e.quantity)}.Lookup, p.tokens))
 	return slot
 }
 
-func (p *painter) tradable(item *shop.Item, action Action) bool {
-	listing := p.listing(item)
+func (p *painter) tradable(product *shop.Product, action Action) bool {
+	listing := p.listing(product)
 	if action.Side() == model.Sell {
-		return listing.ListSellPrice != nil && (action != SellAll || item.SellAllEnabled)
+		return listing.ListSellPrice != nil && (action != SellAll || product.SellAllEnabled)
 	}
-	return (listing.ListBuyPrice != nil || barterable(item)) && (action != BuyMax || item.BuyMaxEnabled)
+	return (listing.ListBuyPrice != nil || barterable(product)) && (action != BuyMax || product.BuyMaxEnabled)
 }

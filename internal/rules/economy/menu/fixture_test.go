@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	priced = `"priceMode": "FIXED", "fixedBuyPrice": 5, "fixedSellPrice": 2`
-	goods  = `"items": {"rope": {"name": "Rope", "lore": ["Tarred."]}, "kelp": {"name": "Kelp"}, "pane": {"material": "GLASS"}, "lock": {"name": "Shut"}}`
+	priced          = `"priceMode": "FIXED", "fixedBuyPrice": 5, "fixedSellPrice": 2`
+	itemDefinitions = `"items": {"rope": {"name": "Rope", "lore": ["Tarred."]}, "kelp": {"name": "Kelp"}, "pane": {"material": "GLASS"}, "lock": {"name": "Shut"}}`
 )
 
 var noon = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -47,7 +47,7 @@ func mainLayout(elements ...string) string {
 // bundle holds the shop "s", and any other kinds.
 func bundle(t testing.TB, fields, kinds string) *content.Snapshot {
 	t.Helper()
-	return contenttest.Snapshot(t, fmt.Sprintf(`{%s, "shop-definitions": {"s": {%s}}}`, goods, fields), "{"+kinds+"}")
+	return contenttest.Snapshot(t, fmt.Sprintf(`{%s, "shop-definitions": {"s": {%s}}}`, itemDefinitions, fields), "{"+kinds+"}")
 }
 
 // street is the surroundings of a player named Ann, in which every shop is fresh.
@@ -57,25 +57,25 @@ func (street) PlayerName() string { return "Ann" }
 func (street) Err() error         { return nil }
 
 func (around street) Storefront(s *shop.Shop) *shop.Storefront {
-	market := &shop.Market{Shop: s, State: &shop.State{}, Counters: map[shop.CounterKey]shop.Counter{}, Now: noon, MaxUnits: 1000}
-	market.State.Advance(s, noon, time.UTC)
+	live := &shop.LiveState{Shop: s, State: &shop.State{}, Counters: map[shop.CounterKey]shop.Counter{}, Now: noon, MaxUnits: 1000}
+	live.State.Advance(s, noon, time.UTC)
 	return &shop.Storefront{
-		Market: market, Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}},
+		LiveState: live, Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}},
 		Wording: shop.Wording{Snapshot: around.snapshot}, Around: around,
 	}
 }
 
-func sceneOf(snapshot *content.Snapshot, key string) menu.Scene {
-	return menu.Scene{Storefront: street{snapshot}.Storefront(shop.Of(snapshot).Shop(key))}
+func rendererOf(snapshot *content.Snapshot, key string) menu.Renderer {
+	return menu.Renderer{Storefront: street{snapshot}.Storefront(shop.Of(snapshot).Shop(key))}
 }
 
-func enter(t testing.TB, fields, kinds string) menu.Scene {
+func enter(t testing.TB, fields, kinds string) menu.Renderer {
 	t.Helper()
 	snapshot := bundle(t, fields, kinds)
 	for _, finding := range append(shop.Check(snapshot), menu.Check(snapshot)...) {
 		require.NotEqual(t, model.SeverityError, finding.Severity, finding.Diagnostic().String())
 	}
-	return sceneOf(snapshot, "s")
+	return rendererOf(snapshot, "s")
 }
 
 // shown returns the slot of each product, by key.
@@ -83,7 +83,7 @@ func shown(m *menu.Menu) map[string]int {
 	slots := map[string]int{}
 	for _, slot := range m.Slots {
 		if slot.Kind == menu.SlotProduct {
-			slots[slot.Item.Key] = slot.Index
+			slots[slot.Product.Key] = slot.Index
 		}
 	}
 	return slots
@@ -124,12 +124,12 @@ func plains(texts []richtext.Text) []string {
 // press clicks through the opaque form of the ticket, as a client does.
 func press(t testing.TB, m *menu.Menu, slot int, click menu.Click) menu.Step {
 	t.Helper()
-	return ticketOf(t, m).Press(slot, click, nil)
+	return clickTokenOf(t, m).Press(slot, click, nil)
 }
 
-func ticketOf(t testing.TB, m *menu.Menu) menu.Ticket {
+func clickTokenOf(t testing.TB, m *menu.Menu) menu.ClickToken {
 	t.Helper()
-	ticket, err := menu.ParseTicket(menu.Ticket{Setting: "test", Channel: "live", Revision: "r"}.For(m).String())
+	token, err := menu.ParseClickToken(menu.ClickToken{Setting: "test", Channel: "live", Revision: "r"}.For(m).String())
 	require.NoError(t, err)
-	return ticket
+	return token
 }

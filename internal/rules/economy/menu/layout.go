@@ -48,15 +48,15 @@ func (a area) size() int { return a.width * a.height }
 // at returns the i-th cell, counting row by row.
 func (a area) at(i int) cell { return a.origin.plus(cell{i % a.width, i / a.width}) }
 
-// place is where something is written, for diagnostics.
-type place struct {
+// address is where something is written, for diagnostics.
+type address struct {
 	definition *content.Definition
 	node       shape.Node
 }
 
 // layout is a list of elements, or of frames that hold other layouts.
 type layout struct {
-	place
+	address
 	id       string
 	elements []*element
 	frames   []frame
@@ -65,14 +65,14 @@ type layout struct {
 }
 
 type frame struct {
-	place
+	address
 	area
 	id, layoutID string
 }
 
 // element is one item of a layout: a marker, a button, a tab or decoration.
 type element struct {
-	place
+	address
 	cells  []cell
 	marker bool
 	// action is empty for a marker and for decoration.
@@ -80,7 +80,7 @@ type element struct {
 	quantity int
 	view     string
 
-	icon        *shop.Good
+	icon        *shop.Item
 	name        shop.Text
 	lore        []shop.Text
 	visibleIf   shop.Criteria
@@ -97,9 +97,9 @@ type reader struct {
 	definition *content.Definition
 }
 
-func (r reader) at(n shape.Node) place { return place{r.definition, n} }
+func (r reader) at(n shape.Node) address { return address{r.definition, n} }
 
-func (r reader) good(n shape.Node) *shop.Good { return shop.ReadGood(r.snapshot, r.definition, n) }
+func (r reader) item(n shape.Node) *shop.Item { return shop.ReadItem(r.snapshot, r.definition, n) }
 
 // lines reads a list of texts, or one text.
 func (r reader) lines(n shape.Node) []shop.Text {
@@ -138,7 +138,7 @@ func (r reader) layout(n shape.Node) *layout {
 	} else if n.Value.Get("frames") != nil {
 		form = "frame"
 	}
-	read := &layout{place: r.at(n), id: readString(n.Key("id").Required())}
+	read := &layout{address: r.at(n), id: readString(n.Key("id").Required())}
 	switch form {
 	case "simple":
 		read.elements = shape.Each(n.Key("items").Nullable(), 0, maxElements, r.element)
@@ -152,14 +152,14 @@ func (r reader) layout(n shape.Node) *layout {
 
 func (r reader) frame(n shape.Node) frame {
 	return frame{
-		place: r.at(n), id: readString(n.Key("id")), layoutID: readString(n.Key("layoutId")),
+		address: r.at(n), id: readString(n.Key("id")), layoutID: readString(n.Key("layoutId")),
 		area: area{cell{readInt(n.Key("x"), 0), readInt(n.Key("y"), 0)}, readInt(n.Key("width"), Columns), readInt(n.Key("height"), 1)},
 	}
 }
 
 func (r reader) element(n shape.Node) *element {
 	read := &element{
-		place: r.at(n), cells: readCells(n), icon: r.good(n.Key("item")),
+		address: r.at(n), cells: readCells(n), icon: r.item(n.Key("item")),
 		name: shop.ReadText(r.definition, n.Key("displayName"), ""), lore: r.lines(n.Key("lore")),
 		visibleIf: visibility(n), clickableIf: permission(n.Key("clickPermission")),
 	}
@@ -200,7 +200,7 @@ func (e *element) readButton(prefixNode, typeNode shape.Node) {
 	prefix, written := readString(prefixNode), readString(typeNode)
 	name, argument, hasArgument := strings.Cut(written, ":")
 	action := Action(name)
-	known := action.NeedsItem() || slices.Contains(navigationActions, action)
+	known := action.NeedsProduct() || slices.Contains(navigationActions, action)
 	switch {
 	case written == "":
 	case prefix == tabPrefix:

@@ -27,28 +27,28 @@ func TestMarkers(t *testing.T) {
 		"no direction": {`"x": 4, "count": 3`, []int{4}},
 		"editor zeros": {`"direction": "right", "count": 2, "gap": 0, "repeatY": 0`, []int{0, 1}},
 	} {
-		scene := enter(t, products(9, nil)+","+mainLayout(`{"buttonType": "SHOP_ITEM", `+c.fields+`}`), "")
+		renderer := enter(t, products(9, nil)+","+mainLayout(`{"buttonType": "SHOP_ITEM", `+c.fields+`}`), "")
 		want := map[string]int{}
 		for i, slot := range c.slots {
 			want[fmt.Sprint("i", i)] = slot
 		}
-		require.Equal(t, want, shown(scene.Draw(menu.Position{})), name)
+		require.Equal(t, want, shown(renderer.Draw(menu.Position{})), name)
 	}
 }
 
 func TestCase44PinsAndPages(t *testing.T) {
-	scene := enter(t, products(15, map[int]string{0: `"guiSlot": 12`})+","+
+	renderer := enter(t, products(15, map[int]string{0: `"guiSlot": 12`})+","+
 		mainLayout(markers(1, 1, 7), button("PREV_PAGE", 0, 5), button("NEXT_PAGE", 8, 5)), "")
-	page := scene.Draw(menu.Position{})
+	page := renderer.Draw(menu.Position{})
 	require.Equal(t, 3, page.PageCount)
 	require.Len(t, shown(page), 1+6)
 	require.Empty(t, slotAt(t, page, 45).Bindings, "pages do not wrap")
 	for range 3 {
-		page = scene.Draw(press(t, page, 53, menu.LeftClick).Next)
+		page = renderer.Draw(press(t, page, 53, menu.LeftClick).Next)
 	}
 	require.Equal(t, map[string]int{"i0": 12, "i13": 10, "i14": 11}, shown(page))
 	require.Equal(t, 1, press(t, page, 45, menu.LeftClick).Next.Page)
-	require.Equal(t, 2, scene.Draw(menu.Position{Page: 99}).Position.Page)
+	require.Equal(t, 2, renderer.Draw(menu.Position{Page: 99}).Position.Page)
 }
 
 func TestWhatTakesACell(t *testing.T) {
@@ -76,49 +76,49 @@ func TestWhatTakesACell(t *testing.T) {
 }
 
 func TestClicks(t *testing.T) {
-	scene := enter(t, products(2, map[int]string{1: `"secondaryAction": "BUY_MAX", "shiftAction": "SELL_ALL"`})+
+	renderer := enter(t, products(2, map[int]string{1: `"secondaryAction": "BUY_MAX", "shiftAction": "SELL_ALL"`})+
 		`, "interactionConfig": {"sellAllClick": "DROP"}`, "")
-	page := scene.Draw(menu.Position{})
+	page := renderer.Draw(menu.Position{})
 	require.Equal(t, &menu.Order{Item: "i0", Side: model.Buy, Measure: shop.Exactly, Quantity: 1}, press(t, page, 0, menu.LeftClick).Order)
 	require.Equal(t, model.Sell, press(t, page, 0, menu.RightClick).Order.Side)
 	require.Equal(t, []menu.Binding{{Click: menu.LeftClick, Action: menu.BuyMax}, {Click: "DROP", Action: menu.SellAll}}, slotAt(t, page, 1).Bindings)
 	require.Equal(t, menu.Step{Next: page.Position}, press(t, page, 0, "DROP"))
 
-	submenu := scene.Draw(press(t, page, 0, menu.ShiftLeftClick).Next)
+	submenu := renderer.Draw(press(t, page, 0, menu.ShiftLeftClick).Next)
 	require.Equal(t, "......... ......... BBBBPBBBB ......... ......... ....B....", picture(submenu))
 	require.Equal(t, "Sell 10", slotAt(t, submenu, 24).Name.Plain())
 	require.Equal(t, 10, press(t, submenu, 24, menu.LeftClick).Order.Quantity)
-	before, stays := menu.PlanOf(scene.Wording.Snapshot, "s").Before(submenu.Position)
+	before, stays := menu.PlanOf(renderer.Wording.Snapshot, "s").Before(submenu.Position)
 	require.True(t, stays)
 	require.Equal(t, page.Position, before)
 }
 
 func TestSubmenuAndDialog(t *testing.T) {
-	scene := enter(t, products(1, map[int]string{0: `"name": "<aqua>Line"`})+`, "rows": 1, "amountInputPlaceholder": "8",
+	renderer := enter(t, products(1, map[int]string{0: `"name": "<aqua>Line"`})+`, "rows": 1, "amountInputPlaceholder": "8",
 		"mainLayoutId": "main", "subMenuLayoutId": "sub", "layoutPool": [
 			{"id": "main", "items": [`+markers(0, 0, 1)+`,`+button("BUY_1", 1, 0)+`]},
 			{"case": "simple", "value": {"id": "sub", "items": [`+button("SELL_1:10", 0, 0)+`,`+button("BUY_CUSTOM", 1, 0)+`,
 				{"buttonPrefix": "shop_button:", "buttonType": "BUY_MAX", "x": 2, "clickPermission": "vip", "lore": ["{buy} each", "{item_price}"]}]}}]`, "")
-	page := scene.Draw(menu.Position{})
+	page := renderer.Draw(menu.Position{})
 	require.Empty(t, slotAt(t, page, 1).Bindings, "trade buttons do nothing outside the submenu")
 
-	submenu := scene.Draw(press(t, page, 0, menu.ShiftLeftClick).Next)
+	submenu := renderer.Draw(press(t, page, 0, menu.ShiftLeftClick).Next)
 	require.Equal(t, "<yellow><aqua>Line</aqua> Options", submenu.Title.Source())
 	require.Equal(t, []menu.Binding{{Click: menu.RightClick, Action: menu.Sell, Quantity: 10}}, slotAt(t, submenu, 0).Bindings)
 	require.Equal(t, []string{"5.00 each"}, plains(slotAt(t, submenu, 2).Lore))
 	require.Empty(t, slotAt(t, submenu, 2).Bindings)
-	scene.Customer.Holdings[model.FactAsset("vip")] = 1
-	require.Len(t, slotAt(t, scene.Draw(submenu.Position), 2).Bindings, 1)
+	renderer.Customer.Holdings[model.FactAsset("vip")] = 1
+	require.Len(t, slotAt(t, renderer.Draw(submenu.Position), 2).Bindings, 1)
 
-	asking := scene.Draw(press(t, submenu, 1, menu.LeftClick).Next)
+	asking := renderer.Draw(press(t, submenu, 1, menu.LeftClick).Next)
 	require.Equal(t, "Enter amount to buy:", asking.Dialog.Prompt.Plain())
 	require.Equal(t, "8", asking.Dialog.InitialValue)
-	wrong, _ := ticketOf(t, asking).Answer("many")
+	wrong, _ := clickTokenOf(t, asking).Answer("many")
 	require.Equal(t, menu.Step{Action: menu.BuyCustom, Next: asking.Position, BadAmount: true}, wrong)
-	right, _ := ticketOf(t, asking).Answer(" 12 ")
+	right, _ := clickTokenOf(t, asking).Answer(" 12 ")
 	require.Equal(t, &menu.Order{Item: "i0", Side: model.Buy, Measure: shop.Exactly, Quantity: 12}, right.Order)
 	require.Equal(t, submenu.Position, right.Next)
-	_, open := ticketOf(t, submenu).Answer("1")
+	_, open := clickTokenOf(t, submenu).Answer("1")
 	require.False(t, open)
 }
 
@@ -146,36 +146,36 @@ const shells = `"menus": {
 	"shop-categories": {"rare": {"shop": "s", "displayName": "Rare", "items": ["i1"]}}`
 
 func TestTabs(t *testing.T) {
-	scene := enter(t, products(2, nil)+`, "baseMenuId": "hall", "defaultViewId": "gear", "fillerItem": "pane",
+	renderer := enter(t, products(2, nil)+`, "baseMenuId": "hall", "defaultViewId": "gear", "fillerItem": "pane",
 		"contentX": 1, "contentColumns": 7, "contentRows": 2, "layoutPool": [{"id": "shelf", "items": [`+markers(0, 0, 3)+`]}],
 		"views": [{"id": "gear", "name": "Gear", "frames": {"body": "shelf"}, "activeStyle": {"nameFormat": "[{name}]", "material": "GOLD"}},
 			{"id": "rare", "parentId": "gear"}]`, shells)
-	gear := scene.Draw(menu.Position{})
+	gear := renderer.Draw(menu.Position{})
 	require.Equal(t, "T.TT..... ......... .PPFFFFF. .FFFFFFF. ......... .........", picture(gear))
 	require.Equal(t, "[Gear]", slotAt(t, gear, 2).Name.Plain())
 	require.Equal(t, []any{true, "GOLD"}, []any{slotAt(t, gear, 2).Icon.Glint, slotAt(t, gear, 2).Icon.Material})
 	require.False(t, slotAt(t, gear, 0).Active)
-	require.Equal(t, "gear", scene.Draw(menu.Position{View: "staff"}).Position.View, "a hidden view gives way to the default")
+	require.Equal(t, "gear", renderer.Draw(menu.Position{View: "staff"}).Position.View, "a hidden view gives way to the default")
 
-	about := scene.Draw(press(t, gear, 0, menu.LeftClick).Next)
+	about := renderer.Draw(press(t, gear, 0, menu.LeftClick).Next)
 	require.Equal(t, "T.TT..... ......... .D....... ......... ......... .........", picture(about))
 
-	rare := scene.Draw(menu.Position{View: "rare"})
+	rare := renderer.Draw(menu.Position{View: "rare"})
 	require.Equal(t, map[string]int{"i1": 19}, shown(rare), "a view takes its parent's frames, and its category's items")
 	require.Equal(t, "Gear > Rare (Gear)", rare.Title.Plain())
-	parent, _ := menu.PlanOf(scene.Wording.Snapshot, "s").Before(rare.Position)
+	parent, _ := menu.PlanOf(renderer.Wording.Snapshot, "s").Before(rare.Position)
 	require.Equal(t, gear.Position, parent)
 
 	next := press(t, gear, 3, menu.LeftClick).Next
 	require.Equal(t, menu.Position{Shop: "galley", View: "food"}, next)
-	scene = sceneOf(scene.Wording.Snapshot, "galley")
-	require.Equal(t, map[string]int{"kelp": 18}, shown(scene.Draw(next)), "a tab without a layout fills its rectangle")
+	renderer = rendererOf(renderer.Wording.Snapshot, "galley")
+	require.Equal(t, map[string]int{"kelp": 18}, shown(renderer.Draw(next)), "a tab without a layout fills its rectangle")
 }
 
 func TestAnExtendedShellHasTenRows(t *testing.T) {
-	scene := enter(t, products(1, nil)+`, "baseMenuId": "tall"`, `"menus": {"tall": {"mainLayoutId": "root", "layoutPool": [
+	renderer := enter(t, products(1, nil)+`, "baseMenuId": "tall"`, `"menus": {"tall": {"mainLayoutId": "root", "layoutPool": [
 		{"id": "root", "items": []}, {"id": "root_extended", "items": [`+button("CLOSE", 8, 9)+`]}]}}`)
-	page := scene.Draw(menu.Position{})
+	page := renderer.Draw(menu.Position{})
 	require.Equal(t, 10, page.Rows)
 	require.Equal(t, menu.Close, press(t, page, 89, menu.LeftClick).Action)
 }
@@ -187,12 +187,12 @@ func TestAShopsCriteriaHideEverything(t *testing.T) {
 }
 
 func FuzzTicket(f *testing.F) {
-	scene := enter(f, products(2, nil), "")
-	f.Add(ticketOf(f, scene.Draw(menu.Position{Item: "i0", Question: &menu.Question{Item: "i0", Side: model.Buy}})).String(), 18, "3")
+	renderer := enter(f, products(2, nil), "")
+	f.Add(clickTokenOf(f, renderer.Draw(menu.Position{Item: "i0", Question: &menu.Question{Item: "i0", Side: model.Buy}})).String(), 18, "3")
 	f.Fuzz(func(t *testing.T, text string, slot int, typed string) {
-		if ticket, err := menu.ParseTicket(text); err == nil {
-			next := scene.Draw(ticket.Press(slot, menu.LeftClick, &typed).Next)
-			require.Equal(t, next.Position, ticketOf(t, next).Position)
+		if token, err := menu.ParseClickToken(text); err == nil {
+			next := renderer.Draw(token.Press(slot, menu.LeftClick, &typed).Next)
+			require.Equal(t, next.Position, clickTokenOf(t, next).Position)
 		}
 	})
 }
@@ -200,10 +200,10 @@ func FuzzTicket(f *testing.F) {
 func FuzzPlaceholder(f *testing.F) {
 	f.Add("%typewriter_shop:s:i1:stock%")
 	f.Add("%typewriter_shop:s:cooldown_{h}:{m}% %typewriter_shop:s:0:trend_icon%")
-	scene := enter(f, `"reset": {"case": "daily"}, "items": [{"key": "i1", "item": "rope", "dynamicPricing": {"stockMax": 9, "price": 2}}]`, "")
+	renderer := enter(f, `"reset": {"case": "daily"}, "items": [{"key": "i1", "item": "rope", "dynamicPricing": {"stockMax": 9, "price": 2}}]`, "")
 	f.Fuzz(func(t *testing.T, written string) {
-		scene.Expand(written)
-		if _, answered := scene.Placeholder(written); answered {
+		renderer.Expand(written)
+		if _, answered := renderer.Placeholder(written); answered {
 			require.Contains(t, written, "typewriter_shop:")
 		}
 	})

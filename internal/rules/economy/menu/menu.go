@@ -40,7 +40,7 @@ type Menu struct {
 	// Tabs lists the views that the player may see.
 	Tabs []Tab
 	// Selected is the product of a submenu.
-	Selected *shop.Item
+	Selected *shop.Product
 	Dialog   *Dialog
 	// Denied is the shop's message for a player who fails its criteria. There are no slots then.
 	Denied *richtext.Text
@@ -68,8 +68,8 @@ type Slot struct {
 	// Icon may be nil.
 	Icon *Icon
 	Display
-	// Item is the product that the slot shows or that its actions trade, if any.
-	Item     *shop.Item
+	// Product is the product that the slot shows or that its actions trade, if any.
+	Product  *shop.Product
 	Bindings []Binding
 	// Active is set on the tab of the view that is shown.
 	Active bool
@@ -89,19 +89,19 @@ type Display struct {
 
 // Icon is the picture of a slot.
 type Icon struct {
-	// Good has no key if it is only a material.
-	Good            *shop.Good
+	// Item has no key if it is only a material.
+	Item            *shop.Item
 	Material        string
 	Amount          int
 	Glint           bool
 	CustomModelData int
 }
 
-func iconOf(good *shop.Good) *Icon {
-	if good == nil {
+func iconOf(item *shop.Item) *Icon {
+	if item == nil {
 		return nil
 	}
-	return &Icon{Good: good, Material: good.Material, Amount: max(good.Amount, 1)}
+	return &Icon{Item: item, Material: item.Material, Amount: max(item.Amount, 1)}
 }
 
 // Tab is a view that the player can switch to.
@@ -115,7 +115,7 @@ type Tab struct {
 
 // Dialog asks for a quantity.
 type Dialog struct {
-	Item                   *shop.Item
+	Product                *shop.Product
 	Side                   model.Side
 	Prompt, Label, Confirm richtext.Text
 	InitialValue           string

@@ -22,39 +22,39 @@ const (
 )
 
 var (
-	shopKeys = []string{"name", "entryid", "cooldown"}
-	itemKeys = []string{"buy_price", "sell_price", "stock", "stock_max", "has_promotion", "trend", "trend_icon", "price_delta"}
+	shopKeys    = []string{"name", "entryid", "cooldown"}
+	productKeys = []string{"buy_price", "sell_price", "stock", "stock_max", "has_promotion", "trend", "trend_icon", "price_delta"}
 )
 
 // placeholder is a question about a shop, or about one of its items.
 type placeholder struct {
-	shop *shop.Shop
-	item *shop.Item
-	key  string
+	shop    *shop.Shop
+	product *shop.Product
+	key     string
 	// format follows "cooldown_".
 	format string
 }
 
 // parsePlaceholder reads one with or without its percent signs. It says what is wrong with one that has no answer.
-func parsePlaceholder(catalog *shop.Catalog, written string) (asked placeholder, fault string) {
+func parsePlaceholder(shops *shop.Set, written string) (asked placeholder, fault string) {
 	body, ok := strings.CutPrefix("%"+strings.Trim(written, "%"), placeholderPrefix)
 	name, rest, _ := strings.Cut(body, ":")
 	if !ok {
 		return asked, "does not start with " + placeholderPrefix
 	}
-	if at := slices.IndexFunc(catalog.Shops, func(s *shop.Shop) bool { return s.Name == name }); at >= 0 {
-		asked.shop = catalog.Shops[at]
-	} else if asked.shop = catalog.Shop(name); asked.shop == nil {
-		return asked, "names no shop" + catalog.SuggestShop(name)
+	if at := slices.IndexFunc(shops.Shops, func(s *shop.Shop) bool { return s.Name == name }); at >= 0 {
+		asked.shop = shops.Shops[at]
+	} else if asked.shop = shops.Shop(name); asked.shop == nil {
+		return asked, "names no shop" + shops.SuggestShop(name)
 	}
 	keys := shopKeys
 	asked.key = rest
 	if format, ok := strings.CutPrefix(rest, "cooldown_"); ok {
 		asked.key, asked.format = "cooldown", format
 	} else if colon := strings.LastIndexByte(rest, ':'); colon >= 0 {
-		keys, asked.key = itemKeys, rest[colon+1:]
-		if asked.item = asked.shop.ItemByKeyOrIndex(rest[:colon]); asked.item == nil {
-			return asked, "names no item of that shop" + asked.shop.SuggestItem(rest[:colon])
+		keys, asked.key = productKeys, rest[colon+1:]
+		if asked.product = asked.shop.ProductByKeyOrIndex(rest[:colon]); asked.product == nil {
+			return asked, "names no item of that shop" + asked.shop.SuggestProduct(rest[:colon])
 		}
 	}
 	if !slices.Contains(keys, asked.key) {
@@ -65,7 +65,7 @@ func parsePlaceholder(catalog *shop.Catalog, written string) (asked placeholder,
 
 // Placeholder answers one %typewriter_shop:…% placeholder. It returns false for
 // an unknown shop, item or key, and for the cooldown of a shop that never resets.
-func (s Scene) Placeholder(written string) (richtext.Text, bool) {
+func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 	asked, fault := parsePlaceholder(shop.Of(s.Wording.Snapshot), written)
 	switch {
 	case fault != "":
@@ -75,33 +75,33 @@ func (s Scene) Placeholder(written string) (richtext.Text, bool) {
 	case asked.key == "entryid":
 		return richtext.Literal(asked.shop.Key), true
 	}
-	there := s
-	if s.Market == nil || s.Shop != asked.shop {
-		there = Scene{s.Around.Storefront(asked.shop)}
+	other := s
+	if s.LiveState == nil || s.Shop != asked.shop {
+		other = Renderer{s.Around.Storefront(asked.shop)}
 	}
 	switch {
-	case there.Storefront == nil:
+	case other.Storefront == nil:
 		return richtext.Text{}, false
-	case asked.item != nil:
-		return s.aboutItem(there, asked.item, asked.key), true
-	case there.NextResetAt() == nil:
+	case asked.product != nil:
+		return s.aboutProduct(other, asked.product, asked.key), true
+	case other.NextResetAt() == nil:
 		return richtext.Text{}, false
 	case asked.format == "":
 		asked.format = s.text(asked.shop.Texts.CooldownFormat)
 	}
-	return formatCooldown(asked.format, there.NextResetAt().Sub(there.Now)), true
+	return formatCooldown(asked.format, other.NextResetAt().Sub(other.Now)), true
 }
 
-// aboutItem leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
-func (s Scene) aboutItem(there Scene, item *shop.Item, key string) richtext.Text {
-	listing, texts := there.listing(item), &there.Shop.Texts
+// aboutProduct leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
+func (s Renderer) aboutProduct(other Renderer, product *shop.Product, key string) richtext.Text {
+	listing, texts := other.listing(product), &other.Shop.Texts
 	switch {
 	case key == "stock":
 		return number(orZero(listing.Stock))
 	case key == "stock_max":
-		return number(item.StockMax)
+		return number(product.StockMax)
 	case key == "has_promotion":
-		promoted := len(there.PromotionsOn(item, model.Buy, there.Customer))+len(there.PromotionsOn(item, model.Sell, there.Customer)) > 0
+		promoted := len(other.PromotionsOn(product, model.Buy, other.Customer))+len(other.PromotionsOn(product, model.Sell, other.Customer)) > 0
 		return richtext.Literal(strconv.FormatBool(promoted))
 	case key == "trend":
 		return richtext.Literal(strings.ToLower(string(listing.Trend)))
@@ -109,7 +109,7 @@ func (s Scene) aboutItem(there Scene, item *shop.Item, key string) richtext.Text
 		return richtext.Markup(s.text(trendIcon(texts, listing.Trend)))
 	case key == "price_delta":
 		return shortAmount(listing.PriceDelta)
-	case item.Mode == shop.Barter:
+	case product.Mode == shop.Barter:
 		return richtext.Markup(s.text(texts.NoPrice))
 	case key == "buy_price":
 		return shortAmount(orZero(listing.ListBuyPrice))

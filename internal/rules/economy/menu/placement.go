@@ -9,9 +9,9 @@ import (
 // placement says where a screen's products go.
 type placement struct {
 	// pins holds the products that keep one slot on every page.
-	pins map[int]*shop.Item
+	pins map[int]*shop.Product
 	// flowing products fill slots, page after page.
-	flowing []*shop.Item
+	flowing []*shop.Product
 	slots   []int
 	// overflowed is set when pins took every marker, so that slots are the area's free cells.
 	overflowed bool
@@ -19,31 +19,31 @@ type placement struct {
 
 // mainScreen composes a view and places its products, adding the default layout
 // where it applies. The items are the shop's own, followed by some of its pools'.
-func (p *Plan) mainScreen(v *view, items []*shop.Item, meets func(shop.Criteria) bool, inspector *inspector) (*screen, placement) {
+func (p *Plan) mainScreen(v *view, products []*shop.Product, meets func(shop.Criteria) bool, reporter *reporter) (*screen, placement) {
 	if v != nil && v.category != nil {
-		drawn := items[len(p.Shop.Items):]
-		items = slices.DeleteFunc(slices.Clone(v.category.Items), func(item *shop.Item) bool { return item.Pool != nil && !slices.Contains(drawn, item) })
+		drawn := products[len(p.Shop.Products):]
+		products = slices.DeleteFunc(slices.Clone(v.category.Products), func(product *shop.Product) bool { return product.Pool != nil && !slices.Contains(drawn, product) })
 	}
-	s := p.composeMain(v, meets, inspector)
+	s := p.composeMain(v, meets, reporter)
 	switch {
 	case len(s.markers) > 0:
-	case !p.isHome(v):
+	case !p.showsProducts(v):
 		s.content = area{}
 		return s, placement{}
 	case p.defaultLayout:
-		p.addDefaultLayout(s, len(items))
+		p.addDefaultLayout(s, len(products))
 	}
-	return s, s.place(items, inspector)
+	return s, s.placeProducts(products, reporter)
 }
 
-func (s *screen) place(items []*shop.Item, inspector *inspector) placement {
-	placed := placement{pins: map[int]*shop.Item{}}
-	for _, item := range items {
-		if slot, fault := s.pin(item, placed.pins); slot >= 0 {
-			placed.pins[slot] = item
+func (s *screen) placeProducts(products []*shop.Product, reporter *reporter) placement {
+	placed := placement{pins: map[int]*shop.Product{}}
+	for _, product := range products {
+		if slot, fault := s.pin(product, placed.pins); slot >= 0 {
+			placed.pins[slot] = product
 		} else {
-			inspector.unpinned(item, fault)
-			placed.flowing = append(placed.flowing, item)
+			reporter.unpinned(product, fault)
+			placed.flowing = append(placed.flowing, product)
 		}
 	}
 	for _, slot := range s.markers {
@@ -63,14 +63,14 @@ func (s *screen) place(items []*shop.Item, inspector *inspector) placement {
 }
 
 // pin returns the slot that an item is pinned to. Otherwise it returns -1, with the reason if it asked for one.
-func (s *screen) pin(item *shop.Item, pins map[int]*shop.Item) (slot int, fault string) {
+func (s *screen) pin(product *shop.Product, pins map[int]*shop.Product) (slot int, fault string) {
 	switch {
-	case item.GUISlot < 0:
+	case product.GUISlot < 0:
 		return -1, ""
-	case item.GUISlot >= s.content.size():
+	case product.GUISlot >= s.content.size():
 		return -1, "lies outside the content area"
 	}
-	slot = s.content.at(item.GUISlot).slot()
+	slot = s.content.at(product.GUISlot).slot()
 	switch holder := s.cells[slot]; {
 	case pins[slot] != nil:
 		return -1, "is held by an earlier item"
@@ -88,9 +88,9 @@ func (p placement) pages() int {
 }
 
 // onPage returns the product in each slot of one page.
-func (p placement) onPage(page int) (products [maxCells]*shop.Item) {
-	for slot, item := range p.pins {
-		products[slot] = item
+func (p placement) onPage(page int) (products [maxCells]*shop.Product) {
+	for slot, product := range p.pins {
+		products[slot] = product
 	}
 	for i, slot := range p.slots {
 		if at := page*len(p.slots) + i; at < len(p.flowing) {

@@ -32,12 +32,12 @@ type Plan struct {
 	// root is nil where the default layout applies.
 	root, submenu  *layout
 	defaultLayout  bool
-	filler, locked *shop.Good
+	filler, locked *shop.Item
 	clicks         clickTable
 	// siblingViews are declared by other shops in the same shell.
 	siblingViews []*view
-	// itemNodes holds the places of the shop's own items, by pointer.
-	itemNodes map[string]shape.Node
+	// productNodes holds the places of the shop's own items, by pointer.
+	productNodes map[string]shape.Node
 }
 
 // Rows returns the height of the shop's main menu.
@@ -85,10 +85,10 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 }
 
 func readPlans(snapshot *content.Snapshot) plans {
-	var roots []place
+	var roots []address
 	open := func(definition *content.Definition) (reader, shape.Node) {
 		root, _ := shape.Read(definition.Body, codeInvalid)
-		roots = append(roots, place{definition, root})
+		roots = append(roots, address{definition, root})
 		return reader{snapshot, definition}, root
 	}
 	shells := map[string]*shell{}
@@ -116,10 +116,10 @@ func readPlans(snapshot *content.Snapshot) plans {
 func (r reader) plan(n shape.Node, s *shop.Shop, shells map[string]*shell) *Plan {
 	plan := &Plan{
 		Shop: s, own: r.shell(n), rows: readRows(n.Key("rows")), clicks: readClickTable(n.Key("interactionConfig").Nullable()),
-		filler: r.good(n.Key("fillerItem")), locked: r.good(n.Key("lockedItem")), itemNodes: map[string]shape.Node{},
+		filler: r.item(n.Key("fillerItem")), locked: r.item(n.Key("lockedItem")), productNodes: map[string]shape.Node{},
 	}
 	for _, item := range n.Key("items").Items(0, shape.Unbounded) {
-		plan.itemNodes[item.Pointer()] = item
+		plan.productNodes[item.Pointer()] = item
 	}
 	plan.inherit(shells)
 	plan.addCategories()

@@ -10,7 +10,7 @@ import (
 
 // shell holds the layouts and views of one definition, or of a chain of them.
 type shell struct {
-	place
+	address
 	title                     shop.Text
 	layouts                   map[string]*layout
 	views                     []*view
@@ -19,7 +19,7 @@ type shell struct {
 
 // reference is an id with the place that names it.
 type reference struct {
-	place
+	address
 	id string
 }
 
@@ -27,7 +27,7 @@ func (r reader) reference(n shape.Node) reference { return reference{r.at(n), re
 
 func (r reader) shell(n shape.Node) *shell {
 	read := &shell{
-		place: r.at(n), title: shop.ReadText(r.definition, n.Key("title"), ""), layouts: map[string]*layout{},
+		address: r.at(n), title: shop.ReadText(r.definition, n.Key("title"), ""), layouts: map[string]*layout{},
 		main: r.reference(n.Key("mainLayoutId")), defaultView: r.reference(n.Key("defaultViewId")), baseID: r.reference(n.Key("baseMenuId")),
 	}
 	for _, layout := range shape.Each(n.Key("layoutPool").Nullable(), 0, maxLayouts, r.layout) {

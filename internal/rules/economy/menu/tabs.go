@@ -10,15 +10,15 @@ import (
 var breadcrumbSeparator = richtext.Literal(" > ")
 
 func (p *painter) title() richtext.Text {
-	for _, v := range p.plan.lineage(p.view) {
+	for _, v := range p.plan.ancestry(p.view) {
 		if v.title.Source != "" {
-			return p.say(v.title, p.tokens)
+			return p.render(v.title, p.tokens)
 		}
 	}
 	if p.plan.title.Source == "" {
 		return richtext.Literal(p.plan.Shop.Name)
 	}
-	return p.say(p.plan.title, p.tokens)
+	return p.render(p.plan.title, p.tokens)
 }
 
 // screenTokens are those that every text of a menu may use.
@@ -29,14 +29,14 @@ func (p *painter) screenTokens(token string) (richtext.Text, bool) {
 	case "pages":
 		return number(p.menu.PageCount), true
 	case "view", "root", "breadcrumb":
-		return p.trail(token), true
+		return p.viewPath(token), true
 	}
 	return richtext.Text{}, false
 }
 
-func (p *painter) trail(token string) richtext.Text {
+func (p *painter) viewPath(token string) richtext.Text {
 	var names []richtext.Text
-	for _, v := range slices.Backward(p.plan.lineage(p.view)) {
+	for _, v := range slices.Backward(p.plan.ancestry(p.view)) {
 		names = append(names, p.viewName(v))
 	}
 	switch {
@@ -54,11 +54,11 @@ func (p *painter) viewName(v *view) richtext.Text {
 	if v.name.Source == "" {
 		return richtext.Literal(v.id)
 	}
-	return p.say(v.name, nil)
+	return p.render(v.name, nil)
 }
 
 // isActive holds for the view on display and for its ancestors.
-func (p *painter) isActive(v *view) bool { return slices.Contains(p.plan.lineage(p.view), v) }
+func (p *painter) isActive(v *view) bool { return slices.Contains(p.plan.ancestry(p.view), v) }
 
 func (p *painter) tabs() []Tab {
 	var tabs []Tab
@@ -104,9 +104,9 @@ func (p *painter) highlight(slot *Slot, style activeStyle) {
 	if icon := slot.Icon; icon != nil {
 		icon.Glint, icon.Material, icon.CustomModelData = style.glint, cmp.Or(style.material, icon.Material), style.customModelData
 	}
-	tokens := either(richtext.Values{"name": slot.Name}.Lookup, p.tokens)
+	tokens := firstOf(richtext.Values{"name": slot.Name}.Lookup, p.tokens)
 	if style.nameFormat.Source != "" {
-		slot.Name = p.say(style.nameFormat, tokens)
+		slot.Name = p.render(style.nameFormat, tokens)
 	}
-	slot.Lore = append(slot.Lore, p.sayLines(p.lines(style.loreSuffix), tokens)...)
+	slot.Lore = append(slot.Lore, p.renderLines(p.lines(style.loreSuffix), tokens)...)
 }

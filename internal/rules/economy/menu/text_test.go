@@ -19,8 +19,8 @@ const (
 	curve  = `"dynamicPricing": {"price": 100, "max": 200, "sellPrice": 12.5, "stockMax": 10}`
 )
 
-func describe(scene menu.Scene, index int) []string {
-	display := scene.Describe(scene.Items()[index])
+func describe(renderer menu.Renderer, index int) []string {
+	display := renderer.Describe(renderer.Products()[index])
 	return append([]string{display.Name.Plain()}, plains(display.Lore)...)
 }
 
@@ -54,15 +54,15 @@ func TestProductTexts(t *testing.T) {
 }
 
 func TestPoolLines(t *testing.T) {
-	scene := enter(t, `"itemPools": ["p"]`, `"item-pools": {"p": {"items": [
+	renderer := enter(t, `"itemPools": ["p"]`, `"item-pools": {"p": {"items": [
 		{"item": "kelp", "isLimited": true, "limit": 3}, {"item": "lock", `+priced+`}]}}`)
-	require.Equal(t, []string{"Kelp", "Limited: 3"}, describe(scene, 0))
-	require.Equal(t, []string{"Shut", "Buy: 5.00", "Sell: 2.00", "Unlimited"}, describe(scene, 1))
-	require.Empty(t, slotAt(t, scene.Draw(menu.Position{}), 0).Bindings)
+	require.Equal(t, []string{"Kelp", "Limited: 3"}, describe(renderer, 0))
+	require.Equal(t, []string{"Shut", "Buy: 5.00", "Sell: 2.00", "Unlimited"}, describe(renderer, 1))
+	require.Empty(t, slotAt(t, renderer.Draw(menu.Position{}), 0).Bindings)
 }
 
 func TestPlaceholders(t *testing.T) {
-	scene := enter(t, `"name": "quay", "reset": {"case": "interval", "value": {"seconds": 93784}},
+	renderer := enter(t, `"name": "quay", "reset": {"case": "interval", "value": {"seconds": 93784}},
 		"items": [{"item": "rope", `+curve+`}, {"item": "lock", `+barter+`}]`,
 		`"shop-promotions": {"p": {"targetShop": "s", "discountPercent": 5}}, "shop-definitions": {"t": {`+products(1, nil)+`}}`)
 	for placeholder, want := range map[string]string{
@@ -73,46 +73,46 @@ func TestPlaceholders(t *testing.T) {
 		"s:0:trend": "unknown", "s:0:trend_icon": "●", "s:0:price_delta": "0.0",
 		"t:cooldown": "", "x:name": "", "s:2:stock": "", "s:0:colour": "",
 	} {
-		value, known := scene.Placeholder("%typewriter_shop:" + placeholder + "%")
+		value, known := renderer.Placeholder("%typewriter_shop:" + placeholder + "%")
 		require.Equal(t, want, value.Plain(), placeholder)
 		require.Equal(t, want != "", known, placeholder)
 	}
 
-	rope := scene.Items()[0]
-	scene.SetStock(rope, "", 9)
-	key := scene.Shop.StockKey("rope", "")
-	counter := scene.Counters[key]
+	rope := renderer.Products()[0]
+	renderer.SetStock(rope, "", 9)
+	key := renderer.Shop.StockKey("rope", "")
+	counter := renderer.Counters[key]
 	counter.LastPrice = new(model.Money(10000))
-	scene.Counters[key] = counter
-	require.Equal(t, "<red>▲</red> up 10.0 [] 5%", scene.Expand(
+	renderer.Counters[key] = counter
+	require.Equal(t, "<red>▲</red> up 10.0 [] 5%", renderer.Expand(
 		"%typewriter_shop:s:0:trend_icon% %typewriter_shop:s:0:trend% %typewriter_shop:s:0:price_delta% [%typewriter_shop:x:name%] 5%").Source())
 }
 
 func TestTranslateFirstThenSubstitute(t *testing.T) {
-	scene := enter(t, `"title": "{player}'s shop", "rows": 2, "items": [{"item": "rope", "lore": ["One", "Two"], `+priced+`}]`,
+	renderer := enter(t, `"title": "{player}'s shop", "rows": 2, "items": [{"item": "rope", "lore": ["One", "Two"], `+priced+`}]`,
 		`"snippets": {"ours": {"menu": {"close": "Leave"}}},
 		"translations": {"pt": {"_meta": {"locale": "pt"}, "strings": {
 			"{player}'s shop": "Loja de {player}", "Rope": "Corda", "<yellow>Buy: {buy}": "{buy} para comprar", "Leave": "Sair", "Ann": "Ana",
 			"<green>Purchased x{amount} for {price}": "Por {price}: {amount} × {item}"},
 			"overrides": {"shop-definitions": {"s": {"/items/0/lore": ["Um e dois, {stock}"]}}}}}`)
-	scene.Wording.Translator = translation.Of(scene.Wording.Snapshot).Translator(locale.Prefer("pt-BR"), "en")
-	page := scene.Draw(menu.Position{})
+	renderer.Wording.Translator = translation.Of(renderer.Wording.Snapshot).Translator(locale.Prefer("pt-BR"), "en")
+	page := renderer.Draw(menu.Position{})
 	require.Equal(t, "Loja de Ann", page.Title.Plain())
 	require.Equal(t, "Sair", slotAt(t, page, 13).Name.Plain())
-	require.Equal(t, []string{"Corda", "Tarred.", "Um e dois, 0", "5.00 para comprar", "Sell: 2.00"}, describe(scene, 0))
-	decision := scene.Decide(shop.Order{Item: scene.Item("rope"), Side: model.Buy, Quantity: 2}, nil)
-	message := scene.About("rope", scene.Wording.Message(scene.Shop, decision))
+	require.Equal(t, []string{"Corda", "Tarred.", "Um e dois, 0", "5.00 para comprar", "Sell: 2.00"}, describe(renderer, 0))
+	decision := renderer.Decide(shop.Order{Product: renderer.Product("rope"), Side: model.Buy, Quantity: 2}, nil)
+	message := renderer.TradeMessage("rope", renderer.Wording.Message(renderer.Shop, decision))
 	require.Equal(t, "Por 10.00: 2 × Corda", message.Plain())
 }
 
 func TestOnlyShownStockRedraws(t *testing.T) {
-	scene := enter(t, `"defaultRefreshTicks": 0, "items": [{"item": "rope", "refreshTicks": 100, `+curve+`}, {"item": "kelp", `+curve+`}]`, "")
-	before := scene.Draw(menu.Position{})
-	scene.SetStock(scene.Item("kelp"), "", 3)
-	_, changed := scene.Draw(menu.Position{}).StockChange(before)
+	renderer := enter(t, `"defaultRefreshTicks": 0, "items": [{"item": "rope", "refreshTicks": 100, `+curve+`}, {"item": "kelp", `+curve+`}]`, "")
+	before := renderer.Draw(menu.Position{})
+	renderer.SetStock(renderer.Product("kelp"), "", 3)
+	_, changed := renderer.Draw(menu.Position{}).StockChange(before)
 	require.False(t, changed)
-	scene.SetStock(scene.Item("rope"), "", 3)
-	interval, changed := scene.Draw(menu.Position{}).StockChange(before)
+	renderer.SetStock(renderer.Product("rope"), "", 3)
+	interval, changed := renderer.Draw(menu.Position{}).StockChange(before)
 	require.True(t, changed)
 	require.Equal(t, 5*time.Second, interval)
 }

@@ -10,7 +10,7 @@ import (
 
 // view is one tab.
 type view struct {
-	place
+	address
 	id, parentID string
 	name, title  shop.Text
 	frames       map[string]string
@@ -34,7 +34,7 @@ type activeStyle struct {
 func (r reader) view(n shape.Node) *view {
 	style := n.Key("activeStyle").Nullable()
 	read := &view{
-		place: r.at(n), id: n.Key("id").Required().Text(1, shop.MaxKeyBytes), parentID: readString(n.Key("parentId")),
+		address: r.at(n), id: n.Key("id").Required().Text(1, shop.MaxKeyBytes), parentID: readString(n.Key("parentId")),
 		name: shop.ReadText(r.definition, n.Key("name"), ""), title: shop.ReadText(r.definition, n.Key("title"), ""),
 		frames: map[string]string{}, visibleIf: visibility(n),
 		active: activeStyle{
@@ -119,8 +119,8 @@ func (p *Plan) activeView(requested string, customer *shop.Customer) *view {
 	return nil
 }
 
-// lineage returns a view and then its ancestors.
-func (p *Plan) lineage(v *view) []*view {
+// ancestry returns a view and then its ancestors.
+func (p *Plan) ancestry(v *view) []*view {
 	var chain []*view
 	for ; v != nil && !slices.Contains(chain, v); v = p.view(v.parentID) {
 		chain = append(chain, v)

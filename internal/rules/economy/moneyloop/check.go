@@ -17,15 +17,15 @@ import (
 func Check(snapshot *content.Snapshot) []content.Finding {
 	var findings []content.Finding
 	for _, loop := range find(shop.Of(snapshot)) {
-		item := loop.last.item
-		findings = append(findings, content.Finding{Definition: item.Definition, Problem: shape.Problem{
-			Severity: model.SeverityWarning, Code: "SHOP_MONEY_LOOP", Pointer: item.Pointer, Message: describe(loop),
+		product := loop.last.product
+		findings = append(findings, content.Finding{Definition: product.Definition, Problem: shape.Problem{
+			Severity: model.SeverityWarning, Code: "SHOP_MONEY_LOOP", Pointer: product.Pointer, Message: describe(loop),
 		}})
 	}
 	return findings
 }
 
-func describe(loop *recipe) string {
+func describe(loop *route) string {
 	steps := loop.plan(one)
 	phrases := make([]string, len(steps))
 	for i, s := range steps {
@@ -44,7 +44,7 @@ func (s step) describe() string {
 	switch {
 	case s.side == model.Sell:
 		verb, terms = "sell", []amount{s.gets}
-	case s.item.Mode == shop.Barter:
+	case s.product.Mode == shop.Barter:
 		verb = "barter for"
 	}
 	prices := make([]string, len(terms))
@@ -55,10 +55,10 @@ func (s step) describe() string {
 		}
 	}
 	joint := "for"
-	if s.item.Mode == shop.Barter {
+	if s.product.Mode == shop.Barter {
 		joint = "with"
 	}
-	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.item.Good.Key), s.shop.Key, joint, strings.Join(prices, " and "))
+	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.product.Item.Key), s.shop.Key, joint, strings.Join(prices, " and "))
 	for _, promotion := range s.promotions {
 		phrase += fmt.Sprintf(" (promotion %q)", promotion.Key)
 	}
@@ -70,12 +70,12 @@ func (s step) describe() string {
 
 // nameOf quotes the key of some goods of the step, or the label of those whose key is a hash.
 func (s step) nameOf(key string) string {
-	good := s.item.Good
-	if at := slices.IndexFunc(s.item.BarterPrice, func(cost shop.Cost) bool { return cost.Good.Key == key }); at >= 0 {
-		good = s.item.BarterPrice[at].Good
+	item := s.product.Item
+	if at := slices.IndexFunc(s.product.BarterPrice, func(cost shop.Cost) bool { return cost.Item.Key == key }); at >= 0 {
+		item = s.product.BarterPrice[at].Item
 	}
-	if good.Definition == nil {
-		key = good.Label().Source
+	if item.Definition == nil {
+		key = item.Label().Source
 	}
 	return fmt.Sprintf("%.80q", key)
 }

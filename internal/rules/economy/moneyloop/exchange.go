@@ -31,11 +31,11 @@ type amount struct {
 
 // exchange is one trade of one unit, at the best terms that a player can get.
 type exchange struct {
-	shop  *shop.Shop
-	item  *shop.Item
-	side  model.Side
-	gives []amount
-	gets  amount
+	shop    *shop.Shop
+	product *shop.Product
+	side    model.Side
+	gives   []amount
+	gets    amount
 	// promotions are those that the terms count on.
 	promotions []*shop.Promotion
 	// scarce marks a sale at the price of an empty stock.
@@ -47,7 +47,7 @@ func (e *exchange) limited() bool {
 	if e.side == model.Sell {
 		return e.shop.GlobalSellLimit > 0 || e.scarce
 	}
-	return max(e.item.StockMax, e.item.PlayerLimit, e.item.GlobalLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
+	return max(e.product.StockMax, e.product.PlayerLimit, e.product.GlobalLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
 }
 
 var one = big.NewRat(1, 1)
@@ -57,13 +57,13 @@ func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 
 // exchanges lists the trades that a catalog offers. Prices rise as stock falls,
 // so buying is best at a full stock, and selling, if scarce is set, at none.
-func exchanges(catalog *shop.Catalog, scarce bool) []*exchange {
+func exchanges(shops *shop.Set, scarce bool) []*exchange {
 	var all []*exchange
-	for _, s := range catalog.Shops {
-		deals := bestDeals{}
-		for _, item := range s.AllItems() {
-			for _, e := range []*exchange{barter(s, item), purchase(s, item, deals), sale(s, item, scarce)} {
-				if e != nil && !item.DisplayOnly {
+	for _, s := range shops.Shops {
+		discounts := bestDiscounts{}
+		for _, product := range s.AllProducts() {
+			for _, e := range []*exchange{barter(s, product), purchase(s, product, discounts), sale(s, product, scarce)} {
+				if e != nil && !product.DisplayOnly {
 					all = append(all, e)
 				}
 			}
@@ -72,63 +72,63 @@ func exchanges(catalog *shop.Catalog, scarce bool) []*exchange {
 	return all
 }
 
-func goods(good *shop.Good, units int) amount {
-	return amount{asset{key: good.Key}, big.NewRat(int64(units), 1)}
+func itemAmount(item *shop.Item, units int) amount {
+	return amount{asset{key: item.Key}, big.NewRat(int64(units), 1)}
 }
 
-func barter(s *shop.Shop, item *shop.Item) *exchange {
-	if !item.BuyEnabled || len(item.BarterPrice) == 0 {
+func barter(s *shop.Shop, product *shop.Product) *exchange {
+	if !product.BuyEnabled || len(product.BarterPrice) == 0 {
 		return nil
 	}
-	e := &exchange{shop: s, item: item, side: model.Buy, gets: goods(item.Good, 1)}
-	for _, cost := range item.BarterPrice {
-		e.gives = append(e.gives, goods(cost.Good, cost.Quantity))
+	e := &exchange{shop: s, product: product, side: model.Buy, gets: itemAmount(product.Item, 1)}
+	for _, cost := range product.BarterPrice {
+		e.gives = append(e.gives, itemAmount(cost.Item, cost.Quantity))
 	}
 	return e
 }
 
-func purchase(s *shop.Shop, item *shop.Item, deals bestDeals) *exchange {
-	curve := item.Curve(model.Buy)
+func purchase(s *shop.Shop, product *shop.Product, discounts bestDiscounts) *exchange {
+	curve := product.Curve(model.Buy)
 	if curve == nil || curve.At(0).Sign() == 0 || !s.Currency.Usable() {
 		return nil
 	}
-	best := deals.among(covering(s, item, model.Buy))
-	price := mul(mul(curve.At(0), best.factor), item.TaxFactor(model.Buy))
+	best := discounts.among(covering(s, product, model.Buy))
+	price := mul(mul(curve.At(0), best.factor), product.TaxFactor(model.Buy))
 	return &exchange{
-		shop: s, item: item, side: model.Buy, promotions: best.promotions,
-		gives: []amount{{currencyOf(s), price}}, gets: goods(item.Good, 1),
+		shop: s, product: product, side: model.Buy, promotions: best.promotions,
+		gives: []amount{{currencyOf(s), price}}, gets: itemAmount(product.Item, 1),
 	}
 }
 
-func sale(s *shop.Shop, item *shop.Item, scarce bool) *exchange {
-	curve := item.Curve(model.Sell)
+func sale(s *shop.Shop, product *shop.Product, scarce bool) *exchange {
+	curve := product.Curve(model.Sell)
 	if curve == nil || !s.Currency.Usable() {
 		return nil
 	}
 	price := curve.At(0)
 	// With a private stock, a player could only empty it by buying here.
-	if best := curve.At(max(item.StockMax-1, 0)); scarce && !s.PerPlayer && item.BuyEnabled && best.Cmp(price) > 0 {
+	if best := curve.At(max(product.StockMax-1, 0)); scarce && !s.PerPlayer && product.BuyEnabled && best.Cmp(price) > 0 {
 		price = best
 	} else {
 		scarce = false
 	}
 	// A promotion lowers a reward, so a player waits for the end of any that has one.
-	promotions := slices.DeleteFunc(covering(s, item, model.Sell), func(p *shop.Promotion) bool {
+	promotions := slices.DeleteFunc(covering(s, product, model.Sell), func(p *shop.Promotion) bool {
 		return !p.EndsAt.IsZero() || p.Duration > 0 || !p.StartsAt.IsZero() || len(p.Criteria) > 0
 	})
-	reward := mul(mul(price, factor(promotions)), item.TaxFactor(model.Sell))
+	reward := mul(mul(price, factor(promotions)), product.TaxFactor(model.Sell))
 	if reward.Sign() == 0 {
 		return nil
 	}
 	return &exchange{
-		shop: s, item: item, side: model.Sell, promotions: promotions, scarce: scarce,
-		gives: []amount{goods(item.Good, 1)}, gets: amount{currencyOf(s), reward},
+		shop: s, product: product, side: model.Sell, promotions: promotions, scarce: scarce,
+		gives: []amount{itemAmount(product.Item, 1)}, gets: amount{currencyOf(s), reward},
 	}
 }
 
-func covering(s *shop.Shop, item *shop.Item, side model.Side) []*shop.Promotion {
+func covering(s *shop.Shop, product *shop.Product, side model.Side) []*shop.Promotion {
 	return slices.DeleteFunc(slices.Clone(s.Promotions), func(p *shop.Promotion) bool {
-		return p.Percent.Sign() == 0 || !p.Covers(item, side)
+		return p.Percent.Sign() == 0 || !p.Covers(product, side)
 	})
 }
 
@@ -140,16 +140,16 @@ func factor(promotions []*shop.Promotion) *big.Rat {
 	return left
 }
 
-// deal is some promotions, and the share of a price that they leave.
-type deal struct {
+// discount is some promotions, and the share of a price that they leave.
+type discount struct {
 	promotions []*shop.Promotion
 	factor     *big.Rat
 }
 
-// bestDeals remembers one shop's answers, since most of its items are covered by the same promotions.
-type bestDeals map[string]deal
+// bestDiscounts remembers one shop's answers, since most of its items are covered by the same promotions.
+type bestDiscounts map[string]discount
 
-func (known bestDeals) among(promotions []*shop.Promotion) deal {
+func (known bestDiscounts) among(promotions []*shop.Promotion) discount {
 	var keys strings.Builder
 	for _, promotion := range promotions {
 		keys.WriteString(promotion.Key + "\n")
@@ -164,7 +164,7 @@ func (known bestDeals) among(promotions []*shop.Promotion) deal {
 
 // deepestOverlap returns the promotions that take most off while all running at
 // once. One that starts with its release may meet any other.
-func deepestOverlap(promotions []*shop.Promotion) deal {
+func deepestOverlap(promotions []*shop.Promotion) discount {
 	runningAt := func(instant time.Time) []*shop.Promotion {
 		return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
 			if p.StartsAt.IsZero() {
@@ -173,7 +173,7 @@ func deepestOverlap(promotions []*shop.Promotion) deal {
 			return !p.Active(instant)
 		})
 	}
-	deepest, tried := deal{factor: one}, map[time.Time]bool{}
+	deepest, tried := discount{factor: one}, map[time.Time]bool{}
 	for _, promotion := range promotions {
 		if tried[promotion.StartsAt] {
 			continue
@@ -181,7 +181,7 @@ func deepestOverlap(promotions []*shop.Promotion) deal {
 		tried[promotion.StartsAt] = true
 		running := runningAt(promotion.StartsAt)
 		if left := factor(running); left.Cmp(deepest.factor) < 0 {
-			deepest = deal{running, left}
+			deepest = discount{running, left}
 		}
 	}
 	return deepest

@@ -19,28 +19,28 @@ const (
 	maxRounds = 8
 )
 
-// recipe is a way to get one unit of an asset, starting from some currency.
-type recipe struct {
+// route is a way to get one unit of an asset, starting from some currency.
+type route struct {
 	// last is nil for the starting currency itself.
 	last *exchange
 	// inputs holds a recipe for each thing that last takes.
-	inputs []*recipe
+	inputs []*route
 	cost   *big.Rat
 	steps  int
 }
 
-func (r *recipe) uses(wanted func(*exchange) bool) bool {
-	return r.last != nil && (wanted(r.last) || slices.ContainsFunc(r.inputs, func(input *recipe) bool { return input.uses(wanted) }))
+func (r *route) uses(wanted func(*exchange) bool) bool {
+	return r.last != nil && (wanted(r.last) || slices.ContainsFunc(r.inputs, func(input *route) bool { return input.uses(wanted) }))
 }
 
-// market indexes the exchanges.
-type market struct {
+// exchangeIndex indexes the exchanges.
+type exchangeIndex struct {
 	all              []*exchange
 	taking, yielding map[asset][]*exchange
 }
 
-func newMarket(all []*exchange) market {
-	m := market{all, map[asset][]*exchange{}, map[asset][]*exchange{}}
+func indexExchanges(all []*exchange) exchangeIndex {
+	m := exchangeIndex{all, map[asset][]*exchange{}, map[asset][]*exchange{}}
 	for _, e := range all {
 		m.yielding[e.gets.asset] = append(m.yielding[e.gets.asset], e)
 		for _, given := range e.gives {
@@ -51,11 +51,11 @@ func newMarket(all []*exchange) market {
 }
 
 // cheapest holds the best recipe so far for each asset that can be reached.
-type cheapest map[asset]*recipe
+type cheapest map[asset]*route
 
 // through returns the recipe that ends with an exchange, or nil if there is none.
-func (c cheapest) through(e *exchange) *recipe {
-	made := &recipe{last: e, cost: new(big.Rat), steps: 1}
+func (c cheapest) through(e *exchange) *route {
+	made := &route{last: e, cost: new(big.Rat), steps: 1}
 	for _, given := range e.gives {
 		input := c[given.asset]
 		// A recipe that passes through its own result holds a loop, which is found by itself.
@@ -73,7 +73,7 @@ func (c cheapest) through(e *exchange) *recipe {
 }
 
 // from finds what everything costs in one currency, as Bellman and Ford find shortest paths.
-func (m market) from(currency asset) cheapest {
+func (m exchangeIndex) from(currency asset) cheapest {
 	best := cheapest{currency: {cost: one}}
 	improved := []asset{currency}
 	for range maxRounds {
@@ -97,13 +97,13 @@ func (m market) from(currency asset) cheapest {
 }
 
 // loops returns, for each sale into a currency, the most gainful loop that ends with it.
-func (m market) loops(currency asset) []*recipe {
+func (m exchangeIndex) loops(currency asset) []*route {
 	best := m.from(currency)
-	var found []*recipe
+	var found []*route
 	for _, sale := range m.yielding[currency] {
 		sold := sale.gives[0].asset
 		source := best[sold]
-		if source != nil && judgedByShop(source.last, sale) {
+		if source != nil && checkedByShop(source.last, sale) {
 			source = m.otherSource(best, sale)
 		}
 		if loop := (cheapest{sold: source}).through(sale); loop != nil && loop.cost.Cmp(one) < 0 {
@@ -113,15 +113,15 @@ func (m market) loops(currency asset) []*recipe {
 	return found
 }
 
-// judgedByShop reports whether a purchase and a sale move along one product's pair of
+// checkedByShop reports whether a purchase and a sale move along one product's pair of
 // curves, which the shop's own checks judge. Those count only one promotion at a time.
-func judgedByShop(purchase, sale *exchange) bool {
-	return purchase.item == sale.item && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
+func checkedByShop(purchase, sale *exchange) bool {
+	return purchase.product == sale.product && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
 }
 
-func (m market) otherSource(best cheapest, sale *exchange) (source *recipe) {
+func (m exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route) {
 	for _, e := range m.yielding[sale.gives[0].asset] {
-		if made := best.through(e); e.item != sale.item && made != nil && (source == nil || made.cost.Cmp(source.cost) < 0) {
+		if made := best.through(e); e.product != sale.product && made != nil && (source == nil || made.cost.Cmp(source.cost) < 0) {
 			source = made
 		}
 	}
@@ -130,11 +130,11 @@ func (m market) otherSource(best cheapest, sale *exchange) (source *recipe) {
 
 // find lists the loops of a catalog. Those that work at a full stock come
 // first, and no sale is part of two, so a loop through two currencies is told once.
-func find(catalog *shop.Catalog) []*recipe {
-	var found []*recipe
-	told := map[*shop.Item]bool{}
+func find(shops *shop.Set) []*route {
+	var found []*route
+	reported := map[*shop.Product]bool{}
 	for _, scarce := range []bool{false, true} {
-		m := newMarket(exchanges(catalog, scarce))
+		m := indexExchanges(exchanges(shops, scarce))
 		currencies := map[string]bool{}
 		for _, e := range m.all {
 			if e.side == model.Sell {
@@ -143,12 +143,12 @@ func find(catalog *shop.Catalog) []*recipe {
 		}
 		for _, key := range slices.Sorted(maps.Keys(currencies)) {
 			for _, loop := range m.loops(asset{true, key}) {
-				if told[loop.last.item] {
+				if reported[loop.last.product] {
 					continue
 				}
 				found = append(found, loop)
 				for _, s := range loop.plan(one) {
-					told[s.item] = told[s.item] || s.side == model.Sell
+					reported[s.product] = reported[s.product] || s.side == model.Sell
 				}
 			}
 		}
@@ -163,7 +163,7 @@ type step struct {
 }
 
 // plan lists the trades in the order of making them, with the last one made so many times.
-func (r *recipe) plan(times *big.Rat) []step {
+func (r *route) plan(times *big.Rat) []step {
 	var steps []step
 	for i, input := range r.inputs {
 		if input.last != nil {

@@ -83,7 +83,7 @@ func Discord(snapshot *content.Snapshot, translator Translator, announcement Ann
 		escaped[token] = EscapeMarkdown(value)
 	}
 	var out Message
-	if t, found := libraries.Of(snapshot).choose(announcement.Occasion, announcement.Shop, announcement.Webhook); found {
+	if t, found := templateSets.Of(snapshot).choose(announcement.Occasion, announcement.Shop, announcement.Webhook); found {
 		fill := func(pointer string, values map[string]string, most int) string {
 			if pointer == "" {
 				return ""

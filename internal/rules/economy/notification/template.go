@@ -58,13 +58,13 @@ type message struct {
 	colour                              int
 }
 
-type library struct {
+type templateSet struct {
 	templates []template
 	findings  []content.Finding
 }
 
-var libraries = content.Derive(func(snapshot *content.Snapshot) library {
-	var all library
+var templateSets = content.Derive(func(snapshot *content.Snapshot) templateSet {
+	var all templateSet
 	for _, definition := range snapshot.InPackageOrder(Kind) {
 		root, report := shape.Read(definition.Body, codeInvalid)
 		all.templates = append(all.templates, readTemplate(snapshot, definition, root))
@@ -74,7 +74,7 @@ var libraries = content.Derive(func(snapshot *content.Snapshot) library {
 })
 
 // Check is the content.Check of this kind.
-func Check(snapshot *content.Snapshot) []content.Finding { return libraries.Of(snapshot).findings }
+func Check(snapshot *content.Snapshot) []content.Finding { return templateSets.Of(snapshot).findings }
 
 func readTemplate(snapshot *content.Snapshot, definition *content.Definition, root shape.Node) template {
 	root.Only("id", "name", "$comment", "shop", "webhook", string(Buy), string(Sell), string(Reversal), string(Release))
@@ -140,7 +140,7 @@ func readText(node shape.Node, most int, tokens []string) (pointer string) {
 
 // choose returns the most specific template that words an occasion: a shop
 // counts for more than a webhook, and between equals the later one wins.
-func (l library) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
+func (l templateSet) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
 	for _, t := range l.templates {
 		_, words := t.messages[occasion]
 		applies := words && (t.shop == "" || t.shop == shopKey) && (t.webhook == "" || t.webhook == webhook)

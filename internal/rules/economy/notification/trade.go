@@ -12,17 +12,17 @@ import (
 // OfTrade announces a trade in its shop's own words, without their styles. What
 // a release has removed since goes by its key.
 func OfTrade(wording shop.Wording, trade *model.Trade, playerName string) Announcement {
-	catalog := shop.Of(wording.Snapshot)
+	shops := shop.Of(wording.Snapshot)
 	values := map[string]string{
 		"player": cmp.Or(playerName, trade.Player), "player_key": trade.Player, "amount": strconv.Itoa(trade.Quantity),
-		"shop": trade.Shop, "item": wording.Markup(catalog.Goods.Get(trade.Item).Label()).Plain(), "price": trade.Total.String(), "currency": "",
+		"shop": trade.Shop, "item": wording.Markup(shops.Items.Get(trade.Item).Label()).Plain(), "price": trade.Total.String(), "currency": "",
 	}
-	if in := catalog.Shop(trade.Shop); in != nil {
+	if in := shops.Shop(trade.Shop); in != nil {
 		values["shop"] = cmp.Or(wording.Markup(in.Texts.Title).Plain(), in.Name)
 		values["currency"] = richtext.Markup(in.Currency.Symbol).Plain()
 		values["price"] = price(wording, in, trade).Plain()
-		if item := in.Item(trade.ShopItem); item != nil {
-			values["item"] = wording.Markup(item.Label()).Plain()
+		if product := in.Product(trade.ShopItem); product != nil {
+			values["item"] = wording.Markup(product.Label()).Plain()
 		}
 	}
 	occasion := Buy
@@ -43,7 +43,7 @@ func price(wording shop.Wording, in *shop.Shop, trade *model.Trade) richtext.Tex
 	}
 	costs := make([]shop.Cost, len(trade.Payment))
 	for i, paid := range trade.Payment {
-		costs[i] = shop.Cost{Good: shop.Of(wording.Snapshot).Goods.Get(paid.Item), Quantity: paid.Quantity}
+		costs[i] = shop.Cost{Item: shop.Of(wording.Snapshot).Items.Get(paid.Item), Quantity: paid.Quantity}
 	}
 	return wording.List(in, costs)
 }

@@ -31,7 +31,7 @@ func Expand(template string, lookup func(name string) (Text, bool)) Text {
 	// The template is split before anything is filled in, and its loose text is
 	// escaped, so that a value cannot complete a tag or an escape that it began.
 	for piece := range pieces(template) {
-		if piece.kind > pieceForeign {
+		if piece.kind > pieceUnknownTag {
 			out.WriteString(piece.raw)
 			continue
 		}
@@ -45,7 +45,7 @@ func Expand(template string, lookup func(name string) (Text, bool)) Text {
 			value.embed(&out)
 			rest, filled = rest[end:], true
 		}
-		if piece.kind == pieceForeign && !filled {
+		if piece.kind == pieceUnknownTag && !filled {
 			out.WriteString(rest)
 		} else {
 			out.WriteString(escaper.Replace(rest))

@@ -8,17 +8,17 @@ import (
 // These bounds keep scanning linear in the length of any source.
 const (
 	maxTagBytes = 512
-	// maxReach is how many open tags a closing tag looks back over.
-	maxReach = 64
+	// maxCloseDepth is how many open tags a closing tag looks back over.
+	maxCloseDepth = 64
 )
 
 type pieceKind uint8
 
 const (
 	pieceText pieceKind = iota
-	// pieceForeign is a well-formed tag that we do not know. It reads as text,
+	// pieceUnknownTag is a well-formed tag that we do not know. It reads as text,
 	// but stays as written in the source, for a game that does know it.
-	pieceForeign
+	pieceUnknownTag
 	pieceNewline
 	pieceOpen
 	pieceClose
@@ -111,13 +111,13 @@ func tagPiece(raw string, open []string) piece {
 	if known, ok := parseTag(body); ok {
 		return piece{kind: pieceOpen, raw: raw, tag: known}
 	}
-	return piece{kind: pieceForeign, raw: raw, text: raw}
+	return piece{kind: pieceUnknownTag, raw: raw, text: raw}
 }
 
 // closingPiece closes the innermost tag of its name, and all opened since.
 func closingPiece(raw, body string, open []string) piece {
 	name, _, _ := strings.Cut(body, ":")
-	for depth := len(open) - 1; depth >= max(0, len(open)-maxReach); depth-- {
+	for depth := len(open) - 1; depth >= max(0, len(open)-maxCloseDepth); depth-- {
 		if open[depth] == name {
 			return piece{kind: pieceClose, raw: raw, depth: depth}
 		}
@@ -125,5 +125,5 @@ func closingPiece(raw, body string, open []string) piece {
 	if isTagName(name) {
 		return piece{raw: raw, text: raw}
 	}
-	return piece{kind: pieceForeign, raw: raw, text: raw}
+	return piece{kind: pieceUnknownTag, raw: raw, text: raw}
 }

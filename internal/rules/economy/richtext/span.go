@@ -34,13 +34,13 @@ type Span struct {
 	Style
 }
 
-// pen is a style whose colour may still depend on the place in a ramp.
-type pen struct {
+// styleState is a style whose colour may still depend on the place in a ramp.
+type styleState struct {
 	Style
 	ramp *ramp
 }
 
-func (p pen) with(t tag) pen {
+func (p styleState) with(t tag) styleState {
 	switch t.decoration {
 	case bold:
 		p.Bold = !t.off
@@ -60,7 +60,7 @@ func (p pen) with(t tag) pen {
 
 // run is all the consecutive text that is written with one pen.
 type run struct {
-	pen
+	styleState
 	parts []string
 }
 
@@ -92,15 +92,15 @@ func (r run) text() string { return strings.Join(r.parts, "") }
 
 func runsOf(source string) []run {
 	var runs []run
-	pens := []pen{{}}
+	states := []styleState{{}}
 	for piece := range pieces(source) {
-		current := pens[len(pens)-1]
+		current := states[len(states)-1]
 		switch {
 		case piece.kind == pieceOpen:
-			pens = append(pens, current.with(piece.tag))
+			states = append(states, current.with(piece.tag))
 		case piece.text == "":
-			pens = pens[:piece.depth+1]
-		case len(runs) > 0 && runs[len(runs)-1].pen == current:
+			states = states[:piece.depth+1]
+		case len(runs) > 0 && runs[len(runs)-1].styleState == current:
 			last := &runs[len(runs)-1]
 			last.parts = append(last.parts, piece.text)
 		default:

@@ -11,14 +11,14 @@ import (
 // No character of the text itself can command the terminal.
 func (t Text) Terminal(styled bool) string {
 	if !styled {
-		return neutralise(t.Plain())
+		return replaceControls(t.Plain())
 	}
 	var out strings.Builder
 	for _, span := range t.Spans() {
 		if codes := span.ansi(); codes != "" {
-			fmt.Fprintf(&out, "\x1b[%sm%s\x1b[0m", codes, neutralise(span.Text))
+			fmt.Fprintf(&out, "\x1b[%sm%s\x1b[0m", codes, replaceControls(span.Text))
 		} else {
-			out.WriteString(neutralise(span.Text))
+			out.WriteString(replaceControls(span.Text))
 		}
 	}
 	return out.String()
@@ -40,8 +40,8 @@ func (s Style) ansi() string {
 	return strings.Join(codes, ";")
 }
 
-// neutralise replaces control characters, and those that reorder the rest of a line.
-func neutralise(text string) string {
+// replaceControls replaces control characters, and those that reorder the rest of a line.
+func replaceControls(text string) string {
 	return strings.Map(func(r rune) rune {
 		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 		if reorders || unicode.IsControl(r) && r != '\n' && r != '\t' {

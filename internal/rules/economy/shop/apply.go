@@ -12,7 +12,7 @@ func CounterKeys(item, player string) []CounterKey {
 	return []CounterKey{{}, {Item: item}, {Player: player}, {item, player}}
 }
 
-func (m *Market) update(key CounterKey, change func(*Counter)) {
+func (m *LiveState) update(key CounterKey, change func(*Counter)) {
 	counter := m.Counter(key)
 	change(&counter)
 	m.Counters[key] = counter
@@ -21,7 +21,7 @@ func (m *Market) update(key CounterKey, change func(*Counter)) {
 // Apply moves the stock and the counters for a decision that was not denied,
 // and returns the trade. The caller gives it its key, number, world and
 // revision, and books its Postings.
-func (m *Market) Apply(decision Decision, player string) *model.Trade {
+func (m *LiveState) Apply(decision Decision, player string) *model.Trade {
 	trade := m.record(decision, player)
 	m.count(trade, 1)
 	m.moveStock(trade)
@@ -29,30 +29,30 @@ func (m *Market) Apply(decision Decision, player string) *model.Trade {
 }
 
 // NextNumber returns the number of the shop's next stored trade.
-func (m *Market) NextNumber() int64 {
+func (m *LiveState) NextNumber() int64 {
 	m.update(CounterKey{}, func(c *Counter) { c.Trades++ })
 	return m.Counters[CounterKey{}].Trades
 }
 
 // record writes a decision down as a trade, without moving anything.
-func (m *Market) record(decision Decision, player string) *model.Trade {
+func (m *LiveState) record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
 		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
-		ShopItem: decision.Item.Key, ItemIndex: slices.Index(m.Items(), decision.Item), Item: decision.Item.Good.Key,
+		ShopItem: decision.Product.Key, ItemIndex: slices.Index(m.Products(), decision.Product), Item: decision.Product.Item.Key,
 		Status: model.TradeSettled, Cycle: m.State.Cycle, CreatedAt: m.Now,
 	}
 	if decision.Price != nil {
 		trade.Currency, trade.External, trade.Price = m.Shop.Currency.Key, m.Shop.Currency.External(), *decision.Price
 	}
 	for _, cost := range decision.Payment {
-		trade.Payment = append(trade.Payment, model.ItemAmount{Item: cost.Good.Key, Quantity: cost.Quantity})
+		trade.Payment = append(trade.Payment, model.ItemAmount{Item: cost.Item.Key, Quantity: cost.Quantity})
 	}
 	return trade
 }
 
 // count adds a trade to the counters of the limits, or with a sign of -1 takes
 // it back out. Every trade counts, so a limit that a release adds finds them.
-func (m *Market) count(trade *model.Trade, sign int64) {
+func (m *LiveState) count(trade *model.Trade, sign int64) {
 	for _, key := range CounterKeys(trade.ShopItem, trade.Player) {
 		m.update(key, func(c *Counter) {
 			if trade.Side == model.Buy {
@@ -66,11 +66,11 @@ func (m *Market) count(trade *model.Trade, sign int64) {
 
 // moveStock takes a buy out of the stock or puts a sale into it, and notes the
 // price that the trend starts from.
-func (m *Market) moveStock(trade *model.Trade) {
-	if item := m.Shop.Item(trade.ShopItem); item != nil {
-		key := m.Shop.StockKey(item.Key, trade.Player)
+func (m *LiveState) moveStock(trade *model.Trade) {
+	if product := m.Shop.Product(trade.ShopItem); product != nil {
+		key := m.Shop.StockKey(product.Key, trade.Player)
 		m.update(key, func(c *Counter) {
-			c.LastPrice = listPrice(m.Curve(item, model.Buy), model.Buy, item.depletion(*c))
+			c.LastPrice = listPrice(m.Curve(product, model.Buy), model.Buy, product.depletion(*c))
 		})
 	}
 	if trade.Side == model.Buy {
@@ -82,10 +82,10 @@ func (m *Market) moveStock(trade *model.Trade) {
 
 // deplete takes units from a trade's stock, or puts them back if negative, as
 // far as the stock's bounds allow. It returns how far that was.
-func (m *Market) deplete(trade *model.Trade, units int) (moved int) {
+func (m *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 	most := int64(math.MaxInt64)
-	if item := m.Shop.Item(trade.ShopItem); item != nil && item.StockMax > 0 {
-		most = int64(item.StockMax)
+	if product := m.Shop.Product(trade.ShopItem); product != nil && product.StockMax > 0 {
+		most = int64(product.StockMax)
 	}
 	m.update(m.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
 		before := min(c.Depleted, most)
@@ -97,7 +97,7 @@ func (m *Market) deplete(trade *model.Trade, units int) (moved int) {
 
 // Undo gives back the stock and the limits that a trade used. A reset since
 // then has already done so.
-func (m *Market) Undo(trade *model.Trade) {
+func (m *LiveState) Undo(trade *model.Trade) {
 	if trade.Cycle != m.State.Cycle {
 		return
 	}
@@ -110,34 +110,34 @@ func (m *Market) Undo(trade *model.Trade) {
 }
 
 // SetStock makes the stock on offer a number from 0 to what stockCeiling allows.
-func (m *Market) SetStock(item *Item, player string, stock int) {
-	depleted := m.stockCeiling(item, player) - stock
-	m.update(m.Shop.StockKey(item.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
+func (m *LiveState) SetStock(product *Product, player string, stock int) {
+	depleted := m.stockCeiling(product, player) - stock
+	m.update(m.Shop.StockKey(product.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
 }
 
 // stockCeiling returns the item's StockMax, less what pending trades hold.
-func (m *Market) stockCeiling(item *Item, player string) int {
-	return max(item.StockMax-int(m.stockCounter(item, player).Reserved), 0)
+func (m *LiveState) stockCeiling(product *Product, player string) int {
+	return max(product.StockMax-int(m.stockCounter(product, player).Reserved), 0)
 }
 
 // Postings returns what a trade does to its player's inventory and, unless the
 // game holds the money, wallet. What leaves comes first.
 func Postings(trade *model.Trade) []model.Posting {
-	goods := model.Posting{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}
+	items := model.Posting{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}
 	money := model.Posting{Asset: model.WalletAsset(trade.Currency), Delta: int64(trade.Total)}
 	if trade.External {
 		money.Delta = 0
 	}
 	var postings []model.Posting
 	if trade.Side == model.Sell {
-		goods.Delta = -goods.Delta
-		postings = append(postings, goods, money)
+		items.Delta = -items.Delta
+		postings = append(postings, items, money)
 	} else {
 		for _, paid := range trade.Payment {
 			postings = append(postings, model.Posting{Asset: model.ItemAsset(paid.Item), Delta: -int64(paid.Quantity)})
 		}
 		money.Delta = -money.Delta
-		postings = append(postings, money, goods)
+		postings = append(postings, money, items)
 	}
 	return slices.DeleteFunc(postings, func(p model.Posting) bool { return p.Delta == 0 })
 }

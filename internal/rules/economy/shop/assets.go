@@ -2,16 +2,16 @@ package shop
 
 import "github.com/lorekeep/lorekeep/model"
 
-// AssetsAtStake lists all of a customer's holdings that a trade of an item can
+// AssetsInvolved lists all of a customer's holdings that a trade of an item can
 // read or change. It returns false where every item counts: for the room in a
 // bounded inventory, and for the pending trade that bars another with the game's money.
-func (m *Market) AssetsAtStake(item *Item) (assets []model.Asset, listed bool) {
+func (m *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, listed bool) {
 	if m.Shop.InventorySlots != nil || m.Shop.Currency.External() {
 		return nil, false
 	}
-	assets = []model.Asset{model.WalletAsset(m.Shop.Currency.Key), model.ItemAsset(item.Good.Key)}
-	for _, cost := range item.BarterPrice {
-		assets = append(assets, model.ItemAsset(cost.Good.Key))
+	assets = []model.Asset{model.WalletAsset(m.Shop.Currency.Key), model.ItemAsset(product.Item.Key)}
+	for _, cost := range product.BarterPrice {
+		assets = append(assets, model.ItemAsset(cost.Item.Key))
 	}
 	addFacts := func(criteria Criteria) {
 		for _, criterion := range criteria {
@@ -19,7 +19,7 @@ func (m *Market) AssetsAtStake(item *Item) (assets []model.Asset, listed bool) {
 		}
 	}
 	addFacts(m.Shop.Criteria)
-	addFacts(item.Criteria)
+	addFacts(product.Criteria)
 	for _, promotion := range m.Promotions() {
 		addFacts(promotion.Criteria)
 	}

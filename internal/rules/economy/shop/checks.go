@@ -16,49 +16,49 @@ func denyAbove(available int, decision *Decision, code string, message Text) *De
 	return &Denial{Code: code, Message: message, Available: new(available)}
 }
 
-func (d *deal) access(*Decision) *Denial {
-	if !d.customer.Meets(d.Shop.Criteria) || !d.customer.Meets(d.item.Criteria) {
+func (d *evaluation) checkAccess(*Decision) *Denial {
+	if !d.customer.Meets(d.Shop.Criteria) || !d.customer.Meets(d.product.Criteria) {
 		return &Denial{Code: CodeCriteriaNotMet, Message: d.texts.CriteriaFail}
 	}
-	return denyIf(d.paused(d.item), CodePaused, d.texts.Paused)
+	return denyIf(d.paused(d.product), CodePaused, d.texts.Paused)
 }
 
-func (d *deal) onDisplay() bool { return d.Item(d.item.Key) != nil }
+func (d *evaluation) onDisplay() bool { return d.Product(d.product.Key) != nil }
 
-func (d *deal) forSale(*Decision) *Denial {
-	offered := d.onDisplay() && d.item.BuyEnabled && (d.item.Mode == Barter || d.listed())
-	return denyIf(!offered || (d.order.Measure == Most && !d.item.BuyMaxEnabled), CodeNotForSale, d.texts.CannotAfford)
+func (d *evaluation) checkForSale(*Decision) *Denial {
+	offered := d.onDisplay() && d.product.BuyEnabled && (d.product.Mode == Barter || d.listed())
+	return denyIf(!offered || (d.order.Measure == Most && !d.product.BuyMaxEnabled), CodeNotForSale, d.texts.CannotAfford)
 }
 
-func (d *deal) wanted(*Decision) *Denial {
-	return denyIf(!d.onDisplay() || !d.listed() || (d.order.Measure == Most && !d.item.SellAllEnabled), CodeCannotSell, d.texts.CannotSell)
+func (d *evaluation) checkSellable(*Decision) *Denial {
+	return denyIf(!d.onDisplay() || !d.listed() || (d.order.Measure == Most && !d.product.SellAllEnabled), CodeCannotSell, d.texts.CannotSell)
 }
 
-func (d *deal) inStock(decision *Decision) *Denial {
-	if d.item.StockMax == 0 {
+func (d *evaluation) checkStock(decision *Decision) *Denial {
+	if d.product.StockMax == 0 {
 		return nil
 	}
-	return denyAbove(d.item.stock(d.counter), decision, CodeOutOfStock, d.texts.OutOfStock)
+	return denyAbove(d.product.stock(d.counter), decision, CodeOutOfStock, d.texts.OutOfStock)
 }
 
-func (d *deal) held(decision *Decision) *Denial {
+func (d *evaluation) checkHeld(decision *Decision) *Denial {
 	if d.customer == nil {
 		return nil
 	}
-	return denyAbove(d.holding(d.item.Good), decision, CodeNotEnoughItems, d.texts.NotEnoughItems)
+	return denyAbove(d.holding(d.product.Item), decision, CodeNotEnoughItems, d.texts.NotEnoughItems)
 }
 
-func (d *deal) withinLimits(decision *Decision) *Denial {
-	left, limited := d.Remaining(d.item, d.order.Side, d.customer)
+func (d *evaluation) checkLimits(decision *Decision) *Denial {
+	left, limited := d.Remaining(d.product, d.order.Side, d.customer)
 	if !limited {
 		return nil
 	}
 	return denyAbove(left, decision, CodeLimitReached, d.texts.LimitReached)
 }
 
-func (d *deal) economy(*Decision) *Denial {
-	if d.item.Mode == Barter {
-		return denyIf(len(d.item.BarterPrice) == 0, CodeNoEconomy, d.texts.NoEconomy)
+func (d *evaluation) checkCurrency(*Decision) *Denial {
+	if d.product.Mode == Barter {
+		return denyIf(len(d.product.BarterPrice) == 0, CodeNoEconomy, d.texts.NoEconomy)
 	}
 	// Room is kept only for a pending trade, and a player may have one.
 	if d.Shop.Currency.External() && d.customer != nil && len(d.customer.Incoming) > 0 {
@@ -67,9 +67,9 @@ func (d *deal) economy(*Decision) *Denial {
 	return denyIf(!d.Shop.Currency.Usable(), CodeNoEconomy, d.texts.NoEconomy)
 }
 
-// priced refuses an order whose cost no wallet or inventory could hold.
-func (d *deal) priced(decision *Decision) *Denial {
-	tooLarge := d.item.Mode != Barter && decision.Price == nil
+// checkAmount refuses an order whose cost no wallet or inventory could hold.
+func (d *evaluation) checkAmount(decision *Decision) *Denial {
+	tooLarge := d.product.Mode != Barter && decision.Price == nil
 	for _, cost := range decision.Payment {
 		tooLarge = tooLarge || cost.Quantity > MaxCount
 	}
@@ -79,22 +79,22 @@ func (d *deal) priced(decision *Decision) *Denial {
 	return denyIf(tooLarge, CodeInvalidAmount, d.texts.InvalidAmount)
 }
 
-func (d *deal) rewarding(decision *Decision) *Denial {
+func (d *evaluation) checkReward(decision *Decision) *Denial {
 	return denyIf(decision.Price.Total <= 0, CodeCannotSell, d.texts.CannotSell)
 }
 
-func (d *deal) accepted(decision *Decision) *Denial {
-	if d.order.Worst == nil || decision.Price == nil {
+func (d *evaluation) checkPriceLimit(decision *Decision) *Denial {
+	if d.order.PriceLimit == nil || decision.Price == nil {
 		return nil
 	}
 	if d.order.Side == model.Buy {
-		return denyIf(decision.Price.Total > *d.order.Worst, CodePriceChanged, d.texts.PriceChanged)
+		return denyIf(decision.Price.Total > *d.order.PriceLimit, CodePriceChanged, d.texts.PriceChanged)
 	}
-	return denyIf(decision.Price.Total < *d.order.Worst, CodePriceChanged, d.texts.PriceChanged)
+	return denyIf(decision.Price.Total < *d.order.PriceLimit, CodePriceChanged, d.texts.PriceChanged)
 }
 
 // funds returns the customer's balance in the shop's currency, and false if it is not known.
-func (d *deal) funds() (model.Money, bool) {
+func (d *evaluation) funds() (model.Money, bool) {
 	switch {
 	case d.customer == nil:
 		return 0, false
@@ -106,7 +106,7 @@ func (d *deal) funds() (model.Money, bool) {
 	return *d.customer.ExternalBalance, true
 }
 
-func (d *deal) affordable(decision *Decision) *Denial {
+func (d *evaluation) checkFunds(decision *Decision) *Denial {
 	if decision.Price != nil {
 		funds, known := d.funds()
 		return denyIf(known && decision.Price.Total > funds, CodeInsufficientFunds, d.texts.CannotAfford)
@@ -116,8 +116,8 @@ func (d *deal) affordable(decision *Decision) *Denial {
 	}
 	var missing []Cost
 	for _, cost := range decision.Payment {
-		if short := cost.Quantity - d.holding(cost.Good); short > 0 {
-			missing = append(missing, Cost{cost.Good, short})
+		if short := cost.Quantity - d.holding(cost.Item); short > 0 {
+			missing = append(missing, Cost{cost.Item, short})
 		}
 	}
 	if missing == nil {
@@ -126,15 +126,15 @@ func (d *deal) affordable(decision *Decision) *Denial {
 	return &Denial{Code: CodeMissingItems, Message: d.texts.CannotAffordItems, Missing: missing}
 }
 
-// fitsInventory measures room before a barter's payment leaves.
-func (d *deal) fitsInventory(decision *Decision) *Denial {
+// checkRoom measures room before a barter's payment leaves.
+func (d *evaluation) checkRoom(decision *Decision) *Denial {
 	if d.customer == nil {
 		return nil
 	}
-	return denyAbove(d.Shop.Room(d.item.Good, d.customer), decision, CodeInventoryFull, d.texts.InventoryFull)
+	return denyAbove(d.Shop.Room(d.product.Item, d.customer), decision, CodeInventoryFull, d.texts.InventoryFull)
 }
 
-func (d *deal) fitsWallet(decision *Decision) *Denial {
+func (d *evaluation) checkWalletRoom(decision *Decision) *Denial {
 	funds, _ := d.funds()
 	_, fits := funds.Add(decision.Price.Total)
 	return denyIf(!fits, CodeInvalidAmount, d.texts.BalanceFull)

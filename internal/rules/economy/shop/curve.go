@@ -33,14 +33,14 @@ type plateau struct {
 // ramp is a rounded slope in whole numbers, which spares each price the reducing of
 // fractions. From liftOff on, a price is (start + rise×sold) / run multiples of the rounding.
 type ramp struct {
-	liftOff          int
+	floorEnd         int
 	start, rise, run *big.Int
 }
 
 func (c *Curve) findRamp() *ramp {
 	start, rise := add(quo(c.base, c.rounding), half), quo(c.slope(), c.rounding)
 	times := func(a, b *big.Int) *big.Int { return new(big.Int).Mul(a, b) }
-	return &ramp{c.liftOff(), times(start.Num(), rise.Denom()), times(rise.Num(), start.Denom()), times(start.Denom(), rise.Denom())}
+	return &ramp{c.floorEnd(), times(start.Num(), rise.Denom()), times(rise.Num(), start.Denom()), times(start.Denom(), rise.Denom())}
 }
 
 func (r *ramp) multiples(sold int) *big.Rat {
@@ -69,7 +69,7 @@ func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
 
 // At returns the exact price of one unit while the stock lacks sold units.
 func (c *Curve) At(sold int) *big.Rat {
-	if c.ramp != nil && sold >= c.ramp.liftOff {
+	if c.ramp != nil && sold >= c.ramp.floorEnd {
 		return mul(c.ramp.multiples(min(sold, c.stockMax)), c.rounding)
 	}
 	return c.round(c.unrounded(sold))
@@ -158,8 +158,8 @@ func (c *Curve) sum(first, n int) *big.Rat {
 
 func (c *Curve) slope() *big.Rat { return quo(sub(c.ceiling, c.base), whole(c.stockMax)) }
 
-// liftOff returns the first place at which a sloped curve is not held up by its floor.
-func (c *Curve) liftOff() int {
+// floorEnd returns the first place at which a sloped curve is not held up by its floor.
+func (c *Curve) floorEnd() int {
 	if c.floor.Cmp(c.base) <= 0 {
 		return 0
 	}
@@ -168,7 +168,7 @@ func (c *Curve) liftOff() int {
 
 // sumSlope sums the stretch on the floor, the slope itself, and what lies past an empty stock.
 func (c *Curve) sumSlope(from, to int) *big.Rat {
-	start, end := min(max(c.liftOff(), from), to), max(min(c.stockMax, to), from)
+	start, end := min(max(c.floorEnd(), from), to), max(min(c.stockMax, to), from)
 	total := add(mul(c.At(0), whole(start-from)), mul(c.At(c.stockMax), whole(to-end)))
 	n, first := whole(end-start), c.unrounded(start)
 	if c.rounding.Sign() == 0 {
@@ -182,7 +182,7 @@ func (c *Curve) sumSlope(from, to int) *big.Rat {
 // bends. Between two of them it is level or straight.
 func (c *Curve) corners() []int {
 	if c.sloped() {
-		return []int{0, max(c.liftOff()-1, 0), c.liftOff(), c.stockMax}
+		return []int{0, max(c.floorEnd()-1, 0), c.floorEnd(), c.stockMax}
 	}
 	var corners []int
 	for _, plateau := range c.plateaus() {

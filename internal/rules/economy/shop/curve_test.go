@@ -74,7 +74,7 @@ func TestAcceptedCurvesNeverPayMoreThanTheyCost(t *testing.T) {
 	for range 600 {
 		item := randomCurves(random)
 		snapshot := bundle(t, item, "", "")
-		rope := shop.Of(snapshot).Shop("s").Items[0]
+		rope := shop.Of(snapshot).Shop("s").Products[0]
 		if len(shop.Check(snapshot)) > 0 || !rope.BuyCurve.Offered() {
 			continue
 		}
@@ -109,7 +109,7 @@ func TestAPromotionThatPaysAnywhereDrawsAWarning(t *testing.T) {
 	for range 600 {
 		item, percent := randomCurves(random), random.IntN(90)
 		snapshot := bundle(t, item, "", promotions(percent))
-		rope := shop.Of(snapshot).Shop("s").Items[0]
+		rope := shop.Of(snapshot).Shop("s").Products[0]
 		for depleted := range rope.StockMax + 1 {
 			cost := new(big.Rat).Mul(rope.BuyCurve.At(depleted), big.NewRat(int64(100-percent), 100))
 			if rope.BuyCurve.Offered() && rope.SellCurve.At(depleted).Cmp(cost) > 0 {

@@ -40,12 +40,12 @@ const (
 
 // Order is what a customer asks of a shop.
 type Order struct {
-	Item     *Item
+	Product  *Product
 	Side     model.Side
 	Measure  Measure
 	Quantity int
-	// Worst is the highest cost or the lowest reward accepted, if any.
-	Worst *model.Money
+	// PriceLimit is the highest cost or the lowest reward accepted, if any.
+	PriceLimit *model.Money
 }
 
 // Denial is a shop's reason to refuse.
@@ -64,7 +64,7 @@ type Denial struct {
 
 // Decision is the outcome of an order: a quote, and a trade unless it is denied.
 type Decision struct {
-	Item     *Item
+	Product  *Product
 	Side     model.Side
 	Quantity int
 	// Price is nil for barter, and for an order that cannot be priced.
@@ -76,28 +76,28 @@ type Decision struct {
 }
 
 // Decide judges an order. Quotes and trades both come from here, and it changes nothing.
-func (m *Market) Decide(order Order, customer *Customer) Decision {
-	d := &deal{Market: m, order: order, item: order.Item, customer: customer, texts: &m.Shop.Texts}
-	d.counter = m.stockCounter(d.item, customer.key())
-	d.curve = m.Curve(d.item, order.Side)
-	d.promotions = m.PromotionsOn(d.item, order.Side, customer)
+func (m *LiveState) Decide(order Order, customer *Customer) Decision {
+	d := &evaluation{LiveState: m, order: order, product: order.Product, customer: customer, texts: &m.Shop.Texts}
+	d.counter = m.stockCounter(d.product, customer.key())
+	d.curve = m.Curve(d.product, order.Side)
+	d.promotions = m.PromotionsOn(d.product, order.Side, customer)
 	d.promotionFactor = promotionFactor(d.promotions)
 	switch {
 	case order.Measure == Stack:
-		return d.judge(d.item.Good.StackSize, d.checks())
+		return d.evaluate(d.product.Item.StackSize, d.checks())
 	case order.Measure == Most && order.Side == model.Buy:
 		return d.buyMost()
 	case order.Measure == Most:
 		return d.sellAll()
 	}
-	return d.judge(order.Quantity, d.checks())
+	return d.evaluate(order.Quantity, d.checks())
 }
 
-// deal holds what stays the same while an order is tried with several quantities.
-type deal struct {
-	*Market
+// evaluation holds what stays the same while an order is tried with several quantities.
+type evaluation struct {
+	*LiveState
 	order           Order
-	item            *Item
+	product         *Product
 	customer        *Customer
 	texts           *Texts
 	counter         Counter
@@ -107,33 +107,33 @@ type deal struct {
 }
 
 // A check refuses a priced decision, or returns nil.
-type check func(*deal, *Decision) *Denial
+type check func(*evaluation, *Decision) *Denial
 
 // The order of the checks decides which reason a player is given.
 var (
 	buyChecks = []check{
-		(*deal).access, (*deal).forSale, (*deal).inStock, (*deal).withinLimits, (*deal).economy,
-		(*deal).priced, (*deal).accepted, (*deal).affordable, (*deal).fitsInventory,
+		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkStock, (*evaluation).checkLimits, (*evaluation).checkCurrency,
+		(*evaluation).checkAmount, (*evaluation).checkPriceLimit, (*evaluation).checkFunds, (*evaluation).checkRoom,
 	}
 	buyMostChecks = []check{
-		(*deal).access, (*deal).forSale, (*deal).inStock, (*deal).economy,
-		(*deal).priced, (*deal).accepted, (*deal).affordable, (*deal).fitsInventory, (*deal).withinLimits,
+		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkStock, (*evaluation).checkCurrency,
+		(*evaluation).checkAmount, (*evaluation).checkPriceLimit, (*evaluation).checkFunds, (*evaluation).checkRoom, (*evaluation).checkLimits,
 	}
 	sellChecks = []check{
-		(*deal).access, (*deal).wanted, (*deal).held, (*deal).withinLimits, (*deal).economy,
-		(*deal).priced, (*deal).rewarding, (*deal).accepted, (*deal).fitsWallet,
+		(*evaluation).checkAccess, (*evaluation).checkSellable, (*evaluation).checkHeld, (*evaluation).checkLimits, (*evaluation).checkCurrency,
+		(*evaluation).checkAmount, (*evaluation).checkReward, (*evaluation).checkPriceLimit, (*evaluation).checkWalletRoom,
 	}
 )
 
-func (d *deal) checks() []check {
+func (d *evaluation) checks() []check {
 	if d.order.Side == model.Buy {
 		return buyChecks
 	}
 	return sellChecks
 }
 
-func (d *deal) judge(quantity int, checks []check) Decision {
-	decision := Decision{Item: d.item, Side: d.order.Side, Quantity: quantity, Promotions: d.promotions}
+func (d *evaluation) evaluate(quantity int, checks []check) Decision {
+	decision := Decision{Product: d.product, Side: d.order.Side, Quantity: quantity, Promotions: d.promotions}
 	if quantity < 1 || quantity > d.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: d.texts.InvalidAmount}
 		if quantity > d.MaxUnits {
@@ -150,42 +150,44 @@ func (d *deal) judge(quantity int, checks []check) Decision {
 	return decision
 }
 
-func (d *deal) price(decision *Decision) {
-	if d.order.Side == model.Buy && d.item.BuyEnabled {
-		for _, cost := range d.item.BarterPrice {
-			decision.Payment = append(decision.Payment, Cost{cost.Good, cost.Quantity * decision.Quantity})
+func (d *evaluation) price(decision *Decision) {
+	if d.order.Side == model.Buy && d.product.BuyEnabled {
+		for _, cost := range d.product.BarterPrice {
+			decision.Payment = append(decision.Payment, Cost{cost.Item, cost.Quantity * decision.Quantity})
 		}
 	}
 	if !d.listed() {
 		return
 	}
-	subtotal := d.curve.Subtotal(d.order.Side, d.item.depletion(d.counter), decision.Quantity)
-	if price, fits := priceOf(subtotal, d.promotionFactor, d.item.TaxFactor(d.order.Side), d.order.Side); fits {
+	subtotal := d.curve.Subtotal(d.order.Side, d.product.depletion(d.counter), decision.Quantity)
+	if price, fits := priceOf(subtotal, d.promotionFactor, d.product.TaxFactor(d.order.Side), d.order.Side); fits {
 		decision.Price = &price
 	}
 }
 
 // listed reports whether the next unit has a list price. One of 0 means not offered.
-func (d *deal) listed() bool {
-	return d.curve != nil && d.curve.Subtotal(d.order.Side, d.item.depletion(d.counter), 1).Sign() > 0
+func (d *evaluation) listed() bool {
+	return d.curve != nil && d.curve.Subtotal(d.order.Side, d.product.depletion(d.counter), 1).Sign() > 0
 }
 
 // buyMost finds the largest quantity that an ordinary buy would get. Every
 // check that refuses a quantity refuses all larger ones, so it can bisect.
-func (d *deal) buyMost() Decision {
-	most := sort.Search(d.MaxUnits, func(n int) bool { return d.judge(n+1, buyMostChecks).Denial != nil })
-	return d.judge(max(most, 1), buyMostChecks)
+func (d *evaluation) buyMost() Decision {
+	most := sort.Search(d.MaxUnits, func(n int) bool { return d.evaluate(n+1, buyMostChecks).Denial != nil })
+	return d.evaluate(max(most, 1), buyMostChecks)
 }
 
-func (d *deal) sellAll() Decision {
+func (d *evaluation) sellAll() Decision {
 	most := 1
 	if d.customer != nil {
-		most = min(d.holding(d.item.Good), d.MaxUnits)
+		most = min(d.holding(d.product.Item), d.MaxUnits)
 	}
-	if left, limited := d.Remaining(d.item, model.Sell, d.customer); limited {
+	if left, limited := d.Remaining(d.product, model.Sell, d.customer); limited {
 		most = min(most, left)
 	}
-	return d.judge(max(most, 1), sellChecks)
+	return d.evaluate(max(most, 1), sellChecks)
 }
 
-func (d *deal) holding(good *Good) int { return int(d.customer.Holdings[model.ItemAsset(good.Key)]) }
+func (d *evaluation) holding(item *Item) int {
+	return int(d.customer.Holdings[model.ItemAsset(item.Key)])
+}

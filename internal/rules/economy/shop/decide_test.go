@@ -146,11 +146,11 @@ func TestEachBuyLimitBindsWhomItShould(t *testing.T) {
 
 func TestCase37ABarterNamesWhatIsMissing(t *testing.T) {
 	v := enter(t, barter, "", "").holding("copper", 40).holding("kelp", 7)
-	denial := v.Decide(shop.Order{Item: v.rope, Side: model.Buy, Quantity: 4}, v.customer).Denial
+	denial := v.Decide(shop.Order{Product: v.rope, Side: model.Buy, Quantity: 4}, v.customer).Denial
 	require.Equal(t, "MISSING_ITEMS", denial.Code)
 	var missing []string
 	for _, cost := range denial.Missing {
-		missing = append(missing, fmt.Sprint(cost.Quantity, " ", cost.Good.Key))
+		missing = append(missing, fmt.Sprint(cost.Quantity, " ", cost.Item.Key))
 	}
 	require.Equal(t, []string{"8 copper", "5 kelp"}, missing)
 }
@@ -178,7 +178,7 @@ func TestCase40Trend(t *testing.T) {
 func TestAQuoteShowsItsParts(t *testing.T) {
 	v := enter(t, itemF, `"taxRate": 10`, promotions(20))
 	quote := func(side model.Side) model.Price {
-		return *v.Decide(shop.Order{Item: v.rope, Side: side, Quantity: 5}, nil).Price
+		return *v.Decide(shop.Order{Product: v.rope, Side: side, Quantity: 5}, nil).Price
 	}
 	require.Equal(t, model.Price{Subtotal: 99_95, Discount: 19_99, Tax: 8_00, Total: 87_96}, quote(model.Buy))
 	require.Equal(t, model.Price{Subtotal: 36_75, Discount: 7_35, Tax: 2_94, Total: 26_46}, quote(model.Sell))
@@ -187,7 +187,7 @@ func TestAQuoteShowsItsParts(t *testing.T) {
 func TestTheWorstAcceptedTotal(t *testing.T) {
 	v := enter(t, itemF, "", "")
 	order := func(side model.Side, measure shop.Measure, worst model.Money) string {
-		return v.trade(shop.Order{Side: side, Measure: measure, Quantity: 1, Worst: &worst})
+		return v.trade(shop.Order{Side: side, Measure: measure, Quantity: 1, PriceLimit: &worst})
 	}
 	require.Equal(t, "PRICE_CHANGED", order(model.Buy, shop.Exactly, 19_98))
 	require.Equal(t, "1 for 19.99", order(model.Buy, shop.Exactly, 19_99))

@@ -20,7 +20,7 @@ const (
 	itemE = `"dynamicPricing": {"price": 10, "max": 30, "sellPrice": 9, "sellPriceMax": 27, "stockMax": 10}`
 )
 
-const goods = `"items": {"rope": {"name": "Rope"}, "copper": {}, "kelp": {}, "iron": {}, "pearl": {"stackSize": 16}}`
+const itemDefinitions = `"items": {"rope": {"name": "Rope"}, "copper": {}, "kelp": {}, "iron": {}, "pearl": {"stackSize": 16}}`
 
 var noon = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 
@@ -28,7 +28,7 @@ var noon = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
 func bundle(t testing.TB, item, shopFields, kinds string) *content.Snapshot {
 	t.Helper()
 	return contenttest.Snapshot(t, fmt.Sprintf(`{%s, "shop-definitions": {"s": {"items": [{"item": "rope", %s}], %s}}, %s}`,
-		goods, item, shopFields, kinds))
+		itemDefinitions, item, shopFields, kinds))
 }
 
 func promotions(percents ...int) string {
@@ -41,9 +41,9 @@ func promotions(percents ...int) string {
 
 // visit is one customer in one shop.
 type visit struct {
-	*shop.Market
+	*shop.LiveState
 	customer *shop.Customer
-	rope     *shop.Item
+	rope     *shop.Product
 }
 
 func enter(t testing.TB, item, shopFields, kinds string) *visit {
@@ -52,13 +52,13 @@ func enter(t testing.TB, item, shopFields, kinds string) *visit {
 	for _, finding := range shop.Check(snapshot) {
 		require.NotEqual(t, model.SeverityError, finding.Severity, finding.Diagnostic().String())
 	}
-	market := &shop.Market{
+	live := &shop.LiveState{
 		Shop: shop.Of(snapshot).Shop("s"), State: &shop.State{}, Counters: map[shop.CounterKey]shop.Counter{},
 		Now: noon, MaxUnits: 1_000_000,
 	}
-	market.State.Advance(market.Shop, noon, time.UTC)
+	live.State.Advance(live.Shop, noon, time.UTC)
 	holdings := model.Holdings{model.WalletAsset("vault"): 1e15}
-	return &visit{market, &shop.Customer{Key: "ann", Holdings: holdings}, market.Shop.Items[0]}
+	return &visit{live, &shop.Customer{Key: "ann", Holdings: holdings}, live.Shop.Products[0]}
 }
 
 func (v *visit) atStock(stock int) *visit {
@@ -84,7 +84,7 @@ func (v *visit) listing() shop.Listing { return v.Listing(v.rope, v.customer.Key
 
 // trade carries out an order, and says "quantity for total" or the code of the refusal.
 func (v *visit) trade(order shop.Order) string {
-	order.Item = v.rope
+	order.Product = v.rope
 	decision := v.Decide(order, v.customer)
 	if decision.Denial != nil {
 		return decision.Denial.Code

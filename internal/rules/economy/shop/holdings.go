@@ -9,9 +9,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Cover returns nil if the customer's holdings stay in range when the postings
+// CheckPostings returns nil if the customer's holdings stay in range when the postings
 // are made in turn, and otherwise says all that is short or would overflow.
-func (c *Customer) Cover(postings []model.Posting) error {
+func (c *Customer) CheckPostings(postings []model.Posting) error {
 	shortfall := &ShortfallRefusal{}
 	var lacks []string
 	moved := model.Holdings{}
@@ -61,9 +61,9 @@ func Reversal(trade *model.Trade) []model.Posting {
 	return backward
 }
 
-// Shown lists, sorted, the keys of a player's holdings of one kind that are
+// VisibleKeys lists, sorted, the keys of a player's holdings of one kind that are
 // worth showing: those that are not 0, and every wallet that a shop uses.
-func (c *Catalog) Shown(holdings model.Holdings, kind model.AssetKind) []string {
+func (c *Set) VisibleKeys(holdings model.Holdings, kind model.AssetKind) []string {
 	keys := slices.DeleteFunc(holdings.OfKind(kind), func(key string) bool { return holdings[model.Asset{Kind: kind, Key: key}] == 0 })
 	if kind == model.AssetWallet {
 		for _, currency := range c.Wallets() {
@@ -75,7 +75,7 @@ func (c *Catalog) Shown(holdings model.Holdings, kind model.AssetKind) []string 
 }
 
 // CurrencyOf describes what a trade was paid in, even if its shop has changed since.
-func (c *Catalog) CurrencyOf(trade *model.Trade) Currency {
+func (c *Set) CurrencyOf(trade *model.Trade) Currency {
 	if shop := c.Shop(trade.Shop); shop != nil && shop.Currency.Key == trade.Currency && shop.Currency.External() == trade.External {
 		return shop.Currency
 	}

@@ -9,12 +9,12 @@ import (
 // maxLivePromotions bounds what every read of a shop's state has to decode.
 const maxLivePromotions = 100
 
-// FindItem returns the item with a key, drawn or not, or refuses.
-func (s *Shop) FindItem(key string) (*Item, *model.Refusal) {
-	if item := s.Item(key); item != nil {
-		return item, nil
+// FindProduct returns the item with a key, drawn or not, or refuses.
+func (s *Shop) FindProduct(key string) (*Product, *model.Refusal) {
+	if product := s.Product(key); product != nil {
+		return product, nil
 	}
-	return nil, model.Refusef(model.CodeNotFound, "shop %q has no item %.128q%s", s.Key, key, s.SuggestItem(key)).At("item")
+	return nil, model.Refusef(model.CodeNotFound, "shop %q has no item %.128q%s", s.Key, key, s.SuggestProduct(key)).At("item")
 }
 
 // StockChange is an operator's change to one stock. Exactly one of Set and Add is given.
@@ -29,22 +29,22 @@ type StockChange struct {
 
 // ChangeStock carries a change out and returns the stock before it. The field
 // of a refusal is one of the change's own.
-func (m *Market) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
-	item, unknown := m.Shop.FindItem(change.Item)
+func (m *LiveState) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
+	product, unknown := m.Shop.FindProduct(change.Item)
 	switch {
 	case unknown != nil:
 		return 0, unknown
 	case (change.Set == nil) == (change.Add == nil):
 		return 0, model.Refusef(model.CodeInvalidInput, "give either stock or add").At("stock")
-	case item.StockMax == 0:
-		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it", item.Key).At("item")
+	case product.StockMax == 0:
+		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it", product.Key).At("item")
 	case m.Shop.PerPlayer && change.Player == "":
 		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player", m.Shop.Key).At("player")
 	case !m.Shop.PerPlayer && change.Player != "":
 		return 0, model.Refusef(model.CodeInvalidInput, "all players share the stock of shop %q; leave the player out", m.Shop.Key).At("player")
 	}
-	state := m.ItemState(world, item, change.Player)
-	before, ceiling := *state.Stock, m.stockCeiling(item, change.Player)
+	state := m.ItemState(world, product, change.Player)
+	before, ceiling := *state.Stock, m.stockCeiling(product, change.Player)
 	after, field := before, "add"
 	if change.Set != nil {
 		after, field = *change.Set, "stock"
@@ -54,53 +54,53 @@ func (m *Market) ChangeStock(world model.World, change StockChange) (before int,
 	switch {
 	case change.Expected != nil && *change.Expected != before:
 		return 0, &StockRefusal{*model.Refusef(CodeStockConflict,
-			"the stock of %q is now %d, not %d", item.Key, before, *change.Expected).At("expectedStock"), state}
+			"the stock of %q is now %d, not %d", product.Key, before, *change.Expected).At("expectedStock"), state}
 	case after < 0 || after > ceiling:
 		return 0, &StockRefusal{*model.Refusef(CodeStockOutOfRange,
-			"the stock of %q must stay between 0 and %d, and would be %d", item.Key, ceiling, after).At(field), state}
+			"the stock of %q must stay between 0 and %d, and would be %d", product.Key, ceiling, after).At(field), state}
 	}
-	m.SetStock(item, change.Player, after)
+	m.SetStock(product, change.Player, after)
 	return before, nil
 }
 
 // Pause stops or resumes trade in one item, or with nil in the whole shop. The two are separate switches.
-func (m *Market) Pause(item *Item, paused bool) {
+func (m *LiveState) Pause(product *Product, paused bool) {
 	switch {
-	case item == nil:
+	case product == nil:
 		m.State.Paused = paused
 	case paused:
-		m.State.PausedItems = with(m.State.PausedItems, item.Key, true)
+		m.State.PausedItems = with(m.State.PausedItems, product.Key, true)
 	default:
-		delete(m.State.PausedItems, item.Key)
+		delete(m.State.PausedItems, product.Key)
 	}
 }
 
 // SetOverride replaces an item's override, under the checks that content passes.
-func (m *Market) SetOverride(item *Item, override Override) error {
+func (m *LiveState) SetOverride(product *Product, override Override) error {
 	switch {
 	case override.BuyPrice == nil && override.SellPrice == nil:
 		return model.Refusef(model.CodeInvalidInput, "give a buyPrice, a sellPrice or both").At("buyPrice")
 	case !override.Until.After(m.Now):
 		return model.Refusef(model.CodeInvalidInput, "until must lie in the future").At("until")
 	}
-	if fault := override.Fault(item); fault != "" {
-		return model.Refusef(CodeInvalidPrice, "%q %s", item.Key, fault)
+	if fault := override.Fault(product); fault != "" {
+		return model.Refusef(CodeInvalidPrice, "%q %s", product.Key, fault)
 	}
-	m.State.Overrides = with(m.State.Overrides, item.Key, override)
+	m.State.Overrides = with(m.State.Overrides, product.Key, override)
 	return nil
 }
 
 // EndOverride gives an item its content's prices back.
-func (m *Market) EndOverride(item *Item) error {
-	if _, found := m.State.Overrides[item.Key]; !found {
-		return model.Refusef(model.CodeNotFound, "the price of %q is not overridden", item.Key).At("item")
+func (m *LiveState) EndOverride(product *Product) error {
+	if _, found := m.State.Overrides[product.Key]; !found {
+		return model.Refusef(model.CodeNotFound, "the price of %q is not overridden", product.Key).At("item")
 	}
-	delete(m.State.Overrides, item.Key)
+	delete(m.State.Overrides, product.Key)
 	return nil
 }
 
 // StartPromotion adds an operator's promotion. One without a start starts now.
-func (m *Market) StartPromotion(promotion *Promotion) error {
+func (m *LiveState) StartPromotion(promotion *Promotion) error {
 	promotion.Live = true
 	if promotion.StartsAt.IsZero() {
 		promotion.StartsAt = m.Now
@@ -122,7 +122,7 @@ func (m *Market) StartPromotion(promotion *Promotion) error {
 	}
 	promotion.Items = slices.Compact(slices.Sorted(slices.Values(promotion.Items)))
 	for _, key := range promotion.Items {
-		if _, unknown := m.Shop.FindItem(key); unknown != nil {
+		if _, unknown := m.Shop.FindProduct(key); unknown != nil {
 			return unknown.At("items")
 		}
 	}
@@ -131,7 +131,7 @@ func (m *Market) StartPromotion(promotion *Promotion) error {
 }
 
 // EndPromotion ends one of the content's or the operators' promotions for good.
-func (m *Market) EndPromotion(key string) error {
+func (m *LiveState) EndPromotion(key string) error {
 	hasKey := func(p *Promotion) bool { return p.Key == key }
 	switch {
 	case slices.ContainsFunc(m.State.Promotions, hasKey):

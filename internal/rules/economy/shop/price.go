@@ -8,14 +8,14 @@ import (
 )
 
 // TaxFactor returns what tax multiplies a cost or a reward by.
-func (i *Item) TaxFactor(side model.Side) *big.Rat {
+func (i *Product) TaxFactor(side model.Side) *big.Rat {
 	if side == model.Buy {
 		return i.buyTax
 	}
 	return i.sellTax
 }
 
-func (i *Item) setTaxRate(rate *big.Rat) {
+func (i *Product) setTaxRate(rate *big.Rat) {
 	i.TaxRate, i.buyTax, i.sellTax = rate, one, one
 	if rate.Sign() != 0 {
 		share := quo(rate, hundred)
@@ -24,7 +24,7 @@ func (i *Item) setTaxRate(rate *big.Rat) {
 }
 
 // Curve returns the content's curve for one side, or nil if that side is not offered for money.
-func (i *Item) Curve(side model.Side) *Curve {
+func (i *Product) Curve(side model.Side) *Curve {
 	switch {
 	case side == model.Buy && i.BuyEnabled:
 		return i.BuyCurve
@@ -35,21 +35,21 @@ func (i *Item) Curve(side model.Side) *Curve {
 }
 
 // Curve is Item.Curve, with an operator's override applied.
-func (m *Market) Curve(item *Item, side model.Side) *Curve {
-	return m.override(item).curve(item, side)
+func (m *LiveState) Curve(product *Product, side model.Side) *Curve {
+	return m.override(product).curve(product, side)
 }
 
 // override returns the override in force. One that a later release has made
 // unsound is set aside, so that it can never pay players to trade in circles.
-func (m *Market) override(item *Item) *Override {
-	if override, found := m.State.Overrides[item.Key]; found && override.Fault(item) == "" {
+func (m *LiveState) override(product *Product) *Override {
+	if override, found := m.State.Overrides[product.Key]; found && override.Fault(product) == "" {
 		return new(override)
 	}
 	return nil
 }
 
-func (o *Override) curve(item *Item, side model.Side) *Curve {
-	curve := item.Curve(side)
+func (o *Override) curve(product *Product, side model.Side) *Curve {
+	curve := product.Curve(side)
 	switch {
 	case o == nil || curve == nil:
 		return curve
@@ -62,19 +62,19 @@ func (o *Override) curve(item *Item, side model.Side) *Curve {
 }
 
 // Fault holds an override to the checks that content passes. It returns what is wrong, or "".
-func (o *Override) Fault(item *Item) string {
+func (o *Override) Fault(product *Product) string {
 	outOfRange := func(price *model.Money) bool { return price != nil && (*price < 0 || *price > maxPrice*100) }
 	switch {
-	case item.Mode == Barter || item.DisplayOnly:
+	case product.Mode == Barter || product.DisplayOnly:
 		return "is not traded for money"
-	case o.BuyPrice != nil && !item.BuyEnabled:
+	case o.BuyPrice != nil && !product.BuyEnabled:
 		return "cannot be bought, because buyEnabled is false"
-	case o.SellPrice != nil && !item.SellEnabled:
+	case o.SellPrice != nil && !product.SellEnabled:
 		return "cannot be sold, because sellEnabled is false"
 	case outOfRange(o.BuyPrice) || outOfRange(o.SellPrice):
 		return "needs a price from 0 to " + model.Money(maxPrice*100).String()
 	}
-	return item.sellAboveBuy(o.curve(item, model.Buy), o.curve(item, model.Sell))
+	return product.sellAboveBuy(o.curve(product, model.Buy), o.curve(product, model.Sell))
 }
 
 // Subtotal returns the exact list price of n units traded while the stock lacks
@@ -123,7 +123,7 @@ type CurvePoint struct {
 
 // Plot returns the content's list prices from a full stock down to none, at no
 // more than most stocks, evenly spread. Without tracked stock it is empty.
-func (i *Item) Plot(most int) []CurvePoint {
+func (i *Product) Plot(most int) []CurvePoint {
 	if i.StockMax == 0 || i.Mode == Barter {
 		return nil
 	}

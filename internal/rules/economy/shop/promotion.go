@@ -48,9 +48,9 @@ type Promotion struct {
 }
 
 // Covers reports whether the promotion concerns one side of an item. Barter has no promotions.
-func (p *Promotion) Covers(item *Item, side model.Side) bool {
-	return item.Mode != Barter && (p.AppliesTo == BothSides || p.AppliesTo == Sides(side)) &&
-		(len(p.Items) == 0 || slices.Contains(p.Items, item.Key))
+func (p *Promotion) Covers(product *Product, side model.Side) bool {
+	return product.Mode != Barter && (p.AppliesTo == BothSides || p.AppliesTo == Sides(side)) &&
+		(len(p.Items) == 0 || slices.Contains(p.Items, product.Key))
 }
 
 // Factor returns the share of a price that the promotion leaves.
@@ -82,8 +82,8 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 		StartsAt:  readTime(n.Key("startsAt")), EndsAt: readTime(n.Key("endsAt")),
 		Duration: time.Duration(n.Key("durationSeconds").IntOr(0, 0, maxDurationSeconds)) * time.Second,
 	}
-	for _, item := range shop.selection(n.Key("targetItemIndices"), n.Key("targetItems")) {
-		promotion.Items = append(promotion.Items, item.Key)
+	for _, product := range shop.selection(n.Key("targetItemIndices"), n.Key("targetItems")) {
+		promotion.Items = append(promotion.Items, product.Key)
 	}
 	if created := n.Key("createdAt").Nullable(); created.Present() && promotion.StartsAt.IsZero() {
 		millis := created.IntOr(0, 0, maxEpochMillis)
@@ -95,7 +95,7 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 	if !promotion.EndsAt.IsZero() && !promotion.EndsAt.After(promotion.StartsAt) {
 		n.Key("endsAt").Failf("must be after the start, %s", promotion.StartsAt.Format(time.RFC3339))
 	}
-	for _, warning := range shop.profitWarnings(promotion, nil, (*Item).Curve) {
+	for _, warning := range shop.profitWarnings(promotion, nil, (*Product).Curve) {
 		n.Key("discountPercent").Warnf(codePromotionPay, "%s", warning)
 	}
 	return promotion
@@ -121,35 +121,35 @@ func readDiscount(n shape.Node) *big.Rat {
 // ProfitWarnings names the items that a promotion makes cheaper than what the shop
 // pays for them without one. It counts tax, and the other promotions and the
 // overrides that are in force when this one starts.
-func (m *Market) ProfitWarnings(promotion *Promotion) []string {
+func (m *LiveState) ProfitWarnings(promotion *Promotion) []string {
 	start := promotion.StartsAt
 	if start.Before(m.Now) {
 		start = m.Now
 	}
 	others := slices.DeleteFunc(slices.Clone(m.Promotions()), func(p *Promotion) bool { return p.Key == promotion.Key || !p.Active(start) })
-	return m.Shop.profitWarnings(promotion, others, func(item *Item, side model.Side) *Curve {
-		if override := m.override(item); override != nil && override.Until.After(start) {
-			return override.curve(item, side)
+	return m.Shop.profitWarnings(promotion, others, func(product *Product, side model.Side) *Curve {
+		if override := m.override(product); override != nil && override.Until.After(start) {
+			return override.curve(product, side)
 		}
-		return item.Curve(side)
+		return product.Curve(side)
 	})
 }
 
-func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve func(*Item, model.Side) *Curve) []string {
+func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve func(*Product, model.Side) *Curve) []string {
 	var warnings []string
-	for _, item := range s.AllItems() {
-		if !promotion.Covers(item, model.Buy) || item.TaxRate.Cmp(hundred) == 0 {
+	for _, product := range s.AllProducts() {
+		if !promotion.Covers(product, model.Buy) || product.TaxRate.Cmp(hundred) == 0 {
 			continue
 		}
-		costFactor, rewardFactor := mul(promotion.Factor(), item.TaxFactor(model.Buy)), item.TaxFactor(model.Sell)
+		costFactor, rewardFactor := mul(promotion.Factor(), product.TaxFactor(model.Buy)), product.TaxFactor(model.Sell)
 		for _, other := range others {
-			if other.Covers(item, model.Buy) {
+			if other.Covers(product, model.Buy) {
 				costFactor = mul(costFactor, other.Factor())
 			}
 		}
-		buy, sell := curve(item, model.Buy), curve(item, model.Sell)
+		buy, sell := curve(product, model.Buy), curve(product, model.Sell)
 		if sold, found := firstGain(buy, sell, quo(costFactor, rewardFactor)); found {
-			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", item.Key,
+			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", product.Key,
 				describePrice(mul(buy.At(sold), costFactor)), describePrice(mul(sell.At(sold), rewardFactor))))
 		}
 	}

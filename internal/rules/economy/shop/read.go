@@ -42,7 +42,7 @@ const (
 // reader reads the parts of one definition.
 type reader struct {
 	definition *content.Definition
-	goods      *Goods
+	items      *Items
 }
 
 // Constant refuses a value that the game would compute per player, and reads

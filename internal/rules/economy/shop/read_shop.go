@@ -31,7 +31,7 @@ func (r reader) shop(n shape.Node, pools map[string]*Pool) *Shop {
 		AmountInputMaxLength:  readCount(n.Key("amountInputMaxLength"), 10),
 		NotificationWebhookID: readString(n.Key("notificationWebhookId")),
 
-		byKey: map[string]*Item{}, goods: r.goods,
+		byKey: map[string]*Product{}, items: r.items,
 	}
 	if slots := Constant(n.Key("inventorySlots")); slots.Present() {
 		shop.InventorySlots = new(readCount(slots, 0))
@@ -85,12 +85,12 @@ func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
 	defaultPrice := r.costs(n.Key("defaultItemPrice"))
 	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {
 		warnUnknownKeys(entry, "item")
-		if item := r.item(entry); item != nil && shop.adopt(entry, item, defaultPrice) {
-			shop.Items = append(shop.Items, item)
+		if product := r.product(entry); product != nil && shop.addProduct(entry, product, defaultPrice) {
+			shop.Products = append(shop.Products, product)
 		}
 	}
 	for _, entry := range n.Key("itemPools").Items(0, shape.Unbounded) {
-		definition, hint := readReference(entry, r.goods.snapshot, KindPools)
+		definition, hint := readReference(entry, r.items.snapshot, KindPools)
 		if hint != "" {
 			entry.Warnf(codeUnknownRef, "%s", hint)
 		}
@@ -99,72 +99,72 @@ func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
 		}
 		// Tax and the default barter price are the shop's, so each shop has its own copy.
 		pool := *pools[definition.Key]
-		pool.Items = nil
-		for _, shared := range pools[definition.Key].Items {
-			item := *shared
-			item.Pool = &pool
-			if shop.adopt(entry, &item, defaultPrice) {
-				pool.Items = append(pool.Items, &item)
+		pool.Products = nil
+		for _, shared := range pools[definition.Key].Products {
+			product := *shared
+			product.Pool = &pool
+			if shop.addProduct(entry, &product, defaultPrice) {
+				pool.Products = append(pool.Products, &product)
 			}
 		}
 		shop.Pools = append(shop.Pools, &pool)
 	}
 }
 
-// adopt gives an item what it takes from its shop, and reports whether its key was free.
-func (s *Shop) adopt(n shape.Node, item *Item, defaultPrice []Cost) bool {
-	if s.byKey[item.Key] != nil {
-		failDuplicate(n, item.Key)
+// addProduct gives an item what it takes from its shop, and reports whether its key was free.
+func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) bool {
+	if s.byKey[product.Key] != nil {
+		failDuplicate(n, product.Key)
 		return false
 	}
-	s.byKey[item.Key] = item
-	if item.TaxRate == nil || s.TaxMode != TaxPerItem {
-		item.TaxRate = s.TaxRate
+	s.byKey[product.Key] = product
+	if product.TaxRate == nil || s.TaxMode != TaxPerItem {
+		product.TaxRate = s.TaxRate
 	}
-	item.setTaxRate(item.TaxRate)
-	if warning := s.pendingProfit(item); warning != "" {
+	product.setTaxRate(product.TaxRate)
+	if warning := s.pendingProfit(product); warning != "" {
 		n.Warnf(codePendingPay, "%s", warning)
 	}
-	if item.Mode == Barter && item.BarterPrice == nil {
-		item.BarterPrice = defaultPrice
+	if product.Mode == Barter && product.BarterPrice == nil {
+		product.BarterPrice = defaultPrice
 		if defaultPrice == nil {
-			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", item.Key)
+			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", product.Key)
 		}
 	}
 	return true
 }
 
 // selection reads a choice of a shop's items, by position and by key.
-func (s *Shop) selection(indices, keys shape.Node) []*Item {
-	var items []*Item
-	chosen := map[*Item]bool{}
-	choose := func(item *Item) {
-		if !chosen[item] {
-			chosen[item], items = true, append(items, item)
+func (s *Shop) selection(indices, keys shape.Node) []*Product {
+	var products []*Product
+	chosen := map[*Product]bool{}
+	choose := func(product *Product) {
+		if !chosen[product] {
+			chosen[product], products = true, append(products, product)
 		}
 	}
 	for _, entry := range indices.Nullable().Items(0, shape.Unbounded) {
-		if index := readCount(entry, 0); index < len(s.Items) {
-			choose(s.Items[index])
+		if index := readCount(entry, 0); index < len(s.Products) {
+			choose(s.Products[index])
 		} else {
-			entry.FailCodef(codeUnknownRef, "is %d, but shop %q has %d items, counted from 0", index, s.Key, len(s.Items))
+			entry.FailCodef(codeUnknownRef, "is %d, but shop %q has %d items, counted from 0", index, s.Key, len(s.Products))
 		}
 	}
 	for _, entry := range keys.Nullable().Items(0, shape.Unbounded) {
 		if key := readString(entry); s.byKey[key] != nil {
 			choose(s.byKey[key])
 		} else {
-			entry.FailCodef(codeUnknownRef, "names %.80q, which is not an item of shop %q%s", key, s.Key, s.SuggestItem(key))
+			entry.FailCodef(codeUnknownRef, "names %.80q, which is not an item of shop %q%s", key, s.Key, s.SuggestProduct(key))
 		}
 	}
-	return items
+	return products
 }
 
-// SuggestItem returns `; did you mean "x"?` for a key that is nearly an item's, or "".
-func (s *Shop) SuggestItem(key string) string {
+// SuggestProduct returns `; did you mean "x"?` for a key that is nearly an item's, or "".
+func (s *Shop) SuggestProduct(key string) string {
 	var keys []string
-	for _, item := range s.AllItems() {
-		keys = append(keys, item.Key)
+	for _, product := range s.AllProducts() {
+		keys = append(keys, product.Key)
 	}
 	return shape.Suggest(key, keys)
 }
@@ -172,8 +172,8 @@ func (s *Shop) SuggestItem(key string) string {
 func (r reader) category(n shape.Node, shop *Shop) *Category {
 	return &Category{
 		Key: r.definition.Key, DisplayName: r.text(n.Key("displayName"), ""),
-		Icon:     ReadGood(r.goods.snapshot, r.definition, n.Key("icon")),
-		Items:    shop.selection(n.Key("itemIndices"), n.Key("items")),
+		Icon:     ReadItem(r.items.snapshot, r.definition, n.Key("icon")),
+		Products: shop.selection(n.Key("itemIndices"), n.Key("items")),
 		LayoutID: readString(n.Key("layoutId")),
 	}
 }

@@ -92,11 +92,11 @@ func TestTypeWriterItemsAreKnownByAllButTheirAmount(t *testing.T) {
 	snapshot := contenttest.Snapshot(t, `{"shop-definitions": {"s": `+typeWriterShop+`}}`)
 	require.Empty(t, shop.Check(snapshot))
 	chandler := shop.Of(snapshot).Shop("s")
-	ingot, bow := chandler.Items[0], chandler.Items[1]
+	ingot, bow := chandler.Products[0], chandler.Products[1]
 	require.Regexp(t, "^sha256:[0-9a-f]{64}$", ingot.Key)
-	require.Equal(t, ingot.Key, bow.BarterPrice[0].Good.Key)
+	require.Equal(t, ingot.Key, bow.BarterPrice[0].Item.Key)
 	require.Equal(t, []string{"Copper Ingot", "Old bow"}, []string{ingot.Label().Source, bow.Label().Source})
-	require.Same(t, bow, chandler.ItemByKeyOrIndex("1"))
+	require.Same(t, bow, chandler.ProductByKeyOrIndex("1"))
 	require.Equal(t, &shop.Sound{Key: "bell", Source: "self", Track: "MASTER", Volume: 1, Pitch: 2}, chandler.BuySound)
 	require.Nil(t, chandler.SellSound)
 }
@@ -107,7 +107,7 @@ func TestEditorSchemas(t *testing.T) {
 		require.NoError(t, err)
 		return value
 	}
-	for kind, c := range map[string]struct{ good, bad string }{
+	for kind, c := range map[string]struct{ item, bad string }{
 		shop.KindShops:      {typeWriterShop, `{"items": [{"item": "rope", "priceMode": "FREE"}]}`},
 		shop.KindPools:      {`{"items": [` + weightedTrio + `]}`, `{"items": [{"weight": 1}]}`},
 		shop.KindPromotions: {`{"targetShop": "s", "discountPercent": 5}`, `{"appliesTo": "ALL"}`},
@@ -117,7 +117,7 @@ func TestEditorSchemas(t *testing.T) {
 		require.NoError(t, compiler.AddResource("schema.json", parse(shop.EditorSchema(kind).String())))
 		schema, err := compiler.Compile("schema.json")
 		require.NoError(t, err)
-		require.NoError(t, schema.Validate(parse(`{"$schema": "schema.json", "a": `+c.good+`}`)))
+		require.NoError(t, schema.Validate(parse(`{"$schema": "schema.json", "a": `+c.item+`}`)))
 		require.Error(t, schema.Validate(parse(`{"a": `+c.bad+`}`)))
 	}
 }
@@ -154,12 +154,12 @@ func FuzzDefinitions(f *testing.F) {
 				return
 			}
 		}
-		market := &shop.Market{Shop: shop.Of(snapshot).Shop("s"), State: &shop.State{}, Now: noon, MaxUnits: 1_000_000}
-		market.State.Advance(market.Shop, noon, time.UTC)
-		for _, item := range market.Items() {
-			listing := market.Listing(item, "")
-			decision := market.Decide(shop.Order{Item: item, Side: model.Buy, Measure: shop.Most}, nil)
-			require.True(t, decision.Denial != nil || item.Mode == shop.Barter || listing.ListBuyPrice != nil)
+		live := &shop.LiveState{Shop: shop.Of(snapshot).Shop("s"), State: &shop.State{}, Now: noon, MaxUnits: 1_000_000}
+		live.State.Advance(live.Shop, noon, time.UTC)
+		for _, product := range live.Products() {
+			listing := live.Listing(product, "")
+			decision := live.Decide(shop.Order{Product: product, Side: model.Buy, Measure: shop.Most}, nil)
+			require.True(t, decision.Denial != nil || product.Mode == shop.Barter || listing.ListBuyPrice != nil)
 		}
 	})
 }

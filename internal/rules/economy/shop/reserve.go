@@ -8,7 +8,7 @@ import (
 
 // Reserve takes the stock and the limits for a decision that was not denied,
 // while the game is asked for the money. It moves no price.
-func (m *Market) Reserve(decision Decision, player string) *model.PendingTrade {
+func (m *LiveState) Reserve(decision Decision, player string) *model.PendingTrade {
 	pending := &model.PendingTrade{Trade: *m.record(decision, player), PrivateStock: m.Shop.PerPlayer}
 	pending.Status = model.TradePending
 	m.reserve(pending, 1)
@@ -17,7 +17,7 @@ func (m *Market) Reserve(decision Decision, player string) *model.PendingTrade {
 
 // Settle completes a reserved trade, and numbers it. One reserved before a
 // reset has used the stock of that cycle, and leaves the new one alone.
-func (m *Market) Settle(pending *model.PendingTrade) {
+func (m *LiveState) Settle(pending *model.PendingTrade) {
 	if pending.Cycle == m.State.Cycle {
 		m.reserve(pending, -1)
 		m.count(&pending.Trade, 1)
@@ -26,14 +26,14 @@ func (m *Market) Settle(pending *model.PendingTrade) {
 	pending.Status, pending.Number = model.TradeSettled, m.NextNumber()
 }
 
-// Release gives back what a trade reserved, but only into its own cycle.
-func (m *Market) Release(pending *model.PendingTrade) {
+// CancelReservation gives back what a trade reserved, but only into its own cycle.
+func (m *LiveState) CancelReservation(pending *model.PendingTrade) {
 	if pending.Cycle == m.State.Cycle {
 		m.reserve(pending, -1)
 	}
 }
 
-func (m *Market) reserve(pending *model.PendingTrade, sign int64) {
+func (m *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	m.count(&pending.Trade, sign)
 	if pending.Side == model.Sell {
 		return
@@ -47,15 +47,15 @@ func (m *Market) reserve(pending *model.PendingTrade, sign int64) {
 }
 
 // pendingProfit explains how players could gain from a reservation moving no price, or returns "".
-func (s *Shop) pendingProfit(item *Item) string {
-	buy, sell := item.Curve(model.Buy), item.Curve(model.Sell)
+func (s *Shop) pendingProfit(product *Product) string {
+	buy, sell := product.Curve(model.Buy), product.Curve(model.Sell)
 	if !s.Currency.External() || s.PerPlayer || buy == nil || sell == nil || sell.Flat() {
 		return ""
 	}
-	cost, reward := mul(buy.At(0), item.TaxFactor(model.Buy)), mul(sell.At(item.StockMax-1), item.TaxFactor(model.Sell))
+	cost, reward := mul(buy.At(0), product.TaxFactor(model.Buy)), mul(sell.At(product.StockMax-1), product.TaxFactor(model.Sell))
 	if cost.Sign() == 0 || reward.Cmp(cost) <= 0 {
 		return ""
 	}
 	return fmt.Sprintf("players who wait for the game at the same time can all buy %q for %s, and then sell it back for up to %s; lower sellPriceMax, or set perPlayer",
-		item.Key, describePrice(cost), describePrice(reward))
+		product.Key, describePrice(cost), describePrice(reward))
 }

@@ -29,8 +29,8 @@ type Shop struct {
 	Definition *content.Definition
 	// Name is the author's label, which is the key unless they wrote one.
 	Name string
-	// Items are the shop's own. Those of its Pools follow them while drawn.
-	Items      []*Item
+	// Products are the shop's own. Those of its Pools follow them while drawn.
+	Products   []*Product
 	Pools      []*Pool
 	Promotions []*Promotion
 	Categories []*Category
@@ -59,8 +59,8 @@ type Shop struct {
 	AmountInputWidth, AmountInputMaxLength int
 	NotificationWebhookID                  string
 
-	byKey map[string]*Item
-	goods *Goods
+	byKey map[string]*Product
+	items *Items
 }
 
 // TaxMode says whether items may have tax rates of their own.
@@ -127,11 +127,11 @@ var Actions = []Action{
 	"BUY_SUBMENU", "SELL_SUBMENU", "BUY_CUSTOM", "SELL_CUSTOM",
 }
 
-// Item is one product of a shop.
-type Item struct {
+// Product is one product of a shop.
+type Product struct {
 	// Key is unique in the shop. Stock and limits follow it across releases.
 	Key  string
-	Good *Good
+	Item *Item
 	// Definition and Pointer say where the item is written.
 	Definition *content.Definition
 	Pointer    string
@@ -169,23 +169,23 @@ type Item struct {
 }
 
 // Label returns the item's name, else that of its goods.
-func (i *Item) Label() Text {
+func (i *Product) Label() Text {
 	if i.Name.Source != "" {
 		return i.Name
 	}
-	return i.Good.Label()
+	return i.Item.Label()
 }
 
 // Cost is a number of units of some goods.
 type Cost struct {
-	Good     *Good
+	Item     *Item
 	Quantity int
 }
 
 // Pool is a set of items of which a shop shows some in each reset cycle.
 type Pool struct {
-	Key   string
-	Items []*Item
+	Key      string
+	Products []*Product
 	// DisplayCount is 0 where all are shown.
 	DisplayCount               int
 	LimitedLore, UnlimitedLore Text
@@ -196,32 +196,32 @@ type Category struct {
 	Key         string
 	DisplayName Text
 	// Icon may be nil.
-	Icon     *Good
-	Items    []*Item
+	Icon     *Item
+	Products []*Product
 	LayoutID string
 }
 
-// Item returns the item with a key, drawn or not, or nil.
-func (s *Shop) Item(key string) *Item { return s.byKey[key] }
+// Product returns the item with a key, drawn or not, or nil.
+func (s *Shop) Product(key string) *Product { return s.byKey[key] }
 
-// ItemByKeyOrIndex is Item, but also takes a position among the shop's own items.
-func (s *Shop) ItemByKeyOrIndex(name string) *Item {
-	if item := s.byKey[name]; item != nil {
-		return item
+// ProductByKeyOrIndex is Item, but also takes a position among the shop's own items.
+func (s *Shop) ProductByKeyOrIndex(name string) *Product {
+	if product := s.byKey[name]; product != nil {
+		return product
 	}
-	if index, err := strconv.Atoi(name); err == nil && index >= 0 && index < len(s.Items) {
-		return s.Items[index]
+	if index, err := strconv.Atoi(name); err == nil && index >= 0 && index < len(s.Products) {
+		return s.Products[index]
 	}
 	return nil
 }
 
-// AllItems returns the shop's own items and then every item of its pools.
-func (s *Shop) AllItems() []*Item {
-	items := s.Items[:len(s.Items):len(s.Items)]
+// AllProducts returns the shop's own items and then every item of its pools.
+func (s *Shop) AllProducts() []*Product {
+	products := s.Products[:len(s.Products):len(s.Products)]
 	for _, pool := range s.Pools {
-		items = append(items, pool.Items...)
+		products = append(products, pool.Products...)
 	}
-	return items
+	return products
 }
 
 // Zone returns the time zone of the shop's resets.

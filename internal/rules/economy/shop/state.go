@@ -142,38 +142,38 @@ func (s *State) draw(shop *Shop) (changed bool) {
 	return changed
 }
 
-func (p *Pool) showsAll() bool { return p.DisplayCount == 0 || p.DisplayCount >= len(p.Items) }
+func (p *Pool) showsAll() bool { return p.DisplayCount == 0 || p.DisplayCount >= len(p.Products) }
 
 // drawn returns the items that a pool shows in this cycle, in the order drawn.
-func (s *State) drawn(shop *Shop, pool *Pool) []*Item {
+func (s *State) drawn(shop *Shop, pool *Pool) []*Product {
 	if pool.showsAll() {
-		return pool.Items
+		return pool.Products
 	}
-	var items []*Item
+	var products []*Product
 	for _, key := range s.Draws[pool.Key] {
-		if item := shop.Item(key); item != nil && item.Pool == pool && len(items) < pool.DisplayCount {
-			items = append(items, item)
+		if product := shop.Product(key); product != nil && product.Pool == pool && len(products) < pool.DisplayCount {
+			products = append(products, product)
 		}
 	}
-	return items
+	return products
 }
 
 // pick draws by weight among the items not yet taken. Without weights it takes the first.
-func (p *Pool) pick(taken []string, random *rand.Rand) *Item {
+func (p *Pool) pick(taken []string, random *rand.Rand) *Product {
 	isTaken := make(map[string]bool, len(taken))
 	for _, key := range taken {
 		isTaken[key] = true
 	}
-	var chosen *Item
+	var chosen *Product
 	total := 0.0
-	for _, item := range p.Items {
-		if isTaken[item.Key] {
+	for _, product := range p.Products {
+		if isTaken[product.Key] {
 			continue
 		}
 		// Each item replaces the choice with its share of the weight seen so far.
-		total += item.weight
-		if chosen == nil || random.Float64()*total < item.weight {
-			chosen = item
+		total += product.weight
+		if chosen == nil || random.Float64()*total < product.weight {
+			chosen = product
 		}
 	}
 	return chosen

@@ -33,8 +33,8 @@ func (v *visit) release(next *visit) *visit {
 }
 
 func (v *visit) drawn() (keys []string) {
-	for _, item := range v.Items()[1:] {
-		keys = append(keys, item.Key)
+	for _, product := range v.Products()[1:] {
+		keys = append(keys, product.Key)
 	}
 	return keys
 }
@@ -54,7 +54,7 @@ func TestCase41ChancesOfBeingDrawn(t *testing.T) {
 func TestADrawLastsItsCycle(t *testing.T) {
 	v := enter(t, itemF, withPool, pool(`{"item": "copper", "weight": 0}, {"item": "kelp", "weight": 0}, {"item": "iron", "weight": 0}`))
 	require.Equal(t, []string{"copper", "kelp"}, v.drawn(), "without weights, the first")
-	require.Nil(t, v.Item("iron"))
+	require.Nil(t, v.Product("iron"))
 
 	v.release(enter(t, itemF, withPool, pool(`{"item": "pearl"}, {"item": "iron", "weight": 0}, {"item": "kelp", "weight": 0}`)))
 	require.Equal(t, []string{"kelp", "pearl"}, v.drawn(), "only the removed item is replaced")
@@ -62,9 +62,9 @@ func TestADrawLastsItsCycle(t *testing.T) {
 
 func TestOnlyAPricedPoolItemIsTraded(t *testing.T) {
 	v := enter(t, itemF, withPool+`, "taxRate": 10`, pool(`{"item": "kelp"}, {"item": "iron", "isLimited": true, "limit": 2, `+itemF+`}`))
-	v.rope = v.Item("kelp")
+	v.rope = v.Product("kelp")
 	require.Equal(t, "NOT_FOR_SALE", v.buy(1))
-	v.rope = v.Item("iron")
+	v.rope = v.Product("iron")
 	require.Equal(t, "2 for 43.98", v.buyMax())
 }
 

@@ -9,7 +9,7 @@ import (
 // Storefront is a shop as one reader sees it at one instant. Nothing changes
 // it, so any number of goroutines may read it.
 type Storefront struct {
-	*Market
+	*LiveState
 	Release *model.Release
 	// Customer is nil for nobody in particular.
 	Customer *Customer
@@ -53,8 +53,8 @@ func (s *ItemState) PlayerKey() *string {
 }
 
 // ItemState returns an item's state as one player, or "" for nobody, sees it.
-func (m *Market) ItemState(world model.World, item *Item, player string) *ItemState {
-	return &ItemState{world, m.Shop.Key, item.Key, m.Shop.StockKey(item.Key, player).Player, m.Listing(item, player)}
+func (m *LiveState) ItemState(world model.World, product *Product, player string) *ItemState {
+	return &ItemState{world, m.Shop.Key, product.Key, m.Shop.StockKey(product.Key, player).Player, m.Listing(product, player)}
 }
 
 // Status is the live state of a shop as a whole. It varies by neither language nor player.
@@ -75,10 +75,10 @@ func (s *Status) ID() string {
 }
 
 // Status returns the shop's live state.
-func (m *Market) Status(world model.World) *Status {
+func (m *LiveState) Status(world model.World) *Status {
 	status := &Status{World: world, ShopKey: m.Shop.Key, Cycle: m.State.Cycle, NextResetAt: m.NextResetAt(), Paused: m.State.Paused}
-	for _, item := range m.Items() {
-		status.ItemKeys = append(status.ItemKeys, item.Key)
+	for _, product := range m.Products() {
+		status.ItemKeys = append(status.ItemKeys, product.Key)
 	}
 	for _, promotion := range m.Promotions() {
 		status.PromotionKeys = append(status.PromotionKeys, promotion.Key)
@@ -87,7 +87,7 @@ func (m *Market) Status(world model.World) *Status {
 }
 
 // NextResetAt returns nil for a shop that never resets by itself.
-func (m *Market) NextResetAt() *time.Time {
+func (m *LiveState) NextResetAt() *time.Time {
 	if m.State.NextResetAt.IsZero() {
 		return nil
 	}

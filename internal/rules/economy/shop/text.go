@@ -118,7 +118,7 @@ func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{defi
 
 // VisitTexts calls visit with every text that a player can meet in the shops,
 // defaults included, each place once.
-func (c *Catalog) VisitTexts(visit func(Text)) {
+func (c *Set) VisitTexts(visit func(Text)) {
 	seen := map[Text]bool{}
 	each := func(texts ...Text) {
 		for _, text := range texts {
@@ -134,16 +134,16 @@ func (c *Catalog) VisitTexts(visit func(Text)) {
 }
 
 // VisitLabels calls visit with what the shops call goods that have no name, which is made from their material or key.
-func (c *Catalog) VisitLabels(visit func(item *Item, label string)) {
+func (c *Set) VisitLabels(visit func(product *Product, label string)) {
 	for _, shop := range c.Shops {
-		for _, item := range shop.AllItems() {
-			if item.Good.hasMadeLabel() {
-				visit(item, item.Good.Label().Source)
+		for _, product := range shop.AllProducts() {
+			if product.Item.hasDerivedLabel() {
+				visit(product, product.Item.Label().Source)
 			}
-			for _, cost := range item.BarterPrice {
-				if cost.Good.hasMadeLabel() {
-					visit(item, cost.Good.Label().Source)
-					visit(item, cost.Good.labelInList().Source)
+			for _, cost := range product.BarterPrice {
+				if cost.Item.hasDerivedLabel() {
+					visit(product, cost.Item.Label().Source)
+					visit(product, cost.Item.labelInList().Source)
 				}
 			}
 		}
@@ -157,12 +157,12 @@ func (s *Shop) visitTexts(each func(...Text)) {
 	each(s.Texts.PriceLore...)
 	each(s.Texts.DefaultLoreFormat...)
 	each(s.Texts.InfoMessage...)
-	for _, item := range s.AllItems() {
-		each(item.Name, item.Good.Name)
-		each(item.Lore...)
-		each(item.Good.Lore...)
-		for _, cost := range item.BarterPrice {
-			each(cost.Good.Name)
+	for _, product := range s.AllProducts() {
+		each(product.Name, product.Item.Name)
+		each(product.Lore...)
+		each(product.Item.Lore...)
+		for _, cost := range product.BarterPrice {
+			each(cost.Item.Name)
 		}
 	}
 	for _, pool := range s.Pools {

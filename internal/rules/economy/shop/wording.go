@@ -83,7 +83,7 @@ func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 
 // Cost fills the {amount} and {name} of a format with one line of a barter.
 func (w Wording) Cost(shop *Shop, format Text, cost Cost) richtext.Text {
-	name := cost.Good.labelInList()
+	name := cost.Item.labelInList()
 	if name.Source == "" {
 		name = shop.Texts.UnknownItemName
 	}
@@ -104,19 +104,19 @@ func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
 		refusal.CurrentTotal = &decision.Price.Total
 	}
 	for _, cost := range denial.Missing {
-		refusal.MissingItems = append(refusal.MissingItems, model.ItemAmount{Item: cost.Good.Key, Quantity: cost.Quantity})
+		refusal.MissingItems = append(refusal.MissingItems, model.ItemAmount{Item: cost.Item.Key, Quantity: cost.Quantity})
 	}
 	switch {
 	case denial.Code == CodePriceChanged:
-		refusal.Field = []string{WorstField(decision.Side)}
+		refusal.Field = []string{PriceLimitField(decision.Side)}
 	case denial.Code == CodeInvalidAmount || denial.Available != nil:
 		refusal.Field = []string{"quantity"}
 	}
 	return refusal
 }
 
-// WorstField names the input that holds the worst total accepted.
-func WorstField(side model.Side) string {
+// PriceLimitField names the input that holds the worst total accepted.
+func PriceLimitField(side model.Side) string {
 	if side == model.Buy {
 		return "maxTotal"
 	}

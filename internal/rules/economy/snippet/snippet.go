@@ -44,24 +44,24 @@ func (s Snippet) Source() string {
 	return s.Template
 }
 
-// Book is the snippets of one revision, as one reader sees them. The zero value has the defaults.
-type Book struct {
-	replaced   map[string]place
+// Set is the snippets of one revision, as one reader sees them. The zero value has the defaults.
+type Set struct {
+	replaced   map[string]address
 	translator translation.Translator
 }
 
-type place struct {
+type address struct {
 	definition *content.Definition
 	pointer    string
 }
 
-// Open returns a revision's snippets in the translator's language.
-func Open(snapshot *content.Snapshot, translator translation.Translator) Book {
-	return Book{replacements.Of(snapshot).byKey, translator}
+// Of returns a revision's snippets in the translator's language.
+func Of(snapshot *content.Snapshot, translator translation.Translator) Set {
+	return Set{replacements.Of(snapshot).byKey, translator}
 }
 
 // Get returns one snippet, and false for an unknown key.
-func (b Book) Get(key string) (Snippet, bool) {
+func (b Set) Get(key string) (Snippet, bool) {
 	i := slices.IndexFunc(builtIn, func(s Snippet) bool { return s.Key == key })
 	if i < 0 {
 		return Snippet{}, false
@@ -76,7 +76,7 @@ func (b Book) Get(key string) (Snippet, bool) {
 }
 
 // All returns every snippet.
-func (b Book) All() []Snippet {
+func (b Set) All() []Snippet {
 	all := make([]Snippet, len(builtIn))
 	for i, snippet := range builtIn {
 		all[i], _ = b.Get(snippet.Key)
@@ -97,16 +97,16 @@ func Defaults(snapshot *content.Snapshot) []Snippet {
 func Check(snapshot *content.Snapshot) []content.Finding { return replacements.Of(snapshot).findings }
 
 type replaced struct {
-	byKey    map[string]place
+	byKey    map[string]address
 	findings []content.Finding
 }
 
 var replacements = content.Derive(func(snapshot *content.Snapshot) replaced {
-	all := replaced{byKey: map[string]place{}}
+	all := replaced{byKey: map[string]address{}}
 	for _, definition := range snapshot.InPackageOrder(Kind) {
 		root, report := shape.Read(definition.Body, "SNIPPET_INVALID")
 		readGroup(root, "", func(key string, node shape.Node) {
-			all.byKey[key] = place{definition, node.Pointer()}
+			all.byKey[key] = address{definition, node.Pointer()}
 		})
 		all.findings = append(all.findings, definition.Findings(report)...)
 	}
@@ -132,7 +132,7 @@ func readGroup(group shape.Node, prefix string, replace func(key string, node sh
 var tokenPattern = regexp.MustCompile(`\{(\w+)\}`)
 
 func checkText(key string, node shape.Node) bool {
-	snippet, known := Book{}.Get(key)
+	snippet, known := Set{}.Get(key)
 	if !known {
 		var keys []string
 		for _, s := range builtIn {

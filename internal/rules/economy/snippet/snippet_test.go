@@ -18,7 +18,7 @@ func TestReplaceThenTranslateThenFill(t *testing.T) {
 		`{"snippets": {"a": {"admin": {"closed": "Bye, {player}"}}}, "translations": {"pt": {"_meta": {"locale": "pt"},
 			"strings": {"Bye, {player}": "{player}, adeus", "Unknown shop: {shop}": "<Loja> {shop}?"}}}}`)
 	require.Empty(t, snippet.Check(snapshot))
-	book := snippet.Open(snapshot, translation.Of(snapshot).Translator(locale.Prefer("pt"), "en"))
+	book := snippet.Of(snapshot, translation.Of(snapshot).Translator(locale.Prefer("pt"), "en"))
 	values := richtext.Values{"player": richtext.Literal("<red>{shop}"), "shop": richtext.Literal("quay")}
 	for key, want := range map[string]string{
 		"admin.closed": "<red>{shop}, adeus", "admin.reset": "Restocked quay", "unknown_shop_error": "<Loja> quay?",

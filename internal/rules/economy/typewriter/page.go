@@ -126,7 +126,7 @@ func (im *importer) convert() []Definition {
 			e.Warnf(codeSkipped, "%s %.80q was left out: %s", e.blueprint, cmp.Or(e.Value.Get("name").Str(), e.id), whySkipped(e))
 			continue
 		}
-		im.carry(e)
+		im.convertEntry(e)
 		definitions = append(definitions, Definition{Kind: e.kind(), Key: e.id, Page: e.page, Body: e.Value})
 	}
 	return definitions

@@ -64,13 +64,13 @@ func TestAnImportCompilesAndOpensNothingUp(t *testing.T) {
 
 	fishmonger := shop.Of(result.Snapshot).Shop("Qm3xT8aLk2Zp0Vd")
 	require.Equal(t, "fishmonger", fishmonger.Name)
-	require.Len(t, fishmonger.Items, 4, "positions hold")
-	require.False(t, fishmonger.Items[1].BuyEnabled)
-	require.False(t, fishmonger.Items[2].Criteria.Pass(model.Holdings{model.FactAsset("f9Rank"): 5}))
-	require.False(t, fishmonger.Items[3].BuyEnabled)
+	require.Len(t, fishmonger.Products, 4, "positions hold")
+	require.False(t, fishmonger.Products[1].BuyEnabled)
+	require.False(t, fishmonger.Products[2].Criteria.Pass(model.Holdings{model.FactAsset("f9Rank"): 5}))
+	require.False(t, fishmonger.Products[3].BuyEnabled)
 	require.Equal(t, []string{"Qm3xT8aLk2Zp0Vd-2"}, fishmonger.Promotions[0].Items)
 	require.True(t, fishmonger.Promotions[0].StartsAt.IsZero())
-	require.Len(t, fishmonger.Categories[0].Items, 2)
+	require.Len(t, fishmonger.Categories[0].Products, 2)
 }
 
 func TestBadPagesImportNothing(t *testing.T) {

@@ -58,7 +58,7 @@ func (inv *Inventory) addDefinition(definition *content.Definition) {
 
 // addShopDefaults adds the texts that no definition writes. Those that only an
 // operator reads are optional, and so are the stand-ins for a missing name.
-func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
+func (inv *Inventory) addShopDefaults(shops *shop.Set) {
 	written := map[translation.Place]bool{}
 	for _, displayed := range inv.displayed {
 		for _, item := range displayed.Items() {
@@ -75,7 +75,7 @@ func (inv *Inventory) addShopDefaults(shops *shop.Catalog) {
 		inv.byValue = append(inv.byValue, valueText{place, s.Default, !strings.HasPrefix(s.Key, "menu.")})
 	}
 	labelled := map[valueText]bool{}
-	shops.VisitLabels(func(item *shop.Item, label string) {
+	shops.VisitLabels(func(item *shop.Product, label string) {
 		text := valueText{translation.Place{Kind: item.Definition.Kind, Key: item.Definition.Key, Pointer: item.Pointer}, label, true}
 		if !labelled[text] {
 			labelled[text], inv.byValue = true, append(inv.byValue, text)

@@ -42,7 +42,7 @@ type Result struct {
 type click struct {
 	*Service
 	Result
-	ticket   menu.Ticket
+	ticket   menu.ClickToken
 	step     menu.Step
 	player   model.Player
 	language locale.Preference
@@ -75,7 +75,7 @@ func (s *Service) Click(ctx context.Context, press Press) (Result, error) {
 }
 
 func (s *Service) interpret(ctx context.Context, press Press) (*click, error) {
-	ticket, err := menu.ParseTicket(press.Ticket)
+	ticket, err := menu.ParseClickToken(press.Ticket)
 	if err != nil {
 		return nil, model.Errorf(model.BadUserInput, "%v", err)
 	}
@@ -108,10 +108,10 @@ func (c *click) trade(ctx context.Context, press Press) (err error) {
 	asked := c.step.Order
 	order := trading.Order{
 		Player: c.player, Shop: c.ticket.Position.Shop, Item: asked.Item, Side: asked.Side, Measure: asked.Measure, Quantity: asked.Quantity,
-		Worst: press.MaxTotal, Revision: c.ticket.Revision, IdempotencyKey: press.IdempotencyKey, Language: c.language,
+		PriceLimit: press.MaxTotal, Revision: c.ticket.Revision, IdempotencyKey: press.IdempotencyKey, Language: c.language,
 	}
 	if asked.Side == model.Sell {
-		order.Worst = press.MinTotal
+		order.PriceLimit = press.MinTotal
 	}
 	c.Outcome, err = c.trading.Trade(ctx, order)
 	if refusal, refused := errors.AsType[model.UserError](err); refused {
@@ -135,10 +135,10 @@ func (c *click) answer(front *shop.Storefront) (err error) {
 	if c.Action == menu.Back {
 		next, stays = menu.PlanOf(front.Wording.Snapshot, next.Shop).Before(next)
 	}
-	outdated := front.Release.Revision.Hash != c.ticket.Revision && c.Action.NeedsItem() && c.step.Order == nil
+	outdated := front.Release.Revision.Hash != c.ticket.Revision && c.Action.NeedsProduct() && c.step.Order == nil
 	if outdated || c.Refusal != nil && c.Refusal.Reason().Code == shop.CodeMenuOutdated {
 		// The key may stand for other goods by now, so the player starts again from the page.
-		c.Refusal, next.Item, next.Question = refuse(shop.CodeMenuOutdated, menu.Scene{Storefront: front}.Outdated()), "", nil
+		c.Refusal, next.Item, next.Question = refuse(shop.CodeMenuOutdated, menu.Renderer{Storefront: front}.Outdated()), "", nil
 	} else {
 		c.speak(front)
 	}
@@ -153,21 +153,21 @@ func (c *click) answer(front *shop.Storefront) (err error) {
 }
 
 func (c *click) speak(front *shop.Storefront) {
-	scene, from := menu.Scene{Storefront: front}, front.Shop
+	scene, from := menu.Renderer{Storefront: front}, front.Shop
 	worded, isWorded := errors.AsType[*shop.TradeRefusal](c.Refusal)
 	switch {
 	case isWorded:
-		scene.Reword(c.step.Order.Item, worded)
+		scene.FillRefusal(c.step.Order.Item, worded)
 	case c.Refusal != nil:
 	case c.Trade != nil:
-		c.Messages, c.Sound = []richtext.Text{scene.About(c.Trade.ShopItem, c.Message)}, from.BuySound
+		c.Messages, c.Sound = []richtext.Text{scene.TradeMessage(c.Trade.ShopItem, c.Message)}, from.BuySound
 		if c.Trade.Side == model.Sell {
 			c.Sound = from.SellSound
 		}
 	case c.Action != menu.Close && !scene.Customer.Meets(from.Criteria):
-		c.Refusal = refuse(shop.CodeCriteriaNotMet, scene.Say(from.Texts.CriteriaFail))
+		c.Refusal = refuse(shop.CodeCriteriaNotMet, scene.Render(from.Texts.CriteriaFail))
 	case c.step.BadAmount:
-		refusal := refuse(shop.CodeInvalidAmount, scene.Say(from.Texts.InvalidAmount))
+		refusal := refuse(shop.CodeInvalidAmount, scene.Render(from.Texts.InvalidAmount))
 		refusal.Field = []string{"amount"}
 		c.Refusal = refusal
 	case c.Action == menu.Info:

@@ -83,7 +83,7 @@ func (s *Service) change(ctx context.Context, player model.Player, action, what 
 }
 
 // follow keeps an open menu in step with a click on it. Next is nil if the click closed it.
-func (s *Service) follow(ctx context.Context, player model.Player, clicked menu.Ticket, next *Screen) error {
+func (s *Service) follow(ctx context.Context, player model.Player, clicked menu.ClickToken, next *Screen) error {
 	if clicked.Opening == "" || next != nil && reflect.DeepEqual(next.Position, clicked.Position) {
 		return nil
 	}

@@ -39,7 +39,7 @@ type Screen struct {
 	*menu.Menu
 	Storefront *shop.Storefront
 
-	ticket menu.Ticket
+	ticket menu.ClickToken
 }
 
 // Ticket returns what a click on the screen has to send.
@@ -49,11 +49,11 @@ func (s *Screen) Ticket() string { return s.ticket.For(s.Menu).String() }
 func Draw(front *shop.Storefront, at menu.Position) (*Screen, error) { return draw(front, at, "") }
 
 func draw(front *shop.Storefront, at menu.Position, opening string) (*Screen, error) {
-	drawn, err := menu.Perform(front, func(scene menu.Scene) *menu.Menu { return scene.Draw(at) })
+	drawn, err := menu.Perform(front, func(scene menu.Renderer) *menu.Menu { return scene.Draw(at) })
 	if err != nil {
 		return nil, err
 	}
-	return &Screen{Menu: drawn, Storefront: front, ticket: menu.Ticket{
+	return &Screen{Menu: drawn, Storefront: front, ticket: menu.ClickToken{
 		Setting: front.Release.Setting, Channel: front.Release.Channel, Revision: front.Release.Revision.Hash,
 		Player: front.PlayerKey(), Locale: front.Wording.Translator.Key(), Opening: opening,
 	}}, nil
@@ -80,7 +80,7 @@ func (s *Service) unknownShop(ctx context.Context, release *model.Release, shopK
 	if err != nil {
 		return err
 	}
-	reply, _ := snippet.Open(snapshot, shop.NewWording(snapshot, language, release.SourceLocale).Translator).Get("unknown_shop_error")
+	reply, _ := snippet.Of(snapshot, shop.NewWording(snapshot, language, release.SourceLocale).Translator).Get("unknown_shop_error")
 	message := reply.Fill(richtext.Values{"shop": richtext.Literal(fmt.Sprintf("%.128s", shopKey))})
 	return model.Refusef(model.CodeNotFound, "%s", message.Plain()).At("shop")
 }

@@ -23,7 +23,7 @@ func (s *Service) Deal(ctx context.Context, order trading.Order) (trading.Outcom
 		// The trade stands whatever happens here, so a failed read only leaves the tokens as written.
 		return outcome, outcome.Message.Text(), err
 	}
-	scene := menu.Scene{Storefront: front}
-	scene.Reword(order.Item, refusal)
-	return outcome, scene.About(order.Item, outcome.Message), err
+	scene := menu.Renderer{Storefront: front}
+	scene.FillRefusal(order.Item, refusal)
+	return outcome, scene.TradeMessage(order.Item, outcome.Message), err
 }

@@ -102,7 +102,7 @@ func (b *books) move(customer *shop.Customer, a Adjustment, delta int64) error {
 		return nil
 	}
 	posting := model.Posting{Asset: a.Asset, Delta: delta}
-	if err := customer.Cover([]model.Posting{posting}); err != nil {
+	if err := customer.CheckPostings([]model.Posting{posting}); err != nil {
 		return err
 	}
 	if err := b.checkRoom(customer, a.RoomIn, posting); err != nil {
@@ -120,7 +120,7 @@ func (b *books) checkRoom(customer *shop.Customer, shopKey string, posting model
 	if definition == nil {
 		return unknownShop(b.catalog, shopKey).At("roomIn")
 	}
-	if room := definition.Room(b.catalog.Goods.Get(posting.Key), customer); posting.Delta > int64(room) {
+	if room := definition.Room(b.catalog.Items.Get(posting.Key), customer); posting.Delta > int64(room) {
 		return model.Refusef(shop.CodeInventoryFull, "player %q has room for %d more of %q", customer.Key, room, posting.Key).At("quantity")
 	}
 	return nil
@@ -145,8 +145,8 @@ func (b *books) checkAsset(customer *shop.Customer, asset model.Asset) *model.Re
 			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q; the wallets are %s", asset.Key, strings.Join(distinct(wallets), ", "))
 		}
 	case model.AssetItem:
-		if b.catalog.Goods.Find(asset.Key) == nil {
-			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, b.catalog.Goods.Keys()))
+		if b.catalog.Items.Find(asset.Key) == nil {
+			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, b.catalog.Items.Keys()))
 		}
 	case model.AssetFact:
 		if len(customer.Holdings.OfKind(model.AssetFact)) >= b.config.MaxFacts {

@@ -43,12 +43,12 @@ type books struct {
 	world    model.World
 	release  *model.Release
 	snapshot *content.Snapshot
-	catalog  *shop.Catalog
+	catalog  *shop.Set
 	// at is the one instant by which everything in the transaction is judged.
 	at time.Time
 
 	// markets lacks the shops that the release lacks.
-	markets   map[string]*shop.Market
+	markets   map[string]*shop.LiveState
 	customers map[string]*shop.Customer
 	// newcomers are the players whom locking created.
 	newcomers []string
@@ -73,7 +73,7 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 	}
 	b := &books{
 		Service: s, tx: tx, world: world, release: release, snapshot: snapshot, catalog: shop.Of(snapshot),
-		markets: map[string]*shop.Market{}, storedCounters: map[db.ShopCounterKey]shop.Counter{},
+		markets: map[string]*shop.LiveState{}, storedCounters: map[db.ShopCounterKey]shop.Counter{},
 		changedStates: map[string]*shop.State{}, changedHoldings: map[db.PlayerAsset]bool{},
 	}
 	shops := slices.DeleteFunc(distinct(scope.shops), func(key string) bool { return b.catalog.Shop(key) == nil && scope.standIn == nil })
@@ -98,8 +98,8 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 	return b, b.load(scope)
 }
 
-func (s *Service) newMarket(definition *shop.Shop, state *shop.State, now time.Time) *shop.Market {
-	return &shop.Market{Shop: definition, State: state, Counters: map[shop.CounterKey]shop.Counter{}, Now: now, MaxUnits: s.config.MaxUnits}
+func (s *Service) newMarket(definition *shop.Shop, state *shop.State, now time.Time) *shop.LiveState {
+	return &shop.LiveState{Shop: definition, State: state, Counters: map[shop.CounterKey]shop.Counter{}, Now: now, MaxUnits: s.config.MaxUnits}
 }
 
 func distinct[T comparable](values []T) []T {
@@ -136,7 +136,7 @@ func (b *books) assetsAtStake(orders []Order) (atStake []db.PlayerAsset, listed 
 		if refusal != nil {
 			continue
 		}
-		assets, listed := market.AssetsAtStake(item)
+		assets, listed := market.AssetsInvolved(item)
 		if !listed {
 			return nil, false
 		}
@@ -148,14 +148,14 @@ func (b *books) assetsAtStake(orders []Order) (atStake []db.PlayerAsset, listed 
 }
 
 // market returns a locked shop, or refuses a key that the release lacks.
-func (b *books) market(key string) (*shop.Market, error) {
+func (b *books) market(key string) (*shop.LiveState, error) {
 	if market := b.markets[key]; market != nil {
 		return market, nil
 	}
 	return nil, unknownShop(b.catalog, key)
 }
 
-func unknownShop(catalog *shop.Catalog, key string) *model.Refusal {
+func unknownShop(catalog *shop.Set, key string) *model.Refusal {
 	return model.Refusef(model.CodeNotFound, "there is no shop %.128q%s", key, catalog.SuggestShop(key)).At("shop")
 }
 

@@ -93,13 +93,13 @@ func (b *books) customerOf(t *ticket) *shop.Customer {
 }
 
 // needsGame reports whether a decision moves money that the game holds.
-func needsGame(market *shop.Market, decision shop.Decision) bool {
+func needsGame(market *shop.LiveState, decision shop.Decision) bool {
 	return decision.Denial == nil && decision.Price != nil && decision.Price.Total > 0 && market.Shop.Currency.External()
 }
 
 // reserve enters a trade as pending. A buy holds stock and a sale gives up its
 // goods. Both keep room, for the goods that may come or come back.
-func (b *books) reserve(t *ticket, market *shop.Market, decision shop.Decision, wording shop.Wording) (Outcome, error) {
+func (b *books) reserve(t *ticket, market *shop.LiveState, decision shop.Decision, wording shop.Wording) (Outcome, error) {
 	if t.game == nil {
 		return Outcome{}, balanceNeeded{market.Shop}
 	}

@@ -24,8 +24,8 @@ type Target struct {
 
 // operate changes a shop's state and audits the summary that change returns.
 // It returns the shop as nobody in particular sees it afterwards.
-func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.Market) (summary string, err error)) (*shop.Storefront, error) {
-	return withShop(ctx, s, target, nil, func(b *books, market *shop.Market) (*shop.Storefront, error) {
+func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.LiveState) (summary string, err error)) (*shop.Storefront, error) {
+	return withShop(ctx, s, target, nil, func(b *books, market *shop.LiveState) (*shop.Storefront, error) {
 		summary, err := change(market)
 		if err != nil {
 			return nil, err
@@ -40,12 +40,12 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 			after.Counters[counter.CounterKey] = counter.Counter
 		}
 		wording := shop.NewWording(b.snapshot, target.Language, b.release.SourceLocale)
-		return &shop.Storefront{Market: after, Release: b.release, Wording: wording, Around: s.around(ctx, b.release, wording, "")}, err
+		return &shop.Storefront{LiveState: after, Release: b.release, Wording: wording, Around: s.around(ctx, b.release, wording, "")}, err
 	})
 }
 
 // operateLive is operate for a change to what the content says, which needs a reason.
-func (s *Service) operateLive(ctx context.Context, action string, target Target, change func(*shop.Market) (string, error)) (*shop.Storefront, error) {
+func (s *Service) operateLive(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*shop.Storefront, error) {
 	if err := requireReason(target.Reason); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (s *Service) Reset(ctx context.Context, target Target) (*shop.Storefront, e
 	if err := checkReason(target.Reason); err != nil {
 		return nil, err
 	}
-	return s.operate(ctx, "shopReset", target, func(market *shop.Market) (string, error) {
+	return s.operate(ctx, "shopReset", target, func(market *shop.LiveState) (string, error) {
 		market.State.Reset(market.Shop, market.Now, s.config.TimeZone)
 		return fmt.Sprintf("started cycle %d", market.State.Cycle), nil
 	})
@@ -69,12 +69,12 @@ func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, pau
 	if paused {
 		action, verb = "shopPause", "paused "
 	}
-	return s.operateLive(ctx, action, target, func(market *shop.Market) (string, error) {
+	return s.operateLive(ctx, action, target, func(market *shop.LiveState) (string, error) {
 		if itemKey == nil {
 			market.Pause(nil, paused)
 			return verb + "all trade", nil
 		}
-		item, unknown := market.Shop.FindItem(*itemKey)
+		item, unknown := market.Shop.FindProduct(*itemKey)
 		if unknown != nil {
 			return "", unknown
 		}
@@ -89,8 +89,8 @@ func (s *Service) OverridePrice(ctx context.Context, target Target, itemKey stri
 	if override == nil {
 		action = "shopPriceRestore"
 	}
-	return s.operateLive(ctx, action, target, func(market *shop.Market) (string, error) {
-		item, unknown := market.Shop.FindItem(itemKey)
+	return s.operateLive(ctx, action, target, func(market *shop.LiveState) (string, error) {
+		item, unknown := market.Shop.FindProduct(itemKey)
 		switch {
 		case unknown != nil:
 			return "", unknown
@@ -114,7 +114,7 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 	if utf8.RuneCountInString(promotion.DisplayName.Source) > maxPromotionNameLength {
 		return nil, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
 	}
-	return s.operateLive(ctx, "shopPromotionStart", target, func(market *shop.Market) (string, error) {
+	return s.operateLive(ctx, "shopPromotionStart", target, func(market *shop.LiveState) (string, error) {
 		if err := market.StartPromotion(promotion); err != nil {
 			return "", err
 		}
@@ -124,7 +124,7 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 
 // EndPromotion ends an operator's or the content's promotion.
 func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (*shop.Storefront, error) {
-	return s.operateLive(ctx, "shopPromotionEnd", target, func(market *shop.Market) (string, error) {
+	return s.operateLive(ctx, "shopPromotionEnd", target, func(market *shop.LiveState) (string, error) {
 		return "ended promotion " + key, market.EndPromotion(key)
 	})
 }

@@ -99,7 +99,7 @@ func (b *books) conclude(p model.PendingTrade, applied bool) (Outcome, error) {
 	b.keepRoom(&p, 0)
 	entry := model.LedgerEntry{Player: p.Player, Cause: model.CauseTrade, Trade: p.Key}
 	if !applied {
-		b.markets[p.Shop].Release(&p)
+		b.markets[p.Shop].CancelReservation(&p)
 		if p.Side == model.Sell {
 			entry.Cause = model.CauseRefund
 			b.post(entry, shop.Reversal(&p.Trade)...)

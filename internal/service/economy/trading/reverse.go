@@ -61,7 +61,7 @@ func (b *books) reverse(caller access.Caller, trade model.Trade, reason string) 
 		return Outcome{}, model.Refusef(shop.CodeNotReversible, "this trade has been reversed already").At("trade")
 	}
 	postings := shop.Reversal(&trade)
-	if err := b.customers[trade.Player].Cover(postings); err != nil {
+	if err := b.customers[trade.Player].CheckPostings(postings); err != nil {
 		return Outcome{}, err
 	}
 	b.post(model.LedgerEntry{Player: trade.Player, Cause: model.CauseReversal, Trade: trade.Key, Reason: reason}, postings...)

@@ -17,11 +17,11 @@ const maxStockChanges = 1000
 
 // SetStock changes one stock, and returns its state.
 func (s *Service) SetStock(ctx context.Context, target Target, change shop.StockChange) (*shop.ItemState, error) {
-	return withStock(ctx, s, target, []shop.StockChange{change}, func(b *books, market *shop.Market) (*shop.ItemState, error) {
+	return withStock(ctx, s, target, []shop.StockChange{change}, func(b *books, market *shop.LiveState) (*shop.ItemState, error) {
 		if refusal := b.changeStock(ctx, "shopStockSet", target, change); refusal != nil {
 			return nil, refusal
 		}
-		return market.ItemState(b.world, market.Shop.Item(change.Item), change.Player), nil
+		return market.ItemState(b.world, market.Shop.Product(change.Item), change.Player), nil
 	})
 }
 
@@ -30,7 +30,7 @@ func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop
 	if len(changes) == 0 || len(changes) > maxStockChanges {
 		return nil, model.Refusef(model.CodeInvalidInput, "give 1 to %d changes", maxStockChanges).At("changes")
 	}
-	return withStock(ctx, s, target, changes, func(b *books, market *shop.Market) ([]*shop.ItemState, error) {
+	return withStock(ctx, s, target, changes, func(b *books, market *shop.LiveState) ([]*shop.ItemState, error) {
 		update := func() (states []*shop.ItemState, err error) {
 			for i, change := range changes {
 				if refusal := b.changeStock(ctx, "shopStockUpdate", target, change); refusal != nil {
@@ -39,7 +39,7 @@ func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop
 				}
 			}
 			for _, change := range changes {
-				states = append(states, market.ItemState(b.world, market.Shop.Item(change.Item), change.Player))
+				states = append(states, market.ItemState(b.world, market.Shop.Product(change.Item), change.Player))
 			}
 			return states, nil
 		}
@@ -56,7 +56,7 @@ func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop
 	})
 }
 
-func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*books, *shop.Market) (T, error)) (none T, err error) {
+func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*books, *shop.LiveState) (T, error)) (none T, err error) {
 	if err := checkReason(target.Reason); err != nil {
 		return none, err
 	}
@@ -78,7 +78,7 @@ func (b *books) changeStock(ctx context.Context, action string, target Target, c
 	if refusal != nil {
 		return refusal
 	}
-	state, whose := market.ItemState(b.world, market.Shop.Item(change.Item), change.Player), ""
+	state, whose := market.ItemState(b.world, market.Shop.Product(change.Item), change.Player), ""
 	if state.Owner != "" {
 		whose = " for player " + state.Owner
 	}
@@ -87,7 +87,7 @@ func (b *books) changeStock(ctx context.Context, action string, target Target, c
 }
 
 // withShop runs an operator's change under one shop's lock, with some of its counters loaded.
-func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*books, *shop.Market) (T, error)) (none T, err error) {
+func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*books, *shop.LiveState) (T, error)) (none T, err error) {
 	if err := access.From(ctx).Enter(target.World); err != nil {
 		return none, err
 	}

@@ -53,7 +53,7 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 	if err != nil {
 		return nil, err
 	}
-	var markets map[string]*shop.Market
+	var markets map[string]*shop.LiveState
 	var customers map[string]*shop.Customer
 	err = s.database.Read(ctx, func(session *db.Session) (err error) {
 		if markets, err = s.readMarkets(session, release.World, shops, player); err == nil && player != "" {
@@ -68,12 +68,12 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 	around := s.around(ctx, release, wording, player)
 	storefronts := make([]*shop.Storefront, len(shops))
 	for i, definition := range shops {
-		storefronts[i] = &shop.Storefront{Market: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording, Around: around}
+		storefronts[i] = &shop.Storefront{LiveState: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording, Around: around}
 	}
 	return storefronts, nil
 }
 
-func (s *Service) readMarkets(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.Market, error) {
+func (s *Service) readMarkets(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.LiveState, error) {
 	// Counters first: the state is then at least as new, and no counter is of a cycle that it does not know.
 	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
 	if err != nil {
@@ -83,7 +83,7 @@ func (s *Service) readMarkets(session *db.Session, world model.World, shops []*s
 	if err != nil {
 		return nil, err
 	}
-	now, markets := s.now(), make(map[string]*shop.Market, len(shops))
+	now, markets := s.now(), make(map[string]*shop.LiveState, len(shops))
 	for _, definition := range shops {
 		state := cmp.Or(states[definition.Key], &shop.State{})
 		state.Advance(definition, now, s.config.TimeZone)

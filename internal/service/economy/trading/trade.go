@@ -22,8 +22,8 @@ type Order struct {
 	Side     model.Side   `json:"side"`
 	Measure  shop.Measure `json:"measure"`
 	Quantity int          `json:"quantity"`
-	// Worst is the highest cost or the lowest reward accepted, if any.
-	Worst *model.Amount `json:"worst,omitempty"`
+	// PriceLimit is the highest cost or the lowest reward accepted, if any.
+	PriceLimit *model.Amount `json:"worst,omitempty"`
 	// Revision, if set, is the one that the caller saw. Under another the trade is refused.
 	Revision string `json:"revision,omitempty"`
 
@@ -32,7 +32,7 @@ type Order struct {
 }
 
 func (o Order) worstIsFaulty() bool {
-	return o.Worst != nil && (o.Worst.Fault != "" || o.Worst.Money < 0)
+	return o.PriceLimit != nil && (o.PriceLimit.Fault != "" || o.PriceLimit.Money < 0)
 }
 
 // Outcome is what a trade or a reversal did. A shop's refusal comes with the State that it was judged by.
@@ -94,7 +94,7 @@ func (b *books) trade(t *ticket) (Outcome, error) {
 	decision := b.decide(market, item, t)
 	if refusal := wording.Refusal(market.Shop, decision); refusal != nil {
 		if t.worstIsFaulty() {
-			refusal.Field = []string{shop.WorstField(t.Side)}
+			refusal.Field = []string{shop.PriceLimitField(t.Side)}
 		}
 		return Outcome{State: market.ItemState(b.world, item, t.Player.Key)}, refusal
 	}
@@ -121,7 +121,7 @@ func (b *books) noteTrade(caller access.Caller, trade *model.Trade) {
 }
 
 // offer finds what an order names.
-func (b *books) offer(order Order) (*shop.Market, *shop.Item, error) {
+func (b *books) offer(order Order) (*shop.LiveState, *shop.Product, error) {
 	if order.Revision != "" && order.Revision != b.release.Revision.Hash {
 		return nil, nil, model.Refusef(shop.CodeMenuOutdated, "the shop has changed since it was shown; nothing was traded")
 	}
@@ -129,24 +129,24 @@ func (b *books) offer(order Order) (*shop.Market, *shop.Item, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	item, unknown := market.Shop.FindItem(order.Item)
+	item, unknown := market.Shop.FindProduct(order.Item)
 	if unknown != nil {
 		return nil, nil, unknown
 	}
 	return market, item, nil
 }
 
-func (b *books) decide(market *shop.Market, item *shop.Item, t *ticket) shop.Decision {
+func (b *books) decide(market *shop.LiveState, item *shop.Product, t *ticket) shop.Decision {
 	order := t.Order
-	asked := shop.Order{Item: item, Side: order.Side, Measure: order.Measure, Quantity: order.Quantity}
+	asked := shop.Order{Product: item, Side: order.Side, Measure: order.Measure, Quantity: order.Quantity}
 	denied := func(code string, message shop.Text) shop.Decision {
-		return shop.Decision{Item: item, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
+		return shop.Decision{Product: item, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
 	}
 	if order.worstIsFaulty() {
 		return denied(shop.CodeInvalidAmount, market.Shop.Texts.InvalidAmount)
 	}
-	if order.Worst != nil {
-		asked.Worst = &order.Worst.Money
+	if order.PriceLimit != nil {
+		asked.PriceLimit = &order.PriceLimit.Money
 	}
 	decision := market.Decide(asked, b.customerOf(t))
 	if needsGame(market, decision) && t.game != nil && !t.game.usable {
@@ -158,8 +158,8 @@ func (b *books) decide(market *shop.Market, item *shop.Item, t *ticket) shop.Dec
 // outcomeOf reads from the books where a trade left the item and the player.
 func (b *books) outcomeOf(trade *model.Trade) Outcome {
 	outcome := Outcome{Trade: trade}
-	if market := b.markets[trade.Shop]; market != nil && market.Shop.Item(trade.ShopItem) != nil {
-		outcome.State = market.ItemState(b.world, market.Shop.Item(trade.ShopItem), trade.Player)
+	if market := b.markets[trade.Shop]; market != nil && market.Shop.Product(trade.ShopItem) != nil {
+		outcome.State = market.ItemState(b.world, market.Shop.Product(trade.ShopItem), trade.Player)
 	}
 	assets := []model.Asset{model.ItemAsset(trade.Item)}
 	for _, paid := range trade.Payment {

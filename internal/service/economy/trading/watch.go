@@ -47,7 +47,7 @@ func follow[T any](ctx context.Context, s *Service, topics []events.Topic, key f
 }
 
 // currentCatalog returns the shops of a world's newest release, or nil if the caller can read none.
-func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.Catalog, error) {
+func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.Set, error) {
 	release := s.publishing.Current(s.publishing.Pin(ctx), world)
 	if release == nil {
 		return nil, nil
@@ -60,7 +60,7 @@ func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.
 }
 
 // followShop follows what view makes of one shop. It is silent while a release lacks the shop.
-func followShop[T any](ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.Market) []T) (<-chan T, error) {
+func followShop[T any](ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.LiveState) []T) (<-chan T, error) {
 	if catalog, err := s.currentCatalog(ctx, world); err != nil {
 		return nil, err
 	} else if catalog == nil || catalog.Shop(shopKey) == nil {
@@ -71,7 +71,7 @@ func followShop[T any](ctx context.Context, s *Service, world model.World, shopK
 		if catalog == nil || catalog.Shop(shopKey) == nil {
 			return nil, err
 		}
-		markets, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.Market, error) {
+		markets, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
 			return s.readMarkets(session, world, []*shop.Shop{catalog.Shop(shopKey)}, player)
 		})
 		if err != nil {
@@ -88,8 +88,8 @@ func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey str
 		return nil, err
 	}
 	itemKey := func(state *shop.ItemState) string { return state.ItemKey }
-	return followShop(ctx, s, world, shopKey, player, itemKey, func(market *shop.Market) (states []*shop.ItemState) {
-		for _, item := range market.Items() {
+	return followShop(ctx, s, world, shopKey, player, itemKey, func(market *shop.LiveState) (states []*shop.ItemState) {
+		for _, item := range market.Products() {
 			states = append(states, market.ItemState(world, item, player))
 		}
 		return states
@@ -98,7 +98,7 @@ func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey str
 
 // WatchShop sends a shop's status, and again whenever it changes.
 func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey string) (<-chan *shop.Status, error) {
-	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(market *shop.Market) []*shop.Status {
+	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(market *shop.LiveState) []*shop.Status {
 		return []*shop.Status{market.Status(world)}
 	})
 }
@@ -120,7 +120,7 @@ func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, 
 			return nil, err
 		}
 		holdings := customers[player.Key].Holdings
-		keys := catalog.Shown(holdings, kind)
+		keys := catalog.VisibleKeys(holdings, kind)
 		for _, key := range distinct(append(keys, slices.Sorted(maps.Keys(sent))...)) {
 			asset := model.Asset{Kind: kind, Key: key}
 			if first || sent[key] != holdings[asset] {
@@ -133,7 +133,7 @@ func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, 
 	})
 }
 
-func (s *Service) releasedCatalog(ctx context.Context, world model.World) (*shop.Catalog, error) {
+func (s *Service) releasedCatalog(ctx context.Context, world model.World) (*shop.Set, error) {
 	catalog, err := s.currentCatalog(ctx, world)
 	if catalog == nil && err == nil {
 		err = model.Errorf(model.BadUserInput, "%v", publishing.NotReleased(world))

@@ -14,9 +14,9 @@ import (
 // DefaultStackSize is the stack size of goods that state none.
 const DefaultStackSize = 64
 
-// Good is a thing that an inventory holds: a definition of kind items, or an
+// Item is a thing that an inventory holds: a definition of kind items, or an
 // item object as TypeWriter writes it.
-type Good struct {
+type Item struct {
 	Key string
 	// Name may be empty; see Label.
 	Name      Text
@@ -33,7 +33,7 @@ type Good struct {
 }
 
 // Label returns the name, else the material in words, else the key.
-func (g *Good) Label() Text {
+func (g *Item) Label() Text {
 	switch {
 	case g.Name.Source != "":
 		return g.Name
@@ -50,7 +50,7 @@ func (g *Good) Label() Text {
 }
 
 // labelInList is Label as a line of a barter has it. It is empty for goods known only by a hash.
-func (g *Good) labelInList() Text {
+func (g *Item) labelInList() Text {
 	switch {
 	case g.Name.Source != "":
 		return g.Name
@@ -62,74 +62,74 @@ func (g *Good) labelInList() Text {
 	return Text{}
 }
 
-func (g *Good) hasMadeLabel() bool {
+func (g *Item) hasDerivedLabel() bool {
 	return g.Name.Source == "" && (g.Material != "" || g.Definition != nil)
 }
 
-// Goods is all that a revision knows an inventory to hold.
-type Goods struct {
+// Items is all that a revision knows an inventory to hold.
+type Items struct {
 	snapshot *content.Snapshot
 	// objects holds the item objects that the shops mention.
-	objects map[string]*Good
+	objects map[string]*Item
 }
 
-var definedGoods = content.Derive(func(snapshot *content.Snapshot) map[string]*Good {
-	goods := map[string]*Good{}
+var definedItems = content.Derive(func(snapshot *content.Snapshot) map[string]*Item {
+	items := map[string]*Item{}
 	for _, definition := range snapshot.Definitions(KindItems) {
-		goods[definition.Key] = definedGood(definition)
+		items[definition.Key] = definedItem(definition)
 	}
-	return goods
+	return items
 })
 
 // Find returns the goods with a key, or nil.
-func (g *Goods) Find(key string) *Good {
-	if good := definedGoods.Of(g.snapshot)[key]; good != nil {
-		return good
+func (g *Items) Find(key string) *Item {
+	if item := definedItems.Of(g.snapshot)[key]; item != nil {
+		return item
 	}
 	return g.objects[key]
 }
 
 // Get is Find, with a bare stand-in for goods that players still hold after
 // the content dropped them.
-func (g *Goods) Get(key string) *Good {
-	if good := g.Find(key); good != nil {
-		return good
+func (g *Items) Get(key string) *Item {
+	if item := g.Find(key); item != nil {
+		return item
 	}
-	return &Good{Key: key, StackSize: DefaultStackSize, Amount: 1}
+	return &Item{Key: key, StackSize: DefaultStackSize, Amount: 1}
 }
 
 // Keys lists the keys of all goods, sorted.
-func (g *Goods) Keys() []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.objects)), maps.Keys(definedGoods.Of(g.snapshot)))
+func (g *Items) Keys() []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.objects)), maps.Keys(definedItems.Of(g.snapshot)))
 	slices.Sort(keys)
 	return keys
 }
 
-// definedGood takes what it can, because a definition of kind items may be any object.
-func definedGood(definition *content.Definition) *Good {
+// definedItem takes what it can, because a definition of kind items may be any object.
+func definedItem(definition *content.Definition) *Item {
 	body := definition.Body
-	good := &Good{
+	item := &Item{
 		Key: definition.Key, Body: body, Definition: definition, Amount: 1,
 		Name: textAt(definition, "/name", body.Get("name").Str()), Material: body.Get("material").Str(),
 	}
 	root, _ := shape.Read(body, codeInvalid)
-	good.StackSize = readStackSize(root)
+	item.StackSize = readStackSize(root)
 	if lore := body.Get("lore").Str(); lore != "" {
-		good.Lore = []Text{textAt(definition, "/lore", lore)}
+		item.Lore = []Text{textAt(definition, "/lore", lore)}
 	}
 	for i, line := range body.Get("lore").Elements() {
-		good.Lore = append(good.Lore, textAt(definition, jsondoc.Index("/lore", i), line.Str()))
+		item.Lore = append(item.Lore, textAt(definition, jsondoc.Index("/lore", i), line.Str()))
 	}
-	return good
+	return item
 }
 
 func readStackSize(item shape.Node) int {
 	return item.Key("stackSize").Nullable().IntOr(DefaultStackSize, 1, MaxCount)
 }
 
-// ReadGood reads an item field of a definition: the key of a definition of kind
+// ReadItem reads an item field of a definition: the key of a definition of kind
 // items, or an item object. It returns nil for none.
-func ReadGood(snapshot *content.Snapshot, in *content.Definition, n shape.Node) *Good {
+func ReadItem(snapshot *content.Snapshot, in *content.Definition, n shape.Node) *Item {
 	if n = Constant(n); !n.Present() {
 		return nil
 	}
@@ -143,37 +143,37 @@ func ReadGood(snapshot *content.Snapshot, in *content.Definition, n shape.Node) 
 	if definition == nil {
 		return nil
 	}
-	return definedGoods.Of(snapshot)[definition.Key]
+	return definedItems.Of(snapshot)[definition.Key]
 }
 
-// good is ReadGood for goods that are traded, and so have to be found again by key.
-func (r reader) good(n shape.Node) *Good {
-	good := ReadGood(r.goods.snapshot, r.definition, n)
-	if good == nil {
+// item is ReadGood for goods that are traded, and so have to be found again by key.
+func (r reader) item(n shape.Node) *Item {
+	item := ReadItem(r.items.snapshot, r.definition, n)
+	if item == nil {
 		return nil
 	}
-	checkKey(n, good.Key)
-	if r.goods.Find(good.Key) == nil {
-		r.goods.objects[good.Key] = good
+	checkKey(n, item.Key)
+	if r.items.Find(item.Key) == nil {
+		r.items.objects[item.Key] = item
 	}
-	return good
+	return item
 }
 
-func (r reader) itemObject(n shape.Node) *Good {
-	good := &Good{StackSize: DefaultStackSize, Amount: 1, Body: n.Value}
+func (r reader) itemObject(n shape.Node) *Item {
+	item := &Item{StackSize: DefaultStackSize, Amount: 1, Body: n.Value}
 	value := n.Key("value").Required()
 	identity := value.Value.Shallow()
 	switch shape.Word(n.Key("case").Required(), "", "custom_item", "serialized_item") {
 	case "custom_item":
-		components := r.components(value.Key("components"), good)
+		components := r.components(value.Key("components"), item)
 		if len(components) == 0 {
 			return nil
 		}
 		identity.Set("components", jsondoc.NewArray(components...))
 	case "serialized_item":
-		good.Material = readString(value.Key("material"))
-		good.Name = r.text(value.Key("name"), "")
-		good.Amount = readCount(value.Key("amount"), 1)
+		item.Material = readString(value.Key("material"))
+		item.Name = r.text(value.Key("name"), "")
+		item.Amount = readCount(value.Key("amount"), 1)
 		if value.Key("bytes").Required().Text(1, shape.Unbounded) == "" {
 			return nil
 		}
@@ -183,25 +183,25 @@ func (r reader) itemObject(n shape.Node) *Good {
 	}
 	object := n.Value.Shallow()
 	object.Set("value", identity)
-	good.Key = "sha256:" + strings.TrimPrefix(jsondoc.Canonical.Hash(object), "sha256:")
-	return good
+	item.Key = "sha256:" + strings.TrimPrefix(jsondoc.Canonical.Hash(object), "sha256:")
+	return item
 }
 
 // components fills good in, and returns the components that make up its identity.
-func (r reader) components(list shape.Node, good *Good) []*jsondoc.Value {
+func (r reader) components(list shape.Node, item *Item) []*jsondoc.Value {
 	var identity []*jsondoc.Value
 	for _, component := range Constant(list).Items(0, shape.Unbounded) {
 		value := component.Key("value").Required()
 		switch name := component.Key("case").Required().TextOr(""); name {
 		case "amount":
-			good.Amount = readCount(value.Key("amount"), 1)
+			item.Amount = readCount(value.Key("amount"), 1)
 			continue
 		case "material":
-			good.Material = readString(value.Key("material"))
+			item.Material = readString(value.Key("material"))
 		case "item_name":
-			good.Name = r.text(value.Key("name"), "")
+			item.Name = r.text(value.Key("name"), "")
 		case "lore":
-			good.Lore = []Text{r.text(value.Key("lore"), "")}
+			item.Lore = []Text{r.text(value.Key("lore"), "")}
 		default:
 			if hint := shape.Suggest(name, []string{"amount", "material", "item_name", "lore"}); hint != "" {
 				component.Key("case").Warnf(codeUnknownKey, "is %.40q, which is kept but not read%s", name, hint)

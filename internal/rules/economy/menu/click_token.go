@@ -10,15 +10,15 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const maxTicketBytes = 64 << 10
+const maxClickTokenBytes = 64 << 10
 
-// Ticket is what a client sends back with a click: where the menu was, and what
+// ClickToken is what a client sends back with a click: where the menu was, and what
 // each of its slots offered. A click therefore means what the player saw,
 // however the shop has changed since, and no server has to remember the menu.
 //
 // It is not signed, because it grants nothing: who may trade what is decided
 // again on every click.
-type Ticket struct {
+type ClickToken struct {
 	Setting  string `json:"setting"`
 	Channel  string `json:"channel"`
 	Revision string `json:"revision"`
@@ -26,64 +26,64 @@ type Ticket struct {
 	// Locale is the reader's preference, which the next menu keeps.
 	Locale string `json:"locale,omitempty"`
 	// Opening names the open menu that this drawing belongs to, if any.
-	Opening  string   `json:"opening,omitempty"`
-	Position Position `json:"at"`
-	Offers   []offer  `json:"offers,omitempty"`
+	Opening  string      `json:"opening,omitempty"`
+	Position Position    `json:"at"`
+	Groups   []slotGroup `json:"offers,omitempty"`
 }
 
-// offer is a set of bindings, with the slots that share it and the product in each.
-type offer struct {
+// slotGroup is a set of bindings, with the slots that share it and the product in each.
+type slotGroup struct {
 	Bindings []Binding      `json:"do"`
 	Slots    map[int]string `json:"in"`
 }
 
 // For returns the ticket of one drawing.
-func (t Ticket) For(menu *Menu) Ticket {
-	t.Position, t.Offers = menu.Position, nil
+func (t ClickToken) For(menu *Menu) ClickToken {
+	t.Position, t.Groups = menu.Position, nil
 	for _, slot := range menu.Slots {
 		if len(slot.Bindings) == 0 {
 			continue
 		}
-		at := slices.IndexFunc(t.Offers, func(o offer) bool { return slices.Equal(o.Bindings, slot.Bindings) })
+		at := slices.IndexFunc(t.Groups, func(o slotGroup) bool { return slices.Equal(o.Bindings, slot.Bindings) })
 		if at < 0 {
-			at, t.Offers = len(t.Offers), append(t.Offers, offer{slot.Bindings, map[int]string{}})
+			at, t.Groups = len(t.Groups), append(t.Groups, slotGroup{slot.Bindings, map[int]string{}})
 		}
-		t.Offers[at].Slots[slot.Index] = orZero(slot.Item).Key
+		t.Groups[at].Slots[slot.Index] = orZero(slot.Product).Key
 	}
 	return t
 }
 
 // World returns the world that the menu was drawn in.
-func (t Ticket) World() model.World { return model.World{Setting: t.Setting, Channel: t.Channel} }
+func (t ClickToken) World() model.World { return model.World{Setting: t.Setting, Channel: t.Channel} }
 
 // String returns the opaque form.
-func (t Ticket) String() string {
+func (t ClickToken) String() string {
 	data, _ := json.Marshal(t) // It holds only strings and numbers.
 	return base64.RawURLEncoding.EncodeToString(data)
 }
 
-var errBadTicket = errors.New("this is not the ticket of a menu; send back Menu.ticket unchanged")
+var errBadClickToken = errors.New("this is not the ticket of a menu; send back Menu.ticket unchanged")
 
-// ParseTicket reads the opaque form.
-func ParseTicket(text string) (Ticket, error) {
-	var ticket Ticket
-	if len(text) > maxTicketBytes {
-		return ticket, errBadTicket
+// ParseClickToken reads the opaque form.
+func ParseClickToken(text string) (ClickToken, error) {
+	var token ClickToken
+	if len(text) > maxClickTokenBytes {
+		return token, errBadClickToken
 	}
 	data, err := base64.RawURLEncoding.DecodeString(text)
-	if err != nil || json.Unmarshal(data, &ticket) != nil || !ticket.sound() {
-		return Ticket{}, errBadTicket
+	if err != nil || json.Unmarshal(data, &token) != nil || !token.valid() {
+		return ClickToken{}, errBadClickToken
 	}
-	return ticket, nil
+	return token, nil
 }
 
-func (t Ticket) sound() bool {
+func (t ClickToken) valid() bool {
 	if question := t.Position.Question; question != nil && question.Side != model.Buy && question.Side != model.Sell {
 		return false
 	}
-	for _, o := range t.Offers {
+	for _, o := range t.Groups {
 		for _, binding := range o.Bindings {
-			if !binding.Action.NeedsItem() && binding.Action != OpenView && !slices.Contains(navigationActions, binding.Action) {
+			if !binding.Action.NeedsProduct() && binding.Action != OpenView && !slices.Contains(navigationActions, binding.Action) {
 				return false
 			}
 		}
@@ -116,7 +116,7 @@ type Order struct {
 
 // Press interprets a click on a slot, which dismisses an open dialog. With
 // typed, an action that would ask for a quantity takes that as the answer.
-func (t Ticket) Press(slot int, click Click, typed *string) Step {
+func (t ClickToken) Press(slot int, click Click, typed *string) Step {
 	binding, item := t.bindingAt(slot, click)
 	step := Step{Action: binding.Action, Next: t.Position}
 	step.Next.Question = nil
@@ -143,8 +143,8 @@ func (t Ticket) Press(slot int, click Click, typed *string) Step {
 	return step
 }
 
-func (t Ticket) bindingAt(slot int, click Click) (Binding, string) {
-	for _, o := range t.Offers {
+func (t ClickToken) bindingAt(slot int, click Click) (Binding, string) {
+	for _, o := range t.Groups {
 		item, inSlot := o.Slots[slot]
 		if at := slices.IndexFunc(o.Bindings, func(b Binding) bool { return b.Click == click }); inSlot && at >= 0 {
 			return o.Bindings[at], item
@@ -154,7 +154,7 @@ func (t Ticket) bindingAt(slot int, click Click) (Binding, string) {
 }
 
 // Answer interprets a quantity typed into the dialog. It returns false if none is open.
-func (t Ticket) Answer(typed string) (Step, bool) {
+func (t ClickToken) Answer(typed string) (Step, bool) {
 	if t.Position.Question == nil {
 		return Step{}, false
 	}

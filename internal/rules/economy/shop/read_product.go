@@ -17,16 +17,16 @@ var (
 	priceFields = []string{"priceMode", "fixedBuyPrice", "fixedSellPrice", "itemPrice", "dynamicPricing"}
 )
 
-// item reads what an item says of itself, or returns nil if it has no goods.
+// product reads what an item says of itself, or returns nil if it has no goods.
 // Shop.adopt fills in what it takes from its shop.
-func (r reader) item(n shape.Node) *Item {
+func (r reader) product(n shape.Node) *Product {
 	errorsBefore := n.Report().Errors()
-	good := r.good(n.Key("item"))
-	if good == nil && n.Report().Errors() == errorsBefore {
+	item := r.item(n.Key("item"))
+	if item == nil && n.Report().Errors() == errorsBefore {
 		n.Key("item").Failf("is required: name a definition of kind %s", KindItems)
 	}
-	item := &Item{
-		Good: good, Definition: r.definition, Pointer: n.Pointer(), Key: readKey(n.Key("key"), ""),
+	product := &Product{
+		Item: item, Definition: r.definition, Pointer: n.Pointer(), Key: readKey(n.Key("key"), ""),
 		Name: r.text(n.Key("name"), ""), Lore: r.lines(n.Key("lore")), Criteria: ReadCriteria(n.Key("criteria")),
 
 		BuyEnabled: n.Key("buyEnabled").BoolOr(true), BuyMaxEnabled: n.Key("buyMaxEnabled").BoolOr(true),
@@ -40,44 +40,44 @@ func (r reader) item(n shape.Node) *Item {
 		RefreshTicks:    readCount(n.Key("refreshTicks"), 0),
 	}
 	if rate := readNumber(n.Key("taxRateOverride"), nil, math.MinInt32, 100); rate != nil && rate.Sign() >= 0 {
-		item.TaxRate = rate
+		product.TaxRate = rate
 	}
-	r.pricing(n, item)
-	if good == nil {
+	r.pricing(n, product)
+	if item == nil {
 		return nil
 	}
-	if item.Key == "" {
-		item.Key = good.Key
+	if product.Key == "" {
+		product.Key = item.Key
 	}
-	return item
+	return product
 }
 
-func (r reader) pricing(n shape.Node, item *Item) {
+func (r reader) pricing(n shape.Node, product *Product) {
 	errorsBefore := n.Report().Errors()
 	dynamic := Constant(n.Key("dynamicPricing"))
 	warnUnknownKeys(dynamic, "dynamicPricing")
-	item.Mode = shape.Word(n.Key("priceMode"), Dynamic, Fixed, Dynamic, Barter)
-	item.StockMax = readCount(dynamic.Key("stockMax"), 0)
+	product.Mode = shape.Word(n.Key("priceMode"), Dynamic, Fixed, Dynamic, Barter)
+	product.StockMax = readCount(dynamic.Key("stockMax"), 0)
 	fixedBuy, fixedSell := readPrice(n.Key("fixedBuyPrice")), readPrice(n.Key("fixedSellPrice"))
-	switch item.Mode {
+	switch product.Mode {
 	case Barter:
-		item.BarterPrice = r.costs(n.Key("itemPrice"))
+		product.BarterPrice = r.costs(n.Key("itemPrice"))
 		return
 	case Fixed:
-		item.BuyCurve, item.SellCurve = flatCurve(fixedBuy), flatCurve(fixedSell)
+		product.BuyCurve, product.SellCurve = flatCurve(fixedBuy), flatCurve(fixedSell)
 	case Dynamic:
-		item.BuyCurve = readCurve(dynamic, item.StockMax, "price", "min", "max")
-		item.SellCurve = readCurve(dynamic, item.StockMax, "sellPrice", "sellPriceMin", "sellPriceMax")
+		product.BuyCurve = readCurve(dynamic, product.StockMax, "price", "min", "max")
+		product.SellCurve = readCurve(dynamic, product.StockMax, "sellPrice", "sellPriceMin", "sellPriceMax")
 	}
 	if n.Report().Errors() > errorsBefore {
 		return
 	}
-	if fault := item.sellAboveBuy(item.BuyCurve, item.SellCurve); fault != "" {
+	if fault := product.sellAboveBuy(product.BuyCurve, product.SellCurve); fault != "" {
 		n.FailCodef(codeSellAboveBuy, "%s", fault)
 	}
-	if hasPriceFields(n) && !item.BuyCurve.Offered() && !item.SellCurve.Offered() {
+	if hasPriceFields(n) && !product.BuyCurve.Offered() && !product.SellCurve.Offered() {
 		n.Warnf(codeUntradable, "has no price above 0 for priceMode %s, so it cannot be traded; "+
-			"FIXED reads fixedBuyPrice, DYNAMIC (the default) dynamicPricing.price, and ITEMS itemPrice", item.Mode)
+			"FIXED reads fixedBuyPrice, DYNAMIC (the default) dynamicPricing.price, and ITEMS itemPrice", product.Mode)
 	}
 }
 
@@ -86,7 +86,7 @@ func hasPriceFields(n shape.Node) bool {
 }
 
 // sellAboveBuy explains how players could make money from a pair of curves, or returns "".
-func (i *Item) sellAboveBuy(buy, sell *Curve) string {
+func (i *Product) sellAboveBuy(buy, sell *Curve) string {
 	if !i.BuyEnabled || !i.SellEnabled {
 		return ""
 	}
@@ -139,20 +139,20 @@ func (r reader) costs(n shape.Node) []Cost {
 	usable := true
 	for _, line := range Constant(n).Items(0, shape.Unbounded) {
 		errorsBefore := n.Report().Errors()
-		good := r.good(line.Key("item"))
+		item := r.item(line.Key("item"))
 		quantity := Constant(line.Key("amount")).IntOr(1, math.MinInt32, MaxCount)
-		if good == nil || quantity < 1 {
+		if item == nil || quantity < 1 {
 			usable = false
 			if n.Report().Errors() == errorsBefore {
 				line.Warnf(codeUntradable, "needs an item and an amount of 1 or more; until then nothing can be bought at this price")
 			}
 			continue
 		}
-		at := slices.IndexFunc(costs, func(cost Cost) bool { return cost.Good.Key == good.Key })
+		at := slices.IndexFunc(costs, func(cost Cost) bool { return cost.Item.Key == item.Key })
 		if at < 0 {
-			costs = append(costs, Cost{good, quantity})
+			costs = append(costs, Cost{item, quantity})
 		} else if costs[at].Quantity += quantity; costs[at].Quantity > MaxCount {
-			line.Failf("brings the amount of %q above %d", good.Key, MaxCount)
+			line.Failf("brings the amount of %q above %d", item.Key, MaxCount)
 		}
 	}
 	if !usable {
@@ -170,22 +170,22 @@ func (r reader) pool(n shape.Node) *Pool {
 	keys := map[string]bool{}
 	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {
 		warnUnknownKeys(entry, "poolItem")
-		item := r.item(entry)
-		if item == nil {
+		product := r.product(entry)
+		if product == nil {
 			continue
 		}
-		item.Pool, item.DisplayOnly = pool, !hasPriceFields(entry)
-		item.weight = entry.Key("weight").FloatOr(1, 0, maxPrice)
-		item.IsLimited, item.Limit = entry.Key("isLimited").BoolOr(false), readCount(entry.Key("limit"), 0)
-		if item.IsLimited && item.GlobalLimit == 0 {
-			item.GlobalLimit = item.Limit
+		product.Pool, product.DisplayOnly = pool, !hasPriceFields(entry)
+		product.weight = entry.Key("weight").FloatOr(1, 0, maxPrice)
+		product.IsLimited, product.Limit = entry.Key("isLimited").BoolOr(false), readCount(entry.Key("limit"), 0)
+		if product.IsLimited && product.GlobalLimit == 0 {
+			product.GlobalLimit = product.Limit
 		}
-		if keys[item.Key] {
-			failDuplicate(entry, item.Key)
+		if keys[product.Key] {
+			failDuplicate(entry, product.Key)
 			continue
 		}
-		keys[item.Key] = true
-		pool.Items = append(pool.Items, item)
+		keys[product.Key] = true
+		pool.Products = append(pool.Products, product)
 	}
 	return pool
 }

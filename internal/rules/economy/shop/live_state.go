@@ -8,9 +8,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Market is one shop at one instant: its definition and all the state that
+// LiveState is one shop at one instant: its definition and all the state that
 // decides a trade. State must have been advanced to Now.
-type Market struct {
+type LiveState struct {
 	Shop  *Shop
 	State *State
 	// Counters holds at least those of the items and players that are asked about.
@@ -46,27 +46,27 @@ func (c *Customer) Meets(criteria Criteria) bool {
 	return criteria.Pass(c.Holdings)
 }
 
-// Items returns what is on display: the shop's own items, then those drawn
+// Products returns what is on display: the shop's own items, then those drawn
 // from its pools. An item's place in it is its index.
-func (m *Market) Items() []*Item {
-	items := slices.Clip(m.Shop.Items)
+func (m *LiveState) Products() []*Product {
+	products := slices.Clip(m.Shop.Products)
 	for _, pool := range m.Shop.Pools {
-		items = append(items, m.State.drawn(m.Shop, pool)...)
+		products = append(products, m.State.drawn(m.Shop, pool)...)
 	}
-	return items
+	return products
 }
 
-// Item returns the item with a key if it is on display, or nil.
-func (m *Market) Item(key string) *Item {
-	item := m.Shop.Item(key)
-	if item != nil && item.Pool != nil && !slices.Contains(m.State.drawn(m.Shop, item.Pool), item) {
+// Product returns the item with a key if it is on display, or nil.
+func (m *LiveState) Product(key string) *Product {
+	product := m.Shop.Product(key)
+	if product != nil && product.Pool != nil && !slices.Contains(m.State.drawn(m.Shop, product.Pool), product) {
 		return nil
 	}
-	return item
+	return product
 }
 
 // Counter returns a counter as it stands in the current cycle.
-func (m *Market) Counter(key CounterKey) Counter {
+func (m *LiveState) Counter(key CounterKey) Counter {
 	counter := m.Counters[key]
 	if counter.Cycle != m.State.Cycle {
 		return Counter{Cycle: m.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades}
@@ -84,17 +84,19 @@ func (s *Shop) StockKey(item, player string) CounterKey {
 
 // stockCounter returns the counter of an item's stock. Nobody in particular
 // sees the private stock of a player who has not traded yet.
-func (m *Market) stockCounter(item *Item, player string) Counter {
+func (m *LiveState) stockCounter(product *Product, player string) Counter {
 	if m.Shop.PerPlayer && player == "" {
 		return Counter{}
 	}
-	return m.Counter(m.Shop.StockKey(item.Key, player))
+	return m.Counter(m.Shop.StockKey(product.Key, player))
 }
 
 // depletion is the place on the item's curves. A release may have lowered StockMax below it.
-func (i *Item) depletion(counter Counter) int { return int(min(counter.Depleted, int64(i.StockMax))) }
+func (i *Product) depletion(counter Counter) int {
+	return int(min(counter.Depleted, int64(i.StockMax)))
+}
 
-func (i *Item) stock(counter Counter) int {
+func (i *Product) stock(counter Counter) int {
 	return max(i.StockMax-i.depletion(counter)-int(counter.Reserved), 0)
 }
 
@@ -124,15 +126,15 @@ type Listing struct {
 }
 
 // Listing returns an item's live state as one player, or "" for nobody, sees it.
-func (m *Market) Listing(item *Item, player string) Listing {
-	counter := m.stockCounter(item, player)
+func (m *LiveState) Listing(product *Product, player string) Listing {
+	counter := m.stockCounter(product, player)
 	listing := Listing{
-		ListBuyPrice:  listPrice(m.Curve(item, model.Buy), model.Buy, item.depletion(counter)),
-		ListSellPrice: listPrice(m.Curve(item, model.Sell), model.Sell, item.depletion(counter)),
-		Trend:         TrendUnknown, Paused: m.paused(item), Override: m.override(item),
+		ListBuyPrice:  listPrice(m.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
+		ListSellPrice: listPrice(m.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
+		Trend:         TrendUnknown, Paused: m.paused(product), Override: m.override(product),
 	}
-	if item.StockMax > 0 {
-		listing.Stock, listing.StockMax = new(item.stock(counter)), new(item.StockMax)
+	if product.StockMax > 0 {
+		listing.Stock, listing.StockMax = new(product.stock(counter)), new(product.StockMax)
 	}
 	if counter.LastPrice != nil && listing.ListBuyPrice != nil {
 		listing.PriceDelta = *listing.ListBuyPrice - *counter.LastPrice
@@ -148,11 +150,13 @@ func (m *Market) Listing(item *Item, player string) Listing {
 	return listing
 }
 
-func (m *Market) paused(item *Item) bool { return m.State.Paused || m.State.PausedItems[item.Key] }
+func (m *LiveState) paused(product *Product) bool {
+	return m.State.Paused || m.State.PausedItems[product.Key]
+}
 
 // Promotions returns the content's promotions and then the operators', with
 // their starts fixed, leaving out those that are over.
-func (m *Market) Promotions() []*Promotion {
+func (m *LiveState) Promotions() []*Promotion {
 	var promotions []*Promotion
 	for _, promotion := range m.Shop.Promotions {
 		if promotion.StartsAt.IsZero() {
@@ -167,9 +171,9 @@ func (m *Market) Promotions() []*Promotion {
 }
 
 // PromotionsOn returns the promotions that a customer gets now on one side of an item.
-func (m *Market) PromotionsOn(item *Item, side model.Side, customer *Customer) []*Promotion {
+func (m *LiveState) PromotionsOn(product *Product, side model.Side, customer *Customer) []*Promotion {
 	return slices.DeleteFunc(m.Promotions(), func(p *Promotion) bool {
-		return !p.Active(m.Now) || !p.Covers(item, side) || !customer.Meets(p.Criteria)
+		return !p.Active(m.Now) || !p.Covers(product, side) || !customer.Meets(p.Criteria)
 	})
 }
 
@@ -184,7 +188,7 @@ func promotionFactor(promotions []*Promotion) *big.Rat {
 
 // Remaining returns how many more units the limits let a customer trade in
 // this cycle, and false if no limit applies.
-func (m *Market) Remaining(item *Item, side model.Side, customer *Customer) (units int, limited bool) {
+func (m *LiveState) Remaining(product *Product, side model.Side, customer *Customer) (units int, limited bool) {
 	bound := func(limit int, used int64) {
 		if left := int(max(int64(limit)-used, 0)); limit > 0 && (!limited || left < units) {
 			units, limited = left, true
@@ -195,25 +199,25 @@ func (m *Market) Remaining(item *Item, side model.Side, customer *Customer) (uni
 		return units, limited
 	}
 	bound(m.Shop.GlobalBuyLimit, m.Counter(CounterKey{}).Bought)
-	bound(item.GlobalLimit, m.Counter(CounterKey{Item: item.Key}).Bought)
+	bound(product.GlobalLimit, m.Counter(CounterKey{Item: product.Key}).Bought)
 	if customer != nil {
 		bound(m.Shop.GlobalPlayerLimit, m.Counter(CounterKey{Player: customer.Key}).Bought)
-		bound(item.PlayerLimit, m.Counter(CounterKey{item.Key, customer.Key}).Bought)
+		bound(product.PlayerLimit, m.Counter(CounterKey{product.Key, customer.Key}).Bought)
 	}
 	return units, limited
 }
 
 // Room returns how many more units of some goods fit in a customer's inventory:
 // the free space in their stacks, and a stack for each empty slot.
-func (s *Shop) Room(good *Good, customer *Customer) int {
+func (s *Shop) Room(item *Item, customer *Customer) int {
 	count := func(key string) int64 { return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[key] }
-	room := MaxCount - count(good.Key)
+	room := MaxCount - count(item.Key)
 	if s.InventorySlots == nil {
 		return int(room)
 	}
 	free := int64(*s.InventorySlots)
 	occupy := func(key string) {
-		stack := int64(s.goods.Get(key).StackSize)
+		stack := int64(s.items.Get(key).StackSize)
 		free -= (count(key) + stack - 1) / stack
 	}
 	for asset := range customer.Holdings {
@@ -226,7 +230,7 @@ func (s *Shop) Room(good *Good, customer *Customer) int {
 			occupy(key)
 		}
 	}
-	stack := int64(good.StackSize)
-	inOpenStack := (stack - count(good.Key)%stack) % stack
+	stack := int64(item.StackSize)
+	inOpenStack := (stack - count(item.Key)%stack) % stack
 	return int(min(room, inOpenStack+max(free, 0)*stack))
 }

@@ -8,29 +8,29 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 )
 
-// Catalog holds the shops of one revision.
-type Catalog struct {
+// Set holds the shops of one revision.
+type Set struct {
 	// Shops is in order of key.
 	Shops []*Shop
-	Goods *Goods
+	Items *Items
 
 	byKey    map[string]*Shop
 	findings []content.Finding
 }
 
-var catalogs = content.Derive(readCatalog)
+var sets = content.Derive(readSet)
 
 // Of returns the shops of a snapshot, which are read once.
-func Of(snapshot *content.Snapshot) *Catalog { return catalogs.Of(snapshot) }
+func Of(snapshot *content.Snapshot) *Set { return sets.Of(snapshot) }
 
 // Check reports what is wrong with a bundle's shops, pools, promotions and categories.
 func Check(snapshot *content.Snapshot) []content.Finding { return slices.Clone(Of(snapshot).findings) }
 
 // Shop returns the shop with a key, or nil.
-func (c *Catalog) Shop(key string) *Shop { return c.byKey[key] }
+func (c *Set) Shop(key string) *Shop { return c.byKey[key] }
 
 // SuggestShop returns `; did you mean "x"?` for a key that is nearly a shop's, or "".
-func (c *Catalog) SuggestShop(key string) string {
+func (c *Set) SuggestShop(key string) string {
 	keys := make([]string, len(c.Shops))
 	for i, shop := range c.Shops {
 		keys[i] = shop.Key
@@ -39,7 +39,7 @@ func (c *Catalog) SuggestShop(key string) string {
 }
 
 // Wallets returns the currencies that the shops keep in wallets, in order of key.
-func (c *Catalog) Wallets() []Currency {
+func (c *Set) Wallets() []Currency {
 	var wallets []Currency
 	for _, shop := range c.Shops {
 		if shop.Currency.External() {
@@ -56,7 +56,7 @@ func (c *Catalog) Wallets() []Currency {
 }
 
 // Wallet describes the currency of a wallet, also one that no shop uses.
-func (c *Catalog) Wallet(key string) Currency {
+func (c *Set) Wallet(key string) Currency {
 	for _, currency := range c.Wallets() {
 		if currency.Key == key {
 			return currency
@@ -68,8 +68,8 @@ func (c *Catalog) Wallet(key string) Currency {
 	return Currency{Kind: Vault, Key: key}
 }
 
-func readCatalog(snapshot *content.Snapshot) *Catalog {
-	c := &Catalog{Goods: &Goods{snapshot: snapshot, objects: map[string]*Good{}}, byKey: map[string]*Shop{}}
+func readSet(snapshot *content.Snapshot) *Set {
+	c := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}}
 	pools := map[string]*Pool{}
 	c.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
 	c.readEach(KindShops, "shop", func(r reader, n shape.Node) {
@@ -90,18 +90,18 @@ func readCatalog(snapshot *content.Snapshot) *Catalog {
 	return c
 }
 
-func (c *Catalog) readEach(kind, form string, read func(reader, shape.Node)) {
-	for _, definition := range c.Goods.snapshot.Definitions(kind) {
+func (c *Set) readEach(kind, form string, read func(reader, shape.Node)) {
+	for _, definition := range c.Items.snapshot.Definitions(kind) {
 		root, report := shape.Read(definition.Body, codeInvalid)
 		warnUnknownKeys(root, form)
-		read(reader{definition, c.Goods}, root)
+		read(reader{definition, c.Items}, root)
 		c.findings = append(c.findings, definition.Findings(report)...)
 	}
 }
 
 // owner returns the shop that a promotion or a category belongs to, or nil.
-func (c *Catalog) owner(n shape.Node) *Shop {
-	definition, hint := readReference(n, c.Goods.snapshot, KindShops)
+func (c *Set) owner(n shape.Node) *Shop {
+	definition, hint := readReference(n, c.Items.snapshot, KindShops)
 	switch {
 	case definition != nil:
 		return c.byKey[definition.Key]
@@ -114,11 +114,11 @@ func (c *Catalog) owner(n shape.Node) *Shop {
 }
 
 // checkStackSizes judges only items that a shop trades: the others may be any object.
-func (c *Catalog) checkStackSizes() {
+func (c *Set) checkStackSizes() {
 	seen := map[*content.Definition]bool{nil: true}
 	for _, shop := range c.Shops {
-		for _, item := range shop.AllItems() {
-			if definition := item.Good.Definition; !seen[definition] {
+		for _, product := range shop.AllProducts() {
+			if definition := product.Item.Definition; !seen[definition] {
 				seen[definition] = true
 				root, report := shape.Read(definition.Body, codeInvalid)
 				readStackSize(root)

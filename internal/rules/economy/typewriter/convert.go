@@ -18,26 +18,26 @@ var gameOnlyFields = []string{
 	"allowPickup", "isGhost", "cooldownTicks", "modifiers", "triggers", "interactionList", "input", "storageId", "animation",
 }
 
-// carry edits an entry into the body of a definition.
-func (im *importer) carry(e entry) {
-	im.mendCriteria(e.Node)
+// convertEntry edits an entry into the body of a definition.
+func (im *importer) convertEntry(e entry) {
+	im.fixCriteria(e.Node)
 	switch e.kind() {
 	case shop.KindShops:
-		mendProducts(e.Node)
-		mendEditorZeros(e.Node)
-		mendLayouts(e.Node)
+		fixProducts(e.Node)
+		fixEditorZeros(e.Node)
+		fixLayouts(e.Node)
 		e.Value.Delete("artifact")
 	case shop.KindPools:
-		mendProducts(e.Node)
+		fixProducts(e.Node)
 	case shop.KindMenus:
-		mendLayouts(e.Node)
+		fixLayouts(e.Node)
 		dropGameOnly(e.Node, "criteria", "modifiers", "triggers")
 	case shop.KindPromotions:
 		if isZero(e.Value.Get("createdAt")) {
 			dropZero(e.Key("createdAt"), e.Node, "the promotion starts when it is first released")
 		}
 	case shop.KindCategories:
-		im.adoptCategory(e)
+		im.assignCategory(e)
 	}
 	dropComputed(e.Node)
 	for _, member := range slices.Clone(e.Value.Members) {
@@ -97,8 +97,8 @@ func dropComputed(n shape.Node) {
 	n.Value.Members = slices.DeleteFunc(n.Value.Members, func(m jsondoc.Member) bool { return isComputed(m.Value) })
 }
 
-// mendCriteria names each fact once, and closes a criterion whose value cannot be known.
-func (im *importer) mendCriteria(n shape.Node) {
+// fixCriteria names each fact once, and closes a criterion whose value cannot be known.
+func (im *importer) fixCriteria(n shape.Node) {
 	for _, criterion := range list(n, "criteria") {
 		if fact := criterion.Value.Get("fact").Str(); fact != "" && !im.facts[fact] {
 			im.facts[fact] = true
@@ -111,7 +111,7 @@ func (im *importer) mendCriteria(n shape.Node) {
 		}
 	}
 	for _, child := range children(n) {
-		im.mendCriteria(child)
+		im.fixCriteria(child)
 	}
 }
 
@@ -122,9 +122,9 @@ func (im *importer) nameOf(id string) string {
 	return ""
 }
 
-// mendProducts keeps every product in its place, since promotions, categories
+// fixProducts keeps every product in its place, since promotions, categories
 // and placeholders count on positions.
-func mendProducts(owner shape.Node) {
+func fixProducts(owner shape.Node) {
 	defaultComputed := dropComputedPrice(owner, "defaultItemPrice")
 	keys := map[string]bool{}
 	for i, product := range list(owner, "items") {
@@ -132,13 +132,13 @@ func mendProducts(owner shape.Node) {
 		if computed && product.Value.Get("priceMode").Str() == string(shop.Barter) {
 			product.Value.Set("buyEnabled", jsondoc.NewBool(false))
 		}
-		if item := product.Key("item"); identityComputed(item.Value) || isUnset(item.Value) || goodKey(item.Value) == "" && item.Value.Get("case").Str() == "custom_item" {
+		if item := product.Key("item"); identityComputed(item.Value) || isUnset(item.Value) || itemKey(item.Value) == "" && item.Value.Get("case").Str() == "custom_item" {
 			item.Warnf(codeComputed, "is empty or computed by the game, so a barrier that cannot be traded keeps its place")
 			product.Value.Set("item", barrier())
 			product.Value.Set("buyEnabled", jsondoc.NewBool(false))
 			product.Value.Set("sellEnabled", jsondoc.NewBool(false))
 		}
-		key := cmp.Or(product.Value.Get("key").Str(), goodKey(product.Value.Get("item")))
+		key := cmp.Or(product.Value.Get("key").Str(), itemKey(product.Value.Get("item")))
 		if key != "" && keys[key] {
 			key = fmt.Sprintf("%s-%d", owner.Value.Get("id").Str(), i)
 			product.Warnf(codeChanged, "offers the same item as an earlier product, so it was given the key %s", quoted(key))
@@ -166,14 +166,14 @@ func identityComputed(item *jsondoc.Value) bool {
 	})
 }
 
-// goodKey returns the key that an item field will have, or "" if it holds no item.
-func goodKey(item *jsondoc.Value) string {
+// itemKey returns the key that an item field will have, or "" if it holds no item.
+func itemKey(item *jsondoc.Value) string {
 	if !item.Is(jsondoc.Object) {
 		return item.Str()
 	}
 	node, _ := shape.Read(item, codePageInvalid)
-	if good := shop.ReadGood(content.New(model.Manifest{}, nil), &content.Definition{}, node); good != nil {
-		return good.Key
+	if item := shop.ReadItem(content.New(model.Manifest{}, nil), &content.Definition{}, node); item != nil {
+		return item.Key
 	}
 	return ""
 }
@@ -183,8 +183,8 @@ func barrier() *jsondoc.Value {
 	return item
 }
 
-// mendEditorZeros deals with the zeros that the web editor writes into fields that nobody touched.
-func mendEditorZeros(definition shape.Node) {
+// fixEditorZeros deals with the zeros that the web editor writes into fields that nobody touched.
+func fixEditorZeros(definition shape.Node) {
 	if isZero(definition.Value.Get("rows")) {
 		dropZero(definition.Key("rows"), definition, "the menu has 6 rows")
 	}
@@ -216,7 +216,7 @@ func dropZero(field, owner shape.Node, outcome string) {
 	owner.Value.Delete(field.Name())
 }
 
-func mendLayouts(owner shape.Node) {
+func fixLayouts(owner shape.Node) {
 	for _, layout := range list(owner, "layoutPool") {
 		if form := layout.Value.Get("case").Str(); form != "" && layout.Value.Get("value").Is(jsondoc.Object) {
 			if form != "simple" && form != "frame" {
@@ -239,8 +239,8 @@ func dropGameOnly(n shape.Node, keys ...string) {
 	}
 }
 
-// adoptCategory gives a category, which names no shop on a page, the only shop there is.
-func (im *importer) adoptCategory(category entry) {
+// assignCategory gives a category, which names no shop on a page, the only shop there is.
+func (im *importer) assignCategory(category entry) {
 	shops := slices.DeleteFunc(slices.Clone(im.entries), func(e entry) bool { return e.kind() != shop.KindShops })
 	switch {
 	case category.Value.Get("shop") != nil:
