@@ -24,7 +24,7 @@ func (r queryResolver) Setting(ctx context.Context, key string, channel *string)
 // untilReleased passes on a value that, if it is nil, a later release may bring.
 func untilReleased[T any](ctx context.Context, found *T) *T {
 	if found == nil {
-		request.MayAppear(ctx)
+		request.MarkMutable(ctx)
 	}
 	return found
 }

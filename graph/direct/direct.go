@@ -86,7 +86,7 @@ func counted(ctx context.Context, text *string, value any) any {
 // which are many times larger, a query's aliases could fill the memory.
 func resolveDocument(ctx context.Context, next graphql.Resolver) (any, error) {
 	if slices.Contains(largeDocuments, graphql.GetFieldContext(ctx).Object) {
-		defer request.TakeTurn(ctx)()
+		defer request.LockLargeDocument(ctx)()
 	}
 	out := &output{ctx: ctx}
 	if !request.Spend(ctx, 0) {

@@ -21,8 +21,8 @@ type Response struct {
 	// stopped is why the response is no longer being built.
 	stopped atomic.Pointer[error]
 	memos   sync.Map
-	// provisional is set once a field is null that a release may fill in.
-	provisional atomic.Bool
+	// mutable is set once a field is null that a release may fill in.
+	mutable atomic.Bool
 	// building is held while a document is in memory as a tree.
 	building sync.Mutex
 
@@ -51,20 +51,20 @@ func Preference(ctx context.Context, argument *model.Locale) locale.Preference {
 	return from(ctx).preference()
 }
 
-// TakeTurn waits until no other field of the response is building a large
+// LockLargeDocument waits until no other field of the response is building a large
 // value, so that the memory for it is needed only once.
-func TakeTurn(ctx context.Context) (done func()) {
+func LockLargeDocument(ctx context.Context) (done func()) {
 	response := from(ctx)
 	response.building.Lock()
 	return response.building.Unlock
 }
 
-// MayAppear notes that a field is null only until something is released, so
+// MarkMutable notes that a field is null only until something is released, so
 // the response is not immutable.
-func MayAppear(ctx context.Context) { from(ctx).provisional.Store(true) }
+func MarkMutable(ctx context.Context) { from(ctx).mutable.Store(true) }
 
-// Provisional reports whether any field called MayAppear.
-func (r *Response) Provisional() bool { return r.provisional.Load() }
+// Mutable reports whether any field called MarkMutable.
+func (r *Response) Mutable() bool { return r.mutable.Load() }
 
 // OnEachRead runs effect now, and again whenever the response is served from
 // the cache. It must be quick, and hold on to little.

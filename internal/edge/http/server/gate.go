@@ -78,7 +78,7 @@ func (g *gate) InterceptResponse(ctx context.Context, next graphql.ResponseHandl
 	ctx, state := request.Begin(ctx, operation.Headers.Get("Accept-Language"), budget)
 	response := next(countingErrors(ctx))
 	if reuse := verdictOf(operation); reuse.Content {
-		reuse.Pinned, reuse.effects = reuse.Pinned && !state.Provisional(), state.Effects()
+		reuse.Pinned, reuse.effects = reuse.Pinned && !state.Mutable(), state.Effects()
 	}
 	if response == nil {
 		return nil
