@@ -27,8 +27,8 @@ type Error struct {
 	Message string
 	// Cause is for the log only.
 	Cause error
-	// Full is the flag of the limit that left no room, if the request was shed for load.
-	Full string
+	// LimitFlag is the flag of the limit that was reached, if the request was refused because the server is overloaded.
+	LimitFlag string
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -37,17 +37,6 @@ func (e *Error) Unwrap() error { return e.Cause }
 // Errorf returns an Error with a formatted message.
 func Errorf(code ErrorCode, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-// OverLimit reports a passed limit with its value and the flag that raises it.
-func OverLimit(what string, limit int64, flag string) error {
-	return Errorf(LimitExceeded, "%s is over the limit of %d; raise it with --%s", what, limit, flag)
-}
-
-// Overloaded sheds a request that may succeed once others have finished.
-func Overloaded(what string, limit int64, flag string) error {
-	return &Error{Code: Unavailable, Full: flag,
-		Message: fmt.Sprintf("the server is at its limit of %d %s; try again shortly, or raise it with --%s", limit, what, flag)}
 }
 
 // CodeOf returns the code that a client sees for err.

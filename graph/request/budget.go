@@ -39,7 +39,7 @@ func SpendIntrospection(ctx context.Context, fields int) bool {
 
 func (r *Response) spendFields(fields, weight int) bool {
 	if r.cost.Add(int64(fields*weight)) > r.budget.Fields {
-		r.stop(model.OverLimit("the query's cost (its fields, times the length of their lists)", r.budget.Fields, "max-query-cost"))
+		r.stop(model.OverLimit("the query's cost (its fields, times the length of their lists)", r.budget.Fields, model.MaxQueryCost))
 	}
 	return r.reach(r.fields.Add(int64(fields)), r.budget.Fields)
 }
@@ -57,7 +57,7 @@ func (r *Response) Settle(bytes int) error {
 
 func (r *Response) reachBytes(used int64) bool {
 	if used > r.budget.Bytes {
-		r.stop(model.OverLimit("the response, in bytes,", r.budget.Bytes, "max-response-bytes"))
+		r.stop(model.OverLimit("the response, in bytes,", r.budget.Bytes, model.MaxResponseBytes))
 	}
 	return r.reach(used, r.budget.Bytes)
 }

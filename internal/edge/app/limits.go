@@ -6,25 +6,26 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/lorekeep/lorekeep/model"
 )
 
-// Limit is a bound that a flag sets and the API reports. It is a pflag.Value.
+// Limit is a model.Limit with its value, which a flag sets and the API reports. It is a pflag.Value.
 type Limit struct {
-	Flag        string
-	Description string
+	model.Limit
 
-	get   func() int64
-	set   func(int64)
-	least int64
+	get     func() int64
+	set     func(int64)
+	minimum int64
 }
 
-func limit[N int | int64](flag string, field *N, description string) Limit {
-	return Limit{flag, description, func() int64 { return int64(*field) }, func(n int64) { *field = N(n) }, 1}
+func limit[N int | int64](definition model.Limit, field *N) Limit {
+	return Limit{definition, func() int64 { return int64(*field) }, func(n int64) { *field = N(n) }, 1}
 }
 
-// orOff lets 0 through, for a limit that 0 turns off.
-func (l Limit) orOff() Limit {
-	l.least = 0
+// allowZero accepts the value 0, which turns the limit off.
+func (l Limit) allowZero() Limit {
+	l.minimum = 0
 	return l
 }
 
@@ -32,35 +33,35 @@ func (l Limit) orOff() Limit {
 func (c *Config) Limits() []Limit {
 	http, files := &c.Server.Limits, &c.Publishing.Limits
 	return []Limit{
-		limit("max-request-bytes", &http.RequestBytes, "size of a GraphQL request"),
-		limit("max-upload-bytes", &http.UploadBytes, "size of a request by an AUTHOR or ADMIN key"),
-		limit("max-response-bytes", &http.ResponseBytes, "size of a GraphQL response"),
-		limit("max-query-tokens", &http.QueryTokens, "names and punctuation marks in a query"),
-		limit("max-query-depth", &http.QueryDepth, "nesting of a query's fields"),
-		limit("max-query-cost", &http.QueryCost, "a query's fields, times the size of their pages"),
-		limit("max-query-work", &http.QueryWork, "values that one query of a typed schema may test or sort"),
-		limit("max-page-size", &http.PageSize, "entries in one page"),
-		limit("max-subscriptions", &http.Subscriptions, "open subscriptions on one server, per player or anonymous address"),
-		limit("rate-limit", &http.Rate, "requests a second on one server, per player or anonymous address; 0 for no limit").orOff(),
-		limit("max-requests", &http.Requests, "requests that one server is working on"),
-		limit("max-streams", &http.Streams, "open websockets and event streams on one server"),
-		limit("max-uploads", &http.Uploads, "requests larger than --max-request-bytes that one server is handling"),
-		limit("max-key-bytes", &c.Access.MaxKeyBytes, "size of a player's key, or of an idempotency key"),
-		limit("max-trade-units", &c.Trading.MaxUnits, "units in one trade"),
-		limit("max-queued-trades", &c.Trading.QueueSize, "trades waiting for one shop on one server"),
-		limit("max-facts", &c.Trading.MaxFacts, "facts of one player"),
+		limit(model.MaxRequestBytes, &http.RequestBytes),
+		limit(model.MaxUploadBytes, &http.UploadBytes),
+		limit(model.MaxResponseBytes, &http.ResponseBytes),
+		limit(model.MaxQueryTokens, &http.QueryTokens),
+		limit(model.MaxQueryDepth, &http.QueryDepth),
+		limit(model.MaxQueryCost, &http.QueryCost),
+		limit(model.MaxQueryWork, &http.QueryWork),
+		limit(model.MaxPageSize, &http.PageSize),
+		limit(model.MaxSubscriptions, &http.Subscriptions),
+		limit(model.RateLimit, &http.Rate).allowZero(),
+		limit(model.MaxRequests, &http.Requests),
+		limit(model.MaxStreams, &http.Streams),
+		limit(model.MaxUploads, &http.Uploads),
+		limit(model.MaxKeyBytes, &c.Access.MaxKeyBytes),
+		limit(model.MaxTradeUnits, &c.Trading.MaxUnits),
+		limit(model.MaxQueuedTrades, &c.Trading.QueueSize),
+		limit(model.MaxFacts, &c.Trading.MaxFacts),
 
-		limit("max-runs", &c.MaxRuns, "runs of one player in one world"),
-		limit("max-sheets", &c.Sheets.Sheets, "sheets of one player in one world"),
-		limit("max-checkpoints", &c.Sheets.Checkpoints, "checkpoints of one sheet"),
+		limit(model.MaxRuns, &c.MaxRuns),
+		limit(model.MaxSheets, &c.Sheets.Sheets),
+		limit(model.MaxCheckpoints, &c.Sheets.Checkpoints),
 
-		limit("max-file-bytes", &files.FileBytes, "size of one file of a package"),
-		limit("max-files", &files.Files, "files in one publication"),
-		limit("max-bundle-bytes", &files.BundleBytes, "size of a compiled bundle"),
-		limit("max-json-depth", &files.Depth, "nesting of a package's JSON"),
-		limit("response-cache", &http.ResponseCache, "memory for answers about content; 0 keeps none").orOff(),
-		limit("revision-cache", &c.Publishing.CacheBytes, "memory for revisions, by estimate"),
-		limit("library-cache", &c.Library.CacheBytes, "memory for the library's rulesets, by estimate"),
+		limit(model.MaxFileBytes, &files.FileBytes),
+		limit(model.MaxFiles, &files.Files),
+		limit(model.MaxBundleBytes, &files.BundleBytes),
+		limit(model.MaxJSONDepth, &files.Depth),
+		limit(model.ResponseCache, &http.ResponseCache).allowZero(),
+		limit(model.RevisionCache, &c.Publishing.CacheBytes),
+		limit(model.LibraryCache, &c.Library.CacheBytes),
 	}
 }
 
@@ -96,8 +97,8 @@ func (l Limit) Set(text string) error {
 		size, err = humanize.ParseBytes(text)
 		n = int64(size)
 	}
-	if err != nil || n < l.least {
-		return fmt.Errorf("it must be a whole number, %d or more", l.least)
+	if err != nil || n < l.minimum {
+		return fmt.Errorf("it must be a whole number, %d or more", l.minimum)
 	}
 	l.set(n)
 	return nil

@@ -170,7 +170,7 @@ func (c Caller) RetryKey(player model.Player, key string) (model.RetryKey, error
 
 func (c Caller) checkKey(what, key string) error {
 	if limit := cmp.Or(c.maxKeyBytes, DefaultMaxKeyBytes); len(key) > limit {
-		return model.OverLimit(what+", in bytes,", int64(limit), "max-key-bytes")
+		return model.OverLimit(what+", in bytes,", int64(limit), model.MaxKeyBytes)
 	}
 	if key == "" || strings.ContainsFunc(key, unicode.IsControl) {
 		return model.Errorf(model.BadUserInput, "%s must not be empty or hold control characters", what)

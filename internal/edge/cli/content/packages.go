@@ -30,7 +30,7 @@ func PackageFlags(cmd *cobra.Command) *PackageSource {
 	source := &PackageSource{Limits: &config.Publishing.Limits}
 	cmd.Flags().StringVar(&source.Setting, "setting", "", "the setting's key; needed only when there are several")
 	for _, limit := range config.Limits() {
-		if slices.Contains([]string{"max-file-bytes", "max-files", "max-bundle-bytes", "max-json-depth"}, limit.Flag) {
+		if slices.Contains([]model.Limit{model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth}, limit.Limit) {
 			cmd.Flags().Var(limit, limit.Flag, limit.Description)
 		}
 	}

@@ -189,7 +189,7 @@ func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
 		}
 		path := filepath.ToSlash(filepath.Join(dir, name))
 		if info, err := entry.Info(); err == nil && info.Size() > limits.FileBytes {
-			return model.OverLimit("the size of "+path, limits.FileBytes, "max-file-bytes")
+			return model.OverLimit("the size of "+path, limits.FileBytes, model.MaxFileBytes)
 		}
 		data, err := cli.ReadFile(path, limits.FileBytes)
 		if err != nil {

@@ -34,9 +34,9 @@ func Check(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.C
 	case in.err != nil:
 		return Reuse{}, in.err
 	case total.depth > limits.Depth:
-		return Reuse{}, model.OverLimit("the query's depth", int64(limits.Depth), "max-query-depth")
+		return Reuse{}, model.OverLimit("the query's depth", int64(limits.Depth), model.MaxQueryDepth)
 	case total.cost > float64(limits.Cost):
-		return Reuse{}, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.Cost), "max-query-cost")
+		return Reuse{}, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.Cost), model.MaxQueryCost)
 	}
 	return Reuse{Content: in.contentOnly, Pinned: in.pinning.holds()}, checkEnums(schema, operation)
 }

@@ -136,7 +136,7 @@ func (in *inspection) pageSize(field *ast.Field) float64 {
 	case err != nil || size < 0:
 		in.fail(model.Errorf(model.BadUserInput, "`first` of %s must be a whole number, 0 or more", field.Name))
 	case size > int64(in.limits.PageSize):
-		in.fail(model.OverLimit("`first` of "+field.Name, int64(in.limits.PageSize), "max-page-size"))
+		in.fail(model.OverLimit("`first` of "+field.Name, int64(in.limits.PageSize), model.MaxPageSize))
 	}
 	return float64(size)
 }

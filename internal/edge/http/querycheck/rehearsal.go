@@ -62,7 +62,7 @@ func (l ValidationLimit) MutateOperationParameters(ctx context.Context, params *
 		r.merge([]ast.SelectionSet{operation.SelectionSet}, 1)
 	}
 	if r.left < 0 {
-		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.Tokens), "max-query-tokens"))
+		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.Tokens), model.MaxQueryTokens))
 	}
 	return nil
 }

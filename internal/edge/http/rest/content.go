@@ -147,7 +147,7 @@ func (r *routes) pageSize(request *http.Request) (int, error) {
 	case err != nil || size < 1:
 		return 0, model.Errorf(model.BadUserInput, "limit must be a whole number from 1 to %d", r.limits.PageSize)
 	case size > r.limits.PageSize:
-		return 0, model.OverLimit("the page's size", int64(r.limits.PageSize), "max-page-size")
+		return 0, model.OverLimit("the page's size", int64(r.limits.PageSize), model.MaxPageSize)
 	}
 	return size, nil
 }
@@ -210,7 +210,7 @@ func (r *routes) revisions(request *http.Request) (revisionList, error) {
 	err := r.publishing.EachManifest(request.Context(), func(manifest []byte) error {
 		list.Revisions, size = append(list.Revisions, manifest), size+len(manifest)
 		if int64(size) > r.limits.ResponseBytes {
-			return model.OverLimit("the response, in bytes,", r.limits.ResponseBytes, "max-response-bytes")
+			return model.OverLimit("the response, in bytes,", r.limits.ResponseBytes, model.MaxResponseBytes)
 		}
 		return nil
 	})

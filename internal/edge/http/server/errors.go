@@ -29,7 +29,7 @@ func ownStatus(err error) (int, bool) {
 		return explicit.status, true
 	}
 	coded, ok := errors.AsType[*model.Error](err)
-	return http.StatusServiceUnavailable, ok && coded.Full != ""
+	return http.StatusServiceUnavailable, ok && coded.LimitFlag != ""
 }
 
 // NotFound refuses a request whose address leads to nothing.
@@ -105,8 +105,8 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 
 // CountShed notes a refusal for load, once for each time that it is shown.
 func (s *Server) CountShed(err error) {
-	if coded, ok := errors.AsType[*model.Error](err); ok && coded.Full != "" {
-		s.counters.shed(coded.Full)
+	if coded, ok := errors.AsType[*model.Error](err); ok && coded.LimitFlag != "" {
+		s.counters.shed(coded.LimitFlag)
 	}
 }
 

@@ -11,23 +11,24 @@ import (
 type load struct{ requests, streams, uploads *slots }
 
 func newLoad(limits Limits, metrics *telemetry.Metrics) load {
-	newSlots := func(limit int, what, flag, gauge string) *slots {
+	newSlots := func(limit int, what string, flag model.Limit, gauge string) *slots {
 		s := &slots{limit: int64(limit), what: what, flag: flag}
 		metrics.Gauge(gauge, "The number of "+what+".", func() float64 { return float64(s.held.Load()) })
 		return s
 	}
 	return load{
-		requests: newSlots(limits.Requests, "requests being worked on", "max-requests", "requests_in_flight"),
-		streams:  newSlots(limits.Streams, "open websockets and event streams", "max-streams", "streams_open"),
-		uploads:  newSlots(limits.Uploads, "large uploads in progress", "max-uploads", "uploads_in_flight"),
+		requests: newSlots(limits.Requests, "requests being worked on", model.MaxRequests, "requests_in_flight"),
+		streams:  newSlots(limits.Streams, "open websockets and event streams", model.MaxStreams, "streams_open"),
+		uploads:  newSlots(limits.Uploads, "large uploads in progress", model.MaxUploads, "uploads_in_flight"),
 	}
 }
 
 // slots is a semaphore that never waits: a queue would only make every answer late.
 type slots struct {
-	held       atomic.Int64
-	limit      int64
-	what, flag string
+	held  atomic.Int64
+	limit int64
+	what  string
+	flag  model.Limit
 }
 
 // enter takes a slot, which leave gives back.

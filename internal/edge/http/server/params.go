@@ -39,9 +39,9 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 	if !isJSON(r.Header.Get("Content-Type")) {
 		return nil, withStatus(http.StatusUnsupportedMediaType, model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`))
 	}
-	limit, flag := s.config.Limits.RequestBytes, "max-request-bytes"
+	limit, flag := s.config.Limits.RequestBytes, model.MaxRequestBytes
 	if access.From(r.Context()).Has(model.RoleAuthor) {
-		limit, flag = s.config.Limits.UploadBytes, "max-upload-bytes"
+		limit, flag = s.config.Limits.UploadBytes, model.MaxUploadBytes
 	}
 	if r.ContentLength <= limit {
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))

@@ -99,7 +99,7 @@ func (q *quotas) bucketOf(ctx context.Context) *bucket {
 }
 
 func (q *quotas) tooFast(what string) error {
-	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), "rate-limit"))
+	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), model.RateLimit))
 }
 
 // subscribe counts a subscription until ctx ends.
@@ -111,7 +111,7 @@ func (q *quotas) subscribe(ctx context.Context) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.subscribed[who] >= q.limits.Subscriptions {
-		return model.OverLimit("the number of open subscriptions", int64(q.limits.Subscriptions), "max-subscriptions")
+		return model.OverLimit("the number of open subscriptions", int64(q.limits.Subscriptions), model.MaxSubscriptions)
 	}
 	q.subscribed[who]++
 	context.AfterFunc(ctx, func() {

@@ -127,7 +127,7 @@ func (t httpTransport) deliver(w http.ResponseWriter, r *http.Request, response 
 func (s *Server) explain(problems gqlerror.List) gqlerror.List {
 	limit := s.config.Limits.QueryTokens
 	if strings.HasPrefix(problems[0].Message, "exceeded token limit of "+strconv.Itoa(limit)) {
-		return gqlerror.List{gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, in tokens,", int64(limit), "max-query-tokens"))}
+		return gqlerror.List{gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, in tokens,", int64(limit), model.MaxQueryTokens))}
 	}
 	return problems
 }

@@ -100,7 +100,7 @@ func compileSetting(files *tree, found *catalog, chosen *setting, log *diagnosti
 	}
 	snapshot := bundle.snapshot(chosen.key)
 	if limit := files.limits.BundleBytes; int64(snapshot.Size()) > limit {
-		log.errorf(chosen.packagesAt, codeLimit, "%v", model.OverLimit("the bundle's size in bytes", limit, "max-bundle-bytes"))
+		log.errorf(chosen.packagesAt, codeLimit, "%v", model.OverLimit("the bundle's size in bytes", limit, model.MaxBundleBytes))
 		return nil
 	}
 	bundle.validate(snapshot, chosen)

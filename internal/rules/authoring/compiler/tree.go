@@ -139,7 +139,7 @@ func unreadable(name string, err error) *fault {
 func (t *tree) read(name string) ([]byte, *fault) {
 	if t.filesRead++; t.filesRead > t.limits.Files {
 		t.exhausted = true
-		return nil, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), "max-files"))
+		return nil, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), model.MaxFiles))
 	}
 	file, err := t.fsys.Open(name)
 	if err != nil {
@@ -154,11 +154,11 @@ func (t *tree) read(name string) ([]byte, *fault) {
 		return nil, faultf("SOURCE_UNREADABLE", "%q is a folder; name each file in it", name)
 	case info.Size() > t.limits.FileBytes:
 		what := fmt.Sprintf("the size of %q, %d bytes,", name, info.Size())
-		return nil, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, "max-file-bytes"))
+		return nil, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, model.MaxFileBytes))
 	}
 	if t.bytesRead += info.Size(); t.bytesRead > t.limits.BundleBytes {
 		t.exhausted = true
-		return nil, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, "max-bundle-bytes"))
+		return nil, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, model.MaxBundleBytes))
 	}
 	data := make([]byte, info.Size())
 	if _, err := io.ReadFull(file, data); err != nil {
@@ -175,7 +175,7 @@ func (t *tree) parse(name string, data []byte, source int) (*jsondoc.File, []mod
 	file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: t.limits.Depth, Source: int32(source)})
 	for i := range found {
 		if found[i].Code == jsondoc.CodeTooDeep {
-			found[i].Message += "; raise the limit with --max-json-depth"
+			found[i].Message += "; raise the limit with " + model.MaxJSONDepth.String()
 		}
 	}
 	return file, found

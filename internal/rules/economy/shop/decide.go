@@ -137,7 +137,7 @@ func (d *evaluation) evaluate(quantity int, checks []check) Decision {
 	if quantity < 1 || quantity > d.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: d.texts.InvalidAmount}
 		if quantity > d.MaxUnits {
-			decision.Denial.Cause = model.OverLimit("the quantity", int64(d.MaxUnits), "max-trade-units")
+			decision.Denial.Cause = model.OverLimit("the quantity", int64(d.MaxUnits), model.MaxTradeUnits)
 		}
 		return decision
 	}

@@ -111,19 +111,19 @@ type meter struct {
 // charge adds to the request's work, and reports whether it may go on.
 func (r *run) charge(work int) bool {
 	if r.work.used += work; r.work.used > r.work.mark {
-		r.review(&r.work, "the work of filtering, ordering and planning this query", "max-query-work")
+		r.review(&r.work, "the work of filtering, ordering and planning this query", model.MaxQueryWork)
 	}
 	return r.fatal == nil
 }
 
 func (r *run) withinSize() bool {
 	if r.size.used = len(r.out) + r.discarded; r.size.used > r.size.mark {
-		r.review(&r.size, "the size of the response", "max-response-bytes")
+		r.review(&r.size, "the size of the response", model.MaxResponseBytes)
 	}
 	return r.fatal == nil
 }
 
-func (r *run) review(m *meter, what, flag string) {
+func (r *run) review(m *meter, what string, flag model.Limit) {
 	const reviews = 256
 	m.mark = min(m.used+m.limit/reviews, m.limit)
 	switch {

@@ -98,7 +98,7 @@ func (r *run) pageSize(first *jsondoc.Value) (int, error) {
 	case size < 0:
 		return 0, model.Errorf(model.BadUserInput, "first is %d; it cannot be negative", size)
 	case size > largest:
-		return 0, model.OverLimit("a page of "+first.Text, int64(largest), "max-page-size")
+		return 0, model.OverLimit("a page of "+first.Text, int64(largest), model.MaxPageSize)
 	}
 	return size, nil
 }

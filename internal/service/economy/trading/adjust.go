@@ -150,7 +150,7 @@ func (b *books) checkAsset(customer *shop.Customer, asset model.Asset) *model.Re
 		}
 	case model.AssetFact:
 		if len(customer.Holdings.OfKind(model.AssetFact)) >= b.config.MaxFacts {
-			return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with --max-facts", b.config.MaxFacts)
+			return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", b.config.MaxFacts, model.MaxFacts)
 		}
 	}
 	return nil

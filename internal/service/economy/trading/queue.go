@@ -64,7 +64,7 @@ func (q *queues) add(t *ticket) error {
 	}
 	waiting := queue.byShop[t.Shop]
 	if len(waiting) >= q.size {
-		return model.Overloaded("trades waiting for this shop", int64(q.size), "max-queued-trades")
+		return model.Overloaded("trades waiting for this shop", int64(q.size), model.MaxQueuedTrades)
 	}
 	if len(waiting) == 0 {
 		queue.turns = append(queue.turns, t.Shop)

@@ -69,7 +69,7 @@ func (s *Service) create(ctx context.Context, tx *db.Session, run *model.Run) er
 		return err
 	}
 	if count >= s.maxRuns {
-		return model.OverLimit("the number of one player's runs", int64(s.maxRuns), "max-runs")
+		return model.OverLimit("the number of one player's runs", int64(s.maxRuns), model.MaxRuns)
 	}
 	run.CreatedAt = s.now()
 	run.UpdatedAt = run.CreatedAt

@@ -53,7 +53,7 @@ func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, r
 		if count, err := tx.Checkpoints().Count(of.SaveRef); err != nil {
 			return 0, err
 		} else if count >= s.limits.Checkpoints {
-			return 0, model.OverLimit("the number of one sheet's checkpoints", int64(s.limits.Checkpoints), "max-checkpoints")
+			return 0, model.OverLimit("the number of one sheet's checkpoints", int64(s.limits.Checkpoints), model.MaxCheckpoints)
 		}
 		checkpoint := &model.Checkpoint{
 			SaveRef: model.SaveRef{Player: of.Player}, SheetDocuments: stored.SheetDocuments,

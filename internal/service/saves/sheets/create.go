@@ -147,7 +147,7 @@ func (s *Service) checkRoom(tx *db.Session, created *model.Sheet) error {
 	}
 	count, err := tx.Sheets().Count(Filter{Player: created.Player})
 	if err == nil && count >= s.limits.Sheets {
-		return model.OverLimit("the number of one player's sheets", int64(s.limits.Sheets), "max-sheets")
+		return model.OverLimit("the number of one player's sheets", int64(s.limits.Sheets), model.MaxSheets)
 	}
 	return err
 }
