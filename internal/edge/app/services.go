@@ -88,14 +88,22 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
 	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
-	a.Trading.OnTrades(history.Tally)
-	a.Trading.OnTrades(countTrades(c.Server.Metrics))
-	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
 	a.background(a.Webhooks.Run)
-	// Only now, since a trade that it settles must reach the recorders.
-	a.background(a.Trading.RunPending)
 
+	a.addHooks()
+	// This starts after addHooks, because a pending trade that it completes must run the hooks too.
+	a.background(a.Trading.RunPending)
 	return nil
+}
+
+// addHooks lists everything that runs inside the transaction of a release or of a trade, in the order in which it runs.
+func (a *App) addHooks() {
+	a.Publishing.OnRelease(a.Trading.FollowRelease)
+	a.Publishing.OnRelease(a.Webhooks.AnnounceRelease)
+
+	a.Trading.OnTrades(history.Tally)
+	a.Trading.OnTrades(countTrades(a.config.Server.Metrics))
+	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
 }
 
 func (a *App) resolver() *resolvers.Resolver {

@@ -73,7 +73,8 @@ func wanting(webhooks []*model.Webhook, eventType model.WebhookEventType) []*mod
 	return slices.DeleteFunc(slices.Clone(webhooks), func(w *model.Webhook) bool { return !w.Enabled || !slices.Contains(w.Events, eventType) })
 }
 
-func (s *Service) announceRelease(_ context.Context, tx *db.Session, previous, next *model.Release) error {
+// AnnounceRelease is a publishing.Hook. It queues a delivery for each webhook that wants to hear of releases.
+func (s *Service) AnnounceRelease(_ context.Context, tx *db.Session, previous, next *model.Release) error {
 	webhooks, err := tx.Webhooks().InWorld(next.World)
 	if err != nil {
 		return err

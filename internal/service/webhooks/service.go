@@ -27,11 +27,9 @@ type Service struct {
 	log        *slog.Logger
 }
 
-// New returns a service that announces releases, and sends once it is Run.
+// New returns a service that sends nothing until Run is called.
 func New(database *db.DB, bus *events.Bus, publishing *publishing.Service, client *outbound.Client, now model.Clock, log *slog.Logger) *Service {
-	s := &Service{database, bus, publishing, client, now, log}
-	publishing.OnRelease(s.announceRelease)
-	return s
+	return &Service{database, bus, publishing, client, now, log}
 }
 
 // Wake makes every server look at the outbox now.

@@ -10,9 +10,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// followRelease gives new shops their state, and brings the others up to the
+// FollowRelease gives new shops their state, and brings the others up to the
 // new content. Readers therefore never have to write.
-func (s *Service) followRelease(_ context.Context, tx *db.Session, _, next *model.Release) error {
+func (s *Service) FollowRelease(_ context.Context, tx *db.Session, _, next *model.Release) error {
 	snapshot, err := s.publishing.SnapshotIn(tx, next.Setting, next.Revision.Hash)
 	if err != nil {
 		return err

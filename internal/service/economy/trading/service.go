@@ -55,11 +55,10 @@ type Service struct {
 	attempts singleflight.Group
 }
 
-// New returns the service, which from then on takes part in every release.
+// New returns the service. Its FollowRelease must be made a hook of every release.
 func New(database *db.DB, bus *events.Bus, content *publishing.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
 	s := &Service{database: database, bus: bus, publishing: content, bank: bank, now: now, log: log, config: config}
 	s.queues = newQueues(config.QueueSize, s.commit)
-	content.OnRelease(s.followRelease)
 	return s
 }
 
