@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -87,12 +88,12 @@ func (menuEventResolver) Menu(_ context.Context, event *menus.Event) (*bind.Menu
 }
 
 func (r settingResolver) Placeholder(ctx context.Context, setting *bind.Setting, name string, player *string, locale *model.Locale) (*richtext.Text, error) {
-	lobby, err := r.TradingService.Lobby(ctx, setting.Release, viewerOf(ctx, player, locale))
+	front, err := r.TradingService.EmptyStorefront(ctx, setting.Release, viewerOf(ctx, player, locale))
 	if err != nil {
 		return nil, err
 	}
-	return menu.Perform(lobby, func(scene menu.Renderer) *richtext.Text {
-		if value, known := scene.Placeholder(name); known {
+	return trading.Render(front, func(renderer menu.Renderer) *richtext.Text {
+		if value, known := renderer.Placeholder(name); known {
 			return &value
 		}
 		return nil
@@ -103,9 +104,9 @@ func (r settingResolver) ExpandText(ctx context.Context, setting *bind.Setting, 
 	if len(template) > maxTemplateBytes {
 		return nil, model.Errorf(model.BadUserInput, "a template has at most %d bytes", maxTemplateBytes)
 	}
-	lobby, err := r.TradingService.Lobby(ctx, setting.Release, viewerOf(ctx, player, locale))
+	front, err := r.TradingService.EmptyStorefront(ctx, setting.Release, viewerOf(ctx, player, locale))
 	if err != nil {
 		return nil, err
 	}
-	return menu.Perform(lobby, func(scene menu.Renderer) *richtext.Text { return new(scene.Expand(template)) })
+	return trading.Render(front, func(renderer menu.Renderer) *richtext.Text { return new(renderer.Expand(template)) })
 }

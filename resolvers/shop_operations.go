@@ -17,7 +17,7 @@ func shopTarget(ctx context.Context, setting string, channel *string, shopKey, r
 	return trading.Target{World: access.From(ctx).World(setting, channel), Shop: shopKey, Reason: reason, Language: request.Preference(ctx, nil)}
 }
 
-func shopPayload(front *shop.Storefront, err error) (*api.ShopPayload, error) {
+func shopPayload(front *trading.Storefront, err error) (*api.ShopPayload, error) {
 	userErrors, err := refusals(err)
 	return &api.ShopPayload{Shop: bind.NewShop(front), UserErrors: userErrors}, err
 }

@@ -61,7 +61,7 @@ func (r subscriptionResolver) ShopChanged(ctx context.Context, setting string, c
 
 // storefrontOf fetches the storefront of an id that starts with a world, a shop
 // and a player, who is "" for nobody in particular.
-func (r *Resolver) storefrontOf(ctx context.Context, parts []string, language locale.Preference) (*shop.Storefront, error) {
+func (r *Resolver) storefrontOf(ctx context.Context, parts []string, language locale.Preference) (*trading.Storefront, error) {
 	release, viewer := r.PublishingService.Current(ctx, worldOf(parts)), trading.Viewer{Nobody: parts[3] == "", Language: language}
 	if release == nil {
 		return nil, nil
@@ -106,7 +106,7 @@ func (r *Resolver) findShopItemState(ctx context.Context, parts []string) (*shop
 }
 
 // itemStateIn returns nil without a storefront or the item.
-func itemStateIn(front *shop.Storefront, key string) *shop.ItemState {
+func itemStateIn(front *trading.Storefront, key string) *shop.ItemState {
 	if front == nil || front.Shop.Product(key) == nil {
 		return nil
 	}

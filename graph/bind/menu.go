@@ -4,6 +4,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 )
 
 // Menu shows a drawn screen.
@@ -130,7 +131,7 @@ func (s *Shop) Menu(view *string, page int, item *string) (*Menu, error) {
 
 // Display is the product as its slot shows it.
 func (i *ShopItem) Display() (menu.Display, error) {
-	return menu.Perform(i.Front, func(scene menu.Renderer) menu.Display { return scene.Describe(i.Product) })
+	return trading.Render(i.Front, func(r menu.Renderer) menu.Display { return r.Describe(i.Product) })
 }
 
 // MenuRows is the height of the main menu.

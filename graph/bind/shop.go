@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -19,10 +20,10 @@ type (
 )
 
 // Shop shows a storefront. All its fields, quotes included, are computed from memory.
-type Shop struct{ Front *shop.Storefront }
+type Shop struct{ Front *trading.Storefront }
 
 // NewShop shows a storefront; nil gives nil.
-func NewShop(front *shop.Storefront) *Shop {
+func NewShop(front *trading.Storefront) *Shop {
 	if front == nil {
 		return nil
 	}
@@ -30,7 +31,7 @@ func NewShop(front *shop.Storefront) *Shop {
 }
 
 // viewID makes the id of something that varies as a storefront does.
-func viewID(typeName string, front *shop.Storefront, more ...string) string {
+func viewID(typeName string, front *trading.Storefront, more ...string) string {
 	return model.NewID(typeName, append([]string{
 		front.Release.Setting, front.Release.Channel, front.Shop.Key, front.PlayerKey(), front.Wording.Translator.Key(),
 	}, more...)...)
@@ -46,7 +47,7 @@ func (s *Shop) Key() string { return s.Front.Shop.Key }
 func (s *Shop) Name() string { return s.Front.Shop.Name }
 
 // Title is the shop's title, else its name.
-func (s *Shop) Title() (richtext.Text, error) { return menu.Perform(s.Front, menu.Renderer.Title) }
+func (s *Shop) Title() (richtext.Text, error) { return trading.Render(s.Front, menu.Renderer.Title) }
 
 func textOr(wording shop.Wording, text shop.Text, fallback string) richtext.Text {
 	if text.Source == "" {
@@ -185,7 +186,7 @@ type Promotion struct {
 }
 
 // NewPromotion shows a promotion whose start is fixed.
-func NewPromotion(front *shop.Storefront, p *shop.Promotion) *Promotion {
+func NewPromotion(front *trading.Storefront, p *shop.Promotion) *Promotion {
 	shown := &Promotion{
 		Key: p.Key, DisplayName: textOr(front.Wording, p.DisplayName, p.Key), DiscountPercent: shop.FormatDecimal(p.Percent),
 		AppliesTo: p.AppliesTo, ItemKeys: p.Items, StartsAt: p.StartsAt,
@@ -197,6 +198,6 @@ func NewPromotion(front *shop.Storefront, p *shop.Promotion) *Promotion {
 	return shown
 }
 
-func showPromotions(front *shop.Storefront, promotions []*shop.Promotion) []*Promotion {
+func showPromotions(front *trading.Storefront, promotions []*shop.Promotion) []*Promotion {
 	return Map(promotions, func(p *shop.Promotion) *Promotion { return NewPromotion(front, p) })
 }

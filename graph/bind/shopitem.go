@@ -5,6 +5,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -12,7 +13,7 @@ const maxCurvePoints = 201
 
 // ShopItem is a product in a storefront.
 type ShopItem struct {
-	Front   *shop.Storefront
+	Front   *trading.Storefront
 	Product *shop.Product
 	Index   int
 }
@@ -25,12 +26,12 @@ func (i *ShopItem) Key() string { return i.Product.Key }
 
 // Name is the product's, else that of its goods.
 func (i *ShopItem) Name() (richtext.Text, error) {
-	return menu.Perform(i.Front, func(scene menu.Renderer) richtext.Text { return scene.Name(i.Product) })
+	return trading.Render(i.Front, func(r menu.Renderer) richtext.Text { return r.Name(i.Product) })
 }
 
 // Lore is the product's own.
 func (i *ShopItem) Lore() ([]richtext.Text, error) {
-	return menu.Perform(i.Front, func(scene menu.Renderer) []richtext.Text { return scene.Lore(i.Product) })
+	return trading.Render(i.Front, func(r menu.Renderer) []richtext.Text { return r.Lore(i.Product) })
 }
 
 func lines(wording shop.Wording, texts []shop.Text) []*richtext.Text {
@@ -140,7 +141,7 @@ type Quote struct {
 	Quantity                       int
 	Subtotal, Discount, Tax, Total *model.Money
 
-	front    *shop.Storefront
+	front    *trading.Storefront
 	decision shop.Decision
 }
 
@@ -155,7 +156,8 @@ func (q *Quote) Promotions() []*Promotion { return showPromotions(q.front, q.dec
 // Refusal is nil for a trade that would succeed.
 func (q *Quote) Refusal() *shop.TradeRefusal {
 	refusal := q.front.Wording.Refusal(q.front.Shop, q.decision)
-	menu.Renderer{Storefront: q.front}.FillRefusal(q.decision.Product.Key, refusal)
+	// The refusal holds even if its message mentions something that cannot be loaded.
+	_ = q.front.FillRefusal(q.decision.Product.Key, refusal)
 	return refusal
 }
 

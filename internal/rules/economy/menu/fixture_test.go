@@ -50,23 +50,23 @@ func bundle(t testing.TB, fields, kinds string) *content.Snapshot {
 	return contenttest.Snapshot(t, fmt.Sprintf(`{%s, "shop-definitions": {"s": {%s}}}`, itemDefinitions, fields), "{"+kinds+"}")
 }
 
-// street is the surroundings of a player named Ann, in which every shop is fresh.
-type street struct{ snapshot *content.Snapshot }
-
-func (street) PlayerName() string { return "Ann" }
-func (street) Err() error         { return nil }
-
-func (around street) Storefront(s *shop.Shop) *shop.Storefront {
+// freshStorefront returns a shop in which nobody has traded, as the player ann sees it.
+func freshStorefront(snapshot *content.Snapshot, key string) *shop.Storefront {
+	s := shop.Of(snapshot).Shop(key)
 	live := &shop.LiveState{Shop: s, State: &shop.State{}, Counters: map[shop.CounterKey]shop.Counter{}, Now: noon, MaxUnits: 1000}
 	live.State.Advance(s, noon, time.UTC)
 	return &shop.Storefront{
-		LiveState: live, Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}},
-		Wording: shop.Wording{Snapshot: around.snapshot}, Around: around,
+		LiveState: live, Customer: &shop.Customer{Key: "ann", Holdings: model.Holdings{}}, Wording: shop.Wording{Snapshot: snapshot},
 	}
 }
 
+// rendererOf returns a renderer with all template data loaded.
 func rendererOf(snapshot *content.Snapshot, key string) menu.Renderer {
-	return menu.Renderer{Storefront: street{snapshot}.Storefront(shop.Of(snapshot).Shop(key))}
+	data := menu.TemplateData{PlayerName: new("Ann"), Shops: map[string]*shop.Storefront{}}
+	for _, s := range shop.Of(snapshot).Shops {
+		data.Shops[s.Key] = freshStorefront(snapshot, s.Key)
+	}
+	return menu.NewRenderer(data.Shops[key], data)
 }
 
 func enter(t testing.TB, fields, kinds string) menu.Renderer {

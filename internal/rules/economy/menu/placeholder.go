@@ -75,12 +75,9 @@ func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 	case asked.key == "entryid":
 		return richtext.Literal(asked.shop.Key), true
 	}
-	other := s
-	if s.LiveState == nil || s.Shop != asked.shop {
-		other = Renderer{s.Around.Storefront(asked.shop)}
-	}
+	other := s.storefrontOf(asked.shop)
 	switch {
-	case other.Storefront == nil:
+	case other == nil:
 		return richtext.Text{}, false
 	case asked.product != nil:
 		return s.aboutProduct(other, asked.product, asked.key), true
@@ -93,8 +90,8 @@ func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 }
 
 // aboutProduct leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
-func (s Renderer) aboutProduct(other Renderer, product *shop.Product, key string) richtext.Text {
-	listing, texts := other.listing(product), &other.Shop.Texts
+func (s Renderer) aboutProduct(other *shop.Storefront, product *shop.Product, key string) richtext.Text {
+	listing, texts := other.Listing(product, other.PlayerKey()), &other.Shop.Texts
 	switch {
 	case key == "stock":
 		return number(orZero(listing.Stock))

@@ -9,14 +9,17 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/snippet"
 )
 
-// Renderer puts a storefront into words and pictures. One that only answers
-// placeholders needs no Market.
-type Renderer struct{ *shop.Storefront }
+// Renderer renders the texts and menus of a storefront. Placeholder and Expand also work on a storefront
+// without a shop. A Renderer is for one goroutine.
+type Renderer struct {
+	*shop.Storefront
+	data  TemplateData
+	needs *Needs
+}
 
-// Perform returns what say makes of a storefront, unless something that its texts mention could not be loaded.
-func Perform[T any](front *shop.Storefront, render func(Renderer) T) (T, error) {
-	result := render(Renderer{front})
-	return result, front.Around.Err()
+// NewRenderer returns a renderer that takes from data whatever the storefront itself does not hold.
+func NewRenderer(front *shop.Storefront, data TemplateData) Renderer {
+	return Renderer{front, data, &Needs{}}
 }
 
 // lookup gives the value of a token. A nil one has none.
@@ -54,7 +57,7 @@ func (s Renderer) fill(template string, tokens lookup) richtext.Text {
 		}
 		switch {
 		case token == "player" || token == playerPlaceholder:
-			return richtext.Literal(s.Around.PlayerName()), true
+			return richtext.Literal(s.playerName()), true
 		case token == "currency" && s.LiveState != nil:
 			return richtext.Markup(s.Shop.Currency.Symbol), true
 		case strings.HasPrefix(token, placeholderPrefix):
@@ -112,13 +115,6 @@ func (s Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.
 		productTokens = s.productTokens(product)
 	}
 	return s.fill(message.Template, firstOf(message.Values.Lookup, productTokens))
-}
-
-// FillRefusal is About for a refusal, which may be nil. It changes it in place.
-func (s Renderer) FillRefusal(itemKey string, refusal *shop.TradeRefusal) {
-	if refusal != nil && !refusal.Draft.IsComplete() {
-		refusal.SetText(s.TradeMessage(itemKey, refusal.Draft))
-	}
 }
 
 // Title returns the shop's own title, else its name.

@@ -116,3 +116,24 @@ func TestOnlyShownStockRedraws(t *testing.T) {
 	require.True(t, changed)
 	require.Equal(t, 5*time.Second, interval)
 }
+
+func TestARendererReportsOnlyTheDataThatItsTextsLack(t *testing.T) {
+	snapshot := bundle(t, `"items": [{"item": "rope", `+priced+`}]`,
+		`"shop-definitions": {"far": {"items": [{"item": "kelp", `+priced+`}]}}`)
+	front := freshStorefront(snapshot, "s")
+
+	renderer := menu.NewRenderer(front, menu.TemplateData{})
+	renderer.Draw(menu.Position{})
+	require.Equal(t, "5.0 far", renderer.Expand("%typewriter_shop:s:rope:buy_price% %typewriter_shop:far:name%").Plain())
+	require.True(t, renderer.Needs().IsEmpty())
+
+	const template = "{player}: %typewriter_shop:far:kelp:buy_price%/%typewriter_shop:far:kelp:sell_price%"
+	renderer.Expand(template)
+	require.Equal(t, menu.Needs{PlayerName: true, Shops: []*shop.Shop{shop.Of(snapshot).Shop("far")}}, renderer.Needs())
+
+	renderer = menu.NewRenderer(front, menu.TemplateData{
+		PlayerName: new("Ann"), Shops: map[string]*shop.Storefront{"far": freshStorefront(snapshot, "far")},
+	})
+	require.Equal(t, "Ann: 5.0/2.0", renderer.Expand(template).Plain())
+	require.True(t, renderer.Needs().IsEmpty())
+}

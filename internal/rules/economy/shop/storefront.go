@@ -14,17 +14,6 @@ type Storefront struct {
 	// Customer is nil for nobody in particular.
 	Customer *Customer
 	Wording  Wording
-	Around   Surroundings
-}
-
-// Surroundings gives what only some texts mention, and so is loaded on demand.
-type Surroundings interface {
-	// PlayerName is the customer's display name, else their key.
-	PlayerName() string
-	// Storefront is another shop, as the same reader sees it.
-	Storefront(*Shop) *Storefront
-	// Err reports whether either has failed, and given a zero value.
-	Err() error
 }
 
 // PlayerKey returns the customer's key, or "".

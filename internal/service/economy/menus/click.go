@@ -130,7 +130,7 @@ func (c *click) shopIsGone(cause error) {
 }
 
 // answer works out what the player hears, reads and sees next.
-func (c *click) answer(front *shop.Storefront) (err error) {
+func (c *click) answer(front *trading.Storefront) (err error) {
 	next, stays := c.step.Next, c.Action != menu.Close
 	if c.Action == menu.Back {
 		next, stays = menu.PlanOf(front.Wording.Snapshot, next.Shop).Before(next)
@@ -138,9 +138,16 @@ func (c *click) answer(front *shop.Storefront) (err error) {
 	outdated := front.Release.Revision.Hash != c.ticket.Revision && c.Action.NeedsProduct() && c.step.Order == nil
 	if outdated || c.Refusal != nil && c.Refusal.Reason().Code == shop.CodeMenuOutdated {
 		// The key may stand for other goods by now, so the player starts again from the page.
-		c.Refusal, next.Item, next.Question = refuse(shop.CodeMenuOutdated, menu.Renderer{Storefront: front}.Outdated()), "", nil
+		next.Item, next.Question = "", nil
+		var text richtext.Text
+		text, err = trading.Render(front, menu.Renderer.Outdated)
+		c.Refusal = refuse(shop.CodeMenuOutdated, text)
 	} else {
-		c.speak(front)
+		err = c.setMessages(front)
+	}
+	// A trade stands even if its message mentions something that cannot be loaded.
+	if err != nil && c.Trade == nil {
+		return err
 	}
 	if c.Refusal != nil {
 		c.Messages, c.Sound = []richtext.Text{textOf(c.Refusal)}, front.Shop.DeniedSound
@@ -152,27 +159,35 @@ func (c *click) answer(front *shop.Storefront) (err error) {
 	return err
 }
 
-func (c *click) speak(front *shop.Storefront) {
-	scene, from := menu.Renderer{Storefront: front}, front.Shop
+// setMessages sets the messages and the sound of the click's result, or the refusal that the menu itself makes.
+func (c *click) setMessages(front *trading.Storefront) (err error) {
+	refuseWith := func(code string, message shop.Text, field ...string) error {
+		text, err := trading.Render(front, func(r menu.Renderer) richtext.Text { return r.Render(message) })
+		refusal := refuse(code, text)
+		refusal.Field = field
+		c.Refusal = refusal
+		return err
+	}
 	worded, isWorded := errors.AsType[*shop.TradeRefusal](c.Refusal)
 	switch {
 	case isWorded:
-		scene.FillRefusal(c.step.Order.Item, worded)
+		err = front.FillRefusal(c.step.Order.Item, worded)
 	case c.Refusal != nil:
 	case c.Trade != nil:
-		c.Messages, c.Sound = []richtext.Text{scene.TradeMessage(c.Trade.ShopItem, c.Message)}, from.BuySound
+		var message richtext.Text
+		message, err = front.TradeMessage(c.Trade.ShopItem, c.Message)
+		c.Messages, c.Sound = []richtext.Text{message}, front.Shop.BuySound
 		if c.Trade.Side == model.Sell {
-			c.Sound = from.SellSound
+			c.Sound = front.Shop.SellSound
 		}
-	case c.Action != menu.Close && !scene.Customer.Meets(from.Criteria):
-		c.Refusal = refuse(shop.CodeCriteriaNotMet, scene.Render(from.Texts.CriteriaFail))
+	case c.Action != menu.Close && !front.Customer.Meets(front.Shop.Criteria):
+		err = refuseWith(shop.CodeCriteriaNotMet, front.Shop.Texts.CriteriaFail)
 	case c.step.BadAmount:
-		refusal := refuse(shop.CodeInvalidAmount, scene.Render(from.Texts.InvalidAmount))
-		refusal.Field = []string{"amount"}
-		c.Refusal = refusal
+		err = refuseWith(shop.CodeInvalidAmount, front.Shop.Texts.InvalidAmount, "amount")
 	case c.Action == menu.Info:
-		c.Messages = scene.Info()
+		c.Messages, err = trading.Render(front, menu.Renderer.Info)
 	}
+	return err
 }
 
 func textOf(refusal model.UserError) richtext.Text {

@@ -37,7 +37,7 @@ func New(database *db.DB, bus *events.Bus, content *publishing.Service, shops *t
 // Screen is a drawn menu, with the storefront that it shows.
 type Screen struct {
 	*menu.Menu
-	Storefront *shop.Storefront
+	Storefront *trading.Storefront
 
 	ticket menu.ClickToken
 }
@@ -46,10 +46,10 @@ type Screen struct {
 func (s *Screen) Ticket() string { return s.ticket.For(s.Menu).String() }
 
 // Draw draws a storefront's menu at a position.
-func Draw(front *shop.Storefront, at menu.Position) (*Screen, error) { return draw(front, at, "") }
+func Draw(front *trading.Storefront, at menu.Position) (*Screen, error) { return draw(front, at, "") }
 
-func draw(front *shop.Storefront, at menu.Position, opening string) (*Screen, error) {
-	drawn, err := menu.Perform(front, func(scene menu.Renderer) *menu.Menu { return scene.Draw(at) })
+func draw(front *trading.Storefront, at menu.Position, opening string) (*Screen, error) {
+	drawn, err := trading.Render(front, func(r menu.Renderer) *menu.Menu { return r.Draw(at) })
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func draw(front *shop.Storefront, at menu.Position, opening string) (*Screen, er
 }
 
 // enter returns a shop of the newest release as a player sees it. It refuses a shop that is not there.
-func (s *Service) enter(ctx context.Context, player model.Player, shopKey string, language locale.Preference) (*shop.Storefront, error) {
+func (s *Service) enter(ctx context.Context, player model.Player, shopKey string, language locale.Preference) (*trading.Storefront, error) {
 	release := s.publishing.Current(s.publishing.Pin(ctx), player.World)
 	if release == nil {
 		return nil, publishing.NotReleased(player.World)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
@@ -23,7 +22,7 @@ func (s *Service) Deal(ctx context.Context, order trading.Order) (trading.Outcom
 		// The trade stands whatever happens here, so a failed read only leaves the tokens as written.
 		return outcome, outcome.Message.Text(), err
 	}
-	scene := menu.Renderer{Storefront: front}
-	scene.FillRefusal(order.Item, refusal)
-	return outcome, scene.TradeMessage(order.Item, outcome.Message), err
+	_ = front.FillRefusal(order.Item, refusal)
+	message, _ := front.TradeMessage(order.Item, outcome.Message)
+	return outcome, message, err
 }

@@ -24,8 +24,8 @@ type Target struct {
 
 // operate changes a shop's state and audits the summary that change returns.
 // It returns the shop as nobody in particular sees it afterwards.
-func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.LiveState) (summary string, err error)) (*shop.Storefront, error) {
-	return withShop(ctx, s, target, nil, func(b *books, market *shop.LiveState) (*shop.Storefront, error) {
+func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.LiveState) (summary string, err error)) (*Storefront, error) {
+	return withShop(ctx, s, target, nil, func(b *books, market *shop.LiveState) (*Storefront, error) {
 		summary, err := change(market)
 		if err != nil {
 			return nil, err
@@ -40,12 +40,12 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 			after.Counters[counter.CounterKey] = counter.Counter
 		}
 		wording := shop.NewWording(b.snapshot, target.Language, b.release.SourceLocale)
-		return &shop.Storefront{LiveState: after, Release: b.release, Wording: wording, Around: s.around(ctx, b.release, wording, "")}, err
+		return &Storefront{&shop.Storefront{LiveState: after, Release: b.release, Wording: wording}, s.newTemplateLoader(ctx, "")}, err
 	})
 }
 
 // operateLive is operate for a change to what the content says, which needs a reason.
-func (s *Service) operateLive(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*shop.Storefront, error) {
+func (s *Service) operateLive(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*Storefront, error) {
 	if err := requireReason(target.Reason); err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (s *Service) operateLive(ctx context.Context, action string, target Target,
 }
 
 // Reset refills a shop, clears its limits and draws its pools, at a cost that does not grow with its players.
-func (s *Service) Reset(ctx context.Context, target Target) (*shop.Storefront, error) {
+func (s *Service) Reset(ctx context.Context, target Target) (*Storefront, error) {
 	if err := checkReason(target.Reason); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (s *Service) Reset(ctx context.Context, target Target) (*shop.Storefront, e
 }
 
 // Pause stops or resumes trade in one item, or with nil in the whole shop.
-func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, paused bool) (*shop.Storefront, error) {
+func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, paused bool) (*Storefront, error) {
 	action, verb := "shopResume", "resumed "
 	if paused {
 		action, verb = "shopPause", "paused "
@@ -84,7 +84,7 @@ func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, pau
 }
 
 // OverridePrice replaces an item's list prices for a time. Nil ends the override.
-func (s *Service) OverridePrice(ctx context.Context, target Target, itemKey string, override *shop.Override) (*shop.Storefront, error) {
+func (s *Service) OverridePrice(ctx context.Context, target Target, itemKey string, override *shop.Override) (*Storefront, error) {
 	action := "shopPriceOverride"
 	if override == nil {
 		action = "shopPriceRestore"
@@ -110,7 +110,7 @@ func describe(price *model.Money) string {
 }
 
 // StartPromotion runs a promotion without a publish, and fills in its start.
-func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *shop.Promotion) (*shop.Storefront, error) {
+func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *shop.Promotion) (*Storefront, error) {
 	if utf8.RuneCountInString(promotion.DisplayName.Source) > maxPromotionNameLength {
 		return nil, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
 	}
@@ -123,7 +123,7 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 }
 
 // EndPromotion ends an operator's or the content's promotion.
-func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (*shop.Storefront, error) {
+func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (*Storefront, error) {
 	return s.operateLive(ctx, "shopPromotionEnd", target, func(market *shop.LiveState) (string, error) {
 		return "ended promotion " + key, market.EndPromotion(key)
 	})

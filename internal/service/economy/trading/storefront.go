@@ -33,7 +33,7 @@ func (v Viewer) playerIn(ctx context.Context, world model.World) (string, error)
 }
 
 // Storefront returns one shop of a release with its live state, or nil.
-func (s *Service) Storefront(ctx context.Context, release *model.Release, key string, viewer Viewer) (*shop.Storefront, error) {
+func (s *Service) Storefront(ctx context.Context, release *model.Release, key string, viewer Viewer) (*Storefront, error) {
 	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
 	if err != nil || shop.Of(snapshot).Shop(key) == nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (s *Service) Storefront(ctx context.Context, release *model.Release, key st
 // Storefronts returns some of a release's shops with their live state. It takes
 // at most three statements, whatever their number and size, and writes nothing:
 // a due reset is applied to the copy that it read.
-func (s *Service) Storefronts(ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer) ([]*shop.Storefront, error) {
+func (s *Service) Storefronts(ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer) ([]*Storefront, error) {
 	player, err := viewer.playerIn(ctx, release.World)
 	if err != nil {
 		return nil, err
@@ -65,10 +65,11 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 		return nil, err
 	}
 	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
-	around := s.around(ctx, release, wording, player)
-	storefronts := make([]*shop.Storefront, len(shops))
+	loader := s.newTemplateLoader(ctx, player)
+	storefronts := make([]*Storefront, len(shops))
 	for i, definition := range shops {
-		storefronts[i] = &shop.Storefront{LiveState: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording, Around: around}
+		front := &shop.Storefront{LiveState: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording}
+		storefronts[i] = &Storefront{front, loader}
 	}
 	return storefronts, nil
 }
