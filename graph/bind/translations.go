@@ -83,7 +83,7 @@ func (c *TranslationCoverage) Texts(status *TranslationStatus, first int, after 
 // Stale pages the translations that nothing uses.
 func (c *TranslationCoverage) Stale(first int, after *string) (*StaleTranslationConnection, error) {
 	return PageByIndex(Page{first, after}, c.report.Stale(), func(stale coverage.Stale) *StaleTranslation {
-		return &StaleTranslation{OrNull(stale.Source), stale.Place, stale.Translation, OrNull(stale.LikelySource())}
+		return &StaleTranslation{OrNull(stale.Source), stale.Address, stale.Translation, OrNull(stale.LikelySource())}
 	})
 }
 
@@ -121,15 +121,15 @@ func (t *SourceText) Text() *string { return OrNull(t.text.Translation) }
 func (t *SourceText) Locale() *model.Locale { return OrNull(t.text.Locale) }
 
 // Places lists the first places.
-func (t *SourceText) Places() []translation.Place { return t.text.FirstPlaces() }
+func (t *SourceText) Places() []translation.Address { return t.text.FirstAddresses() }
 
 // PlaceCount counts them all.
-func (t *SourceText) PlaceCount() int { return len(t.text.Places) }
+func (t *SourceText) PlaceCount() int { return len(t.text.Addresses) }
 
 // StaleTranslation is a translation that nothing uses.
 type StaleTranslation struct {
 	Source       *string
-	Place        *translation.Place
+	Place        *translation.Address
 	Text         string
 	LikelySource *string
 }

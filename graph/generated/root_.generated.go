@@ -5472,7 +5472,7 @@ type SourceText @content {
 }
 
 "Where a text stands."
-type TextPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/translation.Place") {
+type TextPlace @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/translation.Address") {
   "The kind of the definition; ` + "`" + `rulesets` + "`" + ` for a ruleset of the library."
   kind: String!
   "The definition's or the ruleset's key."
@@ -5500,7 +5500,7 @@ type TokenMismatch @content @goModel(model: "github.com/lorekeep/lorekeep/i
   "The translation."
   text: String! @goField(name: "Translation")
   "Null unless the translation is an override."
-  place: TextPlace
+  place: TextPlace @goField(name: "Address")
   "The tokens that only the source has, with their braces."
   lost: [String!]!
   "The tokens that only the translation has."

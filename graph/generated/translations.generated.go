@@ -465,8 +465,8 @@ func (ec *executionContext) _SourceText_places(ctx context.Context, field graphq
 			return obj.Places(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []translation.Place) graphql.Marshaler {
-			return ec.marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlaceᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []translation.Address) graphql.Marshaler {
+			return ec.marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddressᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -717,8 +717,8 @@ func (ec *executionContext) _StaleTranslation_place(ctx context.Context, field g
 			return obj.Place, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *translation.Place) graphql.Marshaler {
-			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *translation.Address) graphql.Marshaler {
+			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx, selections, v)
 		},
 		true,
 		false,
@@ -957,7 +957,7 @@ func (ec *executionContext) fieldContext_StaleTranslationEdge_node(_ context.Con
 	return fc, nil
 }
 
-func (ec *executionContext) _TextPlace_kind(ctx context.Context, field graphql.CollectedField, obj *translation.Place) (ret graphql.Marshaler) {
+func (ec *executionContext) _TextPlace_kind(ctx context.Context, field graphql.CollectedField, obj *translation.Address) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -980,7 +980,7 @@ func (ec *executionContext) fieldContext_TextPlace_kind(_ context.Context, field
 	return graphql.NewScalarFieldContext("TextPlace", field, false, false, "String")
 }
 
-func (ec *executionContext) _TextPlace_key(ctx context.Context, field graphql.CollectedField, obj *translation.Place) (ret graphql.Marshaler) {
+func (ec *executionContext) _TextPlace_key(ctx context.Context, field graphql.CollectedField, obj *translation.Address) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1003,7 +1003,7 @@ func (ec *executionContext) fieldContext_TextPlace_key(_ context.Context, field 
 	return graphql.NewScalarFieldContext("TextPlace", field, false, false, "String")
 }
 
-func (ec *executionContext) _TextPlace_pointer(ctx context.Context, field graphql.CollectedField, obj *translation.Place) (ret graphql.Marshaler) {
+func (ec *executionContext) _TextPlace_pointer(ctx context.Context, field graphql.CollectedField, obj *translation.Address) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1081,11 +1081,11 @@ func (ec *executionContext) _TokenMismatch_place(ctx context.Context, field grap
 			return ec.fieldContext_TokenMismatch_place(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Place, nil
+			return obj.Address, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *translation.Place) graphql.Marshaler {
-			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *translation.Address) graphql.Marshaler {
+			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx, selections, v)
 		},
 		true,
 		false,
@@ -2169,7 +2169,7 @@ func (ec *executionContext) _StaleTranslationEdge(ctx context.Context, sel ast.S
 
 var textPlaceImplementors = []string{"TextPlace"}
 
-func (ec *executionContext) _TextPlace(ctx context.Context, sel ast.SelectionSet, obj *translation.Place) graphql.Marshaler {
+func (ec *executionContext) _TextPlace(ctx context.Context, sel ast.SelectionSet, obj *translation.Address) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, textPlaceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2639,15 +2639,15 @@ var (
 	}
 )
 
-func (ec *executionContext) marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx context.Context, sel ast.SelectionSet, v translation.Address) graphql.Marshaler {
 	return ec._TextPlace(ctx, sel, &v)
 }
 
-func (ec *executionContext) marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlaceᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalNTextPlace2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddressᚄ(ctx context.Context, sel ast.SelectionSet, v []translation.Address) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx, sel, v[i])
+		return ec.marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2798,7 +2798,7 @@ func (ec *executionContext) marshalNTranslationStatus2githubᚗcomᚋseedᚑ1d47
 	return res
 }
 
-func (ec *executionContext) marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐPlace(ctx context.Context, sel ast.SelectionSet, v *translation.Place) graphql.Marshaler {
+func (ec *executionContext) marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx context.Context, sel ast.SelectionSet, v *translation.Address) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

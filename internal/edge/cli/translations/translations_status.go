@@ -31,34 +31,34 @@ type languageStatus struct {
 }
 
 type missingText struct {
-	Source string              `json:"source"`
-	Places []translation.Place `json:"places"`
+	Source string                `json:"source"`
+	Places []translation.Address `json:"places"`
 }
 
 type staleText struct {
-	Source       *string            `json:"source"`
-	Place        *translation.Place `json:"place"`
-	Text         string             `json:"text"`
-	LikelySource *string            `json:"likelySource"`
+	Source       *string              `json:"source"`
+	Place        *translation.Address `json:"place"`
+	Text         string               `json:"text"`
+	LikelySource *string              `json:"likelySource"`
 }
 
 type tokenMismatch struct {
-	Source   string             `json:"source"`
-	Text     string             `json:"text"`
-	Place    *translation.Place `json:"place"`
-	Lost     []string           `json:"lost"`
-	Invented []string           `json:"invented"`
+	Source   string               `json:"source"`
+	Text     string               `json:"text"`
+	Place    *translation.Address `json:"place"`
+	Lost     []string             `json:"lost"`
+	Invented []string             `json:"invented"`
 }
 
 func statusOf(report *coverage.Report) *languageStatus {
 	return &languageStatus{
 		Locale: report.Locale, TextCount: len(report.Texts), TranslatedCount: len(report.Translated),
-		Missing: bind.Map(report.Missing, func(text *coverage.Text) missingText { return missingText{text.Source, text.FirstPlaces()} }),
+		Missing: bind.Map(report.Missing, func(text *coverage.Text) missingText { return missingText{text.Source, text.FirstAddresses()} }),
 		Stale: bind.Map(report.Stale(), func(s coverage.Stale) staleText {
-			return staleText{bind.OrNull(s.Source), s.Place, s.Translation, bind.OrNull(s.LikelySource())}
+			return staleText{bind.OrNull(s.Source), s.Address, s.Translation, bind.OrNull(s.LikelySource())}
 		}),
 		TokenMismatches: bind.Map(report.Mismatches, func(m coverage.Mismatch) tokenMismatch {
-			return tokenMismatch{m.Source, m.Translation, m.Place, append([]string{}, m.Lost...), append([]string{}, m.Invented...)}
+			return tokenMismatch{m.Source, m.Translation, m.Address, append([]string{}, m.Lost...), append([]string{}, m.Invented...)}
 		}),
 	}
 }

@@ -38,7 +38,7 @@ func (p place) diagnostic(severity model.Severity, code, message string) model.D
 	if p.file == nil {
 		return d
 	}
-	return p.file.Place(p.offset, d)
+	return p.file.Locate(p.offset, d)
 }
 
 func (p place) errorf(code, format string, args ...any) model.Diagnostic {

@@ -28,7 +28,7 @@ func (w Wording) Template(text Text) string {
 	if text.Source == "" {
 		return ""
 	}
-	return w.Translator.LookupAt(translation.Place{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}, text.Source).Text
+	return w.Translator.LookupAt(translation.Address{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}, text.Source).Text
 }
 
 // Markup returns a text translated, with no token filled.

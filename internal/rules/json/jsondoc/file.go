@@ -59,7 +59,7 @@ func Read(path string, data []byte, options Options) (*File, []model.Diagnostic)
 	}
 	var diagnostics []model.Diagnostic
 	for _, f := range faults {
-		diagnostics = append(diagnostics, file.Place(f.offset, model.Diagnostic{
+		diagnostics = append(diagnostics, file.Locate(f.offset, model.Diagnostic{
 			Severity: model.SeverityError, Code: f.code, Message: f.message, Pointer: f.pointer,
 		}))
 	}
@@ -80,9 +80,9 @@ func Parse(data []byte, maxDepth int) (*Value, error) {
 // excerptReach is how many characters an excerpt keeps on each side of a fault.
 const excerptReach = 80
 
-// Place fills in the file, line, column and excerpt of a diagnostic, given the
+// Locate fills in the file, line, column and excerpt of a diagnostic, given the
 // Offset of the value at fault.
-func (f *File) Place(offset int32, d model.Diagnostic) model.Diagnostic {
+func (f *File) Locate(offset int32, d model.Diagnostic) model.Diagnostic {
 	at := min(int(offset), len(f.text))
 	starts := f.lineStarts()
 	line, exact := slices.BinarySearch(starts, at)

@@ -37,7 +37,7 @@ func (p Problem) Diagnostic() model.Diagnostic {
 
 // In places the problem in the file whose root was read.
 func (p Problem) In(file *jsondoc.File) model.Diagnostic {
-	return file.Place(file.Root.Nearest(p.Pointer).Offset, p.Diagnostic())
+	return file.Locate(file.Root.Nearest(p.Pointer).Offset, p.Diagnostic())
 }
 
 // Report collects the problems of one document.

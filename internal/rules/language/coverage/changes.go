@@ -43,8 +43,8 @@ func (c *Changes) Texts() int { return len(c.File.Ruleset) + len(c.File.Strings)
 func (c *Changes) NotIn(set *translation.Set) int {
 	merged := cmp.Or(set.File(c.File.Locale), &translation.File{})
 	count := countDifferent(c.File.Ruleset, merged.Ruleset) + countDifferent(c.File.Strings, merged.Strings)
-	for place, override := range c.File.Overrides {
-		if !slices.Equal(override.Texts, merged.Overrides[place].Texts) {
+	for address, override := range c.File.Overrides {
+		if !slices.Equal(override.Texts, merged.Overrides[address].Texts) {
 			count++
 		}
 	}
@@ -130,10 +130,10 @@ func overlay(object, changes *jsondoc.Value) {
 // Prune returns a translation file's document without its stale keys and
 // overrides, and how many those were.
 func (r *Report) Prune(document *jsondoc.Value) (*jsondoc.Value, int) {
-	sources, places := map[string]bool{}, map[translation.Place]bool{}
+	sources, addresses := map[string]bool{}, map[translation.Address]bool{}
 	for _, stale := range r.Stale() {
-		if stale.Place != nil {
-			places[*stale.Place] = true
+		if stale.Address != nil {
+			addresses[*stale.Address] = true
 		} else {
 			sources[stale.Source] = true
 		}
@@ -144,7 +144,7 @@ func (r *Report) Prune(document *jsondoc.Value) (*jsondoc.Value, int) {
 	for _, kind := range document.Get("overrides").Fields() {
 		for _, definition := range kind.Value.Members {
 			removed += removeMembers(definition.Value, func(pointer string) bool {
-				return places[translation.Place{Kind: strings.ToLower(kind.Key), Key: definition.Key, Pointer: pointer}]
+				return addresses[translation.Address{Kind: strings.ToLower(kind.Key), Key: definition.Key, Pointer: pointer}]
 			})
 		}
 		kind.Value.Members = slices.DeleteFunc(kind.Value.Members, func(m jsondoc.Member) bool { return len(m.Value.Members) == 0 })

@@ -66,7 +66,7 @@ func TestReport(t *testing.T) {
 
 	var stale []string
 	for _, s := range r.Stale() {
-		line := fmt.Sprint(s.Source, " ", s.Place)
+		line := fmt.Sprint(s.Source, " ", s.Address)
 		if s.Likely != nil {
 			line += " " + s.Likely.Source
 		}

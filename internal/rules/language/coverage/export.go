@@ -12,7 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// maxReferences is how many of a text's places its entry names.
+// maxReferences is how many of a text's addresses its entry names.
 const maxReferences = 5
 
 // braceFormat makes Poedit and Weblate check {tokens} while the translator types.
@@ -22,7 +22,7 @@ const braceFormat = "python-brace-format"
 var onlyTokens = regexp.MustCompile(`^[^{}]*(\{[A-Za-z_][A-Za-z0-9_]*\}[^{}]*)+$`)
 
 // PO returns the language as a gettext file: every text, then each override
-// with its place as the context, then the stale translations as obsolete
+// with its address as the context, then the stale translations as obsolete
 // entries. A missing text that a stale key resembles gets its translation as a
 // fuzzy suggestion. A report for no language gives a template.
 func (r *Report) PO() []byte {
@@ -47,7 +47,7 @@ func (r *Report) PO() []byte {
 		file.Entries = append(file.Entries, overrideEntry(o))
 	}
 	for _, stale := range r.Stale() {
-		if stale.Place == nil {
+		if stale.Address == nil {
 			file.Entries = append(file.Entries, po.Entry{ID: stale.Source, Text: stale.Translation, Obsolete: true})
 		}
 	}
@@ -80,10 +80,10 @@ func gettextCode(l model.Locale) string { return strings.ReplaceAll(string(l), "
 
 func (r *Report) textEntry(text *Text, suggestion Stale) po.Entry {
 	entry := po.Entry{ID: text.Source, Text: text.Translation}
-	for _, place := range text.Places[:min(len(text.Places), maxReferences)] {
-		entry.References = append(entry.References, place.String())
+	for _, address := range text.Addresses[:min(len(text.Addresses), maxReferences)] {
+		entry.References = append(entry.References, address.String())
 	}
-	if more := len(text.Places) - maxReferences; more > 0 {
+	if more := len(text.Addresses) - maxReferences; more > 0 {
 		entry.Notes = append(entry.Notes, fmt.Sprintf("Also shown in %d more places.", more))
 	}
 	if !text.missing && text.Locale != r.Locale {

@@ -11,7 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// pair is one displayed place, and what a translated copy has there.
+// pair is one displayed address, and what a translated copy has there.
 type pair struct {
 	translation.Displayed
 	texts []string
@@ -72,11 +72,11 @@ func (c *Changes) overrideWhereNeeded(p pair, shown translation.Rendering) {
 	switch {
 	case slices.Equal(shown.Texts(), p.texts):
 	case !p.aligned() || shown.WholeArray:
-		c.File.Overrides[p.Place] = translation.Override{Texts: p.texts, IsArray: true}
+		c.File.Overrides[p.Address] = translation.Override{Texts: p.texts, IsArray: true}
 	default:
 		for i, item := range p.Items() {
 			if text := p.texts[i]; text != shown.Results[i].Text && !isBlank(text) {
-				c.File.Overrides[item.Place] = translation.Override{Texts: []string{text}}
+				c.File.Overrides[item.Address] = translation.Override{Texts: []string{text}}
 			}
 		}
 	}

@@ -66,9 +66,9 @@ func localeInHeader(file *po.File) (model.Locale, error) {
 // fuzzy change nothing.
 func (r *Report) ImportPO(path string, file *po.File) *Changes {
 	changes := r.newChanges()
-	inEffect := map[translation.Place]override{}
+	inEffect := map[translation.Address]override{}
 	for _, o := range r.overrides {
-		inEffect[o.target.Place] = o
+		inEffect[o.target.Address] = o
 	}
 	for _, entry := range file.Entries {
 		at := model.Diagnostic{File: path, Line: entry.TextLine, Column: 1}
@@ -93,14 +93,14 @@ func (c *Changes) importText(at model.Diagnostic, entry po.Entry) {
 	c.setText(entry.ID, entry.Text)
 }
 
-func (c *Changes) importOverride(at model.Diagnostic, entry po.Entry, inEffect map[translation.Place]override) {
-	place, _ := translation.ParsePlace(entry.Context)
-	target, found := c.report.inventory.target(place)
+func (c *Changes) importOverride(at model.Diagnostic, entry po.Entry, inEffect map[translation.Address]override) {
+	address, _ := translation.ParseAddress(entry.Context)
+	target, found := c.report.inventory.target(address)
 	if !found {
 		c.warnf(at, CodeUnmatched, "left out: the context %.80q is not the place of a displayed text, such as /items/rope/name", entry.Context)
 		return
 	}
-	current := override{target, inEffect[place].texts}
+	current := override{target, inEffect[address].texts}
 	separator := current.separator()
 	if strings.Contains(entry.ID+entry.Text, paragraphSeparator) {
 		separator = paragraphSeparator
@@ -114,8 +114,8 @@ func (c *Changes) importOverride(at model.Diagnostic, entry po.Entry, inEffect m
 	case entry.Text == strings.Join(current.texts, separator):
 		c.Unchanged++
 	case target.Value.Is(jsondoc.Array):
-		c.File.Overrides[place] = translation.Override{Texts: strings.Split(entry.Text, separator), IsArray: true}
+		c.File.Overrides[address] = translation.Override{Texts: strings.Split(entry.Text, separator), IsArray: true}
 	default:
-		c.File.Overrides[place] = translation.Override{Texts: []string{entry.Text}}
+		c.File.Overrides[address] = translation.Override{Texts: []string{entry.Text}}
 	}
 }

@@ -45,7 +45,7 @@ func (inv *Inventory) Titled(displayName, description string) *Inventory {
 	}
 	inSetting := func(pointer, source string) valueText {
 		// A setting without a name of its own goes by its key, which needs no translation.
-		return valueText{translation.Place{Kind: "settings", Key: inv.name, Pointer: pointer}, source, source == inv.name}
+		return valueText{translation.Address{Kind: "settings", Key: inv.name, Pointer: pointer}, source, source == inv.name}
 	}
 	titled := &Inventory{
 		name: inv.name, set: inv.set, readable: inv.readable, snapshot: inv.snapshot, displayed: inv.displayed,
@@ -58,8 +58,8 @@ func (inv *Inventory) Titled(displayName, description string) *Inventory {
 // valueText is a text that is looked up by its value alone, so that no override
 // reaches it: a lone ruleset's, or a default that no definition writes.
 type valueText struct {
-	place  translation.Place
-	source string
+	address translation.Address
+	source  string
 	// optional texts are offered to translators, but never count as missing.
 	optional bool
 }

@@ -80,10 +80,10 @@ func (p *parallel) pairsOf(definition *content.Definition) []pair {
 		if value == nil || value.Is(jsondoc.Null) {
 			continue
 		}
-		at := file.Place(value.Offset, model.Diagnostic{})
+		at := file.Locate(value.Offset, model.Diagnostic{})
 		texts, ok := textsLike(displayed.Value, value)
 		if !ok {
-			p.changes.warnf(at, CodeUnmatched, "left out: this must be %s of text, as at %s", displayed.Value.Kind, displayed.Place)
+			p.changes.warnf(at, CodeUnmatched, "left out: this must be %s of text, as at %s", displayed.Value.Kind, displayed.Address)
 		} else if !isBlank(strings.Join(texts, "")) {
 			file.used, translated, pairs = true, body, append(pairs, pair{displayed, texts, at})
 		}

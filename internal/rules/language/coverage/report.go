@@ -36,29 +36,29 @@ type Text struct {
 	// everywhere, the first of those. It is "" for a missing text.
 	Translation string
 	// Locale is the language that Translation comes from.
-	Locale model.Locale
-	Places []translation.Place
+	Locale    model.Locale
+	Addresses []translation.Address
 
-	// required is set unless all its places are optional.
+	// required is set unless all its addresses are optional.
 	missing, required bool
-	// plain is set if some place has no override, and outsideRulesets if such a place is not a ruleset's.
+	// plain is set if some address has no override, and outsideRulesets if such an address is not a ruleset's.
 	plain, outsideRulesets bool
 }
 
-// FirstPlaces returns as many places as are worth listing: "Fire" may stand in thousands.
-func (t *Text) FirstPlaces() []translation.Place {
+// FirstAddresses returns as many addresses as are worth listing: "Fire" may stand in thousands.
+func (t *Text) FirstAddresses() []translation.Address {
 	const most = 20
-	return t.Places[:min(len(t.Places), most)]
+	return t.Addresses[:min(len(t.Addresses), most)]
 }
 
-// Missing reports whether some place shows the text untranslated.
+// Missing reports whether some address shows the text untranslated.
 func (t *Text) Missing() bool { return t.missing }
 
 // Mismatch is a translation whose {tokens} are not its source's.
 type Mismatch struct {
 	Source, Translation string
-	// Place is set for an override.
-	Place *translation.Place
+	// Address is set for an override.
+	Address *translation.Address
 	translation.TokenMismatch
 }
 
@@ -66,8 +66,8 @@ type Mismatch struct {
 type Stale struct {
 	// Source is the key that matches no text. It is "" for an override.
 	Source, Translation string
-	// Place is set for an override.
-	Place *translation.Place
+	// Address is set for an override.
+	Address *translation.Address
 	// Likely is the missing text that Source most probably became, or nil.
 	Likely *Text
 }
@@ -100,7 +100,7 @@ func (r *Report) Direction() locale.Direction {
 	return locale.DirectionOf(r.Locale)
 }
 
-// override is one in effect: the place, and the texts shown there.
+// override is one in effect: the address, and the texts shown there.
 type override struct {
 	target translation.Displayed
 	texts  []string
@@ -115,10 +115,10 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 	rulesets := inv.readable.RulesetTranslator(locale.Prefer(l), source)
 	for _, text := range inv.byValue {
 		translator := general
-		if translation.IsRulesetKind(text.place.Kind) {
+		if translation.IsRulesetKind(text.address.Kind) {
 			translator = rulesets
 		}
-		r.record(text.place, translator.Lookup(text.source), text.optional)
+		r.record(text.address, translator.Lookup(text.source), text.optional)
 	}
 	met := r.Texts
 	r.Texts = nil
@@ -126,7 +126,7 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 		r.conclude(text)
 	}
 	for _, o := range r.overrides {
-		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Place)
+		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Address)
 	}
 	r.stale = sync.OnceValue(r.findStale)
 	return r
@@ -139,7 +139,7 @@ func (r *Report) recordDisplayed(displayed translation.Displayed, rendering tran
 		whole.Text = strings.Join(rendering.Texts(), "\n")
 		for _, item := range displayed.Items() {
 			whole.Source = item.Value.Text
-			r.record(item.Place, whole, false)
+			r.record(item.Address, whole, false)
 		}
 		return
 	}
@@ -148,11 +148,11 @@ func (r *Report) recordDisplayed(displayed translation.Displayed, rendering tran
 		if result.Overridden {
 			r.overrides = append(r.overrides, override{item, []string{result.Text}})
 		}
-		r.record(item.Place, result, false)
+		r.record(item.Address, result, false)
 	}
 }
 
-func (r *Report) record(place translation.Place, result translation.Result, optional bool) {
+func (r *Report) record(address translation.Address, result translation.Result, optional bool) {
 	if isBlank(result.Source) {
 		return
 	}
@@ -161,18 +161,18 @@ func (r *Report) record(place translation.Place, result translation.Result, opti
 		text = &Text{Source: result.Source, Translation: result.Text, Locale: result.Locale}
 		r.bySource[text.Source], r.Texts = text, append(r.Texts, text)
 	}
-	text.Places, text.required = append(text.Places, place), text.required || !optional
+	text.Addresses, text.required = append(text.Addresses, address), text.required || !optional
 	if result.Overridden {
 		return
 	}
 	if !text.plain {
 		text.plain, text.Translation, text.Locale = true, result.Text, result.Locale
 	}
-	text.outsideRulesets = text.outsideRulesets || !translation.IsRulesetKind(place.Kind)
+	text.outsideRulesets = text.outsideRulesets || !translation.IsRulesetKind(address.Kind)
 	text.missing = text.missing || result.Locale == r.SourceLocale
 }
 
-// conclude files a text once all its places are known.
+// conclude files a text once all its addresses are known.
 func (r *Report) conclude(text *Text) {
 	if text.missing {
 		text.Translation, text.Locale = "", ""
@@ -189,9 +189,9 @@ func (r *Report) conclude(text *Text) {
 	}
 }
 
-func (r *Report) compareTokens(source, text string, place *translation.Place) {
+func (r *Report) compareTokens(source, text string, address *translation.Address) {
 	if mismatch, differ := translation.CompareTokens(source, text); differ {
-		r.Mismatches = append(r.Mismatches, Mismatch{source, text, place, mismatch})
+		r.Mismatches = append(r.Mismatches, Mismatch{source, text, address, mismatch})
 	}
 }
 
@@ -216,18 +216,18 @@ func (r *Report) findStale() []Stale {
 			stale = append(stale, Stale{Source: source, Translation: pairs[source], Likely: candidates().closest(source)})
 		}
 	}
-	for _, place := range slices.SortedFunc(maps.Keys(file.Overrides), translation.ComparePlaces) {
-		o := file.Overrides[place]
-		if target, found := r.inventory.target(place); !found || !o.Fits(target) {
-			stale = append(stale, Stale{Translation: strings.Join(o.Texts, "\n"), Place: &place})
+	for _, address := range slices.SortedFunc(maps.Keys(file.Overrides), translation.CompareAddresses) {
+		o := file.Overrides[address]
+		if target, found := r.inventory.target(address); !found || !o.Fits(target) {
+			stale = append(stale, Stale{Translation: strings.Join(o.Texts, "\n"), Address: &address})
 		}
 	}
 	return stale
 }
 
-func (inv *Inventory) target(place translation.Place) (translation.Displayed, bool) {
+func (inv *Inventory) target(address translation.Address) (translation.Displayed, bool) {
 	if inv.snapshot == nil {
 		return translation.Displayed{}, false
 	}
-	return ruleset.OverrideTarget(inv.snapshot, place)
+	return ruleset.OverrideTarget(inv.snapshot, address)
 }

@@ -23,7 +23,7 @@ func OfRuleset(source *rulesetview.Source) *Inventory {
 	r := source.Ruleset
 	inv := &Inventory{name: r.Key, set: source.Translations, readable: source.Readable()}
 	r.Texts(func(pointer, text string) {
-		inv.byValue = append(inv.byValue, valueText{place: translation.Place{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text})
+		inv.byValue = append(inv.byValue, valueText{address: translation.Address{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text})
 	})
 	return inv
 }
@@ -51,40 +51,40 @@ func (inv *Inventory) addDefinition(definition *content.Definition) {
 		return
 	}
 	ruleset.DefinitionTexts(inv.snapshot, definition, func(pointer, text string) {
-		place := translation.Place{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
-		inv.displayed = append(inv.displayed, translation.Displayed{Place: place, Value: jsondoc.NewString(text)})
+		address := translation.Address{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
+		inv.displayed = append(inv.displayed, translation.Displayed{Address: address, Value: jsondoc.NewString(text)})
 	})
 }
 
 // addShopDefaults adds the texts that no definition writes. Those that only an
 // operator reads are optional, and so are the stand-ins for a missing name.
 func (inv *Inventory) addShopDefaults(shops *shop.Set) {
-	written := map[translation.Place]bool{}
+	written := map[translation.Address]bool{}
 	for _, displayed := range inv.displayed {
 		for _, item := range displayed.Items() {
-			written[item.Place] = true
+			written[item.Address] = true
 		}
 	}
 	shops.VisitTexts(func(text shop.Text) {
-		if place := (translation.Place{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}); !written[place] {
-			inv.byValue = append(inv.byValue, valueText{place: place, source: text.Source})
+		if address := (translation.Address{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}); !written[address] {
+			inv.byValue = append(inv.byValue, valueText{address: address, source: text.Source})
 		}
 	})
 	for _, s := range snippet.Defaults(inv.snapshot) {
-		place := translation.Place{Kind: snippet.Kind, Key: "default", Pointer: "/" + s.Key}
-		inv.byValue = append(inv.byValue, valueText{place, s.Default, !strings.HasPrefix(s.Key, "menu.")})
+		address := translation.Address{Kind: snippet.Kind, Key: "default", Pointer: "/" + s.Key}
+		inv.byValue = append(inv.byValue, valueText{address, s.Default, !strings.HasPrefix(s.Key, "menu.")})
 	}
 	labelled := map[valueText]bool{}
 	shops.VisitLabels(func(item *shop.Product, label string) {
-		text := valueText{translation.Place{Kind: item.Definition.Kind, Key: item.Definition.Key, Pointer: item.Pointer}, label, true}
+		text := valueText{translation.Address{Kind: item.Definition.Kind, Key: item.Definition.Key, Pointer: item.Pointer}, label, true}
 		if !labelled[text] {
 			labelled[text], inv.byValue = true, append(inv.byValue, text)
 		}
 	})
 	messages := notification.Defaults()
 	for _, occasion := range slices.Sorted(maps.Keys(messages)) {
-		place := translation.Place{Kind: notification.Kind, Key: "default", Pointer: "/" + string(occasion)}
-		inv.byValue = append(inv.byValue, valueText{place, messages[occasion], true})
+		address := translation.Address{Kind: notification.Kind, Key: "default", Pointer: "/" + string(occasion)}
+		inv.byValue = append(inv.byValue, valueText{address, messages[occasion], true})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // Displayed is one displayed text of a definition, or an array of nothing but
 // displayed texts, which an override may replace as a whole.
 type Displayed struct {
-	Place
+	Address
 	Value *jsondoc.Value
 }
 
@@ -55,12 +55,12 @@ func DisplayedIn(snapshot *content.Snapshot, definition *content.Definition) ite
 					pointer, value, lastArray = parent, array, parent
 				}
 			}
-			more = yield(Displayed{Place{definition.Kind, definition.Key, pointer}, value})
+			more = yield(Displayed{Address{definition.Kind, definition.Key, pointer}, value})
 		})
 	}
 }
 
-// Rendering is what a reader sees at one displayed place.
+// Rendering is what a reader sees at one displayed address.
 type Rendering struct {
 	// Results has one entry for each text shown. Under an override of a whole
 	// array they have no Source, since they match the source's texts only together.
@@ -78,10 +78,10 @@ func (r Rendering) Texts() []string {
 	return texts
 }
 
-// Render translates one displayed place.
+// Render translates one displayed address.
 func (t Translator) Render(displayed Displayed) Rendering {
 	var rendering Rendering
-	if texts, file := t.arrayOverride(displayed.Place, displayed.Value); file != nil {
+	if texts, file := t.arrayOverride(displayed.Address, displayed.Value); file != nil {
 		rendering.WholeArray = true
 		for _, text := range texts {
 			rendering.Results = append(rendering.Results, Result{Text: text, Locale: file.Locale, Overridden: true})
@@ -89,7 +89,7 @@ func (t Translator) Render(displayed Displayed) Rendering {
 		return rendering
 	}
 	for _, item := range displayed.Items() {
-		rendering.Results = append(rendering.Results, t.LookupAt(item.Place, item.Value.Text))
+		rendering.Results = append(rendering.Results, t.LookupAt(item.Address, item.Value.Text))
 	}
 	return rendering
 }
@@ -156,25 +156,25 @@ func replace(value *jsondoc.Value, replacements map[*jsondoc.Value]*jsondoc.Valu
 	return result
 }
 
-// Targets finds the displayed text or array at a place, and gives false if an
+// Targets finds the displayed text or array at an address, and gives false if an
 // override there would change nothing.
-type Targets func(*content.Snapshot, Place) (Displayed, bool)
+type Targets func(*content.Snapshot, Address) (Displayed, bool)
 
 // Target is the Targets of the texts that a definition's kind declares.
-func Target(snapshot *content.Snapshot, place Place) (Displayed, bool) {
-	definition := snapshot.Definition(place.Kind, place.Key)
+func Target(snapshot *content.Snapshot, address Address) (Displayed, bool) {
+	definition := snapshot.Definition(address.Kind, address.Key)
 	if definition == nil {
 		return Displayed{}, false
 	}
 	for displayed := range DisplayedIn(snapshot, definition) {
-		if displayed.Place == place {
+		if displayed.Address == address {
 			return displayed, true
 		}
-		if !strings.HasPrefix(place.Pointer, displayed.Pointer) {
+		if !strings.HasPrefix(address.Pointer, displayed.Pointer) {
 			continue
 		}
 		for _, item := range displayed.Items() {
-			if item.Place == place {
+			if item.Address == address {
 				return item, true
 			}
 		}

@@ -18,9 +18,9 @@ func Check(snapshot *content.Snapshot, targets Targets) []content.Finding {
 	for _, definition := range snapshot.InPackageOrder(Kind) {
 		root, report := shape.Read(definition.Body, CodeInvalid)
 		file := readDefinition(root)
-		eachOverride(root.Key("overrides"), func(place Place, node shape.Node) {
-			if override, ok := file.Overrides[place]; ok {
-				checkOverride(snapshot, targets, place, override, node)
+		eachOverride(root.Key("overrides"), func(address Address, node shape.Node) {
+			if override, ok := file.Overrides[address]; ok {
+				checkOverride(snapshot, targets, address, override, node)
 			}
 		})
 		if advice := RegionAdvice(file.Locale, held); advice != "" && !file.Empty() && !warned[file.Locale] {
@@ -43,13 +43,13 @@ func RegionAdvice(l model.Locale, held []model.Locale) string {
 		" do not; name it " + string(bare) + " to serve them all"
 }
 
-func checkOverride(snapshot *content.Snapshot, targets Targets, place Place, override Override, node shape.Node) {
-	target, found := targets(snapshot, place)
+func checkOverride(snapshot *content.Snapshot, targets Targets, address Address, override Override, node shape.Node) {
+	target, found := targets(snapshot, address)
 	switch {
-	case snapshot.Definition(place.Kind, place.Key) == nil:
-		node.Warnf(CodeOverrideStale, "is ignored: the kind %.80q has no definition %.80q", place.Kind, place.Key)
+	case snapshot.Definition(address.Kind, address.Key) == nil:
+		node.Warnf(CodeOverrideStale, "is ignored: the kind %.80q has no definition %.80q", address.Kind, address.Key)
 	case !found:
-		node.Warnf(CodeOverrideStale, "is ignored: %.80q has no displayed text at %.80q", place.Key, place.Pointer)
+		node.Warnf(CodeOverrideStale, "is ignored: %.80q has no displayed text at %.80q", address.Key, address.Pointer)
 	case !override.Fits(target):
 		node.Warnf(CodeOverrideStale, "is ignored: it must be %s, like the value that it replaces", target.Value.Kind)
 	default:

@@ -21,45 +21,45 @@ var snapshotSet = content.Derive(func(snapshot *content.Snapshot) *Set {
 // Of returns the languages of a revision.
 func Of(snapshot *content.Snapshot) *Set { return snapshotSet.Of(snapshot) }
 
-// TextAt returns the string at a place in a definition as the reader sees it,
+// TextAt returns the string at an address in a definition as the reader sees it,
 // or "" if there is none.
 func (t Translator) TextAt(definition *content.Definition, pointer string) string {
 	value := definition.Body.At(pointer)
 	if !value.Is(jsondoc.String) {
 		return ""
 	}
-	return t.LookupAt(Place{definition.Kind, definition.Key, pointer}, value.Text).Text
+	return t.LookupAt(Address{definition.Kind, definition.Key, pointer}, value.Text).Text
 }
 
 // TextsAt is TextAt for an array of strings, which an override may replace
 // with a longer or shorter one.
 func (t Translator) TextsAt(definition *content.Definition, pointer string) []string {
-	place, array := Place{definition.Kind, definition.Key, pointer}, definition.Body.At(pointer)
-	if override, _ := t.arrayOverride(place, array); override != nil {
+	address, array := Address{definition.Kind, definition.Key, pointer}, definition.Body.At(pointer)
+	if override, _ := t.arrayOverride(address, array); override != nil {
 		return slices.Clone(override)
 	}
 	var texts []string
 	for i, item := range array.Elements() {
 		if item.Is(jsondoc.String) {
-			texts = append(texts, t.LookupAt(place.Item(i), item.Text).Text)
+			texts = append(texts, t.LookupAt(address.Item(i), item.Text).Text)
 		}
 	}
 	return texts
 }
 
-// LookupAt is Lookup for a known place. Within a language an override comes first.
-func (t Translator) LookupAt(place Place, source string) Result {
-	t.scope = scopeOf(place.Kind)
+// LookupAt is Lookup for a known address. Within a language an override comes first.
+func (t Translator) LookupAt(address Address, source string) Result {
+	t.scope = scopeOf(address.Kind)
 	for _, file := range t.chain {
-		if text, overridden := t.scope.findAt(file, place, source); text != "" {
+		if text, overridden := t.scope.findAt(file, address, source); text != "" {
 			return Result{Source: source, Text: text, Locale: file.Locale, Overridden: overridden}
 		}
 	}
 	return t.Lookup(source)
 }
 
-func (s scope) findAt(file *File, place Place, source string) (text string, overridden bool) {
-	if override, ok := file.Overrides[place]; ok && !override.IsArray {
+func (s scope) findAt(file *File, address Address, source string) (text string, overridden bool) {
+	if override, ok := file.Overrides[address]; ok && !override.IsArray {
 		return override.Texts[0], true
 	}
 	return s.find(file, source), false
@@ -67,18 +67,18 @@ func (s scope) findAt(file *File, place Place, source string) (text string, over
 
 // arrayOverride returns the texts that replace a whole array and the file that
 // has them, unless a better language translates some of the array's items.
-func (t Translator) arrayOverride(place Place, array *jsondoc.Value) ([]string, *File) {
+func (t Translator) arrayOverride(address Address, array *jsondoc.Value) ([]string, *File) {
 	if !isTextArray(array) {
 		return nil, nil
 	}
 	for rank, file := range t.chain {
-		override := file.Overrides[place]
+		override := file.Overrides[address]
 		if !override.IsArray {
 			continue
 		}
 		for _, better := range t.chain[:rank] {
 			for i, item := range array.Items {
-				if text, _ := scopeOf(place.Kind).findAt(better, place.Item(i), item.Text); text != "" {
+				if text, _ := scopeOf(address.Kind).findAt(better, address.Item(i), item.Text); text != "" {
 					return nil, nil
 				}
 			}

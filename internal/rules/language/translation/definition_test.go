@@ -84,16 +84,16 @@ func TestCheck(t *testing.T) {
 	}, got)
 }
 
-func FuzzPlace(f *testing.F) {
+func FuzzAddress(f *testing.F) {
 	f.Add("/Items/a~1b~0/lore/0")
 	f.Add("items/rope")
 	f.Fuzz(func(t *testing.T, text string) {
-		if place, ok := translation.ParsePlace(text); ok {
-			again, _ := translation.ParsePlace(place.String())
-			require.Equal(t, place, again)
+		if address, ok := translation.ParseAddress(text); ok {
+			again, _ := translation.ParseAddress(address.String())
+			require.Equal(t, address, again)
 		}
-		place := translation.Place{Kind: "items", Key: text}.Child(text).Item(1)
-		again, _ := translation.ParsePlace(place.String())
-		require.Equal(t, place, again)
+		address := translation.Address{Kind: "items", Key: text}.Child(text).Item(1)
+		again, _ := translation.ParseAddress(address.String())
+		require.Equal(t, address, again)
 	})
 }

@@ -35,8 +35,8 @@ func pairsJSON(pairs map[string]string) *jsondoc.Value {
 	return object
 }
 
-func overridesJSON(overrides map[Place]Override) *jsondoc.Value {
-	// Places come sorted, so the object for a key is either the last one or new.
+func overridesJSON(overrides map[Address]Override) *jsondoc.Value {
+	// Addresses come sorted, so the object for a key is either the last one or new.
 	below := func(parent *jsondoc.Value, key string) *jsondoc.Value {
 		if n := len(parent.Members); n == 0 || parent.Members[n-1].Key != key {
 			parent.Members = append(parent.Members, jsondoc.Member{Key: key, Value: jsondoc.NewObject()})
@@ -44,8 +44,8 @@ func overridesJSON(overrides map[Place]Override) *jsondoc.Value {
 		return parent.Members[len(parent.Members)-1].Value
 	}
 	root := jsondoc.NewObject()
-	for _, place := range slices.SortedFunc(maps.Keys(overrides), ComparePlaces) {
-		below(below(root, place.Kind), place.Key).Set(place.Pointer, overrides[place].json())
+	for _, address := range slices.SortedFunc(maps.Keys(overrides), CompareAddresses) {
+		below(below(root, address.Kind), address.Key).Set(address.Pointer, overrides[address].json())
 	}
 	return root
 }

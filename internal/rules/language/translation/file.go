@@ -48,10 +48,10 @@ type File struct {
 	Ruleset map[string]string
 	// Strings does the same for everything in a bundle.
 	Strings   map[string]string
-	Overrides map[Place]Override
+	Overrides map[Address]Override
 }
 
-// Override is the rendering of one place: a text, or a whole array of texts.
+// Override is the rendering of one address: a text, or a whole array of texts.
 type Override struct {
 	Texts   []string
 	IsArray bool
@@ -60,7 +60,7 @@ type Override struct {
 // Empty reports whether the file translates nothing.
 func (f *File) Empty() bool { return len(f.Ruleset)+len(f.Strings)+len(f.Overrides) == 0 }
 
-// Expect is what the place where a file was found demands of it.
+// Expect is what the address where a file was found demands of it.
 type Expect struct {
 	// Code is the language in the file's name, exactly as written there, if it has one.
 	Code string
@@ -166,25 +166,25 @@ func readPairs(section shape.Node, longestSource, longestText int) map[string]st
 	return pairs
 }
 
-func readOverrides(section shape.Node) map[Place]Override {
-	overrides := map[Place]Override{}
-	eachOverride(section, func(place Place, node shape.Node) {
-		if !strings.HasPrefix(place.Pointer, "/") {
+func readOverrides(section shape.Node) map[Address]Override {
+	overrides := map[Address]Override{}
+	eachOverride(section, func(address Address, node shape.Node) {
+		if !strings.HasPrefix(address.Pointer, "/") {
 			node.Failf("is not a JSON pointer; start it with a slash, as in \"/name\"")
 			return
 		}
 		if override := readOverride(node); !isBlank(strings.Join(override.Texts, "")) {
-			overrides[place] = override
+			overrides[address] = override
 		}
 	})
 	return overrides
 }
 
-func eachOverride(section shape.Node, visit func(Place, shape.Node)) {
+func eachOverride(section shape.Node, visit func(Address, shape.Node)) {
 	for _, kind := range section.Members() {
 		for _, definition := range kind.Members() {
 			for _, node := range definition.Members() {
-				visit(Place{strings.ToLower(kind.Name()), definition.Name(), node.Name()}, node)
+				visit(Address{strings.ToLower(kind.Name()), definition.Name(), node.Name()}, node)
 			}
 		}
 	}

@@ -58,7 +58,7 @@ func Merge(files ...*File) *File {
 func NewFile(l model.Locale) *File {
 	return &File{
 		Locale: l, Package: map[string]string{}, Ruleset: map[string]string{},
-		Strings: map[string]string{}, Overrides: map[Place]Override{},
+		Strings: map[string]string{}, Overrides: map[Address]Override{},
 	}
 }
 

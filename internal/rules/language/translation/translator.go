@@ -41,7 +41,7 @@ type Result struct {
 	Text   string
 	// Locale is the language that Text is in: the source language if nobody translated it.
 	Locale model.Locale
-	// Overridden is set when Text was written for this one place.
+	// Overridden is set when Text was written for this one address.
 	Overridden bool
 }
 

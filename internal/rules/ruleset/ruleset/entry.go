@@ -19,7 +19,7 @@ type Entry struct {
 	// Position is the entry's index in its catalog.
 	Position int
 	// Place is where a package would write the entry, which for a borrowed one is in its lender.
-	Place   translation.Place
+	Place   translation.Address
 	Filters []FilterValue
 	// Item is nil unless the entry is an item.
 	Item *Item
@@ -59,7 +59,7 @@ func (e *Entry) Value(filter *Filter) *FilterValue {
 func (r *Ruleset) readEntries(n shape.Node, catalog *Catalog, kind, key string) {
 	for _, item := range ruletext.Unique(n.Items(0, maxMembers)) {
 		entry := r.readEntry(item, catalog)
-		entry.json, entry.Place = item.Value.String(), translation.Place{Kind: kind, Key: key, Pointer: item.Pointer()}
+		entry.json, entry.Place = item.Value.String(), translation.Address{Kind: kind, Key: key, Pointer: item.Pointer()}
 		catalog.put(entry)
 	}
 }

@@ -16,12 +16,12 @@ func CheckTranslations(snapshot *content.Snapshot) []content.Finding {
 }
 
 // OverrideTarget is the translation.Targets of all kinds, this package's included.
-func OverrideTarget(snapshot *content.Snapshot, place translation.Place) (translation.Displayed, bool) {
+func OverrideTarget(snapshot *content.Snapshot, place translation.Address) (translation.Displayed, bool) {
 	definition := snapshot.Definition(place.Kind, place.Key)
 	if definition == nil || !slices.Contains(kinds, place.Kind) {
 		return translation.Target(snapshot, place)
 	}
-	target := translation.Displayed{Place: place, Value: definition.Body.At(place.Pointer)}
+	target := translation.Displayed{Address: place, Value: definition.Body.At(place.Pointer)}
 	if !target.Value.Is(jsondoc.String) {
 		return target, false
 	}

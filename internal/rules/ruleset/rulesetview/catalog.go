@@ -177,12 +177,12 @@ func (v *View) filterOptions(entry *ruleset.Entry, value *ruleset.FilterValue) [
 
 // Rows lists what picking the entry adds to a sheet.
 func (e *Entry) Rows() []*Row {
-	return eachAt(e.entry.Place.Child("rows"), e.entry.Doc().Get("rows").Elements(), func(at translation.Place, doc *jsondoc.Value) *Row {
+	return eachAt(e.entry.Place.Child("rows"), e.entry.Doc().Get("rows").Elements(), func(at translation.Address, doc *jsondoc.Value) *Row {
 		return e.view.row(at.Child("values"), doc.Get("list").Str(), doc.Get("values"))
 	})
 }
 
-func (v *View) row(at translation.Place, listKey string, values *jsondoc.Value) *Row {
+func (v *View) row(at translation.Address, listKey string, values *jsondoc.Value) *Row {
 	row := &Row{List: listKey, Values: values, DisplayValues: values.Shallow()}
 	for i, cell := range values.Fields() {
 		if cell.Value.Is(jsondoc.String) {
@@ -193,7 +193,7 @@ func (v *View) row(at translation.Place, listKey string, values *jsondoc.Value) 
 }
 
 // cell returns a stored text as it is shown: free text translated, or an enum's label.
-func (v *View) cell(at translation.Place, listKey, columnKey, stored string) string {
+func (v *View) cell(at translation.Address, listKey, columnKey, stored string) string {
 	if v.ruleset().IsTextCell(listKey, columnKey) {
 		return v.value(at, stored)
 	}

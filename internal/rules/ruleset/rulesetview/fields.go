@@ -82,8 +82,8 @@ func optionWith(options []*Option, value string) *Option {
 }
 
 // options labels the values of the array at a place.
-func (v *View) options(at translation.Place, values []string, labels map[string]string) []*Option {
-	return eachAt(at, values, func(at translation.Place, value string) *Option {
+func (v *View) options(at translation.Address, values []string, labels map[string]string) []*Option {
+	return eachAt(at, values, func(at translation.Address, value string) *Option {
 		if label := labels[value]; label != "" {
 			return &Option{Value: value, Label: v.Text(label)}
 		}
@@ -103,7 +103,7 @@ func (l *Layout) Field(key string) Field {
 }
 
 // field is column for what layers can narrow.
-func (l *Layout) field(at translation.Place, f sheet.Field) Field {
+func (l *Layout) field(at translation.Address, f sheet.Field) Field {
 	field := l.column(at, f)
 	if enum, ok := field.(*EnumField); ok {
 		l.view.narrow(enum, &f)
@@ -112,7 +112,7 @@ func (l *Layout) field(at translation.Place, f sheet.Field) Field {
 }
 
 // column converts a field as it is written. Layers leave a column alone, even if a field has its key.
-func (l *Layout) column(at translation.Place, f sheet.Field) Field {
+func (l *Layout) column(at translation.Address, f sheet.Field) Field {
 	base := FieldBase{l.named(f.Named), l.section(f.Section), hideWhen(f.HideWhen), f.Required}
 	switch f.Type {
 	case sheet.Number:

@@ -15,7 +15,7 @@ func each[S, T any](items []S, convert func(S) T) []T {
 }
 
 // eachAt is each for the items of the array at a place.
-func eachAt[S, T any](array translation.Place, items []S, convert func(translation.Place, S) T) []T {
+func eachAt[S, T any](array translation.Address, items []S, convert func(translation.Address, S) T) []T {
 	converted := make([]T, len(items))
 	for i, item := range items {
 		converted[i] = convert(array.Item(i), item)

@@ -107,8 +107,8 @@ func (v *View) Sheet() *Layout { return &Layout{v, v.ruleset().Layout} }
 func (v *View) Layout() *sheet.Layout { return v.layered.Layout() }
 
 // place is where a package would write one of the keys of "sheet".
-func (l *Layout) place(key string) translation.Place {
-	return translation.Place{Kind: ruleset.KindRulesets, Key: l.view.Source.Key(), Pointer: "/sheet"}.Child(key)
+func (l *Layout) place(key string) translation.Address {
+	return translation.Address{Kind: ruleset.KindRulesets, Key: l.view.Source.Key(), Pointer: "/sheet"}.Child(key)
 }
 
 func (l *Layout) named(named sheet.Named) Term { return Term{named.ID, l.view.Text(named.Label)} }
@@ -180,7 +180,7 @@ func (l *Layout) listWith(key string) *List {
 	return nil
 }
 
-func (l *Layout) list(at translation.Place, list sheet.List) *List {
+func (l *Layout) list(at translation.Address, list sheet.List) *List {
 	columns := eachAt(at.Child("columns"), list.Columns, l.column)
 	return &List{l.named(list.Named), l.section(list.Section), hideWhen(list.HideWhen), list.MaxItems, columns}
 }
@@ -206,7 +206,7 @@ func (l *Layout) Tracks() []*Track {
 
 // States lists the choices that change in play.
 func (l *Layout) States() []*State {
-	return eachAt(l.place("live").Child("states"), l.layout.States, func(at translation.Place, s sheet.State) *State {
+	return eachAt(l.place("live").Child("states"), l.layout.States, func(at translation.Address, s sheet.State) *State {
 		options := l.view.options(at.Child("values"), s.Values, s.ValueLabels)
 		return &State{l.named(s.Named), hideWhen(s.HideWhen), options, optionWith(options, s.Default)}
 	})

@@ -53,7 +53,7 @@ func New(r *ruleset.Ruleset, translations []*translation.File, lenders ...*Sourc
 var published = content.Derive(func(snapshot *content.Snapshot) []Source {
 	set := translation.Of(snapshot)
 	marked := ruleset.Mark(snapshot, func(definition *content.Definition, pointer string) bool {
-		place := translation.Place{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
+		place := translation.Address{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
 		return slices.ContainsFunc(set.Locales(), func(l model.Locale) bool { return len(set.File(l).Overrides[place].Texts) > 0 })
 	})
 	var sources []Source

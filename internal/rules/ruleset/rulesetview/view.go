@@ -41,7 +41,7 @@ func (v *View) Text(source string) string {
 
 // value is Text for a value that rules compare. No mark can stand in for one,
 // so an override finds it by its place.
-func (v *View) value(at translation.Place, source string) string {
+func (v *View) value(at translation.Address, source string) string {
 	return v.translator.LookupAt(at, source).Text
 }
 
