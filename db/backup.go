@@ -48,7 +48,7 @@ func (tx rawTx) backup(ctx context.Context, out io.Writer, header archive.Header
 		return Archived{}, err
 	}
 	if schema.Version == 0 {
-		return Archived{}, model.Errorf(model.BadUserInput, "%s holds nothing of Lorekeep's; check --data-dir or --database-url", tx.place)
+		return Archived{}, model.Errorf(model.BadUserInput, "%s holds nothing of Lorekeep's; check --data-dir or --database-url", tx.location)
 	}
 	header.SchemaVersion = schema.Version
 	tables, err := tx.tables(ctx)

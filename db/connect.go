@@ -41,9 +41,9 @@ type connection struct {
 	postgres *pgx.ConnConfig
 	// pooled is set if each transaction may reach another session of PostgreSQL.
 	pooled bool
-	// place names the database in messages. On SQLite it is the file's path.
-	place   string
-	closers []io.Closer
+	// location names the database in messages. On SQLite it is the file's path.
+	location string
+	closers  []io.Closer
 }
 
 func connect(ctx context.Context, config Config, why purpose) (*connection, error) {
@@ -86,32 +86,32 @@ func (c *connection) connectPostgres(ctx context.Context, config Config) (err er
 		c.postgres.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
-	c.place = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
+	c.location = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
 	c.pool = c.keep(stdlib.OpenDB(*c.postgres), config.connections())
 	if err := c.pool.PingContext(ctx); err != nil {
-		return model.Errorf(model.Unavailable, "cannot use %s; check that it is running, and --database-url: %v", c.place, err)
+		return model.Errorf(model.Unavailable, "cannot use %s; check that it is running, and --database-url: %v", c.location, err)
 	}
 	return nil
 }
 
 func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {
-	if c.place, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile)); err != nil {
+	if c.location, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile)); err != nil {
 		return err
 	}
 	if why == toOwn {
 		if err := c.ownFile(); err != nil {
 			return err
 		}
-	} else if _, err := os.Stat(c.place); err != nil {
+	} else if _, err := os.Stat(c.location); err != nil {
 		return model.Errorf(model.BadUserInput, "found no database; name its folder with --data-dir, or give --database-url: %v", err)
 	}
-	pool, err := sql.Open("sqlite", sqliteDSN(c.place)+"&_txlock=immediate")
+	pool, err := sql.Open("sqlite", sqliteDSN(c.location)+"&_txlock=immediate")
 	if err != nil {
 		return err
 	}
 	c.pool = c.keep(pool, 1)
 	if err := c.pool.PingContext(ctx); err != nil {
-		return fmt.Errorf("cannot use %s; if it is damaged, restore a backup into another folder: %w", c.place, err)
+		return fmt.Errorf("cannot use %s; if it is damaged, restore a backup into another folder: %w", c.location, err)
 	}
 	return nil
 }
@@ -122,11 +122,11 @@ func (c *connection) ownFile() error {
 	unusable := func(err error) error {
 		return model.Errorf(model.Unavailable, "cannot use the data folder; choose another with --data-dir: %v", err)
 	}
-	if err := createPrivate(c.place); err != nil {
+	if err := createPrivate(c.location); err != nil {
 		return unusable(err)
 	}
 	// Resolved, so that a symbolic link to the file leads to the same lock.
-	path, err := filepath.EvalSymlinks(c.place)
+	path, err := filepath.EvalSymlinks(c.location)
 	if err != nil {
 		return unusable(err)
 	}
@@ -135,7 +135,7 @@ func (c *connection) ownFile() error {
 	case err != nil:
 		return unusable(err)
 	case !taken:
-		return model.Errorf(model.Unavailable, "another server is using %s; stop it first, or choose another --data-dir. Several servers need PostgreSQL (--database-url)", c.place)
+		return model.Errorf(model.Unavailable, "another server is using %s; stop it first, or choose another --data-dir. Several servers need PostgreSQL (--database-url)", c.location)
 	}
 	c.closers = append(c.closers, lock)
 	return nil
@@ -181,7 +181,7 @@ func (c *connection) Close() error {
 type rawTx struct {
 	*sql.Tx
 	postgres bool
-	place    string
+	location string
 }
 
 // pick chooses between the texts for the two databases.
@@ -195,10 +195,10 @@ func (tx rawTx) pick(postgres, sqlite string) string {
 func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work func(rawTx) error) error {
 	tx, err := c.pool.BeginTx(ctx, options)
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.place, err)
+		return fmt.Errorf("%s: %w", c.location, err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := work(rawTx{tx, c.postgres != nil, c.place}); err != nil {
+	if err := work(rawTx{tx, c.postgres != nil, c.location}); err != nil {
 		return err
 	}
 	return tx.Commit()

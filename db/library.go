@@ -57,7 +57,7 @@ type rulesetTranslationRecord struct {
 
 func (rulesetTranslationRecord) TableName() string { return "ruleset_translations" }
 
-// LibraryStore holds imported rulesets. A writer takes the library's lock first, and ends with Touch.
+// LibraryStore holds imported rulesets. A writer takes the library's lock first, and ends with RecordChange.
 type LibraryStore struct{ gorm *gorm.DB }
 
 // Library returns the store of imported rulesets.
@@ -70,8 +70,8 @@ func (s LibraryStore) Stamp() (int64, error) {
 	return stamp, err
 }
 
-// Touch records a change to a ruleset, and sets its current version.
-func (s LibraryStore) Touch(key string, current int) error {
+// RecordChange records a change to a ruleset, and sets its current version.
+func (s LibraryStore) RecordChange(key string, current int) error {
 	stamp, err := s.Stamp()
 	if err != nil {
 		return err

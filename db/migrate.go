@@ -29,8 +29,8 @@ func LatestVersion() int {
 
 // Schema is how far a database has been migrated.
 type Schema struct {
-	// Place names the database, without its credentials.
-	Place string
+	// Location names the database, without its credentials.
+	Location string
 	// Version is 0 for a new database.
 	Version int
 	// Dirty marks a migration that began and did not finish.
@@ -42,10 +42,10 @@ func (s Schema) Check() error {
 	switch {
 	case s.Version > LatestVersion():
 		return model.Errorf(model.Unavailable, "%s has schema version %d, and this build knows only up to %d; run the newer Lorekeep that migrated it, "+
-			"or `lorekeep restore` a backup from before the upgrade into a new database", s.Place, s.Version, LatestVersion())
+			"or `lorekeep restore` a backup from before the upgrade into a new database", s.Location, s.Version, LatestVersion())
 	case s.Dirty:
 		return model.Errorf(model.Unavailable, "%s is dirty: migration %[2]d did not finish. Run `lorekeep migrate force %[3]d` if none of its changes are there, "+
-			"or `lorekeep migrate force %[2]d` if all are; otherwise `lorekeep restore` a backup into a new database", s.Place, s.Version, max(s.Version-1, 0))
+			"or `lorekeep migrate force %[2]d` if all are; otherwise `lorekeep restore` a backup into a new database", s.Location, s.Version, max(s.Version-1, 0))
 	}
 	return nil
 }
@@ -121,13 +121,13 @@ func (tx rawTx) hasTable(ctx context.Context, name string) (found bool, err erro
 }
 
 func (tx rawTx) schema(ctx context.Context) (Schema, error) {
-	schema := Schema{Place: tx.place}
+	schema := Schema{Location: tx.location}
 	versioned, err := tx.hasTable(ctx, "schema_migrations")
 	if versioned {
 		err = tx.QueryRowContext(ctx, "SELECT version, dirty FROM schema_migrations").Scan(&schema.Version, &schema.Dirty)
 	}
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
-		return schema, fmt.Errorf("read the schema version of %s: %w", tx.place, err)
+		return schema, fmt.Errorf("read the schema version of %s: %w", tx.location, err)
 	}
 	return schema, nil
 }
@@ -153,7 +153,7 @@ func (tx rawTx) migrateTo(ctx context.Context, version int) error {
 		return err
 	}
 	if err := migrator.Migrate(uint(version)); err != nil && !errors.Is(err, migrate.ErrNoChange) {
-		return fmt.Errorf("%s was left as it was: %w", tx.place, err)
+		return fmt.Errorf("%s was left as it was: %w", tx.location, err)
 	}
 	return nil
 }

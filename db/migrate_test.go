@@ -17,7 +17,7 @@ func requireVersion(t *testing.T, config db.Config, version int) {
 	t.Helper()
 	schema, err := db.SchemaOf(t.Context(), config)
 	require.NoError(t, err)
-	require.Equal(t, db.Schema{Place: schema.Place, Version: version}, schema)
+	require.Equal(t, db.Schema{Location: schema.Location, Version: version}, schema)
 }
 
 func TestServersStartingTogetherMigrateOnce(t *testing.T) {

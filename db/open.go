@@ -75,7 +75,7 @@ func (d *DB) openPools(config Config) (err error) {
 	if d.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: d.pool}), config.gorm()); err != nil {
 		return err
 	}
-	readers, err := sql.Open("sqlite", sqliteDSN(d.place)+"&_pragma=query_only(1)")
+	readers, err := sql.Open("sqlite", sqliteDSN(d.location)+"&_pragma=query_only(1)")
 	if err != nil {
 		return err
 	}

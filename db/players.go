@@ -28,12 +28,12 @@ func (s *Session) Players() PlayerStore { return PlayerStore{s.gorm} }
 // new. It comes after the world's and the shop's lock, and only once, so that
 // every transaction locks in one order.
 func (s PlayerStore) Lock(world model.World, keys ...string) error {
-	_, err := s.Enrol(world, keys...)
+	_, err := s.LockAndListNew(world, keys...)
 	return err
 }
 
-// Enrol is Lock, and also returns the players that it created.
-func (s PlayerStore) Enrol(world model.World, keys ...string) (created []string, err error) {
+// LockAndListNew is Lock, and also returns the players that it created.
+func (s PlayerStore) LockAndListNew(world model.World, keys ...string) (created []string, err error) {
 	var values []any
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		values = append(values, world.Setting, world.Channel, key)

@@ -48,9 +48,11 @@ func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
 	return slices.DeleteFunc(found, func(r *model.PrunedRevision) bool { return slices.Contains(pending, r.Hash) }), err
 }
 
-// Spare keeps a revision from being deleted until the transaction ends, and
+// ProtectRevision keeps a revision from being deleted until the transaction ends, and
 // reports whether it is still stored. Whatever puts a run on a revision calls it first.
-func (s PruneStore) Spare(hash string) (bool, error) { return s.lockRevision(hash, "KEY SHARE") }
+func (s PruneStore) ProtectRevision(hash string) (bool, error) {
+	return s.lockRevision(hash, "KEY SHARE")
+}
 
 func (s PruneStore) lockRevision(hash, strength string) (bool, error) {
 	record, err := findOne[revisionRecord](s.own().Clauses(clause.Locking{Strength: strength}).Select("hash").Where("hash = ?", hash))

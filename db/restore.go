@@ -56,11 +56,11 @@ func (tx rawTx) requireEmpty(ctx context.Context, schema Schema, wanted int) err
 		if err := tx.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quote(table)+")").Scan(&used); err != nil {
 			return err
 		} else if used {
-			return model.Errorf(model.BadUserInput, "%s is not empty (it has %s); %s", tx.place, table, cure)
+			return model.Errorf(model.BadUserInput, "%s is not empty (it has %s); %s", tx.location, table, cure)
 		}
 	}
 	if schema.Dirty || schema.Version > wanted {
-		return model.Errorf(model.BadUserInput, "%s has the tables of schema version %d, and the backup needs those of %d; %s", tx.place, schema.Version, wanted, cure)
+		return model.Errorf(model.BadUserInput, "%s has the tables of schema version %d, and the backup needs those of %d; %s", tx.location, schema.Version, wanted, cure)
 	}
 	return nil
 }
@@ -100,11 +100,11 @@ func (l *loader) Table(table archive.Table) error {
 	if err := l.flush(); err != nil {
 		return err
 	}
-	place := slices.Index(l.awaited, table.Name)
-	if place < 0 {
+	i := slices.Index(l.awaited, table.Name)
+	if i < 0 {
 		return model.Errorf(model.BadUserInput, "the backup has an unexpected table %.64q", table.Name)
 	}
-	l.table, l.awaited = table, slices.Delete(l.awaited, place, place+1)
+	l.table, l.awaited = table, slices.Delete(l.awaited, i, i+1)
 	ours, err := l.tx.describe(l.ctx, table.Name)
 	if err != nil {
 		return err

@@ -93,8 +93,8 @@ func (s ScheduledReleaseStore) Count(world model.World, states ...model.Schedule
 	return count(s.of(world, states...))
 }
 
-// Settle stores a scheduled release's state, reason and resulting release.
-func (s ScheduledReleaseStore) Settle(r *model.ScheduledRelease) error {
+// UpdateState stores a scheduled release's state, reason and resulting release.
+func (s ScheduledReleaseStore) UpdateState(r *model.ScheduledRelease) error {
 	return s.gorm.Model(&scheduledReleaseRecord{ID: r.Sequence}).Select("state", "reason", "resulting_release").
 		Updates(scheduledReleaseRecord{State: r.State, Reason: r.Reason, ResultingRelease: sequenceOrNull(r.ResultingRelease)}).Error
 }

@@ -72,7 +72,7 @@ func (r queryResolver) Verify(ctx context.Context, setting, channel *string) ([]
 	for _, release := range r.PublishingService.Readable(ctx) {
 		world := release.World
 		wanted := valueOr(setting, world.Setting) == world.Setting && valueOr(channel, world.Channel) == world.Channel
-		if !wanted || access.From(ctx).Enter(world) != nil {
+		if !wanted || access.From(ctx).CheckWorld(world) != nil {
 			continue
 		}
 		result, err := request.Once(ctx, verified(world), func() (*model.Verification, error) { return r.HistoryService.Verify(ctx, world) })

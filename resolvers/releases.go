@@ -59,7 +59,7 @@ func (r settingResolver) Releases(ctx context.Context, setting *bind.Setting, fi
 // backstage returns a release for the fields that are its authors' business. A key
 // that is limited to other settings can read what is live, but finds those fields blank.
 func backstage(ctx context.Context, release *model.Release) *model.Release {
-	if access.From(ctx).Enter(release.World) == nil {
+	if access.From(ctx).CheckWorld(release.World) == nil {
 		return release
 	}
 	return &model.Release{}

@@ -48,7 +48,7 @@ func (r revisionResolver) Bundle(ctx context.Context, revision *model.Revision) 
 }
 
 func (r bundleResolver) Document(ctx context.Context, bundle *bind.Bundle) (*jsondoc.Value, error) {
-	if err := access.From(ctx).Enter(bundle.World); err != nil {
+	if err := access.From(ctx).CheckWorld(bundle.World); err != nil {
 		return nil, err
 	}
 	return bundle.Snapshot.Document(), nil

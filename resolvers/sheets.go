@@ -108,7 +108,7 @@ func (r mutationResolver) SheetCreate(ctx context.Context, input api.SheetCreate
 		return nil, err
 	}
 	return sheetPayload(r.SheetService.Create(ctx, player, sheets.Draft{
-		Place: sheets.Place{Ruleset: input.Ruleset, Run: input.Run}, Name: input.Name,
+		Destination: sheets.Destination{Ruleset: input.Ruleset, Run: input.Run}, Name: input.Name,
 		Character: sheet.Character{Document: input.Document, Live: input.Live},
 	}, input.IdempotencyKey))
 }

@@ -30,7 +30,7 @@ func (s *Service) AuditLog(ctx context.Context, setting *string) (AuditLog, erro
 	if setting == nil {
 		return AuditLog{s.database, caller.Key.Settings}, nil
 	}
-	return AuditLog{s.database, []string{*setting}}, caller.Enter(model.World{Setting: *setting})
+	return AuditLog{s.database, []string{*setting}}, caller.CheckWorld(model.World{Setting: *setting})
 }
 
 // List returns entries older than before, newest first.

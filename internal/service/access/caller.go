@@ -53,8 +53,8 @@ func AsServer(ctx context.Context) context.Context {
 // Anonymous reports whether the caller showed no credential.
 func (c Caller) Anonymous() bool { return c.Key == nil && c.Player == nil }
 
-// Admitted fails for anyone on a private server.
-func (c Caller) Admitted() error {
+// CheckAdmitted fails for anyone on a private server.
+func (c Caller) CheckAdmitted() error {
 	if c.shutOut {
 		return model.Errorf(model.Unauthenticated, "this server is private; send a key or a player token as \"Authorization: Bearer …\"")
 	}
@@ -115,9 +115,9 @@ func (c Caller) Reads(world model.World) bool {
 	return channels == nil || slices.Contains(channels, world.Channel)
 }
 
-// Enter fails unless the caller's credential is for that world. Roles are
+// CheckWorld fails unless the caller's credential is for that world. Roles are
 // checked before a field runs; this checks the reach of the key or token.
-func (c Caller) Enter(world model.World) error {
+func (c Caller) CheckWorld(world model.World) error {
 	switch {
 	case c.covers(world.Setting), c.Player != nil && c.Player.World == world:
 		return nil
@@ -129,8 +129,8 @@ func (c Caller) Enter(world model.World) error {
 	return model.Errorf(model.Unauthenticated, "this needs a key or a player token")
 }
 
-// Unlimited fails unless the caller's key is for every setting.
-func (c Caller) Unlimited() error {
+// CheckAllSettings fails unless the caller's key is for every setting.
+func (c Caller) CheckAllSettings() error {
 	if c.Key == nil || c.Key.Settings != nil {
 		return model.Errorf(model.Forbidden, "this affects every setting, so it needs a key that is not limited to some")
 	}
@@ -147,7 +147,7 @@ func (c Caller) Sees(player model.Player) bool {
 
 // Subject returns the player whom a request is for: a token's own, or the one that a key names.
 func (c Caller) Subject(world model.World, named *string) (model.Player, error) {
-	if err := c.Enter(world); err != nil {
+	if err := c.CheckWorld(world); err != nil {
 		return model.Player{}, err
 	}
 	if named == nil {

@@ -54,7 +54,7 @@ func (s *Service) generate(wanted NewKey) (key *model.APIKey, secret string) {
 
 // CreateKey makes a key. This is the only time that its secret is known.
 func (s *Service) CreateKey(ctx context.Context, wanted NewKey) (*model.APIKey, string, error) {
-	if err := cmp.Or(From(ctx).Unlimited(), wanted.check()); err != nil {
+	if err := cmp.Or(From(ctx).CheckAllSettings(), wanted.check()); err != nil {
 		return nil, "", err
 	}
 	key, secret := s.generate(wanted)
@@ -110,7 +110,7 @@ func countAdmins(keys map[string]*model.APIKey) (admins int) {
 
 // Keys lists every key, revoked ones too, oldest first.
 func (s *Service) Keys(ctx context.Context) ([]*model.APIKey, error) {
-	if err := From(ctx).Unlimited(); err != nil {
+	if err := From(ctx).CheckAllSettings(); err != nil {
 		return nil, err
 	}
 	keys, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*model.APIKey, error) { return session.Keys().ByHash() })
@@ -129,7 +129,7 @@ func (s *Service) Key(ctx context.Context, prefix string) *model.APIKey {
 
 // RevokeKey ends a key, and the tokens that it minted.
 func (s *Service) RevokeKey(ctx context.Context, prefix string) (revoked *model.APIKey, err error) {
-	if err := From(ctx).Unlimited(); err != nil {
+	if err := From(ctx).CheckAllSettings(); err != nil {
 		return nil, err
 	}
 	err = s.change(ctx, func(tx *db.Session) error {

@@ -91,7 +91,7 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 // Run follows other servers' changes until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	defer s.outbound.Close()
-	s.bus.Keep(ctx, Topic, "the keys", s.refresh)
+	s.bus.RefreshOnChange(ctx, Topic, "the keys", s.refresh)
 }
 
 // Authenticate identifies the holder of a credential; an empty one is anyone.

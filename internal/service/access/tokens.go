@@ -102,7 +102,7 @@ func (s *Service) parseMinted(token string, secret []byte) (*minted, error) {
 
 // RotateSigningSecret ends every token that the server has minted.
 func (s *Service) RotateSigningSecret(ctx context.Context) (time.Time, error) {
-	if err := From(ctx).Unlimited(); err != nil {
+	if err := From(ctx).CheckAllSettings(); err != nil {
 		return time.Time{}, err
 	}
 	now := s.now()

@@ -28,7 +28,7 @@ func (s *Service) CountHistory(ctx context.Context, world model.World) (int, err
 
 // readWorld runs a query about a channel's past or plans, which only the setting's own keys may know.
 func readWorld[T any](ctx context.Context, s *Service, world model.World, read func(*db.Session) (T, error)) (T, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		var none T
 		return none, err
 	}
@@ -38,7 +38,7 @@ func readWorld[T any](ctx context.Context, s *Service, world model.World, read f
 // Follow sends a channel's current release, then each new one in order, until ctx ends.
 func (s *Service) Follow(ctx context.Context, world model.World) (<-chan *model.Release, error) {
 	if caller := access.From(ctx); !caller.Reads(world) {
-		return nil, caller.Enter(world)
+		return nil, caller.CheckWorld(world)
 	}
 	started, sent := false, int64(0)
 	return events.Follow(ctx, s.bus, []events.Topic{Topic}, func(ctx context.Context) (releases []*model.Release, err error) {

@@ -28,7 +28,7 @@ type Move struct {
 }
 
 func (s *Service) checkMove(ctx context.Context, m Move) error {
-	if err := access.From(ctx).Enter(m.World); err != nil {
+	if err := access.From(ctx).CheckWorld(m.World); err != nil {
 		return err
 	}
 	if !model.IsIdentifier(m.Channel) {

@@ -100,7 +100,7 @@ func (s *Service) Scheduled(ctx context.Context, sequence int64) (*model.Schedul
 	scheduled, err := db.Query(ctx, s.database, func(session *db.Session) (*model.ScheduledRelease, error) {
 		return session.ScheduledReleases().BySequence(sequence)
 	})
-	if caller := access.From(ctx); scheduled == nil || caller.Key == nil || caller.Enter(scheduled.World) != nil {
+	if caller := access.From(ctx); scheduled == nil || caller.Key == nil || caller.CheckWorld(scheduled.World) != nil {
 		return nil, err
 	}
 	return scheduled, nil
@@ -160,7 +160,7 @@ func (s *Service) settle(
 		if err := decide(tx, current, scheduled); err != nil {
 			return nil, err
 		}
-		return scheduled, tx.ScheduledReleases().Settle(scheduled)
+		return scheduled, tx.ScheduledReleases().UpdateState(scheduled)
 	})
 }
 

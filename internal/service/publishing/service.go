@@ -71,7 +71,7 @@ func (s *Service) OnRelease(hook Hook) { s.hooks = append(s.hooks, hook) }
 // Run follows other servers' releases until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	var preloaded *Channels
-	s.bus.Keep(ctx, stored, "the releases", func(ctx context.Context) error {
+	s.bus.RefreshOnChange(ctx, stored, "the releases", func(ctx context.Context) error {
 		err := s.refresh(ctx)
 		if current := s.channels.Load(); err == nil && current != preloaded {
 			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {

@@ -57,9 +57,9 @@ func load(session *db.Session, setting, hash string) (*content.Snapshot, error) 
 	return snapshot, nil
 }
 
-// Hold keeps a world's release in place until the transaction ends, and returns
+// LockRelease keeps a world's release in place until the transaction ends, and returns
 // it with its content. It is the first lock of any transaction on a world.
-func (s *Service) Hold(tx *db.Session, world model.World) (*model.Release, *content.Snapshot, error) {
+func (s *Service) LockRelease(tx *db.Session, world model.World) (*model.Release, *content.Snapshot, error) {
 	release, err := s.lock(tx, world, false)
 	if err != nil {
 		return nil, nil, err

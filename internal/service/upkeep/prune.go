@@ -65,14 +65,14 @@ func (s *Service) settings(ctx context.Context, only *string) ([]string, error) 
 	caller := access.From(ctx)
 	var keys []string
 	for _, release := range s.publishing.Channels(ctx).All() {
-		if caller.Enter(release.World) == nil {
+		if caller.CheckWorld(release.World) == nil {
 			keys = append(keys, release.Setting)
 		}
 	}
 	if only == nil {
 		return slices.Compact(keys), nil
 	}
-	if err := caller.Enter(model.World{Setting: *only}); err != nil {
+	if err := caller.CheckWorld(model.World{Setting: *only}); err != nil {
 		return nil, err
 	}
 	if !slices.Contains(keys, *only) {

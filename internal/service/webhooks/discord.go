@@ -21,7 +21,7 @@ func (s *Service) forDiscord(ctx context.Context, webhook *model.Webhook, delive
 	var snapshot *content.Snapshot
 	// Asks the database, since this server may not have heard of the release that it is announcing.
 	err = s.database.Read(ctx, func(tx *db.Session) (err error) {
-		release, snapshot, err = s.publishing.Hold(tx, webhook.World)
+		release, snapshot, err = s.publishing.LockRelease(tx, webhook.World)
 		return err
 	})
 	if err != nil {

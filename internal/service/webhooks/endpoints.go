@@ -37,7 +37,7 @@ type Ref struct {
 
 // List returns a world's webhooks, by key.
 func (s *Service) List(ctx context.Context, world model.World) ([]*model.Webhook, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.Webhook, error) { return tx.Webhooks().InWorld(world) })
@@ -56,7 +56,7 @@ func (s *Service) BySequence(ctx context.Context, sequence int64) (*model.Webhoo
 
 func visible(ctx context.Context, tx *db.Session, sequence int64) (*model.Webhook, error) {
 	webhook, err := tx.Webhooks().BySequence(sequence)
-	if caller := access.From(ctx); webhook == nil || !caller.Has(model.RoleAdmin) || caller.Enter(webhook.World) != nil {
+	if caller := access.From(ctx); webhook == nil || !caller.Has(model.RoleAdmin) || caller.CheckWorld(webhook.World) != nil {
 		return nil, err
 	}
 	return webhook, nil
@@ -64,7 +64,7 @@ func visible(ctx context.Context, tx *db.Session, sequence int64) (*model.Webhoo
 
 // Create stores a new, enabled webhook with a secret of its own.
 func (s *Service) Create(ctx context.Context, webhook *model.Webhook) error {
-	if err := cmp.Or(access.From(ctx).Enter(webhook.World), s.client.CheckEndpoint(webhook.URL)); err != nil {
+	if err := cmp.Or(access.From(ctx).CheckWorld(webhook.World), s.client.CheckEndpoint(webhook.URL)); err != nil {
 		return err
 	}
 	if !model.IsIdentifier(webhook.Key) {
@@ -119,7 +119,7 @@ func (s *Service) Delete(ctx context.Context, ref Ref) (*model.Webhook, error) {
 
 // change does audited work on one webhook, and wakes the senders afterwards.
 func (s *Service) change(ctx context.Context, ref Ref, action, verb string, work func(*db.Session, *model.Webhook) error) (*model.Webhook, error) {
-	if err := access.From(ctx).Enter(ref.World); err != nil {
+	if err := access.From(ctx).CheckWorld(ref.World); err != nil {
 		return nil, err
 	}
 	var webhook *model.Webhook

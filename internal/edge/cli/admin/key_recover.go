@@ -48,7 +48,7 @@ func recoverKey(ctx context.Context, config db.Config) (apiKey, error) {
 	}
 	if schema.Version < db.LatestVersion() && !schema.Dirty {
 		return apiKey{}, model.Errorf(model.BadUserInput, "%s is at schema version %d of %d; check that it is the right database, then use its own build or run `lorekeep migrate up`",
-			schema.Place, schema.Version, db.LatestVersion())
+			schema.Location, schema.Version, db.LatestVersion())
 	}
 	database, err := db.Open(ctx, config)
 	if err != nil {

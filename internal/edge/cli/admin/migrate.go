@@ -35,9 +35,9 @@ func migrateStatusCommand() *cobra.Command {
 			}
 		case schema.Check() != nil:
 		case schema.Version == db.LatestVersion():
-			fmt.Fprintf(cmd.OutOrStdout(), "%s is up to date, at schema version %d.\n", schema.Place, schema.Version)
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is up to date, at schema version %d.\n", schema.Location, schema.Version)
 		default:
-			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n", schema.Place, schema.Version, db.LatestVersion())
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n", schema.Location, schema.Version, db.LatestVersion())
 		}
 		return schema.Check()
 	}
@@ -85,6 +85,6 @@ func printMove(cmd *cobra.Command, asJSON bool, before db.Schema, now int) error
 	if asJSON {
 		return cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{Version: now, Latest: db.LatestVersion()})
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d. It was at %d.\n", before.Place, now, before.Version)
+	fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d. It was at %d.\n", before.Location, now, before.Version)
 	return nil
 }

@@ -78,7 +78,7 @@ func (r *routes) admit(request *http.Request) (*http.Request, error) {
 	admitted, err := r.edge.Admit(request)
 	if err == nil {
 		// Admit lets the start of a websocket through to show its credential later. There is no later here.
-		err = access.From(admitted.Context()).Admitted()
+		err = access.From(admitted.Context()).CheckAdmitted()
 	}
 	switch {
 	case err != nil:

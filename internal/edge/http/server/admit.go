@@ -19,7 +19,7 @@ func (s *Server) Admit(r *http.Request) (*http.Request, error) {
 	ctx, caller, err := s.identify(r)
 	// A browser's websocket can show its credential only once it is open.
 	if err == nil && !isWebsocket(r) {
-		err = caller.Admitted()
+		err = caller.CheckAdmitted()
 	}
 	return r.WithContext(ctx), err
 }

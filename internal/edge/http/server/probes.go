@@ -50,7 +50,7 @@ func (s *Server) admitScraper(r *http.Request) error {
 		return err
 	case caller.Anonymous():
 		return model.Errorf(model.Unauthenticated, "the metrics need a key, or an address in --metrics-from")
-	case caller.Unlimited() != nil:
+	case caller.CheckAllSettings() != nil:
 		return model.Errorf(model.Forbidden, "the metrics need a key that is not limited to settings")
 	}
 	return nil

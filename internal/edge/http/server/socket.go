@@ -188,7 +188,7 @@ func (k *socket) init(payload json.RawMessage) {
 	if err != nil {
 		k.refuse(err)
 		return
-	} else if err := caller.Admitted(); err != nil {
+	} else if err := caller.CheckAdmitted(); err != nil {
 		k.close(closeUnauthorized, err.Error())
 		return
 	}

@@ -30,7 +30,7 @@ func New(database *db.DB, client *outbound.Client, now model.Clock, timeout time
 
 // Endpoint returns a world's endpoint, or nil.
 func (s *Service) Endpoint(ctx context.Context, world model.World) (*model.CurrencyEndpoint, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	return db.Query(ctx, s.database, func(tx *db.Session) (*model.CurrencyEndpoint, error) { return tx.CurrencyEndpoints().Of(world) })
@@ -71,7 +71,7 @@ func (s *Service) DeleteEndpoint(ctx context.Context, world model.World) error {
 }
 
 func (s *Service) change(ctx context.Context, world model.World, action, summary string, work func(*db.Session, *model.CurrencyEndpoint) error) error {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return err
 	}
 	return s.database.Write(ctx, func(tx *db.Session) error {

@@ -33,7 +33,7 @@ type Trades struct {
 func (s *Service) Trades(ctx context.Context, world model.World, filter model.TradeFilter) (Trades, error) {
 	caller := access.From(ctx)
 	if caller.Player == nil && filter.Player == nil {
-		return Trades{s.database, world, filter}, caller.Enter(world)
+		return Trades{s.database, world, filter}, caller.CheckWorld(world)
 	}
 	player, err := caller.Subject(world, filter.Player)
 	filter.Player = &player.Key

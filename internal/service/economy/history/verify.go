@@ -15,7 +15,7 @@ const maxDifferences = 500
 // Verify recomputes every wallet and inventory of a world from its ledger. It
 // takes no lock and changes nothing.
 func (s *Service) Verify(ctx context.Context, world model.World) (*model.Verification, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	return db.Query(ctx, s.database, func(tx *db.Session) (*model.Verification, error) {

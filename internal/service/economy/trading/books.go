@@ -67,7 +67,7 @@ type books struct {
 // them. The release and the clock are read under the locks, so no server sells
 // at a withdrawn price.
 func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, error) {
-	release, snapshot, err := s.publishing.Hold(tx, world)
+	release, snapshot, err := s.publishing.LockRelease(tx, world)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (s *Service) open(tx *db.Session, world model.World, scope scope) (*books, 
 	if err != nil {
 		return nil, err
 	}
-	if b.newcomers, err = tx.Players().Enrol(world, scope.players...); err != nil {
+	if b.newcomers, err = tx.Players().LockAndListNew(world, scope.players...); err != nil {
 		return nil, err
 	}
 	b.at = s.now()

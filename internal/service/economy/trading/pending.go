@@ -152,7 +152,7 @@ func (s *Service) PendingOf(ctx context.Context, player model.Player) (*model.Pe
 
 // Pending returns a world's pending trades with keys past after, oldest first.
 func (s *Service) Pending(ctx context.Context, world model.World, after string, limit int) ([]*model.PendingTrade, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.PendingTrade, error) {
@@ -166,7 +166,7 @@ func (s *Service) CountPending(ctx context.Context, world model.World) (int, err
 }
 
 func (s *Service) requirePending(ctx context.Context, world model.World, key string) (*model.PendingTrade, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	p, err := s.findPending(ctx, world, key)

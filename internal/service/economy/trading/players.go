@@ -30,7 +30,7 @@ func (s *Service) DisplayNames(ctx context.Context, world model.World, players .
 
 // Players returns the players who have any state in a world, in order of key, starting past after.
 func (s *Service) Players(ctx context.Context, world model.World, search, after string, limit int) ([]*model.Player, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	return db.Query(ctx, s.database, func(session *db.Session) ([]*model.Player, error) {

@@ -21,7 +21,7 @@ type Reversal struct {
 // cycle, the stock and the limits go back too.
 func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, error) {
 	caller := access.From(ctx)
-	if err := caller.Enter(reversal.World); err != nil {
+	if err := caller.CheckWorld(reversal.World); err != nil {
 		return Outcome{}, err
 	}
 	if err := requireReason(reversal.Reason); err != nil {

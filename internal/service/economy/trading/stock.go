@@ -88,7 +88,7 @@ func (b *books) changeStock(ctx context.Context, action string, target Target, c
 
 // withShop runs an operator's change under one shop's lock, with some of its counters loaded.
 func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*books, *shop.LiveState) (T, error)) (none T, err error) {
-	if err := access.From(ctx).Enter(target.World); err != nil {
+	if err := access.From(ctx).CheckWorld(target.World); err != nil {
 		return none, err
 	}
 	touched := scope{shops: []string{target.Shop}}

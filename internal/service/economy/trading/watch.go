@@ -144,7 +144,7 @@ func (s *Service) releasedCatalog(ctx context.Context, world model.World) (*shop
 // WatchTrades sends every trade from now on, of one shop or with "" of all. A
 // subscriber that falls behind misses none: it follows each shop's numbers.
 func (s *Service) WatchTrades(ctx context.Context, world model.World, shopKey string) (<-chan *model.Trade, error) {
-	if err := access.From(ctx).Enter(world); err != nil {
+	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
 	feed := &tradeFeed{Service: s, world: world, shop: shopKey, pace: rate.NewLimiter(readsPerSecond, readBurst)}

@@ -49,9 +49,9 @@ func sendAll[T any](ctx context.Context, out chan<- T, values []T) bool {
 	return true
 }
 
-// Keep calls refresh at once and after each change to a topic, until ctx ends.
+// RefreshOnChange calls refresh at once and after each change to a topic, until ctx ends.
 // It keeps a copy in memory current; while refresh fails, the old copy stands.
-func (b *Bus) Keep(ctx context.Context, topic Topic, what string, refresh func(context.Context) error) {
+func (b *Bus) RefreshOnChange(ctx context.Context, topic Topic, what string, refresh func(context.Context) error) {
 	changed := b.Watch(ctx, topic)
 	for ok := true; ok; ok = Await(ctx, changed) {
 		bounded, cancel := context.WithTimeout(ctx, refreshTimeout)

@@ -50,7 +50,7 @@ func (s *Service) SetCurrent(ctx context.Context, key string, version int) error
 }
 
 func (s *Service) change(ctx context.Context, action, key string, edit func(*Change) error) error {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return err
 	}
 	return s.database.Write(ctx, func(tx *db.Session) error {
@@ -73,7 +73,7 @@ func (s *Service) change(ctx context.Context, action, key string, edit func(*Cha
 		if err := edit(c); err != nil || len(c.summary) == 0 {
 			return err
 		}
-		if err := c.store.Touch(key, c.current); err != nil {
+		if err := c.store.RecordChange(key, c.current); err != nil {
 			return err
 		}
 		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, Summary: key + ": " + strings.Join(c.summary, "; ")})

@@ -44,7 +44,7 @@ type Outcome struct {
 // Import checks an upload and stores it, all or nothing. A new version becomes
 // the current one unless that is higher.
 func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return Outcome{}, err
 	}
 	done, err := s.takeTurn(ctx)

@@ -55,7 +55,7 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 // Run follows other servers' changes until ctx ends.
 func (s *Service) Run(ctx context.Context) {
 	var preloaded *Shelf
-	s.bus.Keep(ctx, stored, "the library", func(ctx context.Context) error {
+	s.bus.RefreshOnChange(ctx, stored, "the library", func(ctx context.Context) error {
 		err := s.Refresh(ctx)
 		if current := s.Shelf(); err == nil && current != preloaded {
 			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {

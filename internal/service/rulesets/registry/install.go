@@ -31,7 +31,7 @@ type Outcome struct {
 // Install makes a version of a package current, or for "" its newest, and
 // fetches its packs. A pack that fails does not fail the installation.
 func (s *Service) Install(ctx context.Context, packageKey, version string) (outcome Outcome, err error) {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
 	err = s.exclusively(ctx, func() error {
@@ -47,7 +47,7 @@ func (s *Service) Install(ctx context.Context, packageKey, version string) (outc
 // Update installs the newest version of an installed package, named by its own
 // key or its ruleset's. A catalog that has only older ones changes nothing.
 func (s *Service) Update(ctx context.Context, key string) (outcome Outcome, err error) {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
 	err = s.exclusively(ctx, func() error {
@@ -197,7 +197,7 @@ func checkManifest(entry *registryindex.Entry, data []byte) error {
 // Rollback makes the version before the current one current again. It fetches
 // nothing: that version's packs come with the next read that misses them.
 func (s *Service) Rollback(ctx context.Context, key string) (outcome Outcome, err error) {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
 	// It does not wait its turn: a download that hangs must not hold up the way back.

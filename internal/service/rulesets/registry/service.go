@@ -110,7 +110,7 @@ func (s *Service) Run(ctx context.Context) {
 	defer s.client.Close()
 	var following sync.WaitGroup
 	defer following.Wait()
-	following.Go(func() { s.bus.Keep(ctx, packsChanged, "the catalog's packs", s.refresh) })
+	following.Go(func() { s.bus.RefreshOnChange(ctx, packsChanged, "the catalog's packs", s.refresh) })
 
 	for _, version := range s.installed() {
 		s.retries.add(version.Key, causeEvent)

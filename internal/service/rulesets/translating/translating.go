@@ -67,7 +67,7 @@ type Outcome struct {
 
 // ImportPO merges a PO file into a version's translation.
 func (s *Service) ImportPO(ctx context.Context, upload Upload) (outcome Outcome, err error) {
-	if err := access.From(ctx).Unlimited(); err != nil {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
 	file, diagnostics := po.Parse(upload.Path, upload.Data)

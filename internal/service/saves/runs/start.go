@@ -56,7 +56,7 @@ func (s *Service) Start(ctx context.Context, player model.Player, choice Choice,
 // hold keeps a revision from being pruned until the transaction ends, and
 // refuses one that has been since its release was read.
 func hold(tx *db.Session, setting, hash string) error {
-	isStored, err := tx.Pruning(setting).Spare(hash)
+	isStored, err := tx.Pruning(setting).ProtectRevision(hash)
 	if err == nil && !isStored {
 		return model.Refusef(model.CodeNotFound, "revision %s has just been pruned; choose another", hash).At("revision")
 	}

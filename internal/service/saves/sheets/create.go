@@ -16,22 +16,22 @@ import (
 // CodeRulesetMismatch refuses a sheet for a run that has another ruleset.
 const CodeRulesetMismatch = "RULESET_MISMATCH"
 
-// Place says where a new sheet goes: into a run, or with only Ruleset into its player's library.
-type Place struct {
+// Destination says where a new sheet goes: into a run, or with only Ruleset into its player's library.
+type Destination struct {
 	Ruleset *string `json:",omitempty"`
 	Run     *string `json:",omitempty"`
 }
 
 // Draft is a sheet to create.
 type Draft struct {
-	Place
+	Destination
 	Name      *string `json:",omitempty"`
 	Character sheet.Character
 }
 
 // Create stores a sheet exactly as it is given, in whatever layout that is.
 func (s *Service) Create(ctx context.Context, player model.Player, draft Draft, retryKey string) (*model.Sheet, error) {
-	created, refused := s.place(ctx, player, draft.Place)
+	created, refused := s.newSheet(ctx, player, draft.Destination)
 	command := saves.Command[Draft]{Player: player, RetryKey: retryKey, Operation: "sheetCreate", Input: draft}
 	return insert(ctx, s, command, func() (*model.Sheet, error) {
 		if err := cmp.Or(refused, checkName(draft.Name), Check(draft.Character)); err != nil {
@@ -55,7 +55,7 @@ func (s *Service) Copy(ctx context.Context, request Copy, retryKey string) (*mod
 	if err != nil {
 		return nil, err
 	}
-	copied, refused := s.place(ctx, original.Player, Place{Ruleset: &original.Ruleset, Run: request.Run})
+	copied, refused := s.newSheet(ctx, original.Player, Destination{Ruleset: &original.Ruleset, Run: request.Run})
 	command := saves.Command[Copy]{Player: original.Player, RetryKey: retryKey, Operation: "sheetCopy", Input: request}
 	return insert(ctx, s, command, func() (*model.Sheet, error) {
 		if err := cmp.Or(refused, checkName(request.Name)); err != nil {
@@ -66,38 +66,38 @@ func (s *Service) Copy(ctx context.Context, request Copy, retryKey string) (*mod
 	})
 }
 
-// place starts a sheet that has no documents yet.
-func (s *Service) place(ctx context.Context, player model.Player, place Place) (*model.Sheet, error) {
-	placed := &model.Sheet{SaveRef: model.SaveRef{Player: player}, EditVersion: 1}
+// newSheet starts a sheet that has no documents yet.
+func (s *Service) newSheet(ctx context.Context, player model.Player, to Destination) (*model.Sheet, error) {
+	created := &model.Sheet{SaveRef: model.SaveRef{Player: player}, EditVersion: 1}
 	switch {
 	case s.content.Current(ctx, player.World) == nil:
 		return nil, publishing.NotReleased(player.World)
-	case place.Run != nil:
-		return placed, s.placeInRun(ctx, placed, *place.Run, place.Ruleset)
-	case place.Ruleset == nil:
+	case to.Run != nil:
+		return created, s.putInRun(ctx, created, *to.Run, to.Ruleset)
+	case to.Ruleset == nil:
 		return nil, model.Refusef(model.CodeInvalidInput, "give a ruleset, for a sheet in the player's library, or a run").At("ruleset")
 	}
-	placed.Ruleset = *place.Ruleset
-	source, err := s.runs.CurrentRuleset(ctx, player.World, placed.Ruleset)
+	created.Ruleset = *to.Ruleset
+	source, err := s.runs.CurrentRuleset(ctx, player.World, created.Ruleset)
 	if source == nil && err == nil {
-		return nil, runs.MissingRuleset(placed.Ruleset)
+		return nil, runs.MissingRuleset(created.Ruleset)
 	}
-	return placed, err
+	return created, err
 }
 
-func (s *Service) placeInRun(ctx context.Context, placed *model.Sheet, id string, ruleset *string) error {
+func (s *Service) putInRun(ctx context.Context, created *model.Sheet, id string, ruleset *string) error {
 	run, err := s.runs.Require(ctx, id)
 	switch {
 	case err != nil:
 		return err
-	case run.Player != placed.Player:
-		return model.Refusef(model.CodeNotFound, "player %q has no such run on channel %q", placed.Player.Key, placed.Player.Channel).At("run")
+	case run.Player != created.Player:
+		return model.Refusef(model.CodeNotFound, "player %q has no such run on channel %q", created.Player.Key, created.Player.Channel).At("run")
 	case run.Ruleset == "":
 		return model.Refusef(adoption.CodeRulesetMissing, "the run was started without a ruleset, so it cannot have sheets").At("run")
 	case ruleset != nil && *ruleset != run.Ruleset:
 		return model.Refusef(CodeRulesetMismatch, "the run's ruleset is %q, not %.80q", run.Ruleset, *ruleset).At("run")
 	}
-	placed.Run, placed.Ruleset = run, run.Ruleset
+	created.Run, created.Ruleset = run, run.Ruleset
 	return nil
 }
 

@@ -21,7 +21,7 @@ func (s *Service) DryRun(ctx context.Context, candidate *ruleset.Ruleset, settin
 	caller := access.From(ctx)
 	scan := db.SheetScan{Ruleset: candidate.Key, Settings: caller.Key.Settings, Channel: channel}
 	if setting != nil {
-		if err := caller.Enter(model.World{Setting: *setting}); err != nil {
+		if err := caller.CheckWorld(model.World{Setting: *setting}); err != nil {
 			return nil, err
 		}
 		scan.Settings = []string{*setting}
