@@ -4,7 +4,6 @@ package notification
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/token"
 )
 
 // Kind is the kind of definition that this package reads.
@@ -40,7 +40,6 @@ var (
 	tradeTokens   = strings.Fields("setting channel player player_key shop item amount price currency")
 	releaseTokens = strings.Fields("setting channel revision author note")
 
-	tokenPattern  = regexp.MustCompile(`\{([A-Za-z_]+)\}`)
 	colourPattern = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
 )
 
@@ -127,10 +126,8 @@ func readMessage(node shape.Node, tokens []string) message {
 
 func readText(node shape.Node, most int, tokens []string) (pointer string) {
 	text := node.Text(1, most)
-	for _, match := range tokenPattern.FindAllStringSubmatch(text, -1) {
-		if !slices.Contains(tokens, match[1]) {
-			node.Warnf(codeUnknownToken, "has %s, which stays as written; the tokens here are %s", match[0], strings.Join(tokens, ", "))
-		}
+	for _, unknown := range token.Unknown(text, tokens...) {
+		node.Warnf(codeUnknownToken, "has %s, which stays as written; the tokens here are %s", unknown, strings.Join(tokens, ", "))
 	}
 	if text == "" {
 		return ""

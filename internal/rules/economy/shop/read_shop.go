@@ -2,10 +2,10 @@ package shop
 
 import (
 	"cmp"
-	"regexp"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/token"
 )
 
 func (r reader) shop(n shape.Node, pools map[string]*Pool) *Shop {
@@ -67,15 +67,11 @@ func readCurrency(n shape.Node) Currency {
 	return currency
 }
 
-var tokenPattern = regexp.MustCompile(`\{\w+\}`)
-
 // readCommand warns of a token that would reach the game unfilled.
 func readCommand(n shape.Node) string {
 	command := readString(n)
-	for _, token := range tokenPattern.FindAllString(command, -1) {
-		if token != "{player}" && token != "{amount}" {
-			n.Warnf(codeUnknownToken, "has %.80s, which the game is sent as written; only {player} and {amount} are filled in", token)
-		}
+	for _, unknown := range token.Unknown(command, "player", "amount") {
+		n.Warnf(codeUnknownToken, "has %.80s, which the game is sent as written; only {player} and {amount} are filled in", unknown)
 	}
 	return command
 }

@@ -4,7 +4,6 @@
 package snippet
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/token"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 )
 
@@ -129,8 +129,6 @@ func readGroup(group shape.Node, prefix string, replace func(key string, node sh
 	}
 }
 
-var tokenPattern = regexp.MustCompile(`\{(\w+)\}`)
-
 func checkText(key string, node shape.Node) bool {
 	snippet, known := Set{}.Get(key)
 	if !known {
@@ -141,10 +139,9 @@ func checkText(key string, node shape.Node) bool {
 		node.Warnf("SNIPPET_UNKNOWN_KEY", "no snippet is named %.80q, so this text is never shown%s", key, shape.Suggest(key, keys))
 		return false
 	}
-	for _, match := range tokenPattern.FindAllStringSubmatch(node.Value.Text, -1) {
-		if !slices.Contains(snippet.Tokens, match[1]) {
-			node.Warnf("SNIPPET_UNKNOWN_TOKEN", "has no token %.80s, which will be shown as written%s", match[0], shape.Suggest(match[1], snippet.Tokens))
-		}
+	for _, unknown := range token.Unknown(node.Value.Text, snippet.Tokens...) {
+		hint := shape.Suggest(token.Name(unknown), snippet.Tokens)
+		node.Warnf("SNIPPET_UNKNOWN_TOKEN", "has no token %.80s, which will be shown as written%s", unknown, hint)
 	}
 	return true
 }

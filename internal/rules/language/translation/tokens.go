@@ -1,14 +1,12 @@
 package translation
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/token"
 )
-
-var tokenPattern = regexp.MustCompile(`\{[A-Za-z0-9_][A-Za-z0-9_.:-]*\}`)
 
 // TokenMismatch is how a translation's {tokens} differ from its source's.
 // Their order and how often each is used are the translator's choice.
@@ -37,10 +35,7 @@ func (m TokenMismatch) String() string {
 
 // tokensOf returns the distinct tokens of a text, sorted.
 func tokensOf(text string) []string {
-	if !strings.Contains(text, "{") {
-		return nil
-	}
-	tokens := tokenPattern.FindAllString(text, -1)
+	tokens := token.All(text)
 	slices.Sort(tokens)
 	return slices.Compact(tokens)
 }
