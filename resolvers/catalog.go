@@ -21,15 +21,15 @@ func (r root) CatalogIndex() generated.CatalogIndexResolver { return catalogInde
 // readerOf returns the reader's languages, and has any pack that they miss of a ruleset fetched.
 func (r *Resolver) readerOf(ctx context.Context, source *rulesetview.Source, argument *model.Locale) locale.Preference {
 	preference := request.Preference(ctx, argument)
-	if source.Revision == nil && r.CatalogService.Configured() {
+	if source.Revision == nil && r.RegistryService.Configured() {
 		key, version := source.Key(), source.Version()
-		request.OnEachRead(ctx, func() { r.CatalogService.NoteRead(key, version, preference) })
+		request.OnEachRead(ctx, func() { r.RegistryService.NoteRead(key, version, preference) })
 	}
 	return preference
 }
 
 func (r queryResolver) CatalogIndex(context.Context) (*bind.CatalogIndex, error) {
-	if !r.CatalogService.Configured() {
+	if !r.RegistryService.Configured() {
 		return nil, nil
 	}
 	return &bind.CatalogIndex{}, nil
@@ -38,18 +38,18 @@ func (r queryResolver) CatalogIndex(context.Context) (*bind.CatalogIndex, error)
 func (r catalogIndexResolver) Packages(
 	ctx context.Context, _ *bind.CatalogIndex, search *string, language *model.Locale, first int, after *string,
 ) (*bind.CatalogPackageConnection, error) {
-	index, err := r.CatalogService.Index(ctx)
+	index, err := r.RegistryService.Index(ctx)
 	if err != nil {
 		return nil, err
 	}
 	cards := index.Search(valueOr(search, ""), request.Preference(ctx, language))
 	return bind.PageByIndex(bind.Page{First: first, After: after}, cards, func(card registryindex.Card) *bind.CatalogPackage {
-		return bind.NewCatalogPackage(card, r.CatalogService.Installed(card.Manifest.Key))
+		return bind.NewCatalogPackage(card, r.RegistryService.Installed(card.Manifest.Key))
 	})
 }
 
 func (r catalogIndexResolver) Dropped(ctx context.Context, _ *bind.CatalogIndex, first int, after *string) (*bind.DroppedPackageConnection, error) {
-	index, err := r.CatalogService.Index(ctx)
+	index, err := r.RegistryService.Index(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (r catalogIndexResolver) Dropped(ctx context.Context, _ *bind.CatalogIndex,
 }
 
 func (r catalogIndexResolver) Download(context.Context, *bind.CatalogIndex) (*api.CatalogDownload, error) {
-	download := r.CatalogService.Download()
+	download := r.RegistryService.Download()
 	if download == nil {
 		return nil, nil
 	}
@@ -65,8 +65,8 @@ func (r catalogIndexResolver) Download(context.Context, *bind.CatalogIndex) (*ap
 }
 
 func (r rulesetVersionResolver) Packs(_ context.Context, version *model.RulesetVersion) ([]*bind.LanguagePack, error) {
-	retryAt, waiting := r.CatalogService.RetryAt(version)
-	return bind.Map(r.CatalogService.Packs(version), func(pack model.LanguagePack) *bind.LanguagePack {
+	retryAt, waiting := r.RegistryService.RetryAt(version)
+	return bind.Map(r.RegistryService.Packs(version), func(pack model.LanguagePack) *bind.LanguagePack {
 		shown := &bind.LanguagePack{Locale: pack.Locale, IsInstalled: pack.Hash != "", Failure: bind.OrNull(pack.Failure)}
 		if waiting && !shown.IsInstalled {
 			shown.RetryAt = &retryAt
@@ -76,15 +76,15 @@ func (r rulesetVersionResolver) Packs(_ context.Context, version *model.RulesetV
 }
 
 func (r mutationResolver) RulesetInstall(ctx context.Context, input api.RulesetInstallInput) (*api.RulesetInstallPayload, error) {
-	return installPayload(r.CatalogService.Install(ctx, input.Package, valueOr(input.Version, "")))
+	return installPayload(r.RegistryService.Install(ctx, input.Package, valueOr(input.Version, "")))
 }
 
 func (r mutationResolver) RulesetUpdate(ctx context.Context, input api.RulesetUpdateInput) (*api.RulesetInstallPayload, error) {
-	return installPayload(r.CatalogService.Update(ctx, input.Ruleset))
+	return installPayload(r.RegistryService.Update(ctx, input.Ruleset))
 }
 
 func (r mutationResolver) RulesetRollback(ctx context.Context, input api.RulesetRollbackInput) (*api.RulesetInstallPayload, error) {
-	return installPayload(r.CatalogService.Rollback(ctx, input.Ruleset))
+	return installPayload(r.RegistryService.Rollback(ctx, input.Ruleset))
 }
 
 func installPayload(outcome registry.Outcome, err error) (*api.RulesetInstallPayload, error) {

@@ -18,24 +18,24 @@ type rulesetVersionResolver struct{ *Resolver }
 
 func (r root) RulesetVersion() generated.RulesetVersionResolver { return rulesetVersionResolver(r) }
 
-type shelfKey struct{}
+type libraryIndexKey struct{}
 
-// shelf returns the one state of the library that all of a query's root fields see.
-func (r *Resolver) shelf(ctx context.Context) *library.Shelf {
-	shelf, _ := request.Once(ctx, shelfKey{}, func() (*library.Shelf, error) { return r.LibraryService.Shelf(), nil })
-	return shelf
+// libraryIndex returns the one state of the library that all of a query's root fields see.
+func (r *Resolver) libraryIndex(ctx context.Context) *library.Index {
+	index, _ := request.Once(ctx, libraryIndexKey{}, func() (*library.Index, error) { return r.LibraryService.Index(), nil })
+	return index
 }
 
 func (r queryResolver) Ruleset(ctx context.Context, key string, version *int) (*rulesetview.Source, error) {
 	if version != nil && *version < 1 {
 		return nil, nil
 	}
-	return r.LibraryService.SourceOn(ctx, r.shelf(ctx), key, valueOr(version, library.CurrentVersion))
+	return r.LibraryService.SourceOn(ctx, r.libraryIndex(ctx), key, valueOr(version, library.CurrentVersion))
 }
 
 func (r queryResolver) Rulesets(ctx context.Context, first int, after *string) (*bind.RulesetConnection, error) {
 	var failure error
-	page, err := bind.PageByKey(bind.Page{First: first, After: after}, r.shelf(ctx).Current,
+	page, err := bind.PageByKey(bind.Page{First: first, After: after}, r.libraryIndex(ctx).Current,
 		func(version *model.RulesetVersion) string { return version.Key },
 		func(version *model.RulesetVersion) *rulesetview.Source {
 			source, err := r.Ruleset(ctx, version.Key, &version.Version)
@@ -46,7 +46,7 @@ func (r queryResolver) Rulesets(ctx context.Context, first int, after *string) (
 }
 
 func (r queryResolver) RulesetVersions(ctx context.Context, key string, first int, after *string) (*bind.RulesetVersionConnection, error) {
-	versions := r.shelf(ctx).Versions(key)
+	versions := r.libraryIndex(ctx).Versions(key)
 	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.RulesetVersion]{
 		Fetch: func(past int64, _ int) ([]*model.RulesetVersion, error) {
 			rest := versions

@@ -21,7 +21,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
-	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
 	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
 	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
@@ -46,11 +45,10 @@ type Resolver struct {
 	AccessService     *access.Service
 	PublishingService *publishing.Service
 
-	LibraryService     *library.Service
-	CatalogService     *registry.Service
-	TranslatingService *translating.Service
-	RunService         *runs.Service
-	SheetService       *sheets.Service
+	LibraryService  *library.Service
+	RegistryService *registry.Service
+	RunService      *runs.Service
+	SheetService    *sheets.Service
 }
 
 // Executable returns the API, ready for a handler.

@@ -82,8 +82,8 @@ func (r rulesetResolver) LibraryVersion(_ context.Context, source *rulesetview.S
 	if source.Revision != nil {
 		return nil, nil
 	}
-	// The latest shelf, since a mutation before this field may have changed it.
-	return r.LibraryService.Shelf().Version(source.Key(), source.Version()), nil
+	// The latest index, since a mutation before this field may have changed it.
+	return r.LibraryService.Index().Version(source.Key(), source.Version()), nil
 }
 
 func (r rulesetResolver) View(ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.View, error) {

@@ -9,7 +9,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
-	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -60,22 +59,22 @@ func (r rulesetResolver) TranslationCoverage(_ context.Context, source *rulesetv
 	if source.Revision != nil {
 		return nil, nil
 	}
-	return bind.NewTranslationCoverage(r.TranslatingService.Inventory(source).Report(locale, source.SourceLocale)), nil
+	return bind.NewTranslationCoverage(r.LibraryService.Inventory(source).Report(locale, source.SourceLocale)), nil
 }
 
 func (r rulesetResolver) TranslationCoverages(_ context.Context, source *rulesetview.Source) ([]*bind.TranslationCoverage, error) {
 	if source.Revision != nil {
 		return nil, nil
 	}
-	return bind.Map(r.TranslatingService.Inventory(source).Reports(source.SourceLocale), bind.NewTranslationCoverage), nil
+	return bind.Map(r.LibraryService.Inventory(source).Reports(source.SourceLocale), bind.NewTranslationCoverage), nil
 }
 
 func (r mutationResolver) RulesetTranslationImport(ctx context.Context, input api.RulesetTranslationImportInput) (*api.RulesetTranslationImportPayload, error) {
-	var outcome translating.Outcome
+	var outcome library.POOutcome
 	payload := &api.RulesetTranslationImportPayload{}
 	data, err := uploadedBytes(input.File)
 	if err == nil {
-		outcome, err = r.TranslatingService.ImportPO(ctx, translating.Upload{
+		outcome, err = r.LibraryService.ImportPO(ctx, library.POUpload{
 			Ruleset: input.Ruleset, Version: valueOr(input.Version, library.CurrentVersion),
 			Path: input.File.Path, Data: data, Locale: valueOr(input.Locale, ""), Prune: input.Prune,
 		})

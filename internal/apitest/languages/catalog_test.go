@@ -189,10 +189,10 @@ func TestAStalledDownloadShowsProgressAndEnds(t *testing.T) {
 		case <-r.Context().Done():
 		}
 	})
-	s.Restart(func(c *app.Config) { c.Catalog.Timeout = time.Nanosecond })
+	s.Restart(func(c *app.Config) { c.Registry.Timeout = time.Nanosecond })
 	require.Equal(t, "CATALOG_UNAVAILABLE", install(s, "").Refusal())
 
-	s.Restart(func(c *app.Config) { c.Catalog.Timeout = time.Minute })
+	s.Restart(func(c *app.Config) { c.Registry.Timeout = time.Minute })
 	done := make(chan testkit.Result)
 	go func() { done <- s.Run("ruleset", "install", "ruleset-fen") }()
 	download := func() testkit.JSON {

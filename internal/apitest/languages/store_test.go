@@ -130,7 +130,7 @@ func (s *store) unlist(semver string) {
 }
 
 func (s *store) option(c *app.Config) {
-	c.Catalog.URL, c.Outbound.AllowPrivate, c.Outbound.Roots = s.URL+"/index.json", true, x509.NewCertPool()
+	c.Registry.URL, c.Outbound.AllowPrivate, c.Outbound.Roots = s.URL+"/index.json", true, x509.NewCertPool()
 	c.Outbound.Roots.AddCert(s.Certificate())
 }
 

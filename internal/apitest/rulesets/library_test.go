@@ -41,14 +41,14 @@ func libraryPackage(t *testing.T, languages ...string) []byte {
 func TestARulesetVersionIsImmutable(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "true")
-		stamp := s.Library.Shelf().Stamp
+		stamp := s.Library.Index().Stamp
 		s.ImportRuleset(rulesettest.Fen(t), rulesettest.Translation("pt", "Wolf", "Lobo")).Is("/isNew", "false")
 
 		refused := s.Admin.Try(testkit.RulesetImportMutation,
 			testkit.RulesetUpload(rulesettest.Fen(t, "/sheet/fields/0/label", `"Home"`), rulesettest.Translation("pt", "Wolf", "Loba")))
 		require.Equal(t, "RULESET_VERSION_CONFLICT", refused.Refusal())
 		require.Contains(t, refused.Text("/userErrors/0/message"), `raise "version" to 2`)
-		require.Equal(t, stamp, s.Library.Shelf().Stamp)
+		require.Equal(t, stamp, s.Library.Index().Stamp)
 
 		s.Restart()
 		require.Equal(t, []string{"Lobo", "Bear"}, libraryReads(s, "pt-BR"))
@@ -81,10 +81,10 @@ func TestReimportKeepsAndReplacesEachLanguage(t *testing.T) {
 		s.ImportRuleset(fen, rulesettest.Translation("pt", "Wolf", "Lobo", "Bear", "Urso"), rulesettest.Translation("de", "Bear", "Bär"))
 		require.Equal(t, []string{"Lobo", "Urso"}, libraryReads(s, "pt"))
 
-		stamp := s.Library.Shelf().Stamp
+		stamp := s.Library.Index().Stamp
 		s.ImportRuleset(fen, rulesettest.Translation("pt", "Wolf", "Loba")).Is("/isNew", "false")
 		require.Equal(t, []string{"Loba", "Bear"}, libraryReads(s, "pt"))
-		require.Greater(t, s.Library.Shelf().Stamp, stamp)
+		require.Greater(t, s.Library.Index().Stamp, stamp)
 
 		s.ImportRuleset(fen, rulesettest.Translation("de", "Bear", "  ")).Is("/ruleset/locales", `["de","pt"]`)
 		require.Equal(t, []string{"Wolf", "Bär"}, libraryReads(s, "de"))
@@ -195,7 +195,7 @@ func TestTwoServersShareOneLibrary(t *testing.T) {
 	require.ElementsMatch(t, []string{"", "RULESET_VERSION_CONFLICT"}, refusals)
 
 	first.ImportRuleset(rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt", "Wolf", "Lobo"))
-	require.Eventually(t, func() bool { return servers[1].Library.Shelf().Stamp == first.Library.Shelf().Stamp }, testkit.Patience,
+	require.Eventually(t, func() bool { return servers[1].Library.Index().Stamp == first.Library.Index().Stamp }, testkit.Patience,
 		5*time.Millisecond)
 	require.Equal(t, []string{"Lobo", "Bear"}, libraryReads(servers[1], "pt"))
 }

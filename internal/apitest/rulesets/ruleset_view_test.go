@@ -245,9 +245,9 @@ func TestARulesetInsideARevision(t *testing.T) {
 
 func TestTheDemoHasItsRulesetInBothPlaces(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		stamp := s.Library.Shelf().Stamp
+		stamp := s.Library.Index().Stamp
 		s.Restart()
-		require.Equal(t, stamp, s.Library.Shelf().Stamp)
+		require.Equal(t, stamp, s.Library.Index().Stamp)
 		const view = `ruleset(key: "tidewrack") { view(layers: ["storm_season"], locale: "ar") { direction appliedLayers { key } } }`
 		s.Anyone.Query(`{ `+view+` setting(key: "tidewrack") { revision { `+view+` } } }`, nil).Is("", `{
 			"ruleset": {"view": {"direction": "RTL", "appliedLayers": []}},

@@ -49,7 +49,7 @@ type Config struct {
 	Publishing publishing.Config
 	Library    library.Config
 	Trading    trading.Config
-	Catalog    registry.Config
+	Registry   registry.Config
 
 	MaxRuns int
 	Sheets  sheets.Limits
@@ -74,7 +74,7 @@ func DefaultConfig() Config {
 		Publishing: publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes},
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 		Trading:    trading.DefaultConfig,
-		Catalog:    registry.Config{Timeout: registry.DefaultTimeout},
+		Registry:   registry.Config{Timeout: registry.DefaultTimeout},
 
 		MaxRuns: runs.DefaultMaxRuns,
 		Sheets:  sheets.DefaultLimits,

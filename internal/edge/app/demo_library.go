@@ -19,7 +19,7 @@ const demoRuleset = "tidewrack"
 // loadDemoLibrary imports the example's ruleset too, so that the library is not
 // empty. That copy lacks the layer which the expansion adds.
 func (a *App) loadDemoLibrary(ctx context.Context, revision *model.Revision) error {
-	if len(a.Library.Shelf().Versions(demoRuleset)) > 0 {
+	if len(a.Library.Index().Versions(demoRuleset)) > 0 {
 		return nil
 	}
 	snapshot, err := a.Publishing.Snapshot(ctx, revision)

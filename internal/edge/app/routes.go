@@ -41,5 +41,5 @@ func readOnly(next http.Handler) http.Handler {
 
 // basis names the state of all content on this server.
 func (a *App) basis(ctx context.Context) server.Basis {
-	return server.Basis{Releases: a.Publishing.Channels(ctx).Generation, Library: a.Library.Shelf().Stamp}
+	return server.Basis{Releases: a.Publishing.Channels(ctx).Generation, Library: a.Library.Index().Stamp}
 }

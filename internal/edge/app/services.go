@@ -18,7 +18,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
-	"github.com/lorekeep/lorekeep/internal/service/rulesets/translating"
 	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
 	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
@@ -42,10 +41,10 @@ type Services struct {
 
 	Publishing *publishing.Service
 
-	Library *library.Service
-	Catalog *registry.Service
-	Runs    *runs.Service
-	Sheets  *sheets.Service
+	Library  *library.Service
+	Registry *registry.Service
+	Runs     *runs.Service
+	Sheets   *sheets.Service
 }
 
 func (a *App) startServices(ctx context.Context) (err error) {
@@ -73,11 +72,11 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.Runs = runs.New(a.Database, a.Publishing, a.Library, c.Now, c.MaxRuns)
 	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, c.Now, c.Sheets)
 
-	forCatalog := registry.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
-	if a.Catalog, err = registry.New(ctx, forCatalog, c.Catalog); err != nil {
+	forRegistry := registry.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
+	if a.Registry, err = registry.New(ctx, forRegistry, c.Registry); err != nil {
 		return err
 	}
-	a.background(a.Catalog.Run)
+	a.background(a.Registry.Run)
 
 	caller := outbound.New(c.Outbound)
 	context.AfterFunc(a.workers, caller.Close)
@@ -125,10 +124,9 @@ func (a *App) resolver() *resolvers.Resolver {
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,
 
-		LibraryService:     a.Library,
-		CatalogService:     a.Catalog,
-		TranslatingService: translating.New(a.Library),
-		RunService:         a.Runs,
-		SheetService:       a.Sheets,
+		LibraryService:  a.Library,
+		RegistryService: a.Registry,
+		RunService:      a.Runs,
+		SheetService:    a.Sheets,
 	}
 }

@@ -32,8 +32,8 @@ func serveFlags(flags *pflag.FlagSet, c *app.Config) {
 		c.Trading.TimeZone, err = resets.LoadZone(name)
 		return err
 	})
-	flags.StringVar(&c.Catalog.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")
-	flags.DurationVar(&c.Catalog.Timeout, "catalog-timeout", c.Catalog.Timeout, "the time to fetch a package file, and again to fetch its language packs")
+	flags.StringVar(&c.Registry.URL, "catalog-url", "", "the https URL of a catalog's index, from which rulesets can be installed")
+	flags.DurationVar(&c.Registry.Timeout, "catalog-timeout", c.Registry.Timeout, "the time to fetch a package file, and again to fetch its language packs")
 	flags.DurationVar(&c.CurrencyTimeout, "currency-timeout", c.CurrencyTimeout, "how long a game has to answer about a PLACEHOLDER currency")
 	flags.DurationVar(&c.PollInterval, "poll-interval", c.PollInterval, "how soon another server's change is seen if its notification is lost")
 	networkFlags(flags, c)
@@ -98,7 +98,7 @@ func telemetryFlags(flags *pflag.FlagSet, c *app.Config) func(io.Writer) *slog.L
 func checkServeFlags(c *app.Config) error {
 	for flag, duration := range map[string]time.Duration{
 		"read-timeout": c.Server.ReadTimeout, "ping-interval": c.Server.PingInterval, "poll-interval": c.PollInterval,
-		"database-timeout": c.DatabaseTimeout, "currency-timeout": c.CurrencyTimeout, "catalog-timeout": c.Catalog.Timeout,
+		"database-timeout": c.DatabaseTimeout, "currency-timeout": c.CurrencyTimeout, "catalog-timeout": c.Registry.Timeout,
 	} {
 		if duration <= 0 {
 			return cli.Usagef("--%s must be above 0, such as 10s", flag)

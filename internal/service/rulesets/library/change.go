@@ -20,7 +20,7 @@ const CodeTooManyLanguages = "RULESET_TOO_MANY_LANGUAGES"
 type Change struct {
 	tx      *db.Session
 	store   db.LibraryStore
-	shelf   *Shelf
+	index   *Index
 	key     string
 	current int
 	summary []string
@@ -57,12 +57,12 @@ func (s *Service) change(ctx context.Context, action, key string, edit func(*Cha
 		if err := tx.Lock("library"); err != nil {
 			return err
 		}
-		shelf, err := s.shelfIn(tx)
+		index, err := s.indexIn(tx)
 		if err != nil {
 			return err
 		}
-		c := &Change{tx: tx, store: tx.Library(), shelf: shelf, key: key, locales: map[int][]model.Locale{}}
-		if current := shelf.Version(key, CurrentVersion); current != nil {
+		c := &Change{tx: tx, store: tx.Library(), index: index, key: key, locales: map[int][]model.Locale{}}
+		if current := index.Version(key, CurrentVersion); current != nil {
 			c.current = current.Version
 		}
 		tx.AfterCommit(func() {
@@ -88,11 +88,11 @@ func (c *Change) note(format string, args ...any) {
 }
 
 // Versions lists the ruleset's versions as they were when the change began, highest first.
-func (c *Change) Versions() []*model.RulesetVersion { return c.shelf.Versions(c.key) }
+func (c *Change) Versions() []*model.RulesetVersion { return c.index.Versions(c.key) }
 
 // Version returns one of Versions, or a refusal.
 func (c *Change) Version(version int) (*model.RulesetVersion, error) {
-	if record := c.shelf.Version(c.key, version); record != nil {
+	if record := c.index.Version(c.key, version); record != nil {
 		return record, nil
 	}
 	return nil, c.notFound(version)

@@ -109,11 +109,11 @@ func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, 
 	if err := s.Refresh(ctx); err != nil {
 		return nil, nil, err
 	}
-	shelf := s.Shelf()
+	index := s.Index()
 	var failure error
 	lent := map[string]*ruleset.Ruleset{}
 	lender := func(key string) *ruleset.Ruleset {
-		source, err := s.SourceOn(ctx, shelf, key, CurrentVersion)
+		source, err := s.SourceOn(ctx, index, key, CurrentVersion)
 		if failure = cmp.Or(failure, err); source != nil && lent[key] == nil {
 			lent[key] = source.Ruleset
 		}
@@ -171,7 +171,7 @@ func (s *Service) sortOut(files []*translation.File, outcome *Outcome) []encoded
 
 // add stores a version and returns it, or returns the equal one that is there already.
 func (c *Change) add(incoming *model.RulesetVersion, files []rulepack.File) (*model.RulesetVersion, error) {
-	existing := c.shelf.Version(incoming.Key, incoming.Version)
+	existing := c.index.Version(incoming.Key, incoming.Version)
 	if err := c.checkOrigin(incoming, existing); err != nil {
 		return nil, err
 	}
@@ -193,7 +193,7 @@ func (c *Change) add(incoming *model.RulesetVersion, files []rulepack.File) (*mo
 
 // checkOrigin keeps an import and a catalog's package, or two packages, from taking each other's key.
 func (c *Change) checkOrigin(incoming, existing *model.RulesetVersion) error {
-	owner := c.shelf.Version(incoming.Key, CurrentVersion)
+	owner := c.index.Version(incoming.Key, CurrentVersion)
 	fromCatalog := incoming.Origin == model.OriginCatalog
 	switch {
 	case owner == nil:

@@ -33,7 +33,7 @@ type versionID struct {
 // loaded is a version in memory.
 type loaded struct {
 	source *rulesetview.Source
-	// state is what Shelf.stateOf gave for the translations in source.
+	// state is what Index.stateOf gave for the translations in source.
 	state string
 	// translations are by hash, so that a change to one language reloads only that one.
 	translations map[string]loadedTranslation
@@ -63,70 +63,70 @@ func (l *loaded) weight() int {
 }
 
 // stateOf names the translations that a version is read with: its own and its lenders'.
-// It fills in states, and so is only for a Shelf that is being built.
-func (s *Shelf) stateOf(version *model.RulesetVersion) string {
-	if known, ok := s.states[version]; ok {
+// It fills in states, and so is only for an Index that is being built.
+func (x *Index) stateOf(version *model.RulesetVersion) string {
+	if known, ok := x.states[version]; ok {
 		return known
 	}
 	var state strings.Builder
 	for _, t := range version.Translations {
 		state.WriteString(t.Hash)
 	}
-	for _, lender := range s.lenders(version) {
-		state.WriteString("(" + s.stateOf(lender) + ")")
+	for _, lender := range x.lenders(version) {
+		state.WriteString("(" + x.stateOf(lender) + ")")
 	}
-	s.states[version] = jsondoc.HashBytes([]byte(state.String()))
-	return s.states[version]
+	x.states[version] = jsondoc.HashBytes([]byte(state.String()))
+	return x.states[version]
 }
 
-func (s *Shelf) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
+func (x *Index) lenders(version *model.RulesetVersion) []*model.RulesetVersion {
 	var lenders []*model.RulesetVersion
 	for _, key := range slices.Sorted(maps.Keys(version.Lenders)) {
-		lenders = append(lenders, s.Version(key, version.Lenders[key]))
+		lenders = append(lenders, x.Version(key, version.Lenders[key]))
 	}
 	return lenders
 }
 
 // Source returns a version of a ruleset, or nil if the library lacks it.
 func (s *Service) Source(ctx context.Context, key string, version int) (*rulesetview.Source, error) {
-	if version != CurrentVersion && s.Shelf().Version(key, version) == nil {
+	if version != CurrentVersion && s.Index().Version(key, version) == nil {
 		// A run may be pinned to a version that another server has only just stored.
 		if err := s.Refresh(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return s.SourceOn(ctx, s.Shelf(), key, version)
+	return s.SourceOn(ctx, s.Index(), key, version)
 }
 
-// SourceOn is Source for a caller that keeps to one Shelf.
-func (s *Service) SourceOn(ctx context.Context, shelf *Shelf, key string, version int) (*rulesetview.Source, error) {
-	record := shelf.Version(key, version)
+// SourceOn is Source for a caller that keeps to one Index.
+func (s *Service) SourceOn(ctx context.Context, index *Index, key string, version int) (*rulesetview.Source, error) {
+	record := index.Version(key, version)
 	if record == nil {
 		return nil, nil
 	}
-	state := shelf.states[record]
+	state := index.states[record]
 	if held, ok := s.cache.Get(versionID{key, record.Version}); ok && held.state == state {
 		return held.source, nil
 	}
 	source, err, _ := s.loading.Do(fmt.Sprint(key, " ", record.Version, " ", state), func() (any, error) {
 		// Others may be waiting for the same load, so it outlives a caller who leaves.
 		return db.Query(context.WithoutCancel(ctx), s.database, func(session *db.Session) (*rulesetview.Source, error) {
-			return s.load(session, shelf, record)
+			return s.load(session, index, record)
 		})
 	})
 	return source.(*rulesetview.Source), err
 }
 
 // load reads whatever the cache lacks of a version.
-func (s *Service) load(session *db.Session, shelf *Shelf, record *model.RulesetVersion) (*rulesetview.Source, error) {
-	id, state := versionID{record.Key, record.Version}, shelf.states[record]
+func (s *Service) load(session *db.Session, index *Index, record *model.RulesetVersion) (*rulesetview.Source, error) {
+	id, state := versionID{record.Key, record.Version}, index.states[record]
 	held, ok := s.cache.Get(id)
 	if ok && held.state == state {
 		return held.source, nil
 	}
 	var lenders []*rulesetview.Source
-	for _, lender := range shelf.lenders(record) {
-		source, err := s.load(session, shelf, lender)
+	for _, lender := range index.lenders(record) {
+		source, err := s.load(session, index, lender)
 		if err != nil {
 			return nil, err
 		}
@@ -176,7 +176,7 @@ func (l *loaded) loadTranslations(session *db.Session, record *model.RulesetVers
 		}
 		hash := jsondoc.HashBytes(data)
 		if hash != wanted.Hash {
-			// It has changed since the shelf was read, so this copy must not pass for that state.
+			// It has changed since the index was read, so this copy must not pass for that state.
 			l.state = incomplete
 		}
 		if data == nil {

@@ -10,12 +10,12 @@ import (
 // finds it there. It stops when the cache is full.
 func (s *Service) Preload(ctx context.Context) (failures error) {
 	room := cmp.Or(s.config.CacheBytes, DefaultCacheBytes)
-	shelf := s.Shelf()
-	for _, version := range shelf.Current {
+	index := s.Index()
+	for _, version := range index.Current {
 		if room <= 0 {
 			break
 		}
-		_, err := s.SourceOn(ctx, shelf, version.Key, version.Version)
+		_, err := s.SourceOn(ctx, index, version.Key, version.Version)
 		failures = errors.Join(failures, err)
 		if held, ok := s.cache.Get(versionID{version.Key, version.Version}); ok {
 			room -= int64(held.weight())

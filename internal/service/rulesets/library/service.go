@@ -12,6 +12,9 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -36,28 +39,33 @@ type Service struct {
 	now      model.Clock
 	config   Config
 
-	shelf atomic.Pointer[Shelf]
+	index atomic.Pointer[Index]
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
 	cache      versionCache
 	loading    singleflight.Group
+	// inventories are keyed by the set of translations, which is replaced whenever one of them changes.
+	inventories cache.Cache[*translation.Set, *coverage.Inventory]
 	// importing admits one upload at a time, which bounds memory.
 	importing chan struct{}
 }
 
 // New reads the list of versions. Their content is loaded by Preload, or when it is first asked for.
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
-	s := &Service{database: database, bus: bus, now: now, config: config, cache: newCache(config.CacheBytes), importing: make(chan struct{}, 1)}
-	s.shelf.Store(&Shelf{})
+	s := &Service{
+		database: database, bus: bus, now: now, config: config, cache: newCache(config.CacheBytes), importing: make(chan struct{}, 1),
+		inventories: cache.Expiring[*translation.Set, *coverage.Inventory](cachedInventories, inventoryLife),
+	}
+	s.index.Store(&Index{})
 	return s, s.Refresh(ctx)
 }
 
 // Run follows other servers' changes until ctx ends.
 func (s *Service) Run(ctx context.Context) {
-	var preloaded *Shelf
+	var preloaded *Index
 	s.bus.RefreshOnChange(ctx, stored, "the library", func(ctx context.Context) error {
 		err := s.Refresh(ctx)
-		if current := s.Shelf(); err == nil && current != preloaded {
+		if current := s.Index(); err == nil && current != preloaded {
 			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {
 				preloaded = current
 			}
@@ -69,34 +77,34 @@ func (s *Service) Run(ctx context.Context) {
 // Locales returns the languages that the operator has limited the library to, if any.
 func (s *Service) Locales() []model.Locale { return s.config.Locales }
 
-// Shelf returns the list of versions as it stands.
-func (s *Service) Shelf() *Shelf { return s.shelf.Load() }
+// Index returns the list of versions as it stands.
+func (s *Service) Index() *Index { return s.index.Load() }
 
 // Refresh reads the list of versions now, without waiting to hear of a change.
 func (s *Service) Refresh(ctx context.Context) error {
 	s.refreshing.Lock()
 	defer s.refreshing.Unlock()
 	return s.database.ReadConsistent(ctx, func(session *db.Session) error {
-		shelf, err := s.shelfIn(session)
+		index, err := s.indexIn(session)
 		if err == nil {
-			s.shelf.Store(shelf)
+			s.index.Store(index)
 		}
 		return err
 	})
 }
 
-// shelfIn returns the list of versions that a session sees.
-func (s *Service) shelfIn(session *db.Session) (*Shelf, error) {
+// indexIn returns the list of versions that a session sees.
+func (s *Service) indexIn(session *db.Session) (*Index, error) {
 	stamp, err := session.Library().Stamp()
-	if known := s.Shelf(); err != nil || stamp == known.Stamp {
+	if known := s.Index(); err != nil || stamp == known.Stamp {
 		return known, err
 	}
 	versions, err := session.Library().Versions()
-	return newShelf(stamp, versions), err
+	return newIndex(stamp, versions), err
 }
 
-// Shelf is the library's list of versions at one moment. It never changes.
-type Shelf struct {
+// Index is the library's list of versions at one moment. It never changes.
+type Index struct {
 	// Stamp rises with every import and every change of a translation or a
 	// current version, and is the same on all servers. It can key a cache.
 	Stamp int64
@@ -107,29 +115,29 @@ type Shelf struct {
 	states map[*model.RulesetVersion]string
 }
 
-func newShelf(stamp int64, versions []*model.RulesetVersion) *Shelf {
-	shelf := &Shelf{Stamp: stamp, byKey: map[string][]*model.RulesetVersion{}, states: map[*model.RulesetVersion]string{}}
+func newIndex(stamp int64, versions []*model.RulesetVersion) *Index {
+	index := &Index{Stamp: stamp, byKey: map[string][]*model.RulesetVersion{}, states: map[*model.RulesetVersion]string{}}
 	for _, version := range versions {
-		shelf.byKey[version.Key] = append(shelf.byKey[version.Key], version)
+		index.byKey[version.Key] = append(index.byKey[version.Key], version)
 		if version.IsCurrent {
-			shelf.Current = append(shelf.Current, version)
+			index.Current = append(index.Current, version)
 		}
 	}
 	for _, version := range versions {
-		shelf.stateOf(version)
+		index.stateOf(version)
 	}
-	return shelf
+	return index
 }
 
 // Versions lists a ruleset's versions, highest first. The slice is shared.
-func (s *Shelf) Versions(key string) []*model.RulesetVersion { return s.byKey[key] }
+func (x *Index) Versions(key string) []*model.RulesetVersion { return x.byKey[key] }
 
 // CurrentVersion stands for whichever version is current.
 const CurrentVersion = 0
 
 // Version returns one version, or nil.
-func (s *Shelf) Version(key string, version int) *model.RulesetVersion {
-	versions := s.byKey[key]
+func (x *Index) Version(key string, version int) *model.RulesetVersion {
+	versions := x.byKey[key]
 	i := slices.IndexFunc(versions, func(v *model.RulesetVersion) bool {
 		return v.Version == version || version == CurrentVersion && v.IsCurrent
 	})

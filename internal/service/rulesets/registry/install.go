@@ -69,7 +69,7 @@ func (s *Service) Update(ctx context.Context, key string) (outcome Outcome, err 
 
 // current finds a ruleset by its key, or else by its package's.
 func (s *Service) current(key string) (*model.RulesetVersion, error) {
-	if version := cmp.Or(s.library.Shelf().Version(key, library.CurrentVersion), s.Installed(key)); version != nil {
+	if version := cmp.Or(s.library.Index().Version(key, library.CurrentVersion), s.Installed(key)); version != nil {
 		return version, nil
 	}
 	return nil, model.Refusef(model.CodeNotFound, "the library has no ruleset or package %.80q", key).At("ruleset")
@@ -142,7 +142,7 @@ func (s *Service) install(ctx context.Context, entry *registryindex.Entry) (outc
 			s.retries.add(other.Key, causeEvent)
 		}
 	}
-	outcome.Before, outcome.Current = before, cmp.Or(s.library.Shelf().Version(current.Key, current.Version), current)
+	outcome.Before, outcome.Current = before, cmp.Or(s.library.Index().Version(current.Key, current.Version), current)
 	return outcome, nil
 }
 

@@ -65,7 +65,7 @@ func (s *Service) NoteRead(ruleset string, version int, preference locale.Prefer
 	if !slices.ContainsFunc(state.Packs, func(pack model.LanguagePack) bool { return pack.Hash == "" }) || !s.isDue(state) {
 		return
 	}
-	if record := s.library.Shelf().Version(ruleset, version); record == nil || !record.IsCurrent {
+	if record := s.library.Index().Version(ruleset, version); record == nil || !record.IsCurrent {
 		return
 	}
 	missing := s.missing(state)
@@ -109,7 +109,7 @@ func (s *Service) work(ctx context.Context) {
 }
 
 func (s *Service) retry(ctx context.Context, ruleset string, why cause) error {
-	version := s.library.Shelf().Version(ruleset, library.CurrentVersion)
+	version := s.library.Index().Version(ruleset, library.CurrentVersion)
 	if version == nil {
 		return nil
 	}

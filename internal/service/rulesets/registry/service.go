@@ -121,7 +121,7 @@ func (s *Service) Run(ctx context.Context) {
 // installed lists the current version of each ruleset that came from the catalog.
 func (s *Service) installed() []*model.RulesetVersion {
 	var versions []*model.RulesetVersion
-	for _, version := range s.library.Shelf().Current {
+	for _, version := range s.library.Index().Current {
 		if version.Origin == model.OriginCatalog {
 			versions = append(versions, version)
 		}

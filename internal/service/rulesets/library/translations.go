@@ -1,42 +1,27 @@
-// Package translating serves the translators of the library's rulesets.
-package translating
+package library
 
 import (
 	"cmp"
 	"context"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/po"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // CodeLocaleNotKept refuses a language that --locales leaves out.
 const CodeLocaleNotKept = "LOCALE_NOT_KEPT"
 
-// A translator pages through one ruleset for a while, and then nobody does.
+// An inventory is needed only while a translator works on its ruleset, so few are kept, and not for long.
 const (
 	cachedInventories = 8
 	inventoryLife     = 10 * time.Minute
 )
-
-// Service measures and corrects the library's translations.
-type Service struct {
-	library *library.Service
-	// inventories are keyed by the set, which the library replaces whenever a translation changes.
-	inventories cache.Cache[*translation.Set, *coverage.Inventory]
-}
-
-// New returns the service of a library.
-func New(rulesets *library.Service) *Service {
-	return &Service{rulesets, cache.Expiring[*translation.Set, *coverage.Inventory](cachedInventories, inventoryLife)}
-}
 
 // Inventory returns the texts of a ruleset of the library.
 func (s *Service) Inventory(source *rulesetview.Source) *coverage.Inventory {
@@ -45,20 +30,20 @@ func (s *Service) Inventory(source *rulesetview.Source) *coverage.Inventory {
 	})
 }
 
-// Upload is a PO file for one version of a ruleset.
-type Upload struct {
+// POUpload is a PO file for one version of a ruleset.
+type POUpload struct {
 	Ruleset string
 	Version int
 	Path    string
 	Data    []byte
-	// Locale is "" to take the file's word for it.
+	// Locale is "" to use the language that the file declares.
 	Locale model.Locale
 	// Prune deletes the translations that match nothing.
 	Prune bool
 }
 
-// Outcome is what came of an import. A refused one has only its diagnostics.
-type Outcome struct {
+// POOutcome is the result of a PO import. A refused import has only its diagnostics.
+type POOutcome struct {
 	*coverage.Changes
 	Version     int
 	Pruned      int
@@ -66,19 +51,19 @@ type Outcome struct {
 }
 
 // ImportPO merges a PO file into a version's translation.
-func (s *Service) ImportPO(ctx context.Context, upload Upload) (outcome Outcome, err error) {
+func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutcome, err error) {
 	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
 	file, diagnostics := po.Parse(upload.Path, upload.Data)
 	if file == nil {
-		return Outcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid, "the file has errors, which the diagnostics list; nothing was imported").At("file")
+		return POOutcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid, "the file has errors, which the diagnostics list; nothing was imported").At("file")
 	}
 	l, err := s.localeOf(upload, file)
 	if err != nil {
 		return outcome, err
 	}
-	source, err := s.library.Source(ctx, upload.Ruleset, upload.Version)
+	source, err := s.Source(ctx, upload.Ruleset, upload.Version)
 	if err != nil {
 		return outcome, err
 	}
@@ -86,27 +71,27 @@ func (s *Service) ImportPO(ctx context.Context, upload Upload) (outcome Outcome,
 		return outcome, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q, or not that version of it", upload.Ruleset).At("ruleset")
 	}
 	report := s.Inventory(source).Report(l, source.SourceLocale)
-	outcome = Outcome{Changes: report.ImportPO(upload.Path, file), Version: source.Version()}
+	outcome = POOutcome{Changes: report.ImportPO(upload.Path, file), Version: source.Version()}
 	outcome.Diagnostics = outcome.Warnings
-	err = s.library.Edit(ctx, "rulesetTranslationImport", upload.Ruleset, func(change *library.Change) error {
+	err = s.Edit(ctx, "rulesetTranslationImport", upload.Ruleset, func(change *Change) error {
 		return outcome.store(change, report, upload.Prune)
 	})
 	return outcome, err
 }
 
-func (s *Service) localeOf(upload Upload, file *po.File) (model.Locale, error) {
+func (s *Service) localeOf(upload POUpload, file *po.File) (model.Locale, error) {
 	l, err := coverage.LocaleFor(file, upload.Locale, model.DefaultLocale)
 	if err != nil {
 		return "", model.Refusef(model.CodeInvalidInput, "%v", err).At("locale")
 	}
-	if len(locale.Keep(s.library.Locales(), []model.Locale{l})) == 0 {
+	if len(locale.Keep(s.config.Locales, []model.Locale{l})) == 0 {
 		return "", model.Refusef(CodeLocaleNotKept, "this server does not keep %s; add it to --locales", l).At("locale")
 	}
 	return l, nil
 }
 
 // store merges into what the transaction holds, so that two translators' files both count.
-func (o *Outcome) store(change *library.Change, report *coverage.Report, prune bool) error {
+func (o *POOutcome) store(change *Change, report *coverage.Report, prune bool) error {
 	version, err := change.Version(o.Version)
 	if err != nil {
 		return err
