@@ -73,7 +73,7 @@ func (s PlayerStore) DisplayNames(world model.World, keys ...string) (map[string
 }
 
 // List returns a world's players in order of key, starting past after. A search
-// keeps those whose key or name holds it.
+// keeps those who have each of its words in their key or name.
 func (s PlayerStore) List(world model.World, search, after string, limit int) ([]*model.Player, error) {
 	return findAll(s.matching(world, search).Where("player > ?", after).Order("player").Limit(limit),
 		func(r *playerRecord) *model.Player { return &model.Player{World: world, Key: r.Player} })
@@ -84,16 +84,24 @@ func (s PlayerStore) Count(world model.World, search string) (int, error) {
 	return count(s.matching(world, search))
 }
 
+// maxSearchWords bounds the conditions of one statement. A search with more words is looked for as one phrase.
+const maxSearchWords = 32
+
 var likeEscaper = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
 
 func (s PlayerStore) matching(world model.World, search string) *gorm.DB {
 	query := inWorld(s.gorm.Model(&playerRecord{}), world)
-	if search == "" {
-		return query
+	words := strings.Fields(search)
+	if len(words) > maxSearchWords {
+		words = []string{search}
 	}
-	pattern := "%" + likeEscaper.Replace(search) + "%"
-	return query.Where("(player LIKE ? ESCAPE '!' OR lower(player) LIKE lower(?) ESCAPE '!' OR lower(display_name) LIKE lower(?) ESCAPE '!')",
-		pattern, pattern, pattern)
+	for _, word := range words {
+		pattern := "%" + likeEscaper.Replace(word) + "%"
+		query = query.Where(
+			"(player LIKE ? ESCAPE '!' OR lower(player) LIKE lower(?) ESCAPE '!' OR lower(display_name) LIKE lower(?) ESCAPE '!')",
+			pattern, pattern, pattern)
+	}
+	return query
 }
 
 func inWorld(query *gorm.DB, world model.World) *gorm.DB {

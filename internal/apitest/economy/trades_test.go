@@ -229,6 +229,8 @@ func TestFactsUnlockAndNamesStayText(t *testing.T) {
 			`[{"key": "ann", "displayName": "<red>Ann {price}", "facts": {"nodes": [{"key": "rank", "value": 7}]}}]`)
 		require.Equal(t, []string{"100%"}, players(`search: "%"`).Texts("/nodes", "/key"))
 		require.Equal(t, []string{"ann"}, players(`search: "RED>a"`).Texts("/nodes", "/key"))
+		require.Equal(t, []string{"ann"}, players(`search: "price red"`).Texts("/nodes", "/key"))
+		require.Empty(t, players(`search: "price 100"`).Texts("/nodes", "/key"))
 	}, func(c *app.Config) { c.Trading.MaxFacts = 1 })
 }
 

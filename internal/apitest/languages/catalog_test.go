@@ -26,6 +26,8 @@ func TestInstallUpdateAndRollBack(t *testing.T) {
 	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
 		catalog.list(1, "ru", "Топь", "pt", "Pântano")
 		require.Regexp(t, `ruleset-fen +1.0.0 +- .* Pântano +Wet ground.`, s.Run("ruleset", "search", "pantano", "--locale", "pt_BR").Stdout)
+		require.Contains(t, s.Run("ruleset", "search", "ground", "fen", "WET").Stdout, "ruleset-fen")
+		require.NotContains(t, s.Run("ruleset", "search", "pantano").Stdout, "ruleset-fen")
 		require.Zero(t, catalog.count("ruleset-fen-1.0.0.pt.json"), "a card needs no pack")
 		require.Contains(t, s.Run("ruleset", "install", "fen").Stderr, `did you mean "ruleset-fen"`)
 

@@ -58,7 +58,8 @@ var optionalMarks = &unicode.RangeTable{R16: []unicode.Range16{
 }}
 
 // Fold returns the form in which texts are searched: without letter case,
-// accents or character width. Fold both the text and what is looked for.
+// accents or character width, with one kind of hyphen, and with katakana written
+// as hiragana. Fold both the text and what is looked for.
 func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(text)
@@ -69,5 +70,19 @@ func Fold(text string) string {
 		}
 		return r
 	}, cases.Fold().String(norm.NFKD.String(text)))
-	return norm.NFC.String(plainLetters.Replace(bare))
+	return strings.Map(commonSpelling, norm.NFC.String(plainLetters.Replace(bare)))
+}
+
+// commonSpelling returns the one character that stands for all those read as r, or -1 if r is invisible.
+func commonSpelling(r rune) rune {
+	const softHyphen, zeroWidthSpace, wordJoiner = '\u00AD', '\u200B', '\u2060'
+	switch {
+	case r == softHyphen, r == zeroWidthSpace, r == wordJoiner:
+		return -1
+	case unicode.Is(unicode.Dash, r):
+		return '-'
+	case 'ァ' <= r && r <= 'ヶ', r == 'ヽ', r == 'ヾ':
+		return r - 'ァ' + 'ぁ'
+	}
+	return r
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
@@ -27,6 +29,17 @@ type Index struct {
 	Entries []*Entry
 	// Dropped lists the rulesets whose entry is invalid.
 	Dropped []Dropped
+
+	listings cache.Cache[locale.Preference, listing]
+}
+
+// maxListings is how many readers' lists of languages keep their listing.
+const maxListings = 16
+
+// listing is the newest card of each package, sorted by name, as one reader sees them.
+type listing struct {
+	cards []Card
+	words *search.Index
 }
 
 // Dropped is an entry that cannot be installed, and why.
@@ -54,7 +67,7 @@ func Parse(data []byte) (*Index, error) {
 	if report.Errors() > 0 {
 		return nil, errors.New(strings.Join(messages(report), "; "))
 	}
-	index := &Index{}
+	index := &Index{listings: cache.Counted[locale.Preference, listing](maxListings)}
 	for _, node := range packages {
 		index.add(node.Value)
 	}
@@ -121,7 +134,11 @@ func (e *Entry) Card(preference locale.Preference) Card {
 // Search returns the newest card of each package that has every word of the
 // query in its key, name or description, sorted by name as the reader sorts.
 func (index *Index) Search(query string, preference locale.Preference) []Card {
-	words := strings.Fields(locale.Fold(query))
+	all := index.listings.Make(preference, func() listing { return index.listing(preference) })
+	return search.Select(all.cards, all.words.Find(search.Parse(query)))
+}
+
+func (index *Index) listing(preference locale.Preference) listing {
 	collation := model.DefaultLocale
 	var cards []Card
 	for i, entry := range index.Entries {
@@ -129,14 +146,13 @@ func (index *Index) Search(query string, preference locale.Preference) []Card {
 			continue
 		}
 		card := entry.Card(preference)
-		text := locale.Fold(entry.Manifest.Key + " " + card.Name + " " + card.Description)
-		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
-			cards = append(cards, card)
-		}
+		cards = append(cards, card)
 		if card.Locale != model.DefaultLocale {
 			collation = card.Locale
 		}
 	}
 	locale.SortBy(collation, cards, func(card Card) string { return card.Name })
-	return cards
+	return listing{cards, search.NewIndex(cards, func(card Card) search.Document {
+		return search.Document{Key: card.Manifest.Key, Name: card.Name, Texts: []string{card.Description}}
+	})}
 }

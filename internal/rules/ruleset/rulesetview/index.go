@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 )
@@ -20,12 +21,12 @@ type indexes struct {
 
 type indexKey struct{ catalog, languages string }
 
-// index is computed on first use. Both lists are by the entries' positions.
+// index is computed on first use. Both parts go by the entries' positions.
 type index struct {
 	// ranks order the entries by label.
 	ranks func() []int32
-	// searchable is each entry's label and summary, folded.
-	searchable func() []string
+	// words finds entries by key, label and summary.
+	words func() *search.Index
 }
 
 func (v *View) index(catalog *ruleset.Catalog) *index {
@@ -47,8 +48,8 @@ func (v *View) index(catalog *ruleset.Catalog) *index {
 	// The index outlives this view, and must not keep its choice of layers alive.
 	reader := &View{Source: v.Source, translator: v.translator}
 	all.byKey[key] = &index{
-		ranks:      sync.OnceValue(func() []int32 { return reader.rank(catalog.Entries) }),
-		searchable: sync.OnceValue(func() []string { return each(catalog.Entries, reader.fold) }),
+		ranks: sync.OnceValue(func() []int32 { return reader.rank(catalog.Entries) }),
+		words: sync.OnceValue(func() *search.Index { return search.NewIndex(catalog.Entries, reader.searchable) }),
 	}
 	return all.byKey[key]
 }
@@ -63,6 +64,6 @@ func (v *View) rank(entries []*ruleset.Entry) []int32 {
 	return ranks
 }
 
-func (v *View) fold(entry *ruleset.Entry) string {
-	return locale.Fold(v.Text(entry.Label) + "\n" + v.Text(entry.Summary))
+func (v *View) searchable(entry *ruleset.Entry) search.Document {
+	return search.Document{Key: entry.Key, Name: v.Text(entry.Label), Texts: []string{v.Text(entry.Summary)}}
 }

@@ -3,10 +3,9 @@ package rulesetview
 import (
 	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
-	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -30,7 +29,7 @@ const (
 
 // Query picks and orders entries. Everything that is given must match.
 type Query struct {
-	// Search is words that must all be in the label or the summary that the reader sees.
+	// Search is words that must all be in the key, or in the label or the summary that the reader sees.
 	Search *string
 	Where  *Where
 	Sort   *Sort
@@ -85,7 +84,7 @@ func (v *View) itemCatalogs() []*ruleset.Catalog {
 }
 
 func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matches, error) {
-	words, err := searchWords(query.Search)
+	words, err := parseSearch(query.Search)
 	if err != nil {
 		return Matches{}, err
 	}
@@ -95,15 +94,14 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 	}
 	var found []*ruleset.Entry
 	for _, catalog := range catalogs {
-		var searchable []string
-		if len(words) > 0 {
-			searchable = v.index(catalog).searchable()
+		var matching search.Result
+		if !words.IsEmpty() {
+			matching = v.index(catalog).words().Find(words)
 		}
 		found = slices.Grow(found, len(catalog.Entries))
 		for i, entry := range catalog.Entries {
-			lacks := func(word string) bool { return !strings.Contains(searchable[i], word) }
 			fails := func(passes test) bool { return !passes(entry) }
-			if admits(entry) && !slices.ContainsFunc(words, lacks) && !slices.ContainsFunc(tests, fails) {
+			if matching.Has(i) && admits(entry) && !slices.ContainsFunc(tests, fails) {
 				found = append(found, entry)
 			}
 		}
@@ -111,15 +109,14 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 	return Matches{found, v}, v.sort(catalogs, found, query.Sort)
 }
 
-func searchWords(search *string) ([]string, error) {
-	if search == nil {
-		return nil, nil
+func parseSearch(text *string) (query search.Query, err error) {
+	if text != nil {
+		query = search.Parse(*text)
 	}
-	words := strings.Fields(locale.Fold(*search))
-	if len(words) > maxSearchWords {
-		return nil, badInput("`search` has %d words; the most allowed is %d", len(words), maxSearchWords)
+	if query.Typed > maxSearchWords {
+		err = badInput("`search` has %d words; the most allowed is %d", query.Typed, maxSearchWords)
 	}
-	return words, nil
+	return query, err
 }
 
 func (v *View) tests(catalogs []*ruleset.Catalog, w *Where) ([]test, error) {

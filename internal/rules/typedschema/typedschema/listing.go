@@ -4,24 +4,26 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/outline"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 const cursorType = "ContentCursor"
 
+// searchStepsPerUnit is how many steps of a search count as one unit of work.
+const searchStepsPerUnit = 16
+
 // listing is the arguments of one connection field, read once however many
 // parents the field has.
 type listing struct {
 	view  *view
 	order *order
-	// where is nil, and words empty, when everything matches.
+	// where and found are nil when the field has no filter and no search.
 	where predicate
-	words []string
+	found *search.Result
 	first int
 	// start is the place in the order where the page may begin.
 	start    int
@@ -78,9 +80,14 @@ func (r *run) readListing(l *listing, s *step) error {
 	if where := arguments.Get("where"); where != nil {
 		l.where = filterer{r, l.view}.value(&valueType{class: outline.Object, object: s.table.object}, where)
 	}
-	search := arguments.Get("search").Str()
-	r.charge(len(search) / foldedPerUnit)
-	l.words = strings.Fields(locale.Fold(search))
+	text := arguments.Get("search").Str()
+	if !r.charge(len(text) / foldedPerUnit) {
+		return r.fatal
+	}
+	if query := search.Parse(text); !query.IsEmpty() {
+		l.found = new(search.OfKind(l.view.schema.snapshot, s.table.kind.Name, l.view.translator).Find(query))
+		r.charge(l.found.Work / searchStepsPerUnit)
+	}
 	if after := arguments.Get("after"); after != nil {
 		return l.startAfter(s.table, after.Text, len(arguments.Get("orderBy").Elements()) > 0)
 	}
@@ -113,7 +120,8 @@ func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
 		return model.Errorf(model.BadUserInput, "after is not a cursor of %s", t.names.Many)
 	}
 	index, found := t.find(parts[1])
-	switch l.hasAfter = true; {
+	l.hasAfter = true
+	switch {
 	case found:
 		l.start = l.order.places[index] + 1
 	case isSorted:
@@ -150,7 +158,8 @@ func (r *run) page(l *listing, candidates []*entry) *page {
 	p.entries = make([]*entry, 0, min(l.first, len(rest)))
 	for _, e := range rest {
 		if r.matches(l, e) {
-			if p.hasNext = len(p.entries) == l.first; p.hasNext {
+			p.hasNext = len(p.entries) == l.first
+			if p.hasNext {
 				break
 			}
 			p.entries = append(p.entries, e)
@@ -172,17 +181,11 @@ func (r *run) total(p *page) int {
 	return total
 }
 
-func (l *listing) keepsAll() bool { return l.where == nil && len(l.words) == 0 }
+func (l *listing) keepsAll() bool { return l.where == nil && l.found == nil }
 
 func (r *run) matches(l *listing, e *entry) bool {
-	if !r.charge(1) {
+	if !r.charge(1) || l.found != nil && !l.found.Has(e.index) {
 		return false
-	}
-	for _, word := range l.words {
-		text := l.view.row(e).searchText()
-		if !r.charge(1+len(text)/scannedPerUnit) || !strings.Contains(text, word) {
-			return false
-		}
 	}
 	l.subject = linkCell(e)
 	return l.where == nil || l.where(&l.subject)

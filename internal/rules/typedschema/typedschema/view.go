@@ -1,7 +1,6 @@
 package typedschema
 
 import (
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -31,9 +30,8 @@ type row struct {
 	view  *view
 	cells []cell
 	id    string
-	// json and searchText are large and seldom wanted.
-	json       func() string
-	searchText func() string
+	// json is large and seldom wanted, so it is made on first use.
+	json func() string
 }
 
 // cell is one value, ready to be compared and written. Its zero value is null.
@@ -111,11 +109,6 @@ func (v *view) newRow(e *entry) *row {
 		entry: e, view: v, cells: cells,
 		id:   model.NewID(idType, snapshot.Manifest.Revision, v.key, e.Kind, e.Key),
 		json: sync.OnceValue(shown.String),
-		searchText: sync.OnceValue(func() string {
-			texts := []string{e.Key}
-			e.table.kind.VisitTexts(shown, func(_ string, text *jsondoc.Value) { texts = append(texts, text.Text) })
-			return locale.Fold(strings.Join(texts, "\n"))
-		}),
 	}
 }
 

@@ -1,13 +1,12 @@
-// Package search finds and names definitions the way a reader sees them.
 package search
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
-	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 )
 
@@ -21,21 +20,36 @@ type Filter struct {
 
 var everything = content.Derive(func(snapshot *content.Snapshot) []*content.Definition {
 	var all []*content.Definition
-	for _, kind := range slices.SortedFunc(slices.Values(snapshot.Kinds()), jsondoc.CompareOrdinal) {
+	for _, kind := range sortedKinds(snapshot) {
 		all = append(all, snapshot.Definitions(kind)...)
 	}
 	return all
 })
+
+func sortedKinds(snapshot *content.Snapshot) []string {
+	return slices.SortedFunc(slices.Values(snapshot.Kinds()), jsondoc.CompareOrdinal)
+}
 
 // SortKey orders definitions as Find does, by ordinal comparison.
 func SortKey(definition *content.Definition) string { return definition.Kind + "\x00" + definition.Key }
 
 // Find returns the definitions that match, by kind and then key. The slice may be shared.
 func Find(snapshot *content.Snapshot, filter Filter, translator translation.Translator) []*content.Definition {
+	var query Query
+	if filter.Search != nil {
+		query = Parse(*filter.Search)
+	}
 	var found []*content.Definition
-	if filter.Kind != nil {
+	switch {
+	case !query.IsEmpty():
+		for _, kind := range sortedKinds(snapshot) {
+			if filter.Kind == nil || kind == strings.ToLower(*filter.Kind) {
+				found = append(found, Select(snapshot.Definitions(kind), OfKind(snapshot, kind, translator).Find(query))...)
+			}
+		}
+	case filter.Kind != nil:
 		found = snapshot.Definitions(*filter.Kind)
-	} else {
+	default:
 		found = everything.Of(snapshot)
 	}
 	if filter.Keys != nil {
@@ -47,10 +61,6 @@ func Find(snapshot *content.Snapshot, filter Filter, translator translation.Tran
 	}
 	if filter.Tag != nil {
 		found = keep(found, func(d *content.Definition) bool { return hasTag(d, *filter.Tag) })
-	}
-	if filter.Search != nil && *filter.Search != "" {
-		query := locale.Fold(*filter.Search)
-		found = keep(found, func(d *content.Definition) bool { return mentions(snapshot, d, translator, query) })
 	}
 	return found
 }
@@ -71,14 +81,31 @@ func hasTag(definition *content.Definition, tag string) bool {
 	})
 }
 
-func mentions(snapshot *content.Snapshot, definition *content.Definition, translator translation.Translator, query string) bool {
-	found := strings.Contains(locale.Fold(definition.Key), query)
-	if !found {
-		snapshot.Kind(definition.Kind).VisitTexts(translator.Body(snapshot, definition), func(_ string, text *jsondoc.Value) {
-			found = found || strings.Contains(locale.Fold(text.Str()), query)
+// A snapshot's indexes, in all languages together, may take this much memory. Beyond it the least used are dropped.
+const (
+	indexBytesAtLeast       = 16 << 20
+	indexBytesPerBundleByte = 8
+)
+
+type indexKey struct{ kind, languages string }
+
+var indexes = content.Derive(func(snapshot *content.Snapshot) cache.Cache[indexKey, *Index] {
+	limit := max(indexBytesAtLeast, indexBytesPerBundleByte*int64(snapshot.Size()))
+	return cache.Sized(limit, func(_ indexKey, index *Index) int { return index.Size() })
+})
+
+// OfKind returns the index of snapshot.Definitions(kind), with the texts that the translator's reader sees.
+// It is built on first use.
+func OfKind(snapshot *content.Snapshot, kind string, translator translation.Translator) *Index {
+	return indexes.Of(snapshot).Make(indexKey{kind, translator.Key()}, func() *Index {
+		declared := snapshot.Kind(kind)
+		return NewIndex(snapshot.Definitions(kind), func(definition *content.Definition) Document {
+			body := translator.Body(snapshot, definition)
+			document := Document{Key: definition.Key, Name: Name(body)}
+			declared.VisitTexts(body, func(_ string, text *jsondoc.Value) { document.Texts = append(document.Texts, text.Text) })
+			return document
 		})
-	}
-	return found
+	})
 }
 
 // Name returns what a body calls itself, or "".
