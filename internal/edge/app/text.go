@@ -1,18 +1,21 @@
 package app
 
 import (
+	"errors"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 )
 
-// readText returns a file as UTF-8. Notepad and PowerShell may have added a byte order mark, or saved it as UTF-16.
+// readText returns the file of a key or a certificate as UTF-8.
 func readText(path string) ([]byte, error) {
 	saved, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	return text, err
+	decoded, err := text.Decode(saved)
+	if _, ok := errors.AsType[*text.NotUTF8Error](err); ok {
+		return decoded, nil // The comments around a PEM block may be in any encoding.
+	}
+	return decoded, err
 }

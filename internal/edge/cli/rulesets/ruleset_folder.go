@@ -34,7 +34,7 @@ func ReadFolder(path string, translations []string) (*rulesetFolder, error) {
 		return nil, err
 	}
 	// A broken file is reported in place when the package is checked.
-	folder.root, _ = jsondoc.Parse(folder.files[0].Data, 0)
+	folder.root, _ = jsondoc.ParseFile(folder.files[0].Data)
 	for _, catalog := range folder.root.Get("catalogs").Elements() {
 		if asset := catalog.Get("asset").Str(); rulepack.IsCatalogPath(asset) {
 			if err := folder.add(asset, filepath.Join(dir, asset)); err != nil {
@@ -73,7 +73,7 @@ func (f *rulesetFolder) addTranslation(source string) error {
 		printRulesetDiagnostics(&faults, diagnostics)
 		return model.Refusef(translation.CodeInvalid, "nothing was written, because a translation has errors:\n%s", strings.TrimSpace(faults.String()))
 	}
-	root, err := jsondoc.Parse(data, 0)
+	root, err := jsondoc.ParseFile(data)
 	if err != nil {
 		return err
 	}

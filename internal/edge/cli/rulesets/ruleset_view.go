@@ -78,7 +78,7 @@ func readSavedChoice(path string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved, err := jsondoc.Parse(data, 0)
+	saved, err := jsondoc.ParseFile(data)
 	if err != nil {
 		return nil, model.Refusef(jsondoc.CodeSyntax, "%s: %v", path, err)
 	}

@@ -111,7 +111,7 @@ func (s *translationSource) openRulesetFile(path string) (*localTexts, error) {
 // readWithCatalogFiles packs a ruleset that keeps catalogs in files beside it, since only a package can have those.
 func readWithCatalogFiles(path string) (rulesets.Input, error) {
 	input, err := rulesets.Read(path)
-	root, _ := jsondoc.Parse(input.Data, 0) // A broken file is reported in place when it is opened.
+	root, _ := jsondoc.ParseFile(input.Data) // A broken file is reported in place when it is opened.
 	if !slices.ContainsFunc(root.Get("catalogs").Elements(), func(catalog *jsondoc.Value) bool { return catalog.Get("asset") != nil }) {
 		return input, err
 	}

@@ -71,7 +71,7 @@ func (s scrambler) file(v *jsondoc.Value) string {
 		return text
 	}
 	var wide []byte
-	for _, unit := range utf16.Encode([]rune(text)) {
+	for _, unit := range utf16.Encode([]rune("\uFEFF" + strings.TrimPrefix(text, "\uFEFF"))) {
 		wide = append(wide, byte(unit), byte(unit>>8))
 	}
 	return string(wide)

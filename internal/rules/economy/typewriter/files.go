@@ -69,7 +69,11 @@ func Files(definitions []Definition, manifestText []byte) (map[string][]byte, er
 		}
 	}
 	manifest.Root.Set(contentKey, jsondoc.NewArray(envelopes...))
-	files := map[string][]byte{compiler.ManifestName: jsonedit.Update(manifestText, manifest.Root)}
+	updated, err := jsonedit.Update(manifestText, manifest.Root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", compiler.ManifestName, err)
+	}
+	files := map[string][]byte{compiler.ManifestName: updated}
 	for file, definitions := range maps {
 		files[file] = definitions.Indented()
 	}

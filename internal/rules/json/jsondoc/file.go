@@ -2,13 +2,16 @@ package jsondoc
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -44,18 +47,28 @@ type File struct {
 	lineStarts func() []int
 }
 
-// Read parses an author's file. The File is never nil, and its Root is nil
-// exactly when there are diagnostics.
+// Read parses an author's file, in any encoding that text.Decode reads. The
+// File is never nil, and its Root is nil exactly when there are diagnostics.
 func Read(path string, data []byte, options Options) (*File, []model.Diagnostic) {
-	text, encodingFault := decodeText(data)
-	file := &File{Path: path, text: text}
-	file.lineStarts = sync.OnceValue(func() []int { return findLineStarts(text) })
+	decoded, err := text.Decode(data)
+	return read(path, decoded, err, options)
+}
+
+func read(path string, decoded []byte, encodingErr error, options Options) (*File, []model.Diagnostic) {
+	file := &File{Path: path, text: string(decoded)}
+	file.lineStarts = sync.OnceValue(func() []int { return findLineStarts(file.text) })
 
 	var faults []fault
-	if encodingFault != nil {
-		faults = []fault{*encodingFault}
-	} else {
-		file.Root, faults = parse(text, options)
+	switch {
+	case len(decoded) > math.MaxInt32/2:
+		faults = []fault{{code: CodeSyntax, message: "the file is over 1 GiB; split it"}}
+	case encodingErr != nil:
+		faults = []fault{{code: CodeEncoding, message: encodingErr.Error()}}
+		if invalid, ok := errors.AsType[*text.NotUTF8Error](encodingErr); ok {
+			faults[0].offset = int32(invalid.Offset)
+		}
+	default:
+		file.Root, faults = parse(file.text, options)
 	}
 	var diagnostics []model.Diagnostic
 	for _, f := range faults {
@@ -66,10 +79,17 @@ func Read(path string, data []byte, options Options) (*File, []model.Diagnostic)
 	return file, diagnostics
 }
 
-// Parse reads strict JSON that no author keeps in a file, such as a stored
+// Parse reads strict JSON in UTF-8 without a byte order mark, such as a stored
 // document or an argument. A maxDepth of 0 means DefaultMaxDepth.
 func Parse(data []byte, maxDepth int) (*Value, error) {
-	file, diagnostics := Read("", data, Options{MaxDepth: maxDepth})
+	return rootOrError(read("", data, text.CheckUTF8(data), Options{MaxDepth: maxDepth}))
+}
+
+// ParseFile reads strict JSON that a person or another program wrote. It is
+// Read for a caller that wants one error instead of diagnostics.
+func ParseFile(data []byte) (*Value, error) { return rootOrError(Read("", data, Options{})) }
+
+func rootOrError(file *File, diagnostics []model.Diagnostic) (*Value, error) {
 	if len(diagnostics) > 0 {
 		first := diagnostics[0]
 		return nil, fmt.Errorf("line %d, column %d: %s", first.Line, first.Column, first.Message)

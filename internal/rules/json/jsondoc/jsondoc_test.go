@@ -13,9 +13,11 @@ import (
 
 func TestCanonicalForm(t *testing.T) {
 	for _, c := range []struct{ name, text, want, hash string }{
-		{"case 26", `{"b":1.50, "a":[1E3,-0], "Z":null}`, `{"Z":null,"a":[1E3,-0],"b":1.50}`, "4fe6c962f4ce350b738b88efc6b055d1e6de800e86dcd5582ec278dfb6eef314"},
-		{"case 27", `{"t":"d'é+<\"\/\n😀"}`, `{"t":"d\u0027\u00E9\u002B\u003C\u0022/\n\uD83D\uDE00"}`, "cf4bab10f7e3a7c00fc0c174521aa9cfda07c8a3e652169d749f5f849d626688"},
-		{"case 28", `{"\uFF21":1,"😀":2}`, `{"\uD83D\uDE00":2,"\uFF21":1}`, ""},
+		{"numbers stay as written", `{"b":1.50, "a":[1E3,-0], "Z":null}`, `{"Z":null,"a":[1E3,-0],"b":1.50}`,
+			"4fe6c962f4ce350b738b88efc6b055d1e6de800e86dcd5582ec278dfb6eef314"},
+		{"only ASCII is written", `{"t":"d'é+<\"\/\n😀"}`, `{"t":"d\u0027\u00E9\u002B\u003C\u0022/\n\uD83D\uDE00"}`,
+			"cf4bab10f7e3a7c00fc0c174521aa9cfda07c8a3e652169d749f5f849d626688"},
+		{"keys sort by UTF-16 unit", `{"\uFF21":1,"😀":2}`, `{"\uD83D\uDE00":2,"\uFF21":1}`, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			value, err := jsondoc.Parse([]byte(c.text), 0)
@@ -30,31 +32,34 @@ func TestCanonicalForm(t *testing.T) {
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const plain = `{"b":"é😀","a":[1]}`
-	inUTF16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		text, err := unicode.UTF16(order, bom).NewEncoder().String(plain)
+	inUTF16 := func(order unicode.Endianness) string {
+		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(plain)
 		require.NoError(t, err)
 		return text
 	}
 	for _, text := range []string{
 		"\uFEFF" + plain,
 		"// note\r\n{\"b\": \"é😀\", /* x */\r\n\"a\": [1,],} // end",
-		inUTF16(unicode.LittleEndian, unicode.UseBOM),
-		inUTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		inUTF16(unicode.BigEndian, unicode.UseBOM),
+		inUTF16(unicode.LittleEndian),
+		inUTF16(unicode.BigEndian),
 	} {
 		file, diagnostics := jsondoc.Read("f.json", []byte(text), jsondoc.Options{Relaxed: true})
 		require.Empty(t, diagnostics)
 		require.Equal(t, plain, file.Root.String())
+		_, err := jsondoc.Parse([]byte(text), 0)
+		require.Error(t, err, "Parse takes strict UTF-8 alone")
 	}
 }
 
-func TestFaultsNameTheirPlace(t *testing.T) {
+func TestFaultsNameTheirPosition(t *testing.T) {
 	for _, c := range []struct{ text, pointer, want string }{
-		{"{\r\n\t\"é\": 1 \"b\": 2}", "", "f.json:2:9: error JSON_INVALID: found '\"' where a comma or '}' should be\n    \"é\": 1 \"b\": 2}\n           ^"},
+		{"{\r\n\t\"é\": 1 \"b\": 2}", "",
+			"f.json:2:9: error JSON_INVALID: found '\"' where a comma or '}' should be\n    \"é\": 1 \"b\": 2}\n           ^"},
 		{`{"a":[{"k":1,"k":2}]}`, "/a/0/k", `1:14: error JSON_DUPLICATE_KEY: the key "k" is repeated`},
 		{`{"p":"C:\data"}`, "/p", `write a backslash as \\`},
 		{`["\uD83D"]`, "/0", "half of a surrogate pair"},
 		{"{\"n\":\"caf\xE9\"}", "", "1:10: error ENCODING_UNSUPPORTED: byte 0xE9 is not UTF-8: the file looks like Windows-1252"},
+		{"{\x00}\x00", "", "error ENCODING_UNSUPPORTED: the file is UTF-16 without a byte order mark"},
 		{`[1,]`, "", "trailing comma"},
 		{`{“a”:1}`, "", "straight double quotes"},
 		{``, "", "the text is empty"},

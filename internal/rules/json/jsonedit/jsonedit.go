@@ -4,44 +4,55 @@ package jsonedit
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
 const (
-	byteOrderMark = "\uFEFF"
-	indentStep    = "  "
+	indentStep = "  "
+	// maxDepth is deeper than any file that the program accepts.
+	maxDepth = 10_000
 )
 
-// Update returns original, changed as little as it takes to hold wanted. New
-// keys go last. A file that is not UTF-8 JSON is written afresh.
-func Update(original []byte, wanted *jsondoc.Value) []byte {
-	text, marked := bytes.CutPrefix(original, []byte(byteOrderMark))
-	tree, err := hujson.Parse(text)
+var errLayout = errors.New("it cannot be changed without losing its comments or layout; " +
+	"save it as JSON with LF or CRLF line ends, or make the change by hand")
+
+// Update returns original, changed as little as it takes to hold wanted, in the
+// encoding that it had. New keys go last. A value that is replaced, or an array
+// that gets shorter, loses the comments inside it. A nil original gives a new
+// file. If the rest cannot be kept as it is, Update fails.
+func Update(original []byte, wanted *jsondoc.Value) ([]byte, error) {
+	if original == nil {
+		return wanted.Indented(), nil
+	}
+	decoded, err := text.Decode(original)
 	if err != nil {
-		return wanted.Indented()
+		return nil, err
+	}
+	// hujson needs a line end after a comment on the last line.
+	tree, err := hujson.Parse(slices.Concat(decoded, []byte("\n")))
+	if err != nil {
+		return nil, errLayout
 	}
 	e := editor{lineEnd: "\n"}
-	if bytes.Contains(text, []byte("\r\n")) {
+	if bytes.Contains(decoded, []byte("\r\n")) {
 		e.lineEnd = "\r\n"
 	}
 	e.update(&tree, wanted, "")
-	updated := tree.Pack()
+	updated := bytes.TrimSuffix(tree.Pack(), []byte("\n"))
 	if !holds(updated, wanted) {
-		// A line comment that has moved can swallow what follows it. The value matters more.
-		return wanted.Indented()
+		return nil, errLayout
 	}
-	if marked {
-		return append([]byte(byteOrderMark), updated...)
-	}
-	return updated
+	return text.EncodeLike(original, updated), nil
 }
 
-func holds(text []byte, wanted *jsondoc.Value) bool {
-	file, _ := jsondoc.Read("", text, jsondoc.Options{Relaxed: true})
+func holds(written []byte, wanted *jsondoc.Value) bool {
+	file, _ := jsondoc.Read("", written, jsondoc.Options{Relaxed: true, MaxDepth: maxDepth})
 	return file.Root != nil && jsondoc.Canonical.Hash(file.Root) == jsondoc.Canonical.Hash(wanted)
 }
 
@@ -51,21 +62,42 @@ type editor struct {
 
 // update makes value hold wanted. It stands on a line that starts with indent.
 func (e editor) update(value *hujson.Value, wanted *jsondoc.Value, indent string) {
+	var inside hujson.Extra
 	switch current := value.Value.(type) {
 	case *hujson.Object:
+		inside = current.AfterExtra
 		if wanted.Is(jsondoc.Object) && len(current.Members) > 0 {
 			e.updateObject(current, wanted, indent)
 			return
 		}
 	case *hujson.Array:
+		inside = current.AfterExtra
 		if n := len(current.Elements); n > 0 && n <= len(wanted.Items) {
 			e.updateArray(current, wanted, indent)
 			return
 		}
 	}
-	if !holds(hujson.Value{Value: value.Value}.Pack(), wanted) {
-		value.Value = e.fresh(wanted, indent).Value
+	if holds(hujson.Value{Value: value.Value}.Pack(), wanted) {
+		return
 	}
+	value.Value = e.fresh(wanted, indent).Value
+	// An object or array that gets its first children keeps the comments that it had.
+	switch filled := value.Value.(type) {
+	case *hujson.Object:
+		filled.AfterExtra = e.join(commentsOf(inside), filled.AfterExtra)
+	case *hujson.Array:
+		filled.AfterExtra = e.join(commentsOf(inside), filled.AfterExtra)
+	}
+}
+
+// join puts comments before some space. It starts a new line between them if a
+// line comment would otherwise run on into what follows.
+func (e editor) join(comments, following hujson.Extra) hujson.Extra {
+	lastLine := comments[bytes.LastIndexByte(comments, '\n')+1:]
+	if bytes.Contains(lastLine, []byte("//")) && !bytes.HasPrefix(bytes.TrimLeft(following, " \t\r"), []byte("\n")) {
+		return slices.Concat(comments, hujson.Extra(e.lineEnd), following)
+	}
+	return slices.Concat(comments, following)
 }
 
 func (e editor) updateObject(object *hujson.Object, wanted *jsondoc.Value, indent string) {
@@ -76,19 +108,22 @@ func (e editor) updateObject(object *hujson.Object, wanted *jsondoc.Value, inden
 		pending[member.Key] = member.Value
 	}
 	var kept []hujson.ObjectMember
-	var orphans hujson.Extra
+	// leftComments stood before removed members, and move to the next one that stays.
+	var leftComments hujson.Extra
 	for _, member := range object.Members {
 		key := member.Name.Value.(hujson.Literal).String()
 		if pending[key] == nil {
-			orphans = append(orphans, commentsOf(member.Name.BeforeExtra)...)
+			if comments := commentsOf(member.Name.BeforeExtra); len(comments) > 0 {
+				leftComments = e.join(leftComments, comments)
+			}
 			continue
 		}
-		member.Name.BeforeExtra, orphans = slices.Concat(orphans, member.Name.BeforeExtra), nil
+		member.Name.BeforeExtra, leftComments = e.join(leftComments, member.Name.BeforeExtra), nil
 		e.update(&member.Value, pending[key], indentOf(lead, indent))
 		delete(pending, key)
 		kept = append(kept, member)
 	}
-	object.AfterExtra = slices.Concat(orphans, object.AfterExtra)
+	object.AfterExtra = e.join(leftComments, object.AfterExtra)
 	for _, member := range wanted.Members {
 		if pending[member.Key] != nil {
 			name, value := e.fresh(jsondoc.NewString(member.Key), ""), e.fresh(member.Value, indentOf(lead, indent))
@@ -96,7 +131,8 @@ func (e editor) updateObject(object *hujson.Object, wanted *jsondoc.Value, inden
 			kept = append(kept, hujson.ObjectMember{Name: name, Value: value})
 		}
 	}
-	if object.Members = kept; len(kept) > 0 {
+	object.Members = kept
+	if len(kept) > 0 {
 		setTrailingComma(&kept[len(kept)-1].Value, &object.AfterExtra, trailingComma)
 	}
 }
@@ -118,8 +154,8 @@ func (e editor) updateArray(array *hujson.Array, wanted *jsondoc.Value, indent s
 
 // fresh lays a value out to stand on a line that starts with indent.
 func (e editor) fresh(value *jsondoc.Value, indent string) hujson.Value {
-	text := bytes.ReplaceAll(bytes.TrimSpace(value.Indented()), []byte("\n"), []byte(e.lineEnd+indent))
-	tree, _ := hujson.Parse(text) // It was written as JSON a line ago.
+	written := bytes.ReplaceAll(bytes.TrimSpace(value.Indented()), []byte("\n"), []byte(e.lineEnd+indent))
+	tree, _ := hujson.Parse(written) // Indented writes valid JSON.
 	return tree
 }
 

@@ -27,7 +27,7 @@ func Parse(path string, data []byte) (*File, []model.Diagnostic) {
 		p.failf(line, "%v", err)
 		return nil, p.faults
 	}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
 		p.line++
 		if p.readLine(strings.TrimSpace(line)); len(p.faults) >= maxFaults {
 			break

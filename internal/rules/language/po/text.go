@@ -7,54 +7,36 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 )
 
 var charsetPattern = regexp.MustCompile(`(?i)Content-Type:[^\n"]*charset=([A-Za-z0-9_-]+)`)
 
-// decode returns the file as UTF-8, or the line that stops it. A byte order
-// mark decides first. Then comes UTF-8, which other encodings hardly ever spell
-// by chance and an editor saves without minding the header; then the header.
-func decode(data []byte) (text string, line int, err error) {
-	if bytes.HasPrefix(data, []byte("\xFF\xFE")) || bytes.HasPrefix(data, []byte("\xFE\xFF")) {
-		if data, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
-			return "", 0, errors.New("the file is damaged UTF-16; save it as UTF-8")
-		}
+// decode returns the file as UTF-8, or an error and its line. The header's
+// charset applies only to a file that is not UTF-8, because a text editor saves
+// UTF-8 without changing the header.
+func decode(data []byte) (decoded []byte, line int, err error) {
+	decoded, err = text.Decode(data)
+	if bytes.IndexByte(decoded, 0) >= 0 {
+		return nil, 0, errors.New("the file is not text in a known encoding; use the .po file, not the .mo, saved as UTF-8")
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", 0, errors.New("the file is not text in a known encoding; use the .po file, not the .mo, saved as UTF-8")
-	}
-	if utf8.Valid(data) {
-		return strings.TrimPrefix(string(data), "\uFEFF"), 0, nil
+	invalid, ok := errors.AsType[*text.NotUTF8Error](err)
+	if !ok {
+		return decoded, 0, err
 	}
 	if declared := charsetPattern.FindSubmatch(data); declared != nil {
-		if text, ok := decodeAs(string(declared[1]), data); ok {
-			return text, 0, nil
+		if legacy, err := text.DecodeAs(data, string(declared[1])); err == nil {
+			return legacy, 0, nil
 		}
 	}
-	for row := range bytes.Lines(data) {
-		if line++; !utf8.Valid(row) {
-			break
-		}
-	}
-	return "", line, errors.New("this line is not UTF-8: the file looks like Windows-1252 or another legacy encoding; save it as UTF-8")
-}
-
-func decodeAs(charset string, data []byte) (string, bool) {
-	encoding, err := htmlindex.Get(charset)
-	if err != nil {
-		return "", false
-	}
-	decoded, err := encoding.NewDecoder().Bytes(data)
-	return string(decoded), err == nil && !bytes.ContainsRune(decoded, utf8.RuneError)
+	line = 1 + bytes.Count(decoded[:invalid.Offset], []byte("\n"))
+	return nil, line, errors.New("this line is not UTF-8: the file looks like Windows-1252 or another legacy encoding; save it as UTF-8")
 }
 
 // unquote reads the strings of one line, which are written as in C.
 func unquote(line string) (string, error) {
-	var text []byte
+	var unquoted []byte
 	if line == "" {
 		return "", errors.New("a string in straight quotes must follow the keyword")
 	}
@@ -67,14 +49,14 @@ func unquote(line string) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			text, line = append(text, b), line[length:]
+			unquoted, line = append(unquoted, b), line[length:]
 		}
 		if line == "" {
 			return "", errors.New(`the string has no closing quote; write a line break inside a text as \n`)
 		}
 		line = strings.TrimSpace(line[1:])
 	}
-	return string(text), nil
+	return string(unquoted), nil
 }
 
 var numericEscape = regexp.MustCompile(`^\\(?:([0-3][0-7]{2}|[0-7]{1,2})|x([0-9A-Fa-f]{1,2}))`)

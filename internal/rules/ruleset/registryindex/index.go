@@ -55,7 +55,7 @@ func Parse(data []byte) (*Index, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("it has %d bytes; an index may have %d", len(data), MaxBytes)
 	}
-	document, err := jsondoc.Parse(data, 0)
+	document, err := jsondoc.ParseFile(data)
 	if err != nil {
 		return nil, err
 	}

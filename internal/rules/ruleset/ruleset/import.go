@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -50,9 +51,13 @@ func Import(name string, data []byte, options ImportOptions) (*Imported, []model
 	return &Imported{ruleset, pack.Manifest, pack.Content(), contentHash(pack), translations}, diagnostics
 }
 
-// Load reads a ruleset from ruleset.json and its catalog files. The result is
+// Load reads a stored ruleset from ruleset.json and its catalog files. The result is
 // nil if there are errors.
 func Load(content []rulepack.File, lender Lenders) (*Ruleset, []model.Diagnostic) {
+	content = slices.Clone(content)
+	for i := range content {
+		content[i].Data = text.MarkStored(content[i].Data)
+	}
 	pack, diagnostics := rulepack.FromFiles(content)
 	ruleset, faults := readPackage(pack, lender)
 	if diagnostics = append(diagnostics, faults...); model.HasErrors(diagnostics) {

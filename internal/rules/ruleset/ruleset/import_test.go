@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -59,6 +60,18 @@ func TestContentHash(t *testing.T) {
 		require.Equal(t, hash, mustImport(t, same).Hash, name)
 	}
 	require.NotEqual(t, hash, mustImport(t, rulesettest.Fen(t, "/$comment", `"x"`)).Hash)
+}
+
+func TestUTF16WithoutAMarkIsRefusedButOpensOnceStored(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		data, err := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().Bytes(rulesettest.Fen(t))
+		require.NoError(t, err)
+		_, diagnostics := ruleset.Import("fen.json", data, ruleset.ImportOptions{})
+		require.Contains(t, model.FirstError(diagnostics).Message, "save it as UTF-8")
+		stored, diagnostics := ruleset.Load([]rulepack.File{{Path: rulepack.RulesetPath, Data: data}}, nil)
+		require.NotNil(t, stored, diagnostics)
+		require.Equal(t, document(apply(mustImport(t, rulesettest.Fen(t)).Ruleset)).String(), document(apply(stored)).String())
+	}
 }
 
 func TestGates(t *testing.T) {

@@ -122,7 +122,7 @@ func (s *Service) call(ctx context.Context, id string, asked request) (*jsondoc.
 	if err != nil {
 		return nil, err
 	}
-	answer, err := jsondoc.Parse(response.Body, 0)
+	answer, err := jsondoc.ParseFile(response.Body)
 	if err != nil || response.Status != http.StatusOK {
 		return nil, fmt.Errorf("%s; only 200 with JSON counts", response.Summary())
 	}
