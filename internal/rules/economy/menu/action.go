@@ -141,13 +141,13 @@ func (t clickTable) of(action Action) Click {
 	return t.navigation
 }
 
-// clash is an action of a product that another one took the click from.
+// clash is two actions of a product that are bound to the same click. Only won can be used.
 type clash struct {
 	lost, won Binding
 }
 
-// productBindings gives each of a product's actions its click. Where two want
-// one click, shiftAction beats secondaryAction, which beats primaryAction.
+// productBindings gives each of a product's actions its click. If two have the same click, shiftAction wins over
+// secondaryAction, which wins over primaryAction.
 func (t clickTable) productBindings(product *shop.Product, hasSubmenu bool) (bindings []Binding, clashes []clash) {
 	for _, name := range []shop.Action{product.PrimaryAction, product.SecondaryAction, product.ShiftAction} {
 		action := Action(name)

@@ -83,7 +83,7 @@ func (p *Plan) checkPlacement(s *screen, placed placement, shown map[*shop.Produ
 	}
 }
 
-// undrawn counts the pool items among items that a cycle leaves out.
+// undrawn counts how many of the pool products in a list are not drawn in any one cycle.
 func (p *Plan) undrawn(products []*shop.Product) (count int) {
 	for _, pool := range p.Shop.Pools {
 		if pool.DisplayCount > 0 && slices.ContainsFunc(products, func(product *shop.Product) bool { return product.Pool == pool }) {
@@ -105,7 +105,7 @@ func listProducts(products []*shop.Product) string {
 	return strings.Join(names, ", ")
 }
 
-// nodeOf returns the place of an item in its shop, which for a pool's is the list of pools.
+// nodeOf returns the node at which to report a problem with a product. For a pool's product that is the shop's itemPools.
 func (p *Plan) nodeOf(product *shop.Product) shape.Node {
 	if product.Pool != nil {
 		return p.own.node.Key("itemPools")
@@ -116,7 +116,8 @@ func (p *Plan) nodeOf(product *shop.Product) shape.Node {
 func (p *Plan) checkClicks(product *shop.Product) {
 	_, clashes := p.clicks.productBindings(product, p.submenu != nil)
 	for _, c := range clashes {
-		p.nodeOf(product).Warnf(codeClickClash, "%s and %s of %.40q both take %s, so only %[2]s can be used; set interactionConfig.%[5]s to another click",
+		p.nodeOf(product).Warnf(codeClickClash,
+			"%s and %s of %.40q both take %s, so only %[2]s can be used; set interactionConfig.%[5]s to another click",
 			c.lost.Action, c.won.Action, product.Key, c.won.Click, productActions[c.lost.Action].field)
 	}
 	if p.submenu == nil && (Action(product.PrimaryAction).opensSubmenu() || Action(product.SecondaryAction).opensSubmenu()) {
@@ -154,7 +155,8 @@ func (p *Plan) checkViewID(n shape.Node, id string, find func(string) *view) {
 // checkUnused catches the two ways to write a layout and never see it.
 func (p *Plan) checkUnused() {
 	if p.tabbed() && p.own.main.id != "" && p.root != nil && p.root.frames == nil {
-		p.own.main.node.Warnf(codeNoEffect, "replaces the root layout of %q, so the shell is not drawn; leave it out to keep the shell", p.own.baseID.id)
+		p.own.main.node.Warnf(codeNoEffect, "replaces the root layout of %q, so the shell is not drawn; leave it out to keep the shell",
+			p.own.baseID.id)
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.own.layouts)) {
 		l := p.own.layouts[id]

@@ -12,9 +12,9 @@ import (
 
 const maxClickTokenBytes = 64 << 10
 
-// ClickToken is what a client sends back with a click: where the menu was, and what
-// each of its slots offered. A click therefore means what the player saw,
-// however the shop has changed since, and no server has to remember the menu.
+// ClickToken is the API's Menu.ticket, which a client sends back with a click. It holds the menu's position and what each
+// slot offered. A click therefore means what the player saw, however the shop has changed since, and no server has to
+// remember the menu.
 //
 // It is not signed, because it grants nothing: who may trade what is decided
 // again on every click.
@@ -37,7 +37,7 @@ type slotGroup struct {
 	Slots    map[int]string `json:"in"`
 }
 
-// For returns the ticket of one drawing.
+// For returns the click token of one drawing.
 func (t ClickToken) For(menu *Menu) ClickToken {
 	t.Position, t.Groups = menu.Position, nil
 	for _, slot := range menu.Slots {

@@ -15,7 +15,7 @@ type screen struct {
 	grid area
 	// content is where products and filler go. It is empty on a view that is not the shop's.
 	content area
-	// cells holds the element that won each slot.
+	// cells holds the element that each slot shows.
 	cells [maxCells]*element
 	// markers are the slots for products, in the order of filling.
 	markers []int
@@ -74,7 +74,7 @@ func (p *Plan) hasMarkers() bool {
 	return slices.ContainsFunc(p.screens(), func(v *view) bool { return len(p.composeMain(v, meetsAll, nil).markers) > 0 })
 }
 
-// screens lists the views that can be shown, where nil is the menu without one.
+// screens lists the views that can be shown. A nil entry stands for the menu without a view.
 func (p *Plan) screens() []*view {
 	if p.tabbed() && len(p.views) > 0 {
 		return p.views
@@ -115,7 +115,8 @@ func (c *composer) draw(l *layout, into area) {
 	c.within = c.within[:len(c.within)-1]
 }
 
-// drawElement counts a marker's cells from the content area, and others from their frame.
+// drawElement puts an element on the screen. A marker's cells are relative to the content area, and those of any other
+// element to its frame.
 func (c *composer) drawElement(e *element, frame area) {
 	origin := frame.origin
 	if e.marker {

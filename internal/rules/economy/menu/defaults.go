@@ -1,6 +1,10 @@
 package menu
 
-import "github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+import (
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+)
 
 func defaultButton(action Action, quantity int, snippet, material string, at cell) *element {
 	return &element{
@@ -9,9 +13,8 @@ func defaultButton(action Action, quantity int, snippet, material string, at cel
 	}
 }
 
-// addDefaultLayout fills the free cells of the content area with markers. A
-// standalone menu keeps its last row for buttons. A single row, or a tab, gives
-// up cells only if it needs to turn pages.
+// addDefaultLayout fills the free cells of the content area with markers. A standalone menu keeps its last row for
+// buttons. A menu of one row, or a tab, gets two paging buttons, and only if its products do not fit.
 func (p *Plan) addDefaultLayout(s *screen, products int) {
 	var free []cell
 	for i := range s.content.size() {
@@ -47,12 +50,7 @@ func pagingButtons(previous, next cell) []*element {
 }
 
 func (s *screen) has(action Action) bool {
-	for _, e := range s.cells {
-		if e != nil && e.action == action {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.cells[:], func(e *element) bool { return e != nil && e.action == action })
 }
 
 // defaultSubmenu has one row of quantities, buying on the left and selling on

@@ -20,8 +20,8 @@ type painter struct {
 	tokens lookup
 }
 
-// Draw works out the menu at a position in the scene's shop. A view, page or
-// product that is not there for this player gives way to the nearest that is.
+// Draw returns the menu at a position in the renderer's shop. If the view, page or product is not available to this
+// player, it draws the nearest one that is.
 func (s Renderer) Draw(at Position) *Menu {
 	plan := PlanOf(s.Wording.Snapshot, s.Shop.Key)
 	p := painter{Renderer: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
@@ -105,7 +105,7 @@ func (p *painter) paint(s *screen, products [maxCells]*shop.Product) {
 	}
 }
 
-// product draws an item over the marker, or whatever else, that is under it.
+// product draws a product's slot. The element under it may be a marker, any other element, or nil.
 func (p *painter) product(product *shop.Product, under *element) *Slot {
 	if !p.Customer.Meets(product.Criteria) {
 		slot := &Slot{Kind: SlotLocked, Icon: iconOf(p.plan.locked), Display: p.displayOf(p.plan.locked)}
@@ -180,7 +180,8 @@ func (p *painter) applies(action Action) bool {
 	return inSubmenu || !action.NeedsProduct()
 }
 
-// defaultButton is shown only where it is of use, and always answers the navigation click.
+// defaultButton draws a button of the default layouts, or returns nil if it would do nothing. The button also accepts the
+// navigation click.
 func (p *painter) defaultButton(e *element, slot *Slot) *Slot {
 	p.bind(e, slot)
 	if slot.Bindings == nil || slot.Product != nil && !p.tradable(slot.Product, e.action) {

@@ -18,7 +18,8 @@ import (
 
 const (
 	priced          = `"priceMode": "FIXED", "fixedBuyPrice": 5, "fixedSellPrice": 2`
-	itemDefinitions = `"items": {"rope": {"name": "Rope", "lore": ["Tarred."]}, "kelp": {"name": "Kelp"}, "pane": {"material": "GLASS"}, "lock": {"name": "Shut"}}`
+	itemDefinitions = `"items": {"rope": {"name": "Rope", "lore": ["Tarred."]}, "kelp": {"name": "Kelp"}, "pane": {"material": ` +
+		`"GLASS"}, "lock": {"name": "Shut"}}`
 )
 
 var noon = time.Date(2027, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -121,7 +122,7 @@ func plains(texts []richtext.Text) []string {
 	return lines
 }
 
-// press clicks through the opaque form of the ticket, as a client does.
+// press clicks through the opaque form of the click token, as a client does.
 func press(t testing.TB, m *menu.Menu, slot int, click menu.Click) menu.Step {
 	t.Helper()
 	return clickTokenOf(t, m).Press(slot, click, nil)

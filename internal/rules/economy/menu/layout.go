@@ -167,8 +167,8 @@ func (r reader) element(n shape.Node) *element {
 	return read
 }
 
-// readCells repeats an element's cell. It stops a little past the largest grid,
-// so that a huge count is still found to leave it.
+// readCells returns the cells that an element covers. Counts are capped just above the largest grid, so that a huge count
+// is cheap and is still reported as off the grid.
 func readCells(n shape.Node) []cell {
 	start := cell{readInt(n.Key("x"), 0), readInt(n.Key("y"), 0)}
 	atLeastOne := func(key string) int { return max(readInt(n.Key(key), 1), 1) }

@@ -20,8 +20,10 @@ func TestMarkers(t *testing.T) {
 		fields string
 		slots  []int
 	}{
-		"case 42":      {`"x": 1, "y": 1, "direction": "right", "count": 3, "gap": 2, "repeatY": 2`, []int{10, 12, 14, 28, 30, 32}},
-		"case 43":      {`"x": 7, "y": 3, "direction": "up", "count": 3, "gap": 1, "repeatY": 2`, []int{34, 25, 16, 35, 26, 17}},
+		"to the right, with a gap, repeated": {`"x": 1, "y": 1, "direction": "right", "count": 3, "gap": 2, "repeatY": 2`,
+			[]int{10, 12, 14, 28, 30, 32}},
+		"upwards, repeated": {`"x": 7, "y": 3, "direction": "up", "count": 3, "gap": 1, "repeatY": 2`,
+			[]int{34, 25, 16, 35, 26, 17}},
 		"left":         {`"x": 2, "direction": "left", "count": 3`, []int{2, 1, 0}},
 		"down":         {`"direction": "down", "count": 2, "repeatY": 2`, []int{0, 9, 1, 10}},
 		"no direction": {`"x": 4, "count": 3`, []int{4}},
@@ -36,7 +38,7 @@ func TestMarkers(t *testing.T) {
 	}
 }
 
-func TestCase44PinsAndPages(t *testing.T) {
+func TestPinsAndPages(t *testing.T) {
 	renderer := enter(t, products(15, map[int]string{0: `"guiSlot": 12`})+","+
 		mainLayout(markers(1, 1, 7), button("PREV_PAGE", 0, 5), button("NEXT_PAGE", 8, 5)), "")
 	page := renderer.Draw(menu.Position{})
@@ -57,13 +59,15 @@ func TestWhatTakesACell(t *testing.T) {
 		"active cells beat decoration, and filler takes unused markers": {
 			products(1, nil) + `, "fillerItem": "pane",` + mainLayout(markers(0, 0, 3), button("CLOSE", 2, 0), decoration), "PFBDDDDDD FFFFFFFFF"},
 		"overflow skips what is drawn": {
-			products(4, map[int]string{0: `"guiSlot": 9`}) + "," + mainLayout(decoration, markers(0, 1, 1), button("CLOSE", 2, 1)), "DDDDDDDDD PPBPP...."},
+			products(4, map[int]string{0: `"guiSlot": 9`}) + "," + mainLayout(decoration, markers(0, 1, 1), button("CLOSE", 2, 1)),
+			"DDDDDDDDD PPBPP...."},
 		"without markers only pins show": {products(2, map[int]string{1: `"guiSlot": 4`}) + "," + mainLayout(), "....P.... ........."},
 		"a pin that is out of range, held or on a button flows": {
 			products(4, map[int]string{0: `"guiSlot": 18`, 1: `"guiSlot": 8`, 2: `"guiSlot": 8`, 3: `"guiSlot": 9`}) + "," +
 				mainLayout(markers(0, 0, 4), button("CLOSE", 0, 1)), "PPP.....P B........"},
 		"a locked item keeps its cell": {
-			products(2, map[int]string{0: `"criteria": [{"fact": "rank", "value": 1}]`}) + "," + mainLayout(markers(0, 0, 4)), "LP....... ........."},
+			products(2, map[int]string{0: `"criteria": [{"fact": "rank", "value": 1}]`}) + "," + mainLayout(markers(0, 0, 4)),
+			"LP....... ........."},
 		"criteria and permissions hide": {
 			mainLayout(`{"item": "kelp", "criteria": [{"fact": "rank", "value": 1}]}`, `{"item": "kelp", "x": 1, "viewPermission": "vip"}`,
 				`{"item": "kelp", "x": 2}`), "..D...... ........."},
@@ -81,7 +85,8 @@ func TestClicks(t *testing.T) {
 	page := renderer.Draw(menu.Position{})
 	require.Equal(t, &menu.Order{Item: "i0", Side: model.Buy, Measure: shop.Exactly, Quantity: 1}, press(t, page, 0, menu.LeftClick).Order)
 	require.Equal(t, model.Sell, press(t, page, 0, menu.RightClick).Order.Side)
-	require.Equal(t, []menu.Binding{{Click: menu.LeftClick, Action: menu.BuyMax}, {Click: "DROP", Action: menu.SellAll}}, slotAt(t, page, 1).Bindings)
+	require.Equal(t, []menu.Binding{{Click: menu.LeftClick, Action: menu.BuyMax}, {Click: "DROP", Action: menu.SellAll}},
+		slotAt(t, page, 1).Bindings)
 	require.Equal(t, menu.Step{Next: page.Position}, press(t, page, 0, "DROP"))
 
 	submenu := renderer.Draw(press(t, page, 0, menu.ShiftLeftClick).Next)
@@ -98,7 +103,8 @@ func TestSubmenuAndDialog(t *testing.T) {
 		"mainLayoutId": "main", "subMenuLayoutId": "sub", "layoutPool": [
 			{"id": "main", "items": [`+markers(0, 0, 1)+`,`+button("BUY_1", 1, 0)+`]},
 			{"case": "simple", "value": {"id": "sub", "items": [`+button("SELL_1:10", 0, 0)+`,`+button("BUY_CUSTOM", 1, 0)+`,
-				{"buttonPrefix": "shop_button:", "buttonType": "BUY_MAX", "x": 2, "clickPermission": "vip", "lore": ["{buy} each", "{item_price}"]}]}}]`, "")
+				{"buttonPrefix": "shop_button:", "buttonType": "BUY_MAX", "x": 2, "clickPermission": "vip", "lore": ["{buy} each",
+					"{item_price}"]}]}}]`, "")
 	page := renderer.Draw(menu.Position{})
 	require.Empty(t, slotAt(t, page, 1).Bindings, "trade buttons do nothing outside the submenu")
 
@@ -122,7 +128,7 @@ func TestSubmenuAndDialog(t *testing.T) {
 	require.False(t, open)
 }
 
-func TestCase53TypedQuantities(t *testing.T) {
+func TestTypedQuantities(t *testing.T) {
 	for typed, want := range map[string]int{
 		"007": 7, "+5": 5, "0": 0, "-3": 0, "1.5": 0, "1,000": 0, "1k": 0, "2147483648": 0, "2147483647": 2147483647, "": 0, "1_0": 0,
 	} {
@@ -200,7 +206,8 @@ func FuzzTicket(f *testing.F) {
 func FuzzPlaceholder(f *testing.F) {
 	f.Add("%typewriter_shop:s:i1:stock%")
 	f.Add("%typewriter_shop:s:cooldown_{h}:{m}% %typewriter_shop:s:0:trend_icon%")
-	renderer := enter(f, `"reset": {"case": "daily"}, "items": [{"key": "i1", "item": "rope", "dynamicPricing": {"stockMax": 9, "price": 2}}]`, "")
+	renderer := enter(f, `"reset": {"case": "daily"}, "items": [{"key": "i1", "item": "rope", "dynamicPricing": {"stockMax": 9, `+
+		`"price": 2}}]`, "")
 	f.Fuzz(func(t *testing.T, written string) {
 		renderer.Expand(written)
 		if _, answered := renderer.Placeholder(written); answered {

@@ -26,7 +26,7 @@ var (
 	productKeys = []string{"buy_price", "sell_price", "stock", "stock_max", "has_promotion", "trend", "trend_icon", "price_delta"}
 )
 
-// placeholder is a question about a shop, or about one of its items.
+// placeholder is a question about a shop, or about one of its products.
 type placeholder struct {
 	shop    *shop.Shop
 	product *shop.Product
@@ -35,16 +35,18 @@ type placeholder struct {
 	format string
 }
 
-// parsePlaceholder reads one with or without its percent signs. It says what is wrong with one that has no answer.
+// parsePlaceholder reads a placeholder, with or without its percent signs. The fault says why it has no value, or is "".
 func parsePlaceholder(shops *shop.Set, written string) (asked placeholder, fault string) {
 	body, ok := strings.CutPrefix("%"+strings.Trim(written, "%"), placeholderPrefix)
 	name, rest, _ := strings.Cut(body, ":")
 	if !ok {
 		return asked, "does not start with " + placeholderPrefix
 	}
+	asked.shop = shops.Shop(name)
 	if at := slices.IndexFunc(shops.Shops, func(s *shop.Shop) bool { return s.Name == name }); at >= 0 {
 		asked.shop = shops.Shops[at]
-	} else if asked.shop = shops.Shop(name); asked.shop == nil {
+	}
+	if asked.shop == nil {
 		return asked, "names no shop" + shops.SuggestShop(name)
 	}
 	keys := shopKeys
@@ -53,7 +55,8 @@ func parsePlaceholder(shops *shop.Set, written string) (asked placeholder, fault
 		asked.key, asked.format = "cooldown", format
 	} else if colon := strings.LastIndexByte(rest, ':'); colon >= 0 {
 		keys, asked.key = productKeys, rest[colon+1:]
-		if asked.product = asked.shop.ProductByKeyOrIndex(rest[:colon]); asked.product == nil {
+		asked.product = asked.shop.ProductByKeyOrIndex(rest[:colon])
+		if asked.product == nil {
 			return asked, "names no item of that shop" + asked.shop.SuggestProduct(rest[:colon])
 		}
 	}
@@ -64,7 +67,7 @@ func parsePlaceholder(shops *shop.Set, written string) (asked placeholder, fault
 }
 
 // Placeholder answers one %typewriter_shop:…% placeholder. It returns false for
-// an unknown shop, item or key, and for the cooldown of a shop that never resets.
+// an unknown shop, product or key, and for the cooldown of a shop that never resets.
 func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 	asked, fault := parsePlaceholder(shop.Of(s.Wording.Snapshot), written)
 	switch {
@@ -89,7 +92,8 @@ func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 	return formatCooldown(asked.format, other.NextResetAt().Sub(other.Now)), true
 }
 
-// aboutProduct leaves the shop's own texts unfilled, so that a placeholder can never lead to itself.
+// aboutProduct answers a placeholder about a product. It does not fill the tokens of the shop's texts, so a placeholder
+// can never expand to itself.
 func (s Renderer) aboutProduct(other *shop.Storefront, product *shop.Product, key string) richtext.Text {
 	listing, texts := other.Listing(product, other.PlayerKey()), &other.Shop.Texts
 	switch {

@@ -10,19 +10,21 @@ import (
 type placement struct {
 	// pins holds the products that keep one slot on every page.
 	pins map[int]*shop.Product
-	// flowing products fill slots, page after page.
+	// flowing holds the other products, which fill slots in order, page after page.
 	flowing []*shop.Product
 	slots   []int
-	// overflowed is set when pins took every marker, so that slots are the area's free cells.
+	// overflowed is set if pinned products took every marker. The slots are then the free cells of the content area.
 	overflowed bool
 }
 
 // mainScreen composes a view and places its products, adding the default layout
-// where it applies. The items are the shop's own, followed by some of its pools'.
+// where it applies. The products are the shop's own, followed by some of its pools'.
 func (p *Plan) mainScreen(v *view, products []*shop.Product, meets func(shop.Criteria) bool, reporter *reporter) (*screen, placement) {
 	if v != nil && v.category != nil {
 		drawn := products[len(p.Shop.Products):]
-		products = slices.DeleteFunc(slices.Clone(v.category.Products), func(product *shop.Product) bool { return product.Pool != nil && !slices.Contains(drawn, product) })
+		products = slices.DeleteFunc(slices.Clone(v.category.Products), func(product *shop.Product) bool {
+			return product.Pool != nil && !slices.Contains(drawn, product)
+		})
 	}
 	s := p.composeMain(v, meets, reporter)
 	switch {
@@ -62,7 +64,7 @@ func (s *screen) placeProducts(products []*shop.Product, reporter *reporter) pla
 	return placed
 }
 
-// pin returns the slot that an item is pinned to. Otherwise it returns -1, with the reason if it asked for one.
+// pin returns the slot that a product is pinned to, or -1. The fault says why a product with a guiSlot is not pinned.
 func (s *screen) pin(product *shop.Product, pins map[int]*shop.Product) (slot int, fault string) {
 	switch {
 	case product.GUISlot < 0:

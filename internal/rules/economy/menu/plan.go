@@ -36,7 +36,7 @@ type Plan struct {
 	clicks         clickTable
 	// siblingViews are declared by other shops in the same shell.
 	siblingViews []*view
-	// productNodes holds the places of the shop's own items, by pointer.
+	// productNodes holds the nodes of the shop's own products, by pointer.
 	productNodes map[string]shape.Node
 }
 
@@ -132,7 +132,8 @@ func (r reader) plan(n shape.Node, s *shop.Shop, shells map[string]*shell) *Plan
 		plan.root = plan.layouts[plan.main.id+extendedSuffix]
 	}
 	plan.defaultLayout = !plan.hasMarkers() && (plan.main.id == "" || plan.tabbed() && len(plan.own.layouts) == 0)
-	if plan.submenu = plan.resolve(r.reference(n.Key("subMenuLayoutId"))); plan.submenu == nil && plan.defaultLayout {
+	plan.submenu = plan.resolve(r.reference(n.Key("subMenuLayoutId")))
+	if plan.submenu == nil && plan.defaultLayout {
 		plan.submenu = defaultSubmenu(plan.rows)
 	}
 	return plan
@@ -171,7 +172,8 @@ func (p *Plan) resolve(ref reference) *layout {
 		ref.node.FailCodef(codeUnknownLayout, "names %.80q, which is not a layout of shop %q%s", ref.id, p.Shop.Key,
 			shape.Suggest(ref.id, slices.Sorted(maps.Keys(p.layouts))))
 	case found.unsupported != "":
-		ref.node.FailCodef(codeUnknownLayout, "names %.80q, a layout of case %.40q; only simple and frame layouts can be drawn", ref.id, found.unsupported)
+		ref.node.FailCodef(codeUnknownLayout, "names %.80q, a layout of case %.40q; only simple and frame layouts can be drawn", ref.id,
+			found.unsupported)
 	}
 	return found
 }

@@ -17,7 +17,7 @@ var priceTokens = []string{"buy", "sell", "buy_total", "sell_total", barterToken
 // Describe returns a product's name and lore as its slot shows them.
 func (s Renderer) Describe(product *shop.Product) Display { return s.describe(product, nil) }
 
-// Name returns a product's own name, else that of its goods.
+// Name returns a product's own name, else that of its item.
 func (s Renderer) Name(product *shop.Product) richtext.Text {
 	return s.name(product, product.Name, s.productTokens(product))
 }
@@ -68,9 +68,8 @@ func (s Renderer) poolLine(product *shop.Product, tokens lookup) []richtext.Text
 	return []richtext.Text{s.render(line, firstOf(richtext.Values{"limit": number(available)}.Lookup, tokens))}
 }
 
-// productLines fills in lines about a product, which may be nil. A line that asks for
-// a price that does not exist is dropped, and one with a barter price is
-// repeated for each item that is asked.
+// productLines fills in lines about a product, which may be nil. A line that mentions a price which does not exist is
+// dropped. A line with the barter price is repeated for each item in that price.
 func (s Renderer) productLines(product *shop.Product, templates []string, tokens lookup) []richtext.Text {
 	if product == nil {
 		return s.renderLines(templates, tokens)
@@ -125,7 +124,7 @@ func (s Renderer) itemName(item *shop.Item) richtext.Text {
 
 // productTokens has no value for a price that does not exist.
 func (s Renderer) productTokens(product *shop.Product) lookup {
-	// Most texts need no price, so the listing waits for the first that does.
+	// Most texts mention no price, so the listing is worked out only when one does.
 	listing := sync.OnceValue(func() shop.Listing { return s.listing(product) })
 	tokens := func(token string) (richtext.Text, bool) {
 		switch token {
@@ -152,7 +151,7 @@ func (s Renderer) productTokens(product *shop.Product) lookup {
 		if token != "item_name" {
 			return tokens(token)
 		}
-		// The name has tokens of its own, but cannot hold itself.
+		// The product's name can hold tokens too, except {item_name} itself.
 		if template := s.text(product.Name); template != "" && !lacksPrice(template, tokens) {
 			return s.fill(template, tokens), true
 		}

@@ -107,8 +107,7 @@ func (s Renderer) Info() []richtext.Text {
 	return s.renderLines(s.lines(s.Shop.Texts.InfoMessage), nil)
 }
 
-// TradeMessage fills the trade path's message about a product, in one pass: its own
-// values, the product's tokens, and placeholders.
+// TradeMessage fills the message of a trade in one pass: its own values, the product's tokens, and placeholders.
 func (s Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.Text {
 	var productTokens lookup
 	if product := s.Shop.Product(itemKey); product != nil {

@@ -17,7 +17,7 @@ type shell struct {
 	main, defaultView, baseID reference
 }
 
-// reference is an id with the place that names it.
+// reference is an id, with the address at which it is written.
 type reference struct {
 	address
 	id string
@@ -45,7 +45,7 @@ func (r reader) shell(n shape.Node) *shell {
 	return read
 }
 
-// over returns s with what it inherits from base. A view keeps its ancestor's place in the order.
+// over returns s with what it inherits from base. A view that replaces one of base's keeps that view's index.
 func (s shell) over(base *shell) shell {
 	layouts := maps.Clone(base.layouts)
 	maps.Copy(layouts, s.layouts)

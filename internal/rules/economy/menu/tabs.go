@@ -82,7 +82,7 @@ func (p *painter) tab(e *element, slot *Slot) *Slot {
 		slot.Name = p.viewName(target)
 	}
 	if len(e.lore) == 0 {
-		// The goods are only the tab's picture, so their own lore would mislead.
+		// The item is only the tab's picture, so its own lore would mislead.
 		slot.Lore = nil
 	}
 	if slot.Icon == nil && target.category != nil {

@@ -66,7 +66,7 @@ func TestPlaceholders(t *testing.T) {
 		"items": [{"item": "rope", `+curve+`}, {"item": "lock", `+barter+`}]`,
 		`"shop-promotions": {"p": {"targetShop": "s", "discountPercent": 5}}, "shop-definitions": {"t": {`+products(1, nil)+`}}`)
 	for placeholder, want := range map[string]string{
-		"s:cooldown": "1d:02h:03m:04s", "s:cooldown_{h}h{m}m": "02h03m", // case 50
+		"s:cooldown": "1d:02h:03m:04s", "s:cooldown_{h}h{m}m": "02h03m",
 		"s:cooldown_{h}:{m}": "02:03", "s:name": "quay", "quay:entryid": "s",
 		"s:0:buy_price": "100.0", "s:rope:sell_price": "12.5", "s:1:buy_price": "—", "s:0:stock": "10", "s:0:stock_max": "10",
 		"s:0:has_promotion": "true", "t:0:has_promotion": "false", "t:0:stock": "0",
@@ -106,7 +106,8 @@ func TestTranslateFirstThenSubstitute(t *testing.T) {
 }
 
 func TestOnlyShownStockRedraws(t *testing.T) {
-	renderer := enter(t, `"defaultRefreshTicks": 0, "items": [{"item": "rope", "refreshTicks": 100, `+curve+`}, {"item": "kelp", `+curve+`}]`, "")
+	renderer := enter(t, `"defaultRefreshTicks": 0, "items": [{"item": "rope", "refreshTicks": 100, `+curve+`}, {"item": "kelp", `+
+		``+curve+`}]`, "")
 	before := renderer.Draw(menu.Position{})
 	renderer.SetStock(renderer.Product("kelp"), "", 3)
 	_, changed := renderer.Draw(menu.Position{}).StockChange(before)

@@ -104,8 +104,8 @@ func linkSiblings(all []*Plan) {
 // tabTarget returns the view that a tab leads to, or nil.
 func (p *Plan) tabTarget(id string) *view { return cmp.Or(findView(p.siblingViews, id), p.view(id)) }
 
-// activeView returns the first visible one of the requested view, the default
-// and those declared, other shops' aside. Outside a shell there is none unless it is asked for.
+// activeView returns the first view that the customer may see, trying the requested one, the default, and then each
+// declared one. It skips the views of other shops. Outside a shell it tries only the requested one, and may return nil.
 func (p *Plan) activeView(requested string, customer *shop.Customer) *view {
 	candidates := []*view{p.view(requested)}
 	if p.tabbed() {

@@ -13,7 +13,7 @@ import (
 )
 
 // Check warns of each money loop, at the product whose sale ends it. It takes
-// for granted that some player meets all criteria, and that any pool item can be drawn.
+// for granted that some player meets all criteria, and that any pool product can be drawn.
 func Check(snapshot *content.Snapshot) []content.Finding {
 	var findings []content.Finding
 	for _, loop := range find(shop.Of(snapshot)) {
@@ -36,7 +36,8 @@ func describe(loop *route) string {
 	if slices.ContainsFunc(steps, step.limited) {
 		ending = "they can repeat it as far as stock and limits allow"
 	}
-	return fmt.Sprintf("players can gain %s %s: %s; %s", decimal(gain, 2), loop.last.shop.Currency.Key, strings.Join(phrases, ", then "), ending)
+	return fmt.Sprintf("players can gain %s %s: %s; %s", decimal(gain, 2), loop.last.shop.Currency.Key, strings.Join(phrases, ", then "),
+		ending)
 }
 
 func (s step) describe() string {
@@ -58,7 +59,8 @@ func (s step) describe() string {
 	if s.product.Mode == shop.Barter {
 		joint = "with"
 	}
-	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.product.Item.Key), s.shop.Key, joint, strings.Join(prices, " and "))
+	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.product.Item.Key), s.shop.Key, joint,
+		strings.Join(prices, " and "))
 	for _, promotion := range s.promotions {
 		phrase += fmt.Sprintf(" (promotion %q)", promotion.Key)
 	}
@@ -68,7 +70,7 @@ func (s step) describe() string {
 	return phrase
 }
 
-// nameOf quotes the key of some goods of the step, or the label of those whose key is a hash.
+// nameOf returns the quoted key of one of the step's items, or its label if the key is a hash.
 func (s step) nameOf(key string) string {
 	item := s.product.Item
 	if at := slices.IndexFunc(s.product.BarterPrice, func(cost shop.Cost) bool { return cost.Item.Key == key }); at >= 0 {

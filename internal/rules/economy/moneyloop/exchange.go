@@ -10,7 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// asset is a currency or some goods.
+// asset is a currency or an item.
 type asset struct {
 	money bool
 	key   string
@@ -55,7 +55,7 @@ var one = big.NewRat(1, 1)
 func mul(a, b *big.Rat) *big.Rat { return new(big.Rat).Mul(a, b) }
 func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 
-// exchanges lists the trades that a catalog offers. Prices rise as stock falls,
+// exchanges lists the trades that the shops offer. Prices rise as stock falls,
 // so buying is best at a full stock, and selling, if scarce is set, at none.
 func exchanges(shops *shop.Set, scarce bool) []*exchange {
 	var all []*exchange
@@ -116,7 +116,7 @@ func sale(s *shop.Shop, product *shop.Product, scarce bool) *exchange {
 	promotions := slices.DeleteFunc(covering(s, product, model.Sell), func(p *shop.Promotion) bool {
 		return !p.EndsAt.IsZero() || p.Duration > 0 || !p.StartsAt.IsZero() || len(p.Criteria) > 0
 	})
-	reward := mul(mul(price, factor(promotions)), product.TaxFactor(model.Sell))
+	reward := mul(mul(price, shop.PromotionFactor(promotions)), product.TaxFactor(model.Sell))
 	if reward.Sign() == 0 {
 		return nil
 	}
@@ -132,21 +132,13 @@ func covering(s *shop.Shop, product *shop.Product, side model.Side) []*shop.Prom
 	})
 }
 
-func factor(promotions []*shop.Promotion) *big.Rat {
-	left := one
-	for _, promotion := range promotions {
-		left = mul(left, promotion.Factor())
-	}
-	return left
-}
-
 // discount is some promotions, and the share of a price that they leave.
 type discount struct {
 	promotions []*shop.Promotion
 	factor     *big.Rat
 }
 
-// bestDiscounts remembers one shop's answers, since most of its items are covered by the same promotions.
+// bestDiscounts caches deepestOverlap for one shop, because most of its products are covered by the same promotions.
 type bestDiscounts map[string]discount
 
 func (known bestDiscounts) among(promotions []*shop.Promotion) discount {
@@ -162,8 +154,8 @@ func (known bestDiscounts) among(promotions []*shop.Promotion) discount {
 	return best
 }
 
-// deepestOverlap returns the promotions that take most off while all running at
-// once. One that starts with its release may meet any other.
+// deepestOverlap returns the promotions that take most off while running at the same time. A promotion that starts when it
+// is released has no known start, so it can overlap any other.
 func deepestOverlap(promotions []*shop.Promotion) discount {
 	runningAt := func(instant time.Time) []*shop.Promotion {
 		return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
@@ -180,7 +172,7 @@ func deepestOverlap(promotions []*shop.Promotion) discount {
 		}
 		tried[promotion.StartsAt] = true
 		running := runningAt(promotion.StartsAt)
-		if left := factor(running); left.Cmp(deepest.factor) < 0 {
+		if left := shop.PromotionFactor(running); left.Cmp(deepest.factor) < 0 {
 			deepest = discount{running, left}
 		}
 	}

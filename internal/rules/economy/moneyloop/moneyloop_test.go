@@ -38,12 +38,14 @@ func TestLoops(t *testing.T) {
 	}{
 		"buy here and sell there": {
 			shops: store("a", "", fixed("rope", 10, 4)) + store("b", "", fixed("rope", 20, 12.5)),
-			want:  []string{`b/items/0 players can gain 2.50 vault: buy 1 "rope" at "a" for 10.00 vault, then sell 1 "rope" at "b" for 12.50 vault` + endless},
+			want: []string{`b/items/0 players can gain 2.50 vault: buy 1 "rope" at "a" for 10.00 vault, ` +
+				`then sell 1 "rope" at "b" for 12.50 vault` + endless},
 		},
 		"breaking even is no loop": {shops: store("a", "", fixed("rope", 10, 0)) + store("b", "", fixed("rope", 0, 10))},
-		"tax takes the gain":       {shops: store("a", `"taxRate": 10`, fixed("rope", 10, 0)) + store("b", `"taxRate": 10`, fixed("rope", 0, 12))},
-		"another currency":         {shops: store("a", "", fixed("rope", 10, 0)) + store("b", `"currency": "POINTS"`, fixed("rope", 0, 99))},
-		"one pair of curves":       {shops: store("a", "", curve)},
+		"tax takes the gain": {shops: store("a", `"taxRate": 10`, fixed("rope", 10, 0)) + store("b", `"taxRate": 10`,
+			fixed("rope", 0, 12))},
+		"another currency":   {shops: store("a", "", fixed("rope", 10, 0)) + store("b", `"currency": "POINTS"`, fixed("rope", 0, 99))},
+		"one pair of curves": {shops: store("a", "", curve)},
 		"barter, then sell": {
 			shops: store("a", `"globalBuyLimit": 9`, fixed("rope", 2, 0), fixed("cork", 1, 0), net) + store("b", "", fixed("net", 20, 9)),
 			want: []string{`b/items/0 players can gain 1.00 vault: buy 3 "rope" at "a" for 6.00 vault, then buy 2 "cork" at "a" for 2.00 vault, ` +
@@ -51,8 +53,10 @@ func TestLoops(t *testing.T) {
 		},
 		"a barter that money cannot supply": {shops: store("a", "", fixed("rope", 2, 0), net) + store("b", "", fixed("net", 0, 90))},
 		"through two currencies, told once": {
-			shops: store("a", "", fixed("rope", 10, 0), fixed("cork", 0, 30)) + store("b", `"currency": "POINTS"`, fixed("rope", 0, 4), fixed("cork", 8, 0)),
-			want: []string{`b/items/0 players can gain 1.3333 points: buy 0.3333 "cork" at "b" for 2.6667 points, then sell 0.3333 "cork" at "a" for 10.00 vault, ` +
+			shops: store("a", "", fixed("rope", 10, 0), fixed("cork", 0, 30)) + store("b", `"currency": "POINTS"`, fixed("rope", 0, 4),
+				fixed("cork", 8, 0)),
+			want: []string{`b/items/0 players can gain 1.3333 points: buy 0.3333 "cork" at "b" for 2.6667 points, ` +
+				`then sell 0.3333 "cork" at "a" for 10.00 vault, ` +
 				`then buy 1 "rope" at "a" for 10.00 vault, then sell 1 "rope" at "b" for 4.00 points` + endless},
 		},
 		"a scarce stock pays more": {
@@ -66,14 +70,16 @@ func TestLoops(t *testing.T) {
 				`then sell 1 "rope" at "b" for 8.00 vault` + endless},
 		},
 		"promotions that overlap on one product": {
-			shops:      store("a", "", fixed("rope", 10, 4)),
-			promotions: `"x": {"targetShop": "a", "discountPercent": 40, "appliesTo": "BUY"}, "y": {"targetShop": "a", "discountPercent": 40, "appliesTo": "BUY"}`,
+			shops: store("a", "", fixed("rope", 10, 4)),
+			promotions: `"x": {"targetShop": "a", "discountPercent": 40, "appliesTo": "BUY"}, "y": {"targetShop": "a", ` +
+				`"discountPercent": 40, "appliesTo": "BUY"}`,
 			want: []string{`a/items/0 players can gain 0.40 vault: buy 1 "rope" at "a" for 3.60 vault (promotion "x") (promotion "y"), ` +
 				`then sell 1 "rope" at "a" for 4.00 vault` + endless},
 		},
 		"mild promotions on one pair of curves": {
-			shops:      store("a", "", curve),
-			promotions: `"x": {"targetShop": "a", "discountPercent": 2, "appliesTo": "BUY"}, "y": {"targetShop": "a", "discountPercent": 2, "appliesTo": "BUY"}`,
+			shops: store("a", "", curve),
+			promotions: `"x": {"targetShop": "a", "discountPercent": 2, "appliesTo": "BUY"}, "y": {"targetShop": "a", ` +
+				`"discountPercent": 2, "appliesTo": "BUY"}`,
 		},
 		"promotions that never meet": {
 			shops: sound,
@@ -85,7 +91,8 @@ func TestLoops(t *testing.T) {
 		},
 		"a gift": {
 			shops: sound, promotions: `"x": {"targetShop": "a", "discountPercent": 100}`,
-			want: []string{`b/items/0 players can gain 8.00 vault: buy 1 "rope" at "a" for 0.00 vault (promotion "x"), then sell 1 "rope" at "b" for 8.00 vault` + endless},
+			want: []string{`b/items/0 players can gain 8.00 vault: buy 1 "rope" at "a" for 0.00 vault (promotion "x"), ` +
+				`then sell 1 "rope" at "b" for 8.00 vault` + endless},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 type route struct {
 	// last is nil for the starting currency itself.
 	last *exchange
-	// inputs holds a recipe for each thing that last takes.
+	// inputs holds a route for each thing that last takes.
 	inputs []*route
 	cost   *big.Rat
 	steps  int
@@ -50,15 +50,15 @@ func indexExchanges(all []*exchange) exchangeIndex {
 	return m
 }
 
-// cheapest holds the best recipe so far for each asset that can be reached.
+// cheapest holds the best route so far for each asset that can be reached.
 type cheapest map[asset]*route
 
-// through returns the recipe that ends with an exchange, or nil if there is none.
+// through returns the route that ends with an exchange, or nil if there is none.
 func (c cheapest) through(e *exchange) *route {
 	made := &route{last: e, cost: new(big.Rat), steps: 1}
 	for _, given := range e.gives {
 		input := c[given.asset]
-		// A recipe that passes through its own result holds a loop, which is found by itself.
+		// A route that passes through its own result contains a loop, and that loop is found separately.
 		if input == nil || input.uses(func(earlier *exchange) bool { return earlier.gets.asset == e.gets.asset }) {
 			return nil
 		}
@@ -72,7 +72,7 @@ func (c cheapest) through(e *exchange) *route {
 	return made
 }
 
-// from finds what everything costs in one currency, as Bellman and Ford find shortest paths.
+// from finds the cheapest route from a currency to every asset, with the Bellman-Ford algorithm.
 func (m exchangeIndex) from(currency asset) cheapest {
 	best := cheapest{currency: {cost: one}}
 	improved := []asset{currency}
@@ -113,8 +113,8 @@ func (m exchangeIndex) loops(currency asset) []*route {
 	return found
 }
 
-// checkedByShop reports whether a purchase and a sale move along one product's pair of
-// curves, which the shop's own checks judge. Those count only one promotion at a time.
+// checkedByShop reports whether package shop already checks this purchase and sale for a gain. It does so for the two
+// curves of one product, with one promotion at a time.
 func checkedByShop(purchase, sale *exchange) bool {
 	return purchase.product == sale.product && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
 }
@@ -128,8 +128,8 @@ func (m exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route
 	return source
 }
 
-// find lists the loops of a catalog. Those that work at a full stock come
-// first, and no sale is part of two, so a loop through two currencies is told once.
+// find lists the loops among a revision's shops. Those that work at a full stock come first. No sale is part of two loops,
+// so a loop through two currencies is reported once.
 func find(shops *shop.Set) []*route {
 	var found []*route
 	reported := map[*shop.Product]bool{}
@@ -162,7 +162,7 @@ type step struct {
 	times *big.Rat
 }
 
-// plan lists the trades in the order of making them, with the last one made so many times.
+// plan lists the route's trades in the order in which they are made. The last trade is made the given number of times.
 func (r *route) plan(times *big.Rat) []step {
 	var steps []step
 	for i, input := range r.inputs {

@@ -1,7 +1,6 @@
 package notification
 
 import (
-	"encoding/json"
 	"maps"
 	"regexp"
 	"strings"
@@ -71,8 +70,6 @@ type Footer struct {
 
 type noMentions struct{}
 
-var _ json.Marshaler = noMentions{}
-
 func (noMentions) MarshalJSON() ([]byte, error) { return []byte(`{"parse":[]}`), nil }
 
 // Discord words an announcement with the snapshot's best template, or else a
@@ -133,11 +130,13 @@ func EscapeMarkdown(value string) string {
 
 // clip shortens text to most UTF-16 units, ending it with an ellipsis.
 func clip(text string, most int) string {
-	if text = strings.TrimSpace(text); jsondoc.UTF16Len(text) <= most {
+	text = strings.TrimSpace(text)
+	if jsondoc.UTF16Len(text) <= most {
 		return text
 	}
 	for i, r := range text {
-		if most -= utf16.RuneLen(r); most < 1 {
+		most -= utf16.RuneLen(r)
+		if most < 1 {
 			return strings.TrimRight(text[:i], `\`) + "…"
 		}
 	}

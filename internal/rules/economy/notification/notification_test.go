@@ -61,7 +61,8 @@ func TestTheMostSpecificTemplateWins(t *testing.T) {
 		"f": {"shop": "forge", "webhook": "mods", "sell": "another occasion"},
 	}`)
 	require.Empty(t, notification.Check(snapshot))
-	for want, keys := range map[string][2]string{"both": {"forge", "mods"}, "shop": {"forge", "news"}, "webhook": {"inn", "mods"}, "any": {"inn", "log"}} {
+	for want, keys := range map[string][2]string{"both": {"forge", "mods"}, "shop": {"forge", "news"}, "webhook": {"inn", "mods"},
+		"any": {"inn", "log"}} {
 		announcement := notification.Announcement{Occasion: notification.Buy, Shop: keys[0], Webhook: keys[1]}
 		require.Equal(t, want, notification.Discord(snapshot, translation.Translator{}, announcement).Content)
 	}
@@ -101,7 +102,8 @@ func FuzzDiscord(f *testing.F) {
 	for seed, times := range map[string]uint16{"": 0, "\\*": 0, "😀*": 1500, "x": 2000, "\xff<@1>\n# a": 0} {
 		f.Add(seed, times)
 	}
-	snapshot := withTemplates(f, `{"a": {"buy": {"content": "{player}", "title": "{player}", "description": "{player}", "footer": "{player}"}}}`)
+	snapshot := withTemplates(f,
+		`{"a": {"buy": {"content": "{player}", "title": "{player}", "description": "{player}", "footer": "{player}"}}}`)
 	escapes, markup := regexp.MustCompile(`\\.`), regexp.MustCompile("[\\\\*_~`|\\[\\]#:\n]|<@|^[>+-]")
 	f.Fuzz(func(t *testing.T, piece string, times uint16) {
 		require.NotRegexp(t, markup, escapes.ReplaceAllString(notification.EscapeMarkdown(piece), "x"))

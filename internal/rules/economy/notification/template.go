@@ -50,8 +50,7 @@ type template struct {
 	messages      map[Occasion]message
 }
 
-// message holds the pointers of its texts, by which they are translated. An
-// absent text has none.
+// message holds the JSON pointers of its texts, which are needed to translate them. An absent text has an empty pointer.
 type message struct {
 	content, title, description, footer string
 	colour                              int
@@ -135,8 +134,8 @@ func readText(node shape.Node, most int, tokens []string) (pointer string) {
 	return node.Pointer()
 }
 
-// choose returns the most specific template that words an occasion: a shop
-// counts for more than a webhook, and between equals the later one wins.
+// choose returns the most specific template for an occasion. Naming the shop is more specific than naming the webhook, and
+// of two equally specific templates the later one wins.
 func (l templateSet) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
 	for _, t := range l.templates {
 		_, words := t.messages[occasion]

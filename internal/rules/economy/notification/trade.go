@@ -9,8 +9,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// OfTrade announces a trade in its shop's own words, without their styles. What
-// a release has removed since goes by its key.
+// OfTrade announces a trade with the shop's texts, without their styles. A shop or an item that a release has since
+// removed is named by its key.
 func OfTrade(wording shop.Wording, trade *model.Trade, playerName string) Announcement {
 	shops := shop.Of(wording.Snapshot)
 	values := map[string]string{

@@ -47,9 +47,9 @@ func (c calendar) matches(date time.Time) bool {
 	return c.days.has(date.Day()) || c.weekdays.has(int(date.Weekday()))
 }
 
-// next looks from the day before to the day after its first find, because a
-// gap can push a time past midnight and past later wall-clock times.
-func (c calendar) next(after time.Time, zone *time.Location) (next time.Time, found bool) {
+// next returns the first matching time after an instant. It searches from the day before the instant until the day after
+// its first match, because a daylight saving gap can move a time past midnight and past later wall-clock times.
+func (c calendar) next(after time.Time, zone *time.Location) (next time.Time) {
 	year, month, today := after.In(zone).Date()
 	for i, last := -1, searchDays; i <= last; i++ {
 		date := time.Date(year, month, today+i, 0, 0, 0, 0, time.UTC)
@@ -59,13 +59,13 @@ func (c calendar) next(after time.Time, zone *time.Location) (next time.Time, fo
 		for hour := range c.hours.all() {
 			for minute := range c.minutes.all() {
 				at := instant(date.Add(time.Duration(hour*60+minute)*time.Minute), zone)
-				if at.After(after) && (!found || at.Before(next)) {
-					next, found, last = at, true, i+1
+				if at.After(after) && (next.IsZero() || at.Before(next)) {
+					next, last = at, i+1
 				}
 			}
 		}
 	}
-	return next, found
+	return next
 }
 
 // instant returns when the zone's clocks show wall, which is given as if in UTC.

@@ -44,7 +44,7 @@ func parseCron(expression string) (calendar, error) {
 	if c.weekdays.has(7) {
 		c.weekdays |= only(int(time.Sunday))
 	}
-	// Either day field suffices, so an open one must leave the choice to the other.
+	// A date matches if either day field does, so a field that is * must match nothing for the other to take effect.
 	switch {
 	case texts[4] == "*":
 		c.weekdays = 0
@@ -69,7 +69,8 @@ func (f cronField) parse(part string) (set, error) {
 	}
 	step := uint64(1)
 	if stepped {
-		if step, err = strconv.ParseUint(stepText, 10, 8); err != nil || step < 1 || int(step) > f.last {
+		step, err = strconv.ParseUint(stepText, 10, 8)
+		if err != nil || step < 1 || int(step) > f.last {
 			return 0, fmt.Errorf("the step of its %s is %q and must be from 1 to %d", f.name, stepText, f.last)
 		}
 	}
@@ -85,7 +86,8 @@ func (f cronField) bounds(text string, stepped bool) (first, last int, err error
 		return f.first, f.last, nil
 	}
 	from, to, ranged := strings.Cut(text, "-")
-	if first, err = f.value(from); err != nil {
+	first, err = f.value(from)
+	if err != nil {
 		return 0, 0, err
 	}
 	switch {
@@ -96,7 +98,8 @@ func (f cronField) bounds(text string, stepped bool) (first, last int, err error
 	case first > 0 && f.last == 7 && strings.EqualFold(to, "SUN"):
 		return first, 7, nil
 	}
-	if last, err = f.value(to); err == nil && last < first {
+	last, err = f.value(to)
+	if err == nil && last < first {
 		err = fmt.Errorf("its %s range %q runs backwards", f.name, text)
 	}
 	return first, last, err

@@ -25,7 +25,8 @@ const (
 // Read reads a policy written as {"case": …, "value": {…}}. An absent or faulty
 // one never resets.
 func Read(node shape.Node) Policy {
-	if node = node.Nullable(); !node.Expect(jsondoc.Object) {
+	node = node.Nullable()
+	if !node.Expect(jsondoc.Object) {
 		return Policy{}
 	}
 	faults := node.Report().Errors()
@@ -70,7 +71,7 @@ func atTimeOfDay(value shape.Node, when string, dates calendar) Policy {
 	return Policy{calendar: dates, description: fmt.Sprintf("%s at %02d:%02d", when, hour, minute)}
 }
 
-// clamped only warns, because TypeWriter's editor writes 0 for an untouched day.
+// clamped moves a number into range with a warning, not an error, because TypeWriter's editor writes 0 for a day left alone.
 func clamped(node shape.Node, least, most int) int {
 	written := node.IntOr(least, math.MinInt32, math.MaxInt32)
 	n := min(max(written, least), most)

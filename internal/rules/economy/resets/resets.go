@@ -3,6 +3,7 @@
 package resets
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -29,30 +30,24 @@ type Policy struct {
 }
 
 // Kind returns the policy's shape.
-func (p Policy) Kind() Kind {
-	if p.kind == "" {
-		return None
-	}
-	return p.kind
-}
+func (p Policy) Kind() Kind { return cmp.Or(p.kind, None) }
 
 // Next returns the first reset strictly after an instant, in UTC. An interval
-// starts counting there. It returns false if the policy never resets.
-func (p Policy) Next(after time.Time, zone *time.Location) (time.Time, bool) {
+// starts counting there. It returns the zero time if the policy never resets.
+func (p Policy) Next(after time.Time, zone *time.Location) time.Time {
 	switch p.Kind() {
 	case None:
-		return time.Time{}, false
+		return time.Time{}
 	case Interval:
-		return after.Add(p.every).UTC(), true
+		return after.Add(p.every).UTC()
 	default:
 		return p.calendar.next(after, zone)
 	}
 }
 
-// CatchUp returns the reset to wait for once the one that was due has been
-// applied at now. However many cycles have passed they count as one, and an
-// interval keeps to the grid of due.
-func (p Policy) CatchUp(due, now time.Time, zone *time.Location) (time.Time, bool) {
+// CatchUp returns the next reset after the one that was due has been applied at now. Any number of missed resets count as
+// one. An interval's resets stay a whole number of intervals after due.
+func (p Policy) CatchUp(due, now time.Time, zone *time.Location) time.Time {
 	if now.Before(due) {
 		now = due
 	}

@@ -38,24 +38,33 @@ func TestNext(t *testing.T) {
 		// times holds the start, then each reset after it, in UTC.
 		times []string
 	}{
-		{"case 45", "monthly", `{"day": 31}`, "UTC", []string{"2028-01-31 00:00", "2028-02-29 00:00", "2028-03-31 00:00", "2028-04-30 00:00"}},
-		{"case 46", "weekly", `{"day": 1, "hour": 6}`, "UTC", []string{"2027-03-01 06:00", "2027-03-08 06:00"}},
-		{"case 47", "daily", `{"hour": 2, "minute": 30}`, newYork, []string{"2027-03-13 12:00", "2027-03-14 07:30", "2027-03-15 06:30"}},
-		{"case 48", "cron", cron("30 1 * * *"), newYork, []string{"2027-11-07 00:00", "2027-11-07 05:30", "2027-11-08 06:30"}},
-		{"day 30 fires once a month", "monthly", `{"day": 30}`, "UTC", []string{"2027-01-30 00:00", "2027-02-28 00:00", "2027-03-30 00:00", "2027-04-30 00:00"}},
+		{"day 31 is the last day of a short month", "monthly", `{"day": 31}`, "UTC",
+			[]string{"2028-01-31 00:00", "2028-02-29 00:00", "2028-03-31 00:00", "2028-04-30 00:00"}},
+		{"a reset is strictly after the instant", "weekly", `{"day": 1, "hour": 6}`, "UTC", []string{"2027-03-01 06:00", "2027-03-08 06:00"}},
+		{"a skipped time moves forward", "daily", `{"hour": 2, "minute": 30}`, newYork,
+			[]string{"2027-03-13 12:00", "2027-03-14 07:30", "2027-03-15 06:30"}},
+		{"a repeated time fires once", "cron", cron("30 1 * * *"), newYork, []string{"2027-11-07 00:00", "2027-11-07 05:30", "2027-11-08 06:30"}},
+		{"day 30 fires once a month", "monthly", `{"day": 30}`, "UTC",
+			[]string{"2027-01-30 00:00", "2027-02-28 00:00", "2027-03-30 00:00", "2027-04-30 00:00"}},
 		{"weekly day 7 is Sunday", "weekly", `{"day": 7}`, "UTC", []string{"2027-03-01 06:00", "2027-03-07 00:00"}},
 		{"default interval", "interval", `{}`, newYork, []string{"2027-11-07 05:10", "2027-11-07 06:10"}},
 		{"default cron", "cron", `{}`, "Asia/Kolkata", []string{"2027-01-01 00:00", "2027-01-01 18:30"}},
 		{"cron 7 is Sunday", "cron", cron("0 0 * * 7"), "UTC", []string{"2027-03-01 00:00", "2027-03-07 00:00"}},
-		{"cron names", "cron", cron("0 0 * mar sat-SUN"), "UTC", []string{"2027-01-01 00:00", "2027-03-06 00:00", "2027-03-07 00:00", "2027-03-13 00:00"}},
-		{"steps start at the lowest value", "cron", cron("0 0 */2 */2 *"), "UTC", []string{"2027-01-30 00:00", "2027-01-31 00:00", "2027-03-01 00:00", "2027-03-03 00:00"}},
-		{"lists and open steps", "cron", cron("5,40/15 1-3/2 * * *"), "UTC", []string{"2027-01-01 01:05", "2027-01-01 01:40", "2027-01-01 01:55", "2027-01-01 03:05"}},
+		{"cron names", "cron", cron("0 0 * mar sat-SUN"), "UTC",
+			[]string{"2027-01-01 00:00", "2027-03-06 00:00", "2027-03-07 00:00", "2027-03-13 00:00"}},
+		{"steps start at the lowest value", "cron", cron("0 0 */2 */2 *"), "UTC",
+			[]string{"2027-01-30 00:00", "2027-01-31 00:00", "2027-03-01 00:00", "2027-03-03 00:00"}},
+		{"lists and open steps", "cron", cron("5,40/15 1-3/2 * * *"), "UTC",
+			[]string{"2027-01-01 01:05", "2027-01-01 01:40", "2027-01-01 01:55", "2027-01-01 03:05"}},
 		{"either day field", "cron", cron("0 0 3 * MON"), "UTC", []string{"2027-03-01 00:00", "2027-03-03 00:00", "2027-03-08 00:00"}},
 		{"29 February across 2100", "cron", cron("0 0 29 2 *"), "UTC", []string{"2096-02-29 00:00", "2104-02-29 00:00"}},
-		{"times that a gap merges", "cron", cron("15,45 2,3 * * *"), newYork, []string{"2027-03-14 00:00", "2027-03-14 07:15", "2027-03-14 07:45", "2027-03-15 06:15"}},
-		{"a gap of half an hour", "daily", `{"hour": 2, "minute": 15}`, "Australia/Lord_Howe", []string{"2027-10-02 00:00", "2027-10-02 15:45", "2027-10-03 15:15"}},
+		{"times that a gap merges", "cron", cron("15,45 2,3 * * *"), newYork,
+			[]string{"2027-03-14 00:00", "2027-03-14 07:15", "2027-03-14 07:45", "2027-03-15 06:15"}},
+		{"a gap of half an hour", "daily", `{"hour": 2, "minute": 15}`, "Australia/Lord_Howe",
+			[]string{"2027-10-02 00:00", "2027-10-02 15:45", "2027-10-03 15:15"}},
 		{"a missing midnight", "daily", `{}`, "America/Sao_Paulo", []string{"2018-11-03 12:00", "2018-11-04 03:00", "2018-11-05 02:00"}},
-		{"a repeated time east of Greenwich", "daily", `{"hour": 2, "minute": 30}`, "Europe/Berlin", []string{"2027-10-30 12:00", "2027-10-31 00:30", "2027-11-01 01:30"}},
+		{"a repeated time east of Greenwich", "daily", `{"hour": 2, "minute": 30}`, "Europe/Berlin",
+			[]string{"2027-10-30 12:00", "2027-10-31 00:30", "2027-11-01 01:30"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			policy, report := read(t, c.kind, c.value)
@@ -63,8 +72,7 @@ func TestNext(t *testing.T) {
 			zone, err := resets.LoadZone(c.zone)
 			require.NoError(t, err)
 			for i, want := range c.times[1:] {
-				next, ok := policy.Next(utc(t, c.times[i]), zone)
-				require.True(t, ok)
+				next := policy.Next(utc(t, c.times[i]), zone)
 				require.Equal(t, want, next.Format(layout))
 			}
 		})
@@ -73,14 +81,13 @@ func TestNext(t *testing.T) {
 
 func TestCatchUp(t *testing.T) {
 	for _, c := range []struct{ name, kind, now, want string }{
-		{"case 49", "interval", "2027-01-01 13:20", "2027-01-01 14:00"},
+		{"an interval keeps its times", "interval", "2027-01-01 13:20", "2027-01-01 14:00"},
 		{"on the grid", "interval", "2027-01-01 13:00", "2027-01-01 14:00"},
 		{"on time", "interval", "2027-01-01 10:00", "2027-01-01 11:00"},
 		{"days late", "daily", "2027-01-09 13:20", "2027-01-10 00:00"},
 	} {
 		policy, _ := read(t, c.kind, `{}`)
-		next, ok := policy.CatchUp(utc(t, "2027-01-01 10:00"), utc(t, c.now), time.UTC)
-		require.True(t, ok, c.name)
+		next := policy.CatchUp(utc(t, "2027-01-01 10:00"), utc(t, c.now), time.UTC)
 		require.Equal(t, c.want, next.Format(layout), c.name)
 	}
 }
@@ -89,8 +96,7 @@ func TestNoneNeverResets(t *testing.T) {
 	policy, report := read(t, "none", `{"_dummy": false}`)
 	require.Empty(t, report.Problems)
 	require.Equal(t, resets.Policy{}, policy)
-	_, ok := policy.Next(time.Unix(0, 0), time.UTC)
-	require.False(t, ok)
+	require.Zero(t, policy.Next(time.Unix(0, 0), time.UTC))
 }
 
 func TestDescriptionsAreStable(t *testing.T) {
@@ -154,8 +160,8 @@ func FuzzCron(f *testing.F) {
 		root.Get("value").Set("expression", jsondoc.NewString(expression))
 		node, report := shape.Read(root, "INVALID")
 		now := time.Unix(int64(seconds), 0)
-		next, ok := resets.Read(node).Next(now, zone)
-		require.Equal(t, report.Errors() == 0, ok)
-		require.Equal(t, ok, next.After(now))
+		next := resets.Read(node).Next(now, zone)
+		require.Equal(t, report.Errors() == 0, !next.IsZero())
+		require.Equal(t, !next.IsZero(), next.After(now))
 	})
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Draft is a template with the values known so far. Nothing is filled in until
-// the rest are known too, so that there is still only one pass.
+// Draft is a template with the values known so far. Nothing is filled in until all values are known, so that a value is
+// never read again as a token.
 type Draft struct {
 	Template string `json:"template"`
 	Values   Values `json:"values,omitempty"`

@@ -34,7 +34,7 @@ type Span struct {
 	Style
 }
 
-// styleState is a style whose colour may still depend on the place in a ramp.
+// styleState is the style that the open tags give. If ramp is set, the colour differs for each character.
 type styleState struct {
 	Style
 	ramp *ramp
@@ -58,7 +58,7 @@ func (p styleState) with(t tag) styleState {
 	return p
 }
 
-// run is all the consecutive text that is written with one pen.
+// run is consecutive text with one styleState.
 type run struct {
 	styleState
 	parts []string

@@ -44,7 +44,8 @@ func parseTag(body string) (tag, bool) {
 		parsed.ramp, ok = parseRainbow(arguments)
 	default:
 		bare, negated := strings.CutPrefix(name, "!")
-		if parsed.decoration, ok = decorations[bare]; ok {
+		parsed.decoration, ok = decorations[bare]
+		if ok {
 			parsed.off = negated || arguments == "false"
 			return parsed, !hasArguments || arguments == "true" || arguments == "false"
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// CounterKeys lists the counters that a player's trade of an item reads and writes.
+// CounterKeys lists the counters that a player's trade of a product reads and writes.
 func CounterKeys(item, player string) []CounterKey {
 	return []CounterKey{{}, {Item: item}, {Player: player}, {item, player}}
 }
@@ -18,9 +18,8 @@ func (m *LiveState) update(key CounterKey, change func(*Counter)) {
 	m.Counters[key] = counter
 }
 
-// Apply moves the stock and the counters for a decision that was not denied,
-// and returns the trade. The caller gives it its key, number, world and
-// revision, and books its Postings.
+// Apply moves the stock and the counters for a decision that was not denied, and returns the trade. The caller sets the
+// trade's key, number, world and revision, and applies its Postings.
 func (m *LiveState) Apply(decision Decision, player string) *model.Trade {
 	trade := m.record(decision, player)
 	m.count(trade, 1)
@@ -34,7 +33,7 @@ func (m *LiveState) NextNumber() int64 {
 	return m.Counters[CounterKey{}].Trades
 }
 
-// record writes a decision down as a trade, without moving anything.
+// record returns the trade that a decision describes, without moving anything.
 func (m *LiveState) record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
 		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
@@ -50,8 +49,8 @@ func (m *LiveState) record(decision Decision, player string) *model.Trade {
 	return trade
 }
 
-// count adds a trade to the counters of the limits, or with a sign of -1 takes
-// it back out. Every trade counts, so a limit that a release adds finds them.
+// count adds a trade to the counters of the limits, or subtracts it if sign is -1. Trades are counted even where there is
+// no limit, so that a limit which a later release adds takes them into account.
 func (m *LiveState) count(trade *model.Trade, sign int64) {
 	for _, key := range CounterKeys(trade.ShopItem, trade.Player) {
 		m.update(key, func(c *Counter) {
@@ -80,8 +79,8 @@ func (m *LiveState) moveStock(trade *model.Trade) {
 	}
 }
 
-// deplete takes units from a trade's stock, or puts them back if negative, as
-// far as the stock's bounds allow. It returns how far that was.
+// deplete takes units from a trade's stock, or puts them back if units is negative, as far as the stock's bounds allow. It
+// returns the number moved, with the same sign.
 func (m *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 	most := int64(math.MaxInt64)
 	if product := m.Shop.Product(trade.ShopItem); product != nil && product.StockMax > 0 {
@@ -109,13 +108,13 @@ func (m *LiveState) Undo(trade *model.Trade) {
 	}
 }
 
-// SetStock makes the stock on offer a number from 0 to what stockCeiling allows.
+// SetStock sets the stock on offer. The stock must be from 0 to stockCeiling.
 func (m *LiveState) SetStock(product *Product, player string, stock int) {
 	depleted := m.stockCeiling(product, player) - stock
 	m.update(m.Shop.StockKey(product.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
 }
 
-// stockCeiling returns the item's StockMax, less what pending trades hold.
+// stockCeiling returns the product's StockMax, less what pending trades hold.
 func (m *LiveState) stockCeiling(product *Product, player string) int {
 	return max(product.StockMax-int(m.stockCounter(product, player).Reserved), 0)
 }

@@ -2,9 +2,9 @@ package shop
 
 import "github.com/lorekeep/lorekeep/model"
 
-// AssetsInvolved lists all of a customer's holdings that a trade of an item can
-// read or change. It returns false where every item counts: for the room in a
-// bounded inventory, and for the pending trade that bars another with the game's money.
+// AssetsInvolved lists the holdings that a trade of a product can read or change. It returns false if the trade needs all
+// of the customer's holdings: to work out the room in a bounded inventory, or to find a pending trade in the game's
+// currency.
 func (m *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, listed bool) {
 	if m.Shop.InventorySlots != nil || m.Shop.Currency.External() {
 		return nil, false

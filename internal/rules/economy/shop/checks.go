@@ -60,7 +60,7 @@ func (d *evaluation) checkCurrency(*Decision) *Denial {
 	if d.product.Mode == Barter {
 		return denyIf(len(d.product.BarterPrice) == 0, CodeNoEconomy, d.texts.NoEconomy)
 	}
-	// Room is kept only for a pending trade, and a player may have one.
+	// A player may have only one pending trade, and Incoming is filled only by that trade.
 	if d.Shop.Currency.External() && d.customer != nil && len(d.customer.Incoming) > 0 {
 		return &Denial{Code: CodeTradePending, Message: d.texts.TradePending}
 	}

@@ -10,7 +10,7 @@ import (
 // Curve gives the price of one unit from the number of units that the stock
 // lacks. It never falls as that number rises.
 type Curve struct {
-	// A ceiling of 0 is none, and leaves the curve flat. A step or rounding of 0 is off.
+	// A ceiling of 0 means none, and makes the curve flat. A step or a rounding of 0 is not applied.
 	base, floor, ceiling, step, rounding *big.Rat
 	stockMax                             int
 
@@ -18,7 +18,7 @@ type Curve struct {
 	plateaus func() []plateau
 	// ramp is nil unless the curve is sloped and rounded.
 	ramp *ramp
-	// latest is the last price worked out on a slope. A trade asks for the same one several times, and so does the next.
+	// latest caches the last price worked out on a slope, because a trade asks for the same price several times.
 	latest *atomic.Pointer[plateau]
 }
 
@@ -30,8 +30,8 @@ type plateau struct {
 	before *big.Rat
 }
 
-// ramp is a rounded slope in whole numbers, which spares each price the reducing of
-// fractions. From liftOff on, a price is (start + rise×sold) / run multiples of the rounding.
+// ramp describes a rounded slope in whole numbers, so that no fraction has to be reduced for each price. From floorEnd on,
+// a price is (start + rise×sold) / run multiples of the rounding.
 type ramp struct {
 	floorEnd         int
 	start, rise, run *big.Int
@@ -75,7 +75,7 @@ func (c *Curve) At(sold int) *big.Rat {
 	return c.round(c.unrounded(sold))
 }
 
-// unit is At from the table of plateaus, which pays off for a curve that is traded on.
+// unit returns the same price as At, but from a cache. Filling the cache is worth it only for a curve that is traded on.
 func (c *Curve) unit(sold int) *big.Rat {
 	if !c.sloped() {
 		return c.plateauAt(sold).price
@@ -139,8 +139,8 @@ func (c *Curve) plateauAt(sold int) plateau {
 	return plateaus[sort.Search(len(plateaus), func(i int) bool { return plateaus[i].from > sold })-1]
 }
 
-// sum adds up At(first) to At(first+n-1), in a time that does not grow with n.
-// A place below 0 counts as 0, which is what a sale to a full shop pays.
+// sum adds up At(first) to At(first+n-1), in a time that does not grow with n. A depletion below 0 counts as 0: that is
+// the price of a sale to a shop whose stock is full.
 func (c *Curve) sum(first, n int) *big.Rat {
 	switch {
 	case n == 1:
@@ -158,7 +158,7 @@ func (c *Curve) sum(first, n int) *big.Rat {
 
 func (c *Curve) slope() *big.Rat { return quo(sub(c.ceiling, c.base), whole(c.stockMax)) }
 
-// floorEnd returns the first place at which a sloped curve is not held up by its floor.
+// floorEnd returns the smallest depletion at which a sloped curve has reached its floor price.
 func (c *Curve) floorEnd() int {
 	if c.floor.Cmp(c.base) <= 0 {
 		return 0
@@ -178,8 +178,8 @@ func (c *Curve) sumSlope(from, to int) *big.Rat {
 	return add(total, mul(multiples, c.rounding))
 }
 
-// corners lists, in rising order from 0, the places where the curve jumps or
-// bends. Between two of them it is level or straight.
+// corners lists the depletions at which the curve jumps or bends, in rising order from 0. Between two of them it is level
+// or straight.
 func (c *Curve) corners() []int {
 	if c.sloped() {
 		return []int{0, max(c.floorEnd()-1, 0), c.floorEnd(), c.stockMax}

@@ -20,16 +20,18 @@ func TestCurves(t *testing.T) {
 		side       model.Side
 		atStock    map[int]string
 	}{
-		{"case 1", itemD, model.Buy, map[int]string{100: "100", 91: "100", 90: "110", 1: "190", 0: "200"}},
-		{"case 2", itemD, model.Buy, map[int]string{70: "130", 40: "160", 30: "170"}},
-		{"case 3", itemD, model.Sell, map[int]string{100: "40", 55: "56", 50: "60", 0: "80"}},
-		{"case 4", dynamic(`"price": 100, "max": 200, "stockMax": 100, "step": 0.3`), model.Buy, map[int]string{71: "100", 70: "130", 10: "190", 0: "190"}},
-		{"case 5", dynamic(`"price": 10, "max": 20, "stockMax": 3, "step": 0`), model.Buy, map[int]string{2: "13.33", 1: "16.67"}},
-		{"case 6", dynamic(`"price": 10, "max": 10.3, "stockMax": 2, "step": 0.5, "rounding": 0.5`), model.Buy, map[int]string{1: "10", 0: "10.5"}},
-		{"case 7", dynamic(`"price": 5, "min": 8, "max": 15, "stockMax": 10`), model.Buy, map[int]string{10: "8", 8: "8", 5: "10"}},
-		{"case 8", dynamic(`"price": 1.005, "stockMax": 0`), model.Buy, map[int]string{0: "1.01"}},
-		{"case 9", dynamic(`"price": 50, "max": 0, "stockMax": 10`), model.Buy, map[int]string{10: "50", 9: "50"}},
-		{"case 10", dynamic(`"sellPrice": 0, "sellPriceMax": 0, "stockMax": 10`), model.Sell, map[int]string{9: "0"}},
+		{"buy price by step", itemD, model.Buy, map[int]string{100: "100", 91: "100", 90: "110", 1: "190", 0: "200"}},
+		{"buy price on a step", itemD, model.Buy, map[int]string{70: "130", 40: "160", 30: "170"}},
+		{"sell price by step", itemD, model.Sell, map[int]string{100: "40", 55: "56", 50: "60", 0: "80"}},
+		{"a step that never reaches the top", dynamic(`"price": 100, "max": 200, "stockMax": 100, "step": 0.3`), model.Buy,
+			map[int]string{71: "100", 70: "130", 10: "190", 0: "190"}},
+		{"no step", dynamic(`"price": 10, "max": 20, "stockMax": 3, "step": 0`), model.Buy, map[int]string{2: "13.33", 1: "16.67"}},
+		{"rounding above the top", dynamic(`"price": 10, "max": 10.3, "stockMax": 2, "step": 0.5, "rounding": 0.5`), model.Buy,
+			map[int]string{1: "10", 0: "10.5"}},
+		{"a floor", dynamic(`"price": 5, "min": 8, "max": 15, "stockMax": 10`), model.Buy, map[int]string{10: "8", 8: "8", 5: "10"}},
+		{"half a cent rounds up", dynamic(`"price": 1.005, "stockMax": 0`), model.Buy, map[int]string{0: "1.01"}},
+		{"no top", dynamic(`"price": 50, "max": 0, "stockMax": 10`), model.Buy, map[int]string{10: "50", 9: "50"}},
+		{"no sell price", dynamic(`"sellPrice": 0, "sellPriceMax": 0, "stockMax": 10`), model.Sell, map[int]string{9: "0"}},
 		{"a ceiling below the base", dynamic(`"price": 50, "max": 20, "stockMax": 10`), model.Buy, map[int]string{10: "20", 0: "20"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -32,7 +32,7 @@ type Measure string
 const (
 	// Exactly is the stated quantity, all or nothing.
 	Exactly Measure = "EXACT"
-	// Stack is one stack of the goods.
+	// Stack is one stack of the item.
 	Stack Measure = "STACK"
 	// Most is as many as can be bought, or all that is held and may be sold.
 	Most Measure = "MAX"
@@ -58,7 +58,7 @@ type Denial struct {
 	Available *int
 	// Missing is what a barter lacks.
 	Missing []Cost
-	// Cause is a limit of the server, for which the shop has no words.
+	// Cause is set if a limit of the server was passed, which the shop's message does not mention.
 	Cause error
 }
 
@@ -75,13 +75,13 @@ type Decision struct {
 	Denial  *Denial
 }
 
-// Decide judges an order. Quotes and trades both come from here, and it changes nothing.
+// Decide prices an order and checks it, without changing anything. Quotes and trades both come from here.
 func (m *LiveState) Decide(order Order, customer *Customer) Decision {
 	d := &evaluation{LiveState: m, order: order, product: order.Product, customer: customer, texts: &m.Shop.Texts}
 	d.counter = m.stockCounter(d.product, customer.key())
 	d.curve = m.Curve(d.product, order.Side)
 	d.promotions = m.PromotionsOn(d.product, order.Side, customer)
-	d.promotionFactor = promotionFactor(d.promotions)
+	d.promotionFactor = PromotionFactor(d.promotions)
 	switch {
 	case order.Measure == Stack:
 		return d.evaluate(d.product.Item.StackSize, d.checks())
@@ -143,7 +143,8 @@ func (d *evaluation) evaluate(quantity int, checks []check) Decision {
 	}
 	d.price(&decision)
 	for _, check := range checks {
-		if decision.Denial = check(d, &decision); decision.Denial != nil {
+		decision.Denial = check(d, &decision)
+		if decision.Denial != nil {
 			break
 		}
 	}

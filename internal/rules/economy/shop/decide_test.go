@@ -19,18 +19,18 @@ func TestFixedPrices(t *testing.T) {
 		buy, sell               int
 		want                    string
 	}{
-		{"case 11", itemF, "", "", 3, 0, "3 for 59.97"},
-		{"case 12", itemF, `"taxRate": 7.5`, "", 3, 0, "3 for 64.47"},
-		{"case 13", itemF, `"taxRate": 7.5`, "", 0, 3, "3 for 20.39"},
-		{"case 14", itemF, `"taxRate": 10`, promotions(20), 5, 0, "5 for 87.96"},
-		{"case 15", itemF, `"taxRate": 10`, promotions(20), 0, 5, "5 for 26.46"},
-		{"case 16", itemF, "", promotions(20, 30), 100, 0, "100 for 1119.44"},
-		{"case 17", itemF + `, "taxRateOverride": 0`, perItem, "", 10, 0, "10 for 199.90"},
-		{"case 17", itemF + `, "taxRateOverride": 25`, perItem, "", 10, 0, "10 for 249.88"},
-		{"case 17", itemF + `, "taxRateOverride": -1`, perItem, "", 10, 0, "10 for 219.89"},
-		{"case 17", itemF + `, "taxRateOverride": 25`, `"taxRate": 10`, "", 10, 0, "10 for 219.89"},
-		{"case 18", itemF, "", promotions(100), 0, 2, "CANNOT_SELL"},
-		{"case 19", `"priceMode": "FIXED", "fixedBuyPrice": 0.004`, "", "", 1, 0, "1 for 0.01"},
+		{"a plain purchase", itemF, "", "", 3, 0, "3 for 59.97"},
+		{"tax on a purchase", itemF, `"taxRate": 7.5`, "", 3, 0, "3 for 64.47"},
+		{"tax on a sale", itemF, `"taxRate": 7.5`, "", 0, 3, "3 for 20.39"},
+		{"promotion and tax on a purchase", itemF, `"taxRate": 10`, promotions(20), 5, 0, "5 for 87.96"},
+		{"promotion and tax on a sale", itemF, `"taxRate": 10`, promotions(20), 0, 5, "5 for 26.46"},
+		{"two promotions", itemF, "", promotions(20, 30), 100, 0, "100 for 1119.44"},
+		{"a tax override of 0", itemF + `, "taxRateOverride": 0`, perItem, "", 10, 0, "10 for 199.90"},
+		{"a tax override", itemF + `, "taxRateOverride": 25`, perItem, "", 10, 0, "10 for 249.88"},
+		{"a negative tax override", itemF + `, "taxRateOverride": -1`, perItem, "", 10, 0, "10 for 219.89"},
+		{"an override without PER_ITEM", itemF + `, "taxRateOverride": 25`, `"taxRate": 10`, "", 10, 0, "10 for 219.89"},
+		{"a reward of nothing", itemF, "", promotions(100), 0, 2, "CANNOT_SELL"},
+		{"less than a cent", `"priceMode": "FIXED", "fixedBuyPrice": 0.004`, "", "", 1, 0, "1 for 0.01"},
 		{"a full promotion gives away", itemF, "", promotions(100), 2, 0, "2 for 0.00"},
 		{"a price of 0", `"priceMode": "FIXED", "fixedSellPrice": 1`, "", "", 1, 0, "NOT_FOR_SALE"},
 		{"buying off", itemF + `, "buyEnabled": false`, "", "", 1, 0, "NOT_FOR_SALE"},
@@ -41,9 +41,11 @@ func TestFixedPrices(t *testing.T) {
 		{"no quantity", itemF, "", "", 0, 0, "INVALID_AMOUNT"},
 		{"a huge quantity", itemF, "", "", 1_000_001, 0, "INVALID_AMOUNT"},
 		{"a total that overflows", `"priceMode": "FIXED", "fixedBuyPrice": 1e15`, "", "", 1000, 0, "INVALID_AMOUNT"},
-		{"a barter that overflows", `"priceMode": "ITEMS", "itemPrice": [{"item": "kelp", "amount": 2000000000}]`, "", "", 2, 0, "INVALID_AMOUNT"},
+		{"a barter that overflows", `"priceMode": "ITEMS", "itemPrice": [{"item": "kelp", "amount": 2000000000}]`, "", "", 2, 0,
+			"INVALID_AMOUNT"},
 		{"a barter without a price", `"priceMode": "ITEMS"`, "", "", 1, 0, "NO_ECONOMY"},
-		{"a barter with a line of 0", `"priceMode": "ITEMS", "itemPrice": [{"item": "kelp", "amount": 0}]`, `"defaultItemPrice": [{"item": "rope"}]`, "", 1, 0, "NO_ECONOMY"},
+		{"a barter with a line of 0", `"priceMode": "ITEMS", "itemPrice": [{"item": "kelp", "amount": 0}]`,
+			`"defaultItemPrice": [{"item": "rope"}]`, "", 1, 0, "NO_ECONOMY"},
 		{"the default barter price", `"priceMode": "ITEMS"`, `"defaultItemPrice": [{"item": "rope", "amount": 50}]`, "", 3, 0, "MISSING_ITEMS"},
 		{"a bartered item is not bought back", barter, "", "", 0, 1, "CANNOT_SELL"},
 		{"half a currency", itemF, `"currency": "PLACEHOLDER", "addCommand": "pay"`, "", 1, 0, "NO_ECONOMY"},
@@ -67,14 +69,14 @@ func TestDynamicPrices(t *testing.T) {
 		want                    []string
 		stockAfter              int
 	}{
-		{"case 20", itemD, "", "", 100, 25, 0, []string{"25 for 2700.00"}, 75},
-		{"case 21", itemD, "", "", 75, 0, 25, []string{"25 for 1080.00"}, 100},
-		{"case 22", itemD, "", "", 90, 0, 1, []string{"1 for 40.00"}, 91},
-		{"case 23", itemD, "", "", 98, 0, 5, []string{"5 for 200.00"}, 100},
-		{"case 24", itemD, `"taxRate": 8`, promotions(15), 95, 12, 0, []string{"12 for 1165.86"}, 83},
-		{"case 25", itemE, "", "", 10, 10, 10, []string{"10 for 190.00", "10 for 171.00"}, 10},
-		{"case 26", itemE, "", "", 10, 1, 1, []string{"1 for 10.00", "1 for 9.00"}, 10},
-		{"case 27", itemE, "", "", 2, 5, 0, []string{"OUT_OF_STOCK"}, 2},
+		{"buying across steps", itemD, "", "", 100, 25, 0, []string{"25 for 2700.00"}, 75},
+		{"selling across steps", itemD, "", "", 75, 0, 25, []string{"25 for 1080.00"}, 100},
+		{"selling at a step", itemD, "", "", 90, 0, 1, []string{"1 for 40.00"}, 91},
+		{"selling past a full stock", itemD, "", "", 98, 0, 5, []string{"5 for 200.00"}, 100},
+		{"promotion and tax", itemD, `"taxRate": 8`, promotions(15), 95, 12, 0, []string{"12 for 1165.86"}, 83},
+		{"buying all and selling back", itemE, "", "", 10, 10, 10, []string{"10 for 190.00", "10 for 171.00"}, 10},
+		{"buying one and selling back", itemE, "", "", 10, 1, 1, []string{"1 for 10.00", "1 for 9.00"}, 10},
+		{"more than the stock", itemE, "", "", 2, 5, 0, []string{"OUT_OF_STOCK"}, 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			v := enter(t, c.item, c.shop, c.kinds).holding("rope", 100).atStock(c.stock)
@@ -100,13 +102,14 @@ func TestBuyingTheMost(t *testing.T) {
 		visit         *visit
 		want, balance string
 	}{
-		"case 28": {enter(t, itemD, "", "").withCents(2500_00), "23 for 2460.00", "40.00"},
-		"case 29": {enter(t, itemE, "", "").atStock(4).withCents(1000_00), "4 for 100.00", "900.00"},
-		"case 30": {enter(t, itemF, "", promotions(50)).withCents(100_00), "10 for 99.95", "0.05"},
-		"case 31": {enter(t, itemF+`, "taxRateOverride": 25`, `"taxMode": "PER_ITEM"`, "").withCents(100_00), "4 for 99.95", "0.05"},
-		"case 32": {enter(t, `"priceMode": "FIXED", "fixedBuyPrice": 0.10`, "", "").withCents(30), "3 for 0.30", "0.00"},
-		"case 33": {enter(t, itemF, `"inventorySlots": 4`, "").holding("rope", 60).holding("pearl", 17).withCents(9000_00), "68 for 1359.32", "7640.68"},
-		"case 34": {limited, "3 for 59.97", "940.03"},
+		"funds on a curve": {enter(t, itemD, "", "").withCents(2500_00), "23 for 2460.00", "40.00"},
+		"stock":            {enter(t, itemE, "", "").atStock(4).withCents(1000_00), "4 for 100.00", "900.00"},
+		"a promotion":      {enter(t, itemF, "", promotions(50)).withCents(100_00), "10 for 99.95", "0.05"},
+		"tax":              {enter(t, itemF+`, "taxRateOverride": 25`, `"taxMode": "PER_ITEM"`, "").withCents(100_00), "4 for 99.95", "0.05"},
+		"exact funds":      {enter(t, `"priceMode": "FIXED", "fixedBuyPrice": 0.10`, "", "").withCents(30), "3 for 0.30", "0.00"},
+		"room": {enter(t, itemF, `"inventorySlots": 4`, "").holding("rope", 60).holding("pearl", 17).withCents(9000_00),
+			"68 for 1359.32", "7640.68"},
+		"a limit": {limited, "3 for 59.97", "940.03"},
 
 		"turned off":        {enter(t, itemF+`, "buyMaxEnabled": false`, "", "").withCents(100_00), "NOT_FOR_SALE", "100.00"},
 		"funds before room": {enter(t, itemF, `"inventorySlots": 0`, "").withCents(0), "INSUFFICIENT_FUNDS", "0.00"},
@@ -119,13 +122,13 @@ func TestBuyingTheMost(t *testing.T) {
 	}
 }
 
-func TestCase35TheSellLimit(t *testing.T) {
+func TestTheSellLimit(t *testing.T) {
 	v := enter(t, itemF, `"globalSellLimit": 100`, "").holding("rope", 30)
 	v.Counters[shop.CounterKey{}] = shop.Counter{Sold: 88}
 	require.Equal(t, []string{"LIMIT_REACHED", "12 for 88.20", "LIMIT_REACHED"}, []string{v.sell(13), v.sellAll(), v.sellAll()})
 }
 
-func TestCase36ASaleGivesNoAllowanceBack(t *testing.T) {
+func TestASaleGivesNoAllowanceBack(t *testing.T) {
 	v := enter(t, itemF+`, "playerLimit": 5`, "", "")
 	require.Equal(t, []string{"5 for 99.95", "5 for 36.75", "LIMIT_REACHED"}, []string{v.buy(5), v.sell(5), v.buy(1)})
 }
@@ -144,7 +147,7 @@ func TestEachBuyLimitBindsWhomItShould(t *testing.T) {
 	}
 }
 
-func TestCase37ABarterNamesWhatIsMissing(t *testing.T) {
+func TestABarterNamesWhatIsMissing(t *testing.T) {
 	v := enter(t, barter, "", "").holding("copper", 40).holding("kelp", 7)
 	denial := v.Decide(shop.Order{Product: v.rope, Side: model.Buy, Quantity: 4}, v.customer).Denial
 	require.Equal(t, "MISSING_ITEMS", denial.Code)
@@ -155,20 +158,21 @@ func TestCase37ABarterNamesWhatIsMissing(t *testing.T) {
 	require.Equal(t, []string{"8 copper", "5 kelp"}, missing)
 }
 
-func TestCase38BarterIgnoresPromotionsAndTax(t *testing.T) {
+func TestBarterIgnoresPromotionsAndTax(t *testing.T) {
 	v := enter(t, barter, `"taxRate": 10`, promotions(50)).holding("copper", 40).holding("kelp", 7)
 	require.Equal(t, "2 for 0.00", v.buyMax())
 	require.EqualValues(t, 16, v.customer.Holdings[model.ItemAsset("copper")])
 	require.EqualValues(t, 1, v.customer.Holdings[model.ItemAsset("kelp")])
 }
 
-func TestCase39LinesForOneItemAddUp(t *testing.T) {
-	v := enter(t, `"priceMode": "ITEMS", "itemPrice": [{"item": "iron", "amount": 5}, {"item": "iron", "amount": 3}]`, "", "").holding("iron", 15)
+func TestLinesForOneItemAddUp(t *testing.T) {
+	v := enter(t, `"priceMode": "ITEMS", "itemPrice": [{"item": "iron", "amount": 5}, {"item": "iron", "amount": 3}]`, "",
+		"").holding("iron", 15)
 	require.Equal(t, "1 for 0.00", v.buyMax())
 	require.EqualValues(t, 7, v.customer.Holdings[model.ItemAsset("iron")])
 }
 
-func TestCase40Trend(t *testing.T) {
+func TestTheTrendFollowsTheLatestTrade(t *testing.T) {
 	v := enter(t, itemD, "", "")
 	trend := func(string) string { return fmt.Sprint(v.listing().Trend, " ", v.listing().PriceDelta) }
 	require.Equal(t, []string{"UNKNOWN 0.00", "STABLE 0.00", "UP 10.00", "DOWN -10.00"},
@@ -184,7 +188,7 @@ func TestAQuoteShowsItsParts(t *testing.T) {
 	require.Equal(t, model.Price{Subtotal: 36_75, Discount: 7_35, Tax: 2_94, Total: 26_46}, quote(model.Sell))
 }
 
-func TestTheWorstAcceptedTotal(t *testing.T) {
+func TestAPriceLimitRefusesAWorseTotal(t *testing.T) {
 	v := enter(t, itemF, "", "")
 	order := func(side model.Side, measure shop.Measure, worst model.Money) string {
 		return v.trade(shop.Order{Side: side, Measure: measure, Quantity: 1, PriceLimit: &worst})

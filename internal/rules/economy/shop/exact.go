@@ -20,7 +20,7 @@ func sub(a, b *big.Rat) *big.Rat        { return new(big.Rat).Sub(a, b) }
 func mul(a, b *big.Rat) *big.Rat        { return new(big.Rat).Mul(a, b) }
 func quo(a, b *big.Rat) *big.Rat        { return new(big.Rat).Quo(a, b) }
 
-// scale is mul for a factor that is often the shared one.
+// scale is mul, but allocates nothing when the factor is the variable one, as it usually is.
 func scale(amount, factor *big.Rat) *big.Rat {
 	if factor == one {
 		return amount
@@ -39,9 +39,8 @@ func ceil(a *big.Rat) *big.Rat {
 
 func fromMoney(amount model.Money) *big.Rat { return big.NewRat(int64(amount), 100) }
 
-// toMoney is the one place where an exact amount becomes cents. A cost rounds
-// up and a reward down, so that splitting a trade never gains. It returns false
-// for an amount that does not fit.
+// toMoney is the only function that turns an exact amount into cents. A cost rounds up and a reward down, so that
+// splitting a trade never gains. It returns false for an amount that does not fit.
 func toMoney(amount *big.Rat, side model.Side) (model.Money, bool) {
 	var cents, rest big.Int
 	cents.QuoRem(cents.Mul(amount.Num(), hundred.Num()), amount.Denom(), &rest)

@@ -13,7 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// The three items of the worked cases.
+// The three products of the worked cases.
 const (
 	itemF = `"priceMode": "FIXED", "fixedBuyPrice": 19.99, "fixedSellPrice": 7.35`
 	itemD = `"dynamicPricing": {"price": 100, "max": 200, "sellPrice": 40, "sellPriceMax": 80, "stockMax": 100}`

@@ -53,14 +53,14 @@ var formKeys = sync.OnceValue(func() map[string][]string {
 		}
 	}
 	keys["poolItem"] = append(keys["poolItem"], keys["item"]...)
-	// Every TypeWriter entry has these, and they must not be taken for slips.
+	// Every TypeWriter entry has these keys, so they must not be reported as typos.
 	for _, form := range formOfKind {
 		keys[form] = append(keys[form], "id", "name", "type", "blueprintId", "tags")
 	}
 	return keys
 })
 
-// warnUnknownKeys warns of a key that is nearly a known one. Others are the author's own business.
+// warnUnknownKeys warns of a key that is nearly a known one. Authors may add any other key.
 func warnUnknownKeys(n shape.Node, form string) {
 	known := formKeys()[form]
 	for _, member := range n.Members() {

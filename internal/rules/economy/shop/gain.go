@@ -2,12 +2,12 @@ package shop
 
 import (
 	"math/big"
-	"sort"
+	"slices"
 )
 
-// clearlyBelow spares most items a walk along their curves. Two curves of one
-// item move at the same places, the cost never under the line from its base to
-// its top, and the reward never over the line between its own ends.
+// clearlyBelow is a quick proof that the sell curve never rises above the buy curve times factor. It compares only their
+// ends. That is enough because both curves of a product change at the same depletions: at each of them the cost is at or
+// above the straight line between its ends, and the reward is at or below the line between its own.
 func clearlyBelow(sell, buy *Curve, factor *big.Rat) bool {
 	sellLow, sellHigh := sell.unrounded(0), sell.ceiling
 	if sell.Flat() {
@@ -22,8 +22,7 @@ func clearlyBelow(sell, buy *Curve, factor *big.Rat) bool {
 	return add(sellLow, margin).Cmp(mul(buyLow, factor)) <= 0 && add(sellHigh, margin).Cmp(mul(buyHigh, factor)) <= 0
 }
 
-// firstGain returns a place at which selling pays more than buying costs, when
-// the cost is scaled by factor.
+// firstGain returns a depletion at which selling pays more than buying costs, when the cost is scaled by factor.
 func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	if buy == nil || sell == nil || clearlyBelow(sell, buy, factor) || !buy.Offered() || !sell.Offered() {
 		return 0, false
@@ -31,10 +30,11 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	if buy.sloped() && sell.sloped() && factor.Cmp(one) != 0 {
 		return searchGain(buy, sell, factor)
 	}
-	// Between the corners of two slopes that round alike, rounding can hide a gain but never make one.
+	// Two slopes with the same rounding can be rounded to equal prices at a corner and still gain between corners, so their
+	// unrounded prices are compared too.
 	hidden := buy.sloped() && sell.sloped()
 	corners := append(buy.corners(), sell.corners()...)
-	sort.Ints(corners)
+	slices.Sort(corners)
 	for _, sold := range corners {
 		if sell.At(sold).Cmp(mul(buy.At(sold), factor)) > 0 ||
 			(hidden && sell.unrounded(sold).Cmp(mul(buy.unrounded(sold), factor)) > 0) {
@@ -44,7 +44,7 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	return 0, false
 }
 
-// maxGainProbes bounds searchGain, which serves only a warning, where two long slopes nearly touch.
+// maxGainProbes bounds searchGain where two long slopes nearly touch. Giving up there loses only a warning.
 const maxGainProbes = 1000
 
 // searchGain halves the stock until each stretch's highest reward is under its

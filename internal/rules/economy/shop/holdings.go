@@ -9,8 +9,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// CheckPostings returns nil if the customer's holdings stay in range when the postings
-// are made in turn, and otherwise says all that is short or would overflow.
+// CheckPostings returns nil if the customer's holdings stay in range when the postings are applied in turn. Otherwise it
+// returns a refusal that lists every shortfall, or names the first overflow.
 func (c *Customer) CheckPostings(postings []model.Posting) error {
 	shortfall := &ShortfallRefusal{}
 	var lacks []string

@@ -11,7 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 )
 
-// DefaultStackSize is the stack size of goods that state none.
+// DefaultStackSize is the stack size of an item that states none.
 const DefaultStackSize = 64
 
 // Item is a thing that an inventory holds: a definition of kind items, or an
@@ -26,7 +26,7 @@ type Item struct {
 	Material string
 	// Amount is the number that an icon shows. It plays no part in a trade.
 	Amount int
-	// Body is the definition or the item object. It is nil for unknown goods.
+	// Body is the definition or the item object. It is nil for an item that the revision does not know.
 	Body *jsondoc.Value
 	// Definition is nil for an item object.
 	Definition *content.Definition
@@ -49,7 +49,7 @@ func (g *Item) Label() Text {
 	return Text{Source: strings.Join(words, " ")}
 }
 
-// labelInList is Label as a line of a barter has it. It is empty for goods known only by a hash.
+// labelInList returns the label for a line of a barter. It is empty for an item that is known only by its hash.
 func (g *Item) labelInList() Text {
 	switch {
 	case g.Name.Source != "":
@@ -66,7 +66,7 @@ func (g *Item) hasDerivedLabel() bool {
 	return g.Name.Source == "" && (g.Material != "" || g.Definition != nil)
 }
 
-// Items is all that a revision knows an inventory to hold.
+// Items holds every item that a revision knows.
 type Items struct {
 	snapshot *content.Snapshot
 	// objects holds the item objects that the shops mention.
@@ -81,7 +81,7 @@ var definedItems = content.Derive(func(snapshot *content.Snapshot) map[string]*I
 	return items
 })
 
-// Find returns the goods with a key, or nil.
+// Find returns the item with a key, or nil.
 func (g *Items) Find(key string) *Item {
 	if item := definedItems.Of(g.snapshot)[key]; item != nil {
 		return item
@@ -89,8 +89,8 @@ func (g *Items) Find(key string) *Item {
 	return g.objects[key]
 }
 
-// Get is Find, with a bare stand-in for goods that players still hold after
-// the content dropped them.
+// Get is like Find, but for an unknown key it returns an item with only the defaults. Players can still hold an item that
+// a release has removed.
 func (g *Items) Get(key string) *Item {
 	if item := g.Find(key); item != nil {
 		return item
@@ -98,14 +98,14 @@ func (g *Items) Get(key string) *Item {
 	return &Item{Key: key, StackSize: DefaultStackSize, Amount: 1}
 }
 
-// Keys lists the keys of all goods, sorted.
+// Keys lists the keys of all items, sorted.
 func (g *Items) Keys() []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.objects)), maps.Keys(definedItems.Of(g.snapshot)))
 	slices.Sort(keys)
 	return keys
 }
 
-// definedItem takes what it can, because a definition of kind items may be any object.
+// definedItem reads the fields that it can use and ignores the rest, because a definition of kind items may be any object.
 func definedItem(definition *content.Definition) *Item {
 	body := definition.Body
 	item := &Item{
@@ -130,7 +130,8 @@ func readStackSize(item shape.Node) int {
 // ReadItem reads an item field of a definition: the key of a definition of kind
 // items, or an item object. It returns nil for none.
 func ReadItem(snapshot *content.Snapshot, in *content.Definition, n shape.Node) *Item {
-	if n = Constant(n); !n.Present() {
+	n = Constant(n)
+	if !n.Present() {
 		return nil
 	}
 	if !n.Value.Is(jsondoc.String) {
@@ -146,7 +147,7 @@ func ReadItem(snapshot *content.Snapshot, in *content.Definition, n shape.Node) 
 	return definedItems.Of(snapshot)[definition.Key]
 }
 
-// item is ReadGood for goods that are traded, and so have to be found again by key.
+// item reads an item that is traded, and adds it to the revision's Items so that it can be found by key.
 func (r reader) item(n shape.Node) *Item {
 	item := ReadItem(r.items.snapshot, r.definition, n)
 	if item == nil {
@@ -187,7 +188,8 @@ func (r reader) itemObject(n shape.Node) *Item {
 	return item
 }
 
-// components fills good in, and returns the components that make up its identity.
+// components copies the material, name, lore and amount into item. It returns the components that identify the item, which
+// are all but the amount.
 func (r reader) components(list shape.Node, item *Item) []*jsondoc.Value {
 	var identity []*jsondoc.Value
 	for _, component := range Constant(list).Items(0, shape.Unbounded) {

@@ -13,15 +13,15 @@ import (
 type LiveState struct {
 	Shop  *Shop
 	State *State
-	// Counters holds at least those of the items and players that are asked about.
+	// Counters holds at least those of the products and players that are asked about.
 	Counters map[CounterKey]Counter
 	Now      time.Time
 	// MaxUnits bounds one trade.
 	MaxUnits int
 }
 
-// Customer is the player in front of a shop. A nil one is nobody in particular:
-// funds, room and personal limits are left out, and every fact reads 0.
+// Customer is the player who looks at a shop or trades there. Nil means that there is no player: funds, room and personal
+// limits are not checked, and every fact reads 0.
 type Customer struct {
 	Key      string
 	Holdings model.Holdings
@@ -46,8 +46,8 @@ func (c *Customer) Meets(criteria Criteria) bool {
 	return criteria.Pass(c.Holdings)
 }
 
-// Products returns what is on display: the shop's own items, then those drawn
-// from its pools. An item's place in it is its index.
+// Products returns what is on display: the shop's own products, then those drawn from its pools. A product's index is its
+// index in this list.
 func (m *LiveState) Products() []*Product {
 	products := slices.Clip(m.Shop.Products)
 	for _, pool := range m.Shop.Pools {
@@ -56,7 +56,7 @@ func (m *LiveState) Products() []*Product {
 	return products
 }
 
-// Product returns the item with a key if it is on display, or nil.
+// Product returns the product with a key if it is on display, or nil.
 func (m *LiveState) Product(key string) *Product {
 	product := m.Shop.Product(key)
 	if product != nil && product.Pool != nil && !slices.Contains(m.State.drawn(m.Shop, product.Pool), product) {
@@ -74,7 +74,7 @@ func (m *LiveState) Counter(key CounterKey) Counter {
 	return counter
 }
 
-// StockKey names the counter that holds an item's stock as one player sees it.
+// StockKey names the counter that holds a product's stock as one player sees it.
 func (s *Shop) StockKey(item, player string) CounterKey {
 	if !s.PerPlayer {
 		player = ""
@@ -82,8 +82,8 @@ func (s *Shop) StockKey(item, player string) CounterKey {
 	return CounterKey{item, player}
 }
 
-// stockCounter returns the counter of an item's stock. Nobody in particular
-// sees the private stock of a player who has not traded yet.
+// stockCounter returns the counter of a product's stock. Where stock is private and there is no player, it returns the
+// counter of a player who has not traded yet.
 func (m *LiveState) stockCounter(product *Product, player string) Counter {
 	if m.Shop.PerPlayer && player == "" {
 		return Counter{}
@@ -91,7 +91,8 @@ func (m *LiveState) stockCounter(product *Product, player string) Counter {
 	return m.Counter(m.Shop.StockKey(product.Key, player))
 }
 
-// depletion is the place on the item's curves. A release may have lowered StockMax below it.
+// depletion returns how many units the stock lacks, which sets the price. It is capped because a release may have lowered
+// StockMax.
 func (i *Product) depletion(counter Counter) int {
 	return int(min(counter.Depleted, int64(i.StockMax)))
 }
@@ -111,7 +112,7 @@ const (
 	TrendUnknown Trend = "UNKNOWN"
 )
 
-// Listing is the live state of an item.
+// Listing is the live state of a product.
 type Listing struct {
 	// Stock and StockMax are nil where stock is not tracked.
 	Stock, StockMax *int
@@ -120,12 +121,12 @@ type Listing struct {
 	ListBuyPrice, ListSellPrice *model.Money
 	Trend                       Trend
 	PriceDelta                  model.Money
-	// Paused is true if the item or its shop is.
+	// Paused is true if the product or its shop is.
 	Paused   bool
 	Override *Override
 }
 
-// Listing returns an item's live state as one player, or "" for nobody, sees it.
+// Listing returns a product's live state as one player sees it. The player may be "".
 func (m *LiveState) Listing(product *Product, player string) Listing {
 	counter := m.stockCounter(product, player)
 	listing := Listing{
@@ -170,15 +171,15 @@ func (m *LiveState) Promotions() []*Promotion {
 	return append(promotions, m.State.Promotions...)
 }
 
-// PromotionsOn returns the promotions that a customer gets now on one side of an item.
+// PromotionsOn returns the promotions that a customer gets now on one side of a product.
 func (m *LiveState) PromotionsOn(product *Product, side model.Side, customer *Customer) []*Promotion {
 	return slices.DeleteFunc(m.Promotions(), func(p *Promotion) bool {
 		return !p.Active(m.Now) || !p.Covers(product, side) || !customer.Meets(p.Criteria)
 	})
 }
 
-// promotionFactor returns the share of a price that overlapping promotions leave.
-func promotionFactor(promotions []*Promotion) *big.Rat {
+// PromotionFactor returns the share of a price that overlapping promotions leave.
+func PromotionFactor(promotions []*Promotion) *big.Rat {
 	factor := one
 	for _, promotion := range promotions {
 		factor = mul(factor, promotion.Factor())
@@ -207,7 +208,7 @@ func (m *LiveState) Remaining(product *Product, side model.Side, customer *Custo
 	return units, limited
 }
 
-// Room returns how many more units of some goods fit in a customer's inventory:
+// Room returns how many more units of an item fit in a customer's inventory:
 // the free space in their stacks, and a stack for each empty slot.
 func (s *Shop) Room(item *Item, customer *Customer) int {
 	count := func(key string) int64 { return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[key] }

@@ -9,7 +9,7 @@ import (
 // maxLivePromotions bounds what every read of a shop's state has to decode.
 const maxLivePromotions = 100
 
-// FindProduct returns the item with a key, drawn or not, or refuses.
+// FindProduct returns the product with a key, drawn or not, or refuses.
 func (s *Shop) FindProduct(key string) (*Product, *model.Refusal) {
 	if product := s.Product(key); product != nil {
 		return product, nil
@@ -27,8 +27,7 @@ type StockChange struct {
 	Expected *int
 }
 
-// ChangeStock carries a change out and returns the stock before it. The field
-// of a refusal is one of the change's own.
+// ChangeStock makes a change and returns the stock before it. A refusal's field is relative to the change.
 func (m *LiveState) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
 	product, unknown := m.Shop.FindProduct(change.Item)
 	switch {
@@ -37,9 +36,11 @@ func (m *LiveState) ChangeStock(world model.World, change StockChange) (before i
 	case (change.Set == nil) == (change.Add == nil):
 		return 0, model.Refusef(model.CodeInvalidInput, "give either stock or add").At("stock")
 	case product.StockMax == 0:
-		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it", product.Key).At("item")
+		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it",
+			product.Key).At("item")
 	case m.Shop.PerPlayer && change.Player == "":
-		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player", m.Shop.Key).At("player")
+		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player",
+			m.Shop.Key).At("player")
 	case !m.Shop.PerPlayer && change.Player != "":
 		return 0, model.Refusef(model.CodeInvalidInput, "all players share the stock of shop %q; leave the player out", m.Shop.Key).At("player")
 	}
@@ -63,7 +64,8 @@ func (m *LiveState) ChangeStock(world model.World, change StockChange) (before i
 	return before, nil
 }
 
-// Pause stops or resumes trade in one item, or with nil in the whole shop. The two are separate switches.
+// Pause stops or resumes trade in one product, or in the whole shop if product is nil. Resuming the shop does not resume a
+// product that was paused by itself.
 func (m *LiveState) Pause(product *Product, paused bool) {
 	switch {
 	case product == nil:
@@ -75,7 +77,7 @@ func (m *LiveState) Pause(product *Product, paused bool) {
 	}
 }
 
-// SetOverride replaces an item's override, under the checks that content passes.
+// SetOverride replaces a product's override. Its prices must pass the same checks as prices in content.
 func (m *LiveState) SetOverride(product *Product, override Override) error {
 	switch {
 	case override.BuyPrice == nil && override.SellPrice == nil:
@@ -90,7 +92,7 @@ func (m *LiveState) SetOverride(product *Product, override Override) error {
 	return nil
 }
 
-// EndOverride gives an item its content's prices back.
+// EndOverride gives a product its content's prices back.
 func (m *LiveState) EndOverride(product *Product) error {
 	if _, found := m.State.Overrides[product.Key]; !found {
 		return model.Refusef(model.CodeNotFound, "the price of %q is not overridden", product.Key).At("item")
@@ -110,7 +112,8 @@ func (m *LiveState) StartPromotion(promotion *Promotion) error {
 	case !ValidKey(promotion.Key):
 		return model.Refusef(model.CodeInvalidInput, "a key has 1 to %d bytes and no control characters", MaxKeyBytes).At("key")
 	case slices.ContainsFunc(m.Shop.Promotions, hasKey) || slices.ContainsFunc(m.State.Promotions, hasKey):
-		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", m.Shop.Key, promotion.Key).At("key")
+		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", m.Shop.Key,
+			promotion.Key).At("key")
 	case promotion.Percent == nil || promotion.Percent.Sign() <= 0 || promotion.Percent.Cmp(hundred) > 0:
 		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
 	case promotion.Over(m.Now) || promotion.Over(promotion.StartsAt):
@@ -130,7 +133,7 @@ func (m *LiveState) StartPromotion(promotion *Promotion) error {
 	return nil
 }
 
-// EndPromotion ends one of the content's or the operators' promotions for good.
+// EndPromotion ends one of the content's or the operators' promotions permanently.
 func (m *LiveState) EndPromotion(key string) error {
 	hasKey := func(p *Promotion) bool { return p.Key == key }
 	switch {

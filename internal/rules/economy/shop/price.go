@@ -34,13 +34,13 @@ func (i *Product) Curve(side model.Side) *Curve {
 	return nil
 }
 
-// Curve is Item.Curve, with an operator's override applied.
+// Curve returns the product's curve for one side, with an operator's override applied.
 func (m *LiveState) Curve(product *Product, side model.Side) *Curve {
 	return m.override(product).curve(product, side)
 }
 
-// override returns the override in force. One that a later release has made
-// unsound is set aside, so that it can never pay players to trade in circles.
+// override returns the override in force, or nil. An override that fails its checks after a later release is ignored, so
+// that buying and selling back can never make money.
 func (m *LiveState) override(product *Product) *Override {
 	if override, found := m.State.Overrides[product.Key]; found && override.Fault(product) == "" {
 		return new(override)
@@ -61,7 +61,7 @@ func (o *Override) curve(product *Product, side model.Side) *Curve {
 	return curve
 }
 
-// Fault holds an override to the checks that content passes. It returns what is wrong, or "".
+// Fault applies the checks of content prices to an override. It returns what is wrong, or "".
 func (o *Override) Fault(product *Product) string {
 	outOfRange := func(price *model.Money) bool { return price != nil && (*price < 0 || *price > maxPrice*100) }
 	switch {
@@ -77,10 +77,9 @@ func (o *Override) Fault(product *Product) string {
 	return product.sellAboveBuy(o.curve(product, model.Buy), o.curve(product, model.Sell))
 }
 
-// Subtotal returns the exact list price of n units traded while the stock lacks
-// depleted units. A buy walks up the curve from there. A sale walks back down,
-// each unit at the price of the place that it refills, so that buying and
-// selling back meet the same places.
+// Subtotal returns the exact list price of n units traded while the stock lacks depleted units. A purchase goes up the
+// curve from there. A sale goes back down, and each unit is priced at the depletion after its return, so that buying a
+// unit and selling it back use the same depletion.
 func (c *Curve) Subtotal(side model.Side, depleted, n int) *big.Rat {
 	if side == model.Sell {
 		return c.sum(depleted-n, n)
@@ -115,14 +114,14 @@ func priceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (mo
 	return model.Price{Subtotal: before, Discount: before - between, Tax: max(after-between, between-after), Total: after}, true
 }
 
-// CurvePoint is an item's list prices at one stock.
+// CurvePoint is a product's list prices at one stock.
 type CurvePoint struct {
 	Stock                       int
 	ListBuyPrice, ListSellPrice *model.Money
 }
 
-// Plot returns the content's list prices from a full stock down to none, at no
-// more than most stocks, evenly spread. Without tracked stock it is empty.
+// Plot returns the content's list prices from a full stock down to none, as evenly spread points. The argument bounds
+// their number. Without tracked stock there are no points.
 func (i *Product) Plot(most int) []CurvePoint {
 	if i.StockMax == 0 || i.Mode == Barter {
 		return nil

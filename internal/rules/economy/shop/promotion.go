@@ -34,7 +34,7 @@ type Promotion struct {
 	DisplayName Text     `json:"displayName"`
 	Percent     *big.Rat `json:"percent"`
 	AppliesTo   Sides    `json:"appliesTo"`
-	// Items holds the keys of the items covered, and is empty for all.
+	// Items holds the keys of the products covered, and is empty for all.
 	Items    []string `json:"items,omitempty"`
 	Criteria Criteria `json:"criteria,omitempty"`
 	// StartsAt is zero for a promotion that starts when first released.
@@ -47,7 +47,7 @@ type Promotion struct {
 	Live bool `json:"live"`
 }
 
-// Covers reports whether the promotion concerns one side of an item. Barter has no promotions.
+// Covers reports whether the promotion concerns one side of a product. Barter has no promotions.
 func (p *Promotion) Covers(product *Product, side model.Side) bool {
 	return product.Mode != Barter && (p.AppliesTo == BothSides || p.AppliesTo == Sides(side)) &&
 		(len(p.Items) == 0 || slices.Contains(p.Items, product.Key))
@@ -118,7 +118,7 @@ func readDiscount(n shape.Node) *big.Rat {
 	return clamped
 }
 
-// ProfitWarnings names the items that a promotion makes cheaper than what the shop
+// ProfitWarnings names the products that a promotion makes cheaper than what the shop
 // pays for them without one. It counts tax, and the other promotions and the
 // overrides that are in force when this one starts.
 func (m *LiveState) ProfitWarnings(promotion *Promotion) []string {

@@ -45,8 +45,8 @@ type reader struct {
 	items      *Items
 }
 
-// Constant refuses a value that the game would compute per player, and reads
-// it, like null, as absent.
+// Constant reports an error for a value that the game would compute for each player. The node that it returns is absent
+// for such a value, and for null.
 func Constant(n shape.Node) shape.Node {
 	if n.Value.Get("_kind").Str() == "backed" {
 		n.FailCodef(codeComputed, "is computed by the game, which a server cannot do; write a constant")
@@ -76,7 +76,8 @@ func FormatDecimal(number *big.Rat) string {
 
 // readNumber reads an exact number from least to most, or gives fallback.
 func readNumber(n shape.Node, fallback *big.Rat, least, most int64) *big.Rat {
-	if n = Constant(n); !n.Expect(jsondoc.Number) {
+	n = Constant(n)
+	if !n.Expect(jsondoc.Number) {
 		return fallback
 	}
 	number, ok := ParseDecimal(n.Value.Text)
@@ -134,7 +135,8 @@ func readTime(n shape.Node) time.Time {
 // readReference reads the key of a definition of some kind, and returns nil for none.
 func readReference(n shape.Node, snapshot *content.Snapshot, kind string) (found *content.Definition, hint string) {
 	key := readString(n)
-	if found = snapshot.Definition(kind, key); found != nil || key == "" {
+	found = snapshot.Definition(kind, key)
+	if found != nil || key == "" {
 		return found, ""
 	}
 	var keys []string

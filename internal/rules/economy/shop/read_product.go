@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/big"
@@ -17,8 +18,7 @@ var (
 	priceFields = []string{"priceMode", "fixedBuyPrice", "fixedSellPrice", "itemPrice", "dynamicPricing"}
 )
 
-// product reads what an item says of itself, or returns nil if it has no goods.
-// Shop.adopt fills in what it takes from its shop.
+// product reads a product's own fields, or returns nil if it has no item. Shop.addProduct later fills in what comes from the shop.
 func (r reader) product(n shape.Node) *Product {
 	errorsBefore := n.Report().Errors()
 	item := r.item(n.Key("item"))
@@ -46,9 +46,7 @@ func (r reader) product(n shape.Node) *Product {
 	if item == nil {
 		return nil
 	}
-	if product.Key == "" {
-		product.Key = item.Key
-	}
+	product.Key = cmp.Or(product.Key, item.Key)
 	return product
 }
 
@@ -132,7 +130,7 @@ func readCurve(n shape.Node, stockMax int, baseKey, floorKey, ceilingKey string)
 	return newCurve(curve)
 }
 
-// costs reads a barter price. Lines for the same goods add up. The result is
+// costs reads a barter price. Lines for the same item add up. The result is
 // nil if no line is written, and empty if one of them is unusable.
 func (r reader) costs(n shape.Node) []Cost {
 	var costs []Cost
@@ -151,7 +149,10 @@ func (r reader) costs(n shape.Node) []Cost {
 		at := slices.IndexFunc(costs, func(cost Cost) bool { return cost.Item.Key == item.Key })
 		if at < 0 {
 			costs = append(costs, Cost{item, quantity})
-		} else if costs[at].Quantity += quantity; costs[at].Quantity > MaxCount {
+			continue
+		}
+		costs[at].Quantity += quantity
+		if costs[at].Quantity > MaxCount {
 			line.Failf("brings the amount of %q above %d", item.Key, MaxCount)
 		}
 	}

@@ -76,7 +76,7 @@ func readCommand(n shape.Node) string {
 	return command
 }
 
-// products reads the shop's own items and takes in those of its pools.
+// products reads the shop's own products and takes in those of its pools.
 func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
 	defaultPrice := r.costs(n.Key("defaultItemPrice"))
 	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {
@@ -107,7 +107,8 @@ func (r reader) products(n shape.Node, shop *Shop, pools map[string]*Pool) {
 	}
 }
 
-// addProduct gives an item what it takes from its shop, and reports whether its key was free.
+// addProduct registers a product's key, and gives it the shop's tax rate and default barter price. It returns false if the
+// key is taken.
 func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) bool {
 	if s.byKey[product.Key] != nil {
 		failDuplicate(n, product.Key)
@@ -130,7 +131,7 @@ func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) b
 	return true
 }
 
-// selection reads a choice of a shop's items, by position and by key.
+// selection reads a choice of a shop's products, by position and by key.
 func (s *Shop) selection(indices, keys shape.Node) []*Product {
 	var products []*Product
 	chosen := map[*Product]bool{}
@@ -156,7 +157,7 @@ func (s *Shop) selection(indices, keys shape.Node) []*Product {
 	return products
 }
 
-// SuggestProduct returns `; did you mean "x"?` for a key that is nearly an item's, or "".
+// SuggestProduct returns `; did you mean "x"?` for a key that is nearly a product's, or "".
 func (s *Shop) SuggestProduct(key string) string {
 	var keys []string
 	for _, product := range s.AllProducts() {

@@ -17,7 +17,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const gameMoney = `"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "addCommand": "give {amount}", "removeCommand": "take {amount}"`
+const gameMoney = `"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "addCommand": "give {amount}", ` +
+	`"removeCommand": "take {amount}"`
 
 func TestPendingTradesGainNothingWithAPrivateStockOrALowSellPrice(t *testing.T) {
 	require.Empty(t, shop.Check(bundle(t, itemE, gameMoney+`, "perPlayer": true`, "")))
@@ -30,13 +31,16 @@ func TestFindings(t *testing.T) {
 		{`"priceMode": "FIXED", "fixedBuyPrice": -1`, "", "", "error SHOP_INVALID: items.0.fixedBuyPrice: is -1; it must be from 0 to"},
 		{`"priceMode": "FIXED", "fixedBuyPrice": 1e-999999999`, "", "", "write it with at most 40 digits"},
 		{`"priceMode": "fixed"`, "", "", "it must be one of FIXED, DYNAMIC, ITEMS"},
-		{`"priceMode": "FIXED", "fixedBuyPrice": 1, "fixedSellPrice": 1.001`, "", "", "error SHOP_SELL_ABOVE_BUY: items.0: sells for 1.001 but costs 1.00,"},
-		{dynamic(`"price": 10, "max": 20, "sellPrice": 5, "sellPriceMax": 30, "stockMax": 10`), "", "", "sells for 15.00 but costs 14.00 at a stock of 6"},
+		{`"priceMode": "FIXED", "fixedBuyPrice": 1, "fixedSellPrice": 1.001`, "", "",
+			"error SHOP_SELL_ABOVE_BUY: items.0: sells for 1.001 but costs 1.00,"},
+		{dynamic(`"price": 10, "max": 20, "sellPrice": 5, "sellPriceMax": 30, "stockMax": 10`), "", "",
+			"sells for 15.00 but costs 14.00 at a stock of 6"},
 		{dynamic(`"price": 10, "min": 30, "max": 20`), "", "", "dynamicPricing.min: is 30, above max, which is 20"},
 		{dynamic(`"price": 10, "step": 0.00001`), "", "", "must be at least 0.0001"},
 		{`"fixedBuyPrice": 3`, "", "", "warning SHOP_UNTRADABLE: items.0: has no price above 0 for priceMode DYNAMIC"},
 		{`"priceMode": "ITEMS"`, "", "", "it has no itemPrice, and the shop no defaultItemPrice"},
-		{`"priceMode": "ITEMS", "itemPrice": [{"item": "kelpp"}]`, "", "", `error SHOP_UNKNOWN_REFERENCE: items.0.itemPrice.0.item: names "kelpp", which is not in items; did you mean "kelp"?`},
+		{`"priceMode": "ITEMS", "itemPrice": [{"item": "kelpp"}]`, "", "",
+			`error SHOP_UNKNOWN_REFERENCE: items.0.itemPrice.0.item: names "kelpp", which is not in items; did you mean "kelp"?`},
 		{`"name": {"_kind": "backed", "ref": "v"}`, "", "", "error SHOP_COMPUTED_VALUE: items.0.name"},
 		{`"playerLimit": -1`, "", "", "items.0.playerLimit: is -1"},
 		{`"stockMax": 5`, "", "", "it belongs inside dynamicPricing"},
@@ -46,9 +50,11 @@ func TestFindings(t *testing.T) {
 		{itemF, `"timeZone": "Mars/Olympus"`, "", "Mars/Olympus"},
 		{itemF, `"reset": {"case": "interval", "value": {"seconds": 0}}`, "", "reset.value.seconds"},
 		{itemF, `"currency": "PLACEHOLDER"`, "", "needs balancePlaceholder, addCommand and removeCommand"},
-		{itemE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy "rope" for 10.00, and then sell it back for up to 25.20`},
+		{itemE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy ` +
+			`"rope" for 10.00, and then sell it back for up to 25.20`},
 		{itemF, withPool, "", "warning SHOP_UNKNOWN_REFERENCE: itemPools.0"},
-		{itemF, withPool, pool(`{"item": "rope"}`), `error SHOP_DUPLICATE_KEY: itemPools.0: repeats the item key "rope"; give one of the two a "key"`},
+		{itemF, withPool, pool(`{"item": "rope"}`),
+			`error SHOP_DUPLICATE_KEY: itemPools.0: repeats the item key "rope"; give one of the two a "key"`},
 		{itemF, "", pool(`{"weight": 2}`), "items.0.item: is required"},
 		{itemF, "", promotion(`"targetShop": "z"`), "error SHOP_UNKNOWN_REFERENCE: targetShop"},
 		{itemF, "", promotion(`"targetShop": "s", "targetItemIndices": [1]`), `is 1, but shop "s" has 1 items`},
@@ -57,9 +63,11 @@ func TestFindings(t *testing.T) {
 		{itemF, "", promotions(-5), "is -5, which counts as 0"},
 		{itemF, "", `"shop-promotions": {"p": {"targetShop": "s"}}`, "warning SHOP_NO_EFFECT: discountPercent: is missing"},
 		{itemF, `"addCommand": "pay {player} {price}"`, "", "warning SHOP_UNKNOWN_TOKEN: addCommand: has {price}"},
-		{itemF, "", pool(`{"item": {"case": "custom_item", "value": {"components": [{"case": "flag", "value": {}}, {"case": "Material", "value": {}}]}}}`),
+		{itemF, "", pool(`{"item": {"case": "custom_item", "value": {"components": [{"case": "flag", "value": {}}, {"case": ` +
+			`"Material", "value": {}}]}}}`),
 			`is "Material", which is kept but not read; did you mean "material"?`},
-		{itemF, "", promotions(70), `warning SHOP_PROMOTION_PROFIT: discountPercent: lets players buy "rope" for 5.997 and later sell it back for 7.35`},
+		{itemF, "", promotions(70),
+			`warning SHOP_PROMOTION_PROFIT: discountPercent: lets players buy "rope" for 5.997 and later sell it back for 7.35`},
 		{itemF, "", `"shop-categories": {"c": {"displayName": "Tools"}}`, "names no shop"},
 	} {
 		findings := shop.Check(bundle(t, c.item, c.shop, c.kinds))
@@ -79,7 +87,8 @@ func TestItemsThatNoShopTradesMayBeAnyObject(t *testing.T) {
 const typeWriterShop = `{"id": "x", "name": "ship_chandler", "blueprintId": "shop_definition", "_omniGuiSchema": 2,
 	"title": "<aqua>Chandler", "rows": 3, "currency": "POINTS", "taxRate": 7.5, "artifact": "", "defaultViewId": null,
 	"reset": {"case": "weekly", "value": {"day": 5, "hour": 18, "minute": 0}},
-	"fillerItem": {"case": "custom_item", "value": {"components": []}}, "deniedSound": null, "sellSound": {"soundId": {"type": "default", "value": ""}},
+	"fillerItem": {"case": "custom_item", "value": {"components": []}}, "deniedSound": null,
+		"sellSound": {"soundId": {"type": "default", "value": ""}},
 	"buySound": {"soundId": {"type": "default", "value": "bell"}, "soundSource": {"type": "self"}, "track": "MASTER", "volume": 1, "pitch": 2},
 	"items": [
 		{"item": {"case": "custom_item", "value": {"components": [

@@ -28,13 +28,13 @@ type TradeRefusal struct {
 	cause error
 }
 
-// NewTradeRefusal words a refusal as far as the draft's own values go.
+// NewTradeRefusal returns a refusal whose message has the draft's own values filled in, and no other tokens.
 func NewTradeRefusal(code string, draft richtext.Draft) *TradeRefusal {
 	text := draft.Text()
 	return &TradeRefusal{Refusal: model.Refusal{Code: code, Message: text.Plain()}, Draft: draft, Text: text}
 }
 
-// SetText words the refusal anew. Its message adds the limit that was passed, if one was.
+// SetText replaces the refusal's text. Message also names the server's limit, if one was passed.
 func (r *TradeRefusal) SetText(text richtext.Text) {
 	r.Text, r.Message = text, text.Plain()
 	if r.cause != nil {

@@ -15,8 +15,8 @@ func (m *LiveState) Reserve(decision Decision, player string) *model.PendingTrad
 	return pending
 }
 
-// Settle completes a reserved trade, and numbers it. One reserved before a
-// reset has used the stock of that cycle, and leaves the new one alone.
+// Settle completes a reserved trade, and numbers it. A trade reserved before a reset used the stock of the old cycle, so
+// it does not change the new one.
 func (m *LiveState) Settle(pending *model.PendingTrade) {
 	if pending.Cycle == m.State.Cycle {
 		m.reserve(pending, -1)
@@ -26,7 +26,7 @@ func (m *LiveState) Settle(pending *model.PendingTrade) {
 	pending.Status, pending.Number = model.TradeSettled, m.NextNumber()
 }
 
-// CancelReservation gives back what a trade reserved, but only into its own cycle.
+// CancelReservation gives back what a trade reserved, unless the shop has been reset since.
 func (m *LiveState) CancelReservation(pending *model.PendingTrade) {
 	if pending.Cycle == m.State.Cycle {
 		m.reserve(pending, -1)
@@ -38,7 +38,7 @@ func (m *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	if pending.Side == model.Sell {
 		return
 	}
-	// Not StockKey, since a release may have changed perPlayer in between.
+	// StockKey is not used, because a release may have changed perPlayer since the trade was reserved.
 	stock := CounterKey{Item: pending.ShopItem}
 	if pending.PrivateStock {
 		stock.Player = pending.Player
@@ -46,7 +46,7 @@ func (m *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	m.update(stock, func(c *Counter) { c.Reserved += sign * int64(pending.Quantity) })
 }
 
-// pendingProfit explains how players could gain from a reservation moving no price, or returns "".
+// pendingProfit returns a warning if players could gain because pending purchases do not raise the price, or "".
 func (s *Shop) pendingProfit(product *Product) string {
 	buy, sell := product.Curve(model.Buy), product.Curve(model.Sell)
 	if !s.Currency.External() || s.PerPlayer || buy == nil || sell == nil || sell.Flat() {
@@ -56,6 +56,7 @@ func (s *Shop) pendingProfit(product *Product) string {
 	if cost.Sign() == 0 || reward.Cmp(cost) <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("players who wait for the game at the same time can all buy %q for %s, and then sell it back for up to %s; lower sellPriceMax, or set perPlayer",
+	return fmt.Sprintf("players who wait for the game at the same time can all buy %q for %s, "+
+		"and then sell it back for up to %s; lower sellPriceMax, or set perPlayer",
 		product.Key, describePrice(cost), describePrice(reward))
 }

@@ -113,7 +113,7 @@ func (c *Set) owner(n shape.Node) *Shop {
 	return nil
 }
 
-// checkStackSizes judges only items that a shop trades: the others may be any object.
+// checkStackSizes checks only the items that a shop trades, because the others may be any object.
 func (c *Set) checkStackSizes() {
 	seen := map[*content.Definition]bool{nil: true}
 	for _, shop := range c.Shops {

@@ -4,7 +4,9 @@
 package shop
 
 import (
+	"cmp"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 
@@ -63,7 +65,7 @@ type Shop struct {
 	items *Items
 }
 
-// TaxMode says whether items may have tax rates of their own.
+// TaxMode says whether products may have tax rates of their own.
 type TaxMode string
 
 // The tax modes. Both are proportional.
@@ -108,7 +110,7 @@ func (c Currency) Usable() bool {
 	return !c.External() || (c.BalancePlaceholder != "" && c.AddCommand != "" && c.RemoveCommand != "")
 }
 
-// PriceMode says how an item is priced.
+// PriceMode says how a product is priced.
 type PriceMode string
 
 // The price modes.
@@ -121,18 +123,18 @@ const (
 // Action is what a click on a product does.
 type Action string
 
-// Actions lists the values of an item's three action fields.
+// Actions lists the values of a product's three action fields.
 var Actions = []Action{
 	"NONE", "BUY_1", "SELL_1", "BUY_STACK", "SELL_STACK", "BUY_MAX", "SELL_ALL",
 	"BUY_SUBMENU", "SELL_SUBMENU", "BUY_CUSTOM", "SELL_CUSTOM",
 }
 
-// Product is one product of a shop.
+// Product is a shop's offer of an item. Packages and the API call it an item of the shop.
 type Product struct {
 	// Key is unique in the shop. Stock and limits follow it across releases.
 	Key  string
 	Item *Item
-	// Definition and Pointer say where the item is written.
+	// Definition and Pointer say where the product is written.
 	Definition *content.Definition
 	Pointer    string
 	// Name may be empty; see Label.
@@ -147,7 +149,7 @@ type Product struct {
 	BuyCurve, SellCurve *Curve
 	// BarterPrice is the cost of one unit. It is empty if there is no usable one.
 	BarterPrice []Cost
-	// TaxRate is the percentage that applies, be it the shop's or the item's.
+	// TaxRate is the percentage that applies, be it the shop's or the product's.
 	TaxRate *big.Rat
 	// buyTax and sellTax are its factors.
 	buyTax, sellTax *big.Rat
@@ -155,20 +157,20 @@ type Product struct {
 	StockMax, PlayerLimit, GlobalLimit int
 
 	PrimaryAction, SecondaryAction, ShiftAction Action
-	// GUISlot is negative for an item that is not pinned.
+	// GUISlot is negative for a product that is not pinned.
 	GUISlot      int
 	RefreshTicks int
 
-	// Pool is nil for a shop's own item, and the rest applies only to a pool's.
+	// Pool is nil for a shop's own product. The fields below apply only to a pool's products.
 	Pool *Pool
-	// DisplayOnly marks an item without price fields, which cannot be traded.
+	// DisplayOnly marks a product without price fields, which cannot be traded.
 	DisplayOnly bool
 	IsLimited   bool
 	Limit       int
 	weight      float64
 }
 
-// Label returns the item's name, else that of its goods.
+// Label returns the product's name, else that of its item.
 func (i *Product) Label() Text {
 	if i.Name.Source != "" {
 		return i.Name
@@ -176,13 +178,13 @@ func (i *Product) Label() Text {
 	return i.Item.Label()
 }
 
-// Cost is a number of units of some goods.
+// Cost is a number of units of an item.
 type Cost struct {
 	Item     *Item
 	Quantity int
 }
 
-// Pool is a set of items of which a shop shows some in each reset cycle.
+// Pool is a set of products of which a shop shows some in each reset cycle.
 type Pool struct {
 	Key      string
 	Products []*Product
@@ -191,7 +193,7 @@ type Pool struct {
 	LimitedLore, UnlimitedLore Text
 }
 
-// Category is a named part of a shop's items.
+// Category is a named part of a shop's products.
 type Category struct {
 	Key         string
 	DisplayName Text
@@ -201,10 +203,10 @@ type Category struct {
 	LayoutID string
 }
 
-// Product returns the item with a key, drawn or not, or nil.
+// Product returns the product with a key, drawn or not, or nil.
 func (s *Shop) Product(key string) *Product { return s.byKey[key] }
 
-// ProductByKeyOrIndex is Item, but also takes a position among the shop's own items.
+// ProductByKeyOrIndex is like Product, but also accepts an index among the shop's own products.
 func (s *Shop) ProductByKeyOrIndex(name string) *Product {
 	if product := s.byKey[name]; product != nil {
 		return product
@@ -215,9 +217,9 @@ func (s *Shop) ProductByKeyOrIndex(name string) *Product {
 	return nil
 }
 
-// AllProducts returns the shop's own items and then every item of its pools.
+// AllProducts returns the shop's own products and then every product of its pools.
 func (s *Shop) AllProducts() []*Product {
-	products := s.Products[:len(s.Products):len(s.Products)]
+	products := slices.Clip(s.Products)
 	for _, pool := range s.Pools {
 		products = append(products, pool.Products...)
 	}
@@ -225,9 +227,4 @@ func (s *Shop) AllProducts() []*Product {
 }
 
 // Zone returns the time zone of the shop's resets.
-func (s *Shop) Zone(fallback *time.Location) *time.Location {
-	if s.TimeZone != nil {
-		return s.TimeZone
-	}
-	return fallback
-}
+func (s *Shop) Zone(fallback *time.Location) *time.Location { return cmp.Or(s.TimeZone, fallback) }

@@ -23,7 +23,8 @@ type Sound struct {
 // readSound reads a sound object, or just a sound's name. It returns nil for silence.
 func readSound(n shape.Node) *Sound {
 	sound := &Sound{Source: "self", Track: "MASTER", Volume: 1, Pitch: 1}
-	if n = Constant(n); n.Value.Is(jsondoc.String) {
+	n = Constant(n)
+	if n.Value.Is(jsondoc.String) {
 		sound.Key = n.Value.Text
 	} else {
 		id, source := Constant(n.Key("soundId")), Constant(n.Key("soundSource"))

@@ -20,7 +20,7 @@ type State struct {
 	Schedule string `json:"schedule"`
 	// Seed keeps players from foreseeing the draws.
 	Seed uint64 `json:"seed"`
-	// Draws holds, by pool, the keys of the items drawn in this cycle.
+	// Draws holds, by pool, the keys of the products drawn in this cycle.
 	Draws map[string][]string `json:"draws,omitempty"`
 	// FirstReleased holds, by promotion, when it first reached this world.
 	FirstReleased map[string]time.Time `json:"firstReleased,omitempty"`
@@ -34,15 +34,15 @@ type State struct {
 	Ended map[string]bool `json:"ended,omitempty"`
 }
 
-// Override replaces an item's list prices for a time. A nil price is left alone.
+// Override replaces a product's list prices for a time. A nil price is left alone.
 type Override struct {
 	BuyPrice  *model.Money `json:"buyPrice,omitempty"`
 	SellPrice *model.Money `json:"sellPrice,omitempty"`
 	Until     time.Time    `json:"until"`
 }
 
-// CounterKey names a counter within a shop. An empty Item stands for all of
-// its items, and an empty Player for all players.
+// CounterKey names a counter within a shop. Item is a product's key, or empty for all products. An empty Player stands for
+// all players.
 type CounterKey struct {
 	Item, Player string
 }
@@ -58,7 +58,7 @@ type Counter struct {
 	Reserved int64
 	// LastPrice is the list buy price just before the latest trade. It outlives resets.
 	LastPrice *model.Money
-	// Trades numbers the trades of the whole shop, in its counter. It outlives resets.
+	// Trades is the number of the shop's latest trade, and is kept in the counter with the empty key. It outlives resets.
 	Trades int64
 }
 
@@ -70,10 +70,10 @@ func (s *State) Advance(shop *Shop, now time.Time, serverZone *time.Location) bo
 	zone, changed := shop.Zone(serverZone), false
 	if !s.NextResetAt.IsZero() && !now.Before(s.NextResetAt) {
 		s.Cycle, s.Draws, changed = s.Cycle+1, nil, true
-		s.NextResetAt = orNever(shop.Reset.CatchUp(s.NextResetAt, now, zone))
+		s.NextResetAt = shop.Reset.CatchUp(s.NextResetAt, now, zone)
 	}
 	if schedule := shop.Reset.Describe(zone); schedule != s.Schedule {
-		s.Schedule, s.NextResetAt, changed = schedule, orNever(shop.Reset.Next(now, zone)), true
+		s.Schedule, s.NextResetAt, changed = schedule, shop.Reset.Next(now, zone), true
 	}
 	for _, promotion := range shop.Promotions {
 		if s.FirstReleased[promotion.Key].IsZero() {
@@ -87,7 +87,7 @@ func (s *State) Advance(shop *Shop, now time.Time, serverZone *time.Location) bo
 // Reset starts a new cycle at once, and schedules the next from now.
 func (s *State) Reset(shop *Shop, now time.Time, serverZone *time.Location) {
 	s.Cycle, s.Draws = s.Cycle+1, nil
-	s.NextResetAt = orNever(shop.Reset.Next(now, shop.Zone(serverZone)))
+	s.NextResetAt = shop.Reset.Next(now, shop.Zone(serverZone))
 	s.draw(shop)
 }
 
@@ -100,13 +100,6 @@ func (s *State) CheckAt() time.Time {
 		}
 	}
 	return at
-}
-
-func orNever(instant time.Time, ok bool) time.Time {
-	if !ok {
-		return time.Time{}
-	}
-	return instant
 }
 
 func with[V any](entries map[string]V, key string, value V) map[string]V {
@@ -124,8 +117,8 @@ func (s *State) dropExpired(now time.Time) bool {
 	return len(s.Overrides)+len(s.Promotions) != before
 }
 
-// draw fills each pool's places. What was drawn in this cycle stays, so a
-// release draws again only for an item that it removed.
+// draw picks products until each pool has DisplayCount of them. What was drawn in this cycle stays, so a release causes a
+// new draw only to replace a product that it removed.
 func (s *State) draw(shop *Shop) (changed bool) {
 	for _, pool := range shop.Pools {
 		if pool.showsAll() {
@@ -144,7 +137,7 @@ func (s *State) draw(shop *Shop) (changed bool) {
 
 func (p *Pool) showsAll() bool { return p.DisplayCount == 0 || p.DisplayCount >= len(p.Products) }
 
-// drawn returns the items that a pool shows in this cycle, in the order drawn.
+// drawn returns the products that a pool shows in this cycle, in the order drawn.
 func (s *State) drawn(shop *Shop, pool *Pool) []*Product {
 	if pool.showsAll() {
 		return pool.Products
@@ -158,7 +151,7 @@ func (s *State) drawn(shop *Shop, pool *Pool) []*Product {
 	return products
 }
 
-// pick draws by weight among the items not yet taken. Without weights it takes the first.
+// pick draws by weight among the products not yet taken. Without weights it takes the first.
 func (p *Pool) pick(taken []string, random *rand.Rand) *Product {
 	isTaken := make(map[string]bool, len(taken))
 	for _, key := range taken {
@@ -170,7 +163,7 @@ func (p *Pool) pick(taken []string, random *rand.Rand) *Product {
 		if isTaken[product.Key] {
 			continue
 		}
-		// Each item replaces the choice with its share of the weight seen so far.
+		// Each product replaces the choice with a probability of its weight over the total so far.
 		total += product.weight
 		if chosen == nil || random.Float64()*total < product.weight {
 			chosen = product

@@ -39,7 +39,7 @@ func (v *visit) drawn() (keys []string) {
 	return keys
 }
 
-func TestCase41ChancesOfBeingDrawn(t *testing.T) {
+func TestChancesOfBeingDrawn(t *testing.T) {
 	const cycles = 20_000
 	v, shown := enter(t, itemF, withPool, pool(weightedTrio)), map[string]float64{}
 	for range cycles {
@@ -75,7 +75,7 @@ func TestAResetRefillsAndKeepsTheTrend(t *testing.T) {
 	require.Equal(t, "LIMIT_REACHED", v.after(time.Hour-1).buy(1))
 
 	v.after(4*time.Hour + 20*time.Minute)
-	require.EqualValues(t, 1, v.State.Cycle, "case 49: missed resets count once")
+	require.EqualValues(t, 1, v.State.Cycle, "missed resets count once")
 	require.Equal(t, noon.Add(5*time.Hour), v.State.NextResetAt)
 	require.Equal(t, shop.TrendDown, v.listing().Trend)
 	require.Equal(t, "5 for 70.00", v.buyMax())

@@ -11,7 +11,7 @@ import (
 type Storefront struct {
 	*LiveState
 	Release *model.Release
-	// Customer is nil for nobody in particular.
+	// Customer is nil if the reader named no player.
 	Customer *Customer
 	Wording  Wording
 }
@@ -19,7 +19,7 @@ type Storefront struct {
 // PlayerKey returns the customer's key, or "".
 func (s *Storefront) PlayerKey() string { return s.Customer.key() }
 
-// ItemState is a Listing with its place. It does not vary by language.
+// ItemState is a Listing with the keys that identify it, and backs the API's ShopItemState. It does not vary by language.
 type ItemState struct {
 	World            model.World
 	ShopKey, ItemKey string
@@ -41,7 +41,7 @@ func (s *ItemState) PlayerKey() *string {
 	return &s.Owner
 }
 
-// ItemState returns an item's state as one player, or "" for nobody, sees it.
+// ItemState returns a product's state as one player sees it. The player may be "".
 func (m *LiveState) ItemState(world model.World, product *Product, player string) *ItemState {
 	return &ItemState{world, m.Shop.Key, product.Key, m.Shop.StockKey(product.Key, player).Player, m.Listing(product, player)}
 }

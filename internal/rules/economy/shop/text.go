@@ -6,8 +6,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 )
 
-// Text is something that a player reads, in MiniMessage and untranslated, with
-// the place where it is or would be written, which a translation may name.
+// Text is something that a player reads, in MiniMessage and untranslated. It carries the address at which it is written,
+// or would be if it is a default, because a translation can apply to one address.
 type Text struct {
 	Source string
 	// Kind and Key are empty for a text that no definition holds.
@@ -98,7 +98,8 @@ func (r reader) text(n shape.Node, fallback string) Text {
 }
 
 func (r reader) lines(n shape.Node, fallback ...string) []Text {
-	if n = Constant(n); n.Present() {
+	n = Constant(n)
+	if n.Present() {
 		return shape.Each(n, 0, shape.Unbounded, func(line shape.Node) Text { return r.text(line, "") })
 	}
 	var lines []Text
@@ -116,8 +117,7 @@ func ReadText(in *content.Definition, n shape.Node, fallback string) Text {
 // ReadLines reads a field that is a list of texts.
 func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{definition: in}.lines(n) }
 
-// VisitTexts calls visit with every text that a player can meet in the shops,
-// defaults included, each place once.
+// VisitTexts calls visit with every text that a player can meet in the shops, defaults included, once for each address.
 func (c *Set) VisitTexts(visit func(Text)) {
 	seen := map[Text]bool{}
 	each := func(texts ...Text) {
@@ -133,7 +133,7 @@ func (c *Set) VisitTexts(visit func(Text)) {
 	}
 }
 
-// VisitLabels calls visit with what the shops call goods that have no name, which is made from their material or key.
+// VisitLabels calls visit with the labels of items that have no name. Such a label is made from the material or the key.
 func (c *Set) VisitLabels(visit func(product *Product, label string)) {
 	for _, shop := range c.Shops {
 		for _, product := range shop.AllProducts() {

@@ -34,7 +34,7 @@ func (w Wording) Template(text Text) string {
 // Markup returns a text translated, with no token filled.
 func (w Wording) Markup(text Text) richtext.Text { return richtext.Markup(w.Template(text)) }
 
-// Templates is Template for the lines of one field, whose number a translation may change.
+// Templates translates the lines of one field. A translation may have a different number of lines.
 func (w Wording) Templates(lines []Text) []string {
 	if len(lines) > 0 && !w.Translator.IsSource() {
 		first := lines[0]
@@ -50,7 +50,7 @@ func (w Wording) Templates(lines []Text) []string {
 	return templates
 }
 
-// Message returns what a shop says of a decision: its refusal, or else that the trade was made.
+// Message returns the shop's message for a decision: the reason for a denial, or else the confirmation of the trade.
 func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
 	message, values := shop.Texts.Purchase, richtext.Values{"amount": richtext.Literal(strconv.Itoa(decision.Quantity))}
 	if decision.Price != nil {
@@ -72,7 +72,7 @@ func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
 	return richtext.Draft{Template: w.Template(message), Values: values}
 }
 
-// List words the lines of a barter as one text.
+// List joins the lines of a barter into one text.
 func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 	entries := make([]richtext.Text, len(costs))
 	for i, cost := range costs {
@@ -115,7 +115,7 @@ func (w Wording) Refusal(shop *Shop, decision Decision) *TradeRefusal {
 	return refusal
 }
 
-// PriceLimitField names the input that holds the worst total accepted.
+// PriceLimitField names the API's input field that holds an order's PriceLimit.
 func PriceLimitField(side model.Side) string {
 	if side == model.Buy {
 		return "maxTotal"

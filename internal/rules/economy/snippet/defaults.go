@@ -2,7 +2,8 @@ package snippet
 
 // builtIn lists every snippet with its default text and its tokens.
 var builtIn = []Snippet{
-	def("help", "<gold>Shop commands:</gold> <yellow>lorekeep shop open SHOP PLAYER</yellow> to open a shop, <yellow>lorekeep shop admin</yellow> for operator tools."),
+	def("help", "<gold>Shop commands:</gold> <yellow>lorekeep shop open SHOP PLAYER</yellow> to open a shop, "+
+		"<yellow>lorekeep shop admin</yellow> for operator tools."),
 	plain(def("unknown_shop_error", "Unknown shop: {shop}", "shop")),
 	def("admin.help", "<gold>Shop operator commands:"+
 		"<newline><yellow>lorekeep shop list"+

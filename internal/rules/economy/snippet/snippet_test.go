@@ -32,7 +32,8 @@ func TestReplaceThenTranslateThenFill(t *testing.T) {
 
 func TestCheck(t *testing.T) {
 	var got []string
-	for _, finding := range snippet.Check(contenttest.Snapshot(t, `{"snippets": {"s": {"admin.opend": "x", "admin.reset": "{shp}", "help": 1}}}`)) {
+	for _, finding := range snippet.Check(contenttest.Snapshot(t,
+		`{"snippets": {"s": {"admin.opend": "x", "admin.reset": "{shp}", "help": 1}}}`)) {
 		got = append(got, finding.Diagnostic().String())
 	}
 	require.Equal(t, []string{

@@ -47,7 +47,7 @@ func (im *importer) convertEntry(e entry) {
 	}
 }
 
-// list is the items of an array. What is not one is left for the compiler to report.
+// list returns the objects in the array under a key. Any other value is left for the compiler to report.
 func list(n shape.Node, key string) []shape.Node {
 	if !n.Value.Get(key).Is(jsondoc.Array) {
 		return nil
@@ -97,7 +97,7 @@ func dropComputed(n shape.Node) {
 	n.Value.Members = slices.DeleteFunc(n.Value.Members, func(m jsondoc.Member) bool { return isComputed(m.Value) })
 }
 
-// fixCriteria names each fact once, and closes a criterion whose value cannot be known.
+// fixCriteria warns once of each fact, and makes a criterion with a computed value fail for everyone.
 func (im *importer) fixCriteria(n shape.Node) {
 	for _, criterion := range list(n, "criteria") {
 		if fact := criterion.Value.Get("fact").Str(); fact != "" && !im.facts[fact] {
@@ -122,8 +122,8 @@ func (im *importer) nameOf(id string) string {
 	return ""
 }
 
-// fixProducts keeps every product in its place, since promotions, categories
-// and placeholders count on positions.
+// fixProducts replaces what the game computes in products. It never removes one, because promotions, categories and
+// placeholders refer to products by index.
 func fixProducts(owner shape.Node) {
 	defaultComputed := dropComputedPrice(owner, "defaultItemPrice")
 	keys := map[string]bool{}
@@ -132,7 +132,8 @@ func fixProducts(owner shape.Node) {
 		if computed && product.Value.Get("priceMode").Str() == string(shop.Barter) {
 			product.Value.Set("buyEnabled", jsondoc.NewBool(false))
 		}
-		if item := product.Key("item"); identityComputed(item.Value) || isUnset(item.Value) || itemKey(item.Value) == "" && item.Value.Get("case").Str() == "custom_item" {
+		item := product.Key("item")
+		if identityComputed(item.Value) || isUnset(item.Value) || itemKey(item.Value) == "" && item.Value.Get("case").Str() == "custom_item" {
 			item.Warnf(codeComputed, "is empty or computed by the game, so a barrier that cannot be traded keeps its place")
 			product.Value.Set("item", barrier())
 			product.Value.Set("buyEnabled", jsondoc.NewBool(false))
@@ -159,7 +160,7 @@ func dropComputedPrice(n shape.Node, key string) bool {
 	return computed
 }
 
-// identityComputed reports whether the game decides what an item is. Its amount is only a look.
+// identityComputed reports whether the game decides what an item is. The amount does not count: it only affects the icon.
 func identityComputed(item *jsondoc.Value) bool {
 	return isComputed(item) || slices.ContainsFunc(item.Get("value").Get("components").Elements(), func(component *jsondoc.Value) bool {
 		return component.Get("case").Str() != "amount" && holdsComputed(component)
@@ -191,7 +192,8 @@ func fixEditorZeros(definition shape.Node) {
 	products := list(definition, "items")
 	pinned := slices.DeleteFunc(slices.Clone(products), func(p shape.Node) bool { return !isZero(p.Value.Get("guiSlot")) })
 	if len(pinned) > 1 {
-		definition.Key("items").Warnf(codeEditorZero, "%d products have guiSlot 0, as the editor writes for a field left alone; none of them is pinned", len(pinned))
+		definition.Key("items").Warnf(codeEditorZero,
+			"%d products have guiSlot 0, as the editor writes for a field left alone; none of them is pinned", len(pinned))
 		for _, product := range pinned {
 			product.Value.Delete("guiSlot")
 		}

@@ -34,7 +34,8 @@ func (d Definition) File() string {
 func NewPackage(name string) map[string][]byte {
 	id := fileName(name, "shops")
 	return map[string][]byte{
-		compiler.ManifestName: fmt.Appendf(nil, "{\n  \"schemaVersion\": 1,\n  \"packageId\": %q,\n  \"version\": \"1.0.0\",\n  \"content\": []\n}\n", id),
+		compiler.ManifestName: fmt.Appendf(nil,
+			"{\n  \"schemaVersion\": 1,\n  \"packageId\": %q,\n  \"version\": \"1.0.0\",\n  \"content\": []\n}\n", id),
 		"settings/default.json": fmt.Appendf(nil,
 			"{\n  \"schemaVersion\": 1,\n  \"settingId\": \"default\",\n  \"packages\": [{\"packageId\": %q}]\n}\n", id),
 	}
