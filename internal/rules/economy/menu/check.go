@@ -171,43 +171,43 @@ func (p *Plan) checkUnused() {
 	}
 }
 
-func (i *reporter) drawn(e *element) {
+func (r *reporter) drawn(e *element) {
 	switch {
-	case i == nil || e.snippet != "":
+	case r == nil || e.snippet != "":
 	case e.action == OpenView:
-		i.plan.checkViewID(e.node.Key("buttonType"), e.view, i.plan.tabTarget)
-	case e.action.NeedsProduct() && !i.inSubmenu:
+		r.plan.checkViewID(e.node.Key("buttonType"), e.view, r.plan.tabTarget)
+	case e.action.NeedsProduct() && !r.inSubmenu:
 		e.node.Key("buttonType").Warnf(codeNoEffect, "%s acts on the selected product, so it does nothing outside the submenu", e.action)
 	}
 }
 
-func (i *reporter) offGrid(e *element, at cell, grid area) {
-	if i != nil {
+func (r *reporter) offGrid(e *element, at cell, grid area) {
+	if r != nil {
 		e.node.FailCodef(codeOffGrid, "reaches column %d, row %d; the menu of shop %q has columns 0 to %d and rows 0 to %d",
-			at.x, at.y, i.plan.Shop.Key, grid.width-1, grid.height-1)
+			at.x, at.y, r.plan.Shop.Key, grid.width-1, grid.height-1)
 	}
 }
 
-func (i *reporter) offFrame(e *element, frame area) {
-	if i != nil {
+func (r *reporter) offFrame(e *element, frame area) {
+	if r != nil {
 		e.node.Warnf(codeOffGrid, "is cut off by its frame, which is %d wide and %d high", frame.width, frame.height)
 	}
 }
 
-func (i *reporter) endlessFrame(f frame) {
-	if i != nil {
+func (r *reporter) endlessFrame(f frame) {
+	if r != nil {
 		f.node.Failf("holds a layout that it is itself part of, or is one of more than %d frames on one screen", maxFramesDrawn)
 	}
 }
 
-func (i *reporter) unpinned(product *shop.Product, fault string) {
-	if i != nil && fault != "" {
-		i.plan.nodeOf(product).Warnf(codeItemMoved, "guiSlot %d of %.40q %s, so the item is not pinned", product.GUISlot, product.Key, fault)
+func (r *reporter) unpinned(product *shop.Product, fault string) {
+	if r != nil && fault != "" {
+		r.plan.nodeOf(product).Warnf(codeItemMoved, "guiSlot %d of %.40q %s, so the item is not pinned", product.GUISlot, product.Key, fault)
 	}
 }
 
-func (i *reporter) resolve(p *Plan, n shape.Node, id string) *layout {
-	if i == nil {
+func (r *reporter) resolve(p *Plan, n shape.Node, id string) *layout {
+	if r == nil {
 		return p.layouts[id]
 	}
 	return p.resolve(reference{address{node: n}, id})

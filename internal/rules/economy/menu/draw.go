@@ -22,23 +22,23 @@ type painter struct {
 
 // Draw returns the menu at a position in the renderer's shop. If the view, page or product is not available to this
 // player, it draws the nearest one that is.
-func (s Renderer) Draw(at Position) *Menu {
-	plan := PlanOf(s.Wording.Snapshot, s.Shop.Key)
-	p := painter{Renderer: s, plan: plan, view: plan.activeView(at.View, s.Customer), menu: &Menu{
+func (r Renderer) Draw(at Position) *Menu {
+	plan := PlanOf(r.Wording.Snapshot, r.Shop.Key)
+	p := painter{Renderer: r, plan: plan, view: plan.activeView(at.View, r.Customer), menu: &Menu{
 		Position: Position{Shop: plan.Shop.Key}, Rows: plan.Rows(), PageCount: 1, watched: map[string]watchedStock{},
 	}}
 	p.tokens = p.screenTokens
-	if !s.Customer.Meets(plan.Shop.Criteria) {
-		p.menu.Title, p.menu.Denied = p.title(), new(s.render(plan.Shop.Texts.CriteriaFail, p.tokens))
+	if !r.Customer.Meets(plan.Shop.Criteria) {
+		p.menu.Title, p.menu.Denied = p.title(), new(r.render(plan.Shop.Texts.CriteriaFail, p.tokens))
 		return p.menu
 	}
-	screen, placed := plan.mainScreen(p.view, s.Products(), s.Customer.Meets, nil)
+	screen, placed := plan.mainScreen(p.view, r.Products(), r.Customer.Meets, nil)
 	p.menu.PageCount = placed.pages()
 	p.menu.Position.Page = min(max(at.Page, 0), placed.pages()-1)
 	if p.view != nil {
 		p.menu.Position.View = p.view.id
 	}
-	if selected := s.offered(at.Item); selected != nil && plan.submenu != nil {
+	if selected := r.offered(at.Item); selected != nil && plan.submenu != nil {
 		p.paintSubmenu(selected)
 	} else {
 		p.menu.Title, p.menu.Tabs = p.title(), p.tabs()
@@ -49,8 +49,8 @@ func (s Renderer) Draw(at Position) *Menu {
 }
 
 // offered returns a product that the player may trade, or nil.
-func (s Renderer) offered(key string) *shop.Product {
-	if product := s.Product(key); product != nil && !product.DisplayOnly && s.Customer.Meets(product.Criteria) {
+func (r Renderer) offered(key string) *shop.Product {
+	if product := r.Product(key); product != nil && !product.DisplayOnly && r.Customer.Meets(product.Criteria) {
 		return product
 	}
 	return nil

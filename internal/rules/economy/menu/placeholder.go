@@ -68,8 +68,8 @@ func parsePlaceholder(shops *shop.Set, written string) (asked placeholder, fault
 
 // Placeholder answers one %typewriter_shop:…% placeholder. It returns false for
 // an unknown shop, product or key, and for the cooldown of a shop that never resets.
-func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
-	asked, fault := parsePlaceholder(shop.Of(s.Wording.Snapshot), written)
+func (r Renderer) Placeholder(written string) (richtext.Text, bool) {
+	asked, fault := parsePlaceholder(shop.Of(r.Wording.Snapshot), written)
 	switch {
 	case fault != "":
 		return richtext.Text{}, false
@@ -78,23 +78,23 @@ func (s Renderer) Placeholder(written string) (richtext.Text, bool) {
 	case asked.key == "entryid":
 		return richtext.Literal(asked.shop.Key), true
 	}
-	other := s.storefrontOf(asked.shop)
+	other := r.storefrontOf(asked.shop)
 	switch {
 	case other == nil:
 		return richtext.Text{}, false
 	case asked.product != nil:
-		return s.aboutProduct(other, asked.product, asked.key), true
+		return r.aboutProduct(other, asked.product, asked.key), true
 	case other.NextResetAt() == nil:
 		return richtext.Text{}, false
 	case asked.format == "":
-		asked.format = s.text(asked.shop.Texts.CooldownFormat)
+		asked.format = r.text(asked.shop.Texts.CooldownFormat)
 	}
 	return formatCooldown(asked.format, other.NextResetAt().Sub(other.Now)), true
 }
 
 // aboutProduct answers a placeholder about a product. It does not fill the tokens of the shop's texts, so a placeholder
 // can never expand to itself.
-func (s Renderer) aboutProduct(other *shop.Storefront, product *shop.Product, key string) richtext.Text {
+func (r Renderer) aboutProduct(other *shop.Storefront, product *shop.Product, key string) richtext.Text {
 	listing, texts := other.Listing(product, other.PlayerKey()), &other.Shop.Texts
 	switch {
 	case key == "stock":
@@ -107,11 +107,11 @@ func (s Renderer) aboutProduct(other *shop.Storefront, product *shop.Product, ke
 	case key == "trend":
 		return richtext.Literal(strings.ToLower(string(listing.Trend)))
 	case key == "trend_icon":
-		return richtext.Markup(s.text(trendIcon(texts, listing.Trend)))
+		return richtext.Markup(r.text(trendIcon(texts, listing.Trend)))
 	case key == "price_delta":
 		return shortAmount(listing.PriceDelta)
 	case product.Mode == shop.Barter:
-		return richtext.Markup(s.text(texts.NoPrice))
+		return richtext.Markup(r.text(texts.NoPrice))
 	case key == "buy_price":
 		return shortAmount(orZero(listing.ListBuyPrice))
 	}

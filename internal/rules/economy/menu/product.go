@@ -15,27 +15,27 @@ const barterToken = "item_price"
 var priceTokens = []string{"buy", "sell", "buy_total", "sell_total", barterToken}
 
 // Describe returns a product's name and lore as its slot shows them.
-func (s Renderer) Describe(product *shop.Product) Display { return s.describe(product, nil) }
+func (r Renderer) Describe(product *shop.Product) Display { return r.describe(product, nil) }
 
 // Name returns a product's own name, else that of its item.
-func (s Renderer) Name(product *shop.Product) richtext.Text {
-	return s.name(product, product.Name, s.productTokens(product))
+func (r Renderer) Name(product *shop.Product) richtext.Text {
+	return r.name(product, product.Name, r.productTokens(product))
 }
 
 // Lore returns a product's own lore.
-func (s Renderer) Lore(product *shop.Product) []richtext.Text {
-	return s.productLines(product, s.lines(product.Lore), s.productTokens(product))
+func (r Renderer) Lore(product *shop.Product) []richtext.Text {
+	return r.productLines(product, r.lines(product.Lore), r.productTokens(product))
 }
 
-func (s Renderer) name(product *shop.Product, format shop.Text, tokens lookup) richtext.Text {
-	if template := s.text(format); template != "" && !lacksPrice(template, tokens) {
-		return s.fill(template, tokens)
+func (r Renderer) name(product *shop.Product, format shop.Text, tokens lookup) richtext.Text {
+	if template := r.text(format); template != "" && !lacksPrice(template, tokens) {
+		return r.fill(template, tokens)
 	}
-	return s.itemName(product.Item)
+	return r.itemName(product.Item)
 }
 
-func (s Renderer) describe(product *shop.Product, outer lookup) Display {
-	texts, tokens := &s.Shop.Texts, firstOf(s.productTokens(product), outer)
+func (r Renderer) describe(product *shop.Product, outer lookup) Display {
+	texts, tokens := &r.Shop.Texts, firstOf(r.productTokens(product), outer)
 	name, lore := product.Name, product.Lore
 	if name.Source == "" && !product.DisplayOnly {
 		name = texts.DefaultNameFormat
@@ -43,47 +43,47 @@ func (s Renderer) describe(product *shop.Product, outer lookup) Display {
 	if len(lore) == 0 && !product.DisplayOnly {
 		lore = texts.DefaultLoreFormat
 	}
-	display := Display{Name: s.name(product, name, tokens), Lore: s.renderLines(s.lines(product.Item.Lore), tokens)}
-	display.Lore = append(display.Lore, s.productLines(product, s.lines(lore), tokens)...)
+	display := Display{Name: r.name(product, name, tokens), Lore: r.renderLines(r.lines(product.Item.Lore), tokens)}
+	display.Lore = append(display.Lore, r.productLines(product, r.lines(lore), tokens)...)
 	if !product.DisplayOnly {
-		display.Lore = append(display.Lore, s.productLines(product, s.lines(texts.PriceLore), tokens)...)
+		display.Lore = append(display.Lore, r.productLines(product, r.lines(texts.PriceLore), tokens)...)
 	}
 	if product.Pool != nil {
-		display.Lore = append(display.Lore, s.poolLine(product, tokens)...)
+		display.Lore = append(display.Lore, r.poolLine(product, tokens)...)
 	}
 	return display
 }
 
-func (s Renderer) poolLine(product *shop.Product, tokens lookup) []richtext.Text {
+func (r Renderer) poolLine(product *shop.Product, tokens lookup) []richtext.Text {
 	line, available := product.Pool.UnlimitedLore, product.Limit
 	if product.IsLimited {
 		line = product.Pool.LimitedLore
 	}
-	if left, limited := s.Remaining(product, model.Buy, nil); limited && !product.DisplayOnly {
+	if left, limited := r.Remaining(product, model.Buy, nil); limited && !product.DisplayOnly {
 		available = left
 	}
 	if line.Source == "" {
 		return nil
 	}
-	return []richtext.Text{s.render(line, firstOf(richtext.Values{"limit": number(available)}.Lookup, tokens))}
+	return []richtext.Text{r.render(line, firstOf(richtext.Values{"limit": number(available)}.Lookup, tokens))}
 }
 
 // productLines fills in lines about a product, which may be nil. A line that mentions a price which does not exist is
 // dropped. A line with the barter price is repeated for each item in that price.
-func (s Renderer) productLines(product *shop.Product, templates []string, tokens lookup) []richtext.Text {
+func (r Renderer) productLines(product *shop.Product, templates []string, tokens lookup) []richtext.Text {
 	if product == nil {
-		return s.renderLines(templates, tokens)
+		return r.renderLines(templates, tokens)
 	}
 	var lines []richtext.Text
 	for _, template := range splitLines(templates) {
 		switch {
 		case lacksPrice(template, tokens):
 		case richtext.Mentions(template, barterToken):
-			for _, cost := range s.barterLines(product) {
-				lines = append(lines, s.fill(template, firstOf(richtext.Values{barterToken: cost}.Lookup, tokens)))
+			for _, cost := range r.barterLines(product) {
+				lines = append(lines, r.fill(template, firstOf(richtext.Values{barterToken: cost}.Lookup, tokens)))
 			}
 		default:
-			lines = append(lines, s.fill(template, tokens))
+			lines = append(lines, r.fill(template, tokens))
 		}
 	}
 	return lines
@@ -107,39 +107,39 @@ func barterable(product *shop.Product) bool {
 	return product.BuyEnabled && len(product.BarterPrice) > 0
 }
 
-func (s Renderer) barterLines(product *shop.Product) []richtext.Text {
+func (r Renderer) barterLines(product *shop.Product) []richtext.Text {
 	lines := make([]richtext.Text, len(product.BarterPrice))
 	for i, cost := range product.BarterPrice {
-		lines[i] = s.Wording.Cost(s.Shop, s.Shop.Texts.ItemPriceLineFormat, cost)
+		lines[i] = r.Wording.Cost(r.Shop, r.Shop.Texts.ItemPriceLineFormat, cost)
 	}
 	return lines
 }
 
-func (s Renderer) itemName(item *shop.Item) richtext.Text {
+func (r Renderer) itemName(item *shop.Item) richtext.Text {
 	if item.Name.Source == "" {
-		return richtext.Literal(s.text(item.Label()))
+		return richtext.Literal(r.text(item.Label()))
 	}
-	return s.render(item.Name, nil)
+	return r.render(item.Name, nil)
 }
 
 // productTokens has no value for a price that does not exist.
-func (s Renderer) productTokens(product *shop.Product) lookup {
+func (r Renderer) productTokens(product *shop.Product) lookup {
 	// Most texts mention no price, so the listing is worked out only when one does.
-	listing := sync.OnceValue(func() shop.Listing { return s.listing(product) })
+	listing := sync.OnceValue(func() shop.Listing { return r.listing(product) })
 	tokens := func(token string) (richtext.Text, bool) {
 		switch token {
 		case "item":
-			return s.itemName(product.Item), true
+			return r.itemName(product.Item), true
 		case "buy":
-			return s.price(listing().ListBuyPrice)
+			return r.price(listing().ListBuyPrice)
 		case "sell":
-			return s.price(listing().ListSellPrice)
+			return r.price(listing().ListSellPrice)
 		case "buy_total":
-			return s.price(s.unitTotal(product, model.Buy))
+			return r.price(r.unitTotal(product, model.Buy))
 		case "sell_total":
-			return s.price(s.unitTotal(product, model.Sell))
+			return r.price(r.unitTotal(product, model.Sell))
 		case barterToken:
-			return richtext.Join(richtext.Markup(s.text(s.Shop.Texts.MissingSeparator)), s.barterLines(product)...), barterable(product)
+			return richtext.Join(richtext.Markup(r.text(r.Shop.Texts.MissingSeparator)), r.barterLines(product)...), barterable(product)
 		case "stock":
 			return number(orZero(listing().Stock)), true
 		case "stock_max":
@@ -152,30 +152,30 @@ func (s Renderer) productTokens(product *shop.Product) lookup {
 			return tokens(token)
 		}
 		// The product's name can hold tokens too, except {item_name} itself.
-		if template := s.text(product.Name); template != "" && !lacksPrice(template, tokens) {
-			return s.fill(template, tokens), true
+		if template := r.text(product.Name); template != "" && !lacksPrice(template, tokens) {
+			return r.fill(template, tokens), true
 		}
 		if product.Item.Definition != nil && product.Item.Name.Source != "" {
-			return s.itemName(product.Item), true
+			return r.itemName(product.Item), true
 		}
-		return s.render(s.Shop.Texts.DefaultItemName, nil), true
+		return r.render(r.Shop.Texts.DefaultItemName, nil), true
 	}
 }
 
 // unitTotal is what one unit costs or pays after promotions and tax, or nil.
-func (s Renderer) unitTotal(product *shop.Product, side model.Side) *model.Money {
-	price := s.Decide(shop.Order{Product: product, Side: side, Measure: shop.Exactly, Quantity: 1}, s.Customer).Price
+func (r Renderer) unitTotal(product *shop.Product, side model.Side) *model.Money {
+	price := r.Decide(shop.Order{Product: product, Side: side, Measure: shop.Exactly, Quantity: 1}, r.Customer).Price
 	if price == nil {
 		return nil
 	}
 	return &price.Total
 }
 
-func (s Renderer) price(amount *model.Money) (richtext.Text, bool) {
+func (r Renderer) price(amount *model.Money) (richtext.Text, bool) {
 	if amount == nil {
 		return richtext.Text{}, false
 	}
-	return s.render(s.Shop.Texts.PriceFormat, richtext.Values{"amount": richtext.Literal(amount.String())}.Lookup), true
+	return r.render(r.Shop.Texts.PriceFormat, richtext.Values{"amount": richtext.Literal(amount.String())}.Lookup), true
 }
 
 func orZero[T any](pointer *T) (value T) {

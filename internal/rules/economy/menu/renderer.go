@@ -39,16 +39,16 @@ func firstOf(first, second lookup) lookup {
 
 func number(n int) richtext.Text { return richtext.Markup(strconv.Itoa(n)) }
 
-func (s Renderer) listing(product *shop.Product) shop.Listing {
-	return s.Listing(product, s.PlayerKey())
+func (r Renderer) listing(product *shop.Product) shop.Listing {
+	return r.Listing(product, r.PlayerKey())
 }
 
-func (s Renderer) text(text shop.Text) string { return s.Wording.Template(text) }
+func (r Renderer) text(text shop.Text) string { return r.Wording.Template(text) }
 
-func (s Renderer) lines(texts []shop.Text) []string { return s.Wording.Templates(texts) }
+func (r Renderer) lines(texts []shop.Text) []string { return r.Wording.Templates(texts) }
 
 // fill substitutes tokens and placeholders together, in one pass.
-func (s Renderer) fill(template string, tokens lookup) richtext.Text {
+func (r Renderer) fill(template string, tokens lookup) richtext.Text {
 	return richtext.Expand(template, func(token string) (richtext.Text, bool) {
 		if tokens != nil {
 			if value, ok := tokens(token); ok {
@@ -57,11 +57,11 @@ func (s Renderer) fill(template string, tokens lookup) richtext.Text {
 		}
 		switch {
 		case token == "player" || token == playerPlaceholder:
-			return richtext.Literal(s.playerName()), true
-		case token == "currency" && s.LiveState != nil:
-			return richtext.Markup(s.Shop.Currency.Symbol), true
+			return richtext.Literal(r.playerName()), true
+		case token == "currency" && r.LiveState != nil:
+			return richtext.Markup(r.Shop.Currency.Symbol), true
 		case strings.HasPrefix(token, placeholderPrefix):
-			value, _ := s.Placeholder(token)
+			value, _ := r.Placeholder(token)
 			return value, true
 		}
 		return richtext.Text{}, false
@@ -69,16 +69,16 @@ func (s Renderer) fill(template string, tokens lookup) richtext.Text {
 }
 
 // Expand fills the placeholders of a template that is not part of the content.
-func (s Renderer) Expand(template string) richtext.Text { return s.fill(template, nil) }
+func (r Renderer) Expand(template string) richtext.Text { return r.fill(template, nil) }
 
-func (s Renderer) render(text shop.Text, tokens lookup) richtext.Text {
-	return s.fill(s.text(text), tokens)
+func (r Renderer) render(text shop.Text, tokens lookup) richtext.Text {
+	return r.fill(r.text(text), tokens)
 }
 
-func (s Renderer) renderLines(templates []string, tokens lookup) []richtext.Text {
+func (r Renderer) renderLines(templates []string, tokens lookup) []richtext.Text {
 	var lines []richtext.Text
 	for _, template := range splitLines(templates) {
-		lines = append(lines, s.fill(template, tokens))
+		lines = append(lines, r.fill(template, tokens))
 	}
 	return lines
 }
@@ -91,35 +91,35 @@ func splitLines(templates []string) []string {
 	return lines
 }
 
-func (s Renderer) snippet(key string, tokens lookup) richtext.Text {
-	found, _ := snippet.Of(s.Wording.Snapshot, s.Wording.Translator).Get(key)
-	return s.fill(found.Source(), tokens)
+func (r Renderer) snippet(key string, tokens lookup) richtext.Text {
+	found, _ := snippet.Of(r.Wording.Snapshot, r.Wording.Translator).Get(key)
+	return r.fill(found.Source(), tokens)
 }
 
 // Outdated is the answer to a click on a menu that was drawn before a release.
-func (s Renderer) Outdated() richtext.Text { return s.snippet("menu.outdated", nil) }
+func (r Renderer) Outdated() richtext.Text { return r.snippet("menu.outdated", nil) }
 
 // Render returns one of the shop's messages that has no tokens of its own.
-func (s Renderer) Render(message shop.Text) richtext.Text { return s.render(message, nil) }
+func (r Renderer) Render(message shop.Text) richtext.Text { return r.render(message, nil) }
 
 // Info returns what the INFO button says.
-func (s Renderer) Info() []richtext.Text {
-	return s.renderLines(s.lines(s.Shop.Texts.InfoMessage), nil)
+func (r Renderer) Info() []richtext.Text {
+	return r.renderLines(r.lines(r.Shop.Texts.InfoMessage), nil)
 }
 
 // TradeMessage fills the message of a trade in one pass: its own values, the product's tokens, and placeholders.
-func (s Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.Text {
+func (r Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.Text {
 	var productTokens lookup
-	if product := s.Shop.Product(itemKey); product != nil {
-		productTokens = s.productTokens(product)
+	if product := r.Shop.Product(itemKey); product != nil {
+		productTokens = r.productTokens(product)
 	}
-	return s.fill(message.Template, firstOf(message.Values.Lookup, productTokens))
+	return r.fill(message.Template, firstOf(message.Values.Lookup, productTokens))
 }
 
 // Title returns the shop's own title, else its name.
-func (s Renderer) Title() richtext.Text {
-	if s.Shop.Texts.Title.Source == "" {
-		return richtext.Literal(s.Shop.Name)
+func (r Renderer) Title() richtext.Text {
+	if r.Shop.Texts.Title.Source == "" {
+		return richtext.Literal(r.Shop.Name)
 	}
-	return s.Render(s.Shop.Texts.Title)
+	return r.Render(r.Shop.Texts.Title)
 }

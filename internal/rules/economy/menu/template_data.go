@@ -26,23 +26,23 @@ func (n Needs) IsEmpty() bool { return !n.PlayerName && len(n.Shops) == 0 }
 
 // Needs returns what was missing for the texts rendered so far. Those texts have nothing in its place, so
 // the caller loads it and renders them again with a new Renderer.
-func (s Renderer) Needs() Needs { return *s.needs }
+func (r Renderer) Needs() Needs { return *r.needs }
 
-func (s Renderer) playerName() string {
-	if s.data.PlayerName == nil {
-		s.needs.PlayerName = true
+func (r Renderer) playerName() string {
+	if r.data.PlayerName == nil {
+		r.needs.PlayerName = true
 	}
-	return orZero(s.data.PlayerName)
+	return orZero(r.data.PlayerName)
 }
 
 // storefrontOf returns the renderer's own storefront or another shop's. It returns nil for one that is not loaded.
-func (s Renderer) storefrontOf(wanted *shop.Shop) *shop.Storefront {
-	if s.LiveState != nil && s.Shop == wanted {
-		return s.Storefront
+func (r Renderer) storefrontOf(wanted *shop.Shop) *shop.Storefront {
+	if r.LiveState != nil && r.Shop == wanted {
+		return r.Storefront
 	}
-	other := s.data.Shops[wanted.Key]
-	if other == nil && !slices.Contains(s.needs.Shops, wanted) {
-		s.needs.Shops = append(s.needs.Shops, wanted)
+	other := r.data.Shops[wanted.Key]
+	if other == nil && !slices.Contains(r.needs.Shops, wanted) {
+		r.needs.Shops = append(r.needs.Shops, wanted)
 	}
 	return other
 }

@@ -73,14 +73,14 @@ func (c cheapest) through(e *exchange) *route {
 }
 
 // from finds the cheapest route from a currency to every asset, with the Bellman-Ford algorithm.
-func (m exchangeIndex) from(currency asset) cheapest {
+func (x exchangeIndex) from(currency asset) cheapest {
 	best := cheapest{currency: {cost: one}}
 	improved := []asset{currency}
 	for range maxRounds {
 		var next []asset
 		queued := map[asset]bool{}
 		for _, input := range improved {
-			for _, e := range m.taking[input] {
+			for _, e := range x.taking[input] {
 				result, made := e.gets.asset, best.through(e)
 				if made == nil || result == currency || best[result] != nil && made.cost.Cmp(best[result].cost) >= 0 {
 					continue
@@ -97,14 +97,14 @@ func (m exchangeIndex) from(currency asset) cheapest {
 }
 
 // loops returns, for each sale into a currency, the most gainful loop that ends with it.
-func (m exchangeIndex) loops(currency asset) []*route {
-	best := m.from(currency)
+func (x exchangeIndex) loops(currency asset) []*route {
+	best := x.from(currency)
 	var found []*route
-	for _, sale := range m.yielding[currency] {
+	for _, sale := range x.yielding[currency] {
 		sold := sale.gives[0].asset
 		source := best[sold]
 		if source != nil && checkedByShop(source.last, sale) {
-			source = m.otherSource(best, sale)
+			source = x.otherSource(best, sale)
 		}
 		if loop := (cheapest{sold: source}).through(sale); loop != nil && loop.cost.Cmp(one) < 0 {
 			found = append(found, loop)
@@ -119,8 +119,8 @@ func checkedByShop(purchase, sale *exchange) bool {
 	return purchase.product == sale.product && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
 }
 
-func (m exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route) {
-	for _, e := range m.yielding[sale.gives[0].asset] {
+func (x exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route) {
+	for _, e := range x.yielding[sale.gives[0].asset] {
 		if made := best.through(e); e.product != sale.product && made != nil && (source == nil || made.cost.Cmp(source.cost) < 0) {
 			source = made
 		}

@@ -136,8 +136,8 @@ func readText(node shape.Node, most int, tokens []string) (pointer string) {
 
 // choose returns the most specific template for an occasion. Naming the shop is more specific than naming the webhook, and
 // of two equally specific templates the later one wins.
-func (l templateSet) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
-	for _, t := range l.templates {
+func (s templateSet) choose(occasion Occasion, shopKey, webhook string) (best template, found bool) {
+	for _, t := range s.templates {
 		_, words := t.messages[occasion]
 		applies := words && (t.shop == "" || t.shop == shopKey) && (t.webhook == "" || t.webhook == webhook)
 		if applies && t.specificity() >= best.specificity() {

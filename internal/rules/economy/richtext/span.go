@@ -40,22 +40,22 @@ type styleState struct {
 	ramp *ramp
 }
 
-func (p styleState) with(t tag) styleState {
+func (s styleState) with(t tag) styleState {
 	switch t.decoration {
 	case bold:
-		p.Bold = !t.off
+		s.Bold = !t.off
 	case italic:
-		p.Italic = !t.off
+		s.Italic = !t.off
 	case underlined:
-		p.Underlined = !t.off
+		s.Underlined = !t.off
 	case strikethrough:
-		p.Strikethrough = !t.off
+		s.Strikethrough = !t.off
 	case obfuscated:
-		p.Obfuscated = !t.off
+		s.Obfuscated = !t.off
 	default:
-		p.color, p.ramp = t.color, t.ramp
+		s.color, s.ramp = t.color, t.ramp
 	}
-	return p
+	return s
 }
 
 // run is consecutive text with one styleState.

@@ -12,36 +12,36 @@ func CounterKeys(item, player string) []CounterKey {
 	return []CounterKey{{}, {Item: item}, {Player: player}, {item, player}}
 }
 
-func (m *LiveState) update(key CounterKey, change func(*Counter)) {
-	counter := m.Counter(key)
+func (l *LiveState) update(key CounterKey, change func(*Counter)) {
+	counter := l.Counter(key)
 	change(&counter)
-	m.Counters[key] = counter
+	l.Counters[key] = counter
 }
 
 // Apply moves the stock and the counters for a decision that was not denied, and returns the trade. The caller sets the
 // trade's key, number, world and revision, and applies its Postings.
-func (m *LiveState) Apply(decision Decision, player string) *model.Trade {
-	trade := m.record(decision, player)
-	m.count(trade, 1)
-	m.moveStock(trade)
+func (l *LiveState) Apply(decision Decision, player string) *model.Trade {
+	trade := l.record(decision, player)
+	l.count(trade, 1)
+	l.moveStock(trade)
 	return trade
 }
 
 // NextNumber returns the number of the shop's next stored trade.
-func (m *LiveState) NextNumber() int64 {
-	m.update(CounterKey{}, func(c *Counter) { c.Trades++ })
-	return m.Counters[CounterKey{}].Trades
+func (l *LiveState) NextNumber() int64 {
+	l.update(CounterKey{}, func(c *Counter) { c.Trades++ })
+	return l.Counters[CounterKey{}].Trades
 }
 
 // record returns the trade that a decision describes, without moving anything.
-func (m *LiveState) record(decision Decision, player string) *model.Trade {
+func (l *LiveState) record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
-		Shop: m.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
-		ShopItem: decision.Product.Key, ItemIndex: slices.Index(m.Products(), decision.Product), Item: decision.Product.Item.Key,
-		Status: model.TradeSettled, Cycle: m.State.Cycle, CreatedAt: m.Now,
+		Shop: l.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
+		ShopItem: decision.Product.Key, ItemIndex: slices.Index(l.Products(), decision.Product), Item: decision.Product.Item.Key,
+		Status: model.TradeSettled, Cycle: l.State.Cycle, CreatedAt: l.Now,
 	}
 	if decision.Price != nil {
-		trade.Currency, trade.External, trade.Price = m.Shop.Currency.Key, m.Shop.Currency.External(), *decision.Price
+		trade.Currency, trade.External, trade.Price = l.Shop.Currency.Key, l.Shop.Currency.External(), *decision.Price
 	}
 	for _, cost := range decision.Payment {
 		trade.Payment = append(trade.Payment, model.ItemAmount{Item: cost.Item.Key, Quantity: cost.Quantity})
@@ -51,9 +51,9 @@ func (m *LiveState) record(decision Decision, player string) *model.Trade {
 
 // count adds a trade to the counters of the limits, or subtracts it if sign is -1. Trades are counted even where there is
 // no limit, so that a limit which a later release adds takes them into account.
-func (m *LiveState) count(trade *model.Trade, sign int64) {
+func (l *LiveState) count(trade *model.Trade, sign int64) {
 	for _, key := range CounterKeys(trade.ShopItem, trade.Player) {
-		m.update(key, func(c *Counter) {
+		l.update(key, func(c *Counter) {
 			if trade.Side == model.Buy {
 				c.Bought += sign * int64(trade.Quantity)
 			} else {
@@ -65,28 +65,28 @@ func (m *LiveState) count(trade *model.Trade, sign int64) {
 
 // moveStock takes a buy out of the stock or puts a sale into it, and notes the
 // price that the trend starts from.
-func (m *LiveState) moveStock(trade *model.Trade) {
-	if product := m.Shop.Product(trade.ShopItem); product != nil {
-		key := m.Shop.StockKey(product.Key, trade.Player)
-		m.update(key, func(c *Counter) {
-			c.LastPrice = listPrice(m.Curve(product, model.Buy), model.Buy, product.depletion(*c))
+func (l *LiveState) moveStock(trade *model.Trade) {
+	if product := l.Shop.Product(trade.ShopItem); product != nil {
+		key := l.Shop.StockKey(product.Key, trade.Player)
+		l.update(key, func(c *Counter) {
+			c.LastPrice = listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(*c))
 		})
 	}
 	if trade.Side == model.Buy {
-		m.deplete(trade, trade.Quantity)
+		l.deplete(trade, trade.Quantity)
 	} else {
-		trade.Overstock = trade.Quantity + m.deplete(trade, -trade.Quantity)
+		trade.Overstock = trade.Quantity + l.deplete(trade, -trade.Quantity)
 	}
 }
 
 // deplete takes units from a trade's stock, or puts them back if units is negative, as far as the stock's bounds allow. It
 // returns the number moved, with the same sign.
-func (m *LiveState) deplete(trade *model.Trade, units int) (moved int) {
+func (l *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 	most := int64(math.MaxInt64)
-	if product := m.Shop.Product(trade.ShopItem); product != nil && product.StockMax > 0 {
+	if product := l.Shop.Product(trade.ShopItem); product != nil && product.StockMax > 0 {
 		most = int64(product.StockMax)
 	}
-	m.update(m.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
+	l.update(l.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
 		before := min(c.Depleted, most)
 		c.Depleted = min(max(before+int64(units), 0), most)
 		moved = int(c.Depleted - before)
@@ -96,27 +96,27 @@ func (m *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 
 // Undo gives back the stock and the limits that a trade used. A reset since
 // then has already done so.
-func (m *LiveState) Undo(trade *model.Trade) {
-	if trade.Cycle != m.State.Cycle {
+func (l *LiveState) Undo(trade *model.Trade) {
+	if trade.Cycle != l.State.Cycle {
 		return
 	}
-	m.count(trade, -1)
+	l.count(trade, -1)
 	if trade.Side == model.Buy {
-		m.deplete(trade, -trade.Quantity)
+		l.deplete(trade, -trade.Quantity)
 	} else {
-		m.deplete(trade, trade.Quantity-trade.Overstock)
+		l.deplete(trade, trade.Quantity-trade.Overstock)
 	}
 }
 
 // SetStock sets the stock on offer. The stock must be from 0 to stockCeiling.
-func (m *LiveState) SetStock(product *Product, player string, stock int) {
-	depleted := m.stockCeiling(product, player) - stock
-	m.update(m.Shop.StockKey(product.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
+func (l *LiveState) SetStock(product *Product, player string, stock int) {
+	depleted := l.stockCeiling(product, player) - stock
+	l.update(l.Shop.StockKey(product.Key, player), func(c *Counter) { c.Depleted = int64(depleted) })
 }
 
 // stockCeiling returns the product's StockMax, less what pending trades hold.
-func (m *LiveState) stockCeiling(product *Product, player string) int {
-	return max(product.StockMax-int(m.stockCounter(product, player).Reserved), 0)
+func (l *LiveState) stockCeiling(product *Product, player string) int {
+	return max(product.StockMax-int(l.stockCounter(product, player).Reserved), 0)
 }
 
 // Postings returns what a trade does to its player's inventory and, unless the

@@ -5,11 +5,11 @@ import "github.com/lorekeep/lorekeep/model"
 // AssetsInvolved lists the holdings that a trade of a product can read or change. It returns false if the trade needs all
 // of the customer's holdings: to work out the room in a bounded inventory, or to find a pending trade in the game's
 // currency.
-func (m *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, listed bool) {
-	if m.Shop.InventorySlots != nil || m.Shop.Currency.External() {
+func (l *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, listed bool) {
+	if l.Shop.InventorySlots != nil || l.Shop.Currency.External() {
 		return nil, false
 	}
-	assets = []model.Asset{model.WalletAsset(m.Shop.Currency.Key), model.ItemAsset(product.Item.Key)}
+	assets = []model.Asset{model.WalletAsset(l.Shop.Currency.Key), model.ItemAsset(product.Item.Key)}
 	for _, cost := range product.BarterPrice {
 		assets = append(assets, model.ItemAsset(cost.Item.Key))
 	}
@@ -18,9 +18,9 @@ func (m *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, list
 			assets = append(assets, model.FactAsset(criterion.Fact))
 		}
 	}
-	addFacts(m.Shop.Criteria)
+	addFacts(l.Shop.Criteria)
 	addFacts(product.Criteria)
-	for _, promotion := range m.Promotions() {
+	for _, promotion := range l.Promotions() {
 		addFacts(promotion.Criteria)
 	}
 	return assets, true

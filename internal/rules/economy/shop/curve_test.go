@@ -20,9 +20,9 @@ func TestCurves(t *testing.T) {
 		side       model.Side
 		atStock    map[int]string
 	}{
-		{"buy price by step", itemD, model.Buy, map[int]string{100: "100", 91: "100", 90: "110", 1: "190", 0: "200"}},
-		{"buy price on a step", itemD, model.Buy, map[int]string{70: "130", 40: "160", 30: "170"}},
-		{"sell price by step", itemD, model.Sell, map[int]string{100: "40", 55: "56", 50: "60", 0: "80"}},
+		{"buy price by step", productD, model.Buy, map[int]string{100: "100", 91: "100", 90: "110", 1: "190", 0: "200"}},
+		{"buy price on a step", productD, model.Buy, map[int]string{70: "130", 40: "160", 30: "170"}},
+		{"sell price by step", productD, model.Sell, map[int]string{100: "40", 55: "56", 50: "60", 0: "80"}},
 		{"a step that never reaches the top", dynamic(`"price": 100, "max": 200, "stockMax": 100, "step": 0.3`), model.Buy,
 			map[int]string{71: "100", 70: "130", 10: "190", 0: "190"}},
 		{"no step", dynamic(`"price": 10, "max": 20, "stockMax": 3, "step": 0`), model.Buy, map[int]string{2: "13.33", 1: "16.67"}},
@@ -99,7 +99,7 @@ func TestTheLargestStockIsSummedAtOnce(t *testing.T) {
 
 func TestAPlotRunsFromFullToEmpty(t *testing.T) {
 	var points []string
-	for _, point := range enter(t, itemD, "", "").rope.Plot(3) {
+	for _, point := range enter(t, productD, "", "").rope.Plot(3) {
 		points = append(points, fmt.Sprint(point.Stock, point.ListBuyPrice, point.ListSellPrice))
 	}
 	require.Equal(t, []string{"100 100.00 40.00", "50 150.00 56.00", "0 200.00 76.00"}, points)

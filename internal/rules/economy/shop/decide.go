@@ -76,11 +76,11 @@ type Decision struct {
 }
 
 // Decide prices an order and checks it, without changing anything. Quotes and trades both come from here.
-func (m *LiveState) Decide(order Order, customer *Customer) Decision {
-	d := &evaluation{LiveState: m, order: order, product: order.Product, customer: customer, texts: &m.Shop.Texts}
-	d.counter = m.stockCounter(d.product, customer.key())
-	d.curve = m.Curve(d.product, order.Side)
-	d.promotions = m.PromotionsOn(d.product, order.Side, customer)
+func (l *LiveState) Decide(order Order, customer *Customer) Decision {
+	d := &evaluation{LiveState: l, order: order, product: order.Product, customer: customer, texts: &l.Shop.Texts}
+	d.counter = l.stockCounter(d.product, customer.key())
+	d.curve = l.Curve(d.product, order.Side)
+	d.promotions = l.PromotionsOn(d.product, order.Side, customer)
 	d.promotionFactor = PromotionFactor(d.promotions)
 	switch {
 	case order.Measure == Stack:
@@ -125,25 +125,25 @@ var (
 	}
 )
 
-func (d *evaluation) checks() []check {
-	if d.order.Side == model.Buy {
+func (e *evaluation) checks() []check {
+	if e.order.Side == model.Buy {
 		return buyChecks
 	}
 	return sellChecks
 }
 
-func (d *evaluation) evaluate(quantity int, checks []check) Decision {
-	decision := Decision{Product: d.product, Side: d.order.Side, Quantity: quantity, Promotions: d.promotions}
-	if quantity < 1 || quantity > d.MaxUnits {
-		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: d.texts.InvalidAmount}
-		if quantity > d.MaxUnits {
-			decision.Denial.Cause = model.OverLimit("the quantity", int64(d.MaxUnits), model.MaxTradeUnits)
+func (e *evaluation) evaluate(quantity int, checks []check) Decision {
+	decision := Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions}
+	if quantity < 1 || quantity > e.MaxUnits {
+		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: e.texts.InvalidAmount}
+		if quantity > e.MaxUnits {
+			decision.Denial.Cause = model.OverLimit("the quantity", int64(e.MaxUnits), model.MaxTradeUnits)
 		}
 		return decision
 	}
-	d.price(&decision)
+	e.price(&decision)
 	for _, check := range checks {
-		decision.Denial = check(d, &decision)
+		decision.Denial = check(e, &decision)
 		if decision.Denial != nil {
 			break
 		}
@@ -151,44 +151,44 @@ func (d *evaluation) evaluate(quantity int, checks []check) Decision {
 	return decision
 }
 
-func (d *evaluation) price(decision *Decision) {
-	if d.order.Side == model.Buy && d.product.BuyEnabled {
-		for _, cost := range d.product.BarterPrice {
+func (e *evaluation) price(decision *Decision) {
+	if e.order.Side == model.Buy && e.product.BuyEnabled {
+		for _, cost := range e.product.BarterPrice {
 			decision.Payment = append(decision.Payment, Cost{cost.Item, cost.Quantity * decision.Quantity})
 		}
 	}
-	if !d.listed() {
+	if !e.listed() {
 		return
 	}
-	subtotal := d.curve.Subtotal(d.order.Side, d.product.depletion(d.counter), decision.Quantity)
-	if price, fits := priceOf(subtotal, d.promotionFactor, d.product.TaxFactor(d.order.Side), d.order.Side); fits {
+	subtotal := e.curve.Subtotal(e.order.Side, e.product.depletion(e.counter), decision.Quantity)
+	if price, fits := priceOf(subtotal, e.promotionFactor, e.product.TaxFactor(e.order.Side), e.order.Side); fits {
 		decision.Price = &price
 	}
 }
 
 // listed reports whether the next unit has a list price. One of 0 means not offered.
-func (d *evaluation) listed() bool {
-	return d.curve != nil && d.curve.Subtotal(d.order.Side, d.product.depletion(d.counter), 1).Sign() > 0
+func (e *evaluation) listed() bool {
+	return e.curve != nil && e.curve.Subtotal(e.order.Side, e.product.depletion(e.counter), 1).Sign() > 0
 }
 
 // buyMost finds the largest quantity that an ordinary buy would get. Every
 // check that refuses a quantity refuses all larger ones, so it can bisect.
-func (d *evaluation) buyMost() Decision {
-	most := sort.Search(d.MaxUnits, func(n int) bool { return d.evaluate(n+1, buyMostChecks).Denial != nil })
-	return d.evaluate(max(most, 1), buyMostChecks)
+func (e *evaluation) buyMost() Decision {
+	most := sort.Search(e.MaxUnits, func(n int) bool { return e.evaluate(n+1, buyMostChecks).Denial != nil })
+	return e.evaluate(max(most, 1), buyMostChecks)
 }
 
-func (d *evaluation) sellAll() Decision {
+func (e *evaluation) sellAll() Decision {
 	most := 1
-	if d.customer != nil {
-		most = min(d.holding(d.product.Item), d.MaxUnits)
+	if e.customer != nil {
+		most = min(e.holding(e.product.Item), e.MaxUnits)
 	}
-	if left, limited := d.Remaining(d.product, model.Sell, d.customer); limited {
+	if left, limited := e.Remaining(e.product, model.Sell, e.customer); limited {
 		most = min(most, left)
 	}
-	return d.evaluate(max(most, 1), sellChecks)
+	return e.evaluate(max(most, 1), sellChecks)
 }
 
-func (d *evaluation) holding(item *Item) int {
-	return int(d.customer.Holdings[model.ItemAsset(item.Key)])
+func (e *evaluation) holding(item *Item) int {
+	return int(e.customer.Holdings[model.ItemAsset(item.Key)])
 }

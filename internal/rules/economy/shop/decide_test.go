@@ -19,27 +19,27 @@ func TestFixedPrices(t *testing.T) {
 		buy, sell               int
 		want                    string
 	}{
-		{"a plain purchase", itemF, "", "", 3, 0, "3 for 59.97"},
-		{"tax on a purchase", itemF, `"taxRate": 7.5`, "", 3, 0, "3 for 64.47"},
-		{"tax on a sale", itemF, `"taxRate": 7.5`, "", 0, 3, "3 for 20.39"},
-		{"promotion and tax on a purchase", itemF, `"taxRate": 10`, promotions(20), 5, 0, "5 for 87.96"},
-		{"promotion and tax on a sale", itemF, `"taxRate": 10`, promotions(20), 0, 5, "5 for 26.46"},
-		{"two promotions", itemF, "", promotions(20, 30), 100, 0, "100 for 1119.44"},
-		{"a tax override of 0", itemF + `, "taxRateOverride": 0`, perItem, "", 10, 0, "10 for 199.90"},
-		{"a tax override", itemF + `, "taxRateOverride": 25`, perItem, "", 10, 0, "10 for 249.88"},
-		{"a negative tax override", itemF + `, "taxRateOverride": -1`, perItem, "", 10, 0, "10 for 219.89"},
-		{"an override without PER_ITEM", itemF + `, "taxRateOverride": 25`, `"taxRate": 10`, "", 10, 0, "10 for 219.89"},
-		{"a reward of nothing", itemF, "", promotions(100), 0, 2, "CANNOT_SELL"},
+		{"a plain purchase", productF, "", "", 3, 0, "3 for 59.97"},
+		{"tax on a purchase", productF, `"taxRate": 7.5`, "", 3, 0, "3 for 64.47"},
+		{"tax on a sale", productF, `"taxRate": 7.5`, "", 0, 3, "3 for 20.39"},
+		{"promotion and tax on a purchase", productF, `"taxRate": 10`, promotions(20), 5, 0, "5 for 87.96"},
+		{"promotion and tax on a sale", productF, `"taxRate": 10`, promotions(20), 0, 5, "5 for 26.46"},
+		{"two promotions", productF, "", promotions(20, 30), 100, 0, "100 for 1119.44"},
+		{"a tax override of 0", productF + `, "taxRateOverride": 0`, perItem, "", 10, 0, "10 for 199.90"},
+		{"a tax override", productF + `, "taxRateOverride": 25`, perItem, "", 10, 0, "10 for 249.88"},
+		{"a negative tax override", productF + `, "taxRateOverride": -1`, perItem, "", 10, 0, "10 for 219.89"},
+		{"an override without PER_ITEM", productF + `, "taxRateOverride": 25`, `"taxRate": 10`, "", 10, 0, "10 for 219.89"},
+		{"a reward of nothing", productF, "", promotions(100), 0, 2, "CANNOT_SELL"},
 		{"less than a cent", `"priceMode": "FIXED", "fixedBuyPrice": 0.004`, "", "", 1, 0, "1 for 0.01"},
-		{"a full promotion gives away", itemF, "", promotions(100), 2, 0, "2 for 0.00"},
+		{"a full promotion gives away", productF, "", promotions(100), 2, 0, "2 for 0.00"},
 		{"a price of 0", `"priceMode": "FIXED", "fixedSellPrice": 1`, "", "", 1, 0, "NOT_FOR_SALE"},
-		{"buying off", itemF + `, "buyEnabled": false`, "", "", 1, 0, "NOT_FOR_SALE"},
-		{"selling off", itemF + `, "sellEnabled": false`, "", "", 0, 1, "CANNOT_SELL"},
-		{"a full tax", itemF, `"taxRate": 100`, "", 0, 1, "CANNOT_SELL"},
-		{"too few held", itemF, "", "", 0, 101, "NOT_ENOUGH_ITEMS"},
-		{"a negative quantity", itemF, "", "", -1, 0, "INVALID_AMOUNT"},
-		{"no quantity", itemF, "", "", 0, 0, "INVALID_AMOUNT"},
-		{"a huge quantity", itemF, "", "", 1_000_001, 0, "INVALID_AMOUNT"},
+		{"buying off", productF + `, "buyEnabled": false`, "", "", 1, 0, "NOT_FOR_SALE"},
+		{"selling off", productF + `, "sellEnabled": false`, "", "", 0, 1, "CANNOT_SELL"},
+		{"a full tax", productF, `"taxRate": 100`, "", 0, 1, "CANNOT_SELL"},
+		{"too few held", productF, "", "", 0, 101, "NOT_ENOUGH_ITEMS"},
+		{"a negative quantity", productF, "", "", -1, 0, "INVALID_AMOUNT"},
+		{"no quantity", productF, "", "", 0, 0, "INVALID_AMOUNT"},
+		{"a huge quantity", productF, "", "", 1_000_001, 0, "INVALID_AMOUNT"},
 		{"a total that overflows", `"priceMode": "FIXED", "fixedBuyPrice": 1e15`, "", "", 1000, 0, "INVALID_AMOUNT"},
 		{"a barter that overflows", `"priceMode": "ITEMS", "itemPrice": [{"item": "kelp", "amount": 2000000000}]`, "", "", 2, 0,
 			"INVALID_AMOUNT"},
@@ -48,8 +48,8 @@ func TestFixedPrices(t *testing.T) {
 			`"defaultItemPrice": [{"item": "rope"}]`, "", 1, 0, "NO_ECONOMY"},
 		{"the default barter price", `"priceMode": "ITEMS"`, `"defaultItemPrice": [{"item": "rope", "amount": 50}]`, "", 3, 0, "MISSING_ITEMS"},
 		{"a bartered item is not bought back", barter, "", "", 0, 1, "CANNOT_SELL"},
-		{"half a currency", itemF, `"currency": "PLACEHOLDER", "addCommand": "pay"`, "", 1, 0, "NO_ECONOMY"},
-		{"another wallet", itemF, `"currency": "POINTS"`, "", 1, 0, "INSUFFICIENT_FUNDS"},
+		{"half a currency", productF, `"currency": "PLACEHOLDER", "addCommand": "pay"`, "", 1, 0, "NO_ECONOMY"},
+		{"another wallet", productF, `"currency": "POINTS"`, "", 1, 0, "INSUFFICIENT_FUNDS"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			v := enter(t, c.item, c.shop, c.kinds).holding("rope", 100)
@@ -69,14 +69,14 @@ func TestDynamicPrices(t *testing.T) {
 		want                    []string
 		stockAfter              int
 	}{
-		{"buying across steps", itemD, "", "", 100, 25, 0, []string{"25 for 2700.00"}, 75},
-		{"selling across steps", itemD, "", "", 75, 0, 25, []string{"25 for 1080.00"}, 100},
-		{"selling at a step", itemD, "", "", 90, 0, 1, []string{"1 for 40.00"}, 91},
-		{"selling past a full stock", itemD, "", "", 98, 0, 5, []string{"5 for 200.00"}, 100},
-		{"promotion and tax", itemD, `"taxRate": 8`, promotions(15), 95, 12, 0, []string{"12 for 1165.86"}, 83},
-		{"buying all and selling back", itemE, "", "", 10, 10, 10, []string{"10 for 190.00", "10 for 171.00"}, 10},
-		{"buying one and selling back", itemE, "", "", 10, 1, 1, []string{"1 for 10.00", "1 for 9.00"}, 10},
-		{"more than the stock", itemE, "", "", 2, 5, 0, []string{"OUT_OF_STOCK"}, 2},
+		{"buying across steps", productD, "", "", 100, 25, 0, []string{"25 for 2700.00"}, 75},
+		{"selling across steps", productD, "", "", 75, 0, 25, []string{"25 for 1080.00"}, 100},
+		{"selling at a step", productD, "", "", 90, 0, 1, []string{"1 for 40.00"}, 91},
+		{"selling past a full stock", productD, "", "", 98, 0, 5, []string{"5 for 200.00"}, 100},
+		{"promotion and tax", productD, `"taxRate": 8`, promotions(15), 95, 12, 0, []string{"12 for 1165.86"}, 83},
+		{"buying all and selling back", productE, "", "", 10, 10, 10, []string{"10 for 190.00", "10 for 171.00"}, 10},
+		{"buying one and selling back", productE, "", "", 10, 1, 1, []string{"1 for 10.00", "1 for 9.00"}, 10},
+		{"more than the stock", productE, "", "", 2, 5, 0, []string{"OUT_OF_STOCK"}, 2},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			v := enter(t, c.item, c.shop, c.kinds).holding("rope", 100).atStock(c.stock)
@@ -94,7 +94,7 @@ func TestDynamicPrices(t *testing.T) {
 }
 
 func TestBuyingTheMost(t *testing.T) {
-	limited := enter(t, itemF+`, "playerLimit": 10, "globalLimit": 50`, `"globalPlayerLimit": 20`, "").withCents(1000_00)
+	limited := enter(t, productF+`, "playerLimit": 10, "globalLimit": 50`, `"globalPlayerLimit": 20`, "").withCents(1000_00)
 	limited.Counters = map[shop.CounterKey]shop.Counter{
 		{Item: "rope", Player: "ann"}: {Bought: 4}, {Item: "rope"}: {Bought: 45}, {Player: "ann"}: {Bought: 17},
 	}
@@ -102,18 +102,18 @@ func TestBuyingTheMost(t *testing.T) {
 		visit         *visit
 		want, balance string
 	}{
-		"funds on a curve": {enter(t, itemD, "", "").withCents(2500_00), "23 for 2460.00", "40.00"},
-		"stock":            {enter(t, itemE, "", "").atStock(4).withCents(1000_00), "4 for 100.00", "900.00"},
-		"a promotion":      {enter(t, itemF, "", promotions(50)).withCents(100_00), "10 for 99.95", "0.05"},
-		"tax":              {enter(t, itemF+`, "taxRateOverride": 25`, `"taxMode": "PER_ITEM"`, "").withCents(100_00), "4 for 99.95", "0.05"},
+		"funds on a curve": {enter(t, productD, "", "").withCents(2500_00), "23 for 2460.00", "40.00"},
+		"stock":            {enter(t, productE, "", "").atStock(4).withCents(1000_00), "4 for 100.00", "900.00"},
+		"a promotion":      {enter(t, productF, "", promotions(50)).withCents(100_00), "10 for 99.95", "0.05"},
+		"tax":              {enter(t, productF+`, "taxRateOverride": 25`, `"taxMode": "PER_ITEM"`, "").withCents(100_00), "4 for 99.95", "0.05"},
 		"exact funds":      {enter(t, `"priceMode": "FIXED", "fixedBuyPrice": 0.10`, "", "").withCents(30), "3 for 0.30", "0.00"},
-		"room": {enter(t, itemF, `"inventorySlots": 4`, "").holding("rope", 60).holding("pearl", 17).withCents(9000_00),
+		"room": {enter(t, productF, `"inventorySlots": 4`, "").holding("rope", 60).holding("pearl", 17).withCents(9000_00),
 			"68 for 1359.32", "7640.68"},
 		"a limit": {limited, "3 for 59.97", "940.03"},
 
-		"turned off":        {enter(t, itemF+`, "buyMaxEnabled": false`, "", "").withCents(100_00), "NOT_FOR_SALE", "100.00"},
-		"funds before room": {enter(t, itemF, `"inventorySlots": 0`, "").withCents(0), "INSUFFICIENT_FUNDS", "0.00"},
-		"no room":           {enter(t, itemF, `"inventorySlots": 1`, "").holding("kelp", 200).withCents(100_00), "INVENTORY_FULL", "100.00"},
+		"turned off":        {enter(t, productF+`, "buyMaxEnabled": false`, "", "").withCents(100_00), "NOT_FOR_SALE", "100.00"},
+		"funds before room": {enter(t, productF, `"inventorySlots": 0`, "").withCents(0), "INSUFFICIENT_FUNDS", "0.00"},
+		"no room":           {enter(t, productF, `"inventorySlots": 1`, "").holding("kelp", 200).withCents(100_00), "INVENTORY_FULL", "100.00"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			require.Equal(t, c.want, c.visit.buyMax())
@@ -123,13 +123,13 @@ func TestBuyingTheMost(t *testing.T) {
 }
 
 func TestTheSellLimit(t *testing.T) {
-	v := enter(t, itemF, `"globalSellLimit": 100`, "").holding("rope", 30)
+	v := enter(t, productF, `"globalSellLimit": 100`, "").holding("rope", 30)
 	v.Counters[shop.CounterKey{}] = shop.Counter{Sold: 88}
 	require.Equal(t, []string{"LIMIT_REACHED", "12 for 88.20", "LIMIT_REACHED"}, []string{v.sell(13), v.sellAll(), v.sellAll()})
 }
 
 func TestASaleGivesNoAllowanceBack(t *testing.T) {
-	v := enter(t, itemF+`, "playerLimit": 5`, "", "")
+	v := enter(t, productF+`, "playerLimit": 5`, "", "")
 	require.Equal(t, []string{"5 for 99.95", "5 for 36.75", "LIMIT_REACHED"}, []string{v.buy(5), v.sell(5), v.buy(1)})
 }
 
@@ -140,7 +140,7 @@ func TestEachBuyLimitBindsWhomItShould(t *testing.T) {
 		{`, "globalLimit": 2`, `"perPlayer": true`, "LIMIT_REACHED"},
 		{"", `"globalBuyLimit": 2`, "LIMIT_REACHED"},
 	} {
-		v := enter(t, itemF+c.item, c.shop, "")
+		v := enter(t, productF+c.item, c.shop, "")
 		require.Equal(t, []string{"LIMIT_REACHED", "2 for 39.98", "LIMIT_REACHED"}, []string{v.buy(3), v.buy(2), v.buy(1)})
 		v.customer.Key = "bob"
 		require.Equal(t, c.forAnother, v.buy(1))
@@ -173,14 +173,14 @@ func TestLinesForOneItemAddUp(t *testing.T) {
 }
 
 func TestTheTrendFollowsTheLatestTrade(t *testing.T) {
-	v := enter(t, itemD, "", "")
+	v := enter(t, productD, "", "")
 	trend := func(string) string { return fmt.Sprint(v.listing().Trend, " ", v.listing().PriceDelta) }
 	require.Equal(t, []string{"UNKNOWN 0.00", "STABLE 0.00", "UP 10.00", "DOWN -10.00"},
 		[]string{trend(""), trend(v.buy(9)), trend(v.buy(1)), trend(v.sell(1))})
 }
 
 func TestAQuoteShowsItsParts(t *testing.T) {
-	v := enter(t, itemF, `"taxRate": 10`, promotions(20))
+	v := enter(t, productF, `"taxRate": 10`, promotions(20))
 	quote := func(side model.Side) model.Price {
 		return *v.Decide(shop.Order{Product: v.rope, Side: side, Quantity: 5}, nil).Price
 	}
@@ -189,7 +189,7 @@ func TestAQuoteShowsItsParts(t *testing.T) {
 }
 
 func TestAPriceLimitRefusesAWorseTotal(t *testing.T) {
-	v := enter(t, itemF, "", "")
+	v := enter(t, productF, "", "")
 	order := func(side model.Side, measure shop.Measure, worst model.Money) string {
 		return v.trade(shop.Order{Side: side, Measure: measure, Quantity: 1, PriceLimit: &worst})
 	}
@@ -202,7 +202,7 @@ func TestAPriceLimitRefusesAWorseTotal(t *testing.T) {
 }
 
 func TestARewardThatWouldOverflowIsRefused(t *testing.T) {
-	v := enter(t, itemF, "", "").holding("rope", 2).withCents(int64(model.MaxMoney - 7_35))
+	v := enter(t, productF, "", "").holding("rope", 2).withCents(int64(model.MaxMoney - 7_35))
 	require.Equal(t, []string{"1 for 7.35", "INVALID_AMOUNT"}, []string{v.sell(1), v.sell(1)})
 }
 
@@ -211,7 +211,8 @@ func TestCriteriaOfShopItemAndPromotion(t *testing.T) {
 		return fmt.Sprintf(`"criteria": [{"fact": "rank", "operator": ">=", "value": %d}]`, rank)
 	}
 	promotion := `"shop-promotions": {"p": {"targetShop": "s", "discountPercent": 50, "appliesTo": "BUY", ` + atLeast(3) + `}}`
-	for _, v := range []*visit{enter(t, itemF+","+atLeast(2), atLeast(1), promotion), enter(t, itemF+","+atLeast(1), atLeast(2), promotion)} {
+	for _, v := range []*visit{enter(t, productF+","+atLeast(2), atLeast(1), promotion),
+		enter(t, productF+","+atLeast(1), atLeast(2), promotion)} {
 		var got []string
 		for rank := range int64(4) {
 			v.customer.Holdings[model.FactAsset("rank")] = rank
@@ -235,7 +236,7 @@ func TestOperators(t *testing.T) {
 }
 
 func TestPrivateStock(t *testing.T) {
-	v := enter(t, itemE, `"perPlayer": true`, "")
+	v := enter(t, productE, `"perPlayer": true`, "")
 	require.Equal(t, "10 for 190.00", v.buyMax())
 	require.Equal(t, 10, *v.Listing(v.rope, "").Stock)
 	v.customer.Key = "bob"
@@ -243,7 +244,7 @@ func TestPrivateStock(t *testing.T) {
 }
 
 func TestReservedStockMovesNoPrice(t *testing.T) {
-	v := enter(t, itemE, "", "")
+	v := enter(t, productE, "", "")
 	v.Counters[shop.CounterKey{Item: "rope"}] = shop.Counter{Reserved: 9}
 	require.Equal(t, []string{"OUT_OF_STOCK", "1 for 10.00"}, []string{v.buy(2), v.buy(1)})
 }

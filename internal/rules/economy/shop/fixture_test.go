@@ -15,9 +15,9 @@ import (
 
 // The three products of the worked cases.
 const (
-	itemF = `"priceMode": "FIXED", "fixedBuyPrice": 19.99, "fixedSellPrice": 7.35`
-	itemD = `"dynamicPricing": {"price": 100, "max": 200, "sellPrice": 40, "sellPriceMax": 80, "stockMax": 100}`
-	itemE = `"dynamicPricing": {"price": 10, "max": 30, "sellPrice": 9, "sellPriceMax": 27, "stockMax": 10}`
+	productF = `"priceMode": "FIXED", "fixedBuyPrice": 19.99, "fixedSellPrice": 7.35`
+	productD = `"dynamicPricing": {"price": 100, "max": 200, "sellPrice": 40, "sellPriceMax": 80, "stockMax": 100}`
+	productE = `"dynamicPricing": {"price": 10, "max": 30, "sellPrice": 9, "sellPriceMax": 27, "stockMax": 10}`
 )
 
 const itemDefinitions = `"items": {"rope": {"name": "Rope"}, "copper": {}, "kelp": {}, "iron": {}, "pearl": {"stackSize": 16}}`

@@ -63,10 +63,10 @@ func Reversal(trade *model.Trade) []model.Posting {
 
 // VisibleKeys lists, sorted, the keys of a player's holdings of one kind that are
 // worth showing: those that are not 0, and every wallet that a shop uses.
-func (c *Set) VisibleKeys(holdings model.Holdings, kind model.AssetKind) []string {
+func (s *Set) VisibleKeys(holdings model.Holdings, kind model.AssetKind) []string {
 	keys := slices.DeleteFunc(holdings.OfKind(kind), func(key string) bool { return holdings[model.Asset{Kind: kind, Key: key}] == 0 })
 	if kind == model.AssetWallet {
-		for _, currency := range c.Wallets() {
+		for _, currency := range s.Wallets() {
 			keys = append(keys, currency.Key)
 		}
 	}
@@ -75,12 +75,12 @@ func (c *Set) VisibleKeys(holdings model.Holdings, kind model.AssetKind) []strin
 }
 
 // CurrencyOf describes what a trade was paid in, even if its shop has changed since.
-func (c *Set) CurrencyOf(trade *model.Trade) Currency {
-	if shop := c.Shop(trade.Shop); shop != nil && shop.Currency.Key == trade.Currency && shop.Currency.External() == trade.External {
+func (s *Set) CurrencyOf(trade *model.Trade) Currency {
+	if shop := s.Shop(trade.Shop); shop != nil && shop.Currency.Key == trade.Currency && shop.Currency.External() == trade.External {
 		return shop.Currency
 	}
 	if trade.External {
 		return Currency{Kind: Placeholder, Key: trade.Currency}
 	}
-	return c.Wallet(trade.Currency)
+	return s.Wallet(trade.Currency)
 }

@@ -33,14 +33,14 @@ type Item struct {
 }
 
 // Label returns the name, else the material in words, else the key.
-func (g *Item) Label() Text {
+func (i *Item) Label() Text {
 	switch {
-	case g.Name.Source != "":
-		return g.Name
-	case g.Material == "":
-		return Text{Source: g.Key}
+	case i.Name.Source != "":
+		return i.Name
+	case i.Material == "":
+		return Text{Source: i.Key}
 	}
-	words := strings.Fields(strings.ToLower(strings.ReplaceAll(g.Material, "_", " ")))
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(i.Material, "_", " ")))
 	for i, word := range words {
 		letters := []rune(word)
 		letters[0] = unicode.ToUpper(letters[0])
@@ -50,20 +50,20 @@ func (g *Item) Label() Text {
 }
 
 // labelInList returns the label for a line of a barter. It is empty for an item that is known only by its hash.
-func (g *Item) labelInList() Text {
+func (i *Item) labelInList() Text {
 	switch {
-	case g.Name.Source != "":
-		return g.Name
-	case g.Material != "":
-		return Text{Source: strings.ToLower(g.Label().Source)}
-	case g.Definition != nil:
-		return g.Label()
+	case i.Name.Source != "":
+		return i.Name
+	case i.Material != "":
+		return Text{Source: strings.ToLower(i.Label().Source)}
+	case i.Definition != nil:
+		return i.Label()
 	}
 	return Text{}
 }
 
-func (g *Item) hasDerivedLabel() bool {
-	return g.Name.Source == "" && (g.Material != "" || g.Definition != nil)
+func (i *Item) hasDerivedLabel() bool {
+	return i.Name.Source == "" && (i.Material != "" || i.Definition != nil)
 }
 
 // Items holds every item that a revision knows.
@@ -82,25 +82,25 @@ var definedItems = content.Derive(func(snapshot *content.Snapshot) map[string]*I
 })
 
 // Find returns the item with a key, or nil.
-func (g *Items) Find(key string) *Item {
-	if item := definedItems.Of(g.snapshot)[key]; item != nil {
+func (i *Items) Find(key string) *Item {
+	if item := definedItems.Of(i.snapshot)[key]; item != nil {
 		return item
 	}
-	return g.objects[key]
+	return i.objects[key]
 }
 
 // Get is like Find, but for an unknown key it returns an item with only the defaults. Players can still hold an item that
 // a release has removed.
-func (g *Items) Get(key string) *Item {
-	if item := g.Find(key); item != nil {
+func (i *Items) Get(key string) *Item {
+	if item := i.Find(key); item != nil {
 		return item
 	}
 	return &Item{Key: key, StackSize: DefaultStackSize, Amount: 1}
 }
 
 // Keys lists the keys of all items, sorted.
-func (g *Items) Keys() []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(g.objects)), maps.Keys(definedItems.Of(g.snapshot)))
+func (i *Items) Keys() []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(i.objects)), maps.Keys(definedItems.Of(i.snapshot)))
 	slices.Sort(keys)
 	return keys
 }

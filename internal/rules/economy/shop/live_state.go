@@ -48,28 +48,28 @@ func (c *Customer) Meets(criteria Criteria) bool {
 
 // Products returns what is on display: the shop's own products, then those drawn from its pools. A product's index is its
 // index in this list.
-func (m *LiveState) Products() []*Product {
-	products := slices.Clip(m.Shop.Products)
-	for _, pool := range m.Shop.Pools {
-		products = append(products, m.State.drawn(m.Shop, pool)...)
+func (l *LiveState) Products() []*Product {
+	products := slices.Clip(l.Shop.Products)
+	for _, pool := range l.Shop.Pools {
+		products = append(products, l.State.drawn(l.Shop, pool)...)
 	}
 	return products
 }
 
 // Product returns the product with a key if it is on display, or nil.
-func (m *LiveState) Product(key string) *Product {
-	product := m.Shop.Product(key)
-	if product != nil && product.Pool != nil && !slices.Contains(m.State.drawn(m.Shop, product.Pool), product) {
+func (l *LiveState) Product(key string) *Product {
+	product := l.Shop.Product(key)
+	if product != nil && product.Pool != nil && !slices.Contains(l.State.drawn(l.Shop, product.Pool), product) {
 		return nil
 	}
 	return product
 }
 
 // Counter returns a counter as it stands in the current cycle.
-func (m *LiveState) Counter(key CounterKey) Counter {
-	counter := m.Counters[key]
-	if counter.Cycle != m.State.Cycle {
-		return Counter{Cycle: m.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades}
+func (l *LiveState) Counter(key CounterKey) Counter {
+	counter := l.Counters[key]
+	if counter.Cycle != l.State.Cycle {
+		return Counter{Cycle: l.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades}
 	}
 	return counter
 }
@@ -84,21 +84,21 @@ func (s *Shop) StockKey(item, player string) CounterKey {
 
 // stockCounter returns the counter of a product's stock. Where stock is private and there is no player, it returns the
 // counter of a player who has not traded yet.
-func (m *LiveState) stockCounter(product *Product, player string) Counter {
-	if m.Shop.PerPlayer && player == "" {
+func (l *LiveState) stockCounter(product *Product, player string) Counter {
+	if l.Shop.PerPlayer && player == "" {
 		return Counter{}
 	}
-	return m.Counter(m.Shop.StockKey(product.Key, player))
+	return l.Counter(l.Shop.StockKey(product.Key, player))
 }
 
 // depletion returns how many units the stock lacks, which sets the price. It is capped because a release may have lowered
 // StockMax.
-func (i *Product) depletion(counter Counter) int {
-	return int(min(counter.Depleted, int64(i.StockMax)))
+func (p *Product) depletion(counter Counter) int {
+	return int(min(counter.Depleted, int64(p.StockMax)))
 }
 
-func (i *Product) stock(counter Counter) int {
-	return max(i.StockMax-i.depletion(counter)-int(counter.Reserved), 0)
+func (p *Product) stock(counter Counter) int {
+	return max(p.StockMax-p.depletion(counter)-int(counter.Reserved), 0)
 }
 
 // Trend says how a list buy price has moved since just before the latest trade.
@@ -127,12 +127,12 @@ type Listing struct {
 }
 
 // Listing returns a product's live state as one player sees it. The player may be "".
-func (m *LiveState) Listing(product *Product, player string) Listing {
-	counter := m.stockCounter(product, player)
+func (l *LiveState) Listing(product *Product, player string) Listing {
+	counter := l.stockCounter(product, player)
 	listing := Listing{
-		ListBuyPrice:  listPrice(m.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
-		ListSellPrice: listPrice(m.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
-		Trend:         TrendUnknown, Paused: m.paused(product), Override: m.override(product),
+		ListBuyPrice:  listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
+		ListSellPrice: listPrice(l.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
+		Trend:         TrendUnknown, Paused: l.paused(product), Override: l.override(product),
 	}
 	if product.StockMax > 0 {
 		listing.Stock, listing.StockMax = new(product.stock(counter)), new(product.StockMax)
@@ -151,30 +151,30 @@ func (m *LiveState) Listing(product *Product, player string) Listing {
 	return listing
 }
 
-func (m *LiveState) paused(product *Product) bool {
-	return m.State.Paused || m.State.PausedItems[product.Key]
+func (l *LiveState) paused(product *Product) bool {
+	return l.State.Paused || l.State.PausedItems[product.Key]
 }
 
 // Promotions returns the content's promotions and then the operators', with
 // their starts fixed, leaving out those that are over.
-func (m *LiveState) Promotions() []*Promotion {
+func (l *LiveState) Promotions() []*Promotion {
 	var promotions []*Promotion
-	for _, promotion := range m.Shop.Promotions {
+	for _, promotion := range l.Shop.Promotions {
 		if promotion.StartsAt.IsZero() {
 			started := *promotion
-			started.StartsAt, promotion = m.State.FirstReleased[promotion.Key], &started
+			started.StartsAt, promotion = l.State.FirstReleased[promotion.Key], &started
 		}
-		if !promotion.Over(m.Now) && !m.State.Ended[promotion.Key] {
+		if !promotion.Over(l.Now) && !l.State.Ended[promotion.Key] {
 			promotions = append(promotions, promotion)
 		}
 	}
-	return append(promotions, m.State.Promotions...)
+	return append(promotions, l.State.Promotions...)
 }
 
 // PromotionsOn returns the promotions that a customer gets now on one side of a product.
-func (m *LiveState) PromotionsOn(product *Product, side model.Side, customer *Customer) []*Promotion {
-	return slices.DeleteFunc(m.Promotions(), func(p *Promotion) bool {
-		return !p.Active(m.Now) || !p.Covers(product, side) || !customer.Meets(p.Criteria)
+func (l *LiveState) PromotionsOn(product *Product, side model.Side, customer *Customer) []*Promotion {
+	return slices.DeleteFunc(l.Promotions(), func(p *Promotion) bool {
+		return !p.Active(l.Now) || !p.Covers(product, side) || !customer.Meets(p.Criteria)
 	})
 }
 
@@ -189,21 +189,21 @@ func PromotionFactor(promotions []*Promotion) *big.Rat {
 
 // Remaining returns how many more units the limits let a customer trade in
 // this cycle, and false if no limit applies.
-func (m *LiveState) Remaining(product *Product, side model.Side, customer *Customer) (units int, limited bool) {
+func (l *LiveState) Remaining(product *Product, side model.Side, customer *Customer) (units int, limited bool) {
 	bound := func(limit int, used int64) {
 		if left := int(max(int64(limit)-used, 0)); limit > 0 && (!limited || left < units) {
 			units, limited = left, true
 		}
 	}
 	if side == model.Sell {
-		bound(m.Shop.GlobalSellLimit, m.Counter(CounterKey{}).Sold)
+		bound(l.Shop.GlobalSellLimit, l.Counter(CounterKey{}).Sold)
 		return units, limited
 	}
-	bound(m.Shop.GlobalBuyLimit, m.Counter(CounterKey{}).Bought)
-	bound(product.GlobalLimit, m.Counter(CounterKey{Item: product.Key}).Bought)
+	bound(l.Shop.GlobalBuyLimit, l.Counter(CounterKey{}).Bought)
+	bound(product.GlobalLimit, l.Counter(CounterKey{Item: product.Key}).Bought)
 	if customer != nil {
-		bound(m.Shop.GlobalPlayerLimit, m.Counter(CounterKey{Player: customer.Key}).Bought)
-		bound(product.PlayerLimit, m.Counter(CounterKey{product.Key, customer.Key}).Bought)
+		bound(l.Shop.GlobalPlayerLimit, l.Counter(CounterKey{Player: customer.Key}).Bought)
+		bound(product.PlayerLimit, l.Counter(CounterKey{product.Key, customer.Key}).Bought)
 	}
 	return units, limited
 }

@@ -28,8 +28,8 @@ type StockChange struct {
 }
 
 // ChangeStock makes a change and returns the stock before it. A refusal's field is relative to the change.
-func (m *LiveState) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
-	product, unknown := m.Shop.FindProduct(change.Item)
+func (l *LiveState) ChangeStock(world model.World, change StockChange) (before int, refusal model.UserError) {
+	product, unknown := l.Shop.FindProduct(change.Item)
 	switch {
 	case unknown != nil:
 		return 0, unknown
@@ -38,14 +38,14 @@ func (m *LiveState) ChangeStock(world model.World, change StockChange) (before i
 	case product.StockMax == 0:
 		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it",
 			product.Key).At("item")
-	case m.Shop.PerPlayer && change.Player == "":
+	case l.Shop.PerPlayer && change.Player == "":
 		return 0, model.Refusef(model.CodeInvalidInput, "in shop %q each player has a stock of their own; name the player",
-			m.Shop.Key).At("player")
-	case !m.Shop.PerPlayer && change.Player != "":
-		return 0, model.Refusef(model.CodeInvalidInput, "all players share the stock of shop %q; leave the player out", m.Shop.Key).At("player")
+			l.Shop.Key).At("player")
+	case !l.Shop.PerPlayer && change.Player != "":
+		return 0, model.Refusef(model.CodeInvalidInput, "all players share the stock of shop %q; leave the player out", l.Shop.Key).At("player")
 	}
-	state := m.ItemState(world, product, change.Player)
-	before, ceiling := *state.Stock, m.stockCeiling(product, change.Player)
+	state := l.ItemState(world, product, change.Player)
+	before, ceiling := *state.Stock, l.stockCeiling(product, change.Player)
 	after, field := before, "add"
 	if change.Set != nil {
 		after, field = *change.Set, "stock"
@@ -60,89 +60,89 @@ func (m *LiveState) ChangeStock(world model.World, change StockChange) (before i
 		return 0, &StockRefusal{*model.Refusef(CodeStockOutOfRange,
 			"the stock of %q must stay between 0 and %d, and would be %d", product.Key, ceiling, after).At(field), state}
 	}
-	m.SetStock(product, change.Player, after)
+	l.SetStock(product, change.Player, after)
 	return before, nil
 }
 
 // Pause stops or resumes trade in one product, or in the whole shop if product is nil. Resuming the shop does not resume a
 // product that was paused by itself.
-func (m *LiveState) Pause(product *Product, paused bool) {
+func (l *LiveState) Pause(product *Product, paused bool) {
 	switch {
 	case product == nil:
-		m.State.Paused = paused
+		l.State.Paused = paused
 	case paused:
-		m.State.PausedItems = with(m.State.PausedItems, product.Key, true)
+		l.State.PausedItems = with(l.State.PausedItems, product.Key, true)
 	default:
-		delete(m.State.PausedItems, product.Key)
+		delete(l.State.PausedItems, product.Key)
 	}
 }
 
 // SetOverride replaces a product's override. Its prices must pass the same checks as prices in content.
-func (m *LiveState) SetOverride(product *Product, override Override) error {
+func (l *LiveState) SetOverride(product *Product, override Override) error {
 	switch {
 	case override.BuyPrice == nil && override.SellPrice == nil:
 		return model.Refusef(model.CodeInvalidInput, "give a buyPrice, a sellPrice or both").At("buyPrice")
-	case !override.Until.After(m.Now):
+	case !override.Until.After(l.Now):
 		return model.Refusef(model.CodeInvalidInput, "until must lie in the future").At("until")
 	}
 	if fault := override.Fault(product); fault != "" {
 		return model.Refusef(CodeInvalidPrice, "%q %s", product.Key, fault)
 	}
-	m.State.Overrides = with(m.State.Overrides, product.Key, override)
+	l.State.Overrides = with(l.State.Overrides, product.Key, override)
 	return nil
 }
 
 // EndOverride gives a product its content's prices back.
-func (m *LiveState) EndOverride(product *Product) error {
-	if _, found := m.State.Overrides[product.Key]; !found {
+func (l *LiveState) EndOverride(product *Product) error {
+	if _, found := l.State.Overrides[product.Key]; !found {
 		return model.Refusef(model.CodeNotFound, "the price of %q is not overridden", product.Key).At("item")
 	}
-	delete(m.State.Overrides, product.Key)
+	delete(l.State.Overrides, product.Key)
 	return nil
 }
 
 // StartPromotion adds an operator's promotion. One without a start starts now.
-func (m *LiveState) StartPromotion(promotion *Promotion) error {
+func (l *LiveState) StartPromotion(promotion *Promotion) error {
 	promotion.Live = true
 	if promotion.StartsAt.IsZero() {
-		promotion.StartsAt = m.Now
+		promotion.StartsAt = l.Now
 	}
 	hasKey := func(p *Promotion) bool { return p.Key == promotion.Key }
 	switch {
 	case !ValidKey(promotion.Key):
 		return model.Refusef(model.CodeInvalidInput, "a key has 1 to %d bytes and no control characters", MaxKeyBytes).At("key")
-	case slices.ContainsFunc(m.Shop.Promotions, hasKey) || slices.ContainsFunc(m.State.Promotions, hasKey):
-		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", m.Shop.Key,
+	case slices.ContainsFunc(l.Shop.Promotions, hasKey) || slices.ContainsFunc(l.State.Promotions, hasKey):
+		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", l.Shop.Key,
 			promotion.Key).At("key")
 	case promotion.Percent == nil || promotion.Percent.Sign() <= 0 || promotion.Percent.Cmp(hundred) > 0:
 		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
-	case promotion.Over(m.Now) || promotion.Over(promotion.StartsAt):
+	case promotion.Over(l.Now) || promotion.Over(promotion.StartsAt):
 		return model.Refusef(model.CodeInvalidInput, "endsAt must lie in the future, and after the start").At("endsAt")
 	case promotion.Items != nil && len(promotion.Items) == 0:
 		return model.Refusef(model.CodeInvalidInput, "name at least one item, or leave items out for all").At("items")
-	case len(m.State.Promotions) >= maxLivePromotions:
+	case len(l.State.Promotions) >= maxLivePromotions:
 		return model.Refusef(model.CodeInvalidInput, "a shop runs at most %d promotions besides its content's; end one first", maxLivePromotions)
 	}
 	promotion.Items = slices.Compact(slices.Sorted(slices.Values(promotion.Items)))
 	for _, key := range promotion.Items {
-		if _, unknown := m.Shop.FindProduct(key); unknown != nil {
+		if _, unknown := l.Shop.FindProduct(key); unknown != nil {
 			return unknown.At("items")
 		}
 	}
-	m.State.Promotions = append(m.State.Promotions, promotion)
+	l.State.Promotions = append(l.State.Promotions, promotion)
 	return nil
 }
 
 // EndPromotion ends one of the content's or the operators' promotions permanently.
-func (m *LiveState) EndPromotion(key string) error {
+func (l *LiveState) EndPromotion(key string) error {
 	hasKey := func(p *Promotion) bool { return p.Key == key }
 	switch {
-	case slices.ContainsFunc(m.State.Promotions, hasKey):
-		m.State.Promotions = slices.DeleteFunc(m.State.Promotions, hasKey)
-	case slices.ContainsFunc(m.Promotions(), hasKey):
-		m.State.Ended = with(m.State.Ended, key, true)
+	case slices.ContainsFunc(l.State.Promotions, hasKey):
+		l.State.Promotions = slices.DeleteFunc(l.State.Promotions, hasKey)
+	case slices.ContainsFunc(l.Promotions(), hasKey):
+		l.State.Ended = with(l.State.Ended, key, true)
 	default:
-		return model.Refusef(model.CodeNotFound, "shop %q has no promotion %.128q that is running or still to come", m.Shop.Key, key).At("key")
+		return model.Refusef(model.CodeNotFound, "shop %q has no promotion %.128q that is running or still to come", l.Shop.Key, key).At("key")
 	}
 	return nil
 }

@@ -8,41 +8,41 @@ import (
 )
 
 // TaxFactor returns what tax multiplies a cost or a reward by.
-func (i *Product) TaxFactor(side model.Side) *big.Rat {
+func (p *Product) TaxFactor(side model.Side) *big.Rat {
 	if side == model.Buy {
-		return i.buyTax
+		return p.buyTax
 	}
-	return i.sellTax
+	return p.sellTax
 }
 
-func (i *Product) setTaxRate(rate *big.Rat) {
-	i.TaxRate, i.buyTax, i.sellTax = rate, one, one
+func (p *Product) setTaxRate(rate *big.Rat) {
+	p.TaxRate, p.buyTax, p.sellTax = rate, one, one
 	if rate.Sign() != 0 {
 		share := quo(rate, hundred)
-		i.buyTax, i.sellTax = add(one, share), sub(one, share)
+		p.buyTax, p.sellTax = add(one, share), sub(one, share)
 	}
 }
 
 // Curve returns the content's curve for one side, or nil if that side is not offered for money.
-func (i *Product) Curve(side model.Side) *Curve {
+func (p *Product) Curve(side model.Side) *Curve {
 	switch {
-	case side == model.Buy && i.BuyEnabled:
-		return i.BuyCurve
-	case side == model.Sell && i.SellEnabled:
-		return i.SellCurve
+	case side == model.Buy && p.BuyEnabled:
+		return p.BuyCurve
+	case side == model.Sell && p.SellEnabled:
+		return p.SellCurve
 	}
 	return nil
 }
 
 // Curve returns the product's curve for one side, with an operator's override applied.
-func (m *LiveState) Curve(product *Product, side model.Side) *Curve {
-	return m.override(product).curve(product, side)
+func (l *LiveState) Curve(product *Product, side model.Side) *Curve {
+	return l.override(product).curve(product, side)
 }
 
 // override returns the override in force, or nil. An override that fails its checks after a later release is ignored, so
 // that buying and selling back can never make money.
-func (m *LiveState) override(product *Product) *Override {
-	if override, found := m.State.Overrides[product.Key]; found && override.Fault(product) == "" {
+func (l *LiveState) override(product *Product) *Override {
+	if override, found := l.State.Overrides[product.Key]; found && override.Fault(product) == "" {
 		return new(override)
 	}
 	return nil
@@ -122,18 +122,18 @@ type CurvePoint struct {
 
 // Plot returns the content's list prices from a full stock down to none, as evenly spread points. The argument bounds
 // their number. Without tracked stock there are no points.
-func (i *Product) Plot(most int) []CurvePoint {
-	if i.StockMax == 0 || i.Mode == Barter {
+func (p *Product) Plot(most int) []CurvePoint {
+	if p.StockMax == 0 || p.Mode == Barter {
 		return nil
 	}
-	gaps := min(max(most-1, 1), i.StockMax)
+	gaps := min(max(most-1, 1), p.StockMax)
 	points := make([]CurvePoint, 0, gaps+1)
 	for gap := range gaps + 1 {
-		depleted := i.StockMax * gap / gaps
+		depleted := p.StockMax * gap / gaps
 		points = append(points, CurvePoint{
-			Stock:         i.StockMax - depleted,
-			ListBuyPrice:  listPrice(i.Curve(model.Buy), model.Buy, depleted),
-			ListSellPrice: listPrice(i.Curve(model.Sell), model.Sell, depleted),
+			Stock:         p.StockMax - depleted,
+			ListBuyPrice:  listPrice(p.Curve(model.Buy), model.Buy, depleted),
+			ListSellPrice: listPrice(p.Curve(model.Sell), model.Sell, depleted),
 		})
 	}
 	return slices.Clip(points)

@@ -121,14 +121,14 @@ func readDiscount(n shape.Node) *big.Rat {
 // ProfitWarnings names the products that a promotion makes cheaper than what the shop
 // pays for them without one. It counts tax, and the other promotions and the
 // overrides that are in force when this one starts.
-func (m *LiveState) ProfitWarnings(promotion *Promotion) []string {
+func (l *LiveState) ProfitWarnings(promotion *Promotion) []string {
 	start := promotion.StartsAt
-	if start.Before(m.Now) {
-		start = m.Now
+	if start.Before(l.Now) {
+		start = l.Now
 	}
-	others := slices.DeleteFunc(slices.Clone(m.Promotions()), func(p *Promotion) bool { return p.Key == promotion.Key || !p.Active(start) })
-	return m.Shop.profitWarnings(promotion, others, func(product *Product, side model.Side) *Curve {
-		if override := m.override(product); override != nil && override.Until.After(start) {
+	others := slices.DeleteFunc(slices.Clone(l.Promotions()), func(p *Promotion) bool { return p.Key == promotion.Key || !p.Active(start) })
+	return l.Shop.profitWarnings(promotion, others, func(product *Product, side model.Side) *Curve {
+		if override := l.override(product); override != nil && override.Until.After(start) {
 			return override.curve(product, side)
 		}
 		return product.Curve(side)

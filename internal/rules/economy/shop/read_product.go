@@ -84,8 +84,8 @@ func hasPriceFields(n shape.Node) bool {
 }
 
 // sellAboveBuy explains how players could make money from a pair of curves, or returns "".
-func (i *Product) sellAboveBuy(buy, sell *Curve) string {
-	if !i.BuyEnabled || !i.SellEnabled {
+func (p *Product) sellAboveBuy(buy, sell *Curve) string {
+	if !p.BuyEnabled || !p.SellEnabled {
 		return ""
 	}
 	sold, found := firstGain(buy, sell, one)
@@ -94,7 +94,7 @@ func (i *Product) sellAboveBuy(buy, sell *Curve) string {
 	}
 	where := ""
 	if !buy.Flat() || !sell.Flat() {
-		where = fmt.Sprintf(" at a stock of %d", i.StockMax-sold)
+		where = fmt.Sprintf(" at a stock of %d", p.StockMax-sold)
 	}
 	cost, reward := buy.At(sold), sell.At(sold)
 	if reward.Cmp(cost) <= 0 {

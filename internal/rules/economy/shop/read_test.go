@@ -21,8 +21,8 @@ const gameMoney = `"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "
 	`"removeCommand": "take {amount}"`
 
 func TestPendingTradesGainNothingWithAPrivateStockOrALowSellPrice(t *testing.T) {
-	require.Empty(t, shop.Check(bundle(t, itemE, gameMoney+`, "perPlayer": true`, "")))
-	require.Empty(t, shop.Check(bundle(t, itemD, gameMoney, "")))
+	require.Empty(t, shop.Check(bundle(t, productE, gameMoney+`, "perPlayer": true`, "")))
+	require.Empty(t, shop.Check(bundle(t, productD, gameMoney, "")))
 }
 
 func TestFindings(t *testing.T) {
@@ -45,30 +45,30 @@ func TestFindings(t *testing.T) {
 		{`"playerLimit": -1`, "", "", "items.0.playerLimit: is -1"},
 		{`"stockMax": 5`, "", "", "it belongs inside dynamicPricing"},
 		{`"key": "a\u0000"`, "", "", "no control characters"},
-		{itemF, `"taxrate": 5`, "", `warning SHOP_UNKNOWN_KEY: taxrate: is not a known key, and is ignored; did you mean "taxRate"?`},
-		{itemF, `"taxRate": 101`, "", "it must be from 0 to 100"},
-		{itemF, `"timeZone": "Mars/Olympus"`, "", "Mars/Olympus"},
-		{itemF, `"reset": {"case": "interval", "value": {"seconds": 0}}`, "", "reset.value.seconds"},
-		{itemF, `"currency": "PLACEHOLDER"`, "", "needs balancePlaceholder, addCommand and removeCommand"},
-		{itemE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy ` +
+		{productF, `"taxrate": 5`, "", `warning SHOP_UNKNOWN_KEY: taxrate: is not a known key, and is ignored; did you mean "taxRate"?`},
+		{productF, `"taxRate": 101`, "", "it must be from 0 to 100"},
+		{productF, `"timeZone": "Mars/Olympus"`, "", "Mars/Olympus"},
+		{productF, `"reset": {"case": "interval", "value": {"seconds": 0}}`, "", "reset.value.seconds"},
+		{productF, `"currency": "PLACEHOLDER"`, "", "needs balancePlaceholder, addCommand and removeCommand"},
+		{productE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy ` +
 			`"rope" for 10.00, and then sell it back for up to 25.20`},
-		{itemF, withPool, "", "warning SHOP_UNKNOWN_REFERENCE: itemPools.0"},
-		{itemF, withPool, pool(`{"item": "rope"}`),
+		{productF, withPool, "", "warning SHOP_UNKNOWN_REFERENCE: itemPools.0"},
+		{productF, withPool, pool(`{"item": "rope"}`),
 			`error SHOP_DUPLICATE_KEY: itemPools.0: repeats the item key "rope"; give one of the two a "key"`},
-		{itemF, "", pool(`{"weight": 2}`), "items.0.item: is required"},
-		{itemF, "", promotion(`"targetShop": "z"`), "error SHOP_UNKNOWN_REFERENCE: targetShop"},
-		{itemF, "", promotion(`"targetShop": "s", "targetItemIndices": [1]`), `is 1, but shop "s" has 1 items`},
-		{itemF, "", promotion(`"targetShop": "s", "targetItems": ["ropes"]`), `did you mean "rope"?`},
-		{itemF, "", promotion(`"targetShop": "s", "endsAt": "tomorrow"`), "write a time with its offset"},
-		{itemF, "", promotions(-5), "is -5, which counts as 0"},
-		{itemF, "", `"shop-promotions": {"p": {"targetShop": "s"}}`, "warning SHOP_NO_EFFECT: discountPercent: is missing"},
-		{itemF, `"addCommand": "pay {player} {price}"`, "", "warning SHOP_UNKNOWN_TOKEN: addCommand: has {price}"},
-		{itemF, "", pool(`{"item": {"case": "custom_item", "value": {"components": [{"case": "flag", "value": {}}, {"case": ` +
+		{productF, "", pool(`{"weight": 2}`), "items.0.item: is required"},
+		{productF, "", promotion(`"targetShop": "z"`), "error SHOP_UNKNOWN_REFERENCE: targetShop"},
+		{productF, "", promotion(`"targetShop": "s", "targetItemIndices": [1]`), `is 1, but shop "s" has 1 items`},
+		{productF, "", promotion(`"targetShop": "s", "targetItems": ["ropes"]`), `did you mean "rope"?`},
+		{productF, "", promotion(`"targetShop": "s", "endsAt": "tomorrow"`), "write a time with its offset"},
+		{productF, "", promotions(-5), "is -5, which counts as 0"},
+		{productF, "", `"shop-promotions": {"p": {"targetShop": "s"}}`, "warning SHOP_NO_EFFECT: discountPercent: is missing"},
+		{productF, `"addCommand": "pay {player} {price}"`, "", "warning SHOP_UNKNOWN_TOKEN: addCommand: has {price}"},
+		{productF, "", pool(`{"item": {"case": "custom_item", "value": {"components": [{"case": "flag", "value": {}}, {"case": ` +
 			`"Material", "value": {}}]}}}`),
 			`is "Material", which is kept but not read; did you mean "material"?`},
-		{itemF, "", promotions(70),
+		{productF, "", promotions(70),
 			`warning SHOP_PROMOTION_PROFIT: discountPercent: lets players buy "rope" for 5.997 and later sell it back for 7.35`},
-		{itemF, "", `"shop-categories": {"c": {"displayName": "Tools"}}`, "names no shop"},
+		{productF, "", `"shop-categories": {"c": {"displayName": "Tools"}}`, "names no shop"},
 	} {
 		findings := shop.Check(bundle(t, c.item, c.shop, c.kinds))
 		require.Len(t, findings, 1, "%s: %v", c.want, findings)
@@ -92,7 +92,7 @@ const typeWriterShop = `{"id": "x", "name": "ship_chandler", "blueprintId": "sho
 	"buySound": {"soundId": {"type": "default", "value": "bell"}, "soundSource": {"type": "self"}, "track": "MASTER", "volume": 1, "pitch": 2},
 	"items": [
 		{"item": {"case": "custom_item", "value": {"components": [
-			{"case": "material", "value": {"material": "COPPER_INGOT"}}, {"case": "amount", "value": {"amount": 5}}]}}, ` + itemD + `},
+			{"case": "material", "value": {"material": "COPPER_INGOT"}}, {"case": "amount", "value": {"amount": 5}}]}}, ` + productD + `},
 		{"item": {"case": "serialized_item", "value": {"material": "BOW", "name": "Old bow", "amount": 1, "bytes": "AAEC"}},
 		 "priceMode": "ITEMS", "itemPrice": [{"amount": 6,
 			"item": {"case": "custom_item", "value": {"components": [{"case": "material", "value": {"material": "COPPER_INGOT"}}]}}}]}]}`

@@ -8,33 +8,33 @@ import (
 
 // Reserve takes the stock and the limits for a decision that was not denied,
 // while the game is asked for the money. It moves no price.
-func (m *LiveState) Reserve(decision Decision, player string) *model.PendingTrade {
-	pending := &model.PendingTrade{Trade: *m.record(decision, player), PrivateStock: m.Shop.PerPlayer}
+func (l *LiveState) Reserve(decision Decision, player string) *model.PendingTrade {
+	pending := &model.PendingTrade{Trade: *l.record(decision, player), PrivateStock: l.Shop.PerPlayer}
 	pending.Status = model.TradePending
-	m.reserve(pending, 1)
+	l.reserve(pending, 1)
 	return pending
 }
 
 // Settle completes a reserved trade, and numbers it. A trade reserved before a reset used the stock of the old cycle, so
 // it does not change the new one.
-func (m *LiveState) Settle(pending *model.PendingTrade) {
-	if pending.Cycle == m.State.Cycle {
-		m.reserve(pending, -1)
-		m.count(&pending.Trade, 1)
-		m.moveStock(&pending.Trade)
+func (l *LiveState) Settle(pending *model.PendingTrade) {
+	if pending.Cycle == l.State.Cycle {
+		l.reserve(pending, -1)
+		l.count(&pending.Trade, 1)
+		l.moveStock(&pending.Trade)
 	}
-	pending.Status, pending.Number = model.TradeSettled, m.NextNumber()
+	pending.Status, pending.Number = model.TradeSettled, l.NextNumber()
 }
 
 // CancelReservation gives back what a trade reserved, unless the shop has been reset since.
-func (m *LiveState) CancelReservation(pending *model.PendingTrade) {
-	if pending.Cycle == m.State.Cycle {
-		m.reserve(pending, -1)
+func (l *LiveState) CancelReservation(pending *model.PendingTrade) {
+	if pending.Cycle == l.State.Cycle {
+		l.reserve(pending, -1)
 	}
 }
 
-func (m *LiveState) reserve(pending *model.PendingTrade, sign int64) {
-	m.count(&pending.Trade, sign)
+func (l *LiveState) reserve(pending *model.PendingTrade, sign int64) {
+	l.count(&pending.Trade, sign)
 	if pending.Side == model.Sell {
 		return
 	}
@@ -43,7 +43,7 @@ func (m *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	if pending.PrivateStock {
 		stock.Player = pending.Player
 	}
-	m.update(stock, func(c *Counter) { c.Reserved += sign * int64(pending.Quantity) })
+	l.update(stock, func(c *Counter) { c.Reserved += sign * int64(pending.Quantity) })
 }
 
 // pendingProfit returns a warning if players could gain because pending purchases do not raise the price, or "".

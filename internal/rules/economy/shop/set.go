@@ -27,21 +27,21 @@ func Of(snapshot *content.Snapshot) *Set { return sets.Of(snapshot) }
 func Check(snapshot *content.Snapshot) []content.Finding { return slices.Clone(Of(snapshot).findings) }
 
 // Shop returns the shop with a key, or nil.
-func (c *Set) Shop(key string) *Shop { return c.byKey[key] }
+func (s *Set) Shop(key string) *Shop { return s.byKey[key] }
 
 // SuggestShop returns `; did you mean "x"?` for a key that is nearly a shop's, or "".
-func (c *Set) SuggestShop(key string) string {
-	keys := make([]string, len(c.Shops))
-	for i, shop := range c.Shops {
+func (s *Set) SuggestShop(key string) string {
+	keys := make([]string, len(s.Shops))
+	for i, shop := range s.Shops {
 		keys[i] = shop.Key
 	}
 	return shape.Suggest(key, keys)
 }
 
 // Wallets returns the currencies that the shops keep in wallets, in order of key.
-func (c *Set) Wallets() []Currency {
+func (s *Set) Wallets() []Currency {
 	var wallets []Currency
-	for _, shop := range c.Shops {
+	for _, shop := range s.Shops {
 		if shop.Currency.External() {
 			continue
 		}
@@ -56,8 +56,8 @@ func (c *Set) Wallets() []Currency {
 }
 
 // Wallet describes the currency of a wallet, also one that no shop uses.
-func (c *Set) Wallet(key string) Currency {
-	for _, currency := range c.Wallets() {
+func (s *Set) Wallet(key string) Currency {
+	for _, currency := range s.Wallets() {
 		if currency.Key == key {
 			return currency
 		}
@@ -90,21 +90,21 @@ func readSet(snapshot *content.Snapshot) *Set {
 	return c
 }
 
-func (c *Set) readEach(kind, form string, read func(reader, shape.Node)) {
-	for _, definition := range c.Items.snapshot.Definitions(kind) {
+func (s *Set) readEach(kind, form string, read func(reader, shape.Node)) {
+	for _, definition := range s.Items.snapshot.Definitions(kind) {
 		root, report := shape.Read(definition.Body, codeInvalid)
 		warnUnknownKeys(root, form)
-		read(reader{definition, c.Items}, root)
-		c.findings = append(c.findings, definition.Findings(report)...)
+		read(reader{definition, s.Items}, root)
+		s.findings = append(s.findings, definition.Findings(report)...)
 	}
 }
 
 // owner returns the shop that a promotion or a category belongs to, or nil.
-func (c *Set) owner(n shape.Node) *Shop {
-	definition, hint := readReference(n, c.Items.snapshot, KindShops)
+func (s *Set) owner(n shape.Node) *Shop {
+	definition, hint := readReference(n, s.Items.snapshot, KindShops)
 	switch {
 	case definition != nil:
-		return c.byKey[definition.Key]
+		return s.byKey[definition.Key]
 	case hint != "":
 		n.FailCodef(codeUnknownRef, "%s", hint)
 	default:
@@ -114,15 +114,15 @@ func (c *Set) owner(n shape.Node) *Shop {
 }
 
 // checkStackSizes checks only the items that a shop trades, because the others may be any object.
-func (c *Set) checkStackSizes() {
+func (s *Set) checkStackSizes() {
 	seen := map[*content.Definition]bool{nil: true}
-	for _, shop := range c.Shops {
+	for _, shop := range s.Shops {
 		for _, product := range shop.AllProducts() {
 			if definition := product.Item.Definition; !seen[definition] {
 				seen[definition] = true
 				root, report := shape.Read(definition.Body, codeInvalid)
 				readStackSize(root)
-				c.findings = append(c.findings, definition.Findings(report)...)
+				s.findings = append(s.findings, definition.Findings(report)...)
 			}
 		}
 	}

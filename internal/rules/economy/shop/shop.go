@@ -171,11 +171,11 @@ type Product struct {
 }
 
 // Label returns the product's name, else that of its item.
-func (i *Product) Label() Text {
-	if i.Name.Source != "" {
-		return i.Name
+func (p *Product) Label() Text {
+	if p.Name.Source != "" {
+		return p.Name
 	}
-	return i.Item.Label()
+	return p.Item.Label()
 }
 
 // Cost is a number of units of an item.

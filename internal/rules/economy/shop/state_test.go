@@ -41,7 +41,7 @@ func (v *visit) drawn() (keys []string) {
 
 func TestChancesOfBeingDrawn(t *testing.T) {
 	const cycles = 20_000
-	v, shown := enter(t, itemF, withPool, pool(weightedTrio)), map[string]float64{}
+	v, shown := enter(t, productF, withPool, pool(weightedTrio)), map[string]float64{}
 	for range cycles {
 		v.State.Reset(v.Shop, noon, time.UTC)
 		for _, key := range v.drawn() {
@@ -52,16 +52,17 @@ func TestChancesOfBeingDrawn(t *testing.T) {
 }
 
 func TestADrawLastsItsCycle(t *testing.T) {
-	v := enter(t, itemF, withPool, pool(`{"item": "copper", "weight": 0}, {"item": "kelp", "weight": 0}, {"item": "iron", "weight": 0}`))
+	v := enter(t, productF, withPool, pool(`{"item": "copper", "weight": 0}, {"item": "kelp", "weight": 0}, {"item": "iron", "weight": 0}`))
 	require.Equal(t, []string{"copper", "kelp"}, v.drawn(), "without weights, the first")
 	require.Nil(t, v.Product("iron"))
 
-	v.release(enter(t, itemF, withPool, pool(`{"item": "pearl"}, {"item": "iron", "weight": 0}, {"item": "kelp", "weight": 0}`)))
+	v.release(enter(t, productF, withPool, pool(`{"item": "pearl"}, {"item": "iron", "weight": 0}, {"item": "kelp", "weight": 0}`)))
 	require.Equal(t, []string{"kelp", "pearl"}, v.drawn(), "only the removed item is replaced")
 }
 
 func TestOnlyAPricedPoolItemIsTraded(t *testing.T) {
-	v := enter(t, itemF, withPool+`, "taxRate": 10`, pool(`{"item": "kelp"}, {"item": "iron", "isLimited": true, "limit": 2, `+itemF+`}`))
+	v := enter(t, productF, withPool+`, "taxRate": 10`,
+		pool(`{"item": "kelp"}, {"item": "iron", "isLimited": true, "limit": 2, `+productF+`}`))
 	v.rope = v.Product("kelp")
 	require.Equal(t, "NOT_FOR_SALE", v.buy(1))
 	v.rope = v.Product("iron")
@@ -69,7 +70,7 @@ func TestOnlyAPricedPoolItemIsTraded(t *testing.T) {
 }
 
 func TestAResetRefillsAndKeepsTheTrend(t *testing.T) {
-	v := enter(t, itemE+`, "playerLimit": 5`, `"reset": {"case": "interval", "value": {"seconds": 3600}}`, "")
+	v := enter(t, productE+`, "playerLimit": 5`, `"reset": {"case": "interval", "value": {"seconds": 3600}}`, "")
 	v.buy(4)
 	v.buy(1)
 	require.Equal(t, "LIMIT_REACHED", v.after(time.Hour-1).buy(1))
@@ -82,19 +83,19 @@ func TestAResetRefillsAndKeepsTheTrend(t *testing.T) {
 }
 
 func TestAChangedScheduleStartsFromNow(t *testing.T) {
-	v := enter(t, itemF, "", "")
+	v := enter(t, productF, "", "")
 	require.Zero(t, v.State.NextResetAt)
-	v.release(enter(t, itemF, `"timeZone": "Asia/Tokyo", "reset": {"case": "daily", "value": {"hour": 6}}`, ""))
+	v.release(enter(t, productF, `"timeZone": "Asia/Tokyo", "reset": {"case": "daily", "value": {"hour": 6}}`, ""))
 	require.Equal(t, noon.Add(9*time.Hour), v.State.NextResetAt)
 	require.Zero(t, v.State.Cycle)
 	require.False(t, v.State.Advance(v.Shop, noon, time.UTC))
 }
 
 func TestStockIsDerivedFromTheCurrentMaximum(t *testing.T) {
-	v := enter(t, itemD, "", "")
+	v := enter(t, productD, "", "")
 	v.buy(30)
-	require.Equal(t, 0, *v.release(enter(t, itemE, "", "")).listing().Stock)
-	require.Equal(t, 70, *v.release(enter(t, itemD, "", "")).listing().Stock)
+	require.Equal(t, 0, *v.release(enter(t, productE, "", "")).listing().Stock)
+	require.Equal(t, 70, *v.release(enter(t, productD, "", "")).listing().Stock)
 }
 
 func TestWhenAPromotionRuns(t *testing.T) {
@@ -106,14 +107,14 @@ func TestWhenAPromotionRuns(t *testing.T) {
 	} {
 		kinds := `"shop-promotions": {"p": {"targetShop": "s", "discountPercent": 50, ` + fields + `}}`
 		for elapsed, price := range want {
-			v := enter(t, itemF, "", kinds).after(elapsed).release(enter(t, itemF, `"title": "Again"`, kinds))
+			v := enter(t, productF, "", kinds).after(elapsed).release(enter(t, productF, `"title": "Again"`, kinds))
 			require.Equal(t, price, v.buy(1), "%s after %s", fields, elapsed)
 		}
 	}
 }
 
 func TestAnOverrideEndsOnTimeAndNeverMakesMoney(t *testing.T) {
-	v := enter(t, itemF, "", "")
+	v := enter(t, productF, "", "")
 	cheap := shop.Override{BuyPrice: new(model.Money(8_00)), Until: noon.Add(time.Hour)}
 	v.State.Overrides = map[string]shop.Override{"rope": cheap}
 	require.Equal(t, "2 for 16.00", v.buy(2))
@@ -122,6 +123,6 @@ func TestAnOverrideEndsOnTimeAndNeverMakesMoney(t *testing.T) {
 	require.Contains(t, cheap.Fault(v.rope), "sells for 9.00 but costs 8.00")
 	require.Equal(t, "1 for 19.99", v.buy(1), "set aside once it is unsound")
 
-	require.Equal(t, "1 for 8.00", v.release(enter(t, itemF, "", "")).after(time.Hour-1).buy(1))
+	require.Equal(t, "1 for 8.00", v.release(enter(t, productF, "", "")).after(time.Hour-1).buy(1))
 	require.Equal(t, "1 for 19.99", v.after(time.Hour).buy(1))
 }

@@ -42,8 +42,8 @@ func (s *ItemState) PlayerKey() *string {
 }
 
 // ItemState returns a product's state as one player sees it. The player may be "".
-func (m *LiveState) ItemState(world model.World, product *Product, player string) *ItemState {
-	return &ItemState{world, m.Shop.Key, product.Key, m.Shop.StockKey(product.Key, player).Player, m.Listing(product, player)}
+func (l *LiveState) ItemState(world model.World, product *Product, player string) *ItemState {
+	return &ItemState{world, l.Shop.Key, product.Key, l.Shop.StockKey(product.Key, player).Player, l.Listing(product, player)}
 }
 
 // Status is the live state of a shop as a whole. It varies by neither language nor player.
@@ -64,21 +64,21 @@ func (s *Status) ID() string {
 }
 
 // Status returns the shop's live state.
-func (m *LiveState) Status(world model.World) *Status {
-	status := &Status{World: world, ShopKey: m.Shop.Key, Cycle: m.State.Cycle, NextResetAt: m.NextResetAt(), Paused: m.State.Paused}
-	for _, product := range m.Products() {
+func (l *LiveState) Status(world model.World) *Status {
+	status := &Status{World: world, ShopKey: l.Shop.Key, Cycle: l.State.Cycle, NextResetAt: l.NextResetAt(), Paused: l.State.Paused}
+	for _, product := range l.Products() {
 		status.ItemKeys = append(status.ItemKeys, product.Key)
 	}
-	for _, promotion := range m.Promotions() {
+	for _, promotion := range l.Promotions() {
 		status.PromotionKeys = append(status.PromotionKeys, promotion.Key)
 	}
 	return status
 }
 
 // NextResetAt returns nil for a shop that never resets by itself.
-func (m *LiveState) NextResetAt() *time.Time {
-	if m.State.NextResetAt.IsZero() {
+func (l *LiveState) NextResetAt() *time.Time {
+	if l.State.NextResetAt.IsZero() {
 		return nil
 	}
-	return new(m.State.NextResetAt)
+	return new(l.State.NextResetAt)
 }

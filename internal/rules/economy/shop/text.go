@@ -118,7 +118,7 @@ func ReadText(in *content.Definition, n shape.Node, fallback string) Text {
 func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{definition: in}.lines(n) }
 
 // VisitTexts calls visit with every text that a player can meet in the shops, defaults included, once for each address.
-func (c *Set) VisitTexts(visit func(Text)) {
+func (s *Set) VisitTexts(visit func(Text)) {
 	seen := map[Text]bool{}
 	each := func(texts ...Text) {
 		for _, text := range texts {
@@ -128,14 +128,14 @@ func (c *Set) VisitTexts(visit func(Text)) {
 			}
 		}
 	}
-	for _, shop := range c.Shops {
+	for _, shop := range s.Shops {
 		shop.visitTexts(each)
 	}
 }
 
 // VisitLabels calls visit with the labels of items that have no name. Such a label is made from the material or the key.
-func (c *Set) VisitLabels(visit func(product *Product, label string)) {
-	for _, shop := range c.Shops {
+func (s *Set) VisitLabels(visit func(product *Product, label string)) {
+	for _, shop := range s.Shops {
 		for _, product := range shop.AllProducts() {
 			if product.Item.hasDerivedLabel() {
 				visit(product, product.Item.Label().Source)

@@ -61,25 +61,25 @@ func Of(snapshot *content.Snapshot, translator translation.Translator) Set {
 }
 
 // Get returns one snippet, and false for an unknown key.
-func (b Set) Get(key string) (Snippet, bool) {
+func (s Set) Get(key string) (Snippet, bool) {
 	i := slices.IndexFunc(builtIn, func(s Snippet) bool { return s.Key == key })
 	if i < 0 {
 		return Snippet{}, false
 	}
 	snippet := builtIn[i]
-	if at, ok := b.replaced[key]; ok {
-		snippet.Template = b.translator.TextAt(at.definition, at.pointer)
+	if at, ok := s.replaced[key]; ok {
+		snippet.Template = s.translator.TextAt(at.definition, at.pointer)
 	} else {
-		snippet.Template = b.translator.Text(snippet.Default)
+		snippet.Template = s.translator.Text(snippet.Default)
 	}
 	return snippet, true
 }
 
 // All returns every snippet.
-func (b Set) All() []Snippet {
+func (s Set) All() []Snippet {
 	all := make([]Snippet, len(builtIn))
 	for i, snippet := range builtIn {
-		all[i], _ = b.Get(snippet.Key)
+		all[i], _ = s.Get(snippet.Key)
 	}
 	return all
 }
