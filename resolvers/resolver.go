@@ -10,7 +10,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/lorekeep/lorekeep/graph"
-	"github.com/lorekeep/lorekeep/graph/direct"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -54,7 +53,7 @@ type Resolver struct {
 // Executable returns the API, ready for a handler.
 func (r *Resolver) Executable() graphql.ExecutableSchema {
 	schema, _ := graph.Schema()
-	return direct.Wrap(generated.NewExecutableSchema(generated.Config{Schema: schema, Resolvers: root{r}}))
+	return generated.NewExecutableSchema(generated.Config{Schema: schema, Resolvers: root{r}})
 }
 
 // root hands out the resolver of each type. Its methods stand beside those resolvers.

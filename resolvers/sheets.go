@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
@@ -44,12 +45,12 @@ func (r *Resolver) pageOfSheets(ctx context.Context, filter sheets.Filter, page 
 // selected or not, so that nested pages cannot fill the server's memory. Once
 // that size is passed the whole response is refused, and nothing more is kept.
 func withinResponse[Row interface{ Size() int }](ctx context.Context, fetch func() ([]Row, error)) ([]Row, error) {
-	if !request.Spend(ctx, 0) {
+	if request.Stopped(ctx) {
 		return nil, nil
 	}
 	rows, err := fetch()
 	for _, row := range rows {
-		if !request.Spend(ctx, row.Size()) {
+		if !request.Charge(ctx, budget.Bytes, row.Size()) {
 			return nil, nil
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
@@ -17,7 +18,7 @@ func (r revisionResolver) TypedSchema(ctx context.Context, revision *model.Revis
 		return "", err
 	}
 	schema, err := typedschema.Of(snapshot)
-	if err != nil || !request.Spend(ctx, len(schema.SDL())) {
+	if err != nil || !request.Charge(ctx, budget.Bytes, len(schema.SDL())) {
 		return "", err
 	}
 	return schema.SDL(), nil

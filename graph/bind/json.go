@@ -9,6 +9,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
@@ -16,9 +17,9 @@ import (
 func MarshalJSON(value *jsondoc.Value) graphql.ContextMarshaler {
 	return graphql.ContextWriterFunc(func(ctx context.Context, w io.Writer) error {
 		text := []byte("null")
-		if request.Spend(ctx, 0) {
+		if !request.Stopped(ctx) {
 			text = jsondoc.Compact.Append(nil, value)
-			request.Spend(ctx, len(text))
+			request.Charge(ctx, budget.Bytes, len(text))
 		}
 		_, err := w.Write(text)
 		return err

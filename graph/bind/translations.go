@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -94,7 +95,7 @@ func (c *TranslationCoverage) TokenMismatches(first int, after *string) (*TokenM
 
 // Po writes the gettext file, unless the response has outgrown its limit and will be refused.
 func (c *TranslationCoverage) Po(ctx context.Context) string {
-	if !request.Spend(ctx, c.report.SourceBytes()) {
+	if !request.Charge(ctx, budget.Bytes, c.report.SourceBytes()) {
 		return ""
 	}
 	return string(c.report.PO())

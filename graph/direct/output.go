@@ -1,56 +1,39 @@
 package direct
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
 const (
-	// countEvery is how many bytes may be written before they count against the response's size.
-	countEvery = 64 << 10
+	// reportEvery is how many bytes are written between calls of progress.
+	reportEvery = 64 << 10
 	// maxReserved bounds the guess at a list's size, which its first element may make too high.
 	maxReserved = 1 << 20
 )
 
-// output collects JSON, and stops once the response is over its limit.
+// output collects JSON until progress says to stop.
 type output struct {
-	ctx     context.Context
-	bytes   []byte
-	counted int
-	full    bool
+	bytes    []byte
+	progress func(bytes int) bool
+	reported int
+	stopped  bool
 	// failed is set when a field had an error, which only the generated code can report.
 	failed bool
 }
 
-func (o *output) hasRoom() bool {
-	if len(o.bytes)-o.counted >= countEvery {
-		o.count()
+func (o *output) mayContinue() bool {
+	if len(o.bytes)-o.reported >= reportEvery {
+		o.report()
 	}
-	return !o.full && !o.failed
+	return !o.stopped && !o.failed
 }
 
-func (o *output) count() {
-	o.full = !request.Spend(o.ctx, len(o.bytes)-o.counted)
-	o.counted = len(o.bytes)
-}
-
-func (o *output) finish() *output {
-	if o.count(); o.full {
-		o.bytes = nil
-	}
-	return o
-}
-
-// MarshalGQL writes nothing into a response that is over its limit, since that will be refused whole.
-func (o *output) MarshalGQL(w io.Writer) {
-	if request.Spend(o.ctx, 0) {
-		_, _ = w.Write(o.bytes)
-	}
+func (o *output) report() {
+	o.stopped = !o.progress(len(o.bytes) - o.reported)
+	o.reported = len(o.bytes)
 }
 
 func (o *output) raw(text string) { o.bytes = append(o.bytes, text...) }
@@ -87,11 +70,11 @@ func writeEach[T any](o *output, items []*T, write writer[T]) {
 	o.raw("[")
 	start := len(o.bytes)
 	for i, item := range items {
-		if !o.hasRoom() {
+		if !o.mayContinue() {
 			return
 		}
 		if i == 1 {
-			// A quarter more than if all were like the first.
+			// Reserve as if every element were a quarter larger than the first.
 			o.bytes = slices.Grow(o.bytes, min((len(o.bytes)-start)*len(items)*5/4, maxReserved))
 		}
 		if i > 0 {

@@ -47,7 +47,7 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 	}
 	return func(o *output, object *T) {
 		o.raw("{")
-		for i := 0; i < len(keys) && o.hasRoom(); i++ {
+		for i := 0; i < len(keys) && o.mayContinue(); i++ {
 			o.raw(keys[i])
 			values[i](o, object)
 		}

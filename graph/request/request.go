@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/model"
@@ -13,18 +14,13 @@ import (
 
 // Response is the shared state of one response, or of one event of a subscription.
 type Response struct {
-	preference    func() locale.Preference
-	budget        Budget
-	bytes, fields atomic.Int64
-	// cost is the fields, each by its weight.
-	cost atomic.Int64
-	// stopped is why the response is no longer being built.
-	stopped atomic.Pointer[error]
-	memos   sync.Map
+	preference func() locale.Preference
+	counter    *budget.Counter
+	memos      sync.Map
 	// mutable is set once a field is null that a release may fill in.
 	mutable atomic.Bool
-	// building is held while a document is in memory as a tree.
-	building sync.Mutex
+	// largeDocument is held while a large document is in memory as a tree.
+	largeDocument sync.Mutex
 
 	mu      sync.Mutex
 	effects []func()
@@ -35,13 +31,26 @@ type (
 	variablesKey struct{}
 )
 
-// Begin starts a response that may grow within a budget.
-func Begin(ctx context.Context, acceptLanguage string, budget Budget) (context.Context, *Response) {
-	response := &Response{budget: budget, preference: sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })}
+// Begin starts a response whose fields charge counter.
+func Begin(ctx context.Context, acceptLanguage string, counter *budget.Counter) (context.Context, *Response) {
+	preference := sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })
+	response := &Response{counter: counter, preference: preference}
 	return context.WithValue(ctx, responseKey{}, response), response
 }
 
 func from(ctx context.Context) *Response { return ctx.Value(responseKey{}).(*Response) }
+
+// Counter returns the counter of the response.
+func Counter(ctx context.Context) *budget.Counter { return from(ctx).counter }
+
+// Charge counts n units of a resource, and reports whether the response may go on.
+// If not, the field may return anything, because the response will be refused whole.
+func Charge(ctx context.Context, resource budget.Resource, n int) bool {
+	return Counter(ctx).Charge(resource, n)
+}
+
+// Stopped reports whether the response will be refused, so that more work on it is wasted.
+func Stopped(ctx context.Context) bool { return Counter(ctx).Err() != nil }
 
 // Preference returns the reader's languages: a `locale` argument, else Accept-Language.
 func Preference(ctx context.Context, argument *model.Locale) locale.Preference {
@@ -53,10 +62,10 @@ func Preference(ctx context.Context, argument *model.Locale) locale.Preference {
 
 // LockLargeDocument waits until no other field of the response is building a large
 // value, so that the memory for it is needed only once.
-func LockLargeDocument(ctx context.Context) (done func()) {
+func LockLargeDocument(ctx context.Context) (unlock func()) {
 	response := from(ctx)
-	response.building.Lock()
-	return response.building.Unlock
+	response.largeDocument.Lock()
+	return response.largeDocument.Unlock
 }
 
 // MarkMutable notes that a field is null only until something is released, so
@@ -67,7 +76,7 @@ func MarkMutable(ctx context.Context) { from(ctx).mutable.Store(true) }
 func (r *Response) Mutable() bool { return r.mutable.Load() }
 
 // OnEachRead runs effect now, and again whenever the response is served from
-// the cache. It must be quick, and hold on to little.
+// the cache. It must be quick, and the cache keeps alive whatever it refers to.
 func OnEachRead(ctx context.Context, effect func()) {
 	effect()
 	response := from(ctx)

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
-
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/graph/direct"
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
+	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -30,6 +30,8 @@ type App struct {
 	// URL is where it listens, such as http://127.0.0.1:4400.
 	URL string
 	Services
+	// Lists writes the long lists of the main API.
+	Lists direct.Writer
 
 	config   Config
 	http     *http.Server
@@ -80,7 +82,7 @@ func (a *App) serve(listener net.Listener, secure *tls.Config) {
 	a.edge = server.New(c.Server, c.Log, c.Now, a.Access, a.Publishing)
 	unused := &unusedConnections{}
 	a.http = &http.Server{
-		Handler: a.edge.Front(a.routes(a.edge)), TLSConfig: secure, ConnState: unused.track,
+		Handler: a.edge.Middleware(a.routes(a.edge)), TLSConfig: secure, ConnState: unused.track,
 		ReadTimeout: c.Server.ReadTimeout, IdleTimeout: idleTimeout,
 		ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/graph/metered"
 	"github.com/lorekeep/lorekeep/internal/edge/http/contentapi"
 	"github.com/lorekeep/lorekeep/internal/edge/http/rest"
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
@@ -14,9 +15,10 @@ import (
 
 func (a *App) routes(edge *server.Server) http.Handler {
 	_, rules := graph.Schema()
+	api := server.Endpoint{Executor: edge.NewExecutor(metered.Wrap(a.resolver().Executable(), &a.Lists), rules), Basis: a.basis}
 	mux := http.NewServeMux()
 	mux.Handle("/", web.Handler())
-	mux.Handle("/graphql", edge.Guard(edge.Endpoint(a.resolver().Executable(), rules, a.basis)))
+	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))
 	mux.Handle(editorschema.Route+"{file...}", readOnly(http.HandlerFunc(serveEditorSchema)))

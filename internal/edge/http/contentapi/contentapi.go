@@ -18,62 +18,51 @@ import (
 // Route is the pattern that Handler expects to be mounted on.
 const Route = "/content/{setting}/graphql"
 
-type handler struct {
-	edge       *server.Server
+type router struct {
 	publishing *publishing.Service
-	// endpoints lasts as long as each snapshot stays in memory.
-	endpoints *content.Derived[endpoint]
+	// executors has one for each snapshot, for as long as that stays in memory.
+	executors *content.Derived[executorOrError]
 }
 
-type endpoint struct {
-	http.Handler
-	err error
+type executorOrError struct {
+	executor *server.Executor
+	err      error
 }
 
 // Handler serves the current revision of a channel, or the one in "?revision=".
 func Handler(edge *server.Server, service *publishing.Service, limits server.Limits) http.Handler {
-	bounds := typedschema.Limits{PageSize: limits.PageSize, ResponseBytes: int(limits.ResponseBytes), Work: limits.QueryWork}
-	return edge.Guard(&handler{edge, service, content.Derive(func(snapshot *content.Snapshot) endpoint {
+	h := &router{service, content.Derive(func(snapshot *content.Snapshot) executorOrError {
 		schema, err := typedschema.Of(snapshot)
 		if err != nil {
-			return endpoint{err: err}
+			return executorOrError{err: err}
 		}
-		return endpoint{Handler: edge.Endpoint(executable{schema, bounds}, nil, basisFrom)}
-	})})
+		return executorOrError{executor: edge.NewExecutor(executable{schema, limits.PageSize}, nil)}
+	})}
+	return edge.GraphQL(h.route)
 }
 
-func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := h.serve(w, r); err != nil {
-		h.edge.Refuse(w, r, err)
-	}
-}
-
-func (h *handler) serve(w http.ResponseWriter, r *http.Request) error {
+func (h *router) route(ctx context.Context, r *http.Request) (server.Endpoint, error) {
 	query := r.URL.Query()
-	revision, err := h.revision(r, query)
+	revision, err := h.revision(ctx, r.PathValue("setting"), query)
 	if err != nil {
-		return err
+		return server.Endpoint{}, err
 	}
-	snapshot, err := h.publishing.Snapshot(r.Context(), revision)
+	snapshot, err := h.publishing.Snapshot(ctx, revision)
 	if err != nil {
-		return err
+		return server.Endpoint{}, err
 	}
-	found := h.endpoints.Of(snapshot)
-	if found.err == nil {
-		basis := server.Basis{Revision: revision.Hash, SourceLocale: revision.SourceLocale, Pinned: query.Has("revision")}
-		found.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), basisKey{}, basis)))
-	}
-	return found.err
+	found := h.executors.Of(snapshot)
+	basis := server.Basis{Revision: revision.Hash, SourceLocale: revision.SourceLocale, Pinned: query.Has("revision")}
+	return server.Endpoint{Executor: found.executor, Basis: func(context.Context) server.Basis { return basis }}, found.err
 }
 
-// revision answers alike for what does not exist and what the caller may not read.
-func (h *handler) revision(r *http.Request, query url.Values) (*model.Revision, error) {
-	ctx := r.Context()
+// revision gives the same error for what does not exist as for what the caller may not read.
+func (h *router) revision(ctx context.Context, setting string, query url.Values) (*model.Revision, error) {
 	var channel *string
 	if query.Has("channel") {
 		channel = new(query.Get("channel"))
 	}
-	world := access.From(ctx).World(r.PathValue("setting"), channel)
+	world := access.From(ctx).World(setting, channel)
 	if !query.Has("revision") {
 		if release := h.publishing.Current(ctx, world); release != nil {
 			return release.Revision, nil
@@ -88,7 +77,3 @@ func (h *handler) revision(r *http.Request, query url.Values) (*model.Revision, 
 	}
 	return nil, server.NotFound("setting %.128q has no revision %.128q that you may read; give all 64 digits of its hash", world.Setting, hash)
 }
-
-type basisKey struct{}
-
-func basisFrom(ctx context.Context) server.Basis { return ctx.Value(basisKey{}).(server.Basis) }

@@ -11,15 +11,15 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
 
-// executable presents a typed schema to gqlgen's handler.
+// executable presents a typed schema to gqlgen's executor.
 type executable struct {
-	schema *typedschema.Schema
-	limits typedschema.Limits
+	schema   *typedschema.Schema
+	pageSize int
 }
 
 func (e executable) Schema() *ast.Schema { return e.schema.AST() }
 
-// Complexity is unused: the server weighs every schema's queries by the same rule.
+// Complexity is unused: the server estimates every schema's queries by the same rule.
 func (executable) Complexity(context.Context, string, string, int, map[string]any) (int, bool) {
 	return 0, false
 }
@@ -34,9 +34,14 @@ func (e executable) Exec(context.Context) graphql.ResponseHandler {
 		operation := graphql.GetOperationContext(ctx)
 		result := e.schema.Execute(typedschema.Request{
 			Query: operation.RawQuery, Operation: operation.Operation, Variables: operation.Variables,
-			Languages: request.Preference(ctx, nil), SourceLocale: basisFrom(ctx).SourceLocale, Limits: e.limits, Pace: request.Pace(ctx),
+			Languages: request.Preference(ctx, nil), SourceLocale: server.BasisOf(ctx).SourceLocale,
+			PageSize: e.pageSize, Counter: request.Counter(ctx),
 		})
-		server.OnSent(operation, result.Release)
+		server.OnSent(ctx, result.Release)
+		if request.Stopped(ctx) {
+			// The server reports the counter's error.
+			return &graphql.Response{}
+		}
 		for _, err := range result.Errors {
 			graphql.AddError(ctx, err)
 		}

@@ -1,8 +1,11 @@
 // Package querycheck decides whether a GraphQL operation may run, before any of
-// it does: by its access rules, and by the work that it would take.
+// it does: by its access rules, and by an estimate of its size. While it runs,
+// package budget counts what it really uses.
 package querycheck
 
 import (
+	"strings"
+
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
@@ -18,16 +21,18 @@ type Limits struct{ Depth, Cost, PageSize int }
 type Reuse struct {
 	// Content is set if the answer follows from releases and the library alone.
 	Content bool
-	// Pinned is set if revisions named by their hash decide all of it.
+	// Pinned is set if the answer depends only on revisions that the operation names by their hash.
 	Pinned bool
 }
 
 // Check refuses a valid operation that the caller may not run, or that is too
 // large. Nil rules mean that the whole schema is content.
-func Check(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.Caller, operation *graphql.OperationContext) (Reuse, error) {
+func Check(
+	schema *ast.Schema, rules graph.Rules, limits Limits, caller access.Caller, operation *graphql.OperationContext,
+) (Reuse, error) {
 	in := inspection{
 		schema: schema, rules: rules, limits: limits, caller: caller, variables: operation.Variables,
-		fragments: map[string]weight{}, contentOnly: operation.Operation.Operation == ast.Query,
+		fragments: map[string]estimate{}, variableCosts: map[string]int{}, contentOnly: operation.Operation.Operation == ast.Query,
 	}
 	total := in.selections(operation.Operation.SelectionSet)
 	switch {
@@ -39,4 +44,21 @@ func Check(schema *ast.Schema, rules graph.Rules, limits Limits, caller access.C
 		return Reuse{}, model.OverLimit("the query's cost (its fields, times the size of their pages)", int64(limits.Cost), model.MaxQueryCost)
 	}
 	return Reuse{Content: in.contentOnly, Pinned: in.pinning.holds()}, checkEnums(schema, operation)
+}
+
+func (in *inspection) authorize(parent *ast.Definition, field *ast.Field) {
+	if parent.Kind != ast.Object || strings.HasPrefix(field.Name, "__") {
+		// The field that returned the interface has decided who gets the object, and anyone may introspect.
+		return
+	}
+	rule := in.rules[field.Definition]
+	in.contentOnly = in.contentOnly && rule.Content
+	if rule.Allows(in.caller) {
+		return
+	}
+	code := model.Forbidden
+	if in.caller.Anonymous() {
+		code = model.Unauthenticated
+	}
+	in.fail(model.Errorf(code, "%s.%s needs %s", parent.Name, field.Name, rule.Needs()))
 }

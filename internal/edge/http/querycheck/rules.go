@@ -18,13 +18,14 @@ const (
 // ValidationRules are the specification's, for one document. They stop at MaxErrors.
 func ValidationRules() *validation.Rules {
 	rules := validation.NewDefaultRules()
-	// This rule takes exponential time on nested fragments; the count of fields in lists covers what it guards.
+	// This rule takes exponential time on nested fragments; the limit on fields bounds introspection instead.
 	rules.RemoveRule(validation.MaxIntrospectionDepth.Name)
 	problems := 0
 	for name, rule := range rules.GetInner() {
 		rules.ReplaceRule(name, func(observers *core.Events, report core.AddErrFunc) {
 			rule(observers, func(options ...core.ErrorOption) {
-				if problems++; problems > MaxErrors {
+				problems++
+				if problems > MaxErrors {
 					*observers = core.Events{}
 					return
 				}

@@ -57,7 +57,7 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 			body = encode(answer)
 		}
 		if err == nil {
-			err = r.edge.Weigh(admitted.Context(), len(body))
+			err = r.edge.ChargeAnswer(admitted.Context(), len(body))
 		}
 		if err != nil {
 			r.refuse(w, request, err)

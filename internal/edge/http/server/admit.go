@@ -37,21 +37,21 @@ func (s *Server) identify(r *http.Request) (context.Context, access.Caller, erro
 	return ctx, caller, err
 }
 
-// Guard admits callers to a GraphQL route, and answers for it otherwise.
-func (s *Server) Guard(next http.Handler) http.Handler {
+// GraphQL serves a route to admitted callers, over HTTP, server-sent events and websockets.
+func (s *Server) GraphQL(route Route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		admitted, err := s.Admit(r)
 		if err == nil {
-			err = s.pass(w, admitted, next)
+			err = s.serve(w, admitted, route)
 		}
 		if err != nil {
-			s.Refuse(w, r, err)
+			s.refuse(w, r, err)
 		}
 	})
 }
 
-// pass hands a request on, holding a slot if it is of a kind that lasts or is large.
-func (s *Server) pass(w http.ResponseWriter, r *http.Request, next http.Handler) error {
+// serve holds a slot while it serves a stream or a large upload.
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, route Route) error {
 	if isWebsocket(r) || accepts(r, eventStreamType) {
 		if err := s.load.streams.enter(); err != nil {
 			return err
@@ -59,7 +59,7 @@ func (s *Server) pass(w http.ResponseWriter, r *http.Request, next http.Handler)
 		defer s.load.streams.leave()
 	}
 	if isWebsocket(r) {
-		return s.serveSocket(w, r, next)
+		return s.serveSocket(w, r, route)
 	}
 	if (r.ContentLength < 0 || r.ContentLength > s.config.Limits.RequestBytes) && access.From(r.Context()).Has(model.RoleAuthor) {
 		if err := s.load.uploads.enter(); err != nil {
@@ -68,8 +68,7 @@ func (s *Server) pass(w http.ResponseWriter, r *http.Request, next http.Handler)
 		defer s.load.uploads.leave()
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(uploadReadFactor * s.config.ReadTimeout))
 	}
-	next.ServeHTTP(w, r)
-	return nil
+	return s.serveHTTP(w, r, route)
 }
 
 func (s *Server) authenticate(ctx context.Context, authorization string) (access.Caller, error) {

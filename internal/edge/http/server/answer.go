@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/negotiate"
-
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 )
@@ -27,26 +26,25 @@ type answer struct {
 	body      []byte
 	basis     Basis
 	immutable bool
-	// effects are what reading it sets off, each time it is read.
+	// effects are run each time that it is served from the cache.
 	effects []func()
-	// kept is set if it is in the cache, where compressing it once pays.
-	kept bool
+	// cached is set if it is in the response cache. Only then is compressing it worth the time.
+	cached bool
 
 	etag    func() string
 	gzipped func() []byte
 }
 
-func newAnswer(body []byte, basis Basis, verdict *verdict) *answer {
+func newAnswer(body []byte, basis Basis, o *operation) *answer {
 	return &answer{
-		body: body, basis: basis, immutable: basis.Pinned || verdict.Pinned, effects: verdict.effects,
+		body: body, basis: basis, immutable: basis.Pinned || o.reuse.Pinned, effects: o.effects,
 		// From the body, so that all servers agree; weak, because it stands for both encodings.
 		etag:    sync.OnceValue(func() string { return `W/"` + jsondoc.HashBytes(body)[:etagDigits] + `"` }),
 		gzipped: sync.OnceValue(func() []byte { return compress(body) }),
 	}
 }
 
-// repeat sends an answer from the cache.
-func (a *answer) repeat(w http.ResponseWriter, r *http.Request) {
+func (a *answer) sendFromCache(w http.ResponseWriter, r *http.Request) {
 	for _, effect := range a.effects {
 		effect()
 	}
@@ -68,7 +66,7 @@ func (a *answer) send(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	body := a.body
-	if a.kept && negotiate.AcceptsGzip(r.Header) && a.gzipped() != nil {
+	if a.cached && negotiate.AcceptsGzip(r.Header) && a.gzipped() != nil {
 		body, header["Content-Encoding"] = a.gzipped(), []string{"gzip"}
 	}
 	writeJSON(w, r, http.StatusOK, body)

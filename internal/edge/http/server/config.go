@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
-
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 )
 

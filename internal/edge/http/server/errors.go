@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/lorekeep/lorekeep/internal/edge/http/querycheck"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -56,14 +58,27 @@ func StatusOf(err error) int {
 	}
 }
 
-// Refuse answers a GraphQL request that is not run at all.
-func (s *Server) Refuse(w http.ResponseWriter, r *http.Request, err error) {
-	shown := s.present(r.Context(), err)
-	if operation := socketOperationOf(r.Context()); operation != nil {
-		operation.fail(shown)
-		return
+// refuse answers a GraphQL request that is not run at all.
+func (s *Server) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	respond(w, r, StatusOf(err), s.failure(r.Context(), err))
+}
+
+func (s *Server) failure(ctx context.Context, err error) *graphql.Response {
+	return &graphql.Response{Errors: gqlerror.List{s.present(ctx, err)}}
+}
+
+type errorCountKey struct{}
+
+func countingErrors(ctx context.Context) context.Context {
+	return context.WithValue(ctx, errorCountKey{}, new(atomic.Int32))
+}
+
+// presentFirst drops all but the first errors of a response. One bad argument in a list is an error for each entry.
+func (s *Server) presentFirst(ctx context.Context, err error) *gqlerror.Error {
+	if count, ok := ctx.Value(errorCountKey{}).(*atomic.Int32); ok && count.Add(1) > querycheck.MaxErrors {
+		return nil
 	}
-	respond(w, r, StatusOf(err), &graphql.Response{Errors: gqlerror.List{shown}})
+	return s.present(ctx, err)
 }
 
 // present is the one place where an error becomes what a client sees. Only

@@ -15,8 +15,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// envelope is a GraphQL request as it travels.
-type envelope struct {
+// rawRequest is a GraphQL request as the client wrote it.
+type rawRequest struct {
 	Query         string          `json:"query"`
 	OperationName string          `json:"operationName"`
 	Variables     json.RawMessage `json:"variables"`
@@ -37,7 +37,8 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) ([]byte, er
 
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
 	if !isJSON(r.Header.Get("Content-Type")) {
-		return nil, withStatus(http.StatusUnsupportedMediaType, model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`))
+		err = model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`)
+		return nil, withStatus(http.StatusUnsupportedMediaType, err)
 	}
 	limit, flag := s.config.Limits.RequestBytes, model.MaxRequestBytes
 	if access.From(r.Context()).Has(model.RoleAuthor) {
@@ -62,11 +63,11 @@ func isJSON(contentType string) bool {
 	return contentType == jsonType
 }
 
-func openEnvelope(r *http.Request, body []byte) (sent envelope, err error) {
+func parseRequest(r *http.Request, body []byte) (sent rawRequest, err error) {
 	switch {
 	case r.Method != http.MethodPost:
 		query := r.URL.Query()
-		return envelope{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
+		return rawRequest{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
 	case !utf8.Valid(body):
 		return sent, model.Errorf(model.BadUserInput, "the request's body is not UTF-8")
 	case json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &sent) != nil:
@@ -75,15 +76,25 @@ func openEnvelope(r *http.Request, body []byte) (sent envelope, err error) {
 	return sent, nil
 }
 
-func (e envelope) params(r *http.Request) (*graphql.RawParams, error) {
-	params := &graphql.RawParams{Query: e.Query, OperationName: e.OperationName, Headers: r.Header}
-	if !decodeObject(e.Variables, &params.Variables) || !decodeObject(e.Extensions, &params.Extensions) {
-		return nil, model.Errorf(model.BadUserInput, "variables and extensions must be JSON objects")
+// params is a GraphQL request with its variables and extensions decoded.
+type params struct {
+	graphql.RawParams
+	// rawVariables is the JSON of the variables, if there are any.
+	rawVariables []byte
+}
+
+func (raw rawRequest) decode(header http.Header) (params, error) {
+	sent := params{RawParams: graphql.RawParams{Query: raw.Query, OperationName: raw.OperationName, Headers: header}}
+	if !decodeObject(raw.Variables, &sent.Variables) || !decodeObject(raw.Extensions, &sent.Extensions) {
+		return sent, model.Errorf(model.BadUserInput, "variables and extensions must be JSON objects")
 	}
-	if e.Query == "" && params.Extensions["persistedQuery"] == nil {
-		return nil, model.Errorf(model.BadUserInput, "the request has no query")
+	if raw.Query == "" && sent.Extensions["persistedQuery"] == nil {
+		return sent, model.Errorf(model.BadUserInput, "the request has no query")
 	}
-	return params, nil
+	if len(sent.Variables) > 0 {
+		sent.rawVariables = raw.Variables
+	}
+	return sent, nil
 }
 
 func decodeObject(raw []byte, into *map[string]any) bool {

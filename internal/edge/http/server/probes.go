@@ -6,7 +6,6 @@ import (
 	"net/http"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
-
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -29,7 +28,7 @@ func (s *Server) Metrics() http.Handler {
 	metrics := s.config.Metrics.Handler()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := s.admitScraper(r); err != nil {
-			s.Refuse(w, r, err)
+			s.refuse(w, r, err)
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")

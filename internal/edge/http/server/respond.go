@@ -20,7 +20,7 @@ const (
 func respond(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
 	w.Header().Set("Cache-Control", noStore)
 	SetRefusalHeaders(w.Header(), status)
-	encodeBriefly(response, func(body []byte) { writeJSON(w, r, status, body) })
+	withEncoded(response, func(body []byte) { writeJSON(w, r, status, body) })
 }
 
 func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) {
@@ -49,8 +49,8 @@ const maxReusedBytes = 256 << 10
 
 var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// encodeBriefly lends a response's body to use, which must not keep it.
-func encodeBriefly(response *graphql.Response, use func(body []byte)) {
+// withEncoded lends a response's body to use, which must not keep it.
+func withEncoded(response *graphql.Response, use func(body []byte)) {
 	buffer := bodyBuffers.Get().(*[]byte)
 	body := appendResponse((*buffer)[:0], response)
 	use(body)

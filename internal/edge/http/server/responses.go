@@ -89,12 +89,12 @@ func (c *responseCache) find(key string, basis Basis) *answer {
 	return nil
 }
 
-func (c *responseCache) takes(key string, body []byte) bool {
+func (c *responseCache) accepts(key string, body []byte) bool {
 	return key != "" && int64(footprint(key, body)) <= c.bytes/largestShare
 }
 
-func (c *responseCache) keep(key string, a *answer) *answer {
-	a.kept = true
+func (c *responseCache) add(key string, a *answer) *answer {
+	a.cached = true
 	c.answers.Set(key, a)
 	return a
 }

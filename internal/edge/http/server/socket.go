@@ -47,8 +47,8 @@ type message struct {
 type socket struct {
 	server *Server
 	conn   *websocket.Conn
-	// route gets each operation as a copy of the request that opened the socket.
-	route   http.Handler
+	route  Route
+	// upgrade is the request that opened the socket.
 	upgrade *http.Request
 
 	// open ends, with a websocket.CloseError as its cause, when the socket must close.
@@ -68,7 +68,7 @@ func isWebsocket(r *http.Request) bool {
 	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 }
 
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, route http.Handler) error {
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, route Route) error {
 	if err := s.config.Origins.CheckSocket(r); err != nil {
 		return err
 	}

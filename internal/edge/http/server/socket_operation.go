@@ -3,35 +3,21 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"sync"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-
-	"github.com/lorekeep/lorekeep/graph/request"
 )
 
-// socketOperation is one "subscribe" message. It passes through the route like
-// any request, so it is served by the schema that is current when it arrives.
+// socketOperation is one "subscribe" message.
 type socketOperation struct {
 	socket *socket
 	id     string
-	sent   envelope
+	sent   rawRequest
 	stop   context.CancelFunc
-	// rest stops counting the operation as load.
-	rest func()
+	// freeSlot stops counting the operation against --max-requests. It may be called more than once.
+	freeSlot func()
 }
-
-type operationKey struct{}
-
-func socketOperationOf(ctx context.Context) *socketOperation {
-	operation, _ := ctx.Value(operationKey{}).(*socketOperation)
-	return operation
-}
-
-func onWebsocket(ctx context.Context) bool { return socketOperationOf(ctx) != nil }
 
 func (k *socket) operation(id string) *socketOperation {
 	k.mu.Lock()
@@ -53,7 +39,7 @@ func (k *socket) start(m message) {
 			o.send("error", encodeErrors(k.server.present(k.session, err)))
 			return
 		}
-		o.rest = sync.OnceFunc(k.server.load.requests.leave)
+		o.freeSlot = sync.OnceFunc(k.server.load.requests.leave)
 		k.run(o)
 	}
 }
@@ -71,23 +57,25 @@ func (k *socket) run(o *socketOperation) {
 	defer k.mu.Unlock()
 	if k.server.streams.Err() != nil {
 		// The client sends it again when it has reconnected.
-		o.rest()
+		o.freeSlot()
 		return
 	}
 	var ctx context.Context
-	ctx, o.stop = context.WithCancel(context.WithValue(k.session, operationKey{}, o))
+	ctx, o.stop = context.WithCancel(k.session)
 	k.operations[o.id] = o
 	k.running.Go(func() {
-		defer o.rest()
+		defer o.freeSlot()
 		defer o.stop()
 		defer o.forget()
-		// No handler of net/http stands above this goroutine to catch a panic.
+		// net/http does not recover from a panic in this goroutine.
 		defer func() {
 			if cause := recover(); cause != nil {
 				o.fail(k.server.present(ctx, recovered(ctx, cause)))
 			}
 		}()
-		k.route.ServeHTTP(noAnswer{}, k.upgrade.WithContext(ctx))
+		if err := o.execute(ctx); err != nil {
+			o.fail(k.server.present(ctx, err))
+		}
 	})
 }
 
@@ -109,7 +97,8 @@ func (o *socketOperation) send(kind string, payload []byte) {
 
 // finish sends an operation's last message, unless the client has ended it already.
 func (o *socketOperation) finish(kind string, payload []byte) {
-	if o.rest(); o.forget() {
+	o.freeSlot()
+	if o.forget() {
 		o.send(kind, payload)
 	}
 }
@@ -124,45 +113,37 @@ func encodeErrors(problems ...*gqlerror.Error) []byte {
 	return listed
 }
 
-// noAnswer is the ResponseWriter of an operation, whose answer goes to its socket.
-type noAnswer struct{}
-
-func (noAnswer) Header() http.Header            { return http.Header{} }
-func (noAnswer) Write(data []byte) (int, error) { return len(data), nil }
-func (noAnswer) WriteHeader(int)                {}
-
-// socketTransport runs an operation once its route has chosen the schema.
-type socketTransport struct{ server *Server }
-
-func (socketTransport) Supports(r *http.Request) bool { return onWebsocket(r.Context()) }
-
-func (t socketTransport) Do(w http.ResponseWriter, r *http.Request, executor graphql.GraphExecutor) {
-	o := socketOperationOf(r.Context())
-	params, err := o.sent.params(r)
+// execute asks the route each time, so that an operation is served by the schema that is current when it arrives.
+func (o *socketOperation) execute(ctx context.Context) error {
+	k := o.socket
+	endpoint, err := k.route(ctx, k.upgrade)
 	if err != nil {
-		t.server.Refuse(w, r, err)
-		return
+		return err
 	}
-	ctx := request.WithVariables(r.Context(), o.sent.Variables)
-	operation, problems := executor.CreateOperationContext(ctx, params)
-	if problems != nil {
-		o.fail(executor.DispatchError(graphql.WithOperationContext(ctx, operation), t.server.explain(problems)).Errors...)
-		return
+	sent, err := o.sent.decode(k.upgrade.Header)
+	if err != nil {
+		return err
 	}
-	endless := operation.Operation.Operation == ast.Subscription
-	if endless {
-		defer context.AfterFunc(t.server.streams, o.stop)()
+	prepared, problems := endpoint.prepare(ctx, sent)
+	if prepared == nil {
+		o.fail(problems...)
+		return nil
 	}
-	responses, ctx := executor.DispatchOperation(ctx, operation)
-	if endless {
-		o.rest()
+	subscription := prepared.kind() == ast.Subscription
+	if subscription {
+		defer context.AfterFunc(k.server.streams, o.stop)()
 	}
-	for response := responses(ctx); response != nil && ctx.Err() == nil; response = responses(ctx) {
-		o.rest()
+	next := prepared.start(ctx)
+	if subscription {
+		o.freeSlot()
+	}
+	for response := next(); response != nil && ctx.Err() == nil; response = next() {
+		o.freeSlot()
 		o.send("next", encode(response))
 	}
 	// A subscription that was cut short is not complete: its client starts it again on another socket.
 	if ctx.Err() == nil {
 		o.finish("complete", nil)
 	}
+	return nil
 }

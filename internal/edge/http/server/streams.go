@@ -19,9 +19,9 @@ func (s *Server) streamContext(ctx context.Context, authorization string) (conte
 }
 
 // stream sends responses as server-sent events, in the "distinct connections" mode of GraphQL over SSE.
-func stream(ctx context.Context, w http.ResponseWriter, next graphql.ResponseHandler) {
+func (s *Server) stream(ctx context.Context, w http.ResponseWriter, next func() *graphql.Response) {
 	w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
-	w.Header().Set("Cache-Control", "private, no-store")
+	w.Header().Set("Cache-Control", noStore)
 	w.Header().Set("X-Accel-Buffering", "no")
 	controller := http.NewResponseController(w)
 	send := func(format string, args ...any) bool {
@@ -30,12 +30,11 @@ func stream(ctx context.Context, w http.ResponseWriter, next graphql.ResponseHan
 		return err == nil && controller.Flush() == nil && controller.SetWriteDeadline(time.Time{}) == nil
 	}
 
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+	// The goroutine ends with ctx, which is cancelled when the handler returns.
 	bodies := make(chan []byte)
 	go func() {
 		defer close(bodies)
-		for response := next(ctx); response != nil; response = next(ctx) {
+		for response := next(); response != nil; response = next() {
 			select {
 			case bodies <- encode(response):
 			case <-ctx.Done():
@@ -54,7 +53,7 @@ func stream(ctx context.Context, w http.ResponseWriter, next graphql.ResponseHan
 				return
 			}
 			open = send("event: next\ndata: %s\n\n", bytes.ReplaceAll(body, []byte("\n"), nil))
-		case <-time.After(exchangeOf(ctx).server.config.PingInterval):
+		case <-time.After(s.config.PingInterval):
 			open = send(":\n\n")
 		}
 	}

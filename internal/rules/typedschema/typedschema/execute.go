@@ -7,6 +7,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/model"
@@ -22,18 +23,10 @@ type Request struct {
 	// Languages apply to the root fields that have no "locale".
 	Languages    locale.Preference
 	SourceLocale model.Locale
-	Limits       Limits
-	// Pace, if set, is told what share of a limit has been used, from 0 to 1. Its error stops the request.
-	Pace func(share float64) error
-}
-
-// Limits bound what one request may ask for.
-type Limits struct {
-	PageSize      int
-	ResponseBytes int
-	// Work bounds planning, filtering and sorting, which cannot be told from the
-	// query alone. Testing one condition on one value costs 1.
-	Work int
+	// PageSize is the largest page that the query may ask for.
+	PageSize int
+	// Counter is charged for the bytes of the answer, and for the work of planning, filtering and sorting.
+	Counter *budget.Counter
 }
 
 // Result is the answer to a request.
@@ -60,7 +53,7 @@ type run struct {
 	errors gqlerror.List
 	// discarded counts the bytes that a null has replaced. They count towards the size limit.
 	discarded  int
-	work, size meter
+	work, size tally
 	// fatal is the limit that stopped the request.
 	fatal error
 }
@@ -69,7 +62,7 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Execute answers a query.
 func (s *Schema) Execute(request Request) Result {
-	r := &run{schema: s, request: request, work: meter{limit: request.Limits.Work}, size: meter{limit: request.Limits.ResponseBytes}}
+	r := &run{schema: s, request: request, work: tally{resource: budget.Work}, size: tally{resource: responseSize}}
 	if err := r.readVariables(); err != nil {
 		return refused(err)
 	}
@@ -99,40 +92,41 @@ func (r Result) Release() {
 	}
 }
 
-// meter follows the use of one limit.
-type meter struct {
-	used, limit int
-	// spared is the part of used that did not have to be done, and is left out of the pace.
-	spared int
-	// mark is the use beyond which it is next looked at. Until then it costs one comparison.
-	mark int
+// tally adds up the use of one resource, so that the counter is charged in batches and a step costs one comparison.
+type tally struct {
+	resource      budget.Resource
+	used, charged int
+	// unrated is the part of the batch that a cache saved, and that the caller's rate limit is not charged for.
+	unrated int
+	// batchEnd is the value of used beyond which the counter is charged.
+	batchEnd int
 }
+
+var responseSize = budget.Bytes.Called("the size of the response")
 
 // charge adds to the request's work, and reports whether it may go on.
 func (r *run) charge(work int) bool {
-	if r.work.used += work; r.work.used > r.work.mark {
-		r.review(&r.work, "the work of filtering, ordering and planning this query", model.MaxQueryWork)
+	r.work.used += work
+	if r.work.used > r.work.batchEnd {
+		r.flush(&r.work)
 	}
 	return r.fatal == nil
 }
 
 func (r *run) withinSize() bool {
-	if r.size.used = len(r.out) + r.discarded; r.size.used > r.size.mark {
-		r.review(&r.size, "the size of the response", model.MaxResponseBytes)
+	r.size.used = len(r.out) + r.discarded
+	if r.size.used > r.size.batchEnd {
+		r.flush(&r.size)
 	}
 	return r.fatal == nil
 }
 
-func (r *run) review(m *meter, what string, flag model.Limit) {
-	const reviews = 256
-	m.mark = min(m.used+m.limit/reviews, m.limit)
-	switch {
-	case r.fatal != nil:
-	case m.used > m.limit:
-		r.fatal = model.OverLimit(what, int64(m.limit), flag)
-	case r.request.Pace != nil:
-		r.fatal = r.request.Pace(float64(m.used-m.spared) / float64(m.limit))
-	}
+func (r *run) flush(t *tally) {
+	counter := r.request.Counter
+	counter.ChargeUnrated(t.resource, t.unrated)
+	counter.Charge(t.resource, t.used-t.charged-t.unrated)
+	t.charged, t.unrated, t.batchEnd = t.used, 0, t.used+counter.BatchSize(t.resource)
+	r.fatal = counter.Err()
 }
 
 // fail records a field's error. Its path is filled in as the writers return.

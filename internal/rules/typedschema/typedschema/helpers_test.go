@@ -9,11 +9,12 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/validator"
 
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
 
-var roomy = typedschema.Limits{PageSize: 500, ResponseBytes: 1 << 24, Work: 1 << 24}
+var roomy = budget.Limits{Bytes: 1 << 50, Work: 1 << 50}
 
 func schemaOf(t testing.TB, packages ...string) *typedschema.Schema {
 	t.Helper()
@@ -34,7 +35,9 @@ func prepare(t require.TestingT, schema *typedschema.Schema, query, variables st
 	}
 	coerced, err := validator.VariableValues(schema.AST(), document.Operations[0], given)
 	require.NoError(t, err)
-	return typedschema.Request{Query: query, Operation: document.Operations[0], Variables: coerced, Limits: roomy}
+	return typedschema.Request{
+		Query: query, Operation: document.Operations[0], Variables: coerced, PageSize: 500, Counter: budget.NewCounter(roomy, nil),
+	}
 }
 
 // ask returns the data of a query that must succeed.

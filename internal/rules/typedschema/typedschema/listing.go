@@ -95,7 +95,7 @@ func (r *run) readListing(l *listing, s *step) error {
 }
 
 func (r *run) pageSize(first *jsondoc.Value) (int, error) {
-	largest := r.request.Limits.PageSize
+	largest := r.request.PageSize
 	if first == nil {
 		return min(DefaultPageSize, largest), nil
 	}

@@ -52,7 +52,7 @@ func (r *run) order(v *view, t *table, orderBy *jsondoc.Value) (*order, error) {
 	sorted, ok := r.schema.orders.Get(key)
 	work := len(keys) * len(t.entries) * sortingWork
 	if ok {
-		r.work.spared += work
+		r.work.unrated += work
 	}
 	// It is charged even if it is kept, so that whether a query fits does not depend on those before it.
 	if !r.charge(work) {

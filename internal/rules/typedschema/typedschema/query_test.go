@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
@@ -188,9 +189,9 @@ func TestBadArguments(t *testing.T) {
 func TestLimits(t *testing.T) {
 	schema := schemaOf(t, `{"kinds": {"rooms": {"references": [{"path": "exits", "kind": "rooms"}]}},
 		"rooms": {"a": {"exits": ["a", "b", "c"]}, "b": {"exits": ["a", "b", "c"]}, "c": {"exits": ["a", "b", "c"]}}}`)
-	refusal := func(query string, limits typedschema.Limits) string {
+	refusal := func(query string, limits budget.Limits) string {
 		request := prepare(t, schema, query, "")
-		request.Limits = limits
+		request.PageSize, request.Counter = 3, budget.NewCounter(limits, nil)
 		result := schema.Execute(request)
 		if len(result.Errors) == 0 {
 			return ""
@@ -201,10 +202,10 @@ func TestLimits(t *testing.T) {
 	}
 	const small = `{ rooms { nodes { _key } } }`
 	size := len(ask(t, schema, small))
-	require.Empty(t, refusal(small, typedschema.Limits{PageSize: 3, ResponseBytes: size, Work: 1000}))
-	require.Contains(t, refusal(small, typedschema.Limits{PageSize: 3, ResponseBytes: size - 1, Work: 1000}), "size of the response")
+	require.Empty(t, refusal(small, budget.Limits{Bytes: int64(size), Work: 1000}))
+	require.Contains(t, refusal(small, budget.Limits{Bytes: int64(size - 1), Work: 1000}), "size of the response")
 
-	tight := typedschema.Limits{PageSize: 3, ResponseBytes: 1 << 16, Work: 100_000}
+	tight := budget.Limits{Bytes: 1 << 16, Work: 100_000}
 	nest := func(open, inner string) string { return strings.Repeat(open, 40) + inner + strings.Repeat("}", 40) }
 	require.Contains(t, refusal(`{ room(key: "a") {`+nest("exits {", "_key")+`} }`, tight), "size of the response")
 	require.Contains(t, refusal(`{ rooms(where: `+nest("{exits: ", `{_key: {eq: "z"}}`)+`) { totalCount } }`, tight), "the work of")

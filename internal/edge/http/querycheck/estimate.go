@@ -7,27 +7,28 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 const (
-	// assumedLength is what a list without paging counts as.
+	// assumedLength is the length assumed for a list without pages.
 	assumedLength = 5
-	// assumedTypes is what a schema's list of types counts as.
+	// assumedTypes is the number of types assumed for a schema.
 	assumedTypes = 150
 )
 
-// weight is what a selection asks for. Its cost is an estimate of the fields
-// that it resolves, with perNode apart: the part that a page's size multiplies.
-// They are floats so that a hostile query cannot make them wrap around.
-type weight struct {
+// estimate is the expected size of a selection. cost counts the fields that are
+// resolved once, and perNode those that are resolved for each node of the
+// enclosing page. Both are floats, so that they cannot overflow.
+type estimate struct {
 	cost, perNode float64
 	depth         int
 }
 
-func (w *weight) add(other weight) {
-	w.cost, w.perNode, w.depth = w.cost+other.cost, w.perNode+other.perNode, max(w.depth, other.depth)
+func (e *estimate) add(other estimate) {
+	e.cost, e.perNode, e.depth = e.cost+other.cost, e.perNode+other.perNode, max(e.depth, other.depth)
 }
 
 // inspection walks an operation once, for its access rules and its size.
@@ -37,10 +38,10 @@ type inspection struct {
 	limits    Limits
 	caller    access.Caller
 	variables map[string]any
-	// fragments are weighed once, however often they are spread.
-	fragments map[string]weight
-	// variableBulk is measured once too.
-	variableBulk map[string]int
+	// fragments are estimated once, however often they are spread.
+	fragments map[string]estimate
+	// variableCosts are measured once too.
+	variableCosts map[string]int
 	// contentOnly stays true while every selected field is content.
 	contentOnly bool
 	pinning     pinning
@@ -53,7 +54,7 @@ func (in *inspection) fail(err error) {
 	}
 }
 
-func (in *inspection) selections(set ast.SelectionSet) (total weight) {
+func (in *inspection) selections(set ast.SelectionSet) (total estimate) {
 	for _, selection := range set {
 		switch selection := selection.(type) {
 		case *ast.Field:
@@ -73,7 +74,7 @@ func (in *inspection) selections(set ast.SelectionSet) (total weight) {
 	return total
 }
 
-func (in *inspection) fragment(fragment *ast.FragmentDefinition) weight {
+func (in *inspection) fragment(fragment *ast.FragmentDefinition) estimate {
 	known, ok := in.fragments[fragment.Name]
 	if !ok {
 		known = in.selections(fragment.SelectionSet)
@@ -90,14 +91,14 @@ func (in *inspection) included(directives ast.DirectiveList) bool {
 	return include == nil || include.ArgumentMap(in.variables)["if"] != false
 }
 
-func (in *inspection) field(field *ast.Field) weight {
+func (in *inspection) field(field *ast.Field) estimate {
 	parent := field.ObjectDefinition
 	if in.rules != nil && !strings.HasPrefix(parent.Name, "__") {
-		in.pinning.see(field, in.variables)
+		in.pinning.visit(field, in.variables)
 		in.authorize(parent, field)
 	}
 	below := in.selections(field.SelectionSet)
-	own := weight{cost: 1 + below.cost, depth: 1 + below.depth}
+	own := estimate{cost: 1 + below.cost, depth: 1 + below.depth}
 	switch {
 	case field.Definition.Arguments.ForName("first") != nil:
 		if size := in.pageSize(field); field.Definition.Type.Elem != nil {
@@ -113,8 +114,8 @@ func (in *inspection) field(field *ast.Field) weight {
 	default:
 		own.cost = 1 + assumedLength*below.cost
 	}
-	own.cost += float64(in.bulk(field))
-	// Capped, so that nothing becomes infinite and then, times an empty page, not a number.
+	own.cost += float64(in.inputCost(field))
+	// Without a cap a cost could reach infinity, which times a page size of 0 is NaN and passes every limit.
 	ceiling := float64(in.limits.Cost) + 1
 	own.cost, own.perNode = min(own.cost, ceiling), min(own.perNode, ceiling)
 	return own
@@ -141,19 +142,48 @@ func (in *inspection) pageSize(field *ast.Field) float64 {
 	return float64(size)
 }
 
-func (in *inspection) authorize(parent *ast.Definition, field *ast.Field) {
-	if parent.Kind != ast.Object || strings.HasPrefix(field.Name, "__") {
-		// The field that returned the interface has decided who gets the object, and anyone may introspect.
-		return
+// inputCost is what the length of a field's alias and arguments adds to its cost.
+// A variable is sent once, but it counts for every field that uses it.
+func (in *inspection) inputCost(field *ast.Field) int {
+	cost := len(field.Alias) / budget.BytesPerField
+	if field.ObjectDefinition == in.schema.Mutation {
+		// Uploads are large by nature, and the rate limit counts each mutation.
+		return cost
 	}
-	rule := in.rules[field.Definition]
-	in.contentOnly = in.contentOnly && rule.Content
-	if rule.Allows(in.caller) {
-		return
+	for _, argument := range field.Arguments {
+		cost += in.literalCost(argument.Value)
 	}
-	code := model.Forbidden
-	if in.caller.Anonymous() {
-		code = model.Unauthenticated
+	return cost
+}
+
+func (in *inspection) literalCost(value *ast.Value) int {
+	if value.Kind == ast.Variable {
+		cost, known := in.variableCosts[value.Raw]
+		if !known {
+			cost = valueCost(in.variables[value.Raw])
+			in.variableCosts[value.Raw] = cost
+		}
+		return cost
 	}
-	in.fail(model.Errorf(code, "%s.%s needs %s", parent.Name, field.Name, rule.Needs()))
+	cost := len(value.Raw)/budget.BytesPerField + len(value.Children)
+	for _, child := range value.Children {
+		cost += in.literalCost(child.Value)
+	}
+	return cost
+}
+
+func valueCost(value any) (cost int) {
+	switch value := value.(type) {
+	case string:
+		return len(value) / budget.BytesPerField
+	case []any:
+		for _, item := range value {
+			cost += 1 + valueCost(item)
+		}
+	case map[string]any:
+		for key, member := range value {
+			cost += 1 + len(key)/budget.BytesPerField + valueCost(member)
+		}
+	}
+	return cost
 }

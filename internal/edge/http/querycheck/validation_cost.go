@@ -15,7 +15,7 @@ import (
 const (
 	// stepsPerToken ties the work of validation to --max-query-tokens.
 	stepsPerToken = 10
-	// A name is compared with the schema's for suggestions, and a literal only copied.
+	// A name costs more than a literal, because the validator compares it with the schema's names to make suggestions.
 	nameBytesPerStep, literalBytesPerStep = 16, 2048
 )
 
@@ -45,24 +45,25 @@ func (l ValidationLimit) MutateOperationParameters(ctx context.Context, params *
 		// The executor reports it.
 		return nil
 	}
-	r := rehearsal{left: l.Tokens * stepsPerToken, fragments: map[string]*ast.FragmentDefinition{}, acyclic: map[string]bool{}}
+	c := validationCost{left: l.Tokens * stepsPerToken, fragments: map[string]*ast.FragmentDefinition{}, acyclic: map[string]bool{}}
 	for _, fragment := range document.Fragments {
-		if r.fragments[fragment.Name] != nil {
+		if c.fragments[fragment.Name] != nil {
 			return invalid(fragment.Position, "There can be only one fragment named %.200q.", fragment.Name)
 		}
-		r.fragments[fragment.Name] = fragment
+		c.fragments[fragment.Name] = fragment
 	}
 	for _, fragment := range document.Fragments {
-		if spread := r.findCycle(fragment.SelectionSet); spread != nil {
+		if spread := c.findCycle(fragment.SelectionSet); spread != nil {
 			return invalid(spread.Position, "Cannot spread fragment %.200q within itself.", spread.Name)
 		}
-		r.merge([]ast.SelectionSet{fragment.SelectionSet}, 1)
+		c.merge([]ast.SelectionSet{fragment.SelectionSet}, 1)
 	}
 	for _, operation := range document.Operations {
-		r.merge([]ast.SelectionSet{operation.SelectionSet}, 1)
+		c.merge([]ast.SelectionSet{operation.SelectionSet}, 1)
 	}
-	if r.left < 0 {
-		return gqlerror.WrapIfUnwrapped(model.OverLimit("the query's length, counting the fields and fragments that it repeats,", int64(l.Tokens), model.MaxQueryTokens))
+	if c.left < 0 {
+		const what = "the query's length, counting the fields and fragments that it repeats,"
+		return gqlerror.WrapIfUnwrapped(model.OverLimit(what, int64(l.Tokens), model.MaxQueryTokens))
 	}
 	return nil
 }
@@ -73,8 +74,9 @@ func invalid(at *ast.Position, format string, args ...any) *gqlerror.Error {
 	return problem
 }
 
-// rehearsal counts the validator's steps from above, and stops when none are left.
-type rehearsal struct {
+// validationCost subtracts from left an upper bound on the steps that validating
+// a document will take. It stops counting once left is negative.
+type validationCost struct {
 	left      int
 	fragments map[string]*ast.FragmentDefinition
 	// acyclic is false for a fragment that is being searched, and true once it has been.
@@ -82,19 +84,19 @@ type rehearsal struct {
 }
 
 // findCycle returns a spread that leads back to itself, if there is one.
-func (r *rehearsal) findCycle(set ast.SelectionSet) (found *ast.FragmentSpread) {
+func (c *validationCost) findCycle(set ast.SelectionSet) (found *ast.FragmentSpread) {
 	for _, selection := range set {
 		switch selection := selection.(type) {
 		case *ast.Field:
-			found = r.findCycle(selection.SelectionSet)
+			found = c.findCycle(selection.SelectionSet)
 		case *ast.InlineFragment:
-			found = r.findCycle(selection.SelectionSet)
+			found = c.findCycle(selection.SelectionSet)
 		case *ast.FragmentSpread:
-			done, entered := r.acyclic[selection.Name]
-			if fragment := r.fragments[selection.Name]; !entered && fragment != nil {
-				r.acyclic[selection.Name] = false
-				found = r.findCycle(fragment.SelectionSet)
-				r.acyclic[selection.Name] = true
+			done, entered := c.acyclic[selection.Name]
+			if fragment := c.fragments[selection.Name]; !entered && fragment != nil {
+				c.acyclic[selection.Name] = false
+				found = c.findCycle(fragment.SelectionSet)
+				c.acyclic[selection.Name] = true
 			} else if entered && !done {
 				found = selection
 			}
@@ -111,37 +113,37 @@ type level struct {
 	fields  map[string][]*ast.Field
 	spread  map[string]bool
 	spreads int
-	// nesting is that of the deepest inline fragment, each of which is validated anew.
+	// nesting is the depth of the deepest inline fragment. The validator makes another pass for each depth.
 	nesting int
 	steps   int
 }
 
-// merge counts selection sets that are validated together, passes times over.
-func (r *rehearsal) merge(sets []ast.SelectionSet, passes int) {
-	if r.left < 0 || len(sets) == 0 {
+// merge counts selection sets that the validator compares with each other, in the given number of passes.
+func (c *validationCost) merge(sets []ast.SelectionSet, passes int) {
+	if c.left < 0 || len(sets) == 0 {
 		return
 	}
 	l := level{fields: map[string][]*ast.Field{}, spread: map[string]bool{}}
 	for _, set := range sets {
-		r.collect(&l, set, 0)
+		c.collect(&l, set, 0)
 	}
 	passes += l.nesting
-	r.left -= passes * (l.steps + l.spreads*l.spreads/2 + len(l.spread)*len(l.fields)/stepsPerToken)
-	for _, namesakes := range l.fields {
+	c.left -= passes * (l.steps + l.spreads*l.spreads/2 + len(l.spread)*len(l.fields)/stepsPerToken)
+	for _, sameName := range l.fields {
 		var below []ast.SelectionSet
 		steps := 0
-		for _, field := range namesakes {
+		for _, field := range sameName {
 			steps += nameSteps(field.Alias) + len(field.Name)/nameBytesPerStep + argumentSteps(field.Arguments) + directiveSteps(field.Directives)
 			if len(field.SelectionSet) > 0 {
 				below = append(below, field.SelectionSet)
 			}
 		}
-		r.left -= passes * steps * (len(namesakes) + 1) / 2
-		r.merge(below, passes)
+		c.left -= passes * steps * (len(sameName) + 1) / 2
+		c.merge(below, passes)
 	}
 }
 
-func (r *rehearsal) collect(l *level, set ast.SelectionSet, nesting int) {
+func (c *validationCost) collect(l *level, set ast.SelectionSet, nesting int) {
 	l.nesting = max(l.nesting, nesting)
 	for _, selection := range set {
 		switch selection := selection.(type) {
@@ -149,14 +151,14 @@ func (r *rehearsal) collect(l *level, set ast.SelectionSet, nesting int) {
 			l.fields[selection.Alias] = append(l.fields[selection.Alias], selection)
 		case *ast.InlineFragment:
 			l.steps += nameSteps(selection.TypeCondition) + directiveSteps(selection.Directives)
-			r.collect(l, selection.SelectionSet, nesting+1)
+			c.collect(l, selection.SelectionSet, nesting+1)
 		case *ast.FragmentSpread:
 			l.spreads++
 			l.steps += nameSteps(selection.Name) + directiveSteps(selection.Directives)
-			if fragment := r.fragments[selection.Name]; fragment != nil && !l.spread[selection.Name] {
+			if fragment := c.fragments[selection.Name]; fragment != nil && !l.spread[selection.Name] {
 				l.spread[selection.Name] = true
 				l.steps += directiveSteps(fragment.Directives)
-				r.collect(l, fragment.SelectionSet, nesting)
+				c.collect(l, fragment.SelectionSet, nesting)
 			}
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/trust"
-
 	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -63,9 +62,9 @@ func RequestID(ctx context.Context) string {
 	return ""
 }
 
-// Front stands before every route. It gives a request its id and its client's
+// Middleware wraps every route. It gives a request its id and its client's
 // address, answers for CORS, and feeds the log, the metrics and the traces.
-func (s *Server) Front(routes http.Handler) http.Handler {
+func (s *Server) Middleware(routes http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		x := &exchange{ResponseWriter: w, server: s, began: time.Now(), address: s.config.TrustedProxies.ClientOf(r)}
 		x.id[0] = s.idOf(r)

@@ -14,15 +14,16 @@ import (
 
 func TestAClientsUnfinishedAnswersShareOneBurst(t *testing.T) {
 	now := time.Unix(0, 0)
-	s := &Server{quotas: newQuotas(Limits{Rate: 50}, func() time.Time { return now })}
+	limits := Limits{Rate: 50, ResponseBytes: 1000}
+	s := &Server{config: Config{Limits: limits}, quotas: newQuotas(limits, func() time.Time { return now })}
 	as := func(player string) context.Context {
 		return access.With(t.Context(), access.Caller{Player: &model.Player{Key: player}})
 	}
 	// The clock moves on, so the rate alone would refuse nothing.
 	grow := func(player string, share float64) (done func(), err error) {
 		now = now.Add(time.Minute)
-		budget, done := s.budget(as(player), false)
-		return done, budget.Pace(share)
+		counter, done := s.newCounter(as(player), false)
+		return done, counter.Finish(int(share * 1000))
 	}
 
 	finishFirst, err := grow("ada", 0.6)

@@ -1,0 +1,75 @@
+package server
+
+import (
+	"context"
+	"sync"
+
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
+)
+
+// answerRate makes an answer count as more requests as it grows. An answer that
+// reaches a limit counts as a whole burst. So the rate bounds a client's work,
+// and the burst bounds the memory of all its unfinished answers together.
+type answerRate struct {
+	quotas *quotas
+	bucket *bucket
+	// allowDebt delays the client's next requests instead of stopping this answer.
+	allowDebt bool
+
+	mu sync.Mutex
+	// extra is how many requests the answer counts as, beyond the first.
+	extra int
+}
+
+func (l *Limits) budget() budget.Limits {
+	return budget.Limits{Bytes: l.ResponseBytes, Fields: int64(l.QueryCost), Work: int64(l.QueryWork)}
+}
+
+// newCounter returns the counter for one answer to the caller. Call done once the answer has been built.
+func (s *Server) newCounter(ctx context.Context, allowDebt bool) (counter *budget.Counter, done func()) {
+	bucket := s.quotas.bucketOf(ctx)
+	if bucket == nil {
+		return budget.NewCounter(s.config.Limits.budget(), nil), func() {}
+	}
+	a := &answerRate{quotas: s.quotas, bucket: bucket, allowDebt: allowDebt}
+	return budget.NewCounter(s.config.Limits.budget(), a.charge), a.close
+}
+
+// ChargeAnswer counts a finished answer that is not GraphQL's against the size limit, and against its caller's rate.
+func (s *Server) ChargeAnswer(ctx context.Context, bytes int) error {
+	counter, done := s.newCounter(ctx, false)
+	defer done()
+	return counter.Finish(bytes)
+}
+
+func (a *answerRate) charge(share float64) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	burst := a.bucket.Burst()
+	due := int(share*float64(burst)) - 1 - a.extra
+	if due <= 0 {
+		return nil
+	}
+	a.extra += due
+	building := a.bucket.building.Add(int64(due))
+	switch {
+	case a.allowDebt:
+		a.bucket.ReserveN(a.quotas.now(), due)
+	case building > int64(burst) || !a.bucket.AllowN(a.quotas.now(), due):
+		// Released at once, so that the client's other answers have room to finish.
+		a.release()
+		return a.quotas.tooFast("the number of requests a second, with a large answer counting as several,")
+	}
+	return nil
+}
+
+func (a *answerRate) close() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.release()
+}
+
+func (a *answerRate) release() {
+	a.bucket.building.Add(-int64(a.extra))
+	a.extra = 0
+}
