@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/request"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
@@ -29,7 +30,7 @@ func (r root) Wallet() generated.WalletResolver                 { return walletR
 func (r root) InventoryEntry() generated.InventoryEntryResolver { return inventoryEntryResolver(r) }
 
 // noContent stands in while this server has yet to hear of a world's first release.
-var noContent = content.New(model.Manifest{}, nil)
+var noContent = content.New(interpreted.BuiltIn(), model.Manifest{}, nil)
 
 // wordingOf returns a world's current content in the reader's language, to describe what players hold.
 func (r *Resolver) wordingOf(ctx context.Context, world model.World, locale *model.Locale) (shop.Wording, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/lib/cache"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -50,7 +51,7 @@ func load(session *db.Session, setting, hash string) (*content.Snapshot, error) 
 	if bundle == nil {
 		return nil, model.Errorf(model.Unavailable, "revision %s was pruned while it was being read; ask again", hash)
 	}
-	snapshot, err := content.Decode(bundle, origins)
+	snapshot, err := content.Decode(interpreted.BuiltIn(), bundle, origins)
 	if err != nil {
 		return nil, fmt.Errorf("decode revision %s: %w", hash, err)
 	}

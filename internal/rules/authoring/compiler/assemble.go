@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
@@ -158,7 +159,7 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	for i, a := range b.artifacts {
 		artifacts[i] = content.Artifact{Kind: a.kind, Path: a.path, Map: a.whole(), Introducers: a.introducers}
 	}
-	return content.Build(setting, packages, sources, artifacts)
+	return content.Build(interpreted.BuiltIn(), setting, packages, sources, artifacts)
 }
 
 // suggest is shape.Suggest for candidates that may be many. It gives up once

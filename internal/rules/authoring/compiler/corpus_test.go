@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 )
@@ -57,16 +58,17 @@ func TestStoredSnapshotReadsTheSame(t *testing.T) { requireRoundTrip(t, patchedH
 func TestDamagedStorageIsNoticed(t *testing.T) {
 	bundle, origins := content.Encode(single(zap).snapshot(t))
 	_, otherOrigins := content.Encode(single(define("cards/a.json", `{"zap": {}}`)).snapshot(t))
-	_, err := content.Decode(bundle, otherOrigins)
+	_, err := content.Decode(interpreted.BuiltIn(), bundle, otherOrigins)
 	require.ErrorContains(t, err, "do not belong")
 
 	damaged := folder{"bundle": string(bundle)}.edit("bundle", `"hp":5`, `"hp":6`)["bundle"]
-	_, err = content.Decode([]byte(damaged), origins)
+	_, err = content.Decode(interpreted.BuiltIn(), []byte(damaged), origins)
 	require.ErrorContains(t, err, "damaged")
 }
 
 func requireRoundTrip(t require.TestingT, compiled *content.Snapshot) {
-	decoded, err := content.Decode(content.Encode(compiled))
+	encodedBundle, encodedOrigins := content.Encode(compiled)
+	decoded, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
 	require.NoError(t, err)
 	require.Equal(t, compiled.Manifest, decoded.Manifest)
 	require.Equal(t, compiled.Packages(), decoded.Packages())

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
@@ -20,7 +20,7 @@ func (b *assembly) define(s *source) bool {
 		return false
 	}
 	members, complete := b.definitionsIn(s)
-	a := &artifact{kind: s.kind, path: s.artifactPath, definer: s.index, arrayKey: s.idKey, identityKey: content.BuiltInKind(s.kind).IDKey}
+	a := &artifact{kind: s.kind, path: s.artifactPath, definer: s.index, arrayKey: s.idKey, identityKey: interpreted.BuiltIn().Kind(s.kind).IDKey}
 	a.empty(len(members))
 	a.root.Source = int32(s.index)
 	b.artifacts, b.byPath[strings.ToLower(a.path)] = append(b.artifacts, a), a

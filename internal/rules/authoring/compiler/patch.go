@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
@@ -119,7 +119,7 @@ func (b *assembly) checkHash(s *source, a *artifact) {
 	if s.definitionID == "" {
 		name, selected = "the artifact "+a.path, a.whole()
 	}
-	text := content.FormOf(a.kind).Append(nil, selected)
+	text := interpreted.BuiltIn().Kind(a.kind).Form.Append(nil, selected)
 	s.reread += len(text)
 	if actual := jsondoc.HashBytes(text); actual != s.expectedHash {
 		b.log.errorf(s.at("expectedHash"), "PATCH_HASH_MISMATCH",

@@ -33,7 +33,7 @@ func slipFor(word string, names []string) (string, bool) {
 // checkKindNames warns of an unknown kind that is nearly a known one: its
 // definitions would be stored, but never checked or used.
 func (b *assembly) checkKindNames(snapshot *content.Snapshot) {
-	known := content.BuiltInKinds()
+	known := snapshot.BuiltIn().Names()
 	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
 		known = append(known, strings.ToLower(declaration.Key))
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
@@ -21,13 +22,16 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	b.checkDeclaredKeys(snapshot)
 	b.checkReferences(snapshot)
 	b.trace(kindschema.Check(snapshot)...)
+	// While a file of an interpreted kind is unreadable, these checks would report its definitions as missing.
 	for kind := range b.incomplete {
-		if content.BuiltInKind(kind).Interpreted {
+		if snapshot.BuiltIn().Kind(kind).Interpreted {
 			return
 		}
 	}
-	for _, check := range checks {
-		b.trace(check(snapshot)...)
+	for _, kind := range interpreted.Kinds {
+		if kind.Check != nil {
+			b.trace(kind.Check(snapshot)...)
+		}
 	}
 }
 
@@ -79,7 +83,7 @@ func (b *assembly) suggestKey(snapshot *content.Snapshot, kind, key string) stri
 
 func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {
 	for _, name := range snapshot.Kinds() {
-		if field := snapshot.Kind(name).IDKey; field != "" && field != content.BuiltInKind(name).IDKey {
+		if field := snapshot.Kind(name).IDKey; field != "" && field != snapshot.BuiltIn().Kind(name).IDKey {
 			for _, definition := range snapshot.Definitions(name) {
 				b.checkIdentity(definition.Body, definition.Key, field, true)
 			}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 )
 
 // Route is the path below which a server offers the schemas.
@@ -21,7 +21,7 @@ const suffix = ".schema.json"
 //go:embed *.schema.json
 var written embed.FS
 
-// byFile holds every schema under its file name. Other packages' schemas are added here.
+// byFile holds every schema under its file name.
 var byFile = sync.OnceValue(func() map[string][]byte {
 	schemas := map[string][]byte{}
 	// Embedded files cannot fail to be read.
@@ -29,8 +29,10 @@ var byFile = sync.OnceValue(func() map[string][]byte {
 	for _, entry := range entries {
 		schemas[entry.Name()], _ = written.ReadFile(entry.Name())
 	}
-	for _, kind := range []string{shop.KindShops, shop.KindPools, shop.KindPromotions, shop.KindCategories} {
-		schemas[kind+suffix] = shop.EditorSchema(kind).Indented()
+	for _, kind := range interpreted.Kinds {
+		if kind.EditorSchema != nil {
+			schemas[kind.Name+suffix] = kind.EditorSchema(kind.Name)
+		}
 	}
 	return schemas
 })

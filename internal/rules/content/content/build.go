@@ -21,19 +21,10 @@ type Artifact struct {
 	Introducers map[string]int
 }
 
-// FormOf returns the form in which a kind is hashed. The order of a ruleset's
-// keys has meaning, so it is part of the hash.
-func FormOf(kind string) jsondoc.Form {
-	if strings.EqualFold(kind, "rulesets") {
-		return jsondoc.CanonicalOrdered
-	}
-	return jsondoc.Canonical
-}
-
 // Build hashes artifacts into a revision, and takes them over. Each value's
 // Source is an index into sources. Keys are put in the order that is hashed,
 // so that two snapshots of one revision cannot be told apart.
-func Build(setting string, packages []Package, sources []Source, artifacts []Artifact) *Snapshot {
+func Build(builtIn BuiltInKinds, setting string, packages []Package, sources []Source, artifacts []Artifact) *Snapshot {
 	slices.SortFunc(artifacts, func(a, b Artifact) int {
 		return cmp.Or(jsondoc.CompareOrdinal(a.Kind, b.Kind), jsondoc.CompareOrdinal(a.Path, b.Path))
 	})
@@ -45,7 +36,7 @@ func Build(setting string, packages []Package, sources []Source, artifacts []Art
 	maps := make([]*jsondoc.Value, len(artifacts))
 	for i, artifact := range artifacts {
 		maps[i] = artifact.Map
-		if FormOf(artifact.Kind) == jsondoc.Canonical {
+		if builtIn.Kind(artifact.Kind).Form == jsondoc.Canonical {
 			sortKeys(artifact.Map)
 		}
 		manifest.Artifacts = append(manifest.Artifacts, model.Artifact{
@@ -54,7 +45,7 @@ func Build(setting string, packages []Package, sources []Source, artifacts []Art
 	}
 	manifest.Revision = jsondoc.Canonical.Hash(manifestValue(manifest))
 
-	snapshot := New(manifest, hashed.definitions)
+	snapshot := New(builtIn, manifest, hashed.definitions)
 	snapshot.packages, snapshot.sources, snapshot.maps, snapshot.size = packages, sources, maps, hashed.size
 	return snapshot
 }

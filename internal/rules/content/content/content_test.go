@@ -5,6 +5,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -88,7 +89,7 @@ func TestDeclarationOverridesKeyByKey(t *testing.T) {
 	require.Equal(t, "Move", cards.TypeName)
 	require.Equal(t, "cardId", cards.IDKey)
 	require.NotEmpty(t, cards.References)
-	require.Empty(t, content.BuiltInKind("cards").TypeName)
+	require.Empty(t, interpreted.BuiltIn().Kind("cards").TypeName)
 }
 
 func TestFaultyDeclarations(t *testing.T) {

@@ -90,7 +90,7 @@ func Encode(s *Snapshot) (bundle, origins []byte) {
 var errOriginsMismatch = errors.New("the origins do not belong to the bundle")
 
 // Decode reads what Encode wrote, and checks that it still has its hash.
-func Decode(bundle, origins []byte) (*Snapshot, error) {
+func Decode(builtIn BuiltInKinds, bundle, origins []byte) (*Snapshot, error) {
 	var record originsRecord
 	if err := json.Unmarshal(origins, &record); err != nil {
 		return nil, fmt.Errorf("read origins: %w", err)
@@ -112,7 +112,7 @@ func Decode(bundle, origins []byte) (*Snapshot, error) {
 		return nil, err
 	}
 	manifest := root.Get("manifest")
-	snapshot := Build(manifest.Get("configName").Str(), record.Packages, record.Sources, artifacts)
+	snapshot := Build(builtIn, manifest.Get("configName").Str(), record.Packages, record.Sources, artifacts)
 	if stored := manifest.Get("revision").Str(); stored != snapshot.Manifest.Revision {
 		return nil, fmt.Errorf("the bundle is damaged: it is named %.64s but hashes to %s", stored, snapshot.Manifest.Revision)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/model"
@@ -15,7 +16,7 @@ import (
 func patched(t testing.TB) *content.Snapshot {
 	boards := contenttest.JSON(t, `{"b2": {"w": 1.50, "tags": ["é"]}, "b1": {}}`)
 	boards.At("/b2/w").Source = 1
-	return content.Build("tiny",
+	return content.Build(interpreted.BuiltIn(), "tiny",
 		[]content.Package{{PackageRef: model.PackageRef{Key: "p", Version: "1"}}, {PackageRef: model.PackageRef{Key: "q", Version: "2"}}},
 		[]content.Source{{Path: "a.json", Operation: content.OperationDefinition}, {PackageIndex: 1, Path: "fix.json", Operation: content.OperationPatch}},
 		[]content.Artifact{{Kind: "boards", Path: "boards/a.json", Map: boards}})
@@ -36,7 +37,7 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		"is not a map":           {edit(bundle, `"b1":{}`, `"b1":7`), origins},
 		"twice":                  {edit(bundle, entry, entry+`"kind":"boards","path":"boards/a.json"},{`), origins},
 	} {
-		_, err := content.Decode(damaged[0], damaged[1])
+		_, err := content.Decode(interpreted.BuiltIn(), damaged[0], damaged[1])
 		require.ErrorContains(t, err, want)
 	}
 }
@@ -46,11 +47,12 @@ func FuzzDecode(f *testing.F) {
 	bundle, origins := content.Encode(patched(f))
 	f.Add(bundle, origins)
 	f.Fuzz(func(t *testing.T, bundle, origins []byte) {
-		first, err := content.Decode(bundle, origins)
+		first, err := content.Decode(interpreted.BuiltIn(), bundle, origins)
 		if err != nil {
 			return
 		}
-		second, err := content.Decode(content.Encode(first))
+		encodedBundle, encodedOrigins := content.Encode(first)
+		second, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
 		require.NoError(t, err)
 		require.Equal(t, first.Manifest, second.Manifest)
 		require.Equal(t, first.Bundle(), second.Bundle())

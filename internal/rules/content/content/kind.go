@@ -28,6 +28,8 @@ type Kind struct {
 	TypeName string
 	// Schema is a JSON Schema for each definition, or nil.
 	Schema *jsondoc.Value
+	// Form is the form in which the definitions are hashed.
+	Form jsondoc.Form
 	// Text selects the displayed texts.
 	Text       []Path
 	References []Reference
@@ -68,23 +70,25 @@ var (
 		file, _ := jsondoc.Read("kinds.jsonc", builtInFile, jsondoc.Options{Relaxed: true})
 		return file.Root
 	})
-	builtInKinds = sync.OnceValue(readBuiltInKinds)
-	declared     = Derive(readDeclarations)
+	declared = Derive(readDeclarations)
 
 	typeNamePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]{0,127}$`)
 )
 
-func readBuiltInKinds() map[string]*Kind {
+// BuiltInKinds holds the kinds that need no declaration, by name. The
+// program's own set is interpreted.BuiltIn.
+type BuiltInKinds map[string]*Kind
+
+// GameplayKinds returns a new set of the built-in kinds that the server stores but does not interpret.
+func GameplayKinds() BuiltInKinds {
 	root, report := shape.Read(builtInRoot(), codeKindInvalid)
-	kinds := map[string]*Kind{}
-	for _, group := range []string{"interpreted", "gameplay"} {
-		for _, node := range root.Key(group).Required().Members() {
-			kind := readKind(node, Kind{Name: node.Name(), Text: defaultText(), Interpreted: group == "interpreted"})
-			for i := range kind.References {
-				kind.References[i].BuiltIn = true
-			}
-			kinds[kind.Name] = kind
+	kinds := BuiltInKinds{}
+	for _, node := range root.Key("gameplay").Required().Members() {
+		kind := readKind(node, *kinds.Kind(node.Name()))
+		for i := range kind.References {
+			kind.References[i].BuiltIn = true
 		}
+		kinds[kind.Name] = kind
 	}
 	if len(report.Problems) > 0 {
 		panic(fmt.Sprint("the embedded kinds.jsonc is invalid: ", report.Problems))
@@ -92,18 +96,33 @@ func readBuiltInKinds() map[string]*Kind {
 	return kinds
 }
 
-// BuiltInKinds lists the names of the kinds that need no declaration, sorted.
-func BuiltInKinds() []string { return slices.Sorted(maps.Keys(builtInKinds())) }
+// MustParsePaths reads paths that are written in the program, and panics on a bad one.
+func MustParsePaths(written []string) (paths []Path) {
+	for _, text := range written {
+		path, err := parsePath(text)
+		if err != nil {
+			panic(fmt.Sprintf("the path %q is invalid: %v", text, err))
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
 
-// BuiltInKind returns a kind as it is before any declaration. An unknown name
+// Names lists the kinds' names, sorted.
+func (b BuiltInKinds) Names() []string { return slices.Sorted(maps.Keys(b)) }
+
+// Kind returns a kind as it is before any declaration. An unknown name
 // gives an opaque kind with the default texts.
-func BuiltInKind(name string) *Kind {
+func (b BuiltInKinds) Kind(name string) *Kind {
 	name = strings.ToLower(name)
-	if kind, ok := builtInKinds()[name]; ok {
+	if kind, ok := b[name]; ok {
 		return kind
 	}
-	return &Kind{Name: name, Text: defaultText()}
+	return &Kind{Name: name, Form: jsondoc.Canonical, Text: defaultText()}
 }
+
+// BuiltIn returns the kinds that the snapshot knows without a declaration.
+func (s *Snapshot) BuiltIn() BuiltInKinds { return s.builtIn }
 
 // Kind returns a kind with the bundle's declaration laid over the built-in
 // one, key by key. It is never nil.
@@ -111,7 +130,7 @@ func (s *Snapshot) Kind(name string) *Kind {
 	if kind, ok := declared.Of(s).kinds[strings.ToLower(name)]; ok {
 		return kind
 	}
-	return BuiltInKind(name)
+	return s.builtIn.Kind(name)
 }
 
 // CheckDeclarations is the Check of the definitions of kind "kinds".
@@ -126,7 +145,7 @@ func readDeclarations(s *Snapshot) declarations {
 	all := declarations{kinds: map[string]*Kind{}}
 	for _, definition := range s.Definitions(KindOfKinds) {
 		node, report := shape.Read(definition.Body, codeKindInvalid)
-		base := *BuiltInKind(definition.Key)
+		base := *s.builtIn.Kind(definition.Key)
 		base.Declaration = definition
 		switch earlier := all.kinds[base.Name]; {
 		case base.Interpreted:

@@ -30,6 +30,7 @@ type Definition struct {
 type Snapshot struct {
 	Manifest model.Manifest
 
+	builtIn BuiltInKinds
 	byKind  map[string][]*Definition
 	derived sync.Map
 
@@ -41,8 +42,8 @@ type Snapshot struct {
 }
 
 // New indexes the definitions of a bundle.
-func New(manifest model.Manifest, definitions []*Definition) *Snapshot {
-	snapshot := &Snapshot{Manifest: manifest, byKind: map[string][]*Definition{}}
+func New(builtIn BuiltInKinds, manifest model.Manifest, definitions []*Definition) *Snapshot {
+	snapshot := &Snapshot{Manifest: manifest, builtIn: builtIn, byKind: map[string][]*Definition{}}
 	for _, definition := range definitions {
 		snapshot.byKind[definition.Kind] = append(snapshot.byKind[definition.Kind], definition)
 	}

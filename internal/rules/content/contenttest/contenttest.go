@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
@@ -33,5 +34,5 @@ func Snapshot(t testing.TB, packages ...string) *content.Snapshot {
 			}
 		}
 	}
-	return content.New(model.Manifest{SchemaVersion: 1, Setting: "test"}, definitions)
+	return content.New(interpreted.BuiltIn(), model.Manifest{SchemaVersion: 1, Setting: "test"}, definitions)
 }

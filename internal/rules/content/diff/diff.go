@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
@@ -62,7 +63,7 @@ type Definition struct {
 // body. A nil before stands for no content at all.
 func Between(before, after *content.Snapshot) *Diff {
 	if before == nil {
-		before = content.New(model.Manifest{}, nil)
+		before = content.New(interpreted.BuiltIn(), model.Manifest{}, nil)
 	}
 	d := &Diff{Before: before, After: after}
 	d.comparePackages()

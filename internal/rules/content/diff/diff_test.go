@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
@@ -26,7 +27,8 @@ func stored(t *testing.T, modVersion, base, patch string) *content.Snapshot {
 	require.NoError(t, err)
 	result := compiler.Compile(files, compiler.Options{})
 	require.Empty(t, result.Diagnostics)
-	snapshot, err := content.Decode(content.Encode(result.Snapshot))
+	encodedBundle, encodedOrigins := content.Encode(result.Snapshot)
+	snapshot, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
 	require.NoError(t, err)
 	return snapshot
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -80,7 +81,7 @@ func FuzzLayout(f *testing.F) {
 			return
 		}
 		definitions := append([]*content.Definition{{Kind: shop.KindShops, Key: "s", Body: body}}, shared.Definitions(shop.KindMenus)...)
-		snapshot := content.New(model.Manifest{}, append(definitions, shared.Definitions(shop.KindItems)...))
+		snapshot := content.New(interpreted.BuiltIn(), model.Manifest{}, append(definitions, shared.Definitions(shop.KindItems)...))
 		menu.Check(snapshot)
 		renderer := rendererOf(snapshot, "s")
 		for _, at := range []menu.Position{{}, {View: "gear", Page: 1}, {Item: "i1"}} {

@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -157,7 +158,7 @@ func FuzzDefinitions(f *testing.F) {
 		for _, kind := range []string{shop.KindShops, shop.KindPools, shop.KindPromotions, shop.KindCategories, shop.KindItems} {
 			definitions = append(definitions, &content.Definition{Kind: kind, Key: "s", Body: body})
 		}
-		snapshot := content.New(model.Manifest{}, definitions)
+		snapshot := content.New(interpreted.BuiltIn(), model.Manifest{}, definitions)
 		for _, finding := range shop.Check(snapshot) {
 			if finding.Severity == model.SeverityError {
 				return

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -173,7 +174,7 @@ func itemKey(item *jsondoc.Value) string {
 		return item.Str()
 	}
 	node, _ := shape.Read(item, codePageInvalid)
-	if item := shop.ReadItem(content.New(model.Manifest{}, nil), &content.Definition{}, node); item != nil {
+	if item := shop.ReadItem(content.New(interpreted.BuiltIn(), model.Manifest{}, nil), &content.Definition{}, node); item != nil {
 		return item.Key
 	}
 	return ""

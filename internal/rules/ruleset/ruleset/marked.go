@@ -46,7 +46,7 @@ func Mark(snapshot *content.Snapshot, chosen func(definition *content.Definition
 	shown := rulesets.read
 	if len(places) > 0 {
 		// A mark is not a valid label, which is the only fault that this reading can find.
-		shown = readSnapshot(content.New(snapshot.Manifest, definitions), true).read
+		shown = readSnapshot(content.New(snapshot.BuiltIn(), snapshot.Manifest, definitions), true).read
 	}
 	marked := make([]*Marked, len(rulesets.sound))
 	for i, r := range rulesets.sound {

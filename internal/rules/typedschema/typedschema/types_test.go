@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
@@ -169,6 +169,6 @@ func TestNoKindTakesTheNameOfAnother(t *testing.T) {
 		require.Equal(t, "ERROR TYPE_NAME_TAKEN", string(findings[0].Severity)+" "+findings[0].Code)
 		require.Equal(t, 1, findings[0].Definition.PackageIndex)
 	}
-	declared := strings.Join(content.BuiltInKinds(), `": {"a": {}}, "`)
+	declared := strings.Join(interpreted.BuiltIn().Names(), `": {"a": {}}, "`)
 	require.Empty(t, typedschema.Check(contenttest.Snapshot(t, `{"`+declared+`": {"a": {}}}`)), "the built-in kinds never clash")
 }
