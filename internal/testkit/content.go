@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io/fs"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -15,20 +14,11 @@ import (
 )
 
 // Setting is the key of the setting that Package makes.
-const Setting = "game"
+const Setting = contenttest.Setting
 
 // Package makes one package and its setting from {kind: {key: body}}.
 func Package(t testing.TB, definitions string) fstest.MapFS {
-	t.Helper()
-	files := fstest.MapFS{"settings/game.json": {Data: []byte(`{"settingId": "` + Setting + `", "packages": [{"packageId": "base"}]}`)}}
-	var envelopes []string
-	for _, kind := range contenttest.JSON(t, definitions).Members {
-		files[kind.Key+".json"] = &fstest.MapFile{Data: kind.Value.Indented()}
-		envelopes = append(envelopes, fmt.Sprintf(`{"kind": %[1]q, "sourcePath": "%[1]s.json", "artifactPath": "%[1]s/all.json"}`, kind.Key))
-	}
-	files["package.json"] = &fstest.MapFile{Data: []byte(`{"packageId": "base", "version": "1.0.0", "content": [` + strings.Join(envelopes,
-		",\n") + `]}`)}
-	return files
+	return contenttest.Package(t, definitions)
 }
 
 // Upload turns a folder into a list of FileInput.

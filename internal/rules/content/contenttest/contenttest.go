@@ -1,8 +1,11 @@
-// Package contenttest builds snapshots for tests of the rules, without packages or a compiler.
+// Package contenttest builds content for tests: snapshots that need no compiler, and packages to compile.
 package contenttest
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
 
@@ -35,4 +38,21 @@ func Snapshot(t testing.TB, packages ...string) *content.Snapshot {
 		}
 	}
 	return content.New(interpreted.BuiltIn(), model.Manifest{SchemaVersion: 1, Setting: "test"}, definitions)
+}
+
+// Setting is the key of the setting that Package makes.
+const Setting = "game"
+
+// Package makes one package and its setting from {kind: {key: body}}.
+func Package(t testing.TB, definitions string) fstest.MapFS {
+	t.Helper()
+	files := fstest.MapFS{"settings/game.json": {Data: []byte(`{"settingId": "` + Setting + `", "packages": [{"packageId": "base"}]}`)}}
+	var envelopes []string
+	for _, kind := range JSON(t, definitions).Members {
+		files[kind.Key+".json"] = &fstest.MapFile{Data: kind.Value.Indented()}
+		envelopes = append(envelopes, fmt.Sprintf(`{"kind": %[1]q, "sourcePath": "%[1]s.json", "artifactPath": "%[1]s/all.json"}`, kind.Key))
+	}
+	manifest := `{"packageId": "base", "version": "1.0.0", "content": [` + strings.Join(envelopes, ",\n") + `]}`
+	files["package.json"] = &fstest.MapFile{Data: []byte(manifest)}
+	return files
 }
