@@ -30,13 +30,13 @@ func TestReleasedErrorAndDiagnosticCodesRemain(t *testing.T) {
 
 func TestACodeCountsOnlyWhileTheSourceUsesIt(t *testing.T) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", `package p
-		const codeUsed, CodeUnused, colour = "USED", "UNUSED", "RED"
+		const codeUsed, CodeUnused, color = "USED", "UNUSED", "RED"
 		const Typed ErrorCode = "TYPED"
 		var statusCodes = map[int]string{404: "IN_TABLE"}
 		func warn(message, code string) {}
 		func f() {
 			warn("MESSAGE", "ARGUMENT") // "COMMENT"
-			print(codeUsed, colour, Typed, statusCodes, Problem{Code: "FIELD", Kind: "KIND"})
+			print(codeUsed, color, Typed, statusCodes, Problem{Code: "FIELD", Kind: "KIND"})
 		}`, 0)
 	require.NoError(t, err)
 	require.Equal(t, []string{"ARGUMENT", "FIELD", "IN_TABLE", "TYPED", "USED"}, codesIn([]*ast.File{file}))

@@ -42,19 +42,24 @@ func commandLines(command *cobra.Command) []string {
 }
 
 func TestReleasedCommandsAndFlagsRemain(t *testing.T) {
-	current := commandLines(root.Command())
-	released, err := os.ReadFile(releasedCommands)
+	requireReleasedLines(t, releasedCommands, commandLines(root.Command()))
+}
+
+// requireReleasedLines fails for each line of a record that current lacks. With -freeze it then adds the new lines to the record.
+func requireReleasedLines(t *testing.T, record string, current []string) {
+	released, err := os.ReadFile(record)
 	if !*freeze {
 		require.NoError(t, err)
 	}
 	for line := range strings.Lines(string(released)) {
-		if line = strings.TrimSpace(line); !slices.Contains(current, line) {
+		line = strings.TrimSpace(line)
+		if !slices.Contains(current, line) {
 			t.Errorf("`%s` was released; keep it, as deprecated, beside what replaces it", line)
 		}
 	}
 	if *freeze && !t.Failed() {
-		require.NoError(t, os.MkdirAll(filepath.Dir(releasedCommands), 0o755))
-		require.NoError(t, os.WriteFile(releasedCommands, []byte(strings.Join(slices.Sorted(slices.Values(current)), "\n")+"\n"), 0o644))
+		require.NoError(t, os.MkdirAll(filepath.Dir(record), 0o755))
+		require.NoError(t, os.WriteFile(record, []byte(strings.Join(slices.Sorted(slices.Values(current)), "\n")+"\n"), 0o644))
 	}
 }
 
@@ -66,7 +71,8 @@ func TestReleasedPackagesKeepTheirRevision(t *testing.T) {
 		require.NoError(t, packed.AddFS(examples.Tidewrack))
 		require.NoError(t, packed.Close())
 		require.NoError(t, os.MkdirAll(releasedPackages, 0o755))
-		require.NoError(t, os.WriteFile(filepath.Join(releasedPackages, s.PublishFolder(model.LiveChannel, examples.Tidewrack)+".zip"), file.Bytes(), 0o644))
+		require.NoError(t,
+			os.WriteFile(filepath.Join(releasedPackages, s.PublishFolder(model.LiveChannel, examples.Tidewrack)+".zip"), file.Bytes(), 0o644))
 	}
 	files, err := os.ReadDir(releasedPackages)
 	require.NoError(t, err)

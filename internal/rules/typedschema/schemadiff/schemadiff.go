@@ -14,18 +14,18 @@ import (
 
 // The codes of changes. A field is one of an object, an interface or an input.
 const (
-	TypeRemoved         = "TYPE_REMOVED"
-	TypeKindChanged     = "TYPE_KIND_CHANGED"
-	FieldRemoved        = "FIELD_REMOVED"
-	FieldRetyped        = "FIELD_RETYPED"
-	FieldBecameNullable = "FIELD_BECAME_NULLABLE"
-	ArgumentRemoved     = "ARGUMENT_REMOVED"
-	ArgumentRetyped     = "ARGUMENT_RETYPED"
-	InputBecameRequired = "INPUT_BECAME_REQUIRED"
-	DefaultChanged      = "DEFAULT_CHANGED"
-	EnumValueRemoved    = "ENUM_VALUE_REMOVED"
-	PossibleTypeRemoved = "POSSIBLE_TYPE_REMOVED"
-	DirectiveRemoved    = "DIRECTIVE_REMOVED"
+	CodeTypeRemoved         = "TYPE_REMOVED"
+	CodeTypeKindChanged     = "TYPE_KIND_CHANGED"
+	CodeFieldRemoved        = "FIELD_REMOVED"
+	CodeFieldRetyped        = "FIELD_RETYPED"
+	CodeFieldBecameNullable = "FIELD_BECAME_NULLABLE"
+	CodeArgumentRemoved     = "ARGUMENT_REMOVED"
+	CodeArgumentRetyped     = "ARGUMENT_RETYPED"
+	CodeInputBecameRequired = "INPUT_BECAME_REQUIRED"
+	CodeDefaultChanged      = "DEFAULT_CHANGED"
+	CodeEnumValueRemoved    = "ENUM_VALUE_REMOVED"
+	CodePossibleTypeRemoved = "POSSIBLE_TYPE_REMOVED"
+	CodeDirectiveRemoved    = "DIRECTIVE_REMOVED"
 )
 
 // Change is one thing that can break a client.
@@ -65,22 +65,22 @@ func (c *comparison) report(code, coordinate, format string, args ...any) {
 
 func (c *comparison) root(operation ast.Operation, old, now *ast.Definition) {
 	if old != nil && now != nil && old.Name != now.Name {
-		c.report(TypeKindChanged, old.Name, "is no longer the %s root", operation)
+		c.report(CodeTypeKindChanged, old.Name, "is no longer the %s root", operation)
 	}
 }
 
 func (c *comparison) definition(old, now *ast.Definition) {
 	switch {
 	case now == nil:
-		c.report(TypeRemoved, old.Name, "was removed")
+		c.report(CodeTypeRemoved, old.Name, "was removed")
 		return
 	case now.Kind != old.Kind:
-		c.report(TypeKindChanged, old.Name, "changed from %s to %s", old.Kind, now.Kind)
+		c.report(CodeTypeKindChanged, old.Name, "changed from %s to %s", old.Kind, now.Kind)
 		return
 	case old.Kind == ast.InputObject:
-		c.inputs(inputFields(old), inputFields(now), FieldRemoved, FieldRetyped)
+		c.inputs(inputFields(old), inputFields(now), CodeFieldRemoved, CodeFieldRetyped)
 		if old.Directives.ForName("oneOf") == nil && now.Directives.ForName("oneOf") != nil {
-			c.report(TypeKindChanged, old.Name, "now takes exactly one field")
+			c.report(CodeTypeKindChanged, old.Name, "now takes exactly one field")
 		}
 		return
 	}
@@ -91,43 +91,43 @@ func (c *comparison) definition(old, now *ast.Definition) {
 	}
 	for _, value := range old.EnumValues {
 		if now.EnumValues.ForName(value.Name) == nil {
-			c.report(EnumValueRemoved, old.Name+"."+value.Name, "was removed")
+			c.report(CodeEnumValueRemoved, old.Name+"."+value.Name, "was removed")
 		}
 	}
 	for _, name := range missing(old.Interfaces, now.Interfaces) {
-		c.report(PossibleTypeRemoved, old.Name, "no longer implements %s", name)
+		c.report(CodePossibleTypeRemoved, old.Name, "no longer implements %s", name)
 	}
 	for _, name := range missing(old.Types, now.Types) {
-		c.report(PossibleTypeRemoved, old.Name, "no longer includes %s", name)
+		c.report(CodePossibleTypeRemoved, old.Name, "no longer includes %s", name)
 	}
 }
 
 func (c *comparison) field(coordinate string, old, now *ast.FieldDefinition) {
 	switch {
 	case now == nil:
-		c.report(FieldRemoved, coordinate, "was removed")
+		c.report(CodeFieldRemoved, coordinate, "was removed")
 		return
 	case !sameIgnoringNulls(old.Type, now.Type):
-		c.report(FieldRetyped, coordinate, "changed from %s to %s", old.Type, now.Type)
+		c.report(CodeFieldRetyped, coordinate, "changed from %s to %s", old.Type, now.Type)
 	case allowsMoreNulls(now.Type, old.Type):
-		c.report(FieldBecameNullable, coordinate, "became nullable: from %s to %s", old.Type, now.Type)
+		c.report(CodeFieldBecameNullable, coordinate, "became nullable: from %s to %s", old.Type, now.Type)
 	}
-	c.inputs(arguments(coordinate, old.Arguments), arguments(coordinate, now.Arguments), ArgumentRemoved, ArgumentRetyped)
+	c.inputs(arguments(coordinate, old.Arguments), arguments(coordinate, now.Arguments), CodeArgumentRemoved, CodeArgumentRetyped)
 }
 
 func (c *comparison) directive(old, now *ast.DirectiveDefinition) {
 	coordinate := "@" + old.Name
 	if now == nil {
-		c.report(DirectiveRemoved, coordinate, "was removed")
+		c.report(CodeDirectiveRemoved, coordinate, "was removed")
 		return
 	}
 	for _, location := range missing(old.Locations, now.Locations) {
-		c.report(DirectiveRemoved, coordinate, "is no longer allowed on %s", location)
+		c.report(CodeDirectiveRemoved, coordinate, "is no longer allowed on %s", location)
 	}
 	if old.IsRepeatable && !now.IsRepeatable {
-		c.report(DirectiveRemoved, coordinate, "is no longer repeatable")
+		c.report(CodeDirectiveRemoved, coordinate, "is no longer repeatable")
 	}
-	c.inputs(arguments(coordinate, old.Arguments), arguments(coordinate, now.Arguments), ArgumentRemoved, ArgumentRetyped)
+	c.inputs(arguments(coordinate, old.Arguments), arguments(coordinate, now.Arguments), CodeArgumentRemoved, CodeArgumentRetyped)
 }
 
 // input is an argument or an input field. Both break in the same ways.
@@ -162,16 +162,16 @@ func (c *comparison) inputs(before, after map[string]input, removed, retyped str
 		case !sameIgnoringNulls(old.typ, now.typ):
 			c.report(retyped, coordinate, "changed from %s to %s", old.typ, now.typ)
 		case allowsMoreNulls(old.typ, now.typ):
-			c.report(InputBecameRequired, coordinate, "no longer takes null: from %s to %s", old.typ, now.typ)
+			c.report(CodeInputBecameRequired, coordinate, "no longer takes null: from %s to %s", old.typ, now.typ)
 		case now.required() && !old.required():
-			c.report(InputBecameRequired, coordinate, "lost its default, and is now required")
+			c.report(CodeInputBecameRequired, coordinate, "lost its default, and is now required")
 		case old.defaultValue != nil && old.defaultValue.String() != now.defaultValue.String():
-			c.report(DefaultChanged, coordinate, "no longer defaults to %s", old.defaultValue)
+			c.report(CodeDefaultChanged, coordinate, "no longer defaults to %s", old.defaultValue)
 		}
 	}
 	for coordinate, now := range after {
 		if _, existed := before[coordinate]; !existed && now.required() {
-			c.report(InputBecameRequired, coordinate, "is new and required")
+			c.report(CodeInputBecameRequired, coordinate, "is new and required")
 		}
 	}
 }
