@@ -25,7 +25,7 @@ func (auditRecord) TableName() string { return "audit_entries" }
 func (r *auditRecord) entry() *model.AuditEntry {
 	return &model.AuditEntry{
 		Sequence: r.ID, At: r.At.UTC(), Actor: r.Actor, Action: r.Action,
-		World: model.World{Setting: r.Setting, Channel: r.Channel}, Player: textOrEmpty(r.Player), Summary: r.Summary, Reason: r.Reason,
+		World: model.World{Setting: r.Setting, Channel: r.Channel}, Player: zeroIfNull(r.Player), Summary: r.Summary, Reason: r.Reason,
 	}
 }
 
@@ -40,7 +40,7 @@ func (s AuditStore) Append(entries ...model.AuditEntry) error {
 	return insert(s.gorm, entries, func(e model.AuditEntry) auditRecord {
 		return auditRecord{
 			At: e.At, Actor: e.Actor, Action: e.Action, Setting: e.World.Setting, Channel: e.World.Channel,
-			Player: textOrNull(e.Player), Summary: e.Summary, Reason: e.Reason,
+			Player: nullIfZero(e.Player), Summary: e.Summary, Reason: e.Reason,
 		}
 	})
 }

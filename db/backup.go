@@ -67,7 +67,7 @@ func (tx rawTx) backup(ctx context.Context, out io.Writer, header archive.Header
 	return Archived{header, writer.Rows()}, writer.Close()
 }
 
-// tables lists those of ours that the database's version has, each after those that it refers to.
+// tables lists Lorekeep's tables that exist at the database's version. Each comes after the tables that it refers to.
 func (tx rawTx) tables(ctx context.Context) (names []string, err error) {
 	for _, record := range records {
 		if found, err := tx.hasTable(ctx, record.TableName()); err != nil {

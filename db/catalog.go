@@ -19,22 +19,18 @@ type packStateRecord struct {
 
 func (packStateRecord) TableName() string { return "catalog_pack_states" }
 
-// PackStore holds the state of the catalog's language packs.
+// PackStore holds the state of the registry's language packs.
 type PackStore struct{ gorm *gorm.DB }
 
 // Packs returns the store of language packs.
 func (s *Session) Packs() PackStore { return PackStore{s.gorm} }
 
-// List returns the states of one ruleset's versions, or for "" of all rulesets'.
+// List returns the states of one ruleset's versions. An empty ruleset means all rulesets.
 func (s PackStore) List(ruleset string) ([]model.PackState, error) {
-	var found []packStateRecord
-	err := s.gorm.Where(&packStateRecord{Ruleset: ruleset}).Order("ruleset, version").Find(&found).Error
-	states := make([]model.PackState, len(found))
-	for i, record := range found {
-		record.RetryAt = record.RetryAt.UTC()
-		states[i] = model.PackState(record)
-	}
-	return states, err
+	return findAll(s.gorm.Where(&packStateRecord{Ruleset: ruleset}).Order("ruleset, version"), func(r *packStateRecord) model.PackState {
+		r.RetryAt = r.RetryAt.UTC()
+		return model.PackState(*r)
+	})
 }
 
 // Set stores or replaces the state of one version.

@@ -59,7 +59,9 @@ func (s CheckpointStore) Find(ref model.SaveRef) (*model.Checkpoint, error) {
 
 // List returns a sheet's checkpoints, newest first, starting below the number before.
 func (s CheckpointStore) List(sheet *model.Sheet, before int64, limit int) ([]*model.Checkpoint, error) {
-	return findAll(newestFirst(s.of(sheet.SaveRef), "number", before, limit), func(r *checkpointRecord) *model.Checkpoint { return r.checkpoint(sheet) })
+	return findAll(newestFirst(s.of(sheet.SaveRef), "number", before, limit), func(r *checkpointRecord) *model.Checkpoint {
+		return r.checkpoint(sheet)
+	})
 }
 
 // Count counts a sheet's checkpoints.

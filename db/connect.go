@@ -28,13 +28,13 @@ const connectTimeout = 5 * time.Second
 type purpose int
 
 const (
-	// toRead works beside a server, and creates nothing.
+	// toRead can be used while a server is running, and creates nothing.
 	toRead purpose = iota
-	// toOwn creates the file if need be, and excludes every other owner.
+	// toOwn creates the file if it is missing, and locks out every other process that opens it with toOwn.
 	toOwn
 )
 
-// connection leads to a database of any schema version.
+// connection is an open database of any schema version.
 type connection struct {
 	pool *sql.DB
 	// postgres is nil on SQLite.
@@ -77,17 +77,20 @@ func (c *connection) connectPostgres(ctx context.Context, config Config) (err er
 	if !strings.HasPrefix(config.URL, "postgres://") && !strings.HasPrefix(config.URL, "postgresql://") {
 		return model.Errorf(model.BadUserInput, "--database-url must start with postgres://; leave it out to use SQLite in --data-dir")
 	}
-	if c.postgres, err = pgx.ParseConfig(config.URL); err != nil {
+	c.postgres, err = pgx.ParseConfig(config.URL)
+	if err != nil {
 		// The parser's own message can repeat a password that it failed to recognise as one.
-		return model.Errorf(model.BadUserInput, "--database-url cannot be read; write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
+		return model.Errorf(model.BadUserInput,
+			"--database-url cannot be read; write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
 	}
-	if c.pooled = config.Pooler; c.pooled && c.postgres.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
-		// This mode names no prepared statement.
+	c.pooled = config.Pooler
+	if c.pooled && c.postgres.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		// This mode uses no named prepared statements, which would not survive a change of session.
 		c.postgres.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
 	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
 	c.location = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
-	c.pool = c.keep(stdlib.OpenDB(*c.postgres), config.connections())
+	c.pool = c.addPool(stdlib.OpenDB(*c.postgres), config.connections())
 	if err := c.pool.PingContext(ctx); err != nil {
 		return model.Errorf(model.Unavailable, "cannot use %s; check that it is running, and --database-url: %v", c.location, err)
 	}
@@ -95,7 +98,8 @@ func (c *connection) connectPostgres(ctx context.Context, config Config) (err er
 }
 
 func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {
-	if c.location, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile)); err != nil {
+	c.location, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile))
+	if err != nil {
 		return err
 	}
 	if why == toOwn {
@@ -109,7 +113,7 @@ func (c *connection) connectSQLite(ctx context.Context, config Config, why purpo
 	if err != nil {
 		return err
 	}
-	c.pool = c.keep(pool, 1)
+	c.pool = c.addPool(pool, 1)
 	if err := c.pool.PingContext(ctx); err != nil {
 		return fmt.Errorf("cannot use %s; if it is damaged, restore a backup into another folder: %w", c.location, err)
 	}
@@ -135,7 +139,8 @@ func (c *connection) ownFile() error {
 	case err != nil:
 		return unusable(err)
 	case !taken:
-		return model.Errorf(model.Unavailable, "another server is using %s; stop it first, or choose another --data-dir. Several servers need PostgreSQL (--database-url)", c.location)
+		return model.Errorf(model.Unavailable,
+			"another server is using %s; stop it first, or choose another --data-dir. Several servers need PostgreSQL (--database-url)", c.location)
 	}
 	c.closers = append(c.closers, lock)
 	return nil
@@ -161,7 +166,7 @@ func sqliteDSN(path string) string {
 		"&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
 }
 
-func (c *connection) keep(pool *sql.DB, connections int) *sql.DB {
+func (c *connection) addPool(pool *sql.DB, connections int) *sql.DB {
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
 	c.closers = append(c.closers, pool)
@@ -177,14 +182,14 @@ func (c *connection) Close() error {
 	return err
 }
 
-// rawTx is a transaction below GORM, whose records know only the latest schema.
+// rawTx is a transaction that bypasses GORM, because GORM's records fit only the latest schema version.
 type rawTx struct {
 	*sql.Tx
 	postgres bool
 	location string
 }
 
-// pick chooses between the texts for the two databases.
+// pick returns the SQL for the database in use.
 func (tx rawTx) pick(postgres, sqlite string) string {
 	if tx.postgres {
 		return postgres

@@ -9,9 +9,6 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// deliveriesPerInsert keeps a statement within both databases' limit on parameters.
-const deliveriesPerInsert = 1000
-
 type deliveryRecord struct {
 	ID        int64
 	WebhookID int64
@@ -31,14 +28,16 @@ func (deliveryRecord) TableName() string { return "webhook_deliveries" }
 func newDeliveryRecord(d *model.WebhookDelivery) *deliveryRecord {
 	return &deliveryRecord{
 		ID: d.Sequence, WebhookID: d.WebhookSequence, EventID: d.EventID, EventType: d.EventType, Payload: []byte(d.Payload),
-		Player: textOrNull(d.Player), Status: d.Status, Failures: d.Failures, Attempts: d.Attempts, DueAt: d.NextAttemptAt, CreatedAt: d.CreatedAt,
+		Player: nullIfZero(d.Player), Status: d.Status, Failures: d.Failures, Attempts: d.Attempts,
+		DueAt: d.NextAttemptAt, CreatedAt: d.CreatedAt,
 	}
 }
 
 func (r *deliveryRecord) delivery() *model.WebhookDelivery {
 	return &model.WebhookDelivery{
 		Sequence: r.ID, WebhookSequence: r.WebhookID, EventID: r.EventID, EventType: r.EventType, Payload: string(r.Payload),
-		Player: textOrEmpty(r.Player), Status: r.Status, Failures: r.Failures, Attempts: r.Attempts, NextAttemptAt: utc(r.DueAt), CreatedAt: r.CreatedAt.UTC(),
+		Player: zeroIfNull(r.Player), Status: r.Status, Failures: r.Failures, Attempts: r.Attempts,
+		NextAttemptAt: utc(r.DueAt), CreatedAt: r.CreatedAt.UTC(),
 	}
 }
 
@@ -50,7 +49,7 @@ func (s *Session) Deliveries() DeliveryStore { return DeliveryStore{s.gorm} }
 
 // Add stores new deliveries, and sets their sequences.
 func (s DeliveryStore) Add(deliveries []*model.WebhookDelivery) error {
-	for batch := range slices.Chunk(deliveries, deliveriesPerInsert) {
+	for batch := range slices.Chunk(deliveries, insertBatch) {
 		records := make([]*deliveryRecord, len(batch))
 		for i, delivery := range batch {
 			records[i] = newDeliveryRecord(delivery)
@@ -72,11 +71,7 @@ func (s DeliveryStore) Update(d *model.WebhookDelivery) error {
 
 // BySequence returns one delivery, or nil.
 func (s DeliveryStore) BySequence(sequence int64) (*model.WebhookDelivery, error) {
-	record, err := findOne[deliveryRecord](s.gorm.Where("id = ?", sequence))
-	if record == nil {
-		return nil, err
-	}
-	return record.delivery(), nil
+	return findFirst(s.gorm.Where("id = ?", sequence), (*deliveryRecord).delivery)
 }
 
 // Due returns a webhook's deliveries that should be tried now, the longest waiting first.
@@ -100,7 +95,7 @@ func (s DeliveryStore) CountWaiting() (int, error) {
 	return count(s.gorm.Model(&deliveryRecord{}).Where("due_at IS NOT NULL AND webhook_id IN (?)", enabled))
 }
 
-// Replay makes one delivery due, with all its attempts ahead of it.
+// Replay makes one delivery due now, and resets its count of failures.
 func (s DeliveryStore) Replay(sequence int64, now time.Time) error {
 	return replay(s.gorm.Where("id = ?", sequence), now).Error
 }

@@ -35,12 +35,12 @@ var erasureSteps = []struct {
 	{playerRecord{}, (*erasure).remove},
 }
 
-// Erase deletes what is personal about a player, and hands what the books need
+// Erase deletes what is personal about a player, and moves the rows that trade history and the ledger need
 // to a pseudonym. It counts the rows touched. The world must be locked
 // exclusively, and the player must have no pending trade.
 func (s *Session) Erase(player model.Player, pseudonym string) (int64, error) {
 	e := &erasure{gorm: s.gorm, player: player, pseudonym: pseudonym}
-	// Menus are opened under the player's lock alone.
+	// Opening a menu takes the player's lock but not the world's, so the player is locked too.
 	if _, err := findOne[playerRecord](ofPlayer(s.gorm.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), player)); err != nil {
 		return 0, err
 	}
@@ -66,17 +66,17 @@ func (e *erasure) rows(table schema.Tabler) *gorm.DB {
 	return ofPlayer(e.gorm.Table(table.TableName()), e.player)
 }
 
-func (e *erasure) tally(result *gorm.DB) error {
+func (e *erasure) addTouched(result *gorm.DB) error {
 	e.touched += result.RowsAffected
 	return result.Error
 }
 
 func (e *erasure) remove(table schema.Tabler) error {
-	return e.tally(e.rows(table).Delete(&struct{}{}))
+	return e.addTouched(e.rows(table).Delete(&struct{}{}))
 }
 
 func (e *erasure) rename(table schema.Tabler) error {
-	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym}))
+	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym}))
 }
 
 func (e *erasure) requireNone(table schema.Tabler) error {
@@ -88,7 +88,7 @@ func (e *erasure) requireNone(table schema.Tabler) error {
 }
 
 func (e *erasure) holdings(table schema.Tabler) error {
-	if err := e.tally(e.rows(table).Where("kind = ?", model.AssetFact).Delete(&holdingRecord{})); err != nil {
+	if err := e.addTouched(e.rows(table).Where("kind = ?", model.AssetFact).Delete(&holdingRecord{})); err != nil {
 		return err
 	}
 	return e.rename(table)
@@ -96,15 +96,15 @@ func (e *erasure) holdings(table schema.Tabler) error {
 
 // ledger and audit drop the free text, in which anything may have been said of the player.
 func (e *erasure) ledger(table schema.Tabler) error {
-	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))
+	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))
 }
 
 func (e *erasure) audit(table schema.Tabler) error {
-	return e.tally(e.rows(table).Updates(columns{"player": e.pseudonym, "summary": "concerned player " + e.pseudonym, "reason": ""}))
+	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "summary": "concerned player " + e.pseudonym, "reason": ""}))
 }
 
-// receipts also edits the shops' own, whose answers name the owners of private
-// stock. Deleting those would let a retry change the stock twice.
+// receipts deletes the player's receipts. The receipts of stock changes belong to a shop and name the owner of private
+// stock, so it puts the pseudonym in those. Deleting them would let a retry change the stock twice.
 func (e *erasure) receipts(table schema.Tabler) error {
 	if err := e.remove(table); err != nil {
 		return err
@@ -123,24 +123,25 @@ func (e *erasure) receipts(table schema.Tabler) error {
 			continue
 		}
 		row := inWorld(e.gorm.Model(&receiptRecord{}), e.player.World).Where("player = ? AND retry_key = ?", receipt.Player, receipt.RetryKey)
-		if err := e.tally(row.Update("answer", answer)); err != nil {
+		if err := e.addTouched(row.Update("answer", answer)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// deliveries keeps those that have not arrived, since their receiver may be counting trades.
+// deliveries deletes those that have arrived and anonymizes the others, since their receiver may be counting trades.
 func (e *erasure) deliveries(schema.Tabler) error {
 	theirs := func() *gorm.DB {
-		return e.gorm.Where("player = ? AND webhook_id IN (?)", e.player.Key, inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id"))
+		return e.gorm.Where("player = ? AND webhook_id IN (?)", e.player.Key,
+			inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id"))
 	}
-	if err := e.tally(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
+	if err := e.addTouched(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
 		return err
 	}
-	// A trade can announce itself to a webhook that is being deleted. Nobody will send that delivery.
+	// A trade can queue a delivery while its webhook is being deleted. Nobody will send that delivery.
 	orphans := e.gorm.Where("player = ? AND webhook_id NOT IN (SELECT id FROM webhooks)", e.player.Key)
-	if err := e.tally(orphans.Delete(&deliveryRecord{})); err != nil {
+	if err := e.addTouched(orphans.Delete(&deliveryRecord{})); err != nil {
 		return err
 	}
 	var batch []deliveryRecord
@@ -163,6 +164,6 @@ func (e *erasure) anonymize(delivery deliveryRecord) error {
 	data.Set("player", &jsondoc.Value{Kind: jsondoc.String, Text: e.pseudonym})
 	data.Delete("playerName")
 	// An attempt may quote the receiver, who may have quoted the player.
-	return e.tally(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("player", "payload", "attempts").
+	return e.addTouched(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("player", "payload", "attempts").
 		Updates(&deliveryRecord{Player: &e.pseudonym, Payload: []byte(event.String())}))
 }

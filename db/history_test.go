@@ -34,8 +34,10 @@ func fillHistory(t testing.TB, database *db.DB, n int) {
 		return tx.Gorm().Exec(fmt.Sprintf(`WITH RECURSIVE numbers (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM numbers WHERE i + 1 < %d)
 			INSERT INTO trades (setting, channel, id, number, player, shop, shop_item, revision, item_index, item, side, quantity,
 				currency, external, subtotal, discount, tax, total, status, cycle, created_at)
-			SELECT 'game', 'live', %s, i, %s, %s, %s, %s, 0, 'rope', 'BUY', 1, 'vault', false, 1, 0, 0, 1, 'SETTLED', 0, '1970-01-01 00:00:00+00:00' FROM numbers`,
-			n, id, value(0, "'player' || (i % 1000)"), value(1, "'forge'"), value(2, "'item' || (i % 5)"), value(3, fmt.Sprintf("'revision' || (i / %d)", n/2)))).Error
+			SELECT 'game', 'live', %s, i, %s, %s, %s, %s, 0, 'rope', 'BUY', 1, 'vault', false, 1, 0, 0, 1,
+				'SETTLED', 0, '1970-01-01 00:00:00+00:00' FROM numbers`,
+			n, id, value(0, "'player' || (i % 1000)"), value(1, "'forge'"), value(2, "'item' || (i % 5)"),
+			value(3, fmt.Sprintf("'revision' || (i / %d)", n/2)))).Error
 	}))
 	if database.Shared() {
 		require.NoError(t, database.Gorm().Exec("ANALYZE trades").Error)
@@ -83,7 +85,8 @@ func TestAPageOfHistoryReadsOnlyItsOwnRows(t *testing.T) {
 		database := dbtest.Open(t, config)
 		fillHistory(t, database, stored)
 		seeks := map[string]string{
-			"deep page": "id<?", "time": "id>? AND id<?", "newest": "channel=?", "player": "player=?", "player's shop": "player=?", "quiet shop": "shop=?",
+			"deep page": "id<?", "time": "id>? AND id<?", "newest": "channel=?", "player": "player=?",
+			"player's shop": "player=?", "quiet shop": "shop=?",
 			"busy shop": "shop=?", "item": "shop_item=?", "shop's item": "shop_item=?", "old revision": "revision=?", "rare revision": "revision=?",
 		}
 		for name, query := range historyQueries(stored) {

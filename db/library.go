@@ -128,11 +128,7 @@ func (s LibraryStore) Add(v *model.RulesetVersion, files []rulepack.File) error 
 	if err != nil {
 		return err
 	}
-	records := make([]rulesetFileRecord, len(files))
-	for i, file := range files {
-		records[i] = rulesetFileRecord{v.Key, v.Version, file.Path, file.Data}
-	}
-	return s.gorm.Create(records).Error
+	return insert(s.gorm, files, func(f rulepack.File) rulesetFileRecord { return rulesetFileRecord{v.Key, v.Version, f.Path, f.Data} })
 }
 
 // SetPackage records the package that last brought a version.

@@ -37,15 +37,18 @@ type Schema struct {
 	Dirty bool
 }
 
-// Check names the cure if this build must not touch the database.
+// Check fails if this build must not use the database. The error says what to do about it.
 func (s Schema) Check() error {
 	switch {
 	case s.Version > LatestVersion():
-		return model.Errorf(model.Unavailable, "%s has schema version %d, and this build knows only up to %d; run the newer Lorekeep that migrated it, "+
-			"or `lorekeep restore` a backup from before the upgrade into a new database", s.Location, s.Version, LatestVersion())
+		return model.Errorf(model.Unavailable,
+			"%s has schema version %d, and this build knows only up to %d; run the newer Lorekeep that migrated it, "+
+				"or `lorekeep restore` a backup from before the upgrade into a new database", s.Location, s.Version, LatestVersion())
 	case s.Dirty:
-		return model.Errorf(model.Unavailable, "%s is dirty: migration %[2]d did not finish. Run `lorekeep migrate force %[3]d` if none of its changes are there, "+
-			"or `lorekeep migrate force %[2]d` if all are; otherwise `lorekeep restore` a backup into a new database", s.Location, s.Version, max(s.Version-1, 0))
+		return model.Errorf(model.Unavailable,
+			"%s is dirty: migration %[2]d did not finish. Run `lorekeep migrate force %[3]d` if none of its changes are there, "+
+				"or `lorekeep migrate force %[2]d` if all are; otherwise `lorekeep restore` a backup into a new database",
+			s.Location, s.Version, max(s.Version-1, 0))
 	}
 	return nil
 }
@@ -96,7 +99,7 @@ func (c *connection) migrateUp(ctx context.Context) (Schema, error) {
 func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Schema) error) (before Schema, err error) {
 	var options *sql.TxOptions
 	if c.postgres != nil {
-		// Whatever the server's default: after the wait, the winner's work must be visible.
+		// Set explicitly, so that a process that waited for the lock sees the migrations that the other one ran.
 		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
 	}
 	err = c.transact(ctx, options, func(tx rawTx) (err error) {
@@ -105,7 +108,8 @@ func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Sch
 				return fmt.Errorf("wait for another server's migration: %w", err)
 			}
 		}
-		if before, err = tx.schema(ctx); err != nil {
+		before, err = tx.schema(ctx)
+		if err != nil {
 			return err
 		}
 		return change(tx, before)
@@ -160,7 +164,7 @@ func (tx rawTx) migrateTo(ctx context.Context, version int) error {
 
 // migrationDriver runs golang-migrate inside one locked transaction. Its stock
 // drivers commit step by step, so a killed server would leave the database
-// dirty, and lock by session, which a transaction pooler defeats.
+// dirty. They also lock by session, which does not work through a transaction pooler.
 type migrationDriver struct {
 	ctx     context.Context
 	tx      rawTx
@@ -182,7 +186,8 @@ func (d *migrationDriver) Version() (int, bool, error) {
 }
 
 func (d *migrationDriver) SetVersion(version int, dirty bool) error {
-	if d.running = version; dirty {
+	d.running = version
+	if dirty {
 		return nil
 	}
 	return d.tx.setVersion(d.ctx, version)

@@ -1,5 +1,5 @@
 // Package db stores Lorekeep's state in PostgreSQL or SQLite. All SQL lives
-// here. Stores hang off a Session, and take and return model values.
+// here. A Session hands out the stores, which take and return model values.
 package db
 
 import (
@@ -57,7 +57,8 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 		return nil, err
 	}
 	d := &DB{connection: c}
-	if _, err = c.migrateUp(ctx); err == nil {
+	_, err = c.migrateUp(ctx)
+	if err == nil {
 		err = d.openPools(config)
 	}
 	if err != nil {
@@ -72,14 +73,15 @@ func (d *DB) openPools(config Config) (err error) {
 		d.reader = d.writer
 		return err
 	}
-	if d.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: d.pool}), config.gorm()); err != nil {
+	d.writer, err = gorm.Open(sqlite.New(sqlite.Config{Conn: d.pool}), config.gorm())
+	if err != nil {
 		return err
 	}
 	readers, err := sql.Open("sqlite", sqliteDSN(d.location)+"&_pragma=query_only(1)")
 	if err != nil {
 		return err
 	}
-	d.reader, err = gorm.Open(sqlite.New(sqlite.Config{Conn: d.keep(readers, config.connections())}), config.gorm())
+	d.reader, err = gorm.Open(sqlite.New(sqlite.Config{Conn: d.addPool(readers, config.connections())}), config.gorm())
 	return err
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// probe finds the rows of a world whose next key columns equal one of the
-// wanted tuples. Each tuple is one search of the primary key, whatever the
+// probe finds a world's rows by the columns that follow setting and channel in the primary key. They must equal one
+// of the wanted tuples. Each tuple is one search of the primary key, whatever the
 // planner believes of the table's size. The tuples travel as one JSON value, so
 // one prepared statement serves any number of them.
 func probe[R schema.Tabler, T any](s *Session, world model.World, columns []string, wanted [][]string, convert func(*R) T) ([]T, error) {

@@ -20,30 +20,33 @@ type PruneStore struct {
 // Pruning returns the store for pruning a setting.
 func (s *Session) Pruning(setting string) PruneStore { return PruneStore{s.gorm, setting} }
 
-func (s PruneStore) own() *gorm.DB { return s.gorm.Where("setting = ?", s.setting) }
+func (s PruneStore) inSetting() *gorm.DB { return s.gorm.Where("setting = ?", s.setting) }
 
 // Log returns the releases of all channels, oldest first.
 func (s PruneStore) Log() ([]retention.Release, error) {
-	query := s.own().Select("id", "channel", "revision", "released_at", "restored_id").Order("id")
+	query := s.inSetting().Select("id", "channel", "revision", "released_at", "restored_id").Order("id")
 	return findAll(query, func(r *releaseRecord) retention.Release {
-		return retention.Release{Sequence: r.ID, Channel: r.Channel, Revision: r.Revision, ReleasedAt: r.ReleasedAt, Restored: sequenceOrZero(r.RestoredID)}
+		return retention.Release{
+			Sequence: r.ID, Channel: r.Channel, Revision: r.Revision, ReleasedAt: r.ReleasedAt, Restored: zeroIfNull(r.RestoredID),
+		}
 	})
 }
 
 // Unreferenced returns, oldest first, the revisions that no run, trade or scheduled release names.
 func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
 	// Pending trades come first, so that one which settles meanwhile is seen at least once.
-	pending, err := findAll(s.own(), func(r *pendingTradeRecord) string { return r.Details.Revision })
+	pending, err := findAll(s.inSetting(), func(r *pendingTradeRecord) string { return r.Details.Revision })
 	if err != nil {
 		return nil, err
 	}
 	var found []*model.PrunedRevision
-	err = s.own().Model(&revisionRecord{}).Select("setting, hash, length(manifest) + length(bundle) + length(origins) AS bytes").
-		Where("hash NOT IN (?)", s.own().Model(&runRecord{}).Distinct("revision")).
-		Where("hash NOT IN (?)", s.own().Model(&releaseRecord{}).Select("revision").Where("id IN (SELECT source_release FROM scheduled_releases)")).
-		// By way of the channels, so that each revision is a few probes of trades_by_revision.
+	err = s.inSetting().Model(&revisionRecord{}).Select("setting, hash, length(manifest) + length(bundle) + length(origins) AS bytes").
+		Where("hash NOT IN (?)", s.inSetting().Model(&runRecord{}).Distinct("revision")).
+		Where("hash NOT IN (?)",
+			s.inSetting().Model(&releaseRecord{}).Select("revision").Where("id IN (SELECT source_release FROM scheduled_releases)")).
+		// Listing the channels lets the database search the index trades_by_revision.
 		Where(`NOT EXISTS (SELECT 1 FROM trades WHERE trades.setting = revisions.setting AND trades.revision = revisions.hash
-			AND trades.channel IN (?))`, s.own().Model(&channelRecord{}).Select("channel")).
+			AND trades.channel IN (?))`, s.inSetting().Model(&channelRecord{}).Select("channel")).
 		Order("published_at, hash").Scan(&found).Error
 	return slices.DeleteFunc(found, func(r *model.PrunedRevision) bool { return slices.Contains(pending, r.Hash) }), err
 }
@@ -55,12 +58,12 @@ func (s PruneStore) ProtectRevision(hash string) (bool, error) {
 }
 
 func (s PruneStore) lockRevision(hash, strength string) (bool, error) {
-	record, err := findOne[revisionRecord](s.own().Clauses(clause.Locking{Strength: strength}).Select("hash").Where("hash = ?", hash))
+	record, err := findOne[revisionRecord](s.inSetting().Clauses(clause.Locking{Strength: strength}).Select("hash").Where("hash = ?", hash))
 	return record != nil, err
 }
 
 // DeleteRevisions deletes revisions with their releases, and returns those that
-// it deleted: one that a run has come to since it was found unreferenced stays.
+// it deleted: it skips a revision that a run has started to use since Unreferenced listed it.
 func (s PruneStore) DeleteRevisions(revisions []*model.PrunedRevision) (deleted []*model.PrunedRevision, err error) {
 	if len(revisions) == 0 {
 		return nil, nil
@@ -71,7 +74,7 @@ func (s PruneStore) DeleteRevisions(revisions []*model.PrunedRevision) (deleted 
 		}
 	}
 	var played []string
-	if err := s.own().Model(&runRecord{}).Distinct().Pluck("revision", &played).Error; err != nil {
+	if err := s.inSetting().Model(&runRecord{}).Distinct().Pluck("revision", &played).Error; err != nil {
 		return nil, err
 	}
 	for _, revision := range revisions {
@@ -87,10 +90,10 @@ func (s PruneStore) DeleteRevisions(revisions []*model.PrunedRevision) (deleted 
 }
 
 func (s PruneStore) deleteRevision(hash string) error {
-	if err := s.own().Where("revision = ?", hash).Delete(&releaseRecord{}).Error; err != nil {
+	if err := s.inSetting().Where("revision = ?", hash).Delete(&releaseRecord{}).Error; err != nil {
 		return err
 	}
-	return s.own().Where("hash = ?", hash).Delete(&revisionRecord{}).Error
+	return s.inSetting().Where("hash = ?", hash).Delete(&revisionRecord{}).Error
 }
 
 // CountDelivered counts what DeleteDelivered would delete.
@@ -102,11 +105,12 @@ func (s PruneStore) CountDelivered(before time.Time) (int64, error) {
 // DeleteDelivered deletes up to limit deliveries that succeeded and are older than an instant, and counts them.
 func (s PruneStore) DeleteDelivered(before time.Time, limit int) (int64, error) {
 	// The status is checked again, since one may be replayed while this waits for its row.
-	deleted := s.gorm.Where("id IN (?) AND status = ?", s.delivered(before).Select("id").Limit(limit), model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})
+	batch := s.delivered(before).Select("id").Limit(limit)
+	deleted := s.gorm.Where("id IN (?) AND status = ?", batch, model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})
 	return deleted.RowsAffected, deleted.Error
 }
 
 func (s PruneStore) delivered(before time.Time) *gorm.DB {
 	return s.gorm.Model(&deliveryRecord{}).Where("webhook_id IN (?) AND status = ? AND created_at < ?",
-		s.own().Model(&webhookRecord{}).Select("id"), model.WebhookDeliveryStatusDelivered, before)
+		s.inSetting().Model(&webhookRecord{}).Select("id"), model.WebhookDeliveryStatusDelivered, before)
 }

@@ -46,14 +46,9 @@ func (s ReceiptStore) Find(keys ...model.RetryKey) (map[model.RetryKey]model.Rec
 
 // Add stores new receipts.
 func (s ReceiptStore) Add(receipts ...model.Receipt) error {
-	if len(receipts) == 0 {
-		return nil
-	}
-	rows := make([]receiptRecord, len(receipts))
-	for i, r := range receipts {
-		rows[i] = receiptRecord{r.Player.Setting, r.Player.Channel, r.Player.Key, r.Key, r.ByToken, r.Fingerprint, r.Answer, r.CreatedAt}
-	}
-	return s.session.gorm.Clauses(byColumns{}).Create(&rows).Error
+	return insert(s.session.gorm.Clauses(byColumns{}), receipts, func(r model.Receipt) receiptRecord {
+		return receiptRecord{r.Player.Setting, r.Player.Channel, r.Player.Key, r.Key, r.ByToken, r.Fingerprint, r.Answer, r.CreatedAt}
+	})
 }
 
 // Delete removes a receipt, which frees its key.

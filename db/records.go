@@ -3,7 +3,7 @@ package db
 import "gorm.io/gorm/schema"
 
 // records lists the record of every table, each after those that it refers to.
-// A test holds it against the migrated schema. A backup takes the tables listed here.
+// A test compares it with the migrated schema. A backup takes the tables listed here.
 var records = []schema.Tabler{
 	&keyRecord{},
 	&secretRecord{},

@@ -46,7 +46,7 @@ func (row *releaseRow) release() *model.Release {
 	r := row.Release
 	world := model.World{Setting: r.Setting, Channel: r.Channel}
 	return &model.Release{
-		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(), RestoredSequence: sequenceOrZero(r.RestoredID),
+		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(), RestoredSequence: zeroIfNull(r.RestoredID),
 		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
 		Revision: &model.Revision{
 			World: world, Hash: r.Revision, PublishedAt: row.PublishedAt.UTC(),
@@ -55,7 +55,7 @@ func (row *releaseRow) release() *model.Release {
 	}
 }
 
-// ReleaseStore holds the log of releases, and each channel's place in it.
+// ReleaseStore holds the log of releases, and each channel's current one.
 type ReleaseStore struct {
 	gorm     *gorm.DB
 	postgres bool
@@ -81,7 +81,7 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 	record := releaseRecord{
 		Setting: r.Setting, Channel: r.Channel, Revision: r.Revision.Hash,
 		DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch,
-		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: sequenceOrNull(r.RestoredSequence),
+		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: nullIfZero(r.RestoredSequence),
 	}
 	if err := s.gorm.Create(&record).Error; err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 
 // BySequence returns one release, or nil.
 func (s ReleaseStore) BySequence(sequence int64) (*model.Release, error) {
-	return oneRelease(s.rows().Where("releases.id = ?", sequence))
+	return findFirst(s.rows().Where("releases.id = ?", sequence), (*releaseRow).release)
 }
 
 // Current returns the current release of every channel.
@@ -112,7 +112,7 @@ func (s ReleaseStore) CountHistory(world model.World) (int, error) {
 	return count(onChannel(s.gorm.Model(&releaseRecord{}), world))
 }
 
-// Between returns a channel's last releases above after and up to last, oldest first.
+// Between returns a channel's releases with after < sequence <= last, oldest first. Beyond limit, it drops the oldest.
 func (s ReleaseStore) Between(world model.World, after, last int64, limit int) ([]*model.Release, error) {
 	query := onChannel(s.rows(), world).Where("releases.id > ?", after)
 	releases, err := findAll(newestFirst(query, "releases.id", last+1, limit), (*releaseRow).release)
@@ -122,7 +122,8 @@ func (s ReleaseStore) Between(world model.World, after, last int64, limit int) (
 
 // LatestOf returns the newest release of a revision on those channels (nil means any), or nil.
 func (s ReleaseStore) LatestOf(setting, hash string, channels []string) (*model.Release, error) {
-	return oneRelease(onChannels(s.rows(), setting, channels).Where("releases.revision = ?", hash).Order("releases.id DESC"))
+	return findFirst(onChannels(s.rows(), setting, channels).Where("releases.revision = ?", hash).Order("releases.id DESC"),
+		(*releaseRow).release)
 }
 
 // PerRevision returns the newest release of each revision on those channels
@@ -154,12 +155,4 @@ func onChannels(query *gorm.DB, setting string, channels []string) *gorm.DB {
 		query = query.Where("releases.channel IN ?", channels)
 	}
 	return query
-}
-
-func oneRelease(query *gorm.DB) (*model.Release, error) {
-	row, err := findOne[releaseRow](query)
-	if row == nil {
-		return nil, err
-	}
-	return row.release(), nil
 }

@@ -27,7 +27,8 @@ func Restore(ctx context.Context, config Config, in io.Reader) (Archived, error)
 		return Archived{}, err
 	}
 	if reader.SchemaVersion > LatestVersion() {
-		return Archived{}, model.Errorf(model.BadUserInput, "this backup has schema version %d, and this build knows only up to %d; restore it with Lorekeep %s or later",
+		return Archived{}, model.Errorf(model.BadUserInput,
+			"this backup has schema version %d, and this build knows only up to %d; restore it with Lorekeep %s or later",
 			reader.SchemaVersion, LatestVersion(), reader.Lorekeep)
 	}
 	return withConnection(ctx, config, toOwn, func(c *connection) (Archived, error) {
@@ -36,7 +37,8 @@ func Restore(ctx context.Context, config Config, in io.Reader) (Archived, error)
 			if err := tx.requireEmpty(ctx, before, reader.SchemaVersion); err != nil {
 				return err
 			}
-			if result.Rows, err = tx.load(ctx, reader); err != nil {
+			result.Rows, err = tx.load(ctx, reader)
+			if err != nil {
 				return fmt.Errorf("nothing was restored: %w", err)
 			}
 			return tx.migrateTo(ctx, LatestVersion())
@@ -46,7 +48,7 @@ func Restore(ctx context.Context, config Config, in io.Reader) (Archived, error)
 }
 
 func (tx rawTx) requireEmpty(ctx context.Context, schema Schema, wanted int) error {
-	const cure = "restore into a new --data-dir or a new PostgreSQL database, before any server has started on it"
+	const advice = "restore into a new --data-dir or a new PostgreSQL database, before any server has started on it"
 	tables, err := tx.tables(ctx)
 	if err != nil {
 		return err
@@ -56,11 +58,12 @@ func (tx rawTx) requireEmpty(ctx context.Context, schema Schema, wanted int) err
 		if err := tx.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM "+quote(table)+")").Scan(&used); err != nil {
 			return err
 		} else if used {
-			return model.Errorf(model.BadUserInput, "%s is not empty (it has %s); %s", tx.location, table, cure)
+			return model.Errorf(model.BadUserInput, "%s is not empty (it has %s); %s", tx.location, table, advice)
 		}
 	}
 	if schema.Dirty || schema.Version > wanted {
-		return model.Errorf(model.BadUserInput, "%s has the tables of schema version %d, and the backup needs those of %d; %s", tx.location, schema.Version, wanted, cure)
+		return model.Errorf(model.BadUserInput, "%s has the tables of schema version %d, and the backup needs those of %d; %s",
+			tx.location, schema.Version, wanted, advice)
 	}
 	return nil
 }
@@ -73,13 +76,13 @@ func (tx rawTx) load(ctx context.Context, reader *archive.Reader) (int64, error)
 	if err != nil {
 		return 0, err
 	}
-	sink := &loader{ctx: ctx, tx: tx, awaited: tables}
+	sink := &loader{ctx: ctx, tx: tx, remaining: tables}
 	rows, err := reader.Each(sink)
 	if err != nil {
 		return 0, err
 	}
-	if len(sink.awaited) > 0 {
-		return 0, model.Errorf(model.BadUserInput, "the backup lacks the table %s", sink.awaited[0])
+	if len(sink.remaining) > 0 {
+		return 0, model.Errorf(model.BadUserInput, "the backup lacks the table %s", sink.remaining[0])
 	}
 	return rows, sink.flush()
 }
@@ -88,8 +91,8 @@ func (tx rawTx) load(ctx context.Context, reader *archive.Reader) (int64, error)
 type loader struct {
 	ctx context.Context
 	tx  rawTx
-	// awaited are the tables that the archive has yet to bring.
-	awaited []string
+	// remaining are the tables that the archive has yet to bring.
+	remaining []string
 
 	table  archive.Table
 	values []any
@@ -100,16 +103,17 @@ func (l *loader) Table(table archive.Table) error {
 	if err := l.flush(); err != nil {
 		return err
 	}
-	i := slices.Index(l.awaited, table.Name)
+	i := slices.Index(l.remaining, table.Name)
 	if i < 0 {
 		return model.Errorf(model.BadUserInput, "the backup has an unexpected table %.64q", table.Name)
 	}
-	l.table, l.awaited = table, slices.Delete(l.awaited, i, i+1)
+	l.table, l.remaining = table, slices.Delete(l.remaining, i, i+1)
 	ours, err := l.tx.describe(l.ctx, table.Name)
 	if err != nil {
 		return err
 	}
-	if len(ours.Columns) != len(table.Columns) || slices.ContainsFunc(ours.Columns, func(c archive.Column) bool { return !slices.Contains(table.Columns, c) }) {
+	isMissing := func(c archive.Column) bool { return !slices.Contains(table.Columns, c) }
+	if len(ours.Columns) != len(table.Columns) || slices.ContainsFunc(ours.Columns, isMissing) {
 		return model.Errorf(model.BadUserInput, "the backup's table %s has other columns than its schema version", table.Name)
 	}
 	return l.resumeNumbering()

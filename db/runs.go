@@ -87,11 +87,7 @@ func (s RunStore) Create(r *model.Run) error {
 
 // Find returns one run, or nil.
 func (s RunStore) Find(ref model.SaveRef) (*model.Run, error) {
-	record, err := findOne[runRecord](ofSave(s.gorm, ref))
-	if record == nil {
-		return nil, err
-	}
-	return record.run(), nil
+	return findFirst(ofSave(s.gorm, ref), (*runRecord).run)
 }
 
 // List returns a player's runs, newest first, starting below the number before.

@@ -29,24 +29,10 @@ func (scheduledReleaseRecord) TableName() string { return "scheduled_releases" }
 func (r *scheduledReleaseRecord) scheduledRelease() *model.ScheduledRelease {
 	return &model.ScheduledRelease{
 		Sequence: r.ID, World: model.World{Setting: r.Setting, Channel: r.Channel},
-		SourceRelease: r.SourceRelease, Series: cmp.Or(sequenceOrZero(r.Series), r.ID), At: r.DueAt.UTC(),
-		State: r.State, Reason: r.Reason, ResultingRelease: sequenceOrZero(r.ResultingRelease),
+		SourceRelease: r.SourceRelease, Series: cmp.Or(zeroIfNull(r.Series), r.ID), At: r.DueAt.UTC(),
+		State: r.State, Reason: r.Reason, ResultingRelease: zeroIfNull(r.ResultingRelease),
 		Note: r.Note, Actor: r.Actor, CreatedAt: r.CreatedAt.UTC(),
 	}
-}
-
-func sequenceOrZero(sequence *int64) int64 {
-	if sequence == nil {
-		return 0
-	}
-	return *sequence
-}
-
-func sequenceOrNull(sequence int64) *int64 {
-	if sequence == 0 {
-		return nil
-	}
-	return &sequence
 }
 
 // ScheduledReleaseStore holds planned releases. Change one only while its world is locked.
@@ -58,7 +44,7 @@ func (s *Session) ScheduledReleases() ScheduledReleaseStore { return ScheduledRe
 // Add stores a pending release. A Series of 0 starts a new one.
 func (s ScheduledReleaseStore) Add(r *model.ScheduledRelease) (*model.ScheduledRelease, error) {
 	record := scheduledReleaseRecord{
-		Setting: r.Setting, Channel: r.Channel, SourceRelease: r.SourceRelease, Series: sequenceOrNull(r.Series),
+		Setting: r.Setting, Channel: r.Channel, SourceRelease: r.SourceRelease, Series: nullIfZero(r.Series),
 		DueAt: r.At.UTC(), State: model.SchedulePending, Note: r.Note, Actor: r.Actor, CreatedAt: r.CreatedAt,
 	}
 	if err := s.gorm.Create(&record).Error; err != nil {
@@ -69,11 +55,7 @@ func (s ScheduledReleaseStore) Add(r *model.ScheduledRelease) (*model.ScheduledR
 
 // BySequence returns one, or nil.
 func (s ScheduledReleaseStore) BySequence(sequence int64) (*model.ScheduledRelease, error) {
-	record, err := findOne[scheduledReleaseRecord](s.gorm.Where("id = ?", sequence))
-	if record == nil {
-		return nil, err
-	}
-	return record.scheduledRelease(), nil
+	return findFirst(s.gorm.Where("id = ?", sequence), (*scheduledReleaseRecord).scheduledRelease)
 }
 
 // Pending returns the first of all worlds' pending releases, in the order in which they are due.
@@ -84,7 +66,9 @@ func (s ScheduledReleaseStore) Pending(limit int) ([]*model.ScheduledRelease, er
 
 // List returns a world's scheduled releases in those states (nil means any), newest first, starting below before.
 // A world without a channel stands for all those of its setting.
-func (s ScheduledReleaseStore) List(world model.World, states []model.ScheduledReleaseState, before int64, limit int) ([]*model.ScheduledRelease, error) {
+func (s ScheduledReleaseStore) List(
+	world model.World, states []model.ScheduledReleaseState, before int64, limit int,
+) ([]*model.ScheduledRelease, error) {
 	return findAll(newestFirst(s.of(world, states...), "id", before, limit), (*scheduledReleaseRecord).scheduledRelease)
 }
 
@@ -96,7 +80,7 @@ func (s ScheduledReleaseStore) Count(world model.World, states ...model.Schedule
 // UpdateState stores a scheduled release's state, reason and resulting release.
 func (s ScheduledReleaseStore) UpdateState(r *model.ScheduledRelease) error {
 	return s.gorm.Model(&scheduledReleaseRecord{ID: r.Sequence}).Select("state", "reason", "resulting_release").
-		Updates(scheduledReleaseRecord{State: r.State, Reason: r.Reason, ResultingRelease: sequenceOrNull(r.ResultingRelease)}).Error
+		Updates(scheduledReleaseRecord{State: r.State, Reason: r.Reason, ResultingRelease: nullIfZero(r.ResultingRelease)}).Error
 }
 
 // Hold holds back a world's pending releases, except those of one series, and returns how many.

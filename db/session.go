@@ -13,7 +13,7 @@ import (
 // maxAttempts bounds how often a transaction that lost a deadlock is run.
 const maxAttempts = 4
 
-// Session is the database as seen by one Read or Write. Stores hang off it.
+// Session is the database as seen by one Read or Write. Its methods return the stores.
 // Code that holds a Session must not start another: it could wait forever for
 // the connection that it holds itself.
 type Session struct {
@@ -39,7 +39,7 @@ func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) erro
 }
 
 // Write runs a transaction, which any error rolls back. After a deadlock the
-// function runs again, so it must leave no trace outside the session.
+// function runs again, so it must change nothing outside the session.
 func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
 	return d.use(ctx, "database write", func(ctx context.Context) error { return d.transact(ctx, write) })
 }
@@ -74,7 +74,9 @@ func Transact[T any](ctx context.Context, d *DB, write func(*Session) (T, error)
 	return withResult(ctx, d.Write, write)
 }
 
-func withResult[T any](ctx context.Context, run func(context.Context, func(*Session) error) error, work func(*Session) (T, error)) (T, error) {
+func withResult[T any](
+	ctx context.Context, run func(context.Context, func(*Session) error) error, work func(*Session) (T, error),
+) (T, error) {
 	var result, none T
 	err := run(ctx, func(s *Session) (err error) {
 		result, err = work(s)
@@ -88,11 +90,11 @@ func withResult[T any](ctx context.Context, run func(context.Context, func(*Sess
 
 func (d *DB) session(handle *gorm.DB) *Session { return &Session{gorm: handle, postgres: d.Shared()} }
 
-// AfterCommit runs then once the transaction has committed, and never otherwise.
+// AfterCommit registers a function that runs only if the transaction commits, right afterwards.
 func (s *Session) AfterCommit(then func()) { s.afterCommit = append(s.afterCommit, then) }
 
 // Lock holds a named lock, across servers, until the transaction ends. On
-// SQLite a writer is alone already.
+// SQLite it does nothing, because only one transaction writes at a time.
 func (s *Session) Lock(name string) error {
 	if !s.postgres {
 		return nil
@@ -110,6 +112,15 @@ func findOne[R any](query *gorm.DB) (*R, error) {
 		return nil, err
 	}
 	return &record, nil
+}
+
+// findFirst is findOne with the record converted.
+func findFirst[R, T any](query *gorm.DB, convert func(*R) *T) (*T, error) {
+	record, err := findOne[R](query)
+	if record == nil {
+		return nil, err
+	}
+	return convert(record), nil
 }
 
 // findAll returns what a query finds, each record converted.
@@ -158,16 +169,19 @@ func utc(t *time.Time) *time.Time {
 	return new(t.UTC())
 }
 
-func textOrNull(text string) *string {
-	if text == "" {
+// nullIfZero stores an empty text or a 0 as NULL.
+func nullIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
 		return nil
 	}
-	return &text
+	return &value
 }
 
-func textOrEmpty(text *string) string {
-	if text == nil {
-		return ""
+// zeroIfNull reverses nullIfZero.
+func zeroIfNull[T any](value *T) (zero T) {
+	if value == nil {
+		return zero
 	}
-	return *text
+	return *value
 }

@@ -22,7 +22,7 @@ type sheetRecord struct {
 
 func (sheetRecord) TableName() string { return "sheets" }
 
-// sheet leaves in Run only the reference, for findSheets to fill in.
+// sheet converts a record. Its Run holds only the run's reference; findSheets loads the rest.
 func (r *sheetRecord) sheet() *model.Sheet {
 	sheet := &model.Sheet{
 		SaveRef: r.Key.ref(), SheetDocuments: model.SheetDocuments{Document: r.Document, Live: r.Live},
@@ -46,7 +46,7 @@ type SheetFilter struct {
 // SheetScan selects the sheets of one ruleset, whoever they belong to.
 type SheetScan struct {
 	Ruleset string
-	// Settings is nil, and Channel too, for all of them.
+	// A nil Settings means all settings, and a nil Channel all channels.
 	Settings []string
 	Channel  *string
 }
@@ -127,7 +127,8 @@ func (s SheetStore) findSheets(query *gorm.DB) ([]*model.Sheet, error) {
 	sheets := found[:0]
 	for _, sheet := range found {
 		if sheet.Run != nil {
-			if sheet.Run = runs[sheet.Run.SaveRef]; sheet.Run == nil {
+			sheet.Run = runs[sheet.Run.SaveRef]
+			if sheet.Run == nil {
 				continue
 			}
 		}

@@ -24,30 +24,30 @@ const (
 // ErrOutage is the cause of a session that failed in an outage that Watch has reported.
 var ErrOutage = errors.New("the database is known to be down")
 
-// Watch keeps asking PostgreSQL for a sign of life, on a connection of its own,
-// until ctx ends. When none comes within timeout, every session in progress ends
+// Watch keeps asking PostgreSQL whether it is up, on a connection of its own,
+// until ctx ends. When no answer comes within timeout, every session in progress ends
 // as UNAVAILABLE, and so does each new one, at once, until one comes again. So a
-// hung database holds nobody for long, and a slow statement is never cut short.
+// hung database blocks no request for long, and a slow statement is never cut short.
 //
 // report is given the reason when an outage begins, and nil when it ends.
 func (d *DB) Watch(ctx context.Context, timeout time.Duration, report func(error)) {
 	if !d.Shared() {
 		return
 	}
-	pulse := &pulse{config: &d.postgres.Config, timeout: timeout}
-	defer pulse.hangUp()
+	pinger := &pinger{config: &d.postgres.Config, timeout: timeout}
+	defer pinger.disconnect()
 	for {
-		reachable, lose := context.WithCancel(context.Background())
+		reachable, markUnreachable := context.WithCancel(context.Background())
 		d.reachable.Store(&reachable)
-		err := pulse.until(ctx, min(timeout/checksPerTimeout, time.Second), func(err error) bool { return err != nil })
+		err := pinger.until(ctx, min(timeout/checksPerTimeout, time.Second), func(err error) bool { return err != nil })
 		if ctx.Err() != nil {
-			// What is still to be written at a shutdown gets one more timeout.
-			time.AfterFunc(timeout, lose)
+			// Writes that are in progress at a shutdown get one more timeout to finish.
+			time.AfterFunc(timeout, markUnreachable)
 			return
 		}
 		report(err)
-		lose()
-		_ = pulse.until(ctx, recheckPause, func(err error) bool { return err == nil })
+		markUnreachable()
+		_ = pinger.until(ctx, recheckPause, func(err error) bool { return err == nil })
 		if ctx.Err() != nil {
 			return
 		}
@@ -90,15 +90,15 @@ func (d *DB) use(ctx context.Context, name string, work func(context.Context) er
 	return translate(err)
 }
 
-// pulse checks that PostgreSQL answers.
-type pulse struct {
+// pinger checks that PostgreSQL answers.
+type pinger struct {
 	config  *pgconn.Config
 	timeout time.Duration
 	conn    *pgconn.PgConn
 }
 
 // until checks after each pause, and returns the first outcome that is wanted.
-func (p *pulse) until(ctx context.Context, pause time.Duration, wanted func(error) bool) error {
+func (p *pinger) until(ctx context.Context, pause time.Duration, wanted func(error) bool) error {
 	for {
 		select {
 		case <-ctx.Done():
@@ -111,28 +111,29 @@ func (p *pulse) until(ctx context.Context, pause time.Duration, wanted func(erro
 	}
 }
 
-func (p *pulse) check(ctx context.Context) error {
+func (p *pinger) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, p.timeout)
 	defer cancel()
 	// One broken connection is no outage, if there is time to make another.
 	if p.conn != nil && p.conn.Ping(ctx) == nil {
 		return nil
 	}
-	p.hangUp()
+	p.disconnect()
 	var err error
-	if p.conn, err = pgconn.ConnectConfig(ctx, p.config); err == nil {
+	p.conn, err = pgconn.ConnectConfig(ctx, p.config)
+	if err == nil {
 		// A pooler lets a client in even when it has no server.
 		return p.conn.Ping(ctx)
 	}
 	const outOfResources = "53"
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, outOfResources) {
-		// It has no room for one more connection, but serves those that it has.
+		// PostgreSQL refuses new connections, but still serves the open ones.
 		return nil
 	}
 	return err
 }
 
-func (p *pulse) hangUp() {
+func (p *pinger) disconnect() {
 	if p.conn != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), recheckPause)
 		defer cancel()

@@ -62,8 +62,8 @@ func (s WebhookStore) Create(w *model.Webhook) error {
 
 // Update writes what an admin can change.
 func (s WebhookStore) Update(w *model.Webhook) error {
-	return s.gorm.Select("url", "format", "events", "all_shops", "locale", "enabled", "secret", "old_secret", "old_secret_until", "paused_until").
-		Updates(newWebhookRecord(w)).Error
+	return s.gorm.Select("url", "format", "events", "all_shops", "locale", "enabled",
+		"secret", "old_secret", "old_secret_until", "paused_until").Updates(newWebhookRecord(w)).Error
 }
 
 // Delete removes a webhook and its deliveries.
@@ -76,11 +76,7 @@ func (s WebhookStore) Delete(sequence int64) error {
 
 // BySequence returns one webhook, or nil.
 func (s WebhookStore) BySequence(sequence int64) (*model.Webhook, error) {
-	record, err := findOne[webhookRecord](s.gorm.Where("id = ?", sequence))
-	if record == nil {
-		return nil, err
-	}
-	return record.webhook(), nil
+	return findFirst(s.gorm.Where("id = ?", sequence), (*webhookRecord).webhook)
 }
 
 // InWorld returns a world's webhooks, by key.
@@ -126,12 +122,14 @@ func (s WebhookStore) EndLease(sequence int64, until time.Time) (bool, error) {
 
 // Pause stops calls to a webhook until an instant, unless its URL has changed.
 func (s WebhookStore) Pause(w *model.Webhook, until time.Time) error {
-	return s.at(w).Update("paused_until", until).Error
+	return s.withSameURL(w).Update("paused_until", until).Error
 }
 
 // Disable switches a webhook off, unless its URL has changed.
-func (s WebhookStore) Disable(w *model.Webhook) error { return s.at(w).Update("enabled", false).Error }
+func (s WebhookStore) Disable(w *model.Webhook) error {
+	return s.withSameURL(w).Update("enabled", false).Error
+}
 
-func (s WebhookStore) at(w *model.Webhook) *gorm.DB {
+func (s WebhookStore) withSameURL(w *model.Webhook) *gorm.DB {
 	return s.gorm.Model(&webhookRecord{}).Where("id = ? AND url = ?", w.Sequence, w.URL)
 }

@@ -2,13 +2,13 @@ package model
 
 import "time"
 
-// PackState is how the language packs stand for one version of a ruleset that came from the catalog.
+// PackState is the state of the language packs of one version of a ruleset that came from the registry.
 type PackState struct {
 	Ruleset string
 	Version int
-	// Packs has every language that the catalog last listed for the version.
+	// Packs has every language that the registry last listed for the version.
 	Packs []LanguagePack
-	// Retries counts the readers' retries that failed in a row, and RetryAt is when the next may start.
+	// Retries counts the downloads that a read started and that failed in a row, and RetryAt is when the next may start.
 	Retries int
 	RetryAt time.Time
 }

@@ -15,7 +15,7 @@ const (
 	SeverityWarning Severity = "WARNING"
 )
 
-// Diagnostic is a fault in an author's file, and the place where it is.
+// Diagnostic is a fault in an author's file, with its position.
 type Diagnostic struct {
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"`
@@ -28,7 +28,7 @@ type Diagnostic struct {
 	// Pointer is an RFC 6901 pointer into the file.
 	Pointer string `json:"pointer"`
 	// Excerpt is the source line, clipped if it is long, and ExcerptColumn
-	// the place of the fault within it.
+	// the position of the fault within it.
 	Excerpt       string `json:"excerpt,omitempty"`
 	ExcerptColumn int    `json:"excerptColumn,omitempty"`
 }

@@ -2,7 +2,7 @@ package model
 
 import "time"
 
-// Side says which way goods move, as the player sees it.
+// Side says which way items move, as the player sees it.
 type Side string
 
 // The sides of a trade.
@@ -104,7 +104,7 @@ type Trade struct {
 	World  World
 	Shop   string
 	Player string
-	// ShopItem is the key in the shop, and Item that of the goods that moved.
+	// ShopItem is the product's key in the shop, and Item is the key of the item that moved.
 	ShopItem  string
 	ItemIndex int
 	Item      string

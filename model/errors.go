@@ -1,4 +1,4 @@
-// Package model holds the nouns that every other package shares. It knows
+// Package model holds the types that every other package shares. It knows
 // nothing of storage or transport.
 package model
 

@@ -21,7 +21,7 @@ type PendingTrade struct {
 	// Request and Fingerprint are those of the order, whose receipt awaits the outcome.
 	Request     RetryKey
 	Fingerprint string
-	// The shop's words on each outcome, as packed drafts in the order's language.
+	// The shop's message for each outcome, as an encoded draft in the order's language.
 	IfSettled, IfRefused, WhilePending string
 
 	// Attempts counts the calls that brought no answer, and Failure explains the last.

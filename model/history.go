@@ -7,7 +7,7 @@ import (
 
 // TradeFilter narrows a world's history. A nil field narrows nothing.
 type TradeFilter struct {
-	// Item is a key within a shop.
+	// Item is a product's key within its shop.
 	Player, Shop, Item, Revision *string
 	// From is included, and Until is not.
 	From, Until *time.Time

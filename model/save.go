@@ -37,7 +37,7 @@ func ParseSaveID(typeName, id string) (SaveRef, bool) {
 	}
 	number, err := strconv.ParseInt(parts[3], 10, 64)
 	ref := SaveRef{Player{World: World{Setting: parts[0], Channel: parts[1]}, Key: parts[2]}, number}
-	// One spelling only: a deletion echoes the id, and a client's cache evicts by it.
+	// Only the canonical spelling is accepted, because a deletion returns the id and a client's cache evicts by it.
 	return ref, err == nil && ref.id(typeName) == id
 }
 

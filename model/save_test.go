@@ -24,7 +24,10 @@ func FuzzSaveID(f *testing.F) {
 		_, asSheet := model.ParseSaveID(model.TypeSheet, id)
 		require.False(t, asSheet)
 
-		ours := model.SaveRef{Player: model.Player{World: model.World{Setting: "game", Channel: "live"}, Key: strconv.QuoteToASCII(player)}, Number: int64(len(number))}
+		ours := model.SaveRef{
+			Player: model.Player{World: model.World{Setting: "game", Channel: "live"}, Key: strconv.QuoteToASCII(player)},
+			Number: int64(len(number)),
+		}
 		ref, ok := model.ParseSaveID(model.TypeRun, (&model.Run{SaveRef: ours}).ID())
 		require.True(t, ok)
 		require.Equal(t, ours, ref)

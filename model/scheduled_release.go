@@ -22,7 +22,7 @@ type ScheduledRelease struct {
 	World
 	// SourceRelease is the release whose revision and presentation it will copy.
 	SourceRelease int64
-	// Series is shared by scheduled releases that expect each other.
+	// Series is shared by scheduled releases that were planned to follow one another. They do not hold each other back.
 	Series int64
 	At     time.Time
 	State  ScheduledReleaseState

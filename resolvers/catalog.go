@@ -48,7 +48,9 @@ func (r catalogIndexResolver) Packages(
 	})
 }
 
-func (r catalogIndexResolver) Dropped(ctx context.Context, _ *bind.CatalogIndex, first int, after *string) (*bind.DroppedPackageConnection, error) {
+func (r catalogIndexResolver) Dropped(
+	ctx context.Context, _ *bind.CatalogIndex, first int, after *string,
+) (*bind.DroppedPackageConnection, error) {
 	index, err := r.RegistryService.Index(ctx)
 	if err != nil {
 		return nil, err

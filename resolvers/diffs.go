@@ -23,8 +23,10 @@ func (r root) RevisionPublishPayload() generated.RevisionPublishPayloadResolver 
 
 func (r revisionResolver) Diff(ctx context.Context, revision *model.Revision, from string) (*diff.Diff, error) {
 	type diffKey struct{ from, to string }
-	found, err := request.Once(ctx, diffKey{from, revision.Hash}, func() (*diff.Diff, error) { return r.PublishingService.Diff(ctx, from, revision) })
-	return untilReleased(ctx, found), err
+	found, err := request.Once(ctx, diffKey{from, revision.Hash}, func() (*diff.Diff, error) {
+		return r.PublishingService.Diff(ctx, from, revision)
+	})
+	return mutableIfNil(ctx, found), err
 }
 
 func (r revisionPublishPayloadResolver) Diff(ctx context.Context, payload *bind.RevisionPublishPayload) (_ *diff.Diff, err error) {
@@ -33,14 +35,17 @@ func (r revisionPublishPayloadResolver) Diff(ctx context.Context, payload *bind.
 	}
 	var before *content.Snapshot
 	if payload.Previous != nil {
-		if before, err = r.PublishingService.Snapshot(ctx, payload.Previous.Revision); err != nil {
+		before, err = r.PublishingService.Snapshot(ctx, payload.Previous.Revision)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return diff.Between(before, payload.Compiled), nil
 }
 
-func (r revisionDiffResolver) Definitions(_ context.Context, d *diff.Diff, kind *string, first int, after *string) (*bind.DefinitionChangeConnection, error) {
+func (r revisionDiffResolver) Definitions(
+	_ context.Context, d *diff.Diff, kind *string, first int, after *string,
+) (*bind.DefinitionChangeConnection, error) {
 	definitions := d.Definitions
 	if kind != nil {
 		definitions = d.OfKind(*kind)

@@ -12,7 +12,7 @@ import (
 // secret, so a finder checks access as the object's own field does.
 type nodeFinder func(r *Resolver, ctx context.Context, parts []string) (bind.Node, error)
 
-// finder adapts a method that takes an id of so many parts, and gives nil for "not found".
+// finder makes a nodeFinder from a method that takes an id with count parts and returns nil if it finds nothing.
 func finder[T any, P interface {
 	*T
 	bind.Node

@@ -2,7 +2,6 @@ package resolvers
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
@@ -23,12 +22,16 @@ func (r root) ScheduledRelease() generated.ScheduledReleaseResolver {
 }
 
 func channelMove(ctx context.Context, setting string, channel, expected, note *string, failOnBreaking bool) publishing.Move {
-	return publishing.Move{World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, ""), FailOnBreaking: failOnBreaking}
+	return publishing.Move{
+		World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, ""), FailOnBreaking: failOnBreaking,
+	}
 }
 
 func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload, error) {
 	userErrors, err := refusals(err)
-	return &api.ReleasePayload{Release: outcome.Release, Setting: bind.NewSetting(outcome.Release), Changed: outcome.Changed, UserErrors: userErrors}, err
+	return &api.ReleasePayload{
+		Release: outcome.Release, Setting: bind.NewSetting(outcome.Release), Changed: outcome.Changed, UserErrors: userErrors,
+	}, err
 }
 
 func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
@@ -56,9 +59,9 @@ func (r settingResolver) Releases(ctx context.Context, setting *bind.Setting, fi
 	}, bind.Same)
 }
 
-// backstage returns a release for the fields that are its authors' business. A key
+// withPrivateFields returns a release whose actor, note and rollback target the caller may read. A key
 // that is limited to other settings can read what is live, but finds those fields blank.
-func backstage(ctx context.Context, release *model.Release) *model.Release {
+func withPrivateFields(ctx context.Context, release *model.Release) *model.Release {
 	if access.From(ctx).CheckWorld(release.World) == nil {
 		return release
 	}
@@ -66,15 +69,15 @@ func backstage(ctx context.Context, release *model.Release) *model.Release {
 }
 
 func (r releaseResolver) Actor(ctx context.Context, release *model.Release) (string, error) {
-	return backstage(ctx, release).Actor, nil
+	return withPrivateFields(ctx, release).Actor, nil
 }
 
 func (r releaseResolver) Note(ctx context.Context, release *model.Release) (string, error) {
-	return backstage(ctx, release).Note, nil
+	return withPrivateFields(ctx, release).Note, nil
 }
 
 func (r releaseResolver) Restores(ctx context.Context, release *model.Release) (*model.Release, error) {
-	return r.PublishingService.Release(ctx, backstage(ctx, release).RestoredSequence)
+	return r.PublishingService.Release(ctx, withPrivateFields(ctx, release).RestoredSequence)
 }
 
 func scheduledReleasePayload(scheduled *model.ScheduledRelease, err error) (*api.ScheduledReleasePayload, error) {
@@ -83,28 +86,30 @@ func scheduledReleasePayload(scheduled *model.ScheduledRelease, err error) (*api
 }
 
 // scheduledSequence gives 0, which no scheduled release has, for any other id.
-func scheduledSequence(id string) (sequence int64) {
-	if typeName, parts := model.ParseID(id); typeName == "ScheduledRelease" && len(parts) == 1 {
-		sequence, _ = strconv.ParseInt(parts[0], 10, 64)
+func scheduledSequence(id string) int64 {
+	if typeName, parts := model.ParseID(id); typeName == "ScheduledRelease" {
+		return sequenceOf(parts)
 	}
-	return sequence
+	return 0
 }
 
 func (r mutationResolver) ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error) {
-	plan := publishing.Plan{Move: channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking), Revision: input.Revision, At: input.At}
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
+	plan := publishing.Plan{Move: move, Revision: input.Revision, At: input.At}
 	if input.Follows != nil {
 		plan.Follows = new(scheduledSequence(*input.Follows))
 	}
 	return scheduledReleasePayload(r.PublishingService.Schedule(ctx, plan))
 }
 
-func (r mutationResolver) ScheduledReleaseCancel(ctx context.Context, input api.ScheduledReleaseCancelInput) (*api.ScheduledReleasePayload, error) {
+func (r mutationResolver) ScheduledReleaseCancel(
+	ctx context.Context, input api.ScheduledReleaseCancelInput,
+) (*api.ScheduledReleasePayload, error) {
 	return scheduledReleasePayload(r.PublishingService.Cancel(ctx, scheduledSequence(input.ID)))
 }
 
 func (r *Resolver) findScheduledRelease(ctx context.Context, parts []string) (*model.ScheduledRelease, error) {
-	sequence, _ := strconv.ParseInt(parts[0], 10, 64)
-	return r.PublishingService.Scheduled(ctx, sequence)
+	return r.PublishingService.Scheduled(ctx, sequenceOf(parts))
 }
 
 func (r settingResolver) ScheduledReleases(

@@ -73,13 +73,15 @@ func (r revisionResolver) Definition(ctx context.Context, revision *model.Revisi
 }
 
 func (r revisionResolver) Definitions(
-	ctx context.Context, revision *model.Revision, kind *string, keys []string, tag, words *string, locale *model.Locale, first int, after *string,
+	ctx context.Context, revision *model.Revision, kind *string, keys []string, tag, words *string,
+	locale *model.Locale, first int, after *string,
 ) (*bind.DefinitionConnection, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words}, translatorOf(ctx, revision, snapshot, locale))
+	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words},
+		translatorOf(ctx, revision, snapshot, locale))
 	return bind.PageByKey(bind.Page{First: first, After: after}, found, search.SortKey, func(d *content.Definition) *bind.Definition {
 		return &bind.Definition{Revision: revision, Snapshot: snapshot, Source: d}
 	})

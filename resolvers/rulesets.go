@@ -33,7 +33,9 @@ func (r revisionResolver) Ruleset(ctx context.Context, revision *model.Revision,
 	return rulesetview.Of(revision, snapshot, revision.SourceLocale, key), nil
 }
 
-func (r revisionResolver) Rulesets(ctx context.Context, revision *model.Revision, first int, after *string) (*bind.RulesetConnection, error) {
+func (r revisionResolver) Rulesets(
+	ctx context.Context, revision *model.Revision, first int, after *string,
+) (*bind.RulesetConnection, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
@@ -86,14 +88,18 @@ func (r rulesetResolver) LibraryVersion(_ context.Context, source *rulesetview.S
 	return r.LibraryService.Index().Version(source.Key(), source.Version()), nil
 }
 
-func (r rulesetResolver) View(ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.View, error) {
+func (r rulesetResolver) View(
+	ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale,
+) (*rulesetview.View, error) {
 	if err := checkLayerCount(layers); err != nil {
 		return nil, err
 	}
 	return source.View(layers, r.readerOf(ctx, source, locale)), nil
 }
 
-func (r rulesetResolver) CheckLayers(ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale) (*rulesetview.Choice, error) {
+func (r rulesetResolver) CheckLayers(
+	ctx context.Context, source *rulesetview.Source, layers []string, locale *model.Locale,
+) (*rulesetview.Choice, error) {
 	if err := checkLayerCount(layers); err != nil {
 		return nil, err
 	}
@@ -112,21 +118,24 @@ func (r rulesetViewResolver) Document(_ context.Context, view *rulesetview.View,
 }
 
 func (r rulesetViewResolver) Items(
-	_ context.Context, view *rulesetview.View, search *string, where *rulesetview.Where, sort *rulesetview.Sort, includeHidden bool, first int, after *string,
+	_ context.Context, view *rulesetview.View, search *string, where *rulesetview.Where, sort *rulesetview.Sort,
+	includeHidden bool, first int, after *string,
 ) (*bind.RulesetEntryConnection, error) {
 	matches, err := view.Items(rulesetview.Query{Search: search, Where: where, Sort: sort}, includeHidden)
 	return pageOfEntries(bind.Page{First: first, After: after}, matches, err)
 }
 
 func (r rulesetCatalogResolver) Entries(
-	_ context.Context, catalog *rulesetview.Catalog, search *string, where *rulesetview.Where, sort *rulesetview.Sort, includeHidden bool, first int, after *string,
+	_ context.Context, catalog *rulesetview.Catalog, search *string, where *rulesetview.Where,
+	sort *rulesetview.Sort, includeHidden bool, first int, after *string,
 ) (*bind.RulesetEntryConnection, error) {
 	matches, err := catalog.Entries(rulesetview.Query{Search: search, Where: where, Sort: sort}, includeHidden)
 	return pageOfEntries(bind.Page{First: first, After: after}, matches, err)
 }
 
 func (r rulesetSellerResolver) Wares(
-	_ context.Context, seller *rulesetview.Seller, place, search *string, where *rulesetview.Where, sort *rulesetview.Sort, first int, after *string,
+	_ context.Context, seller *rulesetview.Seller, place, search *string, where *rulesetview.Where,
+	sort *rulesetview.Sort, first int, after *string,
 ) (*bind.RulesetEntryConnection, error) {
 	matches, err := seller.Wares(rulesetview.Query{Search: search, Where: where, Sort: sort}, place)
 	return pageOfEntries(bind.Page{First: first, After: after}, matches, err)

@@ -45,10 +45,7 @@ func (r runResolver) Revision(ctx context.Context, run *model.Run) (*model.Revis
 }
 
 func (r runResolver) Mode(_ context.Context, run *model.Run) (*string, error) {
-	if run.Mode == "" {
-		return nil, nil
-	}
-	return &run.Mode, nil
+	return bind.OrNull(run.Mode), nil
 }
 
 func (r runResolver) AllowsHotReload(ctx context.Context, run *model.Run) (bool, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
@@ -18,11 +17,11 @@ type settingResolver struct{ *Resolver }
 func (r root) Setting() generated.SettingResolver { return settingResolver(r) }
 
 func (r queryResolver) Setting(ctx context.Context, key string, channel *string) (*bind.Setting, error) {
-	return untilReleased(ctx, bind.NewSetting(r.PublishingService.Current(ctx, access.From(ctx).World(key, channel)))), nil
+	return mutableIfNil(ctx, bind.NewSetting(r.PublishingService.Current(ctx, access.From(ctx).World(key, channel)))), nil
 }
 
-// untilReleased passes on a value that, if it is nil, a later release may bring.
-func untilReleased[T any](ctx context.Context, found *T) *T {
+// mutableIfNil returns found. If that is nil it marks the response as mutable, because a later release may add the value.
+func mutableIfNil[T any](ctx context.Context, found *T) *T {
 	if found == nil {
 		request.MarkMutable(ctx)
 	}
@@ -34,12 +33,12 @@ func (r *Resolver) findSetting(ctx context.Context, parts []string) (*bind.Setti
 }
 
 func (r *Resolver) findRelease(ctx context.Context, parts []string) (*model.Release, error) {
-	// What is not a number reads as 0, which no release has.
-	sequence, _ := strconv.ParseInt(parts[0], 10, 64)
-	return r.PublishingService.Release(ctx, sequence)
+	return r.PublishingService.Release(ctx, sequenceOf(parts))
 }
 
-func (r queryResolver) Settings(ctx context.Context, playable *bool, channel *string, allChannels bool, first int, after *string) (*bind.SettingConnection, error) {
+func (r queryResolver) Settings(
+	ctx context.Context, playable *bool, channel *string, allChannels bool, first int, after *string,
+) (*bind.SettingConnection, error) {
 	caller := access.From(ctx)
 	releases := slices.DeleteFunc(r.PublishingService.Readable(ctx), func(release *model.Release) bool {
 		otherChannel := !allChannels && release.World != caller.World(release.Setting, channel)
@@ -50,7 +49,9 @@ func (r queryResolver) Settings(ctx context.Context, playable *bool, channel *st
 }
 
 func (r settingResolver) Channels(ctx context.Context, setting *bind.Setting) ([]*bind.Setting, error) {
-	releases := slices.DeleteFunc(r.PublishingService.Readable(ctx), func(release *model.Release) bool { return release.Setting != setting.Key() })
+	releases := slices.DeleteFunc(r.PublishingService.Readable(ctx), func(release *model.Release) bool {
+		return release.Setting != setting.Key()
+	})
 	return bind.Map(releases, bind.NewSetting), nil
 }
 
@@ -79,7 +80,7 @@ func (r settingResolver) Revision(ctx context.Context, setting *bind.Setting, ha
 		return setting.Release.Revision, nil
 	}
 	revision, err := r.PublishingService.Revision(ctx, setting.Release.World, *hash)
-	return untilReleased(ctx, revision), err
+	return mutableIfNil(ctx, revision), err
 }
 
 func (r settingResolver) Revisions(ctx context.Context, setting *bind.Setting, first int, after *string) (*bind.RevisionConnection, error) {

@@ -20,7 +20,9 @@ func (r *Resolver) findCheckpoint(ctx context.Context, parts []string) (*model.C
 	return r.SheetService.FindCheckpoint(ctx, model.NewID(model.TypeCheckpoint, parts...))
 }
 
-func (r sheetResolver) Checkpoints(ctx context.Context, of *model.Sheet, first int, after *string) (*bind.SheetCheckpointConnection, error) {
+func (r sheetResolver) Checkpoints(
+	ctx context.Context, of *model.Sheet, first int, after *string,
+) (*bind.SheetCheckpointConnection, error) {
 	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.Checkpoint]{
 		Fetch: func(before int64, limit int) ([]*model.Checkpoint, error) {
 			return withinResponse(ctx, func() ([]*model.Checkpoint, error) { return r.SheetService.Checkpoints(ctx, of, before, limit) })
@@ -46,7 +48,9 @@ func (r checkpointResolver) Evaluation(ctx context.Context, c *model.Checkpoint)
 	return fromReading(ctx, r.Resolver, c.Sheet, &c.SheetDocuments, (*sheet.Reading).Evaluation)
 }
 
-func (r mutationResolver) SheetCheckpointCreate(ctx context.Context, input api.SheetCheckpointCreateInput) (*api.SheetCheckpointPayload, error) {
+func (r mutationResolver) SheetCheckpointCreate(
+	ctx context.Context, input api.SheetCheckpointCreateInput,
+) (*api.SheetCheckpointPayload, error) {
 	checkpoint, err := r.SheetService.CreateCheckpoint(ctx, sheets.CheckpointDraft{Sheet: input.Sheet, Name: input.Name}, input.IdempotencyKey)
 	userErrors, err := refusals(err)
 	return &api.SheetCheckpointPayload{Checkpoint: checkpoint, UserErrors: userErrors}, err

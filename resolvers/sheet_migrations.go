@@ -22,7 +22,9 @@ func (r root) SheetDryRunExample() generated.SheetDryRunExampleResolver {
 	return dryRunExampleResolver(r)
 }
 
-func (r rulesetViewResolver) SheetMigration(_ context.Context, view *rulesetview.View, document, live *jsondoc.Value) (*sheet.Reading, error) {
+func (r rulesetViewResolver) SheetMigration(
+	_ context.Context, view *rulesetview.View, document, live *jsondoc.Value,
+) (*sheet.Reading, error) {
 	character := sheet.Character{Document: document, Live: live}
 	if err := sheets.Check(character); err != nil {
 		return nil, model.Errorf(model.BadUserInput, "%v", err)

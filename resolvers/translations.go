@@ -29,7 +29,9 @@ func (r revisionResolver) Language(ctx context.Context, revision *model.Revision
 	return &bind.Language{Locale: translator.Locale(), Direction: translator.Direction()}, nil
 }
 
-func (r revisionResolver) Translate(ctx context.Context, revision *model.Revision, texts []string, locale *model.Locale) ([]*translation.Result, error) {
+func (r revisionResolver) Translate(
+	ctx context.Context, revision *model.Revision, texts []string, locale *model.Locale,
+) ([]*translation.Result, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
@@ -37,7 +39,9 @@ func (r revisionResolver) Translate(ctx context.Context, revision *model.Revisio
 	return bind.Pointers(bind.Map(texts, translatorOf(ctx, revision, snapshot, locale).Lookup)), nil
 }
 
-func (r revisionResolver) TranslationCoverage(ctx context.Context, revision *model.Revision, locale model.Locale) (*bind.TranslationCoverage, error) {
+func (r revisionResolver) TranslationCoverage(
+	ctx context.Context, revision *model.Revision, locale model.Locale,
+) (*bind.TranslationCoverage, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
@@ -55,7 +59,9 @@ func (r revisionResolver) TranslationCoverages(ctx context.Context, revision *mo
 	return bind.Map(texts.Reports(revision.SourceLocale), bind.NewTranslationCoverage), nil
 }
 
-func (r rulesetResolver) TranslationCoverage(_ context.Context, source *rulesetview.Source, locale model.Locale) (*bind.TranslationCoverage, error) {
+func (r rulesetResolver) TranslationCoverage(
+	_ context.Context, source *rulesetview.Source, locale model.Locale,
+) (*bind.TranslationCoverage, error) {
 	if source.Revision != nil {
 		return nil, nil
 	}
@@ -69,7 +75,9 @@ func (r rulesetResolver) TranslationCoverages(_ context.Context, source *ruleset
 	return bind.Map(r.LibraryService.Inventory(source).Reports(source.SourceLocale), bind.NewTranslationCoverage), nil
 }
 
-func (r mutationResolver) RulesetTranslationImport(ctx context.Context, input api.RulesetTranslationImportInput) (*api.RulesetTranslationImportPayload, error) {
+func (r mutationResolver) RulesetTranslationImport(
+	ctx context.Context, input api.RulesetTranslationImportInput,
+) (*api.RulesetTranslationImportPayload, error) {
 	var outcome library.POOutcome
 	payload := &api.RulesetTranslationImportPayload{}
 	data, err := uploadedBytes(input.File)

@@ -62,7 +62,9 @@ func (r webhookResolver) PausedUntil(_ context.Context, webhook *model.Webhook) 
 	return &webhook.PausedUntil, nil
 }
 
-func (r webhookResolver) Deliveries(ctx context.Context, webhook *model.Webhook, status *model.WebhookDeliveryStatus, first int, after *string) (*bind.WebhookDeliveryConnection, error) {
+func (r webhookResolver) Deliveries(
+	ctx context.Context, webhook *model.Webhook, status *model.WebhookDeliveryStatus, first int, after *string,
+) (*bind.WebhookDeliveryConnection, error) {
 	log := r.WebhookService.Log(webhook, status)
 	return bind.PageBySequence(bind.Page{First: first, After: after}, bind.Stored[int64, *model.WebhookDelivery]{
 		Fetch:    func(before int64, limit int) ([]*model.WebhookDelivery, error) { return log.List(ctx, before, limit) },
@@ -133,7 +135,9 @@ func (r mutationResolver) WebhookTest(ctx context.Context, input api.WebhookInpu
 	return deliveryPayload(r.WebhookService.Test(ctx, webhookRef(ctx, input)))
 }
 
-func (r mutationResolver) WebhookDeliveryReplay(ctx context.Context, input api.WebhookDeliveryReplayInput) (*api.WebhookDeliveryPayload, error) {
+func (r mutationResolver) WebhookDeliveryReplay(
+	ctx context.Context, input api.WebhookDeliveryReplayInput,
+) (*api.WebhookDeliveryPayload, error) {
 	typeName, parts := model.ParseID(input.Delivery)
 	if typeName != "WebhookDelivery" {
 		parts = nil
@@ -141,7 +145,9 @@ func (r mutationResolver) WebhookDeliveryReplay(ctx context.Context, input api.W
 	return deliveryPayload(r.WebhookService.Replay(ctx, sequenceOf(parts)))
 }
 
-func (r mutationResolver) WebhookFailuresReplay(ctx context.Context, input api.WebhookFailuresReplayInput) (*api.WebhookFailuresReplayPayload, error) {
+func (r mutationResolver) WebhookFailuresReplay(
+	ctx context.Context, input api.WebhookFailuresReplayInput,
+) (*api.WebhookFailuresReplayPayload, error) {
 	ref := webhookRef(ctx, api.WebhookInput{Setting: input.Setting, Channel: input.Channel, Key: input.Key})
 	webhook, count, err := r.WebhookService.ReplayFailed(ctx, ref, valueOr(input.Since, time.Time{}))
 	userErrors, err := refusals(err)

@@ -35,7 +35,7 @@ type Table struct {
 	LastID int64 `json:"lastId,omitempty"`
 }
 
-// Column is one place in each row of a table.
+// Column describes one value of each row of a table.
 type Column struct {
 	Name string `json:"name"`
 	Type Type   `json:"type"`
@@ -46,7 +46,7 @@ type Type string
 
 // The types, and their values in Go: string, int64, bool, []byte and time.Time.
 const (
-	// Text is a JSON string or, unless it is UTF-8, {"base64": …}.
+	// Text is a JSON string or, if it is not valid UTF-8, {"base64": …}.
 	Text    Type = "text"
 	Integer Type = "integer"
 	Boolean Type = "boolean"

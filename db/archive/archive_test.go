@@ -17,7 +17,8 @@ import (
 
 // format1 is what released builds write. It must stay readable.
 const format1 = `{"format":"lorekeep-backup","formatVersion":1,"schemaVersion":7,"createdAt":"2030-01-07T12:00:00Z","lorekeep":"v1"}
-{"table":{"name":"t","columns":[{"name":"a","type":"text"},{"name":"b","type":"integer"},{"name":"c","type":"boolean"},{"name":"d","type":"bytes"},{"name":"e","type":"time"}],"lastId":3}}
+{"table":{"name":"t","columns":[{"name":"a","type":"text"},{"name":"b","type":"integer"},` +
+	`{"name":"c","type":"boolean"},{"name":"d","type":"bytes"},{"name":"e","type":"time"}],"lastId":3}}
 ["é\u0000",9223372036854775807,true,"AP8=",-1]
 [{"base64":"/w=="},null,false,"",null]
 {"end":{"rows":2}}
@@ -57,7 +58,7 @@ func read(file []byte) (header archive.Header, found collected, err error) {
 	return reader.Header, found, err
 }
 
-func TestFormat1(t *testing.T) {
+func TestFormat1StaysReadable(t *testing.T) {
 	header, found, err := read(compressed(t, format1))
 	require.NoError(t, err)
 	require.Equal(t, []archive.Row{
@@ -97,7 +98,7 @@ func TestNoDamageGoesUnnoticed(t *testing.T) {
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestWhatIsNoReadableBackupIsRefused(t *testing.T) {
 	for message, edit := range map[string][2]string{
 		"has format 2":                {`"formatVersion":1`, `"formatVersion":2`},
 		"not a Lorekeep backup":       {"lorekeep-backup", "other"},

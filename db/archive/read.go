@@ -29,10 +29,10 @@ type Sink interface {
 
 // NewReader reads the header.
 func NewReader(in io.Reader) (*Reader, error) {
-	foreign := model.Errorf(model.BadUserInput, "this is not a Lorekeep backup; `lorekeep backup` makes one")
+	notABackup := model.Errorf(model.BadUserInput, "this is not a Lorekeep backup; `lorekeep backup` makes one")
 	plain, err := gzip.NewReader(in)
 	if errors.Is(err, gzip.ErrHeader) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, foreign
+		return nil, notABackup
 	} else if err != nil {
 		return nil, err
 	}
@@ -44,9 +44,10 @@ func NewReader(in io.Reader) (*Reader, error) {
 	header, err := parse[headerLine](first)
 	switch {
 	case header.Format == formatName && header.FormatVersion > formatVersion:
-		return nil, model.Errorf(model.BadUserInput, "this backup has format %d, and this build reads only up to %d; restore it with a newer Lorekeep", header.FormatVersion, formatVersion)
+		return nil, model.Errorf(model.BadUserInput,
+			"this backup has format %d, and this build reads only up to %d; restore it with a newer Lorekeep", header.FormatVersion, formatVersion)
 	case err != nil || header.Format != formatName || header.SchemaVersion < 1:
-		return nil, foreign
+		return nil, notABackup
 	}
 	r.Header = header.Header
 	return r, nil
@@ -68,7 +69,7 @@ func (r *Reader) Each(sink Sink) (rows int64, err error) {
 				return rows, r.damaged(err)
 			}
 			if err := sink.Row(row); err != nil {
-				return rows, r.blame(err)
+				return rows, r.damageOr(err)
 			}
 			rows++
 			continue
@@ -82,7 +83,7 @@ func (r *Reader) Each(sink Sink) (rows int64, err error) {
 			table = *next.Table
 		}
 		if err := sink.Table(table); err != nil {
-			return rows, r.blame(err)
+			return rows, r.damageOr(err)
 		}
 	}
 }
@@ -94,28 +95,30 @@ func (t Table) decode(line []byte) (Row, error) {
 	}
 	row := make(Row, len(cells))
 	for i, column := range t.Columns {
-		if row[i], err = column.Type.decode(cells[i]); err != nil {
+		row[i], err = column.Type.decode(cells[i])
+		if err != nil {
 			return nil, fmt.Errorf("column %q of %q: %w", column.Name, t.Name, err)
 		}
 	}
 	return row, nil
 }
 
-func (r *Reader) finish(promised, read int64) error {
+func (r *Reader) finish(expected, read int64) error {
 	// Only reading to the end makes gzip compare its checksum.
 	if _, err := r.lines.ReadByte(); err == nil {
 		return r.damaged(errors.New("more follows the end"))
 	} else if !errors.Is(err, io.EOF) {
 		return r.damaged(err)
 	}
-	if promised != read {
-		return r.damaged(fmt.Errorf("it should have %d rows, and has %d", promised, read))
+	if expected != read {
+		return r.damaged(fmt.Errorf("it should have %d rows, and has %d", expected, read))
 	}
 	return nil
 }
 
-// blame tells a row that damage has altered from one that the sink cannot take.
-func (r *Reader) blame(refusal error) error {
+// damageOr reads the rest of the archive after the sink has refused something. If the checksum is wrong it reports
+// the damage, which is the likely cause. Otherwise it returns the sink's error.
+func (r *Reader) damageOr(refusal error) error {
 	if _, err := io.Copy(io.Discard, r.lines); err != nil {
 		return r.damaged(err)
 	}

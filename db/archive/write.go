@@ -33,7 +33,8 @@ func (w *Writer) Table(table Table) error {
 func (w *Writer) Row(row Row) (err error) {
 	cells := make([]any, len(row))
 	for i, column := range w.table.Columns {
-		if cells[i], err = column.Type.encode(row[i]); err != nil {
+		cells[i], err = column.Type.encode(row[i])
+		if err != nil {
 			return fmt.Errorf("column %s: %w", column.Name, err)
 		}
 	}

@@ -42,7 +42,7 @@ func Open(t testing.TB, config db.Config) *db.DB {
 	return database
 }
 
-// SQLite returns the place for a new SQLite database.
+// SQLite returns the configuration of a new SQLite database.
 func SQLite(t testing.TB) db.Config {
 	return db.Config{DataDir: t.TempDir(), Connections: connections}
 }
@@ -55,7 +55,8 @@ var serverURL = sync.OnceValues(func() (string, error) {
 		return given, nil
 	}
 	var err error
-	if throwaway, err = cluster.Start("fsync=off"); err != nil {
+	throwaway, err = cluster.Start("fsync=off")
+	if err != nil {
 		return "", err
 	}
 	return throwaway.URL(), nil

@@ -9,7 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Pages of a catalog's index.
+// Pages of the registry's index. The API calls the registry a catalog.
 type (
 	CatalogPackageConnection = Connection[*CatalogPackage]
 	CatalogPackageEdge       = Edge[*CatalogPackage]
@@ -17,10 +17,10 @@ type (
 	DroppedPackageEdge       = Edge[*registryindex.Dropped]
 )
 
-// CatalogIndex stands for the catalog, which each of its fields asks for itself.
+// CatalogIndex is empty, because each of its fields reads the registry's index itself.
 type CatalogIndex struct{}
 
-// CatalogPackage is a store card.
+// CatalogPackage is one package that the registry offers.
 type CatalogPackage struct {
 	Key, Version, Name, Description     string
 	Language                            *Language

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
@@ -52,7 +53,7 @@ func (c *Connection[T]) PageInfo() *PageInfo {
 	return info
 }
 
-// cursorMark keeps a cursor from being empty, and tells ours from a client's mistake.
+// cursorMark starts every cursor, so that none is empty and other text is recognised as a mistake.
 const cursorMark = ">"
 
 var errBadCursor = model.Errorf(model.BadUserInput, "`after` is not a cursor of this list; pass the endCursor of the page before")
@@ -73,10 +74,11 @@ func (p Page) position() (string, error) {
 		return "", nil
 	}
 	raw, err := base64.RawURLEncoding.DecodeString(*p.After)
-	if err != nil || len(raw) == 0 || string(raw[:1]) != cursorMark {
+	position, marked := strings.CutPrefix(string(raw), cursorMark)
+	if err != nil || !marked {
 		return "", errBadCursor
 	}
-	return string(raw[1:]), nil
+	return position, nil
 }
 
 func (p Page) number() (int64, error) {
@@ -91,7 +93,7 @@ func (p Page) number() (int64, error) {
 	return n, nil
 }
 
-// newConnection makes a page of the first items, of which there is one more if the list goes on.
+// newConnection makes a page from the start of items. There is a next page if items is longer than the page.
 func newConnection[S, T any](page Page, items []S, node func(S) T, position func(i int) string, count func() (int, error)) *Connection[T] {
 	return &Connection[T]{
 		Nodes:   Map(items[:min(page.First, len(items))], node),
@@ -144,7 +146,9 @@ func PageByText[S, T any](page Page, list Stored[string, S], node func(S) T) (*C
 	return pageStored(page, list, node, page.position, Same)
 }
 
-func pageStored[P, S, T any](page Page, list Stored[P, S], node func(S) T, decode func() (P, error), encode func(P) string) (*Connection[T], error) {
+func pageStored[P, S, T any](
+	page Page, list Stored[P, S], node func(S) T, decode func() (P, error), encode func(P) string,
+) (*Connection[T], error) {
 	past, err := decode()
 	if err != nil {
 		return nil, err

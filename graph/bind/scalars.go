@@ -1,4 +1,4 @@
-// Package bind holds the Go types behind the schema that are not nouns of the
+// Package bind holds the Go types behind the schema that are not types of the
 // model: scalars, connections, and values that carry what their fields need.
 package bind
 

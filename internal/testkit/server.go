@@ -47,7 +47,7 @@ func Each(t *testing.T, test func(t *testing.T, s *Server), options ...Option) {
 	dbtest.Each(t, func(t *testing.T, database db.Config) { test(t, Start(t, database, options...)) })
 }
 
-// Start runs a server until the test ends. It has no rate limit, and its clock stands still.
+// Start runs a server until the test ends. It has no rate limit, and its clock moves only when the test moves it.
 func Start(t testing.TB, database db.Config, options ...Option) *Server {
 	t.Helper()
 	clock := NewClock(time.Date(2030, time.January, 7, 12, 0, 0, 0, time.UTC))

@@ -59,7 +59,8 @@ func Start(settings ...string) (*Cluster, error) {
 	}
 	c := &Cluster{script: exec.Command(arguments[0], arguments[1:]...)}
 	c.script.Dir = "/"
-	if c.commands, err = c.script.StdinPipe(); err != nil {
+	c.commands, err = c.script.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	output, err := c.script.StdoutPipe()
@@ -70,7 +71,8 @@ func Start(settings ...string) (*Cluster, error) {
 	if err := c.script.Start(); err != nil {
 		return nil, err
 	}
-	if c.folder, err = c.answer(); err != nil {
+	c.folder, err = c.answer()
+	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
@@ -112,7 +114,8 @@ func (c *Cluster) Close() error { return errors.Join(c.commands.Close(), c.scrip
 // Binaries returns the folder of an installed PostgreSQL server's programs.
 func Binaries() (string, error) {
 	if initdb, err := exec.LookPath("initdb"); err == nil {
-		if initdb, err = filepath.EvalSymlinks(initdb); err == nil {
+		initdb, err = filepath.EvalSymlinks(initdb)
+		if err == nil {
 			return filepath.Dir(initdb), nil
 		}
 	}

@@ -35,7 +35,8 @@ const (
 )
 
 func setEndpoint(s *testkit.Server, url string) (secret string) {
-	return s.Admin.Mutate(`mutation($url: String!) { currencyEndpointSet(input: {setting: "game", url: $url}) { secret userErrors { code message } } }`,
+	return s.Admin.Mutate(
+		`mutation($url: String!) { currencyEndpointSet(input: {setting: "game", url: $url}) { secret userErrors { code message } } }`,
 		testkit.Vars{"url": url}).Text("/secret")
 }
 
@@ -87,7 +88,8 @@ func standing(s *testkit.Server) string {
 	} }`, nil).At("/setting")
 	held := append(world.Texts("/player/inventory/nodes", "/quantity"), "0")[0]
 	return strings.Join([]string{
-		"stock " + world.Text("/shop/item/state/stock"), "price " + world.Text("/shop/item/state/listBuyPrice"), "limit " + world.Text("/shop/item/remainingLimit"),
+		"stock " + world.Text("/shop/item/state/stock"), "price " + world.Text("/shop/item/state/listBuyPrice"),
+		"limit " + world.Text("/shop/item/remainingLimit"),
 		"held " + held, "trades " + world.Text("/trades/totalCount"), "pending " + world.Text("/pendingTrades/totalCount"),
 	}, ", ")
 }
@@ -103,7 +105,8 @@ var twoRopes = testkit.Vars{"quantity": 2, "idempotencyKey": "two ropes"}
 func resolve(s *testkit.Server, outcome string) testkit.JSON {
 	key := s.Admin.Query(`{ setting(key: "game") { pendingTrades { nodes { key } } } }`, nil).Text("/setting/pendingTrades/nodes/0/key")
 	return s.As(model.RoleOperator).Mutate(`mutation($trade: String!, $outcome: PendingTradeOutcome!) {
-		pendingTradeResolve(input: {setting: "game", trade: $trade, outcome: $outcome, reason: "looked it up"}) { trade { total } userErrors { code message } }
+		pendingTradeResolve(input: {setting: "game", trade: $trade, outcome: $outcome, reason: "looked it up"}) {
+			trade { total } userErrors { code message } }
 	}`, testkit.Vars{"trade": key, "outcome": outcome})
 }
 
@@ -113,7 +116,9 @@ func resetForge(s *testkit.Server) {
 
 func TestAnExternalBuyReservesThenSettles(t *testing.T) {
 	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
-		secret := s.Admin.Mutate(`mutation($url: String!) { currencyEndpointSet(input: {setting: "game", url: $url, rotateSecret: true}) { secret userErrors { code } } }`,
+		secret := s.Admin.Mutate(
+			`mutation($url: String!) { currencyEndpointSet(input: {setting: "game", url: $url, rotateSecret: true}) {
+				secret userErrors { code } } }`,
 			testkit.Vars{"url": game.URL}).Text("/secret")
 		require.Equal(t, "null", setEndpoint(s, game.URL+"/moved"), "a new URL keeps the secret")
 
@@ -122,7 +127,8 @@ func TestAnExternalBuyReservesThenSettles(t *testing.T) {
 			"shop": "forge", "player": "ada", "currency": "external", "placeholder": "%coins%"}`)
 		debit := game.next()
 		require.True(t, debit.signedWith(secret))
-		require.Equal(t, []string{"debit", "22.00", "coins take ada 22.00"}, []string{debit.Text("/type"), debit.Text("/amount"), debit.Text("/command")})
+		require.Equal(t, []string{"debit", "22.00", "coins take ada 22.00"},
+			[]string{debit.Text("/type"), debit.Text("/amount"), debit.Text("/command")})
 		require.Equal(t, twoReserved, standing(s))
 
 		// No lock is held during the call: the player, the shop and the world can each be taken.
@@ -134,7 +140,8 @@ func TestAnExternalBuyReservesThenSettles(t *testing.T) {
 
 		debit.reply(http.StatusOK, applied)
 		bought := result()
-		bought.Is("", `{"trade": {"key": "`+debit.Text("/idempotencyKey")+`", "total": "22.00"}, "message": {"plain": "Purchased x2 for 22.00"}, "userErrors": []}`)
+		bought.Is("", `{"trade": {"key": "`+debit.Text("/idempotencyKey")+
+			`", "total": "22.00"}, "message": {"plain": "Purchased x2 for 22.00"}, "userErrors": []}`)
 		require.Equal(t, bought.String(), buy(s, "ada", twoRopes).String())
 		require.Equal(t, twoBought, standing(s))
 	})
@@ -179,13 +186,18 @@ func TestOnlyADefiniteAnswerEndsAPendingTrade(t *testing.T) {
 		require.Contains(t, pending.Text("/failure"), "answered 500")
 		s.Player("bo").Query(`query($id: ID!) { node(id: $id) { id } }`, testkit.Vars{"id": pending.Text("/id")}).Is("/node", "null")
 
-		for status, body := range map[int]string{http.StatusPaymentRequired: refused, http.StatusAccepted: applied, http.StatusOK: `{"status": "ok"}`} {
+		for status, body := range map[int]string{
+			http.StatusPaymentRequired: refused, http.StatusAccepted: applied, http.StatusOK: `{"status": "ok"}`,
+		} {
 			result := meanwhile(buying(s, "ada", twoRopes))
 			require.Equal(t, pending.Text("/key"), game.next().reply(status, body).Text("/idempotencyKey"))
-			result().Is("", `{"trade": null, "message": null, "userErrors": [{"code": "TRADE_PENDING", "message": "Your last trade is still being settled"}]}`)
+			result().Is("",
+				`{"trade": null, "message": null, "userErrors": [{"code": "TRADE_PENDING", "message": "Your last trade is still being settled"}]}`)
 		}
 		retry := func() testkit.JSON {
-			return s.Admin.Mutate(`mutation($trade: String!) { pendingTradeRetry(input: {setting: "game", trade: $trade}) { pendingTrade { failedAttempts } userErrors { code } } }`,
+			return s.Admin.Mutate(
+				`mutation($trade: String!) { pendingTradeRetry(input: {setting: "game", trade: $trade}) {
+					pendingTrade { failedAttempts } userErrors { code } } }`,
 				testkit.Vars{"trade": pending.Text("/key")})
 		}
 		require.Equal(t, 5, play(game, retry, "").Int("/pendingTrade/failedAttempts"))
@@ -216,7 +228,7 @@ func TestAPendingTradeHoldsUpTheOtherItemsOfAShopWithoutSlots(t *testing.T) {
 	})
 }
 
-func TestAnExternalSaleHoldsItsGoodsAndTheirRoom(t *testing.T) {
+func TestAnExternalSaleHoldsItsItemsAndTheirRoom(t *testing.T) {
 	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
 		giveRope(s, "ada", 5)
 		all := func() testkit.JSON { return sell(s, "ada", testkit.Vars{"quantity": 5, "idempotencyKey": "all"}) }
@@ -224,7 +236,8 @@ func TestAnExternalSaleHoldsItsGoodsAndTheirRoom(t *testing.T) {
 		require.Equal(t, "TRADE_PENDING", play(game, all, balance("n/a"), "").Refusal())
 		require.Equal(t, "stock 10, price 10.00, limit 6, held 0, trades 0, pending 1", standing(s))
 		require.Equal(t, "INVENTORY_FULL", s.Admin.Try(`mutation {
-			inventoryGrant(input: {setting: "game", player: "ada", item: "lamp", quantity: 1, roomIn: "forge", idempotencyKey: "lamp"}) { userErrors { code } }
+			inventoryGrant(input: {setting: "game", player: "ada", item: "lamp", quantity: 1, roomIn: "forge", idempotencyKey: "lamp"}) {
+				userErrors { code } }
 		}`, nil).Refusal())
 
 		require.Equal(t, "CANNOT_SELL", play(game, all, refused).Refusal())
@@ -335,7 +348,8 @@ func TestAClickPaysWithTheGamesMoney(t *testing.T) {
 		require.Equal(t, "Purchased x1 for 10.00", bought.Text("/messages/0/plain"))
 		require.Equal(t, "stock 9, price 12.00, limit 5, held 1, trades 1, pending 0", standing(s))
 
-		undo := s.Admin.Try(`mutation($trade: String!) { tradeReverse(input: {setting: "game", trade: $trade, reason: "a mistake", idempotencyKey: "r"}) {
+		undo := s.Admin.Try(
+			`mutation($trade: String!) { tradeReverse(input: {setting: "game", trade: $trade, reason: "a mistake", idempotencyKey: "r"}) {
 			userErrors { code message } } }`, testkit.Vars{"trade": bought.Text("/trade/key")})
 		require.Equal(t, "NOT_REVERSIBLE", undo.Refusal())
 		require.Contains(t, undo.Text("/userErrors/0/message"), "the game holds the money")

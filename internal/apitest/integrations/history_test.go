@@ -28,7 +28,8 @@ func everyPage(t *testing.T, c testkit.Client, field, selection string, filter t
 			}
 			entries = append(entries, strings.Join(values, " "))
 		}
-		if vars["after"] = page.Text("/pageInfo/endCursor"); page.Text("/pageInfo/hasNextPage") == "false" {
+		vars["after"] = page.Text("/pageInfo/endCursor")
+		if page.Text("/pageInfo/hasNextPage") == "false" {
 			require.Len(t, entries, page.Int("/totalCount"), "%v", filter)
 			return entries
 		}
@@ -78,7 +79,8 @@ func TestHistoryIsFilteredPagedAndTotalled(t *testing.T) {
 			"2030-01-07 rope vault 2 1 1 10.00 10.00 0 0.00 null",
 		}
 		require.Equal(t, totals, everyPage(t, s.Admin, "tradeTotals", columns, nil))
-		require.Equal(t, totals[2:3], everyPage(t, s.Admin, "tradeTotals", columns, testkit.Vars{"from": "2030-01-08T10:00:00Z", "until": "2030-01-08T11:00:00Z"}))
+		require.Equal(t, totals[2:3],
+			everyPage(t, s.Admin, "tradeTotals", columns, testkit.Vars{"from": "2030-01-08T10:00:00Z", "until": "2030-01-08T11:00:00Z"}))
 		require.Equal(t, []string{totals[1], "2030-01-07 rope vault 1 1 0 0.00 null 0 0.00 null"},
 			everyPage(t, s.Admin, "tradeTotals", columns, testkit.Vars{"player": "bo"}))
 
@@ -86,18 +88,21 @@ func TestHistoryIsFilteredPagedAndTotalled(t *testing.T) {
 		require.Equal(t, []string{"6", "2"}, everyPage(t, bo, "trades", "quantity", nil))
 		require.Equal(t, "FORBIDDEN", bo.Do(`{ setting(key: "game") { trades(filter: {player: "ada"}) { totalCount } } }`, nil).Code())
 		require.Equal(t, "FORBIDDEN", s.As(model.RoleOperator, "other").Do(`{ setting(key: "game") { trades { totalCount } } }`, nil).Code())
-		bo.Query(`{ setting(key: "game") { player { ledger(kind: WALLET, first: 3) { totalCount nodes { cause change balance reason } } } } }`, nil).
+		bo.Query(`{ setting(key: "game") { player { ledger(kind: WALLET, first: 3) {
+			totalCount nodes { cause change balance reason } } } } }`, nil).
 			Is("/setting/player/ledger", `{"totalCount": 4, "nodes": [
 				{"cause": "TRADE", "change": "-12.00", "balance": "988.00", "reason": ""},
 				{"cause": "REVERSAL", "change": "20.00", "balance": "1000.00", "reason": "a mistake"},
 				{"cause": "TRADE", "change": "-20.00", "balance": "980.00", "reason": ""}]}`)
-		require.Equal(t, 2, bo.Query(testkit.Operation(t, "shops", "Purse"), testkit.Vars{"setting": "game"}).Int("/setting/player/trades/totalCount"))
+		require.Equal(t, 2,
+			bo.Query(testkit.Operation(t, "shops", "Purse"), testkit.Vars{"setting": "game"}).Int("/setting/player/trades/totalCount"))
 	})
 }
 
 func TestTotalsThatOverflowFailNoTrade(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		const shops = `{"items": {"rope": {}}, "shop-definitions": {"forge": {"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 60000000000}]}}}`
+		const shops = `{"items": {"rope": {}},
+			"shop-definitions": {"forge": {"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 60000000000}]}}}`
 		s.Publish(shops)
 		for _, player := range []string{"ada", "bo", "next release"} {
 			if player == "next release" {
@@ -123,10 +128,12 @@ func TestVerifyFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 		s.PublishFolder("staging", testkit.Package(t, walletShops))
 		fund(s, "ada", "100")
 		buy(s, "ada", testkit.Vars{"quantity": 2})
-		require.Equal(t, "game on live: holdings 2, ledger entries 3, differences 0\ngame on staging: holdings 0, ledger entries 0, differences 0\n", s.Run("verify").Stdout)
+		require.Equal(t, "game on live: holdings 2, ledger entries 3, differences 0\ngame on staging: holdings 0, ledger entries 0, "+
+			"differences 0\n", s.Run("verify").Stdout)
 
 		// A changed balance, a holding without entries, and entries without a holding.
-		world, wallet, lamp := model.World{Setting: testkit.Setting, Channel: model.LiveChannel}, model.WalletAsset("vault"), model.ItemAsset("lamp")
+		world := model.World{Setting: testkit.Setting, Channel: model.LiveChannel}
+		wallet, lamp := model.WalletAsset("vault"), model.ItemAsset("lamp")
 		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
 			forged := map[string]*shop.Customer{"ada": {Holdings: model.Holdings{wallet: 8001, lamp: 1}}}
 			require.NoError(t, tx.Holdings().Save(world, forged, []db.PlayerAsset{{Player: "ada", Asset: wallet}, {Player: "ada", Asset: lamp}}))

@@ -10,7 +10,8 @@ import (
 const walletShops = `{
 	"items": {"rope": {"name": "<gold>Rope"}, "lamp": {}, "ale": {}},
 	"shop-definitions": {
-		"forge": {"title": "<aqua>The Forge", "notificationWebhookId": "news", "priceFormat": "{amount} {currency}", "currencySymbol": "g", "items": [
+		"forge": {"title": "<aqua>The Forge", "notificationWebhookId": "news", "priceFormat": "{amount} {currency}", "currencySymbol": "g",
+			"items": [
 			{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 10, "fixedSellPrice": 4},
 			{"item": "lamp", "priceMode": "ITEMS", "itemPrice": [{"item": "rope", "amount": 2}]},
 		]},
@@ -48,13 +49,15 @@ func sell(s *testkit.Server, player string, fields testkit.Vars) testkit.JSON {
 
 func fund(s *testkit.Server, player, amount string) {
 	s.Admin.Mutate(`mutation($player: String!, $amount: Money!, $key: String!) {
-		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: $amount, idempotencyKey: $key}) { userErrors { code message } }
+		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: $amount, idempotencyKey: $key}) {
+			userErrors { code message } }
 	}`, testkit.Vars{"player": player, "amount": amount, "key": rand.Text()})
 }
 
 func giveRope(s *testkit.Server, player string, quantity int) {
 	s.Admin.Mutate(`mutation($player: String!, $quantity: Int!, $key: String!) {
-		inventoryGrant(input: {setting: "game", player: $player, item: "rope", quantity: $quantity, idempotencyKey: $key}) { userErrors { code message } }
+		inventoryGrant(input: {setting: "game", player: $player, item: "rope", quantity: $quantity, idempotencyKey: $key}) {
+			userErrors { code message } }
 	}`, testkit.Vars{"player": player, "quantity": quantity, "key": rand.Text()})
 }
 

@@ -20,7 +20,8 @@ import (
 func onWebhook(c testkit.Client, mutation, inputType, selection string, fields testkit.Vars) testkit.JSON {
 	input := testkit.Vars{"setting": testkit.Setting, "key": "news"}
 	maps.Copy(input, fields)
-	return c.Try(fmt.Sprintf(`mutation($input: %s!) { %s(input: $input) { %s userErrors { code message field } } }`, inputType, mutation, selection), testkit.Vars{"input": input})
+	return c.Try(fmt.Sprintf(`mutation($input: %s!) { %s(input: $input) { %s userErrors { code message field } } }`,
+		inputType, mutation, selection), testkit.Vars{"input": input})
 }
 
 func createWebhook(s *testkit.Server, fields testkit.Vars) testkit.JSON {
@@ -221,7 +222,8 @@ func TestManagingWebhooks(t *testing.T) {
 			onWebhook(s.Admin, "webhookUpdate", "WebhookUpdateInput", "", fields)
 			return s.Admin.Query(`query($id: ID!) { node(id: $id) { ... on Webhook { url locale enabled events } } }`, id)
 		}
-		update(testkit.Vars{"enabled": false, "events": []string{}}).Is("/node", `{"url": "`+url+`", "locale": "pt-BR", "enabled": false, "events": []}`)
+		update(testkit.Vars{"enabled": false, "events": []string{}}).Is("/node",
+			`{"url": "`+url+`", "locale": "pt-BR", "enabled": false, "events": []}`)
 		require.Equal(t, "null", update(testkit.Vars{"locale": nil}).Text("/node/locale"))
 		require.Equal(t, url, update(testkit.Vars{"url": "nonsense"}).Text("/node/url"))
 
@@ -271,7 +273,9 @@ func TestAHostileNameReachesDiscordAsTextAndPingsNobody(t *testing.T) {
 		s.Publish(walletShops)
 		discord := newRemote(t)
 		createWebhook(s, testkit.Vars{"url": discord.URL, "format": "DISCORD"})
-		s.Admin.Mutate(`mutation { playerDisplayNameSet(input: {setting: "game", player: "ada", displayName: "<red>@everyone {price}"}) { userErrors { code } } }`, nil)
+		s.Admin.Mutate(
+			`mutation { playerDisplayNameSet(input: {setting: "game", player: "ada", displayName: "<red>@everyone {price}"}) {
+				userErrors { code } } }`, nil)
 		fund(s, "ada", "100")
 
 		buy(s, "ada", testkit.Vars{"quantity": 2})

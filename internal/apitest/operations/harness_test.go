@@ -34,7 +34,8 @@ const (
 	stockEvents   = `subscription { stockChanged(setting: "game", shop: "store") { stock } }`
 	releaseEvents = `subscription { released(setting: "game") { revision { hash } } }`
 	buyMutation   = `mutation($key: String!) {
-		shopBuy(input: {setting: "game", shop: "store", item: "lamp", quantity: 1, idempotencyKey: $key}) { state { stock } userErrors { code message } } }`
+		shopBuy(input: {setting: "game", shop: "store", item: "lamp", quantity: 1, idempotencyKey: $key}) {
+			state { stock } userErrors { code message } } }`
 )
 
 // game is content with a shop of ten lamps. Each edition is another revision.
@@ -54,22 +55,25 @@ func open(t *testing.T, options ...testkit.Option) *testkit.Server {
 // customer returns a player who can afford every lamp.
 func customer(s *testkit.Server, key string) testkit.Client {
 	s.Admin.Mutate(`mutation($player: String!, $key: String!) {
-		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: "100", idempotencyKey: $key}) { userErrors { code message } } }`,
+		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: "100", idempotencyKey: $key}) {
+			userErrors { code message } } }`,
 		vars{"player": key, "key": rand.Text()})
 	return s.Player(key)
 }
 
 // importRuleset puts a ruleset in the library, with a translation of "Wolf".
 func importRuleset(t *testing.T, s *testkit.Server, wolf string) {
-	s.Admin.Mutate(`mutation($input: RulesetImportInput!) { rulesetImport(input: $input) { userErrors { code message } } }`, vars{"input": vars{
-		"file":         vars{"path": "ruleset.json", "text": string(rulesettest.Fen(t))},
-		"translations": []vars{{"path": "pt.json", "text": rulesettest.Translation("pt", "Wolf", wolf)}},
-	}})
+	s.Admin.Mutate(`mutation($input: RulesetImportInput!) { rulesetImport(input: $input) { userErrors { code message } } }`,
+		vars{"input": vars{
+			"file":         vars{"path": "ruleset.json", "text": string(rulesettest.Fen(t))},
+			"translations": []vars{{"path": "pt.json", "text": rulesettest.Translation("pt", "Wolf", wolf)}},
+		}})
 }
 
 func revoke(s *testkit.Server, holder testkit.Client) {
 	prefix := holder.Credential[:strings.LastIndexByte(holder.Credential, '_')]
-	s.Admin.Mutate(`mutation($prefix: String!) { apiKeyRevoke(input: {prefix: $prefix}) { userErrors { code message } } }`, vars{"prefix": prefix})
+	s.Admin.Mutate(`mutation($prefix: String!) { apiKeyRevoke(input: {prefix: $prefix}) { userErrors { code message } } }`,
+		vars{"prefix": prefix})
 }
 
 func get(client testkit.Client, path string) testkit.Response {
@@ -129,7 +133,8 @@ type socket struct {
 // dial returns the status of the handshake, and a socket if that is 101.
 func dial(t *testing.T, url string, header http.Header) (socket, int) {
 	t.Helper()
-	conn, response, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
+	conn, response, err := websocket.Dial(t.Context(), url,
+		&websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
 	require.NotNil(t, response, "%v", err)
 	if err == nil {
 		t.Cleanup(func() { _ = conn.CloseNow() })

@@ -13,10 +13,10 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 )
 
-type weather int
+type proxyMode int
 
 const (
-	passing weather = iota
+	passing proxyMode = iota
 	// refusing drops every connection, as a database that has stopped does.
 	refusing
 	// hanging swallows every byte. A connection that has hung stays so, as after a failover.
@@ -28,8 +28,8 @@ type proxy struct {
 	// deaf sends LISTEN to the wrong channel, so that notifications are lost without an error.
 	deaf bool
 
-	mu      sync.Mutex
-	weather weather
+	mu        sync.Mutex
+	proxyMode proxyMode
 	// hung has every open connection.
 	hung map[net.Conn]bool
 	// unanswered came while it was hanging, and are dropped when that ends.
@@ -65,10 +65,10 @@ func (p *proxy) before(t *testing.T) func(*app.Config) {
 	}
 }
 
-func (p *proxy) set(next weather) {
+func (p *proxy) set(next proxyMode) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.weather = next
+	p.proxyMode = next
 	for _, client := range p.unanswered {
 		_ = client.Close()
 	}
@@ -85,10 +85,11 @@ func (p *proxy) set(next weather) {
 func (p *proxy) admit(client net.Conn) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.hung[client] = p.weather == hanging; p.hung[client] {
+	p.hung[client] = p.proxyMode == hanging
+	if p.hung[client] {
 		p.unanswered = append(p.unanswered, client)
 	}
-	return p.weather != refusing
+	return p.proxyMode != refusing
 }
 
 func (p *proxy) swallows(client net.Conn) bool {

@@ -36,12 +36,15 @@ func certify(t *testing.T, path string, modified time.Time) *http.Client {
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	require.NoError(t, err)
-	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
+	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
 	require.NoError(t, os.WriteFile(path, text, 0o600))
 	require.NoError(t, os.Chtimes(path, modified, modified))
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(text)
-	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true, DisableKeepAlives: true}}
+	return &http.Client{Transport: &http.Transport{
+		TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true, DisableKeepAlives: true,
+	}}
 }
 
 func TestServeSpeaksTLSTakesARenewalAndDrains(t *testing.T) {
@@ -90,7 +93,9 @@ func TestServeSpeaksTLSTakesARenewalAndDrains(t *testing.T) {
 
 func TestAKeyAndACertificateAreReadAsWindowsSavesThem(t *testing.T) {
 	t.Parallel()
-	for name, form := range map[string]encoding.Encoding{"UTF-8 with a mark": unicode.UTF8BOM, "UTF-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+	for name, form := range map[string]encoding.Encoding{
+		"UTF-8 with a mark": unicode.UTF8BOM, "UTF-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	} {
 		t.Run(name, func(t *testing.T) {
 			save := func(path, text string) {
 				saved, err := form.NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n"))

@@ -46,7 +46,8 @@ func followsChanges(t *testing.T, first, second *testkit.Server) {
 	edition := 0
 	eventually(t, "a release arrives", func() bool {
 		arrived := second.Anyone.Query(hashQuery, nil).Text("/setting") != "null"
-		if edition++; !arrived {
+		edition++
+		if !arrived {
 			first.Publish(game(edition))
 		}
 		return arrived
@@ -98,7 +99,7 @@ func TestServersThatStartTogetherShareOneSchemaAndOneAdminKey(t *testing.T) {
 
 func TestAnOutageLeavesContentServedAndEndsUnaided(t *testing.T) {
 	t.Parallel()
-	for name, outage := range map[string]weather{"refusing": refusing, "hanging": hanging} {
+	for name, outage := range map[string]proxyMode{"refusing": refusing, "hanging": hanging} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			direct, link := testkit.Start(t, dbtest.Postgres(t)), &proxy{}

@@ -56,7 +56,9 @@ func TestAWebsocketThatBreaksTheProtocolIsToldHow(t *testing.T) {
 
 	// A refused operation gets one error, after which its id is free.
 	k := connect(t, url, "")
-	for query, code := range map[string]string{`{ nothing }`: "GRAPHQL_VALIDATION_FAILED", `{ auditLog { totalCount } }`: "UNAUTHENTICATED", "": "BAD_USER_INPUT"} {
+	for query, code := range map[string]string{
+		`{ nothing }`: "GRAPHQL_VALIDATION_FAILED", `{ auditLog { totalCount } }`: "UNAUTHENTICATED", "": "BAD_USER_INPUT",
+	} {
 		k.subscribe("1", query, nil)
 		require.Equal(t, code, k.expect("error").Text("/payload/0/extensions/code"))
 	}

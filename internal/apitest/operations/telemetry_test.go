@@ -66,13 +66,15 @@ func TestLogsMetricsAndTracesTellOfRequestsAndHoldNoSecrets(t *testing.T) {
 	s.Stop()
 
 	for _, line := range []string{
-		`lorekeep_trades_total{side="BUY"} 1`, `lorekeep_errors_total{code="UNAUTHENTICATED"} 1`, "lorekeep_release_sequence 1", "lorekeep_database_up 1",
+		`lorekeep_trades_total{side="BUY"} 1`, `lorekeep_errors_total{code="UNAUTHENTICATED"} 1`,
+		"lorekeep_release_sequence 1", "lorekeep_database_up 1",
 		`lorekeep_content_answers_total{cache="hit"} 2`, `lorekeep_content_answers_total{cache="miss"} 1`,
 		`lorekeep_http_request_duration_seconds_count{route="/content/{setting}/graphql",status="404"} 1`,
 	} {
 		require.Contains(t, metrics, line+"\n")
 	}
-	require.Regexp(t, `"route":"/graphql","status":200,.*"key":"lk_\w+","request":"`+traced.Header.Get("X-Request-Id")+`","trace":"`+trace, log.String())
+	require.Regexp(t, `"route":"/graphql","status":200,.*"key":"lk_\w+","request":"`+traced.Header.Get("X-Request-Id")+`","trace":"`+trace,
+		log.String())
 
 	parents, ids := map[string]string{}, map[string]string{}
 	for batch := range strings.Lines(traces.String()) {

@@ -148,8 +148,11 @@ func TestOnlyAllowedOriginsMayCall(t *testing.T) {
 	check := func(origin, shared string) {
 		t.Helper()
 		page := s.Anyone.WithHeader("Origin", origin)
-		asked := page.WithHeader("Access-Control-Request-Method", "POST").WithHeader("Access-Control-Request-Headers", "authorization").Send(http.MethodOptions, nil)
-		for _, response := range []testkit.Response{asked, page.Do(hashQuery, nil), page.Do(hashQuery, nil), get(page, "/api/v1/content/nothing")} {
+		asked := page.WithHeader("Access-Control-Request-Method", "POST").WithHeader("Access-Control-Request-Headers", "authorization").
+			Send(http.MethodOptions, nil)
+		for _, response := range []testkit.Response{
+			asked, page.Do(hashQuery, nil), page.Do(hashQuery, nil), get(page, "/api/v1/content/nothing"),
+		} {
 			require.Equal(t, shared, response.Header.Get("Access-Control-Allow-Origin"), origin)
 		}
 		_, upgraded := dial(t, s.URL+"/graphql", http.Header{"Origin": {origin}})
@@ -171,7 +174,9 @@ func TestOnlyAllowedOriginsMayCall(t *testing.T) {
 	for _, origin := range []string{"https://play.example", "https://a.games.example"} {
 		check(origin, origin)
 	}
-	for _, origin := range []string{"http://play.example", "https://play.example:8443", "https://notgames.example", "https://a.games.example.test", "null"} {
+	for _, origin := range []string{
+		"http://play.example", "https://play.example:8443", "https://notgames.example", "https://a.games.example.test", "null",
+	} {
 		check(origin, "")
 	}
 	// Also without an Origin, or a cache would hand that answer to a page.

@@ -41,7 +41,8 @@ func TestABackupOfARunningServerMovesItToTheOtherDatabase(t *testing.T) {
 func requireUsable(t *testing.T, s *testkit.Server) {
 	change(s, "webhookUpdate", "", testkit.Vars{"setting": "game", "key": "up", "enabled": false})
 	buy := func(retryKey string) int {
-		return change(s, "shopBuy", "trade { number }", as(ada, retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 2})).Int("/trade/number")
+		return change(s, "shopBuy", "trade { number }", as(ada, retryKey, testkit.Vars{"shop": "store", "item": "rope", "quantity": 2})).
+			Int("/trade/number")
 	}
 	requireRetriesChangeNothing(t, s)
 	require.Equal(t, 3, buy("buy"), "a retry gets its first answer")
@@ -67,7 +68,9 @@ func TestAMistypedFolderIsRefusedAndNothingIsLeftBehind(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	nowhere := db.Config{DataDir: filepath.Join(folder, "typo")}
-	for _, command := range [][]string{{"backup", filepath.Join(folder, "x")}, {"migrate", "status"}, {"migrate", "force", "1"}, {"key", "recover"}} {
+	for _, command := range [][]string{
+		{"backup", filepath.Join(folder, "x")}, {"migrate", "status"}, {"migrate", "force", "1"}, {"key", "recover"},
+	} {
 		fails(t, on(t, nowhere, command...), 1, "found no database")
 	}
 	fails(t, on(t, nowhere, "restore", "doc.go"), 1, "not a Lorekeep backup")

@@ -20,7 +20,8 @@ import (
 func naming(t *testing.T, database db.Config, text string) map[string][]string {
 	found := map[string][]string{}
 	for table, rows := range dbtest.Dump(t, database) {
-		if rows = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, text) }); len(rows) > 0 {
+		rows = slices.DeleteFunc(rows, func(row string) bool { return !strings.Contains(row, text) })
+		if len(rows) > 0 {
 			found[table] = rows
 		}
 	}
@@ -36,13 +37,17 @@ const books = `{
 	}
 }`
 
-func TestErasureLeavesNoTraceAndTheBooksAsTheyWere(t *testing.T) {
+func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
 		s := populated(t, database)
 		change(s, "walletGrant", "", as(ada, "test", testkit.Vars{"channel": "staging", "currency": "points", "amount": "1"}))
-		orphan := &model.WebhookDelivery{WebhookSequence: 99, Player: ada, Payload: "{}", Status: model.WebhookDeliveryStatusFailed, CreatedAt: s.Clock.Now()}
-		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error { return tx.Deliveries().Add([]*model.WebhookDelivery{orphan}) }))
+		orphan := &model.WebhookDelivery{
+			WebhookSequence: 99, Player: ada, Payload: "{}", Status: model.WebhookDeliveryStatusFailed, CreatedAt: s.Clock.Now(),
+		}
+		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
+			return tx.Deliveries().Add([]*model.WebhookDelivery{orphan})
+		}))
 		require.Len(t, naming(t, database, secret), 13, "every table with a player but pending_trades")
 		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
 
@@ -67,7 +72,8 @@ func TestErasureLeavesNoTraceAndTheBooksAsTheyWere(t *testing.T) {
 			}
 		}
 		require.Equal(t, 2, s.Scalar("SELECT count(*) FROM trades WHERE status = 'REVERSED'"))
-		change(s, "walletGrant", "wallet { balance }", as(ada, "back", testkit.Vars{"currency": "points", "amount": "2"})).Is("/wallet/balance", `"2.00"`)
+		change(s, "walletGrant", "wallet { balance }", as(ada, "back", testkit.Vars{"currency": "points", "amount": "2"})).
+			Is("/wallet/balance", `"2.00"`)
 		succeeds(t, s.Run("verify"))
 	})
 }
@@ -90,7 +96,7 @@ func TestOnlyTheGamesOwnBackendErasesAndOnlyAnAdminPrunes(t *testing.T) {
 	})
 }
 
-func TestErasureAmidThePlayersOwnTradesKeepsTheBooks(t *testing.T) {
+func TestErasureAmidThePlayersOwnTradesKeepsTheLedgerBalanced(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(game(1))
 		var clients sync.WaitGroup
@@ -109,8 +115,10 @@ func TestErasureAmidThePlayersOwnTradesKeepsTheBooks(t *testing.T) {
 		}
 		clients.Wait()
 		succeeds(t, s.Run("verify"))
-		require.EqualValues(t, bought.Load(), s.Scalar("SELECT coalesce(sum(amount), 0) FROM holdings WHERE asset = 'rope' AND player LIKE 'erased-%'"))
-		require.Equal(t, 9*30_00, s.Scalar("SELECT (SELECT sum(amount) FROM holdings WHERE asset = 'points') + (SELECT coalesce(sum(total), 0) FROM trades)"))
+		require.EqualValues(t, bought.Load(),
+			s.Scalar("SELECT coalesce(sum(amount), 0) FROM holdings WHERE asset = 'rope' AND player LIKE 'erased-%'"))
+		require.Equal(t, 9*30_00,
+			s.Scalar("SELECT (SELECT sum(amount) FROM holdings WHERE asset = 'points') + (SELECT coalesce(sum(total), 0) FROM trades)"))
 		s.Admin.Query(`{ setting(key: "game") { shop(key: "store") { item(key: "rope") { state { stock } } } } }`, nil).
 			Is("/setting/shop/item/state/stock", fmt.Sprint(10-bought.Load()))
 	})

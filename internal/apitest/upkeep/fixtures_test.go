@@ -22,7 +22,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
 
-var freeze = flag.Bool("freeze", false, "record the commands and the example game, and make the fixture of the current schema version if it has none")
+var freeze = flag.Bool("freeze", false,
+	"record the commands and the example game, and make the fixture of the current schema version if it has none")
 
 // A fixture is what one released schema version stored. No file of it ever changes.
 type fixture string
@@ -90,7 +91,9 @@ func (f fixture) create(t *testing.T) {
 		f.write(t, dialect+".json.gz", []byte(readEverything(t, s)))
 		s.Stop()
 	}
-	for name, path := range map[string]string{sqliteFile: filepath.Join(onSQLite.DataDir, db.SQLiteFile), queryFile: "testdata/everything.graphql"} {
+	for name, path := range map[string]string{
+		sqliteFile: filepath.Join(onSQLite.DataDir, db.SQLiteFile), queryFile: "testdata/everything.graphql",
+	} {
 		data, err := os.ReadFile(path)
 		require.NoError(t, err)
 		f.write(t, name, data)

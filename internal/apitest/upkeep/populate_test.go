@@ -31,9 +31,11 @@ func game(edition int) string {
 	return fmt.Sprintf(`{
 		"items": {"rope": {"name": "Rope %d"}},
 		"shop-definitions": {
-			"store": {"currency": "POINTS", "globalPlayerLimit": 9, "items": [{"item": "rope", "dynamicPricing": {"price": 10, "max": 30, "sellPrice": 4, "stockMax": 10}}]},
+			"store": {"currency": "POINTS", "globalPlayerLimit": 9,
+				"items": [{"item": "rope", "dynamicPricing": {"price": 10, "max": 30, "sellPrice": 4, "stockMax": 10}}]},
 			"own": {"currency": "POINTS", "perPlayer": true, "items": [{"item": "rope", "dynamicPricing": {"price": 1, "stockMax": 5}}]},
-			"forge": {"currency": "PLACEHOLDER", "balancePlaceholder": "%%coins%%", "addCommand": "give {player} {amount}", "removeCommand": "take {player} {amount}",
+			"forge": {"currency": "PLACEHOLDER", "balancePlaceholder": "%%coins%%",
+				"addCommand": "give {player} {amount}", "removeCommand": "take {player} {amount}",
 				"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 2}]},
 		},
 	}`, edition)
@@ -92,11 +94,14 @@ func populated(t *testing.T, database db.Config) *testkit.Server {
 	s, remote := testkit.Start(t, database, allowLoopback), newRemote(t)
 	populateContent(t, s)
 	change(s, "webhookCreate", "", testkit.Vars{"setting": "game", "key": "up", "url": remote + "/up", "allShops": true})
-	change(s, "webhookCreate", "", testkit.Vars{"setting": "game", "key": "down", "url": remote + "/down", "allShops": true, "events": []string{"TRADE_REVERSED"}})
+	change(s, "webhookCreate", "", testkit.Vars{
+		"setting": "game", "key": "down", "url": remote + "/down", "allShops": true, "events": []string{"TRADE_REVERSED"},
+	})
 	change(s, "currencyEndpointSet", "", testkit.Vars{"setting": "game", "url": remote + "/down"})
 	populateEconomy(s)
 	populateSaves(s)
-	require.Equal(t, "TRADE_PENDING", try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
+	require.Equal(t, "TRADE_PENDING",
+		try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
 	awaitWebhooks(t, s)
 	for table, rows := range dbtest.Dump(t, database) {
 		require.NotEmpty(t, rows, "populate %s, and read it in testdata/everything.graphql", table)
@@ -118,7 +123,9 @@ func populateContent(t *testing.T, s *testkit.Server) {
 	})
 	// Only a catalog's server brings this about through the API.
 	require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
-		return tx.Packs().Set(model.PackState{Ruleset: "ferry", Version: 1, Packs: []model.LanguagePack{{Locale: "fr", Failure: "not found"}}, RetryAt: s.Clock.Now()})
+		return tx.Packs().Set(model.PackState{
+			Ruleset: "ferry", Version: 1, Packs: []model.LanguagePack{{Locale: "fr", Failure: "not found"}}, RetryAt: s.Clock.Now(),
+		})
 	}))
 	s.Restart()
 }
@@ -139,15 +146,20 @@ func populateEconomy(s *testkit.Server) {
 }
 
 func regret(s *testkit.Server) {
-	trade := change(s, "shopBuy", "trade { key }", as(ada, "regret", testkit.Vars{"shop": "own", "item": "rope", "quantity": 1})).Text("/trade/key")
+	trade := change(s, "shopBuy", "trade { key }", as(ada, "regret", testkit.Vars{"shop": "own", "item": "rope", "quantity": 1})).
+		Text("/trade/key")
 	change(s, "tradeReverse", "", testkit.Vars{"setting": "game", "trade": trade, "reason": secret + " asked", "idempotencyKey": "undo"})
-	change(s, "shopStockUpdate", "", testkit.Vars{"setting": "game", "shop": "own", "idempotencyKey": "restock", "changes": []testkit.Vars{{"item": "rope", "player": ada, "stock": 2}}})
+	change(s, "shopStockUpdate", "", testkit.Vars{
+		"setting": "game", "shop": "own", "idempotencyKey": "restock", "changes": []testkit.Vars{{"item": "rope", "player": ada, "stock": 2}},
+	})
 }
 
 func populateSaves(s *testkit.Server) {
 	for _, player := range []string{"bob", ada} {
-		run := change(s, "runStart", "run { id }", as(player, "run", testkit.Vars{"ruleset": "ferry", "layers": []string{"night"}})).Text("/run/id")
-		sheet := change(s, "sheetCreate", "sheet { id }", as(player, "sheet", testkit.Vars{"run": run, "name": player, "document": testkit.Vars{"v": 1, "build": testkit.Vars{}}}))
+		run := change(s, "runStart", "run { id }", as(player, "run", testkit.Vars{"ruleset": "ferry", "layers": []string{"night"}})).
+			Text("/run/id")
+		sheet := change(s, "sheetCreate", "sheet { id }",
+			as(player, "sheet", testkit.Vars{"run": run, "name": player, "document": testkit.Vars{"v": 1, "build": testkit.Vars{}}}))
 		change(s, "sheetCheckpointCreate", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "name": player, "idempotencyKey": "checkpoint"})
 	}
 }

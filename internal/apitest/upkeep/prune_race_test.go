@@ -42,7 +42,8 @@ func (o *obstacle) stop(request func()) {
 	require.Eventually(o.t, func() bool {
 		var waiting int
 		err := o.pool.QueryRowContext(o.t.Context(), `WITH first AS (SELECT pid FROM pg_stat_activity WHERE $1 = ANY(pg_blocking_pids(pid)))
-			SELECT count(*) FROM pg_stat_activity WHERE pg_blocking_pids(pid) && array_append(ARRAY(SELECT pid FROM first), $1)`, o.backend).Scan(&waiting)
+			SELECT count(*) FROM pg_stat_activity WHERE pg_blocking_pids(pid) && array_append(ARRAY(SELECT pid FROM first), $1)`, o.backend).
+			Scan(&waiting)
 		return err == nil && waiting == o.count
 	}, testkit.Patience, 5*time.Millisecond)
 }

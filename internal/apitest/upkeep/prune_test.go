@@ -32,7 +32,8 @@ func TestPruningKeepsWhatIsNeeded(t *testing.T) {
 		change(s, "runStart", "", as("bob", "run", testkit.Vars{}))
 		next()
 		change(s, "currencyEndpointSet", "", testkit.Vars{"setting": "game", "url": newRemote(t)})
-		require.Equal(t, "TRADE_PENDING", try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
+		require.Equal(t, "TRADE_PENDING",
+			try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
 		change(s, "revisionRelease", "", testkit.Vars{"setting": "game", "channel": "staging", "revision": next()})
 		change(s, "releaseSchedule", "", testkit.Vars{"setting": "game", "channel": "staging", "revision": next(), "at": "2031-01-01T00:00:00Z"})
 		twoBack, oneBack := next(), next()
@@ -50,7 +51,8 @@ func TestPruningKeepsWhatIsNeeded(t *testing.T) {
 		require.Equal(t, []string{unused, twoBack, withdrawn}, pruned("--keep-rollbacks", "1", "--older-than-days", "19"))
 		require.Equal(t, 7, s.Scalar("SELECT count(*) FROM revisions"))
 
-		require.Equal(t, oneBack, change(s, "releaseRollback", "release { revision { hash } }", testkit.Vars{"setting": "game"}).Text("/release/revision/hash"))
+		require.Equal(t, oneBack,
+			change(s, "releaseRollback", "release { revision { hash } }", testkit.Vars{"setting": "game"}).Text("/release/revision/hash"))
 		require.Equal(t, "NOT_FOUND", try(s, "revisionRelease", testkit.Vars{"setting": "game", "revision": unused}).Refusal())
 		require.Equal(t, unused, s.Publish(game(1)), "it can be published again")
 		fails(t, s.Run("prune", "--setting", "gone"), 1, "NOT_FOUND")

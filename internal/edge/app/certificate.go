@@ -37,7 +37,7 @@ func (c Config) tlsConfig() (*tls.Config, error) {
 	}}, nil
 }
 
-// load returns the last good pair, and an error once for each change that spoils the files.
+// load returns the last valid pair. After a change that makes the files invalid, it also returns an error, once.
 func (c *certificate) load() (*tls.Certificate, error) {
 	modified := [2]time.Time{modifiedAt(c.certPath), modifiedAt(c.keyPath)}
 	c.mu.Lock()

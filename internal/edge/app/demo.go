@@ -10,7 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// loadDemo sets the example game up once. What a user has done to it since stays.
+// loadDemo sets the example game up once. A later start keeps the changes that users have made.
 func (a *App) loadDemo(ctx context.Context) error {
 	ctx = access.AsServer(ctx)
 	outcome, err := a.Publishing.Publish(ctx, publishing.Publication{

@@ -17,7 +17,10 @@ type unusedConnections struct {
 func (u *unusedConnections) track(conn net.Conn, state http.ConnState) {
 	if state != http.StateNew {
 		u.open.Delete(conn)
-	} else if u.open.Store(conn, nil); u.closing.Load() {
+		return
+	}
+	u.open.Store(conn, nil)
+	if u.closing.Load() {
 		_ = conn.Close()
 	}
 }

@@ -16,7 +16,7 @@ import (
 // DefaultMaxKeyBytes bounds a player's key and an idempotency key.
 const DefaultMaxKeyBytes = 128
 
-// Caller is whoever sent a request. With neither Key nor Player, it is anyone.
+// Caller is whoever sent a request. With neither Key nor Player, it is anonymous.
 type Caller struct {
 	// Key is set for an API key.
 	Key *model.APIKey
@@ -25,9 +25,9 @@ type Caller struct {
 	// ExpiresAt is when a token ends.
 	ExpiresAt time.Time
 
-	// shutOut is set for anyone, when the server is private.
-	shutOut     bool
-	maxKeyBytes int
+	// needsCredential is set for an anonymous caller, when the server is private.
+	needsCredential bool
+	maxKeyBytes     int
 }
 
 type callerKey struct{}
@@ -42,7 +42,7 @@ func From(ctx context.Context) Caller {
 	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
 		return caller
 	}
-	return Caller{shutOut: true}
+	return Caller{needsCredential: true}
 }
 
 // AsServer returns a context for work that the server does of its own accord.
@@ -53,16 +53,16 @@ func AsServer(ctx context.Context) context.Context {
 // Anonymous reports whether the caller showed no credential.
 func (c Caller) Anonymous() bool { return c.Key == nil && c.Player == nil }
 
-// CheckAdmitted fails for anyone on a private server.
+// CheckAdmitted fails for an anonymous caller of a private server.
 func (c Caller) CheckAdmitted() error {
-	if c.shutOut {
+	if c.needsCredential {
 		return model.Errorf(model.Unauthenticated, "this server is private; send a key or a player token as \"Authorization: Bearer …\"")
 	}
 	return nil
 }
 
 // Has reports whether the caller holds a key with one of the roles. An admin
-// has every role, and every key is a reader's.
+// has every role, and every key has the reader's role.
 func (c Caller) Has(roles ...model.Role) bool {
 	return c.Key != nil && (c.Key.Role == model.RoleAdmin || slices.Contains(roles, c.Key.Role) || slices.Contains(roles, model.RoleReader))
 }
@@ -103,7 +103,7 @@ func (c Caller) Channels(setting string) []string {
 		return nil
 	case c.Player != nil && c.Player.Setting == setting:
 		return []string{model.LiveChannel, c.Player.Channel}
-	case c.shutOut:
+	case c.needsCredential:
 		return []string{}
 	}
 	return []string{model.LiveChannel}
@@ -116,7 +116,7 @@ func (c Caller) Reads(world model.World) bool {
 }
 
 // CheckWorld fails unless the caller's credential is for that world. Roles are
-// checked before a field runs; this checks the reach of the key or token.
+// checked before a field runs; this checks which worlds the key or token is for.
 func (c Caller) CheckWorld(world model.World) error {
 	switch {
 	case c.covers(world.Setting), c.Player != nil && c.Player.World == world:

@@ -73,10 +73,10 @@ func storeKey(ctx context.Context, tx *db.Session, key *model.APIKey, secret str
 		Summary: fmt.Sprintf("created %s key %s (%s)", key.Role, key.Name, key.Prefix)})
 }
 
-// EnsureAdminKey makes the first admin key if there is none, from supplied or
-// at random. A random one goes to keep before the commit, so that no key is
-// ever stored which nobody holds.
-func (s *Service) EnsureAdminKey(ctx context.Context, supplied string, keep func(secret string) error) error {
+// EnsureAdminKey makes the first admin key if there is none, from the supplied secret or
+// at random. A random secret is passed to save before the commit, so that a key is
+// never stored while its secret is lost.
+func (s *Service) EnsureAdminKey(ctx context.Context, supplied string, save func(secret string) error) error {
 	if supplied != "" && (len(supplied) < minSuppliedKeyBytes || strings.ContainsFunc(supplied, unicode.IsSpace)) {
 		return model.Errorf(model.BadUserInput, "--admin-key needs at least %d characters, and no spaces", minSuppliedKeyBytes)
 	}
@@ -88,7 +88,7 @@ func (s *Service) EnsureAdminKey(ctx context.Context, supplied string, keep func
 		key, secret := s.generate(NewKey{Name: "admin", Role: model.RoleAdmin})
 		if supplied != "" {
 			secret = supplied
-		} else if err := keep(secret); err != nil {
+		} else if err := save(secret); err != nil {
 			return err
 		}
 		return storeKey(AsServer(ctx), tx, key, secret)

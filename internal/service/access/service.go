@@ -24,7 +24,7 @@ const (
 	maxVerified = 20_000
 )
 
-// Either may be a credential that another server has only just made.
+// After either error the credentials are read again, since another server may have just made the credential.
 var (
 	errUnknownKey   = model.Errorf(model.Unauthenticated, "this is not a key of this server, nor a player token")
 	errUnknownToken = badToken("was not signed by this server or an issuer that it trusts, or the secret has been rotated")
@@ -35,7 +35,7 @@ var Topic = events.NewTopic("credentials")
 
 // Config holds the operator's choices about access.
 type Config struct {
-	// Private shuts out callers without a credential.
+	// Private refuses callers without a credential.
 	Private     bool
 	MaxKeyBytes int
 
@@ -76,7 +76,7 @@ type keyring struct {
 func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
 	s := &Service{database: database, bus: bus, now: now, config: config}
 	s.minted, s.verified = cache.Counted[string, *minted](maxVerified), cache.Counted[string, verified](maxVerified)
-	// Whoever could alter a key set on its way could be any player.
+	// HTTPS is required, because whoever could alter a key set in transit could sign in as any player.
 	config.Outbound.RequireHTTPS = !config.Outbound.AllowPrivate
 	s.outbound = outbound.New(config.Outbound)
 	if err := s.trust(config.Issuers); err != nil {
@@ -94,11 +94,11 @@ func (s *Service) Run(ctx context.Context) {
 	s.bus.RefreshOnChange(ctx, Topic, "the keys", s.refresh)
 }
 
-// Authenticate identifies the holder of a credential; an empty one is anyone.
+// Authenticate identifies the holder of a credential; an empty one gives an anonymous caller.
 // A bad credential is an error, never anonymous.
 func (s *Service) Authenticate(ctx context.Context, credential string) (Caller, error) {
 	if credential == "" {
-		return Caller{shutOut: s.config.Private, maxKeyBytes: s.config.MaxKeyBytes}, nil
+		return Caller{needsCredential: s.config.Private, maxKeyBytes: s.config.MaxKeyBytes}, nil
 	}
 	if caller, ok := s.recall(credential); ok {
 		return caller, nil
@@ -138,7 +138,7 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// refresh returns with a ring whose read began after the call. Callers who wait together share one.
+// refresh makes sure that the keyring was read after this call began. Callers that wait at the same time share one read.
 func (s *Service) refresh(ctx context.Context) error {
 	begun := s.reads.Load()
 	s.refreshing.Lock()
@@ -148,7 +148,8 @@ func (s *Service) refresh(ctx context.Context) error {
 	}
 	ring := &keyring{byPrefix: map[string]*model.APIKey{}, readAt: s.now(), number: s.reads.Add(1)}
 	err := s.database.Read(ctx, func(session *db.Session) (err error) {
-		if ring.byHash, err = session.Keys().ByHash(); err != nil {
+		ring.byHash, err = session.Keys().ByHash()
+		if err != nil {
 			return err
 		}
 		ring.signingSecret, err = session.Keys().Secret(signingSecretName)

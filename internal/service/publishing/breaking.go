@@ -14,8 +14,8 @@ import (
 // CodeBreakingChange refuses a release that would break clients of the channel's typed schema.
 const CodeBreakingChange = "BREAKING_CHANGE"
 
-// checkStored holds a stored revision to Move.FailOnBreaking. The channel must be locked.
-func (s *Service) checkStored(tx *db.Session, move Move, current, next *model.Release) error {
+// checkBreakingStored applies Move.FailOnBreaking to a stored revision. The channel must be locked.
+func (s *Service) checkBreakingStored(tx *db.Session, move Move, current, next *model.Release) error {
 	if !move.FailOnBreaking {
 		return nil
 	}
@@ -23,12 +23,12 @@ func (s *Service) checkStored(tx *db.Session, move Move, current, next *model.Re
 	if err != nil {
 		return err
 	}
-	return s.checkLocked(tx, move, current, after)
+	return s.checkBreakingLocked(tx, move, current, after)
 }
 
-// checkLocked holds content to Move.FailOnBreaking. The channel must be locked,
+// checkBreakingLocked applies Move.FailOnBreaking to content. The channel must be locked,
 // so that current is what the content would replace.
-func (s *Service) checkLocked(tx *db.Session, move Move, current *model.Release, after *content.Snapshot) error {
+func (s *Service) checkBreakingLocked(tx *db.Session, move Move, current *model.Release, after *content.Snapshot) error {
 	if !move.FailOnBreaking || current == nil {
 		return nil
 	}
@@ -39,9 +39,9 @@ func (s *Service) checkLocked(tx *db.Session, move Move, current *model.Release,
 	return refuseBreaking(move, before, after)
 }
 
-// checkAhead is checkLocked without the lock. It answers a dry run, and builds
-// both schemas before a real one makes trades wait.
-func (s *Service) checkAhead(ctx context.Context, move Move, after *content.Snapshot) error {
+// checkBreakingUnlocked is checkBreakingLocked without the lock. It is the only check of a dry run.
+// In a real publication it builds both schemas early, so that trades do not wait for that under the lock.
+func (s *Service) checkBreakingUnlocked(ctx context.Context, move Move, after *content.Snapshot) error {
 	if !move.FailOnBreaking {
 		return nil
 	}

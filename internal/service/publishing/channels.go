@@ -18,7 +18,7 @@ type Channels struct {
 	Generation int64
 	// releases is sorted by world.
 	releases []*model.Release
-	// revisions counts those that are stored, which tells when some were pruned.
+	// revisions is the number of stored revisions. A change in it reveals that some were pruned.
 	revisions int
 }
 
@@ -34,8 +34,8 @@ func (c *Channels) Of(world model.World) *model.Release {
 	return c.releases[i]
 }
 
-// twinOf returns the channel whose name a new world's would repeat in another letter case, or "".
-func (c *Channels) twinOf(world model.World) string {
+// sameNameInOtherCase returns the channel whose name differs from a new channel's only in letter case, or "".
+func (c *Channels) sameNameInOtherCase(world model.World) string {
 	if c.Of(world) != nil || world.Channel == model.LiveChannel {
 		return ""
 	}
@@ -56,8 +56,8 @@ func compareWorlds(a, b model.World) int {
 
 type pinKey struct{}
 
-// Pin returns a context in which the channels stand still from their first
-// use, so that one response never mixes two releases.
+// Pin returns a context in which Channels always returns what it returned
+// the first time, so that one response never mixes two releases.
 func (s *Service) Pin(ctx context.Context) context.Context {
 	return context.WithValue(ctx, pinKey{}, sync.OnceValue(s.channels.Load))
 }
@@ -89,7 +89,8 @@ func (s *Service) refresh(ctx context.Context) error {
 	defer s.refreshing.Unlock()
 	var revisions int
 	releases, err := db.Query(ctx, s.database, func(session *db.Session) (_ []*model.Release, err error) {
-		if revisions, err = session.Revisions().Count(); err != nil {
+		revisions, err = session.Revisions().Count()
+		if err != nil {
 			return nil, err
 		}
 		return session.Releases().Current()
@@ -99,7 +100,8 @@ func (s *Service) refresh(ctx context.Context) error {
 	}
 	slices.SortFunc(releases, func(a, b *model.Release) int { return compareWorlds(a.World, b.World) })
 	known := s.channels.Load()
-	if revisions != known.revisions || !slices.EqualFunc(releases, known.releases, func(a, b *model.Release) bool { return a.Sequence == b.Sequence }) {
+	sameRelease := func(a, b *model.Release) bool { return a.Sequence == b.Sequence }
+	if revisions != known.revisions || !slices.EqualFunc(releases, known.releases, sameRelease) {
 		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases, revisions: revisions})
 		s.released.Clear()
 		s.bus.PublishHere(Topic)

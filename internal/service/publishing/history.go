@@ -53,7 +53,8 @@ func (s *Service) Follow(ctx context.Context, world model.World) (<-chan *model.
 				return session.Releases().Between(world, sent, current.Sequence, maxCatchUp)
 			})
 		}
-		if started = true; len(releases) > 0 {
+		started = true
+		if len(releases) > 0 {
 			sent = current.Sequence
 		}
 		return releases, err
@@ -92,7 +93,8 @@ func (s *Service) EachManifest(ctx context.Context, visit func(manifest []byte) 
 	for after, more := "", true; more; {
 		found, err := s.manifests(ctx, func(store db.RevisionStore) ([]db.StoredManifest, error) {
 			all, err := store.Manifests(after, batch)
-			if more = len(all) == batch; more {
+			more = len(all) == batch
+			if more {
 				after = all[batch-1].Hash
 			}
 			return all, err
@@ -107,7 +109,9 @@ func (s *Service) EachManifest(ctx context.Context, visit func(manifest []byte) 
 	return nil
 }
 
-func (s *Service) manifests(ctx context.Context, fetch func(db.RevisionStore) ([]db.StoredManifest, error)) (readable []db.StoredManifest, err error) {
+func (s *Service) manifests(
+	ctx context.Context, fetch func(db.RevisionStore) ([]db.StoredManifest, error),
+) (readable []db.StoredManifest, err error) {
 	all, err := db.Query(ctx, s.database, func(session *db.Session) ([]db.StoredManifest, error) { return fetch(session.Revisions()) })
 	caller := access.From(ctx)
 	for _, manifest := range all {

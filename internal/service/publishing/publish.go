@@ -38,7 +38,7 @@ type Publication struct {
 type Outcome struct {
 	// Release is nil after a dry run, and Previous for a channel that had no release.
 	Release, Previous *model.Release
-	// Changed is false when the channel already stood where it was asked to.
+	// Changed is false when the channel already had this revision and presentation.
 	Changed bool
 	// Compiled is set by a publication that was not refused.
 	Compiled    *content.Snapshot
@@ -56,16 +56,18 @@ func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome
 
 // PublishCompiled is Publish for packages that this process has compiled without error.
 func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
-	move := Move{model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note, publication.FailOnBreaking}
+	move := Move{
+		model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note, publication.FailOnBreaking,
+	}
 	var outcome Outcome
 	err := s.checkMove(ctx, move)
 	if err == nil {
-		err = s.checkAhead(ctx, move, compiled.Snapshot)
+		err = s.checkBreakingUnlocked(ctx, move, compiled.Snapshot)
 	}
 	switch {
 	case err != nil:
 	case publication.DryRun:
-		outcome, err = s.rehearse(ctx, compiled, move)
+		outcome, err = s.dryRun(ctx, compiled, move)
 	default:
 		outcome, err = s.store(ctx, compiled, move, publication.OnlyIfNew)
 	}
@@ -79,21 +81,24 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 // checkSourceLocale tells an author that a corrected source language will not reach every reader.
 func checkSourceLocale(compiled compiler.Result, outcome Outcome) []model.Diagnostic {
 	release := cmp.Or(outcome.Release, outcome.Previous)
-	if release == nil || release.Revision.Hash != compiled.Snapshot.Manifest.Revision || release.Revision.FirstSourceLocale == compiled.Presentation.SourceLocale {
+	if release == nil || release.Revision.Hash != compiled.Snapshot.Manifest.Revision ||
+		release.Revision.FirstSourceLocale == compiled.Presentation.SourceLocale {
 		return nil
 	}
 	return []model.Diagnostic{{Severity: model.SeverityWarning, Code: "SOURCE_LOCALE_PINNED", Message: fmt.Sprintf(
 		"this revision was first released with the sourceLocale %q, which runs and clients that name its hash go on reading; "+
-			"raise a package's version to make a revision that is %q for all", release.Revision.FirstSourceLocale, compiled.Presentation.SourceLocale)}}
+			"raise a package's version to make a revision that is %q for all", release.Revision.FirstSourceLocale,
+		compiled.Presentation.SourceLocale)}}
 }
 
-func (s *Service) rehearse(ctx context.Context, compiled compiler.Result, move Move) (Outcome, error) {
+func (s *Service) dryRun(ctx context.Context, compiled compiler.Result, move Move) (Outcome, error) {
 	// Another server may have released a moment ago.
 	if err := s.refresh(ctx); err != nil {
 		return Outcome{}, err
 	}
 	current := s.channels.Load().Of(move.World)
-	return Outcome{Previous: current, Changed: !isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation)}, move.checkExpected(current)
+	changed := !isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation)
+	return Outcome{Previous: current, Changed: changed}, move.checkExpected(current)
 }
 
 func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, onlyIfNew bool) (Outcome, error) {
@@ -110,14 +115,14 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 			return Outcome{}, err
 		}
 		if isNew {
-			// Only then is this compilation's provenance the stored one.
+			// A revision that was already stored may have another provenance, so only a new one is cached.
 			tx.AfterCommit(func() { s.snapshots.Set(hash, compiled.Snapshot) })
 		}
-		current, err := s.takeChannel(tx, move)
+		current, err := s.lockChannel(tx, move)
 		if err != nil || current != nil && onlyIfNew && !isNew {
 			return Outcome{Release: current, Previous: current}, err
 		}
-		if err := s.checkLocked(tx, move, current, compiled.Snapshot); err != nil {
+		if err := s.checkBreakingLocked(tx, move, current, compiled.Snapshot); err != nil {
 			return Outcome{}, err
 		}
 		next, err := s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
@@ -134,7 +139,8 @@ func (s *Service) compile(ctx context.Context, publication Publication) (compile
 	case <-ctx.Done():
 		return compiler.Result{}, ctx.Err()
 	}
-	result := compiler.Compile(publication.Files, compiler.Options{Roots: publication.Roots, Setting: publication.Setting, Limits: s.config.Limits})
+	result := compiler.Compile(publication.Files,
+		compiler.Options{Roots: publication.Roots, Setting: publication.Setting, Limits: s.config.Limits})
 	if result.Snapshot == nil {
 		return result, model.Refusef(CodeCompileFailed, "the packages have errors, which the diagnostics list; nothing was published").At("files")
 	}

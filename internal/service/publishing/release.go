@@ -16,10 +16,10 @@ const CodeNoEarlierRelease = "NO_EARLIER_RELEASE"
 
 const maxNoteLength = 2000
 
-// Move is what every request to move a channel says.
+// Move holds the fields that every request to move a channel has.
 type Move struct {
 	model.World
-	// Expected is the hash at which the channel must stand, "" for a channel
+	// Expected is the revision that the channel must have now, "" for a channel
 	// without a release, or nil for any.
 	Expected *string
 	Note     string
@@ -34,8 +34,9 @@ func (s *Service) checkMove(ctx context.Context, m Move) error {
 	if !model.IsIdentifier(m.Channel) {
 		return model.Refusef(model.CodeInvalidInput, "a channel's name is 1 to 128 letters, digits, dots, hyphens and underscores").At("channel")
 	}
-	if twin := s.channels.Load().twinOf(m.World); twin != "" {
-		return model.Refusef(model.CodeInvalidInput, "%q would be a new channel that differs only in letter case from %q; write that, or choose another name",
+	if twin := s.channels.Load().sameNameInOtherCase(m.World); twin != "" {
+		return model.Refusef(model.CodeInvalidInput,
+			"%q would be a new channel that differs only in letter case from %q; write that, or choose another name",
 			m.Channel, twin).At("channel")
 	}
 	if utf8.RuneCountInString(m.Note) > maxNoteLength {
@@ -53,12 +54,13 @@ func (m Move) checkExpected(current *model.Release) error {
 	if m.Expected == nil || *m.Expected == actual {
 		return nil
 	}
-	refusal := model.Refusef(model.CodeVersionConflict, "channel %q is not where you expected: it %s; look at that, then try again", m.Channel, state)
+	refusal := model.Refusef(model.CodeVersionConflict, "channel %q is not where you expected: it %s; look at that, then try again",
+		m.Channel, state)
 	return &model.ReleaseConflict{Refusal: *refusal.At("expectedRevision"), Current: current}
 }
 
-// takeChannel locks a channel against everyone else, and returns its release if that is the expected one.
-func (s *Service) takeChannel(tx *db.Session, move Move) (*model.Release, error) {
+// lockChannel locks a channel against everyone else, and returns its release if that is the expected one.
+func (s *Service) lockChannel(tx *db.Session, move Move) (*model.Release, error) {
 	current, err := s.lock(tx, move.World, true)
 	if err != nil {
 		return nil, err
@@ -66,7 +68,7 @@ func (s *Service) takeChannel(tx *db.Session, move Move) (*model.Release, error)
 	return current, move.checkExpected(current)
 }
 
-// withChannel runs change in a transaction that has taken the channel.
+// withChannel runs change in a transaction that has locked the channel.
 func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db.Session, current *model.Release) error) error {
 	if err := s.checkMove(ctx, move); err != nil {
 		return err
@@ -75,7 +77,7 @@ func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db
 		if err := LockRevisions(tx, move.Setting); err != nil {
 			return err
 		}
-		current, err := s.takeChannel(tx, move)
+		current, err := s.lockChannel(tx, move)
 		if err != nil {
 			return err
 		}
@@ -84,14 +86,16 @@ func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db
 }
 
 // moveTo releases what choose returns.
-func (s *Service) moveTo(ctx context.Context, move Move, why cause, choose func(*db.Session, *model.Release) (*model.Release, error)) (Outcome, error) {
+func (s *Service) moveTo(
+	ctx context.Context, move Move, why cause, choose func(*db.Session, *model.Release) (*model.Release, error),
+) (Outcome, error) {
 	var outcome Outcome
 	err := s.withChannel(ctx, move, func(tx *db.Session, current *model.Release) error {
 		next, err := choose(tx, current)
 		if err != nil {
 			return err
 		}
-		if err := s.checkStored(tx, move, current, next); err != nil {
+		if err := s.checkBreakingStored(tx, move, current, next); err != nil {
 			return err
 		}
 		next.World, next.Note = move.World, move.Note
@@ -109,7 +113,7 @@ func copyOf(source *model.Release) *model.Release {
 	return &model.Release{Revision: source.Revision, Presentation: source.Presentation}
 }
 
-// Promote points a channel at a stored revision, as its latest release presented it.
+// Promote points a channel at a stored revision, with the presentation of its latest release.
 func (s *Service) Promote(ctx context.Context, move Move, hash string) (Outcome, error) {
 	return s.moveTo(ctx, move, cause{action: "revisionRelease"}, func(tx *db.Session, _ *model.Release) (*model.Release, error) {
 		source, err := latestRelease(tx, move.Setting, hash)
@@ -128,7 +132,7 @@ func latestRelease(tx *db.Session, setting, hash string) (*model.Release, error)
 	return source, err
 }
 
-// Rollback returns a channel to its latest release of a hash or, without one, a step back.
+// Rollback returns a channel to its latest release of a hash or, if hash is nil, to the release before the current one.
 func (s *Service) Rollback(ctx context.Context, move Move, hash *string) (Outcome, error) {
 	return s.moveTo(ctx, move, cause{action: "releaseRollback"}, func(tx *db.Session, current *model.Release) (*model.Release, error) {
 		if current == nil {
@@ -152,7 +156,7 @@ func rollbackTarget(tx *db.Session, current *model.Release, hash *string) (*mode
 		}
 		return target, err
 	}
-	// Starting from what a rollback restored keeps a second one from bringing the bad release back.
+	// After a rollback, go back from the release that it restored. Otherwise a second rollback would undo the first.
 	earlier, err := tx.Releases().History(current.World, cmp.Or(current.RestoredSequence, current.Sequence), 1)
 	if len(earlier) == 0 {
 		return nil, cmp.Or[error](err, model.Refusef(CodeNoEarlierRelease, "channel %q is at its first release", current.Channel))
@@ -168,7 +172,7 @@ type cause struct {
 	series int64
 }
 
-// release is the one place where a channel moves. The world must be locked
+// release is the only function that moves a channel. The world must be locked
 // exclusively. It returns current itself if next would change nothing.
 func (s *Service) release(ctx context.Context, tx *db.Session, why cause, current, next *model.Release) (*model.Release, error) {
 	if isSame(current, next.Revision.Hash, next.Presentation) {
@@ -185,7 +189,8 @@ func (s *Service) release(ctx context.Context, tx *db.Session, why cause, curren
 		}
 	}
 	summary := "released revision " + next.Revision.Hash
-	held, err := tx.ScheduledReleases().Hold(next.World, why.series, fmt.Sprintf("the channel moved after this was planned: %s %s", next.Actor, summary))
+	held, err := tx.ScheduledReleases().Hold(next.World, why.series,
+		fmt.Sprintf("the channel moved after this was planned: %s %s", next.Actor, summary))
 	if err != nil {
 		return nil, err
 	}
@@ -193,13 +198,15 @@ func (s *Service) release(ctx context.Context, tx *db.Session, why cause, curren
 		summary += fmt.Sprintf(", which holds back %d scheduled", held)
 	}
 	s.Announce(ctx, tx)
-	return next, access.Audit(ctx, tx, model.AuditEntry{At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary})
+	return next, access.Audit(ctx, tx, model.AuditEntry{
+		At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary,
+	})
 }
 
 // Announce has every server read the releases again once the transaction commits.
 func (s *Service) Announce(ctx context.Context, tx *db.Session) {
 	tx.AfterCommit(func() {
-		// The change stands even if this read fails, and Run will try again.
+		// The change is committed even if this read fails, and Run will try again.
 		_ = s.refresh(context.WithoutCancel(ctx))
 		s.bus.Publish(stored)
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// releasedKey is a revision, as asked for by callers who read the same channels.
+// releasedKey identifies a cached revision. Callers share an entry only if they may read the same channels.
 type releasedKey struct {
 	setting, hash string
 	// channels is empty for all.
@@ -18,7 +18,7 @@ type releasedKey struct {
 
 // Revision returns a revision of the world's setting, or nil unless it has been
 // released on a channel that the caller may read. It has the source language of
-// its first release, because what is read by hash may be cached for good.
+// its first release, because what is read by hash may be cached forever.
 func (s *Service) Revision(ctx context.Context, world model.World, hash string) (*model.Revision, error) {
 	found, err := s.findRevision(ctx, world, hash)
 	if found == nil {

@@ -36,7 +36,7 @@ type Plan struct {
 	Move
 	Revision string
 	At       time.Time
-	// Follows is the sequence of a pending release that this one expects, or nil.
+	// Follows is the sequence of a pending release that this one is planned to follow, or nil.
 	Follows *int64
 }
 
@@ -48,17 +48,18 @@ func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.Sch
 		if err != nil {
 			return err
 		}
-		if err := s.checkStored(tx, plan.Move, current, source); err != nil {
+		if err := s.checkBreakingStored(tx, plan.Move, current, source); err != nil {
 			return err
 		}
-		series, err := plan.admit(tx.ScheduledReleases(), now)
+		series, err := plan.check(tx.ScheduledReleases(), now)
 		if err != nil {
 			return err
 		}
-		if scheduled, err = tx.ScheduledReleases().Add(&model.ScheduledRelease{
+		scheduled, err = tx.ScheduledReleases().Add(&model.ScheduledRelease{
 			World: plan.World, SourceRelease: source.Sequence, Series: series, At: plan.At,
 			Note: plan.Note, Actor: access.From(ctx).Actor(), CreatedAt: now,
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 		tx.AfterCommit(func() { s.bus.Publish(planned) })
@@ -73,10 +74,11 @@ func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.Sch
 	return scheduled, nil
 }
 
-// admit checks a plan against the clock and the channel's other plans, and returns the series that it joins, or 0.
-func (p Plan) admit(store db.ScheduledReleaseStore, now time.Time) (series int64, err error) {
+// check checks a plan against the clock and the channel's other plans, and returns the series that it joins, or 0.
+func (p Plan) check(store db.ScheduledReleaseStore, now time.Time) (series int64, err error) {
 	if !p.At.After(now) {
-		return 0, model.Refusef(model.CodeInvalidInput, "the time must be in the future; the server's clock reads %s", now.Format(time.RFC3339)).At("at")
+		return 0, model.Refusef(model.CodeInvalidInput, "the time must be in the future; the server's clock reads %s",
+			now.Format(time.RFC3339)).At("at")
 	}
 	pending, err := store.List(p.World, []model.ScheduledReleaseState{model.SchedulePending}, 0, maxPending)
 	switch {
@@ -92,7 +94,8 @@ func (p Plan) admit(store db.ScheduledReleaseStore, now time.Time) (series int64
 			return earlier.Series, nil
 		}
 	}
-	return 0, model.Refusef(model.CodeInvalidInput, "the release to follow must be pending on channel %q, and due no later than this one", p.Channel).At("follows")
+	return 0, model.Refusef(model.CodeInvalidInput, "the release to follow must be pending on channel %q, and due no later than this one",
+		p.Channel).At("follows")
 }
 
 // Scheduled returns a scheduled release, or nil if the caller may not know of it.
@@ -108,7 +111,9 @@ func (s *Service) Scheduled(ctx context.Context, sequence int64) (*model.Schedul
 
 // ListScheduled returns a channel's scheduled releases in those states (nil means any), newest first, starting below before.
 // A world without a channel stands for all those of its setting.
-func (s *Service) ListScheduled(ctx context.Context, world model.World, states []model.ScheduledReleaseState, before int64, limit int) ([]*model.ScheduledRelease, error) {
+func (s *Service) ListScheduled(
+	ctx context.Context, world model.World, states []model.ScheduledReleaseState, before int64, limit int,
+) ([]*model.ScheduledRelease, error) {
 	return readWorld(ctx, s, world, func(session *db.Session) ([]*model.ScheduledRelease, error) {
 		return session.ScheduledReleases().List(world, states, before, limit)
 	})
@@ -128,7 +133,7 @@ func (s *Service) Cancel(ctx context.Context, sequence int64) (*model.ScheduledR
 	if found == nil {
 		return nil, model.Refusef(model.CodeNotFound, "there is no such scheduled release").At("id")
 	}
-	return s.settle(ctx, found, func(tx *db.Session, _ *model.Release, scheduled *model.ScheduledRelease) error {
+	return s.updateScheduled(ctx, found, func(tx *db.Session, _ *model.Release, scheduled *model.ScheduledRelease) error {
 		switch scheduled.State {
 		case model.ScheduleReleased:
 			return model.Refusef(CodeAlreadyReleased, "this release has already happened; roll the channel back instead").At("id")
@@ -143,9 +148,9 @@ func (s *Service) Cancel(ctx context.Context, sequence int64) (*model.ScheduledR
 	})
 }
 
-// settle reads a scheduled release again under its world's lock, and stores what
+// updateScheduled reads a scheduled release again under its world's lock, and stores what
 // decide makes of it. That is why only one of several servers acts on it.
-func (s *Service) settle(
+func (s *Service) updateScheduled(
 	ctx context.Context, seen *model.ScheduledRelease, decide func(*db.Session, *model.Release, *model.ScheduledRelease) error,
 ) (*model.ScheduledRelease, error) {
 	return db.Transact(ctx, s.database, func(tx *db.Session) (*model.ScheduledRelease, error) {
@@ -188,7 +193,7 @@ func (s *Service) ReleaseDue(ctx context.Context) (wait time.Duration, err error
 	pending, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.ScheduledRelease, error) {
 		return session.ScheduledReleases().Pending(batch)
 	})
-	// A failure keeps its own channel's later releases waiting, and no other's.
+	// After a failure, the later releases of that channel wait. Other channels go on.
 	failed := map[model.World]bool{}
 	for _, scheduled := range pending {
 		if wait := scheduled.At.Sub(s.now()); wait > 0 {
@@ -206,7 +211,7 @@ func (s *Service) ReleaseDue(ctx context.Context) (wait time.Duration, err error
 }
 
 func (s *Service) releaseScheduled(ctx context.Context, seen *model.ScheduledRelease) error {
-	_, err := s.settle(ctx, seen, func(tx *db.Session, current *model.Release, scheduled *model.ScheduledRelease) error {
+	_, err := s.updateScheduled(ctx, seen, func(tx *db.Session, current *model.Release, scheduled *model.ScheduledRelease) error {
 		if scheduled.State != model.SchedulePending {
 			return nil
 		}
@@ -216,14 +221,15 @@ func (s *Service) releaseScheduled(ctx context.Context, seen *model.ScheduledRel
 		}
 		next := copyOf(source)
 		next.World, next.Note, next.Actor = scheduled.World, scheduled.Note, scheduled.Actor
-		if next, err = s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series}, current, next); err != nil {
+		next, err = s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series}, current, next)
+		if err != nil {
 			return err
 		}
 		scheduled.State, scheduled.ResultingRelease = model.ScheduleReleased, next.Sequence
 		return nil
 	})
 	if refusal, refused := errors.AsType[model.UserError](err); refused {
-		_, err = s.settle(ctx, seen, func(_ *db.Session, _ *model.Release, scheduled *model.ScheduledRelease) error {
+		_, err = s.updateScheduled(ctx, seen, func(_ *db.Session, _ *model.Release, scheduled *model.ScheduledRelease) error {
 			if scheduled.State == model.SchedulePending {
 				scheduled.State, scheduled.Reason = model.ScheduleHeld, refusal.Error()
 			}

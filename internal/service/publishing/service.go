@@ -17,13 +17,13 @@ import (
 // DefaultCacheBytes is the memory for revisions unless Config says otherwise.
 const DefaultCacheBytes = 512 << 20
 
-// maxKnownRevisions bounds the memory of which revision was on which channel.
+// maxKnownRevisions bounds the cache that remembers which revisions were released on which channels.
 const maxKnownRevisions = 10_000
 
 var (
 	// Topic changes once this server is serving a new release.
 	Topic = events.NewTopic("releases served")
-	// stored changes when any server has committed one.
+	// stored changes when any server has committed a release.
 	stored = events.NewTopic("releases stored")
 )
 
@@ -49,7 +49,7 @@ type Service struct {
 	refreshing sync.Mutex
 	snapshots  snapshotCache
 	released   cache.Cache[releasedKey, *model.Revision]
-	// compiling admits one upload at a time, which bounds memory.
+	// compiling lets one upload be compiled at a time, which bounds memory.
 	compiling chan struct{}
 }
 
@@ -65,7 +65,7 @@ func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock,
 	return s, s.refresh(ctx)
 }
 
-// OnRelease adds a hook. Call it before serving.
+// OnRelease adds a hook. Package app adds them all, before it serves.
 func (s *Service) OnRelease(hook Hook) { s.hooks = append(s.hooks, hook) }
 
 // Run follows other servers' releases until ctx ends.
@@ -74,7 +74,8 @@ func (s *Service) Run(ctx context.Context) {
 	s.bus.RefreshOnChange(ctx, stored, "the releases", func(ctx context.Context) error {
 		err := s.refresh(ctx)
 		if current := s.channels.Load(); err == nil && current != preloaded {
-			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {
+			err = s.Preload(ctx)
+			if model.CodeOf(err) != model.Unavailable {
 				preloaded = current
 			}
 		}

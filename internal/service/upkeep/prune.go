@@ -49,7 +49,7 @@ func (s *Service) Prune(ctx context.Context, request Pruning) (pruned Pruned, er
 	policy := retention.Policy{Since: s.now().AddDate(0, 0, -request.OlderThanDays), Rollbacks: request.KeepRollbacks}
 	prune := s.pruneSetting
 	if request.DryRun {
-		prune = s.rehearse
+		prune = s.dryRun
 	}
 	for _, setting := range settings {
 		more, err := prune(ctx, setting, policy)
@@ -81,7 +81,8 @@ func (s *Service) settings(ctx context.Context, only *string) ([]string, error) 
 	return []string{*only}, nil
 }
 
-// unneeded reads the log first: by then every trade under a replaced release has committed.
+// unneeded returns the revisions that can be deleted. It reads the log before it looks for references, because
+// every trade under a release has committed by the time that the log shows the release as replaced.
 func unneeded(store db.PruneStore, policy retention.Policy) ([]*model.PrunedRevision, error) {
 	log, err := store.Log()
 	if err != nil {
@@ -92,9 +93,10 @@ func unneeded(store db.PruneStore, policy retention.Policy) ([]*model.PrunedRevi
 	return slices.DeleteFunc(revisions, func(r *model.PrunedRevision) bool { return needed[r.Hash] }), err
 }
 
-func (s *Service) rehearse(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {
+func (s *Service) dryRun(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {
 	err = s.database.ReadConsistent(ctx, func(session *db.Session) (err error) {
-		if pruned.Revisions, err = unneeded(session.Pruning(setting), policy); err == nil {
+		pruned.Revisions, err = unneeded(session.Pruning(setting), policy)
+		if err == nil {
 			pruned.Deliveries, err = session.Pruning(setting).CountDelivered(policy.Since)
 		}
 		return err
@@ -103,7 +105,8 @@ func (s *Service) rehearse(ctx context.Context, setting string, policy retention
 }
 
 func (s *Service) pruneSetting(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {
-	if pruned.Deliveries, err = s.pruneDeliveries(ctx, setting, policy.Since); err != nil {
+	pruned.Deliveries, err = s.pruneDeliveries(ctx, setting, policy.Since)
+	if err != nil {
 		return pruned, err
 	}
 	err = s.database.Write(ctx, func(tx *db.Session) (err error) {
@@ -114,7 +117,8 @@ func (s *Service) pruneSetting(ctx context.Context, setting string, policy reten
 		if err != nil {
 			return err
 		}
-		if pruned.Revisions, err = tx.Pruning(setting).DeleteRevisions(revisions); err != nil || len(pruned.Revisions) == 0 && pruned.Deliveries == 0 {
+		pruned.Revisions, err = tx.Pruning(setting).DeleteRevisions(revisions)
+		if err != nil || len(pruned.Revisions) == 0 && pruned.Deliveries == 0 {
 			return err
 		}
 		s.publishing.Announce(ctx, tx)
@@ -129,7 +133,8 @@ func (s *Service) pruneDeliveries(ctx context.Context, setting string, before ti
 		deleted, err := db.Transact(ctx, s.database, func(tx *db.Session) (int64, error) {
 			return tx.Pruning(setting).DeleteDelivered(before, deliveriesPerTransaction)
 		})
-		if total += deleted; deleted < deliveriesPerTransaction {
+		total += deleted
+		if deleted < deliveriesPerTransaction {
 			return total, err
 		}
 	}

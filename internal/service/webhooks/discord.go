@@ -14,9 +14,11 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// forDiscord words a stored event when it is sent, which keeps that work out of
-// the trade and lets a corrected template reach a replay.
-func (s *Service) forDiscord(ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery) (target string, body []byte, err error) {
+// forDiscord writes the message for a stored event only when it is sent, which keeps that work out of
+// the trade and lets a replay use a corrected template.
+func (s *Service) forDiscord(
+	ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery,
+) (target string, body []byte, err error) {
 	var release *model.Release
 	var snapshot *content.Snapshot
 	// Asks the database, since this server may not have heard of the release that it is announcing.
@@ -34,10 +36,11 @@ func (s *Service) forDiscord(ctx context.Context, webhook *model.Webhook, delive
 	}
 	announcement.Webhook = webhook.Key
 	announcement.Values["setting"], announcement.Values["channel"] = cmp.Or(release.DisplayName, release.Setting), release.Channel
-	if body, err = json.Marshal(notification.Discord(snapshot, wording.Translator, announcement)); err != nil {
+	body, err = json.Marshal(notification.Discord(snapshot, wording.Translator, announcement))
+	if err != nil {
 		return "", nil, err
 	}
-	target, err = confirming(webhook.URL)
+	target, err = withConfirmation(webhook.URL)
 	return target, body, err
 }
 
@@ -68,9 +71,9 @@ func announce(delivery *model.WebhookDelivery, wording shop.Wording) (notificati
 	return notification.Announcement{Occasion: notification.Test, Values: map[string]string{}}, nil
 }
 
-// confirming asks Discord to answer only once it has saved the message.
+// withConfirmation asks Discord to answer only once it has saved the message.
 // Otherwise it reports success for one that it goes on to drop.
-func confirming(rawURL string) (string, error) {
+func withConfirmation(rawURL string) (string, error) {
 	target, err := url.Parse(rawURL)
 	if err != nil {
 		return "", err

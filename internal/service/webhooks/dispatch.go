@@ -18,7 +18,8 @@ import (
 
 const (
 	callTimeout = 15 * time.Second
-	// lease outlasts a round. It is how long a crashed server holds up a webhook.
+	// lease is how long one server has a webhook to itself. It is longer than a round of calls, and is the longest
+	// that a crashed server can delay a webhook.
 	lease = 3 * callTimeout
 	// roundSize is how many events one JSON endpoint is sent at once.
 	roundSize = 16
@@ -26,8 +27,8 @@ const (
 	maxWorkers = 64
 	// idleWait is how long the outbox goes unread when nothing is known to be due.
 	idleWait = time.Minute
-	// settleTime gathers the wake-ups of a run of trades into one look at the outbox.
-	settleTime = 10 * time.Millisecond
+	// wakeDelay lets the wake-ups from a burst of trades cause only one read of the outbox.
+	wakeDelay = 10 * time.Millisecond
 )
 
 // Run sends what the outbox holds, until ctx ends. Each webhook has a worker of
@@ -40,7 +41,7 @@ func (s *Service) Run(ctx context.Context) {
 	changed := s.bus.Watch(ctx, outboxTopic)
 	busy, finished := map[int64]bool{}, make(chan int64, maxWorkers)
 	for {
-		ready, wait := s.look(ctx)
+		ready, wait := s.readyWebhooks(ctx)
 		for _, webhook := range ready {
 			if busy[webhook] || len(busy) == maxWorkers {
 				continue
@@ -58,14 +59,14 @@ func (s *Service) Run(ctx context.Context) {
 		case <-time.After(wait):
 		case <-ctx.Done():
 		}
-		if !events.Sleep(ctx, settleTime) {
+		if !events.Sleep(ctx, wakeDelay) {
 			return
 		}
 	}
 }
 
-// look returns the webhooks to work on now, and the wait until the next one.
-func (s *Service) look(ctx context.Context) (ready []int64, wait time.Duration) {
+// readyWebhooks returns the webhooks to work on now, and the wait until the next one.
+func (s *Service) readyWebhooks(ctx context.Context) (ready []int64, wait time.Duration) {
 	times, err := db.Query(ctx, s.database, func(tx *db.Session) (map[int64]time.Time, error) { return tx.Webhooks().WorkTimes() })
 	if err != nil {
 		s.warn(ctx, "could not read the webhook outbox", err)
@@ -103,14 +104,16 @@ func (s *Service) round(ctx context.Context, sequence int64) (sent int, err erro
 	var due []*model.WebhookDelivery
 	now := s.now()
 	err = s.database.Write(ctx, func(tx *db.Session) (err error) {
-		if webhook, err = tx.Webhooks().Lease(sequence, now, now.Add(lease)); webhook == nil {
+		webhook, err = tx.Webhooks().Lease(sequence, now, now.Add(lease))
+		if webhook == nil {
 			return err
 		}
 		size := roundSize
 		if webhook.Format == model.WebhookFormatDiscord {
-			size = 1 // Keeps messages in order, and lets each answer set the pace.
+			size = 1 // Keeps messages in order, and obeys each answer's rate limit.
 		}
-		if due, err = tx.Deliveries().Due(sequence, now, size); err == nil && len(due) == 0 {
+		due, err = tx.Deliveries().Due(sequence, now, size)
+		if err == nil && len(due) == 0 {
 			_, err = tx.Webhooks().EndLease(sequence, now.Add(lease))
 		}
 		return err
@@ -142,11 +145,14 @@ func (s *Service) attempt(ctx context.Context, webhook *model.Webhook, delivery 
 	return o
 }
 
-func (s *Service) call(ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery, now time.Time) (*outbound.Response, error) {
+func (s *Service) call(
+	ctx context.Context, webhook *model.Webhook, delivery *model.WebhookDelivery, now time.Time,
+) (*outbound.Response, error) {
 	url, body := webhook.URL, []byte(delivery.Payload)
 	if webhook.Format == model.WebhookFormatDiscord {
 		var err error
-		if url, body, err = s.forDiscord(ctx, webhook, delivery); err != nil {
+		url, body, err = s.forDiscord(ctx, webhook, delivery)
+		if err != nil {
 			s.warn(ctx, "could not word a Discord message", err)
 			return nil, errors.New("the message could not be worded; the server's log says why")
 		}
@@ -161,7 +167,9 @@ func (s *Service) call(ctx context.Context, webhook *model.Webhook, delivery *mo
 // record ends the lease and logs the round. It runs during shutdown too, so that
 // another server need not wait for the lease, and an attempt cut short by the
 // shutdown does not count.
-func (s *Service) record(ctx context.Context, webhook *model.Webhook, leasedUntil time.Time, due []*model.WebhookDelivery, outcomes []outcome) error {
+func (s *Service) record(
+	ctx context.Context, webhook *model.Webhook, leasedUntil time.Time, due []*model.WebhookDelivery, outcomes []outcome,
+) error {
 	stopping := ctx.Err() != nil
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTimeout)
 	defer cancel()
@@ -169,7 +177,7 @@ func (s *Service) record(ctx context.Context, webhook *model.Webhook, leasedUnti
 	var made []*model.WebhookDelivery
 	for i, delivery := range due {
 		if !stopping || outcomes[i].HTTPStatus != nil {
-			advance(delivery, outcomes[i], now)
+			recordAttempt(delivery, outcomes[i], now)
 			made = append(made, delivery)
 		}
 	}

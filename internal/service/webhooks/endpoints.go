@@ -118,13 +118,16 @@ func (s *Service) Delete(ctx context.Context, ref Ref) (*model.Webhook, error) {
 }
 
 // change does audited work on one webhook, and wakes the senders afterwards.
-func (s *Service) change(ctx context.Context, ref Ref, action, verb string, work func(*db.Session, *model.Webhook) error) (*model.Webhook, error) {
+func (s *Service) change(
+	ctx context.Context, ref Ref, action, verb string, work func(*db.Session, *model.Webhook) error,
+) (*model.Webhook, error) {
 	if err := access.From(ctx).CheckWorld(ref.World); err != nil {
 		return nil, err
 	}
 	var webhook *model.Webhook
 	err := s.withWorld(ctx, ref.World, func(tx *db.Session, existing []*model.Webhook) error {
-		if webhook = withKey(existing, ref.Key); webhook == nil {
+		webhook = withKey(existing, ref.Key)
+		if webhook == nil {
 			return model.Refusef(model.CodeNotFound, "this channel has no webhook %.128q", ref.Key).At("key")
 		}
 		if err := work(tx, webhook); err != nil {

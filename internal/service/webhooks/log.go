@@ -9,10 +9,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Expiry says how long a delivery is kept, sent or not. It is the outbox's bound.
-var Expiry = expiry.Rule{What: "webhook deliveries", Age: 30 * 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
-	return tx.Deliveries().DeleteBefore(before, limit)
-}}
+// Expiry says how long a delivery is kept, sent or not. This is what limits the outbox's size.
+var Expiry = expiry.Rule{
+	What: "webhook deliveries", Age: 30 * 24 * time.Hour,
+	Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
+		return tx.Deliveries().DeleteBefore(before, limit)
+	},
+}
 
 // Log is the part of a webhook's deliveries that a caller asked for.
 type Log struct {
@@ -83,13 +86,14 @@ func (s *Service) Replay(ctx context.Context, sequence int64) (*model.WebhookDel
 
 // ReplayFailed sends again what a webhook has missed since an instant, and counts it.
 func (s *Service) ReplayFailed(ctx context.Context, ref Ref, since time.Time) (webhook *model.Webhook, count int, err error) {
-	webhook, err = s.change(ctx, ref, "webhookFailuresReplay", "replayed the failures of", func(tx *db.Session, webhook *model.Webhook) (err error) {
+	replay := func(tx *db.Session, webhook *model.Webhook) (err error) {
 		if !webhook.Enabled {
 			return refuseDisabled(webhook)
 		}
 		count, err = tx.Deliveries().ReplayFailed(webhook.Sequence, since.UTC(), s.now())
 		return err
-	})
+	}
+	webhook, err = s.change(ctx, ref, "webhookFailuresReplay", "replayed the failures of", replay)
 	return webhook, count, err
 }
 

@@ -29,7 +29,7 @@ func (s *Service) AnnounceTrades(_ context.Context, tx *db.Session, snapshot *co
 	recipients := map[*model.Trade][]*model.Webhook{}
 	var players []string
 	for _, trade := range trades {
-		if wanting := wantingTrade(webhooks, shop.Of(snapshot).Shop(trade.Shop), tradeEventType(trade)); len(wanting) > 0 {
+		if wanting := subscribedToTrade(webhooks, shop.Of(snapshot).Shop(trade.Shop), tradeEventType(trade)); len(wanting) > 0 {
 			recipients[trade], players = wanting, append(players, trade.Player)
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Service) AnnounceTrades(_ context.Context, tx *db.Session, snapshot *co
 	var deliveries []*model.WebhookDelivery
 	now := s.now()
 	for _, trade := range trades {
-		more, err := address(recipients[trade], tradeEventType(trade), now, newTradeData(trade, names[trade.Player]))
+		more, err := newDeliveries(recipients[trade], tradeEventType(trade), now, newTradeData(trade, names[trade.Player]))
 		if err != nil {
 			return err
 		}
@@ -62,15 +62,17 @@ func tradeEventType(trade *model.Trade) model.WebhookEventType {
 	return model.WebhookEventTypeTradeSettled
 }
 
-// wantingTrade takes a nil shop for one that a release has removed.
-func wantingTrade(webhooks []*model.Webhook, in *shop.Shop, eventType model.WebhookEventType) []*model.Webhook {
-	return slices.DeleteFunc(wanting(webhooks, eventType), func(w *model.Webhook) bool {
+// subscribedToTrade returns the webhooks that want a trade in a shop. The shop is nil if a release has removed it.
+func subscribedToTrade(webhooks []*model.Webhook, in *shop.Shop, eventType model.WebhookEventType) []*model.Webhook {
+	return slices.DeleteFunc(subscribed(webhooks, eventType), func(w *model.Webhook) bool {
 		return !w.AllShops && (in == nil || in.NotificationWebhookID != w.Key)
 	})
 }
 
-func wanting(webhooks []*model.Webhook, eventType model.WebhookEventType) []*model.Webhook {
-	return slices.DeleteFunc(slices.Clone(webhooks), func(w *model.Webhook) bool { return !w.Enabled || !slices.Contains(w.Events, eventType) })
+func subscribed(webhooks []*model.Webhook, eventType model.WebhookEventType) []*model.Webhook {
+	return slices.DeleteFunc(slices.Clone(webhooks), func(w *model.Webhook) bool {
+		return !w.Enabled || !slices.Contains(w.Events, eventType)
+	})
 }
 
 // AnnounceRelease is a publishing.Hook. It queues a delivery for each webhook that wants to hear of releases.
@@ -84,21 +86,22 @@ func (s *Service) AnnounceRelease(_ context.Context, tx *db.Session, previous, n
 		data.PreviousRevision = previous.Revision.Hash
 	}
 	const eventType = model.WebhookEventTypeReleaseCreated
-	deliveries, err := address(wanting(webhooks, eventType), eventType, next.ReleasedAt, data)
+	deliveries, err := newDeliveries(subscribed(webhooks, eventType), eventType, next.ReleasedAt, data)
 	if err != nil {
 		return err
 	}
 	return s.enqueue(tx, deliveries)
 }
 
-// Test sends a webhook an event that means nothing.
+// Test sends a webhook a test event.
 func (s *Service) Test(ctx context.Context, ref Ref) (*model.WebhookDelivery, error) {
 	var deliveries []*model.WebhookDelivery
 	_, err := s.change(ctx, ref, "webhookTest", "tested", func(tx *db.Session, webhook *model.Webhook) (err error) {
 		if !webhook.Enabled {
 			return refuseDisabled(webhook)
 		}
-		if deliveries, err = address([]*model.Webhook{webhook}, model.WebhookEventTypeWebhookTested, s.now(), worldData(ref.World)); err != nil {
+		deliveries, err = newDeliveries([]*model.Webhook{webhook}, model.WebhookEventTypeWebhookTested, s.now(), worldData(ref.World))
+		if err != nil {
 			return err
 		}
 		return s.enqueue(tx, deliveries)
@@ -109,8 +112,10 @@ func (s *Service) Test(ctx context.Context, ref Ref) (*model.WebhookDelivery, er
 	return deliveries[0], nil
 }
 
-// address makes one event, and a delivery of it to each webhook.
-func address[Data any](webhooks []*model.Webhook, eventType model.WebhookEventType, now time.Time, data Data) ([]*model.WebhookDelivery, error) {
+// newDeliveries makes one event, and a delivery of it to each webhook.
+func newDeliveries[Data any](
+	webhooks []*model.Webhook, eventType model.WebhookEventType, now time.Time, data Data,
+) ([]*model.WebhookDelivery, error) {
 	id := "evt_" + strings.ToLower(rand.Text())
 	payload, err := json.Marshal(event[Data]{ID: id, Type: wireTypes[eventType], Timestamp: now, Data: data})
 	deliveries := make([]*model.WebhookDelivery, len(webhooks))

@@ -14,7 +14,7 @@ import (
 
 const (
 	keptAttempts = 20
-	// failurePause keeps a dead endpoint's backlog from taking the database's time.
+	// failurePause keeps the backlog of a dead endpoint from causing constant writes to the database.
 	failurePause = 5 * time.Second
 	// maxPause bounds the wait that an endpoint can ask for.
 	maxPause = time.Hour
@@ -35,9 +35,9 @@ type outcome struct {
 
 func (o outcome) answered(status int) bool { return o.HTTPStatus != nil && *o.HTTPStatus == status }
 
-// advance logs an attempt and decides the delivery's next one. Being told to
+// recordAttempt logs an attempt and decides the delivery's next one. Being told to
 // slow down is no failure, and leaves the delivery first in line.
-func advance(delivery *model.WebhookDelivery, o outcome, now time.Time) {
+func recordAttempt(delivery *model.WebhookDelivery, o outcome, now time.Time) {
 	delivery.Attempts = append(delivery.Attempts[max(len(delivery.Attempts)-keptAttempts+1, 0):], o.WebhookAttempt)
 	switch {
 	case o.Failure == nil:

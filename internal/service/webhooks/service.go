@@ -28,7 +28,9 @@ type Service struct {
 }
 
 // New returns a service that sends nothing until Run is called.
-func New(database *db.DB, bus *events.Bus, publishing *publishing.Service, client *outbound.Client, now model.Clock, log *slog.Logger) *Service {
+func New(
+	database *db.DB, bus *events.Bus, publishing *publishing.Service, client *outbound.Client, now model.Clock, log *slog.Logger,
+) *Service {
 	return &Service{database, bus, publishing, client, now, log}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// Path returns the place of a file or folder below ../shared. Without it the
+// Path returns the path of a file or folder below ../shared. Without it the
 // test is skipped, or fails when CI=true.
 func Path(t testing.TB, name string) string {
 	t.Helper()

@@ -21,7 +21,7 @@ type Artifact struct {
 	Introducers map[string]int
 }
 
-// Build hashes artifacts into a revision, and takes them over. Each value's
+// Build hashes artifacts into a revision, and keeps them, so the caller must not change them afterwards. Each value's
 // Source is an index into sources. Keys are put in the order that is hashed,
 // so that two snapshots of one revision cannot be told apart.
 func Build(builtIn BuiltInKinds, setting string, packages []Package, sources []Source, artifacts []Artifact) *Snapshot {

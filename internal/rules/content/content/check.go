@@ -3,7 +3,7 @@ package content
 import "github.com/lorekeep/lorekeep/internal/rules/json/shape"
 
 // Finding is a problem inside one definition. Its pointer starts at the
-// definition's body; the compiler traces it to the file that wrote that place.
+// definition's body; the compiler traces it to the file that wrote that value.
 type Finding struct {
 	Definition *Definition
 	shape.Problem

@@ -17,22 +17,22 @@ const (
 	MaxBundleDepth = MaxDepth + 3
 )
 
-// originsRecord is what a snapshot knows beyond its bundle. Its runs follow
+// originsRecord is what a snapshot knows beyond its bundle. Its lists follow
 // the artifacts in the manifest's order, and their contents in stored order.
 type originsRecord struct {
 	Version  int       `json:"version"`
 	Packages []Package `json:"packages"`
 	Sources  []Source  `json:"sources"`
 	// Values holds the source of every value, parents first.
-	Values runs `json:"values"`
+	Values runLengths `json:"values"`
 	// Definitions holds the package that brought in each definition.
-	Definitions runs `json:"definitions"`
+	Definitions runLengths `json:"definitions"`
 }
 
-// runs is a list of numbers, as pairs of a number and how often it repeats.
-type runs [][2]int
+// runLengths is a list of numbers, as pairs of a number and how often it repeats.
+type runLengths [][2]int
 
-func (r *runs) add(n int) {
+func (r *runLengths) add(n int) {
 	if last := len(*r) - 1; last >= 0 && (*r)[last][0] == n {
 		(*r)[last][1]++
 		return
@@ -41,12 +41,13 @@ func (r *runs) add(n int) {
 }
 
 // next takes the first number, and reports whether there was one below bound.
-func (r *runs) next(bound int) (int, bool) {
+func (r *runLengths) next(bound int) (int, bool) {
 	if len(*r) == 0 {
 		return 0, false
 	}
 	n := (*r)[0][0]
-	if (*r)[0][1]--; (*r)[0][1] <= 0 {
+	(*r)[0][1]--
+	if (*r)[0][1] <= 0 {
 		*r = (*r)[1:]
 	}
 	return n, n >= 0 && n < bound
@@ -107,7 +108,7 @@ func Decode(builtIn BuiltInKinds, bundle, origins []byte) (*Snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read bundle: %w", err)
 	}
-	artifacts, err := record.stamp(root)
+	artifacts, err := record.assignSources(root)
 	if err != nil {
 		return nil, err
 	}
@@ -119,15 +120,15 @@ func Decode(builtIn BuiltInKinds, bundle, origins []byte) (*Snapshot, error) {
 	return snapshot, nil
 }
 
-// stamp gives each value of a parsed bundle its source, using the record up.
-func (r *originsRecord) stamp(bundle *jsondoc.Value) ([]Artifact, error) {
+// assignSources gives each value of a parsed bundle its source, and empties the record as it goes.
+func (r *originsRecord) assignSources(bundle *jsondoc.Value) ([]Artifact, error) {
 	byPath := map[string]*jsondoc.Value{}
 	for _, member := range bundle.Get("artifacts").Fields() {
 		byPath[member.Key] = member.Value
 	}
 	var artifacts []Artifact
 	fits := true
-	take := func(from *runs, bound int) int {
+	take := func(from *runLengths, bound int) int {
 		n, ok := from.next(bound)
 		fits = fits && ok
 		return n
@@ -135,7 +136,8 @@ func (r *originsRecord) stamp(bundle *jsondoc.Value) ([]Artifact, error) {
 	for _, entry := range bundle.Get("manifest").Get("artifacts").Elements() {
 		artifact := Artifact{Kind: entry.Get("kind").Str(), Path: entry.Get("path").Str(), Introducers: map[string]int{}}
 		var err error
-		if artifact.Map, err = takeMap(byPath, artifact.Path); err != nil {
+		artifact.Map, err = takeMap(byPath, artifact.Path)
+		if err != nil {
 			return nil, err
 		}
 		eachValue(artifact.Map, func(v *jsondoc.Value) { v.Source = int32(take(&r.Values, len(r.Sources))) })

@@ -18,7 +18,9 @@ func patched(t testing.TB) *content.Snapshot {
 	boards.At("/b2/w").Source = 1
 	return content.Build(interpreted.BuiltIn(), "tiny",
 		[]content.Package{{PackageRef: model.PackageRef{Key: "p", Version: "1"}}, {PackageRef: model.PackageRef{Key: "q", Version: "2"}}},
-		[]content.Source{{Path: "a.json", Operation: content.OperationDefinition}, {PackageIndex: 1, Path: "fix.json", Operation: content.OperationPatch}},
+		[]content.Source{
+			{Path: "a.json", Operation: content.OperationDefinition}, {PackageIndex: 1, Path: "fix.json", Operation: content.OperationPatch},
+		},
 		[]content.Artifact{{Kind: "boards", Path: "boards/a.json", Map: boards}})
 }
 

@@ -164,7 +164,8 @@ func readKind(node shape.Node, kind Kind) *Kind {
 	node.Only("idKey", "typeName", "schema", "text", "references", "$comment")
 	kind.IDKey = node.Key("idKey").TextOr(kind.IDKey)
 	if name := node.Key("typeName"); name.Expect(jsondoc.String) {
-		if kind.TypeName = name.Value.Text; !typeNamePattern.MatchString(kind.TypeName) {
+		kind.TypeName = name.Value.Text
+		if !typeNamePattern.MatchString(kind.TypeName) {
 			name.Failf(`is %.80q; a type name is a letter followed by letters, digits or "_"`, kind.TypeName)
 			kind.TypeName = ""
 		}

@@ -12,7 +12,7 @@ import (
 // maxPathSteps bounds the work that one path can ask for at each node.
 const maxPathSteps = 64
 
-// Path selects places in a definition. Fields are joined by dots and match in
+// Path selects values in a definition. Fields are joined by dots and match in
 // any letter case; "[]" is each item of an array, "{}" each key of an object,
 // and "**" any depth, including none.
 type Path struct {
@@ -86,11 +86,11 @@ func parsePart(part string, first bool) ([]Step, error) {
 // String returns the path as it was written.
 func (p Path) String() string { return p.text }
 
-// Match is a place that a path selects.
+// Match is a value that a path selects.
 type Match struct {
 	// Pointer leads from the root to Value.
 	Pointer string
-	// Value is what stands there; after "{}", the value under the key.
+	// Value is the selected value; after "{}", the value under the key.
 	Value *jsondoc.Value
 	// Parent is the object that holds the last field on the way, so its
 	// members are the siblings of "id" in "a[].id" and of "ids" in "a.ids[]".
@@ -103,7 +103,7 @@ type Match struct {
 type cursor struct{ path, step int }
 
 // matcher follows all paths in one walk, holding every position that each can
-// be in. So no place is seen twice, however many "**" lead to it.
+// be in. So no value is seen twice, however many "**" lead to it.
 type matcher struct {
 	paths   []Path
 	visit   func(path int, match Match)
@@ -111,7 +111,7 @@ type matcher struct {
 	trail   jsondoc.Trail
 }
 
-// visitPaths calls visit once for each place that each path selects, in written order.
+// visitPaths calls visit once for each value that each path selects, in written order.
 func visitPaths(paths []Path, root *jsondoc.Value, visit func(path int, match Match)) {
 	if len(paths) == 0 || root == nil {
 		return

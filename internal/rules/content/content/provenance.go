@@ -34,12 +34,12 @@ type Source struct {
 	PackageIndex int       `json:"package"`
 	Path         string    `json:"path"`
 	Operation    Operation `json:"operation"`
-	// Cleared lists the places that a patch deleted or replaced whole, as
+	// Cleared lists the values that a patch deleted or replaced whole, as
 	// pointers that start with the artifact's path.
 	Cleared []string `json:"cleared,omitempty"`
 }
 
-// Origin says which file last wrote one place in a definition.
+// Origin says which file last wrote one value in a definition.
 type Origin struct {
 	// Pointer starts at the definition.
 	Pointer string
@@ -69,22 +69,22 @@ func (s *Snapshot) OriginOf(pointer string, value *jsondoc.Value) Origin {
 	return s.origin(pointer, int(value.Source))
 }
 
-var clearers = Derive(func(s *Snapshot) map[string]int {
+var lastClearingSource = Derive(func(s *Snapshot) map[string]int {
 	last := map[string]int{}
 	for i, source := range s.sources {
-		for _, place := range source.Cleared {
-			last[place] = i
+		for _, address := range source.Cleared {
+			last[address] = i
 		}
 	}
 	return last
 })
 
-// RemoverOf returns the patch that explains why a place in a definition is
+// RemoverOf returns the patch that explains why a value in a definition is
 // absent from the snapshot, if there is one. The definition may be another revision's.
 func (s *Snapshot) RemoverOf(definition *Definition, pointer string) (Origin, bool) {
-	place := jsondoc.Child(jsondoc.Child("", definition.Artifact), definition.Key) + pointer
-	for ; place != ""; place = place[:strings.LastIndexByte(place, '/')] {
-		if source, ok := clearers.Of(s)[place]; ok {
+	address := jsondoc.Child(jsondoc.Child("", definition.Artifact), definition.Key) + pointer
+	for ; address != ""; address = address[:strings.LastIndexByte(address, '/')] {
+		if source, ok := lastClearingSource.Of(s)[address]; ok {
 			return s.origin(pointer, source), true
 		}
 	}

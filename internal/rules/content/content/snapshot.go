@@ -20,7 +20,7 @@ type Definition struct {
 	Key      string
 	Hash     string
 	Artifact string
-	// PackageIndex is the place, in the order of application, of the package
+	// PackageIndex is the index, in the order of application, of the package
 	// that brought the definition in.
 	PackageIndex int
 	Body         *jsondoc.Value

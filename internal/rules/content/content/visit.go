@@ -21,7 +21,7 @@ func (k *Kind) VisitTexts(body *jsondoc.Value, visit func(pointer string, text *
 	})
 }
 
-// Link is one use of a reference: a place that names another definition.
+// Link is one use of a reference: a value that names another definition.
 type Link struct {
 	Match
 	Reference *Reference
@@ -29,7 +29,7 @@ type Link struct {
 	Target string
 }
 
-// VisitLinks calls visit for each place in a definition's body that names
+// VisitLinks calls visit for each value in a definition's body that names
 // another definition. Null, blank and excepted values name nothing.
 func (k *Kind) VisitLinks(body *jsondoc.Value, visit func(Link)) {
 	paths := make([]Path, len(k.References))

@@ -35,21 +35,21 @@ type Diff struct {
 	AddedCount, RemovedCount, ChangedCount int
 }
 
-// Package is a package that came, went or has another version.
+// Package is a package that was added, was removed or has another version.
 type Package struct {
 	Key           string
 	Change        Change
 	Before, After *string
 }
 
-// Artifact is an artifact that came, went or has another hash.
+// Artifact is an artifact that was added, was removed or has another hash.
 type Artifact struct {
 	Kind, Path    string
 	Change        Change
 	Before, After *string
 }
 
-// Definition is a definition that came, went or has another hash.
+// Definition is a definition that was added, was removed or has another hash.
 type Definition struct {
 	Kind, Key string
 	Change    Change

@@ -17,7 +17,8 @@ import (
 func stored(t *testing.T, modVersion, base, patch string) *content.Snapshot {
 	t.Helper()
 	files, err := compiler.NewFiles(map[string][]byte{
-		"base/package.json":    []byte(`{"packageId": "base", "version": "1", "content": [{"kind": "foes", "sourcePath": "foes.json", "artifactPath": "foes/a.json"}]}`),
+		"base/package.json": []byte(
+			`{"packageId": "base", "version": "1", "content": [{"kind": "foes", "sourcePath": "foes.json", "artifactPath": "foes/a.json"}]}`),
 		"base/settings/s.json": []byte(`{"settingId": "s", "packages": [{"packageId": "mod"}]}`),
 		"base/foes.json":       []byte(base),
 		"mod/package.json": []byte(`{"packageId": "mod", "version": "` + modVersion + `", "dependencies": [{"packageId": "base"}],
@@ -36,14 +37,17 @@ func stored(t *testing.T, modVersion, base, patch string) *content.Snapshot {
 func lines(d *diff.Diff) (lines []string) {
 	for _, definition := range d.Definitions {
 		for _, field := range definition.Fields() {
-			lines = append(lines, fmt.Sprintf("%s%s %s %s>%s %s", definition.Key, field.Pointer, field.Change, field.Before, field.After, field.Origin.Package.Key))
+			lines = append(lines,
+				fmt.Sprintf("%s%s %s %s>%s %s", definition.Key, field.Pointer, field.Change, field.Before, field.After, field.Origin.Package.Key))
 		}
 	}
 	return lines
 }
 
 func TestFieldsAndWhoIsResponsible(t *testing.T) {
-	before := stored(t, "1", `{"bat": {}, "cat": {}, "eel": {"hp": 1, "mp": 1, "old": 1, "o": {"x": 1}, "l": [1, 2, 3], "m": [1, 2]}, "same": {}}`, `{"eel": {"hp": 2}}`)
+	before := stored(t, "1",
+		`{"bat": {}, "cat": {}, "eel": {"hp": 1, "mp": 1, "old": 1, "o": {"x": 1}, "l": [1, 2, 3], "m": [1, 2]}, "same": {}}`,
+		`{"eel": {"hp": 2}}`)
 	after := stored(t, "2", `{"cat": {}, "eel": {"hp": 1, "mp": 1.0, "o": {"x": 1}, "l": [0, 1, 2, 3], "m": [1, 2]}, "same": {}}`,
 		`{"eel": {"hp": 3, "o": {"x": null}, "m": [2]}, "cat": null, "rat": {"hp": 1}}`)
 	d := diff.Between(before, after)

@@ -7,7 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
-// Field is one value that came, went or differs.
+// Field is one value that was added, removed or changed.
 type Field struct {
 	// Pointer starts at the definition. For a removed item of an array it has
 	// the old position, and otherwise the new one.
@@ -42,8 +42,8 @@ type comparer struct {
 	fields []Field
 }
 
-// compare takes the new array that the values are in, if any. Arrays are
-// written whole, so its file is responsible for what is missing from it.
+// compare records how two values differ. array is the new array that holds them, if any. Arrays are
+// written whole, so the file that wrote it is responsible for what is missing from it.
 func (c *comparer) compare(pointer string, before, after, array *jsondoc.Value) {
 	switch {
 	case before.Is(jsondoc.Object) && after.Is(jsondoc.Object):
@@ -110,9 +110,9 @@ func (c *comparer) add(pointer string, before, after, array *jsondoc.Value) {
 	case array != nil:
 		field.Origin = c.diff.After.OriginOf(pointer, array)
 	default:
-		var patched bool
-		if field.Origin, patched = c.diff.After.RemoverOf(c.Before, pointer); !patched {
-			field.Origin = *field.PreviousOrigin
+		field.Origin = *field.PreviousOrigin
+		if patch, ok := c.diff.After.RemoverOf(c.Before, pointer); ok {
+			field.Origin = patch
 		}
 	}
 	c.fields = append(c.fields, field)

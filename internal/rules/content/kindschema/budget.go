@@ -3,6 +3,7 @@ package kindschema
 import (
 	"fmt"
 	"regexp/syntax"
+	"slices"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
@@ -35,16 +36,18 @@ func newBudget(bundleBytes int) *budget {
 type refusal string
 
 func (b *budget) spend(work int) {
-	if b.left -= work; b.left < 0 {
+	b.left -= work
+	if b.left < 0 {
 		panic(refusal("takes too long to apply; simplify its nested allOf, anyOf, oneOf and $ref, or its long enums and patterns"))
 	}
 }
 
-// within returns "" if work ran to its end.
+// within runs work, and returns why the budget stopped it, or "" if it finished.
 func (b *budget) within(work func()) (refused refusal) {
 	defer func() {
 		cause := recover()
-		if refused, _ = cause.(refusal); cause != nil && refused == "" {
+		refused, _ = cause.(refusal)
+		if cause != nil && refused == "" {
 			panic(cause)
 		}
 	}()
@@ -66,7 +69,7 @@ func (b *budget) attach(compiler *jsonschema.Compiler) {
 	})
 }
 
-// meter prepares what was just compiled.
+// meter makes each newly compiled subschema charge the budget, and refuses chains that are too long.
 func (b *budget) meter() {
 	for _, schema := range b.unmetered {
 		b.chargeOnEntry(schema)
@@ -97,7 +100,7 @@ func (b *budget) chain(schema *jsonschema.Schema, depth int) int {
 // inPlace lists the subschemas that apply to the same value as s. Some are nil.
 func inPlace(s *jsonschema.Schema) []*jsonschema.Schema {
 	next := []*jsonschema.Schema{s.Ref, s.RecursiveRef, s.Not, s.If, s.Then, s.Else}
-	next = append(append(append(next, s.AllOf...), s.AnyOf...), s.OneOf...)
+	next = slices.Concat(next, s.AllOf, s.AnyOf, s.OneOf)
 	if s.DynamicRef != nil {
 		next = append(next, s.DynamicRef.Ref)
 	}
@@ -116,58 +119,61 @@ func inPlace(s *jsonschema.Schema) []*jsonschema.Schema {
 // and are skipped on failure. The keywords that precede the format move behind
 // the hook, so their failures arrive wrapped: see unwrap.
 func (b *budget) chargeOnEntry(s *jsonschema.Schema) {
-	price := priceOf(s)
-	first := &jsonschema.Schema{DraftVersion: s.DraftVersion, Location: s.Location, Types: s.Types, Const: s.Const, Enum: s.Enum, Format: s.Format}
+	cost := costOf(s)
+	first := &jsonschema.Schema{
+		DraftVersion: s.DraftVersion, Location: s.Location, Types: s.Types, Const: s.Const, Enum: s.Enum, Format: s.Format,
+	}
 	s.Types, s.Const, s.Enum = nil, nil, nil
 	s.Format = &jsonschema.Format{Validate: func(v any) error {
-		b.spend(price.of(v))
+		b.spend(cost.of(v))
 		return first.Validate(v)
 	}}
 }
 
-// price is what a subschema's own keywords cost.
-type price struct {
+// cost is what a subschema's own keywords cost.
+type cost struct {
 	fixed int
 	// pattern and keyPatterns are the sizes of the programs that read a string, and each key.
 	pattern, keyPatterns int
 	uniqueItems          bool
 }
 
-func priceOf(s *jsonschema.Schema) price {
-	p := price{fixed: visitWork + len(inPlace(s)) + len(s.Required), pattern: programSize(s.Pattern), uniqueItems: s.UniqueItems}
+func costOf(s *jsonschema.Schema) cost {
+	c := cost{fixed: visitWork + len(inPlace(s)) + len(s.Required), pattern: programSize(s.Pattern), uniqueItems: s.UniqueItems}
 	if s.Const != nil {
-		p.fixed += size(*s.Const)
+		c.fixed += size(*s.Const)
 	}
 	if s.Enum != nil {
-		p.fixed += size(s.Enum.Values)
+		c.fixed += size(s.Enum.Values)
 	}
 	for _, required := range s.DependentRequired {
-		p.fixed += 1 + len(required)
+		c.fixed += 1 + len(required)
 	}
 	for _, dependency := range s.Dependencies {
 		required, _ := dependency.([]string)
-		p.fixed += 1 + len(required)
+		c.fixed += 1 + len(required)
 	}
 	for pattern := range s.PatternProperties {
-		p.keyPatterns += programSize(pattern)
+		c.keyPatterns += programSize(pattern)
 	}
-	return p
+	return c
 }
 
-func (p price) of(value any) int {
+func (c cost) of(value any) int {
 	// Few of a program's instructions are live at any one byte.
 	scan := func(text string, program int) int { return (1 + len(text)) * (1 + program) / 8 }
-	work := p.fixed
+	work := c.fixed
 	switch value := value.(type) {
 	case string:
-		work += scan(value, p.pattern)
+		work += scan(value, c.pattern)
 	case []any:
-		if work += len(value); p.uniqueItems {
+		work += len(value)
+		if c.uniqueItems {
 			work += size(value)
 		}
 	case map[string]any:
 		for key := range value {
-			work += 1 + scan(key, p.keyPatterns)
+			work += 1 + scan(key, c.keyPatterns)
 		}
 	}
 	return work

@@ -100,7 +100,8 @@ func (c *checker) refuseSchema(k *content.Kind, err error) {
 
 func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definitions []*content.Definition) {
 	schema, err := compiler.Compile(base + url.PathEscape(k.Name))
-	if c.budget.meter(); err != nil {
+	c.budget.meter()
+	if err != nil {
 		c.refuseSchema(k, err)
 		return
 	}
@@ -169,37 +170,37 @@ func unwrap(cause *jsonschema.ValidationError) *jsonschema.ValidationError {
 // plain returns a value as the validator takes it. The validator does exact
 // arithmetic, so a number like 1e999999 is refused before it gets there.
 func (c *checker) plain(definition *content.Definition, v *jsondoc.Value, root string) (any, bool) {
-	sound := true
-	value := convert(v, &sound)
-	if !sound {
+	checkable := true
+	value := convert(v, &checkable)
+	if !checkable {
 		v.Walk(func(pointer string, number *jsondoc.Value) {
 			if number.Is(jsondoc.Number) && isExtreme(number.Text) {
 				c.fail(definition, codeViolation, root+pointer, "is a number too long, large or small to check against a schema")
 			}
 		})
 	}
-	return value, sound
+	return value, checkable
 }
 
-func convert(v *jsondoc.Value, sound *bool) any {
+func convert(v *jsondoc.Value, checkable *bool) any {
 	switch v.Kind {
 	case jsondoc.Bool:
 		return v.IsTrue()
 	case jsondoc.Number:
-		*sound = *sound && !isExtreme(v.Text)
+		*checkable = *checkable && !isExtreme(v.Text)
 		return json.Number(v.Text)
 	case jsondoc.String:
 		return v.Text
 	case jsondoc.Array:
 		items := make([]any, len(v.Items))
 		for i, item := range v.Items {
-			items[i] = convert(item, sound)
+			items[i] = convert(item, checkable)
 		}
 		return items
 	case jsondoc.Object:
 		members := make(map[string]any, len(v.Members))
 		for _, member := range v.Members {
-			members[member.Key] = convert(member.Value, sound)
+			members[member.Key] = convert(member.Value, checkable)
 		}
 		return members
 	}

@@ -28,10 +28,11 @@ func repeated(item string, times int) string { return "[" + strings.Repeat(item+
 
 func TestEachViolationIsToldOnceAtItsPlace(t *testing.T) {
 	for schema, want := range map[string]string{
-		`{"type": "integer", "minLength": 9}`:             "got string, want integer",
-		`{"const": "fire"}`:                               "value must be 'fire'",
-		`{"enum": ["fire", "air"]}`:                       "value must be one of 'fire', 'air'",
-		`{"anyOf": [{"type": "null"}, {"minLength": 4}]}`: "fits none of the schema's alternatives: got string, want null; or minLength: got 3, want 4",
+		`{"type": "integer", "minLength": 9}`: "got string, want integer",
+		`{"const": "fire"}`:                   "value must be 'fire'",
+		`{"enum": ["fire", "air"]}`:           "value must be one of 'fire', 'air'",
+		`{"anyOf": [{"type": "null"}, {"minLength": 4}]}`: "fits none of the schema's alternatives: got string, want null; " +
+			"or minLength: got 3, want 4",
 	} {
 		require.Equal(t, "SCHEMA_VIOLATION /x: "+want, check(t, field(schema), `{"x": "ice"}`))
 	}
@@ -46,7 +47,9 @@ func TestCostlySchemasAreRefused(t *testing.T) {
 		chain += fmt.Sprintf(`, "d%d": {"$ref": "#/$defs/d%d"}`, i, i+1)
 	}
 	for name, c := range map[string]struct{ schema, body, want string }{
-		"a long enum":    {field(`{"items": {"enum": ` + repeated("null", 20_000) + `}}`), `{"x": ` + repeated("null", 5000) + `}`, "takes too long"},
+		"a long enum": {
+			field(`{"items": {"enum": ` + repeated("null", 20_000) + `}}`), `{"x": ` + repeated("null", 5000) + `}`, "takes too long",
+		},
 		"a vast pattern": {field(`{"pattern": "(a?){1000}b"}`), `{"x": "` + strings.Repeat("a", 200_000) + `"}`, "takes too long"},
 		"a long chain":   {`{"$ref": "#/$defs/d0", "$defs": {` + chain + `}}`, `{}`, "more than 100 subschemas"},
 		"a cycle":        {`{"anyOf": [{"$ref": "#"}]}`, `{}`, "leads back to itself"},
@@ -60,7 +63,8 @@ func TestCostlySchemasAreRefused(t *testing.T) {
 // The budget rewires each subschema, which must not change a verdict.
 func FuzzVerdictIsTheValidators(f *testing.F) {
 	f.Add(field(`{"oneOf": [{"type": "integer"}, {"enum": [1, "a"]}, {"const": null}]}`), `{"x": 1}`)
-	f.Add(`{"if": {"required": ["a"]}, "then": {"properties": {"a": {"type": "array", "uniqueItems": true}}}, "unevaluatedProperties": false}`, `{"a": [1, 2]}`)
+	f.Add(`{"if": {"required": ["a"]}, "then": {"properties": {"a": {"type": "array", "uniqueItems": true}}},
+		"unevaluatedProperties": false}`, `{"a": [1, 2]}`)
 	f.Add(`{"$defs": {"n": {"not": {"const": "b"}, "pattern": "^[a-c]"}}, "propertyNames": {"$ref": "#/$defs/n"}}`, `{"b": 0}`)
 	f.Fuzz(func(t *testing.T, schema, body string) {
 		var decoded []any

@@ -33,14 +33,15 @@ func (p Policy) Needed(log []Release) map[string]bool {
 	needed := map[string]bool{}
 	for _, releases := range channels {
 		for i, release := range releases {
-			// A release is as old as the moment when the next one replaced it.
+			// A release's age counts from the moment when the next one replaced it.
 			if i == len(releases)-1 || !releases[i+1].ReleasedAt.Before(p.Since) {
 				needed[release.Revision] = true
 			}
 		}
 		at := len(releases) - 1
 		for range p.Rollbacks {
-			if at = stepBack(releases, at); at < 0 {
+			at = stepBack(releases, at)
+			if at < 0 {
 				break
 			}
 			needed[releases[at].Revision] = true

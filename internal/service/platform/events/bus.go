@@ -91,7 +91,8 @@ func (b *Bus) Watch(ctx context.Context, topics ...Topic) <-chan struct{} {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		for _, topic := range topics {
-			if delete(b.watchers[topic], changed); len(b.watchers[topic]) == 0 {
+			delete(b.watchers[topic], changed)
+			if len(b.watchers[topic]) == 0 {
 				delete(b.watchers, topic)
 			}
 		}

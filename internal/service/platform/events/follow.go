@@ -7,12 +7,12 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// refreshTimeout keeps one dead connection from freezing a copy.
+// refreshTimeout keeps a dead connection from blocking RefreshOnChange forever.
 const refreshTimeout = 30 * time.Second
 
 // Follow feeds a subscription. It calls next at once and after each change to
-// the topics, and sends what that returns. Since a watcher also wakes without
-// cause, next must return only what it has not returned before.
+// the topics, and sends what that returns. Since a watcher also wakes when nothing
+// has changed, next must return only what it has not returned before.
 //
 // An error from the first call is returned. Later, an unavailable database is
 // waited out, and any other error ends the subscription.
@@ -29,7 +29,8 @@ func Follow[T any](ctx context.Context, bus *Bus, topics []Topic, next func(cont
 		defer close(out)
 		defer stop()
 		for sendAll(ctx, out, values) && Await(ctx, changed) {
-			if values, err = next(ctx); err != nil && model.CodeOf(err) != model.Unavailable {
+			values, err = next(ctx)
+			if err != nil && model.CodeOf(err) != model.Unavailable {
 				bus.log.ErrorContext(ctx, "a subscription ended", "error", err)
 				return
 			}
@@ -50,7 +51,7 @@ func sendAll[T any](ctx context.Context, out chan<- T, values []T) bool {
 }
 
 // RefreshOnChange calls refresh at once and after each change to a topic, until ctx ends.
-// It keeps a copy in memory current; while refresh fails, the old copy stands.
+// It keeps a copy in memory current; while refresh fails, the old copy stays in use.
 func (b *Bus) RefreshOnChange(ctx context.Context, topic Topic, what string, refresh func(context.Context) error) {
 	changed := b.Watch(ctx, topic)
 	for ok := true; ok; ok = Await(ctx, changed) {

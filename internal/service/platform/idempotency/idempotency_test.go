@@ -22,12 +22,16 @@ func TestASweepForgetsEveryKeyOlderThanThirtyDaysAndNoOther(t *testing.T) {
 		// More than one transaction of a sweep deletes.
 		for i := range 1100 {
 			keys = append(keys, model.RetryKey{Player: player, Key: fmt.Sprint(i)})
-			receipts = append(receipts, model.Receipt{RetryKey: keys[i], Answer: []byte("{}"), CreatedAt: now.AddDate(0, 0, -30).Add(-time.Duration(i) * time.Second)})
+			receipts = append(receipts, model.Receipt{
+				RetryKey: keys[i], Answer: []byte("{}"), CreatedAt: now.AddDate(0, 0, -30).Add(-time.Duration(i) * time.Second),
+			})
 		}
 		require.NoError(t, database.Write(t.Context(), func(tx *db.Session) error { return tx.Receipts().Add(receipts...) }))
 
 		require.NoError(t, idempotency.Expiry.Sweep(t.Context(), database, now))
-		kept, err := db.Query(t.Context(), database, func(tx *db.Session) (map[model.RetryKey]model.Receipt, error) { return tx.Receipts().Find(keys...) })
+		kept, err := db.Query(t.Context(), database, func(tx *db.Session) (map[model.RetryKey]model.Receipt, error) {
+			return tx.Receipts().Find(keys...)
+		})
 		require.NoError(t, err)
 		require.Len(t, kept, 1)
 		require.Contains(t, kept, keys[0])

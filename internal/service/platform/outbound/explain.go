@@ -10,8 +10,8 @@ import (
 	"syscall"
 )
 
-// explain puts a failure in words of our own. Those of net/http quote the URL
-// and name this network's addresses.
+// explain replaces an error of net/http, whose text would reveal the URL
+// and this network's addresses.
 func explain(ctx context.Context, err error) error {
 	if call, ok := errors.AsType[*url.Error](err); ok {
 		err = call.Err

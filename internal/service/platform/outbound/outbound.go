@@ -181,8 +181,9 @@ func (c *Client) call(ctx context.Context, method, rawURL string, header http.He
 	maps.Copy(request.Header, header)
 	request.Header.Set("User-Agent", "Lorekeep")
 	response, err := c.send(request, maxBytes, bounds.Received)
-	// A server that sees us hang up may still end its body properly, so a late answer may be only part of one.
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	// An answer that arrives after the timeout is dropped: a server that sees the call end may cut its body short.
+	err = cmp.Or(err, ctx.Err())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", request.URL.Host, explain(ctx, err))
 	}
 	return response, nil

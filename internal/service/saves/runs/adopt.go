@@ -17,7 +17,7 @@ type Adoption struct {
 	ExpectedEditVersion int
 }
 
-// Adopt moves a run. A known key is answered first, then the version is
+// Adopt moves a run. A retry gets its first answer before anything is checked, then the version is
 // checked, and only then the rules. Adopting the run's own revision always works.
 func (s *Service) Adopt(ctx context.Context, request Adoption, retryKey string) (Outcome, error) {
 	seen, err := s.Require(ctx, request.Run)
@@ -40,7 +40,7 @@ func (s *Service) Adopt(ctx context.Context, request Adoption, retryKey string) 
 }
 
 func (s *Service) move(ctx context.Context, tx *db.Session, run *model.Run, hash string) error {
-	if err := hold(tx, run.Player.Setting, hash); err != nil {
+	if err := protectRevision(tx, run.Player.Setting, hash); err != nil {
 		return err
 	}
 	blockers, err := s.blockers(tx, run, hash)
@@ -79,7 +79,7 @@ func (s *Service) MayAdopt(ctx context.Context, run *model.Run) (bool, error) {
 	return err == nil && adoption.Allowed(snapshot, run.Mode), err
 }
 
-// Preview judges an adoption without making it. A nil hash means the channel's
+// Preview reports what an adoption would do, and changes nothing. A nil hash means the channel's
 // current revision. The result is nil for a revision that the run's player may not read.
 func (s *Service) Preview(ctx context.Context, run *model.Run, hash *string) (*adoption.Preview, error) {
 	release, err := s.releaseOf(ctx, run.Player.World, hash)

@@ -18,7 +18,7 @@ import (
 // DefaultMaxRuns bounds the runs of one player in one world.
 const DefaultMaxRuns = 1000
 
-// CodeHasSheets refuses to delete a run's sheets unasked.
+// CodeHasSheets refuses to delete a run that has sheets, unless the caller asked to delete those too.
 const CodeHasSheets = "RUN_HAS_SHEETS"
 
 // Service starts, moves and deletes runs.
@@ -122,7 +122,8 @@ func (s *Service) Delete(ctx context.Context, id string, withSheets bool) error 
 			return err
 		}
 		if sheets > 0 && !withSheets {
-			return model.Refusef(CodeHasSheets, "the run still has sheets (%d); copy those to keep, then set deleteSheets", sheets).At("deleteSheets")
+			return model.Refusef(CodeHasSheets, "the run still has sheets (%d); copy those to keep, then set deleteSheets", sheets).
+				At("deleteSheets")
 		}
 		if err := tx.Runs().Delete(run.SaveRef); err != nil {
 			return err

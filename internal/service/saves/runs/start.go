@@ -44,8 +44,8 @@ func (s *Service) Start(ctx context.Context, player model.Player, choice Choice,
 		if release == nil {
 			return nil, refused
 		}
-		// A revision that is gone comes first, since that may be why planning failed.
-		if err := cmp.Or(hold(tx, player.Setting, release.Revision.Hash), refused); err != nil {
+		// A pruned revision is reported first, since that may be why planning failed.
+		if err := cmp.Or(protectRevision(tx, player.Setting, release.Revision.Hash), refused); err != nil {
 			return nil, err
 		}
 		return run, s.create(ctx, tx, run)
@@ -53,9 +53,9 @@ func (s *Service) Start(ctx context.Context, player model.Player, choice Choice,
 	return Outcome{started, replayed}, err
 }
 
-// hold keeps a revision from being pruned until the transaction ends, and
-// refuses one that has been since its release was read.
-func hold(tx *db.Session, setting, hash string) error {
+// protectRevision keeps a revision from being pruned until the transaction ends, and
+// refuses a revision that was pruned after its release was read.
+func protectRevision(tx *db.Session, setting, hash string) error {
 	isStored, err := tx.Pruning(setting).ProtectRevision(hash)
 	if err == nil && !isStored {
 		return model.Refusef(model.CodeNotFound, "revision %s has just been pruned; choose another", hash).At("revision")
@@ -93,7 +93,7 @@ func (s *Service) plan(ctx context.Context, player model.Player, release *model.
 }
 
 // releaseOf returns a world's release, or the latest one of a revision that its
-// players may read. A key reads more channels, but must not put a player on one.
+// players may read. A key can read other channels too, but must not start a run on their revisions.
 func (s *Service) releaseOf(ctx context.Context, world model.World, hash *string) (*model.Release, error) {
 	current := s.content.Current(ctx, world)
 	switch {
@@ -122,7 +122,8 @@ func chooseMode(run *model.Run, snapshot *content.Snapshot, launch *model.Launch
 	if snapshot.Definition(adoption.KindModes, *chosen) == nil {
 		return model.Refusef(adoption.CodeModeMissing, "the revision has no mode %.80q", *chosen).At("mode")
 	}
-	if run.Mode = *chosen; launch != nil {
+	run.Mode = *chosen
+	if launch != nil {
 		run.Launch.ModeID = *chosen
 	}
 	return nil
@@ -138,13 +139,15 @@ func (s *Service) chooseRuleset(ctx context.Context, run *model.Run, snapshot *c
 	rules := ruleset.FromSnapshot(snapshot, *choice.Ruleset)
 	if rules == nil {
 		var err error
-		if rules, err = s.fromLibrary(ctx, *choice.Ruleset, choice.RulesetVersion); err != nil {
+		rules, err = s.fromLibrary(ctx, *choice.Ruleset, choice.RulesetVersion)
+		if err != nil {
 			return err
 		}
 		run.LibraryVersion = rules.Version
 	}
 	if choice.RulesetVersion != nil && *choice.RulesetVersion != rules.Version {
-		return model.Refusef(adoption.CodeRulesetMissing, "the run would take version %d of the ruleset %q, not %d; a revision's own ruleset comes before the library's",
+		return model.Refusef(adoption.CodeRulesetMissing,
+			"the run would take version %d of the ruleset %q, not %d; a revision's own ruleset comes before the library's",
 			rules.Version, rules.Key, *choice.RulesetVersion).At("rulesetVersion")
 	}
 	if refusals := rules.CheckChoice(choice.Layers).Refusals; len(refusals) > 0 {
@@ -157,7 +160,9 @@ func (s *Service) chooseRuleset(ctx context.Context, run *model.Run, snapshot *c
 func (s *Service) fromLibrary(ctx context.Context, key string, version *int) (*ruleset.Ruleset, error) {
 	wanted, missing := library.CurrentVersion, MissingRuleset(key)
 	if version != nil {
-		wanted, missing = *version, model.Refusef(adoption.CodeRulesetMissing, "the library has no version %d of a ruleset %.80q", *version, key).At("rulesetVersion")
+		wanted = *version
+		missing = model.Refusef(adoption.CodeRulesetMissing, "the library has no version %d of a ruleset %.80q", *version, key).
+			At("rulesetVersion")
 	}
 	source, err := s.library.Source(ctx, key, wanted)
 	switch {

@@ -38,7 +38,7 @@ type CheckpointDraft struct {
 	Name  *string `json:",omitempty"`
 }
 
-// CreateCheckpoint keeps a sheet's documents as they are stored. It is not an edit.
+// CreateCheckpoint saves a copy of a sheet's stored documents. The sheet's edit version stays the same.
 func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, retryKey string) (*model.Checkpoint, error) {
 	of, err := required(s.Find(ctx, draft.Sheet))
 	if err := cmp.Or(err, checkName(draft.Name)); err != nil {

@@ -49,7 +49,7 @@ type Copy struct {
 	Name  *string `json:",omitempty"`
 }
 
-// Copy copies what is stored, not what it reads as, so that a run on an older ruleset can read the copy.
+// Copy copies the stored documents without migrating them, so that a run on an older ruleset can read the copy.
 func (s *Service) Copy(ctx context.Context, request Copy, retryKey string) (*model.Sheet, error) {
 	original, err := required(s.Find(ctx, request.Sheet))
 	if err != nil {
@@ -115,19 +115,22 @@ func once[Input, T any](
 		return find(session, model.SaveRef{Player: command.Player, Number: number})
 	})
 	if made == nil && err == nil {
-		return nil, model.Refusef(model.CodeNotFound, "what this idempotency key created has since been deleted; use a new key").At("idempotencyKey")
+		return nil, model.Refusef(model.CodeNotFound, "what this idempotency key created has since been deleted; use a new key").
+			At("idempotencyKey")
 	}
 	return made, err
 }
 
 // insert stores the sheet that prepare returns. A retry is answered before prepare can refuse it.
-func insert[Input any](ctx context.Context, s *Service, command saves.Command[Input], prepare func() (*model.Sheet, error)) (*model.Sheet, error) {
+func insert[Input any](
+	ctx context.Context, s *Service, command saves.Command[Input], prepare func() (*model.Sheet, error),
+) (*model.Sheet, error) {
 	return once(ctx, s, command, func(tx *db.Session) (int64, error) {
 		created, err := prepare()
 		if err != nil {
 			return 0, err
 		}
-		if err := s.checkRoom(tx, created); err != nil {
+		if err := s.checkRunAndLimit(tx, created); err != nil {
 			return 0, err
 		}
 		created.CreatedAt = s.now()
@@ -139,7 +142,7 @@ func insert[Input any](ctx context.Context, s *Service, command saves.Command[In
 	}, findSheet)
 }
 
-func (s *Service) checkRoom(tx *db.Session, created *model.Sheet) error {
+func (s *Service) checkRunAndLimit(tx *db.Session, created *model.Sheet) error {
 	if created.Run != nil {
 		if _, err := runs.Reload(tx, created.Run.SaveRef); err != nil {
 			return err

@@ -26,7 +26,7 @@ func (s *Service) Edit(ctx context.Context, edit Edit) (*model.Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Live state is routed by the build that the player saw, before the edit can change it.
+	// Migrate the stored sheet first: how live state migrates depends on the document as the player saw it, before this edit.
 	seen, err := s.Read(ctx, current, current.SheetDocuments)
 	if err != nil {
 		return nil, err
@@ -42,7 +42,9 @@ func (s *Service) Edit(ctx context.Context, edit Edit) (*model.Sheet, error) {
 }
 
 // save replaces the documents of a sheet that nobody has edited since it was read.
-func (s *Service) save(ctx context.Context, action string, read *model.Sheet, expected int, migrated sheet.Character) (*model.Sheet, error) {
+func (s *Service) save(
+	ctx context.Context, action string, read *model.Sheet, expected int, migrated sheet.Character,
+) (*model.Sheet, error) {
 	// Migrating copies values, so it can take a sheet over the limit.
 	if err := cmp.Or(model.CheckEditVersion("sheet", read.EditVersion, expected), Check(migrated)); err != nil {
 		return nil, err
@@ -76,17 +78,17 @@ func checkUnedited(tx *db.Session, ref model.SaveRef, expected *int) error {
 
 // Delete removes a sheet and its checkpoints. A nil version skips that check.
 func (s *Service) Delete(ctx context.Context, id string, expectedEditVersion *int) error {
-	doomed, err := required(s.Find(ctx, id))
+	found, err := required(s.Find(ctx, id))
 	if err != nil {
 		return err
 	}
-	return saves.Write(ctx, s.database, doomed.Player, func(tx *db.Session) error {
-		if err := checkUnedited(tx, doomed.SaveRef, expectedEditVersion); err != nil {
+	return saves.Write(ctx, s.database, found.Player, func(tx *db.Session) error {
+		if err := checkUnedited(tx, found.SaveRef, expectedEditVersion); err != nil {
 			return err
 		}
-		if err := tx.Sheets().Delete(doomed.SaveRef); err != nil {
+		if err := tx.Sheets().Delete(found.SaveRef); err != nil {
 			return err
 		}
-		return s.audit(ctx, tx, "sheetDelete", doomed.SaveRef, "deleted")
+		return s.audit(ctx, tx, "sheetDelete", found.SaveRef, "deleted")
 	})
 }

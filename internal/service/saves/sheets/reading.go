@@ -42,7 +42,8 @@ func (s *Service) Read(ctx context.Context, of *model.Sheet, documents model.She
 }
 
 func decode(documents model.SheetDocuments) (character sheet.Character, err error) {
-	if character.Document, err = jsondoc.Parse(documents.Document, 0); err == nil {
+	character.Document, err = jsondoc.Parse(documents.Document, 0)
+	if err == nil {
 		character.Live, err = jsondoc.Parse(documents.Live, 0)
 	}
 	if err != nil {
