@@ -33,12 +33,8 @@ const identitySequence = `FROM pg_attribute, pg_get_serial_sequence(attrelid::re
 // Backup writes everything as of one instant, while servers go on writing. It
 // does not migrate, so a new build can back a database up before it upgrades it.
 func Backup(ctx context.Context, config Config, out io.Writer, header archive.Header) (Archived, error) {
-	return withConnection(ctx, config, toRead, func(c *connection) (result Archived, err error) {
-		err = c.read(ctx, func(tx rawTx) (err error) {
-			result, err = tx.backup(ctx, out, header)
-			return err
-		})
-		return result, err
+	return withConnection(ctx, config, toRead, func(c *connection) (Archived, error) {
+		return readRaw(ctx, c, func(tx rawTx) (Archived, error) { return tx.backup(ctx, out, header) })
 	})
 }
 

@@ -209,11 +209,15 @@ func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work 
 	return tx.Commit()
 }
 
-// read sees the database at one instant, and holds up no writer.
-func (c *connection) read(ctx context.Context, work func(rawTx) error) error {
+// readRaw runs work in a transaction that sees the database at one instant, and blocks no writer.
+func readRaw[T any](ctx context.Context, c *connection, work func(rawTx) (T, error)) (result T, err error) {
 	options := &sql.TxOptions{ReadOnly: true}
 	if c.postgres != nil {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	return c.transact(ctx, options, work)
+	err = c.transact(ctx, options, func(tx rawTx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	return result, err
 }

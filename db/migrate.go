@@ -73,12 +73,8 @@ func ForceVersion(ctx context.Context, config Config, version int) (Schema, erro
 	})
 }
 
-func (c *connection) schema(ctx context.Context) (schema Schema, err error) {
-	err = c.read(ctx, func(tx rawTx) (err error) {
-		schema, err = tx.schema(ctx)
-		return err
-	})
-	return schema, err
+func (c *connection) schema(ctx context.Context) (Schema, error) {
+	return readRaw(ctx, c, func(tx rawTx) (Schema, error) { return tx.schema(ctx) })
 }
 
 func (c *connection) migrateUp(ctx context.Context) (Schema, error) {

@@ -27,7 +27,9 @@ func (r *Resolver) findSheet(ctx context.Context, parts []string) (*model.Sheet,
 	return r.SheetService.Find(ctx, model.NewID(model.TypeSheet, parts...))
 }
 
-func (r playerResolver) Sheets(ctx context.Context, player *model.Player, inRun *bool, first int, after *string) (*bind.SheetConnection, error) {
+func (r playerResolver) Sheets(
+	ctx context.Context, player *model.Player, inRun *bool, first int, after *string,
+) (*bind.SheetConnection, error) {
 	return r.pageOfSheets(ctx, sheets.Filter{Player: *player, InRun: inRun}, bind.Page{First: first, After: after})
 }
 
@@ -59,7 +61,9 @@ func withinResponse[Row interface{ Size() int }](ctx context.Context, fetch func
 
 // fromReading migrates the documents of a sheet or of its checkpoint once for
 // all the fields that need them, and takes one part of the result.
-func fromReading[Part any](ctx context.Context, r *Resolver, of *model.Sheet, documents *model.SheetDocuments, part func(*sheet.Reading) Part) (none Part, err error) {
+func fromReading[Part any](
+	ctx context.Context, r *Resolver, of *model.Sheet, documents *model.SheetDocuments, part func(*sheet.Reading) Part,
+) (none Part, err error) {
 	reading, err := request.Once(ctx, documents, func() (*sheet.Reading, error) { return r.SheetService.Read(ctx, of, *documents) })
 	if err != nil {
 		return none, err

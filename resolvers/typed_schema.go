@@ -31,6 +31,6 @@ func (r revisionDiffResolver) BreakingChanges(ctx context.Context, d *diff.Diff)
 	type breakingKey struct{ from, to string }
 	return request.Once(ctx, breakingKey{d.Before.Manifest.Revision, d.After.Manifest.Revision}, func() ([]*schemadiff.Change, error) {
 		changes, err := typedschema.BreakingChanges(d.Before, d.After)
-		return bind.Map(changes, func(change schemadiff.Change) *schemadiff.Change { return &change }), err
+		return bind.Pointers(changes), err
 	})
 }

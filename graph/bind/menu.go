@@ -28,7 +28,7 @@ func (m *Menu) Columns() int { return menu.Columns }
 func (m *Menu) Page() int { return m.Position.Page }
 
 // View is nil outside any view.
-func (m *Menu) View() *string { return unlessZero(m.Position.View) }
+func (m *Menu) View() *string { return OrNull(m.Position.View) }
 
 // SelectedItem is nil outside the submenu.
 func (m *Menu) SelectedItem() *ShopItem { return m.product(m.Selected) }
@@ -65,7 +65,7 @@ type MenuSlot struct {
 	in *Menu
 }
 
-// Product is nil for a slot that has nothing to do with a product.
+// Item is nil for a slot that has nothing to do with a product.
 func (s *MenuSlot) Item() *ShopItem { return s.in.product(s.Slot.Product) }
 
 // MenuIcon shows the picture of a slot.
@@ -83,7 +83,7 @@ func (s *MenuSlot) Icon() *MenuIcon {
 	if icon == nil {
 		return nil
 	}
-	shown := &MenuIcon{Material: unlessZero(icon.Material), Amount: icon.Amount, Glint: icon.Glint, CustomModelData: icon.CustomModelData}
+	shown := &MenuIcon{Material: OrNull(icon.Material), Amount: icon.Amount, Glint: icon.Glint, CustomModelData: icon.CustomModelData}
 	if icon.Item != nil && icon.Item.Key != "" {
 		shown.Item = NewGameItem(s.in.Storefront.Wording, icon.Item)
 	}
@@ -103,7 +103,7 @@ type MenuSlotAction struct {
 // Actions lists the slot's clicks.
 func (s *MenuSlot) Actions() []*MenuSlotAction {
 	return Map(s.Bindings, func(b menu.Binding) *MenuSlotAction {
-		return &MenuSlotAction{b.Click, b.Action, unlessZero(b.Quantity), unlessZero(b.View), s}
+		return &MenuSlotAction{b.Click, b.Action, OrNull(b.Quantity), OrNull(b.View), s}
 	})
 }
 
@@ -151,7 +151,7 @@ func (s *Shop) Criteria() []shop.Criterion { return s.Front.Shop.Criteria }
 // Criteria guard the product.
 func (i *ShopItem) Criteria() []shop.Criterion { return i.Product.Criteria }
 
-// HasName reports whether an author named the product or its goods.
+// HasName reports whether an author named the product or its item.
 func (i *ShopItem) HasName() bool {
 	return i.Product.Name.Source != "" || i.Product.Item.Name.Source != ""
 }

@@ -92,21 +92,13 @@ func (s *Shop) PerPlayer() bool { return s.Front.Shop.PerPlayer }
 func (s *Shop) InventorySlots() *int { return s.Front.Shop.InventorySlots }
 
 // GlobalPlayerLimit is nil for none.
-func (s *Shop) GlobalPlayerLimit() *int { return unlessZero(s.Front.Shop.GlobalPlayerLimit) }
+func (s *Shop) GlobalPlayerLimit() *int { return OrNull(s.Front.Shop.GlobalPlayerLimit) }
 
 // GlobalBuyLimit is nil for none.
-func (s *Shop) GlobalBuyLimit() *int { return unlessZero(s.Front.Shop.GlobalBuyLimit) }
+func (s *Shop) GlobalBuyLimit() *int { return OrNull(s.Front.Shop.GlobalBuyLimit) }
 
 // GlobalSellLimit is nil for none.
-func (s *Shop) GlobalSellLimit() *int { return unlessZero(s.Front.Shop.GlobalSellLimit) }
-
-func unlessZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
+func (s *Shop) GlobalSellLimit() *int { return OrNull(s.Front.Shop.GlobalSellLimit) }
 
 // Unlocked reports whether the player passes the shop's criteria.
 func (s *Shop) Unlocked() bool { return s.Front.Customer.Meets(s.Front.Shop.Criteria) }

@@ -24,7 +24,7 @@ func (i *ShopItem) ID() string { return viewID("ShopItem", i.Front, i.Product.Ke
 // Key is unique in the shop.
 func (i *ShopItem) Key() string { return i.Product.Key }
 
-// Name is the product's, else that of its goods.
+// Name is the product's, else that of its item.
 func (i *ShopItem) Name() (richtext.Text, error) {
 	return trading.Render(i.Front, func(r menu.Renderer) richtext.Text { return r.Name(i.Product) })
 }
@@ -67,10 +67,10 @@ func (i *ShopItem) PoolKey() *string {
 func (i *ShopItem) Unlocked() bool { return i.Front.Customer.Meets(i.Product.Criteria) }
 
 // PlayerLimit is nil for none.
-func (i *ShopItem) PlayerLimit() *int { return unlessZero(i.Product.PlayerLimit) }
+func (i *ShopItem) PlayerLimit() *int { return OrNull(i.Product.PlayerLimit) }
 
 // GlobalLimit is nil for none.
-func (i *ShopItem) GlobalLimit() *int { return unlessZero(i.Product.GlobalLimit) }
+func (i *ShopItem) GlobalLimit() *int { return OrNull(i.Product.GlobalLimit) }
 
 // RemainingLimit is nil where no limit applies.
 func (i *ShopItem) RemainingLimit(side model.Side) *int {
@@ -161,37 +161,37 @@ func (q *Quote) Refusal() *shop.TradeRefusal {
 	return refusal
 }
 
-// GameItem is some goods in one reader's language.
+// GameItem is an item in one reader's language.
 type GameItem struct {
-	good    *shop.Item
+	item    *shop.Item
 	wording shop.Wording
 }
 
-// NewGameItem shows goods; nil gives nil.
-func NewGameItem(wording shop.Wording, good *shop.Item) *GameItem {
-	if good == nil {
+// NewGameItem shows an item; nil gives nil.
+func NewGameItem(wording shop.Wording, item *shop.Item) *GameItem {
+	if item == nil {
 		return nil
 	}
-	return &GameItem{good, wording}
+	return &GameItem{item, wording}
 }
 
-// Key is what inventories count the goods under.
-func (g *GameItem) Key() string { return g.good.Key }
+// Key is what inventories count the item under.
+func (g *GameItem) Key() string { return g.item.Key }
 
 // Name is never empty.
-func (g *GameItem) Name() richtext.Text { return g.wording.Markup(g.good.Label()) }
+func (g *GameItem) Name() richtext.Text { return g.wording.Markup(g.item.Label()) }
 
-// Lore describes the goods.
-func (g *GameItem) Lore() []*richtext.Text { return lines(g.wording, g.good.Lore) }
+// Lore describes the item.
+func (g *GameItem) Lore() []*richtext.Text { return lines(g.wording, g.item.Lore) }
 
 // StackSize is the units in one slot.
-func (g *GameItem) StackSize() int { return g.good.StackSize }
+func (g *GameItem) StackSize() int { return g.item.StackSize }
 
 // Material is nil if unknown.
-func (g *GameItem) Material() *string { return unlessZero(g.good.Material) }
+func (g *GameItem) Material() *string { return OrNull(g.item.Material) }
 
-// Body is nil for goods that the content no longer has.
-func (g *GameItem) Body() *jsondoc.Value { return g.good.Body }
+// Body is nil for an item that the content no longer has.
+func (g *GameItem) Body() *jsondoc.Value { return g.item.Body }
 
 // ItemQuantity is a number of units of one item.
 type ItemQuantity struct {

@@ -39,7 +39,7 @@ type App struct {
 	failed   chan error
 	draining atomic.Bool
 
-	// workers outlives the requests, which may be waiting for one.
+	// workers is the context of the background workers. It ends after the requests, which may be waiting for a worker.
 	workers     context.Context
 	stopWorkers context.CancelFunc
 	working     sync.WaitGroup
@@ -52,15 +52,16 @@ func Start(ctx context.Context, config Config) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The port comes first, so that a second start changes nothing before it fails.
+	// The port is opened first, so that a second start changes nothing before it fails.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
 	if err != nil {
-		return nil, model.Errorf(model.Unavailable, "cannot listen on %s; stop what is using it, or choose another address with --listen: %v", config.Listen, err)
+		return nil, model.Errorf(model.Unavailable, "cannot listen on %s; stop what is using it, or choose another address with --listen: %v",
+			config.Listen, err)
 	}
 	a := &App{URL: urlOf(listener, secure != nil), config: config, failed: make(chan error, 1)}
 	a.workers, a.stopWorkers = context.WithCancel(context.WithoutCancel(ctx))
 	if err := a.prepare(ctx); err != nil {
-		return nil, errors.Join(err, listener.Close(), a.release())
+		return nil, errors.Join(err, listener.Close(), a.closeServices())
 	}
 	a.serve(listener, secure)
 	return a, nil
@@ -98,10 +99,12 @@ func (a *App) serve(listener net.Listener, secure *tls.Config) {
 }
 
 func (a *App) prepare(ctx context.Context) (err error) {
-	if a.config.Server.Tracer, err = telemetry.NewTracer(a.config.Traces, a.config.Version, a.config.Log); err != nil {
+	a.config.Server.Tracer, err = telemetry.NewTracer(a.config.Traces, a.config.Version, a.config.Log)
+	if err != nil {
 		return err
 	}
-	if a.Database, err = db.Open(ctx, a.config.Database); err != nil {
+	a.Database, err = db.Open(ctx, a.config.Database)
+	if err != nil {
 		return err
 	}
 	a.background(a.watchDatabase)
@@ -110,7 +113,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	}
 	a.measureState(a.config.Server.Metrics)
 	a.preload(ctx)
-	// Only now, because a release that is overdue must meet every service's hook.
+	// This starts after the hooks are added, because a release that is overdue must run them too.
 	a.background(func(ctx context.Context) { a.Publishing.RunSchedule(ctx, a.config.Log) })
 	if err := a.ensureAdminKey(ctx); err != nil {
 		return err
@@ -139,10 +142,10 @@ func (a *App) Close() error {
 	}
 	err = errors.Join(err, a.http.Close())
 	a.edge.AwaitSockets(ctx)
-	return errors.Join(err, a.release())
+	return errors.Join(err, a.closeServices())
 }
 
-func (a *App) release() error {
+func (a *App) closeServices() error {
 	a.stopWorkers()
 	a.working.Wait()
 	if tracer := a.config.Server.Tracer; tracer != nil {

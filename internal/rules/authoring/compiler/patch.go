@@ -7,6 +7,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 const (
@@ -39,8 +40,8 @@ func (b *assembly) charge(s *source) {
 	const passes = 4
 	if b.reread += int64(s.reread); b.reread/passes > b.files.limits.BundleBytes {
 		b.files.exhausted = true
-		b.log.errorf(s.at("target"), codeLimit, "the patches up to this one go over their targets too often: more than %d times --max-bundle-bytes (%d); "+
-			`give each a "definitionId", join them, or raise the limit`, passes, b.files.limits.BundleBytes)
+		b.log.errorf(s.at("target"), codeLimit, "the patches up to this one go over their targets too often: more than %d times %s (%d); "+
+			`give each a "definitionId", join them, or raise the limit`, passes, model.MaxBundleBytes, b.files.limits.BundleBytes)
 	}
 }
 
@@ -68,7 +69,8 @@ func (b *assembly) findTarget(s *source) *artifact {
 	case a.kind != s.kind:
 		b.log.errorf(s.at("target", "kind"), codeTargetMismatch, "%q was defined with the kind %q; write exactly that", a.path, a.kind)
 	case s.targetPackage != "" && s.targetPackage != b.packageOf(a.definer).Key:
-		b.log.errorf(s.at("target", "packageId"), codeTargetMismatch, "%q was defined by %q, not by %.140q", a.path, b.packageOf(a.definer).Key, s.targetPackage)
+		b.log.errorf(s.at("target", "packageId"), codeTargetMismatch, "%q was defined by %q, not by %.140q",
+			a.path, b.packageOf(a.definer).Key, s.targetPackage)
 	case missing:
 		b.log.errorf(s.at("target", "definitionId"), codeTargetMissing, "%q has no definition %.140q%s", a.path, s.definitionID,
 			b.suggest(s.definitionID, func() []string { return slices.Sorted(maps.Keys(a.index)) }))
@@ -107,7 +109,8 @@ func (b *assembly) checkDependency(s *source, definer *pack) {
 	}
 	if !b.needs[definer.Key] {
 		b.log.warnf(s.at("target"), "PATCH_WITHOUT_DEPENDENCY",
-			`%s patches %s without depending on it, so it works only in settings that list them in this order; add it to "dependencies"`, patcher.Key, definer.Key)
+			`%s patches %s without depending on it, so it works only in settings that list them in this order; add it to "dependencies"`,
+			patcher.Key, definer.Key)
 	}
 }
 
