@@ -38,7 +38,7 @@ type file struct {
 	gzipped     []byte
 }
 
-// files holds each built file by its address. One is compressed when it is first asked for.
+// files holds each built file by its address. A file is compressed when it is first requested.
 var files = sync.OnceValue(func() map[string]func() file {
 	// The pattern is well formed, which is all that Glob checks.
 	assets, _ := fs.Glob(built, "dist"+assetPrefix+"*")

@@ -11,6 +11,12 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     chunkSizeWarningLimit: 800,
     reportCompressedSize: false,
+    rollupOptions: {
+      onwarn(warning, warn) {
+        // TanStack Query's "use client" lines matter only to frameworks that render on a server.
+        if (warning.code !== 'MODULE_LEVEL_DIRECTIVE') warn(warning)
+      },
+    },
   },
   server: { proxy: { '/graphql': server, '/content/': server, '/api/': server } },
 })

@@ -34,14 +34,14 @@ test('a screen says that the database is away, and loads by itself once it is ba
   expectedErrors.push(/status of 503/)
   const message = 'the database is unavailable; try again, with the same idempotency key if the request has one'
   let away = true
-  // SQLite cannot be taken away from a running server, so this stands in. It has the status of an overload, which must not hide the body.
+  // SQLite cannot be taken away from a running server, so its answer is imitated. The message must show despite the status 503.
   await page.route('**/graphql', (route) =>
     away && route.request().postData()?.includes('query PlayerList')
       ? route.fulfill({ status: 503, json: { errors: [{ message, extensions: { code: 'UNAVAILABLE' } }], data: null } })
       : route.fallback(),
   )
   await server.open(page, '/settings/tidewrack/players')
-  await expect(page.getByRole('alert')).toHaveText('the database is unavailable. Trying again…')
+  await expect(page.getByRole('alert').getByRole('paragraph')).toHaveText([message, 'Trying again…'])
   away = false
   await expect(rowOf(page, 'diver')).toBeVisible()
   await expect(page.getByRole('alert')).toBeHidden()

@@ -8,7 +8,9 @@ const unpublished = { 'private-notes.json': '{}', 'drafts/spells.json': '{}', 't
 
 async function emberOn(server: Server, setting: string, channel = 'live') {
   const answer = await server.call<{ setting: { revision: { definition: { body: object } } } }>(
-    'query ($setting: String!, $channel: String) { setting(key: $setting, channel: $channel) { revision { definition(kind: "spells", key: "ember") { body } } } }',
+    `query ($setting: String!, $channel: String) {
+      setting(key: $setting, channel: $channel) { revision { definition(kind: "spells", key: "ember") { body } } }
+    }`,
     { setting, channel },
   )
   return answer.setting.revision.definition.body

@@ -28,7 +28,9 @@ test('trades that the game leaves unanswered are announced, resolved and asked a
   await button(page, 'Done').click()
 
   await server.call(
-    'mutation { shopBuy(input: {setting: "mint", shop: "exchange", item: "rope", quantity: 2, player: "ann", idempotencyKey: "1"}) { __typename } }',
+    `mutation {
+      shopBuy(input: {setting: "mint", shop: "exchange", item: "rope", quantity: 2, player: "ann", idempotencyKey: "1"}) { __typename }
+    }`,
   )
   await server.open(page, '/settings/mint/shops/exchange/menu?player=bob')
   await expect(page.locator('.menu-wallet')).toContainText('1,250.50')

@@ -1,10 +1,13 @@
 import { credential, signOut } from './credential'
 import { parseExactly } from './json'
+import type { Topic } from './schema.generated'
 import { Store } from './store'
 
-/** An operation's text. `types` is never set: it carries the generated types. */
 export interface Operation<Data, Variables> {
   text: string
+  /** What a query reads, or what a mutation can change. */
+  topics: Topic[]
+  /** Never set. It only carries the generated types. */
   types?: (variables: Variables) => Data
 }
 
@@ -20,11 +23,6 @@ export class ApiError extends Error {
   ) {
     super(message)
   }
-
-  static from({ message, extensions }: Problem) {
-    // The dashboard sees to idempotency keys itself, so that advice is not for its reader.
-    return new ApiError(extensions?.code ?? 'INTERNAL', message.replace(/, with the same idempotency key.*/, ''))
-  }
 }
 
 export function asApiError(error: unknown): ApiError {
@@ -33,13 +31,6 @@ export function asApiError(error: unknown): ApiError {
 
 /** Whether the last request got no answer from the server. */
 export const unreachable = new Store(false)
-
-/** Rises whenever what is on screen may be out of date. Every query follows it. */
-export const freshness = new Store(0)
-
-export function refreshAll() {
-  freshness.set(freshness.get() + 1)
-}
 
 export async function authorizedFetch(path: string, init: RequestInit = {}): Promise<Response> {
   const headers = new Headers(init.headers)
@@ -51,11 +42,11 @@ export async function authorizedFetch(path: string, init: RequestInit = {}): Pro
     return await fetch(path, { ...init, headers })
   } catch (error) {
     if (init.signal?.aborted) throw error
-    throw lost()
+    throw markUnreachable()
   }
 }
 
-function lost() {
+function markUnreachable() {
   unreachable.set(true)
   return new ApiError('UNREACHABLE', 'The server did not answer. Check that it is running and that you are online.')
 }
@@ -78,13 +69,13 @@ export async function request<Data, Variables>(
     body: JSON.stringify({ query: operation.text, variables }),
     signal: options.signal,
   })
-  const { data, errors: [problem] = [] } = await answerIn<Data>(response, options.signal)
+  const { data, errors: [problem] = [] } = await readAnswer<Data>(response, options.signal)
   if (!problem) {
     if (data) return data
-    // A proxy answered in the server's place.
-    throw response.status >= 500 ? lost() : new ApiError('INTERNAL', `The request was refused with status ${response.status}.`)
+    // The answer is not GraphQL, so it came from a proxy.
+    throw response.status >= 500 ? markUnreachable() : new ApiError('INTERNAL', `The request was refused with status ${response.status}.`)
   }
-  const error = ApiError.from(problem)
+  const error = new ApiError(problem.extensions?.code ?? 'INTERNAL', problem.message)
   if (error.code === 'UNAUTHENTICATED' && !options.key && key === credential.get()) {
     signOut('That key does not work on this server: it may have been revoked. Sign in with another.')
   }
@@ -92,9 +83,9 @@ export async function request<Data, Variables>(
 }
 
 /** Reads a GraphQL answer, whatever its status. It is empty if the body is something else. */
-async function answerIn<Data>(response: Response, signal?: AbortSignal): Promise<{ data?: Data | null; errors?: Problem[] }> {
+async function readAnswer<Data>(response: Response, signal?: AbortSignal): Promise<{ data?: Data | null; errors?: Problem[] }> {
   const text = await response.text().catch((error: unknown) => {
-    throw signal?.aborted ? error : lost()
+    throw signal?.aborted ? error : markUnreachable()
   })
   try {
     return { ...(parseExactly(text) as object) }

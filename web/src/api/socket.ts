@@ -1,12 +1,13 @@
 import { createClient, type Client } from 'graphql-ws'
-import { refreshAll, unreachable } from './client'
+import { unreachable } from './client'
 import { credential } from './credential'
+import { refreshAll } from './queryClient'
 import { Store } from './store'
 
 const pingInterval = 10_000
 const pongTimeout = 8_000
 
-/** Whether something listens, and the websocket has closed or could not be opened. */
+/** Whether the websocket has closed, or could not be opened, while a subscription needs it. */
 export const disconnected = new Store(false)
 
 let client: Client | undefined
@@ -43,7 +44,7 @@ function connect(): Client {
         clearTimeout(overdue)
         if (client === created && listeners > 0) disconnected.set(true)
       },
-      // A dead network closes nothing, so only a missing pong reveals it.
+      // A broken network does not close the socket, so it shows only as a ping that gets no pong.
       ping(received) {
         if (!received) overdue = window.setTimeout(() => created.terminate(), pongTimeout)
       },
@@ -57,10 +58,14 @@ function connect(): Client {
 
 let listeners = 0
 
-/** Counts a subscription, since a socket that nobody listens to is not a lost connection. Returns its release. */
+/** Counts a subscription until the returned function is called. A closed socket is a lost connection only while one is counted. */
 export function listen(): () => void {
   listeners++
   return () => {
-    if (--listeners === 0) setTimeout(() => listeners === 0 && disconnected.set(false))
+    listeners--
+    // Checked later, since the next screen may be about to subscribe.
+    setTimeout(() => {
+      if (listeners === 0) disconnected.set(false)
+    })
   }
 }

@@ -6,7 +6,7 @@ interface Props {
   children: ReactNode
 }
 
-/** Keeps the navigation alive when a screen fails, as it does when its code is gone after an upgrade. */
+/** Keeps the navigation working when a screen fails, as it does when its code is gone after an upgrade. */
 export class Boundary extends Component<Props, { failed: boolean }> {
   state = { failed: false }
 

@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
-import { ApiError, refreshAll, request, unreachable } from '@/api/client'
+import { ApiError, request, unreachable } from '@/api/client'
+import { refreshAll } from '@/api/queryClient'
 import { disconnected } from '@/api/socket'
 import { useStore } from '@/api/store'
 import { SessionDocument } from './shell.generated'
@@ -34,18 +35,18 @@ async function probe() {
     () => null,
     (failure: unknown) => failure,
   )
-  const silent = error instanceof ApiError && error.code === 'UNREACHABLE'
-  if (silent || !unreachable.get()) return
+  const noAnswer = error instanceof ApiError && error.code === 'UNREACHABLE'
+  if (noAnswer || !unreachable.get()) return
   unreachable.set(false)
   refreshAll()
 }
 
 export function ConnectionBanner() {
-  const silent = useStore(unreachable)
-  const lost = useStore(disconnected) || silent
+  const noAnswer = useStore(unreachable)
+  const lost = useStore(disconnected) || noAnswer
   useEffect(() => {
     if (!lost) return
-    // At once, to tell a dead server from a dead websocket.
+    // Probe at once, to learn whether the whole server is gone or only the websocket.
     if (!unreachable.get()) void probe()
     const timer = setInterval(probe, probeInterval)
     return () => clearInterval(timer)
@@ -55,7 +56,7 @@ export function ConnectionBanner() {
     <div role="status">
       {lost && (
         <div className="connection">
-          <span className="spinner" /> {silent ? 'Connection lost.' : 'Live updates are not arriving.'} What you see may be out of date.
+          <span className="spinner" /> {noAnswer ? 'Connection lost.' : 'Live updates are not arriving.'} What you see may be out of date.
           Reconnecting…
         </div>
       )}

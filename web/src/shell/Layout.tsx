@@ -1,7 +1,7 @@
 import { Suspense, useEffect, useMemo, useRef, useState } from 'react'
 import { Redirect, Route, Switch, useLocation, useRoute } from 'wouter'
-import { refreshAll } from '@/api/client'
 import { useQuery, useSubscription, type Query } from '@/api/hooks'
+import { refreshAll } from '@/api/queryClient'
 import { Badge, Button, Empty, Icon, Loaded, Loading, Page } from '@/ui'
 import { Boundary } from './Boundary'
 import logo from './logo.svg'

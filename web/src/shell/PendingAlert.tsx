@@ -1,5 +1,5 @@
 import { useLocation } from 'wouter'
-import { usePolling, useQuery } from '@/api/hooks'
+import { useQuery } from '@/api/hooks'
 import { Notice, plural, Time } from '@/ui'
 import { Link } from './navigation'
 import { OldestPendingTradeDocument } from './shell.generated'
@@ -10,8 +10,7 @@ const usualWait = 60_000
 
 /** How many trades are pending, and since when, if the game is slow to answer the oldest; else null. */
 export function useOverdueTrades() {
-  const query = useQuery(OldestPendingTradeDocument, useWorld())
-  usePolling(query, pollInterval)
+  const query = useQuery(OldestPendingTradeDocument, useWorld(), { pollInterval })
   const pending = query.data?.setting?.pendingTrades
   const oldest = pending?.nodes[0]
   if (!query.data || !oldest) return null

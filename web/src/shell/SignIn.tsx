@@ -10,7 +10,7 @@ export const needsKey = 'That is a player token. The dashboard needs a key.'
 const unknownKey = 'This server does not know that key. Check that you copied all of it, and that it was not revoked.'
 
 /** Says what is wrong with a key; empty if it works. */
-async function faultOf(key: string): Promise<string> {
+async function problemWith(key: string): Promise<string> {
   if (!/^[\x20-\x7e]+$/.test(key)) return unknownKey
   try {
     const { viewer } = await request(SessionDocument, {}, { key })
@@ -25,7 +25,7 @@ export function SignIn() {
   const [key, setKey] = useState('')
   const [remember, setRemember] = useState(false)
   const [pending, setPending] = useState(false)
-  const fault = useStore(signedOutBecause)
+  const problem = useStore(signedOutBecause)
   useEffect(() => {
     document.title = 'Sign in · Lorekeep'
   }, [])
@@ -33,7 +33,7 @@ export function SignIn() {
   async function submit(event: FormEvent) {
     event.preventDefault()
     setPending(true)
-    const found = await faultOf(key.trim())
+    const found = await problemWith(key.trim())
     setPending(false)
     signedOutBecause.set(found)
     if (!found) signIn(key.trim(), remember)
@@ -47,7 +47,7 @@ export function SignIn() {
           <h1>Sign in to Lorekeep</h1>
           <p className="muted">Your key’s role decides what you can see and change.</p>
         </div>
-        {fault && <Notice tone="bad">{fault}</Notice>}
+        {problem && <Notice tone="bad">{problem}</Notice>}
         <TextField label="Key" type="password" value={key} onChange={setKey} required autoFocus autoComplete="current-password" />
         <Checkbox label="Stay signed in on this device" checked={remember} onChange={setRemember} />
         <Button type="submit" variant="primary" busy={pending}>

@@ -3,7 +3,7 @@ import { Link as RouterLink, useLocation } from 'wouter'
 import { navigate, useSearch } from 'wouter/use-browser-location'
 import { liveChannel, useOptionalWorld, withChannel } from './world'
 
-/** Keeps the channel on links within a setting. The live channel goes without saying. */
+/** Keeps the channel on links within a setting. The live channel is the default, so it is left out. */
 function inChannel(href: string, channel = liveChannel): string {
   const leaves = href.startsWith('~') && !href.startsWith('~/settings/')
   return leaves ? href : withChannel(href, channel).replace(/[?&]channel=live$/, '')
@@ -33,7 +33,7 @@ function addressWith(changes: Record<string, string | null>): string {
 /** The name of a parameter that holds the page of a list. */
 export type PageParam = 'page' | `${string}-page`
 
-/** Those that the address has now. */
+/** The page parameters that the address has now. */
 export function pageParams(): string[] {
   return [...new URLSearchParams(location.search).keys()].filter((name) => /(^|-)page$/.test(name))
 }

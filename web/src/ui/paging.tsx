@@ -12,33 +12,33 @@ export interface Paging {
   previous: () => void
 }
 
-/** A place is a page's number and cursor, as in `3.PjUw`; the first page's is empty. */
-function pagingAt(place: string, earlier: string[], go: (place: string, earlier: string[]) => void): Paging {
-  const [, number = '1', after = null] = /^(\d+)\.(.+)$/.exec(place) ?? []
+/** `pageParam` is a page's number and cursor, as in `3.PjUw`; the first page's is empty. */
+function pagingAt(pageParam: string, earlier: string[], go: (pageParam: string, earlier: string[]) => void): Paging {
+  const [, number = '1', after = null] = /^(\d+)\.(.+)$/.exec(pageParam) ?? []
   const page = Number(number)
-  const trail = after ? earlier : []
+  const visited = after ? earlier : []
   return {
     after,
     page,
-    knowsPrevious: page <= 2 || trail.length > 0,
-    next: (cursor) => cursor === after || go(`${page + 1}.${cursor}`, [...trail, place]),
-    previous: () => go(trail.at(-1) ?? '', trail.slice(0, -1)),
+    knowsPrevious: page <= 2 || visited.length > 0,
+    next: (cursor) => cursor === after || go(`${page + 1}.${cursor}`, [...visited, pageParam]),
+    previous: () => go(visited.at(-1) ?? '', visited.slice(0, -1)),
   }
 }
 
 /** Keeps a list's page in the address, and the pages that led to it in the browser's history. */
 export function usePaging(name: PageParam = 'page'): Paging {
-  const [place] = useParam(name)
-  const trails = history.state as Partial<Record<PageParam, string[]>> | null
-  return pagingAt(place, trails?.[name] ?? [], (next, earlier) => pushParam(name, next, { ...trails, [name]: earlier }))
+  const [pageParam] = useParam(name)
+  const earlierByList = history.state as Partial<Record<PageParam, string[]>> | null
+  return pagingAt(pageParam, earlierByList?.[name] ?? [], (next, earlier) => pushParam(name, next, { ...earlierByList, [name]: earlier }))
 }
 
 /** Pages a list that has no address, such as one in a dialog. It returns to the first page when `resetKey` changes. */
 export function useLocalPaging(resetKey: string): Paging {
-  const start = { resetKey, place: '', earlier: [] as string[] }
+  const start = { resetKey, pageParam: '', earlier: [] as string[] }
   const [state, setState] = useState(start)
   if (state.resetKey !== resetKey) setState(start)
-  return pagingAt(state.place, state.earlier, (place, earlier) => setState({ resetKey, place, earlier }))
+  return pagingAt(state.pageParam, state.earlier, (pageParam, earlier) => setState({ resetKey, pageParam, earlier }))
 }
 
 interface Connection {

@@ -60,9 +60,8 @@ function Failure({ query: { data, error, refetch } }: { query: Query<unknown> })
   if (error?.code !== 'UNAVAILABLE') return <ErrorNotice error={error} retry={refetch} />
   return (
     <div className="notice warn" role="alert">
-      <span className="sentence">
-        {error.message.replace(/; try again$/, '')}. {data !== undefined && 'What you see may be out of date. '}Trying again…
-      </span>
+      <p className="sentence">{error.message}</p>
+      <p>{data !== undefined && 'What you see may be out of date. '}Trying again…</p>
     </div>
   )
 }

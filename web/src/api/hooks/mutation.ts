@@ -1,5 +1,7 @@
-import { useCallback, useRef, useState } from 'react'
-import { ApiError, asApiError, refreshAll, request, type Operation } from '../client'
+import * as tanstack from '@tanstack/react-query'
+import { useRef } from 'react'
+import { ApiError, type Operation } from '../client'
+import { mutationFor } from '../queryClient'
 
 type Refusable = { userErrors?: { code?: string; message: string }[] } | null
 
@@ -21,26 +23,15 @@ interface Mutation<Data, Variables> {
   reset: () => void
 }
 
-/** Prepares a mutation. Afterwards every query on screen runs again. */
+/** Prepares a mutation. Afterwards the queries on screen that read what it changes run again. */
 export function useMutation<Data extends object, Variables>(operation: Operation<Data, Variables>): Mutation<Data, Variables> {
-  const [state, setState] = useState<{ pending: boolean; error?: ApiError }>({ pending: false })
-  const run = useCallback(
-    async (variables: Variables) => {
-      setState({ pending: true })
-      try {
-        const data = await request(operation, variables)
-        setState({ pending: false, error: refusalIn(data) })
-        refreshAll()
-        return data
-      } catch (error) {
-        setState({ pending: false, error: asApiError(error) })
-        return undefined
-      }
-    },
-    [operation],
-  )
-  const reset = useCallback(() => setState({ pending: false }), [])
-  return { run, pending: state.pending, error: state.error, reset }
+  const { mutateAsync, data, error, isPending, reset } = tanstack.useMutation(mutationFor(operation))
+  return {
+    run: (variables) => mutateAsync(variables).catch(() => undefined),
+    pending: isPending,
+    error: error ?? (data && refusalIn(data)),
+    reset,
+  }
 }
 
 /**

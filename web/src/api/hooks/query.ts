@@ -1,6 +1,7 @@
+import * as tanstack from '@tanstack/react-query'
 import { useCallback, useEffect, useState } from 'react'
-import { asApiError, freshness, request, type ApiError, type Operation } from '../client'
-import { useStore } from '../store'
+import { request, type ApiError, type Operation } from '../client'
+import { queryFor, refresh } from '../queryClient'
 
 export interface Query<Data> {
   data: Data | undefined
@@ -9,67 +10,36 @@ export interface Query<Data> {
   refetch: () => void
 }
 
-interface Answer<Data> {
-  asked: string
-  variables: string
-  data?: Data
-  error?: ApiError
+interface Options {
+  /** Runs the query again after so many milliseconds, for changes that the server does not announce. A hidden tab does not poll. */
+  pollInterval?: number
 }
-
-const firstRetryDelay = 1000
-const longestRetryDelay = 10_000
 
 /**
- * Runs a query, unless its variables are null. The last answer stays until the next has come.
- * While the server says that something is unavailable, such as its database, it keeps asking.
+ * Runs a query, unless its variables are null. When they change, the last answer stays until the next has come.
+ * While the server says that something is unavailable, such as its database, the query has that error and is retried.
  */
-export function useQuery<Data, Variables>(operation: Operation<Data, Variables>, given: NoInfer<Variables> | null): Query<Data> {
+export function useQuery<Data, Variables>(
+  operation: Operation<Data, Variables>,
+  given: NoInfer<Variables> | null,
+  { pollInterval }: Options = {},
+): Query<Data> {
   const variables = JSON.stringify(given)
-  const [attempt, setAttempt] = useState(0)
-  const asked = `${useStore(freshness)} ${attempt} ${variables}`
-  const [answer, setAnswer] = useState<Answer<Data>>()
+  const { data, failureReason, isFetching, isPlaceholderData } = tanstack.useQuery({
+    ...queryFor(operation, variables),
+    enabled: given !== null,
+    placeholderData: tanstack.keepPreviousData,
+    refetchInterval: ({ state }) => state.status === 'success' && (pollInterval ?? false),
+  })
+  const refetch = useCallback(() => void refresh({ queryKey: queryFor(operation, variables).queryKey }), [operation, variables])
 
-  useEffect(() => {
-    if (variables === 'null') return
-    const abort = new AbortController()
-    const { signal } = abort
-    let retry: number | undefined
-    async function ask(retryDelay: number) {
-      try {
-        const data = await request(operation, JSON.parse(variables) as Variables, { signal })
-        if (!signal.aborted) setAnswer({ asked, variables, data })
-      } catch (failure) {
-        if (signal.aborted) return
-        const error = asApiError(failure)
-        setAnswer((last) => ({ asked, variables, error, data: last?.variables === variables ? last.data : undefined }))
-        if (error.code === 'UNAVAILABLE') retry = window.setTimeout(() => ask(Math.min(2 * retryDelay, longestRetryDelay)), retryDelay)
-      }
-    }
-    void ask(firstRetryDelay)
-    return () => {
-      abort.abort()
-      clearTimeout(retry)
-    }
-  }, [operation, variables, asked])
-
-  const refetch = useCallback(() => setAttempt((count) => count + 1), [])
   if (given === null) return { data: undefined, error: undefined, loading: false, refetch }
-  const loading = answer?.asked !== asked
-  return { data: answer?.data, error: loading ? undefined : answer.error, loading, refetch }
+  if (failureReason) return { data: isPlaceholderData ? undefined : data, error: failureReason, loading: false, refetch }
+  return { data, error: undefined, loading: isFetching, refetch }
 }
 
-/** Runs a query again at an interval, for what the server does not announce. A hidden tab and a failed query wait. */
-export function usePolling({ data, error, loading, refetch }: Query<unknown>, milliseconds: number) {
-  const answered = data !== undefined && !error && !loading
-  useEffect(() => {
-    if (!answered) return
-    const timer = setTimeout(() => document.hidden || refetch(), milliseconds)
-    return () => clearTimeout(timer)
-  }, [answered, data, refetch, milliseconds])
-}
-
-/** Returns a trigger that runs a query again, once for a whole burst of events, and never while its last run is under way. */
-export function useRefresh({ loading, refetch }: Query<unknown>, milliseconds: number) {
+/** Returns a function that runs a query again: once for a whole burst of calls, and never while the query is loading. */
+export function useThrottledRefetch({ loading, refetch }: Query<unknown>, milliseconds: number) {
   const [due, setDue] = useState(false)
   useEffect(() => {
     if (!due || loading) return
@@ -82,23 +52,8 @@ export function useRefresh({ loading, refetch }: Query<unknown>, milliseconds: n
   return () => setDue(true)
 }
 
-interface Inquiry<Data, Variables> {
-  ask: (variables: Variables) => Promise<void>
-  data?: Data
-  error?: ApiError
-  pending?: boolean
-}
-
-/** Prepares a query that costs the server too much to run unasked. */
-export function useInquiry<Data, Variables>(operation: Operation<Data, Variables>): Inquiry<Data, Variables> {
-  const [state, setState] = useState<Omit<Inquiry<Data, Variables>, 'ask'>>({})
-  async function ask(variables: Variables) {
-    setState({ pending: true })
-    try {
-      setState({ data: await request(operation, variables) })
-    } catch (error) {
-      setState({ error: asApiError(error) })
-    }
-  }
-  return { ...state, ask }
+/** Prepares a query that is costly for the server, and so runs only when `run` is called. */
+export function useManualQuery<Data, Variables>(operation: Operation<Data, Variables>) {
+  const { mutate, data, error, isPending } = tanstack.useMutation({ mutationFn: (variables: Variables) => request(operation, variables) })
+  return { run: mutate, data, error, pending: isPending }
 }

@@ -1,7 +1,7 @@
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
 import { WorldsDocument } from '@/shell/shell.generated'
-import { Card, Empty, Loaded, Page, Pager, Select, shortHash, Table, Time, usePaging } from '@/ui'
+import { Card, Empty, Loaded, Page, Pager, Select, Table, Time, usePaging } from '@/ui'
 import { AuditLogDocument } from './audit.generated'
 
 export default function Audit() {
@@ -34,7 +34,7 @@ export default function Audit() {
                   header: 'What',
                   cell: ({ action, summary, reason, at, actor }) => (
                     <div className="breakable">
-                      <div title={summary}>{summary.replace(/\b[0-9a-f]{64}\b/g, shortHash)}</div>
+                      <div>{summary}</div>
                       <div className="muted small">
                         <code>{action}</code>
                         {reason && (

@@ -1,6 +1,7 @@
-import { buildClientSchema, getIntrospectionQuery, type GraphQLSchema, type IntrospectionQuery } from 'graphql'
+import * as tanstack from '@tanstack/react-query'
+import { buildClientSchema, getIntrospectionQuery, type IntrospectionQuery } from 'graphql'
 import { useEffect, useRef, useState } from 'react'
-import { asApiError, request, type ApiError, type Operation } from '@/api/client'
+import { request, type Operation } from '@/api/client'
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
 import { WorldsDocument } from '@/shell/shell.generated'
@@ -12,7 +13,7 @@ import { mainExamples, typedExamples } from './examples'
 import { useRunner, type Outcome } from './run'
 import './console.css'
 
-const introspection: Operation<IntrospectionQuery, object> = { text: getIntrospectionQuery() }
+const introspection: Operation<IntrospectionQuery, object> = { text: getIntrospectionQuery(), topics: [] }
 const longestShown = 300_000
 
 export default function Console() {
@@ -36,20 +37,17 @@ export default function Console() {
       }
       actions={<Select label="Schema" hideLabel value={typed ? chosen : ''} onChange={choose} options={options} />}
     >
-      <Loaded query={query}>{() => <Workbench key={path} path={path} typed={!!typed} world={worlds[0]} />}</Loaded>
+      <Loaded query={query}>{() => <QueryPanels key={path} path={path} typed={!!typed} world={worlds[0]} />}</Loaded>
     </Page>
   )
 }
 
 function useSchema(path: string) {
-  const [attempt, setAttempt] = useState(0)
-  const [state, setState] = useState<{ schema?: GraphQLSchema; error?: ApiError }>({})
-  useEffect(() => {
-    request(introspection, {}, { path })
-      .then((data) => setState({ schema: buildClientSchema(data) }))
-      .catch((error: unknown) => setState({ error: asApiError(error) }))
-  }, [path, attempt])
-  return { ...state, retry: () => setAttempt(attempt + 1) }
+  return tanstack.useQuery({
+    queryKey: ['schema', path],
+    queryFn: async ({ signal }) => buildClientSchema(await request(introspection, {}, { path, signal })),
+    refetchOnWindowFocus: false,
+  })
 }
 
 /** Text that a shared address supplies once, and that then lasts as long as the tab. */
@@ -64,14 +62,14 @@ function useDraft(name: string, path: string): [string | null, (text: string) =>
   return [draft, setDraft]
 }
 
-function Workbench({ path, typed, world }: { path: string; typed: boolean; world: World | undefined }) {
-  const { schema, error, retry } = useSchema(path)
+function QueryPanels({ path, typed, world }: { path: string; typed: boolean; world: World | undefined }) {
+  const { data: schema, failureReason: error, refetch } = useSchema(path)
   const [draft, setQuery] = useDraft('query', path)
   const [variables, setVariables] = useDraft('variables', path)
   const [chosen] = useParam('schema')
   const editor = useRef<EditorHandle>(null)
   const { outcome, run, stop } = useRunner(path)
-  if (!schema) return error ? <ErrorNotice error={error} retry={retry} /> : <Loading />
+  if (!schema) return error ? <ErrorNotice error={error} retry={refetch} /> : <Loading />
 
   const examples = typed ? typedExamples(schema) : mainExamples(world)
   const query = draft ?? examples[0]?.query ?? ''

@@ -1,6 +1,7 @@
 import { Kind, OperationTypeNode, parse, type OperationDefinitionNode } from 'graphql'
 import { useEffect, useRef, useState } from 'react'
-import { asApiError, authorizedFetch, refreshAll } from '@/api/client'
+import { asApiError, authorizedFetch } from '@/api/client'
+import { refreshAll } from '@/api/queryClient'
 import { socket } from '@/api/socket'
 
 export interface Outcome {
@@ -27,8 +28,14 @@ function indent(json: string): string {
   let depth = 0
   const newline = () => `\n${'  '.repeat(Math.max(0, depth))}`
   return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|\{\}|\[\]|[{}[\],:]/g, (token) => {
-    if (token === '{' || token === '[') return (depth++, token + newline())
-    if (token === '}' || token === ']') return (depth--, newline() + token)
+    if (token === '{' || token === '[') {
+      depth++
+      return token + newline()
+    }
+    if (token === '}' || token === ']') {
+      depth--
+      return newline() + token
+    }
     if (token === ',') return token + newline()
     return token === ':' ? ': ' : token
   })
@@ -55,10 +62,13 @@ export function useRunner(path: string) {
   function subscribe(payload: { query: string; operationName?: string; variables: Record<string, unknown> }, signal: AbortSignal) {
     let events: string[] = []
     const show = (status: string, running: boolean) => signal.aborted || setOutcome({ status, running, text: events.join('\n\n') })
-    const record = (event: unknown) => (events = [JSON.stringify(event, null, 2), ...events].slice(0, keptEvents))
+    function record(event: unknown, status: string, running: boolean) {
+      events = [JSON.stringify(event, null, 2), ...events].slice(0, keptEvents)
+      show(status, running)
+    }
     const end = socket().subscribe(payload, {
-      next: (event) => record(event) && show('Listening, newest first', true),
-      error: (errors) => record({ errors }) && show('Ended', false),
+      next: (event) => record(event, 'Listening, newest first', true),
+      error: (errors) => record({ errors }, 'Ended', false),
       complete: () => show('Ended', false),
     })
     signal.addEventListener('abort', end)
@@ -66,7 +76,8 @@ export function useRunner(path: string) {
 
   async function run(query: string, typedVariables: string, cursor: number) {
     abort.current?.abort()
-    const { signal } = (abort.current = new AbortController())
+    abort.current = new AbortController()
+    const { signal } = abort.current
     const operation = operationAt(query, cursor)
     const named = { query, operationName: operation?.name?.value }
     setOutcome({ status: 'Running', running: true, text: '' })

@@ -30,7 +30,7 @@ export function ChangeDialog({ player, holding, onClose }: { player: string; hol
     item: useMutation<object, api.InventoryGrantMutationVariables>(itemChanges[verb]),
     fact: useMutation<object, api.FactGrantMutationVariables>(factChanges[verb]),
   }
-  const once = useIdempotent()
+  const sendOnce = useIdempotent()
 
   function send(idempotencyKey: string) {
     const common = { ...world, player, reason, idempotencyKey }
@@ -39,7 +39,7 @@ export function ChangeDialog({ player, holding, onClose }: { player: string; hol
     return changes.fact.run({ input: { ...common, fact: key, value: Number(amount) } })
   }
   async function submit() {
-    if (!ok(await once([verb, key, amount, reason], send))) return
+    if (!ok(await sendOnce([verb, key, amount, reason], send))) return
     toast(`Changed ${holding.name ?? key}`)
     onClose()
   }

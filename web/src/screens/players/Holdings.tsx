@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { useQuery, useRefresh, useSubscription } from '@/api/hooks'
+import { useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { Button, Card, Empty, formatCount, formatMoney, Loaded, Pager, Table, usePaging } from '@/ui'
 import { ChangeDialog, type Holding } from './ChangeDialog'
@@ -10,7 +10,7 @@ export function Holdings({ player }: { player: string }) {
   const items = usePaging('items-page')
   const facts = usePaging('facts-page')
   const query = useQuery(PlayerHoldingsDocument, { ...target, itemsAfter: items.after, factsAfter: facts.after })
-  const refresh = useRefresh(query, 300)
+  const refresh = useThrottledRefetch(query, 300)
   useSubscription(WalletWatchDocument, target, refresh)
   useSubscription(InventoryWatchDocument, target, refresh)
 

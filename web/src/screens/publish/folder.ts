@@ -1,5 +1,7 @@
 /** The files of a chosen folder that a compilation could read. */
 export interface Folder {
+  /** Differs each time that a folder is read. */
+  id: number
   roots: string[]
   files: Map<string, Uint8Array>
   /** The keys of the settings that it seems to hold. */
@@ -38,10 +40,10 @@ export function readPicked(files: FileList): Promise<Folder> {
 const bytesOf = async (file: File) => new Uint8Array(await file.arrayBuffer())
 const textOf = async ([, file]: Found) => decode(await bytesOf(file))
 
-/** Lenient about case, so that the server can say which letter is wrong, instead of that a file is missing. */
+/** Paths are compared without case. A file whose name differs only in case is thus sent, and the server can name that mistake. */
 const folded = (text: string) => text.normalize().toLowerCase()
 
-/** A manifest's text with its paths spelled plainly. It is not parsed, since its faults are the server's to report. */
+/** A manifest's text without escapes, and with `/` in its paths. It is not parsed, since the server reports invalid JSON. */
 function plainPaths(manifest: string): string {
   const unescape = (_: string, code?: string) => (code ? String.fromCharCode(parseInt(code, 16)) : '/')
   return folded(manifest.replace(/\\u([0-9a-f]{4})|\\[\\/]/gi, unescape).replaceAll('\\', '/'))
@@ -57,6 +59,8 @@ async function filesOf(manifest: Found, found: Found[]) {
   return { settings, all: [manifest, ...settings, ...sources] }
 }
 
+let foldersRead = 0
+
 /** Keeps only what a compilation could read, so nothing else leaves the machine. */
 async function read(found: Found[]): Promise<Folder> {
   const manifests = found.filter(([path]) => /^([^/]+\/){1,2}package\.json$/i.test(path))
@@ -64,7 +68,9 @@ async function read(found: Found[]): Promise<Folder> {
   const packages = await Promise.all(manifests.map((manifest) => filesOf(manifest, found)))
   const kept = packages.flatMap(({ all }) => all)
   const settings = await Promise.all(packages.flatMap(({ settings }) => settings).map(textOf))
+  foldersRead++
   return {
+    id: foldersRead,
     roots: [...new Set(manifests.map(([path]) => path.slice(0, path.indexOf('/'))))],
     files: new Map(await Promise.all(kept.map(async ([path, file]) => [path, await bytesOf(file)] as const))),
     settings: [...new Set(settings.flatMap((text) => /"settingId"\s*:\s*"([^"]+)"/i.exec(text)?.[1] ?? []))].sort(),

@@ -1,5 +1,6 @@
-import { useEffect, useMemo, useState } from 'react'
-import { asApiError, request, type ApiError } from '@/api/client'
+import { useQuery } from '@tanstack/react-query'
+import { useMemo, useState } from 'react'
+import { request } from '@/api/client'
 import { useDebounced, useMutation } from '@/api/hooks'
 import type { RevisionPublishInput } from '@/api/schema.generated'
 import { Diff } from '@/screens/releases/Diff'
@@ -12,7 +13,7 @@ import { toBase64, type Folder } from './folder'
 import { PublishFolderDocument, type PublishFolderMutation } from './publish.generated'
 import './publish.css'
 
-type Verdict = PublishFolderMutation['revisionPublish']
+type Compilation = PublishFolderMutation['revisionPublish']
 
 export default function Publish() {
   const [folder, setFolder] = useState<Folder>()
@@ -26,18 +27,18 @@ export default function Publish() {
 }
 
 /** Compiles without releasing, again whenever the input changes. */
-function useDryRun(input: RevisionPublishInput, after: string | null) {
-  const [attempt, setAttempt] = useState(0)
-  const [answer, setAnswer] = useState<{ input: RevisionPublishInput; verdict?: Verdict; error?: ApiError }>()
-  useEffect(() => {
-    const abort = new AbortController()
-    request(PublishFolderDocument, { input: { ...input, dryRun: true }, after, withDiff: true }, { signal: abort.signal }).then(
-      ({ revisionPublish }) => setAnswer({ input, verdict: revisionPublish }),
-      (error: unknown) => abort.signal.aborted || setAnswer({ input, error: asApiError(error) }),
-    )
-    return () => abort.abort()
-  }, [input, after, attempt])
-  return { ...(answer?.input === input && answer), again: () => setAttempt(attempt + 1) }
+function useDryRun(folder: Folder, input: RevisionPublishInput, after: string | null) {
+  // The files are too large to be part of a query's key, so the folder's id stands for them.
+  const inputKey = JSON.stringify([folder.id, input.setting, input.channel])
+  const { data, failureReason, refetch } = useQuery({
+    queryKey: ['dryRun', inputKey, after],
+    queryFn: ({ signal }) => request(PublishFolderDocument, { input: { ...input, dryRun: true }, after, withDiff: true }, { signal }),
+    // While another page of the same diff loads, the last one stays.
+    placeholderData: (last, lastQuery) => (lastQuery?.queryKey[1] === inputKey ? last : undefined),
+    // The diff that the author has read must not change unnoticed.
+    refetchOnWindowFocus: false,
+  })
+  return { compilation: failureReason ? undefined : data?.revisionPublish, error: failureReason, compileAgain: () => void refetch() }
 }
 
 function Review({ folder, note, setNote }: { folder: Folder; note: string; setNote: (note: string) => void }) {
@@ -47,16 +48,16 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   const wanted = typed.trim() || liveChannel
   const channel = useDebounced(wanted, 400)
   const files = useMemo(() => [...folder.files].map(([path, bytes]) => ({ path, base64: toBase64(bytes) })), [folder])
-  const input = useMemo(() => ({ files, roots: folder.roots, setting, channel }), [files, folder, setting, channel])
+  const input = { files, roots: folder.roots, setting, channel }
   const paging = useLocalPaging(`${setting} ${channel}`)
-  const { verdict, error, again } = useDryRun(input, paging.after)
+  const { compilation, error, compileAgain } = useDryRun(folder, input, paging.after)
   const publish = useMutation(PublishFolderDocument)
 
   async function submit() {
     // The server refuses if the channel has moved since this diff was made.
-    const answer = await publish.run({ input: { ...input, note, expectedRevision: verdict?.diff?.from ?? '' }, withDiff: false })
+    const answer = await publish.run({ input: { ...input, note, expectedRevision: compilation?.diff?.from ?? '' }, withDiff: false })
     const release = answer?.revisionPublish.release
-    if (!release) return again()
+    if (!release) return compileAgain()
     toast(`Published ${release.settingKey} on ${release.channel}`)
     navigate(worldHref({ setting: release.settingKey, channel: release.channel }, '/releases'))
   }
@@ -74,29 +75,29 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
         )}
         <TextField label="To channel" value={typed} onChange={setTyped} placeholder={liveChannel} />
         <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
-        <Button variant="primary" busy={publish.pending} disabled={!verdict?.changed || channel !== wanted} onClick={submit}>
+        <Button variant="primary" busy={publish.pending} disabled={!compilation?.changed || channel !== wanted} onClick={submit}>
           Publish to {channel}
         </Button>
       </div>
       <ErrorNotice error={publish.error} />
-      <ErrorNotice error={error} retry={again} />
-      {!verdict && !error && <Loading />}
-      {verdict && <Summary verdict={verdict} channel={channel} />}
-      {verdict && <Diagnostics faults={verdict.diagnostics} folder={folder} />}
-      {verdict?.changed && verdict.diff && <Diff diff={verdict.diff} paging={paging} />}
+      <ErrorNotice error={error} retry={compileAgain} />
+      {!compilation && !error && <Loading />}
+      {compilation && <Summary compilation={compilation} channel={channel} />}
+      {compilation && <Diagnostics diagnostics={compilation.diagnostics} folder={folder} />}
+      {compilation?.changed && compilation.diff && <Diff diff={compilation.diff} paging={paging} />}
     </>
   )
 }
 
 function Summary({
-  verdict: {
+  compilation: {
     userErrors: [refusal],
     diagnostics,
     changed,
   },
   channel,
 }: {
-  verdict: Verdict
+  compilation: Compilation
   channel: string
 }) {
   const errors = diagnostics.filter(({ severity }) => severity === 'ERROR').length

@@ -3,7 +3,7 @@ import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { FormDialog, Hash, Notice, Select, shortHash, TextField, toast, useLocalPaging } from '@/ui'
 import { DiffBetween } from './Diff'
-import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocument, type PlanFragment } from './releases.generated'
+import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocument, type ScheduledFragment } from './releases.generated'
 
 /** A revision that a channel is to be pointed at. */
 export interface Move {
@@ -21,19 +21,19 @@ const wording = {
 interface Props {
   move: Move
   /** The revision of each channel. */
-  heads: Map<string, string>
-  plans: PlanFragment[]
+  revisionOf: Map<string, string>
+  scheduled: ScheduledFragment[]
   onClose: () => void
 }
 
-export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, onClose }: Props) {
+export function MoveDialog({ move: { kind, revision, ...move }, revisionOf, scheduled, onClose }: Props) {
   const { setting } = useWorld()
   const [typed, setTyped] = useState(move.channel)
   const [note, setNote] = useState('')
   const [at, setAt] = useState('')
   const [follows, setFollows] = useState('')
-  // What is confirmed is the diff that was shown: if a channel moves meanwhile, the server refuses.
-  const [shownHeads, setShownHeads] = useState(heads)
+  // The user confirms the diff that was shown. If the channel has had another release since, the server refuses.
+  const [shownRevisionOf, setShownRevisionOf] = useState(revisionOf)
   const mutations = {
     promote: useMutation(PromoteRevisionDocument),
     schedule: useMutation(ScheduleReleaseDocument),
@@ -41,14 +41,14 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
   }
   const { pending, error } = mutations[kind]
   const channel = typed.trim()
-  const head = shownHeads.get(channel)
-  if (error?.code === 'VERSION_CONFLICT' && head !== heads.get(channel)) setShownHeads(heads)
-  const earlier = kind === 'schedule' ? plans.filter((plan) => plan.channel === channel && plan.state === 'PENDING') : []
+  const shownRevision = shownRevisionOf.get(channel)
+  if (error?.code === 'VERSION_CONFLICT' && shownRevision !== revisionOf.get(channel)) setShownRevisionOf(revisionOf)
+  const earlier = kind === 'schedule' ? scheduled.filter((release) => release.channel === channel && release.state === 'PENDING') : []
   const followed = earlier.find(({ id }) => id === follows)
   const channelList = useId()
 
   async function submit() {
-    const input = { setting, channel, revision, note, expectedRevision: head ?? '' }
+    const input = { setting, channel, revision, note, expectedRevision: shownRevision ?? '' }
     const answer = await (kind === 'schedule'
       ? mutations.schedule.run({ input: { ...input, at: new Date(at).toISOString(), follows: followed?.id } })
       : mutations[kind].run({ input }))
@@ -76,7 +76,7 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
         )}
         <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
         <datalist id={channelList}>
-          {[...heads.keys()].map((name) => (
+          {[...revisionOf.keys()].map((name) => (
             <option key={name} value={name} />
           ))}
         </datalist>
@@ -89,19 +89,19 @@ export function MoveDialog({ move: { kind, revision, ...move }, heads, plans, on
           onChange={setFollows}
           options={[
             { value: '', label: 'The current release' },
-            ...earlier.map((plan) => ({
-              value: plan.id,
-              label: `${shortHash(plan.revision.hash)}, due ${new Date(plan.at).toLocaleString()}`,
+            ...earlier.map((release) => ({
+              value: release.id,
+              label: `${shortHash(release.revision.hash)}, due ${new Date(release.at).toLocaleString()}`,
             })),
           ]}
         />
       )}
-      <Consequence channel={channel} from={followed?.revision.hash ?? head} to={revision} />
+      <ChannelDiff channel={channel} from={followed?.revision.hash ?? shownRevision} to={revision} />
     </FormDialog>
   )
 }
 
-function Consequence({ channel, from, to }: { channel: string; from: string | undefined; to: string }) {
+function ChannelDiff({ channel, from, to }: { channel: string; from: string | undefined; to: string }) {
   const paging = useLocalPaging(`${from} ${to}`)
   if (!channel) return <Notice>Name a channel to see what would change on it.</Notice>
   if (!from) return <Notice tone="accent">This makes a new channel, “{channel}”, with players and stock of its own.</Notice>

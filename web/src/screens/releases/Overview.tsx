@@ -5,7 +5,12 @@ import { useCan } from '@/shell/session'
 import { liveChannel, useWorld, worldHref } from '@/shell/world'
 import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, Table, Time, toast, usePaging, words, type Paging } from '@/ui'
 import { MoveDialog, type Move } from './MoveDialog'
-import { CancelScheduledReleaseDocument, ReleaseOverviewDocument, type PlanFragment, type ReleaseOverviewQuery } from './releases.generated'
+import {
+  CancelScheduledReleaseDocument,
+  ReleaseOverviewDocument,
+  type ScheduledFragment,
+  type ReleaseOverviewQuery,
+} from './releases.generated'
 
 type Setting = NonNullable<ReleaseOverviewQuery['setting']>
 
@@ -27,13 +32,13 @@ export function Overview() {
         setting && (
           <>
             <Channels setting={setting} start={start} />
-            <Plans plans={setting.scheduledReleases.nodes} editable={!!start} />
+            <ScheduledReleases scheduled={setting.scheduledReleases.nodes} editable={!!start} />
             <History setting={setting} start={start} paging={paging} />
             {move && (
               <MoveDialog
                 move={move}
-                heads={new Map(setting.channels.map(({ channel, release }) => [channel, release.revision.hash]))}
-                plans={setting.scheduledReleases.nodes}
+                revisionOf={new Map(setting.channels.map(({ channel, release }) => [channel, release.revision.hash]))}
+                scheduled={setting.scheduledReleases.nodes}
                 onClose={() => setMove(undefined)}
               />
             )}
@@ -83,10 +88,10 @@ function Channels({ setting, start }: Props) {
   )
 }
 
-function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }) {
+function ScheduledReleases({ scheduled, editable }: { scheduled: ScheduledFragment[]; editable: boolean }) {
   const cancel = useMutation(CancelScheduledReleaseDocument)
-  if (plans.length === 0) return null
-  const button = ({ id, state }: PlanFragment) => (
+  if (scheduled.length === 0) return null
+  const button = ({ id, state }: ScheduledFragment) => (
     <Button small disabled={cancel.pending} onClick={async () => ok(await cancel.run({ id })) && toast('The release will not happen')}>
       {state === 'HELD' ? 'Dismiss' : 'Cancel'}
     </Button>
@@ -96,7 +101,7 @@ function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }
       <ErrorNotice error={cancel.error} />
       <Table
         label="Scheduled releases"
-        rows={plans}
+        rows={scheduled}
         rowKey={({ id }) => id}
         columns={[
           {
@@ -119,7 +124,7 @@ function Plans({ plans, editable }: { plans: PlanFragment[]; editable: boolean }
               </>
             ),
           },
-          { header: '', cell: (plan) => editable && button(plan) },
+          { header: '', cell: (release) => editable && button(release) },
         ]}
       />
     </Card>

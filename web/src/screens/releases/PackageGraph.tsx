@@ -6,8 +6,8 @@ interface Package {
 
 const box = { width: 200, height: 52, gapX: 24, gapY: 56 }
 
-/** Puts each package in the row below all that it needs. They come in the order applied, so those come first. */
-function place(packages: Package[]) {
+/** Puts each package in a row below its dependencies. The server lists every package after its dependencies. */
+function layOut(packages: Package[]) {
   const depths = new Map<string, number>()
   const rows: Package[][] = []
   for (const one of packages) {
@@ -24,7 +24,7 @@ function place(packages: Package[]) {
 }
 
 export function PackageGraph({ packages }: { packages: Package[] }) {
-  const { nodes, width, height } = place(packages)
+  const { nodes, width, height } = layOut(packages)
   const edges = nodes.flatMap((from) =>
     from.dependencies.flatMap(({ key, range }) => nodes.filter((to) => to.key === key).map((to) => ({ from, to, range }))),
   )

@@ -23,7 +23,7 @@ export interface Section {
 
 const tones: Record<Change, Tone> = { Added: 'good', Removed: 'bad', Changed: 'warn' }
 
-/** Lines both sides up by key, in the first side's order and then the second's. */
+/** Pairs the lines that have the same key. Pairs keep the order of `before`, and added lines come last. */
 export function pairUp(before: Line[], after: Line[]): Pair[] {
   const pairs = new Map<string, Pair>(before.map((line) => [line.key, { key: line.key, before: line, change: 'Removed' }]))
   for (const line of after) {
@@ -38,7 +38,7 @@ interface Props {
   label: string
   headings: [string, string]
   sections: Section[]
-  /** That of the lines. The headings stay English. */
+  /** The language of the lines. The headings stay English. */
   language?: { locale: string; direction: string }
 }
 

@@ -68,7 +68,8 @@ export function PoImportDialog({ ruleset, onClose }: { ruleset: RulesetHeadFragm
     return (
       <Dialog title="Imported" onClose={onClose}>
         <Notice tone="good">
-          {`${plural(outcome.changedCount, 'translation')} added or corrected in ${outcome.locale}; ${outcome.unconfirmedCount} left out as fuzzy, ${outcome.prunedCount} deleted.`}
+          {plural(outcome.changedCount, 'translation')} added or corrected in {outcome.locale}; {outcome.unconfirmedCount} left out as
+          fuzzy, {outcome.prunedCount} deleted.
         </Notice>
         <Problems problems={outcome.diagnostics} />
         <Button variant="primary" onClick={onClose}>

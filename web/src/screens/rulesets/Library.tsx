@@ -5,9 +5,9 @@ import { Button, Empty, Loaded, Page, Pager, Tabs, usePaging } from '@/ui'
 import { ImportDialog } from './ImportDialogs'
 import { RulesetCards } from './RulesetCards'
 import { LibraryRulesetsDocument } from './rulesets.generated'
-import { Store } from './Store'
+import { Registry } from './Registry'
 
-export function Library({ store }: { store: boolean }) {
+export function Library({ showsRegistry }: { showsRegistry: boolean }) {
   const editable = useCanChangeLibrary()
   const [importing, setImporting] = useState(false)
   return (
@@ -29,13 +29,13 @@ export function Library({ store }: { store: boolean }) {
           { href: '/catalog', label: 'Catalog' },
         ]}
       />
-      {store ? <Store /> : <Shelf />}
+      {showsRegistry ? <Registry /> : <LibraryList />}
       {importing && <ImportDialog onClose={() => setImporting(false)} />}
     </Page>
   )
 }
 
-function Shelf() {
+function LibraryList() {
   const paging = usePaging()
   const query = useQuery(LibraryRulesetsDocument, { after: paging.after })
   return (

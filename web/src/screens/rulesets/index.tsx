@@ -14,5 +14,9 @@ export default function Rulesets() {
     return key ? <SettingRuleset key={key} rulesetKey={key} tab={tab} /> : <SettingRulesets />
   }
   const [section, key, tab] = segments
-  return section === 'rulesets' && key ? <LibraryRuleset key={key} rulesetKey={key} tab={tab} /> : <Library store={section === 'catalog'} />
+  return section === 'rulesets' && key ? (
+    <LibraryRuleset key={key} rulesetKey={key} tab={tab} />
+  ) : (
+    <Library showsRegistry={section === 'catalog'} />
+  )
 }

@@ -1,4 +1,4 @@
-import { useInquiry } from '@/api/hooks'
+import { useManualQuery } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { Button, Card, ErrorNotice, Notice, plural, Table } from '@/ui'
 import { VerifyBooksDocument, type VerifyBooksQuery } from './books.generated'
@@ -6,12 +6,12 @@ import { KeyLink } from './KeyLink'
 
 export function Books() {
   const world = useWorld()
-  const check = useInquiry(VerifyBooksDocument)
+  const check = useManualQuery(VerifyBooksDocument)
   return (
     <Card
       title="Holdings against the ledger"
       actions={
-        <Button busy={check.pending} onClick={() => check.ask(world)}>
+        <Button busy={check.pending} onClick={() => check.run(world)}>
           Check the books
         </Button>
       }

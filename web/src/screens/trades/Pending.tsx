@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { ok, useMutation, usePolling, useQuery } from '@/api/hooks'
+import { ok, useMutation, useQuery } from '@/api/hooks'
 import type { PendingTradeOutcome } from '@/api/schema.generated'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
@@ -42,8 +42,7 @@ function announce({ trade, pendingTrade }: PendingTradeRetryMutation['pendingTra
 export function Pending() {
   const operates = useCan()('OPERATOR')
   const paging = usePaging()
-  const query = useQuery(PendingTradesDocument, { ...useWorld(), after: paging.after })
-  usePolling(query, pollInterval)
+  const query = useQuery(PendingTradesDocument, { ...useWorld(), after: paging.after }, { pollInterval })
   const [resolving, setResolving] = useState<PendingRowFragment>()
   return (
     <>

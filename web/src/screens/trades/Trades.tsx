@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { ok, useIdempotent, useMutation, useQuery, useRefresh, useSubscription } from '@/api/hooks'
+import { ok, useIdempotent, useMutation, useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
 import type { TradeFilter } from '@/api/schema.generated'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
@@ -24,7 +24,7 @@ import {
 import { KeyLink } from './KeyLink'
 import { TradeHistoryDocument, TradeReverseDocument, TradeWatchDocument, type TradeRowFragment } from './trades.generated'
 
-const goods = (trade: TradeRowFragment) =>
+const describeTrade = (trade: TradeRowFragment) =>
   `${trade.side === 'BUY' ? 'Bought' : 'Sold'} ${formatCount(trade.quantity)} × ${trade.item.name.plain}`
 
 const price = ({ currency, total, payment }: TradeRowFragment) =>
@@ -37,10 +37,10 @@ const playerColumn: Column<TradeRowFragment> = {
   cell: (trade) => <KeyLink screen="players" of={trade.playerKey} />,
 }
 
-function Goods({ trade, withPlayer }: { trade: TradeRowFragment; withPlayer: boolean }) {
+function TradeSummary({ trade, withPlayer }: { trade: TradeRowFragment; withPlayer: boolean }) {
   return (
     <>
-      {goods(trade)}
+      {describeTrade(trade)}
       <div className="narrow-only muted small">
         {withPlayer && <KeyLink screen="players" of={trade.playerKey} />} <Time value={trade.createdAt} />
       </div>
@@ -48,13 +48,13 @@ function Goods({ trade, withPlayer }: { trade: TradeRowFragment; withPlayer: boo
   )
 }
 
-/** Trades, newest first. The first page follows new ones. `ofPlayer` is for a player's own screen. */
+/** Trades, newest first. The first page shows new ones as they are made. `ofPlayer` is for a player's own screen. */
 export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPlayer?: boolean }) {
   const world = useWorld()
   const operates = useCan()('OPERATOR')
   const paging = usePaging()
   const query = useQuery(TradeHistoryDocument, { ...world, filter, after: paging.after })
-  const refresh = useRefresh(query, 1000)
+  const refresh = useThrottledRefetch(query, 1000)
   useSubscription(TradeWatchDocument, paging.after ? null : { ...world, shop: filter.shop }, ({ tradeMade }) => {
     if (!filter.player || filter.player === tradeMade.playerKey) refresh()
   })
@@ -85,7 +85,7 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
                   { header: 'When', wide: true, cell: (trade) => <Time value={trade.createdAt} /> },
                   ...(filter.shop ? [] : [shopColumn]),
                   ...(ofPlayer ? [] : [playerColumn]),
-                  { header: 'Trade', cell: (trade) => <Goods trade={trade} withPlayer={!ofPlayer} /> },
+                  { header: 'Trade', cell: (trade) => <TradeSummary trade={trade} withPlayer={!ofPlayer} /> },
                   { header: 'Total', numeric: true, cell: price },
                   { header: operates ? '' : 'Status', cell: status },
                 ]}
@@ -104,10 +104,10 @@ function ReverseDialog({ trade, onClose }: { trade: TradeRowFragment; onClose: (
   const world = useWorld()
   const [reason, setReason] = useState('')
   const reverse = useMutation(TradeReverseDocument)
-  const once = useIdempotent()
+  const sendOnce = useIdempotent()
   async function submit() {
     const input = { ...world, trade: trade.key, reason }
-    if (!ok(await once(input, (idempotencyKey) => reverse.run({ input: { ...input, idempotencyKey } })))) return
+    if (!ok(await sendOnce(input, (idempotencyKey) => reverse.run({ input: { ...input, idempotencyKey } })))) return
     toast('The trade was reversed')
     onClose()
   }
@@ -122,7 +122,7 @@ function ReverseDialog({ trade, onClose }: { trade: TradeRowFragment; onClose: (
       error={reverse.error}
     >
       <p>
-        <strong className="breakable">{trade.playerKey}</strong>: {goods(trade)} for {price(trade)}.
+        <strong className="breakable">{trade.playerKey}</strong>: {describeTrade(trade)} for {price(trade)}.
       </p>
       <p>The goods and the payment go back. So do the stock and the limits, unless the shop has reset since.</p>
       <ReasonField required value={reason} onChange={setReason} />

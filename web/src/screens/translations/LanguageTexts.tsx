@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
 import { Badge, Card, Empty, formatCount, languageName, Loaded, Pager, Select, Table, usePaging } from '@/ui'
-import { LanguageTextsDocument, type CoverageTextsFragment, type PlaceFragment } from './translations.generated'
+import { LanguageTextsDocument, type CoverageTextsFragment, type AddressFragment } from './translations.generated'
 
 export function LanguageTexts({ id, locale, firstList, action }: { id: string; locale: string; firstList: string; action: ReactNode }) {
   const [list, setList] = useParam('list', firstList)
@@ -74,7 +74,7 @@ function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } 
         rowKey={(row) => JSON.stringify([row.source, row.place])}
         empty={<Empty title="Nothing is stale">Every translation belongs to a text that is in use.</Empty>}
         columns={[
-          { header: 'No longer used', cell: (row) => row.source ?? <Place place={row.place} /> },
+          { header: 'No longer used', cell: (row) => row.source ?? <Address address={row.place} /> },
           translation,
           { header: 'Has likely become', cell: (row) => row.likelySource ?? '—' },
         ]}
@@ -109,16 +109,19 @@ function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } 
       columns={[
         { header: 'Source', cell: (row) => <div dir="auto">{row.source}</div> },
         translation,
-        { header: 'Where', wide: true, cell: (row) => <Place place={row.places[0]} others={row.placeCount - 1} /> },
+        { header: 'Where', wide: true, cell: (row) => <Address address={row.places[0]} others={row.placeCount - 1} /> },
       ]}
     />
   )
 }
 
-function Place({ place, others = 0 }: { place?: PlaceFragment | null; others?: number }) {
+function Address({ address, others = 0 }: { address?: AddressFragment | null; others?: number }) {
   return (
-    place && (
-      <span className="muted small">{`${place.kind} › ${place.key} › ${place.pointer}${others > 0 ? `, and ${formatCount(others)} more` : ''}`}</span>
+    address && (
+      <span className="muted small">
+        {`${address.kind} › ${address.key} › ${address.pointer}`}
+        {others > 0 && `, and ${formatCount(others)} more`}
+      </span>
     )
   )
 }

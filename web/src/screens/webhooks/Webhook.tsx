@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { ok, useMutation, usePolling, useQuery } from '@/api/hooks'
+import { ok, useMutation, useQuery } from '@/api/hooks'
 import type { WebhookDeliveryStatus } from '@/api/schema.generated'
 import { useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
@@ -45,8 +45,11 @@ export function WebhookPage({ hookKey: key }: { hookKey: string }) {
   const input = { ...useWorld(), key }
   const [status, setStatus] = useParam('status')
   const paging = usePaging()
-  const query = useQuery(WebhookLogDocument, { ...input, status: statuses.find((one) => one === status), after: paging.after })
-  usePolling(query, pollInterval)
+  const query = useQuery(
+    WebhookLogDocument,
+    { ...input, status: statuses.find((one) => one === status), after: paging.after },
+    { pollInterval },
+  )
   const [openId, setOpenId] = useState<string>()
   const test = useMutation(TestWebhookDocument)
   const replay = useMutation(ReplayFailuresDocument)

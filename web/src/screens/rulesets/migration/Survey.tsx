@@ -1,18 +1,18 @@
-import { useInquiry } from '@/api/hooks'
+import { useManualQuery } from '@/api/hooks'
 import { useOptionalWorld } from '@/shell/world'
 import { Button, Card, ErrorNotice, formatCount, plural, Table } from '@/ui'
 import { MigrationSurveyDocument } from './migration.generated'
 
-/** A dry run on every stored sheet. It reads them all, so it waits to be asked. */
+/** A dry run on every stored sheet. It reads them all, so it runs only when the button is pressed. */
 export function Survey({ id }: { id: string }) {
   const world = useOptionalWorld()
-  const survey = useInquiry(MigrationSurveyDocument)
+  const survey = useManualQuery(MigrationSurveyDocument)
   const node = survey.data?.node
   return (
     <Card
       title="Stored sheets"
       actions={
-        <Button busy={survey.pending} onClick={() => survey.ask({ id, ...world })}>
+        <Button busy={survey.pending} onClick={() => survey.run({ id, ...world })}>
           Try them all
         </Button>
       }
@@ -20,7 +20,10 @@ export function Survey({ id }: { id: string }) {
       <ErrorNotice error={survey.error} />
       {node?.__typename === 'Ruleset' ? (
         <>
-          <p>{`Read ${plural(node.sheetDryRun.sheetCount, 'sheet')}: ${formatCount(node.sheetDryRun.outdatedCount)} in an older layout, ${formatCount(node.sheetDryRun.changedCount)} changed by a step.`}</p>
+          <p>
+            Read {plural(node.sheetDryRun.sheetCount, 'sheet')}: {formatCount(node.sheetDryRun.outdatedCount)} in an older layout,{' '}
+            {formatCount(node.sheetDryRun.changedCount)} changed by a step.
+          </p>
           <Table
             label="Steps on stored sheets"
             rows={node.sheetDryRun.steps}

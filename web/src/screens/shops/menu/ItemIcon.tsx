@@ -29,13 +29,13 @@ interface Props {
 }
 
 export function ItemIcon({ material, name, mirrored = false }: Props) {
-  const look = material?.toUpperCase() ?? name
-  const sketch = sketches.find((candidate) => candidate.material.test(look))
-  const hue = sketch?.hue ?? Array.from(look).reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) ?? 0)) % 360, 0)
+  const iconKey = material?.toUpperCase() ?? name
+  const sketch = sketches.find((candidate) => candidate.material.test(iconKey))
+  const hue = sketch?.hue ?? Array.from(iconKey).reduce((hash, letter) => (hash * 31 + (letter.codePointAt(0) ?? 0)) % 360, 0)
   return (
     <svg className="item-icon" viewBox="0 0 24 24" aria-hidden="true" style={{ color: `hsl(${hue} 75% var(--icon-lightness))` }}>
       {sketch ? (
-        <path d={sketch.path} transform={mirrored && look.includes('ARROW') ? 'rotate(180 12 12)' : undefined} />
+        <path d={sketch.path} transform={mirrored && iconKey.includes('ARROW') ? 'rotate(180 12 12)' : undefined} />
       ) : (
         <text x={12} y={17} textAnchor="middle">
           {Array.from(name).slice(0, 2).join('')}

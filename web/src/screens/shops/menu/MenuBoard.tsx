@@ -18,7 +18,7 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
   const [focused, setFocused] = useState<number | null>(null)
   const grid = useRef<HTMLDivElement>(null)
   // A finger cannot hover, so its first tap on a product only shows the details.
-  const onlyLooking = useRef(false)
+  const tapShowsDetails = useRef(false)
   // A long press arrives as a right click, and must not sell.
   const byFinger = useRef(false)
   const slots = menu.slots.filter((slot) => slot.kind !== 'FILLER')
@@ -30,14 +30,14 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
   }
   function touched(slot: DrawnSlotFragment, { pointerType }: PointerEvent) {
     byFinger.current = pointerType === 'touch'
-    onlyLooking.current = byFinger.current && slot.kind === 'PRODUCT' && slot.index !== focused
+    tapShowsDetails.current = byFinger.current && slot.kind === 'PRODUCT' && slot.index !== focused
   }
   function pressed(slot: DrawnSlotFragment, event: MouseEvent) {
     const action = slot.actions.find(({ click }) => click === clickOf(event))
-    const looking = onlyLooking.current
-    onlyLooking.current = false
+    const showsDetails = tapShowsDetails.current
+    tapShowsDetails.current = false
     setFocused(slot.index)
-    if (!action || !onPress || looking) return
+    if (!action || !onPress || showsDetails) return
     event.preventDefault()
     act(slot, action)
   }
@@ -69,7 +69,7 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
               <button
                 key={index}
                 type="button"
-                className={`slot${slot === current ? ' current' : ''}${slot.icon?.glint ? ' glint' : ''}${slot.actions.length === 0 ? ' inert' : ''}`}
+                className={slotClasses(slot, slot === current)}
                 data-slot={index}
                 tabIndex={slot === current ? 0 : -1}
                 aria-label={slot.name.plain || `Slot ${index}`}
@@ -93,6 +93,10 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
       {current && <SlotDetails slot={current} symbol={symbol} onAct={onPress && ((action) => act(current, action))} />}
     </div>
   )
+}
+
+function slotClasses(slot: DrawnSlotFragment, isCurrent: boolean): string {
+  return ['slot', isCurrent && 'current', slot.icon?.glint && 'glint', slot.actions.length === 0 && 'inert'].filter(Boolean).join(' ')
 }
 
 function clickOf({ type, shiftKey }: MouseEvent): MenuClick {

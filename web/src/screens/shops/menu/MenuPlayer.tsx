@@ -19,10 +19,10 @@ export function MenuPlayer({ shop }: { shop: ShopHeadFragment }) {
   const picksPlayer = can('OPERATOR', 'BACKEND')
   const known = useQuery(PlayerSuggestionsDocument, picksPlayer && !chosen ? { ...world, search: '' } : null)
   const player = picksPlayer && chosen ? chosen : null
-  // Nobody is chosen unasked, since a click spends that player's money.
-  const offers = known.data?.setting?.players.nodes.slice(0, 3) ?? []
+  // No player is chosen by default, since a click spends that player's money.
+  const suggestions = known.data?.setting?.players.nodes.slice(0, 3) ?? []
   return (
-    <Session
+    <PlayerMenu
       key={player}
       shop={shop.key}
       player={player}
@@ -34,7 +34,7 @@ export function MenuPlayer({ shop }: { shop: ShopHeadFragment }) {
         <Notice>
           <span className="row">
             Choose a player to play the menu. Their trades are real.
-            {offers.map(({ key }) => (
+            {suggestions.map(({ key }) => (
               <Button key={key} small variant="primary" onClick={() => setPlayer(key)}>
                 Play as {key}
               </Button>
@@ -42,11 +42,11 @@ export function MenuPlayer({ shop }: { shop: ShopHeadFragment }) {
           </span>
         </Notice>
       )}
-    </Session>
+    </PlayerMenu>
   )
 }
 
-interface SessionProps {
+interface PlayerMenuProps {
   shop: string
   player: string | null
   playable: boolean
@@ -54,13 +54,13 @@ interface SessionProps {
   children: React.ReactNode
 }
 
-function Session({ shop, player, playable, picker, children }: SessionProps) {
+function PlayerMenu({ shop, player, playable, picker, children }: PlayerMenuProps) {
   const world = useWorld()
   const [locale, setLocale] = useParam('locale')
   const play = useMenu(shop, player, locale || null)
   const drawn = play.query.data?.setting?.shop
   const language = drawn?.revision.language
-  const { asking, menu } = play
+  const { menuWithDialog, menu } = play
   return (
     <>
       <div className="toolbar">
@@ -106,13 +106,13 @@ function Session({ shop, player, playable, picker, children }: SessionProps) {
           )
         }
       </Loaded>
-      {asking?.dialog && (
+      {menuWithDialog?.dialog && (
         <AmountDialog
-          dialog={asking.dialog}
+          dialog={menuWithDialog.dialog}
           problem={play.messages[0]?.plain ?? play.error?.message}
           pending={play.pending}
           onClose={play.dismiss}
-          onAnswer={(amount) => play.press(asking, { click: 'LEFT_CLICK', amount })}
+          onAnswer={(amount) => play.press(menuWithDialog, { click: 'LEFT_CLICK', amount })}
         />
       )}
     </>

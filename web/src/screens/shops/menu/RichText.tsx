@@ -1,6 +1,6 @@
 import type { StyledTextFragment } from './menu.generated'
 
-/** A line of styled text on the menu's dark ground. The spans are data, and never become markup. */
+/** A line of styled text on the menu's dark background. The spans are data, and never become markup. */
 export function RichText({ text }: { text: StyledTextFragment }) {
   return (
     <p className="rich-text" dir="auto">

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { useIdempotent, useMutation, useQuery, useRefresh, useSubscription } from '@/api/hooks'
+import { useIdempotent, useMutation, useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
 import type { MenuClickInput } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
 import { StockWatchDocument } from '../stock/stock.generated'
@@ -7,7 +7,7 @@ import { MenuClickDocument, ShopMenuDocument, type DrawnMenuFragment, type Style
 
 export type Press = Omit<MenuClickInput, 'ticket' | 'idempotencyKey'>
 
-interface Place {
+interface MenuPage {
   shop: string
   page: number
   view?: string | null
@@ -16,36 +16,36 @@ interface Place {
 
 const unstyled = { color: null, bold: false, italic: false, underlined: false, strikethrough: false, obfuscated: false }
 
-/** One player's walk through a shop's menu, redrawn as the stock changes. */
+/** A shop's menu as one player sees it. It follows their clicks, and is drawn again when the stock changes. */
 export function useMenu(shop: string, player: string | null, locale: string | null) {
   const world = useWorld()
-  const [place, setPlace] = useState<Place>({ shop, page: 0 })
+  const [shown, setShown] = useState<MenuPage>({ shop, page: 0 })
   const [closed, setClosed] = useState(false)
   const [messages, setMessages] = useState<StyledTextFragment[]>([])
-  // The menu that a click returned stands until the query has answered again.
-  const [answered, setAnswered] = useState<{ menu: DrawnMenuFragment | null; over: unknown }>()
+  // The menu that a click returned is shown until the query has answered again.
+  const [answered, setAnswered] = useState<{ menu: DrawnMenuFragment | null; replaces: unknown }>()
   // Only a click's answer has the dialog, so it is kept apart from the redrawn menu.
-  const [asking, setAsking] = useState<DrawnMenuFragment | null>(null)
+  const [menuWithDialog, setMenuWithDialog] = useState<DrawnMenuFragment | null>(null)
 
-  const query = useQuery(ShopMenuDocument, { ...world, ...place, player, hasPlayer: player !== null, locale })
-  useSubscription(StockWatchDocument, { ...world, shop: place.shop, player }, useRefresh(query, 300))
+  const query = useQuery(ShopMenuDocument, { ...world, ...shown, player, hasPlayer: player !== null, locale })
+  useSubscription(StockWatchDocument, { ...world, shop: shown.shop, player }, useThrottledRefetch(query, 300))
 
   const click = useMutation(MenuClickDocument)
-  const once = useIdempotent()
+  const sendOnce = useIdempotent()
   async function press(from: DrawnMenuFragment, how: Press) {
     const input = { ticket: from.ticket, ...how }
-    const answer = (await once(input, (idempotencyKey) => click.run({ input: { ...input, idempotencyKey } })))?.menuClick
+    const answer = (await sendOnce(input, (idempotencyKey) => click.run({ input: { ...input, idempotencyKey } })))?.menuClick
     if (!answer) return
     const { menu, userErrors } = answer
     const refusals = userErrors.map(({ message }) => ({ plain: message, spans: [{ ...unstyled, text: message }] }))
     setMessages(answer.messages.length > 0 ? answer.messages : refusals)
-    setAsking(menu?.dialog ? menu : null)
-    setAnswered({ menu, over: query.data })
+    setMenuWithDialog(menu?.dialog ? menu : null)
+    setAnswered({ menu, replaces: query.data })
     setClosed(!menu)
-    setPlace(menu ? { shop: menu.shop.key, page: menu.page, view: menu.view, item: menu.selectedItem?.key } : { shop, page: 0 })
+    setShown(menu ? { shop: menu.shop.key, page: menu.page, view: menu.view, item: menu.selectedItem?.key } : { shop, page: 0 })
     click.reset()
   }
-  const menu = (answered?.over === query.data && answered?.menu) || query.data?.setting?.shop?.menu
+  const menu = (answered?.replaces === query.data && answered?.menu) || query.data?.setting?.shop?.menu
   return {
     query,
     menu,
@@ -53,8 +53,8 @@ export function useMenu(shop: string, player: string | null, locale: string | nu
     pending: click.pending,
     error: click.error,
     messages,
-    asking,
-    dismiss: () => setAsking(null),
+    menuWithDialog,
+    dismiss: () => setMenuWithDialog(null),
     closed,
     reopen: () => setClosed(false),
   }

@@ -32,7 +32,7 @@ export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone
   const [amount, setAmount] = useState('')
   const [reason, setReason] = useState('')
   const update = useMutation(StockUpdateDocument)
-  const once = useIdempotent()
+  const sendOnce = useIdempotent()
   const units = Number(amount)
 
   async function submit() {
@@ -42,7 +42,7 @@ export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone
         : { item: item.key, player, stock: resultOf(item, mode, units), expectedStock: item.state.stock },
     )
     const input = { ...shop, changes, reason }
-    if (!ok(await once(input, (idempotencyKey) => update.run({ input: { ...input, idempotencyKey } })))) return
+    if (!ok(await sendOnce(input, (idempotencyKey) => update.run({ input: { ...input, idempotencyKey } })))) return
     toast(`Changed ${plural(changes.length, 'stock')}`)
     onDone()
     onClose()

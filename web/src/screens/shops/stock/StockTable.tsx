@@ -24,7 +24,7 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
   const query = useQuery(ShopStockDocument, { ...target, category: category || null, after: paging.after })
   useOnChange(shop.state.itemKeys.join(), query.refetch)
 
-  // While the socket is up, what it sent wins: an answer to the query may have been overtaken on its way.
+  // While the websocket is connected, its stock is shown rather than the query's, which may be older even if it arrived later.
   const offline = useStore(disconnected)
   const [live, setLive] = useState<Record<string, LiveStockFragment>>({})
   useSubscription(StockWatchDocument, target, ({ stockChanged }) => setLive((known) => ({ ...known, [stockChanged.id]: stockChanged })))

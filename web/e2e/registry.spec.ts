@@ -14,7 +14,7 @@ const ferry = fileURLToPath(new URL('../../examples/ferry', import.meta.url))
 const description = 'One die. <img src=x onerror=alert(1)>'
 
 function packFerry(folder: string, version: number) {
-  // A catalog's package may hold no translations.
+  // A registry's package may hold no translations.
   cpSync(ferry, folder, { recursive: true, filter: (path) => !path.endsWith('locales') })
   const [source, file] = [join(folder, 'ruleset.json'), join(folder, 'packed.json')]
   writeFileSync(source, JSON.stringify({ ...(JSON.parse(readFileSync(source, 'utf8')) as object), version }))
@@ -22,8 +22,8 @@ function packFerry(folder: string, version: number) {
   return { path: `/ruleset-ferry-${version}.0.0.ruleset.json`, body: readFileSync(file) }
 }
 
-/** Serves a catalog of two versions of one package on loopback, under a certificate of its own. */
-async function serveCatalog(folder: string) {
+/** Serves a registry of two versions of one package on loopback, under a certificate of its own. */
+async function serveRegistry(folder: string) {
   const files = [1, 2].map((version) => packFerry(join(folder, `v${version}`), version))
   const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')]
   const subject = ['-subj', '/CN=catalog', '-addext', 'subjectAltName=IP:127.0.0.1']
@@ -44,10 +44,10 @@ async function serveCatalog(folder: string) {
   return { url: `https://127.0.0.1:${(site.address() as AddressInfo).port}/catalog.json`, cert }
 }
 
-test('a store card installs or updates its ruleset, and the old version can come back', async ({ page, server }, { outputDir }) => {
-  const catalog = await serveCatalog(outputDir)
+test('a registry card installs or updates its ruleset, and the old version can come back', async ({ page, server }, { outputDir }) => {
+  const registry = await serveRegistry(outputDir)
   await server.stop()
-  await server.start(['--catalog-url', catalog.url], { SSL_CERT_FILE: catalog.cert })
+  await server.start(['--catalog-url', registry.url], { SSL_CERT_FILE: registry.cert })
 
   await server.open(page, '/library/catalog', await server.createKey('AUTHOR'))
   await expect(page.getByText(description)).toBeVisible()

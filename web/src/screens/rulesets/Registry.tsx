@@ -19,13 +19,18 @@ import {
   usePaging,
 } from '@/ui'
 import { Problems } from './Problems'
-import { CatalogInstallDocument, CatalogStoreDocument, type CatalogInstallMutation, type StoreCardFragment } from './rulesets.generated'
+import {
+  RegistryInstallDocument,
+  RegistryIndexDocument,
+  type RegistryInstallMutation,
+  type RegistryCardFragment,
+} from './rulesets.generated'
 
-export function Store() {
+export function Registry() {
   const [typed, setTyped] = useParam('search')
   const search = useDebounced(typed)
   const paging = usePaging()
-  const query = useQuery(CatalogStoreDocument, { search: search || null, after: paging.after })
+  const query = useQuery(RegistryIndexDocument, { search: search || null, after: paging.after })
   return (
     <Loaded query={query}>
       {({ catalogIndex: index }) =>
@@ -37,7 +42,7 @@ export function Store() {
             {index.packages.nodes.length === 0 && <Empty title="No package matches">Try fewer words.</Empty>}
             <div className="ruleset-cards">
               {index.packages.nodes.map((card) => (
-                <StoreCard key={card.key} card={card} />
+                <RegistryCard key={card.key} card={card} />
               ))}
             </div>
             <Pager paging={paging} connection={index.packages} />
@@ -61,10 +66,10 @@ export function Store() {
 }
 
 // The card leaves out the package's icon: it is on someone else's server, and the dashboard loads nothing from elsewhere.
-function StoreCard({ card }: { card: StoreCardFragment }) {
+function RegistryCard({ card }: { card: RegistryCardFragment }) {
   const editable = useCanChangeLibrary()
-  const install = useMutation(CatalogInstallDocument)
-  const [outcome, setOutcome] = useState<CatalogInstallMutation['rulesetInstall']>()
+  const install = useMutation(RegistryInstallDocument)
+  const [outcome, setOutcome] = useState<RegistryInstallMutation['rulesetInstall']>()
   async function submit() {
     const answer = await install.run({ input: { package: card.key, version: card.version } })
     setOutcome(answer?.rulesetInstall)
