@@ -6,7 +6,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
-	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -74,7 +74,7 @@ func (r mutationResolver) changeWallet(ctx context.Context, cause model.LedgerCa
 		userErrors, err := refusals(err)
 		return &api.WalletPayload{UserErrors: userErrors}, err
 	}
-	wallet, userErrors, err := adjust(ctx, r.TradingService, bind.NewWallet, trading.Adjustment{
+	wallet, userErrors, err := adjust(ctx, r.LedgerService, bind.NewWallet, ledger.Adjustment{
 		Player: player, Asset: model.WalletAsset(input.Currency), Cause: cause, Amount: int64(*amount),
 		Reason: input.Reason, IdempotencyKey: &input.IdempotencyKey,
 	})
@@ -86,7 +86,7 @@ func (r mutationResolver) changeInventory(ctx context.Context, cause model.Ledge
 	if err != nil {
 		return nil, err
 	}
-	entry, userErrors, err := adjust(ctx, r.TradingService, bind.NewInventoryEntry, trading.Adjustment{
+	entry, userErrors, err := adjust(ctx, r.LedgerService, bind.NewInventoryEntry, ledger.Adjustment{
 		Player: player, Asset: model.ItemAsset(input.Item), Cause: cause, Amount: int64(input.Quantity),
 		RoomIn: valueOr(input.RoomIn, ""), Reason: input.Reason, IdempotencyKey: &input.IdempotencyKey,
 	})
@@ -98,14 +98,14 @@ func (r mutationResolver) changeFact(ctx context.Context, cause model.LedgerCaus
 	if err != nil {
 		return nil, err
 	}
-	fact, userErrors, err := adjust(ctx, r.TradingService, bind.NewFact, trading.Adjustment{
+	fact, userErrors, err := adjust(ctx, r.LedgerService, bind.NewFact, ledger.Adjustment{
 		Player: player, Asset: model.FactAsset(input.Fact), Cause: cause, Amount: int64(input.Value),
 		Reason: input.Reason, IdempotencyKey: input.IdempotencyKey,
 	})
 	return &api.FactPayload{Fact: fact, UserErrors: userErrors}, err
 }
 
-func adjust[T any](ctx context.Context, service *trading.Service, show func(model.Holding) *T, adjustment trading.Adjustment) (*T, []model.UserError, error) {
+func adjust[T any](ctx context.Context, service *ledger.Service, show func(model.Holding) *T, adjustment ledger.Adjustment) (*T, []model.UserError, error) {
 	holding, err := service.Adjust(ctx, adjustment)
 	if err != nil {
 		userErrors, err := refusals(err)
@@ -119,7 +119,7 @@ func (r mutationResolver) PlayerDisplayNameSet(ctx context.Context, input api.Pl
 	if err != nil {
 		return nil, err
 	}
-	if err := r.TradingService.SetDisplayName(ctx, player, input.DisplayName, input.Reason); err != nil {
+	if err := r.LedgerService.SetDisplayName(ctx, player, input.DisplayName, input.Reason); err != nil {
 		userErrors, err := refusals(err)
 		return &api.PlayerPayload{UserErrors: userErrors}, err
 	}

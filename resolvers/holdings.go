@@ -84,7 +84,7 @@ func (r *Resolver) holdingsOf(ctx context.Context, player *model.Player, kind mo
 	if err != nil {
 		return nil, err
 	}
-	customer, err := loadFor(ctx, player, r.TradingService.Holdings)
+	customer, err := loadFor(ctx, player, r.LedgerService.Holdings)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func (r *Resolver) holdingsOf(ctx context.Context, player *model.Player, kind mo
 func holdingKey(holding model.Holding) string { return holding.Key }
 
 func (r playerResolver) DisplayName(ctx context.Context, player *model.Player) (*string, error) {
-	name, err := loadFor(ctx, player, r.TradingService.DisplayNames)
+	name, err := loadFor(ctx, player, r.LedgerService.DisplayNames)
 	if name == "" {
 		return nil, err
 	}
@@ -141,9 +141,9 @@ func (r settingResolver) Players(ctx context.Context, setting *bind.Setting, sea
 	world := setting.Release.World
 	return bind.PageByText(bind.Page{First: first, After: after}, bind.Stored[string, *model.Player]{
 		Fetch: func(past string, limit int) ([]*model.Player, error) {
-			return r.TradingService.Players(ctx, world, search, past, limit)
+			return r.LedgerService.Players(ctx, world, search, past, limit)
 		},
-		Count:    func() (int, error) { return r.TradingService.CountPlayers(ctx, world, search) },
+		Count:    func() (int, error) { return r.LedgerService.CountPlayers(ctx, world, search) },
 		Position: func(player *model.Player) string { return player.Key },
 	}, bind.Same)
 }
@@ -155,7 +155,7 @@ func holdingFinder[T any](kind model.AssetKind, show func(model.Holding) *T) fun
 		if player == nil {
 			return nil, err
 		}
-		customer, err := loadFor(ctx, player, r.TradingService.Holdings)
+		customer, err := loadFor(ctx, player, r.LedgerService.Holdings)
 		if err != nil {
 			return nil, err
 		}

@@ -28,7 +28,7 @@ func (r mutationResolver) MenuClick(ctx context.Context, input api.MenuClickInpu
 	if err != nil {
 		return nil, err
 	}
-	traded, err := tradePayload(result.Outcome, richtext.Text{}, result.Refusal)
+	traded, err := tradePayload(result.Outcome, result.Refusal)
 	payload := &api.MenuClickPayload{
 		Trade: traded.Trade, State: traded.State, Wallet: traded.Wallet, Inventory: traded.Inventory, Replayed: traded.Replayed,
 		Messages: bind.Pointers(result.Messages), Sound: result.Sound, Menu: bind.NewMenu(result.Screen), UserErrors: traded.UserErrors,

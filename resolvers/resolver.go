@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
@@ -33,6 +34,7 @@ type Resolver struct {
 	Limits  []*api.Limit
 	Now     model.Clock
 
+	LedgerService  *ledger.Service
 	TradingService *trading.Service
 	MenuService    *menus.Service
 

@@ -2,6 +2,7 @@ package resolvers
 
 import (
 	"context"
+	"errors"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
@@ -14,22 +15,26 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-type tradeResolver struct{ *Resolver }
+type (
+	tradeResolver        struct{ *Resolver }
+	tradePayloadResolver struct{ *Resolver }
+)
 
-func (r root) Trade() generated.TradeResolver { return tradeResolver(r) }
+func (r root) Trade() generated.TradeResolver               { return tradeResolver(r) }
+func (r root) TradePayload() generated.TradePayloadResolver { return tradePayloadResolver(r) }
 
-func (r mutationResolver) ShopBuy(ctx context.Context, input api.ShopBuyInput) (*api.TradePayload, error) {
+func (r mutationResolver) ShopBuy(ctx context.Context, input api.ShopBuyInput) (*bind.TradePayload, error) {
 	return r.trade(ctx, model.Buy, input, input.MaxTotal)
 }
 
-func (r mutationResolver) ShopSell(ctx context.Context, input api.ShopSellInput) (*api.TradePayload, error) {
+func (r mutationResolver) ShopSell(ctx context.Context, input api.ShopSellInput) (*bind.TradePayload, error) {
 	return r.trade(ctx, model.Sell, api.ShopBuyInput{
 		Setting: input.Setting, Channel: input.Channel, Shop: input.Shop, Item: input.Item, Player: input.Player,
 		Quantity: input.Quantity, Measure: input.Measure, IdempotencyKey: input.IdempotencyKey, Locale: input.Locale,
 	}, input.MinTotal)
 }
 
-func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.ShopBuyInput, worst *model.Amount) (*api.TradePayload, error) {
+func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.ShopBuyInput, priceLimit *model.Amount) (*bind.TradePayload, error) {
 	player, err := subject(ctx, input.Setting, input.Channel, input.Player)
 	if err != nil {
 		return nil, err
@@ -38,24 +43,35 @@ func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.
 	if err != nil {
 		return nil, err
 	}
-	return tradePayload(r.MenuService.Deal(ctx, trading.Order{
+	order := trading.Order{
 		Player: player, Shop: input.Shop, Item: input.Item, Side: side, Measure: input.Measure, Quantity: quantity,
-		PriceLimit: worst, IdempotencyKey: input.IdempotencyKey, Language: request.Preference(ctx, input.Locale),
+		PriceLimit: priceLimit, IdempotencyKey: input.IdempotencyKey, Language: request.Preference(ctx, input.Locale),
+	}
+	outcome, err := r.TradingService.Trade(ctx, order)
+	if refusal, ok := errors.AsType[*shop.TradeRefusal](err); ok && !refusal.Draft.IsComplete() {
+		refusal.SetText(r.TradingService.CompleteMessage(ctx, order, refusal.Draft))
+	}
+	payload, err := tradePayload(outcome, err)
+	payload.Order = order
+	return payload, err
+}
+
+func (r tradePayloadResolver) Message(ctx context.Context, payload *bind.TradePayload) (*richtext.Text, error) {
+	message := r.TradingService.CompleteMessage(ctx, payload.Order, payload.Message)
+	if message.IsEmpty() {
+		return nil, nil
+	}
+	return &message, nil
+}
+
+func (r mutationResolver) TradeReverse(ctx context.Context, input api.TradeReverseInput) (*bind.TradePayload, error) {
+	return tradePayload(r.TradingService.Reverse(ctx, trading.Reversal{
+		World: access.From(ctx).World(input.Setting, input.Channel), Trade: input.Trade, Reason: input.Reason, IdempotencyKey: input.IdempotencyKey,
 	}))
 }
 
-func (r mutationResolver) TradeReverse(ctx context.Context, input api.TradeReverseInput) (*api.TradePayload, error) {
-	outcome, err := r.TradingService.Reverse(ctx, trading.Reversal{
-		World: access.From(ctx).World(input.Setting, input.Channel), Trade: input.Trade, Reason: input.Reason, IdempotencyKey: input.IdempotencyKey,
-	})
-	return tradePayload(outcome, richtext.Text{}, err)
-}
-
-func tradePayload(outcome trading.Outcome, message richtext.Text, err error) (*api.TradePayload, error) {
-	payload := &api.TradePayload{Trade: outcome.Trade, State: outcome.State, Replayed: outcome.Replayed}
-	if !message.IsEmpty() {
-		payload.Message = &message
-	}
+func tradePayload(outcome trading.Outcome, err error) (*bind.TradePayload, error) {
+	payload := &bind.TradePayload{Outcome: outcome}
 	for _, holding := range outcome.Holdings {
 		if holding.Kind == model.AssetWallet {
 			payload.Wallet = bind.NewWallet(holding)

@@ -71,9 +71,9 @@ type MutationResolver interface {
 	ShopPriceRestore(ctx context.Context, input api.ShopPriceRestoreInput) (*api.ShopItemStatePayload, error)
 	ShopPromotionStart(ctx context.Context, input api.ShopPromotionStartInput) (*api.ShopPromotionStartPayload, error)
 	ShopPromotionEnd(ctx context.Context, input api.ShopPromotionEndInput) (*api.ShopPayload, error)
-	ShopBuy(ctx context.Context, input api.ShopBuyInput) (*api.TradePayload, error)
-	ShopSell(ctx context.Context, input api.ShopSellInput) (*api.TradePayload, error)
-	TradeReverse(ctx context.Context, input api.TradeReverseInput) (*api.TradePayload, error)
+	ShopBuy(ctx context.Context, input api.ShopBuyInput) (*bind.TradePayload, error)
+	ShopSell(ctx context.Context, input api.ShopSellInput) (*bind.TradePayload, error)
+	TradeReverse(ctx context.Context, input api.TradeReverseInput) (*bind.TradePayload, error)
 	RulesetTranslationImport(ctx context.Context, input api.RulesetTranslationImportInput) (*api.RulesetTranslationImportPayload, error)
 	PlayerErase(ctx context.Context, input api.PlayerEraseInput) (*api.PlayerErasePayload, error)
 	StoragePrune(ctx context.Context, input api.StoragePruneInput) (*api.StoragePrunePayload, error)
@@ -4065,8 +4065,8 @@ func (ec *executionContext) _Mutation_shopBuy(ctx context.Context, field graphql
 			return ec.Resolvers.Mutation().ShopBuy(ctx, fc.Args["input"].(api.ShopBuyInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *api.TradePayload) graphql.Marshaler {
-			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTradePayload(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.TradePayload) graphql.Marshaler {
+			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTradePayload(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4109,8 +4109,8 @@ func (ec *executionContext) _Mutation_shopSell(ctx context.Context, field graphq
 			return ec.Resolvers.Mutation().ShopSell(ctx, fc.Args["input"].(api.ShopSellInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *api.TradePayload) graphql.Marshaler {
-			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTradePayload(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.TradePayload) graphql.Marshaler {
+			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTradePayload(ctx, selections, v)
 		},
 		true,
 		true,
@@ -4153,8 +4153,8 @@ func (ec *executionContext) _Mutation_tradeReverse(ctx context.Context, field gr
 			return ec.Resolvers.Mutation().TradeReverse(ctx, fc.Args["input"].(api.TradeReverseInput))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *api.TradePayload) graphql.Marshaler {
-			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTradePayload(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.TradePayload) graphql.Marshaler {
+			return ec.marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTradePayload(ctx, selections, v)
 		},
 		true,
 		true,

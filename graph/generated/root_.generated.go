@@ -50,6 +50,7 @@ type ResolverRoot interface {
 	Snippet() SnippetResolver
 	Subscription() SubscriptionResolver
 	Trade() TradeResolver
+	TradePayload() TradePayloadResolver
 	Wallet() WalletResolver
 	Webhook() WebhookResolver
 	WebhookDelivery() WebhookDeliveryResolver
@@ -5361,7 +5362,7 @@ type TradePayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
   "The player's count afterwards of each item that moved."
   inventory: [InventoryEntry!]!
   "The shop's ` + "`" + `purchaseMessage` + "`" + ` or ` + "`" + `sellMessage` + "`" + `; null if refused, and for a reversal."
-  message: Text
+  message: Text @goField(forceResolver: true)
   "Whether the idempotency key was known. The other fields then repeat the first answer, and may be out of date."
   replayed: Boolean!
   "Why it was refused; empty if it was not."

@@ -30,6 +30,9 @@ type TradeResolver interface {
 
 	Payment(ctx context.Context, obj *model.Trade, locale *model.Locale) ([]*bind.ItemQuantity, error)
 }
+type TradePayloadResolver interface {
+	Message(ctx context.Context, obj *bind.TradePayload) (*richtext.Text, error)
+}
 
 // endregion ************************** generated!.gotpl **************************
 
@@ -780,7 +783,7 @@ func (ec *executionContext) fieldContext_Trade_reversedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Trade", field, false, false, "DateTime")
 }
 
-func (ec *executionContext) _TradePayload_trade(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_trade(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -812,7 +815,7 @@ func (ec *executionContext) fieldContext_TradePayload_trade(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _TradePayload_state(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_state(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -844,7 +847,7 @@ func (ec *executionContext) fieldContext_TradePayload_state(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _TradePayload_wallet(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_wallet(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -876,7 +879,7 @@ func (ec *executionContext) fieldContext_TradePayload_wallet(_ context.Context, 
 	return fc, nil
 }
 
-func (ec *executionContext) _TradePayload_inventory(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_inventory(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -908,7 +911,7 @@ func (ec *executionContext) fieldContext_TradePayload_inventory(_ context.Contex
 	return fc, nil
 }
 
-func (ec *executionContext) _TradePayload_message(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_message(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -917,7 +920,7 @@ func (ec *executionContext) _TradePayload_message(ctx context.Context, field gra
 			return ec.fieldContext_TradePayload_message(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Message, nil
+			return ec.Resolvers.TradePayload().Message(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *richtext.Text) graphql.Marshaler {
@@ -931,8 +934,8 @@ func (ec *executionContext) fieldContext_TradePayload_message(_ context.Context,
 	fc = &graphql.FieldContext{
 		Object:     "TradePayload",
 		Field:      field,
-		IsMethod:   false,
-		IsResolver: false,
+		IsMethod:   true,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Text(ctx, field)
 		},
@@ -940,7 +943,7 @@ func (ec *executionContext) fieldContext_TradePayload_message(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _TradePayload_replayed(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_replayed(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -963,7 +966,7 @@ func (ec *executionContext) fieldContext_TradePayload_replayed(_ context.Context
 	return graphql.NewScalarFieldContext("TradePayload", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _TradePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.TradePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _TradePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *bind.TradePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1668,7 +1671,7 @@ func (ec *executionContext) _Trade(ctx context.Context, sel ast.SelectionSet, ob
 
 var tradePayloadImplementors = []string{"TradePayload"}
 
-func (ec *executionContext) _TradePayload(ctx context.Context, sel ast.SelectionSet, obj *api.TradePayload) graphql.Marshaler {
+func (ec *executionContext) _TradePayload(ctx context.Context, sel ast.SelectionSet, obj *bind.TradePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, tradePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -1680,37 +1683,38 @@ func (ec *executionContext) _TradePayload(ctx context.Context, sel ast.Selection
 		case "trade":
 			out.Values[i] = ec._TradePayload_trade(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "state":
 			out.Values[i] = ec._TradePayload_state(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "wallet":
 			out.Values[i] = ec._TradePayload_wallet(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "inventory":
 			out.Values[i] = ec._TradePayload_inventory(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "message":
-			out.Values[i] = ec._TradePayload_message(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._TradePayload_message(ctx, field, obj)
+				})
 		case "replayed":
 			out.Values[i] = ec._TradePayload_replayed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "userErrors":
 			out.Values[i] = ec._TradePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -1865,7 +1869,7 @@ func (ec *executionContext) marshalNTradeMeasure2githubᚗcomᚋlorekeep�
 	return res
 }
 
-func (ec *executionContext) marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTradePayload(ctx context.Context, sel ast.SelectionSet, v *api.TradePayload) graphql.Marshaler {
+func (ec *executionContext) marshalNTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTradePayload(ctx context.Context, sel ast.SelectionSet, v *bind.TradePayload) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "TradePayload!")
 		return graphql.Null

@@ -1031,24 +1031,6 @@ type TokenValueInput struct {
 	Value string `json:"value"`
 }
 
-// The result of a trade or of its reversal.
-type TradePayload struct {
-	// The trade; null unless it is settled or, by `tradeReverse`, reversed.
-	Trade *model.Trade `json:"trade,omitempty"`
-	// The item afterwards, also when the shop refused; null if there is no such item.
-	State *shop.ItemState `json:"state,omitempty"`
-	// The player's wallet afterwards; null if refused, for barter, and if the game holds the money.
-	Wallet *bind.Wallet `json:"wallet,omitempty"`
-	// The player's count afterwards of each item that moved.
-	Inventory []*bind.InventoryEntry `json:"inventory"`
-	// The shop's `purchaseMessage` or `sellMessage`; null if refused, and for a reversal.
-	Message *richtext.Text `json:"message,omitempty"`
-	// Whether the idempotency key was known. The other fields then repeat the first answer, and may be out of date.
-	Replayed bool `json:"replayed"`
-	// Why it was refused; empty if it was not.
-	UserErrors []model.UserError `json:"userErrors"`
-}
-
 // A trade to undo.
 type TradeReverseInput struct {
 	// The setting's key.

@@ -231,7 +231,7 @@ func TestFactsUnlockAndNamesStayText(t *testing.T) {
 		require.Equal(t, []string{"ann"}, players(`search: "RED>a"`).Texts("/nodes", "/key"))
 		require.Equal(t, []string{"ann"}, players(`search: "price red"`).Texts("/nodes", "/key"))
 		require.Empty(t, players(`search: "price 100"`).Texts("/nodes", "/key"))
-	}, func(c *app.Config) { c.Trading.MaxFacts = 1 })
+	}, func(c *app.Config) { c.MaxFacts = 1 })
 }
 
 func TestEachCallerReachesOnlyWhatIsTheirs(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
@@ -51,6 +52,8 @@ type Config struct {
 	Trading    trading.Config
 	Registry   registry.Config
 
+	MaxFacts int
+
 	MaxRuns int
 	Sheets  sheets.Limits
 
@@ -75,6 +78,8 @@ func DefaultConfig() Config {
 		Library:    library.Config{CacheBytes: library.DefaultCacheBytes},
 		Trading:    trading.DefaultConfig,
 		Registry:   registry.Config{Timeout: registry.DefaultTimeout},
+
+		MaxFacts: ledger.DefaultMaxFacts,
 
 		MaxRuns: runs.DefaultMaxRuns,
 		Sheets:  sheets.DefaultLimits,

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -23,7 +23,7 @@ var demoKit = []model.Posting{
 // equipDemoPlayer grants each part of the kit once. A holding that was spent to
 // nothing is still stored, so it is not granted again.
 func (a *App) equipDemoPlayer(ctx context.Context) error {
-	customers, err := a.Trading.Holdings(ctx, DemoPlayer.World, DemoPlayer.Key)
+	customers, err := a.Ledger.Holdings(ctx, DemoPlayer.World, DemoPlayer.Key)
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (a *App) equipDemoPlayer(ctx context.Context) error {
 		if _, granted := customers[DemoPlayer.Key].Holdings[part.Asset]; granted {
 			continue
 		}
-		_, err := a.Trading.Adjust(ctx, trading.Adjustment{
+		_, err := a.Ledger.Adjust(ctx, ledger.Adjustment{
 			Player: DemoPlayer, Asset: part.Asset, Cause: model.CauseGrant, Amount: part.Delta,
 			Reason: "The example game", IdempotencyKey: new("demo " + part.Key),
 		})

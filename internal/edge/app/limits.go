@@ -49,7 +49,7 @@ func (c *Config) Limits() []Limit {
 		limit(model.MaxKeyBytes, &c.Access.MaxKeyBytes),
 		limit(model.MaxTradeUnits, &c.Trading.MaxUnits),
 		limit(model.MaxQueuedTrades, &c.Trading.QueueSize),
-		limit(model.MaxFacts, &c.Trading.MaxFacts),
+		limit(model.MaxFacts, &c.MaxFacts),
 
 		limit(model.MaxRuns, &c.MaxRuns),
 		limit(model.MaxSheets, &c.Sheets.Sheets),

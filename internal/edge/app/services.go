@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
@@ -32,6 +33,7 @@ type Services struct {
 
 	Access *access.Service
 
+	Ledger  *ledger.Service
 	Trading *trading.Service
 	Menus   *menus.Service
 
@@ -82,7 +84,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	context.AfterFunc(a.workers, caller.Close)
 	a.GameBank, a.History = gamebank.New(a.Database, caller, c.Now, c.CurrencyTimeout), history.New(a.Database)
 
-	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.GameBank, c.Now, c.Log, c.Trading)
+	a.Ledger = ledger.New(a.Database, a.Bus, a.Publishing, c.Now, c.MaxFacts)
+	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.Ledger, a.GameBank, c.Now, c.Log, c.Trading)
 	a.background(a.Trading.Run)
 	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
@@ -113,6 +116,7 @@ func (a *App) resolver() *resolvers.Resolver {
 			return &api.Limit{Flag: "--" + l.Flag, Description: l.Description, Value: l.Value()}
 		}),
 
+		LedgerService:  a.Ledger,
 		TradingService: a.Trading,
 		MenuService:    a.Menus,
 

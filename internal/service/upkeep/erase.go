@@ -10,8 +10,8 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
-	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -44,7 +44,7 @@ func (s *Service) Erase(ctx context.Context, player model.Player) (int64, error)
 			return 0, err
 		}
 		tx.AfterCommit(func() {
-			s.bus.Publish(trading.PlayerTopic(player))
+			s.bus.Publish(ledger.PlayerTopic(player))
 			s.bus.Publish(menus.TopicOf(player))
 		})
 		return records, access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "playerErase", World: player.World, Summary: "erased a player"})

@@ -8,112 +8,67 @@ import (
 	"slices"
 	"time"
 
-	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // batchTimeout keeps a database that has stopped answering from holding a world's queue for ever.
 const batchTimeout = 30 * time.Second
 
-// errNothingTraded rolls back a batch of refusals and replays, which has nothing to store.
-var errNothingTraded = errors.New("nothing was traded")
+// errRollback ends the transaction of a batch that made no trade, and so has nothing to store. It never leaves tryBatch.
+var errRollback = errors.New("nothing was traded")
 
-// commit gives every ticket of a batch its final answer.
-func (s *Service) commit(world model.World, batch []*ticket) {
-	err := s.tryBatch(world, batch)
-	if err == nil || errors.Is(err, errNothingTraded) {
+// commit gives every order of a batch its result. The orders are all of one world.
+func (s *Service) commit(batch []*queuedOrder) {
+	err := s.tryBatch(batch)
+	if err == nil {
 		return
 	}
 	if len(batch) > 1 && !isRefusal(err) && model.CodeOf(err) != model.Unavailable {
 		// One order may be the cause. The idempotency keys make it safe to try each alone.
-		for i := range batch {
-			s.commit(world, batch[i:i+1])
+		for single := range slices.Chunk(batch, 1) {
+			s.commit(single)
 		}
 		return
 	}
-	for _, t := range batch {
-		t.outcome, t.err = Outcome{}, err
+	for _, order := range batch {
+		order.result = result{state: finished, err: err}
 	}
 }
 
-func (s *Service) tryBatch(world model.World, batch []*ticket) (err error) {
-	// No request's handler stands above this goroutine to catch a panic.
+func (s *Service) tryBatch(batch []*queuedOrder) (err error) {
+	// This runs on the queue's goroutine, where no HTTP handler would recover from a panic.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic in a trade: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	// The batch belongs to no one caller, so none can cancel it.
+	// The batch serves many callers, so none of them may cancel it.
 	ctx, cancel := context.WithTimeout(access.AsServer(context.Background()), batchTimeout)
 	defer cancel()
 	var touched scope
-	keys := make([]model.RetryKey, len(batch))
-	for i, t := range batch {
-		touched.addTrade(t.Shop, t.Item, t.Player.Key)
-		touched.orders = append(touched.orders, t.Order)
-		keys[i] = t.request.Key
+	for _, order := range batch {
+		touched.addTrade(order.Player, order.Shop, order.Item)
+		touched.orders, touched.Keys = append(touched.orders, order.Order), append(touched.Keys, order.request.Key)
 	}
-	return s.database.Write(ctx, func(tx *db.Session) error {
-		b, err := s.open(tx, world, touched)
-		if err != nil {
-			return err
+	err = s.transact(ctx, touched, func(tx *shopTx) error {
+		for _, order := range batch {
+			order.result = tx.process(order)
 		}
-		known, err := tx.Receipts().Find(keys...)
-		if err != nil {
-			return err
+		var traders []string
+		for _, trade := range tx.trades {
+			traders = append(traders, trade.Player)
 		}
-		issued, err := b.tradeInTurn(batch, known)
-		if err != nil {
-			return err
+		for _, trade := range tx.pending {
+			traders = append(traders, trade.Player)
 		}
-		if len(issued) == 0 {
-			return errNothingTraded
+		if len(traders) == 0 {
+			return errRollback
 		}
-		if err := tx.Players().Discard(world, turnedAway(b.newcomers, batch)...); err != nil {
-			return err
-		}
-		if err := tx.Receipts().Add(issued...); err != nil {
-			return err
-		}
-		return b.close(ctx)
+		return tx.DiscardNewPlayers(traders)
 	})
-}
-
-// turnedAway returns the newcomers who made no trade. Their rows were made only
-// to be locked, and must not ride along with the others' commit.
-func turnedAway(newcomers []string, batch []*ticket) []string {
-	return slices.DeleteFunc(slices.Clone(newcomers), func(player string) bool {
-		return slices.ContainsFunc(batch, func(t *ticket) bool { return t.Player.Key == player && t.err == nil })
-	})
-}
-
-// tradeInTurn answers each ticket and returns the new receipts. A refusal or a replay touches nothing.
-func (b *books) tradeInTurn(batch []*ticket, known map[model.RetryKey]model.Receipt) ([]model.Receipt, error) {
-	var issued []model.Receipt
-	for _, t := range batch {
-		if stored, found := known[t.request.Key]; found {
-			t.outcome, t.err = replay(t.request, stored)
-			continue
-		}
-		if t.outcome, t.err = b.trade(t); t.err != nil {
-			continue
-		}
-		stored, err := idempotency.NewReceipt(t.request, t.outcome, b.at)
-		if err != nil {
-			return nil, err
-		}
-		known[t.request.Key], issued = stored, append(issued, stored)
+	if errors.Is(err, errRollback) {
+		return nil
 	}
-	return issued, nil
-}
-
-func replay(request idempotency.Request, stored model.Receipt) (Outcome, error) {
-	first, err := idempotency.Replay[Outcome](request, stored)
-	if err != nil {
-		return Outcome{}, err
-	}
-	first.Replayed = true
-	return first, nil
+	return err
 }

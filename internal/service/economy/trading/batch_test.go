@@ -18,6 +18,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
@@ -34,7 +35,7 @@ func stalls(s *testkit.Server, count int) {
 
 func funded(t *testing.T, s *testkit.Server, key string) model.Player {
 	player := model.Player{World: model.World{Setting: testkit.Setting, Channel: model.LiveChannel}, Key: key}
-	_, err := s.Trading.Adjust(access.AsServer(t.Context()), trading.Adjustment{
+	_, err := s.Ledger.Adjust(access.AsServer(t.Context()), ledger.Adjustment{
 		Player: player, Asset: model.WalletAsset("vault"), Cause: model.CauseGrant, Amount: 1000_00, IdempotencyKey: new("funds"),
 	})
 	require.NoError(t, err)

@@ -47,7 +47,8 @@ func (s *Service) ApplyDue(ctx context.Context) error {
 		return session.Shops().Due(s.now())
 	})
 	for world, shops := range due {
-		_, failure := transact(ctx, s, world, scope{shops: shops}, func(*books) (struct{}, error) { return struct{}{}, nil })
+		// Locking a shop applies what is due, so there is nothing more to change.
+		failure := s.transact(ctx, shopScope(world, shops...), func(*shopTx) error { return nil })
 		err = errors.Join(err, failure)
 	}
 	return err

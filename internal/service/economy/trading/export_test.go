@@ -2,23 +2,21 @@ package trading
 
 import (
 	"context"
-
-	"github.com/lorekeep/lorekeep/internal/service/access"
 )
 
 // TradeTogether commits orders as one batch, which a queue would do only by chance of timing.
 func (s *Service) TradeTogether(ctx context.Context, orders ...Order) (outcomes []Outcome, errs []error) {
-	var batch []*ticket
+	var batch []*queuedOrder
 	for _, order := range orders {
-		request, err := newRequest(access.From(ctx), order.Player, order.IdempotencyKey, "trade", order)
+		queued, err := newQueuedOrder(ctx, order)
 		if err != nil {
 			panic(err)
 		}
-		batch = append(batch, &ticket{Order: order, caller: access.From(ctx), request: request})
+		batch = append(batch, queued)
 	}
-	s.commit(orders[0].Player.World, batch)
-	for _, t := range batch {
-		outcomes, errs = append(outcomes, t.outcome), append(errs, t.err)
+	s.commit(batch)
+	for _, order := range batch {
+		outcomes, errs = append(outcomes, order.result.outcome), append(errs, order.result.err)
 	}
 	return outcomes, errs
 }

@@ -10,24 +10,20 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // A trade whose money the game holds takes the same path as any other, in steps
 // with no transaction open between them:
 //
-//  1. It is judged without funds, and stops at balanceNeeded.
+//  1. It is judged without funds, and comes back as needsBalance.
 //  2. The game is asked for the balance.
-//  3. It is judged again, and stored as pending with what it reserves.
+//  3. It is judged again, and stored as pending with what it reserves: needsTransfer.
 //  4. The game is asked to move the money, under the trade's key.
 //  5. The answer settles or releases it; see pending.go.
 //
 // Nothing is stored before step 3. From then on 4 and 5 are repeated until they succeed.
-
-// balanceNeeded interrupts an order that nothing but its player's funds could still refuse.
-type balanceNeeded struct{ shop *shop.Shop }
-
-func (balanceNeeded) Error() string { return "the game's balance is needed" }
 
 // gameReport is what step 2 found.
 type gameReport struct {
@@ -36,132 +32,105 @@ type gameReport struct {
 	usable  bool
 }
 
-// maxPasses allows for steps 1 and 3, twice: a replay may find its trade just released.
+// maxPasses bounds the batches that one order goes through. Steps 1 and 3 take one each,
+// and may be needed twice, because a replay can find that its trade has just been released.
 const maxPasses = 4
 
-// carryOut takes a ticket through its queue, and through the game if that holds the money.
-func (s *Service) carryOut(ctx context.Context, t *ticket) (Outcome, error) {
-	for range maxPasses {
-		if err := s.queues.await(ctx, t); err != nil {
-			return Outcome{}, err
-		}
-		if needed, asked := errors.AsType[balanceNeeded](t.err); asked {
-			if err := s.askBalance(ctx, t, needed.shop); err != nil {
-				return Outcome{}, err
-			}
-			continue
-		}
-		if t.err != nil || t.outcome.Trade.Status != model.TradePending {
-			return t.outcome, t.err
-		}
-		pending, err := s.findPending(ctx, t.Player.World, t.outcome.Trade.Key)
-		if err != nil {
-			return Outcome{}, err
-		}
-		if pending != nil {
-			if err := s.attempt(context.WithoutCancel(ctx), pending); err != nil {
-				return Outcome{}, err
-			}
-			return s.answerPending(ctx, t, pending)
-		}
+// shopNeedingBalance returns the shop of a new order that can be decided only with the
+// player's balance in the game, and nil for any other order.
+func (tx *shopTx) shopNeedingBalance(order *queuedOrder) *shop.Shop {
+	live, product, refusal := tx.findProduct(order.Order)
+	if refusal != nil || !live.Shop.Currency.External() || order.game != nil || tx.Answered(order.request.Key) {
+		return nil
 	}
-	return Outcome{}, model.Errorf(model.Unavailable, "the trade kept changing; send it again with the same idempotency key")
+	if !needsGame(live, tx.decide(live, product, order)) {
+		return nil
+	}
+	return live.Shop
 }
 
-func (s *Service) askBalance(ctx context.Context, t *ticket, in *shop.Shop) error {
-	balance, err := s.bank.Balance(ctx, t.Player, in)
+// askBalance is step 2.
+func (s *Service) askBalance(ctx context.Context, order *queuedOrder) error {
+	in := order.result.shop
+	balance, err := s.bank.Balance(ctx, order.Player, in)
 	switch {
 	case err == nil:
-		t.game = &gameReport{&balance, true}
+		order.game = &gameReport{&balance, true}
 	case isRefusal(err), model.CodeOf(err) == model.Unavailable:
 		return err
 	default:
-		// A sale asks too, so that goods are not taken for a game that is known to be down.
-		t.game = &gameReport{usable: t.Side == model.Sell && errors.Is(err, gamebank.ErrUnreadable)}
-		s.log.WarnContext(ctx, "could not read a balance from the game", "setting", t.Player.Setting, "shop", in.Key, "error", err)
+		// A sale asks too, so that items are not taken for a game that is known to be down.
+		order.game = &gameReport{usable: order.Side == model.Sell && errors.Is(err, gamebank.ErrUnreadable)}
+		s.log.WarnContext(ctx, "could not read a balance from the game", "setting", order.Player.Setting, "shop", in.Key, "error", err)
 	}
 	return nil
 }
 
-// customerOf returns a ticket's locked player, with the balance that the game reported.
-func (b *books) customerOf(t *ticket) *shop.Customer {
-	customer := *b.customers[t.Player.Key]
-	if t.game != nil {
-		customer.ExternalBalance = t.game.balance
+// customerOf returns an order's locked player, with the balance that the game reported.
+func (tx *shopTx) customerOf(order *queuedOrder) *shop.Customer {
+	customer := *tx.Customer(order.Player.Key)
+	if order.game != nil {
+		customer.ExternalBalance = order.game.balance
 	}
 	return &customer
 }
 
 // needsGame reports whether a decision moves money that the game holds.
-func needsGame(market *shop.LiveState, decision shop.Decision) bool {
-	return decision.Denial == nil && decision.Price != nil && decision.Price.Total > 0 && market.Shop.Currency.External()
+func needsGame(live *shop.LiveState, decision shop.Decision) bool {
+	return decision.Denial == nil && decision.Price != nil && decision.Price.Total > 0 && live.Shop.Currency.External()
 }
 
-// reserve enters a trade as pending. A buy holds stock and a sale gives up its
-// goods. Both keep room, for the goods that may come or come back.
-func (b *books) reserve(t *ticket, market *shop.LiveState, decision shop.Decision, wording shop.Wording) (Outcome, error) {
-	if t.game == nil {
-		return Outcome{}, balanceNeeded{market.Shop}
+// reserve stores a trade as pending. A purchase holds stock, and a sale takes the items
+// at once. Both keep room in the inventory, for the items that may arrive or be refunded.
+func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision shop.Decision, wording shop.Wording) (Outcome, error) {
+	template := live.Shop.Currency.RemoveCommand
+	refused := &shop.Denial{Message: live.Shop.Texts.CannotAfford}
+	if order.Side == model.Sell {
+		template, refused.Message = live.Shop.Currency.AddCommand, live.Shop.Texts.CannotSell
 	}
-	template := market.Shop.Currency.RemoveCommand
-	refused := &shop.Denial{Message: market.Shop.Texts.CannotAfford}
-	if t.Side == model.Sell {
-		template, refused.Message = market.Shop.Currency.AddCommand, market.Shop.Texts.CannotSell
-	}
-	command, err := gamecurrency.Command(template, t.Player.Key, decision.Price.Total)
+	command, err := gamecurrency.Command(template, order.Player.Key, decision.Price.Total)
 	if err != nil {
 		return Outcome{}, err
 	}
 	say := func(denial *shop.Denial) string {
 		decision.Denial = denial
-		return wording.Message(market.Shop, decision).Pack()
+		return wording.Message(live.Shop, decision).Pack()
 	}
-	p := market.Reserve(decision, t.Player.Key)
-	p.Key, p.World, p.Revision = model.NewTimeKey(b.at), b.world, b.release.Revision.Hash
-	p.Command, p.Request, p.Fingerprint, p.NextAttemptAt = command, t.request.Key, t.request.Fingerprint, b.at.Add(retryDelay(0))
-	p.IfSettled, p.IfRefused, p.WhilePending = say(nil), say(refused), say(&shop.Denial{Message: market.Shop.Texts.TradePending})
+	p := live.Reserve(decision, order.Player.Key)
+	tx.stamp(&p.Trade)
+	p.Command, p.Request, p.Fingerprint = command, order.request.Key, order.request.Fingerprint
+	p.NextAttemptAt = tx.Now.Add(retryDelay(0))
+	p.IfSettled, p.IfRefused, p.WhilePending = say(nil), say(refused), say(&shop.Denial{Message: live.Shop.Texts.TradePending})
 	if p.Side == model.Sell {
-		b.post(model.LedgerEntry{Player: p.Player, Cause: model.CauseTrade, Trade: p.Key}, shop.Postings(&p.Trade)...)
+		tx.PostChecked(entryFor(&p.Trade, model.CauseTrade), shop.Postings(&p.Trade)...)
 	}
-	b.keepRoom(p, int64(p.Quantity))
-	b.pending = append(b.pending, p)
-	b.noteTrade(t.caller, &p.Trade)
+	tx.KeepRoom(p.Player, p.Item, int64(p.Quantity))
+	tx.pending = append(tx.pending, p)
+	tx.auditTrade(order.caller, &p.Trade)
 	return Outcome{Trade: &p.Trade}, nil
 }
 
-// keepRoom sets the units of a trade's goods that its player's inventory keeps room for.
-func (b *books) keepRoom(p *model.PendingTrade, units int64) {
-	customer, asset := b.customers[p.Player], model.ItemAsset(p.Item)
-	customer.Incoming[p.Item] = units
-	if units == 0 {
-		delete(customer.Incoming, p.Item)
-	}
-	b.hold(p.Player, asset, customer.Holdings[asset])
-}
-
-// answerPending tells an order what has become of its trade. It asks the
-// receipt, because another server or an operator may have concluded it.
-func (s *Service) answerPending(ctx context.Context, t *ticket, p *model.PendingTrade) (Outcome, error) {
-	receipts, err := db.Query(ctx, s.database, func(tx *db.Session) (map[model.RetryKey]model.Receipt, error) {
-		return tx.Receipts().Find(p.Request)
-	})
-	if err != nil {
+// transfer is steps 4 and 5. It then reads the answer from the order's idempotency key,
+// because another server or an operator may have concluded the trade.
+func (s *Service) transfer(ctx context.Context, order *queuedOrder, p *model.PendingTrade) (Outcome, error) {
+	if err := s.attempt(context.WithoutCancel(ctx), p); err != nil {
 		return Outcome{}, err
 	}
-	stored, found := receipts[p.Request]
-	if !found {
-		code := shop.CodeInsufficientFunds
-		if p.Side == model.Sell {
-			code = shop.CodeCannotSell
+	return db.Query(ctx, s.database, func(session *db.Session) (Outcome, error) {
+		outcome, found, err := idempotency.Replay[Outcome](idempotency.NewReceipts(session), order.request)
+		switch {
+		case err != nil:
+			return Outcome{}, err
+		case !found && p.Side == model.Sell:
+			return Outcome{}, pendingRefusal(p, shop.CodeCannotSell, p.IfRefused)
+		case !found:
+			return Outcome{}, pendingRefusal(p, shop.CodeInsufficientFunds, p.IfRefused)
+		case outcome.Trade.Status == model.TradePending:
+			return Outcome{}, pendingRefusal(p, shop.CodeTradePending, p.WhilePending)
 		}
-		return Outcome{}, pendingRefusal(p, code, p.IfRefused)
-	}
-	outcome, err := replay(t.request, stored)
-	if err == nil && outcome.Trade.Status == model.TradePending {
-		return Outcome{}, pendingRefusal(p, shop.CodeTradePending, p.WhilePending)
-	}
-	outcome.Replayed = t.outcome.Replayed
-	return outcome, err
+		outcome.Replayed = order.result.outcome.Replayed
+		return outcome, nil
+	})
 }
 
 func pendingRefusal(p *model.PendingTrade, code, message string) error {
@@ -170,8 +139,8 @@ func pendingRefusal(p *model.PendingTrade, code, message string) error {
 	return refusal
 }
 
-// retryDelay is the wait before the server tries a pending trade by itself. The
-// shortest outlasts a call, so two servers seldom ask at once.
+// retryDelay is the wait before the server tries a pending trade by itself. Even the
+// shortest wait is longer than a call to the game, so two servers seldom ask at once.
 func retryDelay(failures int) time.Duration {
 	return min(2*gamebank.DefaultTimeout<<min(failures, 8), 5*time.Minute)
 }

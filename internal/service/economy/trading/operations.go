@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -25,28 +26,28 @@ type Target struct {
 // operate changes a shop's state and audits the summary that change returns.
 // It returns the shop as nobody in particular sees it afterwards.
 func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.LiveState) (summary string, err error)) (*Storefront, error) {
-	return withShop(ctx, s, target, nil, func(b *books, market *shop.LiveState) (*Storefront, error) {
-		summary, err := change(market)
+	return withShop(ctx, s, target, nil, func(tx *shopTx, live *shop.LiveState) (*Storefront, error) {
+		summary, err := change(live)
 		if err != nil {
 			return nil, err
 		}
-		b.changedStates[target.Shop] = market.State
-		b.note(access.From(ctx), action, target.Reason, "%s in shop %s", summary, target.Shop)
+		tx.changedStates[target.Shop] = live.State
+		tx.Audit(access.From(ctx), "", action, target.Reason, "%s in shop %s", summary, target.Shop)
 
-		// A market of its own, so that the books do not take these counters for changed ones.
-		after := s.newMarket(market.Shop, market.State, b.at)
-		counters, err := b.tx.Shops().CountersSeenBy(b.world, []string{target.Shop}, "")
+		// The counters go into a copy of the shop, so that flush does not take them for changed ones.
+		after := s.liveShop(live.Shop, live.State, tx.Now)
+		counters, err := tx.Session.Shops().CountersSeenBy(tx.World, []string{target.Shop}, "")
 		for _, counter := range counters {
 			after.Counters[counter.CounterKey] = counter.Counter
 		}
-		wording := shop.NewWording(b.snapshot, target.Language, b.release.SourceLocale)
-		return &Storefront{&shop.Storefront{LiveState: after, Release: b.release, Wording: wording}, s.newTemplateLoader(ctx, "")}, err
+		wording := shop.NewWording(tx.Snapshot, target.Language, tx.Release.SourceLocale)
+		return &Storefront{&shop.Storefront{LiveState: after, Release: tx.Release, Wording: wording}, s.newTemplateLoader(ctx, "")}, err
 	})
 }
 
-// operateLive is operate for a change to what the content says, which needs a reason.
-func (s *Service) operateLive(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*Storefront, error) {
-	if err := requireReason(target.Reason); err != nil {
+// overrideContent is operate for a change that departs from the content, which needs a reason.
+func (s *Service) overrideContent(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*Storefront, error) {
+	if err := ledger.RequireReason(target.Reason); err != nil {
 		return nil, err
 	}
 	return s.operate(ctx, action, target, change)
@@ -54,12 +55,12 @@ func (s *Service) operateLive(ctx context.Context, action string, target Target,
 
 // Reset refills a shop, clears its limits and draws its pools, at a cost that does not grow with its players.
 func (s *Service) Reset(ctx context.Context, target Target) (*Storefront, error) {
-	if err := checkReason(target.Reason); err != nil {
+	if err := ledger.CheckReason(target.Reason); err != nil {
 		return nil, err
 	}
-	return s.operate(ctx, "shopReset", target, func(market *shop.LiveState) (string, error) {
-		market.State.Reset(market.Shop, market.Now, s.config.TimeZone)
-		return fmt.Sprintf("started cycle %d", market.State.Cycle), nil
+	return s.operate(ctx, "shopReset", target, func(live *shop.LiveState) (string, error) {
+		live.State.Reset(live.Shop, live.Now, s.config.TimeZone)
+		return fmt.Sprintf("started cycle %d", live.State.Cycle), nil
 	})
 }
 
@@ -69,16 +70,16 @@ func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, pau
 	if paused {
 		action, verb = "shopPause", "paused "
 	}
-	return s.operateLive(ctx, action, target, func(market *shop.LiveState) (string, error) {
+	return s.overrideContent(ctx, action, target, func(live *shop.LiveState) (string, error) {
 		if itemKey == nil {
-			market.Pause(nil, paused)
+			live.Pause(nil, paused)
 			return verb + "all trade", nil
 		}
-		item, unknown := market.Shop.FindProduct(*itemKey)
+		item, unknown := live.Shop.FindProduct(*itemKey)
 		if unknown != nil {
 			return "", unknown
 		}
-		market.Pause(item, paused)
+		live.Pause(item, paused)
 		return verb + item.Key, nil
 	})
 }
@@ -89,20 +90,20 @@ func (s *Service) OverridePrice(ctx context.Context, target Target, itemKey stri
 	if override == nil {
 		action = "shopPriceRestore"
 	}
-	return s.operateLive(ctx, action, target, func(market *shop.LiveState) (string, error) {
-		item, unknown := market.Shop.FindProduct(itemKey)
+	return s.overrideContent(ctx, action, target, func(live *shop.LiveState) (string, error) {
+		item, unknown := live.Shop.FindProduct(itemKey)
 		switch {
 		case unknown != nil:
 			return "", unknown
 		case override == nil:
-			return "restored the prices of " + item.Key, market.EndOverride(item)
+			return "restored the prices of " + item.Key, live.EndOverride(item)
 		}
-		return fmt.Sprintf("overrode the prices of %s (buy %s, sell %s) until %s", item.Key, describe(override.BuyPrice),
-			describe(override.SellPrice), override.Until.Format(time.RFC3339)), market.SetOverride(item, *override)
+		return fmt.Sprintf("overrode the prices of %s (buy %s, sell %s) until %s", item.Key, describePrice(override.BuyPrice),
+			describePrice(override.SellPrice), override.Until.Format(time.RFC3339)), live.SetOverride(item, *override)
 	})
 }
 
-func describe(price *model.Money) string {
+func describePrice(price *model.Money) string {
 	if price == nil {
 		return "unchanged"
 	}
@@ -114,8 +115,8 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 	if utf8.RuneCountInString(promotion.DisplayName.Source) > maxPromotionNameLength {
 		return nil, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
 	}
-	return s.operateLive(ctx, "shopPromotionStart", target, func(market *shop.LiveState) (string, error) {
-		if err := market.StartPromotion(promotion); err != nil {
+	return s.overrideContent(ctx, "shopPromotionStart", target, func(live *shop.LiveState) (string, error) {
+		if err := live.StartPromotion(promotion); err != nil {
 			return "", err
 		}
 		return fmt.Sprintf("started promotion %s of %s%%", promotion.Key, shop.FormatDecimal(promotion.Percent)), nil
@@ -124,7 +125,7 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 
 // EndPromotion ends an operator's or the content's promotion.
 func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (*Storefront, error) {
-	return s.operateLive(ctx, "shopPromotionEnd", target, func(market *shop.LiveState) (string, error) {
-		return "ended promotion " + key, market.EndPromotion(key)
+	return s.overrideContent(ctx, "shopPromotionEnd", target, func(live *shop.LiveState) (string, error) {
+		return "ended promotion " + key, live.EndPromotion(key)
 	})
 }

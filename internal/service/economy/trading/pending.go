@@ -2,7 +2,6 @@ package trading
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
 	"github.com/lorekeep/lorekeep/model"
@@ -18,9 +18,9 @@ import (
 
 const (
 	pendingInterval = 5 * time.Second
-	// One look tries up to pendingPerLook trades, pendingAtOnce at a time.
-	pendingPerLook = 256
-	pendingAtOnce  = 16
+	// One check tries up to pendingPerCheck trades, pendingAtOnce at a time.
+	pendingPerCheck = 256
+	pendingAtOnce   = 16
 )
 
 // RunPending finishes the trades that a timeout or a crash left pending, until ctx ends.
@@ -34,8 +34,8 @@ func (s *Service) RunPending(ctx context.Context) {
 
 // retryDue asks the games again about the pending trades whose turn has come.
 func (s *Service) retryDue(ctx context.Context) error {
-	due, err := db.Query(ctx, s.database, func(tx *db.Session) ([]*model.PendingTrade, error) {
-		return tx.PendingTrades().Due(s.now(), pendingPerLook)
+	due, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.PendingTrade, error) {
+		return session.PendingTrades().Due(s.now(), pendingPerCheck)
 	})
 	if err != nil {
 		return err
@@ -44,10 +44,10 @@ func (s *Service) retryDue(ctx context.Context) error {
 	calls.SetLimit(pendingAtOnce)
 	for _, p := range due {
 		calls.Go(func() error {
-			ours, err := db.Transact(ctx, s.database, func(tx *db.Session) (bool, error) {
-				return tx.PendingTrades().Claim(p, s.now(), s.now().Add(retryDelay(p.Attempts)))
+			claimed, err := db.Transact(ctx, s.database, func(session *db.Session) (bool, error) {
+				return session.PendingTrades().Claim(p, s.now(), s.now().Add(retryDelay(p.Attempts)))
 			})
-			if !ours {
+			if !claimed {
 				return err
 			}
 			return s.attempt(ctx, p)
@@ -64,14 +64,14 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 		ctx, cancel := context.WithTimeout(access.AsServer(ctx), batchTimeout)
 		defer cancel()
 		if failure != nil {
-			return nil, s.database.Write(ctx, func(tx *db.Session) error { return tx.PendingTrades().NoteFailure(p, failure.Error()) })
+			return nil, s.database.Write(ctx, func(session *db.Session) error { return session.PendingTrades().NoteFailure(p, failure.Error()) })
 		}
-		return transact(ctx, s, p.World, pendingScope(p), func(b *books) (Outcome, error) {
-			outcome, err := b.conclude(*p, applied)
-			if errors.Is(err, errNotPending) {
-				err = b.checkAgreement(ctx, p, applied)
+		return nil, s.transact(ctx, pendingScope(p), func(tx *shopTx) error {
+			concluded, err := tx.conclude(*p, applied)
+			if concluded || err != nil {
+				return err
 			}
-			return outcome, err
+			return tx.checkAgreement(ctx, p, applied)
 		})
 	})
 	return err
@@ -80,60 +80,65 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 var errNotPending = model.Refusef(model.CodeNotFound, "no trade with that key is pending").At("trade")
 
 func pendingScope(p *model.PendingTrade) scope {
-	touched := scope{standIn: &shop.Shop{Key: p.Shop, PerPlayer: p.PrivateStock}}
-	touched.addTrade(p.Shop, p.ShopItem, p.Player)
+	touched := scope{fallback: &shop.Shop{Key: p.Shop, PerPlayer: p.PrivateStock}}
+	touched.addTrade(p.Owner(), p.Shop, p.ShopItem)
 	return touched
 }
 
-// conclude settles or releases a pending trade. Deleting it under its player's
-// lock comes first, so that it is concluded once.
-func (b *books) conclude(p model.PendingTrade, applied bool) (Outcome, error) {
-	if deleted, err := b.tx.PendingTrades().Delete(&p); err != nil {
-		return Outcome{}, err
-	} else if !deleted {
-		return Outcome{}, errNotPending
+// conclude settles or releases a pending trade, and reports false if it is no longer pending.
+// It first deletes the trade under its player's lock, so that it is concluded only once.
+func (tx *shopTx) conclude(p model.PendingTrade, applied bool) (bool, error) {
+	deleted, err := tx.Session.PendingTrades().Delete(&p)
+	if !deleted || err != nil {
+		return false, err
 	}
-	if err := b.tx.Receipts().Delete(p.Request); err != nil {
-		return Outcome{}, err
+	if err := tx.Forget(p.Request); err != nil {
+		return false, err
 	}
-	b.keepRoom(&p, 0)
-	entry := model.LedgerEntry{Player: p.Player, Cause: model.CauseTrade, Trade: p.Key}
+	tx.KeepRoom(p.Player, p.Item, 0)
 	if !applied {
-		b.markets[p.Shop].CancelReservation(&p)
-		if p.Side == model.Sell {
-			entry.Cause = model.CauseRefund
-			b.post(entry, shop.Reversal(&p.Trade)...)
-		}
-		return Outcome{}, nil
+		tx.release(&p)
+		return true, nil
 	}
-	b.markets[p.Shop].Settle(&p)
+	request := idempotency.Request{Key: p.Request, Fingerprint: p.Fingerprint}
+	_, _, err = ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.settle(&p), nil })
+	return true, err
+}
+
+func (tx *shopTx) release(p *model.PendingTrade) {
+	tx.shops[p.Shop].CancelReservation(p)
+	if p.Side == model.Sell {
+		tx.PostChecked(entryFor(&p.Trade, model.CauseRefund), shop.Reversal(&p.Trade)...)
+	}
+}
+
+func (tx *shopTx) settle(p *model.PendingTrade) Outcome {
+	tx.shops[p.Shop].Settle(p)
 	if p.Side == model.Buy {
-		b.post(entry, shop.Postings(&p.Trade)...)
+		tx.PostChecked(entryFor(&p.Trade, model.CauseTrade), shop.Postings(&p.Trade)...)
 	}
-	b.trades = append(b.trades, &p.Trade)
-	outcome := b.outcomeOf(&p.Trade)
+	tx.trades = append(tx.trades, &p.Trade)
+	outcome := tx.outcomeOf(&p.Trade)
 	outcome.Message = richtext.Unpack(p.IfSettled)
-	stored, err := idempotency.NewReceipt(idempotency.Request{Key: p.Request, Fingerprint: p.Fingerprint}, outcome, b.at)
-	if err != nil {
-		return Outcome{}, err
-	}
-	return outcome, b.tx.Receipts().Add(stored)
+	return outcome
 }
 
 // checkAgreement audits a late answer that contradicts how a trade was concluded.
 // Only an operator's guess, or a game that changes its answer, can cause one.
-func (b *books) checkAgreement(ctx context.Context, p *model.PendingTrade, applied bool) error {
-	settled, err := b.tx.Trades().Find(p.World, p.Key)
+func (tx *shopTx) checkAgreement(ctx context.Context, p *model.PendingTrade, applied bool) error {
+	settled, err := tx.Session.Trades().Find(p.World, p.Key)
 	if err == nil && applied != (settled != nil) {
-		b.log.ErrorContext(ctx, "the game's answer contradicts a concluded trade; correct it by hand", "trade", p.Key, "applied", applied)
-		b.noteOn(p.Player, access.From(ctx), "pendingTradeResolve", "", "trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
+		tx.service.log.ErrorContext(ctx, "the game's answer contradicts a concluded trade; correct it by hand", "trade", p.Key, "applied", applied)
+		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", "", "trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
 			p.Key, p.Player, p.Total, applied)
 	}
 	return err
 }
 
 func (s *Service) findPending(ctx context.Context, world model.World, key string) (*model.PendingTrade, error) {
-	return db.Query(ctx, s.database, func(tx *db.Session) (*model.PendingTrade, error) { return tx.PendingTrades().Find(world, key) })
+	return db.Query(ctx, s.database, func(session *db.Session) (*model.PendingTrade, error) {
+		return session.PendingTrades().Find(world, key)
+	})
 }
 
 // FindPending returns a pending trade, or nil if there is none that the caller may see.
@@ -147,7 +152,7 @@ func (s *Service) FindPending(ctx context.Context, world model.World, key string
 
 // PendingOf returns the pending trade of a player whom the caller sees, or nil.
 func (s *Service) PendingOf(ctx context.Context, player model.Player) (*model.PendingTrade, error) {
-	return db.Query(ctx, s.database, func(tx *db.Session) (*model.PendingTrade, error) { return tx.PendingTrades().Of(player) })
+	return db.Query(ctx, s.database, func(session *db.Session) (*model.PendingTrade, error) { return session.PendingTrades().Of(player) })
 }
 
 // Pending returns a world's pending trades with keys past after, oldest first.
@@ -155,14 +160,14 @@ func (s *Service) Pending(ctx context.Context, world model.World, after string, 
 	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
-	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.PendingTrade, error) {
-		return tx.PendingTrades().List(world, after, limit)
+	return db.Query(ctx, s.database, func(session *db.Session) ([]*model.PendingTrade, error) {
+		return session.PendingTrades().List(world, after, limit)
 	})
 }
 
 // CountPending counts what Pending pages through.
 func (s *Service) CountPending(ctx context.Context, world model.World) (int, error) {
-	return db.Query(ctx, s.database, func(tx *db.Session) (int, error) { return tx.PendingTrades().Count(world) })
+	return db.Query(ctx, s.database, func(session *db.Session) (int, error) { return session.PendingTrades().Count(world) })
 }
 
 func (s *Service) requirePending(ctx context.Context, world model.World, key string) (*model.PendingTrade, error) {
@@ -182,8 +187,8 @@ func (s *Service) RetryPending(ctx context.Context, world model.World, key strin
 	if err != nil {
 		return err
 	}
-	err = s.database.Write(ctx, func(tx *db.Session) error {
-		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "pendingTradeRetry", World: world, Summary: "asked the game again about trade " + key})
+	err = s.database.Write(ctx, func(session *db.Session) error {
+		return access.Audit(ctx, session, model.AuditEntry{At: s.now(), Action: "pendingTradeRetry", World: world, Summary: "asked the game again about trade " + key})
 	})
 	if err != nil {
 		return err
@@ -191,9 +196,9 @@ func (s *Service) RetryPending(ctx context.Context, world model.World, key strin
 	return s.attempt(context.WithoutCancel(ctx), p)
 }
 
-// ResolvePending concludes a trade on an operator's word of what the game did.
+// ResolvePending concludes a trade by an operator's statement of what the game did.
 func (s *Service) ResolvePending(ctx context.Context, world model.World, key string, applied bool, reason string) error {
-	if err := requireReason(reason); err != nil {
+	if err := ledger.RequireReason(reason); err != nil {
 		return err
 	}
 	p, err := s.requirePending(ctx, world, key)
@@ -204,9 +209,12 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 	if applied {
 		verb = "settled"
 	}
-	_, err = transact(ctx, s, world, pendingScope(p), func(b *books) (Outcome, error) {
-		b.noteOn(p.Player, access.From(ctx), "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player, p.Total)
-		return b.conclude(*p, applied)
+	return s.transact(ctx, pendingScope(p), func(tx *shopTx) error {
+		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player, p.Total)
+		concluded, err := tx.conclude(*p, applied)
+		if !concluded && err == nil {
+			return errNotPending
+		}
+		return err
 	})
-	return err
 }

@@ -11,16 +11,16 @@ import (
 
 func TestQueuesAreBoundedAndServedInTurn(t *testing.T) {
 	batches, proceed := make(chan []string), make(chan struct{})
-	q := newQueues(3, func(_ model.World, batch []*ticket) {
+	q := newQueues(3, func(batch []*queuedOrder) {
 		var items []string
-		for _, t := range batch {
-			items = append(items, t.Item)
+		for _, order := range batch {
+			items = append(items, order.Item)
 		}
 		batches <- items
 		<-proceed
 	})
 	add := func(shop, item string) error {
-		return q.add(&ticket{Order: Order{Shop: shop, Item: item}, answered: make(chan struct{})})
+		return q.add(&queuedOrder{Order: Order{Shop: shop, Item: item}, answered: make(chan struct{})})
 	}
 	require.NoError(t, add("busy", "first"))
 	require.Equal(t, []string{"first"}, <-batches)
@@ -35,7 +35,7 @@ func TestQueuesAreBoundedAndServedInTurn(t *testing.T) {
 
 	left, leave := context.WithCancel(t.Context())
 	leave()
-	require.Equal(t, model.Unavailable, model.CodeOf(q.await(left, &ticket{Order: Order{Shop: "quiet", Item: "abandoned"}})))
+	require.Equal(t, model.Unavailable, model.CodeOf(q.await(left, &queuedOrder{Order: Order{Shop: "quiet", Item: "abandoned"}})))
 
 	close(proceed)
 	require.Equal(t, []string{"a", "x", "b", "c"}, <-batches)

@@ -49,6 +49,24 @@ func (s *Storefront) TradeMessage(productKey string, message richtext.Draft) (ri
 	return Render(s, func(r menu.Renderer) richtext.Text { return r.TradeMessage(productKey, message) })
 }
 
+// CompleteMessage is TradeMessage for an order that was placed without a menu. It reads the shop only if the message
+// asks for more than the trade knew. The trade stands whatever happens here, so a failed read only leaves tokens unfilled.
+func (s *Service) CompleteMessage(ctx context.Context, order Order, message richtext.Draft) richtext.Text {
+	if message.IsComplete() {
+		return message.Text()
+	}
+	release := s.publishing.Current(s.publishing.Pin(ctx), order.Player.World)
+	if release == nil {
+		return message.Text()
+	}
+	front, _ := s.Storefront(ctx, release, order.Shop, Viewer{Player: &order.Player.Key, Language: order.Language})
+	if front == nil {
+		return message.Text()
+	}
+	text, _ := front.TradeMessage(order.Item, message)
+	return text
+}
+
 // EmptyStorefront returns a storefront without a shop, for rendering a text that belongs to none.
 func (s *Service) EmptyStorefront(ctx context.Context, release *model.Release, viewer Viewer) (*Storefront, error) {
 	player, err := viewer.playerIn(ctx, release.World)
@@ -110,7 +128,7 @@ func (l *templateLoader) load(front *shop.Storefront, needs menu.Needs) error {
 }
 
 func (l *templateLoader) loadPlayerName(world model.World) error {
-	names, err := l.service.DisplayNames(l.ctx, world, l.player)
+	names, err := l.service.ledger.DisplayNames(l.ctx, world, l.player)
 	if err != nil {
 		return err
 	}

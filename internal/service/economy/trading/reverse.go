@@ -5,7 +5,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -24,10 +24,10 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 	if err := caller.CheckWorld(reversal.World); err != nil {
 		return Outcome{}, err
 	}
-	if err := requireReason(reversal.Reason); err != nil {
+	if err := ledger.RequireReason(reversal.Reason); err != nil {
 		return Outcome{}, err
 	}
-	// All but its status never changes, so it can be read before the locks that it names.
+	// Only a trade's status ever changes, so it can be read before locking, to learn which shop and player to lock.
 	trade, err := s.FindTrade(ctx, reversal.World, reversal.Trade)
 	if err != nil {
 		return Outcome{}, err
@@ -35,41 +35,48 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 	if trade == nil {
 		return Outcome{}, model.Refusef(model.CodeNotFound, "there is no trade %.128q; give its key, not its id", reversal.Trade).At("trade")
 	}
-	request, err := newRequest(caller, model.Player{World: trade.World, Key: trade.Player}, reversal.IdempotencyKey, "reverse", reversal)
+	player := model.Player{World: trade.World, Key: trade.Player}
+	request, err := ledger.NewRequest(caller, player, reversal.IdempotencyKey, "reverse", reversal)
 	if err != nil {
 		return Outcome{}, err
 	}
 	var touched scope
-	touched.addTrade(trade.Shop, trade.ShopItem, trade.Player)
-	return transact(ctx, s, trade.World, touched, func(b *books) (Outcome, error) {
-		outcome, err := idempotency.Once(b.tx, request, b.at, func() (Outcome, error) { return b.reverse(caller, *trade, reversal.Reason) })
-		outcome.Replayed = len(b.reversed) == 0
-		return outcome, err
+	touched.addTrade(player, trade.Shop, trade.ShopItem)
+	var outcome Outcome
+	err = s.transact(ctx, touched, func(tx *shopTx) error {
+		answer, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.reverse(caller, *trade, reversal.Reason) })
+		answer.Replayed = replayed
+		outcome = answer
+		return err
 	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	return outcome, nil
 }
 
-func (b *books) reverse(caller access.Caller, trade model.Trade, reason string) (Outcome, error) {
+func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, reason string) (Outcome, error) {
 	if trade.External {
 		return Outcome{}, model.Refusef(shop.CodeNotReversible,
 			"the game holds the money of this trade; correct it there, and the goods with inventoryGrant or inventoryTake").At("trade")
 	}
-	marked, err := b.tx.Trades().MarkReversed(&trade, b.at)
+	marked, err := tx.Session.Trades().MarkReversed(&trade, tx.Now)
 	if err != nil {
 		return Outcome{}, err
 	}
 	if !marked {
 		return Outcome{}, model.Refusef(shop.CodeNotReversible, "this trade has been reversed already").At("trade")
 	}
-	postings := shop.Reversal(&trade)
-	if err := b.customers[trade.Player].CheckPostings(postings); err != nil {
+	entry := entryFor(&trade, model.CauseReversal)
+	entry.Reason = reason
+	if err := tx.Post(entry, shop.Reversal(&trade)...); err != nil {
 		return Outcome{}, err
 	}
-	b.post(model.LedgerEntry{Player: trade.Player, Cause: model.CauseReversal, Trade: trade.Key, Reason: reason}, postings...)
-	if market := b.markets[trade.Shop]; market != nil {
-		market.Undo(&trade)
+	if live := tx.shops[trade.Shop]; live != nil {
+		live.Undo(&trade)
 	}
-	trade.Status, trade.ReversedAt = model.TradeReversed, new(b.at)
-	b.reversed = append(b.reversed, &trade)
-	b.noteOn(trade.Player, caller, "tradeReverse", reason, "reversed trade %s of player %s in shop %s", trade.Key, trade.Player, trade.Shop)
-	return b.outcomeOf(&trade), nil
+	trade.Status, trade.ReversedAt = model.TradeReversed, new(tx.Now)
+	tx.reversed = append(tx.reversed, &trade)
+	tx.Audit(caller, trade.Player, "tradeReverse", reason, "reversed trade %s of player %s in shop %s", trade.Key, trade.Player, trade.Shop)
+	return tx.outcomeOf(&trade), nil
 }

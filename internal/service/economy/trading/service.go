@@ -1,41 +1,36 @@
-// Package trading runs the shops: it shows them, carries out trades, and keeps
-// wallets, inventories and the ledger. Every change locks, loads, decides with
-// the pure rules and writes in one transaction, and is answered after its commit.
+// Package trading runs the shops: it shows them, carries out trades, and applies operators'
+// changes. It decides with the pure rules, moves value through the ledger in the same
+// transaction, and answers only after the commit.
 package trading
 
 import (
 	"context"
 	"log/slog"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/sync/singleflight"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const (
-	checkInterval   = time.Minute
-	maxReasonLength = 500
-)
+const checkInterval = time.Minute
 
 // Config holds the operator's choices about trading.
 type Config struct {
 	// TimeZone is that of shops that name none.
 	TimeZone *time.Location
-	// MaxUnits bounds one trade, QueueSize the trades that wait for one shop,
-	// and MaxFacts one player's facts.
-	MaxUnits, QueueSize, MaxFacts int
+	// MaxUnits bounds one trade, and QueueSize the trades that wait for one shop.
+	MaxUnits, QueueSize int
 }
 
 // DefaultConfig is what applies without flags.
-var DefaultConfig = Config{TimeZone: time.UTC, MaxUnits: 1_000_000, QueueSize: 1024, MaxFacts: 10_000}
+var DefaultConfig = Config{TimeZone: time.UTC, MaxUnits: 1_000_000, QueueSize: 1024}
 
 // Recorder takes part in each transaction that stores or reverses trades.
 type Recorder func(ctx context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error
@@ -45,6 +40,7 @@ type Service struct {
 	database   *db.DB
 	bus        *events.Bus
 	publishing *publishing.Service
+	ledger     *ledger.Service
 	now        model.Clock
 	log        *slog.Logger
 	config     Config
@@ -55,9 +51,9 @@ type Service struct {
 	attempts singleflight.Group
 }
 
-// New returns the service. Its FollowRelease must be made a hook of every release.
-func New(database *db.DB, bus *events.Bus, content *publishing.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
-	s := &Service{database: database, bus: bus, publishing: content, bank: bank, now: now, log: log, config: config}
+// New returns the service.
+func New(database *db.DB, bus *events.Bus, content *publishing.Service, holdings *ledger.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
+	s := &Service{database: database, bus: bus, publishing: content, ledger: holdings, bank: bank, now: now, log: log, config: config}
 	s.queues = newQueues(config.QueueSize, s.commit)
 	return s
 }
@@ -80,25 +76,6 @@ func ShopTopic(world model.World, shop string) events.Topic {
 	return events.NewTopic("shop", world.Setting, world.Channel, shop)
 }
 
-// PlayerTopic changes with a player's wallets, inventory, facts and name.
-func PlayerTopic(player model.Player) events.Topic {
-	return events.NewTopic("player", player.Setting, player.Channel, player.Key)
-}
-
 func tradesTopic(world model.World) events.Topic {
 	return events.NewTopic("trades", world.Setting, world.Channel)
-}
-
-func checkReason(reason string) error {
-	if utf8.RuneCountInString(reason) > maxReasonLength {
-		return model.Refusef(model.CodeInvalidInput, "a reason has at most %d characters", maxReasonLength).At("reason")
-	}
-	return nil
-}
-
-func requireReason(reason string) error {
-	if strings.TrimSpace(reason) == "" {
-		return model.Refusef(model.CodeInvalidInput, "give a reason, for the audit log").At("reason")
-	}
-	return checkReason(reason)
 }

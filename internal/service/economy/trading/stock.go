@@ -8,7 +8,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -17,11 +17,11 @@ const maxStockChanges = 1000
 
 // SetStock changes one stock, and returns its state.
 func (s *Service) SetStock(ctx context.Context, target Target, change shop.StockChange) (*shop.ItemState, error) {
-	return withStock(ctx, s, target, []shop.StockChange{change}, func(b *books, market *shop.LiveState) (*shop.ItemState, error) {
-		if refusal := b.changeStock(ctx, "shopStockSet", target, change); refusal != nil {
+	return withStock(ctx, s, target, []shop.StockChange{change}, func(tx *shopTx, live *shop.LiveState) (*shop.ItemState, error) {
+		if refusal := tx.changeStock(ctx, "shopStockSet", target, change); refusal != nil {
 			return nil, refusal
 		}
-		return market.ItemState(b.world, market.Shop.Product(change.Item), change.Player), nil
+		return live.ItemState(tx.World, live.Shop.Product(change.Item), change.Player), nil
 	})
 }
 
@@ -30,34 +30,36 @@ func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop
 	if len(changes) == 0 || len(changes) > maxStockChanges {
 		return nil, model.Refusef(model.CodeInvalidInput, "give 1 to %d changes", maxStockChanges).At("changes")
 	}
-	return withStock(ctx, s, target, changes, func(b *books, market *shop.LiveState) ([]*shop.ItemState, error) {
+	return withStock(ctx, s, target, changes, func(tx *shopTx, live *shop.LiveState) ([]*shop.ItemState, error) {
 		update := func() (states []*shop.ItemState, err error) {
 			for i, change := range changes {
-				if refusal := b.changeStock(ctx, "shopStockUpdate", target, change); refusal != nil {
+				if refusal := tx.changeStock(ctx, "shopStockUpdate", target, change); refusal != nil {
 					refusal.Reason().Field = slices.Concat([]string{"changes", strconv.Itoa(i)}, refusal.Reason().Field)
 					return nil, refusal
 				}
 			}
 			for _, change := range changes {
-				states = append(states, market.ItemState(b.world, market.Shop.Product(change.Item), change.Player))
+				states = append(states, live.ItemState(tx.World, live.Shop.Product(change.Item), change.Player))
 			}
 			return states, nil
 		}
 		if idempotencyKey == nil {
 			return update()
 		}
-		// The key is the shop's, whose lock guards it. No player's key has a control character.
-		owner := model.Player{World: b.world, Key: "\x01" + target.Shop}
-		request, err := newRequest(access.From(ctx), owner, *idempotencyKey, "stock", changes)
+		// The idempotency key belongs to the shop, and the shop's lock guards it. It is stored under
+		// an owner that begins with a control character, which no player's key can hold.
+		owner := model.Player{World: tx.World, Key: "\x01" + target.Shop}
+		request, err := ledger.NewRequest(access.From(ctx), owner, *idempotencyKey, "stock", changes)
 		if err != nil {
 			return nil, err
 		}
-		return idempotency.Once(b.tx, request, b.at, update)
+		states, _, err := ledger.Once(tx.Tx, request, update)
+		return states, err
 	})
 }
 
-func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*books, *shop.LiveState) (T, error)) (none T, err error) {
-	if err := checkReason(target.Reason); err != nil {
+func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*shopTx, *shop.LiveState) (T, error)) (none T, err error) {
+	if err := ledger.CheckReason(target.Reason); err != nil {
 		return none, err
 	}
 	var counters []shop.CounterKey
@@ -72,34 +74,40 @@ func withStock[T any](ctx context.Context, s *Service, target Target, changes []
 	return withShop(ctx, s, target, counters, work)
 }
 
-func (b *books) changeStock(ctx context.Context, action string, target Target, change shop.StockChange) model.UserError {
-	market := b.markets[target.Shop]
-	before, refusal := market.ChangeStock(b.world, change)
+func (tx *shopTx) changeStock(ctx context.Context, action string, target Target, change shop.StockChange) model.UserError {
+	live := tx.shops[target.Shop]
+	before, refusal := live.ChangeStock(tx.World, change)
 	if refusal != nil {
 		return refusal
 	}
-	state, whose := market.ItemState(b.world, market.Shop.Product(change.Item), change.Player), ""
+	state, whose := live.ItemState(tx.World, live.Shop.Product(change.Item), change.Player), ""
 	if state.Owner != "" {
 		whose = " for player " + state.Owner
 	}
-	b.noteOn(state.Owner, access.From(ctx), action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
+	tx.Audit(access.From(ctx), state.Owner, action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
 	return nil
 }
 
 // withShop runs an operator's change under one shop's lock, with some of its counters loaded.
-func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*books, *shop.LiveState) (T, error)) (none T, err error) {
+func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*shopTx, *shop.LiveState) (T, error)) (none T, err error) {
 	if err := access.From(ctx).CheckWorld(target.World); err != nil {
 		return none, err
 	}
-	touched := scope{shops: []string{target.Shop}}
+	touched := shopScope(target.World, target.Shop)
 	for _, key := range counters {
 		touched.counters = append(touched.counters, db.ShopCounterKey{Shop: target.Shop, CounterKey: key})
 	}
-	return transact(ctx, s, target.World, touched, func(b *books) (T, error) {
-		market, err := b.market(target.Shop)
+	var answer T
+	err = s.transact(ctx, touched, func(tx *shopTx) error {
+		live, err := tx.findShop(target.Shop)
 		if err != nil {
-			return none, err
+			return err
 		}
-		return work(b, market)
+		answer, err = work(tx, live)
+		return err
 	})
+	if err != nil {
+		return none, err
+	}
+	return answer, nil
 }

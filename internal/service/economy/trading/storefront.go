@@ -53,10 +53,11 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 	if err != nil {
 		return nil, err
 	}
-	var markets map[string]*shop.LiveState
+	var live map[string]*shop.LiveState
 	var customers map[string]*shop.Customer
 	err = s.database.Read(ctx, func(session *db.Session) (err error) {
-		if markets, err = s.readMarkets(session, release.World, shops, player); err == nil && player != "" {
+		live, err = s.readLiveShops(session, release.World, shops, player)
+		if err == nil && player != "" {
 			customers, err = session.Holdings().Of(release.World, player)
 		}
 		return err
@@ -68,14 +69,14 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 	loader := s.newTemplateLoader(ctx, player)
 	storefronts := make([]*Storefront, len(shops))
 	for i, definition := range shops {
-		front := &shop.Storefront{LiveState: markets[definition.Key], Release: release, Customer: customers[player], Wording: wording}
+		front := &shop.Storefront{LiveState: live[definition.Key], Release: release, Customer: customers[player], Wording: wording}
 		storefronts[i] = &Storefront{front, loader}
 	}
 	return storefronts, nil
 }
 
-func (s *Service) readMarkets(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.LiveState, error) {
-	// Counters first: the state is then at least as new, and no counter is of a cycle that it does not know.
+func (s *Service) readLiveShops(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.LiveState, error) {
+	// The counters are read before the states, so that no counter belongs to a later cycle than its shop's state.
 	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
 	if err != nil {
 		return nil, err
@@ -84,16 +85,16 @@ func (s *Service) readMarkets(session *db.Session, world model.World, shops []*s
 	if err != nil {
 		return nil, err
 	}
-	now, markets := s.now(), make(map[string]*shop.LiveState, len(shops))
+	now, live := s.now(), make(map[string]*shop.LiveState, len(shops))
 	for _, definition := range shops {
 		state := cmp.Or(states[definition.Key], &shop.State{})
 		state.Advance(definition, now, s.config.TimeZone)
-		markets[definition.Key] = s.newMarket(definition, state, now)
+		live[definition.Key] = s.liveShop(definition, state, now)
 	}
 	for _, counter := range counters {
-		markets[counter.Shop].Counters[counter.CounterKey] = counter.Counter
+		live[counter.Shop].Counters[counter.CounterKey] = counter.Counter
 	}
-	return markets, nil
+	return live, nil
 }
 
 // FindTrade returns a trade, or nil if there is none that the caller may see.

@@ -8,12 +8,12 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Order is a request to buy or sell. What has a JSON name is its input, which
-// an idempotency key stands for.
+// Order is a request to buy or sell. The fields with JSON names are the input that
+// its idempotency key is checked against. Stored keys depend on those names.
 type Order struct {
 	// Player must come from the caller's Subject.
 	Player   model.Player `json:"-"`
@@ -31,7 +31,7 @@ type Order struct {
 	Language       locale.Preference `json:"-"`
 }
 
-func (o Order) worstIsFaulty() bool {
+func (o Order) hasInvalidPriceLimit() bool {
 	return o.PriceLimit != nil && (o.PriceLimit.Fault != "" || o.PriceLimit.Money < 0)
 }
 
@@ -41,75 +41,95 @@ type Outcome struct {
 	State *shop.ItemState `json:"state,omitempty"`
 	// Holdings are the player's wallet and items that took part, as they stood afterwards.
 	Holdings []model.Holding `json:"holdings"`
-	// Message is the shop's word on a trade, in the language of the first request.
+	// Message is what the shop says about the trade, in the language of the first request.
 	Message richtext.Draft `json:"wording,omitzero"`
 	// Replayed is set when the idempotency key was known, and this is its first answer.
 	Replayed bool `json:"-"`
 }
 
-// ticket is an order on its way through a queue.
-type ticket struct {
-	Order
-	caller  access.Caller
-	request idempotency.Request
-	// game is nil until the game has been asked for the balance.
-	game *gameReport
-
-	// abandoned is closed when the caller has left, and answered when outcome and err are final.
-	abandoned <-chan struct{}
-	answered  chan struct{}
-	outcome   Outcome
-	err       error
-}
-
 // Trade buys or sells, whole or not at all, and returns after the commit.
 func (s *Service) Trade(ctx context.Context, order Order) (Outcome, error) {
-	t := &ticket{Order: order, caller: access.From(ctx)}
-	var err error
-	if t.request, err = newRequest(t.caller, order.Player, order.IdempotencyKey, "trade", order); err != nil {
-		return Outcome{}, err
-	}
-	if !shop.ValidKey(order.Shop) || !shop.ValidKey(order.Item) {
-		return Outcome{}, model.Refusef(model.CodeNotFound, "there is no item %.128q in a shop %.128q", order.Item, order.Shop).At("item")
-	}
-	return s.carryOut(ctx, t)
-}
-
-func newRequest[Input any](caller access.Caller, player model.Player, key, operation string, input Input) (idempotency.Request, error) {
-	retryKey, err := caller.RetryKey(player, key)
-	if err != nil {
-		return idempotency.Request{}, err
-	}
-	return idempotency.NewRequest(retryKey, operation, input)
-}
-
-// trade judges one order against the books as the orders before it left them.
-// Unless it returns an error, it has entered the trade.
-func (b *books) trade(t *ticket) (Outcome, error) {
-	market, item, err := b.offer(t.Order)
+	queued, err := newQueuedOrder(ctx, order)
 	if err != nil {
 		return Outcome{}, err
 	}
-	wording := shop.NewWording(b.snapshot, t.Language, b.release.SourceLocale)
-	decision := b.decide(market, item, t)
-	if refusal := wording.Refusal(market.Shop, decision); refusal != nil {
-		if t.worstIsFaulty() {
-			refusal.Field = []string{shop.PriceLimitField(t.Side)}
+	for range maxPasses {
+		if err := s.queues.await(ctx, queued); err != nil {
+			return Outcome{}, err
 		}
-		return Outcome{State: market.ItemState(b.world, item, t.Player.Key)}, refusal
+		switch queued.result.state {
+		case finished:
+			return queued.result.outcome, queued.result.err
+		case needsBalance:
+			if err := s.askBalance(ctx, queued); err != nil {
+				return Outcome{}, err
+			}
+		case needsTransfer:
+			pending, err := s.findPending(ctx, order.Player.World, queued.result.outcome.Trade.Key)
+			if err != nil {
+				return Outcome{}, err
+			}
+			if pending != nil {
+				return s.transfer(ctx, queued, pending)
+			}
+			// Someone else has just concluded the trade. The next pass replays it if it settled, and starts over if not.
+		}
 	}
-	if needsGame(market, decision) {
-		return b.reserve(t, market, decision, wording)
+	return Outcome{}, model.Errorf(model.Unavailable, "the trade kept changing; send it again with the same idempotency key")
+}
+
+// process takes one order of a batch as far as it can go inside the transaction. Only a new trade changes anything.
+func (tx *shopTx) process(order *queuedOrder) result {
+	if definition := tx.shopNeedingBalance(order); definition != nil {
+		return result{state: needsBalance, shop: definition}
 	}
-	trade := market.Apply(decision, t.Player.Key)
-	b.enter(trade)
-	b.noteTrade(t.caller, trade)
-	outcome := b.outcomeOf(trade)
-	outcome.Message = wording.Message(market.Shop, decision)
+	outcome, replayed, err := ledger.Once(tx.Tx, order.request, func() (Outcome, error) { return tx.trade(order) })
+	outcome.Replayed = replayed
+	if err == nil && outcome.Trade.Status == model.TradePending {
+		return result{state: needsTransfer, outcome: outcome}
+	}
+	return result{state: finished, outcome: outcome, err: err}
+}
+
+// trade decides one order, given what the orders before it in the batch did, and makes the trade unless it returns an error.
+func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
+	live, product, err := tx.findProduct(order.Order)
+	if err != nil {
+		return Outcome{}, err
+	}
+	wording := shop.NewWording(tx.Snapshot, order.Language, tx.Release.SourceLocale)
+	decision := tx.decide(live, product, order)
+	if refusal := wording.Refusal(live.Shop, decision); refusal != nil {
+		if order.hasInvalidPriceLimit() {
+			refusal.Field = []string{shop.PriceLimitField(order.Side)}
+		}
+		return Outcome{State: live.ItemState(tx.World, product, order.Player.Key)}, refusal
+	}
+	if needsGame(live, decision) {
+		return tx.reserve(order, live, decision, wording)
+	}
+	trade := live.Apply(decision, order.Player.Key)
+	tx.stamp(trade)
+	trade.Number = live.NextNumber()
+	tx.PostChecked(entryFor(trade, model.CauseTrade), shop.Postings(trade)...)
+	tx.trades = append(tx.trades, trade)
+	tx.auditTrade(order.caller, trade)
+	outcome := tx.outcomeOf(trade)
+	outcome.Message = wording.Message(live.Shop, decision)
 	return outcome, nil
 }
 
-func (b *books) noteTrade(caller access.Caller, trade *model.Trade) {
+// stamp gives a new trade its key, world and revision.
+func (tx *shopTx) stamp(trade *model.Trade) {
+	trade.Key, trade.World, trade.Revision = model.NewTimeKey(tx.Now), tx.World, tx.Release.Revision.Hash
+}
+
+// entryFor returns what the ledger entries of a trade have in common.
+func entryFor(trade *model.Trade, cause model.LedgerCause) model.LedgerEntry {
+	return model.LedgerEntry{Player: trade.Player, Cause: cause, Trade: trade.Key}
+}
+
+func (tx *shopTx) auditTrade(caller access.Caller, trade *model.Trade) {
 	action, verb := "shopBuy", "bought"
 	if trade.Side == model.Sell {
 		action, verb = "shopSell", "sold"
@@ -117,49 +137,49 @@ func (b *books) noteTrade(caller access.Caller, trade *model.Trade) {
 	if trade.Status == model.TradePending {
 		verb += ", if the game moves the money,"
 	}
-	b.noteOn(trade.Player, caller, action, "", "%s %d × %s in shop %s as player %s (trade %s)", verb, trade.Quantity, trade.ShopItem, trade.Shop, trade.Player, trade.Key)
+	tx.Audit(caller, trade.Player, action, "", "%s %d × %s in shop %s as player %s (trade %s)",
+		verb, trade.Quantity, trade.ShopItem, trade.Shop, trade.Player, trade.Key)
 }
 
-// offer finds what an order names.
-func (b *books) offer(order Order) (*shop.LiveState, *shop.Product, error) {
-	if order.Revision != "" && order.Revision != b.release.Revision.Hash {
+// findProduct returns the locked shop and the product that an order names.
+func (tx *shopTx) findProduct(order Order) (*shop.LiveState, *shop.Product, error) {
+	if order.Revision != "" && order.Revision != tx.Release.Revision.Hash {
 		return nil, nil, model.Refusef(shop.CodeMenuOutdated, "the shop has changed since it was shown; nothing was traded")
 	}
-	market, err := b.market(order.Shop)
+	live, err := tx.findShop(order.Shop)
 	if err != nil {
 		return nil, nil, err
 	}
-	item, unknown := market.Shop.FindProduct(order.Item)
+	product, unknown := live.Shop.FindProduct(order.Item)
 	if unknown != nil {
 		return nil, nil, unknown
 	}
-	return market, item, nil
+	return live, product, nil
 }
 
-func (b *books) decide(market *shop.LiveState, item *shop.Product, t *ticket) shop.Decision {
-	order := t.Order
-	asked := shop.Order{Product: item, Side: order.Side, Measure: order.Measure, Quantity: order.Quantity}
+func (tx *shopTx) decide(live *shop.LiveState, product *shop.Product, order *queuedOrder) shop.Decision {
+	asked := shop.Order{Product: product, Side: order.Side, Measure: order.Measure, Quantity: order.Quantity}
 	denied := func(code string, message shop.Text) shop.Decision {
-		return shop.Decision{Product: item, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
+		return shop.Decision{Product: product, Side: order.Side, Quantity: order.Quantity, Denial: &shop.Denial{Code: code, Message: message}}
 	}
-	if order.worstIsFaulty() {
-		return denied(shop.CodeInvalidAmount, market.Shop.Texts.InvalidAmount)
+	if order.hasInvalidPriceLimit() {
+		return denied(shop.CodeInvalidAmount, live.Shop.Texts.InvalidAmount)
 	}
 	if order.PriceLimit != nil {
 		asked.PriceLimit = &order.PriceLimit.Money
 	}
-	decision := market.Decide(asked, b.customerOf(t))
-	if needsGame(market, decision) && t.game != nil && !t.game.usable {
-		return denied(shop.CodeNoEconomy, market.Shop.Texts.NoEconomy)
+	decision := live.Decide(asked, tx.customerOf(order))
+	if needsGame(live, decision) && order.game != nil && !order.game.usable {
+		return denied(shop.CodeNoEconomy, live.Shop.Texts.NoEconomy)
 	}
 	return decision
 }
 
-// outcomeOf reads from the books where a trade left the item and the player.
-func (b *books) outcomeOf(trade *model.Trade) Outcome {
+// outcomeOf returns a trade with the product's state and the player's holdings as they now stand.
+func (tx *shopTx) outcomeOf(trade *model.Trade) Outcome {
 	outcome := Outcome{Trade: trade}
-	if market := b.markets[trade.Shop]; market != nil && market.Shop.Product(trade.ShopItem) != nil {
-		outcome.State = market.ItemState(b.world, market.Shop.Product(trade.ShopItem), trade.Player)
+	if live := tx.shops[trade.Shop]; live != nil && live.Shop.Product(trade.ShopItem) != nil {
+		outcome.State = live.ItemState(tx.World, live.Shop.Product(trade.ShopItem), trade.Player)
 	}
 	assets := []model.Asset{model.ItemAsset(trade.Item)}
 	for _, paid := range trade.Payment {
@@ -169,13 +189,9 @@ func (b *books) outcomeOf(trade *model.Trade) Outcome {
 		assets = append(assets, model.WalletAsset(trade.Currency))
 	}
 	for _, asset := range distinct(assets) {
-		outcome.Holdings = append(outcome.Holdings, b.holding(trade.Player, asset))
+		outcome.Holdings = append(outcome.Holdings, tx.Holding(trade.Player, asset))
 	}
 	return outcome
-}
-
-func (b *books) holding(player string, asset model.Asset) model.Holding {
-	return model.Holding{Player: model.Player{World: b.world, Key: player}, Asset: asset, Amount: b.customers[player].Holdings[asset]}
 }
 
 func isRefusal(err error) bool {

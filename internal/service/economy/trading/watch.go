@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -46,8 +47,8 @@ func follow[T any](ctx context.Context, s *Service, topics []events.Topic, key f
 	})
 }
 
-// currentCatalog returns the shops of a world's newest release, or nil if the caller can read none.
-func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.Set, error) {
+// currentShops returns the shops of a world's newest release, or nil if the caller can read none.
+func (s *Service) currentShops(ctx context.Context, world model.World) (*shop.Set, error) {
 	release := s.publishing.Current(s.publishing.Pin(ctx), world)
 	if release == nil {
 		return nil, nil
@@ -61,23 +62,23 @@ func (s *Service) currentCatalog(ctx context.Context, world model.World) (*shop.
 
 // followShop follows what view makes of one shop. It is silent while a release lacks the shop.
 func followShop[T any](ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.LiveState) []T) (<-chan T, error) {
-	if catalog, err := s.currentCatalog(ctx, world); err != nil {
+	if shops, err := s.currentShops(ctx, world); err != nil {
 		return nil, err
-	} else if catalog == nil || catalog.Shop(shopKey) == nil {
+	} else if shops == nil || shops.Shop(shopKey) == nil {
 		return nil, model.Errorf(model.BadUserInput, "setting %.128q has no shop %.128q on channel %.128q", world.Setting, shopKey, world.Channel)
 	}
 	return follow(ctx, s, []events.Topic{ShopTopic(world, shopKey), publishing.Topic}, key, func(ctx context.Context) ([]T, error) {
-		catalog, err := s.currentCatalog(ctx, world)
-		if catalog == nil || catalog.Shop(shopKey) == nil {
+		shops, err := s.currentShops(ctx, world)
+		if shops == nil || shops.Shop(shopKey) == nil {
 			return nil, err
 		}
-		markets, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
-			return s.readMarkets(session, world, []*shop.Shop{catalog.Shop(shopKey)}, player)
+		live, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
+			return s.readLiveShops(session, world, []*shop.Shop{shops.Shop(shopKey)}, player)
 		})
 		if err != nil {
 			return nil, err
 		}
-		return view(markets[shopKey]), nil
+		return view(live[shopKey]), nil
 	})
 }
 
@@ -88,9 +89,9 @@ func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey str
 		return nil, err
 	}
 	itemKey := func(state *shop.ItemState) string { return state.ItemKey }
-	return followShop(ctx, s, world, shopKey, player, itemKey, func(market *shop.LiveState) (states []*shop.ItemState) {
-		for _, item := range market.Products() {
-			states = append(states, market.ItemState(world, item, player))
+	return followShop(ctx, s, world, shopKey, player, itemKey, func(live *shop.LiveState) (states []*shop.ItemState) {
+		for _, item := range live.Products() {
+			states = append(states, live.ItemState(world, item, player))
 		}
 		return states
 	})
@@ -98,8 +99,8 @@ func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey str
 
 // WatchShop sends a shop's status, and again whenever it changes.
 func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey string) (<-chan *shop.Status, error) {
-	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(market *shop.LiveState) []*shop.Status {
-		return []*shop.Status{market.Status(world)}
+	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(live *shop.LiveState) []*shop.Status {
+		return []*shop.Status{live.Status(world)}
 	})
 }
 
@@ -107,20 +108,20 @@ func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey stri
 // whenever it changes. The player must come from the caller's Subject.
 func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, kind model.AssetKind, show func(model.Holding) T) (<-chan T, error) {
 	sent, first, pace := map[string]int64{}, true, rate.NewLimiter(readsPerSecond, readBurst)
-	return events.Follow(ctx, s.bus, []events.Topic{PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
+	return events.Follow(ctx, s.bus, []events.Topic{ledger.PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
 		if pace.Wait(ctx) != nil {
 			return nil, nil
 		}
-		catalog, err := s.releasedCatalog(ctx, player.World)
+		shops, err := s.releasedShops(ctx, player.World)
 		if err != nil {
 			return nil, err
 		}
-		customers, err := s.Holdings(ctx, player.World, player.Key)
+		customers, err := s.ledger.Holdings(ctx, player.World, player.Key)
 		if err != nil {
 			return nil, err
 		}
 		holdings := customers[player.Key].Holdings
-		keys := catalog.VisibleKeys(holdings, kind)
+		keys := shops.VisibleKeys(holdings, kind)
 		for _, key := range distinct(append(keys, slices.Sorted(maps.Keys(sent))...)) {
 			asset := model.Asset{Kind: kind, Key: key}
 			if first || sent[key] != holdings[asset] {
@@ -133,12 +134,12 @@ func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, 
 	})
 }
 
-func (s *Service) releasedCatalog(ctx context.Context, world model.World) (*shop.Set, error) {
-	catalog, err := s.currentCatalog(ctx, world)
-	if catalog == nil && err == nil {
+func (s *Service) releasedShops(ctx context.Context, world model.World) (*shop.Set, error) {
+	shops, err := s.currentShops(ctx, world)
+	if shops == nil && err == nil {
 		err = model.Errorf(model.BadUserInput, "%v", publishing.NotReleased(world))
 	}
-	return catalog, err
+	return shops, err
 }
 
 // WatchTrades sends every trade from now on, of one shop or with "" of all. A
@@ -156,7 +157,7 @@ type tradeFeed struct {
 	world model.World
 	shop  string
 	pace  *rate.Limiter
-	// sent holds the number of each shop's last trade sent, and is nil before the first look.
+	// sent holds the number of each shop's last trade sent, and is nil before the first read.
 	sent map[string]int64
 }
 
@@ -165,10 +166,10 @@ func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
 		return nil, nil
 	}
 	if f.sent == nil {
-		if catalog, err := f.releasedCatalog(ctx, f.world); err != nil {
+		if shops, err := f.releasedShops(ctx, f.world); err != nil {
 			return nil, err
-		} else if f.shop != "" && catalog.Shop(f.shop) == nil {
-			return nil, model.Errorf(model.BadUserInput, "%v", unknownShop(catalog, f.shop))
+		} else if f.shop != "" && shops.Shop(f.shop) == nil {
+			return nil, model.Errorf(model.BadUserInput, "%v", ledger.UnknownShop(shops, f.shop))
 		}
 	}
 	return db.Query(ctx, f.database, f.read)

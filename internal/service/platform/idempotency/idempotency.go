@@ -36,38 +36,89 @@ func NewRequest[Input any](key model.RetryKey, operation string, input Input) (R
 	return Request{key, base64.RawStdEncoding.EncodeToString(sum[:18])}, nil
 }
 
-// Replay returns the answer in a receipt, or refuses a request with other input.
-func Replay[Answer any](request Request, receipt model.Receipt) (answer Answer, err error) {
+// Receipts holds the answers that one transaction has looked up or given. The
+// players whose keys it is asked about must be locked.
+type Receipts struct {
+	session *db.Session
+	// known holds nil for a key that was looked up and is new.
+	known map[model.RetryKey]*model.Receipt
+	added []model.Receipt
+	// err is set if work was done whose answer cannot be stored, so that Flush fails the transaction.
+	err error
+}
+
+// NewReceipts returns the receipts of a transaction.
+func NewReceipts(session *db.Session) *Receipts {
+	return &Receipts{session: session, known: map[model.RetryKey]*model.Receipt{}}
+}
+
+// Load looks up keys of one world in one statement. Call it before any of them is used.
+func (r *Receipts) Load(keys ...model.RetryKey) error {
+	found, err := r.session.Receipts().Find(keys...)
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		r.known[key] = nil
+		if receipt, ok := found[key]; ok {
+			r.known[key] = &receipt
+		}
+	}
+	return nil
+}
+
+// Has reports whether a key that was loaded has an answer.
+func (r *Receipts) Has(key model.RetryKey) bool { return r.known[key] != nil }
+
+// Delete removes an answer that an earlier transaction stored, so that its key counts as new.
+func (r *Receipts) Delete(key model.RetryKey) error {
+	r.known[key] = nil
+	return r.session.Receipts().Delete(key)
+}
+
+// Flush stores the new answers in one statement.
+func (r *Receipts) Flush() error {
+	if r.err != nil {
+		return r.err
+	}
+	return r.session.Receipts().Add(r.added...)
+}
+
+// Replay returns the first answer to a request, if its key is known. It refuses a known key with other input.
+func Replay[Answer any](r *Receipts, request Request) (answer Answer, found bool, err error) {
+	if _, loaded := r.known[request.Key]; !loaded {
+		if err := r.Load(request.Key); err != nil {
+			return answer, false, err
+		}
+	}
+	receipt := r.known[request.Key]
+	if receipt == nil {
+		return answer, false, nil
+	}
 	if receipt.Fingerprint != request.Fingerprint {
-		return answer, model.Refusef(model.CodeIdempotencyConflict,
+		return answer, false, model.Refusef(model.CodeIdempotencyConflict,
 			"this idempotency key was used for a different request; use a new key").At("idempotencyKey")
 	}
 	err = json.Unmarshal(receipt.Answer, &answer)
-	return answer, err
+	return answer, err == nil, err
 }
 
-// NewReceipt records the answer to a request.
-func NewReceipt[Answer any](request Request, answer Answer, now time.Time) (model.Receipt, error) {
-	encoded, err := json.Marshal(answer)
-	return model.Receipt{RetryKey: request.Key, Fingerprint: request.Fingerprint, Answer: encoded, CreatedAt: now}, err
-}
-
-// Once does the work of a new request, and replays a known one. The player must
-// be locked. A refusal stores nothing, so its key may be used again.
-func Once[Answer any](tx *db.Session, request Request, now time.Time, work func() (Answer, error)) (answer Answer, err error) {
-	receipts, err := tx.Receipts().Find(request.Key)
-	if err != nil {
-		return answer, err
-	}
-	if receipt, known := receipts[request.Key]; known {
-		return Replay[Answer](request, receipt)
+// Do replays a known request. For a new one it does the work, and keeps the answer
+// for Flush. A refusal is not kept, so its key may be used again.
+func Do[Answer any](r *Receipts, request Request, now time.Time, work func() (Answer, error)) (answer Answer, replayed bool, err error) {
+	answer, replayed, err = Replay[Answer](r, request)
+	if replayed || err != nil {
+		return answer, replayed, err
 	}
 	if answer, err = work(); err != nil {
-		return answer, err
+		return answer, false, err
 	}
-	receipt, err := NewReceipt(request, answer, now)
+	encoded, err := json.Marshal(answer)
 	if err != nil {
-		return answer, err
+		r.err = fmt.Errorf("encode an answer: %w", err)
+		return answer, false, r.err
 	}
-	return answer, tx.Receipts().Add(receipt)
+	receipt := model.Receipt{RetryKey: request.Key, Fingerprint: request.Fingerprint, Answer: encoded, CreatedAt: now}
+	r.known[request.Key], r.added = &receipt, append(r.added, receipt)
+	return answer, false, nil
 }

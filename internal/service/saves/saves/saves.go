@@ -60,12 +60,12 @@ func Once[Input, Answer any](
 		return answer, false, err
 	}
 	err = Write(ctx, database, command.Player, func(tx *db.Session) (err error) {
-		replayed = true
-		answer, err = idempotency.Once(tx, request, now(), func() (Answer, error) {
-			replayed = false
-			return work(tx)
-		})
-		return err
+		receipts := idempotency.NewReceipts(tx)
+		answer, replayed, err = idempotency.Do(receipts, request, now(), func() (Answer, error) { return work(tx) })
+		if err != nil {
+			return err
+		}
+		return receipts.Flush()
 	})
 	if err != nil {
 		var none Answer

@@ -1,4 +1,4 @@
-package trading
+package ledger
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/service/access"
-	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -20,7 +19,7 @@ type Adjustment struct {
 	Asset  model.Asset  `json:"asset"`
 	// Cause is CauseGrant, CauseTake or CauseSet.
 	Cause model.LedgerCause `json:"cause"`
-	// Amount is in cents, units or a fact's own terms.
+	// Amount is in cents for a wallet, and in units for an item or a fact.
 	Amount int64 `json:"amount"`
 	// RoomIn, if set, is the shop whose inventorySlots must hold the items.
 	RoomIn string `json:"roomIn,omitempty"`
@@ -29,8 +28,8 @@ type Adjustment struct {
 	IdempotencyKey *string `json:"-"`
 }
 
-// vocabulary holds the names under which the API knows each kind of holding.
-var vocabulary = map[model.AssetKind]struct{ noun, keyField, amountField string }{
+// apiNames holds the names under which the API knows each kind of holding.
+var apiNames = map[model.AssetKind]struct{ noun, keyField, amountField string }{
 	model.AssetWallet: {"wallet", "currency", "amount"},
 	model.AssetItem:   {"inventory", "item", "quantity"},
 	model.AssetFact:   {"fact", "fact", "value"},
@@ -41,25 +40,26 @@ var verbs = map[model.LedgerCause]string{model.CauseGrant: "Grant", model.CauseT
 // Adjust carries an adjustment out, and returns the holding as it then stands.
 func (s *Service) Adjust(ctx context.Context, adjustment Adjustment) (model.Holding, error) {
 	caller, player := access.From(ctx), adjustment.Player
-	if err := checkReason(adjustment.Reason); err != nil {
+	if err := CheckReason(adjustment.Reason); err != nil {
 		return model.Holding{}, err
 	}
-	return transact(ctx, s, player.World, scope{players: []string{player.Key}}, func(b *books) (model.Holding, error) {
-		adjust := func() (model.Holding, error) { return b.adjust(caller, adjustment) }
+	return Transact(ctx, s, Scope{World: player.World, Players: []string{player.Key}}, func(tx *Tx) (model.Holding, error) {
+		adjust := func() (model.Holding, error) { return s.adjust(tx, caller, adjustment) }
 		if adjustment.IdempotencyKey == nil {
 			return adjust()
 		}
-		request, err := newRequest(caller, player, *adjustment.IdempotencyKey, "adjust", adjustment)
+		request, err := NewRequest(caller, player, *adjustment.IdempotencyKey, "adjust", adjustment)
 		if err != nil {
 			return model.Holding{}, err
 		}
-		return idempotency.Once(b.tx, request, b.at, adjust)
+		holding, _, err := Once(tx, request, adjust)
+		return holding, err
 	})
 }
 
-func (b *books) adjust(caller access.Caller, a Adjustment) (model.Holding, error) {
-	customer, names := b.customers[a.Player.Key], vocabulary[a.Asset.Kind]
-	if refusal := b.checkAsset(customer, a.Asset); refusal != nil {
+func (s *Service) adjust(tx *Tx, caller access.Caller, a Adjustment) (model.Holding, error) {
+	customer, names := tx.Customer(a.Player.Key), apiNames[a.Asset.Kind]
+	if refusal := s.checkAsset(shop.Of(tx.Snapshot), customer, a.Asset); refusal != nil {
 		return model.Holding{}, refusal.At(names.keyField)
 	}
 	before := customer.Holdings[a.Asset]
@@ -67,12 +67,12 @@ func (b *books) adjust(caller access.Caller, a Adjustment) (model.Holding, error
 	if refusal != nil {
 		return model.Holding{}, refusal.At(names.amountField)
 	}
-	if err := b.move(customer, a, delta); err != nil {
+	if err := tx.move(customer, a, delta); err != nil {
 		return model.Holding{}, err
 	}
-	b.noteOn(customer.Key, caller, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
+	tx.Audit(caller, customer.Key, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
 		customer.Key, shop.DescribeAmount(a.Asset, before), shop.DescribeAmount(a.Asset, before+delta))
-	return b.holding(customer.Key, a.Asset), nil
+	return tx.Holding(customer.Key, a.Asset), nil
 }
 
 func (a Adjustment) delta(before int64) (int64, *model.Refusal) {
@@ -89,7 +89,7 @@ func (a Adjustment) delta(before int64) (int64, *model.Refusal) {
 	return a.Amount, nil
 }
 
-func (b *books) move(customer *shop.Customer, a Adjustment, delta int64) error {
+func (tx *Tx) move(customer *shop.Customer, a Adjustment, delta int64) error {
 	if delta == 0 {
 		return nil
 	}
@@ -98,37 +98,44 @@ func (b *books) move(customer *shop.Customer, a Adjustment, delta int64) error {
 		if value < math.MinInt32 || value > math.MaxInt32 {
 			return model.Refusef(shop.CodeInvalidAmount, "a fact is from %d to %d, and would be %d", math.MinInt32, math.MaxInt32, value).At("value")
 		}
-		b.hold(customer.Key, a.Asset, value)
+		tx.set(customer.Key, a.Asset, value)
 		return nil
 	}
 	posting := model.Posting{Asset: a.Asset, Delta: delta}
+	// The range is checked first, so that its refusal wins over that of a shop's room.
 	if err := customer.CheckPostings([]model.Posting{posting}); err != nil {
 		return err
 	}
-	if err := b.checkRoom(customer, a.RoomIn, posting); err != nil {
+	if err := tx.checkRoom(customer, a.RoomIn, posting); err != nil {
 		return err
 	}
-	b.post(model.LedgerEntry{Player: customer.Key, Cause: a.Cause, Reason: a.Reason}, posting)
+	tx.PostChecked(model.LedgerEntry{Player: customer.Key, Cause: a.Cause, Reason: a.Reason}, posting)
 	return nil
 }
 
-func (b *books) checkRoom(customer *shop.Customer, shopKey string, posting model.Posting) error {
+// UnknownShop refuses the key of a shop that a revision lacks, and suggests a similar key.
+func UnknownShop(shops *shop.Set, key string) *model.Refusal {
+	return model.Refusef(model.CodeNotFound, "there is no shop %.128q%s", key, shops.SuggestShop(key))
+}
+
+func (tx *Tx) checkRoom(customer *shop.Customer, shopKey string, posting model.Posting) error {
 	if shopKey == "" {
 		return nil
 	}
-	definition := b.catalog.Shop(shopKey)
+	shops := shop.Of(tx.Snapshot)
+	definition := shops.Shop(shopKey)
 	if definition == nil {
-		return unknownShop(b.catalog, shopKey).At("roomIn")
+		return UnknownShop(shops, shopKey).At("roomIn")
 	}
-	if room := definition.Room(b.catalog.Items.Get(posting.Key), customer); posting.Delta > int64(room) {
+	if room := definition.Room(shops.Items.Get(posting.Key), customer); posting.Delta > int64(room) {
 		return model.Refusef(shop.CodeInventoryFull, "player %q has room for %d more of %q", customer.Key, room, posting.Key).At("quantity")
 	}
 	return nil
 }
 
-// checkAsset catches a mistyped key, which would put value where no shop can
-// reach it. What a player already holds stays within reach after the content drops it.
-func (b *books) checkAsset(customer *shop.Customer, asset model.Asset) *model.Refusal {
+// checkAsset catches a mistyped key, which would create a holding that no shop
+// uses. A holding that the player already has is accepted even if the content no longer defines it.
+func (s *Service) checkAsset(shops *shop.Set, customer *shop.Customer, asset model.Asset) *model.Refusal {
 	if _, held := customer.Holdings[asset]; held {
 		return nil
 	}
@@ -138,19 +145,21 @@ func (b *books) checkAsset(customer *shop.Customer, asset model.Asset) *model.Re
 	switch asset.Kind {
 	case model.AssetWallet:
 		wallets := []string{shop.PointsWallet, shop.VaultWallet}
-		for _, currency := range b.catalog.Wallets() {
-			wallets = append(wallets, currency.Key)
+		for _, currency := range shops.Wallets() {
+			if !slices.Contains(wallets, currency.Key) {
+				wallets = append(wallets, currency.Key)
+			}
 		}
 		if !slices.Contains(wallets, asset.Key) {
-			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q; the wallets are %s", asset.Key, strings.Join(distinct(wallets), ", "))
+			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q; the wallets are %s", asset.Key, strings.Join(wallets, ", "))
 		}
 	case model.AssetItem:
-		if b.catalog.Items.Find(asset.Key) == nil {
-			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, b.catalog.Items.Keys()))
+		if shops.Items.Find(asset.Key) == nil {
+			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, shops.Items.Keys()))
 		}
 	case model.AssetFact:
-		if len(customer.Holdings.OfKind(model.AssetFact)) >= b.config.MaxFacts {
-			return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", b.config.MaxFacts, model.MaxFacts)
+		if len(customer.Holdings.OfKind(model.AssetFact)) >= s.maxFacts {
+			return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", s.maxFacts, model.MaxFacts)
 		}
 	}
 	return nil

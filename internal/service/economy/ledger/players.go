@@ -1,4 +1,4 @@
-package trading
+package ledger
 
 import (
 	"context"
@@ -45,16 +45,20 @@ func (s *Service) CountPlayers(ctx context.Context, world model.World, search st
 
 // SetDisplayName names a player. Nil removes the name.
 func (s *Service) SetDisplayName(ctx context.Context, player model.Player, name *string, reason string) error {
-	if name != nil && (strings.TrimSpace(*name) == "" || utf8.RuneCountInString(*name) > maxDisplayNameLength || strings.ContainsFunc(*name, unicode.IsControl)) {
+	if name != nil && !validDisplayName(*name) {
 		return model.Refusef(model.CodeInvalidInput, "a display name is one line of 1 to %d characters", maxDisplayNameLength).At("displayName")
 	}
-	if err := checkReason(reason); err != nil {
+	if err := CheckReason(reason); err != nil {
 		return err
 	}
-	_, err := transact(ctx, s, player.World, scope{players: []string{player.Key}}, func(b *books) (struct{}, error) {
-		b.noteOn(player.Key, access.From(ctx), "playerDisplayNameSet", reason, "set the display name of player %s", player.Key)
-		b.tx.AfterCommit(func() { s.bus.Publish(PlayerTopic(player)) })
-		return struct{}{}, b.tx.Players().SetDisplayName(player, name)
+	_, err := Transact(ctx, s, Scope{World: player.World, Players: []string{player.Key}}, func(tx *Tx) (struct{}, error) {
+		tx.Audit(access.From(ctx), player.Key, "playerDisplayNameSet", reason, "set the display name of player %s", player.Key)
+		tx.Announce(PlayerTopic(player))
+		return struct{}{}, tx.Session.Players().SetDisplayName(player, name)
 	})
 	return err
+}
+
+func validDisplayName(name string) bool {
+	return strings.TrimSpace(name) != "" && utf8.RuneCountInString(name) <= maxDisplayNameLength && !strings.ContainsFunc(name, unicode.IsControl)
 }

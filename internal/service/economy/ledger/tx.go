@@ -1,0 +1,203 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// Scope is what a transaction locks. Its lists may hold repeats.
+type Scope struct {
+	World   model.World
+	Players []string
+	// Keys are looked up together, in one statement. Once looks up any other key by itself.
+	Keys []model.RetryKey
+	// LockShared, if set, locks state that players share, such as shops. It runs after the
+	// world's lock and before the players', so that every transaction locks in one order.
+	LockShared func(*Tx) error
+}
+
+// Tx holds the locked players of one database transaction. Changes stay in memory until Flush.
+type Tx struct {
+	Session  *db.Session
+	World    model.World
+	Release  *model.Release
+	Snapshot *content.Snapshot
+	// Now is the one instant by which everything in the transaction is judged.
+	Now time.Time
+
+	bus     *events.Bus
+	players []string
+	// created lists the players whose rows were created in order to lock them.
+	created   []string
+	customers map[string]*shop.Customer
+	receipts  *idempotency.Receipts
+
+	changed map[db.PlayerAsset]bool
+	entries []model.LedgerEntry
+	audit   []model.AuditEntry
+}
+
+// Begin takes a scope's locks. It reads the release and the clock under them, so
+// that no server acts on a withdrawn release. Call LoadAll or Load next.
+func (s *Service) Begin(session *db.Session, scope Scope) (*Tx, error) {
+	tx := &Tx{
+		Session: session, World: scope.World, bus: s.bus, players: scope.Players,
+		receipts: idempotency.NewReceipts(session), changed: map[db.PlayerAsset]bool{},
+	}
+	var err error
+	if tx.Release, tx.Snapshot, err = s.publishing.LockRelease(session, scope.World); err != nil {
+		return nil, err
+	}
+	if scope.LockShared != nil {
+		if err := scope.LockShared(tx); err != nil {
+			return nil, err
+		}
+	}
+	if tx.created, err = session.Players().LockAndListNew(scope.World, scope.Players...); err != nil {
+		return nil, err
+	}
+	tx.Now = s.now()
+	return tx, tx.receipts.Load(scope.Keys...)
+}
+
+// Transact makes one change in a transaction of its own, with all that the scope's
+// players hold loaded. An error, a refusal included, undoes the whole change.
+func Transact[T any](ctx context.Context, s *Service, scope Scope, change func(*Tx) (T, error)) (T, error) {
+	return db.Transact(ctx, s.database, func(session *db.Session) (result T, err error) {
+		tx, err := s.Begin(session, scope)
+		if err != nil {
+			return result, err
+		}
+		if err := tx.LoadAll(); err != nil {
+			return result, err
+		}
+		if result, err = change(tx); err != nil {
+			return result, err
+		}
+		return result, tx.Flush()
+	})
+}
+
+// LoadAll reads everything that the locked players hold.
+func (tx *Tx) LoadAll() (err error) {
+	tx.customers, err = tx.Session.Holdings().Of(tx.World, tx.players...)
+	return err
+}
+
+// Load reads only the named holdings, at a cost that does not grow with what else
+// the players hold. The transaction must not read or change any other holding.
+func (tx *Tx) Load(holdings []db.PlayerAsset) (err error) {
+	tx.customers, err = tx.Session.Holdings().Among(tx.World, tx.players, holdings)
+	return err
+}
+
+// Once does the work of a new request and keeps its answer. For a known request it returns the
+// first answer instead. Work that fails must have changed nothing, unless the transaction is then rolled back.
+func Once[Answer any](tx *Tx, request idempotency.Request, work func() (Answer, error)) (answer Answer, replayed bool, err error) {
+	return idempotency.Do(tx.receipts, request, tx.Now, work)
+}
+
+// Answered reports whether a key of the scope's Keys has an answer.
+func (tx *Tx) Answered(key model.RetryKey) bool { return tx.receipts.Has(key) }
+
+// Forget removes the answer to a locked player's request, so that its key counts as new.
+func (tx *Tx) Forget(key model.RetryKey) error { return tx.receipts.Delete(key) }
+
+// Customer returns a locked player's holdings as they now stand. The caller must not change them.
+func (tx *Tx) Customer(player string) *shop.Customer { return tx.customers[player] }
+
+// Holding returns one of a locked player's holdings as it now stands.
+func (tx *Tx) Holding(player string, asset model.Asset) model.Holding {
+	return model.Holding{Player: model.Player{World: tx.World, Key: player}, Asset: asset, Amount: tx.customers[player].Holdings[asset]}
+}
+
+// Post applies postings to wallets and items in order, each with an entry in the ledger. The given entry
+// names their player and cause. If one would leave a holding out of range, Post refuses and applies none.
+func (tx *Tx) Post(entry model.LedgerEntry, postings ...model.Posting) error {
+	if err := tx.customers[entry.Player].CheckPostings(postings); err != nil {
+		return err
+	}
+	tx.PostChecked(entry, postings...)
+	return nil
+}
+
+// PostChecked is Post for postings that the rules have already found to be in range.
+func (tx *Tx) PostChecked(entry model.LedgerEntry, postings ...model.Posting) {
+	for _, posting := range postings {
+		entry.Key, entry.World, entry.CreatedAt = model.NewTimeKey(tx.Now), tx.World, tx.Now
+		entry.Posting, entry.Balance = posting, tx.customers[entry.Player].Holdings[posting.Asset]+posting.Delta
+		tx.set(entry.Player, posting.Asset, entry.Balance)
+		tx.entries = append(tx.entries, entry)
+	}
+}
+
+// KeepRoom sets how many units of an item a player's inventory keeps room for while a trade is pending.
+func (tx *Tx) KeepRoom(player, item string, units int64) {
+	incoming := tx.customers[player].Incoming
+	incoming[item] = units
+	if units == 0 {
+		delete(incoming, item)
+	}
+	tx.changed[db.PlayerAsset{Player: player, Asset: model.ItemAsset(item)}] = true
+}
+
+func (tx *Tx) set(player string, asset model.Asset, amount int64) {
+	tx.customers[player].Holdings[asset] = amount
+	tx.changed[db.PlayerAsset{Player: player, Asset: asset}] = true
+}
+
+// Audit adds an entry to the audit log, if the caller holds a key. The player is "" if the change concerns none.
+func (tx *Tx) Audit(caller access.Caller, player, action, reason, format string, args ...any) {
+	if caller.Key != nil {
+		tx.audit = append(tx.audit, model.AuditEntry{
+			At: tx.Now, Actor: caller.Actor(), Action: action, World: tx.World, Player: player,
+			Reason: reason, Summary: fmt.Sprintf(format, args...),
+		})
+	}
+}
+
+// DiscardNewPlayers removes the rows that were created only to lock players, except those
+// of the players to keep. A batch uses it so that a refused request leaves no player behind.
+func (tx *Tx) DiscardNewPlayers(keep []string) error {
+	unused := slices.DeleteFunc(tx.created, func(player string) bool { return slices.Contains(keep, player) })
+	tx.created = nil
+	return tx.Session.Players().Discard(tx.World, unused...)
+}
+
+// Flush writes what changed, and announces it once the transaction commits. Call it once, at the end.
+func (tx *Tx) Flush() error {
+	changed := slices.Collect(maps.Keys(tx.changed))
+	if err := tx.receipts.Flush(); err != nil {
+		return err
+	}
+	if err := tx.Session.Holdings().Save(tx.World, tx.customers, changed); err != nil {
+		return err
+	}
+	if err := tx.Session.Trades().Post(tx.entries); err != nil {
+		return err
+	}
+	topics := map[events.Topic]bool{}
+	for _, holding := range changed {
+		topics[PlayerTopic(model.Player{World: tx.World, Key: holding.Player})] = true
+	}
+	tx.Announce(slices.Collect(maps.Keys(topics))...)
+	return tx.Session.Audit().Append(tx.audit...)
+}
+
+// Announce publishes topics once the transaction has committed.
+func (tx *Tx) Announce(topics ...events.Topic) {
+	if len(topics) > 0 {
+		tx.Session.AfterCommit(func() { tx.bus.Publish(topics...) })
+	}
+}
