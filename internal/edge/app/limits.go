@@ -10,16 +10,16 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Limit is a model.Limit with its value, which a flag sets and the API reports. It is a pflag.Value.
+// Limit is a model.LimitFlag with its value, which a flag sets and the API reports. It is a pflag.Value.
 type Limit struct {
-	model.Limit
+	model.LimitFlag
 
 	get     func() int64
 	set     func(int64)
 	minimum int64
 }
 
-func limit[N int | int64](definition model.Limit, field *N) Limit {
+func limit[N int | int64](definition model.LimitFlag, field *N) Limit {
 	return Limit{definition, func() int64 { return int64(*field) }, func(n int64) { *field = N(n) }, 1}
 }
 

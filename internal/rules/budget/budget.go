@@ -14,7 +14,7 @@ type Resource struct {
 	index int
 	// what is the subject of the message that refuses the response.
 	what  string
-	limit model.Limit
+	limit model.LimitFlag
 }
 
 // The resources. Their order is that of the fields of Limits.

@@ -30,7 +30,7 @@ func PackageFlags(cmd *cobra.Command) *PackageSource {
 	source := &PackageSource{Limits: &config.Publishing.Limits}
 	cmd.Flags().StringVar(&source.Setting, "setting", "", "the setting's key; needed only when there are several")
 	for _, limit := range config.Limits() {
-		if slices.Contains([]model.Limit{model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth}, limit.Limit) {
+		if slices.Contains([]model.LimitFlag{model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth}, limit.LimitFlag) {
 			cmd.Flags().Var(limit, limit.Flag, limit.Description)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type load struct{ requests, streams, uploads *slots }
 
 func newLoad(limits Limits, metrics *telemetry.Metrics) load {
-	newSlots := func(limit int, what string, flag model.Limit, gauge string) *slots {
+	newSlots := func(limit int, what string, flag model.LimitFlag, gauge string) *slots {
 		s := &slots{limit: int64(limit), what: what, flag: flag}
 		metrics.Gauge(gauge, "The number of "+what+".", func() float64 { return float64(s.held.Load()) })
 		return s
@@ -28,7 +28,7 @@ type slots struct {
 	held  atomic.Int64
 	limit int64
 	what  string
-	flag  model.Limit
+	flag  model.LimitFlag
 }
 
 // enter takes a slot, which leave gives back.
