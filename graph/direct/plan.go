@@ -13,11 +13,32 @@ import (
 // writer writes an object, or one field of it.
 type writer[T any] func(*output, *T)
 
-// column plans one field. It returns nil if something below it has no table.
-type column[T any] func(planner, graphql.CollectedField) writer[T]
+// column writes one field.
+type column[T any] struct {
+	signature
+	// plan returns nil if something below the field has no table.
+	plan func(planner, graphql.CollectedField) writer[T]
+}
+
+// signature is what a column assumes about its field. A test compares it with the schema.
+type signature struct {
+	// scalar is the name of the type, or "" for an object. String stands for every type that is written as a JSON string.
+	scalar         string
+	list, nullable bool
+	arguments      []string
+	fields         map[string]signature
+}
 
 // table has the fields of a type that can be planned.
 type table[T any] map[string]column[T]
+
+func (t table[T]) signatures() map[string]signature {
+	all := map[string]signature{}
+	for name, c := range t {
+		all[name] = c.signature
+	}
+	return all
+}
 
 type planner struct {
 	operation *graphql.OperationContext
@@ -30,19 +51,21 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 	selected := graphql.CollectFields(p.operation, parent.Selections, append([]string{definition.Name}, definition.Interfaces...))
 	keys, values := make([]string, len(selected)), make([]writer[T], len(selected))
 	for i, field := range selected {
-		plan := fields[field.Name]
+		c, found := fields[field.Name]
 		if field.Name == "__typename" {
-			plan = text(func(*T) string { return definition.Name })
+			c, found = text(func(*T) string { return definition.Name }), true
 		}
-		if plan == nil || len(field.Deferrables) > 0 {
+		if !found || len(field.Deferrables) > 0 {
 			return nil
 		}
-		if values[i] = plan(p, field); values[i] == nil {
+		values[i] = c.plan(p, field)
+		if values[i] == nil {
 			return nil
 		}
 		// An alias is a name, which needs no escaping.
-		if keys[i] = `,"` + field.Alias + `":`; i == 0 {
-			keys[i] = keys[i][1:]
+		keys[i] = `"` + field.Alias + `":`
+		if i > 0 {
+			keys[i] = "," + keys[i]
 		}
 	}
 	return func(o *output, object *T) {
@@ -55,97 +78,96 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 	}
 }
 
-func leaf[T any](write writer[T]) column[T] {
-	return func(planner, graphql.CollectedField) writer[T] { return write }
+func leaf[T any](scalar string, write writer[T]) column[T] {
+	return column[T]{signature{scalar: scalar}, func(planner, graphql.CollectedField) writer[T] { return write }}
 }
 
 func text[T any](get func(*T) string) column[T] {
-	return leaf(func(o *output, object *T) { o.text(get(object)) })
+	return leaf("String", func(o *output, object *T) { o.text(get(object)) })
 }
 
 func boolean[T any](get func(*T) bool) column[T] {
-	return leaf(func(o *output, object *T) { o.bytes = strconv.AppendBool(o.bytes, get(object)) })
+	return leaf("Boolean", func(o *output, object *T) { o.bytes = strconv.AppendBool(o.bytes, get(object)) })
 }
 
 func integer[T any, N int | int64](get func(*T) N) column[T] {
-	return leaf(func(o *output, object *T) { o.bytes = strconv.AppendInt(o.bytes, int64(get(object)), 10) })
+	return leaf("Int", func(o *output, object *T) { o.bytes = strconv.AppendInt(o.bytes, int64(get(object)), 10) })
 }
 
 func document[T any](get func(*T) *jsondoc.Value) column[T] {
-	return leaf(func(o *output, object *T) { o.document(get(object)) })
+	return leaf("JSON", func(o *output, object *T) { o.document(get(object)) })
 }
 
 func optionalText[T any](get func(*T) *string) column[T] {
-	return leaf(orNull(get, func(o *output, value *string) { o.text(*value) }))
+	return optional(get, leaf("String", func(o *output, value *string) { o.text(*value) }))
+}
+
+func optionalInteger[T any](get func(*T) *int) column[T] {
+	return optional(get, leaf("Int", func(o *output, n *int) { o.bytes = strconv.AppendInt(o.bytes, int64(*n), 10) }))
 }
 
 func optionalFloat[T any](get func(*T) *float64) column[T] {
-	return leaf(orNull(get, func(o *output, value *float64) { o.bytes = fmt.Appendf(o.bytes, "%g", *value) }))
+	return optional(get, leaf("Float", func(o *output, value *float64) { o.bytes = fmt.Appendf(o.bytes, "%g", *value) }))
 }
 
-func orNull[T, V any](get func(*T) *V, write writer[V]) writer[T] {
-	if write == nil {
-		return nil
-	}
-	return func(o *output, object *T) {
+// derive returns a column that writes with the help of the planned writer of inner.
+func derive[T, V any](s signature, inner column[V], write func(*output, *T, writer[V])) column[T] {
+	return column[T]{s, func(p planner, field graphql.CollectedField) writer[T] {
+		writeInner := inner.plan(p, field)
+		if writeInner == nil {
+			return nil
+		}
+		return func(o *output, object *T) { write(o, object, writeInner) }
+	}}
+}
+
+// optional writes nil as null.
+func optional[T, V any](get func(*T) *V, inner column[V]) column[T] {
+	s := inner.signature
+	s.nullable = true
+	return derive(s, inner, func(o *output, object *T, write writer[V]) {
 		if value := get(object); value != nil {
 			write(o, value)
 		} else {
 			o.raw("null")
 		}
-	}
+	})
+}
+
+func (t table[T]) column() column[T] {
+	plan := func(p planner, field graphql.CollectedField) writer[T] { return planObject(p, field, t) }
+	return column[T]{signature{fields: t.signatures()}, plan}
 }
 
 func object[T, V any](get func(*T) *V, fields table[V]) column[T] {
-	return func(p planner, field graphql.CollectedField) writer[T] {
-		return orNull(get, planObject(p, field, fields))
-	}
+	return optional(get, fields.column())
 }
 
 func list[T, V any](get func(*T) []*V, fields table[V]) column[T] {
-	return func(p planner, field graphql.CollectedField) writer[T] {
-		write := planObject(p, field, fields)
-		if write == nil {
-			return nil
-		}
-		return func(o *output, object *T) { writeEach(o, get(object), write) }
-	}
-}
-
-func optionalInteger[T any](get func(*T) *int) column[T] {
-	return leaf(orNull(get, func(o *output, n *int) { o.bytes = strconv.AppendInt(o.bytes, int64(*n), 10) }))
+	s := signature{list: true, fields: fields.signatures()}
+	return derive(s, fields.column(), func(o *output, object *T, write writer[V]) { writeEach(o, get(object), write) })
 }
 
 // optionalList writes a nil list as null.
 func optionalList[T, V any](get func(*T) []*V, fields table[V]) column[T] {
-	return func(p planner, field graphql.CollectedField) writer[T] {
-		write := planObject(p, field, fields)
-		if write == nil {
-			return nil
+	s := signature{list: true, nullable: true, fields: fields.signatures()}
+	return derive(s, fields.column(), func(o *output, object *T, write writer[V]) {
+		if items := get(object); items != nil {
+			writeEach(o, items, write)
+		} else {
+			o.raw("null")
 		}
-		return func(o *output, object *T) {
-			if items := get(object); items != nil {
-				writeEach(o, items, write)
-			} else {
-				o.raw("null")
-			}
-		}
-	}
+	})
 }
 
-// fallible is for an object that may not be had. The generated code then writes the list, and the error.
+// fallible is for an object whose getter can fail. The generated code then writes the whole list, with the error.
 func fallible[T, V any](get func(*T) (V, error), fields table[V]) column[T] {
-	return func(p planner, field graphql.CollectedField) writer[T] {
-		write := planObject(p, field, fields)
-		if write == nil {
-			return nil
+	inner := fields.column()
+	return derive(inner.signature, inner, func(o *output, object *T, write writer[V]) {
+		if value, err := get(object); err != nil {
+			o.failed = true
+		} else {
+			write(o, &value)
 		}
-		return func(o *output, object *T) {
-			if value, err := get(object); err != nil {
-				o.failed = true
-			} else {
-				write(o, &value)
-			}
-		}
-	}
+	})
 }

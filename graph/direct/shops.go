@@ -35,8 +35,8 @@ var shopItem = table[product]{
 	"held":           optionalInteger((*product).Held),
 	"room":           optionalInteger((*product).Room),
 	"state":          object((*product).State, itemState),
-	"remainingLimit": planRemainingLimit,
-	"quote":          planQuote,
+	"remainingLimit": {signature{scalar: "Int", nullable: true, arguments: []string{"side"}}, planRemainingLimit},
+	"quote":          {signature{fields: quote.signatures(), arguments: []string{"side", "quantity", "measure"}}, planQuote},
 }
 
 func planRemainingLimit(p planner, field graphql.CollectedField) writer[product] {
@@ -44,7 +44,7 @@ func planRemainingLimit(p planner, field graphql.CollectedField) writer[product]
 	if !given {
 		return nil
 	}
-	return optionalInteger(func(i *product) *int { return i.RemainingLimit(model.Side(side)) })(p, field)
+	return optionalInteger(func(i *product) *int { return i.RemainingLimit(model.Side(side)) }).plan(p, field)
 }
 
 // planQuote leaves faulty arguments to the generated code, which reports them.
@@ -69,7 +69,7 @@ func planQuote(p planner, field graphql.CollectedField) writer[product] {
 			return bind.Quote{}, err
 		}
 		return *quoted, nil
-	}, quote)(p, field)
+	}, quote).plan(p, field)
 }
 
 var richText = table[richtext.Text]{
@@ -129,5 +129,5 @@ var tradeRefusal = table[shop.TradeRefusal]{
 }
 
 func money[T any](get func(*T) *model.Money) column[T] {
-	return leaf(orNull(get, func(o *output, amount *model.Money) { o.text(amount.String()) }))
+	return optional(get, leaf("String", func(o *output, amount *model.Money) { o.text(amount.String()) }))
 }

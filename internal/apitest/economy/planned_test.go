@@ -27,11 +27,13 @@ func TestPlannedProductsMatchTheGeneratedCode(t *testing.T) {
 		fund(s, "ada", "5000")
 		require.Equal(t, "1281.00", buy(s, "ada", "rope", 12))
 		for _, variables := range []vars{{"player": "ada", "side": "SELL", "quantity": 2}, {"player": "ada", "side": "BUY", "quantity": 11}, {"side": "BUY"}} {
+			lists := s.Lists.Written()
 			response := s.Admin.Do(`query($player: String, $side: TradeSide!, $quantity: Int) { setting(key: "game") { shop(key: "store", player: $player) {
 				items { nodes { ...Product } edges { node { ...Product } } }
 				rope: item(key: "rope") { ...Product } lamp: item(key: "lamp") { ...Product }
 				glass: item(key: "glass") { ...Product } kelp: item(key: "kelp") { ...Product } } } }`+productFragments, variables)
 			response.Data()
+			require.Equal(t, lists+2, s.Lists.Written(), "a plan writes the nodes and the edges")
 			var answer struct {
 				Data struct {
 					Setting struct {

@@ -151,7 +151,8 @@ var rules = []rule{
 
 	mutation(librarians, "rulesetImport", `file: $ferry`),
 	mutation(librarians, "rulesetCurrentSet", `ruleset: "ferry", version: 1`),
-	mutation(librarians, "rulesetTranslationImport", `ruleset: "ferry", locale: "de", file: {path: "de.po", text: "msgid \"Last Ferry\"\nmsgstr \"Letzte Fähre\"\n"}`),
+	mutation(librarians, "rulesetTranslationImport",
+		`ruleset: "ferry", locale: "de", file: {path: "de.po", text: "msgid \"Last Ferry\"\nmsgstr \"Letzte Fähre\"\n"}`),
 	mutation(librarians, "rulesetInstall", `package: "ferry"`).answers(noCatalog),
 	mutation(librarians, "rulesetUpdate", `ruleset: "ferry"`).answers("RULESET_ORIGIN_CONFLICT"),
 	mutation(librarians, "rulesetRollback", `ruleset: "ferry"`).answers(`"userErrors":[{`),
@@ -196,8 +197,10 @@ var rules = []rule{
 	mutation(operators, "shopPromotionStart", inStore+`key: "$unique", discountPercent: "1"`),
 	mutation(operators, "shopPromotionEnd", inStore+`key: "$promotion"`),
 	mutation(operators, "tradeReverse", game+`trade: "$tradeKey", reason: "test"`+retry),
-	mutation(operators, "pendingTradeRetry", game+`trade: "$tradeKey"`).answers("no trade with that key is pending"),
-	mutation(operators, "pendingTradeResolve", game+`trade: "$tradeKey", outcome: APPLIED, reason: "test"`).answers("no trade with that key is pending"),
+	mutation(operators, "pendingTradeRetry", game+`trade: "$tradeKey"`).
+		answers("no trade with that key is pending"),
+	mutation(operators, "pendingTradeResolve", game+`trade: "$tradeKey", outcome: APPLIED, reason: "test"`).
+		answers("no trade with that key is pending"),
 
 	mutation(admins, "currencyEndpointSet", game+anywhere),
 	mutation(admins, "currencyEndpointDelete", game).after("$endpoint"),

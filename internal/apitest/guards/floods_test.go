@@ -57,10 +57,10 @@ func request(t *testing.T, query string, vars testkit.Vars) []byte {
 
 // A flood's outcome is a flag, an error's code, or answered.
 const (
-	answered = ""
-	invalid  = "GRAPHQL_VALIDATION_FAILED"
-	tooLong  = "--max-query-tokens"
-	tooDear  = "--max-query-cost"
+	answered  = ""
+	invalid   = "GRAPHQL_VALIDATION_FAILED"
+	tooLong   = "--max-query-tokens"
+	tooCostly = "--max-query-cost"
 )
 
 type flood struct {
@@ -87,25 +87,53 @@ func TestFloodsOfEitherEndpointAreCheap(t *testing.T) {
 	floods := []flood{
 		{name: "standard introspection", outcome: answered, query: introspection.Query},
 		{name: "distinct aliases", outcome: answered, query: "{" + repeat("a#: __typename", 3300) + "}"},
-		{name: "many small fragments", outcome: answered, query: "{" + repeat("...F#", 100) + "}" + repeat("fragment F# on Query { __typename a#: __typename }", 100)},
+		{
+			name: "many small fragments", outcome: answered,
+			query: "{" + repeat("...F#", 100) + "}" + repeat("fragment F# on Query { __typename a#: __typename }", 100),
+		},
 		{name: "one field repeated", outcome: tooLong, query: "{" + repeat("__typename", 9900) + "}"},
 		{name: "one object repeated", outcome: tooLong, query: "{" + repeat("__schema { description }", 2400) + "}"},
 		{name: "conflicting aliases", outcome: tooLong, query: "{" + repeat("a: __typename a: __schema", 1600) + "}"},
 		{name: "conflicts that just fit", outcome: invalid, query: "{" + repeat("a: __typename a: __schema", 200) + "}"},
-		{name: "conflicts further down", outcome: invalid, query: "{" + strings.Repeat("__schema {"+repeat("a: description a: __typename", 100)+"}", 2) + "}"},
+		{
+			name: "conflicts further down", outcome: invalid,
+			query: "{" + strings.Repeat("__schema {"+repeat("a: description a: __typename", 100)+"}", 2) + "}",
+		},
 		{name: "nested inline fragments", outcome: tooLong, query: "{" + nest("... {", repeat("a#: __typename", 2000), "}", 900) + "}"},
-		{name: "a chain of fragments", outcome: tooLong, query: "{ ...F0 }" + repeat("fragment F# on Query { ...F+ }", 1200) + "fragment F1200 on Query { __typename }"},
-		{name: "fragments side by side", outcome: tooLong, query: "{" + repeat("...F#", 1000) + "}" + repeat("fragment F# on Query { a#: __typename }", 800)},
-		{name: "a fragment bomb", outcome: tooDear, query: "{ ...F0 }" + repeat("fragment F# on Query { ...F+ ...F+ }", 30) + "fragment F30 on Query { __typename }"},
-		{name: "a fragment bomb in fields", outcome: tooLong, query: `{ __type(name: "Query") { ...F0 } }` + repeat("fragment F# on __Type { a: ofType { ...F+ } b: ofType { ...F+ } }", 60) + "fragment F60 on __Type { name }"},
+		{
+			name: "a chain of fragments", outcome: tooLong,
+			query: "{ ...F0 }" + repeat("fragment F# on Query { ...F+ }", 1200) + "fragment F1200 on Query { __typename }",
+		},
+		{
+			name: "fragments side by side", outcome: tooLong,
+			query: "{" + repeat("...F#", 1000) + "}" + repeat("fragment F# on Query { a#: __typename }", 800),
+		},
+		{
+			name: "a fragment bomb", outcome: tooCostly,
+			query: "{ ...F0 }" + repeat("fragment F# on Query { ...F+ ...F+ }", 30) + "fragment F30 on Query { __typename }",
+		},
+		{
+			name: "a fragment bomb in fields", outcome: tooLong,
+			query: `{ __type(name: "Query") { ...F0 } }` +
+				repeat("fragment F# on __Type { a: ofType { ...F+ } b: ofType { ...F+ } }", 60) + "fragment F60 on __Type { name }",
+		},
 		{name: "fragment cycles", outcome: invalid, query: "{ ...F0 }" + repeat("fragment F# on Query { ...F+ ...F0 }", 900)},
-		{name: "operations that share a fragment", outcome: tooLong, query: repeat("query Q# { ...F }", 800) + "fragment F on Query {" + repeat("nope#", 4000) + "}"},
+		{
+			name: "operations that share a fragment", outcome: tooLong,
+			query: repeat("query Q# { ...F }", 800) + "fragment F on Query {" + repeat("nope#", 4000) + "}",
+		},
 		{name: "unknown fields", outcome: invalid, query: "{" + repeat("nope#", 9000) + "}"},
 		{name: "unknown directives", outcome: invalid, query: "{ __typename " + repeat("@nope", 4900) + "}"},
 		{name: "a long unknown name", outcome: invalid, query: "{" + long[:500_000] + "}"},
-		{name: "a long alias in a list", outcome: tooDear, query: "{ __schema { types { fields { " + long + ": name } } } }"},
-		{name: "nested introspection", outcome: tooDear, query: "{ __schema { types {" + nest("fields { type { ofType {", "fields { name }", "} } }", 5) + "} } }"},
-		{name: "deep introspection", outcome: "--max-query-depth", query: `{ __type(name: "Query") {` + nest("ofType {", "name", "}", 500) + "} }"},
+		{name: "a long alias in a list", outcome: tooCostly, query: "{ __schema { types { fields { " + long + ": name } } } }"},
+		{
+			name: "nested introspection", outcome: tooCostly,
+			query: "{ __schema { types {" + nest("fields { type { ofType {", "fields { name }", "} } }", 5) + "} } }",
+		},
+		{
+			name: "deep introspection", outcome: "--max-query-depth",
+			query: `{ __type(name: "Query") {` + nest("ofType {", "name", "}", 500) + "} }",
+		},
 	}
 	for _, path := range []string{"/graphql", "/content/game/graphql"} {
 		t.Run(path, func(t *testing.T) {
@@ -122,21 +150,36 @@ func TestFloodsThatPassTheEstimateAreStopped(t *testing.T) {
 	s.Publish(fmt.Sprintf(`{%s, "notes": {%s "long": {"name": %q}}}`, shopKinds, repeat(`"note#": {},`, 500), strings.Repeat("a", 500_000)))
 	inRevision := func(selection string) string { return `{ setting(key: "game") { revision {` + selection + `} } }` }
 	for _, f := range []flood{
-		{name: "interfaces and their types", outcome: tooDear, query: `{ __type(name: "Node") {` + nest("possibleTypes { interfaces {", "name", "} }", 3) + "} }"},
-		{name: "the schema many times", outcome: tooDear, query: "{" + repeat("a#: __schema { types { fields { name description args { name description } } } }", 9) + "}"},
-		{name: "aliases in a list without pages", outcome: tooDear, query: `{ setting(key: "game") { shop(key: "store") { item(key: "rope") {` +
-			repeat("a#: priceCurve(points: 201) { ...F }", 50) + "} } } } fragment F on PriceCurvePoint {" + repeat("a#: stock", 300) + "}"},
-		{name: "aliases of a long text", outcome: "--max-response-bytes", query: inRevision(`definition(kind: "notes", key: "long") {` + repeat("a#: name", 1000) + "}")},
 		{
-			name: "aliases that share a long list", outcome: tooDear, vars: testkit.Vars{"texts": slices.Repeat([]string{"a"}, 100_000)},
+			name: "interfaces and their types", outcome: tooCostly,
+			query: `{ __type(name: "Node") {` + nest("possibleTypes { interfaces {", "name", "} }", 3) + "} }",
+		},
+		{
+			name: "the schema many times", outcome: tooCostly,
+			query: "{" + repeat("a#: __schema { types { fields { name description args { name description } } } }", 9) + "}",
+		},
+		{name: "aliases in a list without pages", outcome: tooCostly, query: `{ setting(key: "game") { shop(key: "store") { item(key: "rope") {` +
+			repeat("a#: priceCurve(points: 201) { ...F }", 50) + "} } } } fragment F on PriceCurvePoint {" + repeat("a#: stock", 300) + "}"},
+		{
+			name: "aliases of a long text", outcome: "--max-response-bytes",
+			query: inRevision(`definition(kind: "notes", key: "long") {` + repeat("a#: name", 1000) + "}"),
+		},
+		{
+			name: "aliases that share a long list", outcome: tooCostly, vars: testkit.Vars{"texts": slices.Repeat([]string{"a"}, 100_000)},
 			query: "query($texts: [String!]!)" + inRevision(repeat("a#: translate(texts: $texts) { text }", 700)),
 		},
 		{
-			name: "aliases that share a long text", outcome: tooDear, vars: testkit.Vars{"text": strings.Repeat("A", 900_000)},
+			name: "aliases that share a long text", outcome: tooCostly, vars: testkit.Vars{"text": strings.Repeat("A", 900_000)},
 			query: "query($text: String)" + inRevision(repeat("a#: definitions(search: $text) { totalCount }", 700)),
 		},
-		{name: "an error for each entry", outcome: "BAD_USER_INPUT", query: inRevision(`definitions(first: 500) { nodes {` + repeat(`a#: name(locale: "!")`, 40) + "} }")},
-		{name: "a failed object for each entry", outcome: "BAD_USER_INPUT", query: inRevision(`definitions(first: 500) { nodes {` + repeat(`a#: body(locale: "!")`, 40) + "} }")},
+		{
+			name: "an error for each entry", outcome: "BAD_USER_INPUT",
+			query: inRevision(`definitions(first: 500) { nodes {` + repeat(`a#: name(locale: "!")`, 40) + "} }"),
+		},
+		{
+			name: "a failed object for each entry", outcome: "BAD_USER_INPUT",
+			query: inRevision(`definitions(first: 500) { nodes {` + repeat(`a#: body(locale: "!")`, 40) + "} }"),
+		},
 	} {
 		f.run(t, s.Anyone)
 	}

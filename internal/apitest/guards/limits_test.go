@@ -55,17 +55,21 @@ var boundaries = []struct {
 	tried   int
 	attempt attempt
 }{
-	{"max-request-bytes", mebibyte, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) { return s.Anyone, padded(t, n) }},
+	{"max-request-bytes", mebibyte, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
+		return s.Anyone, padded(t, n)
+	}},
 	{"max-upload-bytes", 160 * mebibyte, 2 * mebibyte, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
 		return s.As(model.RoleAuthor), padded(t, n)
 	}},
 	{"max-query-tokens", 10_000, 0, asAnyone(func(n int) string {
 		return "{" + repeat("a#: __typename", (n-2)/3) + repeat("__typename", (n-2)%3) + "}"
 	})},
-	{"max-query-depth", 20, 0, asAnyone(func(n int) string { return `{ __type(name: "Query") {` + nest("ofType {", "name", "}", n-2) + "} }" })},
+	{"max-query-depth", 20, 0, asAnyone(func(n int) string {
+		return `{ __type(name: "Query") {` + nest("ofType {", "name", "}", n-2) + "} }"
+	})},
 	{"max-page-size", 500, 0, asAnyone(func(n int) string { return fmt.Sprintf("{ settings(first: %d) { nodes { key } } }", n) })},
 	{"max-query-cost", 1_000_000, 0, asAnyone(func(n int) string {
-		// settings and nodes cost one each, and each key one for every place on the page.
+		// settings and nodes cost one each, and each key one for every node of the page.
 		return "{ settings(first: 500) { nodes {" + repeat("a#: key", (n-2)/500) + "} }" + repeat("a#: __typename", (n-2)%500) + "}"
 	})},
 	{"max-response-bytes", 64 * mebibyte, 100_000, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
@@ -84,7 +88,8 @@ var boundaries = []struct {
 	})},
 	{"max-files", 50_000, 500, publishing(func(files fstest.MapFS, n int) {
 		for i := 0; len(files) < n; i++ {
-			files[fmt.Sprintf("settings/other%d.json", i)] = &fstest.MapFile{Data: fmt.Appendf(nil, `{"settingId": "other%d", "packages": [{"packageId": "base"}]}`, i)}
+			setting := fmt.Appendf(nil, `{"settingId": "other%d", "packages": [{"packageId": "base"}]}`, i)
+			files[fmt.Sprintf("settings/other%d.json", i)] = &fstest.MapFile{Data: setting}
 		}
 	})},
 	{"max-bundle-bytes", 256 * mebibyte, mebibyte, publishing(func(files fstest.MapFS, n int) {
@@ -103,14 +108,16 @@ var boundaries = []struct {
 		return `runStart(input: {setting: "game", idempotencyKey: "` + strings.Repeat("k", n) + `"})`
 	})},
 	{"max-key-bytes", 128, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
-		return s.Admin, request(t, `mutation($key: String!) { playerTokenCreate(input: {setting: "game", player: $key}) { userErrors { message } } }`,
+		return s.Admin, request(t,
+			`mutation($key: String!) { playerTokenCreate(input: {setting: "game", player: $key}) { userErrors { message } } }`,
 			testkit.Vars{"key": strings.Repeat("é", n/2) + strings.Repeat("e", n%2)})
 	}},
 	{"max-runs", 1000, 20, asAdaInTurn(func(int) string { return `runStart(input: {setting: "game", ` + retryKey() + `})` })},
 	{"max-sheets", 500, 20, asAdaInTurn(func(int) string { return createSheet() })},
 	{"max-checkpoints", 50, 0, func(t *testing.T, s *testkit.Server, n int) (testkit.Client, []byte) {
 		sheet := change(s.Player("ada"), createSheet(), "sheet { id }").Text("/sheet/id")
-		return s.Player("ada"), request(t, "mutation {"+repeat(`a#: sheetCheckpointCreate(input: {sheet: "`+sheet+`", idempotencyKey: "`+sheet+`#"}) { userErrors { message } }`, n)+"}", nil)
+		create := `a#: sheetCheckpointCreate(input: {sheet: "` + sheet + `", idempotencyKey: "` + sheet + `#"}) { userErrors { message } }`
+		return s.Player("ada"), request(t, "mutation {"+repeat(create, n)+"}", nil)
 	}},
 }
 
@@ -227,11 +234,14 @@ func TestTheRateIsTwoHundredASecondAfterABurst(t *testing.T) {
 
 func TestALargeAnswerCountsAsSeveralRequests(t *testing.T) {
 	// A burst is 100 requests, so 1,000 fields or 10 KB count as one.
-	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "rate-limit=50", "max-query-cost=100000", "max-query-work=1000000", "max-response-bytes=1000000", "response-cache=0"))
+	s := testkit.Start(t, dbtest.SQLite(t),
+		flags(t, "rate-limit=50", "max-query-cost=100000", "max-query-work=1000000", "max-response-bytes=1000000", "response-cache=0"))
 	s.Publish(fmt.Sprintf(`{"notes": {%s "long": {"name": %q}}}`, repeat(`"note#": {},`, 499), strings.Repeat("a", 100_000)))
 	for name, large := range map[string]struct{ path, query string }{
-		"fields":      {"/graphql", `{ setting(key: "game") { revision { definitions(first: 500) { nodes {` + repeat("a#: key", 80) + `} } } } }`},
-		"bytes":       {"/graphql", `{ setting(key: "game") { revision { definition(kind: "notes", key: "long") {` + repeat("a#: name", 4) + `} } } }`},
+		"fields": {"/graphql",
+			`{ setting(key: "game") { revision { definitions(first: 500) { nodes {` + repeat("a#: key", 80) + `} } } } }`},
+		"bytes": {"/graphql",
+			`{ setting(key: "game") { revision { definition(kind: "notes", key: "long") {` + repeat("a#: name", 4) + `} } } }`},
 		"typed work":  {"/content/game/graphql", `{` + repeat(`a#: notes(where: {name: {contains: "b"}}, first: 0) { totalCount }`, 2) + `}`},
 		"typed bytes": {"/content/game/graphql", `{ note(key: "long") {` + repeat("a#: name", 4) + `} }`},
 	} {
@@ -273,7 +283,8 @@ func TestPagingInOrderPaysTheRateForOneSort(t *testing.T) {
 	client := s.Player("ada").At("/content/game/graphql")
 	var after *string
 	for range 20 {
-		page := client.Query(`query($after: String) { notes(orderBy: {name: ASC}, first: 25, after: $after) { pageInfo { endCursor } } }`, testkit.Vars{"after": after})
+		page := client.Query(`query($after: String) { notes(orderBy: {name: ASC}, first: 25, after: $after) { pageInfo { endCursor } } }`,
+			testkit.Vars{"after": after})
 		after = new(page.Text("/notes/pageInfo/endCursor"))
 	}
 }
@@ -291,7 +302,8 @@ func TestAMutationIsNotCutShortByItsSizeButOwesForIt(t *testing.T) {
 	s.Publish(fmt.Sprintf(`{"notes": {"long": {"name": %q}}}`, strings.Repeat("a", 100_000)))
 	ada := s.Player("ada")
 	for range 2 {
-		change(ada, `runStart(input: {setting: "game", `+retryKey()+`})`, `run { revision { definition(kind: "notes", key: "long") {`+repeat("a#: name", 6)+`} } }`)
+		change(ada, `runStart(input: {setting: "game", `+retryKey()+`})`,
+			`run { revision { definition(kind: "notes", key: "long") {`+repeat("a#: name", 6)+`} } }`)
 	}
 	require.Equal(t, http.StatusTooManyRequests, ada.Do("{ __typename }", nil).Status)
 }

@@ -22,7 +22,8 @@ import (
 type subscriber struct{ *websocket.Conn }
 
 func subscribe(ctx context.Context, url string) (subscriber, error) {
-	conn, _, err := websocket.Dial(ctx, url+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial owns the body.
+	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}
+	conn, _, err := websocket.Dial(ctx, url+"/graphql", options) //nolint:bodyclose // Dial owns the body.
 	if err != nil {
 		return subscriber{}, err
 	}
@@ -59,7 +60,8 @@ func (s subscriber) await(ctx context.Context, text string) error {
 // It counts the process's goroutines, so it is not parallel.
 func TestAThousandSubscribersLeaveNothingBehind(t *testing.T) {
 	const count = 1000
-	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "max-subscriptions=1000"), func(c *app.Config) { c.Server.PingInterval = 4 * time.Second })
+	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "max-subscriptions=1000"),
+		func(c *app.Config) { c.Server.PingInterval = 4 * time.Second })
 	s.Publish(newEdition())
 	fund(s, "ada")
 	ada := s.Player("ada")

@@ -58,9 +58,13 @@ func TestPlannedListsMatchTheGeneratedCode(t *testing.T) {
 			require.NoError(t, json.Unmarshal([]byte(response.Body), &answer))
 		}
 		const unplanned = ` more: hiddenBy { conflicts { key } }`
+		wantLists := s.Lists.Written()
 		ask(`catalogs { planned: entries(includeHidden: true) { nodes { ...Entry } edges { cursor node { ...Entry } } }
 			mixed: entries(includeHidden: true) { nodes { ...Entry` + unplanned + ` } } }`)
 		for _, catalog := range answer.Data.Ruleset.View.Catalogs {
+			if len(catalog.Planned.Nodes) > 0 {
+				wantLists += 2
+			}
 			for i, node := range catalog.Planned.Nodes {
 				entry := `entry(reference: "` + testkit.ParseJSON(t, string(node)).Text("/reference") + `")`
 				ask(entry + ` { ...Entry }`)
@@ -70,6 +74,7 @@ func TestPlannedListsMatchTheGeneratedCode(t *testing.T) {
 				compared++
 			}
 		}
+		require.Equal(t, wantLists, s.Lists.Written(), "a plan writes the nodes and edges of each planned page, and nothing else")
 	}
 	require.Greater(t, compared, 20)
 }

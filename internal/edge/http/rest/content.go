@@ -127,12 +127,12 @@ func notReleased(world model.World) string {
 type definitionPage struct {
 	Kind       string  `json:"kind"`
 	Revision   string  `json:"revision"`
-	Items      []item  `json:"items"`
+	Items      []entry `json:"items"`
 	Returned   int     `json:"returned"`
 	NextCursor *string `json:"nextCursor"`
 }
 
-type item struct {
+type entry struct {
 	DefinitionID string         `json:"definitionId"`
 	Definition   *jsondoc.Value `json:"definition"`
 }
@@ -161,7 +161,7 @@ func (r *routes) definitions(request *http.Request) (page definitionPage, err er
 	if err != nil {
 		return page, err
 	}
-	page = definitionPage{Kind: strings.ToLower(request.PathValue("kind")), Revision: read.snapshot.Manifest.Revision, Items: []item{}}
+	page = definitionPage{Kind: strings.ToLower(request.PathValue("kind")), Revision: read.snapshot.Manifest.Revision, Items: []entry{}}
 	found := search.Find(read.snapshot, search.Filter{Kind: &page.Kind, Tag: parameter(request, "tag")}, read.translator)
 	if after := parameter(request, "after"); after != nil {
 		found = found[sort.Search(len(found), func(i int) bool { return jsondoc.CompareOrdinal(found[i].Key, *after) > 0 }):]
@@ -170,7 +170,7 @@ func (r *routes) definitions(request *http.Request) (page definitionPage, err er
 		found, page.NextCursor = found[:size], &found[size-1].Key
 	}
 	for _, definition := range found {
-		page.Items = append(page.Items, item{definition.Key, read.translator.Body(read.snapshot, definition)})
+		page.Items = append(page.Items, entry{definition.Key, read.translator.Body(read.snapshot, definition)})
 	}
 	page.Returned = len(page.Items)
 	return page, nil
@@ -179,7 +179,7 @@ func (r *routes) definitions(request *http.Request) (page definitionPage, err er
 type oneDefinition struct {
 	Kind     string `json:"kind"`
 	Revision string `json:"revision"`
-	item
+	entry
 }
 
 func (r *routes) definition(request *http.Request) (oneDefinition, error) {
@@ -192,7 +192,7 @@ func (r *routes) definition(request *http.Request) (oneDefinition, error) {
 	if found == nil {
 		return oneDefinition{}, notFound("the revision has no definition %.128q of kind %.128q", key, kind)
 	}
-	return oneDefinition{found.Kind, read.snapshot.Manifest.Revision, item{key, read.translator.Body(read.snapshot, found)}}, nil
+	return oneDefinition{found.Kind, read.snapshot.Manifest.Revision, entry{key, read.translator.Body(read.snapshot, found)}}, nil
 }
 
 type revisionList struct {

@@ -67,7 +67,8 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 		header.Set("Content-Type", "application/json; charset=utf-8")
 		header.Set("ETag", `"`+jsondoc.HashBytes(body)[:32]+`"`)
 		header.Add("Vary", "Authorization, Accept-Language")
-		if header.Set("Cache-Control", "private, no-cache"); access.From(admitted.Context()).Anonymous() {
+		header.Set("Cache-Control", "private, no-cache")
+		if access.From(admitted.Context()).Anonymous() {
 			header.Set("Cache-Control", "public, no-cache")
 		}
 		http.ServeContent(w, request, "", time.Time{}, bytes.NewReader(body))
@@ -77,7 +78,7 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 func (r *routes) admit(request *http.Request) (*http.Request, error) {
 	admitted, err := r.edge.Admit(request)
 	if err == nil {
-		// Admit lets the start of a websocket through to show its credential later. There is no later here.
+		// Admit skips this check for a websocket upgrade, which these routes treat as an ordinary request.
 		err = access.From(admitted.Context()).CheckAdmitted()
 	}
 	switch {
@@ -91,7 +92,7 @@ func (r *routes) admit(request *http.Request) (*http.Request, error) {
 	return admitted.WithContext(r.publishing.Pin(admitted.Context())), nil
 }
 
-// isText keeps from the database what PostgreSQL would refuse as a string.
+// isText is false for an address that PostgreSQL would refuse as a string.
 func isText(request *http.Request) bool {
 	all := request.URL.Path + fmt.Sprint(request.URL.Query())
 	return utf8.ValidString(all) && !strings.ContainsRune(all, 0)
@@ -142,7 +143,9 @@ var problemCodes = map[int]string{
 
 func (r *routes) refuse(w http.ResponseWriter, request *http.Request, err error) {
 	r.edge.CountShed(err)
-	p := problem{Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: server.RequestID(request.Context())}
+	p := problem{
+		Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: server.RequestID(request.Context()),
+	}
 	own, isOwn := errors.AsType[statusError](err)
 	coded, isCoded := errors.AsType[*model.Error](err)
 	switch {

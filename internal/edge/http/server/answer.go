@@ -38,7 +38,7 @@ type answer struct {
 func newAnswer(body []byte, basis Basis, o *operation) *answer {
 	return &answer{
 		body: body, basis: basis, immutable: basis.Pinned || o.reuse.Pinned, effects: o.effects,
-		// From the body, so that all servers agree; weak, because it stands for both encodings.
+		// The ETag is a hash of the body, so that all servers agree. It is weak, because it stands for both encodings.
 		etag:    sync.OnceValue(func() string { return `W/"` + jsondoc.HashBytes(body)[:etagDigits] + `"` }),
 		gzipped: sync.OnceValue(func() []byte { return compress(body) }),
 	}
@@ -87,7 +87,8 @@ func (a *answer) cacheControl(caller access.Caller) string {
 func matchesETag(lines []string, etag string) bool {
 	for _, line := range lines {
 		for held := range strings.SplitSeq(line, ",") {
-			if held = strings.TrimSpace(held); held == "*" || held == etag || "W/"+held == etag {
+			held = strings.TrimSpace(held)
+			if held == "*" || held == etag || "W/"+held == etag {
 				return true
 			}
 		}

@@ -25,7 +25,7 @@ func (e statusError) Unwrap() error { return e.error }
 
 func withStatus(status int, err error) error { return statusError{err, status} }
 
-// ownStatus returns the status of a failure that no answer of 200 should carry.
+// ownStatus returns the HTTP status of an error that must not be sent with 200, such as a refusal for rate or load.
 func ownStatus(err error) (int, bool) {
 	if explicit, ok := errors.AsType[statusError](err); ok {
 		return explicit.status, true
@@ -101,7 +101,7 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 		// A query has no userErrors to put it in.
 		code, shown.Message = model.BadUserInput, refusal.Error()
 	case shown.Err == nil && graphql.GetFieldContext(ctx) == nil, len(shown.Path) > len(graphql.GetPath(ctx)):
-		// The executor's own complaint about the request, or one about an argument below the field.
+		// gqlgen itself rejected the request, or one of the field's arguments.
 		code = model.BadUserInput
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		code, shown.Message = model.Unavailable, "the request was cancelled or took too long"
@@ -118,7 +118,7 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 	return &shown
 }
 
-// CountShed notes a refusal for load, once for each time that it is shown.
+// CountShed adds to the metric if err is a refusal for overload. Call it once for each error that a client is sent.
 func (s *Server) CountShed(err error) {
 	if coded, ok := errors.AsType[*model.Error](err); ok && coded.LimitFlag != "" {
 		s.counters.shed(coded.LimitFlag)

@@ -27,7 +27,7 @@ const (
 	timePerByte = time.Second / (64 << 10)
 )
 
-// exchange is one request and its answer. It stands in for the ResponseWriter,
+// exchange is one request and its answer. It wraps the ResponseWriter,
 // and holds all that is kept per request, so that a request costs few allocations.
 type exchange struct {
 	http.ResponseWriter
@@ -119,7 +119,8 @@ type body struct {
 
 func (b *body) Read(into []byte) (int, error) {
 	n, err := b.ReadCloser.Read(into)
-	if b.left -= int64(n); err != nil || b.left == 0 {
+	b.left -= int64(n)
+	if err != nil || b.left == 0 {
 		b.of.setWorking(true)
 	}
 	return n, err
@@ -135,7 +136,7 @@ func (x *exchange) WriteHeader(status int) {
 		header := x.Header()
 		header[requestIDHeader] = x.id[:]
 		if x.code() == model.Unavailable {
-			// A field that failed leaves the status at 200, but deserves the same hint.
+			// A field that failed leaves the status at 200, but the client should still be told when to retry.
 			SetRefusalHeaders(header, http.StatusServiceUnavailable)
 		}
 		x.server.config.Origins.Share(header, x.request)

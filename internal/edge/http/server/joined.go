@@ -6,12 +6,15 @@ import (
 	"net/http"
 )
 
-// httpBuffer is the size of net/http's buffer for a connection. It sends an
-// answer that is larger in two writes: one full buffer, and then the rest.
-const httpBuffer = 4 << 10
+// maxHeldBytes bounds what a connection copies to save a system call.
+const maxHeldBytes = 8 << 10
 
 // JoinWrites makes a server without TLS send each large answer in one system
-// call, which also wakes its reader only once. Serve the listener that it returns.
+// call. Serve the listener that it returns.
+//
+// net/http sends such an answer in two writes, the header with the start of the
+// body and then the rest, and has no setting for that. The second write wakes
+// the reader again, and adds about a tenth to the cost of a cached answer.
 func JoinWrites(server *http.Server, listener net.Listener) net.Listener {
 	server.ConnContext = func(ctx context.Context, conn net.Conn) context.Context {
 		return context.WithValue(ctx, connKey{}, conn)
@@ -41,7 +44,7 @@ type joiningConn struct {
 
 func (c *joiningConn) Write(data []byte) (int, error) {
 	switch {
-	case c.holdNext && len(data) <= httpBuffer:
+	case c.holdNext && len(data) <= maxHeldBytes:
 		c.holdNext, c.held = false, append(c.held, data...)
 		return len(data), nil
 	case len(c.held) == 0:
@@ -56,19 +59,20 @@ func (c *joiningConn) Write(data []byte) (int, error) {
 
 // writeWhole writes a body whose length has been declared.
 func writeWhole(w http.ResponseWriter, r *http.Request, body []byte) {
-	var conn *joiningConn
-	if len(body) > httpBuffer && r.ProtoMajor == 1 && r.Method != http.MethodHead {
-		conn, _ = r.Context().Value(connKey{}).(*joiningConn)
-	}
-	if conn == nil {
+	conn, ok := r.Context().Value(connKey{}).(*joiningConn)
+	if !ok || r.ProtoMajor != 1 {
 		_, _ = w.Write(body)
 		return
 	}
 	conn.holdNext = true
 	_, _ = w.Write(body)
-	// A short rest is still in net/http's buffer.
-	_ = http.NewResponseController(w).Flush()
-	if conn.holdNext = false; len(conn.held) > 0 {
+	conn.holdNext = false
+	if len(conn.held) > 0 {
+		// The rest of the body may still be in net/http's buffer.
+		_ = http.NewResponseController(w).Flush()
+	}
+	if len(conn.held) > 0 {
+		// No write followed the one that was held.
 		_, _ = conn.Write(nil)
 	}
 }

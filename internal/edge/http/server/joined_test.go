@@ -23,8 +23,8 @@ func TestJoinedWritesDeliverEverySize(t *testing.T) {
 	site.Start()
 	defer site.Close()
 
-	sizes := []int{len(data), httpBuffer, httpBuffer + 1}
-	for size := 0; size < 3*httpBuffer; size += 61 {
+	sizes := []int{len(data), maxHeldBytes, maxHeldBytes + 1}
+	for size := 0; size < 2*maxHeldBytes; size += 61 {
 		sizes = append(sizes, size)
 	}
 	for _, size := range sizes {

@@ -38,7 +38,7 @@ func (s *Server) Metrics() http.Handler {
 
 func (s *Server) admitScraper(r *http.Request) error {
 	address := exchangeOf(r.Context()).address
-	// What an unknown proxy passes on could be from anywhere.
+	// A request that an untrusted proxy relays could come from any address.
 	fromAnywhere := trust.Relayed(r) && address == trust.PeerOf(r)
 	if r.Header.Get("Authorization") == "" && s.config.MetricsFrom.Has(address) && !fromAnywhere {
 		return nil

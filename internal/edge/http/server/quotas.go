@@ -19,14 +19,14 @@ const (
 	burstSeconds = 2
 	// maxTracked bounds the callers whose rate is remembered.
 	maxTracked = 100_000
-	// ipv6Subscriber is the prefix that one customer of a provider holds whole.
-	ipv6Subscriber = 64
+	// ipv6CustomerBits is the length of the prefix that a provider gives to one customer.
+	ipv6CustomerBits = 64
 )
 
-// subscriberOf returns the address that stands for all of one customer's.
-func subscriberOf(address netip.Addr) netip.Addr {
+// customerOf returns the same address for all the addresses of one provider's customer.
+func customerOf(address netip.Addr) netip.Addr {
 	if address.Is6() {
-		network, _ := address.Prefix(ipv6Subscriber)
+		network, _ := address.Prefix(ipv6CustomerBits)
 		return network.Addr()
 	}
 	return address
@@ -47,7 +47,7 @@ func clientOf(ctx context.Context) (client, bool) {
 	case caller.Player != nil:
 		return client{player: *caller.Player}, true
 	}
-	return client{address: subscriberOf(exchangeOf(ctx).address)}, true
+	return client{address: customerOf(exchangeOf(ctx).address)}, true
 }
 
 // bucket is what one client has left of its rate.
@@ -117,7 +117,8 @@ func (q *quotas) subscribe(ctx context.Context) error {
 	context.AfterFunc(ctx, func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		if q.subscribed[who]--; q.subscribed[who] == 0 {
+		q.subscribed[who]--
+		if q.subscribed[who] == 0 {
 			delete(q.subscribed, who)
 		}
 	})

@@ -49,7 +49,7 @@ const maxReusedBytes = 256 << 10
 
 var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// withEncoded lends a response's body to use, which must not keep it.
+// withEncoded calls use with the encoded response. The buffer is reused afterwards, so use must not keep it.
 func withEncoded(response *graphql.Response, use func(body []byte)) {
 	buffer := bodyBuffers.Get().(*[]byte)
 	body := appendResponse((*buffer)[:0], response)
@@ -62,7 +62,7 @@ func withEncoded(response *graphql.Response, use func(body []byte)) {
 
 func encode(response *graphql.Response) []byte { return appendResponse(nil, response) }
 
-// appendResponse leaves out `data` when nothing was run, and does not scan it again when something was.
+// appendResponse leaves out `data` if nothing was run. Unlike json.Marshal, it does not validate the data again.
 func appendResponse(body []byte, response *graphql.Response) []byte {
 	body = append(slices.Grow(body, len(response.Data)+len(`{"data":}`)), '{')
 	if len(response.Errors) > 0 {

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxKeyedBytes spares uploads from being copied into a key.
+	// maxKeyedBytes is the largest request that is cached, so that an upload is not copied into a key.
 	maxKeyedBytes = 64 << 10
 	// largestShare keeps one answer from pushing out more than a quarter of the cache.
 	largestShare = 4
@@ -19,8 +19,8 @@ const (
 	answerOverhead = 512
 )
 
-// Basis names everything but the request that an answer about content follows
-// from. An answer is reused only while its basis is the endpoint's.
+// Basis identifies the content from which an answer was built. A cached answer
+// is reused only while its basis equals the endpoint's current one.
 type Basis struct {
 	// Releases and Library count changes, for an endpoint that serves all content.
 	Releases, Library int64
@@ -35,7 +35,7 @@ type Basis struct {
 type BasisFunc func(context.Context) Basis
 
 // responseCache keeps answers about content. The basis is in the answer and
-// not in the key, so that a new answer takes the place of the one it outdates.
+// not in the key, so that a new answer replaces the outdated one.
 type responseCache struct {
 	answers cache.Cache[string, *answer]
 	bytes   int64
@@ -50,7 +50,7 @@ func footprint(key string, body []byte) int {
 	return answerOverhead + len(key) + len(body) + len(body)/leastCompression
 }
 
-// keyOf returns "" for a request that the cache has no part in. The key is the
+// keyOf returns "" for a request that is never cached. The key is the
 // request as it was sent, so that a hit needs no decoding, parsing or
 // validation: the same bytes passed all of those before.
 func (c *responseCache) keyOf(r *http.Request, body []byte) string {
@@ -61,7 +61,7 @@ func (c *responseCache) keyOf(r *http.Request, body []byte) string {
 	if r.Method == http.MethodPost {
 		method = http.MethodPost
 	}
-	// Only the last part can hold a line break.
+	// Only the last part can hold a line break, so different requests have different keys.
 	return method + r.RequestURI + "\n" + reachOf(access.From(r.Context())) + "\n" + r.Header.Get("Accept-Language") + "\n" + string(body)
 }
 

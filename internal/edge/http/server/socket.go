@@ -56,8 +56,8 @@ type socket struct {
 	end  context.CancelCauseFunc
 	// session carries the caller, from connection_init on.
 	session context.Context
-	// silence closes the socket unless the client speaks first.
-	silence *time.Timer
+	// idle closes the socket when the client has sent nothing for too long.
+	idle *time.Timer
 
 	mu         sync.Mutex
 	operations map[string]*socketOperation
@@ -77,13 +77,13 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, route Route
 	defer s.sockets.Done()
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
-		// Accept has answered.
+		// Accept has already sent the error.
 		return nil
 	}
 	conn.SetReadLimit(s.config.Limits.RequestBytes)
 	k := &socket{server: s, conn: conn, route: route, upgrade: r, operations: map[string]*socketOperation{}}
 	k.open, k.end = context.WithCancelCause(r.Context())
-	k.silence = time.AfterFunc(s.config.ReadTimeout, func() { k.close(closeInitTimeout, "no connection_init came in time") })
+	k.idle = time.AfterFunc(s.config.ReadTimeout, func() { k.close(closeInitTimeout, "no connection_init came in time") })
 	if conn.Subprotocol() != subprotocol {
 		k.close(closeBadSubprotocol, "use the subprotocol "+subprotocol)
 	}
@@ -94,11 +94,11 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, route Route
 	reader.Go(func() { k.read(reading) })
 	k.awaitEnd()
 
-	farewell, _ := errors.AsType[websocket.CloseError](context.Cause(k.open))
+	closing, _ := errors.AsType[websocket.CloseError](context.Cause(k.open))
 	defer time.AfterFunc(closeTimeout, stopReading).Stop()
-	_ = conn.Close(max(farewell.Code, websocket.StatusNormalClosure), farewell.Reason)
+	_ = conn.Close(max(closing.Code, websocket.StatusNormalClosure), closing.Reason)
 	reader.Wait()
-	k.silence.Stop()
+	k.idle.Stop()
 	k.running.Wait()
 	return nil
 }
@@ -109,7 +109,7 @@ func (k *socket) awaitEnd() {
 	case <-k.open.Done():
 	case <-k.server.streams.Done():
 		defer context.AfterFunc(k.server.abandoned, func() { k.end(nil) })()
-		// Once the lock has been free, start has seen the shutdown and adds no more.
+		// run checks for the shutdown under this lock, so after this no operation is added.
 		k.mu.Lock()
 		k.mu.Unlock()
 		k.running.Wait()
@@ -150,7 +150,7 @@ func (k *socket) read(ctx context.Context) {
 
 func (k *socket) handle(m message) {
 	if k.session != nil {
-		k.silence.Reset(k.patience())
+		k.idle.Reset(k.idleTimeout())
 	}
 	switch m.Type {
 	case "connection_init":
@@ -170,8 +170,8 @@ func (k *socket) handle(m message) {
 	}
 }
 
-// patience gives a client one interval to answer a ping.
-func (k *socket) patience() time.Duration { return 2 * k.server.config.PingInterval }
+// idleTimeout gives a client one interval to answer a ping.
+func (k *socket) idleTimeout() time.Duration { return 2 * k.server.config.PingInterval }
 
 // init takes the credential from the first message, since a browser cannot set headers.
 func (k *socket) init(payload json.RawMessage) {
@@ -183,7 +183,7 @@ func (k *socket) init(payload json.RawMessage) {
 		k.close(closeBadRequest, `the payload must be an object such as {"Authorization": "Bearer …"}`)
 		return
 	}
-	k.silence.Stop()
+	k.idle.Stop()
 	caller, err := k.server.authenticate(k.open, given.Authorization)
 	if err != nil {
 		k.refuse(err)
@@ -192,10 +192,10 @@ func (k *socket) init(payload json.RawMessage) {
 		k.close(closeUnauthorized, err.Error())
 		return
 	}
-	// It ends with k.open at the latest.
+	// The cancel function is not needed, because the session ends with k.open.
 	k.session, _ = k.server.access.WhileValid(access.With(k.open, caller), credentialIn(given.Authorization))
 	k.send(message{Type: "connection_ack"})
-	k.silence = time.AfterFunc(k.patience(), func() { k.close(websocket.StatusGoingAway, "a ping went unanswered") })
+	k.idle = time.AfterFunc(k.idleTimeout(), func() { k.close(websocket.StatusGoingAway, "a ping went unanswered") })
 	go k.keepAlive()
 }
 
