@@ -13,8 +13,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// JsonFlag gives a command --json.
-func JsonFlag(cmd *cobra.Command) *bool {
+// JSONFlag gives a command --json.
+func JSONFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print the result as JSON")
 }
 

@@ -26,7 +26,7 @@ func BackupCommand() *cobra.Command {
 			"Servers may keep running. A FILE of - is standard output.",
 		Example: "  lorekeep backup monday.backup",
 	}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var written db.Archived
 		write := func(out io.Writer) (err error) {
@@ -71,7 +71,7 @@ func RestoreCommand() *cobra.Command {
 			"A FILE of - is standard input.",
 		Example: "  lorekeep restore monday.backup --data-dir restored",
 	}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		in := cmd.InOrStdin()
 		if args[0] != standardStream {

@@ -10,26 +10,16 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
+	"github.com/lorekeep/lorekeep/model"
 )
 
-const keyFields = `prefix name role settings createdAt revokedAt`
+var roles = []model.Role{model.RoleReader, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin}
 
-var roles = []string{"READER", "AUTHOR", "OPERATOR", "BACKEND", "ADMIN"}
-
-type apiKey struct {
-	Prefix    string     `json:"prefix"`
-	Name      string     `json:"name"`
-	Role      string     `json:"role"`
-	Settings  []string   `json:"settings"`
-	CreatedAt time.Time  `json:"createdAt"`
-	RevokedAt *time.Time `json:"revokedAt"`
-	Secret    string     `json:"secret,omitempty"`
-}
-
-type keyPayload struct {
-	APIKey apiKey
-	Secret string
-	client.UserErrors
+// newKey is a key with its secret, which is known only when the key is made.
+type newKey struct {
+	generated.APIKey
+	Secret string `json:"secret"`
 }
 
 func KeyCommand() *cobra.Command {
@@ -41,7 +31,7 @@ func keyCreateCommand() *cobra.Command {
 		Use: "create [NAME] --role ROLE", Short: "Make a key, and print its secret once", Args: cobra.MaximumNArgs(1),
 		Example: "  lorekeep key create ci --role author --setting tidewrack",
 	}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	role := cmd.Flags().String("role", "", "one of "+cli.EnumChoices(roles))
 	settings := cmd.Flags().StringSlice("setting", nil, "limit the key to this setting; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -49,17 +39,17 @@ func keyCreateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		created, err := client.Mutate[keyPayload](cmd.Context(), server,
-			`mutation($input: ApiKeyCreateInput!) { payload: apiKeyCreate(input: $input) { apiKey { `+keyFields+` } secret userErrors { code message } } }`,
-			client.Variables{"input": client.Variables{"name": cmp.Or(strings.Join(args, ""), strings.ToLower(*role)), "role": chosen, "settings": *settings}})
+		name := cmp.Or(strings.Join(args, ""), strings.ToLower(*role))
+		created, err := client.Payload(generated.APIKeyCreate(cmd.Context(), server, name, chosen, *settings))
 		if err != nil {
 			return err
 		}
-		if created.APIKey.Secret = created.Secret; *asJSON {
-			return cli.PrintJSON(cmd.OutOrStdout(), created.APIKey)
+		key := newKey{*created.ApiKey, *created.Secret}
+		if *asJSON {
+			return cli.PrintJSON(cmd.OutOrStdout(), key)
 		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Created %s key %s. Its secret is not shown again:\n", created.APIKey.Role, created.APIKey.Prefix)
-		fmt.Fprintln(cmd.OutOrStdout(), created.Secret)
+		fmt.Fprintf(cmd.ErrOrStderr(), "Created %s key %s. Its secret is not shown again:\n", key.Role, key.Prefix)
+		fmt.Fprintln(cmd.OutOrStdout(), key.Secret)
 		return nil
 	}
 	return cmd
@@ -67,11 +57,12 @@ func keyCreateCommand() *cobra.Command {
 
 func keyListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the keys, revoked ones too", Args: cobra.NoArgs}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		keys, err := client.AllPages(cmd.Context(), server,
-			`query($after: String) { apiKeys(after: $after) { nodes { `+keyFields+` } pageInfo { hasNextPage endCursor } } }`,
-			client.Variables{}, func(data struct{ APIKeys client.Page[apiKey] }) client.Page[apiKey] { return data.APIKeys })
+		keys, err := client.AllNodes(func(after *string) (client.Page[generated.APIKey], error) {
+			data, err := generated.APIKeys(cmd.Context(), server, after)
+			return &data.ApiKeys, err
+		})
 		if err != nil {
 			return err
 		}
@@ -84,7 +75,8 @@ func keyListCommand() *cobra.Command {
 			if key.RevokedAt != nil {
 				state = "revoked " + key.RevokedAt.Format(time.DateOnly)
 			}
-			rows = append(rows, []string{key.Prefix, key.Name, key.Role, cmp.Or(strings.Join(key.Settings, ","), "all"), key.CreatedAt.Format(time.DateOnly), state})
+			settings := cmp.Or(strings.Join(key.Settings, ","), "all")
+			rows = append(rows, []string{key.Prefix, key.Name, string(key.Role), settings, key.CreatedAt.Format(time.DateOnly), state})
 		}
 		return cli.PrintTable(cmd.OutOrStdout(), []string{"PREFIX", "NAME", "ROLE", "SETTINGS", "CREATED", "STATE"}, rows)
 	}
@@ -93,18 +85,16 @@ func keyListCommand() *cobra.Command {
 
 func keyRevokeCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "revoke PREFIX", Short: "End a key, and the player tokens that it minted", Args: cobra.ExactArgs(1)}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		revoked, err := client.Mutate[keyPayload](cmd.Context(), server,
-			`mutation($prefix: String!) { payload: apiKeyRevoke(input: {prefix: $prefix}) { apiKey { `+keyFields+` } userErrors { code message } } }`,
-			client.Variables{"prefix": args[0]})
+		revoked, err := client.Payload(generated.APIKeyRevoke(cmd.Context(), server, args[0]))
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			return cli.PrintJSON(cmd.OutOrStdout(), revoked.APIKey)
+			return cli.PrintJSON(cmd.OutOrStdout(), revoked.ApiKey)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Revoked %s (%s).\n", cli.Printable(revoked.APIKey.Name), revoked.APIKey.Prefix)
+		fmt.Fprintf(cmd.OutOrStdout(), "Revoked %s (%s).\n", cli.Printable(revoked.ApiKey.Name), revoked.ApiKey.Prefix)
 		return nil
 	}
 	return cmd

@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -20,7 +21,7 @@ func keyRecoverCommand() *cobra.Command {
 		Long: "Make an admin key straight in the database, and print its secret once. Other keys stay as they are.\n" +
 			"On SQLite, stop the server first; the key is also saved as admin.key in --data-dir.",
 	}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		key, err := recoverKey(cmd.Context(), *database)
 		if err != nil {
@@ -40,21 +41,21 @@ func keyRecoverCommand() *cobra.Command {
 	return cmd
 }
 
-func recoverKey(ctx context.Context, config db.Config) (apiKey, error) {
-	// Opening would migrate, and neither a mistyped place nor an older server's database should be.
+func recoverKey(ctx context.Context, config db.Config) (newKey, error) {
+	// Opening a database migrates it. That must not happen to one that was named by mistake, or that an older server still uses.
 	schema, err := db.SchemaOf(ctx, config)
 	if err != nil {
-		return apiKey{}, err
+		return newKey{}, err
 	}
 	if schema.Version < db.LatestVersion() && !schema.Dirty {
-		return apiKey{}, model.Errorf(model.BadUserInput, "%s is at schema version %d of %d; check that it is the right database, then use its own build or run `lorekeep migrate up`",
+		return newKey{}, model.Errorf(model.BadUserInput, "%s is at schema version %d of %d; check that it is the right database, then use its own build or run `lorekeep migrate up`",
 			schema.Location, schema.Version, db.LatestVersion())
 	}
 	database, err := db.Open(ctx, config)
 	if err != nil {
-		return apiKey{}, err
+		return newKey{}, err
 	}
 	defer database.Close()
 	key, secret, err := access.RecoverAdminKey(ctx, database, model.SystemClock)
-	return apiKey{Prefix: key.Prefix, Name: key.Name, Role: string(key.Role), CreatedAt: key.CreatedAt, Secret: secret}, err
+	return newKey{generated.APIKey{Prefix: key.Prefix, Name: key.Name, Role: key.Role, CreatedAt: key.CreatedAt}, secret}, err
 }

@@ -23,7 +23,7 @@ func MigrateCommand() *cobra.Command {
 
 func migrateStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "status", Short: "Show the schema version, and fail if this build cannot use it", Args: cobra.NoArgs}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		schema, err := db.SchemaOf(cmd.Context(), *database)
 		switch {
@@ -46,7 +46,7 @@ func migrateStatusCommand() *cobra.Command {
 
 func migrateUpCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "up", Short: "Migrate the database, as `serve` does when it starts", Args: cobra.NoArgs}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		before, err := db.Migrate(cmd.Context(), *database)
 		if err != nil {
@@ -62,7 +62,7 @@ func migrateForceCommand() *cobra.Command {
 		Use: "force VERSION", Short: "Record a schema version and clear the dirty mark, without running any migration", Args: cobra.ExactArgs(1),
 		Long: "Record a schema version and clear the dirty mark, without running any migration.\nUse it only when the tables really are those of VERSION.",
 	}
-	database, asJSON := databaseFlags(cmd), cli.JsonFlag(cmd)
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		wanted, err := strconv.Atoi(args[0])
 		if err != nil {

@@ -7,19 +7,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-type pruning struct {
-	Revisions []struct {
-		Setting string `json:"setting"`
-		Hash    string `json:"hash"`
-		Bytes   int64  `json:"bytes"`
-	} `json:"revisions"`
-	DeliveryCount int64 `json:"deliveryCount"`
-	client.UserErrors
+// pruneResult is what `prune --json` prints.
+type pruneResult struct {
+	Revisions     []generated.PrunedRevision `json:"revisions"`
+	DeliveryCount int64                      `json:"deliveryCount"`
 }
 
 func PruneCommand() *cobra.Command {
@@ -27,22 +25,19 @@ func PruneCommand() *cobra.Command {
 		Use: "prune", Short: "Delete old revisions that nothing needs, and old delivered webhooks", Args: cobra.NoArgs,
 		Example: "  lorekeep prune --older-than-days 90 --dry-run",
 	}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	setting := cmd.Flags().String("setting", "", "only this setting")
 	days := cmd.Flags().Uint16("older-than-days", 30, "keep what was on a channel, or was delivered, within this many days")
 	rollbacks := cmd.Flags().Uint16("keep-rollbacks", 10, "keep what this many rollbacks in a row would return to, on each channel")
 	dryRun := cmd.Flags().Bool("dry-run", false, "tell what would be deleted, and delete nothing")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		input := client.Variables{"olderThanDays": *days, "keepRollbacks": *rollbacks, "dryRun": *dryRun}
-		if *setting != "" {
-			input["setting"] = *setting
-		}
-		pruned, err := client.Mutate[pruning](cmd.Context(), server, `mutation($input: StoragePruneInput!) { payload: storagePrune(input: $input) {
-			revisions { setting: settingKey hash bytes } deliveryCount userErrors { code message }
-		} }`, client.Variables{"input": input})
+		payload, err := client.Payload(generated.StoragePrune(cmd.Context(), server, generated.StoragePruneInput{
+			Setting: bind.OrNull(*setting), OlderThanDays: int(*days), KeepRollbacks: int(*rollbacks), DryRun: *dryRun,
+		}))
 		if err != nil {
 			return err
 		}
+		pruned := pruneResult{payload.Revisions, payload.DeliveryCount}
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), pruned)
 		}
@@ -51,7 +46,7 @@ func PruneCommand() *cobra.Command {
 	return cmd
 }
 
-func (p pruning) print(out io.Writer, dryRun bool) error {
+func (p pruneResult) print(out io.Writer, dryRun bool) error {
 	verb := "Deleted"
 	if dryRun {
 		verb = "Would delete"
@@ -70,7 +65,6 @@ func (p pruning) print(out io.Writer, dryRun bool) error {
 type erasure struct {
 	Channel     string `json:"channel"`
 	RecordCount int64  `json:"recordCount"`
-	client.UserErrors
 }
 
 func PlayerCommand() *cobra.Command {
@@ -82,7 +76,7 @@ func playerEraseCommand() *cobra.Command {
 		Use: "erase PLAYER --yes", Short: "Erase a player's data for good; the books still balance", Args: cobra.ExactArgs(1),
 		Example: "  lorekeep player erase diver --yes",
 	}
-	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JsonFlag(cmd)
+	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd)
 	only := cmd.Flags().String("channel", "", "only this channel (default: all of the setting's)")
 	sure := cmd.Flags().Bool("yes", false, "confirm that this cannot be undone")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -98,15 +92,13 @@ func playerEraseCommand() *cobra.Command {
 			if *only != "" && *only != head.Channel {
 				continue
 			}
-			result, err := client.Mutate[erasure](cmd.Context(), server,
-				`mutation($input: PlayerEraseInput!) { payload: playerErase(input: $input) { recordCount userErrors { code message } } }`,
-				client.Variables{"input": client.Variables{"setting": setting.Key, "channel": head.Channel, "player": args[0]}})
+			erased, err := client.Payload(generated.PlayerErase(cmd.Context(), server, setting.Key, head.Channel, args[0]))
 			if err != nil {
 				return fmt.Errorf("on %s: %w", head.Channel, err)
 			}
-			result.Channel = head.Channel
-			if results = append(results, result); !*asJSON {
-				fmt.Fprintf(cmd.OutOrStdout(), "%s on %s: %d records deleted or made anonymous\n", setting.Key, head.Channel, result.RecordCount)
+			results = append(results, erasure{head.Channel, erased.RecordCount})
+			if !*asJSON {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s on %s: %d records deleted or made anonymous\n", setting.Key, head.Channel, erased.RecordCount)
 			}
 		}
 		switch {

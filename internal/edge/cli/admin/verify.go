@@ -8,57 +8,32 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 )
-
-type verification struct {
-	Setting          string `json:"setting"`
-	Channel          string `json:"channel"`
-	Balanced         bool   `json:"balanced"`
-	HoldingCount     int64  `json:"holdingCount"`
-	LedgerEntryCount int64  `json:"ledgerEntryCount"`
-	DifferenceCount  int64  `json:"differenceCount"`
-	Differences      []struct {
-		Player   string `json:"player"`
-		Kind     string `json:"kind"`
-		Asset    string `json:"asset"`
-		Stored   string `json:"stored"`
-		Computed string `json:"computed"`
-	} `json:"differences"`
-}
 
 func VerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "verify", Short: "Recompute every wallet and inventory from the ledger, and report any difference", Args: cobra.NoArgs,
 	}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	setting := cmd.Flags().String("setting", "", "only this setting")
 	channel := cmd.Flags().String("channel", "", "only this channel")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		only := client.Variables{}
-		for name, value := range map[string]string{"setting": *setting, "channel": *channel} {
-			if value != "" {
-				only[name] = value
-			}
-		}
-		data, err := client.Call[struct{ Verify []verification }](cmd.Context(), server, `query($setting: String, $channel: String) {
-			verify(setting: $setting, channel: $channel) {
-				setting: settingKey channel balanced holdingCount ledgerEntryCount differenceCount
-				differences { player: playerKey kind asset: assetKey stored computed }
-			}
-		}`, only)
+		data, err := generated.Verify(cmd.Context(), server, bind.OrNull(*setting), bind.OrNull(*channel))
 		if err != nil {
 			return err
 		}
 		show := printVerifications
 		if *asJSON {
-			show = cli.PrintJSON[[]verification]
+			show = cli.PrintJSON[[]generated.Verification]
 		}
 		if err := show(cmd.OutOrStdout(), data.Verify); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(data.Verify, func(v verification) bool { return !v.Balanced }) {
+		if slices.ContainsFunc(data.Verify, func(v generated.Verification) bool { return !v.Balanced }) {
 			return errors.New("the books do not balance")
 		}
 		return nil
@@ -66,7 +41,7 @@ func VerifyCommand() *cobra.Command {
 	return cmd
 }
 
-func printVerifications(out io.Writer, results []verification) error {
+func printVerifications(out io.Writer, results []generated.Verification) error {
 	if len(results) == 0 {
 		fmt.Fprintln(out, "Nothing is published, so there is nothing to verify.")
 	}
@@ -77,7 +52,7 @@ func printVerifications(out io.Writer, results []verification) error {
 		}
 		var rows [][]string
 		for _, d := range v.Differences {
-			rows = append(rows, []string{d.Player, d.Kind, d.Asset, d.Stored, d.Computed})
+			rows = append(rows, []string{d.Player, string(d.Kind), d.Asset, d.Stored, d.Computed})
 		}
 		if err := cli.PrintTable(out, []string{"PLAYER", "KIND", "ASSET", "STORED", "LEDGER"}, rows); err != nil {
 			return err

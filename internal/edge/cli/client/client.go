@@ -1,29 +1,36 @@
+// Package client calls a server's GraphQL API for the commands. Each command package has its operations in
+// operations.graphql, and genqlient makes a typed function of each in the package generated.
 package client
 
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
+	"github.com/Khan/genqlient/graphql"
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+//go:generate go tool genqlient
 
 // Client calls a server's GraphQL API.
 type Client struct {
 	url, key, DataDir string
 }
-
-// Variables are the arguments of an operation.
-type Variables map[string]any
 
 // Flags gives a command the flags that say which server to call, and as whom.
 func Flags(cmd *cobra.Command) *Client {
@@ -34,7 +41,7 @@ func Flags(cmd *cobra.Command) *Client {
 	return c
 }
 
-// credential never sends the local admin key to another machine.
+// credential returns the key to send. The local admin key is never sent to another machine.
 func (c *Client) credential(host string) (string, error) {
 	if c.key != "" || !IsLoopback(host) {
 		return c.key, nil
@@ -42,9 +49,10 @@ func (c *Client) credential(host string) (string, error) {
 	return app.ReadAdminKey(c.DataDir)
 }
 
+// IsLoopback reports whether a host name or address is this machine.
 func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-func (c *Client) request(ctx context.Context, operation string, arguments Variables) (*http.Request, error) {
+func (c *Client) request(ctx context.Context, operation *graphql.Request) (*http.Request, error) {
 	server, err := url.Parse(strings.TrimSuffix(strings.TrimRight(c.url, "/"), "/graphql"))
 	if err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
 		return nil, cli.Usagef("--url must look like http://%s", app.DefaultListen)
@@ -53,7 +61,7 @@ func (c *Client) request(ctx context.Context, operation string, arguments Variab
 	if err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(Variables{"query": operation, "variables": arguments})
+	body, err := json.Marshal(operation)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +71,7 @@ func (c *Client) request(ctx context.Context, operation string, arguments Variab
 	}
 	request.Header.Set("Content-Type", "application/json")
 	if len(body) > 1<<20 {
-		// So that a refusal is read, and not lost in a broken upload.
+		// The server can then refuse a large body before it is sent. A refusal during the upload would look like a broken connection.
 		request.Header.Set("Expect", "100-continue")
 	}
 	if credential != "" {
@@ -72,87 +80,82 @@ func (c *Client) request(ctx context.Context, operation string, arguments Variab
 	return request, nil
 }
 
-// Call runs an operation and returns its data. A top-level error comes back with its code.
-func Call[Data any](ctx context.Context, c *Client, operation string, arguments Variables) (Data, error) {
-	var answer struct {
-		Data   Data
-		Errors []struct {
-			Message    string
-			Extensions struct{ Code model.ErrorCode }
-		}
-	}
-	request, err := c.request(ctx, operation, arguments)
+// MakeRequest implements graphql.Client. It returns the first top-level error as a *model.Error with the server's code.
+func (c *Client) MakeRequest(ctx context.Context, operation *graphql.Request, answer *graphql.Response) error {
+	request, err := c.request(ctx, operation)
 	if err != nil {
-		return answer.Data, err
+		return err
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return answer.Data, model.Errorf(model.Unavailable, "cannot reach the server; start it with `lorekeep serve`, or name it with --url: %v", err)
+		return model.Errorf(model.Unavailable, "cannot reach the server; start it with `lorekeep serve`, or name it with --url: %v", err)
 	}
 	defer response.Body.Close()
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
-		return answer.Data, fmt.Errorf("%s answered %q, and not as Lorekeep does; check --url: %w", request.URL.Redacted(), response.Status, err)
+	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
+		return fmt.Errorf("%s answered %q, and not as Lorekeep does; check --url: %w", request.URL.Redacted(), response.Status, err)
 	}
 	if len(answer.Errors) == 0 {
-		return answer.Data, nil
-	}
-	first := answer.Errors[0]
-	if first.Extensions.Code == model.Unauthenticated {
-		first.Message += "; give a key with --key, or the server's folder with --data-dir"
-	}
-	return answer.Data, model.Errorf(first.Extensions.Code, "%s", first.Message)
-}
-
-// UserErrors is embedded in the Go type of a payload that selects `userErrors { code message }`.
-type UserErrors struct {
-	Refusals []model.Refusal `json:"userErrors,omitempty"`
-}
-
-// Refusal returns the payload's first refusal, or nil.
-func (u UserErrors) Refusal() error {
-	if len(u.Refusals) == 0 {
 		return nil
 	}
-	return &u.Refusals[0]
+	first := answer.Errors[0]
+	code, _ := first.Extensions["code"].(string)
+	if model.ErrorCode(code) == model.Unauthenticated {
+		first.Message += "; give a key with --key, or the server's folder with --data-dir"
+	}
+	return model.Errorf(model.ErrorCode(code), "%s", first.Message)
 }
 
-// Mutate runs a mutation whose field is aliased `payload`, and returns a refusal as an error.
-func Mutate[Payload interface{ Refusal() error }](ctx context.Context, c *Client, operation string, arguments Variables) (Payload, error) {
-	data, err := Call[struct{ Payload Payload }](ctx, c, operation, arguments)
-	if err != nil {
-		return data.Payload, err
+// Payload takes the results of a mutation whose field has the alias `payload`.
+// It returns that payload, and as its error either the request's or the payload's first refusal.
+func Payload[P any, Pointer interface {
+	*P
+	GetUserErrors() []model.Refusal
+}](response interface{ GetPayload() P }, err error) (P, error) {
+	payload := response.GetPayload()
+	if refusals := Pointer(&payload).GetUserErrors(); err == nil && len(refusals) > 0 {
+		err = &refusals[0]
 	}
-	return data.Payload, data.Payload.Refusal()
+	return payload, err
+}
+
+// RefusedWith reports whether err is a refusal with this code.
+func RefusedWith(err error, code string) bool {
+	refusal, refused := errors.AsType[model.UserError](err)
+	return refused && refusal.Reason().Code == code
 }
 
 // Page is a connection that selects `nodes` and `pageInfo { hasNextPage endCursor }`.
-type Page[Node any] struct {
-	Nodes    []Node
-	PageInfo struct {
-		HasNextPage bool
-		EndCursor   string
-	}
+type Page[Node any] interface {
+	GetNodes() []Node
+	GetPageInfo() bind.PageInfo
 }
 
-// AllPages runs an operation with `$after` until its connection ends.
-func AllPages[Data, Node any](ctx context.Context, c *Client, operation string, arguments Variables, connection func(Data) Page[Node]) ([]Node, error) {
+// AllNodes fetches a connection's pages until it ends.
+func AllNodes[Node any](fetch func(after *string) (Page[Node], error)) ([]Node, error) {
+	return FirstNodes(0, 0, func(_ int, after *string) (Page[Node], error) { return fetch(after) })
+}
+
+// FirstNodes fetches pages of at most pageSize nodes, until the connection ends or there are limit nodes. A limit of 0 is no limit.
+func FirstNodes[Node any](limit, pageSize int, fetch func(first int, after *string) (Page[Node], error)) ([]Node, error) {
+	if limit <= 0 {
+		limit = math.MaxInt
+	}
 	nodes := []Node{}
+	var after *string
 	for {
-		data, err := Call[Data](ctx, c, operation, arguments)
+		page, err := fetch(min(pageSize, limit-len(nodes)), after)
 		if err != nil {
 			return nil, err
 		}
-		current := connection(data)
-		nodes = append(nodes, current.Nodes...)
-		if !current.PageInfo.HasNextPage {
+		nodes = append(nodes, page.GetNodes()...)
+		if !page.GetPageInfo().HasNextPage || len(nodes) >= limit {
 			return nodes, nil
 		}
-		arguments["after"] = current.PageInfo.EndCursor
+		after = page.GetPageInfo().EndCursor
 	}
 }
 
-type UploadedFile struct {
-	Path string `json:"path"`
-	// Data travels as bytes, so that the server judges its encoding.
-	Data []byte `json:"base64"`
+// File prepares a file for upload. It is sent as bytes, so that the server decides how it is encoded.
+func File(path string, data []byte) generated.FileInput {
+	return generated.FileInput{Path: path, Base64: new(base64.StdEncoding.EncodeToString(data))}
 }

@@ -2,7 +2,6 @@ package client
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,35 +9,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// RevisionHelp tells users how to name a revision.
 const RevisionHelp = "A revision is named by its hash, by the first 6 or more digits of that, or by a channel that stands at it."
 
 var hashPrefixPattern = regexp.MustCompile(`^[0-9a-f]{6,64}$`)
-
-type RevisionHash struct {
-	Hash string `json:"hash"`
-}
-
-// ChannelHead is a setting on one channel.
-type ChannelHead struct {
-	Key, Channel string
-	Revision     RevisionHash
-}
 
 // Setting is a setting as a server has it.
 type Setting struct {
 	Server   *Client
 	Key      string
-	Channels []ChannelHead
+	Channels []generated.ChannelHead
 }
 
 // FindSetting finds a setting by its key or, without one, the only one that the server has.
 func FindSetting(ctx context.Context, server *Client, key string) (*Setting, error) {
-	heads, err := AllPages(ctx, server,
-		`query($after: String) { settings(allChannels: true, after: $after) { nodes { key channel revision { hash } } pageInfo { hasNextPage endCursor } } }`,
-		Variables{}, func(data struct{ Settings Page[ChannelHead] }) Page[ChannelHead] { return data.Settings })
+	heads, err := AllNodes(func(after *string) (Page[generated.ChannelHead], error) {
+		data, err := generated.ChannelHeads(ctx, server, after)
+		return &data.Settings, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +38,8 @@ func FindSetting(ctx context.Context, server *Client, key string) (*Setting, err
 	for _, head := range heads {
 		keys = append(keys, head.Key)
 	}
-	switch keys = slices.Compact(keys); {
+	keys = slices.Compact(keys)
+	switch {
 	case len(keys) == 0:
 		return nil, model.Refusef(model.CodeNotFound, "the server has no setting that this key may read; `lorekeep publish` makes one")
 	case key == "" && len(keys) > 1:
@@ -56,12 +49,8 @@ func FindSetting(ctx context.Context, server *Client, key string) (*Setting, err
 	case !slices.Contains(keys, key):
 		return nil, model.Refusef(model.CodeNotFound, "there is no setting %q, only %s", key, strings.Join(keys, ", "))
 	}
-	return &Setting{server, key, slices.DeleteFunc(heads, func(head ChannelHead) bool { return head.Key != key })}, nil
-}
-
-// Arguments reach the setting through any of its channels, for what does not depend on one.
-func (s *Setting) Arguments() Variables {
-	return Variables{"setting": s.Key, "channel": s.Channels[0].Channel}
+	heads = slices.DeleteFunc(heads, func(head generated.ChannelHead) bool { return head.Key != key })
+	return &Setting{server, key, heads}, nil
 }
 
 // HashOf returns the hash that a name stands for; see revisionHelp.
@@ -76,13 +65,12 @@ func (s *Setting) HashOf(ctx context.Context, name string) (string, error) {
 	if !hashPrefixPattern.MatchString(name) {
 		return "", model.Refusef(model.CodeNotFound, "%q is neither a hash nor a channel of %s, which has %s", name, s.Key, strings.Join(channels, ", "))
 	}
-	type data struct {
-		Setting struct{ Revisions Page[RevisionHash] }
-	}
-	revisions, err := AllPages(ctx, s.Server, `query($setting: String!, $channel: String, $after: String) {
-		setting(key: $setting, channel: $channel) { revisions(after: $after) { nodes { hash } pageInfo { hasNextPage endCursor } } }
-	}`, s.Arguments(), func(d data) Page[RevisionHash] { return d.Setting.Revisions })
-	switch revisions = slices.DeleteFunc(revisions, func(r RevisionHash) bool { return !strings.HasPrefix(r.Hash, name) }); {
+	revisions, err := AllNodes(func(after *string) (Page[generated.RevisionHash], error) {
+		data, err := generated.RevisionHashes(ctx, s.Server, s.Key, s.Channels[0].Channel, after)
+		return &data.Setting.Revisions, err
+	})
+	revisions = slices.DeleteFunc(revisions, func(r generated.RevisionHash) bool { return !strings.HasPrefix(r.Hash, name) })
+	switch {
 	case err != nil:
 		return "", err
 	case len(revisions) == 0:
@@ -93,25 +81,31 @@ func (s *Setting) HashOf(ctx context.Context, name string) (string, error) {
 	return revisions[0].Hash, nil
 }
 
-// ReadRevision selects fields of the revision that a name stands for. Further variables are declared in declarations.
-func ReadRevision[Fields any](ctx context.Context, s *Setting, name, declarations, fields string, more Variables) (Fields, error) {
-	type data struct{ Setting struct{ Revision Fields } }
-	hash, err := s.HashOf(ctx, name)
-	if err != nil {
-		return data{}.Setting.Revision, err
-	}
-	arguments := s.Arguments()
-	arguments["hash"] = hash
-	maps.Copy(arguments, more)
-	answer, err := Call[data](ctx, s.Server, `query($setting: String!, $channel: String, $hash: String! `+declarations+`) {
-		setting(key: $setting, channel: $channel) { revision(hash: $hash) { `+fields+` } }
-	}`, arguments)
-	return answer.Setting.Revision, err
-}
-
 // HashLength is the number of digits in a revision's whole hash.
 const HashLength = 64
 
+// SettingFlag gives a command --setting, for FindSetting.
 func SettingFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("setting", "", "the setting's key; needed only when the server has several")
+}
+
+// Revision holds the arguments that lead to a revision on a server.
+type Revision struct {
+	// Channel is any of the setting's channels: a revision can be read through each.
+	Setting, Channel, Hash string
+}
+
+// FindRevision finds a setting as FindSetting does, and then the revision that a name stands for.
+func FindRevision(ctx context.Context, server *Client, key, name string) (Revision, error) {
+	setting, err := FindSetting(ctx, server, key)
+	if err != nil {
+		return Revision{}, err
+	}
+	return setting.Revision(ctx, name)
+}
+
+// Revision finds the revision that a name stands for.
+func (s *Setting) Revision(ctx context.Context, name string) (Revision, error) {
+	hash, err := s.HashOf(ctx, name)
+	return Revision{s.Key, s.Channels[0].Channel, hash}, err
 }

@@ -3,7 +3,6 @@ package content
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -12,67 +11,24 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const (
-	originFields = `package { key version } sourcePath operation`
-	diffFields   = `from to addedCount removedCount changedCount packages { key change versionBefore versionAfter }
-		breakingChanges { code coordinate message }
-		page: definitions(first: $first, after: $after) {
-			nodes { kind key change fields { pointer change before after origin { ` + originFields + ` } previousOrigin { ` + originFields + ` } } }
-			pageInfo { hasNextPage endCursor }
-		}`
-	diffPageSize = 500
-)
+const diffPageSize = 500
 
 // revisionDiff is what `diff --json` prints.
 type revisionDiff struct {
-	From            *string             `json:"from"`
-	To              string              `json:"to"`
-	AddedCount      int                 `json:"addedCount"`
-	RemovedCount    int                 `json:"removedCount"`
-	ChangedCount    int                 `json:"changedCount"`
-	Packages        []packageChange     `json:"packages"`
-	Definitions     []definitionChange  `json:"definitions"`
-	BreakingChanges []schemadiff.Change `json:"breakingChanges"`
-}
-
-type packageChange struct {
-	Key           string  `json:"key"`
-	Change        string  `json:"change"`
-	VersionBefore *string `json:"versionBefore"`
-	VersionAfter  *string `json:"versionAfter"`
-}
-
-type definitionChange struct {
-	Kind   string        `json:"kind"`
-	Key    string        `json:"key"`
-	Change string        `json:"change"`
-	Fields []fieldChange `json:"fields"`
-}
-
-type fieldChange struct {
-	Pointer        string          `json:"pointer"`
-	Change         string          `json:"change"`
-	Before         json.RawMessage `json:"before"`
-	After          json.RawMessage `json:"after"`
-	Origin         origin          `json:"origin"`
-	PreviousOrigin *origin         `json:"previousOrigin"`
-}
-
-type origin struct {
-	Package    model.PackageRef `json:"package"`
-	SourcePath string           `json:"sourcePath"`
-	Operation  string           `json:"operation"`
-}
-
-// diffPage is an answer to diffFields.
-type diffPage struct {
-	revisionDiff
-	Page client.Page[definitionChange]
+	From            *string                      `json:"from"`
+	To              string                       `json:"to"`
+	AddedCount      int                          `json:"addedCount"`
+	RemovedCount    int                          `json:"removedCount"`
+	ChangedCount    int                          `json:"changedCount"`
+	Packages        []generated.PackageChange    `json:"packages"`
+	Definitions     []generated.DefinitionChange `json:"definitions"`
+	BreakingChanges []schemadiff.Change          `json:"breakingChanges"`
 }
 
 func diffLimitFlag(cmd *cobra.Command) *int {
@@ -80,23 +36,20 @@ func diffLimitFlag(cmd *cobra.Command) *int {
 }
 
 // collectDiff fetches pages until the diff ends or has limit definitions.
-func collectDiff(limit int, fetch func(first int, after *string) (*diffPage, error)) (*revisionDiff, error) {
-	definitions := []definitionChange{}
-	for after := (*string)(nil); ; {
-		first := diffPageSize
-		if limit > 0 {
-			first = min(first, limit-len(definitions))
-		}
-		current, err := fetch(first, after)
-		if err != nil {
-			return nil, err
-		}
-		definitions, after = append(definitions, current.Page.Nodes...), &current.Page.PageInfo.EndCursor
-		if !current.Page.PageInfo.HasNextPage || len(definitions) == limit {
-			current.Definitions = definitions
-			return &current.revisionDiff, nil
-		}
+func collectDiff(limit int, fetch func(first int, after *string) (generated.DiffPage, error)) (*revisionDiff, error) {
+	var last generated.DiffPage
+	definitions, err := client.FirstNodes(limit, diffPageSize,
+		func(first int, after *string) (_ client.Page[generated.DefinitionChange], err error) {
+			last, err = fetch(first, after)
+			return &last.Definitions, err
+		})
+	if err != nil {
+		return nil, err
 	}
+	return &revisionDiff{
+		From: last.From, To: last.To, AddedCount: last.AddedCount, RemovedCount: last.RemovedCount, ChangedCount: last.ChangedCount,
+		Packages: last.Packages, Definitions: definitions, BreakingChanges: last.BreakingChanges,
+	}, nil
 }
 
 func DiffCommand() *cobra.Command {
@@ -105,7 +58,7 @@ func DiffCommand() *cobra.Command {
 		Long:    "Show what publishing folders would change on a channel, or what differs between two revisions.\n" + client.RevisionHelp,
 		Example: "  lorekeep diff my-game\n  lorekeep diff live staging\n  lorekeep diff 3f2a9c live",
 	}
-	source, asJSON := PackageFlags(cmd), cli.JsonFlag(cmd)
+	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
 	p := &publisher{server: client.Flags(cmd), move: &moveFlags{}, dryRun: true, limit: diffLimitFlag(cmd)}
 	cmd.Flags().StringVar(&p.move.channel, "channel", model.LiveChannel, "the channel to compare folders with")
 	p.move.breakingFlag(cmd)
@@ -120,16 +73,16 @@ func DiffCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), found), p.verdict(found))
+			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), found), p.checkBreaking(found))
 		}
 		found.print(cmd.OutOrStdout())
-		return p.verdict(found)
+		return p.checkBreaking(found)
 	}
 	return cmd
 }
 
-// verdict applies --fail-on-breaking to a diff, which may be nil.
-func (p *publisher) verdict(d *revisionDiff) error {
+// checkBreaking applies --fail-on-breaking to a diff, which may be nil.
+func (p *publisher) checkBreaking(d *revisionDiff) error {
 	if !p.move.failOnBreaking || d == nil || len(d.BreakingChanges) == 0 {
 		return nil
 	}
@@ -156,14 +109,19 @@ func diffRevisions(ctx context.Context, p *publisher, key, from, to string) (*re
 	if from, err = setting.HashOf(ctx, from); err != nil {
 		return nil, err
 	}
-	return collectDiff(*p.limit, func(first int, after *string) (*diffPage, error) {
-		revision, err := client.ReadRevision[struct{ Diff diffPage }](ctx, setting, to, `$from: String!, $first: Int!, $after: String`,
-			`diff(from: $from) { `+diffFields+` }`, client.Variables{"from": from, "first": first, "after": after})
-		return &revision.Diff, err
+	r, err := setting.Revision(ctx, to)
+	if err != nil {
+		return nil, err
+	}
+	return collectDiff(*p.limit, func(first int, after *string) (generated.DiffPage, error) {
+		data, err := generated.RevisionDiff(ctx, p.server, r.Setting, r.Channel, r.Hash, from, first, after)
+		return data.Setting.Revision.Diff, err
 	})
 }
 
-var changeMarks = map[string]string{"ADDED": "+", "REMOVED": "-", "CHANGED": "~"}
+var changeMarks = map[generated.ChangeType]string{
+	generated.ChangeTypeAdded: "+", generated.ChangeTypeRemoved: "-", generated.ChangeTypeChanged: "~",
+}
 
 func (d *revisionDiff) print(out io.Writer) {
 	line := func(format string, args ...any) { fmt.Fprintln(out, cli.Printable(fmt.Sprintf(format, args...))) }
@@ -175,13 +133,13 @@ func (d *revisionDiff) print(out io.Writer) {
 		line("%s package %s %s", changeMarks[p.Change], p.Key, transition(p.VersionBefore, p.VersionAfter))
 	}
 	for _, definition := range d.Definitions {
-		if definition.Change != "CHANGED" {
-			line("%s %s/%s  %s", changeMarks[definition.Change], definition.Kind, definition.Key, definition.Fields[0].blame())
+		if definition.Change != generated.ChangeTypeChanged {
+			line("%s %s/%s  %s", changeMarks[definition.Change], definition.Kind, definition.Key, describeOrigin(definition.Fields[0]))
 			continue
 		}
 		line("~ %s/%s", definition.Kind, definition.Key)
 		for _, field := range definition.Fields {
-			line("    %s %s: %s  %s", changeMarks[field.Change], cmp.Or(field.Pointer, "(order of keys)"), field.values(), field.blame())
+			line("    %s %s: %s  %s", changeMarks[field.Change], cmp.Or(field.Pointer, "(order of keys)"), describeValues(field), describeOrigin(field))
 		}
 	}
 	if more := d.AddedCount + d.RemovedCount + d.ChangedCount - len(d.Definitions); more > 0 {
@@ -201,11 +159,11 @@ func transition(before, after *string) string {
 	return *before + " -> " + *after
 }
 
-func (f fieldChange) values() string {
+func describeValues(f generated.FieldChange) string {
 	switch f.Change {
-	case "ADDED":
+	case generated.ChangeTypeAdded:
 		return clipped(string(f.After), 0)
-	case "REMOVED":
+	case generated.ChangeTypeRemoved:
 		return clipped(string(f.Before), 0)
 	}
 	// A long text is shown from just before its first difference.
@@ -229,7 +187,7 @@ func clipped(text string, focus int) string {
 	return string(runes)
 }
 
-func (f fieldChange) blame() string {
+func describeOrigin(f generated.FieldChange) string {
 	text := f.Origin.Package.Key + ": " + f.Origin.SourcePath
 	if f.PreviousOrigin != nil && f.PreviousOrigin.Package.Key != f.Origin.Package.Key {
 		text += ", was " + f.PreviousOrigin.Package.Key

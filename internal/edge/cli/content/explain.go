@@ -8,27 +8,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/model"
 )
-
-// explanation is what `explain --json` prints.
-type explanation struct {
-	Kind         string        `json:"kind"`
-	Key          string        `json:"key"`
-	Hash         string        `json:"hash"`
-	ArtifactPath string        `json:"artifactPath"`
-	Provenance   []fieldOrigin `json:"provenance"`
-	// Body is as written, in the source language.
-	Body *jsondoc.Value `json:"body"`
-}
-
-type fieldOrigin struct {
-	Pointer string `json:"pointer"`
-	origin
-}
 
 func ExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -37,13 +21,13 @@ func ExplainCommand() *cobra.Command {
 			"With roots it compiles them, and needs no server.",
 		Example: "  lorekeep explain wrecks/marigold examples/tidewrack\n  lorekeep explain wrecks/marigold --channel staging",
 	}
-	from, asJSON := newRevisionFlags(cmd), cli.JsonFlag(cmd)
+	from, asJSON := newRevisionFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		kind, key, ok := strings.Cut(args[0], "/")
 		if !ok {
 			return cli.Usagef("name the definition as KIND/KEY, such as cards/strike")
 		}
-		var found *explanation
+		var found *generated.Explanation
 		if len(args) > 1 {
 			found, err = explainFolders(cmd, from, args[1:], kind, key)
 		} else {
@@ -55,12 +39,12 @@ func ExplainCommand() *cobra.Command {
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), found)
 		}
-		return found.print(cmd.OutOrStdout())
+		return printExplanation(cmd.OutOrStdout(), found)
 	}
 	return cmd
 }
 
-func explainFolders(cmd *cobra.Command, from *revisionFlags, roots []string, kind, key string) (*explanation, error) {
+func explainFolders(cmd *cobra.Command, from *revisionFlags, roots []string, kind, key string) (*generated.Explanation, error) {
 	b, err := from.compile(cmd, roots)
 	if err != nil {
 		return nil, err
@@ -76,23 +60,29 @@ func explainFolders(cmd *cobra.Command, from *revisionFlags, roots []string, kin
 		}
 		return nil, model.Refusef(model.CodeNotFound, "there is no %s/%s%s", kind, key, shape.Suggest(key, keys))
 	}
-	found := &explanation{Kind: definition.Kind, Key: key, Hash: definition.Hash, ArtifactPath: definition.Artifact, Body: definition.Body}
+	found := &generated.Explanation{Kind: definition.Kind, Key: key, Hash: definition.Hash, ArtifactPath: definition.Artifact, Body: definition.Body}
 	for _, o := range b.Snapshot.Provenance(definition) {
-		found.Provenance = append(found.Provenance, fieldOrigin{o.Pointer, origin{o.Package, o.SourcePath, string(o.Operation)}})
+		found.Provenance = append(found.Provenance, generated.FieldOrigin{
+			Pointer: o.Pointer, Package: o.Package, SourcePath: o.SourcePath, Operation: generated.PackageOperation(o.Operation),
+		})
 	}
 	return found, nil
 }
 
-func explainRemote(cmd *cobra.Command, from *revisionFlags, kind, key string) (*explanation, error) {
-	revision, err := fetchRevision[struct{ Definition *explanation }](cmd.Context(), from, `$kind: String!, $key: String!`,
-		`definition(kind: $kind, key: $key) { kind key hash artifactPath body provenance { pointer `+originFields+` } }`, client.Variables{"kind": kind, "key": key})
+func explainRemote(cmd *cobra.Command, from *revisionFlags, kind, key string) (*generated.Explanation, error) {
+	r, err := from.find(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	data, err := generated.Explain(cmd.Context(), from.server, r.Setting, r.Channel, r.Hash, kind, key)
+	revision := data.Setting.Revision
 	if err == nil && revision.Definition == nil {
 		err = model.Refusef(model.CodeNotFound, "there is no %s/%s at %s", kind, key, from.name())
 	}
 	return revision.Definition, err
 }
 
-func (e *explanation) print(out io.Writer) error {
+func printExplanation(out io.Writer, e *generated.Explanation) error {
 	fmt.Fprint(out, cli.Printable(fmt.Sprintf("%s/%s\nartifactPath  %s\nexpectedHash  %s\n\n", e.Kind, e.Key, e.ArtifactPath, e.Hash)))
 	values := map[string]*jsondoc.Value{}
 	e.Body.Walk(func(pointer string, value *jsondoc.Value) { values[pointer] = value })
@@ -100,7 +90,7 @@ func (e *explanation) print(out io.Writer) error {
 	for _, field := range e.Provenance {
 		if value := values[field.Pointer]; len(value.Elements())+len(value.Fields()) == 0 {
 			rows = append(rows, []string{
-				field.Pointer, clipped(value.String(), 0), field.Package.Key + " " + field.Package.Version, field.SourcePath, strings.ToLower(field.Operation),
+				field.Pointer, clipped(value.String(), 0), field.Package.Key + " " + field.Package.Version, field.SourcePath, strings.ToLower(string(field.Operation)),
 			})
 		}
 	}

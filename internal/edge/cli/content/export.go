@@ -1,12 +1,12 @@
 package content
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
@@ -43,14 +43,15 @@ func (f *revisionFlags) bundle(cmd *cobra.Command, roots []string) ([]byte, erro
 		}
 		return b.Snapshot.Bundle(), nil
 	}
-	type fields struct {
-		Bundle struct{ Document json.RawMessage }
-	}
-	revision, err := fetchRevision[fields](cmd.Context(), f, "", `bundle { document }`, nil)
+	r, err := f.find(cmd.Context())
 	if err != nil {
 		return nil, err
 	}
-	document, err := jsondoc.Parse(revision.Bundle.Document, content.MaxBundleDepth)
+	data, err := generated.Bundle(cmd.Context(), f.server, r.Setting, r.Channel, r.Hash)
+	if err != nil {
+		return nil, err
+	}
+	document, err := jsondoc.Parse(data.Setting.Revision.Bundle.Document, content.MaxBundleDepth)
 	if err != nil {
 		return nil, fmt.Errorf("read the server's bundle: %w", err)
 	}

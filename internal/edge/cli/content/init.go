@@ -28,7 +28,7 @@ func InitCommand() *cobra.Command {
 		Long: "Make a folder into a package. An empty one gets a small working game. Beside existing JSON data,\n" +
 			"only package.json and the setting \"default\" are written. Nothing is overwritten.",
 	}
-	asJSON := cli.JsonFlag(cmd)
+	asJSON := cli.JSONFlag(cmd)
 	server := cmd.Flags().String("url", "http://"+app.DefaultListen, "the server from which editors fetch the files' JSON Schemas")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		done, err := initialise(args[0], *server)

@@ -141,7 +141,7 @@ func CompileCommand() *cobra.Command {
 		Long:    "Compile and validate packages, without a server. A root is a package, or a folder of packages.",
 		Example: "  lorekeep compile examples/tidewrack",
 	}
-	source, asJSON := PackageFlags(cmd), cli.JsonFlag(cmd)
+	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
 		b, err := source.Compile(roots)
 		if err != nil {

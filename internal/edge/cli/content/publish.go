@@ -11,27 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
-
-const publishMutation = `mutation($input: RevisionPublishInput!, $first: Int!, $after: String, $withDiff: Boolean!) {
-	payload: revisionPublish(input: $input) {
-		manifest changed diff @include(if: $withDiff) { ` + diffFields + ` }
-		diagnostics { severity code message file line column pointer excerpt excerptColumn }
-		userErrors { code message }
-	}
-}`
-
-type publishPayload struct {
-	Manifest    *model.Manifest
-	Changed     bool
-	Diff        *diffPage
-	Diagnostics []model.Diagnostic
-	client.UserErrors
-}
 
 // publishReport is what `publish --json` prints.
 type publishReport struct {
@@ -56,7 +42,7 @@ func PublishCommand() *cobra.Command {
 		Long:    "Publish packages, and release them on a channel. Only the files that the compiler reads are uploaded.",
 		Example: "  lorekeep publish my-game --channel staging\n  lorekeep publish my-game --dry-run\n  lorekeep publish my-game --watch",
 	}
-	source, asJSON := PackageFlags(cmd), cli.JsonFlag(cmd)
+	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
 	p := &publisher{server: client.Flags(cmd), move: newMoveFlags(cmd), limit: diffLimitFlag(cmd)}
 	cmd.Flags().BoolVar(&p.dryRun, "dry-run", false, "show what would change, and change nothing")
 	watching := cmd.Flags().Bool("watch", false, "publish again on every save, until interrupted")
@@ -65,10 +51,10 @@ func PublishCommand() *cobra.Command {
 		publish := func(b *Build) error {
 			done, err := p.publish(cmd.Context(), b)
 			if *asJSON {
-				err = cmp.Or(err, p.verdict(done.Diff))
-				return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), done.explaining(err)), err, cli.PrintDiagnostics(io.Discard, done.Diagnostics))
+				err = cmp.Or(err, p.checkBreaking(done.Diff))
+				return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), done.withFailure(err)), err, cli.PrintDiagnostics(io.Discard, done.Diagnostics))
 			}
-			return cmp.Or(done.print(cmd), err, p.verdict(done.Diff))
+			return cmp.Or(done.print(cmd), err, p.checkBreaking(done.Diff))
 		}
 		if *watching {
 			watcher, err := startWatching(cmd, source, roots, p.server.DataDir, publish)
@@ -86,25 +72,28 @@ func PublishCommand() *cobra.Command {
 	return cmd
 }
 
-// publish returns no error for content that is at fault: the report's diagnostics say so.
+// publish uploads a build. Faults in the content are returned as the report's diagnostics, not as an error.
 func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error) {
 	done := publishReport{compileReport: newCompileReport(nil, b.Diagnostics), Channel: p.move.channel}
 	if b.Snapshot == nil {
 		return done, nil
 	}
-	input, err := p.move.input(ctx, p.server, b.Setting)
+	expected, err := p.move.expectedHash(ctx, p.server, b.Setting)
 	if err != nil {
 		return done, err
 	}
-	input["files"], input["roots"], input["dryRun"] = uploadOf(b.Files), b.Roots, p.dryRun
-	var payload publishPayload
-	send := func(first int, after *string) (*diffPage, error) {
-		payload, err = client.Mutate[publishPayload](ctx, p.server, publishMutation, client.Variables{"input": input, "first": first, "after": after, "withDiff": p.dryRun})
+	input := generated.RevisionPublishInput{
+		Files: uploadOf(b.Files), Roots: b.Roots, Setting: &b.Setting, Channel: &p.move.channel, Note: &p.move.note,
+		ExpectedRevision: expected, DryRun: p.dryRun,
+		// A refusal has no diff. So a dry run gets the diff first, and applies --fail-on-breaking in checkBreaking.
+		FailOnBreaking: p.move.failOnBreaking && !p.dryRun,
+	}
+	var payload generated.RevisionPublishPayload
+	send := func(first int, after *string) (generated.DiffPage, error) {
+		payload, err = client.Payload(generated.RevisionPublish(ctx, p.server, input, p.dryRun, first, after))
 		return payload.Diff, err
 	}
 	if p.dryRun {
-		// A refusal has no diff, so the verdict is reached here, once the diff is shown.
-		input["failOnBreaking"] = false
 		done.Diff, err = collectDiff(*p.limit, send)
 	} else {
 		_, err = send(0, nil)
@@ -114,15 +103,15 @@ func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error
 	}
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(payload.Manifest, done.Diagnostics), payload.Changed
-	} else if len(payload.Refusals) > 0 && payload.Refusals[0].Code == publishing.CodeCompileFailed {
+	} else if client.RefusedWith(err, publishing.CodeCompileFailed) {
 		err = nil
 	}
 	return done, err
 }
 
-// explaining adds a failure that is not the content's fault to the diagnostics,
+// withFailure adds a failure that is not the content's fault to the diagnostics,
 // which is where a script looks for the cause.
-func (r publishReport) explaining(err error) publishReport {
+func (r publishReport) withFailure(err error) publishReport {
 	if _, misused := errors.AsType[cli.UsageError](err); err == nil || misused {
 		return r
 	}
@@ -134,12 +123,8 @@ func (r publishReport) explaining(err error) publishReport {
 	return r
 }
 
-func uploadOf(files map[string][]byte) []client.UploadedFile {
-	var upload []client.UploadedFile
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		upload = append(upload, client.UploadedFile{name, files[name]})
-	}
-	return upload
+func uploadOf(files map[string][]byte) []generated.FileInput {
+	return bind.Map(slices.Sorted(maps.Keys(files)), func(name string) generated.FileInput { return client.File(name, files[name]) })
 }
 
 // print shows the diagnostics and what was done, and fails if one is an error.

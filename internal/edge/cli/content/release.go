@@ -1,48 +1,19 @@
 package content
 
 import (
-	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 )
 
-const (
-	releaseFields   = `id setting: settingKey channel revision { hash } releasedAt actor note restores { id }`
-	scheduledFields = `id setting: settingKey channel revision { hash } at state reason actor note`
-)
-
-type release struct {
-	ID         string              `json:"id"`
-	Setting    string              `json:"setting"`
-	Channel    string              `json:"channel"`
-	Revision   client.RevisionHash `json:"revision"`
-	ReleasedAt time.Time           `json:"releasedAt"`
-	Actor      string              `json:"actor"`
-	Note       string              `json:"note"`
-	Restores   *struct {
-		ID string `json:"id"`
-	} `json:"restores"`
-}
-
-type scheduledRelease struct {
-	ID       string              `json:"id"`
-	Setting  string              `json:"setting"`
-	Channel  string              `json:"channel"`
-	Revision client.RevisionHash `json:"revision"`
-	At       time.Time           `json:"at"`
-	State    string              `json:"state"`
-	Reason   string              `json:"reason"`
-	Actor    string              `json:"actor"`
-	Note     string              `json:"note"`
-}
-
-// mover is a command that moves a channel, now or later.
-type mover struct {
+// releaser is a command that moves a channel, now or later.
+type releaser struct {
 	cmd     *cobra.Command
 	server  *client.Client
 	move    *moveFlags
@@ -50,38 +21,36 @@ type mover struct {
 	asJSON  *bool
 }
 
-func newMover(cmd *cobra.Command) mover {
-	return mover{cmd, client.Flags(cmd), newMoveFlags(cmd), client.SettingFlag(cmd), cli.JsonFlag(cmd)}
+func newReleaser(cmd *cobra.Command) releaser {
+	return releaser{cmd, client.Flags(cmd), newMoveFlags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd)}
 }
 
-// input names the revision too, if args has one.
-func (m mover) input(ctx context.Context, args []string) (client.Variables, error) {
+// input returns what the flags say. It has a revision only if args names one.
+func (m releaser) input(args []string) (input generated.RevisionReleaseInput, err error) {
+	ctx := m.cmd.Context()
 	setting, err := client.FindSetting(ctx, m.server, *m.setting)
 	if err != nil {
-		return nil, err
+		return input, err
 	}
-	input, err := m.move.input(ctx, m.server, setting.Key)
+	input = generated.RevisionReleaseInput{
+		Setting: setting.Key, Channel: &m.move.channel, Note: &m.move.note, FailOnBreaking: m.move.failOnBreaking,
+	}
+	input.ExpectedRevision, err = m.move.expectedHash(ctx, m.server, setting.Key)
 	if err == nil && len(args) > 0 {
-		input["revision"], err = setting.HashOf(ctx, args[0])
+		input.Revision, err = setting.HashOf(ctx, args[0])
 	}
 	return input, err
 }
 
-// now runs a mutation that gives a ReleasePayload.
-func (m mover) now(field, inputType string, input client.Variables) error {
-	type payload struct {
-		Release release `json:"release"`
-		Changed bool    `json:"changed"`
-		client.UserErrors
-	}
-	moved, err := client.Mutate[payload](m.cmd.Context(), m.server, fmt.Sprintf(
-		`mutation($input: %s!) { payload: %s(input: $input) { release { %s } changed userErrors { code message } } }`, inputType, field, releaseFields,
-	), client.Variables{"input": input})
+func (m releaser) printRelease(moved generated.ReleasePayload, err error) error {
 	if err != nil {
 		return err
 	}
 	if *m.asJSON {
-		return cli.PrintJSON(m.cmd.OutOrStdout(), moved)
+		return cli.PrintJSON(m.cmd.OutOrStdout(), struct {
+			Release *generated.Release `json:"release"`
+			Changed bool               `json:"changed"`
+		}{moved.Release, moved.Changed})
 	}
 	state := "already"
 	if moved.Changed {
@@ -91,23 +60,18 @@ func (m mover) now(field, inputType string, input client.Variables) error {
 	return nil
 }
 
-// later runs a mutation that gives a ScheduledReleasePayload.
-func (m mover) later(field, inputType string, input client.Variables, done string) error {
-	type payload struct {
-		ScheduledRelease scheduledRelease `json:"scheduledRelease"`
-		client.UserErrors
-	}
-	planned, err := client.Mutate[payload](m.cmd.Context(), m.server, fmt.Sprintf(
-		`mutation($input: %s!) { payload: %s(input: $input) { scheduledRelease { %s } userErrors { code message } } }`, inputType, field, scheduledFields,
-	), client.Variables{"input": input})
+func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err error) error {
 	if err != nil {
 		return err
 	}
 	if *m.asJSON {
-		return cli.PrintJSON(m.cmd.OutOrStdout(), planned)
+		return cli.PrintJSON(m.cmd.OutOrStdout(), map[string]*generated.ScheduledRelease{"scheduledRelease": planned.ScheduledRelease})
 	}
-	r := planned.ScheduledRelease
-	fmt.Fprintf(m.cmd.OutOrStdout(), "%s %s: %s on %s to %s at %s\n", done, r.ID, r.Setting, r.Channel, shortHash(r.Revision.Hash), r.At.Format(time.RFC3339))
+	r, verb := planned.ScheduledRelease, "Scheduled"
+	if r.State == generated.ScheduledReleaseStateCancelled {
+		verb = "Cancelled"
+	}
+	fmt.Fprintf(m.cmd.OutOrStdout(), "%s %s: %s on %s to %s at %s\n", verb, r.Id, r.Setting, r.Channel, shortHash(r.Revision.Hash), r.At.Format(time.RFC3339))
 	return nil
 }
 
@@ -118,7 +82,7 @@ func ReleaseCommand() *cobra.Command {
 		Example: "  lorekeep release staging                            # promotes it to live\n" +
 			"  lorekeep release staging --at 2031-03-01T18:00:00Z\n  lorekeep release --cancel ID",
 	}
-	m := newMover(cmd)
+	m := newReleaser(cmd)
 	at := cmd.Flags().String("at", "", "schedule it for this time, in RFC 3339 form")
 	follows := cmd.Flags().String("follows", "", "with --at, the id of a pending release that must not hold this one back")
 	cancel := cmd.Flags().String("cancel", "", "cancel the scheduled release with this id")
@@ -129,21 +93,21 @@ func ReleaseCommand() *cobra.Command {
 		case (*cancel == "") == (len(args) == 0):
 			return cli.Usagef("name either a revision to release, or a scheduled release to --cancel")
 		case *cancel != "":
-			return m.later("scheduledReleaseCancel", "ScheduledReleaseCancelInput", client.Variables{"id": *cancel}, "Cancelled")
+			return m.printScheduled(client.Payload(generated.ScheduledReleaseCancel(cmd.Context(), m.server, *cancel)))
 		case (cmd.Flags().Changed("at") || *follows != "") && badTime != nil:
 			return cli.Usagef("--at needs a time with its zone, like 2031-03-01T18:00:00Z or 2031-03-01T15:00:00-03:00")
 		}
-		input, err := m.input(cmd.Context(), args)
+		input, err := m.input(args)
 		if err != nil {
 			return err
 		}
 		if *at == "" {
-			return m.now("revisionRelease", "RevisionReleaseInput", input)
+			return m.printRelease(client.Payload(generated.RevisionRelease(cmd.Context(), m.server, input)))
 		}
-		if input["at"] = due; *follows != "" {
-			input["follows"] = *follows
-		}
-		return m.later("releaseSchedule", "ReleaseScheduleInput", input, "Scheduled")
+		return m.printScheduled(client.Payload(generated.ReleaseSchedule(cmd.Context(), m.server, generated.ReleaseScheduleInput{
+			Setting: input.Setting, Channel: input.Channel, Revision: input.Revision, At: due, Follows: bind.OrNull(*follows),
+			ExpectedRevision: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, Note: input.Note,
+		})))
 	}
 	return cmd
 }
@@ -154,13 +118,16 @@ func RollbackCommand() *cobra.Command {
 		Long: "Return a channel to an earlier release: the one before, unless a revision is named.\n" +
 			"Rolling back again goes further back.\n" + client.RevisionHelp,
 	}
-	m := newMover(cmd)
+	m := newReleaser(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		input, err := m.input(cmd.Context(), args)
+		input, err := m.input(args)
 		if err != nil {
 			return err
 		}
-		return m.now("releaseRollback", "ReleaseRollbackInput", input)
+		return m.printRelease(client.Payload(generated.ReleaseRollback(cmd.Context(), m.server, generated.ReleaseRollbackInput{
+			Setting: input.Setting, Channel: input.Channel, Revision: bind.OrNull(input.Revision),
+			ExpectedRevision: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, Note: input.Note,
+		})))
 	}
 	return cmd
 }

@@ -13,18 +13,21 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
+const releasePageSize = 50
+
 // releaseHistory is what `releases --json` prints.
 type releaseHistory struct {
-	Releases  []release          `json:"releases"`
-	Scheduled []scheduledRelease `json:"scheduled"`
+	Releases  []generated.Release          `json:"releases"`
+	Scheduled []generated.ScheduledRelease `json:"scheduled"`
 }
 
 func ReleasesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "releases", Short: "List each channel's releases, and those that are pending or held", Args: cobra.NoArgs}
-	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JsonFlag(cmd)
+	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd)
 	only := cmd.Flags().String("channel", "", "only this channel")
 	limit := cmd.Flags().Uint("limit", 20, "the most releases of a channel to list; 0 for all")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -32,8 +35,8 @@ func ReleasesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		history := releaseHistory{Releases: []release{}}
-		history.Scheduled, err = openPlans(cmd.Context(), setting, *only)
+		history := releaseHistory{Releases: []generated.Release{}}
+		history.Scheduled, err = openScheduledReleases(cmd.Context(), setting, *only)
 		for _, head := range setting.Channels {
 			if err == nil && (*only == "" || *only == head.Channel) {
 				err = history.add(cmd.Context(), server, head, int(*limit))
@@ -52,36 +55,24 @@ func ReleasesCommand() *cobra.Command {
 	return cmd
 }
 
-func settingListQuery(list, fields string) string {
-	return `query($setting: String!, $channel: String, $after: String) { setting(key: $setting, channel: $channel) { list: ` +
-		list + ` { nodes { ` + fields + ` } pageInfo { hasNextPage endCursor } } } }`
-}
-
-// settingList is an answer to settingListQuery.
-type settingList[Node any] struct {
-	Setting struct{ List client.Page[Node] }
-}
-
-func (h *releaseHistory) add(ctx context.Context, server *client.Client, head client.ChannelHead, limit int) error {
-	fetched := 0
-	releases, err := client.AllPages(ctx, server, settingListQuery("releases(after: $after)", releaseFields), client.Variables{"setting": head.Key, "channel": head.Channel},
-		func(data settingList[release]) client.Page[release] {
-			current := data.Setting.List
-			if fetched += len(current.Nodes); limit > 0 && fetched >= limit {
-				current.Nodes, current.PageInfo.HasNextPage = current.Nodes[:len(current.Nodes)-(fetched-limit)], false
-			}
-			return current
-		})
+// add appends a channel's latest releases.
+func (h *releaseHistory) add(ctx context.Context, server *client.Client, head generated.ChannelHead, limit int) error {
+	releases, err := client.FirstNodes(limit, releasePageSize, func(first int, after *string) (client.Page[generated.Release], error) {
+		data, err := generated.Releases(ctx, server, head.Key, head.Channel, first, after)
+		return &data.Setting.Releases, err
+	})
 	h.Releases = append(h.Releases, releases...)
 	return err
 }
 
-// openPlans returns the pending and held releases of one channel, or of all, in the order in which they are due.
-func openPlans(ctx context.Context, setting *client.Setting, channel string) ([]scheduledRelease, error) {
-	query := settingListQuery("scheduledReleases(states: [PENDING, HELD], allChannels: true, after: $after)", scheduledFields)
-	plans, err := client.AllPages(ctx, setting.Server, query, setting.Arguments(), func(data settingList[scheduledRelease]) client.Page[scheduledRelease] { return data.Setting.List })
-	slices.SortStableFunc(plans, func(a, b scheduledRelease) int { return a.At.Compare(b.At) })
-	return slices.DeleteFunc(plans, func(plan scheduledRelease) bool { return channel != "" && plan.Channel != channel }), err
+// openScheduledReleases returns the pending and held releases of one channel, or of all, in the order in which they are due.
+func openScheduledReleases(ctx context.Context, setting *client.Setting, channel string) ([]generated.ScheduledRelease, error) {
+	plans, err := client.AllNodes(func(after *string) (client.Page[generated.ScheduledRelease], error) {
+		data, err := generated.OpenScheduledReleases(ctx, setting.Server, setting.Key, setting.Channels[0].Channel, after)
+		return &data.Setting.ScheduledReleases, err
+	})
+	slices.SortStableFunc(plans, func(a, b generated.ScheduledRelease) int { return a.At.Compare(b.At) })
+	return slices.DeleteFunc(plans, func(plan generated.ScheduledRelease) bool { return channel != "" && plan.Channel != channel }), err
 }
 
 func (h *releaseHistory) print(out io.Writer) error {
@@ -101,7 +92,7 @@ func (h *releaseHistory) print(out io.Writer) error {
 	}
 	rows = nil
 	for _, r := range h.Scheduled {
-		rows = append(rows, []string{r.Channel, shortHash(r.Revision.Hash), strings.ToLower(r.State), r.At.Format(time.RFC3339), r.ID, cmp.Or(r.Reason, r.Note)})
+		rows = append(rows, []string{r.Channel, shortHash(r.Revision.Hash), strings.ToLower(string(r.State)), r.At.Format(time.RFC3339), r.Id, cmp.Or(r.Reason, r.Note)})
 	}
 	fmt.Fprintln(out)
 	return cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "DUE", "ID", "NOTE"}, rows)

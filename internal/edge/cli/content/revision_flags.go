@@ -36,13 +36,9 @@ func (f *revisionFlags) compile(cmd *cobra.Command, roots []string) (*Build, err
 	return f.source.compileOrReport(cmd, roots)
 }
 
-// fetchRevision is readRevision for the revision that the flags name.
-func fetchRevision[Fields any](ctx context.Context, f *revisionFlags, declarations, fields string, more client.Variables) (none Fields, err error) {
-	setting, err := client.FindSetting(ctx, f.server, f.source.Setting)
-	if err != nil {
-		return none, err
-	}
-	return client.ReadRevision[Fields](ctx, setting, f.name(), declarations, fields, more)
+// find finds the server's revision that the flags name.
+func (f *revisionFlags) find(ctx context.Context) (client.Revision, error) {
+	return client.FindRevision(ctx, f.server, f.source.Setting, f.name())
 }
 
 // moveFlags are the flags of a command that moves a channel.
@@ -69,21 +65,11 @@ func (m *moveFlags) breakingFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.failOnBreaking, "fail-on-breaking", false, "fail if the change would break clients of the typed schema")
 }
 
-// input returns the fields that the mutations which move a channel share.
-func (m *moveFlags) input(ctx context.Context, server *client.Client, key string) (client.Variables, error) {
-	input := client.Variables{"setting": key, "channel": m.channel, "note": m.note, "failOnBreaking": m.failOnBreaking}
-	switch {
-	case m.expected == nil:
-	case *m.expected == "", len(*m.expected) == client.HashLength:
-		input["expectedRevision"] = *m.expected
-	default:
-		setting, err := client.FindSetting(ctx, server, key)
-		if err != nil {
-			return nil, err
-		}
-		if input["expectedRevision"], err = setting.HashOf(ctx, *m.expected); err != nil {
-			return nil, err
-		}
+// expectedHash returns --expected-revision as the API takes it: nil for any revision, empty for no release, or a whole hash.
+func (m *moveFlags) expectedHash(ctx context.Context, server *client.Client, setting string) (*string, error) {
+	if m.expected == nil || *m.expected == "" || len(*m.expected) == client.HashLength {
+		return m.expected, nil
 	}
-	return input, nil
+	revision, err := client.FindRevision(ctx, server, setting, *m.expected)
+	return &revision.Hash, err
 }

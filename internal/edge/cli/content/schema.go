@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/graph"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
 
@@ -51,6 +52,10 @@ func compiledSchema(cmd *cobra.Command, from *revisionFlags, roots []string) (st
 }
 
 func releasedSchema(ctx context.Context, from *revisionFlags) (string, error) {
-	revision, err := fetchRevision[struct{ TypedSchema string }](ctx, from, "", "typedSchema", nil)
-	return revision.TypedSchema, err
+	r, err := from.find(ctx)
+	if err != nil {
+		return "", err
+	}
+	data, err := generated.TypedSchema(ctx, from.server, r.Setting, r.Channel, r.Hash)
+	return data.Setting.Revision.TypedSchema, err
 }

@@ -106,7 +106,7 @@ func readEnvironment(flags *pflag.FlagSet, lookup func(string) (string, bool)) (
 
 func versionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs}
-	asJSON := cli.JsonFlag(cmd)
+	asJSON := cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		platform := runtime.GOOS + "/" + runtime.GOARCH
 		if *asJSON {

@@ -10,61 +10,42 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const libraryVersionFields = `key version name origin package { key version } locales packs { locale isInstalled failure }`
-
-// libraryVersion is a RulesetVersion, as the commands print it.
-type libraryVersion struct {
-	Key     string              `json:"key"`
-	Version int                 `json:"version"`
-	Name    string              `json:"name"`
-	Origin  model.RulesetOrigin `json:"origin"`
-	Package *model.PackageRef   `json:"package"`
-	Locales []string            `json:"locales"`
-	Packs   []struct {
-		Locale      string  `json:"locale"`
-		IsInstalled bool    `json:"isInstalled"`
-		Failure     *string `json:"failure"`
-	} `json:"packs"`
-}
-
-func (v *libraryVersion) String() string {
+func describeVersion(v *generated.LibraryVersion) string {
 	if v.Package == nil {
 		return fmt.Sprintf("%s, version %d", v.Key, v.Version)
 	}
 	return fmt.Sprintf("%s %s (ruleset %s, version %d)", v.Package.Key, v.Package.Version, v.Key, v.Version)
 }
 
-func (v *libraryVersion) missingPacks() []string {
+func missingPacks(v *generated.LibraryVersion) []string {
 	var missing []string
 	for _, pack := range v.Packs {
 		if !pack.IsInstalled {
-			missing = append(missing, pack.Locale)
+			missing = append(missing, string(pack.Locale))
 		}
 	}
 	return missing
 }
 
-func libraryRulesets(ctx context.Context, server *client.Client) ([]*libraryVersion, error) {
-	type node struct{ LibraryVersion *libraryVersion }
-	nodes, err := client.AllPages(ctx, server,
-		`query($after: String) { rulesets(after: $after) { nodes { libraryVersion { `+libraryVersionFields+` } } pageInfo { hasNextPage endCursor } } }`,
-		client.Variables{}, func(data struct{ Rulesets client.Page[node] }) client.Page[node] { return data.Rulesets })
-	versions := make([]*libraryVersion, len(nodes))
-	for i, node := range nodes {
-		versions[i] = node.LibraryVersion
-	}
-	return versions, err
+func libraryRulesets(ctx context.Context, server *client.Client) ([]*generated.LibraryVersion, error) {
+	nodes, err := client.AllNodes(func(after *string) (client.Page[generated.LibraryRuleset], error) {
+		data, err := generated.Library(ctx, server, after)
+		return &data.Rulesets, err
+	})
+	return bind.Map(nodes, func(node generated.LibraryRuleset) *generated.LibraryVersion { return node.LibraryVersion }), err
 }
 
 func rulesetListCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List the rulesets in the server's library", Args: cobra.NoArgs}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		versions, err := libraryRulesets(cmd.Context(), server)
 		switch {
@@ -78,11 +59,11 @@ func rulesetListCommand() *cobra.Command {
 		}
 		var rows [][]string
 		for _, v := range versions {
-			origin, languages := "a file", strings.Join(v.Locales, " ")
+			origin, languages := "a file", strings.Join(tags(v.Locales), " ")
 			if v.Origin == model.OriginCatalog {
 				origin = "catalog: " + v.Package.Key + " " + v.Package.Version
 			}
-			if missing := v.missingPacks(); len(missing) > 0 {
+			if missing := missingPacks(v); len(missing) > 0 {
 				languages = strings.TrimSpace(languages + " (not fetched: " + strings.Join(missing, " ") + ")")
 			}
 			rows = append(rows, []string{v.Key, strconv.Itoa(v.Version), v.Name, origin, cmp.Or(languages, "-")})
@@ -92,80 +73,52 @@ func rulesetListCommand() *cobra.Command {
 	return cmd
 }
 
-type storeCard struct {
-	Key         string          `json:"key"`
-	Version     string          `json:"version"`
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	Bytes       uint64          `json:"bytes"`
-	Locales     []string        `json:"locales"`
-	Installed   *libraryVersion `json:"installed"`
-	IsUpdate    bool            `json:"isUpdate"`
-}
-
-const catalogSearchQuery = `query($search: String, $locale: Locale, $after: String) { catalogIndex {
-	packages(search: $search, locale: $locale, after: $after) {
-		nodes { key version name description bytes locales isUpdate installed { ` + libraryVersionFields + ` } }
-		pageInfo { hasNextPage endCursor }
-	}
-	dropped(first: 20) { nodes { key version problems } }
-} }`
-
-type catalogSearchData struct {
-	CatalogIndex *struct {
-		Packages client.Page[storeCard]
-		Dropped  client.Page[struct {
-			Key, Version string
-			Problems     []string
-		}]
-	}
-}
-
 func rulesetSearchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "search [WORD...]", Short: "Find rulesets in the server's catalog", Args: cobra.ArbitraryArgs,
 		Example: "  lorekeep ruleset search marsh --locale pt-BR",
 	}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	language := cli.LocaleFlag(cmd, "the language of the names and descriptions (default: English)")
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
-		var last catalogSearchData
-		cards, err := client.AllPages(cmd.Context(), server, catalogSearchQuery, client.Variables{"search": strings.Join(words, " "), "locale": language.OrNull()},
-			func(data catalogSearchData) client.Page[storeCard] {
-				if last = data; data.CatalogIndex == nil {
-					return client.Page[storeCard]{}
-				}
-				return data.CatalogIndex.Packages
-			})
+		var last *generated.RegistrySearchResponse
+		packages, err := client.AllNodes(func(after *string) (_ client.Page[generated.RegistryPackage], err error) {
+			last, err = generated.RegistrySearch(cmd.Context(), server, strings.Join(words, " "), language.OrNull(), after)
+			if last.CatalogIndex == nil {
+				return nil, cmp.Or(err, registry.NotConfigured())
+			}
+			return &last.CatalogIndex.Packages, err
+		})
 		if err != nil {
 			return err
-		}
-		if last.CatalogIndex == nil {
-			return registry.NotConfigured()
 		}
 		for _, dropped := range last.CatalogIndex.Dropped.Nodes {
 			fmt.Fprintln(cmd.ErrOrStderr(), cli.Printable(fmt.Sprintf("Left out %s %s: %s", dropped.Key, dropped.Version, dropped.Problems[0])))
 		}
 		if *asJSON {
-			return cli.PrintJSON(cmd.OutOrStdout(), cards)
+			return cli.PrintJSON(cmd.OutOrStdout(), packages)
 		}
-		return printCards(cmd, cards)
+		return printPackages(cmd, packages)
 	}
 	return cmd
 }
 
-func printCards(cmd *cobra.Command, cards []storeCard) error {
-	if len(cards) == 0 {
+func printPackages(cmd *cobra.Command, packages []generated.RegistryPackage) error {
+	if len(packages) == 0 {
 		fmt.Fprintln(cmd.OutOrStdout(), "The catalog has no such ruleset.")
 		return nil
 	}
 	var rows [][]string
-	for _, card := range cards {
+	for _, p := range packages {
 		installed := "-"
-		if card.Installed != nil {
-			installed = card.Installed.Package.Version
+		if p.Installed != nil {
+			installed = p.Installed.Package.Version
 		}
-		rows = append(rows, []string{card.Key, card.Version, installed, humanize.Bytes(card.Bytes), strconv.Itoa(len(card.Locales)), card.Name, cli.Abridge(card.Description)})
+		rows = append(rows, []string{p.Key, p.Version, installed, humanize.Bytes(uint64(p.Bytes)), strconv.Itoa(len(p.Locales)), p.Name, cli.Abridge(p.Description)})
 	}
 	return cli.PrintTable(cmd.OutOrStdout(), []string{"PACKAGE", "VERSION", "INSTALLED", "SIZE", "PACKS", "NAME", "DESCRIPTION"}, rows)
+}
+
+func tags(locales []model.Locale) []string {
+	return bind.Map(locales, func(l model.Locale) string { return string(l) })
 }

@@ -4,26 +4,27 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const installPayloadFields = `{
-	current { ` + libraryVersionFields + ` } previous { ` + libraryVersionFields + ` }
-	diagnostics { severity code message file line column pointer excerpt excerptColumn } userErrors { code message }
-}`
+// installResult is a generated.InstallPayload as --json prints it.
+type installResult struct {
+	Current     *generated.LibraryVersion `json:"current"`
+	Previous    *generated.LibraryVersion `json:"previous"`
+	Diagnostics []model.Diagnostic        `json:"diagnostics"`
+	UserErrors  []model.Refusal           `json:"userErrors,omitempty"`
+}
 
-type installPayload struct {
-	Current     *libraryVersion    `json:"current"`
-	Previous    *libraryVersion    `json:"previous"`
-	Diagnostics []model.Diagnostic `json:"diagnostics"`
-	client.UserErrors
+// installResponse is the answer to any mutation that changes what is installed.
+type installResponse interface {
+	GetPayload() generated.InstallPayload
 }
 
 // installer runs the mutations that change what is installed.
@@ -34,30 +35,31 @@ type installer struct {
 }
 
 func newInstaller(cmd *cobra.Command) installer {
-	return installer{cmd, client.Flags(cmd), cli.JsonFlag(cmd)}
+	return installer{cmd, client.Flags(cmd), cli.JSONFlag(cmd)}
 }
 
-// run returns a refusal in the payload only, and any other failure as its error.
-func (i installer) run(mutation, inputType string, input client.Variables) (installPayload, error) {
+// run shows a mutation's download while it runs. Its error is a refusal if the result has UserErrors.
+func (i installer) run(mutate func() (installResponse, error)) (installResult, error) {
 	stop := showDownload(i.cmd.Context(), i.server, i.cmd.ErrOrStderr())
-	payload, err := client.Mutate[installPayload](i.cmd.Context(), i.server,
-		`mutation($input: `+inputType+`!) { payload: `+mutation+`(input: $input) `+installPayloadFields+` }`, client.Variables{"input": input})
+	payload, err := client.Payload(mutate())
 	stop(err == nil)
-	if payload.Refusal() != nil {
-		err = nil
-	}
-	return payload, err
+	return installResult(payload), err
 }
 
-func (i installer) finish(payload installPayload, verb string) error {
-	if *i.asJSON {
-		return cmp.Or(cli.PrintJSON(i.cmd.OutOrStdout(), payload), payload.Refusal())
+// runAndPrint is run for a command with one result.
+func (i installer) runAndPrint(verb string, mutate func() (installResponse, error)) error {
+	result, err := i.run(mutate)
+	switch {
+	case err != nil && len(result.UserErrors) == 0:
+		return err
+	case *i.asJSON:
+		return cmp.Or(cli.PrintJSON(i.cmd.OutOrStdout(), result), err)
 	}
-	i.describe(payload, verb)
-	return payload.Refusal()
+	i.describe(result, verb)
+	return err
 }
 
-func (i installer) describe(p installPayload, verb string) {
+func (i installer) describe(p installResult, verb string) {
 	out := i.cmd.OutOrStdout()
 	for _, diagnostic := range p.Diagnostics {
 		fmt.Fprintln(i.cmd.ErrOrStderr(), cli.Printable(diagnostic.String()))
@@ -65,13 +67,13 @@ func (i installer) describe(p installPayload, verb string) {
 	switch {
 	case p.Current == nil:
 		return
-	case p.Previous != nil && p.Previous.String() == p.Current.String():
-		fmt.Fprintf(out, "%s is up to date.\n", p.Current)
+	case p.Previous != nil && describeVersion(p.Previous) == describeVersion(p.Current):
+		fmt.Fprintf(out, "%s is up to date.\n", describeVersion(p.Current))
 	default:
-		fmt.Fprintf(out, "%s %s.\n", verb, p.Current)
+		fmt.Fprintf(out, "%s %s.\n", verb, describeVersion(p.Current))
 	}
 	if len(p.Current.Locales) > 0 {
-		fmt.Fprintf(out, "Translations: %s\n", strings.Join(p.Current.Locales, ", "))
+		fmt.Fprintf(out, "Translations: %s\n", strings.Join(tags(p.Current.Locales), ", "))
 	}
 	for _, pack := range p.Current.Packs {
 		if !pack.IsInstalled {
@@ -89,11 +91,9 @@ func rulesetInstallCommand() *cobra.Command {
 	with := newInstaller(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		key, version, _ := strings.Cut(args[0], "@")
-		payload, err := with.run("rulesetInstall", "RulesetInstallInput", client.Variables{"package": key, "version": version})
-		if err != nil {
-			return err
-		}
-		return with.finish(payload, "Installed")
+		return with.runAndPrint("Installed", func() (installResponse, error) {
+			return generated.RulesetInstall(cmd.Context(), with.server, key, version)
+		})
 	}
 	return cmd
 }
@@ -111,18 +111,19 @@ func rulesetUpdateCommand() *cobra.Command {
 				return err
 			}
 		}
-		payloads, refused := []installPayload{}, []error{}
+		results, refused := []installResult{}, []error{}
 		for _, key := range keys {
-			payload, err := with.run("rulesetUpdate", "RulesetUpdateInput", client.Variables{"ruleset": key})
-			if err != nil {
+			payload, err := with.run(func() (installResponse, error) { return generated.RulesetUpdate(cmd.Context(), with.server, key) })
+			if err != nil && len(payload.UserErrors) == 0 {
 				return err
 			}
-			if payloads, refused = append(payloads, payload), append(refused, payload.Refusal()); !*with.asJSON {
+			results, refused = append(results, payload), append(refused, err)
+			if !*with.asJSON {
 				with.describe(payload, "Updated to")
 			}
 		}
 		if *with.asJSON {
-			err = cli.PrintJSON(cmd.OutOrStdout(), payloads)
+			err = cli.PrintJSON(cmd.OutOrStdout(), results)
 		} else if len(keys) == 0 {
 			fmt.Fprintln(cmd.OutOrStdout(), "No ruleset has been installed from a catalog.")
 		}
@@ -134,8 +135,10 @@ func rulesetUpdateCommand() *cobra.Command {
 func (i installer) installedKeys() ([]string, error) {
 	versions, err := libraryRulesets(i.cmd.Context(), i.server)
 	var keys []string
-	for _, version := range slices.DeleteFunc(versions, func(v *libraryVersion) bool { return v.Origin != model.OriginCatalog }) {
-		keys = append(keys, version.Key)
+	for _, version := range versions {
+		if version.Origin == model.OriginCatalog {
+			keys = append(keys, version.Key)
+		}
 	}
 	return keys, err
 }
@@ -144,11 +147,9 @@ func rulesetRollbackCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "rollback RULESET", Short: "Make a ruleset's previous version current again", Args: cobra.ExactArgs(1)}
 	with := newInstaller(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		payload, err := with.run("rulesetRollback", "RulesetRollbackInput", client.Variables{"ruleset": args[0]})
-		if err != nil {
-			return err
-		}
-		return with.finish(payload, "Rolled back to")
+		return with.runAndPrint("Rolled back to", func() (installResponse, error) {
+			return generated.RulesetRollback(cmd.Context(), with.server, args[0])
+		})
 	}
 	return cmd
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
-	"github.com/lorekeep/lorekeep/model"
 )
 
 const (
@@ -23,17 +23,12 @@ const (
 	progressWidth    = 20
 )
 
-type downloadProgress struct {
-	Package                   model.PackageRef
-	ReceivedBytes, TotalBytes uint64
-}
-
 // progressBar redraws one line on a terminal. Anywhere else it prints a line
 // for each quarter, so that a log stays short.
 type progressBar struct {
 	out      io.Writer
 	terminal bool
-	shown    *downloadProgress
+	shown    *generated.Download
 }
 
 // showDownload draws what the server is fetching, until stop is told whether the work succeeded.
@@ -45,9 +40,7 @@ func showDownload(ctx context.Context, server *client.Client, out io.Writer) (st
 	polling.Go(func() {
 		for events.Sleep(ctx, progressInterval) {
 			// A failed poll only leaves the bar as it is; the mutation reports what matters.
-			data, _ := client.Call[struct {
-				CatalogIndex struct{ Download *downloadProgress }
-			}](ctx, server, `{ catalogIndex { download { package { key version } receivedBytes totalBytes } } }`, nil)
+			data, _ := generated.RegistryDownload(ctx, server)
 			if progress := data.CatalogIndex.Download; progress != nil && progress.TotalBytes > 0 {
 				bar.draw(*progress)
 			}
@@ -60,17 +53,17 @@ func showDownload(ctx context.Context, server *client.Client, out io.Writer) (st
 	}
 }
 
-func (p downloadProgress) parts(of uint64) int {
+func receivedParts(p generated.Download, of int64) int {
 	return int(min(p.ReceivedBytes, p.TotalBytes) * of / p.TotalBytes)
 }
 
-func (b *progressBar) draw(p downloadProgress) {
-	filled := p.parts(progressWidth)
+func (b *progressBar) draw(p generated.Download) {
+	filled := receivedParts(p, progressWidth)
 	line := fmt.Sprintf("%s %s [%s%s] %3d%% of %s", cli.Printable(p.Package.Key), cli.Printable(p.Package.Version),
-		strings.Repeat("#", filled), strings.Repeat("-", progressWidth-filled), p.parts(100), humanize.Bytes(p.TotalBytes))
+		strings.Repeat("#", filled), strings.Repeat("-", progressWidth-filled), receivedParts(p, 100), humanize.Bytes(uint64(p.TotalBytes)))
 	if b.terminal {
 		fmt.Fprint(b.out, "\r"+line+"\x1b[K")
-	} else if b.shown == nil || b.shown.parts(4) != p.parts(4) {
+	} else if b.shown == nil || receivedParts(*b.shown, 4) != receivedParts(p, 4) {
 		fmt.Fprintln(b.out, line)
 	}
 	b.shown = &p
@@ -81,7 +74,7 @@ func (b *progressBar) finish(succeeded bool) {
 		return
 	}
 	if succeeded {
-		b.draw(downloadProgress{b.shown.Package, b.shown.TotalBytes, b.shown.TotalBytes})
+		b.draw(generated.Download{Package: b.shown.Package, ReceivedBytes: b.shown.TotalBytes, TotalBytes: b.shown.TotalBytes})
 	}
 	if b.terminal {
 		fmt.Fprintln(b.out)

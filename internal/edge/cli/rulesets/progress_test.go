@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -13,8 +14,8 @@ func TestProgressBar(t *testing.T) {
 	drawn := func(terminal, succeeded bool) string {
 		var out strings.Builder
 		bar := &progressBar{out: &out, terminal: terminal}
-		for _, received := range []uint64{100, 200, 1000} {
-			bar.draw(downloadProgress{model.PackageRef{Key: "fen", Version: "1.0.0"}, received, 2000})
+		for _, received := range []int64{100, 200, 1000} {
+			bar.draw(generated.Download{Package: model.PackageRef{Key: "fen", Version: "1.0.0"}, ReceivedBytes: received, TotalBytes: 2000})
 		}
 		bar.finish(succeeded)
 		return out.String()

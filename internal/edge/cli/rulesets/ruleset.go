@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -29,25 +30,15 @@ func Command() *cobra.Command {
 	)
 }
 
-type rulesetImportPayload struct {
-	Ruleset *struct {
-		Key            string `json:"key"`
-		Version        int    `json:"version"`
-		LibraryVersion struct {
-			IsCurrent bool `json:"isCurrent"`
-		} `json:"libraryVersion"`
-	} `json:"ruleset"`
-	IsNew            bool               `json:"isNew"`
-	KeptLocales      []string           `json:"keptLocales"`
-	DiscardedLocales []string           `json:"discardedLocales"`
-	Diagnostics      []model.Diagnostic `json:"diagnostics"`
-	client.UserErrors
+// importResult is a generated.RulesetImportPayload as --json prints it.
+type importResult struct {
+	Ruleset          *generated.ImportedRuleset `json:"ruleset"`
+	IsNew            bool                       `json:"isNew"`
+	KeptLocales      []model.Locale             `json:"keptLocales"`
+	DiscardedLocales []model.Locale             `json:"discardedLocales"`
+	Diagnostics      []model.Diagnostic         `json:"diagnostics"`
+	UserErrors       []model.Refusal            `json:"userErrors,omitempty"`
 }
-
-const rulesetImportMutation = `mutation($input: RulesetImportInput!) { payload: rulesetImport(input: $input) {
-	ruleset { key version libraryVersion { isCurrent } } isNew keptLocales discardedLocales
-	diagnostics { severity code message file line column pointer excerpt excerptColumn } userErrors { code message }
-} }`
 
 func rulesetImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -55,7 +46,7 @@ func rulesetImportCommand() *cobra.Command {
 		Long:    "Add a ruleset to the server's library.\nPATH is " + rulesetPathHelp,
 		Example: "  lorekeep ruleset import ruleset.json --translation de.json",
 	}
-	server, asJSON, translations := client.Flags(cmd), cli.JsonFlag(cmd), TranslationFlag(cmd)
+	server, asJSON, translations := client.Flags(cmd), cli.JSONFlag(cmd), TranslationFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := Read(args[0])
 		if err != nil {
@@ -65,12 +56,13 @@ func rulesetImportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		uploads := bind.Map(files, func(file rulepack.File) client.UploadedFile { return client.UploadedFile(file) })
-		imported, err := client.Mutate[rulesetImportPayload](cmd.Context(), server, rulesetImportMutation,
-			client.Variables{"input": client.Variables{"file": client.UploadedFile(input.File), "translations": uploads}})
+		payload, err := client.Payload(generated.RulesetImport(cmd.Context(), server, generated.RulesetImportInput{
+			File: upload(input.File), Translations: bind.Map(files, upload),
+		}))
+		imported := importResult(payload)
 		input.locate(imported.Diagnostics)
 		switch {
-		case err != nil && imported.Refusal() == nil:
+		case err != nil && len(imported.UserErrors) == 0:
 			return err
 		case *asJSON:
 			return errors.Join(cli.PrintJSON(cmd.OutOrStdout(), imported), err)
@@ -83,7 +75,7 @@ func rulesetImportCommand() *cobra.Command {
 	return cmd
 }
 
-func (p rulesetImportPayload) describe(out io.Writer) {
+func (p importResult) describe(out io.Writer) {
 	if p.IsNew {
 		fmt.Fprintf(out, "Imported %s, version %d.\n", p.Ruleset.Key, p.Ruleset.Version)
 	} else {
@@ -93,13 +85,15 @@ func (p rulesetImportPayload) describe(out io.Writer) {
 		fmt.Fprintf(out, "It is not the current version; to make it so, run `lorekeep ruleset use %s %d`.\n", p.Ruleset.Key, p.Ruleset.Version)
 	}
 	if len(p.KeptLocales) > 0 {
-		fmt.Fprintf(out, "Translations stored: %s\n", strings.Join(p.KeptLocales, ", "))
+		fmt.Fprintf(out, "Translations stored: %s\n", strings.Join(tags(p.KeptLocales), ", "))
 	}
 	if len(p.DiscardedLocales) > 0 {
-		fmt.Fprintf(out, "Translations left out by the server's --locales: %s\n", strings.Join(p.DiscardedLocales, ", "))
+		fmt.Fprintf(out, "Translations left out by the server's --locales: %s\n", strings.Join(tags(p.DiscardedLocales), ", "))
 	}
 }
 
 func TranslationFlag(cmd *cobra.Command) *[]string {
 	return cmd.Flags().StringArray("translation", nil, "a translation `FILE` of any name, whose _meta.locale says the language; may be repeated")
 }
+
+func upload(file rulepack.File) generated.FileInput { return client.File(file.Path, file.Data) }

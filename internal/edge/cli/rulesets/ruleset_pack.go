@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
 	"github.com/lorekeep/lorekeep/model"
@@ -21,7 +20,7 @@ func rulesetPackCommand() *cobra.Command {
 			"The catalog files that it names, and locales/*.json beside it, go in too. Nothing is written unless the result imports.",
 		Example: "  lorekeep ruleset pack salt-marsh --package-version 1.2.0",
 	}
-	asJSON, translations, lenders := cli.JsonFlag(cmd), TranslationFlag(cmd), BorrowFlag(cmd)
+	asJSON, translations, lenders := cli.JSONFlag(cmd), TranslationFlag(cmd), BorrowFlag(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "the `FILE` to write (default: <package id>-<package version>.ruleset.json)")
 	untranslated := cmd.Flags().Bool("no-translations", false, "leave out locales/*.json, as a catalog asks: it lists them as packs beside the package file")
 	var header rulepack.Header
@@ -52,7 +51,11 @@ func rulesetPackCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			return cli.PrintJSON(cmd.OutOrStdout(), client.Variables{"file": packed.Path, "bytes": len(packed.Data), "sha256": jsondoc.HashBytes(packed.Data)})
+			return cli.PrintJSON(cmd.OutOrStdout(), struct {
+				Bytes  int    `json:"bytes"`
+				File   string `json:"file"`
+				SHA256 string `json:"sha256"`
+			}{len(packed.Data), packed.Path, jsondoc.HashBytes(packed.Data)})
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s (%d bytes).\n", cli.Printable(packed.Path), len(packed.Data))
 		return nil

@@ -35,7 +35,7 @@ func rulesetViewCommand() *cobra.Command {
 		Long:    "Check a ruleset, and show it under layers and in a language.\nPATH is " + rulesetPathHelp,
 		Example: "  lorekeep ruleset view ruleset.json --layer hard_winter --locale de --translation de.json --json",
 	}
-	asJSON, translations, lenders := cli.JsonFlag(cmd), TranslationFlag(cmd), BorrowFlag(cmd)
+	asJSON, translations, lenders := cli.JSONFlag(cmd), TranslationFlag(cmd), BorrowFlag(cmd)
 	layers := cmd.Flags().StringSlice("layer", nil, "switch on the layer with this `KEY`; may be repeated")
 	saved := cmd.Flags().String("choice", "", "a `FILE` with a saved choice of layers, as {\"layer.<id>\": true}")
 	language := cli.LocaleFlag(cmd, "the reader's language (default: the ruleset's own)")

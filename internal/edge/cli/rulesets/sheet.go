@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
@@ -24,7 +25,7 @@ func sheetMigrateCommand() *cobra.Command {
 		Long:    "Print a sheet as a ruleset reads it; needs no server and changes no file.\nRULESET is " + rulesetPathHelp,
 		Example: "  lorekeep sheet migrate ruleset.json diver.json --live diver-live.json",
 	}
-	asJSON, lenders := cli.JsonFlag(cmd), BorrowFlag(cmd)
+	asJSON, lenders := cli.JSONFlag(cmd), BorrowFlag(cmd)
 	livePath := cmd.Flags().String("live", "", "a `FILE` with the character's live state")
 	layers := cmd.Flags().StringSlice("layer", nil, "switch on the layer with this `KEY`; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -89,22 +90,15 @@ func refuseIfFaulty(cmd *cobra.Command, path string, diagnostics []model.Diagnos
 func printMigration(out io.Writer, stored, migrated sheet.Character, effects []sheet.Effect) error {
 	fmt.Fprintf(out, "Stored in layout %d; reads in layout %d.\n", stored.Layout(), migrated.Layout())
 	for _, effect := range effects {
-		fmt.Fprintf(out, "  %s: %s\n", effect.Step, migrationEffect{effect.Outcome, effect.Value, effect.Target, effect.FellToElse, effect.Text})
+		fmt.Fprintf(out, "  %s: %s\n", effect.Step, describeEffect(generated.MigrationEffect{
+			Outcome: effect.Outcome, Value: effect.Value, TargetKey: effect.Target, FellToElse: effect.FellToElse, Text: effect.Text,
+		}))
 	}
 	fmt.Fprintln(out)
 	return cli.PrintJSON(out, migrated)
 }
 
-// migrationEffect is a MigrationEffect of the API, without its step.
-type migrationEffect struct {
-	Outcome    sheet.Outcome  `json:"outcome"`
-	Value      *jsondoc.Value `json:"value"`
-	TargetKey  string         `json:"targetKey"`
-	FellToElse bool           `json:"fellToElse"`
-	Text       *string        `json:"text"`
-}
-
-func (e migrationEffect) String() string {
+func describeEffect(e generated.MigrationEffect) string {
 	line := fmt.Sprintf("%.60s goes to %s", e.Value, e.TargetKey)
 	if e.FellToElse {
 		line += " (else)"

@@ -8,45 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
-
-const dryRunFields = `rulesetKey rulesetVersion layout sheetCount inRunCount outdatedCount newerCount changedCount tooLargeCount
-	steps { step { fromLayout index kind description } touchedCount elseCount targetTakenCount droppedCount
-		examples { effect { outcome value targetKey fellToElse text } sheetId playerKey } }`
-
-type dryRun struct {
-	RulesetKey     string       `json:"rulesetKey"`
-	RulesetVersion int          `json:"rulesetVersion"`
-	Layout         int          `json:"layout"`
-	SheetCount     int          `json:"sheetCount"`
-	InRunCount     int          `json:"inRunCount"`
-	OutdatedCount  int          `json:"outdatedCount"`
-	NewerCount     int          `json:"newerCount"`
-	ChangedCount   int          `json:"changedCount"`
-	TooLargeCount  int          `json:"tooLargeCount"`
-	Steps          []dryRunStep `json:"steps"`
-}
-
-type dryRunStep struct {
-	Step struct {
-		FromLayout  int    `json:"fromLayout"`
-		Index       int    `json:"index"`
-		Kind        string `json:"kind"`
-		Description string `json:"description"`
-	} `json:"step"`
-	TouchedCount     int `json:"touchedCount"`
-	ElseCount        int `json:"elseCount"`
-	TargetTakenCount int `json:"targetTakenCount"`
-	DroppedCount     int `json:"droppedCount"`
-	Examples         []struct {
-		Effect    migrationEffect `json:"effect"`
-		SheetID   *string         `json:"sheetId"`
-		PlayerKey *string         `json:"playerKey"`
-	} `json:"examples"`
-}
 
 func sheetDryRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -55,26 +22,19 @@ func sheetDryRunCommand() *cobra.Command {
 			"RULESET is " + rulesetPathHelp + "\nWith --from, it is the key of a ruleset released on that channel.",
 		Example: "  lorekeep sheet dry-run ruleset.json\n  lorekeep sheet dry-run tidewrack --setting tidewrack --from staging",
 	}
-	server, asJSON := client.Flags(cmd), cli.JsonFlag(cmd)
+	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	setting := cmd.Flags().String("setting", "", "only this setting's sheets (default: all that the key reaches)")
 	channel := cmd.Flags().String("channel", "", "only this channel's sheets (default: all)")
 	from := cmd.Flags().String("from", "", "take the ruleset from this channel of --setting")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		scope := client.Variables{}
-		if *setting != "" {
-			scope["setting"] = *setting
-		}
-		if *channel != "" {
-			scope["channel"] = *channel
-		}
-		var report *dryRun
+		var report *generated.DryRun
 		switch {
 		case *from == "":
-			report, err = dryRunFile(cmd, server, args[0], scope)
+			report, err = dryRunFile(cmd, server, args[0], bind.OrNull(*setting), bind.OrNull(*channel))
 		case *setting == "":
 			return cli.Usagef("--from needs --setting")
 		default:
-			report, err = dryRunReleased(cmd.Context(), server, *from, args[0], scope)
+			report, err = dryRunReleased(cmd.Context(), server, *setting, *from, args[0], bind.OrNull(*channel))
 		}
 		if err != nil {
 			return err
@@ -82,48 +42,34 @@ func sheetDryRunCommand() *cobra.Command {
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), report)
 		}
-		return report.print(cmd.OutOrStdout())
+		return printDryRun(cmd.OutOrStdout(), report)
 	}
 	return cmd
 }
 
-func dryRunFile(cmd *cobra.Command, server *client.Client, path string, scope client.Variables) (*dryRun, error) {
+func dryRunFile(cmd *cobra.Command, server *client.Client, path string, setting, channel *string) (*generated.DryRun, error) {
 	input, err := Read(path)
 	if err != nil {
 		return nil, err
 	}
-	scope["file"] = client.UploadedFile(input.File)
-	data, err := client.Call[struct {
-		Result struct {
-			DryRun      *dryRun
-			Diagnostics []model.Diagnostic
-		}
-	}](cmd.Context(), server, `query($file: FileInput!, $setting: String, $channel: String) {
-		result: sheetDryRun(file: $file, setting: $setting, channel: $channel) { dryRun { `+dryRunFields+` }
-		diagnostics { severity code message file line column pointer excerpt excerptColumn } } }`, scope)
+	data, err := generated.DryRunFile(cmd.Context(), server, upload(input.File), setting, channel)
 	if err != nil {
 		return nil, err
 	}
-	input.locate(data.Result.Diagnostics)
-	return data.Result.DryRun, refuseIfFaulty(cmd, path, data.Result.Diagnostics)
+	input.locate(data.SheetDryRun.Diagnostics)
+	return data.SheetDryRun.DryRun, refuseIfFaulty(cmd, path, data.SheetDryRun.Diagnostics)
 }
 
-func dryRunReleased(ctx context.Context, server *client.Client, from, key string, scope client.Variables) (*dryRun, error) {
-	scope["from"], scope["ruleset"] = from, key
-	data, err := client.Call[struct {
-		Setting struct {
-			Revision struct{ Ruleset struct{ DryRun *dryRun } }
-		}
-	}](ctx, server, `query($setting: String!, $from: String!, $ruleset: String!, $channel: String) { setting(key: $setting, channel: $from) {
-		revision { ruleset(key: $ruleset) { dryRun: sheetDryRun(setting: $setting, channel: $channel) { `+dryRunFields+` } } } } }`, scope)
-	report := data.Setting.Revision.Ruleset.DryRun
+func dryRunReleased(ctx context.Context, server *client.Client, setting, from, key string, channel *string) (*generated.DryRun, error) {
+	data, err := generated.DryRunReleased(ctx, server, setting, from, key, channel)
+	report := data.Setting.Revision.Ruleset.SheetDryRun
 	if err == nil && report == nil {
-		return nil, model.Refusef(model.CodeNotFound, "setting %q has released no ruleset %q on channel %q", scope["setting"], key, from)
+		return nil, model.Refusef(model.CodeNotFound, "setting %q has released no ruleset %q on channel %q", setting, key, from)
 	}
 	return report, err
 }
 
-func (r *dryRun) print(out io.Writer) error {
+func printDryRun(out io.Writer, r *generated.DryRun) error {
 	fmt.Fprintf(out, "%s version %d, layout %d. Nothing was stored.\n", cli.Printable(r.RulesetKey), r.RulesetVersion, r.Layout)
 	fmt.Fprintf(out, "Sheets: %d read, %d in runs, %d in an older layout, %d in a newer one, %d changed by a step.\n",
 		r.SheetCount, r.InRunCount, r.OutdatedCount, r.NewerCount, r.ChangedCount)
@@ -143,12 +89,12 @@ func (r *dryRun) print(out io.Writer) error {
 	fmt.Fprintln(out)
 	err := cli.PrintTable(out, []string{"FROM", "STEP", "TOUCHED", "ELSE", "TARGET TAKEN", "DROPPED"}, rows)
 	for _, step := range r.Steps {
-		step.printExamples(out)
+		printExamples(out, step)
 	}
 	return err
 }
 
-func (s dryRunStep) printExamples(out io.Writer) {
+func printExamples(out io.Writer, s generated.DryRunStep) {
 	if len(s.Examples) > 0 {
 		fmt.Fprintf(out, "\nExamples of %s:\n", cli.Printable(s.Step.Description))
 	}
@@ -157,6 +103,6 @@ func (s dryRunStep) printExamples(out io.Writer) {
 		if example.PlayerKey != nil {
 			owner = fmt.Sprintf("player %q: ", *example.PlayerKey)
 		}
-		fmt.Fprintf(out, "  %s%s\n", owner, example.Effect)
+		fmt.Fprintf(out, "  %s%s\n", owner, describeEffect(example.Effect))
 	}
 }

@@ -31,7 +31,7 @@ func shopImportCommand() *cobra.Command {
 		Short:   "Turn TypeWriter pages into definitions, and list what could not be carried over",
 		Example: "  lorekeep shop import plugins/Typewriter/pages --into shops",
 	}
-	asJSON := cli.JsonFlag(cmd)
+	asJSON := cli.JSONFlag(cmd)
 	into := cmd.Flags().String("into", "", "the package's folder, which is made if it is not there")
 	force := cmd.Flags().Bool("force", false, "replace the files of an earlier import")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -10,17 +10,13 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 func reasonFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("reason", "", "why, for the audit log")
-}
-
-func refusedWith(err error, code string) bool {
-	refusal, refused := errors.AsType[model.UserError](err)
-	return refused && refusal.Reason().Code == code
 }
 
 func shopStockCommand() *cobra.Command {
@@ -34,33 +30,33 @@ func shopStockCommand() *cobra.Command {
 		},
 	}
 	player, reason := cmd.Flags().String("player", "", "whose stock, in a shop with perPlayer"), reasonFlag(cmd)
-	return atDesk(cmd, func(d *desk, args []string) error {
+	return withShopSession(cmd, func(session *shopSession, args []string) error {
 		change, _ := parseStockChange(args)
-		owner, item, err := d.findStock(args[0], args[1], *player)
+		owner, product, err := session.findStock(args[0], args[1], *player)
 		if err != nil {
 			return err
 		}
-		values := tokens{"shop": args[0], "index": strconv.Itoa(item.Index), "item": item.Key}
+		values := tokens{"shop": args[0], "index": strconv.Itoa(product.Index), "item": product.Key}
 		switch {
-		case item.State.StockMax == nil && change == nil:
-			return reply(d, item, "admin.stock_unlimited", values)
-		case item.State.StockMax == nil:
-			return d.refuse("admin.stock_unlimited", values)
+		case product.State.StockMax == nil && change == nil:
+			return reply(session, product, "admin.stock_unlimited", values)
+		case product.State.StockMax == nil:
+			return session.refuse("admin.stock_unlimited", values)
 		}
 		snippet := "admin.stock_value"
 		if change != nil {
-			change["item"], change["player"], snippet = item.Key, owner, "admin.stock_updated"
-			if err := d.changeStock(args[0], item, change, *reason); err != nil {
+			change.Item, change.Player, snippet = product.Key, owner, "admin.stock_updated"
+			if err := session.changeStock(args[0], product, *change, *reason); err != nil {
 				return err
 			}
 		}
-		values["stock"], values["max"] = strconv.Itoa(*item.State.Stock), strconv.Itoa(*item.State.StockMax)
-		return reply(d, item, snippet, values)
+		values["stock"], values["max"] = strconv.Itoa(*product.State.Stock), strconv.Itoa(*product.State.StockMax)
+		return reply(session, product, snippet, values)
 	})
 }
 
-// parseStockChange returns the fields of a StockChangeInput, or nil for get.
-func parseStockChange(args []string) (client.Variables, error) {
+// parseStockChange returns the change without its product and player, or nil for get.
+func parseStockChange(args []string) (*generated.StockChangeInput, error) {
 	if len(args) == 3 && args[2] == "get" {
 		return nil, nil
 	}
@@ -72,16 +68,16 @@ func parseStockChange(args []string) (client.Variables, error) {
 	case err != nil:
 		return nil, cli.Usagef("the amount is %q; it must be a whole number from 0 to %d", args[3], shop.MaxCount)
 	case args[2] == "set":
-		return client.Variables{"stock": amount}, nil
+		return &generated.StockChangeInput{Stock: new(int(amount))}, nil
 	case args[2] == "remove":
-		return client.Variables{"add": -int64(amount)}, nil
+		return &generated.StockChangeInput{Add: new(-int(amount))}, nil
 	}
-	return client.Variables{"add": amount}, nil
+	return &generated.StockChangeInput{Add: new(int(amount))}, nil
 }
 
-// findStock finds an item by its key or else its position, and says whose stock is meant: nil for the shared one.
-func (d *desk) findStock(shopKey, name, player string) (owner *string, item *remoteShopItem, err error) {
-	s, err := d.findShop(shopKey)
+// findStock finds a product by its key or else its position, and says whose stock is meant: nil for the shared one.
+func (session *shopSession) findStock(shopKey, name, player string) (owner *string, product *generated.Product, err error) {
+	s, err := session.findShop(shopKey)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -92,33 +88,33 @@ func (d *desk) findStock(shopKey, name, player string) (owner *string, item *rem
 	case s.PerPlayer:
 		owner = &player
 	}
-	items, err := d.productsOf(shopKey, owner)
+	products, err := session.productsOf(shopKey, owner)
 	if err != nil {
 		return nil, nil, err
 	}
-	at := slices.IndexFunc(items, func(item remoteShopItem) bool { return item.Key == name })
+	at := slices.IndexFunc(products, func(product generated.Product) bool { return product.Key == name })
 	if at < 0 {
-		at = slices.IndexFunc(items, func(item remoteShopItem) bool { return item.PoolKey == nil && strconv.Itoa(item.Index) == name })
+		at = slices.IndexFunc(products, func(product generated.Product) bool {
+			return product.PoolKey == nil && strconv.Itoa(product.Index) == name
+		})
 	}
 	if at < 0 {
-		return nil, nil, d.refuse("admin.unknown_item", tokens{"index": name, "shop": shopKey})
+		return nil, nil, session.refuse("admin.unknown_item", tokens{"index": name, "shop": shopKey})
 	}
-	return owner, &items[at], nil
+	return owner, &products[at], nil
 }
 
-// changeStock leaves the new state in item.
-func (d *desk) changeStock(shopKey string, item *remoteShopItem, change client.Variables, reason string) error {
-	type payload struct {
-		States []remoteStock
-		client.UserErrors
-	}
-	changed, err := changeWorld[payload](d.remoteWorld, "shopStockUpdate", "ShopStockUpdateInput", `states { stock stockMax listBuyPrice listSellPrice }`,
-		client.Variables{"shop": shopKey, "changes": []client.Variables{change}, "reason": reason, "idempotencyKey": rand.Text()})
-	if refusedWith(err, shop.CodeStockOutOfRange) {
-		return d.refuse("admin.stock_out_of_range", tokens{"max": strconv.Itoa(*item.State.StockMax)})
+// changeStock leaves the new state in product.
+func (session *shopSession) changeStock(shopKey string, product *generated.Product, change generated.StockChangeInput, reason string) error {
+	changed, err := client.Payload(generated.ShopStockUpdate(session.cmd.Context(), session.server, generated.ShopStockUpdateInput{
+		Setting: session.setting, Channel: &session.channel, Shop: shopKey, Changes: []generated.StockChangeInput{change},
+		Reason: reason, IdempotencyKey: new(rand.Text()),
+	}))
+	if client.RefusedWith(err, shop.CodeStockOutOfRange) {
+		return session.refuse("admin.stock_out_of_range", tokens{"max": strconv.Itoa(*product.State.StockMax)})
 	}
 	if err == nil {
-		item.State = changed.States[0]
+		product.State = changed.States[0]
 	}
 	return err
 }
@@ -126,17 +122,13 @@ func (d *desk) changeStock(shopKey string, item *remoteShopItem, change client.V
 func shopResetCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "reset SHOP", Short: "Refill a shop's stock and clear its limits, now", Args: cobra.ExactArgs(1)}
 	reason := reasonFlag(cmd)
-	return atDesk(cmd, func(d *desk, args []string) error {
-		type payload struct {
-			Shop remoteShop
-			client.UserErrors
-		}
-		reset, err := changeWorld[payload](d.remoteWorld, "shopReset", "ShopResetInput", `shop { `+shopFields+` }`, client.Variables{"shop": args[0], "reason": *reason})
-		if refusedWith(err, model.CodeNotFound) {
-			return d.refuse("admin.unknown_shop", tokens{"shop": args[0]})
+	return withShopSession(cmd, func(session *shopSession, args []string) error {
+		reset, err := client.Payload(generated.ShopReset(cmd.Context(), session.server, session.setting, session.channel, args[0], *reason))
+		if client.RefusedWith(err, model.CodeNotFound) {
+			return session.refuse("admin.unknown_shop", tokens{"shop": args[0]})
 		} else if err != nil {
 			return err
 		}
-		return reply(d, reset.Shop, "admin.reset", tokens{"shop": args[0]})
+		return reply(session, reset.Shop, "admin.reset", tokens{"shop": args[0]})
 	})
 }

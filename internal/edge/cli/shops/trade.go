@@ -12,35 +12,14 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
-	"github.com/lorekeep/lorekeep/model"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 )
 
-const pendingTradeFields = `key playerKey shopKey itemKey side quantity currencyKey total command createdAt failedAttempts failure nextAttemptAt`
-
-type remotePendingTrade struct {
-	Key            string     `json:"key"`
-	PlayerKey      string     `json:"playerKey"`
-	ShopKey        string     `json:"shopKey"`
-	ItemKey        string     `json:"itemKey"`
-	Side           model.Side `json:"side"`
-	Quantity       int        `json:"quantity"`
-	CurrencyKey    string     `json:"currencyKey"`
-	Total          string     `json:"total"`
-	Command        string     `json:"command"`
-	CreatedAt      time.Time  `json:"createdAt"`
-	FailedAttempts int        `json:"failedAttempts"`
-	Failure        string     `json:"failure"`
-	NextAttemptAt  time.Time  `json:"nextAttemptAt"`
+// tradeOutcome is what became of a pending trade, as --json prints it. Both fields are nil if the trade was released.
+type tradeOutcome struct {
+	Trade        *generated.Trade        `json:"trade"`
+	PendingTrade *generated.PendingTrade `json:"pendingTrade"`
 }
-
-// tradeStanding has neither trade for one that was released.
-type tradeStanding struct {
-	Trade        *remoteTrade        `json:"trade"`
-	PendingTrade *remotePendingTrade `json:"pendingTrade"`
-	client.UserErrors
-}
-
-const tradeStandingFields = `trade { ` + tradeFields + ` } pendingTrade { ` + pendingTradeFields + ` }`
 
 func TradeCommand() *cobra.Command {
 	return cli.Group("trade", "Finish the trades that wait for the game's money, and undo settled ones",
@@ -49,13 +28,16 @@ func TradeCommand() *cobra.Command {
 
 func tradePendingCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "pending", Short: "List the trades that wait to hear from the game, oldest first", Args: cobra.NoArgs}
-	return atWorld(cmd, func(w *remoteWorld, _ []string) error {
-		trades, err := askAll[remotePendingTrade](w, "pendingTrades", pendingTradeFields)
+	return withWorld(cmd, func(w *remoteWorld, _ []string) error {
+		trades, err := client.AllNodes(func(after *string) (client.Page[generated.PendingTrade], error) {
+			data, err := generated.PendingTrades(cmd.Context(), w.server, w.setting, w.channel, after)
+			return &data.Setting.PendingTrades, err
+		})
 		switch {
 		case err != nil:
 			return err
 		case w.asJSON || len(trades) == 0:
-			return conclude(w, trades, "No trade is pending.")
+			return printResult(w, trades, "No trade is pending.")
 		}
 		var rows [][]string
 		for _, t := range trades {
@@ -67,12 +49,12 @@ func tradePendingCommand() *cobra.Command {
 
 func tradeRetryCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "retry TRADE", Short: "Ask the game about a pending trade now", Args: cobra.ExactArgs(1)}
-	return atWorld(cmd, func(w *remoteWorld, args []string) error {
-		standing, err := changeWorld[tradeStanding](w, "pendingTradeRetry", "PendingTradeRetryInput", tradeStandingFields, client.Variables{"trade": args[0]})
+	return withWorld(cmd, func(w *remoteWorld, args []string) error {
+		payload, err := client.Payload(generated.PendingTradeRetry(cmd.Context(), w.server, w.setting, w.channel, args[0]))
 		if err != nil {
 			return err
 		}
-		return standing.report(w, args[0])
+		return printOutcome(w, args[0], payload)
 	})
 }
 
@@ -87,23 +69,26 @@ func tradeResolveCommand() *cobra.Command {
 		},
 	}
 	reason := requiredReasonFlag(cmd)
-	return atWorld(cmd, func(w *remoteWorld, args []string) error {
-		standing, err := changeWorld[tradeStanding](w, "pendingTradeResolve", "PendingTradeResolveInput", tradeStandingFields,
-			client.Variables{"trade": args[0], "outcome": strings.ToUpper(args[1]), "reason": *reason})
+	return withWorld(cmd, func(w *remoteWorld, args []string) error {
+		payload, err := client.Payload(generated.PendingTradeResolve(cmd.Context(), w.server, generated.PendingTradeResolveInput{
+			Setting: w.setting, Channel: &w.channel, Trade: args[0], Reason: *reason,
+			Outcome: generated.PendingTradeOutcome(strings.ToUpper(args[1])),
+		}))
 		if err != nil {
 			return err
 		}
-		return standing.report(w, args[0])
+		return printOutcome(w, args[0], payload)
 	})
 }
 
-// report fails for a trade that is still pending.
-func (s tradeStanding) report(w *remoteWorld, key string) error {
+// printOutcome fails if the trade is still pending.
+func printOutcome(w *remoteWorld, key string, payload generated.PendingTradePayload) error {
+	s := tradeOutcome{payload.Trade, payload.PendingTrade}
 	switch {
 	case s.Trade != nil:
-		return conclude(w, s, fmt.Sprintf("Trade %s is settled.", key))
+		return printResult(w, s, fmt.Sprintf("Trade %s is settled.", key))
 	case s.PendingTrade == nil:
-		return conclude(w, s, fmt.Sprintf("Trade %s was not paid, and what it reserved is released.", key))
+		return printResult(w, s, fmt.Sprintf("Trade %s was not paid, and what it reserved is released.", key))
 	}
 	stuck := fmt.Errorf("trade %s is still pending: %s", key, s.PendingTrade.Failure)
 	if w.asJSON {
@@ -118,18 +103,15 @@ func tradeReverseCommand() *cobra.Command {
 		Long: "Undo a settled trade. TRADE is its key, which `lorekeep shop history --json` shows.",
 	}
 	reason := requiredReasonFlag(cmd)
-	return atWorld(cmd, func(w *remoteWorld, args []string) error {
-		type payload struct {
-			Trade remoteTrade
-			client.UserErrors
-		}
-		reversed, err := changeWorld[payload](w, "tradeReverse", "TradeReverseInput", `trade { `+tradeFields+` }`,
-			client.Variables{"trade": args[0], "reason": *reason, "idempotencyKey": rand.Text()})
+	return withWorld(cmd, func(w *remoteWorld, args []string) error {
+		reversed, err := client.Payload(generated.TradeReverse(cmd.Context(), w.server, generated.TradeReverseInput{
+			Setting: w.setting, Channel: &w.channel, Trade: args[0], Reason: *reason, IdempotencyKey: rand.Text(),
+		}))
 		if err != nil {
 			return err
 		}
 		t := reversed.Trade
-		return conclude(w, t, fmt.Sprintf("Reversed trade %s: %d × %s at %s, by %s.", t.Key, t.Quantity, t.ItemKey, t.ShopKey, t.Player.name()))
+		return printResult(w, t, fmt.Sprintf("Reversed trade %s: %d × %s at %s, by %s.", t.Key, t.Quantity, t.ItemKey, t.ShopKey, playerName(t.Player)))
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
@@ -36,7 +37,7 @@ type importResult struct {
 	PrunedCount      int                `json:"prunedCount"`
 	Files            []string           `json:"files"`
 	Diagnostics      []model.Diagnostic `json:"diagnostics"`
-	client.UserErrors
+	UserErrors       []model.Refusal    `json:"userErrors,omitempty"`
 }
 
 // translationImport is one run of `translations import`.
@@ -62,7 +63,7 @@ func translationsImportCommand() *cobra.Command {
 			"  lorekeep translations import de.po --ruleset salt-marsh",
 		Args: cobra.ArbitraryArgs,
 	}
-	run, asJSON := &translationImport{translationSource: translationSourceFlags(cmd)}, cli.JsonFlag(cmd)
+	run, asJSON := &translationImport{translationSource: translationSourceFlags(cmd)}, cli.JSONFlag(cmd)
 	run.language = cli.LocaleFlag(cmd, "the language (default: the PO file's Language, or the name of the --parallel folder)")
 	cmd.Flags().StringVar(&run.parallel, "parallel", "", "a `DIR` with translated copies of the packages' data files, under the same names")
 	cmd.Flags().StringVar(&run.packageKey, "package", "", "the package to write to (default: the last that has the language, else the setting's last)")
@@ -208,13 +209,13 @@ func (i *translationImport) upload(path string) error {
 	if err != nil {
 		return err
 	}
-	result, err := client.Mutate[importResult](i.cmd.Context(), i.server, `mutation($input: RulesetTranslationImportInput!) { payload: rulesetTranslationImport(input: $input) {
-		locale changedCount unchangedCount unconfirmedCount prunedCount diagnostics { severity code message file line column pointer } userErrors { code message }
-	} }`, client.Variables{"input": client.Variables{
-		"ruleset": i.ruleset, "version": i.rulesetVersion(), "locale": i.language.OrNull(), "prune": i.prune,
-		"file": client.UploadedFile{Path: path, Data: data},
-	}})
-	i.result, i.result.Files = result, []string{}
+	p, err := client.Payload(generated.RulesetTranslationImport(i.cmd.Context(), i.server, generated.RulesetTranslationImportInput{
+		Ruleset: i.ruleset, Version: i.rulesetVersion(), Locale: i.language.OrNull(), Prune: i.prune, File: client.File(path, data),
+	}))
+	i.result = importResult{
+		Locale: p.Locale, ChangedCount: p.ChangedCount, UnchangedCount: p.UnchangedCount, UnconfirmedCount: p.UnconfirmedCount,
+		PrunedCount: p.PrunedCount, Files: []string{}, Diagnostics: p.Diagnostics, UserErrors: p.UserErrors,
+	}
 	return err
 }
 

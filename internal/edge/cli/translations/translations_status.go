@@ -11,7 +11,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/model"
@@ -22,43 +22,28 @@ const statusSample = 10
 
 // languageStatus is one language in what `translations status --json` prints. Its names are the API's.
 type languageStatus struct {
-	Locale          model.Locale    `json:"locale"`
-	TextCount       int             `json:"textCount"`
-	TranslatedCount int             `json:"translatedCount"`
-	Missing         []missingText   `json:"missing"`
-	Stale           []staleText     `json:"stale"`
-	TokenMismatches []tokenMismatch `json:"tokenMismatches"`
-}
-
-type missingText struct {
-	Source string                `json:"source"`
-	Places []translation.Address `json:"places"`
-}
-
-type staleText struct {
-	Source       *string              `json:"source"`
-	Place        *translation.Address `json:"place"`
-	Text         string               `json:"text"`
-	LikelySource *string              `json:"likelySource"`
-}
-
-type tokenMismatch struct {
-	Source   string               `json:"source"`
-	Text     string               `json:"text"`
-	Place    *translation.Address `json:"place"`
-	Lost     []string             `json:"lost"`
-	Invented []string             `json:"invented"`
+	Locale          model.Locale              `json:"locale"`
+	TextCount       int                       `json:"textCount"`
+	TranslatedCount int                       `json:"translatedCount"`
+	Missing         []generated.MissingText   `json:"missing"`
+	Stale           []generated.StaleText     `json:"stale"`
+	TokenMismatches []generated.TokenMismatch `json:"tokenMismatches"`
 }
 
 func statusOf(report *coverage.Report) *languageStatus {
 	return &languageStatus{
 		Locale: report.Locale, TextCount: len(report.Texts), TranslatedCount: len(report.Translated),
-		Missing: bind.Map(report.Missing, func(text *coverage.Text) missingText { return missingText{text.Source, text.FirstAddresses()} }),
-		Stale: bind.Map(report.Stale(), func(s coverage.Stale) staleText {
-			return staleText{bind.OrNull(s.Source), s.Address, s.Translation, bind.OrNull(s.LikelySource())}
+		Missing: bind.Map(report.Missing, func(text *coverage.Text) generated.MissingText {
+			return generated.MissingText{Source: text.Source, Places: text.FirstAddresses()}
 		}),
-		TokenMismatches: bind.Map(report.Mismatches, func(m coverage.Mismatch) tokenMismatch {
-			return tokenMismatch{m.Source, m.Translation, m.Address, append([]string{}, m.Lost...), append([]string{}, m.Invented...)}
+		Stale: bind.Map(report.Stale(), func(s coverage.Stale) generated.StaleText {
+			return generated.StaleText{Source: bind.OrNull(s.Source), Place: s.Address, Text: s.Translation, LikelySource: bind.OrNull(s.LikelySource())}
+		}),
+		TokenMismatches: bind.Map(report.Mismatches, func(m coverage.Mismatch) generated.TokenMismatch {
+			return generated.TokenMismatch{
+				Source: m.Source, Text: m.Translation, Place: m.Address,
+				Lost: append([]string{}, m.Lost...), Invented: append([]string{}, m.Invented...),
+			}
 		}),
 	}
 }
@@ -73,7 +58,7 @@ func translationsStatusCommand() *cobra.Command {
 		Long:    "Show each language's translated, missing and stale texts.\n" + translationSourceHelp + "\nWithout paths it asks the server.",
 		Example: "  lorekeep translations status my-game\n  lorekeep translations status my-game --locale de --check",
 	}
-	from, asJSON := translationSourceFlags(cmd).withChannel(), cli.JsonFlag(cmd)
+	from, asJSON := translationSourceFlags(cmd).withChannel(), cli.JSONFlag(cmd)
 	var wanted []model.Locale
 	cmd.Flags().Var(cli.LocaleList{Locales: &wanted}, "locale", "only these languages, which need not have a translation yet")
 	all := cmd.Flags().Bool("all", false, "list every text, not only the first of each kind")
@@ -88,7 +73,10 @@ func translationsStatusCommand() *cobra.Command {
 			return err
 		}
 		if *asJSON {
-			err = cli.PrintJSON(cmd.OutOrStdout(), client.Variables{"sourceLocale": source, "languages": statuses})
+			err = cli.PrintJSON(cmd.OutOrStdout(), struct {
+				Languages    []*languageStatus `json:"languages"`
+				SourceLocale model.Locale      `json:"sourceLocale"`
+			}{statuses, source})
 		} else {
 			err = printStatus(cmd.OutOrStdout(), statuses, *all)
 		}
@@ -135,31 +123,31 @@ func printStatus(out io.Writer, statuses []*languageStatus, all bool) error {
 	}
 	err := cli.PrintTable(out, []string{"LOCALE", "TRANSLATED", "MISSING", "STALE", "WRONG TOKENS"}, rows)
 	for _, s := range statuses {
-		printSample(out, "Missing in "+string(s.Locale), s.Missing, all)
-		printSample(out, "Stale in "+string(s.Locale), s.Stale, all)
-		printSample(out, "Wrong tokens in "+string(s.Locale), s.TokenMismatches, all)
+		printSample(out, "Missing in "+string(s.Locale), bind.Map(s.Missing, describeMissingText), all)
+		printSample(out, "Stale in "+string(s.Locale), bind.Map(s.Stale, describeStaleText), all)
+		printSample(out, "Wrong tokens in "+string(s.Locale), bind.Map(s.TokenMismatches, describeTokenMismatch), all)
 	}
 	return err
 }
 
-func printSample[T fmt.Stringer](out io.Writer, heading string, items []T, all bool) {
-	if len(items) > 0 {
+func printSample(out io.Writer, heading string, lines []string, all bool) {
+	if len(lines) > 0 {
 		fmt.Fprintf(out, "\n%s:\n", heading)
 	}
-	for i, item := range items {
+	for i, line := range lines {
 		if i == statusSample && !all {
-			fmt.Fprintf(out, "  … and %d more; see them with --all\n", len(items)-i)
+			fmt.Fprintf(out, "  … and %d more; see them with --all\n", len(lines)-i)
 			return
 		}
-		fmt.Fprintln(out, "  "+strings.ReplaceAll(cli.Printable(item.String()), "\n", " "))
+		fmt.Fprintln(out, "  "+strings.ReplaceAll(cli.Printable(line), "\n", " "))
 	}
 }
 
-func (m missingText) String() string {
+func describeMissingText(m generated.MissingText) string {
 	return fmt.Sprintf("%q at %s", cli.Abridge(m.Source), m.Places[0])
 }
 
-func (s staleText) String() string {
+func describeStaleText(s generated.StaleText) string {
 	switch {
 	case s.Place != nil:
 		return "the override at " + s.Place.String()
@@ -169,6 +157,6 @@ func (s staleText) String() string {
 	return fmt.Sprintf("%q is likely now %q", cli.Abridge(*s.Source), cli.Abridge(*s.LikelySource))
 }
 
-func (m tokenMismatch) String() string {
+func describeTokenMismatch(m generated.TokenMismatch) string {
 	return fmt.Sprintf("the translation of %q %s", cli.Abridge(m.Source), translation.TokenMismatch{Lost: m.Lost, Invented: m.Invented})
 }
