@@ -12,6 +12,7 @@ import (
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -104,6 +105,7 @@ func TestAnIssuersTokenIsAPlayerOfItsSettingsAndNoMore(t *testing.T) {
 	for _, by := range signers {
 		i.holder(by, nil).Query(viewerQuery, nil).Is("/viewer/playerKey", `"ida"`)
 	}
+	i.holder(key, vars{"exp": strconv.FormatInt(i.Clock.Now().Add(time.Hour).Unix(), 10)}).Query(viewerQuery, nil)
 	customer(i.Server, "ida")
 	i.holder(key, nil).Mutate(buyMutation, vars{"key": "a"})
 	require.Equal(t, "FORBIDDEN", i.holder(key, vars{"role": "ADMIN"}).Do(`{ auditLog { totalCount } }`, nil).Code())

@@ -3,13 +3,14 @@ package access
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
+	"github.com/go-jose/go-jose/v4"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -17,8 +18,13 @@ import (
 // clockSkew is how far ahead of ours an issuer's clock may be.
 const clockSkew = time.Minute
 
-// Only a private key can sign with these, so a published key cannot be used to forge a token.
-var issuerMethods = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
+// issuerAlgorithms are those that need a private key to sign, so that a published key cannot be used to forge a token.
+var issuerAlgorithms = []jose.SignatureAlgorithm{
+	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
+}
+
+// recognizedAlgorithms are used only to find a token's issuer, so that a token with a refused algorithm gets that issuer's error.
+var recognizedAlgorithms = slices.Concat(issuerAlgorithms, []jose.SignatureAlgorithm{jose.HS256, jose.HS384, jose.HS512, "none"})
 
 // Issuer is a game's own source of player tokens.
 type Issuer struct {
@@ -74,15 +80,18 @@ func (s *Service) issuerOf(credential string) (source *keySource, keyID string) 
 	if len(s.issuers) == 0 || !isToken(credential) {
 		return nil, ""
 	}
-	// As a map, so that a claim of the wrong type is told as that, and not as an unknown issuer.
-	claimed := jwt.MapClaims{}
-	token, _, err := jwt.NewParser().ParseUnverified(credential, claimed)
+	signed, err := jose.ParseSignedCompact(credential, recognizedAlgorithms)
 	if err != nil {
 		return nil, ""
 	}
-	keyID, _ = token.Header["kid"].(string)
-	name, _ := claimed.GetIssuer()
-	return s.issuers[name], keyID
+	// Only "iss" is read here, so that another claim of the wrong type is not reported as an unknown issuer.
+	var claimed struct {
+		Issuer string `json:"iss"`
+	}
+	if json.Unmarshal(signed.UnsafePayloadWithoutVerification(), &claimed) != nil {
+		return nil, ""
+	}
+	return s.issuers[claimed.Issuer], signed.Signatures[0].Header.KeyID
 }
 
 // verified is an issuer's token whose signature need not be checked again while keys is current.
@@ -105,12 +114,16 @@ func (s *Service) verifyIssued(ctx context.Context, source *keySource, keyID, to
 	if err != nil {
 		return Caller{}, err
 	}
+	payload, ok := keys.verify(token)
+	if !ok {
+		return Caller{}, badToken("was not signed by a current key of its issuer")
+	}
 	var parsed claims
-	_, err = jwt.ParseWithClaims(token, &parsed, func(t *jwt.Token) (any, error) { return keys.matching(keyID, t.Method.Alg()), nil },
-		jwt.WithValidMethods(issuerMethods), jwt.WithIssuer(source.Name), jwt.WithAudience(source.Audience),
-		jwt.WithExpirationRequired(), jwt.WithLeeway(clockSkew), jwt.WithTimeFunc(s.now))
-	if err != nil {
-		return Caller{}, explainIssued(source.Issuer, err)
+	if json.Unmarshal(payload, &parsed) != nil {
+		return Caller{}, badToken("has a claim of the wrong type; sub, setting and channel are strings, and exp is a number")
+	}
+	if err := parsed.checkFor(source.Issuer, s.now()); err != nil {
+		return Caller{}, err
 	}
 	caller, err := s.playerOf(source.Issuer, parsed)
 	if err != nil {
@@ -120,20 +133,19 @@ func (s *Service) verifyIssued(ctx context.Context, source *keySource, keyID, to
 	return caller, nil
 }
 
-func explainIssued(issuer Issuer, err error) error {
+// checkFor checks the standard claims of an issuer's token.
+func (c claims) checkFor(issuer Issuer, now time.Time) error {
 	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return errExpired
-	case errors.Is(err, jwt.ErrTokenInvalidAudience):
-		return badToken("is not for the audience %q", issuer.Audience)
-	case errors.Is(err, jwt.ErrTokenNotValidYet):
-		return badToken("is not valid yet")
-	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
+	case c.Expiry == "" || len(c.Audience) == 0:
 		return badToken("needs the claims aud and exp")
-	case errors.Is(err, jwt.ErrTokenMalformed):
-		return badToken("has a claim of the wrong type; sub, setting and channel are strings, and exp is a number")
+	case !now.Before(timeOf(c.Expiry)):
+		return errExpired
+	case !c.Audience.Contains(issuer.Audience):
+		return badToken("is not for the audience %q", issuer.Audience)
+	case now.Add(clockSkew).Before(timeOf(c.NotBefore)):
+		return badToken("is not valid yet")
 	}
-	return badToken("was not signed by a current key of its issuer")
+	return nil
 }
 
 func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
@@ -141,11 +153,9 @@ func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
 	if world.Setting == "" && len(issuer.Settings) == 1 {
 		world.Setting = issuer.Settings[0]
 	}
-	caller := Caller{Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: parsed.ExpiresAt.UTC(), maxKeyBytes: s.config.MaxKeyBytes}
-	switch left := caller.ExpiresAt.Sub(s.now()); {
-	case left <= 0:
-		return Caller{}, errExpired
-	case left > MaxTokenLife+clockSkew:
+	caller := Caller{Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: timeOf(parsed.Expiry), maxKeyBytes: s.config.MaxKeyBytes}
+	switch {
+	case caller.ExpiresAt.Sub(s.now()) > MaxTokenLife+clockSkew:
 		return Caller{}, badToken("lasts more than %.0f hours", MaxTokenLife.Hours())
 	case !slices.Contains(issuer.Settings, world.Setting):
 		return Caller{}, badToken("needs a claim setting that its issuer is trusted for")

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
-	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/lorekeep/lorekeep/internal/service/platform/outbound"
 	"github.com/lorekeep/lorekeep/model"
@@ -33,21 +32,31 @@ type keySet struct {
 	fetchedAt time.Time
 }
 
-// has reports whether a key has the id. A token that names none may be by any.
+// has reports whether the set has a key with the id. An empty id matches any key.
 func (k *keySet) has(id string) bool {
 	return k != nil && (id == "" || slices.ContainsFunc(k.keys, func(key jose.JSONWebKey) bool { return key.KeyID == id }))
 }
 
-func (k *keySet) matching(id, algorithm string) (set jwt.VerificationKeySet) {
+// verify returns a token's payload, if one of the keys signed it.
+func (k *keySet) verify(token string) (payload []byte, ok bool) {
+	signed, err := jose.ParseSignedCompact(token, issuerAlgorithms)
+	if err != nil {
+		return nil, false
+	}
+	header := signed.Signatures[0].Header
 	for _, key := range k.keys {
-		if (id == "" || key.KeyID == id) && (key.Algorithm == "" || key.Algorithm == algorithm) {
-			set.Keys = append(set.Keys, key.Key)
+		if header.KeyID != "" && key.KeyID != header.KeyID || key.Algorithm != "" && key.Algorithm != header.Algorithm {
+			continue
+		}
+		if payload, err := signed.Verify(key.Key); err == nil {
+			return payload, true
 		}
 	}
-	return set
+	return nil, false
 }
 
-// keySource fetches an issuer's keys when they are needed.
+// keySource fetches an issuer's keys when they are needed. It is written here because the libraries for this
+// trust the last keys for ever during an outage, and do not tell an outage from an unknown key.
 type keySource struct {
 	Issuer
 	client *outbound.Client
@@ -76,7 +85,7 @@ func (k *keySource) keysFor(ctx context.Context, id string) (*keySet, error) {
 		return set, nil
 	}
 	if !k.fetching.TryLock() {
-		// Nobody waits for another's fetch who can do without it.
+		// Another request is fetching. Wait for it only if the last key set lacks this key.
 		if set := k.within(keySetGrace); set.has(id) {
 			return set, nil
 		}
@@ -89,7 +98,7 @@ func (k *keySource) keysFor(ctx context.Context, id string) (*keySet, error) {
 			k.log.WarnContext(ctx, "could not fetch a token issuer's keys", "issuer", k.Name, "error", err)
 		}
 	}
-	// After a fetch that failed, an unknown key may be a new one.
+	// Without this key, the token is refused only if the latest fetch succeeded. Otherwise the key may be a new one.
 	if set := k.within(keySetGrace); set.has(id) || set != nil && !set.fetchedAt.Before(k.triedAt) {
 		return set, nil
 	}

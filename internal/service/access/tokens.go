@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"errors"
+	"encoding/json"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/golang-jwt/jwt/v5"
+	"github.com/go-jose/go-jose/v4"
+	"github.com/go-jose/go-jose/v4/jwt"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/model"
@@ -29,11 +31,34 @@ func isToken(credential string) bool { return strings.Count(credential, ".") == 
 
 // claims never hold a role: a token is a player and nothing more.
 type claims struct {
-	jwt.RegisteredClaims
+	Issuer   string       `json:"iss"`
+	Subject  string       `json:"sub"`
+	Audience jwt.Audience `json:"aud,omitempty"`
+	// The times are seconds since 1970. Some issuers put them in quotes, which json.Number accepts.
+	IssuedAt  json.Number `json:"iat,omitempty"`
+	NotBefore json.Number `json:"nbf,omitempty"`
+	Expiry    json.Number `json:"exp"`
+
 	Setting string `json:"setting"`
 	Channel string `json:"channel"`
 	// Minter is the prefix of the key that asked for the token.
 	Minter string `json:"minter"`
+}
+
+func secondsOf(t time.Time) json.Number { return json.Number(strconv.FormatInt(t.Unix(), 10)) }
+
+// timeOf returns the start of 1970 for a claim that is missing.
+func timeOf(seconds json.Number) time.Time {
+	value, _ := seconds.Float64()
+	return time.Unix(int64(value), 0).UTC()
+}
+
+func (c claims) sign(secret []byte) (string, error) {
+	signer, err := jose.NewSigner(jose.SigningKey{Algorithm: jose.HS256, Key: secret}, new(jose.SignerOptions).WithType("JWT"))
+	if err != nil {
+		return "", err
+	}
+	return jwt.Signed(signer).Claims(c).Serialize()
 }
 
 // MintToken returns a token for a player, and when it expires.
@@ -42,11 +67,11 @@ func (s *Service) MintToken(ctx context.Context, player model.Player, life time.
 		return "", time.Time{}, model.Refusef(model.CodeInvalidInput, "a token lasts from 1 to %.0f seconds", MaxTokenLife.Seconds()).At("ttlSeconds")
 	}
 	now := s.now()
-	expiry := jwt.NewNumericDate(now.Add(life))
-	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		RegisteredClaims: jwt.RegisteredClaims{Issuer: tokenIssuer, Subject: player.Key, IssuedAt: jwt.NewNumericDate(now), ExpiresAt: expiry},
-		Setting:          player.Setting, Channel: player.Channel, Minter: From(ctx).Key.Prefix,
-	}).SignedString(s.ring.Load().signingSecret)
+	expiry := now.Add(life).Truncate(time.Second)
+	token, err := claims{
+		Issuer: tokenIssuer, Subject: player.Key, IssuedAt: secondsOf(now), Expiry: secondsOf(expiry),
+		Setting: player.Setting, Channel: player.Channel, Minter: From(ctx).Key.Prefix,
+	}.sign(s.ring.Load().signingSecret)
 	if err != nil {
 		return "", time.Time{}, fmt.Errorf("sign a token: %w", err)
 	}
@@ -54,7 +79,7 @@ func (s *Service) MintToken(ctx context.Context, player model.Player, life time.
 		return Audit(ctx, tx, model.AuditEntry{At: now, Action: "playerTokenCreate", World: player.World,
 			Player: player.Key, Summary: "minted a token for player " + player.Key})
 	})
-	return token, expiry.Time, err
+	return token, expiry, err
 }
 
 // minted is a token of this server's whose signature has been checked.
@@ -69,7 +94,7 @@ func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
 	known, ok := s.minted.Get(token)
 	if !ok || !bytes.Equal(known.secret, ring.signingSecret) {
 		var err error
-		if known, err = s.parseMinted(token, ring.signingSecret); err != nil {
+		if known, err = parseMinted(token, ring.signingSecret); err != nil {
 			return Caller{}, err
 		}
 		s.minted.Set(token, known)
@@ -85,19 +110,17 @@ func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
 	return Caller{Player: new(known.player), ExpiresAt: known.expiresAt, maxKeyBytes: s.config.MaxKeyBytes}, nil
 }
 
-func (s *Service) parseMinted(token string, secret []byte) (*minted, error) {
+func parseMinted(token string, secret []byte) (*minted, error) {
+	signed, err := jwt.ParseSigned(token, []jose.SignatureAlgorithm{jose.HS256})
+	if err != nil {
+		return nil, errUnknownToken
+	}
 	var parsed claims
-	_, err := jwt.ParseWithClaims(token, &parsed, func(*jwt.Token) (any, error) { return secret, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithIssuer(tokenIssuer),
-		jwt.WithExpirationRequired(), jwt.WithTimeFunc(s.now))
-	switch {
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return nil, errExpired
-	case err != nil:
+	if err := signed.Claims(secret, &parsed); err != nil || parsed.Issuer != tokenIssuer {
 		return nil, errUnknownToken
 	}
 	player := model.Player{World: model.World{Setting: parsed.Setting, Channel: parsed.Channel}, Key: parsed.Subject}
-	return &minted{player, parsed.ExpiresAt.UTC(), parsed.Minter, secret}, nil
+	return &minted{player, timeOf(parsed.Expiry), parsed.Minter, secret}, nil
 }
 
 // RotateSigningSecret ends every token that the server has minted.
