@@ -1,15 +1,18 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 	"unicode"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdk "go.opentelemetry.io/otel/sdk/trace"
@@ -22,7 +25,10 @@ import (
 // flushTimeout is how long a shutdown waits for the collector.
 const flushTimeout = 5 * time.Second
 
-// TraceConfig says where traces go. Without an Endpoint there are none.
+// tracesPath is where an OTLP/HTTP collector takes traces.
+const tracesPath = "/v1/traces"
+
+// TraceConfig says where traces go. Its values take precedence over OpenTelemetry's standard environment variables.
 type TraceConfig struct {
 	// Endpoint is the base URL of an OTLP/HTTP collector.
 	Endpoint string
@@ -38,41 +44,84 @@ type Tracer struct {
 	tracer   trace.Tracer
 }
 
-// NewTracer returns nil if traces are off.
+// NewTracer returns nil if traces are off, which they are unless the configuration or the environment names a collector.
 func NewTracer(config TraceConfig, version string, log *slog.Logger) (*Tracer, error) {
-	if config.Endpoint == "" {
+	if config.Endpoint == "" && !environmentAsksForTraces() {
 		return nil, nil
 	}
-	// A collector is nearly always a neighbour, and only the operator can name it.
-	client := outbound.New(outbound.Options{AllowPrivate: true})
-	if err := client.CheckURL(config.Endpoint); err != nil {
-		return nil, model.Errorf(model.BadUserInput, "--otlp-endpoint: %v", err)
-	}
-	header, err := parseHeaders(config.Headers)
+	options, err := exporterOptions(config)
 	if err != nil {
 		return nil, err
 	}
-	header.Set("Content-Type", "application/json")
-	url := strings.TrimSuffix(strings.TrimSuffix(config.Endpoint, "/"), tracesPath) + tracesPath
-	self, err := resource.Merge(resource.NewSchemaless(attribute.String("service.name", namespace), attribute.String("service.version", version)), resource.Environment())
+	service := resource.NewSchemaless(attribute.String("service.name", namespace), attribute.String("service.version", version))
+	service, err = resource.Merge(service, resource.Environment())
+	if err != nil {
+		return nil, err
+	}
+	exporter, err := otlptracehttp.New(context.Background(), options...)
 	if err != nil {
 		return nil, err
 	}
 	// A caller's own decision to sample is not followed, or anyone could have every request traced.
-	provider := sdk.NewTracerProvider(sdk.WithResource(self), sdk.WithSampler(sdk.TraceIDRatioBased(config.Ratio)),
-		sdk.WithBatcher(&exporter{client, url, header, log}))
+	provider := sdk.NewTracerProvider(sdk.WithResource(service), sdk.WithSampler(sdk.TraceIDRatioBased(config.Ratio)),
+		sdk.WithBatcher(loggingExporter{exporter, log}))
 	return &Tracer{provider, provider.Tracer(namespace)}, nil
 }
 
-// parseHeaders repeats none of its input in an error.
-func parseHeaders(list string) (http.Header, error) {
-	header := http.Header{}
+func environmentAsksForTraces() bool {
+	disabled := strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") || os.Getenv("OTEL_TRACES_EXPORTER") == "none"
+	return !disabled && exporterVariable("ENDPOINT") != ""
+}
+
+// exporterVariable reads one of the exporter's standard variables, in its form for traces or its general form.
+func exporterVariable(name string) string {
+	return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
+}
+
+// exporterOptions returns what the flags say. The exporter reads the environment itself.
+func exporterOptions(config TraceConfig) ([]otlptracehttp.Option, error) {
+	var options []otlptracehttp.Option
+	if config.Endpoint != "" {
+		// A collector usually has a private address, and only the operator can name it.
+		if err := outbound.New(outbound.Options{AllowPrivate: true}).CheckURL(config.Endpoint); err != nil {
+			return nil, model.Errorf(model.BadUserInput, "--otlp-endpoint: %v", err)
+		}
+		base := strings.TrimSuffix(strings.TrimSuffix(config.Endpoint, "/"), tracesPath)
+		options = append(options, otlptracehttp.WithEndpointURL(base+tracesPath))
+		if exporterVariable("PROTOCOL") == "" {
+			// The flag is documented to send JSON. The exporter's own default is protobuf.
+			options = append(options, otlptracehttp.WithEncoding(otlptracehttp.EncodingJSON))
+		}
+	}
+	headers, err := parseHeaders(config.Headers)
+	if len(headers) > 0 {
+		options = append(options, otlptracehttp.WithHeaders(headers))
+	}
+	return options, err
+}
+
+// loggingExporter reports a failed export in the server's log. OpenTelemetry would print it to standard error, in its own format.
+type loggingExporter struct {
+	sdk.SpanExporter
+	log *slog.Logger
+}
+
+func (e loggingExporter) ExportSpans(ctx context.Context, spans []sdk.ReadOnlySpan) error {
+	if err := e.SpanExporter.ExportSpans(ctx, spans); err != nil {
+		e.log.Warn("traces were not delivered", "error", err)
+	}
+	return nil
+}
+
+// parseHeaders never quotes its input in an error, because headers hold secrets.
+func parseHeaders(list string) (map[string]string, error) {
+	header := map[string]string{}
 	for pair := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		name, value, found := strings.Cut(pair, "=")
 		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, ": ") || strings.ContainsFunc(pair, unicode.IsControl) {
 			return nil, model.Errorf(model.BadUserInput, "--otlp-headers must be written as name=value,name=value")
 		}
-		header.Set(name, strings.TrimSpace(value))
+		header[http.CanonicalHeaderKey(name)] = strings.TrimSpace(value)
 	}
 	return header, nil
 }
