@@ -53,7 +53,7 @@ func TestExamplesRun(t *testing.T) {
 			demo := testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = true })
 			r := reader{t, demo, demo.Admin, map[string]*jsondoc.Value{}}
 			if filepath.Base(page) == "README.md" {
-				// Its reader has not heard of keys yet.
+				// This page's reader has no key yet.
 				r.client = demo.Anyone
 			}
 			r.prepare(root, filepath.Base(page))

@@ -39,7 +39,8 @@ func TestTheReferenceIsCurrent(t *testing.T) {
 }
 
 func writeCommands(page *strings.Builder) {
-	page.WriteString("# Commands\n\nEach flag is also an environment variable: `--database-url` is `" + root.EnvironmentName("database-url") + "`.\n" +
+	page.WriteString("# Commands\n\nEach flag is also an environment variable: " +
+		"`--database-url` is `" + root.EnvironmentName("database-url") + "`.\n" +
 		"The exit status is 0 when done, 1 when refused or failed, and 2 for wrong usage. Progress and logs go to standard error.\n")
 	var describe func(*cobra.Command)
 	describe = func(command *cobra.Command) {
@@ -60,7 +61,8 @@ func writeCommands(page *strings.Builder) {
 
 func writeLimits(page *strings.Builder) {
 	page.WriteString("# Limits\n\nEach is a flag of `lorekeep serve`, and `{ server { limits { flag value } } }` reports those in force. " +
-		"A size may have a unit, as in `16MiB`.\nRulesets also have [the limits of their format](../rulesets.md).\n\n| flag | default | bounds |\n|---|---|---|\n")
+		"A size may have a unit, as in `16MiB`.\nRulesets also have [the limits of their format](../rulesets.md).\n\n" +
+		"| flag | default | bounds |\n|---|---|---|\n")
 	config := app.DefaultConfig()
 	for _, limit := range config.Limits() {
 		fmt.Fprintf(page, "| `--%s` | %s | %s |\n", limit.Flag, limit, limit.Description)
@@ -71,10 +73,12 @@ var cellEscaper = strings.NewReplacer("\n\n", " ", "\n", " ", "|", `\|`)
 
 func writeSchema(page *strings.Builder) {
 	schema, _ := graph.Schema()
-	page.WriteString("# GraphQL reference\n\nEvery `…Connection` has `nodes`, `edges { cursor node }`, `totalCount` and `pageInfo`. `lorekeep schema` prints the SDL.\n")
+	page.WriteString("# GraphQL reference\n\nEvery `…Connection` has `nodes`, `edges { cursor node }`, `totalCount` and `pageInfo`. " +
+		"`lorekeep schema` prints the SDL.\n")
 	roots := []string{"Query", "Mutation", "Subscription"}
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(schema.Types)), func(name string) bool {
-		return schema.Types[name].BuiltIn || slices.Contains(roots, name) || strings.HasSuffix(name, "Connection") || strings.HasSuffix(name, "Edge")
+		return schema.Types[name].BuiltIn || slices.Contains(roots, name) ||
+			strings.HasSuffix(name, "Connection") || strings.HasSuffix(name, "Edge")
 	})
 	link := func(of *ast.Type) string {
 		if target := strings.TrimSuffix(of.Name(), "Connection"); slices.Contains(others, target) {

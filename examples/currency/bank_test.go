@@ -19,12 +19,15 @@ func TestTheExampleHoldsAShopsMoney(t *testing.T) {
 	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Outbound.AllowPrivate, c.CurrencyTimeout = true, testkit.Patience })
 	s.Clock.Set(time.Now())
 	s.Publish(`{"items": {"rope": {}}, "shop-definitions": {"forge": {
-		"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "addCommand": "give {player} {amount}", "removeCommand": "take {player} {amount}",
+		"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%",
+		"addCommand": "give {player} {amount}", "removeCommand": "take {player} {amount}",
 		"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 19.99, "fixedSellPrice": 7.35}]
 	}}}`)
 	endpoint := httptest.NewUnstartedServer(nil)
 	defer endpoint.Close()
-	secret := s.Admin.Mutate(`mutation($url: String!) { currencyEndpointSet(input: {setting: "game", url: $url}) { secret userErrors { code } } }`,
+	secret := s.Admin.Mutate(`mutation($url: String!) {
+		currencyEndpointSet(input: {setting: "game", url: $url}) { secret userErrors { code } }
+	}`,
 		testkit.Vars{"url": "http://" + endpoint.Listener.Addr().String()}).Text("/secret")
 	file := filepath.Join(t.TempDir(), "bank.json")
 	running, err := openBank(file, secret)
@@ -33,8 +36,12 @@ func TestTheExampleHoldsAShopsMoney(t *testing.T) {
 	endpoint.Start()
 
 	ada := s.Player("ada")
-	key := ada.Mutate(`mutation { shopBuy(input: {setting: "game", shop: "forge", item: "rope", quantity: 3, idempotencyKey: "a"}) { trade { key } userErrors { code } } }`, nil).Text("/trade/key")
-	ada.Mutate(`mutation { shopSell(input: {setting: "game", shop: "forge", item: "rope", idempotencyKey: "b"}) { userErrors { code } } }`, nil)
+	key := ada.Mutate(`mutation {
+		shopBuy(input: {setting: "game", shop: "forge", item: "rope", quantity: 3, idempotencyKey: "a"}) { trade { key } userErrors { code } }
+	}`, nil).Text("/trade/key")
+	ada.Mutate(`mutation {
+		shopSell(input: {setting: "game", shop: "forge", item: "rope", idempotencyKey: "b"}) { userErrors { code } }
+	}`, nil)
 	ada.Query(`{ setting(key: "game") { shop(key: "forge") { externalBalance } } }`, nil).Is("/setting/shop/externalBalance", `"1197.88"`)
 
 	restarted, err := openBank(file, secret)
@@ -47,6 +54,7 @@ func TestTheExampleHoldsAShopsMoney(t *testing.T) {
 	require.EqualValues(t, 1197_88, restarted.books.Cents["ada"])
 
 	unsigned := httptest.NewRecorder()
-	running.ServeHTTP(unsigned, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"type": "credit", "player": "ada", "amount": "1.00"}`)))
+	running.ServeHTTP(unsigned,
+		httptest.NewRequest(http.MethodPost, "/", strings.NewReader(`{"type": "credit", "player": "ada", "amount": "1.00"}`)))
 	require.Equal(t, http.StatusUnauthorized, unsigned.Code)
 }

@@ -37,8 +37,8 @@ func (l *lab) compileRow(context.Context) (trial, error) {
 			medians[i].megabytes = median(runs[i], func(f figures) float64 { return f.megabytes })
 			r.measured = append(r.measured, measurement{work, fmt.Sprint(size, " definitions"), medians[i]})
 		}
-		r.aim(work, "time, of ten times the input", medians[1].p50.Seconds()/medians[0].p50.Seconds(), atMost, 12)
-		r.aim(work, "memory, of ten times the input", medians[1].megabytes/medians[0].megabytes, atMost, 12)
+		r.addTarget(work, "time, of ten times the input", medians[1].p50.Seconds()/medians[0].p50.Seconds(), atMost, 12)
+		r.addTarget(work, "memory, of ten times the input", medians[1].megabytes/medians[0].megabytes, atMost, 12)
 		return nil
 	}, nil
 }

@@ -32,14 +32,14 @@ func layeredAnswer() []byte {
 	return response(game.First(entries, pageSize), "ruleset", "view", "catalog", "entries")
 }
 
-func layeredList(name string, server *rig.Server) contender {
+func layeredList(name string, server *rig.Server) candidate {
 	request := operation(layeredQuery, rig.Vars{"key": game.Key, "layers": []string{game.Layer}, "locale": game.Locale, "first": pageSize})
-	return contender{name: name, server: server, next: repeat("", request, layeredAnswer())}
+	return candidate{name: name, server: server, next: repeat("", request, layeredAnswer())}
 }
 
-func typedList(name string, server *rig.Server, path string) contender {
+func typedList(name string, server *rig.Server, path string) candidate {
 	want := response(game.NewContent().Creatures[game.Locale][:pageSize], "creatures", "nodes")
-	return contender{name, server, path, repeat("", operation(typedQuery, rig.Vars{"first": pageSize}), want)}
+	return candidate{name, server, path, repeat("", operation(typedQuery, rig.Vars{"first": pageSize}), want)}
 }
 
 // library returns a Lorekeep that has the ruleset and the creatures.
@@ -80,9 +80,9 @@ func (l *lab) cachedRow(ctx context.Context) (trial, error) {
 	bare, errBare := l.baseline(ctx, "floor", answer)
 	jit, errJIT := l.mercurius(ctx)
 	return func(ctx context.Context, r *report) error {
-		s, err := l.race(ctx, r, cachedWork, l.crowd(), layeredList(lorekeep, ours), layeredList(floor, bare), layeredList(mercurius, jit))
-		r.aim(cachedWork, "throughput, to the floor", s.throughputOver(floor), atLeast, 0.8)
-		r.aim(cachedWork, "throughput, to "+mercurius, s.throughputOver(mercurius), atLeast, 6)
+		s, err := l.measure(ctx, r, cachedWork, l.fullLoad(), layeredList(lorekeep, ours), layeredList(floor, bare), layeredList(mercurius, jit))
+		r.addTarget(cachedWork, "throughput, to the floor", s.throughputOver(floor), atLeast, 0.8)
+		r.addTarget(cachedWork, "throughput, to "+mercurius, s.throughputOver(mercurius), atLeast, 6)
 		return err
 	}, errors.Join(errOurs, errBare, errJIT)
 }
@@ -94,9 +94,9 @@ func (l *lab) typedRow(ctx context.Context) (trial, error) {
 	stored, errStored := l.gorm(ctx)
 	generated, errGenerated := l.script(ctx, "postgraphile", l.databaseURL("gorm"))
 	return func(ctx context.Context, r *report) error {
-		s, err := l.race(ctx, r, typedWork, l.crowd(), typedList(lorekeep, ours, "/content/"+game.Key+"/graphql"),
+		s, err := l.measure(ctx, r, typedWork, l.fullLoad(), typedList(lorekeep, ours, "/content/"+game.Key+"/graphql"),
 			typedList(mercurius, jit, ""), typedList(gqlgen, plain, ""), typedList(gqlgenGORM, stored, ""), typedList(postgraphile, generated, ""))
-		r.aim(typedWork, "throughput, to "+mercurius, s.throughputOver(mercurius), atLeast, 2)
+		r.addTarget(typedWork, "throughput, to "+mercurius, s.throughputOver(mercurius), atLeast, 2)
 		return err
 	}, errors.Join(errOurs, errJIT, errPlain, errStored, errGenerated)
 }
@@ -105,8 +105,8 @@ func (l *lab) layeredRow(ctx context.Context) (trial, error) {
 	ours, errOurs := l.uncachedLibrary(ctx)
 	plain, errPlain := l.baseline(ctx, "memory")
 	return func(ctx context.Context, r *report) error {
-		s, err := l.race(ctx, r, layeredWork, l.crowd(), layeredList(lorekeep, ours), layeredList(gqlgen, plain))
-		r.aim(layeredWork, "throughput, to "+gqlgen, s.throughputOver(gqlgen), atLeast, 1.5)
+		s, err := l.measure(ctx, r, layeredWork, l.fullLoad(), layeredList(lorekeep, ours), layeredList(gqlgen, plain))
+		r.addTarget(layeredWork, "throughput, to "+gqlgen, s.throughputOver(gqlgen), atLeast, 1.5)
 		return err
 	}, errors.Join(errOurs, errPlain)
 }
@@ -120,6 +120,6 @@ func compareMemory(r *report) {
 		}
 	}
 	if len(most) > 0 {
-		r.aim("serving content", "memory, to "+mercurius, most[lorekeep]/most[mercurius], below, 1)
+		r.addTarget("serving content", "memory, to "+mercurius, most[lorekeep]/most[mercurius], below, 1)
 	}
 }

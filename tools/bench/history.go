@@ -39,12 +39,12 @@ type past struct {
 
 func (p past) trade(i int) *model.Trade {
 	in, number := p.shops[i%len(p.shops)], i/len(p.shops)
-	index := number % len(in.Wares)
-	ware, at := in.Wares[index], p.end.Add(-pastSpan/time.Duration(p.trades)*time.Duration(p.trades-i))
+	index := number % len(in.Products)
+	product, at := in.Products[index], p.end.Add(-pastSpan/time.Duration(p.trades)*time.Duration(p.trades-i))
 	return &model.Trade{
 		World: world, Key: model.NewTimeKey(at), Shop: in.Key, Number: int64(number + 1), Player: game.Player(i % game.Players),
-		ShopItem: ware.Key, ItemIndex: index, Item: ware.Key, Side: model.Buy, Quantity: 1, Currency: game.Currency,
-		Price:  model.Price{Subtotal: model.Money(ware.Price), Total: model.Money(ware.Price)},
+		ShopItem: product.Key, ItemIndex: index, Item: product.Key, Side: model.Buy, Quantity: 1, Currency: game.Currency,
+		Price:  model.Price{Subtotal: model.Money(product.Price), Total: model.Money(product.Price)},
 		Status: model.TradeSettled, Revision: strings.Repeat("0", 64), CreatedAt: at,
 	}
 }
@@ -65,7 +65,9 @@ func (p past) store(ctx context.Context, url string) error {
 	var counters []db.ShopCounter
 	for i := p.trades - len(p.shops); i < p.trades; i++ {
 		last := p.trade(i)
-		counters = append(counters, db.ShopCounter{ShopCounterKey: db.ShopCounterKey{Shop: last.Shop}, Counter: shop.Counter{Trades: last.Number}})
+		counters = append(counters, db.ShopCounter{
+			ShopCounterKey: db.ShopCounterKey{Shop: last.Shop}, Counter: shop.Counter{Trades: last.Number},
+		})
 	}
 	return database.Write(ctx, func(tx *db.Session) error { return tx.Shops().SaveCounters(world, counters) })
 }
@@ -78,7 +80,8 @@ func (p past) storeSome(tx *db.Session, from, to int) error {
 		trades = append(trades, t)
 		for _, posting := range shop.Postings(t) {
 			ledger = append(ledger, model.LedgerEntry{
-				Key: model.NewTimeKey(t.CreatedAt), World: world, Player: t.Player, Posting: posting, Cause: model.CauseTrade, Trade: t.Key, CreatedAt: t.CreatedAt,
+				Key: model.NewTimeKey(t.CreatedAt), World: world, Player: t.Player, Posting: posting,
+				Cause: model.CauseTrade, Trade: t.Key, CreatedAt: t.CreatedAt,
 			})
 		}
 	}
@@ -86,23 +89,23 @@ func (p past) storeSome(tx *db.Session, from, to int) error {
 }
 
 // page asks for the first shop's newest trades.
-func (p past) page(m market) contender {
+func (p past) page(m shopServer) candidate {
 	var want []game.Object
 	for i := (p.trades - 1) / len(p.shops) * len(p.shops); len(want) < historyPage; i -= len(p.shops) {
 		t := p.trade(i)
 		want = append(want, game.Object{"number": t.Number, "itemKey": t.ShopItem, "quantity": t.Quantity, "total": game.Cents(t.Total).String()})
 	}
 	request := operation(historyQuery, rig.Vars{"setting": game.Key, "shop": p.shops[0].Key, "first": historyPage})
-	return contender{name: m.name, server: m.server, next: repeat(rig.AdminKey, request, response(want, "setting", "trades", "nodes"))}
+	return candidate{name: m.name, server: m.server, next: repeat(rig.AdminKey, request, response(want, "setting", "trades", "nodes"))}
 }
 
 func (l *lab) historyRow(ctx context.Context) (trial, error) {
 	shops := game.Shops()[2:][:pastShops]
-	var markets []market
-	var pages []contender
+	var servers []shopServer
+	var pages []candidate
 	for i, trades := range []int{shortHistory, l.trades} {
 		database, history := fmt.Sprint("history", i), past{trades, shops, time.Now().UTC()}
-		m, err := l.market(ctx, database, fmt.Sprintf("%s history, %d trades", []string{"short", "long"}[i], trades))
+		m, err := l.shopServer(ctx, database, fmt.Sprintf("%s history, %d trades", []string{"short", "long"}[i], trades))
 		if err != nil {
 			return nil, err
 		}
@@ -110,18 +113,19 @@ func (l *lab) historyRow(ctx context.Context) (trial, error) {
 		if err := errors.Join(history.store(ctx, l.databaseURL(database)), l.execute(ctx, database, "VACUUM ANALYZE")); err != nil {
 			return nil, err
 		}
-		markets, pages = append(markets, m), append(pages, history.page(m))
+		servers, pages = append(servers, m), append(pages, history.page(m))
 	}
 	return func(ctx context.Context, r *report) error {
-		compare := func(work string, s standings) {
-			r.aim(work, "p50, long history to short", s[markets[1].name].p50.Seconds()/s[markets[0].name].p50.Seconds(), atMost, 1.3)
+		compare := func(work string, s figuresByServer) {
+			r.addTarget(work, "p50, long history to short", s[servers[1].name].p50.Seconds()/s[servers[0].name].p50.Seconds(), atMost, 1.3)
 		}
 		const paging, trading = "a page of history, alone", "a trade, alone"
-		s, err := l.race(ctx, r, paging, load.Plan{Connections: 1, Limit: 1000}, pages...)
-		if compare(paging, s); err != nil {
+		s, err := l.measure(ctx, r, paging, load.Plan{Connections: 1, Limit: 1000}, pages...)
+		compare(paging, s)
+		if err != nil {
 			return err
 		}
-		s, err = l.rush(ctx, r, trading, load.Plan{Connections: 1, Limit: tradesPerRound}, shops, markets...)
+		s, err = l.measurePurchases(ctx, r, trading, load.Plan{Connections: 1, Limit: tradesPerRound}, shops, servers...)
 		compare(trading, s)
 		return err
 	}, nil

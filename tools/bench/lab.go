@@ -37,20 +37,23 @@ type lab struct {
 	// servers are by a name of the lab's own. Rows that ask for one name share the server.
 	servers   map[string]*rig.Server
 	databases map[string]bool
-	// tokens has the players' tokens for each market.
+	// tokens has the players' tokens for each server with shops.
 	tokens map[*rig.Server][]string
 }
 
 func openLab(ctx context.Context, o options) (*lab, error) {
 	l := &lab{options: o, servers: map[string]*rig.Server{}, databases: map[string]bool{}, tokens: map[*rig.Server][]string{}}
 	var err error
-	if l.root, err = output(ctx, "", "go", "list", "-m", "-f", "{{.Dir}}"); err != nil {
+	l.root, err = output(ctx, "", "go", "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
 		return nil, err
 	}
-	if l.dir, err = os.MkdirTemp("", "lorekeep-bench"); err != nil {
+	l.dir, err = os.MkdirTemp("", "lorekeep-bench")
+	if err != nil {
 		return nil, err
 	}
-	if err = l.build(ctx); err == nil {
+	err = l.build(ctx)
+	if err == nil {
 		l.postgres, err = cluster.Start("fsync=on", "synchronous_commit=on", "full_page_writes=on")
 	}
 	if err != nil {
@@ -189,7 +192,7 @@ func (l *lab) createDatabase(ctx context.Context, name string) error {
 	return l.execute(ctx, "postgres", "CREATE DATABASE "+pgx.Identifier{name}.Sanitize())
 }
 
-// settle writes out what loading left in memory, so that no round pays for it.
+// settle flushes the loaded data to disk, so that the flush does not slow a measured round.
 func (l *lab) settle(ctx context.Context) error { return l.execute(ctx, "postgres", "CHECKPOINT") }
 
 func (l *lab) execute(ctx context.Context, database, statement string) error {

@@ -110,7 +110,8 @@ func run(ctx context.Context, o options) (err error) {
 	for _, row := range rows {
 		if slices.Contains(o.rows, row.name) {
 			log.Println("preparing", row.name)
-			if trials[row.name], err = row.prepare(l, ctx); err != nil {
+			trials[row.name], err = row.prepare(l, ctx)
+			if err != nil {
 				return fmt.Errorf("prepare %s: %w", row.name, err)
 			}
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
-// contender is one server's part in a row. Without a server it is left out.
-type contender struct {
+// candidate is one server's part in a row. Without a server it is left out.
+type candidate struct {
 	name   string
 	server *rig.Server
 	// path is /graphql unless it is set.
@@ -21,22 +21,22 @@ type contender struct {
 	next func(connection int) load.Exchange
 }
 
-// figures are the medians of a contender's rounds, and the most memory that it held at the end of one.
+// figures are the medians of a candidate's rounds, and the most memory that it held at the end of one.
 type figures struct {
 	perSecond float64
 	p50, p99  time.Duration
 	megabytes float64
 }
 
-// standings are by contender.
-type standings map[string]figures
+// figuresByServer are by candidate.
+type figuresByServer map[string]figures
 
-// race gives each contender a round in turn, so that a change in the machine's speed falls on all of them.
-func (l *lab) race(ctx context.Context, r *report, work string, plan load.Plan, contenders ...contender) (standings, error) {
-	contenders = slices.DeleteFunc(contenders, func(c contender) bool { return c.server == nil })
+// measure gives each candidate a round in turn, so that a change in the machine's speed falls on all of them.
+func (l *lab) measure(ctx context.Context, r *report, work string, plan load.Plan, candidates ...candidate) (figuresByServer, error) {
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.server == nil })
 	results, memory := map[string][]load.Result{}, map[string]float64{}
 	for round := range 1 + l.rounds {
-		for _, c := range contenders {
+		for _, c := range candidates {
 			plan.URL, plan.Next, plan.Length = c.server.URL+cmp.Or(c.path, "/graphql"), c.next, l.length
 			result, err := load.Run(ctx, plan)
 			if err != nil {
@@ -49,8 +49,8 @@ func (l *lab) race(ctx context.Context, r *report, work string, plan load.Plan, 
 			}
 		}
 	}
-	all := standings{}
-	for _, c := range contenders {
+	all := figuresByServer{}
+	for _, c := range candidates {
 		all[c.name] = figures{
 			median(results[c.name], func(r load.Result) float64 { return r.PerSecond }),
 			median(results[c.name], func(r load.Result) time.Duration { return r.P50 }),
@@ -62,11 +62,11 @@ func (l *lab) race(ctx context.Context, r *report, work string, plan load.Plan, 
 	return all, nil
 }
 
-// crowd is the plan of a round at full load.
-func (l *lab) crowd() load.Plan { return load.Plan{Connections: l.connections} }
+// fullLoad is the plan of a round at full load.
+func (l *lab) fullLoad() load.Plan { return load.Plan{Connections: l.connections} }
 
 // throughputOver is Lorekeep's as a multiple of a baseline's.
-func (s standings) throughputOver(baseline string) float64 {
+func (s figuresByServer) throughputOver(baseline string) float64 {
 	return s[lorekeep].perSecond / s[baseline].perSecond
 }
 

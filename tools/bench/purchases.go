@@ -18,7 +18,7 @@ const buyMutation = `mutation Buy($input: ShopBuyInput!) {
 
 type order struct {
 	shop             string
-	ware             game.Ware
+	product          game.Product
 	player, quantity int
 }
 
@@ -31,23 +31,24 @@ func (o order) variables() rig.Vars {
 		Player         string `json:"player"`
 		Quantity       int    `json:"quantity"`
 		IdempotencyKey string `json:"idempotencyKey"`
-	}{game.Key, o.shop, o.ware.Key, game.Player(o.player), o.quantity, strconv.FormatUint(rand.Uint64(), 16)}}
+	}{game.Key, o.shop, o.product.Key, game.Player(o.player), o.quantity, strconv.FormatUint(rand.Uint64(), 16)}}
 }
 
 // check wants a trade at the price of the stock that it took.
 func (o order) check(answer game.Purchase) error {
 	if answer.Trade == nil || answer.State == nil || answer.Wallet == nil || len(answer.UserErrors) > 0 {
-		return fmt.Errorf("%s was not sold: %s", o.ware.Key, encode(answer))
+		return fmt.Errorf("%s was not sold: %s", o.product.Key, encode(answer))
 	}
-	if want := o.ware.Total(answer.State.Stock+o.quantity, o.quantity).String(); answer.Trade.Total != want || answer.Trade.Quantity != o.quantity {
-		return fmt.Errorf("%d of %s should cost %s: %s", o.quantity, o.ware.Key, want, encode(answer))
+	want := o.product.Total(answer.State.Stock+o.quantity, o.quantity).String()
+	if answer.Trade.Total != want || answer.Trade.Quantity != o.quantity {
+		return fmt.Errorf("%d of %s should cost %s: %s", o.quantity, o.product.Key, want, encode(answer))
 	}
 	return nil
 }
 
 // buyers make random purchases of one unit in some shops, and count them.
 type buyers struct {
-	market
+	shopServer
 	shops       []game.Shop
 	connections int
 	bought      atomic.Int64
@@ -57,7 +58,7 @@ type buyers struct {
 func (b *buyers) next(connection int) load.Exchange {
 	shop := b.shops[rand.IntN(len(b.shops))]
 	player := (connection + b.connections*rand.IntN(max(game.Players/b.connections, 1))) % game.Players
-	o := order{shop.Key, shop.Wares[rand.IntN(len(shop.Wares))], player, 1}
+	o := order{shop.Key, shop.Products[rand.IntN(len(shop.Products))], player, 1}
 	return load.Exchange{Credential: b.tokens[player], Body: operation(buyMutation, o.variables()), Check: func(body []byte) error {
 		var answer struct {
 			Data struct{ ShopBuy game.Purchase }
@@ -93,15 +94,17 @@ func (b *buyers) checkStock(ctx context.Context) error {
 	return nil
 }
 
-// rush races markets at selling from shops that are full.
-func (l *lab) rush(ctx context.Context, r *report, work string, plan load.Plan, shops []game.Shop, markets ...market) (standings, error) {
+// measurePurchases measures how fast each server sells from shops that are full.
+func (l *lab) measurePurchases(
+	ctx context.Context, r *report, work string, plan load.Plan, shops []game.Shop, servers ...shopServer,
+) (figuresByServer, error) {
 	var crowds []*buyers
-	var contenders []contender
-	for _, m := range markets {
-		b := &buyers{market: m, shops: shops, connections: plan.Connections}
-		crowds, contenders = append(crowds, b), append(contenders, contender{name: m.name, server: m.server, next: b.next})
+	var candidates []candidate
+	for _, m := range servers {
+		b := &buyers{shopServer: m, shops: shops, connections: plan.Connections}
+		crowds, candidates = append(crowds, b), append(candidates, candidate{name: m.name, server: m.server, next: b.next})
 	}
-	s, err := l.race(ctx, r, work, plan, contenders...)
+	s, err := l.measure(ctx, r, work, plan, candidates...)
 	if err != nil {
 		return nil, err
 	}

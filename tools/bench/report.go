@@ -46,7 +46,7 @@ type report struct {
 	targets  []target
 }
 
-func (r *report) aim(work, ratio string, measured float64, b bound, limit float64) {
+func (r *report) addTarget(work, ratio string, measured float64, b bound, limit float64) {
 	r.targets = append(r.targets, target{work, ratio, b, limit, measured})
 }
 

@@ -16,19 +16,21 @@ const storefrontQuery = `query Storefront($setting: String!, $shop: String!, $pl
 		quote(side: BUY, quantity: 1) { total refusal { code } } } } } } }`
 
 const enrolMutation = `mutation($setting: String!, $player: String!, $currency: String!, $amount: Money!) {
-	walletGrant(input: {setting: $setting, player: $player, currency: $currency, amount: $amount, idempotencyKey: "funds"}) { userErrors { message } }
+	walletGrant(input: {setting: $setting, player: $player, currency: $currency, amount: $amount, idempotencyKey: "funds"}) {
+		userErrors { message }
+	}
 	playerTokenCreate(input: {setting: $setting, player: $player, ttlSeconds: 86400}) { token userErrors { message } } }`
 
-// market is a server that has the shops.
-type market struct {
+// shopServer is a server that has the shops.
+type shopServer struct {
 	name   string
 	server *rig.Server
 	// tokens are the players'. The baseline checks none, and its are empty.
 	tokens []string
 }
 
-// market returns a Lorekeep that has the shops, and players with money and tokens.
-func (l *lab) market(ctx context.Context, database, name string) (market, error) {
+// shopServer returns a Lorekeep that has the shops, and players with money and tokens.
+func (l *lab) shopServer(ctx context.Context, database, name string) (shopServer, error) {
 	server, err := l.lorekeep(ctx, database, func(server *rig.Server) (err error) {
 		if err := l.publish(ctx, server, "shops", game.Market()); err != nil {
 			return err
@@ -36,7 +38,7 @@ func (l *lab) market(ctx context.Context, database, name string) (market, error)
 		l.tokens[server], err = enrol(ctx, server)
 		return err
 	})
-	return market{name, server, l.tokens[server]}, err
+	return shopServer{name, server, l.tokens[server]}, err
 }
 
 func enrol(ctx context.Context, server *rig.Server) ([]string, error) {
@@ -60,11 +62,11 @@ func enrol(ctx context.Context, server *rig.Server) ([]string, error) {
 	return tokens, nil
 }
 
-// rivals returns Lorekeep and gqlgen with GORM.
-func (l *lab) rivals(ctx context.Context) (ours, theirs market, err error) {
-	ours, errOurs := l.market(ctx, "shops", lorekeep)
+// shopServers returns Lorekeep and gqlgen with GORM.
+func (l *lab) shopServers(ctx context.Context) (ours, theirs shopServer, err error) {
+	ours, errOurs := l.shopServer(ctx, "shops", lorekeep)
 	stored, errStored := l.gorm(ctx)
-	return ours, market{gqlgenGORM, stored, make([]string, game.Players)}, errors.Join(errOurs, errStored)
+	return ours, shopServer{gqlgenGORM, stored, make([]string, game.Players)}, errors.Join(errOurs, errStored)
 }
 
 func storefrontVariables(shop string, player int) rig.Vars {
@@ -72,39 +74,42 @@ func storefrontVariables(shop string, player int) rig.Vars {
 }
 
 // storefront has player i buy i+1 of item i, so that every item has live state. Then each connection looks as one player.
-func (m market) storefront(ctx context.Context, connections int) (contender, error) {
+func (m shopServer) storefront(ctx context.Context, connections int) (candidate, error) {
 	shop := game.Shops()[0]
-	for i, ware := range shop.Wares {
+	for i, product := range shop.Products {
 		var data struct{ ShopBuy game.Purchase }
-		order := order{shop.Key, ware, i, i + 1}
+		order := order{shop.Key, product, i, i + 1}
 		if err := m.server.Call(ctx, m.tokens[i], buyMutation, order.variables(), &data); err != nil {
-			return contender{}, err
+			return candidate{}, err
 		}
 		if err := order.check(data.ShopBuy); err != nil {
-			return contender{}, err
+			return candidate{}, err
 		}
 	}
 	looks := make([]func(int) load.Exchange, min(connections, game.Players))
 	for player := range looks {
-		looks[player] = repeat(m.tokens[player], operation(storefrontQuery, storefrontVariables(shop.Key, player)), storefrontAnswer(shop, player))
+		looks[player] = repeat(m.tokens[player], operation(storefrontQuery, storefrontVariables(shop.Key, player)),
+			storefrontAnswer(shop, player))
 	}
-	return contender{name: m.name, server: m.server, next: func(connection int) load.Exchange { return looks[connection%len(looks)](connection) }}, nil
+	return candidate{name: m.name, server: m.server, next: func(connection int) load.Exchange {
+		return looks[connection%len(looks)](connection)
+	}}, nil
 }
 
 func storefrontAnswer(shop game.Shop, player int) []byte {
 	front := game.Storefront{Title: game.Text{Plain: game.Translate(shop.Title, game.Locale)}}
-	for i, ware := range shop.Wares {
-		now := game.Standing{Stock: ware.StockMax - (i + 1), LastPrice: ware.Price, Balance: game.Funds}
+	for i, product := range shop.Products {
+		now := game.PurchaseState{Stock: product.StockMax - (i + 1), LastPrice: product.Price, Balance: game.Funds}
 		if i == player {
 			now.Bought = i + 1
 		}
-		front.Items.Nodes = append(front.Items.Nodes, ware.Shown(i, game.Translate(ware.Name, game.Locale), now))
+		front.Items.Nodes = append(front.Items.Nodes, product.Shown(i, game.Translate(product.Name, game.Locale), now))
 	}
 	return response(front, "setting", "shop")
 }
 
 func (l *lab) storefrontRow(ctx context.Context) (trial, error) {
-	ours, theirs, err := l.rivals(ctx)
+	ours, theirs, err := l.shopServers(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -112,29 +117,29 @@ func (l *lab) storefrontRow(ctx context.Context) (trial, error) {
 	theirLooks, errTheirs := theirs.storefront(ctx, l.connections)
 	return func(ctx context.Context, r *report) error {
 		const work = "50-item storefront"
-		s, err := l.race(ctx, r, work, l.crowd(), ourLooks, theirLooks)
-		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 2)
+		s, err := l.measure(ctx, r, work, l.fullLoad(), ourLooks, theirLooks)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 2)
 		return err
 	}, errors.Join(errOurs, errTheirs)
 }
 
 func (l *lab) hotRow(ctx context.Context) (trial, error) {
-	ours, theirs, err := l.rivals(ctx)
+	ours, theirs, err := l.shopServers(ctx)
 	return func(ctx context.Context, r *report) error {
 		const work = "purchases of one item"
-		s, err := l.rush(ctx, r, work, l.crowd(), game.Shops()[1:2], ours, theirs)
-		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 5)
-		r.aim(work, "p99, to "+gqlgenGORM, s[lorekeep].p99.Seconds()/s[gqlgenGORM].p99.Seconds(), below, 1)
+		s, err := l.measurePurchases(ctx, r, work, l.fullLoad(), game.Shops()[1:2], ours, theirs)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 5)
+		r.addTarget(work, "p99, to "+gqlgenGORM, s[lorekeep].p99.Seconds()/s[gqlgenGORM].p99.Seconds(), below, 1)
 		return err
 	}, err
 }
 
 func (l *lab) spreadRow(ctx context.Context) (trial, error) {
-	ours, theirs, err := l.rivals(ctx)
+	ours, theirs, err := l.shopServers(ctx)
 	return func(ctx context.Context, r *report) error {
 		const work = "purchases of 1,000 items"
-		s, err := l.rush(ctx, r, work, l.crowd(), game.Shops()[2:], ours, theirs)
-		r.aim(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 1.5)
+		s, err := l.measurePurchases(ctx, r, work, l.fullLoad(), game.Shops()[2:], ours, theirs)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 1.5)
 		return err
 	}, err
 }

@@ -12,14 +12,14 @@ import (
 
 const linearizeTimeout = time.Minute
 
-// check holds the books to what clients were told.
-func check(h history, b books) error {
+// check compares the stored state with what clients were told.
+func check(h history, b storedState) error {
 	return errors.Join(checkExactlyOnce(h, b), checkBounds(b), checkHoldings(h, b), checkReleases(h, b), checkLinearizable(h))
 }
 
 // checkExactlyOnce: the stored trades are the acknowledged ones. Every request
 // was retried until it was answered, so none is in doubt.
-func checkExactlyOnce(h history, b books) error {
+func checkExactlyOnce(h history, b storedState) error {
 	told := map[string]storedTrade{}
 	for _, op := range h.operations {
 		if _, taken := told[op.trade]; taken {
@@ -57,7 +57,7 @@ func (op operation) asStored() storedTrade {
 }
 
 // checkBounds: replayed in their stored order, a shop's trades never pass its stock or a limit.
-func checkBounds(b books) error {
+func checkBounds(b storedState) error {
 	ordered := slices.SortedFunc(slices.Values(b.trades), func(x, y storedTrade) int { return cmp.Compare(x.Number, y.Number) })
 	for shop := range shops {
 		stock, gems, gemsOf := oreStock, 0, map[string]int{}
@@ -86,7 +86,7 @@ func checkBounds(b books) error {
 }
 
 // checkHoldings: wallets and inventories are the sum of what was acknowledged, grants included.
-func checkHoldings(h history, b books) error {
+func checkHoldings(h history, b storedState) error {
 	var want [shops]shopState
 	for _, op := range h.operations {
 		state := &want[op.shop]
@@ -112,7 +112,7 @@ func checkHoldings(h history, b books) error {
 }
 
 // checkReleases: each acknowledged publication was released once, and is whole.
-func checkReleases(h history, b books) error {
+func checkReleases(h history, b storedState) error {
 	seen := map[string]bool{}
 	for _, release := range b.releases {
 		revision := release.Revision
@@ -143,7 +143,9 @@ func checkLinearizable(h history) error {
 	}
 	var byShop [shops][]porcupine.Operation
 	for _, op := range h.operations {
-		byShop[op.shop] = append(byShop[op.shop], porcupine.Operation{Input: op.request, Output: op.outcome, Call: int64(op.start), Return: int64(op.end)})
+		byShop[op.shop] = append(byShop[op.shop], porcupine.Operation{
+			Input: op.request, Output: op.outcome, Call: int64(op.start), Return: int64(op.end),
+		})
 	}
 	for shop, operations := range byShop {
 		if result := porcupine.CheckOperationsTimeout(specification, operations, linearizeTimeout); result != porcupine.Ok {

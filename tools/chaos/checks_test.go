@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// faithful returns the history and books of a server that did nothing wrong.
-func faithful() (h history, b books) {
+// correctRun returns the history and stored state of a server that did nothing wrong.
+func correctRun() (h history, b storedState) {
 	requests := []request{
 		{action: grant, quantity: 200},
 		{action: buyOre, quantity: oreStock},
@@ -40,29 +40,29 @@ func faithful() (h history, b books) {
 }
 
 func TestEachCheckCanFail(t *testing.T) {
-	require.NoError(t, check(faithful()))
-	for complaint, spoil := range map[string]func(*history, *books){
-		"1 acknowledged trades are lost":   func(_ *history, b *books) { b.trades = b.trades[:2] },
-		"a trade was made twice":           func(_ *history, b *books) { b.trades = append(b.trades, b.trades[1]) },
-		"but stored as":                    func(_ *history, b *books) { b.trades[0].Total++ },
-		"answered two requests":            func(h *history, _ *books) { h.operations[3].trade = h.operations[1].trade },
-		"the stock came to -1":             func(_ *history, b *books) { b.trades[0].Quantity++ },
-		"a limit was passed":               func(_ *history, b *books) { b.trades[2].Quantity++ },
-		"shows a stock of 3":               func(_ *history, b *books) { b.stocks[0]++ },
-		"players hold":                     func(_ *history, b *books) { b.shops[0].balance[0] += coins(200) },
-		"1 acknowledged releases are lost": func(_ *history, b *books) { b.releases = nil },
-		"was released twice":               func(_ *history, b *books) { b.releases = append(b.releases, b.releases[0]) },
-		"is not the whole of first":        func(_ *history, b *books) { b.releases[0].Revision.Pages.Nodes[7].Name = "other" },
-		"linearizable: Illegal":            func(h *history, _ *books) { h.operations[5].stock = 0 },
+	require.NoError(t, check(correctRun()))
+	for complaint, spoil := range map[string]func(*history, *storedState){
+		"1 acknowledged trades are lost":   func(_ *history, b *storedState) { b.trades = b.trades[:2] },
+		"a trade was made twice":           func(_ *history, b *storedState) { b.trades = append(b.trades, b.trades[1]) },
+		"but stored as":                    func(_ *history, b *storedState) { b.trades[0].Total++ },
+		"answered two requests":            func(h *history, _ *storedState) { h.operations[3].trade = h.operations[1].trade },
+		"the stock came to -1":             func(_ *history, b *storedState) { b.trades[0].Quantity++ },
+		"a limit was passed":               func(_ *history, b *storedState) { b.trades[2].Quantity++ },
+		"shows a stock of 3":               func(_ *history, b *storedState) { b.stocks[0]++ },
+		"players hold":                     func(_ *history, b *storedState) { b.shops[0].balance[0] += coins(200) },
+		"1 acknowledged releases are lost": func(_ *history, b *storedState) { b.releases = nil },
+		"was released twice":               func(_ *history, b *storedState) { b.releases = append(b.releases, b.releases[0]) },
+		"is not the whole of first":        func(_ *history, b *storedState) { b.releases[0].Revision.Pages.Nodes[7].Name = "other" },
+		"linearizable: Illegal":            func(h *history, _ *storedState) { h.operations[5].stock = 0 },
 	} {
-		h, b := faithful()
+		h, b := correctRun()
 		spoil(&h, &b)
 		require.ErrorContains(t, check(h, b), complaint)
 	}
 }
 
 func TestAnOldStockMayBeReadOnlyWhileTheTradeIsInFlight(t *testing.T) {
-	h, _ := faithful()
+	h, _ := correctRun()
 	read := &h.operations[5]
 	read.stock, read.start = 0, h.operations[3].start
 	require.NoError(t, checkLinearizable(h))

@@ -15,16 +15,16 @@ const answersBetweenFaults = 60
 type fault func() error
 
 func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
-	killMidTrade := func() error { return r.kill(lifetime, r.site.servers[rand.N(len(r.site.servers))]) }
+	killMidTrade := func() error { return r.kill(lifetime, r.deployment.servers[rand.N(len(r.deployment.servers))]) }
 	killMidPublish := func() error { return r.killPublisher(ctx, lifetime) }
 	var faults []fault
 	for i := range count {
 		faults = append(faults, []fault{killMidTrade, killMidPublish}[i%2])
-		if r.site.proxy != nil {
+		if r.deployment.proxy != nil {
 			faults = append(faults, r.cut(ctx, beforeCommit), r.cut(ctx, afterCommit))
 		}
 	}
-	if postgres := r.site.postgres; postgres != nil {
+	if postgres := r.deployment.postgres; postgres != nil {
 		faults = append(faults, r.restart(postgres.Restart), r.restart(postgres.Crash))
 	}
 	rand.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
@@ -35,7 +35,7 @@ func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
 	}
 
 	// A run that met none of these would prove little, so it goes on until it has.
-	tally := &r.site.tally
+	tally := &r.deployment.tally
 	for !tally.sawAll(killedMidRequest, killedMidPublish) {
 		if err := r.recoverFrom(ctx, killMidPublish); err != nil {
 			return err
@@ -46,22 +46,22 @@ func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
 	})
 }
 
-// recoverFrom injects a fault, and waits until the site is working again unaided.
+// recoverFrom injects a fault, and waits until the deployment is working again unaided.
 func (r *round) recoverFrom(ctx context.Context, inject fault) error {
 	if err := inject(); err != nil {
 		return err
 	}
-	for _, server := range r.site.servers {
+	for _, server := range r.deployment.servers {
 		if err := server.AwaitReady(ctx); err != nil {
 			return err
 		}
 	}
-	goal := r.site.tally.of(answers) + answersBetweenFaults
-	return await(ctx, "trading to resume", func() bool { return r.site.tally.of(answers) >= goal })
+	goal := r.deployment.tally.of(answers) + answersBetweenFaults
+	return await(ctx, "trading to resume", func() bool { return r.deployment.tally.of(answers) >= goal })
 }
 
 func (r *round) kill(lifetime context.Context, server *rig.Server) error {
-	r.site.tally.add(kills)
+	r.deployment.tally.add(kills)
 	server.Kill()
 	return server.Start(lifetime)
 }
@@ -81,15 +81,15 @@ func (r *round) killPublisher(ctx, lifetime context.Context) error {
 
 func (r *round) cut(ctx context.Context, at moment) fault {
 	return func() error {
-		r.site.tally.add(cuts)
-		r.site.proxy.arm(at)
-		return await(ctx, "a commit to cut", r.site.proxy.hasCut)
+		r.deployment.tally.add(cuts)
+		r.deployment.proxy.arm(at)
+		return await(ctx, "a commit to cut", r.deployment.proxy.hasCut)
 	}
 }
 
 func (r *round) restart(restart func() error) fault {
 	return func() error {
-		r.site.tally.add(restarts)
+		r.deployment.tally.add(restarts)
 		return restart()
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // The game is small, so that its stock, limits and money run out all the time.
-// Every shop has its own wallet and goods, and so a history of its own.
+// Every shop has its own wallet and items, and so a history of its own.
 const (
 	setting = "chaos"
 	shops   = 3

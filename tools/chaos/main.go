@@ -52,36 +52,37 @@ func run(ctx context.Context, binary, database string, kills int) (string, error
 	if err != nil {
 		return "", err
 	}
-	site := &site{}
-	err = site.start(ctx, binary, dir, database == "postgres")
+	deployment := &deployment{}
+	err = deployment.start(ctx, binary, dir, database == "postgres")
 	if err == nil {
-		err = trial(ctx, site, kills)
+		err = trial(ctx, deployment, kills)
 	}
-	if err = errors.Join(err, site.close()); err != nil {
+	err = errors.Join(err, deployment.close())
+	if err != nil {
 		return "", fmt.Errorf("%w\nthe servers' logs are in %s", err, filepath.Join(dir, "*", "serve.log"))
 	}
-	return site.tally.String(), os.RemoveAll(dir)
+	return deployment.tally.String(), os.RemoveAll(dir)
 }
 
-func trial(ctx context.Context, site *site, kills int) error {
+func trial(ctx context.Context, deployment *deployment, kills int) error {
 	var rounds []*round
 	for left := kills; left > 0; left -= killsPerRound {
-		r := &round{site: site, channel: fmt.Sprintf("round-%d", len(rounds)+1)}
+		r := &round{deployment: deployment, channel: fmt.Sprintf("round-%d", len(rounds)+1)}
 		if err := r.play(ctx, min(left, killsPerRound)); err != nil {
 			return fmt.Errorf("%s: %w", r.channel, err)
 		}
 		rounds = append(rounds, r)
 	}
 	// What is audited must come from the database, not from a server's memory.
-	auditor := site.servers[0]
+	auditor := deployment.servers[0]
 	auditor.Kill()
 	if err := auditor.Start(ctx); err != nil {
 		return err
 	}
 	for _, r := range rounds {
-		books, err := readBooks(ctx, auditor, r.channel)
+		storedState, err := readStoredState(ctx, auditor, r.channel)
 		if err == nil {
-			err = check(r.history, books)
+			err = check(r.history, storedState)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.channel, err)

@@ -37,7 +37,9 @@ const (
 	sellMutation  = `mutation($input: ShopSellInput!) { payload: shopSell(input: $input) ` + tradeFields + ` }`
 	grantMutation = `mutation($input: WalletChangeInput!) { payload: walletGrant(input: $input) { wallet { balance } userErrors { code } } }`
 	shopQuery     = `query($setting: String!, $channel: String!, $shop: String!, $item: String!, $player: String!) {
-		setting(key: $setting, channel: $channel) { shop(key: $shop, player: $player) { wallet { balance } item(key: $item) { state { stock } } } }
+		setting(key: $setting, channel: $channel) {
+			shop(key: $shop, player: $player) { wallet { balance } item(key: $item) { state { stock } } }
+		}
 	}`
 )
 
@@ -113,7 +115,9 @@ func publish(ctx context.Context, server *rig.Server, channel, edition string) (
 		}
 	}
 	err := server.Call(ctx, rig.AdminKey,
-		`mutation($input: RevisionPublishInput!) { payload: revisionPublish(input: $input) { release { revision { hash } } userErrors { message } } }`,
+		`mutation($input: RevisionPublishInput!) {
+			payload: revisionPublish(input: $input) { release { revision { hash } } userErrors { message } }
+		}`,
 		rig.Vars{"input": rig.Vars{"channel": channel, "files": gameFiles(edition)}}, &data)
 	if err == nil && len(data.Payload.UserErrors) > 0 {
 		err = data.Payload.UserErrors[0]

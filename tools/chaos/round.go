@@ -37,12 +37,12 @@ type history struct {
 	editions map[string]string
 }
 
-// round is a spell of load and faults on a channel of its own, whose world starts empty.
+// round is a period of load and faults on a channel of its own, whose world starts empty.
 type round struct {
-	site    *site
-	channel string
-	began   time.Time
-	over    atomic.Bool
+	deployment *deployment
+	channel    string
+	began      time.Time
+	over       atomic.Bool
 	// publishingOn is the server that is being sent a publication, if any.
 	publishingOn atomic.Pointer[rig.Server]
 	// publishTime is how long the last undisturbed publication took.
@@ -60,7 +60,7 @@ func (r *round) play(lifetime context.Context, kills int) error {
 	if err := r.publishNext(ctx); err != nil {
 		return err
 	}
-	for _, server := range r.site.servers {
+	for _, server := range r.deployment.servers {
 		if err := await(ctx, "every server to serve the channel", func() bool { return serves(ctx, server, r.channel) }); err != nil {
 			return err
 		}
@@ -135,7 +135,7 @@ func (r *round) record(op operation) {
 	r.history.operations = append(r.history.operations, op)
 	for event, happened := range map[string]bool{answers: true, trades: op.trade != "", replays: op.replayed, op.refusal: op.refusal != ""} {
 		if happened {
-			r.site.tally.add(event)
+			r.deployment.tally.add(event)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func (r *round) publishNext(ctx context.Context) error {
 		if err == nil {
 			r.publishTime.Store(int64(time.Since(start)))
 			r.history.editions[hash] = edition
-			r.site.tally.add(releases)
+			r.deployment.tally.add(releases)
 		}
 		return err
 	})
@@ -160,10 +160,10 @@ func (r *round) publishNext(ctx context.Context) error {
 // retry tries any server until one answers. Only a broken connection and
 // UNAVAILABLE invite a retry: any other error is a fault of the server.
 func (r *round) retry(ctx context.Context, ifKilled string, attempt func(*rig.Server) error) error {
-	tally := &r.site.tally
+	tally := &r.deployment.tally
 	for {
 		killsBefore := tally.of(kills)
-		err := attempt(r.site.servers[rand.N(len(r.site.servers))])
+		err := attempt(r.deployment.servers[rand.N(len(r.deployment.servers))])
 		_, broken := errors.AsType[net.Error](err)
 		broken = broken || errors.Is(err, io.ErrUnexpectedEOF)
 		if refused, ok := errors.AsType[*rig.Error](err); ctx.Err() != nil || !broken && (!ok || refused.Extensions.Code != "UNAVAILABLE") {

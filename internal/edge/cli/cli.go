@@ -1,3 +1,6 @@
+// Package cli holds what all commands share: errors, output, common flags and reading files. The package root joins
+// the commands into one program, client calls a server, and each other package holds one subject's commands.
+// Results go to standard output, and progress and errors to standard error.
 package cli
 
 import (
@@ -10,12 +13,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// ErrReported fails a command that has already said why.
+// ErrReported makes a command fail without a message, because it has already printed the cause.
 var ErrReported = errors.New("failed")
 
 // UsageError is a mistake in the command line itself.
 type UsageError struct{ error }
 
+// Usagef returns a UsageError.
 func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
 
 // Group is a command that only holds others.
@@ -34,6 +38,7 @@ func Group(name, short string, commands ...*cobra.Command) *cobra.Command {
 	return command
 }
 
+// WithCode returns an error's message, after its code if it has one.
 func WithCode(err error) string {
 	if refusal, ok := errors.AsType[model.UserError](err); ok {
 		return refusal.Reason().Code + ": " + err.Error()

@@ -14,6 +14,7 @@ func EnumValue[Enum ~string](flag, written string, values []Enum) (Enum, error) 
 	return value, nil
 }
 
+// EnumChoices lists an enum's values as a flag takes them.
 func EnumChoices[Enum ~string](values []Enum) string {
 	names := make([]string, len(values))
 	for i, value := range values {

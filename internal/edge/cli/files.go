@@ -11,12 +11,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// Exists reports whether there is a file or folder at a path.
 func Exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// CreateFile fails rather than replace anything.
+// CreateFile writes a new file, and its folders. It fails if the file exists.
 func CreateFile(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
@@ -32,6 +33,7 @@ func CreateFile(name string, data []byte) error {
 // CodeFileUnreadable refuses a file that a command line names.
 const CodeFileUnreadable = "FILE_UNREADABLE"
 
+// ReadFile reads a file of at most limit bytes. Its errors are refusals that name the file.
 func ReadFile(path string, limit int64) ([]byte, error) {
 	var data []byte
 	file, err := os.Open(path)

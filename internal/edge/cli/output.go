@@ -18,6 +18,7 @@ func JSONFlag(cmd *cobra.Command) *bool {
 	return cmd.Flags().Bool("json", false, "print the result as JSON")
 }
 
+// PrintJSON prints a result as indented JSON.
 func PrintJSON[T any](out io.Writer, result T) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
@@ -39,7 +40,7 @@ func PrintTable(out io.Writer, header []string, rows [][]string) error {
 	return table.Flush()
 }
 
-// Printable keeps other people's text from steering the terminal.
+// Printable replaces control characters, so that other people's text cannot send commands to the terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' {
@@ -74,6 +75,7 @@ func PrintDiagnostics(out io.Writer, diagnostics []model.Diagnostic) error {
 	return ErrReported
 }
 
+// Count writes a number and its noun, such as "1 error" or "2 errors".
 func Count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
@@ -81,7 +83,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Join joins what describe says of each item.
+// Join describes each value, and joins the descriptions with commas.
 func Join[T any](items []T, describe func(T) string) string {
 	texts := make([]string, len(items))
 	for i, item := range items {

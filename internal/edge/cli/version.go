@@ -7,6 +7,7 @@ import (
 // releaseVersion is set by the linker in a release archive.
 var releaseVersion string
 
+// Version returns the program's version.
 func Version() string {
 	if releaseVersion != "" {
 		return releaseVersion

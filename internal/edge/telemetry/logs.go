@@ -17,15 +17,15 @@ import (
 // in its context, the id of its trace, and the cause behind an error that was
 // worded for a client. It drops the lines that only repeat a known outage.
 func Logger(log *slog.Logger, idOf func(context.Context) string) *slog.Logger {
-	return slog.New(labelling{log.Handler(), idOf})
+	return slog.New(contextHandler{log.Handler(), idOf})
 }
 
-type labelling struct {
+type contextHandler struct {
 	slog.Handler
 	idOf func(context.Context) string
 }
 
-func (h labelling) Handle(ctx context.Context, record slog.Record) error {
+func (h contextHandler) Handle(ctx context.Context, record slog.Record) error {
 	failure := errorIn(record)
 	if errors.Is(failure, db.ErrOutage) {
 		return nil
@@ -52,10 +52,10 @@ func errorIn(record slog.Record) error {
 	return nil
 }
 
-func (h labelling) WithAttrs(attrs []slog.Attr) slog.Handler {
-	return labelling{h.Handler.WithAttrs(attrs), h.idOf}
+func (h contextHandler) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return contextHandler{h.Handler.WithAttrs(attrs), h.idOf}
 }
 
-func (h labelling) WithGroup(name string) slog.Handler {
-	return labelling{h.Handler.WithGroup(name), h.idOf}
+func (h contextHandler) WithGroup(name string) slog.Handler {
+	return contextHandler{h.Handler.WithGroup(name), h.idOf}
 }

@@ -118,7 +118,8 @@ func parseHeaders(list string) (map[string]string, error) {
 	header := map[string]string{}
 	for pair := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
 		name, value, found := strings.Cut(pair, "=")
-		if name = strings.TrimSpace(name); !found || name == "" || strings.ContainsAny(name, ": ") || strings.ContainsFunc(pair, unicode.IsControl) {
+		name = strings.TrimSpace(name)
+		if !found || name == "" || strings.ContainsAny(name, ": ") || strings.ContainsFunc(pair, unicode.IsControl) {
 			return nil, model.Errorf(model.BadUserInput, "--otlp-headers must be written as name=value,name=value")
 		}
 		header[http.CanonicalHeaderKey(name)] = strings.TrimSpace(value)

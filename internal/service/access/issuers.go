@@ -153,7 +153,9 @@ func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
 	if world.Setting == "" && len(issuer.Settings) == 1 {
 		world.Setting = issuer.Settings[0]
 	}
-	caller := Caller{Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: timeOf(parsed.Expiry), maxKeyBytes: s.config.MaxKeyBytes}
+	caller := Caller{
+		Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: timeOf(parsed.Expiry), maxKeyBytes: s.config.MaxKeyBytes,
+	}
 	switch {
 	case caller.ExpiresAt.Sub(s.now()) > MaxTokenLife+clockSkew:
 		return Caller{}, badToken("lasts more than %.0f hours", MaxTokenLife.Hours())

@@ -64,7 +64,8 @@ func (c claims) sign(secret []byte) (string, error) {
 // MintToken returns a token for a player, and when it expires.
 func (s *Service) MintToken(ctx context.Context, player model.Player, life time.Duration) (string, time.Time, error) {
 	if life <= 0 || life > MaxTokenLife {
-		return "", time.Time{}, model.Refusef(model.CodeInvalidInput, "a token lasts from 1 to %.0f seconds", MaxTokenLife.Seconds()).At("ttlSeconds")
+		return "", time.Time{}, model.Refusef(model.CodeInvalidInput, "a token lasts from 1 to %.0f seconds",
+			MaxTokenLife.Seconds()).At("ttlSeconds")
 	}
 	now := s.now()
 	expiry := now.Add(life).Truncate(time.Second)
@@ -94,7 +95,8 @@ func (s *Service) verifyToken(ring *keyring, token string) (Caller, error) {
 	known, ok := s.minted.Get(token)
 	if !ok || !bytes.Equal(known.secret, ring.signingSecret) {
 		var err error
-		if known, err = parseMinted(token, ring.signingSecret); err != nil {
+		known, err = parseMinted(token, ring.signingSecret)
+		if err != nil {
 			return Caller{}, err
 		}
 		s.minted.Set(token, known)

@@ -43,8 +43,8 @@ func (s *store) storefront(ctx context.Context, shop, player, locale string) (*g
 		Where("shop = ?", shop).Order("place").Scan(&rows).Error
 	front := &game.Storefront{Title: game.Text{Plain: head.Title}}
 	for _, row := range rows {
-		now := game.Standing{Stock: row.Item.Stock, LastPrice: row.Item.LastPrice, Bought: row.Bought, Balance: head.Balance}
-		front.Items.Nodes = append(front.Items.Nodes, row.Item.ware().Shown(row.Item.Place, row.Name, now))
+		now := game.PurchaseState{Stock: row.Item.Stock, LastPrice: row.Item.LastPrice, Bought: row.Bought, Balance: head.Balance}
+		front.Items.Nodes = append(front.Items.Nodes, row.Item.product().Shown(row.Item.Place, row.Name, now))
 	}
 	return front, err
 }
@@ -73,8 +73,8 @@ func (s *store) buy(ctx context.Context, order generated.ShopBuyInput) (*game.Pu
 		if err := tx.Clauses(forUpdate).Take(&offer, "id = ? AND shop = ?", order.Item, order.Shop).Error; err != nil {
 			return err
 		}
-		now := game.Standing{Stock: offer.Stock, Bought: held.Quantity, Balance: purse.Balance}
-		if refusal := offer.ware().Refusal(now, order.Quantity); refusal != nil {
+		now := game.PurchaseState{Stock: offer.Stock, Bought: held.Quantity, Balance: purse.Balance}
+		if refusal := offer.product().Refusal(now, order.Quantity); refusal != nil {
 			purchase.UserErrors = append(purchase.UserErrors, refusal)
 			return nil
 		}
@@ -83,9 +83,14 @@ func (s *store) buy(ctx context.Context, order generated.ShopBuyInput) (*game.Pu
 }
 
 func settle(tx *gorm.DB, order generated.ShopBuyInput, offer item, purse wallet, held holding, purchase *game.Purchase) error {
-	ware := offer.ware()
-	made := trade{Player: order.Player, RetryKey: order.IdempotencyKey, ItemID: order.Item, Quantity: order.Quantity, Total: ware.Total(offer.Stock, order.Quantity)}
-	after := game.Standing{Stock: offer.Stock - order.Quantity, LastPrice: ware.BuyPrice(offer.Stock), Balance: purse.Balance - made.Total}
+	product := offer.product()
+	made := trade{
+		Player: order.Player, RetryKey: order.IdempotencyKey, ItemID: order.Item, Quantity: order.Quantity,
+		Total: product.Total(offer.Stock, order.Quantity),
+	}
+	after := game.PurchaseState{
+		Stock: offer.Stock - order.Quantity, LastPrice: product.BuyPrice(offer.Stock), Balance: purse.Balance - made.Total,
+	}
 	held.Quantity += order.Quantity
 	if err := tx.Model(&offer).Select("stock", "last_price").Updates(item{Stock: after.Stock, LastPrice: after.LastPrice}).Error; err != nil {
 		return err
@@ -99,7 +104,7 @@ func settle(tx *gorm.DB, order generated.ShopBuyInput, offer item, purse wallet,
 	if err := tx.Create(&made).Error; err != nil {
 		return err
 	}
-	purchase.Trade, purchase.State, purchase.Wallet = made.shown(), new(ware.State(after)), &game.Wallet{Balance: after.Balance.String()}
+	purchase.Trade, purchase.State, purchase.Wallet = made.shown(), new(product.State(after)), &game.Wallet{Balance: after.Balance.String()}
 	return tx.Create([]ledgerEntry{
 		{Player: order.Player, Asset: game.Currency, Delta: -int64(made.Total), TradeID: made.ID},
 		{Player: order.Player, Asset: order.Item, Delta: int64(order.Quantity), TradeID: made.ID},

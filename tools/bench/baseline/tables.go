@@ -45,8 +45,8 @@ type item struct {
 	LastPrice   game.Cents
 }
 
-func (i item) ware() game.Ware {
-	return game.Ware{Key: i.ID, Price: i.Price, StockMax: i.StockMax, Steps: i.Steps, PlayerLimit: i.PlayerLimit}
+func (i item) product() game.Product {
+	return game.Product{Key: i.ID, Price: i.Price, StockMax: i.StockMax, Steps: i.Steps, PlayerLimit: i.PlayerLimit}
 }
 
 type itemText struct {
@@ -87,7 +87,9 @@ type ledgerEntry struct {
 
 // openStore follows GORM's page on performance: prepared statements, and no implicit transactions.
 func openStore(url string) (*store, error) {
-	db, err := gorm.Open(postgres.Open(url), &gorm.Config{PrepareStmt: true, SkipDefaultTransaction: true, CreateBatchSize: 1000, Logger: logger.Discard})
+	db, err := gorm.Open(postgres.Open(url), &gorm.Config{
+		PrepareStmt: true, SkipDefaultTransaction: true, CreateBatchSize: 1000, Logger: logger.Discard,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +99,8 @@ func openStore(url string) (*store, error) {
 	}
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	if err := db.AutoMigrate(&creature{}, &creatureText{}, &shopText{}, &item{}, &itemText{}, &wallet{}, &holding{}, &trade{}, &ledgerEntry{}); err != nil {
+	if err := db.AutoMigrate(&creature{}, &creatureText{}, &shopText{}, &item{}, &itemText{},
+		&wallet{}, &holding{}, &trade{}, &ledgerEntry{}); err != nil {
 		return nil, err
 	}
 	return &store{db}, errors.Join(fillCreatures(db), fillShops(db), db.Exec(creaturesFunction).Error, db.Exec("ANALYZE").Error)
@@ -119,7 +122,8 @@ func fillCreatures(db *gorm.DB) error {
 	var texts []creatureText
 	for locale, all := range game.NewContent().Creatures {
 		for _, c := range all {
-			if texts = append(texts, creatureText{locale, c.Key, c.Name, c.Description}); locale == game.Locale {
+			texts = append(texts, creatureText{locale, c.Key, c.Name, c.Description})
+			if locale == game.Locale {
 				creatures = append(creatures, creature{c.Key, c.Threat, c.Habitat})
 			}
 		}
@@ -133,7 +137,7 @@ func fillShops(db *gorm.DB) error {
 	var names []itemText
 	for _, shop := range game.Shops() {
 		titles = append(titles, shopText{shop.Key, game.Locale, game.Translate(shop.Title, game.Locale)})
-		for place, w := range shop.Wares {
+		for place, w := range shop.Products {
 			items = append(items, item{w.Key, shop.Key, place, w.Price, w.StockMax, w.Steps, w.PlayerLimit, w.StockMax, 0})
 			names = append(names, itemText{w.Key, game.Locale, game.Translate(w.Name, game.Locale)})
 		}

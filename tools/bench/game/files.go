@@ -66,7 +66,10 @@ func Bestiary(count int) Files {
 		creatures, texts := Object{}, []string{}
 		for i := first; i < min(first+perFile, count); i++ {
 			c := NewCreature(i, "en")
-			creatures[c.Key] = Object{"key": c.Key, "name": c.Name, "description": c.Description, "threat": c.Threat, "habitat": c.Habitat, "prey": NewCreature(i/2, "en").Key}
+			creatures[c.Key] = Object{
+				"key": c.Key, "name": c.Name, "description": c.Description, "threat": c.Threat,
+				"habitat": c.Habitat, "prey": NewCreature(i/2, "en").Key,
+			}
 			texts = append(texts, c.Name, c.Description)
 		}
 		name := fmt.Sprintf("part-%d", first/perFile)
@@ -81,9 +84,9 @@ func Market() Files {
 	shops, goods, texts := Object{}, Object{}, []string{}
 	for _, shop := range Shops() {
 		var items []Object
-		for _, ware := range shop.Wares {
-			items = append(items, ware.definition())
-			goods[ware.Key], texts = Object{"name": ware.Name}, append(texts, ware.Name)
+		for _, product := range shop.Products {
+			items = append(items, product.definition())
+			goods[product.Key], texts = Object{"name": product.Name}, append(texts, product.Name)
 		}
 		shops[shop.Key], texts = Object{"title": shop.Title, "taxRate": taxPercent, "items": items}, append(texts, shop.Title)
 	}
@@ -92,7 +95,7 @@ func Market() Files {
 	})
 }
 
-func (w Ware) definition() Object {
+func (w Product) definition() Object {
 	amount := func(c Cents) json.Number { return json.Number(c.String()) }
 	step := 0.0
 	if w.Steps > 0 {
@@ -107,7 +110,8 @@ func (w Ware) definition() Object {
 var rulesetFile = fmt.Sprintf(`{"schemaVersion": 1, "id": %[1]q, "version": 1, "name": "Bench",
 	"coverage": {"summary": "A catalog.", "checks": true},
 	"resolution": {"kind": "dice-highest", "abilityModifier": {"op": "identity"},
-		"proficiencyTiers": [{"id": "anyone", "label": "Anyone"}], "difficultyLadder": [{"label": "Likely", "dc": 3}, {"label": "Unlikely", "dc": 5}]},
+		"proficiencyTiers": [{"id": "anyone", "label": "Anyone"}],
+		"difficultyLadder": [{"label": "Likely", "dc": 3}, {"label": "Unlikely", "dc": 5}]},
 	"gm": {"checkGuidance": "Roll."}, "sheet": {"version": 1},
 	"items": {"categories": [{"id": "gear", "label": "Gear"}], "currencies": [{"id": "coin", "label": "Coin",
 		"units": [{"id": "penny", "label": %[2]q, "value": 1}, {"id": "crown", "label": %[3]q, "value": %[4]d}]}]},

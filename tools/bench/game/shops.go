@@ -30,11 +30,11 @@ func (c Cents) String() string { return fmt.Sprintf("%d.%02d", c/100, c%100) }
 // Shop is a shop and what it sells.
 type Shop struct {
 	Key, Title string
-	Wares      []Ware
+	Products   []Product
 }
 
-// Ware is an item whose price rises from Price toward twice that as it sells out.
-type Ware struct {
+// Product is a shop's offer of an item. Its price rises from Price toward twice that as it sells out.
+type Product struct {
 	Key, Name string
 	Price     Cents
 	StockMax  int
@@ -44,12 +44,12 @@ type Ware struct {
 }
 
 // BuyPrice is the price of the next unit at a stock, before tax.
-func (w Ware) BuyPrice(stock int) Cents { return w.along(w.Price, stock) }
+func (w Product) BuyPrice(stock int) Cents { return w.along(w.Price, stock) }
 
 // SellPrice is what the shop pays for a unit, which takes it to the stock above.
-func (w Ware) SellPrice(stock int) Cents { return w.along(w.Price/2, min(stock+1, w.StockMax)) }
+func (w Product) SellPrice(stock int) Cents { return w.along(w.Price/2, min(stock+1, w.StockMax)) }
 
-func (w Ware) along(base Cents, stock int) Cents {
+func (w Product) along(base Cents, stock int) Cents {
 	gone, all := Cents(w.StockMax-stock), Cents(w.StockMax)
 	if w.Steps > 0 {
 		gone, all = gone*Cents(w.Steps)/all, Cents(w.Steps)
@@ -58,7 +58,7 @@ func (w Ware) along(base Cents, stock int) Cents {
 }
 
 // Total is what some units cost at a stock, with tax.
-func (w Ware) Total(stock, quantity int) Cents {
+func (w Product) Total(stock, quantity int) Cents {
 	var subtotal Cents
 	for i := range quantity {
 		subtotal += w.BuyPrice(stock - i)
@@ -69,20 +69,20 @@ func (w Ware) Total(stock, quantity int) Cents {
 // Shops returns the front shop, the hot shop, and then those of the spread.
 func Shops() []Shop {
 	shops := []Shop{
-		newShop(FrontShop, 50, Ware{StockMax: 100, Steps: 10, PlayerLimit: 80}),
-		newShop(HotShop, 1, Ware{StockMax: 10_000_000}),
+		newShop(FrontShop, 50, Product{StockMax: 100, Steps: 10, PlayerLimit: 80}),
+		newShop(HotShop, 1, Product{StockMax: 10_000_000}),
 	}
 	for i := range SpreadShops {
-		shops = append(shops, newShop(fmt.Sprintf("shop-%02d", i), SpreadItems, Ware{StockMax: 100_000, Steps: 10}))
+		shops = append(shops, newShop(fmt.Sprintf("shop-%02d", i), SpreadItems, Product{StockMax: 100_000, Steps: 10}))
 	}
 	return shops
 }
 
-func newShop(key string, size int, ware Ware) Shop {
+func newShop(key string, size int, product Product) Shop {
 	shop := Shop{Key: key, Title: "The " + key}
 	for i := range size {
-		ware.Key, ware.Name, ware.Price = fmt.Sprintf("%s-item-%02d", key, i), words(5, i, 2), Cents(1000+200*i)
-		shop.Wares = append(shop.Wares, ware)
+		product.Key, product.Name, product.Price = fmt.Sprintf("%s-item-%02d", key, i), words(5, i, 2), Cents(1000+200*i)
+		shop.Products = append(shop.Products, product)
 	}
 	return shop
 }
@@ -106,7 +106,7 @@ type Items struct {
 	Nodes []*Item `json:"nodes"`
 }
 
-// Item is a Ware as one player sees it.
+// Item is a Product as one player sees it.
 type Item struct {
 	Key            string `json:"key"`
 	Index          int    `json:"index"`
@@ -136,8 +136,8 @@ type Refusal struct {
 	Code string `json:"code"`
 }
 
-// Standing is what a purchase of a Ware by one player depends on.
-type Standing struct {
+// PurchaseState is what a purchase of a Product by one player depends on.
+type PurchaseState struct {
 	Stock int
 	// LastPrice is the price before the latest purchase, or 0.
 	LastPrice Cents
@@ -147,7 +147,7 @@ type Standing struct {
 }
 
 // Refusal returns what stands in the way of a purchase, or nil.
-func (w Ware) Refusal(now Standing, quantity int) *Refusal {
+func (w Product) Refusal(now PurchaseState, quantity int) *Refusal {
 	switch {
 	case quantity < 1:
 		return &Refusal{"INVALID_AMOUNT"}
@@ -162,7 +162,7 @@ func (w Ware) Refusal(now Standing, quantity int) *Refusal {
 }
 
 // State returns the stock and prices.
-func (w Ware) State(now Standing) State {
+func (w Product) State(now PurchaseState) State {
 	price, trend := w.BuyPrice(now.Stock), "STABLE"
 	if now.LastPrice == 0 {
 		trend = "UNKNOWN"
@@ -172,9 +172,11 @@ func (w Ware) State(now Standing) State {
 	return State{now.Stock, w.StockMax, price.String(), w.SellPrice(now.Stock).String(), trend}
 }
 
-// Shown returns the ware at a place in a storefront, under a translated name.
-func (w Ware) Shown(index int, name string, now Standing) *Item {
-	item := &Item{Key: w.Key, Index: index, Name: Text{name}, State: w.State(now), Quote: Quote{w.Total(now.Stock, 1).String(), w.Refusal(now, 1)}}
+// Shown returns the product at a place in a storefront, under a translated name.
+func (w Product) Shown(index int, name string, now PurchaseState) *Item {
+	item := &Item{
+		Key: w.Key, Index: index, Name: Text{name}, State: w.State(now), Quote: Quote{w.Total(now.Stock, 1).String(), w.Refusal(now, 1)},
+	}
 	if w.PlayerLimit > 0 {
 		item.RemainingLimit = new(w.PlayerLimit - now.Bought)
 	}

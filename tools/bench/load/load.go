@@ -107,7 +107,8 @@ func (c *connection) run(ctx context.Context, plan Plan, end time.Time) error {
 		if err := exchange.Check(c.answer.Bytes()); err != nil {
 			return err
 		}
-		if c.times = append(c.times, answered.Sub(sent)); answered.After(end) || len(c.times) == plan.Limit {
+		c.times = append(c.times, answered.Sub(sent))
+		if answered.After(end) || len(c.times) == plan.Limit {
 			return nil
 		}
 	}

@@ -43,7 +43,8 @@ func (s *Server) Call(ctx context.Context, credential, query string, variables V
 		return err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(response.Body); err != nil {
+	body, err = io.ReadAll(response.Body)
+	if err != nil {
 		return err
 	}
 	answer := struct {

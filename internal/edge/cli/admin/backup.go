@@ -19,6 +19,7 @@ import (
 // standardStream stands for standard input or output, in place of a file.
 const standardStream = "-"
 
+// BackupCommand returns `lorekeep backup`.
 func BackupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "backup FILE", Short: "Write the whole database to one file, while servers keep running", Args: cobra.ExactArgs(1),
@@ -64,6 +65,7 @@ func createWhole(path string, write func(io.Writer) error) error {
 	return os.Rename(file.Name(), path)
 }
 
+// RestoreCommand returns `lorekeep restore`.
 func RestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "restore FILE", Short: "Fill an empty database from a backup", Args: cobra.ExactArgs(1),
@@ -89,7 +91,8 @@ func RestoreCommand() *cobra.Command {
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), restored)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Restored %d rows, as of %s.\nThe keys of that time work. admin.key is not in a backup: copy it, or run `lorekeep key recover`.\n",
+		fmt.Fprintf(cmd.OutOrStdout(),
+			"Restored %d rows, as of %s.\nThe keys of that time work. admin.key is not in a backup: copy it, or run `lorekeep key recover`.\n",
 			restored.Rows, restored.CreatedAt.Format(time.RFC3339))
 		return nil
 	}

@@ -9,9 +9,8 @@ import (
 // dozens of times a second.
 const heapFloorBytes = 16 << 20
 
-// raiseHeapFloor lasts until the result is called. Its block is never touched,
-// so it is not resident, and unlike a higher GOGC it costs a large game no more
-// than a small one.
+// raiseHeapFloor holds a block of memory until the returned function is called. The block is never written, so it uses
+// no physical memory. A higher GOGC would also work, but would cost a large game much more than a small one.
 func raiseHeapFloor() (lower func()) {
 	block := make([]byte, heapFloorBytes)
 	return func() { runtime.KeepAlive(block) }

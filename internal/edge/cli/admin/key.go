@@ -22,6 +22,7 @@ type newKey struct {
 	Secret string `json:"secret"`
 }
 
+// KeyCommand returns `lorekeep key`.
 func KeyCommand() *cobra.Command {
 	return cli.Group("key", "Manage API keys", keyCreateCommand(), keyListCommand(), keyRevokeCommand(), keyRecoverCommand())
 }

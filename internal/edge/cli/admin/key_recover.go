@@ -48,7 +48,8 @@ func recoverKey(ctx context.Context, config db.Config) (newKey, error) {
 		return newKey{}, err
 	}
 	if schema.Version < db.LatestVersion() && !schema.Dirty {
-		return newKey{}, model.Errorf(model.BadUserInput, "%s is at schema version %d of %d; check that it is the right database, then use its own build or run `lorekeep migrate up`",
+		return newKey{}, model.Errorf(model.BadUserInput,
+			"%s is at schema version %d of %d; check that it is the right database, then use its own build or run `lorekeep migrate up`",
 			schema.Location, schema.Version, db.LatestVersion())
 	}
 	database, err := db.Open(ctx, config)

@@ -17,8 +17,10 @@ type schemaStatus struct {
 	Dirty   bool `json:"dirty"`
 }
 
+// MigrateCommand returns `lorekeep migrate`.
 func MigrateCommand() *cobra.Command {
-	return cli.Group("migrate", "Show or change the database's schema version", migrateStatusCommand(), migrateUpCommand(), migrateForceCommand())
+	return cli.Group("migrate", "Show or change the database's schema version",
+		migrateStatusCommand(), migrateUpCommand(), migrateForceCommand())
 }
 
 func migrateStatusCommand() *cobra.Command {
@@ -37,7 +39,8 @@ func migrateStatusCommand() *cobra.Command {
 		case schema.Version == db.LatestVersion():
 			fmt.Fprintf(cmd.OutOrStdout(), "%s is up to date, at schema version %d.\n", schema.Location, schema.Version)
 		default:
-			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n", schema.Location, schema.Version, db.LatestVersion())
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n",
+				schema.Location, schema.Version, db.LatestVersion())
 		}
 		return schema.Check()
 	}
@@ -60,7 +63,8 @@ func migrateUpCommand() *cobra.Command {
 func migrateForceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "force VERSION", Short: "Record a schema version and clear the dirty mark, without running any migration", Args: cobra.ExactArgs(1),
-		Long: "Record a schema version and clear the dirty mark, without running any migration.\nUse it only when the tables really are those of VERSION.",
+		Long: "Record a schema version and clear the dirty mark, without running any migration.\n" +
+			"Use it only when the tables really are those of VERSION.",
 	}
 	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -68,7 +72,7 @@ func migrateForceCommand() *cobra.Command {
 		if err != nil {
 			return cli.Usagef("VERSION is a number from 0 to %d", db.LatestVersion())
 		}
-		// So that a mistyped --data-dir creates nothing.
+		// ForceVersion would create a database at a mistyped --data-dir, so check first that there is one.
 		if _, err := db.SchemaOf(cmd.Context(), *database); err != nil {
 			return err
 		}

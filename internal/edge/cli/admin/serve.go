@@ -1,3 +1,4 @@
+// Package admin holds the commands that run a server and look after its keys and its database.
 package admin
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli/content"
 )
 
+// ServeCommand returns `lorekeep serve`.
 func ServeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the server", Args: cobra.NoArgs,

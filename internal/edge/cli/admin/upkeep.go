@@ -20,6 +20,7 @@ type pruneResult struct {
 	DeliveryCount int64                      `json:"deliveryCount"`
 }
 
+// PruneCommand returns `lorekeep prune`.
 func PruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "prune", Short: "Delete old revisions that nothing needs, and old delivered webhooks", Args: cobra.NoArgs,
@@ -67,6 +68,7 @@ type erasure struct {
 	RecordCount int64  `json:"recordCount"`
 }
 
+// PlayerCommand returns `lorekeep player`.
 func PlayerCommand() *cobra.Command {
 	return cli.Group("player", "Manage players' data", playerEraseCommand())
 }

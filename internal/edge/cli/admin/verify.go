@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 )
 
+// VerifyCommand returns `lorekeep verify`.
 func VerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "verify", Short: "Recompute every wallet and inventory from the ledger, and report any difference", Args: cobra.NoArgs,
@@ -46,7 +47,8 @@ func printVerifications(out io.Writer, results []generated.Verification) error {
 		fmt.Fprintln(out, "Nothing is published, so there is nothing to verify.")
 	}
 	for _, v := range results {
-		fmt.Fprintf(out, "%s on %s: holdings %d, ledger entries %d, differences %d\n", v.Setting, v.Channel, v.HoldingCount, v.LedgerEntryCount, v.DifferenceCount)
+		fmt.Fprintf(out, "%s on %s: holdings %d, ledger entries %d, differences %d\n",
+			v.Setting, v.Channel, v.HoldingCount, v.LedgerEntryCount, v.DifferenceCount)
 		if v.Balanced {
 			continue
 		}

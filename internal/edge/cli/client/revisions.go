@@ -63,7 +63,8 @@ func (s *Setting) HashOf(ctx context.Context, name string) (string, error) {
 		channels = append(channels, head.Channel)
 	}
 	if !hashPrefixPattern.MatchString(name) {
-		return "", model.Refusef(model.CodeNotFound, "%q is neither a hash nor a channel of %s, which has %s", name, s.Key, strings.Join(channels, ", "))
+		return "", model.Refusef(model.CodeNotFound, "%q is neither a hash nor a channel of %s, which has %s",
+			name, s.Key, strings.Join(channels, ", "))
 	}
 	revisions, err := AllNodes(func(after *string) (Page[generated.RevisionHash], error) {
 		data, err := generated.RevisionHashes(ctx, s.Server, s.Key, s.Channels[0].Channel, after)

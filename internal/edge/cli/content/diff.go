@@ -52,9 +52,11 @@ func collectDiff(limit int, fetch func(first int, after *string) (generated.Diff
 	}, nil
 }
 
+// DiffCommand returns `lorekeep diff`.
 func DiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "diff {ROOT... | FROM TO}", Short: "Show what differs between a channel and folders, or between two revisions", Args: cobra.MinimumNArgs(1),
+		Use: "diff {ROOT... | FROM TO}", Short: "Show what differs between a channel and folders, or between two revisions",
+		Args:    cobra.MinimumNArgs(1),
 		Long:    "Show what publishing folders would change on a channel, or what differs between two revisions.\n" + client.RevisionHelp,
 		Example: "  lorekeep diff my-game\n  lorekeep diff live staging\n  lorekeep diff 3f2a9c live",
 	}
@@ -106,7 +108,8 @@ func diffRevisions(ctx context.Context, p *publisher, key, from, to string) (*re
 	if err != nil {
 		return nil, err
 	}
-	if from, err = setting.HashOf(ctx, from); err != nil {
+	from, err = setting.HashOf(ctx, from)
+	if err != nil {
 		return nil, err
 	}
 	r, err := setting.Revision(ctx, to)
@@ -139,7 +142,8 @@ func (d *revisionDiff) print(out io.Writer) {
 		}
 		line("~ %s/%s", definition.Kind, definition.Key)
 		for _, field := range definition.Fields {
-			line("    %s %s: %s  %s", changeMarks[field.Change], cmp.Or(field.Pointer, "(order of keys)"), describeValues(field), describeOrigin(field))
+			line("    %s %s: %s  %s", changeMarks[field.Change], cmp.Or(field.Pointer, "(order of keys)"),
+				describeValues(field), describeOrigin(field))
 		}
 	}
 	if more := d.AddedCount + d.RemovedCount + d.ChangedCount - len(d.Definitions); more > 0 {

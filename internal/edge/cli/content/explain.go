@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// ExplainCommand returns `lorekeep explain`.
 func ExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "explain KIND/KEY [ROOT...]", Short: "Show where each field of a definition came from, and its hash", Args: cobra.MinimumNArgs(1),
@@ -60,7 +61,9 @@ func explainFolders(cmd *cobra.Command, from *revisionFlags, roots []string, kin
 		}
 		return nil, model.Refusef(model.CodeNotFound, "there is no %s/%s%s", kind, key, shape.Suggest(key, keys))
 	}
-	found := &generated.Explanation{Kind: definition.Kind, Key: key, Hash: definition.Hash, ArtifactPath: definition.Artifact, Body: definition.Body}
+	found := &generated.Explanation{
+		Kind: definition.Kind, Key: key, Hash: definition.Hash, ArtifactPath: definition.Artifact, Body: definition.Body,
+	}
 	for _, o := range b.Snapshot.Provenance(definition) {
 		found.Provenance = append(found.Provenance, generated.FieldOrigin{
 			Pointer: o.Pointer, Package: o.Package, SourcePath: o.SourcePath, Operation: generated.PackageOperation(o.Operation),
@@ -90,7 +93,8 @@ func printExplanation(out io.Writer, e *generated.Explanation) error {
 	for _, field := range e.Provenance {
 		if value := values[field.Pointer]; len(value.Elements())+len(value.Fields()) == 0 {
 			rows = append(rows, []string{
-				field.Pointer, clipped(value.String(), 0), field.Package.Key + " " + field.Package.Version, field.SourcePath, strings.ToLower(string(field.Operation)),
+				field.Pointer, clipped(value.String(), 0), field.Package.Key + " " + field.Package.Version,
+				field.SourcePath, strings.ToLower(string(field.Operation)),
 			})
 		}
 	}

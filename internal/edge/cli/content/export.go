@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
+// ExportCommand returns `lorekeep export`.
 func ExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export [ROOT...]", Short: "Write a revision's bundle as one JSON file", Args: cobra.ArbitraryArgs,

@@ -22,6 +22,7 @@ type initReport struct {
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 }
 
+// InitCommand returns `lorekeep init`.
 func InitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "init DIR", Short: "Make a folder into a package", Args: cobra.ExactArgs(1),
@@ -50,7 +51,7 @@ func InitCommand() *cobra.Command {
 	return cmd
 }
 
-// initialise writes a folder's package, then compiles it to tell what is left to mend.
+// initialise writes a folder's package, and then compiles it to report any faults in the existing data.
 func initialise(dir, server string) (initReport, error) {
 	absolute, err := filepath.Abs(dir)
 	if err == nil {

@@ -1,3 +1,4 @@
+// Package content holds the commands that compile, publish, compare and release packages.
 package content
 
 import (
@@ -37,21 +38,23 @@ func PackageFlags(cmd *cobra.Command) *PackageSource {
 	return source
 }
 
-// Build is a compilation, with what a server needs to repeat it.
+// Build is a compilation, with the files that a server needs to repeat it.
 type Build struct {
 	compiler.Result
 	Files map[string][]byte
-	// roots are among files, and typed are the same as the user wrote them.
+	// Roots are paths within Files. typed has the same folders as the user wrote them.
 	Roots, typed []string
 }
 
+// Compile compiles the packages at some roots, which are given as the user typed them.
 func (s *PackageSource) Compile(typed []string) (*Build, error) {
 	b := &Build{typed: slices.Clone(typed)}
 	absolute := make([]string, len(typed))
 	for i, root := range typed {
 		b.typed[i] = packageFolder(root)
 		var err error
-		if absolute[i], err = filepath.Abs(b.typed[i]); err != nil {
+		absolute[i], err = filepath.Abs(b.typed[i])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,7 +93,7 @@ func commonFolder(paths []string) (string, error) {
 	return top, nil
 }
 
-// Located names each diagnostic's file from its root as it was typed, so that a terminal can open it.
+// Located returns the diagnostics with each file's path as the user would type it, so that a terminal can open it.
 func (b *Build) Located(diagnostics []model.Diagnostic) []model.Diagnostic {
 	located := append([]model.Diagnostic{}, diagnostics...)
 	for i, d := range located {
@@ -132,9 +135,11 @@ func describeManifest(manifest *model.Manifest) string {
 	for _, artifact := range manifest.Artifacts {
 		definitions += artifact.DefinitionCount
 	}
-	return cli.Printable(fmt.Sprintf("%s in %s, from %s", cli.Count(definitions, "definition"), cli.Count(len(manifest.Artifacts), "artifact"), strings.Join(manifest.Chain, ", ")))
+	return cli.Printable(fmt.Sprintf("%s in %s, from %s", cli.Count(definitions, "definition"),
+		cli.Count(len(manifest.Artifacts), "artifact"), strings.Join(manifest.Chain, ", ")))
 }
 
+// CompileCommand returns `lorekeep compile`.
 func CompileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "compile ROOT...", Short: "Compile and validate packages, without a server", Args: cobra.MinimumNArgs(1),
@@ -152,7 +157,8 @@ func CompileCommand() *cobra.Command {
 			manifest = &b.Snapshot.Manifest
 		}
 		if *asJSON {
-			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), newCompileReport(manifest, b.Diagnostics)), cli.PrintDiagnostics(io.Discard, b.Diagnostics))
+			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), newCompileReport(manifest, b.Diagnostics)),
+				cli.PrintDiagnostics(io.Discard, b.Diagnostics))
 		}
 		if err := cli.PrintDiagnostics(cmd.ErrOrStderr(), b.Diagnostics); err != nil {
 			return err

@@ -36,6 +36,7 @@ type publisher struct {
 	limit *int
 }
 
+// PublishCommand returns `lorekeep publish`.
 func PublishCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "publish ROOT...", Short: "Publish packages, and release them on a channel", Args: cobra.MinimumNArgs(1),

@@ -56,7 +56,8 @@ func (m releaser) printRelease(moved generated.ReleasePayload, err error) error 
 	if moved.Changed {
 		state = "now"
 	}
-	fmt.Fprintf(m.cmd.OutOrStdout(), "%s on %s is %s at %s\n", moved.Release.Setting, moved.Release.Channel, state, moved.Release.Revision.Hash)
+	fmt.Fprintf(m.cmd.OutOrStdout(), "%s on %s is %s at %s\n", moved.Release.Setting,
+		moved.Release.Channel, state, moved.Release.Revision.Hash)
 	return nil
 }
 
@@ -71,10 +72,12 @@ func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err 
 	if r.State == generated.ScheduledReleaseStateCancelled {
 		verb = "Cancelled"
 	}
-	fmt.Fprintf(m.cmd.OutOrStdout(), "%s %s: %s on %s to %s at %s\n", verb, r.Id, r.Setting, r.Channel, shortHash(r.Revision.Hash), r.At.Format(time.RFC3339))
+	fmt.Fprintf(m.cmd.OutOrStdout(), "%s %s: %s on %s to %s at %s\n",
+		verb, r.Id, r.Setting, r.Channel, shortHash(r.Revision.Hash), r.At.Format(time.RFC3339))
 	return nil
 }
 
+// ReleaseCommand returns `lorekeep release`.
 func ReleaseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "release REVISION", Short: "Point a channel at a published revision, now or later", Args: cobra.MaximumNArgs(1),
@@ -112,6 +115,7 @@ func ReleaseCommand() *cobra.Command {
 	return cmd
 }
 
+// RollbackCommand returns `lorekeep rollback`.
 func RollbackCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rollback [REVISION]", Short: "Return a channel to an earlier release", Args: cobra.MaximumNArgs(1),

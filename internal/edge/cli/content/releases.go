@@ -25,6 +25,7 @@ type releaseHistory struct {
 	Scheduled []generated.ScheduledRelease `json:"scheduled"`
 }
 
+// ReleasesCommand returns `lorekeep releases`.
 func ReleasesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "releases", Short: "List each channel's releases, and those that are pending or held", Args: cobra.NoArgs}
 	server, key, asJSON := client.Flags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd)
@@ -85,14 +86,19 @@ func (h *releaseHistory) print(out io.Writer) error {
 		if r.Restores != nil {
 			state = append(state, "rollback")
 		}
-		rows = append(rows, []string{r.Channel, shortHash(r.Revision.Hash), strings.Join(state, ", "), r.ReleasedAt.Format(time.RFC3339), r.Actor, r.Note})
+		rows = append(rows, []string{
+			r.Channel, shortHash(r.Revision.Hash), strings.Join(state, ", "), r.ReleasedAt.Format(time.RFC3339), r.Actor, r.Note,
+		})
 	}
-	if err := cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "RELEASED", "BY", "NOTE"}, rows); err != nil || len(h.Scheduled) == 0 {
+	err := cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "RELEASED", "BY", "NOTE"}, rows)
+	if err != nil || len(h.Scheduled) == 0 {
 		return err
 	}
 	rows = nil
 	for _, r := range h.Scheduled {
-		rows = append(rows, []string{r.Channel, shortHash(r.Revision.Hash), strings.ToLower(string(r.State)), r.At.Format(time.RFC3339), r.Id, cmp.Or(r.Reason, r.Note)})
+		rows = append(rows, []string{
+			r.Channel, shortHash(r.Revision.Hash), strings.ToLower(string(r.State)), r.At.Format(time.RFC3339), r.Id, cmp.Or(r.Reason, r.Note),
+		})
 	}
 	fmt.Fprintln(out)
 	return cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "DUE", "ID", "NOTE"}, rows)

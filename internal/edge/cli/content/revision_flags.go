@@ -53,10 +53,11 @@ func newMoveFlags(cmd *cobra.Command) *moveFlags {
 	m := &moveFlags{}
 	cmd.Flags().StringVar(&m.channel, "channel", model.LiveChannel, "the channel to move")
 	cmd.Flags().StringVar(&m.note, "note", "", "why, for the release history")
-	cmd.Flags().Func("expected-revision", "refuse unless the channel stands at this `revision`; an empty one expects no release", func(name string) error {
-		m.expected = &name
-		return nil
-	})
+	cmd.Flags().Func("expected-revision", "refuse unless the channel stands at this `revision`; an empty one expects no release",
+		func(name string) error {
+			m.expected = &name
+			return nil
+		})
 	m.breakingFlag(cmd)
 	return m
 }

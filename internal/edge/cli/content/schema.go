@@ -11,12 +11,14 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 )
 
+// SchemaCommand returns `lorekeep schema`.
 func SchemaCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schema [--setting KEY] [ROOT...]",
 		Short: "Print the GraphQL schema of the API, or the typed schema of a setting",
 		Long: "Print the GraphQL schema of the API, or the typed schema of a setting.\n\n" +
-			"With ROOT, the packages there are compiled, and no server is needed. With --setting, --channel or --revision alone, the server is asked.",
+			"With ROOT, the packages there are compiled, and no server is needed. " +
+			"With --setting, --channel or --revision alone, the server is asked.",
 	}
 	from := newRevisionFlags(cmd)
 	cmd.Flag("setting").Usage = "the setting whose typed schema to print"

@@ -39,8 +39,10 @@ type republisher struct {
 	lastErr error
 }
 
-// startWatching publishes once. Saves from then on wait for run.
-func startWatching(cmd *cobra.Command, source *PackageSource, roots []string, dataDir string, publish func(*Build) error) (*republisher, error) {
+// startWatching publishes once. Later saves are published by run.
+func startWatching(
+	cmd *cobra.Command, source *PackageSource, roots []string, dataDir string, publish func(*Build) error,
+) (*republisher, error) {
 	var folders []string
 	for _, root := range roots {
 		folders = append(folders, filepath.Clean(packageFolder(root)))
@@ -57,7 +59,7 @@ func startWatching(cmd *cobra.Command, source *PackageSource, roots []string, da
 	return r, nil
 }
 
-// run returns nil when ctx ends, and an error for what no save can mend.
+// run returns nil when ctx ends, and an error for a failure that saving again cannot correct.
 func (r *republisher) run(ctx context.Context) error {
 	defer r.folders.Close()
 	for {
@@ -108,23 +110,24 @@ func (r *republisher) attempt() error {
 	return nil
 }
 
-// serveWatch is the part of `serve` that publishes folders on save.
-type serveWatch struct {
+// ServeWatch is the part of `serve` that publishes folders on save.
+type ServeWatch struct {
 	roots   []string
 	channel string
 	source  PackageSource
 }
 
-func ServeWatchFlags(cmd *cobra.Command, limits *compiler.Limits) *serveWatch {
-	w := &serveWatch{source: PackageSource{Limits: limits}}
+// ServeWatchFlags gives `serve` --watch and the flags that go with it.
+func ServeWatchFlags(cmd *cobra.Command, limits *compiler.Limits) *ServeWatch {
+	w := &ServeWatch{source: PackageSource{Limits: limits}}
 	cmd.Flags().StringArrayVar(&w.roots, "watch", nil, "publish this package, or folder of packages, now and on every save; may be repeated")
 	cmd.Flags().StringVar(&w.source.Setting, "setting", "", "with --watch, the setting to publish, if there are several")
 	cmd.Flags().StringVar(&w.channel, "channel", model.LiveChannel, "with --watch, the channel to release on")
 	return w
 }
 
-// Start publishes once, and returns what goes on doing so until its context ends.
-func (w *serveWatch) Start(cmd *cobra.Command, service *publishing.Service, dataDir string) (run func(context.Context) error, err error) {
+// Start publishes once. It returns a function that publishes on every save, until its context ends.
+func (w *ServeWatch) Start(cmd *cobra.Command, service *publishing.Service, dataDir string) (run func(context.Context) error, err error) {
 	if len(w.roots) == 0 {
 		return func(context.Context) error { return nil }, nil
 	}
@@ -138,12 +141,13 @@ func (w *serveWatch) Start(cmd *cobra.Command, service *publishing.Service, data
 	return watcher.run, nil
 }
 
-func (w *serveWatch) publish(ctx context.Context, service *publishing.Service, b *Build) (publishReport, error) {
+func (w *ServeWatch) publish(ctx context.Context, service *publishing.Service, b *Build) (publishReport, error) {
 	done := publishReport{compileReport: newCompileReport(nil, b.Diagnostics), Channel: w.channel}
 	if b.Snapshot == nil {
 		return done, nil
 	}
-	outcome, err := service.PublishCompiled(access.AsServer(ctx), b.Result, publishing.Publication{Channel: w.channel, Note: "Published on save"})
+	outcome, err := service.PublishCompiled(access.AsServer(ctx), b.Result,
+		publishing.Publication{Channel: w.channel, Note: "Published on save"})
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(&b.Snapshot.Manifest, outcome.Diagnostics), outcome.Changed
 	}

@@ -1,3 +1,4 @@
+// Package root is the lorekeep command: the tree of all commands, and how one is run.
 package root
 
 import (
@@ -26,7 +27,7 @@ const (
 	exitUsage
 )
 
-// Process is what a command may know of the world around it.
+// Process holds the arguments, streams and environment of one run.
 type Process struct {
 	Args           []string
 	Stdin          io.Reader
@@ -38,11 +39,12 @@ type Process struct {
 func Command() *cobra.Command {
 	root := cli.Group("lorekeep", "A GraphQL server for a game's content and economy",
 		admin.ServeCommand(),
-		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.DiffCommand(), content.ExplainCommand(), content.ExportCommand(),
+		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.DiffCommand(),
+		content.ExplainCommand(), content.ExportCommand(),
 		content.ReleaseCommand(), content.RollbackCommand(), content.ReleasesCommand(),
 		rulesets.Command(),
 		translations.Command(),
-		shops.ShopCommand(), shops.TradeCommand(), shops.WebhookCommand(), shops.CurrencyEndpointCommand(),
+		shops.Command(), shops.TradeCommand(), shops.WebhookCommand(), shops.CurrencyEndpointCommand(),
 		rulesets.SheetCommand(),
 		admin.KeyCommand(),
 		content.SchemaCommand(),
@@ -63,7 +65,7 @@ func Run(ctx context.Context, process Process) int {
 	root.SetIn(process.Stdin)
 	root.SetOut(process.Stdout)
 	root.SetErr(process.Stderr)
-	// Whatever fails before this point is a fault of the command line.
+	// An error that comes while parsed is false is a mistake in the command line.
 	parsed := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(readEnvironment(cmd.Flags(), process.LookupEnv), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
@@ -94,8 +96,9 @@ func readEnvironment(flags *pflag.FlagSet, lookup func(string) (string, bool)) (
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := EnvironmentName(flag.Name)
 		value, _ := lookup(name)
-		// A secret that was read from a file often keeps its line's end.
-		if value = strings.TrimRight(value, "\r\n"); value != "" && !flag.Changed {
+		// A secret that was read from a file often ends with a line break.
+		value = strings.TrimRight(value, "\r\n")
+		if value != "" && !flag.Changed {
 			if problem := flags.Set(flag.Name, value); problem != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 			}

@@ -114,7 +114,9 @@ func printPackages(cmd *cobra.Command, packages []generated.RegistryPackage) err
 		if p.Installed != nil {
 			installed = p.Installed.Package.Version
 		}
-		rows = append(rows, []string{p.Key, p.Version, installed, humanize.Bytes(uint64(p.Bytes)), strconv.Itoa(len(p.Locales)), p.Name, cli.Abridge(p.Description)})
+		rows = append(rows, []string{
+			p.Key, p.Version, installed, humanize.Bytes(uint64(p.Bytes)), strconv.Itoa(len(p.Locales)), p.Name, cli.Abridge(p.Description),
+		})
 	}
 	return cli.PrintTable(cmd.OutOrStdout(), []string{"PACKAGE", "VERSION", "INSTALLED", "SIZE", "PACKS", "NAME", "DESCRIPTION"}, rows)
 }

@@ -78,7 +78,8 @@ func (i installer) describe(p installResult, verb string) {
 	for _, pack := range p.Current.Packs {
 		if !pack.IsInstalled {
 			reason := cmp.Or(pack.Failure, new("its pack is not held"))
-			fmt.Fprintf(i.cmd.ErrOrStderr(), "warning: %s reads in English for now: %s. The next read in that language tries to fetch it.\n", pack.Locale, cli.Printable(*reason))
+			fmt.Fprintf(i.cmd.ErrOrStderr(), "warning: %s reads in English for now: %s. The next read in that language tries to fetch it.\n",
+				pack.Locale, cli.Printable(*reason))
 		}
 	}
 }
@@ -100,14 +101,17 @@ func rulesetInstallCommand() *cobra.Command {
 
 func rulesetUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "update [RULESET...]", Short: "Install the newest version of these rulesets, or of all that came from the catalog", Args: cobra.ArbitraryArgs,
-		Long: "Install the newest version of these rulesets, or of all that came from the catalog. A package's key does as well as its ruleset's.\n" +
+		Use: "update [RULESET...]", Short: "Install the newest version of these rulesets, or of all that came from the catalog",
+		Args: cobra.ArbitraryArgs,
+		Long: "Install the newest version of these rulesets, or of all that came from the catalog. " +
+			"A package's key does as well as its ruleset's.\n" +
 			"Corrected and missing language packs are fetched too. With --json it prints a list, one result for each.",
 	}
 	with := newInstaller(cmd)
 	cmd.RunE = func(cmd *cobra.Command, keys []string) (err error) {
 		if len(keys) == 0 {
-			if keys, err = with.installedKeys(); err != nil {
+			keys, err = with.installedKeys()
+			if err != nil {
 				return err
 			}
 		}

@@ -1,3 +1,4 @@
+// Package rulesets holds the commands for rulesets and their sheets.
 package rulesets
 
 import (
@@ -16,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// Command returns `lorekeep ruleset`.
 func Command() *cobra.Command {
 	return cli.Group("ruleset", "Import, install, inspect and pack rulesets",
 		rulesetImportCommand(),
@@ -67,7 +69,8 @@ func rulesetImportCommand() *cobra.Command {
 		case *asJSON:
 			return errors.Join(cli.PrintJSON(cmd.OutOrStdout(), imported), err)
 		}
-		if printRulesetDiagnostics(cmd.ErrOrStderr(), imported.Diagnostics); err == nil {
+		printRulesetDiagnostics(cmd.ErrOrStderr(), imported.Diagnostics)
+		if err == nil {
 			imported.describe(cmd.OutOrStdout())
 		}
 		return err
@@ -92,8 +95,10 @@ func (p importResult) describe(out io.Writer) {
 	}
 }
 
+// TranslationFlag gives a command --translation.
 func TranslationFlag(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArray("translation", nil, "a translation `FILE` of any name, whose _meta.locale says the language; may be repeated")
+	return cmd.Flags().StringArray("translation", nil,
+		"a translation `FILE` of any name, whose _meta.locale says the language; may be repeated")
 }
 
 func upload(file rulepack.File) generated.FileInput { return client.File(file.Path, file.Data) }

@@ -16,8 +16,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// rulesetFolder is what goes into a package.
-type rulesetFolder struct {
+// Folder is what goes into a package.
+type Folder struct {
 	files []rulepack.File
 	// sources maps a path in the package to the file that it was read from.
 	sources map[string]string
@@ -25,11 +25,12 @@ type rulesetFolder struct {
 	root *jsondoc.Value
 }
 
-func ReadFolder(path string, translations []string) (*rulesetFolder, error) {
+// ReadFolder reads a ruleset, the catalog files that it names, the translations beside it and any further translation files.
+func ReadFolder(path string, translations []string) (*Folder, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, rulepack.RulesetPath)
 	}
-	folder, dir := &rulesetFolder{sources: map[string]string{}}, filepath.Dir(path)
+	folder, dir := &Folder{sources: map[string]string{}}, filepath.Dir(path)
 	if err := folder.add(rulepack.RulesetPath, path); err != nil {
 		return nil, err
 	}
@@ -55,15 +56,15 @@ func ReadFolder(path string, translations []string) (*rulesetFolder, error) {
 	return folder, nil
 }
 
-func (f *rulesetFolder) add(path, source string) error {
+func (f *Folder) add(path, source string) error {
 	data, err := cli.ReadFile(source, translation.MaxFileBytes)
 	f.files = slices.DeleteFunc(f.files, func(file rulepack.File) bool { return file.Path == path })
 	f.files, f.sources[path] = append(f.files, rulepack.File{Path: path, Data: data}), source
 	return err
 }
 
-// addTranslation files a translation of any name under its _meta.locale.
-func (f *rulesetFolder) addTranslation(source string) error {
+// addTranslation adds a translation file of any name, at the path that its _meta.locale gives.
+func (f *Folder) addTranslation(source string) error {
 	data, err := cli.ReadFile(source, translation.MaxFileBytes)
 	if err != nil {
 		return err
@@ -71,7 +72,8 @@ func (f *rulesetFolder) addTranslation(source string) error {
 	if file, diagnostics := translation.Parse(source, data, translation.Expect{}); file == nil {
 		var faults strings.Builder
 		printRulesetDiagnostics(&faults, diagnostics)
-		return model.Refusef(translation.CodeInvalid, "nothing was written, because a translation has errors:\n%s", strings.TrimSpace(faults.String()))
+		return model.Refusef(translation.CodeInvalid, "nothing was written, because a translation has errors:\n%s",
+			strings.TrimSpace(faults.String()))
 	}
 	root, err := jsondoc.ParseFile(data)
 	if err != nil {
@@ -80,25 +82,26 @@ func (f *rulesetFolder) addTranslation(source string) error {
 	return f.add(rulepack.LocalePath(root.At("/_meta/locale").Str()), source)
 }
 
-// complete fills in a header from the ruleset. A ruleset too broken for that
-// gets stand-ins, so that only its own faults are reported.
-func (f *rulesetFolder) complete(header rulepack.Header) rulepack.Header {
+// complete fills in a header from the ruleset. What the ruleset lacks gets a default,
+// so that only the faults of the ruleset are reported, and none of the header.
+func (f *Folder) complete(header rulepack.Header) rulepack.Header {
 	version, _ := f.root.Get("version").Float()
 	header.Key = cmp.Or(header.Key, "ruleset-"+cmp.Or(f.root.Get("id").Str(), "unnamed"))
 	header.Name = cmp.Or(f.root.Get("name").Str(), header.Key)
 	header.Version = cmp.Or(header.Version, strconv.Itoa(max(1, int(version)))+".0.0")
 	header.Description = cmp.Or(header.Description, f.root.At("/coverage/summary").Str())
-	// The newest, because the format has many more gates than can be checked here.
+	// The newest format version, because the oldest one that would do cannot be worked out here.
 	header.API = rulepack.Supported
 	return header
 }
 
-func (f *rulesetFolder) DropTranslations() {
+// DropTranslations removes the translation files.
+func (f *Folder) DropTranslations() {
 	f.files = slices.DeleteFunc(f.files, func(file rulepack.File) bool { return strings.HasPrefix(file.Path, "locales/") })
 }
 
 // Pack returns the package file, under a name.
-func (f *rulesetFolder) Pack(name string, header rulepack.Header) Input {
+func (f *Folder) Pack(name string, header rulepack.Header) Input {
 	return Input{rulepack.File{Path: name, Data: rulepack.Write(f.complete(header), f.files)}, f.sources}
 }
 

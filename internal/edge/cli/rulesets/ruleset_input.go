@@ -19,13 +19,14 @@ import (
 
 const rulesetPathHelp = "a bare ruleset, a package file, or a folder with ruleset.json, catalogs/ and locales/."
 
-// Input is a bare ruleset or a package file, which may have been packed a moment ago.
+// Input is a bare ruleset or a package file, read from disk or packed in memory from a folder.
 type Input struct {
 	rulepack.File
 	// sources maps a path in such a package to the file that it was read from.
 	sources map[string]string
 }
 
+// Read reads a ruleset file or a package file. A folder is packed in memory.
 func Read(path string) (Input, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		data, err := cli.ReadFile(path, rulepack.MaxContainerBytes)
@@ -38,7 +39,7 @@ func Read(path string) (Input, error) {
 	return folder.Pack(path, rulepack.Header{}), nil
 }
 
-// locate moves diagnostics to the author's own files.
+// locate points diagnostics at the author's own files, instead of at the package that was made of them.
 func (r Input) locate(diagnostics []model.Diagnostic) {
 	for i, d := range diagnostics {
 		inContainer := d.File == r.Path && (strings.HasPrefix(d.Pointer, "/files/") || strings.HasPrefix(d.Pointer, "/manifest"))
@@ -54,8 +55,10 @@ func (r Input) locate(diagnostics []model.Diagnostic) {
 	}
 }
 
+// BorrowFlag gives a command --borrow-from.
 func BorrowFlag(cmd *cobra.Command) *[]string {
-	return cmd.Flags().StringArray("borrow-from", nil, "the `FILE` of a ruleset whose catalogs this one borrows; may be repeated, lenders first")
+	return cmd.Flags().StringArray("borrow-from", nil,
+		"the `FILE` of a ruleset whose catalogs this one borrows; may be repeated, lenders first")
 }
 
 // Open checks the ruleset as an import would, with the lenders' files standing in for the library.
@@ -68,7 +71,8 @@ func (r Input) Open(translations []rulepack.File, lenderPaths []string) (*rulese
 			return nil, diagnostics, err
 		}
 		lender, found, err := input.openAmong(lenders, nil)
-		if diagnostics = append(diagnostics, found...); err != nil {
+		diagnostics = append(diagnostics, found...)
+		if err != nil {
 			return nil, diagnostics, err
 		}
 		lenders[lender.Key()] = lender
@@ -77,7 +81,9 @@ func (r Input) Open(translations []rulepack.File, lenderPaths []string) (*rulese
 	return source, append(diagnostics, found...), err
 }
 
-func (r Input) openAmong(others map[string]*rulesetview.Source, translations []rulepack.File) (*rulesetview.Source, []model.Diagnostic, error) {
+func (r Input) openAmong(
+	others map[string]*rulesetview.Source, translations []rulepack.File,
+) (*rulesetview.Source, []model.Diagnostic, error) {
 	imported, diagnostics := ruleset.Import(r.Path, r.Data, ruleset.ImportOptions{
 		Translations: translations,
 		Lender: func(key string) *ruleset.Ruleset {
@@ -87,7 +93,8 @@ func (r Input) openAmong(others map[string]*rulesetview.Source, translations []r
 			return nil
 		},
 	})
-	if r.locate(diagnostics); imported == nil {
+	r.locate(diagnostics)
+	if imported == nil {
 		atFault := cmp.Or(model.FirstError(diagnostics).File, r.Path)
 		return nil, diagnostics, model.Refusef(ruleset.CodeInvalid, "%s cannot be used; see the errors above", atFault)
 	}
@@ -98,6 +105,7 @@ func (r Input) openAmong(others map[string]*rulesetview.Source, translations []r
 	return rulesetview.New(imported.Ruleset, imported.Translations, lenders...), diagnostics, nil
 }
 
+// ReadTranslationFiles reads the files of --translation.
 func ReadTranslationFiles(paths []string) ([]rulepack.File, error) {
 	files := make([]rulepack.File, len(paths))
 	for i, path := range paths {

@@ -22,7 +22,8 @@ func rulesetPackCommand() *cobra.Command {
 	}
 	asJSON, translations, lenders := cli.JSONFlag(cmd), TranslationFlag(cmd), BorrowFlag(cmd)
 	output := cmd.Flags().StringP("output", "o", "", "the `FILE` to write (default: <package id>-<package version>.ruleset.json)")
-	untranslated := cmd.Flags().Bool("no-translations", false, "leave out locales/*.json, as a catalog asks: it lists them as packs beside the package file")
+	untranslated := cmd.Flags().Bool("no-translations", false,
+		"leave out locales/*.json, as a catalog asks: it lists them as packs beside the package file")
 	var header rulepack.Header
 	cmd.Flags().StringVar(&header.Key, "package-id", "", "the manifest's id (default: ruleset-<the ruleset's id>)")
 	cmd.Flags().StringVar(&header.Version, "package-version", "", "the manifest's version (default: <the ruleset's version>.0.0)")
@@ -41,7 +42,8 @@ func rulesetPackCommand() *cobra.Command {
 		header := folder.complete(header)
 		packed := folder.Pack(cmp.Or(*output, header.FileName()), header)
 		_, diagnostics, err := packed.Open(nil, *lenders)
-		if printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics); model.HasErrors(diagnostics) {
+		printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics)
+		if model.HasErrors(diagnostics) {
 			return model.Refusef(rulepack.CodeInvalid, "nothing was written; see the errors above")
 		}
 		if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// SheetCommand returns `lorekeep sheet`.
 func SheetCommand() *cobra.Command {
 	return cli.Group("sheet", "Try a ruleset's sheet migrations", sheetMigrateCommand(), sheetDryRunCommand())
 }
@@ -52,14 +53,16 @@ func readLayout(cmd *cobra.Command, path string, lenders, layers []string) (*she
 		return nil, err
 	}
 	source, diagnostics, err := input.Open(nil, lenders)
-	if printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics); err != nil {
+	printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics)
+	if err != nil {
 		return nil, err
 	}
 	return source.Ruleset.Apply(layers).Layout(), source.Ruleset.CheckChoice(layers).Refusal()
 }
 
 func readCharacter(cmd *cobra.Command, sheetPath, livePath string) (character sheet.Character, err error) {
-	if character.Document, err = readChecked(cmd, sheetPath, sheet.CheckDocument); err == nil && livePath != "" {
+	character.Document, err = readChecked(cmd, sheetPath, sheet.CheckDocument)
+	if err == nil && livePath != "" {
 		character.Live, err = readChecked(cmd, livePath, sheet.CheckLive)
 	}
 	return character, err
@@ -81,7 +84,8 @@ func readChecked(cmd *cobra.Command, path string, check func(*jsondoc.Value) []s
 
 // refuseIfFaulty prints a file's diagnostics, and fails if one is an error.
 func refuseIfFaulty(cmd *cobra.Command, path string, diagnostics []model.Diagnostic) error {
-	if printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics); model.HasErrors(diagnostics) {
+	printRulesetDiagnostics(cmd.ErrOrStderr(), diagnostics)
+	if model.HasErrors(diagnostics) {
 		return fmt.Errorf("%s cannot be used; see the errors above", path)
 	}
 	return nil

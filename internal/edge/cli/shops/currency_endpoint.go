@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// CurrencyEndpointCommand returns `lorekeep currency-endpoint`.
 func CurrencyEndpointCommand() *cobra.Command {
 	return cli.Group("currency-endpoint", "Say where the PLACEHOLDER shops ask the game for money",
 		currencyEndpointShowCommand(), currencyEndpointSetCommand(), currencyEndpointDeleteCommand())

@@ -1,3 +1,4 @@
+// Package shops holds the commands that operate a world: its shops, trades, webhooks and currency endpoint.
 package shops
 
 import (
@@ -17,7 +18,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-func ShopCommand() *cobra.Command {
+// Command returns `lorekeep shop`.
+func Command() *cobra.Command {
 	return cli.Group("shop", "Run the shops, and import them from TypeWriter",
 		shopListCommand(), shopInfoCommand(), shopStockCommand(), shopResetCommand(), shopHistoryCommand(),
 		shopOpenCommand(),

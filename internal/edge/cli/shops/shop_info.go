@@ -31,13 +31,15 @@ func (session *shopSession) findShop(key string) (*generated.Shop, error) {
 // productsOf lists what a shop offers now, with the stock that a player, or nil for nobody, sees.
 func (session *shopSession) productsOf(key string, player *string) ([]generated.Product, error) {
 	return client.AllNodes(func(after *string) (client.Page[generated.Product], error) {
-		data, err := generated.Products(session.cmd.Context(), session.server, session.setting, session.channel, key, player, session.locale, after)
+		data, err := generated.Products(session.cmd.Context(), session.server, session.setting,
+			session.channel, key, player, session.locale, after)
 		return &data.Setting.Shop.Items, err
 	})
 }
 
 func shopListCommand() *cobra.Command {
-	return withShopSession(&cobra.Command{Use: "list", Short: "List the shops", Args: cobra.NoArgs}, func(session *shopSession, _ []string) error {
+	cmd := &cobra.Command{Use: "list", Short: "List the shops", Args: cobra.NoArgs}
+	return withShopSession(cmd, func(session *shopSession, _ []string) error {
 		shops, err := client.AllNodes(func(after *string) (client.Page[generated.Shop], error) {
 			data, err := generated.Shops(session.cmd.Context(), session.server, session.setting, session.channel, session.locale, after)
 			return &data.Setting.Shops, err
@@ -50,29 +52,32 @@ func shopListCommand() *cobra.Command {
 		}
 		session.say("admin.list_header", tokens{"count": strconv.Itoa(len(shops))})
 		for _, s := range shops {
-			session.say("admin.list_line", tokens{"id": s.Key, "name": s.Name, "items": strconv.Itoa(s.DirectItemCount), "pools": strconv.Itoa(len(s.PoolKeys))})
+			session.say("admin.list_line", tokens{
+				"id": s.Key, "name": s.Name, "items": strconv.Itoa(s.DirectItemCount), "pools": strconv.Itoa(len(s.PoolKeys)),
+			})
 		}
 		return nil
 	})
 }
 
 func shopInfoCommand() *cobra.Command {
-	return withShopSession(&cobra.Command{Use: "info SHOP", Short: "Show a shop, and its items with their positions", Args: cobra.ExactArgs(1)},
-		func(session *shopSession, args []string) error {
-			found, err := session.findShop(args[0])
-			if err != nil {
-				return err
-			}
-			s := shopInfo{Shop: found}
-			if s.Products, err = session.productsOf(s.Key, nil); err != nil {
-				return err
-			}
-			if session.asJSON {
-				return cli.PrintJSON(session.cmd.OutOrStdout(), s)
-			}
-			session.describeShop(s)
-			return nil
-		})
+	cmd := &cobra.Command{Use: "info SHOP", Short: "Show a shop, and its items with their positions", Args: cobra.ExactArgs(1)}
+	return withShopSession(cmd, func(session *shopSession, args []string) error {
+		found, err := session.findShop(args[0])
+		if err != nil {
+			return err
+		}
+		s := shopInfo{Shop: found}
+		s.Products, err = session.productsOf(s.Key, nil)
+		if err != nil {
+			return err
+		}
+		if session.asJSON {
+			return cli.PrintJSON(session.cmd.OutOrStdout(), s)
+		}
+		session.describeShop(s)
+		return nil
+	})
 }
 
 func (session *shopSession) describeShop(s shopInfo) {
@@ -92,7 +97,8 @@ func (session *shopSession) describeShop(s shopInfo) {
 		session.say("admin.info_item", tokens{
 			"index": strconv.Itoa(product.Index), "item": product.Key, "name": name,
 			"buy": cmp.Or(orZero(product.State.ListBuyPrice), noPrice), "sell": cmp.Or(orZero(product.State.ListSellPrice), noPrice),
-			"playerLimit": strconv.Itoa(product.PlayerLimit), "globalLimit": strconv.Itoa(product.GlobalLimit), "criteria": strconv.Itoa(len(product.Criteria)),
+			"playerLimit": strconv.Itoa(product.PlayerLimit), "globalLimit": strconv.Itoa(product.GlobalLimit),
+			"criteria": strconv.Itoa(len(product.Criteria)),
 		})
 	}
 }

@@ -21,7 +21,8 @@ func shopOpenCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "open SHOP PLAYER", Short: "Open a shop's menu for a player", Args: cobra.ExactArgs(2)}
 	view := cmd.Flags().String("view", "", "the tab to start on")
 	return withShopSession(cmd, func(session *shopSession, args []string) error {
-		opened, err := client.Payload(generated.MenuOpen(cmd.Context(), session.server, session.setting, session.channel, args[0], args[1], *view))
+		opened, err := client.Payload(generated.MenuOpen(cmd.Context(), session.server,
+			session.setting, session.channel, args[0], args[1], *view))
 		if client.RefusedWith(err, model.CodeNotFound) {
 			return session.refuse("admin.unknown_shop", tokens{"shop": args[0]})
 		} else if err != nil {
@@ -38,7 +39,8 @@ func shopMenuCommand[Response interface {
 }](name, short, snippet string,
 	mutate func(ctx context.Context, server graphql.Client, setting, channel, player string) (Response, error),
 ) *cobra.Command {
-	return withShopSession(&cobra.Command{Use: name + " PLAYER", Short: short, Args: cobra.ExactArgs(1)}, func(session *shopSession, args []string) error {
+	cmd := &cobra.Command{Use: name + " PLAYER", Short: short, Args: cobra.ExactArgs(1)}
+	return withShopSession(cmd, func(session *shopSession, args []string) error {
 		done, err := client.Payload(mutate(session.cmd.Context(), session.server, session.setting, session.channel, args[0]))
 		values := tokens{"player": playerName(done.Player)}
 		if client.RefusedWith(err, menus.CodeNotOpen) {

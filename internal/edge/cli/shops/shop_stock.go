@@ -105,7 +105,9 @@ func (session *shopSession) findStock(shopKey, name, player string) (owner *stri
 }
 
 // changeStock leaves the new state in product.
-func (session *shopSession) changeStock(shopKey string, product *generated.Product, change generated.StockChangeInput, reason string) error {
+func (session *shopSession) changeStock(
+	shopKey string, product *generated.Product, change generated.StockChangeInput, reason string,
+) error {
 	changed, err := client.Payload(generated.ShopStockUpdate(session.cmd.Context(), session.server, generated.ShopStockUpdateInput{
 		Setting: session.setting, Channel: &session.channel, Shop: shopKey, Changes: []generated.StockChangeInput{change},
 		Reason: reason, IdempotencyKey: new(rand.Text()),

@@ -21,6 +21,7 @@ type tradeOutcome struct {
 	PendingTrade *generated.PendingTrade `json:"pendingTrade"`
 }
 
+// TradeCommand returns `lorekeep trade`.
 func TradeCommand() *cobra.Command {
 	return cli.Group("trade", "Finish the trades that wait for the game's money, and undo settled ones",
 		tradePendingCommand(), tradeRetryCommand(), tradeResolveCommand(), tradeReverseCommand())
@@ -111,7 +112,8 @@ func tradeReverseCommand() *cobra.Command {
 			return err
 		}
 		t := reversed.Trade
-		return printResult(w, t, fmt.Sprintf("Reversed trade %s: %d × %s at %s, by %s.", t.Key, t.Quantity, t.ItemKey, t.ShopKey, playerName(t.Player)))
+		return printResult(w, t,
+			fmt.Sprintf("Reversed trade %s: %d × %s at %s, by %s.", t.Key, t.Quantity, t.ItemKey, t.ShopKey, playerName(t.Player)))
 	})
 }
 

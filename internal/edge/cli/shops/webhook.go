@@ -18,7 +18,9 @@ import (
 
 var (
 	webhookFormats = []model.WebhookFormat{model.WebhookFormatJSON, model.WebhookFormatDiscord}
-	webhookEvents  = []model.WebhookEventType{model.WebhookEventTypeTradeSettled, model.WebhookEventTypeTradeReversed, model.WebhookEventTypeReleaseCreated}
+	webhookEvents  = []model.WebhookEventType{
+		model.WebhookEventTypeTradeSettled, model.WebhookEventTypeTradeReversed, model.WebhookEventTypeReleaseCreated,
+	}
 )
 
 func webhookState(h generated.Webhook) string {
@@ -31,6 +33,7 @@ func webhookState(h generated.Webhook) string {
 	return "enabled"
 }
 
+// WebhookCommand returns `lorekeep webhook`.
 func WebhookCommand() *cobra.Command {
 	return cli.Group("webhook", "Manage the endpoints that are told of trades and releases",
 		webhookCreateCommand(), webhookListCommand(), webhookTestCommand(), webhookReplayCommand(),
@@ -52,10 +55,12 @@ func webhookCreateCommand() *cobra.Command {
 		input := generated.WebhookCreateInput{
 			Setting: w.setting, Channel: &w.channel, Key: args[0], Url: args[1], AllShops: *allShops, Locale: bind.OrNull(model.Locale(*language)),
 		}
-		if input.Format, err = cli.EnumValue("format", *format, webhookFormats); err != nil {
+		input.Format, err = cli.EnumValue("format", *format, webhookFormats)
+		if err != nil {
 			return err
 		}
-		if input.Events, err = wantedEvents(*events); err != nil {
+		input.Events, err = wantedEvents(*events)
+		if err != nil {
 			return err
 		}
 		created, err := client.Payload(generated.WebhookCreate(cmd.Context(), w.server, input))
@@ -76,7 +81,8 @@ func wantedEvents(names []string) (events []model.WebhookEventType, err error) {
 	events = make([]model.WebhookEventType, len(names))
 	for i, name := range names {
 		// An event's type in a payload, such as trade.settled, names it too.
-		if events[i], err = cli.EnumValue("event", strings.ReplaceAll(name, ".", "_"), webhookEvents); err != nil {
+		events[i], err = cli.EnumValue("event", strings.ReplaceAll(name, ".", "_"), webhookEvents)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -98,8 +104,10 @@ func webhookListCommand() *cobra.Command {
 		}
 		var rows [][]string
 		for _, h := range hooks {
-			// Only the host, since a URL of Discord's is a credential.
-			rows = append(rows, []string{h.Key, outbound.Host(h.Url), string(h.Format), strconv.Itoa(h.Waiting.TotalCount), strconv.Itoa(h.Failed.TotalCount), webhookState(h)})
+			// Only the host is shown, because a Discord webhook's URL is a secret.
+			rows = append(rows, []string{
+				h.Key, outbound.Host(h.Url), string(h.Format), strconv.Itoa(h.Waiting.TotalCount), strconv.Itoa(h.Failed.TotalCount), webhookState(h),
+			})
 		}
 		return cli.PrintTable(cmd.OutOrStdout(), []string{"KEY", "HOST", "FORMAT", "WAITING", "FAILED", "STATE"}, rows)
 	})
@@ -144,7 +152,9 @@ func webhookSwitchCommand(name, short string, enabled bool) *cobra.Command {
 }
 
 func webhookDeleteCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete KEY", Short: "Remove a webhook, with its log and whatever it has not been sent", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{
+		Use: "delete KEY", Short: "Remove a webhook, with its log and whatever it has not been sent", Args: cobra.ExactArgs(1),
+	}
 	return withWorld(cmd, func(w *remoteWorld, args []string) error {
 		if _, err := client.Payload(generated.WebhookDelete(cmd.Context(), w.server, w.setting, w.channel, args[0])); err != nil {
 			return err

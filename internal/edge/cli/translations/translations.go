@@ -1,3 +1,4 @@
+// Package translations holds the commands that report, export and import translations.
 package translations
 
 import (
@@ -15,9 +16,10 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const translationSourceHelp = "A path is a root of packages, or a ruleset: its file, or a folder that has ruleset.json. A ruleset's translations\n" +
-	"are the --translation files, or else locales/*.json beside it."
+const translationSourceHelp = "A path is a root of packages, or a ruleset: its file, or a folder that has ruleset.json. " +
+	"A ruleset's translations\nare the --translation files, or else locales/*.json beside it."
 
+// Command returns `lorekeep translations`.
 func Command() *cobra.Command {
 	return cli.Group("translations", "See what is translated, and exchange translations as gettext PO",
 		translationsStatusCommand(), translationsExportCommand(), translationsImportCommand())
@@ -42,7 +44,10 @@ type translationSource struct {
 }
 
 func translationSourceFlags(cmd *cobra.Command) *translationSource {
-	s := &translationSource{cmd: cmd, server: client.Flags(cmd), packages: content.PackageFlags(cmd), translations: rulesets.TranslationFlag(cmd), lenders: rulesets.BorrowFlag(cmd)}
+	s := &translationSource{
+		cmd: cmd, server: client.Flags(cmd), packages: content.PackageFlags(cmd),
+		translations: rulesets.TranslationFlag(cmd), lenders: rulesets.BorrowFlag(cmd),
+	}
 	cmd.Flags().StringVar(&s.ruleset, "ruleset", "", "the `KEY` of a ruleset in the server's library, instead of paths")
 	cmd.Flags().IntVar(&s.version, "ruleset-version", 0, "with --ruleset, a version other than the current one")
 	return s
@@ -82,7 +87,8 @@ func translationsExportCommand() *cobra.Command {
 		Use: "export [PATH...] --locale TAG", Short: "Write a language as a gettext PO file, for Poedit or Weblate", Args: cobra.ArbitraryArgs,
 		Long: "Write a language as a gettext PO file, for Poedit or Weblate. The language need not have a translation yet.\n" +
 			translationSourceHelp + "\nWithout paths it asks the server.",
-		Example: "  lorekeep translations export my-game --locale de --output de.po\n  lorekeep translations export --ruleset salt-marsh --locale de",
+		Example: "  lorekeep translations export my-game --locale de --output de.po\n" +
+			"  lorekeep translations export --ruleset salt-marsh --locale de",
 	}
 	from := translationSourceFlags(cmd).withChannel()
 	language := cli.LocaleFlag(cmd, "the language; with paths, leave it out for a template (POT)")

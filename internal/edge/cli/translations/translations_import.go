@@ -58,7 +58,8 @@ func translationsImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "import (FILE.po | --parallel DIR) [PATH...]", Short: "Take translations from a PO file, or from a translated copy of the data",
 		Long: "Take translations from a PO file, or from a translated copy of the data, and write them into the language's file.\n" +
-			"It only adds and corrects; empty and fuzzy entries change nothing.\n" + translationSourceHelp + "\nWithout paths it uses the current folder.",
+			"It only adds and corrects; empty and fuzzy entries change nothing.\n" + translationSourceHelp +
+			"\nWithout paths it uses the current folder.",
 		Example: "  lorekeep translations import de.po my-game\n  lorekeep translations import --parallel data/fr-FR data/en --locale fr\n" +
 			"  lorekeep translations import de.po --ruleset salt-marsh",
 		Args: cobra.ArbitraryArgs,
@@ -66,7 +67,8 @@ func translationsImportCommand() *cobra.Command {
 	run, asJSON := &translationImport{translationSource: translationSourceFlags(cmd)}, cli.JSONFlag(cmd)
 	run.language = cli.LocaleFlag(cmd, "the language (default: the PO file's Language, or the name of the --parallel folder)")
 	cmd.Flags().StringVar(&run.parallel, "parallel", "", "a `DIR` with translated copies of the packages' data files, under the same names")
-	cmd.Flags().StringVar(&run.packageKey, "package", "", "the package to write to (default: the last that has the language, else the setting's last)")
+	cmd.Flags().StringVar(&run.packageKey, "package", "",
+		"the package to write to (default: the last that has the language, else the setting's last)")
 	cmd.Flags().BoolVar(&run.prune, "prune", false, "also delete the file's stale translations")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		run.result = importResult{Files: []string{}, Diagnostics: []model.Diagnostic{}}
@@ -77,7 +79,8 @@ func translationsImportCommand() *cobra.Command {
 		case *asJSON:
 			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), run.result), cli.PrintDiagnostics(io.Discard, run.result.Diagnostics), err)
 		}
-		if err = cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), run.result.Diagnostics), err); err == nil {
+		err = cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), run.result.Diagnostics), err)
+		if err == nil {
 			run.result.describe(cmd.OutOrStdout())
 		}
 		return err
@@ -114,7 +117,8 @@ func (i *translationImport) run(args []string) error {
 	i.result.UnchangedCount, i.result.UnconfirmedCount = changes.Unchanged, changes.Unconfirmed
 	i.note(changes.Warnings...)
 	if i.parallel != "" && changes.File.Empty() && changes.Unchanged == 0 {
-		return model.Refusef(coverage.CodeUnmatched, "nothing in %s translates a displayed text; its files need the names of the packages' own", i.parallel)
+		return model.Refusef(coverage.CodeUnmatched, "nothing in %s translates a displayed text; its files need the names of the packages' own",
+			i.parallel)
 	}
 	i.changes = changes
 	return i.save(texts)
@@ -145,10 +149,12 @@ func (i *translationImport) readPO(path string, texts *localTexts) (importer, er
 		return nil, err
 	}
 	file, diagnostics := po.Parse(path, data)
-	if i.note(diagnostics...); file == nil {
+	i.note(diagnostics...)
+	if file == nil {
 		return nil, cli.ErrReported
 	}
-	if i.result.Locale, err = coverage.LocaleFor(file, i.language.Locale, texts.source); err != nil {
+	i.result.Locale, err = coverage.LocaleFor(file, i.language.Locale, texts.source)
+	if err != nil {
 		return nil, model.Refusef(model.CodeInvalidInput, "%v (--locale)", err)
 	}
 	return func(report *coverage.Report) *coverage.Changes { return report.ImportPO(path, file) }, nil
@@ -161,9 +167,10 @@ func (i *translationImport) readParallel(texts *localTexts) (importer, error) {
 	if info, err := os.Stat(i.parallel); err != nil || !info.IsDir() {
 		return nil, model.Refusef(cli.CodeFileUnreadable, "%s is not a folder that can be read", i.parallel)
 	}
-	absolute, _ := filepath.Abs(i.parallel) // Without it the name is no tag, which is said below.
+	absolute, _ := filepath.Abs(i.parallel) // If this fails, the name is not a language tag, which is reported below.
 	named, _ := locale.Parse(filepath.Base(absolute))
-	if i.result.Locale = cmp.Or(i.language.Locale, named); i.result.Locale == "" {
+	i.result.Locale = cmp.Or(i.language.Locale, named)
+	if i.result.Locale == "" {
 		return nil, cli.Usagef("the folder's name is not a language tag; name the language with --locale")
 	}
 	if err := checkTarget(i.result.Locale, texts.source); err != nil {
@@ -244,6 +251,8 @@ func (r importResult) describe(out io.Writer) {
 func (i *translationImport) adviseOnRegion(texts *localTexts) {
 	l := i.result.Locale
 	if advice := translation.RegionAdvice(l, append(texts.set.Besides(texts.source), l)); advice != "" && texts.set.File(l) == nil {
-		i.note(model.Diagnostic{Severity: model.SeverityWarning, Code: translation.CodeRegionOnly, Message: advice + ", in the file's _meta.locale"})
+		i.note(model.Diagnostic{
+			Severity: model.SeverityWarning, Code: translation.CodeRegionOnly, Message: advice + ", in the file's _meta.locale",
+		})
 	}
 }

@@ -60,7 +60,7 @@ func (s *translationSource) openLocal(paths []string) (*localTexts, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Warnings are for `compile` to give; the ones about translations are this command's result.
+	// The compiler's warnings are not printed: `compile` gives them, and this command reports those about translations itself.
 	if b.Snapshot == nil {
 		return nil, cli.PrintDiagnostics(s.cmd.ErrOrStderr(), b.Diagnostics)
 	}

@@ -37,7 +37,9 @@ func statusOf(report *coverage.Report) *languageStatus {
 			return generated.MissingText{Source: text.Source, Places: text.FirstAddresses()}
 		}),
 		Stale: bind.Map(report.Stale(), func(s coverage.Stale) generated.StaleText {
-			return generated.StaleText{Source: bind.OrNull(s.Source), Place: s.Address, Text: s.Translation, LikelySource: bind.OrNull(s.LikelySource())}
+			return generated.StaleText{
+				Source: bind.OrNull(s.Source), Place: s.Address, Text: s.Translation, LikelySource: bind.OrNull(s.LikelySource()),
+			}
 		}),
 		TokenMismatches: bind.Map(report.Mismatches, func(m coverage.Mismatch) generated.TokenMismatch {
 			return generated.TokenMismatch{

@@ -1,4 +1,4 @@
-// Package watch tells when the files below some folders have changed and come to rest.
+// Package watch tells when the files below some folders have changed and the changes have stopped.
 package watch
 
 import (
@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// quiet is how long after the last change a save counts as finished.
-	quiet = 150 * time.Millisecond
-	// patience keeps a file that never rests from hiding the others' changes.
-	patience = 3 * time.Second
+	// quietPeriod is how long after the last change a save counts as finished.
+	quietPeriod = 150 * time.Millisecond
+	// maxDelay is the longest wait for a quiet period, so that a file that changes all the time does not hold back the others.
+	maxDelay = 3 * time.Second
 	// rootCheckInterval is how soon a root that was deleted or swapped is found again.
 	rootCheckInterval = time.Second
 )
@@ -96,10 +96,11 @@ func (w *Watcher) rootsReplaced() bool {
 
 // Wait returns once something has changed and the changes have stopped, or with ctx's error.
 func (w *Watcher) Wait(ctx context.Context) error {
-	var rested, overdue <-chan time.Time
+	var quiet, overdue <-chan time.Time
 	changed := func() {
-		if rested = time.After(quiet); overdue == nil {
-			overdue = time.After(patience)
+		quiet = time.After(quietPeriod)
+		if overdue == nil {
+			overdue = time.After(maxDelay)
 		}
 	}
 	rootCheck := time.NewTicker(rootCheckInterval)
@@ -117,7 +118,7 @@ func (w *Watcher) Wait(ctx context.Context) error {
 			if w.rootsReplaced() {
 				changed()
 			}
-		case <-rested:
+		case <-quiet:
 			return w.scan()
 		case <-overdue:
 			return w.scan()

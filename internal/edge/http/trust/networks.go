@@ -1,4 +1,4 @@
-// Package trust holds whom the operator believes: addresses, and other sites' pages.
+// Package trust holds the addresses and the origins that the operator trusts.
 package trust
 
 import (
@@ -56,8 +56,8 @@ func (n *Networks) Has(address netip.Addr) bool {
 	return slices.ContainsFunc(*n, func(network netip.Prefix) bool { return network.Contains(address) })
 }
 
-// ClientOf walks X-Forwarded-For back through the proxies in n. What stands
-// before the first other address is the client's own claim, and is ignored.
+// ClientOf returns the client's address: the last one in X-Forwarded-For that is not a proxy in n.
+// Earlier addresses in the header were written by the client, and are ignored.
 func (n *Networks) ClientOf(r *http.Request) netip.Addr {
 	address := PeerOf(r)
 	if !n.Has(address) {

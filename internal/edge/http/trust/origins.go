@@ -63,7 +63,8 @@ func (o *Origins) Share(header http.Header, r *http.Request) {
 	if !slices.Contains(*o, anyOrigin) {
 		// The handler's slice may be shared between answers.
 		header["Vary"] = append(slices.Clip(header["Vary"]), "Origin")
-		if origin = r.Header.Get("Origin"); !o.allow(origin) {
+		origin = r.Header.Get("Origin")
+		if !o.allow(origin) {
 			return
 		}
 	}
@@ -71,7 +72,7 @@ func (o *Origins) Share(header http.Header, r *http.Request) {
 	header.Set("Access-Control-Expose-Headers", "ETag, Retry-After, X-Request-Id")
 }
 
-// Preflight answers a browser that asks leave to send a request, and reports whether r was that.
+// Preflight answers a browser that asks permission to send a request, and reports whether r was such a question.
 func (o *Origins) Preflight(w http.ResponseWriter, r *http.Request) bool {
 	if r.Method != http.MethodOptions || r.Header.Get("Access-Control-Request-Method") == "" {
 		return false
@@ -89,7 +90,7 @@ func (o *Origins) Preflight(w http.ResponseWriter, r *http.Request) bool {
 	return true
 }
 
-// CheckSocket does for a websocket what a browser does for other requests.
+// CheckSocket refuses a websocket from a page that is not allowed. Browsers apply no cross-origin rules to websockets.
 func (o *Origins) CheckSocket(r *http.Request) error {
 	origin := r.Header.Get("Origin")
 	if _, host, _ := strings.Cut(origin, "://"); origin == "" || strings.EqualFold(host, r.Host) || o.allow(origin) {

@@ -17,8 +17,8 @@ import (
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
-// site is what gets broken: one server on SQLite, or two behind a proxy to PostgreSQL.
-type site struct {
+// deployment is what gets broken: one server on SQLite, or two behind a proxy to PostgreSQL.
+type deployment struct {
 	servers  []*rig.Server
 	postgres *cluster.Cluster
 	proxy    *proxy
@@ -26,15 +26,17 @@ type site struct {
 }
 
 // start leaves what it has started for close, even if it fails.
-func (s *site) start(ctx context.Context, binary, dir string, onPostgres bool) (err error) {
+func (s *deployment) start(ctx context.Context, binary, dir string, onPostgres bool) (err error) {
 	s.servers = make([]*rig.Server, 1)
 	var flags []string
 	if onPostgres {
 		// A crash of PostgreSQL alone loses nothing that reached the kernel.
-		if s.postgres, err = cluster.Start("fsync=off"); err != nil {
+		s.postgres, err = cluster.Start("fsync=off")
+		if err != nil {
 			return err
 		}
-		if s.proxy, err = startProxy(s.postgres.Socket()); err != nil {
+		s.proxy, err = startProxy(s.postgres.Socket())
+		if err != nil {
 			return err
 		}
 		s.servers = make([]*rig.Server, 2)
@@ -54,7 +56,7 @@ func (s *site) start(ctx context.Context, binary, dir string, onPostgres bool) (
 	return starting.Wait()
 }
 
-func (s *site) close() (err error) {
+func (s *deployment) close() (err error) {
 	for _, server := range s.servers {
 		if server != nil {
 			server.Kill()

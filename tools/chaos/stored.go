@@ -6,8 +6,8 @@ import (
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
-// books are what a server says of a channel afterwards.
-type books struct {
+// storedState is what a server reports of a channel after a round.
+type storedState struct {
 	trades   []storedTrade
 	releases []storedRelease
 	shops    [shops]shopState
@@ -28,12 +28,13 @@ type storedRelease struct {
 	}
 }
 
-func readBooks(ctx context.Context, server *rig.Server, channel string) (b books, err error) {
+func readStoredState(ctx context.Context, server *rig.Server, channel string) (b storedState, err error) {
 	b.trades, err = readAll[storedTrade](ctx, server, channel, "trades", `key shopKey itemKey playerKey side number quantity total`)
 	if err != nil {
 		return b, err
 	}
-	b.releases, err = readAll[storedRelease](ctx, server, channel, "releases", `revision { hash pages: definitions(kind: "pages", first: 500) { nodes { name } } }`)
+	b.releases, err = readAll[storedRelease](ctx, server, channel, "releases",
+		`revision { hash pages: definitions(kind: "pages", first: 500) { nodes { name } } }`)
 	for i := 0; i < shops*players && err == nil; i++ {
 		err = b.readHoldings(ctx, server, channel, i/players, i%players)
 	}
@@ -65,7 +66,7 @@ func readAll[T any](ctx context.Context, server *rig.Server, channel, field, sel
 	return all, err
 }
 
-func (b *books) readHoldings(ctx context.Context, server *rig.Server, channel string, shop, player int) error {
+func (b *storedState) readHoldings(ctx context.Context, server *rig.Server, channel string, shop, player int) error {
 	var data struct {
 		Setting struct {
 			Shop struct {
@@ -77,11 +78,16 @@ func (b *books) readHoldings(ctx context.Context, server *rig.Server, channel st
 			}
 		}
 	}
-	err := server.Call(ctx, rig.AdminKey, `query($setting: String!, $channel: String!, $shop: String!, $player: String!, $ore: String!, $gem: String!) {
+	err := server.Call(ctx, rig.AdminKey, `query(
+		$setting: String!, $channel: String!, $shop: String!, $player: String!, $ore: String!, $gem: String!
+	) {
 		setting(key: $setting, channel: $channel) { shop(key: $shop, player: $player) {
 			wallet { balance } ore: item(key: $ore) { held state { stock } } gem: item(key: $gem) { held }
 		} }
-	}`, rig.Vars{"setting": setting, "channel": channel, "shop": shopKey(shop), "player": playerKey(shop, player), "ore": oreKey(shop), "gem": gemKey(shop)}, &data)
+	}`, rig.Vars{
+		"setting": setting, "channel": channel, "shop": shopKey(shop), "player": playerKey(shop, player),
+		"ore": oreKey(shop), "gem": gemKey(shop),
+	}, &data)
 	read, state := data.Setting.Shop, &b.shops[shop]
 	state.balance[player], state.ore[player], state.gems[player] = read.Wallet.Balance, read.Ore.Held, read.Gem.Held
 	b.stocks[shop] = read.Ore.State.Stock
