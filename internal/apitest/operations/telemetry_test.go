@@ -76,11 +76,12 @@ func TestLogsMetricsAndTracesTellOfRequestsAndHoldNoSecrets(t *testing.T) {
 	require.Regexp(t, `"route":"/graphql","status":200,.*"key":"lk_\w+","request":"`+traced.Header.Get("X-Request-Id")+`","trace":"`+trace,
 		log.String())
 
+	// OTLP allows either letter case in ids.
 	parents, ids := map[string]string{}, map[string]string{}
 	for batch := range strings.Lines(traces.String()) {
 		for _, span := range testkit.ParseJSON(t, batch).List("/resourceSpans/0/scopeSpans/0/spans") {
-			if name := span.Text("/name"); span.Text("/traceId") == trace {
-				parents[name], ids[name] = span.Text("/parentSpanId"), span.Text("/spanId")
+			if name := span.Text("/name"); strings.EqualFold(span.Text("/traceId"), trace) {
+				parents[name], ids[name] = strings.ToLower(span.Text("/parentSpanId")), strings.ToLower(span.Text("/spanId"))
 			}
 		}
 	}
