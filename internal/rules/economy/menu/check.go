@@ -210,5 +210,5 @@ func (r *reporter) resolve(p *Plan, n shape.Node, id string) *layout {
 	if r == nil {
 		return p.layouts[id]
 	}
-	return p.resolve(reference{address{node: n}, id})
+	return p.resolve(reference{n, id})
 }

@@ -134,7 +134,7 @@ func (p *painter) displayOf(item *shop.Item) Display {
 	if item == nil {
 		return Display{}
 	}
-	return Display{Name: p.render(item.Name, p.tokens), Lore: p.renderLines(p.lines(item.Lore), p.tokens)}
+	return Display{Name: p.render(item.Name, p.tokens), Lore: p.renderLines(nil, item.Lore, p.tokens)}
 }
 
 // element draws a button, a tab or decoration. It returns nil for one that is not shown.
@@ -143,7 +143,7 @@ func (p *painter) element(e *element) *Slot {
 	if e.name.Source != "" {
 		slot.Name = p.render(e.name, p.tokens)
 	}
-	slot.Lore = append(slot.Lore, p.productLines(p.menu.Selected, p.lines(e.lore), p.tokens)...)
+	slot.Lore = append(slot.Lore, p.renderLines(p.menu.Selected, e.lore, p.tokens)...)
 	switch {
 	case e.action == OpenView:
 		return p.tab(e, slot)

@@ -48,15 +48,9 @@ func (a area) size() int { return a.width * a.height }
 // at returns the i-th cell, counting row by row.
 func (a area) at(i int) cell { return a.origin.plus(cell{i % a.width, i / a.width}) }
 
-// address is where something is written, for diagnostics.
-type address struct {
-	definition *content.Definition
-	node       shape.Node
-}
-
 // layout is a list of elements, or of frames that hold other layouts.
 type layout struct {
-	address
+	node     shape.Node
 	id       string
 	elements []*element
 	frames   []frame
@@ -65,14 +59,14 @@ type layout struct {
 }
 
 type frame struct {
-	address
+	node shape.Node
 	area
 	id, layoutID string
 }
 
 // element is one item of a layout: a marker, a button, a tab or decoration.
 type element struct {
-	address
+	node   shape.Node
 	cells  []cell
 	marker bool
 	// action is empty for a marker and for decoration.
@@ -96,8 +90,6 @@ type reader struct {
 	snapshot   *content.Snapshot
 	definition *content.Definition
 }
-
-func (r reader) at(n shape.Node) address { return address{r.definition, n} }
 
 func (r reader) item(n shape.Node) *shop.Item { return shop.ReadItem(r.snapshot, r.definition, n) }
 
@@ -138,7 +130,7 @@ func (r reader) layout(n shape.Node) *layout {
 	} else if n.Value.Get("frames") != nil {
 		form = "frame"
 	}
-	read := &layout{address: r.at(n), id: readString(n.Key("id").Required())}
+	read := &layout{node: n, id: readString(n.Key("id").Required())}
 	switch form {
 	case "simple":
 		read.elements = shape.Each(n.Key("items").Nullable(), 0, maxElements, r.element)
@@ -152,14 +144,14 @@ func (r reader) layout(n shape.Node) *layout {
 
 func (r reader) frame(n shape.Node) frame {
 	return frame{
-		address: r.at(n), id: readString(n.Key("id")), layoutID: readString(n.Key("layoutId")),
+		node: n, id: readString(n.Key("id")), layoutID: readString(n.Key("layoutId")),
 		area: area{cell{readInt(n.Key("x"), 0), readInt(n.Key("y"), 0)}, readInt(n.Key("width"), Columns), readInt(n.Key("height"), 1)},
 	}
 }
 
 func (r reader) element(n shape.Node) *element {
 	read := &element{
-		address: r.at(n), cells: readCells(n), icon: r.item(n.Key("item")),
+		node: n, cells: readCells(n), icon: r.item(n.Key("item")),
 		name: shop.ReadText(r.definition, n.Key("displayName"), ""), lore: r.lines(n.Key("lore")),
 		visibleIf: visibility(n), clickableIf: permission(n.Key("clickPermission")),
 	}

@@ -85,10 +85,14 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 }
 
 func readPlans(snapshot *content.Snapshot) plans {
-	var roots []address
+	type opened struct {
+		definition *content.Definition
+		report     *shape.Report
+	}
+	var roots []opened
 	open := func(definition *content.Definition) (reader, shape.Node) {
-		root, _ := shape.Read(definition.Body, codeInvalid)
-		roots = append(roots, address{definition, root})
+		root, report := shape.Read(definition.Body, codeInvalid)
+		roots = append(roots, opened{definition, report})
 		return reader{snapshot, definition}, root
 	}
 	shells := map[string]*shell{}
@@ -108,7 +112,7 @@ func readPlans(snapshot *content.Snapshot) plans {
 		plan.check()
 	}
 	for _, root := range roots {
-		all.findings = append(all.findings, root.definition.Findings(root.node.Report())...)
+		all.findings = append(all.findings, root.definition.Findings(root.report)...)
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,7 +25,7 @@ func (r Renderer) Name(product *shop.Product) richtext.Text {
 
 // Lore returns a product's own lore.
 func (r Renderer) Lore(product *shop.Product) []richtext.Text {
-	return r.productLines(product, r.lines(product.Lore), r.productTokens(product))
+	return r.renderLines(product, product.Lore, r.productTokens(product))
 }
 
 func (r Renderer) name(product *shop.Product, format shop.Text, tokens lookup) richtext.Text {
@@ -43,10 +44,10 @@ func (r Renderer) describe(product *shop.Product, outer lookup) Display {
 	if len(lore) == 0 && !product.DisplayOnly {
 		lore = texts.DefaultLoreFormat
 	}
-	display := Display{Name: r.name(product, name, tokens), Lore: r.renderLines(r.lines(product.Item.Lore), tokens)}
-	display.Lore = append(display.Lore, r.productLines(product, r.lines(lore), tokens)...)
+	display := Display{Name: r.name(product, name, tokens), Lore: r.renderLines(nil, product.Item.Lore, tokens)}
+	display.Lore = append(display.Lore, r.renderLines(product, lore, tokens)...)
 	if !product.DisplayOnly {
-		display.Lore = append(display.Lore, r.productLines(product, r.lines(texts.PriceLore), tokens)...)
+		display.Lore = append(display.Lore, r.renderLines(product, texts.PriceLore, tokens)...)
 	}
 	if product.Pool != nil {
 		display.Lore = append(display.Lore, r.poolLine(product, tokens)...)
@@ -68,15 +69,18 @@ func (r Renderer) poolLine(product *shop.Product, tokens lookup) []richtext.Text
 	return []richtext.Text{r.render(line, firstOf(richtext.Values{"limit": number(available)}.Lookup, tokens))}
 }
 
-// productLines fills in lines about a product, which may be nil. A line that mentions a price which does not exist is
-// dropped. A line with the barter price is repeated for each item in that price.
-func (r Renderer) productLines(product *shop.Product, templates []string, tokens lookup) []richtext.Text {
-	if product == nil {
-		return r.renderLines(templates, tokens)
+// renderLines renders the lines of one field. If they are about a product, a line that mentions a price which does not
+// exist is dropped, and a line with the barter price is repeated for each item in that price.
+func (r Renderer) renderLines(product *shop.Product, texts []shop.Text, tokens lookup) []richtext.Text {
+	var templates []string
+	for _, template := range r.Wording.Templates(texts) {
+		templates = append(templates, strings.Split(template, "\n")...)
 	}
 	var lines []richtext.Text
-	for _, template := range splitLines(templates) {
+	for _, template := range templates {
 		switch {
+		case product == nil:
+			lines = append(lines, r.fill(template, tokens))
 		case lacksPrice(template, tokens):
 		case richtext.Mentions(template, barterToken):
 			for _, cost := range r.barterLines(product) {
@@ -90,17 +94,13 @@ func (r Renderer) productLines(product *shop.Product, templates []string, tokens
 }
 
 func lacksPrice(template string, tokens lookup) bool {
-	if !strings.Contains(template, "{") {
-		return false
-	}
-	for _, token := range priceTokens {
-		if richtext.Mentions(template, token) {
-			if _, exists := tokens(token); !exists {
-				return true
-			}
+	return strings.Contains(template, "{") && slices.ContainsFunc(priceTokens, func(token string) bool {
+		if !richtext.Mentions(template, token) {
+			return false
 		}
-	}
-	return false
+		_, exists := tokens(token)
+		return !exists
+	})
 }
 
 func barterable(product *shop.Product) bool {

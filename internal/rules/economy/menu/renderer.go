@@ -45,8 +45,6 @@ func (r Renderer) listing(product *shop.Product) shop.Listing {
 
 func (r Renderer) text(text shop.Text) string { return r.Wording.Template(text) }
 
-func (r Renderer) lines(texts []shop.Text) []string { return r.Wording.Templates(texts) }
-
 // fill substitutes tokens and placeholders together, in one pass.
 func (r Renderer) fill(template string, tokens lookup) richtext.Text {
 	return richtext.Expand(template, func(token string) (richtext.Text, bool) {
@@ -75,20 +73,12 @@ func (r Renderer) render(text shop.Text, tokens lookup) richtext.Text {
 	return r.fill(r.text(text), tokens)
 }
 
-func (r Renderer) renderLines(templates []string, tokens lookup) []richtext.Text {
-	var lines []richtext.Text
-	for _, template := range splitLines(templates) {
-		lines = append(lines, r.fill(template, tokens))
+// renderOr is render, but returns a plain name in place of an empty text.
+func (r Renderer) renderOr(text shop.Text, tokens lookup, name string) richtext.Text {
+	if text.Source == "" {
+		return richtext.Literal(name)
 	}
-	return lines
-}
-
-func splitLines(templates []string) []string {
-	var lines []string
-	for _, template := range templates {
-		lines = append(lines, strings.Split(template, "\n")...)
-	}
-	return lines
+	return r.render(text, tokens)
 }
 
 func (r Renderer) snippet(key string, tokens lookup) richtext.Text {
@@ -103,9 +93,7 @@ func (r Renderer) Outdated() richtext.Text { return r.snippet("menu.outdated", n
 func (r Renderer) Render(message shop.Text) richtext.Text { return r.render(message, nil) }
 
 // Info returns what the INFO button says.
-func (r Renderer) Info() []richtext.Text {
-	return r.renderLines(r.lines(r.Shop.Texts.InfoMessage), nil)
-}
+func (r Renderer) Info() []richtext.Text { return r.renderLines(nil, r.Shop.Texts.InfoMessage, nil) }
 
 // TradeMessage fills the message of a trade in one pass: its own values, the product's tokens, and placeholders.
 func (r Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.Text {
@@ -117,9 +105,4 @@ func (r Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.
 }
 
 // Title returns the shop's own title, else its name.
-func (r Renderer) Title() richtext.Text {
-	if r.Shop.Texts.Title.Source == "" {
-		return richtext.Literal(r.Shop.Name)
-	}
-	return r.Render(r.Shop.Texts.Title)
-}
+func (r Renderer) Title() richtext.Text { return r.renderOr(r.Shop.Texts.Title, nil, r.Shop.Name) }

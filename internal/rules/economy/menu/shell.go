@@ -10,24 +10,24 @@ import (
 
 // shell holds the layouts and views of one definition, or of a chain of them.
 type shell struct {
-	address
+	node                      shape.Node
 	title                     shop.Text
 	layouts                   map[string]*layout
 	views                     []*view
 	main, defaultView, baseID reference
 }
 
-// reference is an id, with the address at which it is written.
+// reference is an id, with the node at which it is written.
 type reference struct {
-	address
-	id string
+	node shape.Node
+	id   string
 }
 
-func (r reader) reference(n shape.Node) reference { return reference{r.at(n), readString(n)} }
+func (r reader) reference(n shape.Node) reference { return reference{n, readString(n)} }
 
 func (r reader) shell(n shape.Node) *shell {
 	read := &shell{
-		address: r.at(n), title: shop.ReadText(r.definition, n.Key("title"), ""), layouts: map[string]*layout{},
+		node: n, title: shop.ReadText(r.definition, n.Key("title"), ""), layouts: map[string]*layout{},
 		main: r.reference(n.Key("mainLayoutId")), defaultView: r.reference(n.Key("defaultViewId")), baseID: r.reference(n.Key("baseMenuId")),
 	}
 	for _, layout := range shape.Each(n.Key("layoutPool").Nullable(), 0, maxLayouts, r.layout) {
@@ -64,9 +64,7 @@ func (s shell) over(base *shell) shell {
 	if s.defaultView.id == "" {
 		s.defaultView = base.defaultView
 	}
-	if s.title.Source == "" {
-		s.title = base.title
-	}
+	s.title = s.title.Or(base.title)
 	return s
 }
 

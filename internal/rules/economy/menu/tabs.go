@@ -15,10 +15,7 @@ func (p *painter) title() richtext.Text {
 			return p.render(v.title, p.tokens)
 		}
 	}
-	if p.plan.title.Source == "" {
-		return richtext.Literal(p.plan.Shop.Name)
-	}
-	return p.render(p.plan.title, p.tokens)
+	return p.renderOr(p.plan.title, p.tokens, p.plan.Shop.Name)
 }
 
 // screenTokens are those that every text of a menu may use.
@@ -50,12 +47,7 @@ func (p *painter) viewPath(token string) richtext.Text {
 	return richtext.Join(breadcrumbSeparator, names...)
 }
 
-func (p *painter) viewName(v *view) richtext.Text {
-	if v.name.Source == "" {
-		return richtext.Literal(v.id)
-	}
-	return p.render(v.name, nil)
-}
+func (p *painter) viewName(v *view) richtext.Text { return p.renderOr(v.name, nil, v.id) }
 
 // isActive holds for the view on display and for its ancestors.
 func (p *painter) isActive(v *view) bool { return slices.Contains(p.plan.ancestry(p.view), v) }
@@ -108,5 +100,5 @@ func (p *painter) highlight(slot *Slot, style activeStyle) {
 	if style.nameFormat.Source != "" {
 		slot.Name = p.render(style.nameFormat, tokens)
 	}
-	slot.Lore = append(slot.Lore, p.renderLines(p.lines(style.loreSuffix), tokens)...)
+	slot.Lore = append(slot.Lore, p.renderLines(nil, style.loreSuffix, tokens)...)
 }

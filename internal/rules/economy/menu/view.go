@@ -10,7 +10,7 @@ import (
 
 // view is one tab.
 type view struct {
-	address
+	node         shape.Node
 	id, parentID string
 	name, title  shop.Text
 	frames       map[string]string
@@ -34,7 +34,7 @@ type activeStyle struct {
 func (r reader) view(n shape.Node) *view {
 	style := n.Key("activeStyle").Nullable()
 	read := &view{
-		address: r.at(n), id: n.Key("id").Required().Text(1, shop.MaxKeyBytes), parentID: readString(n.Key("parentId")),
+		node: n, id: n.Key("id").Required().Text(1, shop.MaxKeyBytes), parentID: readString(n.Key("parentId")),
 		name: shop.ReadText(r.definition, n.Key("name"), ""), title: shop.ReadText(r.definition, n.Key("title"), ""),
 		frames: map[string]string{}, visibleIf: visibility(n),
 		active: activeStyle{
@@ -70,9 +70,7 @@ func (p *Plan) addCategories() {
 		if at := slices.Index(p.views, p.view(category.Key)); at >= 0 {
 			tied := *p.views[at]
 			tied.category, p.views[at] = category, &tied
-			if tied.name.Source == "" {
-				tied.name = category.DisplayName
-			}
+			tied.name = tied.name.Or(category.DisplayName)
 		} else if !p.tabbed() {
 			p.views = append(p.views, &view{id: category.Key, name: category.DisplayName, category: category, active: activeStyle{glint: true}})
 		}

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/model"
@@ -34,12 +35,7 @@ func ReadCriteria(n shape.Node) Criteria {
 
 // Pass judges a player's holdings. A fact that is not set reads 0.
 func (c Criteria) Pass(holdings model.Holdings) bool {
-	for _, criterion := range c {
-		if !criterion.holds(holdings[model.FactAsset(criterion.Fact)]) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(c, func(criterion Criterion) bool { return !criterion.holds(holdings[model.FactAsset(criterion.Fact)]) })
 }
 
 func (c Criterion) holds(fact int64) bool {

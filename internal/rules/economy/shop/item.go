@@ -173,7 +173,7 @@ func (r reader) itemObject(n shape.Node) *Item {
 		identity.Set("components", jsondoc.NewArray(components...))
 	case "serialized_item":
 		item.Material = readString(value.Key("material"))
-		item.Name = r.text(value.Key("name"), "")
+		item.Name = ReadText(r.definition, value.Key("name"), "")
 		item.Amount = readCount(value.Key("amount"), 1)
 		if value.Key("bytes").Required().Text(1, shape.Unbounded) == "" {
 			return nil
@@ -201,9 +201,9 @@ func (r reader) components(list shape.Node, item *Item) []*jsondoc.Value {
 		case "material":
 			item.Material = readString(value.Key("material"))
 		case "item_name":
-			item.Name = r.text(value.Key("name"), "")
+			item.Name = ReadText(r.definition, value.Key("name"), "")
 		case "lore":
-			item.Lore = []Text{r.text(value.Key("lore"), "")}
+			item.Lore = []Text{ReadText(r.definition, value.Key("lore"), "")}
 		default:
 			if hint := shape.Suggest(name, []string{"amount", "material", "item_name", "lore"}); hint != "" {
 				component.Key("case").Warnf(codeUnknownKey, "is %.40q, which is kept but not read%s", name, hint)

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"time"
@@ -112,6 +113,8 @@ const (
 	TrendUnknown Trend = "UNKNOWN"
 )
 
+var trendOfSign = map[int]Trend{1: TrendUp, -1: TrendDown, 0: TrendStable}
+
 // Listing is the live state of a product.
 type Listing struct {
 	// Stock and StockMax are nil where stock is not tracked.
@@ -139,14 +142,7 @@ func (l *LiveState) Listing(product *Product, player string) Listing {
 	}
 	if counter.LastPrice != nil && listing.ListBuyPrice != nil {
 		listing.PriceDelta = *listing.ListBuyPrice - *counter.LastPrice
-		switch {
-		case listing.PriceDelta > 0:
-			listing.Trend = TrendUp
-		case listing.PriceDelta < 0:
-			listing.Trend = TrendDown
-		default:
-			listing.Trend = TrendStable
-		}
+		listing.Trend = trendOfSign[cmp.Compare(listing.PriceDelta, 0)]
 	}
 	return listing
 }

@@ -75,7 +75,7 @@ func (p *Promotion) Active(now time.Time) bool { return !now.Before(p.StartsAt) 
 func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 	checkKey(n, r.definition.Key)
 	promotion := &Promotion{
-		Key: r.definition.Key, DisplayName: r.text(n.Key("displayName"), ""),
+		Key: r.definition.Key, DisplayName: ReadText(r.definition, n.Key("displayName"), ""),
 		Percent:   readDiscount(n.Key("discountPercent")),
 		AppliesTo: shape.Word(n.Key("appliesTo"), BothSides, BuyOnly, SellOnly, BothSides),
 		Criteria:  ReadCriteria(n.Key("criteria")),

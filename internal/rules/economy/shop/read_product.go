@@ -27,7 +27,7 @@ func (r reader) product(n shape.Node) *Product {
 	}
 	product := &Product{
 		Item: item, Definition: r.definition, Pointer: n.Pointer(), Key: readKey(n.Key("key"), ""),
-		Name: r.text(n.Key("name"), ""), Lore: r.lines(n.Key("lore")), Criteria: ReadCriteria(n.Key("criteria")),
+		Name: ReadText(r.definition, n.Key("name"), ""), Lore: ReadLines(r.definition, n.Key("lore")), Criteria: ReadCriteria(n.Key("criteria")),
 
 		BuyEnabled: n.Key("buyEnabled").BoolOr(true), BuyMaxEnabled: n.Key("buyMaxEnabled").BoolOr(true),
 		SellEnabled: n.Key("sellEnabled").BoolOr(true), SellAllEnabled: n.Key("sellAllEnabled").BoolOr(true),
@@ -165,8 +165,8 @@ func (r reader) costs(n shape.Node) []Cost {
 func (r reader) pool(n shape.Node) *Pool {
 	pool := &Pool{
 		Key: r.definition.Key, DisplayCount: readCount(n.Key("displayCount"), 0),
-		LimitedLore:   r.text(n.Key("limitedLore"), "<yellow>Limited: <red>{limit}"),
-		UnlimitedLore: r.text(n.Key("unlimitedLore"), "<yellow>Unlimited"),
+		LimitedLore:   ReadText(r.definition, n.Key("limitedLore"), "<yellow>Limited: <red>{limit}"),
+		UnlimitedLore: ReadText(r.definition, n.Key("unlimitedLore"), "<yellow>Unlimited"),
 	}
 	keys := map[string]bool{}
 	for _, entry := range n.Key("items").Items(0, shape.Unbounded) {

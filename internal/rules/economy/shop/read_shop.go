@@ -168,7 +168,7 @@ func (s *Shop) SuggestProduct(key string) string {
 
 func (r reader) category(n shape.Node, shop *Shop) *Category {
 	return &Category{
-		Key: r.definition.Key, DisplayName: r.text(n.Key("displayName"), ""),
+		Key: r.definition.Key, DisplayName: ReadText(r.definition, n.Key("displayName"), ""),
 		Icon:     ReadItem(r.items.snapshot, r.definition, n.Key("icon")),
 		Products: shop.selection(n.Key("itemIndices"), n.Key("items")),
 		LayoutID: readString(n.Key("layoutId")),

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
@@ -31,11 +32,7 @@ func (s *Set) Shop(key string) *Shop { return s.byKey[key] }
 
 // SuggestShop returns `; did you mean "x"?` for a key that is nearly a shop's, or "".
 func (s *Set) SuggestShop(key string) string {
-	keys := make([]string, len(s.Shops))
-	for i, shop := range s.Shops {
-		keys[i] = shop.Key
-	}
-	return shape.Suggest(key, keys)
+	return shape.Suggest(key, slices.Sorted(maps.Keys(s.byKey)))
 }
 
 // Wallets returns the currencies that the shops keep in wallets, in order of key.
@@ -69,25 +66,25 @@ func (s *Set) Wallet(key string) Currency {
 }
 
 func readSet(snapshot *content.Snapshot) *Set {
-	c := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}}
+	s := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}}
 	pools := map[string]*Pool{}
-	c.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
-	c.readEach(KindShops, "shop", func(r reader, n shape.Node) {
+	s.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
+	s.readEach(KindShops, "shop", func(r reader, n shape.Node) {
 		shop := r.shop(n, pools)
-		c.Shops, c.byKey[shop.Key] = append(c.Shops, shop), shop
+		s.Shops, s.byKey[shop.Key] = append(s.Shops, shop), shop
 	})
-	c.readEach(KindPromotions, "promotion", func(r reader, n shape.Node) {
-		if shop := c.owner(n.Key("targetShop")); shop != nil {
+	s.readEach(KindPromotions, "promotion", func(r reader, n shape.Node) {
+		if shop := s.owner(n.Key("targetShop")); shop != nil {
 			shop.Promotions = append(shop.Promotions, r.promotion(n, shop))
 		}
 	})
-	c.readEach(KindCategories, "category", func(r reader, n shape.Node) {
-		if shop := c.owner(n.Key("shop")); shop != nil {
+	s.readEach(KindCategories, "category", func(r reader, n shape.Node) {
+		if shop := s.owner(n.Key("shop")); shop != nil {
 			shop.Categories = append(shop.Categories, r.category(n, shop))
 		}
 	})
-	c.checkStackSizes()
-	return c
+	s.checkStackSizes()
+	return s
 }
 
 func (s *Set) readEach(kind, form string, read func(reader, shape.Node)) {

@@ -171,12 +171,7 @@ type Product struct {
 }
 
 // Label returns the product's name, else that of its item.
-func (p *Product) Label() Text {
-	if p.Name.Source != "" {
-		return p.Name
-	}
-	return p.Item.Label()
-}
+func (p *Product) Label() Text { return p.Name.Or(p.Item.Label()) }
 
 // Cost is a number of units of an item.
 type Cost struct {

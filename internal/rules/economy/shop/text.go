@@ -14,6 +14,14 @@ type Text struct {
 	Kind, Key, Pointer string
 }
 
+// Or returns the text, or fallback if the text is empty.
+func (t Text) Or(fallback Text) Text {
+	if t.Source == "" {
+		return fallback
+	}
+	return t
+}
+
 // Texts holds a shop's text fields, with their defaults filled in.
 type Texts struct {
 	Title, PriceFormat, DefaultNameFormat, CooldownFormat Text
@@ -81,11 +89,11 @@ func (t *Texts) fields() []textField {
 func (r reader) texts(n shape.Node) Texts {
 	var texts Texts
 	for _, field := range texts.fields() {
-		*field.text = r.text(n.Key(field.key), field.fallback)
+		*field.text = ReadText(r.definition, n.Key(field.key), field.fallback)
 	}
-	texts.PriceLore = r.lines(n.Key("priceLore"), "<yellow>Buy: {buy}", "<red>Sell: {sell}")
-	texts.DefaultLoreFormat = r.lines(n.Key("defaultLoreFormat"))
-	texts.InfoMessage = r.lines(n.Key("infoMessage"))
+	texts.PriceLore = ReadLines(r.definition, n.Key("priceLore"), "<yellow>Buy: {buy}", "<red>Sell: {sell}")
+	texts.DefaultLoreFormat = ReadLines(r.definition, n.Key("defaultLoreFormat"))
+	texts.InfoMessage = ReadLines(r.definition, n.Key("infoMessage"))
 	return texts
 }
 
@@ -93,29 +101,23 @@ func textAt(definition *content.Definition, pointer, source string) Text {
 	return Text{Source: source, Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
 }
 
-func (r reader) text(n shape.Node, fallback string) Text {
-	return textAt(r.definition, n.Pointer(), Constant(n).TextOr(fallback))
-}
-
-func (r reader) lines(n shape.Node, fallback ...string) []Text {
-	n = Constant(n)
-	if n.Present() {
-		return shape.Each(n, 0, shape.Unbounded, func(line shape.Node) Text { return r.text(line, "") })
-	}
-	var lines []Text
-	for i, source := range fallback {
-		lines = append(lines, textAt(r.definition, jsondoc.Index(n.Pointer(), i), source))
-	}
-	return lines
-}
-
 // ReadText reads a text field of a definition.
 func ReadText(in *content.Definition, n shape.Node, fallback string) Text {
-	return reader{definition: in}.text(n, fallback)
+	return textAt(in, n.Pointer(), Constant(n).TextOr(fallback))
 }
 
 // ReadLines reads a field that is a list of texts.
-func ReadLines(in *content.Definition, n shape.Node) []Text { return reader{definition: in}.lines(n) }
+func ReadLines(in *content.Definition, n shape.Node, fallback ...string) []Text {
+	n = Constant(n)
+	if n.Present() {
+		return shape.Each(n, 0, shape.Unbounded, func(line shape.Node) Text { return ReadText(in, line, "") })
+	}
+	var lines []Text
+	for i, source := range fallback {
+		lines = append(lines, textAt(in, jsondoc.Index(n.Pointer(), i), source))
+	}
+	return lines
+}
 
 // VisitTexts calls visit with every text that a player can meet in the shops, defaults included, once for each address.
 func (s *Set) VisitTexts(visit func(Text)) {

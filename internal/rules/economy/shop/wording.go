@@ -83,10 +83,7 @@ func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 
 // Cost fills the {amount} and {name} of a format with one line of a barter.
 func (w Wording) Cost(shop *Shop, format Text, cost Cost) richtext.Text {
-	name := cost.Item.labelInList()
-	if name.Source == "" {
-		name = shop.Texts.UnknownItemName
-	}
+	name := cost.Item.labelInList().Or(shop.Texts.UnknownItemName)
 	return richtext.Fill(w.Template(format), richtext.Values{"amount": richtext.Literal(strconv.Itoa(cost.Quantity)), "name": w.Markup(name)})
 }
 
