@@ -79,7 +79,9 @@ func (i *issuer) publish(signers ...signer) {
 
 // token is good unless changes spoil it. A nil removes a claim.
 func (i *issuer) token(id string, method jwt.SigningMethod, changes vars) *jwt.Token {
-	claims := jwt.MapClaims{"iss": "https://id.example", "aud": []string{"forum", "shop"}, "sub": "ida", "exp": i.Clock.Now().Add(3 * time.Hour).Unix()}
+	claims := jwt.MapClaims{
+		"iss": "https://id.example", "aud": []string{"forum", "shop"}, "sub": "ida", "exp": i.Clock.Now().Add(3 * time.Hour).Unix(),
+	}
 	maps.Copy(claims, changes)
 	maps.DeleteFunc(claims, func(name string, _ any) bool { return claims[name] == nil })
 	token := jwt.NewWithClaims(method, claims)
@@ -131,7 +133,9 @@ func TestAnIssuersTokenIsAPlayerOfItsSettingsAndNoMore(t *testing.T) {
 	require.NoError(t, err)
 	unsigned, err := i.token("ec", jwt.SigningMethodNone, nil).SignedString(jwt.UnsafeAllowNoneSignatureType)
 	require.NoError(t, err)
-	for _, holder := range []testkit.Client{i.With(symmetric), i.With(unsigned), i.holder(newSigner(t, "ec"), nil), i.holder(newSigner(t, "unknown"), nil)} {
+	for _, holder := range []testkit.Client{
+		i.With(symmetric), i.With(unsigned), i.holder(newSigner(t, "ec"), nil), i.holder(newSigner(t, "unknown"), nil),
+	} {
 		require.Contains(t, holder.Do(viewerQuery, nil).Message(), "not signed by a current key")
 	}
 	require.EqualValues(t, 1, i.fetches.Load())

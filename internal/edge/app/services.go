@@ -57,17 +57,20 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		expiry.Run(ctx, a.Database, c.Now, c.Log, idempotency.Expiry, webhooks.Expiry, menus.Expiry)
 	})
 
-	if a.Access, err = access.New(ctx, a.Database, a.Bus, c.Now, c.Access); err != nil {
+	a.Access, err = access.New(ctx, a.Database, a.Bus, c.Now, c.Access)
+	if err != nil {
 		return err
 	}
 	a.background(a.Access.Run)
 
-	if a.Publishing, err = publishing.New(ctx, a.Database, a.Bus, c.Now, c.Publishing); err != nil {
+	a.Publishing, err = publishing.New(ctx, a.Database, a.Bus, c.Now, c.Publishing)
+	if err != nil {
 		return err
 	}
 	a.background(a.Publishing.Run)
 
-	if a.Library, err = library.New(ctx, a.Database, a.Bus, c.Now, c.Library); err != nil {
+	a.Library, err = library.New(ctx, a.Database, a.Bus, c.Now, c.Library)
+	if err != nil {
 		return err
 	}
 	a.background(a.Library.Run)
@@ -75,7 +78,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, c.Now, c.Sheets)
 
 	forRegistry := registry.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
-	if a.Registry, err = registry.New(ctx, forRegistry, c.Registry); err != nil {
+	a.Registry, err = registry.New(ctx, forRegistry, c.Registry)
+	if err != nil {
 		return err
 	}
 	a.background(a.Registry.Run)

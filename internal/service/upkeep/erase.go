@@ -47,7 +47,8 @@ func (s *Service) Erase(ctx context.Context, player model.Player) (int64, error)
 			s.bus.Publish(ledger.PlayerTopic(player))
 			s.bus.Publish(menus.TopicOf(player))
 		})
-		return records, access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "playerErase", World: player.World, Summary: "erased a player"})
+		return records, access.Audit(ctx, tx,
+			model.AuditEntry{At: s.now(), Action: "playerErase", World: player.World, Summary: "erased a player"})
 	})
 }
 
@@ -60,7 +61,8 @@ func takeWorld(tx *db.Session, player model.Player) error {
 	}
 	pending, err := tx.PendingTrades().Of(player)
 	if pending != nil {
-		return model.Refusef(shop.CodeTradePending, "the game has yet to answer about this player's trade %s; wait for that, or conclude it with pendingTradeResolve", pending.Key).At("player")
+		return model.Refusef(shop.CodeTradePending, "the game has yet to answer about this player's trade %s; wait for that, "+
+			"or conclude it with pendingTradeResolve", pending.Key).At("player")
 	}
 	return err
 }

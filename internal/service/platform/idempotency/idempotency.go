@@ -15,9 +15,10 @@ import (
 )
 
 // Expiry says how long a key is remembered.
-var Expiry = expiry.Rule{What: "idempotency keys", Age: 30 * 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
-	return tx.Receipts().DeleteBefore(before, limit)
-}}
+var Expiry = expiry.Rule{What: "idempotency keys", Age: 30 * 24 * time.Hour,
+	Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
+		return tx.Receipts().DeleteBefore(before, limit)
+	}}
 
 // Request is a key together with the input that it was sent with.
 type Request struct {
@@ -110,7 +111,8 @@ func Do[Answer any](r *Receipts, request Request, now time.Time, work func() (An
 	if replayed || err != nil {
 		return answer, replayed, err
 	}
-	if answer, err = work(); err != nil {
+	answer, err = work()
+	if err != nil {
 		return answer, false, err
 	}
 	encoded, err := json.Marshal(answer)
