@@ -89,11 +89,13 @@ func TestCoverageOfARevision(t *testing.T) {
 				tokenMismatches { nodes { source lost invented } }
 			}
 		} } }`, testkit.Vars{"setting": testkit.Setting}).Is("/setting/revision", `{
-			"translationCoverages": [{"locale": "ar", "translatedCount": 1}, {"locale": "pt", "translatedCount": 2}, {"locale": "pt-BR", "translatedCount": 3}],
+			"translationCoverages": [{"locale": "ar", "translatedCount": 1}, {"locale": "pt", "translatedCount": 2},
+				{"locale": "pt-BR", "translatedCount": 3}],
 			"source": null,
 			"translationCoverage": {
 				"textCount": 3, "missingCount": 1, "staleCount": 1, "tokenMismatchCount": 1,
-				"texts": {"nodes": [{"source": "Cave bears", "status": "MISSING", "text": null, "places": [{"kind": "beasts", "key": "bear", "pointer": "/name"}]}]},
+				"texts": {"nodes": [{"source": "Cave bears", "status": "MISSING", "text": null,
+					"places": [{"kind": "beasts", "key": "bear", "pointer": "/name"}]}]},
 				"stale": {"nodes": [{"source": "Cave bear", "text": "Urso", "likelySource": "Cave bears"}]},
 				"tokenMismatches": {"nodes": [{"source": "Bites for {damage}", "lost": ["{damage}"], "invented": []}]}
 			}}`)
@@ -137,7 +139,8 @@ func TestImportIntoPackages(t *testing.T) {
 	require.Contains(t, read(t, root, "mod/translations/pt.json"), "Lobisomem")
 	require.Contains(t, read(t, root, "mod/package.json"), "// Empty so far.")
 	require.Contains(t, succeed(t, "translations", "export", root, "--locale", "pt").Stdout, `msgstr "Lobisomem"`)
-	require.Contains(t, succeed(t, "translations", "import", root, poFile(t, "pt", "Wolf", "Cão"), "--package", "base").Stderr, "TRANSLATION_SHADOWED")
+	require.Contains(t, succeed(t, "translations", "import", root, poFile(t, "pt", "Wolf", "Cão"), "--package", "base").Stderr,
+		"TRANSLATION_SHADOWED")
 
 	unlisted := write(t, root, "mod/translations/de.json", "someone's notes")
 	before := read(t, root, "mod/package.json")
@@ -205,7 +208,8 @@ func TestFireballReadsInFrench(t *testing.T) {
 
 	s := testkit.Start(t, db.Config{DataDir: t.TempDir()})
 	require.Zero(t, s.Run("publish", folder).Status)
-	body := s.Anyone.Query(`{ setting(key: "default") { revision { definition(kind: "spells", key: "fireball") { body(locale: "fr-FR") } } } }`, nil).
+	body := s.Anyone.Query(
+		`{ setting(key: "default") { revision { definition(kind: "spells", key: "fireball") { body(locale: "fr-FR") } } } }`, nil).
 		At("/setting/revision/definition/body")
 	require.Equal(t, []string{"fireball", "Boule de feu"}, []string{body.Text("/index"), body.Text("/name")})
 	require.Contains(t, body.Text("/desc/0"), "Une éclatante traînée lumineuse")
@@ -214,9 +218,11 @@ func TestFireballReadsInFrench(t *testing.T) {
 func TestASettingsOwnTextsAreTranslatedAndNeverPruned(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
-	write(t, folder, "package.json", `{"packageId": "base", "version": "1.0.0", "content": [{"kind": "beasts", "sourcePath": "b.json", "artifactPath": "beasts/b.json"}]}`)
+	write(t, folder, "package.json",
+		`{"packageId": "base", "version": "1.0.0", "content": [{"kind": "beasts", "sourcePath": "b.json", "artifactPath": "beasts/b.json"}]}`)
 	write(t, folder, "b.json", `{"wolf": {"name": "Wolf"}}`)
-	write(t, folder, "settings/game.json", `{"settingId": "game", "displayName": "The Wilds", "description": "Run.", "packages": [{"packageId": "base"}]}`)
+	write(t, folder, "settings/game.json",
+		`{"settingId": "game", "displayName": "The Wilds", "description": "Run.", "packages": [{"packageId": "base"}]}`)
 	require.Contains(t, succeed(t, "translations", "export", folder, "--locale", "de").Stdout, `msgid "The Wilds"`)
 	succeed(t, "translations", "import", poFile(t, "de", "The Wilds", "Die Wildnis", "Wolf", "Isegrim"), folder)
 	succeed(t, "translations", "import", poFile(t, "de", "Wolf", "Grauwolf"), folder, "--prune")

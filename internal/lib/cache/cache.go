@@ -40,7 +40,7 @@ func (c Cache[K, V]) Get(key K) (V, bool) {
 // Set stores or replaces a value.
 func (c Cache[K, V]) Set(key K, value V) { c.store.Set(key, value) }
 
-// SetIfAbsent stores a value unless the key has one, and returns the one that stands.
+// SetIfAbsent stores a value unless the key has one, and returns the one that is stored.
 func (c Cache[K, V]) SetIfAbsent(key K, value V) V {
 	held, _ := c.store.SetIfAbsent(key, value)
 	return held.(V)

@@ -18,7 +18,8 @@ func TestTheStandardsVector(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "whsec_"+encoded, signature.Secret(secret).String())
 
-	headers := signature.Headers("msg_p5jXN8AQM9LWM0D4loKWxJek", time.Unix(1614265330, 0), []byte(`{"test": 2432232314}`), []byte("newer"), secret)
+	headers := signature.Headers("msg_p5jXN8AQM9LWM0D4loKWxJek", time.Unix(1614265330, 0),
+		[]byte(`{"test": 2432232314}`), []byte("newer"), secret)
 	require.Equal(t, []string{"1614265330"}, headers["Webhook-Timestamp"])
 	signatures := strings.Split(headers["Webhook-Signature"][0], " ")
 	require.Len(t, signatures, 2)

@@ -7,10 +7,10 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/lorekeep/lorekeep/internal/lib/text"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -64,13 +64,15 @@ func isJSON(contentType string) bool {
 }
 
 func parseRequest(r *http.Request, body []byte) (sent rawRequest, err error) {
-	switch {
-	case r.Method != http.MethodPost:
+	if r.Method != http.MethodPost {
 		query := r.URL.Query()
 		return rawRequest{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
-	case !utf8.Valid(body):
+	}
+	body, err = text.Decode(body)
+	if err != nil {
 		return sent, model.Errorf(model.BadUserInput, "the request's body is not UTF-8")
-	case json.Unmarshal(bytes.TrimPrefix(body, []byte("\uFEFF")), &sent) != nil:
+	}
+	if json.Unmarshal(body, &sent) != nil {
 		return sent, model.Errorf(model.BadUserInput, `the body must be a JSON object such as {"query": "…", "variables": {…}}`)
 	}
 	return sent, nil

@@ -17,7 +17,7 @@ type artifact struct {
 	// arrayKey is the field that keyed the array it was read from, or "".
 	arrayKey string
 
-	// root keeps a removed member, without a value, until whole is called.
+	// root keeps a removed member, without a value, until compacted is called.
 	root        *jsondoc.Value
 	index       map[string]int
 	introducers map[string]int
@@ -52,8 +52,8 @@ func (a *artifact) empty(size int) {
 	a.index, a.introducers = make(map[string]int, size), make(map[string]int, size)
 }
 
-// whole returns the map as it is now.
-func (a *artifact) whole() *jsondoc.Value {
+// compacted drops the removed members and returns the map.
+func (a *artifact) compacted() *jsondoc.Value {
 	if len(a.root.Members) > len(a.index) {
 		a.root.Members = slices.DeleteFunc(a.root.Members, func(m jsondoc.Member) bool { return m.Value == nil })
 		for i, member := range a.root.Members {

@@ -11,27 +11,27 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 )
 
-// unknownKind stands, among the incomplete kinds, for an envelope that does not tell its own.
+// unknownKind is the key in assembly.incomplete for a faulty envelope whose kind could not be read.
 const unknownKind = ""
 
 // assembly applies the envelopes of the selected packages.
 type assembly struct {
 	files    *tree
 	log      *diagnostics
-	packages []*pack
-	byKey    map[string]*pack
+	packages []*packageInfo
+	byKey    map[string]*packageInfo
 
 	// sources is indexed by the Source of each value.
 	sources   []*source
 	artifacts []*artifact
 	// byPath is keyed by the path in lower case.
 	byPath map[string]*artifact
-	// lostPaths and incomplete record what earlier faults have left out, so
+	// failedPaths and incomplete record what earlier faults have left out, so
 	// that its absence is not reported as further faults.
-	lostPaths, incomplete map[string]bool
-	// needs holds what the package being applied depends on, once a patch has asked.
-	needs map[string]bool
-	// reread counts what patches have gone over again: see charge.
+	failedPaths, incomplete map[string]bool
+	// dependencies holds all that the current package depends on. It is filled at the package's first patch.
+	dependencies map[string]bool
+	// reread counts the bytes of their targets that all patches have read: see limitRereading.
 	reread int64
 }
 
@@ -40,49 +40,49 @@ type source struct {
 	*envelope
 	index, packageIndex int
 	document            *jsondoc.File
-	// positions tells, for an array file, where each key's definition stands.
-	positions map[string]int
+	// itemIndexes maps each key to its item's index, if the file is an array.
+	itemIndexes map[string]int
 	// cleared becomes content.Source.Cleared.
 	cleared []string
 	// reread is how many bytes of its target a patch has gone over.
 	reread int
 }
 
-// placeOf returns where one of the source's values was written, given its
+// positionOf returns where one of the source's values was written, given its
 // definition's key and its pointer from that definition.
-func (s *source) placeOf(value *jsondoc.Value, key, pointer string) place {
+func (s *source) positionOf(value *jsondoc.Value, key, pointer string) position {
 	switch {
 	case s.idKey != "":
-		pointer = jsondoc.Index("", s.positions[key]) + pointer
+		pointer = jsondoc.Index("", s.itemIndexes[key]) + pointer
 	case s.definitionID == "":
 		pointer = jsondoc.Child("", key) + pointer
 	}
-	return place{file: s.document, offset: value.Offset, pointer: pointer}
+	return position{file: s.document, offset: value.Offset, pointer: pointer}
 }
 
-func (b *assembly) placeOf(value *jsondoc.Value, key, pointer string) place {
-	return b.sources[value.Source].placeOf(value, key, pointer)
+func (b *assembly) positionOf(value *jsondoc.Value, key, pointer string) position {
+	return b.sources[value.Source].positionOf(value, key, pointer)
 }
 
-func (b *assembly) packageOf(sourceIndex int) *pack {
+func (b *assembly) packageOf(sourceIndex int) *packageInfo {
 	return b.packages[b.sources[sourceIndex].packageIndex]
 }
 
-func assemble(files *tree, packages []*pack, log *diagnostics) *assembly {
-	b := &assembly{files: files, log: log, packages: packages, byKey: map[string]*pack{},
-		byPath: map[string]*artifact{}, lostPaths: map[string]bool{}, incomplete: map[string]bool{}}
+func assemble(files *tree, packages []*packageInfo, log *diagnostics) *assembly {
+	b := &assembly{files: files, log: log, packages: packages, byKey: map[string]*packageInfo{},
+		byPath: map[string]*artifact{}, failedPaths: map[string]bool{}, incomplete: map[string]bool{}}
 	for _, p := range packages {
 		b.byKey[p.Key] = p
 	}
 	for packageIndex, p := range packages {
 		files.checkCase(p.dir, log)
-		b.needs = nil
+		b.dependencies = nil
 		for i := range p.envelopes {
-			if files.exhausted {
+			if files.overLimit {
 				return b
 			}
-			if e := &p.envelopes[i]; !e.sound || !b.apply(e, packageIndex) {
-				b.incomplete[strings.ToLower(e.kind)], b.lostPaths[e.artifactPath] = true, true
+			if e := &p.envelopes[i]; !e.valid || !b.apply(e, packageIndex) {
+				b.incomplete[strings.ToLower(e.kind)], b.failedPaths[e.artifactPath] = true, true
 			}
 		}
 	}
@@ -102,7 +102,8 @@ func (b *assembly) apply(e *envelope, packageIndex int) bool {
 		return false
 	}
 	document, faults := b.files.parse(name, data, len(b.sources))
-	if b.log.add(faults...); document.Root == nil {
+	b.log.add(faults...)
+	if document.Root == nil {
 		return false
 	}
 	s := &source{envelope: e, index: len(b.sources), packageIndex: packageIndex, document: document}
@@ -125,13 +126,13 @@ func (b *assembly) dropRepeatedKeys() {
 		}
 		holders := map[string]*artifact{}
 		for _, a := range byKind[kind] {
-			for _, member := range a.whole().Members {
+			for _, member := range a.compacted().Members {
 				first, repeated := holders[member.Key]
 				if !repeated {
 					holders[member.Key] = a
 					continue
 				}
-				b.log.errorf(b.placeOf(member.Value, member.Key, ""), "DEFINITION_DUPLICATE",
+				b.log.errorf(b.positionOf(member.Value, member.Key, ""), "DEFINITION_DUPLICATE",
 					"%s/%.140s is already in %q, from %s; rename one, or change the first with a patch",
 					kind, member.Key, first.path, b.packages[first.introducers[member.Key]])
 				a.remove(member.Key)
@@ -157,7 +158,7 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	}
 	artifacts := make([]content.Artifact, len(b.artifacts))
 	for i, a := range b.artifacts {
-		artifacts[i] = content.Artifact{Kind: a.kind, Path: a.path, Map: a.whole(), Introducers: a.introducers}
+		artifacts[i] = content.Artifact{Kind: a.kind, Path: a.path, Map: a.compacted(), Introducers: a.introducers}
 	}
 	return content.Build(interpreted.BuiltIn(), setting, packages, sources, artifacts)
 }

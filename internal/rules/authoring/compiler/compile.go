@@ -53,7 +53,7 @@ type Result struct {
 	// Snapshot is nil exactly when a diagnostic is an error.
 	Snapshot     *content.Snapshot
 	Presentation model.Presentation
-	// Diagnostics holds the errors, then the warnings, each in order of place.
+	// Diagnostics holds the errors, then the warnings, each in order of position.
 	Diagnostics []model.Diagnostic
 }
 
@@ -85,14 +85,14 @@ func compile(files *tree, options Options) Result {
 	return result
 }
 
-func compileSetting(files *tree, found *catalog, chosen *setting, log *diagnostics) *content.Snapshot {
+func compileSetting(files *tree, found *discovery, chosen *setting, log *diagnostics) *content.Snapshot {
 	packages := resolve(found, chosen, log)
 	found.reportPackages(packages, chosen, log)
 	if packages == nil {
 		return nil
 	}
 	bundle := assemble(files, packages, log)
-	if files.exhausted {
+	if files.overLimit {
 		return nil
 	}
 	if len(bundle.artifacts) == 0 && !log.failed() {

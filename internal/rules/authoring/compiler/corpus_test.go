@@ -36,7 +36,7 @@ func TestHeroScriptHashes(t *testing.T) {
 	require.Len(t, result.Snapshot.Manifest.Artifacts, 46)
 	require.Len(t, result.Snapshot.Kinds(), 27)
 	require.Equal(t, "Ember Archive", result.Presentation.DisplayName)
-	require.Equal(t, "0e9015d08e9b80bb5dad7ae7697c072820e5d905f940752218d4aadb4ab4d700", result.Snapshot.Definition("resources", "block").Hash, "case 30")
+	require.Equal(t, "0e9015d08e9b80bb5dad7ae7697c072820e5d905f940752218d4aadb4ab4d700", result.Snapshot.Definition("resources", "block").Hash)
 }
 
 func patchedHeroScript(t *testing.T) *content.Snapshot {
@@ -50,7 +50,8 @@ func patchedHeroScript(t *testing.T) *content.Snapshot {
 }
 
 func TestHeroScriptPatch(t *testing.T) {
-	require.Equal(t, "4d6cfe97616c6d5dbfb81720c13dd7023fe1fc7937c9cf8e7d5add0a011c7783", patchedHeroScript(t).Definition("resources", "block").Hash)
+	require.Equal(t, "4d6cfe97616c6d5dbfb81720c13dd7023fe1fc7937c9cf8e7d5add0a011c7783",
+		patchedHeroScript(t).Definition("resources", "block").Hash)
 }
 
 func TestStoredSnapshotReadsTheSame(t *testing.T) { requireRoundTrip(t, patchedHeroScript(t)) }

@@ -16,16 +16,19 @@ const (
 func (b *assembly) define(s *source) bool {
 	if earlier := b.byPath[strings.ToLower(s.artifactPath)]; earlier != nil {
 		b.log.errorf(s.at("artifactPath"), "ARTIFACT_DUPLICATE",
-			"%s already defines %q, and a later envelope never overrides; choose another path, or use a patch", b.packageOf(earlier.definer), earlier.path)
+			"%s already defines %q, and a later envelope never overrides; choose another path, or use a patch",
+			b.packageOf(earlier.definer), earlier.path)
 		return false
 	}
 	members, complete := b.definitionsIn(s)
-	a := &artifact{kind: s.kind, path: s.artifactPath, definer: s.index, arrayKey: s.idKey, identityKey: interpreted.BuiltIn().Kind(s.kind).IDKey}
+	a := &artifact{
+		kind: s.kind, path: s.artifactPath, definer: s.index, arrayKey: s.idKey, identityKey: interpreted.BuiltIn().Kind(s.kind).IDKey,
+	}
 	a.empty(len(members))
 	a.root.Source = int32(s.index)
 	b.artifacts, b.byPath[strings.ToLower(a.path)] = append(b.artifacts, a), a
 	for _, member := range members {
-		complete = b.admit(a, member.Key, member.Value, s) && complete
+		complete = b.putDefinition(a, member.Key, member.Value, s) && complete
 	}
 	return complete
 }
@@ -39,19 +42,22 @@ func (b *assembly) definitionsIn(s *source) (members []jsondoc.Member, complete 
 	case s.idKey != "":
 		return b.definitionsInArray(s)
 	case root.Is(jsondoc.Array):
-		b.log.errorf(s.rootPlace(), codeDefinitionInvalid,
+		b.log.errorf(s.rootPosition(), codeDefinitionInvalid,
 			`this file is an array; add "idKey" to its envelope in package.json, naming the field that holds each key`)
 		return nil, false
 	}
 	return b.definitionsInMap(s)
 }
 
-func (s *source) rootPlace() place { return place{file: s.document, offset: s.document.Root.Offset} }
+func (s *source) rootPosition() position {
+	return position{file: s.document, offset: s.document.Root.Offset}
+}
 
 func (b *assembly) definitionsInMap(s *source) (members []jsondoc.Member, complete bool) {
 	root := s.document.Root
 	if !root.Is(jsondoc.Object) {
-		b.log.errorf(s.rootPlace(), codeDefinitionInvalid, `this file is %s; it must be an object of definitions, as in {"key": {…}}`, root.Kind)
+		b.log.errorf(s.rootPosition(), codeDefinitionInvalid, `this file is %s; it must be an object of definitions, as in {"key": {…}}`,
+			root.Kind)
 		return nil, false
 	}
 	return slices.DeleteFunc(root.Members, IsAnnotation), true
@@ -65,20 +71,21 @@ func IsAnnotation(member jsondoc.Member) bool {
 func (b *assembly) definitionsInArray(s *source) (members []jsondoc.Member, complete bool) {
 	root := s.document.Root
 	if !root.Is(jsondoc.Array) {
-		b.log.errorf(s.rootPlace(), codeDefinitionInvalid, `this file is %s, but "idKey" in its envelope asks for an array; remove "idKey"`, root.Kind)
+		b.log.errorf(s.rootPosition(), codeDefinitionInvalid,
+			`this file is %s, but "idKey" in its envelope asks for an array; remove "idKey"`, root.Kind)
 		return nil, false
 	}
-	s.positions = make(map[string]int, len(root.Items))
+	s.itemIndexes = make(map[string]int, len(root.Items))
 	for i, item := range root.Items {
 		key, ok := KeyText(item.GetFold(s.idKey))
-		first, repeated := s.positions[key]
-		switch at := (place{file: s.document, offset: item.Offset, pointer: jsondoc.Index("", i)}); {
+		first, repeated := s.itemIndexes[key]
+		switch at := (position{file: s.document, offset: item.Offset, pointer: jsondoc.Index("", i)}); {
 		case !ok:
 			b.log.errorf(at, codeDefinitionInvalid, "item %d has no key; it must be an object whose %q is a string or a number", i, s.idKey)
 		case repeated:
 			b.log.errorf(at, "DEFINITION_DUPLICATE", "items %d and %d both have the key %.140q; change one", first, i, key)
 		default:
-			s.positions[key], members = i, append(members, jsondoc.Member{Key: key, Value: item})
+			s.itemIndexes[key], members = i, append(members, jsondoc.Member{Key: key, Value: item})
 		}
 	}
 	return members, len(members) == len(root.Items)
@@ -93,14 +100,14 @@ func KeyText(value *jsondoc.Value) (string, bool) {
 	return value.Str(), value.Str() != ""
 }
 
-// admit puts a new or changed definition into an artifact, with its identity key.
-func (b *assembly) admit(a *artifact, key string, body *jsondoc.Value, s *source) bool {
+// putDefinition puts a new or changed definition into an artifact, with its identity key.
+func (b *assembly) putDefinition(a *artifact, key string, body *jsondoc.Value, s *source) bool {
 	if !body.Is(jsondoc.Object) {
 		cure := ""
 		if !s.isPatch && s.definitionID == "" {
 			cure = `; if the file is a single definition, add "definitionId" to its envelope`
 		}
-		b.log.errorf(s.placeOf(body, key, ""), codeDefinitionInvalid, "the definition %.140q is %s, not an object%s", key, body.Kind, cure)
+		b.log.errorf(s.positionOf(body, key, ""), codeDefinitionInvalid, "the definition %.140q is %s, not an object%s", key, body.Kind, cure)
 		return false
 	}
 	if a.arrayKey != "" {
@@ -123,7 +130,7 @@ func (b *assembly) checkIdentity(body *jsondoc.Value, key, field string, allowNu
 		present = true
 		value := member.Value
 		if isKey := value.Is(jsondoc.String) || allowNumber && value.Is(jsondoc.Number); !isKey || value.Text != key {
-			b.log.errorf(b.placeOf(value, key, jsondoc.Child("", member.Key)), codeKeyMismatch,
+			b.log.errorf(b.positionOf(value, key, jsondoc.Child("", member.Key)), codeKeyMismatch,
 				"%s is %.140s, but the definition's key is %.140q; make them the same", member.Key, value, key)
 		}
 	}

@@ -16,24 +16,24 @@ const maxDiagnostics = 500
 
 const codeLimit = string(model.LimitExceeded)
 
-// place is where a diagnostic points: a value in a parsed file, or else a whole path.
-type place struct {
+// position is where a diagnostic points: a value in a parsed file, or else a whole path.
+type position struct {
 	file    *jsondoc.File
 	offset  int32
 	pointer string
 	path    string
 }
 
-// placeOf returns the place of a node of file, or of its holder if it is absent.
-func placeOf(file *jsondoc.File, node shape.Node) place {
+// positionOf returns the position of a node of file, or of its holder if it is absent.
+func positionOf(file *jsondoc.File, node shape.Node) position {
 	pointer, value := node.Pointer(), node.Value
 	if value == nil {
 		value = file.Root.Nearest(pointer)
 	}
-	return place{file: file, offset: value.Offset, pointer: pointer}
+	return position{file: file, offset: value.Offset, pointer: pointer}
 }
 
-func (p place) diagnostic(severity model.Severity, code, message string) model.Diagnostic {
+func (p position) diagnostic(severity model.Severity, code, message string) model.Diagnostic {
 	d := model.Diagnostic{Severity: severity, Code: code, Message: message, File: p.path, Pointer: p.pointer}
 	if p.file == nil {
 		return d
@@ -41,7 +41,7 @@ func (p place) diagnostic(severity model.Severity, code, message string) model.D
 	return p.file.Locate(p.offset, d)
 }
 
-func (p place) errorf(code, format string, args ...any) model.Diagnostic {
+func (p position) errorf(code, format string, args ...any) model.Diagnostic {
 	return p.diagnostic(model.SeverityError, code, fmt.Sprintf(format, args...))
 }
 
@@ -53,8 +53,8 @@ type diagnostics struct {
 
 func (l *diagnostics) failed() bool { return l.errors > 0 }
 
-// admit counts a diagnostic, and reports whether there is room to show it.
-func (l *diagnostics) admit(severity model.Severity) bool {
+// countOne counts a diagnostic, and reports whether there is room to show it.
+func (l *diagnostics) countOne(severity model.Severity) bool {
 	count := &l.warnings
 	if severity == model.SeverityError {
 		count = &l.errors
@@ -65,14 +65,14 @@ func (l *diagnostics) admit(severity model.Severity) bool {
 
 func (l *diagnostics) add(found ...model.Diagnostic) {
 	for _, d := range found {
-		if l.admit(d.Severity) {
+		if l.countOne(d.Severity) {
 			l.shown = append(l.shown, d)
 		}
 	}
 }
 
-// addAside reports the faults of something that the setting does not use.
-func (l *diagnostics) addAside(found []model.Diagnostic, why string) {
+// addAsWarnings reports as warnings the errors of something that the setting does not use.
+func (l *diagnostics) addAsWarnings(found []model.Diagnostic, why string) {
 	for _, d := range found {
 		if d.Severity == model.SeverityError {
 			d.Severity, d.Message = model.SeverityWarning, d.Message+" ("+why+")"
@@ -81,14 +81,14 @@ func (l *diagnostics) addAside(found []model.Diagnostic, why string) {
 	}
 }
 
-func (l *diagnostics) errorf(at place, code, format string, args ...any) {
-	if l.admit(model.SeverityError) {
+func (l *diagnostics) errorf(at position, code, format string, args ...any) {
+	if l.countOne(model.SeverityError) {
 		l.shown = append(l.shown, at.errorf(code, format, args...))
 	}
 }
 
-func (l *diagnostics) warnf(at place, code, format string, args ...any) {
-	if l.admit(model.SeverityWarning) {
+func (l *diagnostics) warnf(at position, code, format string, args ...any) {
+	if l.countOne(model.SeverityWarning) {
 		l.shown = append(l.shown, at.diagnostic(model.SeverityWarning, code, fmt.Sprintf(format, args...)))
 	}
 }
@@ -100,7 +100,7 @@ func (l *diagnostics) sorted() []model.Diagnostic {
 	})
 	shown := slices.Compact(l.shown)
 	if errors, warnings := max(0, l.errors-maxDiagnostics), max(0, l.warnings-maxDiagnostics); errors+warnings > 0 {
-		shown = append(shown, place{}.diagnostic(model.SeverityWarning, "DIAGNOSTICS_TRUNCATED",
+		shown = append(shown, position{}.diagnostic(model.SeverityWarning, "DIAGNOSTICS_TRUNCATED",
 			fmt.Sprintf("%d more errors and %d more warnings are not shown", errors, warnings)))
 	}
 	return shown

@@ -18,8 +18,8 @@ var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 type envelope struct {
 	file *jsondoc.File
 	node shape.Node
-	// sound is false if the envelope has a fault, which is then already reported.
-	sound bool
+	// valid is false if the envelope has a fault, which is then already reported.
+	valid bool
 
 	isPatch    bool
 	sourcePath string
@@ -33,13 +33,13 @@ type envelope struct {
 	replaces      bool
 }
 
-// at returns the place of a key of the envelope, or of a key within that.
-func (e *envelope) at(keys ...string) place {
+// at returns the position of a key of the envelope, or of a key within that.
+func (e *envelope) at(keys ...string) position {
 	node := e.node
 	for _, key := range keys {
 		node = node.KeyFold(key)
 	}
-	return placeOf(e.file, node)
+	return positionOf(e.file, node)
 }
 
 func readEnvelope(file *jsondoc.File, node shape.Node) envelope {
@@ -59,7 +59,7 @@ func readEnvelope(file *jsondoc.File, node shape.Node) envelope {
 	case "patch":
 		e.readPatch(node)
 	}
-	e.sound = node.Report().Errors() == errorsBefore
+	e.valid = node.Report().Errors() == errorsBefore
 	return e
 }
 
@@ -96,7 +96,8 @@ func (e *envelope) readPatch(node shape.Node) {
 		kind.Failf(`belongs inside "target" in a patch`)
 	}
 	if hash := field(node, "expectedHash"); hash.Expect(jsondoc.String) {
-		if e.expectedHash = hash.Value.Text; !hashPattern.MatchString(e.expectedHash) {
+		e.expectedHash = hash.Value.Text
+		if !hashPattern.MatchString(e.expectedHash) {
 			hash.Failf("must be 64 lower-case hex digits, as `lorekeep explain` prints them")
 		}
 	}

@@ -26,10 +26,12 @@ func TestFaults(t *testing.T) {
 		files          folder
 		codes, message string
 	}{
-		"no package":          {folder{"a.json": "{}"}, "PACKAGE_NOT_FOUND", "lorekeep init"},
-		"no setting":          {folder{}.with("p"), "SETTING_NOT_FOUND", `{"packageId": "p"}`},
-		"two settings":        {single(zap).plus(folder{"p/Settings/x/b.JSON": `{"settingId": "b"}`}), "SETTING_AMBIGUOUS", "(b, tiny)"},
-		"one setting twice":   {single(zap).plus(folder{"p/settings/b.json": game("p")[tinyFile]}), "SETTING_DUPLICATE SETTING_DUPLICATE", "p/settings/b.json"},
+		"no package":   {folder{"a.json": "{}"}, "PACKAGE_NOT_FOUND", "lorekeep init"},
+		"no setting":   {folder{}.with("p"), "SETTING_NOT_FOUND", `{"packageId": "p"}`},
+		"two settings": {single(zap).plus(folder{"p/Settings/x/b.JSON": `{"settingId": "b"}`}), "SETTING_AMBIGUOUS", "(b, tiny)"},
+		"one setting twice": {
+			single(zap).plus(folder{"p/settings/b.json": game("p")[tinyFile]}), "SETTING_DUPLICATE SETTING_DUPLICATE", "p/settings/b.json",
+		},
 		"broken setting":      {single(zap).edit(tinyFile, "{", "{'"), "SETTING_INVALID", "straight double quotes"},
 		"no packages listed":  {game().with("p"), "SETTING_PACKAGE_INVALID", "at least one package"},
 		"nothing defined":     {game("_game"), "SETTING_EMPTY", "define nothing"},
@@ -38,54 +40,75 @@ func TestFaults(t *testing.T) {
 		"schema version 1.0":  {single(zap).edit(manifest, "{", `{"schemaVersion": 1.0,`), "PACKAGE_MANIFEST_INVALID", "whole number"},
 		"code":                {single(zap).edit(manifest, "{", `{"dataOnly": false,`), "PACKAGE_CODE_REJECTED", "never code"},
 		"key repeated folded": {single(zap).edit(manifest, "{", `{"VERSION": "2",`), "JSON_DUPLICATE_KEY", `repeats "version"`},
-		"misspelt key":        {single(zap, patch("cards/a.json#zap", "{}", `"expectedHsh": "1"`)), "key_unknown", `did you mean "expectedHash"?`},
-		"one version twice":   {single(zap).plus(folder{"copy/package.json": `{"packageId": "p", "version": "1.0.0"}`}), "PACKAGE_DUPLICATE PACKAGE_DUPLICATE", `also in "p"`},
-		"bad range":           {game("p").with("p q@1||2", zap), "PACKAGE_DEPENDENCY_INVALID", `like "*"`},
-		"misspelt package":    {graph("moon,sun", "moons"), "PACKAGE_MISSING PACKAGE_MISSING", `did you mean "moons"?`},
+		"misspelt key": {
+			single(zap, patch("cards/a.json#zap", "{}", `"expectedHsh": "1"`)), "key_unknown", `did you mean "expectedHash"?`,
+		},
+		"one version twice": {single(zap).
+			plus(folder{"copy/package.json": `{"packageId": "p", "version": "1.0.0"}`}), "PACKAGE_DUPLICATE PACKAGE_DUPLICATE", `also in "p"`},
+		"bad range":        {game("p").with("p q@1||2", zap), "PACKAGE_DEPENDENCY_INVALID", `like "*"`},
+		"misspelt package": {graph("moon,sun", "moons"), "PACKAGE_MISSING PACKAGE_MISSING", `did you mean "moons"?`},
 		"chain": {graph("a,z", "a@1 b@^1", "b@1.5 c@^2", "z@1 c@1", "c@1", "c@2"), "VERSION_UNSATISFIED",
 			"\n  setting tiny -> a 1 -> b 1.5 -> c ^2\n  setting tiny -> z 1 -> c 1"},
-		"self-dependency":       {graph("a", "a a"), "DEPENDENCY_CYCLE", "a -> a"},
-		"newer version broken":  {graph("a", "a@1", "a@2").edit("a@2/package.json", "]}", ""), "PACKAGE_MANIFEST_INVALID", "a@2/package.json:2:"},
-		"other package broken":  {graph("a", "a", "b").edit("b/package.json", "]}", ""), "package_manifest_invalid", "does not use"},
-		"miscased manifest":     {game("p").plus(folder{"p/Package.json": "{}"}), "PACKAGE_MISSING SOURCE_CASE_MISMATCH", `"Package.json"`},
-		"missing file":          {source("0.jsno"), "SOURCE_MISSING", `did you mean "0.json"?`},
-		"miscased path":         {source("data/Zap.json").plus(folder{"p/Data/zap.json": "{}"}), "SOURCE_CASE_MISMATCH", `write "Data/zap.json"`},
-		"folder as a file":      {source("data").plus(folder{"p/data/zap.json": "{}"}), "SOURCE_UNREADABLE", "is a folder"},
-		"drive letter":          {source(`C:\\x.json`), "PATH_INVALID", "absolute"},
-		"unescaped backslash":   {source(`data\new.json`), "PATH_INVALID", "control character"},
-		"case collision":        {single(zap).plus(folder{"p/art/A.png": "", "p/art/a.png": ""}), "PACKAGE_PATH_CASE_COLLISION", `"A.png" and "a.png"`},
-		"Windows-1252":          {single(define("cards/a.json", "{\"caf\xe9\": {}}")), "ENCODING_UNSUPPORTED", "Windows-1252"},
-		"repeated key":          {single(define("cards/a.json", `{"a": {}, "a": {}}`)), "JSON_DUPLICATE_KEY", "p/0.json:1:11"},
-		"array without idKey":   {single(define("cards/a.json", `[]`)), "DEFINITION_INVALID", `add "idKey"`},
-		"array faults":          {single(define("cards/a.json", `[{"id": 1}, 2, {"id": "1"}]`, `"idKey": "id"`)), "DEFINITION_INVALID DEFINITION_DUPLICATE", "items 0 and 2"},
-		"artifact twice":        {single(zap, define("cards/A.json", "{}")), "ARTIFACT_DUPLICATE", "never overrides"},
-		"patch without word":    {single(zap, patch("cards/a.json", "{}")).edit(manifest, `"operation": "patch",`, ""), "PACKAGE_MANIFEST_INVALID", `add "operation": "patch"`},
-		"patch too early":       {single(patch("cards/a.json", "{}"), zap), "PATCH_TARGET_MISSING", "move the patch below"},
-		"patch of no such key":  {single(zap, patch("cards/a.json#zapp", "{}")), "PATCH_TARGET_MISSING", `did you mean "zap"?`},
-		"patch miscased":        {single(zap, patch("cards/A.json", "{}")), "PATCH_TARGET_MISMATCH", `write "cards/a.json"`},
-		"patch of another's":    {single(zap, patch("cards/a.json", "{}")).edit(manifest, `"target": {`, `"target": {"packageId": "q",`), "PATCH_TARGET_MISMATCH", `defined by "p"`},
+		"self-dependency":      {graph("a", "a a"), "DEPENDENCY_CYCLE", "a -> a"},
+		"newer version broken": {graph("a", "a@1", "a@2").edit("a@2/package.json", "]}", ""), "PACKAGE_MANIFEST_INVALID", "a@2/package.json:2:"},
+		"other package broken": {graph("a", "a", "b").edit("b/package.json", "]}", ""), "package_manifest_invalid", "does not use"},
+		"miscased manifest":    {game("p").plus(folder{"p/Package.json": "{}"}), "PACKAGE_MISSING SOURCE_CASE_MISMATCH", `"Package.json"`},
+		"missing file":         {source("0.jsno"), "SOURCE_MISSING", `did you mean "0.json"?`},
+		"miscased path":        {source("data/Zap.json").plus(folder{"p/Data/zap.json": "{}"}), "SOURCE_CASE_MISMATCH", `write "Data/zap.json"`},
+		"folder as a file":     {source("data").plus(folder{"p/data/zap.json": "{}"}), "SOURCE_UNREADABLE", "is a folder"},
+		"drive letter":         {source(`C:\\x.json`), "PATH_INVALID", "absolute"},
+		"unescaped backslash":  {source(`data\new.json`), "PATH_INVALID", "control character"},
+		"case collision": {
+			single(zap).plus(folder{"p/art/A.png": "", "p/art/a.png": ""}), "PACKAGE_PATH_CASE_COLLISION", `"A.png" and "a.png"`,
+		},
+		"Windows-1252":        {single(define("cards/a.json", "{\"caf\xe9\": {}}")), "ENCODING_UNSUPPORTED", "Windows-1252"},
+		"repeated key":        {single(define("cards/a.json", `{"a": {}, "a": {}}`)), "JSON_DUPLICATE_KEY", "p/0.json:1:11"},
+		"array without idKey": {single(define("cards/a.json", `[]`)), "DEFINITION_INVALID", `add "idKey"`},
+		"array faults": {single(define("cards/a.json", `[{"id": 1}, 2, {"id": "1"}]`,
+			`"idKey": "id"`)), "DEFINITION_INVALID DEFINITION_DUPLICATE", "items 0 and 2"},
+		"artifact twice": {single(zap, define("cards/A.json", "{}")), "ARTIFACT_DUPLICATE", "never overrides"},
+		"patch without word": {single(zap, patch("cards/a.json", "{}")).edit(manifest, `"operation": "patch",`,
+			""), "PACKAGE_MANIFEST_INVALID", `add "operation": "patch"`},
+		"patch too early":      {single(patch("cards/a.json", "{}"), zap), "PATCH_TARGET_MISSING", "move the patch below"},
+		"patch of no such key": {single(zap, patch("cards/a.json#zapp", "{}")), "PATCH_TARGET_MISSING", `did you mean "zap"?`},
+		"patch miscased":       {single(zap, patch("cards/A.json", "{}")), "PATCH_TARGET_MISMATCH", `write "cards/a.json"`},
+		"patch of another's": {single(zap, patch("cards/a.json", "{}")).edit(manifest, `"target": {`,
+			`"target": {"packageId": "q",`), "PATCH_TARGET_MISMATCH", `defined by "p"`},
 		"patch to a non-object": {single(zap, patch("cards/a.json#zap", "null")), "DEFINITION_INVALID", "is null"},
 		"nearly a known kind":   {single(define("card/a.json", "{}")), "kind_unknown", `the kind "cards"?`},
-		"launch of no mode":     {launching(`{"runDefinitionId": "r", "modeId": "m"}`, define("runs/a.json", `{"r": {}}`)), "SETTING_LAUNCH_INVALID", "modes/m"},
-		"built-in, kind absent": {single(define("cards/a.json", `{"a": {"x": [{"StatusId": "wet"}]}}`)), "reference_missing", "status-effects/wet"},
-		"declared, kind absent": {declaring(`{"references": [{"path": "by", "kind": "mages"}]}`, `{"a": {"by": "ana"}}`), "REFERENCE_MISSING", `no file has the kind "mages"`},
-		"an unseen space":       {single(zap, define("runs/a.json", `{"r": {"startingCards": ["zap\u00a0"]}}`)), "REFERENCE_MISSING", `cards/"zap\u00a0"`},
-		"empty manifest":        {game("p").plus(folder{manifest: "\n"}), "PACKAGE_MISSING PACKAGE_MANIFEST_INVALID", "may be one whose package.json is at fault"},
-		"empty file":            {single(define("cards/a.json", " \n")), "JSON_INVALID", "is empty"},
-		"Markdown fence":        {single(define("cards/a.json", "```json\n{}\n```")), "JSON_INVALID", "remove the Markdown fence"},
-		"NaN":                   {single(define("cards/a.json", `{"a": {"n": NaN}}`)), "JSON_INVALID", "JSON has no NaN"},
-		"declared key":          {declaring(`{"idKey": "index"}`, `{"a": {"index": "b"}, "c": {}}`), "DEFINITION_ID_MISMATCH", `index is "b"`},
+		"launch of no mode": {
+			launching(`{"runDefinitionId": "r", "modeId": "m"}`, define("runs/a.json", `{"r": {}}`)), "SETTING_LAUNCH_INVALID", "modes/m",
+		},
+		"built-in, kind absent": {
+			single(define("cards/a.json", `{"a": {"x": [{"StatusId": "wet"}]}}`)), "reference_missing", "status-effects/wet",
+		},
+		"declared, kind absent": {declaring(`{"references": [{"path": "by", "kind": "mages"}]}`,
+			`{"a": {"by": "ana"}}`), "REFERENCE_MISSING", `no file has the kind "mages"`},
+		"an unseen space": {
+			single(zap, define("runs/a.json", `{"r": {"startingCards": ["zap\u00a0"]}}`)), "REFERENCE_MISSING", `cards/"zap\u00a0"`,
+		},
+		"empty manifest": {
+			game("p").plus(folder{manifest: "\n"}), "PACKAGE_MISSING PACKAGE_MANIFEST_INVALID", "may be one whose package.json is at fault",
+		},
+		"empty file":     {single(define("cards/a.json", " \n")), "JSON_INVALID", "is empty"},
+		"Markdown fence": {single(define("cards/a.json", "```json\n{}\n```")), "JSON_INVALID", "remove the Markdown fence"},
+		"NaN":            {single(define("cards/a.json", `{"a": {"n": NaN}}`)), "JSON_INVALID", "JSON has no NaN"},
+		"declared key":   {declaring(`{"idKey": "index"}`, `{"a": {"index": "b"}, "c": {}}`), "DEFINITION_ID_MISMATCH", `index is "b"`},
 		"schema": {declaring(`{"schema": {"required": ["name"], "additionalProperties": false, "properties": {"level": {"maximum": 9}}}}`,
 			`{"a": {"level": 10, "x": 1}}`), "SCHEMA_VIOLATION SCHEMA_VIOLATION SCHEMA_VIOLATION", "spells/a name: is required"},
-		"schema of another kind": {declaring(`{"schema": {"$ref": "named#/$defs/it"}}, "named": {"schema": {"$defs": {"it": {"required": ["name"]}}}}`, `{"a": {}}`),
+		"schema of another kind": {declaring(
+			`{"schema": {"$ref": "named#/$defs/it"}}, "named": {"schema": {"$defs": {"it": {"required": ["name"]}}}}`, `{"a": {}}`),
 			"SCHEMA_VIOLATION", "name: is required"},
 		"schema outside": {declaring(`{"schema": {"$ref": "file:///nowhere/schema.json"}}`, `{}`), "KIND_SCHEMA_INVALID", "not in the bundle"},
 		"schema invalid": {declaring(`{"schema": {"minimum": "3"}}`, `{}`), "KIND_SCHEMA_INVALID", "kinds/spells schema.minimum"},
-		"nearly a field": {declaring(`{"text": ["name", "lore"], "references": [{"path": "scool.id", "kind": "spells"}]}`, `{"a": {"name": "A", "School": {"id": "a"}}}`),
+		"nearly a field": {declaring(`{"text": ["name", "lore"], "references": [{"path": "scool.id", "kind": "spells"}]}`,
+			`{"a": {"name": "A", "School": {"id": "a"}}}`),
 			"key_unknown", `references.0.path: selects nothing, since no definition has a field "scool"; did you mean "School"?`},
-		"schema, vast": {declaring(`{"schema": {"properties": {"n": {"minimum": 1}}}}`, `{"a": {"n": 1e999999999}}`), "SCHEMA_VIOLATION", "too long, large or small"},
+		"schema, vast": {declaring(`{"schema": {"properties": {"n": {"minimum": 1}}}}`,
+			`{"a": {"n": 1e999999999}}`), "SCHEMA_VIOLATION", "too long, large or small"},
 		"a lost file causes no further faults": {single(define("cards/a.json", "{"), patch("cards/a.json#zap", "{}"),
-			define("runs/a.json", `{"r": {"startingCards": ["zap"]}}`), define("relics/a.json", `{"r": 1}`)), "JSON_INVALID DEFINITION_INVALID", "p/3.json"},
+			define("runs/a.json", `{"r": {"startingCards": ["zap"]}}`), define("relics/a.json", `{"r": 1}`)),
+			"JSON_INVALID DEFINITION_INVALID", "p/3.json"},
 	} {
 		t.Run(name, func(t *testing.T) { requireDiagnostics(t, c.files, c.codes, c.message) })
 	}
@@ -147,14 +170,16 @@ func TestExponentialWorkIsRefused(t *testing.T) {
 		for i := range 40 {
 			wanted, packages = append(wanted, fmt.Sprint("a", i)), append(packages, fmt.Sprintf("a%d@1", i), fmt.Sprintf("a%d@2", i))
 		}
-		requireDiagnostics(t, graph(strings.Join(wanted, ",")+",z", append(packages, "z gone")...), "RESOLUTION_TOO_COMPLEX PACKAGE_MISSING", "z 1.0.0 -> gone")
+		requireDiagnostics(t, graph(strings.Join(wanted, ",")+",z", append(packages, "z gone")...),
+			"RESOLUTION_TOO_COMPLEX PACKAGE_MISSING", "z 1.0.0 -> gone")
 	})
 	t.Run("schemas", func(t *testing.T) {
 		defs := `"d40": {"type": "object"}`
 		for i := range 40 {
 			defs += fmt.Sprintf(`, "d%d": {"allOf": [{"$ref": "#/$defs/d%d"}, {"$ref": "#/$defs/d%[2]d"}]}`, i, i+1)
 		}
-		requireDiagnostics(t, declaring(`{"schema": {"$ref": "#/$defs/d0", "$defs": {`+defs+`}}}`, `{"a": {}}`), "KIND_SCHEMA_INVALID", "takes too long")
+		requireDiagnostics(t, declaring(`{"schema": {"$ref": "#/$defs/d0", "$defs": {`+defs+`}}}`, `{"a": {}}`),
+			"KIND_SCHEMA_INVALID", "takes too long")
 	})
 }
 
@@ -167,7 +192,8 @@ func TestPatchesCannotRereadALargeTargetWithoutEnd(t *testing.T) {
 	hash := single(boards).snapshot(t).Manifest.Artifacts[0].Hash
 	patched := func(times int) string {
 		entries := slices.Repeat([]entry{patch("boards/a.json", "{}", `"expectedHash": "`+hash+`"`)}, times)
-		return codes(single(append([]entry{boards}, entries...)...).compileWith(t, compiler.Options{Limits: compiler.Limits{BundleBytes: 20_000}}))
+		return codes(single(append([]entry{boards}, entries...)...).compileWith(t,
+			compiler.Options{Limits: compiler.Limits{BundleBytes: 20_000}}))
 	}
 	require.Empty(t, patched(7))
 	require.Equal(t, "LIMIT_EXCEEDED", patched(20))

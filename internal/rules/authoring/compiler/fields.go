@@ -13,8 +13,8 @@ import (
 // field reads a key of a manifest or setting, where case is ignored and null is absent.
 func field(node shape.Node, key string) shape.Node { return node.KeyFold(key).Nullable() }
 
-// checkKeys lets unknown keys pass, as the format demands, but points out the
-// ones that look like slips: a misspelt expectedHash would protect nothing.
+// checkKeys lets unknown keys pass, as the format demands, but warns of the
+// ones that look like typos: a misspelt expectedHash would protect nothing.
 func checkKeys(node shape.Node, known ...string) {
 	seen := map[string]bool{}
 	for _, member := range node.Members() {
@@ -73,7 +73,7 @@ type requirement struct {
 	key       string
 	rangeText string
 	versions  versionrange.Range
-	at        place
+	at        position
 }
 
 func (r requirement) String() string { return r.key + " " + r.rangeText }
@@ -90,12 +90,14 @@ func readRequirements(file *jsondoc.File, list shape.Node, code string) []requir
 			near.Warnf("KEY_UNKNOWN", `is not a known key, and is ignored; did you mean "versionRange"?`)
 		}
 		written := field(node, "versionRange")
-		r := requirement{key: readIdentifier(field(node, "packageId"), code), at: placeOf(file, node)}
-		if r.rangeText = strings.TrimSpace(written.TextOr("")); r.rangeText == "" {
+		r := requirement{key: readIdentifier(field(node, "packageId"), code), at: positionOf(file, node)}
+		r.rangeText = strings.TrimSpace(written.TextOr(""))
+		if r.rangeText == "" {
 			r.rangeText = "*"
 		}
 		var err error
-		if r.versions, err = versionrange.ParseRange(r.rangeText); err != nil {
+		r.versions, err = versionrange.ParseRange(r.rangeText)
+		if err != nil {
 			written.FailCodef(code, "is %.80q; %v", r.rangeText, err)
 		} else if r.key != "" {
 			requirements = append(requirements, r)
@@ -104,10 +106,26 @@ func readRequirements(file *jsondoc.File, list shape.Node, code string) []requir
 	return requirements
 }
 
-func placeProblems(file *jsondoc.File, report *shape.Report) []model.Diagnostic {
-	var placed []model.Diagnostic
-	for _, problem := range report.Problems {
-		placed = append(placed, problem.In(file))
+// readObjectFile passes a manifest or a setting to read, and returns its faults.
+// Broken JSON gets the given code, and its bytes are returned as unparsed.
+func readObjectFile(files *tree, name, code string, read func(*jsondoc.File, shape.Node)) (faults []model.Diagnostic, unparsed []byte) {
+	data, failure := files.read(name)
+	if failure != nil {
+		return []model.Diagnostic{failure.at(position{path: name})}, nil
 	}
-	return placed
+	file, faults := files.parse(name, data, 0)
+	if file.Root == nil {
+		if last := &faults[len(faults)-1]; last.Code == jsondoc.CodeSyntax { // Parsing stops at a syntax error.
+			last.Code = code
+		}
+		return faults, data
+	}
+	root, report := shape.Read(file.Root, code)
+	if root.Expect(jsondoc.Object) {
+		read(file, root)
+	}
+	for _, problem := range report.Problems {
+		faults = append(faults, problem.In(file))
+	}
+	return faults, nil
 }

@@ -75,7 +75,8 @@ func (f folder) with(notation string, entries ...entry) folder {
 		f[fmt.Sprintf("%s/%d.json", words[0], i)] = e.file
 		envelopes = append(envelopes, fmt.Sprintf(`{"sourcePath": "%d.json", %s}`, i, e.envelope))
 	}
-	f[words[0]+"/package.json"] = fmt.Sprintf("{\"packageId\": %q, \"version\": %q, \"dependencies\": %s, \"conflicts\": %s, \"content\": [\n%s]}",
+	f[words[0]+"/package.json"] = fmt.Sprintf(
+		"{\"packageId\": %q, \"version\": %q, \"dependencies\": %s, \"conflicts\": %s, \"content\": [\n%s]}",
 		key, version, requirements(dependencies), requirements(conflicts), strings.Join(envelopes, ",\n"))
 	return f
 }

@@ -13,11 +13,11 @@ import (
 // ManifestName is the file that makes a folder a package.
 const ManifestName = "package.json"
 
-// pack is a package folder, read as far as its faults allow.
-type pack struct {
+// packageInfo is a package folder, read as far as its faults allow.
+type packageInfo struct {
 	model.PackageRef
 	dir   string
-	keyAt place
+	keyAt position
 	// Without a key and a version a package cannot be selected.
 	selectable bool
 	version    versionrange.Version
@@ -28,60 +28,38 @@ type pack struct {
 	faults []model.Diagnostic
 }
 
-func (p *pack) String() string { return p.Key + " " + p.Version }
+func (p *packageInfo) String() string { return p.Key + " " + p.Version }
 
 // leadingKeyPattern finds a package's own key in text that does not parse.
 var leadingKeyPattern = regexp.MustCompile(`(?i)^[^\[]*?"packageId"\s*:\s*"([A-Za-z0-9._-]{1,128})"`)
 
-func readPackage(files *tree, dir string) *pack {
+func readPackage(files *tree, dir string) *packageInfo {
 	name := path.Join(dir, ManifestName)
-	p := &pack{dir: dir}
-	var data []byte
-	_, failure := files.locate(dir, ManifestName)
-	if failure == nil {
-		data, failure = files.read(name)
-	}
-	if failure != nil {
-		p.faults = append(p.faults, failure.at(place{path: name}))
+	p := &packageInfo{dir: dir}
+	if _, failure := files.locate(dir, ManifestName); failure != nil {
+		p.faults = append(p.faults, failure.at(position{path: name}))
 		return p
 	}
-	file, faults := files.parse(name, data, 0)
-	if file.Root == nil {
-		// Knowing whose manifest is broken keeps an older version from silently taking its place.
-		if match := leadingKeyPattern.FindSubmatch(data); match != nil {
-			p.Key = string(match[1])
-		}
-		p.faults = recodeSyntax(faults, "PACKAGE_MANIFEST_INVALID")
-		return p
+	var unparsed []byte
+	p.faults, unparsed = readObjectFile(files, name, "PACKAGE_MANIFEST_INVALID", p.readManifest)
+	// The key tells which package is broken, so that an older version is not silently used instead.
+	if match := leadingKeyPattern.FindSubmatch(unparsed); match != nil {
+		p.Key = string(match[1])
 	}
-	root, report := shape.Read(file.Root, "PACKAGE_MANIFEST_INVALID")
-	if root.Expect(jsondoc.Object) {
-		p.readManifest(file, root)
-	}
-	p.faults = placeProblems(file, report)
 	return p
 }
 
-// recodeSyntax gives broken JSON the code that the format has for that file.
-func recodeSyntax(faults []model.Diagnostic, code string) []model.Diagnostic {
-	for i := range faults {
-		if faults[i].Code == jsondoc.CodeSyntax {
-			faults[i].Code = code
-		}
-	}
-	return faults
-}
-
-func (p *pack) readManifest(file *jsondoc.File, root shape.Node) {
+func (p *packageInfo) readManifest(file *jsondoc.File, root shape.Node) {
 	checkKeys(root, "schemaVersion", "packageId", "version", "dataOnly", "dependencies", "conflicts", "content")
 	checkSchemaVersion(root, "PACKAGE_SCHEMA_UNSUPPORTED")
 	key := field(root, "packageId")
-	p.Key, p.keyAt = readIdentifier(key, "PACKAGE_ID_INVALID"), placeOf(file, key)
+	p.Key, p.keyAt = readIdentifier(key, "PACKAGE_ID_INVALID"), positionOf(file, key)
 
 	if written := field(root, "version"); !written.Present() || written.Expect(jsondoc.String) {
 		var err error
 		p.Version = written.Value.Str()
-		if p.version, err = versionrange.Parse(p.Version); err != nil {
+		p.version, err = versionrange.Parse(p.Version)
+		if err != nil {
 			written.FailCodef("PACKAGE_VERSION_INVALID", "is %.80q; %v", p.Version, err)
 		}
 		p.selectable = err == nil && p.Key != ""

@@ -9,11 +9,11 @@ import (
 // order takes the setting's packages as listed. Each goes in together with its
 // dependencies that are not placed yet: those are visited in ordinal order,
 // depth first. It returns nil if there is a cycle.
-func order(s *setting, chosen map[string]*pack, log *diagnostics) []*pack {
+func order(s *setting, chosen map[string]*packageInfo, log *diagnostics) []*packageInfo {
 	o := &orderer{chosen: chosen, placed: map[string]bool{}, visiting: map[string]bool{}, log: log}
 	gathered := map[string]bool{}
 	for _, listed := range s.packages {
-		group := closure(listed.key, chosen, gathered)
+		group := withDependencies(listed.key, chosen, gathered)
 		slices.Sort(group)
 		for _, key := range group {
 			if !o.visit(key) {
@@ -24,8 +24,8 @@ func order(s *setting, chosen map[string]*pack, log *diagnostics) []*pack {
 	return o.ordered
 }
 
-// closure returns key and all that it depends on, except what is in seen, and adds them to seen.
-func closure(key string, chosen map[string]*pack, seen map[string]bool) []string {
+// withDependencies returns key and all that it depends on, except what is in seen, and adds them to seen.
+func withDependencies(key string, chosen map[string]*packageInfo, seen map[string]bool) []string {
 	var keys []string
 	for pending := []string{key}; len(pending) > 0; pending = pending[1:] {
 		if key := pending[0]; !seen[key] {
@@ -39,10 +39,10 @@ func closure(key string, chosen map[string]*pack, seen map[string]bool) []string
 }
 
 type orderer struct {
-	chosen           map[string]*pack
+	chosen           map[string]*packageInfo
 	placed, visiting map[string]bool
 	trail            []string
-	ordered          []*pack
+	ordered          []*packageInfo
 	log              *diagnostics
 }
 
@@ -51,14 +51,15 @@ func (o *orderer) visit(key string) bool {
 		return true
 	}
 	o.visiting[key], o.trail = true, append(o.trail, key)
-	needs := map[string]place{}
+	dependencies := map[string]position{}
 	for _, needed := range o.chosen[key].dependencies {
-		needs[needed.key] = needed.at
+		dependencies[needed.key] = needed.at
 	}
-	for _, needed := range slices.Sorted(maps.Keys(needs)) {
+	for _, needed := range slices.Sorted(maps.Keys(dependencies)) {
 		if o.visiting[needed] {
 			cycle := strings.Join(o.trail[slices.Index(o.trail, needed):], " -> ")
-			o.log.errorf(needs[needed], "DEPENDENCY_CYCLE", "these packages depend on each other: %s -> %s; remove one dependency", cycle, needed)
+			o.log.errorf(dependencies[needed], "DEPENDENCY_CYCLE", "these packages depend on each other: %s -> %s; remove one dependency",
+				cycle, needed)
 			return false
 		}
 		if !o.visit(needed) {

@@ -21,7 +21,7 @@ func (b *assembly) patch(s *source) bool {
 		return false
 	}
 	b.checkDependency(s, b.packageOf(a.definer))
-	// A stale patch is still applied, so that the later ones are judged as they will be once it is mended.
+	// A stale patch is still applied, so that the later ones are checked as they will be once it is fixed.
 	b.checkHash(s, a)
 	var complete bool
 	if s.definitionID == "" {
@@ -29,19 +29,21 @@ func (b *assembly) patch(s *source) bool {
 	} else {
 		complete = b.patchDefinition(s, a)
 	}
-	b.charge(s)
+	b.limitRereading(s)
 	return complete
 }
 
-// charge keeps patching in proportion to the bundle's limit. A hash covers its
+// limitRereading keeps patching in proportion to the bundle's limit. A hash covers its
 // whole target, and a merge passes every key of an object, however small the
 // patch; so many patches of one large target would take quadratic time.
-func (b *assembly) charge(s *source) {
+func (b *assembly) limitRereading(s *source) {
 	const passes = 4
-	if b.reread += int64(s.reread); b.reread/passes > b.files.limits.BundleBytes {
-		b.files.exhausted = true
-		b.log.errorf(s.at("target"), codeLimit, "the patches up to this one go over their targets too often: more than %d times %s (%d); "+
-			`give each a "definitionId", join them, or raise the limit`, passes, model.MaxBundleBytes, b.files.limits.BundleBytes)
+	b.reread += int64(s.reread)
+	if b.reread/passes > b.files.limits.BundleBytes {
+		b.files.overLimit = true
+		b.log.errorf(s.at("target"), codeLimit,
+			"the patches up to this one go over their targets too often: more than %d times %s (%d); "+
+				`give each a "definitionId", join them, or raise the limit`, passes, model.MaxBundleBytes, b.files.limits.BundleBytes)
 	}
 }
 
@@ -53,14 +55,14 @@ func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	} else {
 		body = s.merge(a.get(s.definitionID), body, pointer)
 	}
-	return b.admit(a, s.definitionID, body, s)
+	return b.putDefinition(a, s.definitionID, body, s)
 }
 
 func (b *assembly) findTarget(s *source) *artifact {
 	a := b.byPath[strings.ToLower(s.artifactPath)]
 	missing := a == nil || s.definitionID != "" && a.get(s.definitionID) == nil
 	switch {
-	case missing && (b.lostPaths[s.artifactPath] || b.lostPaths[""]):
+	case missing && (b.failedPaths[s.artifactPath] || b.failedPaths[""]):
 		// The fault that lost the target is already reported.
 	case a == nil:
 		b.log.errorf(s.at("target", "artifactPath"), codeTargetMissing, "there is no artifact %q to patch yet%s", s.artifactPath, b.whyMissing(s))
@@ -101,13 +103,13 @@ func (b *assembly) whyMissing(s *source) string {
 	})
 }
 
-func (b *assembly) checkDependency(s *source, definer *pack) {
+func (b *assembly) checkDependency(s *source, definer *packageInfo) {
 	patcher := b.packages[s.packageIndex]
-	if b.needs == nil {
-		b.needs = map[string]bool{}
-		closure(patcher.Key, b.byKey, b.needs)
+	if b.dependencies == nil {
+		b.dependencies = map[string]bool{}
+		withDependencies(patcher.Key, b.byKey, b.dependencies)
 	}
-	if !b.needs[definer.Key] {
+	if !b.dependencies[definer.Key] {
 		b.log.warnf(s.at("target"), "PATCH_WITHOUT_DEPENDENCY",
 			`%s patches %s without depending on it, so it works only in settings that list them in this order; add it to "dependencies"`,
 			patcher.Key, definer.Key)
@@ -115,12 +117,12 @@ func (b *assembly) checkDependency(s *source, definer *pack) {
 }
 
 func (b *assembly) checkHash(s *source, a *artifact) {
-	if s.expectedHash == "" || b.lostPaths[a.path] || b.log.errors >= maxDiagnostics {
+	if s.expectedHash == "" || b.failedPaths[a.path] || b.log.errors >= maxDiagnostics {
 		return
 	}
 	name, selected := strings.ToLower(a.kind)+"/"+s.definitionID, a.get(s.definitionID)
 	if s.definitionID == "" {
-		name, selected = "the artifact "+a.path, a.whole()
+		name, selected = "the artifact "+a.path, a.compacted()
 	}
 	text := interpreted.BuiltIn().Kind(a.kind).Form.Append(nil, selected)
 	s.reread += len(text)
@@ -148,9 +150,9 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 			a.remove(member.Key)
 			s.cleared = append(s.cleared, jsondoc.Child(root, member.Key))
 		case old == nil:
-			complete = b.admit(a, member.Key, member.Value, s) && complete
+			complete = b.putDefinition(a, member.Key, member.Value, s) && complete
 		default:
-			complete = b.admit(a, member.Key, s.merge(old, member.Value, jsondoc.Child(root, member.Key)), s) && complete
+			complete = b.putDefinition(a, member.Key, s.merge(old, member.Value, jsondoc.Child(root, member.Key)), s) && complete
 		}
 	}
 	return complete
@@ -170,7 +172,8 @@ func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value
 	for _, member := range old.Members {
 		s.reread += len(`"":0,`) + len(member.Key)
 		if change := changes[member.Key]; change != nil {
-			if delete(changes, member.Key); change.Is(jsondoc.Null) {
+			delete(changes, member.Key)
+			if change.Is(jsondoc.Null) {
 				s.cleared = append(s.cleared, jsondoc.Child(pointer, member.Key))
 				continue
 			}

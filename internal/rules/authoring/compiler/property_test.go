@@ -21,7 +21,8 @@ import (
 func layered() folder {
 	return game("top", "side").
 		with("base", zap, define("boards/a.json", `{"b1": {"w": 1.50, "é": ["😀", "<'>"]}, "b2": {"o": {"x": 1, "y": 2}}}`)).
-		with("side base", patch("boards/a.json", `{"b2": {"o": {"y": null}}, "b3": {}}`), define("spells/a.json", `[{"id": "x"}]`, `"idKey": "id"`)).
+		with("side base", patch("boards/a.json", `{"b2": {"o": {"y": null}}, "b3": {}}`),
+			define("spells/a.json", `[{"id": "x"}]`, `"idKey": "id"`)).
 		with("top base", patch("cards/a.json#zap", `{"hp": 6, "tags": ["a"]}`, expecting(zapHash))).
 		with("top@0.9 base")
 }
@@ -141,7 +142,8 @@ func BenchmarkCompile(b *testing.B) {
 			}
 		}
 		files, err := compiler.NewFiles(single(
-			define("kinds/a.json", `{"spells": {"schema": {"properties": {"level": {"maximum": 9}}}, "references": [{"path": "next", "kind": "spells"}]}}`),
+			define("kinds/a.json",
+				`{"spells": {"schema": {"properties": {"level": {"maximum": 9}}}, "references": [{"path": "next", "kind": "spells"}]}}`),
 			define("spells/a.json", "{"+spells.String()+"}"), patch("spells/a.json", "{"+changes.String()+"}")).bytes())
 		require.NoError(b, err)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {

@@ -15,41 +15,41 @@ const maxResolveSteps = 5_000_000
 // demand is a requirement, with the chain of packages that led to it.
 type demand struct {
 	requirement
-	// by is nil when the setting itself asks. Otherwise cause brought that package in.
-	by    *pack
+	// by is the package that asks, or nil for the setting. cause is the demand that selected by.
+	by    *packageInfo
 	cause *demand
 }
 
-// deadEnd is a key for which no version could be taken.
-type deadEnd struct {
+// unsatisfied is a key for which no version could be taken.
+type unsatisfied struct {
 	demands []*demand
-	// depth is how many packages had been chosen. The deepest dead end is
-	// the one that no other choice got around.
+	// depth is how many packages had been chosen. Only the failure with the greatest
+	// depth is reported, because other choices avoided the earlier ones.
 	depth int
 }
 
 type resolver struct {
-	catalog *catalog
+	found   *discovery
 	setting *setting
 	demands map[string][]*demand
-	chosen  map[string]*pack
+	chosen  map[string]*packageInfo
 	// open holds the demanded keys that are not chosen yet, in ordinal order.
 	open    []string
 	steps   int
-	deepest *deadEnd
+	deepest *unsatisfied
 }
 
 // resolve returns the setting's packages in the order of application, or nil.
-func resolve(found *catalog, s *setting, log *diagnostics) []*pack {
-	r := &resolver{catalog: found, setting: s, demands: map[string][]*demand{}, chosen: map[string]*pack{}}
+func resolve(found *discovery, s *setting, log *diagnostics) []*packageInfo {
+	r := &resolver{found: found, setting: s, demands: map[string][]*demand{}, chosen: map[string]*packageInfo{}}
 	for _, wanted := range s.packages {
 		r.push(&demand{requirement: wanted})
 	}
-	// Each of these fails whatever else is chosen, so all can be told at once.
+	// Each of these fails whatever else is chosen, so all are reported at once.
 	possible := len(r.open) > 0
 	for _, key := range r.open {
 		if !slices.ContainsFunc(found.versions[key], r.fits) {
-			r.explain(&deadEnd{demands: r.demands[key]}, log)
+			r.explain(&unsatisfied{demands: r.demands[key]}, log)
 			possible = false
 		}
 	}
@@ -58,7 +58,8 @@ func resolve(found *catalog, s *setting, log *diagnostics) []*pack {
 	}
 	if !r.search() {
 		if r.steps > maxResolveSteps {
-			log.errorf(s.packagesAt, "RESOLUTION_TOO_COMPLEX", "no set of versions was found in %d steps; narrow the version ranges", maxResolveSteps)
+			log.errorf(s.packagesAt, "RESOLUTION_TOO_COMPLEX", "no set of versions was found in %d steps; narrow the version ranges",
+				maxResolveSteps)
 		}
 		if r.deepest != nil {
 			r.explain(r.deepest, log)
@@ -69,20 +70,22 @@ func resolve(found *catalog, s *setting, log *diagnostics) []*pack {
 	return order(s, r.chosen, log)
 }
 
-func (r *resolver) fits(p *pack) bool {
+func (r *resolver) fits(p *packageInfo) bool {
 	r.steps += 1 + len(r.demands[p.Key])
 	return !slices.ContainsFunc(r.demands[p.Key], func(d *demand) bool { return !d.versions.Contains(p.version) })
 }
 
 func (r *resolver) push(d *demand) {
-	if r.demands[d.key] = append(r.demands[d.key], d); len(r.demands[d.key]) == 1 {
+	r.demands[d.key] = append(r.demands[d.key], d)
+	if len(r.demands[d.key]) == 1 {
 		i, _ := slices.BinarySearch(r.open, d.key)
 		r.open = slices.Insert(r.open, i, d.key)
 	}
 }
 
 func (r *resolver) pop(key string) {
-	if r.demands[key] = r.demands[key][:len(r.demands[key])-1]; len(r.demands[key]) == 0 {
+	r.demands[key] = r.demands[key][:len(r.demands[key])-1]
+	if len(r.demands[key]) == 0 {
 		i, _ := slices.BinarySearch(r.open, key)
 		r.open = slices.Delete(r.open, i, i+1)
 	}
@@ -97,32 +100,33 @@ func (r *resolver) search() bool {
 	key := r.open[0]
 	r.open = r.open[1:]
 	anyFits := false
-	for _, candidate := range r.catalog.versions[key] {
+	for _, candidate := range r.found.versions[key] {
 		if r.steps > maxResolveSteps {
 			anyFits = true
 			break
 		}
 		if r.fits(candidate) {
-			if anyFits = true; r.try(candidate) {
+			anyFits = true
+			if r.try(candidate) {
 				return true
 			}
 		}
 	}
 	if !anyFits {
-		r.noteDeadEnd(key)
+		r.noteUnsatisfied(key)
 	}
 	r.open = slices.Insert(r.open, 0, key)
 	return false
 }
 
-func (r *resolver) try(candidate *pack) bool {
+func (r *resolver) try(candidate *packageInfo) bool {
 	r.chosen[candidate.Key] = candidate
 	r.steps += len(candidate.dependencies)
 	consistent := true
 	for _, needed := range candidate.dependencies {
 		r.push(&demand{needed, candidate, r.demands[candidate.Key][0]})
 		if taken := r.chosen[needed.key]; consistent && taken != nil && !needed.versions.Contains(taken.version) {
-			r.noteDeadEnd(needed.key)
+			r.noteUnsatisfied(needed.key)
 			consistent = false
 		}
 	}
@@ -136,13 +140,13 @@ func (r *resolver) try(candidate *pack) bool {
 	return false
 }
 
-func (r *resolver) noteDeadEnd(key string) {
+func (r *resolver) noteUnsatisfied(key string) {
 	if r.deepest == nil || len(r.chosen) > r.deepest.depth {
-		r.deepest = &deadEnd{slices.Clone(r.demands[key]), len(r.chosen)}
+		r.deepest = &unsatisfied{slices.Clone(r.demands[key]), len(r.chosen)}
 	}
 }
 
-func (r *resolver) explain(end *deadEnd, log *diagnostics) {
+func (r *resolver) explain(end *unsatisfied, log *diagnostics) {
 	const mostChains = 10
 	last := end.demands[len(end.demands)-1]
 	var chains strings.Builder
@@ -150,18 +154,19 @@ func (r *resolver) explain(end *deadEnd, log *diagnostics) {
 		chains.WriteString("\n  " + r.chain(d))
 	}
 	var available []string
-	for _, p := range r.catalog.versions[last.key] {
+	for _, p := range r.found.versions[last.key] {
 		available = append(available, p.Version)
 	}
 	switch {
-	case available == nil && slices.ContainsFunc(r.catalog.packages, func(p *pack) bool { return p.Key == last.key }):
+	case available == nil && slices.ContainsFunc(r.found.packages, func(p *packageInfo) bool { return p.Key == last.key }):
 		log.errorf(last.at, "PACKAGE_MISSING", "the package %q cannot be used until its package.json is mended:%s", last.key, &chains)
-	case available == nil && slices.ContainsFunc(r.catalog.packages, func(p *pack) bool { return p.Key == "" }):
-		log.errorf(last.at, "PACKAGE_MISSING", "the package %q was not found, but may be one whose package.json is at fault; mend that first:%s", last.key, &chains)
+	case available == nil && slices.ContainsFunc(r.found.packages, func(p *packageInfo) bool { return p.Key == "" }):
+		log.errorf(last.at, "PACKAGE_MISSING",
+			"the package %q was not found, but may be one whose package.json is at fault; mend that first:%s", last.key, &chains)
 	case available == nil:
 		suggestion := ""
 		if log.errors < maxSuggestions {
-			suggestion = shape.Suggest(last.key, slices.Sorted(maps.Keys(r.catalog.versions)))
+			suggestion = shape.Suggest(last.key, slices.Sorted(maps.Keys(r.found.versions)))
 		}
 		log.errorf(last.at, "PACKAGE_MISSING", "the package %q is in none of the given folders%s%s", last.key, suggestion, &chains)
 	default:

@@ -12,33 +12,19 @@ import (
 
 // setting is a setting file, read as far as its faults allow.
 type setting struct {
-	// key is "" if the file does not tell.
+	// key is "" if the file has no valid settingId.
 	key          string
 	path         string
 	presentation model.Presentation
 	packages     []requirement
 	faults       []model.Diagnostic
 
-	keyAt, packagesAt, runAt, modeAt place
+	keyAt, packagesAt, runAt, modeAt position
 }
 
 func readSetting(files *tree, name string) *setting {
 	s := &setting{path: name}
-	data, failure := files.read(name)
-	if failure != nil {
-		s.faults = append(s.faults, failure.at(place{path: name}))
-		return s
-	}
-	file, faults := files.parse(name, data, 0)
-	if file.Root == nil {
-		s.faults = recodeSyntax(faults, "SETTING_INVALID")
-		return s
-	}
-	root, report := shape.Read(file.Root, "SETTING_INVALID")
-	if root.Expect(jsondoc.Object) {
-		s.read(file, root)
-	}
-	s.faults = placeProblems(file, report)
+	s.faults, _ = readObjectFile(files, name, "SETTING_INVALID", s.read)
 	return s
 }
 
@@ -46,8 +32,8 @@ func (s *setting) read(file *jsondoc.File, root shape.Node) {
 	checkKeys(root, "schemaVersion", "settingId", "displayName", "description", "sourceLocale", "launch", "packages")
 	checkSchemaVersion(root, "SETTING_SCHEMA_UNSUPPORTED")
 	key, packages := field(root, "settingId"), field(root, "packages")
-	s.key, s.keyAt = readIdentifier(key, "SETTING_ID_INVALID"), placeOf(file, key)
-	s.packages, s.packagesAt = readRequirements(file, packages, "SETTING_PACKAGE_INVALID"), placeOf(file, packages)
+	s.key, s.keyAt = readIdentifier(key, "SETTING_ID_INVALID"), positionOf(file, key)
+	s.packages, s.packagesAt = readRequirements(file, packages, "SETTING_PACKAGE_INVALID"), positionOf(file, packages)
 	if !packages.Present() || packages.Value.Is(jsondoc.Array) && len(packages.Value.Items) == 0 {
 		packages.FailCodef("SETTING_PACKAGE_INVALID", `must list at least one package, as in [{"packageId": "my.game"}]`)
 	}
@@ -93,5 +79,5 @@ func (s *setting) readLaunch(file *jsondoc.File, node shape.Node) {
 	if player := field(node, "playerEntityId"); player.Present() {
 		launch.PlayerEntityID = readIdentifier(player, code)
 	}
-	s.presentation.Launch, s.runAt, s.modeAt = launch, placeOf(file, run), placeOf(file, mode)
+	s.presentation.Launch, s.runAt, s.modeAt = launch, positionOf(file, run), positionOf(file, mode)
 }

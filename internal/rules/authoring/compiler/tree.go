@@ -28,8 +28,8 @@ type tree struct {
 
 	filesRead int
 	bytesRead int64
-	// exhausted is set once a limit on the whole compilation is passed.
-	exhausted   bool
+	// overLimit is set once a limit on the whole compilation is passed.
+	overLimit   bool
 	suggestions int
 }
 
@@ -40,14 +40,14 @@ type folder struct {
 	err    error
 }
 
-// fault is a coded message that has no place yet.
+// fault is a coded message that has no position yet.
 type fault struct{ code, message string }
 
 func faultf(code, format string, args ...any) *fault {
 	return &fault{code, fmt.Sprintf(format, args...)}
 }
 
-func (f *fault) at(p place) model.Diagnostic { return p.errorf(f.code, "%s", f.message) }
+func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", f.message) }
 
 func newTree(fsys fs.FS, limits Limits) *tree {
 	return &tree{fsys: fsys, limits: limits, folders: map[string]*folder{}}
@@ -112,7 +112,8 @@ func (t *tree) locate(dir, relative string) (string, *fault) {
 const maxSuggestions = 25
 
 func (t *tree) suggest(name string, listing *folder) string {
-	if t.suggestions++; t.suggestions <= maxSuggestions && len(name) <= maxPathBytes {
+	t.suggestions++
+	if t.suggestions <= maxSuggestions && len(name) <= maxPathBytes {
 		names := make([]string, len(listing.entries))
 		for i, entry := range listing.entries {
 			names[i] = entry.Name()
@@ -137,8 +138,9 @@ func unreadable(name string, err error) *fault {
 }
 
 func (t *tree) read(name string) ([]byte, *fault) {
-	if t.filesRead++; t.filesRead > t.limits.Files {
-		t.exhausted = true
+	t.filesRead++
+	if t.filesRead > t.limits.Files {
+		t.overLimit = true
 		return nil, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), model.MaxFiles))
 	}
 	file, err := t.fsys.Open(name)
@@ -156,8 +158,9 @@ func (t *tree) read(name string) ([]byte, *fault) {
 		what := fmt.Sprintf("the size of %q, %d bytes,", name, info.Size())
 		return nil, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, model.MaxFileBytes))
 	}
-	if t.bytesRead += info.Size(); t.bytesRead > t.limits.BundleBytes {
-		t.exhausted = true
+	t.bytesRead += info.Size()
+	if t.bytesRead > t.limits.BundleBytes {
+		t.overLimit = true
 		return nil, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, model.MaxBundleBytes))
 	}
 	data := make([]byte, info.Size())
@@ -170,7 +173,7 @@ func (t *tree) read(name string) ([]byte, *fault) {
 	return data, nil
 }
 
-// parse stamps source on the file's values. Root is nil if there are diagnostics.
+// parse sets source as the Source of the file's values. Root is nil if there are diagnostics.
 func (t *tree) parse(name string, data []byte, source int) (*jsondoc.File, []model.Diagnostic) {
 	file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: t.limits.Depth, Source: int32(source)})
 	for i := range found {
@@ -182,7 +185,7 @@ func (t *tree) parse(name string, data []byte, source int) (*jsondoc.File, []mod
 }
 
 // IsIgnoredFolder reports whether a folder belongs to a tool rather than to a
-// package, so that nothing searches it unasked.
+// package, and so is left out of searches for files.
 func IsIgnoredFolder(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
 
 // walk visits dir and the folders below it. It follows no link.
@@ -204,7 +207,7 @@ func (t *tree) checkCase(root string, log *diagnostics) {
 		}
 		for _, name := range slices.Sorted(maps.Keys(listing.byFold)) {
 			if same := listing.byFold[name]; len(same) > 1 {
-				log.errorf(place{path: path.Join(dir, same[1].Name())}, "PACKAGE_PATH_CASE_COLLISION",
+				log.errorf(position{path: path.Join(dir, same[1].Name())}, "PACKAGE_PATH_CASE_COLLISION",
 					"%q and %q differ only in letter case, so some systems keep only one; rename one", same[0].Name(), same[1].Name())
 			}
 		}

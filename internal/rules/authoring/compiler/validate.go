@@ -11,17 +11,17 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// validate judges the finished bundle, so a reference may lead into a later package.
+// validate checks the finished bundle, so a reference may lead into a later package.
 func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	b.checkLaunch(snapshot, s)
-	if b.lacks(content.KindOfKinds) {
+	if b.mayLack(content.KindOfKinds) {
 		return
 	}
 	b.checkKindNames(snapshot)
 	b.checkDeclaredPaths(snapshot)
 	b.checkDeclaredKeys(snapshot)
 	b.checkReferences(snapshot)
-	b.trace(kindschema.Check(snapshot)...)
+	b.reportFindings(kindschema.Check(snapshot)...)
 	// While a file of an interpreted kind is unreadable, these checks would report its definitions as missing.
 	for kind := range b.incomplete {
 		if snapshot.BuiltIn().Kind(kind).Interpreted {
@@ -30,23 +30,23 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	}
 	for _, kind := range interpreted.Kinds {
 		if kind.Check != nil {
-			b.trace(kind.Check(snapshot)...)
+			b.reportFindings(kind.Check(snapshot)...)
 		}
 	}
 }
 
-// lacks reports whether an earlier fault may have left out definitions of a kind.
-func (b *assembly) lacks(kind string) bool { return b.incomplete[kind] || b.incomplete[unknownKind] }
+// mayLack reports whether an earlier fault may have left out definitions of a kind.
+func (b *assembly) mayLack(kind string) bool { return b.incomplete[kind] || b.incomplete[unknownKind] }
 
-// trace reports findings at the file, line and column that last wrote their place.
-func (b *assembly) trace(findings ...content.Finding) {
+// reportFindings reports each finding at the file, line and column that last wrote its value.
+func (b *assembly) reportFindings(findings ...content.Finding) {
 	for _, finding := range findings {
-		if !b.log.admit(finding.Severity) {
+		if !b.log.countOne(finding.Severity) {
 			continue
 		}
 		d := finding.Definition
 		subject := strings.TrimSpace(fmt.Sprintf("%s/%.140s %.200s", d.Kind, d.Key, finding.Path()))
-		at := b.placeOf(d.Body.Nearest(finding.Pointer), d.Key, finding.Pointer)
+		at := b.positionOf(d.Body.Nearest(finding.Pointer), d.Key, finding.Pointer)
 		b.log.shown = append(b.log.shown, at.diagnostic(finding.Severity, finding.Code, subject+": "+finding.Message))
 	}
 }
@@ -56,10 +56,11 @@ func (b *assembly) checkLaunch(snapshot *content.Snapshot, s *setting) {
 	if launch == nil {
 		return
 	}
-	find := func(kind, key string, at place) *content.Definition {
+	find := func(kind, key string, at position) *content.Definition {
 		found := snapshot.Definition(kind, key)
-		if found == nil && key != "" && !b.lacks(kind) {
-			b.log.errorf(at, "SETTING_LAUNCH_INVALID", "the launch names %s/%s, which no package defines%s", kind, key, b.suggestKey(snapshot, kind, key))
+		if found == nil && key != "" && !b.mayLack(kind) {
+			b.log.errorf(at, "SETTING_LAUNCH_INVALID", "the launch names %s/%s, which no package defines%s",
+				kind, key, b.suggestKey(snapshot, kind, key))
 		}
 		return found
 	}
@@ -68,7 +69,8 @@ func (b *assembly) checkLaunch(snapshot *content.Snapshot, s *setting) {
 		return
 	}
 	if own := mode.Body.GetFold("runDefinitionId").Str(); strings.TrimSpace(own) != "" && own != run.Key {
-		b.log.errorf(s.runAt, "SETTING_LAUNCH_INVALID", "the launch names the run %q, but its mode %q is for the run %.140q; make them the same", run.Key, mode.Key, own)
+		b.log.errorf(s.runAt, "SETTING_LAUNCH_INVALID",
+			"the launch names the run %q, but its mode %q is for the run %.140q; make them the same", run.Key, mode.Key, own)
 	}
 }
 
@@ -100,8 +102,8 @@ func (b *assembly) checkReferences(snapshot *content.Snapshot) {
 		kind := snapshot.Kind(name)
 		for _, definition := range snapshot.Definitions(name) {
 			kind.VisitLinks(definition.Body, func(link content.Link) {
-				if target := link.Reference.Kind; !b.lacks(target) && snapshot.Definition(target, link.Target) == nil {
-					b.trace(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link, present[target])})
+				if target := link.Reference.Kind; !b.mayLack(target) && snapshot.Definition(target, link.Target) == nil {
+					b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link, present[target])})
 				}
 			})
 		}

@@ -45,7 +45,8 @@ func TestSoundFilesFit(t *testing.T) {
 	require.NoError(t, validate(t, "translations", `{"$schema": "x", "fr": {"_meta": {"locale": "fr"}, "strings": {"Rope": "Corde"},
 		"overrides": {"items": {"rope": {"/lore": ["a"], "/name": "b"}}}}}`))
 	requireFit(t, examples.Tidewrack, map[string]string{
-		"base/package.json": "package", "storms/package.json": "package", "base/settings/tidewrack.json": "setting", "base/content/kinds.json": "kinds",
+		"base/package.json": "package", "storms/package.json": "package", "base/settings/tidewrack.json": "setting",
+		"base/content/kinds.json": "kinds",
 	})
 	requireFit(t, os.DirFS(corpus.Path(t, "corpus")), map[string]string{
 		"heroscript/configs/default/package.json":             "package",

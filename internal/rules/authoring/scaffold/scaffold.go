@@ -96,7 +96,8 @@ func (e envelope) String() string {
 	case e.definitionID != "":
 		more = `, "definitionId": ` + quote(e.definitionID)
 	}
-	return fmt.Sprintf(`    { "kind": %s, "sourcePath": %s, "artifactPath": %s%s }`, quote(e.kind), quote(e.path), quote(e.kind+"/"+e.artifact), more)
+	return fmt.Sprintf(`    { "kind": %s, "sourcePath": %s, "artifactPath": %s%s }`, quote(e.kind),
+		quote(e.path), quote(e.kind+"/"+e.artifact), more)
 }
 
 func manifest(key string, envelopes []envelope, server string) []byte {

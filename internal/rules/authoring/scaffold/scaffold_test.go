@@ -64,7 +64,9 @@ func TestExistingData(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for name, code := range map[string]string{"package.json": "PACKAGE_EXISTS", "mod/package.json": "PACKAGE_EXISTS", "broken.json": "JSON_INVALID"} {
+	for name, code := range map[string]string{
+		"package.json": "PACKAGE_EXISTS", "mod/package.json": "PACKAGE_EXISTS", "broken.json": "JSON_INVALID",
+	} {
 		files, diagnostics := scaffold.Plan(folderOf(map[string]string{name: "{"}), options)
 		require.Empty(t, files)
 		require.Len(t, diagnostics, 1)

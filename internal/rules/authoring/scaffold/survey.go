@@ -17,19 +17,19 @@ const codeSkipped = "FILE_SKIPPED"
 // keyFields are tried in this order as the key of an array's items.
 var keyFields = []string{"id", "index", "key", "slug"}
 
-// findings is what a folder already holds.
-type findings struct {
+// folderContents is what a folder already holds.
+type folderContents struct {
 	hasData     bool
 	envelopes   []envelope
 	diagnostics []model.Diagnostic
 }
 
-func (f *findings) report(severity model.Severity, code, file, format string, args ...any) {
+func (f *folderContents) report(severity model.Severity, code, file, format string, args ...any) {
 	f.diagnostics = append(f.diagnostics, model.Diagnostic{Severity: severity, Code: code, File: file, Message: fmt.Sprintf(format, args...)})
 }
 
-func survey(folder fs.FS) *findings {
-	found := &findings{}
+func survey(folder fs.FS) *folderContents {
+	found := &folderContents{}
 	if _, err := fs.Lstat(folder, compiler.ManifestName); err == nil {
 		found.report(model.SeverityError, "PACKAGE_EXISTS", compiler.ManifestName, "this file is already there, and nothing is overwritten")
 		return found
@@ -44,7 +44,8 @@ func survey(folder fs.FS) *findings {
 			return fs.SkipDir
 		case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), !strings.EqualFold(path.Ext(name), ".json"):
 		case strings.EqualFold(entry.Name(), compiler.ManifestName):
-			found.report(model.SeverityError, "PACKAGE_EXISTS", name, "a package is already here, and a new one around it would hide it; choose another folder")
+			found.report(model.SeverityError, "PACKAGE_EXISTS", name,
+				"a package is already here, and a new one around it would hide it; choose another folder")
 		default:
 			found.hasData = true
 			found.read(folder, name, entry)
@@ -52,12 +53,13 @@ func survey(folder fs.FS) *findings {
 		return nil
 	})
 	if found.hasData && found.envelopes == nil && !model.HasErrors(found.diagnostics) {
-		found.report(model.SeverityError, "NO_DEFINITIONS", "", "none of the JSON files here holds definitions; mend one, or start in an empty folder")
+		found.report(model.SeverityError, "NO_DEFINITIONS", "",
+			"none of the JSON files here holds definitions; mend one, or start in an empty folder")
 	}
 	return found
 }
 
-func (f *findings) read(folder fs.FS, name string, entry fs.DirEntry) {
+func (f *folderContents) read(folder fs.FS, name string, entry fs.DirEntry) {
 	if !entry.Type().IsRegular() {
 		f.report(model.SeverityWarning, codeSkipped, name, "left out: a package cannot hold a symbolic link or a special file")
 		return
@@ -68,7 +70,8 @@ func (f *findings) read(folder fs.FS, name string, entry fs.DirEntry) {
 		return
 	}
 	file, faults := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true})
-	if f.diagnostics = append(f.diagnostics, faults...); file.Root == nil {
+	f.diagnostics = append(f.diagnostics, faults...)
+	if file.Root == nil {
 		return
 	}
 	stem := strings.TrimSpace(strings.TrimSuffix(entry.Name(), path.Ext(name)))
@@ -80,7 +83,8 @@ func (f *findings) read(folder fs.FS, name string, entry fs.DirEntry) {
 	case root.Is(jsondoc.Array):
 		i := slices.IndexFunc(keyFields, func(field string) bool { return isUnique(root.Items, field) })
 		if i < 0 {
-			f.report(model.SeverityWarning, codeSkipped, name, `left out: none of the fields %s tells all its items apart; list it in package.json with its own "idKey"`,
+			f.report(model.SeverityWarning, codeSkipped, name,
+				`left out: none of the fields %s tells all its items apart; list it in package.json with its own "idKey"`,
 				strings.Join(keyFields, ", "))
 			return
 		}

@@ -59,11 +59,11 @@ func Compare(a, b Version) int {
 	return strings.Compare(a.preRelease, b.preRelease)
 }
 
-// next returns the first release above all that share v's numbers up to place.
-func (v Version) next(place int) Version {
+// next returns the first release above all that share v's numbers up to index.
+func (v Version) next(index int) Version {
 	var above Version
-	copy(above.numbers[:], v.numbers[:place+1])
-	above.numbers[place]++
+	copy(above.numbers[:], v.numbers[:index+1])
+	above.numbers[index]++
 	return above
 }
 
@@ -90,7 +90,8 @@ func (r Range) Contains(v Version) bool {
 
 // ParseRange reads a range.
 func ParseRange(text string) (Range, error) {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "" || isWildcard(text):
 		return Range{}, nil
 	case text[0] == '^' || text[0] == '~':

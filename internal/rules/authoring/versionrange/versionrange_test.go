@@ -17,7 +17,7 @@ func parse(t *testing.T, text string) versionrange.Version {
 	return v
 }
 
-func TestCase4Versions(t *testing.T) {
+func TestVersions(t *testing.T) {
 	require.Equal(t, parse(t, "1.4.0"), parse(t, " 01.4 "))
 	for _, text := range []string{"v1.4.0", "1.4.0+7", "", "1.", "1.2.3.4", "1-", "-1", "2147483648", "١"} {
 		_, err := versionrange.Parse(text)
@@ -35,7 +35,7 @@ func TestOrder(t *testing.T) {
 	}
 }
 
-func TestCase7Ranges(t *testing.T) {
+func TestRanges(t *testing.T) {
 	available := strings.Fields("0.0.3 0.0.4 0.3.1 0.3.9 0.4.0 1.0.0 1.0.7 1.1.0 2.0.0-beta 2.0.0")
 	for text, want := range map[string]string{
 		"^0.3.1":     "0.3.1 0.3.9",

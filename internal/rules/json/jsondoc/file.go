@@ -32,12 +32,12 @@ type Options struct {
 	Relaxed bool
 	// MaxDepth bounds nesting; 0 means DefaultMaxDepth.
 	MaxDepth int
-	// Source is stamped on every value, so that a document merged from
+	// Source is set on every value, so that a document merged from
 	// several files still knows where each part came from.
 	Source int32
 }
 
-// File is a parsed file, kept with its text so that faults can be shown in place.
+// File is a parsed file, kept with its text so that faults can be shown in their line.
 type File struct {
 	Path string
 	// Root is nil if the file could not be parsed.

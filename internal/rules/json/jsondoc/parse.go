@@ -36,7 +36,8 @@ type parser struct {
 func parse(text string, options Options) (*Value, []fault) {
 	p := &parser{text: text, options: options}
 	root := p.value()
-	if p.skipSpace(); p.at < len(text) {
+	p.skipSpace()
+	if p.at < len(text) {
 		p.unexpected("the end of the file")
 	}
 	if len(p.faults) > 0 {
@@ -163,7 +164,8 @@ func (p *parser) sequence(closing byte, child func()) {
 		return
 	}
 	p.at++
-	for p.skipSpace(); !p.stopped && !p.accept(closing); {
+	p.skipSpace()
+	for !p.stopped && !p.accept(closing) {
 		child()
 		p.skipSpace()
 		if p.accept(closing) {
@@ -172,7 +174,8 @@ func (p *parser) sequence(closing byte, child func()) {
 		if !p.accept(',') {
 			p.unexpected(fmt.Sprintf("a comma or %q", closing))
 		}
-		if p.skipSpace(); p.peek() == closing && !p.options.Relaxed {
+		p.skipSpace()
+		if p.peek() == closing && !p.options.Relaxed {
 			p.stop(CodeSyntax, "this file cannot have a trailing comma; remove it")
 		}
 	}
@@ -205,7 +208,8 @@ func (p *parser) object() []Member {
 		if isRepeated(key, p.members[first:], &seen) {
 			p.report(CodeDuplicateKey, keyOffset, fmt.Sprintf("the key %.80q is repeated in this object; keep one", key))
 		}
-		if p.skipSpace(); !p.accept(':') {
+		p.skipSpace()
+		if !p.accept(':') {
 			p.unexpected("a colon")
 		}
 		value := p.value()

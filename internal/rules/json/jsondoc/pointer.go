@@ -19,7 +19,7 @@ func Index(pointer string, i int) string { return pointer + "/" + strconv.Itoa(i
 // Step leads from a container to one of its children.
 type Step struct {
 	Key string
-	// Index is the place of an array's item, or -1 for an object's Key.
+	// Index selects an array's item. It is -1 for an object's Key.
 	Index int
 }
 
@@ -32,8 +32,8 @@ func ItemStep(index int) Step { return Step{Index: index} }
 // IsItem reports whether the step leads into an array.
 func (s Step) IsItem() bool { return s.Index >= 0 }
 
-// Trail is the way from the root to a value. A walk keeps one, and pays for a
-// pointer only where it needs one.
+// Trail is the way from the root to a value. A walk keeps one, so that it
+// builds a pointer string only where it needs one.
 type Trail []Step
 
 // Push goes one level down.
@@ -76,7 +76,7 @@ func (v *Value) At(pointer string) *Value {
 }
 
 // Nearest returns the value that pointer leads to, or else the last one on its
-// way: the place to show for something that is missing.
+// way: the position to show for something that is missing.
 func (v *Value) Nearest(pointer string) *Value {
 	for _, segment := range Segments(pointer) {
 		next := v.child(segment)

@@ -93,7 +93,8 @@ func (p *parser) escape() rune {
 	}
 	if utf16.IsSurrogate(r) {
 		low, _ := p.codeUnit()
-		if r = utf16.DecodeRune(r, low); r == utf8.RuneError {
+		r = utf16.DecodeRune(r, low)
+		if r == utf8.RuneError {
 			p.at = start
 			p.stop(CodeSyntax, "this escape is half of a surrogate pair; write both halves, or the character itself")
 		}

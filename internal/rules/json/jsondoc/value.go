@@ -1,5 +1,5 @@
 // Package jsondoc holds JSON as its author wrote it: keys in order, numbers as
-// their source tokens, and each value with its place in its file. Hashes and
+// their source tokens, and each value with its position in its file. Hashes and
 // diagnostics depend on all three, and encoding/json keeps none of them.
 package jsondoc
 

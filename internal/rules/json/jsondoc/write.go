@@ -152,7 +152,7 @@ func CompareOrdinal(a, b string) int {
 }
 
 // ordinalRank moves the lead bytes of U+E000 to U+FFFF above those of
-// characters that need surrogates: the one place where the two orders differ.
+// characters that need surrogates: the one case where the two orders differ.
 func ordinalRank(b byte) int {
 	if b == 0xEE || b == 0xEF {
 		return int(b) + 0x10

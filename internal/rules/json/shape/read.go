@@ -159,7 +159,7 @@ func plain(f float64) string {
 	return strconv.FormatFloat(f, 'f', -1, 64)
 }
 
-// Closest returns the candidate that word is most likely a slip for.
+// Closest returns the candidate that word is most likely a typo of.
 func Closest(word string, candidates []string) (string, bool) {
 	best, bestDistance := "", min(len(word)/4+1, 3)+1
 	lower := strings.ToLower(word)

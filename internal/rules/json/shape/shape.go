@@ -15,7 +15,7 @@ import (
 // maxProblems bounds what one document can make a Report hold, per severity.
 const maxProblems = 500
 
-// Problem is a fault at one place in a document.
+// Problem is a fault at one position in a document.
 type Problem struct {
 	Severity model.Severity
 	Code     string
@@ -23,7 +23,7 @@ type Problem struct {
 	Message  string
 }
 
-// Path returns the place in dotted form, such as "layers.0.id".
+// Path returns the position in dotted form, such as "layers.0.id".
 func (p Problem) Path() string { return strings.Join(jsondoc.Segments(p.Pointer), ".") }
 
 // Diagnostic returns the problem without a file, its path leading the message.
@@ -35,7 +35,7 @@ func (p Problem) Diagnostic() model.Diagnostic {
 	return model.Diagnostic{Severity: p.Severity, Code: p.Code, Message: message, Pointer: p.Pointer}
 }
 
-// In places the problem in the file whose root was read.
+// In locates the problem in the file whose root was read.
 func (p Problem) In(file *jsondoc.File) model.Diagnostic {
 	return file.Locate(file.Root.Nearest(p.Pointer).Offset, p.Diagnostic())
 }
@@ -55,7 +55,7 @@ func Read(root *jsondoc.Value, code string) (Node, *Report) {
 }
 
 // Errors counts the errors so far. Comparing it before and after reading a
-// part tells whether that part was sound.
+// part tells whether that part was valid.
 func (r *Report) Errors() int { return r.errors }
 
 func (r *Report) add(problem Problem) {
@@ -63,12 +63,13 @@ func (r *Report) add(problem Problem) {
 	if problem.Severity == model.SeverityError {
 		count = &r.errors
 	}
-	if *count++; *count <= maxProblems && !slices.Contains(r.Problems, problem) {
+	*count++
+	if *count <= maxProblems && !slices.Contains(r.Problems, problem) {
 		r.Problems = append(r.Problems, problem)
 	}
 }
 
-// Node is a place in a document. Its Value is nil where nothing is written.
+// Node is a position in a document. Its Value is nil where nothing is written.
 type Node struct {
 	Value *jsondoc.Value
 
@@ -88,7 +89,7 @@ func (n Node) Name() string { return n.key }
 // Report returns the report that the node's problems go to.
 func (n Node) Report() *Report { return n.report }
 
-// Pointer returns the node's place, from the root.
+// Pointer returns the node's position, from the root.
 func (n Node) Pointer() string {
 	switch {
 	case n.parent == nil:

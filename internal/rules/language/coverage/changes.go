@@ -23,7 +23,7 @@ const (
 type Changes struct {
 	// File holds the texts and overrides that are new or different.
 	File *translation.File
-	// Unchanged counts those that were so already, and Unconfirmed the fuzzy
+	// Unchanged counts those that were already the same, and Unconfirmed the fuzzy
 	// entries that were left out.
 	Unchanged, Unconfirmed int
 	// Warnings are about texts that may not do what their translator meant.
@@ -99,7 +99,7 @@ func (c *Changes) ApplyTo(document *jsondoc.Value) *jsondoc.Value {
 	}
 	changes.Delete("_meta")
 	document = document.Clone()
-	// A kind may be written in any letter case, and must not come to stand twice.
+	// A kind may be written in any letter case, and must not be added again in another.
 	kinds := changes.Get("overrides").Fields()
 	for _, written := range document.Get("overrides").Fields() {
 		if i := slices.IndexFunc(kinds, func(m jsondoc.Member) bool { return strings.EqualFold(m.Key, written.Key) }); i >= 0 {

@@ -108,7 +108,8 @@ func TestWhatReadersGetTranslatedIsNeverStale(t *testing.T) {
 		require.Contains(t, offered, `msgid "`+source+`"`)
 		pairs = append(pairs, `"`+source+`": "de `+source+`"`)
 	}
-	require.Empty(t, report(t, "de", `{`+shops+`, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {`+strings.Join(pairs, ",")+`}}}}`).Stale())
+	require.Empty(t,
+		report(t, "de", `{`+shops+`, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {`+strings.Join(pairs, ",")+`}}}}`).Stale())
 }
 
 func TestExport(t *testing.T) {
@@ -173,7 +174,10 @@ msgstr "Gelo"`
 }
 
 func TestLocaleFor(t *testing.T) {
-	for written, want := range map[string]model.Locale{"pt_BR": "pt-BR", "zh_Hans": "zh-Hans", "sr_RS@latin": "sr-Latn-RS", "ca@valencia": "ca-valencia", "de_DE.UTF-8": "de-DE", "French": "", "": ""} {
+	for written, want := range map[string]model.Locale{
+		"pt_BR": "pt-BR", "zh_Hans": "zh-Hans", "sr_RS@latin": "sr-Latn-RS", "ca@valencia": "ca-valencia",
+		"de_DE.UTF-8": "de-DE", "French": "", "": "",
+	} {
 		got, err := coverage.LocaleFor(inLanguage(written), "", "en")
 		require.Equal(t, want, got)
 		require.Equal(t, want == "", err != nil)
@@ -206,7 +210,8 @@ func TestRulesetOnItsOwn(t *testing.T) {
 func TestBorrowedTranslationsCountButAreNeverStale(t *testing.T) {
 	fen, _ := ruleset.Import("fen.json", rulesettest.Fen(t), ruleset.ImportOptions{})
 	bog, _ := ruleset.Import("bog.json",
-		rulesettest.Fen(t, "/id", `"bog"`, "/name", `"Bog"`, "/catalogs/0/entries", "", "/catalogs/0/from", `{"ruleset": "fen", "catalog": "spells"}`),
+		rulesettest.Fen(t, "/id", `"bog"`, "/name", `"Bog"`, "/catalogs/0/entries", "", "/catalogs/0/from",
+			`{"ruleset": "fen", "catalog": "spells"}`),
 		ruleset.ImportOptions{Lender: func(string) *ruleset.Ruleset { return fen.Ruleset }})
 	spell := fen.Ruleset.Catalogs[0].Entries[0].Doc().Get("label").Text
 	german := &translation.File{Locale: "de", Ruleset: map[string]string{spell: "Zauber", "Fen": "Moor"}}
@@ -217,7 +222,8 @@ func TestBorrowedTranslationsCountButAreNeverStale(t *testing.T) {
 }
 
 func TestATranslationThatPOCannotHoldIsExportedAsMissing(t *testing.T) {
-	r := report(t, "de", `{"beasts": {"a": {"name": "Wolf"}}, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {"Wolf": "Wolf\u0000"}}}}`)
+	r := report(t, "de",
+		`{"beasts": {"a": {"name": "Wolf"}}, "translations": {"de": {"_meta": {"locale": "de"}, "strings": {"Wolf": "Wolf\u0000"}}}}`)
 	require.Contains(t, string(r.PO()), "msgid \"Wolf\"\nmsgstr \"\"\n")
 }
 

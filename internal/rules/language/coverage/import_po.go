@@ -17,7 +17,7 @@ import (
 var gettextScripts = map[string]string{"latin": "Latn", "cyrillic": "Cyrl"}
 
 // LocaleFor returns the language to import a PO file into: the one named, or
-// for "" the one in its header. A file in an unrelated language is a slip that
+// for "" the one in its header. A file in an unrelated language is a mistake that
 // would overwrite a whole translation, so it is an error.
 func LocaleFor(file *po.File, named, source model.Locale) (model.Locale, error) {
 	written, err := localeInHeader(file)

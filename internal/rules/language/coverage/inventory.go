@@ -1,5 +1,5 @@
 // Package coverage is the translator's side of translation: which texts there
-// are, how far each language has come, and the exchange with PO files and with
+// are, how much each language covers, and the exchange with PO files and with
 // translated copies of the data.
 package coverage
 

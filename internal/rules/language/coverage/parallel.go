@@ -14,11 +14,11 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// identityKeys are the fields by which an array's objects know each other in
-// two languages, whatever order each sorts them in.
+// identityKeys are the fields that match an array's objects with their
+// translated copies, which may be in another order.
 var identityKeys = []string{"id", "index", "key", "slug"}
 
-// parallel lays a translated copy of the data files beside a revision. A text
+// parallel matches a translated copy of the data files with a revision. A text
 // is looked for only in the copy of the file that wrote it, so one that a patch
 // has replaced is never paired with the translation of the old one.
 type parallel struct {
@@ -63,7 +63,8 @@ func (p *parallel) pairs() []pair {
 	for _, kind := range slices.Sorted(maps.Keys(p.undeclared)) {
 		paths := slices.Sorted(maps.Keys(p.undeclared[kind]))
 		p.changes.warnf(model.Diagnostic{}, CodeNotDisplayed,
-			`left out: the copy of the kind %q also differs at %.400s; to translate those, list all the kind's displayed texts under "text" in a definition of kind "kinds", and import again`,
+			`left out: the copy of the kind %q also differs at %.400s; to translate those, `+
+				`list all the kind's displayed texts under "text" in a definition of kind "kinds", and import again`,
 			kind, strings.Join(paths, ", "))
 	}
 	return pairs
@@ -99,7 +100,8 @@ func textsLike(source, value *jsondoc.Value) ([]string, bool) {
 	}
 	texts := make([]string, len(value.Items))
 	for i, item := range value.Items {
-		if texts[i] = item.Text; !item.Is(jsondoc.String) {
+		texts[i] = item.Text
+		if !item.Is(jsondoc.String) {
 			return nil, false
 		}
 	}

@@ -43,7 +43,8 @@ func importCopy(t *testing.T, snapshot *content.Snapshot, name, text string) *co
 
 func TestImportParallel(t *testing.T) {
 	snapshot := compileSpells(t, `[
-		{"index": "a", "name": "Light", "desc": ["One.", "Two."], "range": "far", "uses": [{"id": "x", "name": "Cut"}, {"id": "y", "name": "Burn"}]},
+		{"index": "a", "name": "Light", "desc": ["One.", "Two."], "range": "far",
+			"uses": [{"id": "x", "name": "Cut"}, {"id": "y", "name": "Burn"}]},
 		{"index": "b", "name": "Light", "desc": ["One."], "ranks": [{"name": "Low"}, {"name": "High"}]},
 		{"index": "c", "name": "Light", "title": "Old", "label": "Odd"}
 	]`, `{"c": {"title": "New"}}`, translation.NewFile("fr"))
@@ -91,7 +92,8 @@ func TestEverySpellReadsInFrench(t *testing.T) {
 func TestRewordedSpellsFindTheirOldTranslations(t *testing.T) {
 	english := string(corpus.Read(t, "corpus/5e-srd/en/Spells.json"))
 	reword := strings.NewReplacer(" creature", " being", " the ", " this ", "Wall of", "Walls of", "Fire", "Fyre")
-	french := importCopy(t, compileSpells(t, english, "{}", translation.NewFile("fr")), "Spells.json", string(corpus.Read(t, "corpus/5e-srd/fr-FR/Spells.json"))).File
+	french := importCopy(t, compileSpells(t, english, "{}", translation.NewFile("fr")), "Spells.json",
+		string(corpus.Read(t, "corpus/5e-srd/fr-FR/Spells.json"))).File
 	stale := coverage.Of(compileSpells(t, reword.Replace(english), "{}", french)).Report("fr", "en").Stale()
 
 	right := 0

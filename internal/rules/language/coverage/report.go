@@ -12,7 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Report is how far one language has come. It counts what a reader of that
+// Report says how much is translated into one language. It counts what a reader of that
 // language sees, so a text that pt-BR takes from pt is translated. Its slices are shared.
 type Report struct {
 	Locale       model.Locale
@@ -29,7 +29,7 @@ type Report struct {
 	stale     func() []Stale
 }
 
-// Text is one source text, and what a reader sees in its stead.
+// Text is one source text, and what a reader sees instead.
 type Text struct {
 	Source string
 	// Translation is its rendering wherever no override applies; if they apply
@@ -45,7 +45,7 @@ type Text struct {
 	plain, outsideRulesets bool
 }
 
-// FirstAddresses returns as many addresses as are worth listing: "Fire" may stand in thousands.
+// FirstAddresses returns as many addresses as are worth listing: "Fire" may have thousands.
 func (t *Text) FirstAddresses() []translation.Address {
 	const most = 20
 	return t.Addresses[:min(len(t.Addresses), most)]
@@ -80,7 +80,7 @@ func (s Stale) LikelySource() string {
 	return s.Likely.Source
 }
 
-// SourceBytes is the size of all the distinct texts, which a PO file at least has.
+// SourceBytes is the size of all the distinct texts. Their PO file is at least as large.
 func (r *Report) SourceBytes() int {
 	size := 0
 	for _, text := range r.Texts {
@@ -89,7 +89,7 @@ func (r *Report) SourceBytes() int {
 	return size
 }
 
-// Stale lists what the language's own files hold in vain. It is worked out on first use.
+// Stale lists the translations in the language's own files that nothing uses. It is worked out on first use.
 func (r *Report) Stale() []Stale { return r.stale() }
 
 // Direction is the direction of the language.
@@ -120,10 +120,10 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 		}
 		r.record(text.address, translator.Lookup(text.source), text.optional)
 	}
-	met := r.Texts
+	recorded := r.Texts
 	r.Texts = nil
-	for _, text := range met {
-		r.conclude(text)
+	for _, text := range recorded {
+		r.classify(text)
 	}
 	for _, o := range r.overrides {
 		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Address)
@@ -172,8 +172,8 @@ func (r *Report) record(address translation.Address, result translation.Result, 
 	text.missing = text.missing || result.Locale == r.SourceLocale
 }
 
-// conclude files a text once all its addresses are known.
-func (r *Report) conclude(text *Text) {
+// classify puts a text among the translated, missing or optional ones, once all its addresses are known.
+func (r *Report) classify(text *Text) {
 	if text.missing {
 		text.Translation, text.Locale = "", ""
 	} else if text.plain {

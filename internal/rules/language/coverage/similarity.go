@@ -13,13 +13,13 @@ import (
 // The bounds below keep one search cheap however many texts there are, since a
 // rewritten ruleset can leave thousands stale and as many missing.
 const (
-	// maxVotes is how many nominations one search takes, from its rarest features.
-	maxVotes = 512
-	// finalists is how many candidates are compared in full.
-	finalists = 4
+	// maxMatches is how many shared features one search counts, rarest first.
+	maxMatches = 512
+	// maxCompared is how many candidates are compared in full.
+	maxCompared = 4
 	// minLikeness is the share of trigrams that two texts must have in common.
 	minLikeness = 0.5
-	// shortText is the most words that a text may have to be nominated by its trigrams.
+	// shortText is the most words that a text may have to be found by its trigrams.
 	shortText = 6
 )
 
@@ -29,15 +29,15 @@ type feature uint64
 // similarity finds the text that another most resembles. It is not safe for concurrent use.
 type similarity struct {
 	texts []*Text
-	// grams is filled in for finalists only.
+	// grams is filled in only for the texts that are compared in full.
 	grams   [][]feature
 	holders map[feature][]int32
-	// votes is all zero between searches.
-	votes []int32
+	// matches counts each text's shared features. It is all zero between searches.
+	matches []int32
 }
 
 func newSimilarity(texts []*Text) *similarity {
-	s := &similarity{texts: texts, grams: make([][]feature, len(texts)), holders: map[feature][]int32{}, votes: make([]int32, len(texts))}
+	s := &similarity{texts: texts, grams: make([][]feature, len(texts)), holders: map[feature][]int32{}, matches: make([]int32, len(texts))}
 	for i, text := range texts {
 		for _, f := range featuresOf(locale.Fold(text.Source)) {
 			s.holders[f] = append(s.holders[f], int32(i))
@@ -46,7 +46,7 @@ func newSimilarity(texts []*Text) *similarity {
 	return s
 }
 
-// featuresOf returns what nominates a text: each run of three words, which few
+// featuresOf returns what a text is found by: each run of three words, which few
 // long texts share; and for a short one, whose every word may change, its trigrams.
 func featuresOf(folded string) []feature {
 	var features []feature
@@ -83,7 +83,7 @@ func (s *similarity) closest(source string) *Text {
 	grams := trigramsOf(folded)
 	var best *Text
 	bestLikeness := 0.0
-	for _, i := range s.elect(s.nominate(featuresOf(folded)), len(source)) {
+	for _, i := range s.bestCandidates(s.findCandidates(featuresOf(folded)), len(source)) {
 		if s.grams[i] == nil {
 			s.grams[i] = trigramsOf(locale.Fold(s.texts[i].Source))
 		}
@@ -94,42 +94,43 @@ func (s *similarity) closest(source string) *Text {
 	return best
 }
 
-// nominate gives a vote to each text that has one of the rarest features, and returns those texts.
-func (s *similarity) nominate(features []feature) []int32 {
+// findCandidates returns the texts that have one of the rarest features, and counts their matches.
+func (s *similarity) findCandidates(features []feature) []int32 {
 	lists := make([][]int32, len(features))
 	for i, f := range features {
 		lists[i] = s.holders[f]
 	}
 	slices.SortStableFunc(lists, func(a, b []int32) int { return cmp.Compare(len(a), len(b)) })
-	var nominees []int32
-	left := maxVotes
+	var candidates []int32
+	left := maxMatches
 	for _, holders := range lists {
 		holders = holders[:min(len(holders), left)]
 		left -= len(holders)
 		for _, i := range holders {
-			if s.votes[i]++; s.votes[i] == 1 {
-				nominees = append(nominees, i)
+			s.matches[i]++
+			if s.matches[i] == 1 {
+				candidates = append(candidates, i)
 			}
 		}
 	}
-	return nominees
+	return candidates
 }
 
-// elect returns the nominees with the most votes for their length, and clears the votes.
-func (s *similarity) elect(nominees []int32, sourceLength int) []int32 {
-	score := func(i int32) float64 { return float64(s.votes[i]) / float64(sourceLength+len(s.texts[i].Source)) }
-	leaders := make([]int32, 0, finalists+1)
-	for _, i := range nominees {
-		at := len(leaders)
-		for at > 0 && score(leaders[at-1]) < score(i) {
+// bestCandidates returns the candidates with the most matches for their length, and resets the counts.
+func (s *similarity) bestCandidates(candidates []int32, sourceLength int) []int32 {
+	score := func(i int32) float64 { return float64(s.matches[i]) / float64(sourceLength+len(s.texts[i].Source)) }
+	best := make([]int32, 0, maxCompared+1)
+	for _, i := range candidates {
+		at := len(best)
+		for at > 0 && score(best[at-1]) < score(i) {
 			at--
 		}
-		leaders = slices.Insert(leaders, at, i)[:min(len(leaders)+1, finalists)]
+		best = slices.Insert(best, at, i)[:min(len(best)+1, maxCompared)]
 	}
-	for _, i := range nominees {
-		s.votes[i] = 0
+	for _, i := range candidates {
+		s.matches[i] = 0
 	}
-	return leaders
+	return best
 }
 
 // likeness is the Dice coefficient of two sorted sets.

@@ -2,7 +2,6 @@ package coverage
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/snippet"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/token"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
@@ -23,7 +23,9 @@ func OfRuleset(source *rulesetview.Source) *Inventory {
 	r := source.Ruleset
 	inv := &Inventory{name: r.Key, set: source.Translations, readable: source.Readable()}
 	r.Texts(func(pointer, text string) {
-		inv.byValue = append(inv.byValue, valueText{address: translation.Address{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text})
+		inv.byValue = append(inv.byValue, valueText{
+			address: translation.Address{Kind: ruleset.KindRulesets, Key: r.Key, Pointer: pointer}, source: text,
+		})
 	})
 	return inv
 }
@@ -88,12 +90,13 @@ func (inv *Inventory) addShopDefaults(shops *shop.Set) {
 	}
 }
 
-var token = regexp.MustCompile(`\{[^{}]*\}`)
-
 // hasLetter reports whether a text has anything to translate, besides its tags and tokens.
 func hasLetter(text string) bool {
 	if strings.ContainsAny(text, "<{") {
-		text = token.ReplaceAllString(richtext.Markup(text).Plain(), "")
+		text = richtext.Markup(text).Plain()
+		for _, found := range token.All(text) {
+			text = strings.Replace(text, found, "", 1)
+		}
 	}
 	return strings.ContainsFunc(text, unicode.IsLetter)
 }

@@ -36,31 +36,31 @@ func Chain(p Preference, held []model.Locale, source model.Locale) []model.Local
 
 // Chain returns the held languages to consult for a text, best first, before
 // falling back to the source. They are the tag and the parents of the first
-// wish that can be met, so a reader never sees a mix of unrelated languages.
+// requested language that can be met, so a reader never sees a mix of unrelated languages.
 func (o Offer) Chain(p Preference, source model.Locale) []model.Locale {
 	source = cmp.Or(source, model.DefaultLocale)
 	if p.IsZero() || len(o.languages) == 0 {
 		return nil
 	}
 	original := offered{source, analyze(source)}
-	for tag := range strings.SplitSeq(p.wishes, ",") {
-		wish := offered{model.Locale(tag), analyze(model.Locale(tag))}
-		if chain := o.chainFor(wish, original); len(chain) > 0 || wish.readsLike(original.parts) {
+	for tag := range strings.SplitSeq(p.tags, ",") {
+		requested := offered{model.Locale(tag), analyze(model.Locale(tag))}
+		if chain := o.chainFor(requested, original); len(chain) > 0 || requested.sameLanguage(original.parts) {
 			return chain
 		}
 	}
 	return nil
 }
 
-func (o Offer) chainFor(wish, source offered) []model.Locale {
+func (o Offer) chainFor(requested, source offered) []model.Locale {
 	type match struct {
 		locale   model.Locale
 		distance int
 	}
-	sourceDistance, sourceServes := wish.distanceTo(source)
+	sourceDistance, sourceServes := requested.distanceTo(source)
 	var matches []match
 	for _, held := range o.languages {
-		if distance, ok := wish.distanceTo(held); ok && (!sourceServes || distance < sourceDistance) {
+		if distance, ok := requested.distanceTo(held); ok && (!sourceServes || distance < sourceDistance) {
 			matches = append(matches, match{held.locale, distance})
 		}
 	}
@@ -74,7 +74,7 @@ func (o Offer) chainFor(wish, source offered) []model.Locale {
 	return chain
 }
 
-// What each step up from a wish costs. A step outweighs all the ones below it.
+// The distances between a requested language and a more general one. Each is more than the sum of those before it.
 const (
 	otherSpelling = 1 << iota
 	impliedScript
@@ -83,37 +83,38 @@ const (
 	noRegion = widerRegion << 4
 )
 
-// distanceTo says how far above the wish a held language is, and false if it
-// is neither the wish nor one of its parents.
-func (wish offered) distanceTo(held offered) (int, bool) {
-	if wish.locale == held.locale {
+// distanceTo says how much more general a held language is than the requested one. It gives
+// false if the held one is neither that language nor one of its parents.
+func (requested offered) distanceTo(held offered) (int, bool) {
+	if requested.locale == held.locale {
 		return 0, true
 	}
-	if !wish.readsLike(held.parts) || !strings.HasPrefix(wish.variants, held.variants) || strings.Contains(string(held.locale), "-x-") {
+	if !requested.sameLanguage(held.parts) || !strings.HasPrefix(requested.variants, held.variants) ||
+		strings.Contains(string(held.locale), "-x-") {
 		return 0, false
 	}
 	distance := otherSpelling
 	if !held.writesScript {
 		distance += impliedScript
 	}
-	if held.variants != wish.variants {
+	if held.variants != requested.variants {
 		distance += noVariant
 	}
 	switch held.region {
-	case wish.region:
+	case requested.region:
 		return distance, true
 	case "":
 		return distance + noRegion, true
 	}
-	steps := slices.Index(wish.parentRegions(), held.region) + 1
+	steps := slices.Index(requested.parentRegions(), held.region) + 1
 	return distance + steps*widerRegion, steps > 0
 }
 
 // SameLanguage reports whether two tags are one language in one script, in whatever region.
-func SameLanguage(a, b model.Locale) bool { return analyze(a).readsLike(analyze(b)) }
+func SameLanguage(a, b model.Locale) bool { return analyze(a).sameLanguage(analyze(b)) }
 
-// readsLike reports whether the two are one language in one script.
-func (p parts) readsLike(other parts) bool {
+// sameLanguage reports whether the two are one language in one script.
+func (p parts) sameLanguage(other parts) bool {
 	return p.language == other.language && (p.script == other.script || other.script == "")
 }
 
@@ -147,11 +148,11 @@ func Keep(wanted, offered []model.Locale) []model.Locale {
 	return kept
 }
 
-// Unreached returns the bare language whose readers get none of the held
-// languages although l is a regional form of it, and false if there is none.
+// Unreached returns l without its region, such as pt for pt-BR, and reports
+// whether readers who ask for that would get none of the held languages.
 func Unreached(l model.Locale, held []model.Locale, source model.Locale) (model.Locale, bool) {
 	p := analyze(l)
-	if p.region == "" || p.readsLike(analyze(cmp.Or(source, model.DefaultLocale))) {
+	if p.region == "" || p.sameLanguage(analyze(cmp.Or(source, model.DefaultLocale))) {
 		return "", false
 	}
 	bare := model.Locale(p.language)

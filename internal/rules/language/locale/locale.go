@@ -96,7 +96,7 @@ func analyze(l model.Locale) parts {
 	return p
 }
 
-// known returns as much of the tag as the language registry has heard of.
+// known returns as much of the tag as the language registry lists.
 func (p parts) known() (language.Tag, bool) {
 	if p.language == "und" {
 		return language.Und, false

@@ -76,8 +76,8 @@ func TestChain(t *testing.T) {
 }
 
 func TestKeep(t *testing.T) {
-	require.Equal(t, tags("pt"), locale.Keep(tags("pt-BR"), tags("pt ru")), "case 33")
-	require.Empty(t, locale.Keep(tags("pt"), tags("pt-BR")), "case 34")
+	require.Equal(t, tags("pt"), locale.Keep(tags("pt-BR"), tags("pt ru")))
+	require.Empty(t, locale.Keep(tags("pt"), tags("pt-BR")))
 	require.Equal(t, tags("ru pt-BR"), locale.Keep(tags("ru pt-BR"), tags("de pt pt-BR ru")))
 	require.Equal(t, tags("de ru"), locale.Keep(nil, tags("de ru")))
 }

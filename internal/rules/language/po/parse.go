@@ -29,7 +29,8 @@ func Parse(path string, data []byte) (*File, []model.Diagnostic) {
 	}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))) {
 		p.line++
-		if p.readLine(strings.TrimSpace(line)); len(p.faults) >= maxFaults {
+		p.readLine(strings.TrimSpace(line))
+		if len(p.faults) >= maxFaults {
 			break
 		}
 	}

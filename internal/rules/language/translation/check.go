@@ -9,7 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Check judges the translations of a bundle. Only a malformed file is an error:
+// Check reports the faults in the translations of a bundle. Only a malformed file is an error:
 // a translation that has fallen behind must not stop the content from shipping.
 func Check(snapshot *content.Snapshot, targets Targets) []content.Finding {
 	var findings []content.Finding

@@ -28,14 +28,16 @@ const spells = `{
 func TestBody(t *testing.T) {
 	snapshot := contenttest.Snapshot(t, spells, `{"translations": {"a": {"_meta": {"locale": "fr"}, "strings": {"Light": "Lumière"}}}}`)
 	french := translation.Of(snapshot).Translator(locale.Prefer("fr-CA"), "en")
-	light, feather, plain := snapshot.Definition("spells", "light"), snapshot.Definition("spells", "feather"), snapshot.Definition("spells", "plain")
+	light, feather, plain := snapshot.Definition("spells", "light"), snapshot.Definition("spells",
+		"feather"), snapshot.Definition("spells", "plain")
 	before := light.Body.String()
 
 	body := french.Body(snapshot, light)
 	require.JSONEq(t, `{"name": "Lumière", "element": "Light", "desc": ["Un.", "Bis."], "cost": {"mana": 1}}`, body.String())
 	require.Same(t, light.Body.Get("cost"), body.Get("cost"))
 	require.Equal(t, before, light.Body.String())
-	require.JSONEq(t, `{"name": "Léger", "desc": ["Un, deux."], "ranks": [{"title": "Rang 2"}, "Light"]}`, french.Body(snapshot, feather).String())
+	require.JSONEq(t, `{"name": "Léger", "desc": ["Un, deux."], "ranks": [{"title": "Rang 2"}, "Light"]}`,
+		french.Body(snapshot, feather).String())
 	require.Same(t, plain.Body, french.Body(snapshot, plain), "the ruleset section is for rulesets")
 	require.JSONEq(t, `{"name": "Light", "label": "Lumière"}`, french.Body(snapshot, snapshot.Definition("schools", "Light")).String())
 
@@ -50,7 +52,8 @@ func TestBody(t *testing.T) {
 }
 
 func TestRegionalTextsWinOverTheParentsOverrides(t *testing.T) {
-	snapshot := contenttest.Snapshot(t, spells, `{"translations": {"ca": {"_meta": {"locale": "fr-CA"}, "strings": {"Light": "Fanal", "Two.": "Deux."}}}}`)
+	snapshot := contenttest.Snapshot(t, spells,
+		`{"translations": {"ca": {"_meta": {"locale": "fr-CA"}, "strings": {"Light": "Fanal", "Two.": "Deux."}}}}`)
 	body := translation.Of(snapshot).Translator(locale.Prefer("fr-CA"), "en").Body(snapshot, snapshot.Definition("spells", "feather"))
 	require.Equal(t, "Fanal", body.Get("name").Text)
 	require.JSONEq(t, `["Un.", "Deux."]`, body.Get("desc").String())
@@ -78,7 +81,8 @@ func TestCheck(t *testing.T) {
 		`br warning TRANSLATION_OVERRIDE_STALE: overrides.items.rope./lore: is ignored: it must be an array, like the value that it replaces`,
 		`br warning TRANSLATION_OVERRIDE_STALE: overrides.items.rope./weight: is ignored: "rope" has no displayed text at "/weight"`,
 		`br warning TRANSLATION_OVERRIDE_STALE: overrides.items.net./name: is ignored: the kind "items" has no definition "net"`,
-		`br warning TRANSLATION_REGION_ONLY: _meta.locale: only readers who ask for pt-BR get this translation, and those who ask for pt do not; name it pt to serve them all`,
+		`br warning TRANSLATION_REGION_ONLY: _meta.locale: only readers who ask for pt-BR get this translation, ` +
+			`and those who ask for pt do not; name it pt to serve them all`,
 		`nameless error TRANSLATION_INVALID: string: is not a known key; did you mean "strings"?`,
 		`nameless error TRANSLATION_INVALID: _meta: is required`,
 	}, got)

@@ -60,11 +60,11 @@ type Override struct {
 // Empty reports whether the file translates nothing.
 func (f *File) Empty() bool { return len(f.Ruleset)+len(f.Strings)+len(f.Overrides) == 0 }
 
-// Expect is what the address where a file was found demands of it.
+// Expect is what a file must have, given where it was found.
 type Expect struct {
 	// Code is the language in the file's name, exactly as written there, if it has one.
 	Code string
-	// Pack marks a catalog's language pack, which must have a ruleset section.
+	// Pack marks a registry's language pack, which must have a ruleset section.
 	Pack bool
 }
 
@@ -97,7 +97,7 @@ func Parse(path string, data []byte, expect Expect) (*File, []model.Diagnostic) 
 }
 
 // ReadDefinition reads a definition of the kind "translations", whose problems
-// Check reports. The File holds whatever was sound, and has no Locale if that was not.
+// Check reports. The File holds whatever was valid, and has no Locale if that was not.
 func ReadDefinition(body *jsondoc.Value) *File {
 	root, _ := shape.Read(body, CodeInvalid)
 	return readDefinition(root)

@@ -31,13 +31,13 @@ func TestLookup(t *testing.T) {
 		"Wolf 12": "Lobo 12", "Wolf2": "Wolf2", "wolf": "wolf", "Wolf 1 2": "Wolf 1 2", "Wolf  2": "Wolf  2",
 		"Wolf ": "Wolf ", "Wolf ٢": "Wolf ٢", "Wolf 007": "Lobo 007", "Wolf (Wolf)": "Wolf (Wolf)", " 1": " 1", "": "",
 	} {
-		require.Equal(t, want, wolf.Text(source), "case 35")
+		require.Equal(t, want, wolf.Text(source))
 	}
-	require.Equal(t, "Veterano", reader("pt", file(t, "pt", `{"Tier": "Grau", "Tier 2": "Veterano"}`)).Text("Tier 2"), "case 36")
+	require.Equal(t, "Veterano", reader("pt", file(t, "pt", `{"Tier": "Grau", "Tier 2": "Veterano"}`)).Text("Tier 2"))
 
 	blank := file(t, "pt", `{"Wolf": "  ", " ": "x"}`)
 	require.True(t, blank.Empty())
-	require.Equal(t, "Wolf", reader("pt", blank).Text("Wolf"), "case 37")
+	require.Equal(t, "Wolf", reader("pt", blank).Text("Wolf"))
 	require.Equal(t, model.Locale("en"), reader("pt", blank).Locale())
 }
 
@@ -69,7 +69,7 @@ func TestDirectionIsThatOfTheLanguageShown(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	const meta = `"_meta": {"locale": "pt-BR"}`
 	for text, want := range map[string]string{
-		`{"_meta": {"locale": "pt-br"}}`:     `_meta.locale: is "pt-br", but the file is named for "pt-BR"`, // case 38
+		`{"_meta": {"locale": "pt-br"}}`:     `_meta.locale: is "pt-br", but the file is named for "pt-BR"`,
 		`{"_meta": {"locale": "pt_BR"}}`:     `write it as "pt-BR"`,
 		`{"_meta": {"locale": "Brazilian"}}`: `must be a language code`,
 		`{}`:                                 `_meta: is required`,

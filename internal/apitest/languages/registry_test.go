@@ -23,25 +23,27 @@ const (
 )
 
 func TestInstallUpdateAndRollBack(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
-		catalog.list(1, "ru", "Топь", "pt", "Pântano")
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		registry.list(1, "ru", "Топь", "pt", "Pântano")
 		require.Regexp(t, `ruleset-fen +1.0.0 +- .* Pântano +Wet ground.`, s.Run("ruleset", "search", "pantano", "--locale", "pt_BR").Stdout)
 		require.Contains(t, s.Run("ruleset", "search", "ground", "fen", "WET").Stdout, "ruleset-fen")
 		require.NotContains(t, s.Run("ruleset", "search", "pantano").Stdout, "ruleset-fen")
-		require.Zero(t, catalog.count("ruleset-fen-1.0.0.pt.json"), "a card needs no pack")
+		require.Zero(t, registry.count("ruleset-fen-1.0.0.pt.json"), "a card needs no pack")
 		require.Contains(t, s.Run("ruleset", "install", "fen").Stderr, `did you mean "ruleset-fen"`)
 
-		require.Equal(t, "Installed ruleset-fen 1.0.0 (ruleset fen, version 1).\nTranslations: pt, ru\n", s.Run("ruleset", "install", "ruleset-fen").Stdout)
+		require.Equal(t, "Installed ruleset-fen 1.0.0 (ruleset fen, version 1).\nTranslations: pt, ru\n",
+			s.Run("ruleset", "install", "ruleset-fen").Stdout)
 		require.Equal(t, "Топь", nameIn(s, "ru"))
 		require.Regexp(t, `fen +1 +Fen +catalog: ruleset-fen 1.0.0 +pt ru`, s.Run("ruleset", "list").Stdout)
 
-		catalog.list(1, "pt", "Brejo", "de", "Moor")
+		registry.list(1, "pt", "Brejo", "de", "Moor")
 		require.Contains(t, s.Run("ruleset", "update").Stdout, "is up to date")
 		require.Equal(t, []string{"Brejo", "Moor", "Fen"}, []string{nameIn(s, "pt"), nameIn(s, "de"), nameIn(s, "ru")})
 		s.Run("ruleset", "update", "ruleset-fen")
-		require.Equal(t, []int{1, 1}, []int{catalog.count(artifact), catalog.count("ruleset-fen-1.0.0.de.json")}, "what is held is not fetched again")
+		require.Equal(t, []int{1, 1}, []int{registry.count(artifact), registry.count("ruleset-fen-1.0.0.de.json")},
+			"what is held is not fetched again")
 
-		catalog.list(2, "de", "Sumpf")
+		registry.list(2, "de", "Sumpf")
 		s.Clock.Advance(time.Minute)
 		testkit.ParseJSON(t, s.Run("ruleset", "search", "--json").Stdout).Is("/0/isUpdate", "true")
 		testkit.ParseJSON(t, s.Run("ruleset", "update", "fen", "--json").Stdout).Is("/0/current/locales", `["de"]`)
@@ -57,18 +59,18 @@ func TestInstallUpdateAndRollBack(t *testing.T) {
 
 		require.Contains(t, s.Run("ruleset", "update").Stdout, "Updated to ruleset-fen 2.0.0")
 		require.Equal(t, "Sumpf", nameIn(s, "de"))
-		catalog.unlist("2.0.0")
+		registry.unlist("2.0.0")
 		require.Contains(t, s.Run("ruleset", "update").Stdout, "2.0.0 (ruleset fen, version 2) is up to date")
 	})
 }
 
 func TestARefusedInstallationStoresNothing(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
 		sound := packageFile("1.0.0", rulesettest.Fen(t))
 		listing := func(file string) func() {
-			return func() { catalog.edit("/artifact", catalog.host(artifact, file)) }
+			return func() { registry.edit("/artifact", registry.host(artifact, file)) }
 		}
-		answering := func(name string, handler http.HandlerFunc) func() { return func() { catalog.serve(name, handler) } }
+		answering := func(name string, handler http.HandlerFunc) func() { return func() { registry.serve(name, handler) } }
 		broken := packageFile("1.0.0", rulesettest.Fen(t, "/name", ""))
 		for _, c := range []struct {
 			spoil         func()
@@ -83,34 +85,34 @@ func TestARefusedInstallationStoresNothing(t *testing.T) {
 			{listing("PK\x03\x04"), "RULESET_INVALID", "nothing was imported", 1},
 			{func() {
 				listing(broken)()
-				catalog.edit("/manifest", testkit.ParseJSON(t, broken).At("/manifest").String())
+				registry.edit("/manifest", testkit.ParseJSON(t, broken).At("/manifest").String())
 			}, "RULESET_INVALID", "nothing was imported", 1},
 			{answering(artifact, http.NotFound), "CATALOG_UNAVAILABLE", "status 404", 1},
 			{answering(artifact, func(w http.ResponseWriter, r *http.Request) {
 				http.Redirect(w, r, "http://"+r.Host+"/plain", http.StatusFound)
 			}), "CATALOG_UNAVAILABLE", "it leaves https", 1},
-			{func() { catalog.edit("/locales/ru/url", `"`+catalog.URL+`/fen-1.ru.json"`) }, "CATALOG_ENTRY_INVALID", "must end in", 0}, // case 40
-			{func() { catalog.edit("/manifest/capabilityApi/minor", "900") }, "CATALOG_ENTRY_INVALID", "reads 1.0 to", 0},
-			{func() { catalog.edit("/manifest/contributions/assets/paths/-", `"locales/ru.json"`) }, "CATALOG_ENTRY_INVALID", "are packs", 0},
+			{func() { registry.edit("/locales/ru/url", `"`+registry.URL+`/fen-1.ru.json"`) }, "CATALOG_ENTRY_INVALID", "must end in", 0},
+			{func() { registry.edit("/manifest/capabilityApi/minor", "900") }, "CATALOG_ENTRY_INVALID", "reads 1.0 to", 0},
+			{func() { registry.edit("/manifest/contributions/assets/paths/-", `"locales/ru.json"`) }, "CATALOG_ENTRY_INVALID", "are packs", 0},
 			{answering("index.json", serving("<html>")), "CATALOG_UNAVAILABLE", "is not a catalog's index", 0},
 			{answering("index.json", serving(strings.Repeat(" ", 2<<20+1))), "CATALOG_UNAVAILABLE", "too large", 0},
 		} {
-			catalog.list(1, "ru", "Топь")
-			before := catalog.count(artifact)
+			registry.list(1, "ru", "Топь")
+			before := registry.count(artifact)
 			c.spoil()
 			refused := install(s, "")
 			require.Equal(t, c.code, refused.Refusal(), c.message)
 			require.Contains(t, refused.Text("/userErrors/0/message"), c.message)
-			require.Equal(t, c.downloads, catalog.count(artifact)-before, c.message)
+			require.Equal(t, c.downloads, registry.count(artifact)-before, c.message)
 		}
 		s.Anyone.Query(`{ rulesets { totalCount } }`, nil).Is("/rulesets/totalCount", "0")
-		require.Zero(t, catalog.count(russian))
+		require.Zero(t, registry.count(russian))
 	})
 }
 
 func TestAnImportedRulesetIsNotReplaced(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
-		catalog.list(2)
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		registry.list(2)
 		s.Run("ruleset", "import", write(t, t.TempDir(), "fen.json", string(rulesettest.Fen(t))))
 		refused := install(s, "")
 		require.Equal(t, "RULESET_ORIGIN_CONFLICT", refused.Refusal())
@@ -120,9 +122,9 @@ func TestAnImportedRulesetIsNotReplaced(t *testing.T) {
 }
 
 func TestAFailedPackIsRetriedByReadersWithBackOff(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
-		catalog.list(1, "de", "Moor", "ru", "Топь")
-		catalog.edit("/locales/ru", catalog.host(russian, pack("uk", "Багно")))
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		registry.list(1, "de", "Moor", "ru", "Топь")
+		registry.edit("/locales/ru", registry.host(russian, pack("uk", "Багно")))
 		installed := s.Run("ruleset", "install", "ruleset-fen@1.0.0")
 		require.Zero(t, installed.Status)
 		require.Contains(t, installed.Stderr, `ru reads in English for now: `+russian+` is not a valid language pack: _meta.locale: is "uk"`)
@@ -133,44 +135,44 @@ func TestAFailedPackIsRetriedByReadersWithBackOff(t *testing.T) {
 			awaitRecord(t, s, "/packs/1/retryAt", s.Clock.Now().Add(backOff).Format(time.RFC3339))
 			s.Clock.Advance(backOff - time.Millisecond)
 			nameIn(s, "ru")
-			require.Equal(t, 2+attempt, catalog.count(russian))
+			require.Equal(t, 2+attempt, registry.count(russian))
 			s.Clock.Advance(time.Millisecond)
 		}
 
-		catalog.list(1, "de", "Moor", "ru", "Топь")
+		registry.list(1, "de", "Moor", "ru", "Топь")
 		nameIn(s, "ru")
 		awaitRecord(t, s, "/locales", "ru")
 		require.Equal(t, "Топь", nameIn(s, "ru"))
-		require.Equal(t, []int{4, 1}, []int{catalog.count(russian), catalog.count("ruleset-fen-1.0.0.de.json")})
+		require.Equal(t, []int{4, 1}, []int{registry.count(russian), registry.count("ruleset-fen-1.0.0.de.json")})
 
-		catalog.list(1, "de", "Moor", "ru", "Болото")
-		catalog.serve(russian, http.NotFound)
+		registry.list(1, "de", "Moor", "ru", "Болото")
+		registry.serve(russian, http.NotFound)
 		install(s, "").Is("/current/locales", `["de"]`) // The older pack does not stand in for the one that failed.
-		catalog.list(1, "de", "Moor", "ru", "Болото")
+		registry.list(1, "de", "Moor", "ru", "Болото")
 		s.Restart()
 		awaitRecord(t, s, "/locales", "ru")
 	})
 }
 
 func TestPacksFollowTheOperatorsLanguages(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
-		catalog.list(1, "de", "Moor", "pt", "Pântano", "pt-BR", "Brejo", "ru", "Топь")
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		registry.list(1, "de", "Moor", "pt", "Pântano", "pt-BR", "Brejo", "ru", "Топь")
 		install(s, "").Is("/current/locales", `["ru"]`)
-		require.Zero(t, catalog.count("ruleset-fen-1.0.0.de.json"))
+		require.Zero(t, registry.count("ruleset-fen-1.0.0.de.json"))
 
-		catalog.serve("ruleset-fen-1.0.0.de.json", serving(pack("de", "Meer")))
+		registry.serve("ruleset-fen-1.0.0.de.json", serving(pack("de", "Meer")))
 		s.Restart(keeping("de"))
 		awaitRecord(t, s, "/packs/0/failure", "SHA-256")
-		record(s).Is("/locales", `[]`) // case 41
+		record(s).Is("/locales", `[]`)
 
-		catalog.serve("ruleset-fen-1.0.0.pt-BR.json", http.NotFound)
+		registry.serve("ruleset-fen-1.0.0.pt-BR.json", http.NotFound)
 		s.Restart(keeping("pt-BR", "ru"))
 		awaitRecord(t, s, "/locales", "ru")
-		require.Zero(t, catalog.count("ruleset-fen-1.0.0.pt.json"), "the second candidate is not tried")
+		require.Zero(t, registry.count("ruleset-fen-1.0.0.pt.json"), "the second candidate is not tried")
 
-		catalog.list(1, "pt", "Pântano", "ru", "Топь")
+		registry.list(1, "pt", "Pântano", "ru", "Топь")
 		install(s, "").Is("/current/locales", `["pt", "ru"]`)
-		catalog.serve("index.json", http.NotFound)
+		registry.serve("index.json", http.NotFound)
 		s.Restart(keeping("pt-AO"))
 		awaitRecord(t, s, "/locales", `["pt"]`)
 	}, keeping("ru"))
@@ -178,11 +180,11 @@ func TestPacksFollowTheOperatorsLanguages(t *testing.T) {
 
 func TestAStalledDownloadShowsProgressAndEnds(t *testing.T) {
 	t.Parallel()
-	catalog := newStore(t)
-	s := testkit.Start(t, db.Config{DataDir: t.TempDir()}, catalog.option)
-	catalog.list(1)
+	registry := newFakeRegistry(t)
+	s := testkit.Start(t, db.Config{DataDir: t.TempDir()}, registry.option)
+	registry.list(1)
 	file, release := packageFile("1.0.0", rulesettest.Fen(t, "/version", "1")), make(chan struct{})
-	catalog.serve(artifact, func(w http.ResponseWriter, r *http.Request) {
+	registry.serve(artifact, func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write([]byte(file[:100]))
 		w.(http.Flusher).Flush()
 		select {
@@ -200,17 +202,19 @@ func TestAStalledDownloadShowsProgressAndEnds(t *testing.T) {
 	download := func() testkit.JSON {
 		return s.Admin.Query(`{ catalogIndex { download { receivedBytes totalBytes } } }`, nil).At("/catalogIndex/download")
 	}
-	require.Eventually(t, func() bool { return strings.Contains(download().String(), `"receivedBytes":100,`) }, 30*time.Second, 5*time.Millisecond)
+	require.Eventually(t, func() bool {
+		return strings.Contains(download().String(), `"receivedBytes":100,`)
+	}, 30*time.Second, 5*time.Millisecond)
 	require.Equal(t, len(file), download().Int("/totalBytes"))
 	close(release)
 	require.Zero(t, (<-done).Status)
 	download().Is("", "null")
 }
 
-func TestOnlyTheOperatorsCatalogIsCalled(t *testing.T) {
+func TestOnlyTheOperatorsRegistryIsCalled(t *testing.T) {
 	t.Parallel()
-	catalog := newStore(t)
-	catalog.list(1)
+	registry := newFakeRegistry(t)
+	registry.list(1)
 	s := testkit.Start(t, db.Config{DataDir: t.TempDir()})
 	require.Equal(t, "CATALOG_NOT_CONFIGURED", install(s, "").Refusal())
 	require.Contains(t, s.Run("ruleset", "search").Stderr, "--catalog-url")
@@ -218,15 +222,15 @@ func TestOnlyTheOperatorsCatalogIsCalled(t *testing.T) {
 	serve := func(url string) string {
 		return testkit.Run(t, "serve", "--listen", "127.0.0.1:0", "--data-dir", t.TempDir(), "--catalog-url", url).Stderr
 	}
-	require.Contains(t, serve(catalog.URL+"/index.json"), "--allow-private-addresses")
-	require.Contains(t, serve(strings.Replace(catalog.URL, "https", "http", 1)), "must look like https://")
+	require.Contains(t, serve(registry.URL+"/index.json"), "--allow-private-addresses")
+	require.Contains(t, serve(strings.Replace(registry.URL, "https", "http", 1)), "must look like https://")
 
-	s.Restart(catalog.option)
+	s.Restart(registry.option)
 	const mutation = `mutation { rulesetInstall(input: {package: "ruleset-fen"}) { userErrors { code } } }`
 	require.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(`{ catalogIndex { packages { totalCount } } }`, nil).Code())
 	require.Equal(t, "FORBIDDEN", s.As(model.RoleReader).Do(mutation, nil).Code())
 	require.Equal(t, "FORBIDDEN", s.As(model.RoleAuthor, "one").Do(mutation, nil).Code())
-	require.Zero(t, catalog.count("index.json"))
+	require.Zero(t, registry.count("index.json"))
 
 	s.Restart(func(c *app.Config) { c.Outbound.Roots = nil })
 	require.Contains(t, install(s, "").Text("/userErrors/0/message"), "certificate")
@@ -234,14 +238,14 @@ func TestOnlyTheOperatorsCatalogIsCalled(t *testing.T) {
 
 func TestAnotherServerRetriesWhatOneCouldNotFetch(t *testing.T) {
 	t.Parallel()
-	catalog := newStore(t)
-	first := testkit.Start(t, dbtest.Postgres(t), catalog.option)
+	registry := newFakeRegistry(t)
+	first := testkit.Start(t, dbtest.Postgres(t), registry.option)
 	second := first.Peer()
-	catalog.list(1, "ru", "Топь")
-	catalog.serve(russian, http.NotFound)
+	registry.list(1, "ru", "Топь")
+	registry.serve(russian, http.NotFound)
 	install(first, "").Is("/current/locales", `[]`)
 
-	catalog.list(1, "ru", "Топь")
+	registry.list(1, "ru", "Топь")
 	require.Eventually(t, func() bool {
 		return strings.Contains(second.Anyone.Do(`{ ruleset(key: "fen") { view(locale: "ru") { name } } }`, nil).Body, "Топь")
 	}, 30*time.Second, 5*time.Millisecond)
@@ -249,14 +253,15 @@ func TestAnotherServerRetriesWhatOneCouldNotFetch(t *testing.T) {
 }
 
 func TestInstallingOneRulesetRetriesTheOthersPacks(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, catalog *store) {
-		catalog.list(1, "ru", "Топь")
-		catalog.serve(russian, http.NotFound)
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		registry.list(1, "ru", "Топь")
+		registry.serve(russian, http.NotFound)
 		install(s, "").Is("/current/locales", `[]`)
 
-		catalog.list(1, "ru", "Топь")
+		registry.list(1, "ru", "Топь")
 		header := rulepack.Header{Key: "bog", Name: "Bog", Version: "1.0.0", API: rulepack.Supported}
-		catalog.listFile("bog", header.FileName(), string(rulepack.Write(header, []rulepack.File{{Path: rulepack.RulesetPath, Data: rulesettest.Fen(t, "/id", `"bog"`)}})))
+		registry.listFile("bog", header.FileName(),
+			string(rulepack.Write(header, []rulepack.File{{Path: rulepack.RulesetPath, Data: rulesettest.Fen(t, "/id", `"bog"`)}})))
 		require.Zero(t, s.Run("ruleset", "install", "bog").Status)
 		awaitRecord(t, s, "/locales", "ru")
 	})

@@ -25,8 +25,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// store is a catalog on a loopback TLS server.
-type store struct {
+// fakeRegistry is a registry on a loopback TLS server.
+type fakeRegistry struct {
 	*httptest.Server
 	t *testing.T
 
@@ -36,8 +36,8 @@ type store struct {
 	requests map[string]int
 }
 
-func newStore(t *testing.T) *store {
-	s := &store{t: t, entries: map[string]*jsondoc.Value{}, files: map[string]http.HandlerFunc{}, requests: map[string]int{}}
+func newFakeRegistry(t *testing.T) *fakeRegistry {
+	s := &fakeRegistry{t: t, entries: map[string]*jsondoc.Value{}, files: map[string]http.HandlerFunc{}, requests: map[string]int{}}
 	s.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.handlerOf(path.Base(r.URL.Path))(w, r)
 	}))
@@ -45,7 +45,7 @@ func newStore(t *testing.T) *store {
 	return s
 }
 
-func (s *store) handlerOf(name string) http.HandlerFunc {
+func (s *fakeRegistry) handlerOf(name string) http.HandlerFunc {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests[name]++
@@ -67,20 +67,20 @@ func serving(body string) http.HandlerFunc {
 }
 
 // serve changes what a name gives, without telling the index.
-func (s *store) serve(name string, handler http.HandlerFunc) {
+func (s *fakeRegistry) serve(name string, handler http.HandlerFunc) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.files[name] = handler
 }
 
-func (s *store) count(name string) int {
+func (s *fakeRegistry) count(name string) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.requests[name]
 }
 
 // host serves a file, and returns what an index says of it.
-func (s *store) host(name, body string) string {
+func (s *fakeRegistry) host(name, body string) string {
 	s.serve(name, serving(body))
 	return fmt.Sprintf(`{"url": "%s/%s", "bytes": %d, "sha256": %q}`, s.URL, name, len(body), jsondoc.HashBytes([]byte(body)))
 }
@@ -93,7 +93,7 @@ func packageFile(version string, ruleset []byte) string {
 func pack(language, name string) string { return rulesettest.Translation(language, "Fen", name) }
 
 // list offers ruleset-fen N.0.0, which holds version N of fen. Packs are pairs of a language and its word for "Fen".
-func (s *store) list(version int, packs ...string) {
+func (s *fakeRegistry) list(version int, packs ...string) {
 	semver := strconv.Itoa(version) + ".0.0"
 	locales := jsondoc.NewObject()
 	for i := 0; i < len(packs); i += 2 {
@@ -106,7 +106,7 @@ func (s *store) list(version int, packs ...string) {
 }
 
 // listFile offers any package file, in an entry that the test knows by a handle.
-func (s *store) listFile(handle, name, file string, more ...jsondoc.Member) {
+func (s *fakeRegistry) listFile(handle, name, file string, more ...jsondoc.Member) {
 	entry := jsondoc.NewObject(more...)
 	entry.Set("artifact", contenttest.JSON(s.t, s.host(name, file)))
 	entry.Set("manifest", contenttest.JSON(s.t, file).Get("manifest"))
@@ -116,20 +116,20 @@ func (s *store) listFile(handle, name, file string, more ...jsondoc.Member) {
 }
 
 // edit changes the entry of 1.0.0, with edits as rulesettest.Edit takes them.
-func (s *store) edit(edits ...string) {
+func (s *fakeRegistry) edit(edits ...string) {
 	const semver = "1.0.0"
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.entries[semver] = contenttest.JSON(s.t, string(rulesettest.Edit(s.t, []byte(s.entries[semver].String()), edits...)))
 }
 
-func (s *store) unlist(semver string) {
+func (s *fakeRegistry) unlist(semver string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.entries, semver)
 }
 
-func (s *store) option(c *app.Config) {
+func (s *fakeRegistry) option(c *app.Config) {
 	c.Registry.URL, c.Outbound.AllowPrivate, c.Outbound.Roots = s.URL+"/index.json", true, x509.NewCertPool()
 	c.Outbound.Roots.AddCert(s.Certificate())
 }
@@ -138,23 +138,25 @@ func keeping(locales ...model.Locale) testkit.Option {
 	return func(c *app.Config) { c.Library.Locales = locales }
 }
 
-// withStore runs a test on each database, against a server whose catalog is a new store.
-func withStore(t *testing.T, test func(*testing.T, *testkit.Server, *store), options ...testkit.Option) {
+// withStore runs a test on each database, against a server whose registry is a new store.
+func withStore(t *testing.T, test func(*testing.T, *testkit.Server, *fakeRegistry), options ...testkit.Option) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
-		catalog := newStore(t)
-		test(t, testkit.Start(t, database, append([]testkit.Option{catalog.option}, options...)...), catalog)
+		registry := newFakeRegistry(t)
+		test(t, testkit.Start(t, database, append([]testkit.Option{registry.option}, options...)...), registry)
 	})
 }
 
 // nameIn reads the ruleset's name, which is also what makes the server retry a pack.
 func nameIn(s *testkit.Server, locale string) string {
-	return s.Anyone.Query(`query($locale: Locale) { ruleset(key: "fen") { view(locale: $locale) { name } } }`, testkit.Vars{"locale": locale}).Text("/ruleset/view/name")
+	return s.Anyone.Query(`query($locale: Locale) { ruleset(key: "fen") { view(locale: $locale) { name } } }`,
+		testkit.Vars{"locale": locale}).Text("/ruleset/view/name")
 }
 
 // record looks at the library without reading the ruleset.
 func record(s *testkit.Server) testkit.JSON {
-	return s.Admin.Query(`{ ruleset(key: "fen") { libraryVersion { version locales packs { locale isInstalled failure retryAt } } } }`, nil).At("/ruleset/libraryVersion")
+	return s.Admin.Query(`{ ruleset(key: "fen") { libraryVersion { version locales packs { locale isInstalled failure retryAt } } } }`,
+		nil).At("/ruleset/libraryVersion")
 }
 
 // awaitRecord waits for the background work to leave some text at a pointer of the record.

@@ -14,12 +14,12 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// mostCandidates bounds the names among which a slip is looked for.
+// mostCandidates bounds the names among which a typo is looked for.
 const mostCandidates = 500
 
-// slipFor returns the name that word is a mistyping of: "cards" for "crads",
+// likelyTypoOf returns the name that word is a mistyping of: "cards" for "crads",
 // but not "modes" for "notes", nor "classes" for "subclasses".
-func slipFor(word string, names []string) (string, bool) {
+func likelyTypoOf(word string, names []string) (string, bool) {
 	const longWord = 8
 	meant, ok := shape.Closest(word, names[:min(len(names), mostCandidates)])
 	if !ok {
@@ -44,7 +44,7 @@ func (b *assembly) checkKindNames(snapshot *content.Snapshot) {
 	for _, a := range b.artifacts {
 		if name := strings.ToLower(a.kind); !seen[name] {
 			seen[name] = true
-			if meant, ok := slipFor(name, known); ok {
+			if meant, ok := likelyTypoOf(name, known); ok {
 				b.log.warnf(b.sources[a.definer].at("kind"), "KIND_UNKNOWN",
 					`did you mean the kind %q? If %q is meant, declare it in a file of kind "kinds" to end this warning`, meant, name)
 			}
@@ -72,8 +72,8 @@ func (b *assembly) checkDeclaredPaths(snapshot *content.Snapshot) {
 				continue
 			}
 			searchesLeft--
-			if meant, ok := slipFor(strings.ToLower(declared.steps[i].Name), names); ok {
-				b.trace(content.Finding{Definition: kind.Declaration, Problem: shape.Problem{
+			if meant, ok := likelyTypoOf(strings.ToLower(declared.steps[i].Name), names); ok {
+				b.reportFindings(content.Finding{Definition: kind.Declaration, Problem: shape.Problem{
 					Severity: model.SeverityWarning, Code: "KEY_UNKNOWN", Pointer: declared.pointer,
 					Message: fmt.Sprintf("selects nothing, since no definition has a field %q; did you mean %q?", declared.steps[i].Name, used[meant]),
 				}})
