@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 )
 
@@ -60,7 +59,7 @@ func summarizeView(view *rulesetview.View) []summaryLine {
 		summaryLine{"Guidance", view.GM().CheckGuidance})
 }
 
-func describeStep(step *ruleset.Step) string {
+func describeStep(step *rulesetview.Step) string {
 	var numbers []string
 	for i, number := range []*int{step.DC, step.Successes, step.Target, step.Divide} {
 		if number != nil {

@@ -20,7 +20,9 @@ func TestAModeNeedsBothPoliciesOrItsOwnSwitch(t *testing.T) {
 			"only binding": {"capabilityPolicyId": "plain", "contentBindingPolicyId": "loose"},
 			"text": {"allowHotReload": "true"},
 		}}`)
-	for mode, want := range map[string]bool{"both": true, "switch": true, "only capability": false, "only binding": false, "text": false, "": false} {
+	for mode, want := range map[string]bool{
+		"both": true, "switch": true, "only capability": false, "only binding": false, "text": false, "": false,
+	} {
 		require.Equal(t, want, adoption.Allowed(snapshot, mode), mode)
 	}
 }

@@ -1,4 +1,4 @@
-// Package registryindex reads the index of a catalog of rulesets: what it
+// Package registryindex reads the index of a registry of rulesets: what it
 // offers, where each file is, and what that file must turn out to be.
 package registryindex
 
@@ -23,7 +23,7 @@ const MaxBytes = 2 << 20
 
 const codeInvalid = "CATALOG_INVALID"
 
-// Index is the rulesets of a catalog. Packages of other kinds are not in it.
+// Index is the rulesets of a registry. Packages of other kinds are not in it.
 type Index struct {
 	// Entries are sorted by key, then newest first.
 	Entries []*Entry

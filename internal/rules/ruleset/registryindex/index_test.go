@@ -51,7 +51,7 @@ func TestPublishedIndex(t *testing.T) {
 
 func TestInvalidEntriesAreDropped(t *testing.T) {
 	for _, c := range [][3]string{
-		{"/locales/ru/url", `"https://catalog.test/fen-7.ru.json"`, `must end in "/ruleset-fen-1.2.0.ru.json"`}, // case 40
+		{"/locales/ru/url", `"https://catalog.test/fen-7.ru.json"`, `must end in "/ruleset-fen-1.2.0.ru.json"`},
 		{"/locales/ru/url", `"http://catalog.test/ruleset-fen-1.2.0.ru.json"`, "must be an https URL"},
 		{"/locales/ru/bytes", `8388609`, "must be from 1 to 8388608"},
 		{"/locales/en", `{}`, "English is the ruleset itself"},
@@ -73,7 +73,8 @@ func TestInvalidEntriesAreDropped(t *testing.T) {
 
 func TestUnreadableIndex(t *testing.T) {
 	for text, want := range map[string]string{
-		`<html>`: "line 1", `[]`: "must be an object", `{"schemaVersion": 2, "packages": []}`: "reads 1", `{"schemaVersion": 1}`: "packages: is required",
+		`<html>`: "line 1", `[]`: "must be an object", `{"schemaVersion": 2, "packages": []}`: "reads 1",
+		`{"schemaVersion": 1}`: "packages: is required",
 	} {
 		_, err := registryindex.Parse([]byte(text))
 		require.ErrorContains(t, err, want)
@@ -90,7 +91,8 @@ func TestSearch(t *testing.T) {
 
 	cards := index.Search("CHAO brejo", locale.Prefer("pt-BR"))
 	require.Len(t, cards, 1)
-	require.Equal(t, []string{"1.10.0", "Brejo", "Chão molhado.", ""}, []string{cards[0].Manifest.Version, cards[0].Name, cards[0].Description, cards[0].IconURL})
+	require.Equal(t, []string{"1.10.0", "Brejo", "Chão molhado.", ""},
+		[]string{cards[0].Manifest.Version, cards[0].Name, cards[0].Description, cards[0].IconURL})
 	require.Empty(t, index.Search("brejo", locale.Prefer("ru")))
 	require.Equal(t, "Wet ground.", index.Search("топь", locale.Prefer("ru"))[0].Description)
 }

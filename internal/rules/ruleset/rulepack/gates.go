@@ -7,7 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 )
 
-// The minor versions that a catalog's index asks of a manifest.
+// The minor versions that a registry's index asks of a manifest.
 const (
 	MinorListed       = 374
 	MinorTranslations = 811

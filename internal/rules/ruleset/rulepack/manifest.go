@@ -28,7 +28,7 @@ var Supported = Capability{Major: 1, Minor: 813}
 
 func (c Capability) String() string { return fmt.Sprintf("%d.%d", c.Major, c.Minor) }
 
-// Manifest describes a package, inside its file or in a catalog's index.
+// Manifest describes a package, inside its file or in a registry's index.
 type Manifest struct {
 	Key         string
 	Name        string

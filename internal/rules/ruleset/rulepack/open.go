@@ -93,7 +93,7 @@ func openContainer(container *jsondoc.File) (*Package, []model.Diagnostic) {
 	pack, diagnostics := FromFiles(files)
 	pack.Manifest, pack.Undecoded = manifest, append(pack.Undecoded, undecoded...)
 	pack.checkGates(manifestNode.Key("capabilityApi"))
-	return pack, slices.Concat(place(report, container), diagnostics, pack.checkAnnotations())
+	return pack, slices.Concat(locate(report, container), diagnostics, pack.checkAnnotations())
 }
 
 func decodeFiles(n shape.Node) (files []File, undecoded []string) {
@@ -112,7 +112,8 @@ func decodeFiles(n shape.Node) (files []File, undecoded []string) {
 			undecoded = append(undecoded, member.Name())
 			continue
 		}
-		if total += len(data); total > maxContentBytes {
+		total += len(data)
+		if total > maxContentBytes {
 			n.FailCodef(CodeTooLarge, "hold more than %d bytes together", maxContentBytes)
 			return nil, nil
 		}
@@ -212,7 +213,7 @@ func (p *Package) checkAnnotations() []model.Diagnostic {
 		}
 		root, report := shape.Read(document.JSON.Root, CodeInvalid)
 		checkAnnotationsBelow(root, true)
-		diagnostics = append(diagnostics, document.Place(report)...)
+		diagnostics = append(diagnostics, document.Diagnostics(report)...)
 	}
 	return diagnostics
 }
@@ -247,10 +248,12 @@ func isAnnotated(v *jsondoc.Value) bool {
 	})
 }
 
-// Place turns the problems found in the document into diagnostics with a line and a column.
-func (d *Document) Place(report *shape.Report) []model.Diagnostic { return place(report, d.JSON) }
+// Diagnostics turns the problems found in the document into diagnostics with a line and a column.
+func (d *Document) Diagnostics(report *shape.Report) []model.Diagnostic {
+	return locate(report, d.JSON)
+}
 
-func place(report *shape.Report, file *jsondoc.File) []model.Diagnostic {
+func locate(report *shape.Report, file *jsondoc.File) []model.Diagnostic {
 	var diagnostics []model.Diagnostic
 	for _, problem := range report.Problems {
 		diagnostics = append(diagnostics, problem.In(file))

@@ -23,7 +23,7 @@ type Header struct {
 	API         Capability
 }
 
-// FileName returns the name under which a catalog expects the package file.
+// FileName returns the name under which a registry expects the package file.
 func (h Header) FileName() string { return h.Key + "-" + h.Version + ".ruleset.json" }
 
 // Write returns a package file. The same input gives the same bytes. It checks
@@ -54,7 +54,9 @@ func (h Header) manifest(files []File) *jsondoc.Value {
 	return object{
 		{Key: "schemaVersion", Value: number(2)},
 		{Key: "capabilityApi", Value: object{{Key: "major", Value: number(h.API.Major)}, {Key: "minor", Value: number(h.API.Minor)}}.value()},
-		{Key: "builtAgainst", Value: object{{Key: "engineVersion", Value: text(engineMin)}, {Key: "engineCommit", Value: text(strings.Repeat("0", 40))}}.value()},
+		{Key: "builtAgainst", Value: object{
+			{Key: "engineVersion", Value: text(engineMin)}, {Key: "engineCommit", Value: text(strings.Repeat("0", 40))},
+		}.value()},
 		{Key: "id", Value: text(h.Key)},
 		{Key: "name", Value: text(h.Name)},
 		{Key: "version", Value: text(h.Version)},

@@ -152,7 +152,7 @@ func (r *reader) readAsset(asset shape.Node, catalog *Catalog) {
 	if want := rulepack.CatalogPath(catalog.Key); asset.Expect(jsondoc.String) && asset.Value.Text != want {
 		asset.Failf("is %.80q; it must be %q", asset.Value.Text, want)
 	}
-	file, found := r.surroundings.catalogFile(catalog.Key, asset)
+	file, found := r.externals.catalogFile(catalog.Key, asset)
 	if !found {
 		return
 	}
@@ -188,7 +188,7 @@ func (r *reader) borrow(from shape.Node, catalog *Catalog) {
 		}
 		n, report := shape.Read(doc, CodeInvalid)
 		entry := r.readEntry(n, catalog)
-		entry.json, entry.Place, entry.Label, entry.Summary = original.json, original.Place, original.Label, original.Summary
+		entry.json, entry.Address, entry.Label, entry.Summary = original.json, original.Address, original.Label, original.Summary
 		catalog.put(entry)
 		if report.Errors() > 0 && !warned {
 			warned = true
@@ -207,7 +207,7 @@ func (r *reader) findLent(from shape.Node) (*Ruleset, *Catalog) {
 		rulesetKey.Failf("a ruleset cannot borrow from itself")
 		return nil, nil
 	}
-	lender := r.surroundings.lender(rulesetKey)
+	lender := r.externals.lender(rulesetKey)
 	if lender == nil {
 		r.lenderFailed = true
 		return nil, nil

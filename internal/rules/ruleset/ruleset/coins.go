@@ -22,7 +22,7 @@ type Currency struct {
 type Coin struct {
 	Term
 	// One replaces Label for an amount of exactly 1; it may be empty.
-	One string
+	One ruletext.Text
 	// Value is the coin's worth in the smallest coin of its family.
 	Value    int
 	Currency *Currency
@@ -85,8 +85,8 @@ func (c *Currency) coinWorth(value int) *Coin {
 
 func readCoin(n shape.Node, currency *Currency) *Coin {
 	return &Coin{
-		Term:     Term{Key: ruletext.IDOf(n), Label: ruletext.Safe(n.Key("label").Required(), 40)},
-		One:      ruletext.Safe(n.Key("one"), 40),
+		Term:     Term{Key: ruletext.IDOf(n), Label: ruletext.SafeText(n.Key("label").Required(), 40)},
+		One:      ruletext.SafeText(n.Key("one"), 40),
 		Value:    n.Key("value").Required().IntOr(0, 1, 1_000_000),
 		Currency: currency,
 	}

@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 )
 
-// Document returns the view in the shape of ruleset.json: layers are applied
-// first, and the result is translated. With entries, every catalog has its
-// entries inline; without, only its header. A nil translate leaves the texts as
-// written. The result shares parts with the ruleset, and is only for writing out.
-func (l *Layered) Document(translate func(string) string, entries bool) *jsondoc.Value {
+// Document returns the view in the shape of ruleset.json. With entries, every
+// catalog has its entries inline; without, only its header. The result shares
+// parts with the ruleset, and is only for writing out.
+func (l *Layered) Document(translate Translate, entries bool) *jsondoc.Value {
 	r := l.Ruleset
-	doc := r.withLayers(r.doc)
+	// Layers move and remove texts, so each is translated first, while it is still at its address.
+	doc := r.baseDocument(translate)
 	if l.Applied != 0 {
 		doc = l.layerItems(l.layerFields(l.layerLadder(l.layerGuidance(doc))))
 	}
-	doc = r.translated(doc, translate)
 	if !entries {
 		return doc
 	}
@@ -35,7 +35,7 @@ func (l *Layered) Document(translate func(string) string, entries bool) *jsondoc
 func (r *Ruleset) Size() (entries, rest int) { return r.entryBytes, r.docBytes }
 
 // EntryDocument returns one entry as Document has it.
-func (l *Layered) EntryDocument(entry *Entry, translate func(string) string) *jsondoc.Value {
+func (l *Layered) EntryDocument(entry *Entry, translate Translate) *jsondoc.Value {
 	repriced := entry.Item != nil && l.Price(entry.Item.Cost) != entry.Item.Cost
 	if !repriced && translate == nil {
 		return jsondoc.Verbatim(entry.json)
@@ -44,19 +44,25 @@ func (l *Layered) EntryDocument(entry *Entry, translate func(string) string) *js
 	if repriced {
 		doc = update(doc, "/item", func(item *jsondoc.Value) *jsondoc.Value { return l.reprice(item, "cost", entry.Item.Cost) })
 	}
-	return jsondoc.Verbatim(l.Ruleset.translated(doc, translate).String())
+	return jsondoc.Verbatim(l.Ruleset.translated(doc, entry.Address, translate).String())
 }
 
-// withLayers adds the layers that other packages wrote.
-func (r *Ruleset) withLayers(doc *jsondoc.Value) *jsondoc.Value {
-	if len(r.Layers) == len(doc.Get("layers").Elements()) {
+// baseDocument returns the ruleset with no layer applied. It lists the layers that other packages added too.
+func (r *Ruleset) baseDocument(translate Translate) *jsondoc.Value {
+	doc := r.translated(r.doc, translation.Address{}, translate)
+	layers := slices.Clone(doc.Get("layers").Elements())
+	if len(layers) == len(r.Layers) {
 		return doc
 	}
-	layers := jsondoc.NewArray()
-	for _, layer := range r.Layers {
-		layers.Items = append(layers.Items, layer.doc)
+	for _, added := range r.Layers[len(layers):] {
+		layers = append(layers, r.translated(added.doc, added.address, translate))
 	}
-	return with(doc, "layers", layers)
+	return with(doc, "layers", jsondoc.NewArray(layers...))
+}
+
+// layerIn returns a layer's part of the ruleset's document.
+func (l *Layered) layerIn(doc *jsondoc.Value, layer *Layer) *jsondoc.Value {
+	return doc.Get("layers").Items[slices.Index(l.Ruleset.Layers, layer)]
 }
 
 func (l *Layered) layerGuidance(doc *jsondoc.Value) *jsondoc.Value {
@@ -67,7 +73,7 @@ func (l *Layered) layerGuidance(doc *jsondoc.Value) *jsondoc.Value {
 
 func (l *Layered) layerLadder(doc *jsondoc.Value) *jsondoc.Value {
 	if _, layer := l.Ladder(); layer != nil {
-		return with(doc, "resolution", with(doc.Get("resolution"), "difficultyLadder", layer.doc.Get("difficultyLadder")))
+		return with(doc, "resolution", with(doc.Get("resolution"), "difficultyLadder", l.layerIn(doc, layer).Get("difficultyLadder")))
 	}
 	return doc
 }
@@ -100,8 +106,12 @@ func (l *Layered) layerItems(doc *jsondoc.Value) *jsondoc.Value {
 		return keepIf(!l.Applied.Meets(currency.RemovedBy), family)
 	})
 	// A line for a removed coin stays: it drops nothing, but still weighs on the other lines' odds.
-	doc = updateEach(doc, "/items/lootTables", func(i int, _ *jsondoc.Value) *jsondoc.Value {
-		return l.LootTable(items.LootTables[i]).doc
+	doc = updateEach(doc, "/items/lootTables", func(i int, base *jsondoc.Value) *jsondoc.Value {
+		table := l.LootTable(items.LootTables[i])
+		if table.Layer == nil {
+			return base
+		}
+		return l.layerIn(doc, table.Layer).At("/items/lootTables").Items[slices.Index(table.Layer.lootTables, table)]
 	})
 	return update(doc, "/items/market", l.layerMarket)
 }
@@ -154,7 +164,8 @@ func updateEach(doc *jsondoc.Value, pointer string, change func(int, *jsondoc.Va
 	return update(doc, pointer, func(list *jsondoc.Value) *jsondoc.Value {
 		changed := jsondoc.NewArray()
 		for i, item := range list.Items {
-			if item = change(i, item); item != nil {
+			item = change(i, item)
+			if item != nil {
 				changed.Items = append(changed.Items, item)
 			}
 		}

@@ -13,13 +13,14 @@ import (
 
 // Entry is one thing in a catalog.
 type Entry struct {
-	Term
-	Summary string
-	Catalog *Catalog
+	Key string
+	// Label and Summary are written at Address, under "label" and "summary".
+	Label, Summary string
+	Catalog        *Catalog
 	// Position is the entry's index in its catalog.
 	Position int
-	// Place is where a package would write the entry, which for a borrowed one is in its lender.
-	Place   translation.Address
+	// Address is where a package would write the entry, which for a borrowed one is in its lender.
+	Address translation.Address
 	Filters []FilterValue
 	// Item is nil unless the entry is an item.
 	Item *Item
@@ -37,6 +38,8 @@ type FilterValue struct {
 	Number float64
 	Texts  []string
 }
+
+func (e *Entry) key() string { return e.Key }
 
 // Doc returns the entry as written, without comments. The caller owns the result.
 func (e *Entry) Doc() *jsondoc.Value {
@@ -59,7 +62,7 @@ func (e *Entry) Value(filter *Filter) *FilterValue {
 func (r *Ruleset) readEntries(n shape.Node, catalog *Catalog, kind, key string) {
 	for _, item := range ruletext.Unique(n.Items(0, maxMembers)) {
 		entry := r.readEntry(item, catalog)
-		entry.json, entry.Place = item.Value.String(), translation.Address{Kind: kind, Key: key, Pointer: item.Pointer()}
+		entry.json, entry.Address = item.Value.String(), translation.Address{Kind: kind, Key: key, Pointer: item.Pointer()}
 		catalog.put(entry)
 	}
 }
@@ -67,10 +70,8 @@ func (r *Ruleset) readEntries(n shape.Node, catalog *Catalog, kind, key string) 
 // readEntry clones each text that it keeps, so that the file it came from can be freed.
 func (r *Ruleset) readEntry(n shape.Node, catalog *Catalog) *Entry {
 	entry := &Entry{
-		Term: Term{
-			Key:   strings.Clone(ruletext.Slug(n.Key("id").Required(), 80)),
-			Label: strings.Clone(ruletext.Safe(n.Key("label").Required(), 120)),
-		},
+		Key:     strings.Clone(ruletext.Slug(n.Key("id").Required(), 80)),
+		Label:   strings.Clone(ruletext.Safe(n.Key("label").Required(), 120)),
 		Summary: strings.Clone(n.Key("summary").Text(0, 300)),
 		Catalog: catalog,
 	}

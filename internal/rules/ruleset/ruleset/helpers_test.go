@@ -8,6 +8,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesettest"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -38,7 +39,11 @@ func document(l *ruleset.Layered) *jsondoc.Value { return translated(l, nil) }
 
 // translated returns a view's document as a client reads it.
 func translated(l *ruleset.Layered, translate func(string) string) *jsondoc.Value {
-	doc, err := jsondoc.Parse([]byte(l.Document(translate, true).String()), 0)
+	var bySource ruleset.Translate
+	if translate != nil {
+		bySource = func(text ruletext.Text) string { return translate(text.Source) }
+	}
+	doc, err := jsondoc.Parse([]byte(l.Document(bySource, true).String()), 0)
 	if err != nil {
 		panic(err)
 	}

@@ -60,13 +60,14 @@ func Load(content []rulepack.File, lender Lenders) (*Ruleset, []model.Diagnostic
 	}
 	pack, diagnostics := rulepack.FromFiles(content)
 	ruleset, faults := readPackage(pack, lender)
-	if diagnostics = append(diagnostics, faults...); model.HasErrors(diagnostics) {
+	diagnostics = append(diagnostics, faults...)
+	if model.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
 	return ruleset, diagnostics
 }
 
-// packaged is the surroundings of a ruleset that came as files.
+// packaged is the externals of a ruleset that came as files.
 type packaged struct {
 	pack    *rulepack.Package
 	lenders Lenders
@@ -80,15 +81,15 @@ func readPackage(pack *rulepack.Package, lenders Lenders) (*Ruleset, []model.Dia
 	root, report := readDocument(pack.Ruleset.JSON.Root)
 	if other := mistakenFor(root.Value); other != "" {
 		root.Failf("this is not a ruleset; it looks like %s", other)
-		return nil, pack.Ruleset.Place(report)
+		return nil, pack.Ruleset.Diagnostics(report)
 	}
 	around := &packaged{pack, lenders, map[*rulepack.Document]*shape.Report{}}
 	ruleset := read(root, around).Ruleset
 
-	diagnostics := inFileOrder(pack.Ruleset.Place(report))
+	diagnostics := inFileOrder(pack.Ruleset.Diagnostics(report))
 	for _, file := range pack.Catalogs {
 		if report, used := around.reports[file]; used {
-			diagnostics = append(diagnostics, inFileOrder(file.Place(report))...)
+			diagnostics = append(diagnostics, inFileOrder(file.Diagnostics(report))...)
 			continue
 		}
 		diagnostics = append(diagnostics, model.Diagnostic{
@@ -117,7 +118,8 @@ func (p *packaged) catalogFile(catalog string, asset shape.Node) (shape.Node, bo
 		return root, true
 	case slices.Contains(p.pack.Undecoded, path):
 	case p.pack.Manifest == nil:
-		asset.FailCodef(CodeCatalogMissing, "a bare ruleset cannot have catalog files; name its folder instead, write the entries inline, or make a package file with `lorekeep ruleset pack`")
+		asset.FailCodef(CodeCatalogMissing, "a bare ruleset cannot have catalog files; name its folder instead, write the entries inline, "+
+			"or make a package file with `lorekeep ruleset pack`")
 	default:
 		asset.FailCodef(CodeCatalogMissing, "the package has no file %s", path)
 	}
@@ -150,7 +152,8 @@ func readTranslations(packed, beside []rulepack.File) ([]*translation.File, []mo
 				expect.Code = rulepack.Language(source.Path)
 			}
 			file, faults := translation.Parse(source.Path, source.Data, expect)
-			if diagnostics = append(diagnostics, faults...); file == nil || file.Empty() {
+			diagnostics = append(diagnostics, faults...)
+			if file == nil || file.Empty() {
 				continue
 			}
 			if other, repeated := seen[file.Locale]; repeated {

@@ -20,8 +20,9 @@ import (
 )
 
 const (
-	beastsHeader = `{"id":"beasts","label":"Beasts","holds":"creatures","asset":"catalogs/beasts.json","filters":[{"id":"size","label":"Size","type":"number"}]}`
-	beastsFile   = `{"schemaVersion":1,"catalog":"beasts","entries":[
+	beastsHeader = `{"id":"beasts","label":"Beasts","holds":"creatures","asset":"catalogs/beasts.json","filters":[{"id":"size",` +
+		`"label":"Size","type":"number"}]}`
+	beastsFile = `{"schemaVersion":1,"catalog":"beasts","entries":[
 		{"id":"wolf","label":"Wolf","filters":{"size":1},"creature":{}},{"id":"bear","label":"Bear","filters":{"size":3},"creature":{}}]}`
 )
 
@@ -44,7 +45,8 @@ func TestRealFilesComeBackUnchanged(t *testing.T) {
 
 func TestCommentsAreIgnored(t *testing.T) {
 	r := fen(t, layerA(`"$comment":"x"`), "/sheet/fields/0/valueLabels/$comment", `"Not a label"`, "/$schema", `"anything"`)
-	require.Equal(t, map[string]string{"Hill": "Hill country"}, r.Layout.Field("origin").ValueLabels, "case 1")
+	require.Len(t, r.Layout.Field("origin").ValueLabels, 1)
+	require.Equal(t, "Hill country", r.Layout.Field("origin").ValueLabels["Hill"].Source)
 	require.NotContains(t, document(apply(r)).String(), "$")
 	require.Contains(t, document(apply(r)).String(), `"mechanics":{"range":1.50}`)
 }
@@ -95,7 +97,7 @@ func TestGates(t *testing.T) {
 		{"sheet.migrations", 77, rename, nil},
 		{"above 256 KiB", 340, plain("/party", `"`+strings.Repeat("x", 256<<10)+`"`), nil},
 		{"setColumn", 794, setColumn, nil},
-		{"translations", 811, plain(), []string{"locales/en.json", `{"_meta":{"locale":"en"}}`}}, // case 5
+		{"translations", 811, plain(), []string{"locales/en.json", `{"_meta":{"locale":"en"}}`}},
 		{"changes items", 813, plain("/layers", layerA(`"items":{"market":{"removeSellers":["baker"]}}`)), nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -103,8 +105,8 @@ func TestGates(t *testing.T) {
 			requireRefused(t, rulesettest.Package(c.minor-1, c.ruleset, c.more...), c.name)
 		})
 	}
-	t.Run("case 3", func(t *testing.T) { mustImport(t, rulesettest.Package(100, rename)) })
-	t.Run("case 4", func(t *testing.T) {
+	t.Run("a minor version is an integer", func(t *testing.T) { mustImport(t, rulesettest.Package(100, rename)) })
+	t.Run("a feature needs its version", func(t *testing.T) {
 		requireRefused(t, rulesettest.Package(80, setColumn), "manifest.capabilityApi: is 1.80; a package with a setColumn step needs 1.794")
 		mustImport(t, setColumn)
 	})
@@ -117,7 +119,8 @@ func TestGates(t *testing.T) {
 }
 
 func TestPackageFiles(t *testing.T) {
-	withBeasts := rulesettest.Fen(t, "/catalogs/-", beastsHeader, "/layers", layerA(`"catalogs":[{"id":"beasts","hide":{"filter":"size","above":2}}]`))
+	withBeasts := rulesettest.Fen(t, "/catalogs/-", beastsHeader, "/layers",
+		layerA(`"catalogs":[{"id":"beasts","hide":{"filter":"size","above":2}}]`))
 	sound := rulesettest.Package(813, withBeasts, "catalogs/beasts.json", beastsFile)
 	imported := mustImport(t, sound)
 	require.Equal(t, []string{"wolf"}, shown(apply(imported.Ruleset, "a"), "beasts"))
@@ -144,17 +147,18 @@ func TestPackageFiles(t *testing.T) {
 		"is not UTF-8":                         packed("locales/fr.json", "\"\xe9\""),
 		"no catalog of the ruleset has this":   packed("catalogs/beasts.json", beastsFile),
 		"the package has no file":              rulesettest.Package(813, withBeasts),
-		`is "birds", but this is the file`:     rulesettest.Package(813, withBeasts, "catalogs/beasts.json", strings.Replace(beastsFile, "beasts", "birds", 1)),
-		"the most allowed is 2097152":          rulesettest.Package(813, withBeasts, "catalogs/beasts.json", beastsFile+strings.Repeat(" ", 2<<20)),
-		"$comment: must be a string":           rulesettest.Package(813, rulesettest.Fen(t, "/gm/$comment", "1")),
-		`$schema: is "x"`:                      rulesettest.Package(813, rulesettest.Fen(t, "/$schema", `"x"`)),
-		"is a zip archive":                     []byte("PK\x03\x04\x14\x00"),
-		"has 600001 bytes":                     []byte("[" + strings.Repeat("0,", 300_000)),
-		"the format allows is 524288":          append(rulesettest.Fen(t), bytes.Repeat([]byte(" "), 512<<10)...),
+		`is "birds", but this is the file`: rulesettest.Package(813, withBeasts, "catalogs/beasts.json",
+			strings.Replace(beastsFile, "beasts", "birds", 1)),
+		"the most allowed is 2097152": rulesettest.Package(813, withBeasts, "catalogs/beasts.json", beastsFile+strings.Repeat(" ", 2<<20)),
+		"$comment: must be a string":  rulesettest.Package(813, rulesettest.Fen(t, "/gm/$comment", "1")),
+		`$schema: is "x"`:             rulesettest.Package(813, rulesettest.Fen(t, "/$schema", `"x"`)),
+		"is a zip archive":            []byte("PK\x03\x04\x14\x00"),
+		"has 600001 bytes":            []byte("[" + strings.Repeat("0,", 300_000)),
+		"the format allows is 524288": append(rulesettest.Fen(t), bytes.Repeat([]byte(" "), 512<<10)...),
 	} {
 		t.Run(want, func(t *testing.T) { requireRefused(t, data, want) })
 	}
-	t.Run("case 38", func(t *testing.T) {
+	t.Run("a locale is spelled as in its path", func(t *testing.T) {
 		requireRefused(t, packed("locales/pt-BR.json", rulesettest.Translation("pt-br", "Fen", "Brejo")), "_meta.locale")
 	})
 }
@@ -199,7 +203,8 @@ func TestBorrowedCatalogs(t *testing.T) {
 }
 
 func TestDisplayedTexts(t *testing.T) {
-	r := fen(t, layerA(`"summary":"Cold days.","gm":{"guidance":"Be cold."},"catalogs":[{"id":"spells","hide":{"filter":"school","equals":"Frost"}}]`),
+	r := fen(t, layerA(
+		`"summary":"Cold days.","gm":{"guidance":"Be cold."},"catalogs":[{"id":"spells","hide":{"filter":"school","equals":"Frost"}}]`),
 		"/catalogs/-", `{"id":"beasts","label":"Beasts","holds":"creatures","entries":[{"id":"wolf","label":"Wolf","creature":{
 			"traits":[{"name":"Keen","text":"It smells you."}],"actions":[{"id":"bite","name":"Bite"}],"sheet":{"fields":{"label":"Stored"}}}}]}`)
 	base := document(apply(r))
@@ -208,7 +213,9 @@ func TestDisplayedTexts(t *testing.T) {
 		require.Equal(t, text, base.At(pointer).Str())
 		texts = append(texts, text)
 	})
-	require.Subset(t, texts, []string{"Fen", "Checks and trade.", "WIT", "Hill country", "Coast", "sun", "Cold days.", "holy", "firearm", "Keen", "It smells you.", "Bite"})
+	require.Subset(t, texts, []string{
+		"Fen", "Checks and trade.", "WIT", "Hill country", "Coast", "sun", "Cold days.", "holy", "firearm", "Keen", "It smells you.", "Bite",
+	})
 	for _, never := range []string{"Hill", "Be cold.", "Roll high. ", "2d6", "Frost", "shield", "dice-sum", "Stored"} {
 		require.NotContains(t, texts, never)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 )
 
-// Items is what a ruleset says of goods and money. It is empty if it says nothing.
+// Items is what a ruleset says of items and money. It is empty if it says nothing.
 type Items struct {
 	Categories, Rarities, Tags []*Term
 	Currencies                 []*Currency

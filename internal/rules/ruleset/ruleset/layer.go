@@ -5,6 +5,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 )
@@ -19,7 +20,7 @@ const (
 // Layer is a variant of a ruleset that a player switches on.
 type Layer struct {
 	Term
-	Summary string
+	Summary ruletext.Text
 	// Bit is the set that holds only this layer.
 	Bit LayerSet
 	// Conflicts holds the layers that cannot be on with this one, whichever side says so.
@@ -34,6 +35,8 @@ type Layer struct {
 	enums      []enumChange
 	lootTables []*LootTable
 	doc        *jsondoc.Value
+	// address names the definition of an added layer.
+	address translation.Address
 }
 
 // enumChange notes that a layer narrows a field. What it removes is in Ruleset.removedValues.
@@ -44,8 +47,9 @@ type enumChange struct {
 }
 
 // readLayers appends layers. They may conflict with each other, and with those declared before.
-func (r *reader) readLayers(nodes []shape.Node, added bool) {
-	first := len(r.Layers)
+// For added layers, definitions has the key of each one's definition; it is nil for the ruleset's own.
+func (r *reader) readLayers(nodes []shape.Node, definitions []string) {
+	first, added := len(r.Layers), definitions != nil
 	for _, n := range nodes {
 		layer := &Layer{Term: readTerm(n), Bit: 1 << len(r.Layers), Added: added, doc: n.Value}
 		if layer.Key != "" && r.Layer(layer.Key) != nil {
@@ -55,12 +59,29 @@ func (r *reader) readLayers(nodes []shape.Node, added bool) {
 	}
 	for i, n := range nodes {
 		r.readLayer(n, r.Layers[first+i])
+		if added {
+			r.Layers[first+i].setDefinition(definitions[i])
+		}
+	}
+}
+
+// setDefinition completes the addresses of an added layer and of its texts.
+func (l *Layer) setDefinition(key string) {
+	addresses := []*translation.Address{&l.address, &l.Label.Address, &l.Summary.Address}
+	for i := range l.Ladder {
+		addresses = append(addresses, &l.Ladder[i].Label.Address)
+	}
+	for _, table := range l.lootTables {
+		addresses = append(addresses, &table.Label.Address)
+	}
+	for _, address := range addresses {
+		address.Kind, address.Key = KindLayers, key
 	}
 }
 
 func (r *reader) readLayer(n shape.Node, layer *Layer) {
 	n.Only("id", "label", "summary", "conflicts", "gm", "fields", "difficultyLadder", "catalogs", "currencies", "items")
-	layer.Summary = ruletext.Safe(n.Key("summary"), 300)
+	layer.Summary = ruletext.SafeText(n.Key("summary"), 300)
 	for _, conflict := range n.Key("conflicts").Items(0, 12) {
 		switch other := readReference(conflict, r.Layers, "a layer"); other {
 		case nil:
@@ -90,7 +111,8 @@ func (l *Layer) readGuidance(n shape.Node) {
 	n.Only("guidance", "worldGuidance")
 	l.Guidance = ruletext.Safe(n.Key("guidance"), maxGuidance)
 	l.WorldGuidance = ruletext.Safe(n.Key("worldGuidance"), maxGuidance)
-	if total := jsondoc.UTF16Len(l.Guidance) + jsondoc.UTF16Len(l.WorldGuidance); total > maxGuidance && l.Guidance != "" && l.WorldGuidance != "" {
+	if total := jsondoc.UTF16Len(l.Guidance) + jsondoc.UTF16Len(l.WorldGuidance); total > maxGuidance && l.Guidance != "" &&
+		l.WorldGuidance != "" {
 		n.Failf("guidance and worldGuidance have %d characters together; the most allowed is %d", total, maxGuidance)
 	}
 }

@@ -15,20 +15,21 @@ import (
 )
 
 func TestWhichLayersApply(t *testing.T) {
-	t.Run("case 8", func(t *testing.T) {
+	t.Run("a dropped layer blocks no other", func(t *testing.T) {
 		r := fen(t, `[{"id":"a","label":"A"},{"id":"b","label":"B","conflicts":["a"]},{"id":"c","label":"C","conflicts":["b"]}]`)
 		l := apply(r, "c", "b", "a")
 		require.Equal(t, []string{"a", "c"}, applied(l))
-		require.Equal(t, []ruleset.Dropped{{Key: "b", Reason: ruleset.DropConflict, Message: "b conflicts with a", By: r.Layer("a").Bit}}, l.Dropped)
+		require.Equal(t, []ruleset.Dropped{{Key: "b", Reason: ruleset.DropConflict, Message: "b conflicts with a", By: r.Layer("a").Bit}},
+			l.Dropped)
 	})
-	t.Run("case 9", func(t *testing.T) {
+	t.Run("the earlier layer wins a conflict", func(t *testing.T) {
 		r := fen(t, layersAB(`"conflicts":["b"]`, ``))
 		require.Equal(t, []string{"a"}, applied(apply(r, "b", "a")))
 		var refusal *model.Refusal
 		require.ErrorAs(t, r.CheckChoice([]string{"a", "b"}).Refusal(), &refusal)
 		require.Equal(t, ruleset.CodeLayerConflict, refusal.Code)
 	})
-	t.Run("case 10", func(t *testing.T) {
+	t.Run("a saved choice is repaired", func(t *testing.T) {
 		r := fen(t, layerA(`"gm":{"guidance":"Cold."}`))
 		l := r.Apply(ruleset.SavedChoice(contenttest.JSON(t, `{"layer.a":"true","layer.gone":true}`)))
 		require.Equal(t, document(apply(r)).String(), document(l).String())
@@ -60,21 +61,21 @@ func TestNewChoice(t *testing.T) {
 
 func TestGuidance(t *testing.T) {
 	r := fen(t, layersAB(`"gm":{"guidance":" Be cold.","worldGuidance":"Ice."}`, `"gm":{"guidance":"Be brief."}`))
-	require.Equal(t, "Roll high. Be cold. Be brief.", apply(r, "b", "a").GM().CheckGuidance, "case 11")
-	require.Equal(t, "Ice.", apply(r, "a").GM().WorldGuidance, "case 12")
+	require.Equal(t, "Roll high. Be cold. Be brief.", apply(r, "b", "a").GM().CheckGuidance)
+	require.Equal(t, "Ice.", apply(r, "a").GM().WorldGuidance)
 	require.JSONEq(t, `{"checkGuidance":"Roll high. Be brief."}`, document(apply(r, "b")).Get("gm").String())
 
 	long := func(world int) string {
 		return layerA(fmt.Sprintf(`"gm":{"guidance":%q,"worldGuidance":%q}`, strings.Repeat("é", 2500), strings.Repeat("a", world)))
 	}
-	t.Run("case 13", func(t *testing.T) {
+	t.Run("both kinds of guidance share one limit", func(t *testing.T) {
 		fen(t, long(1500))
 		requireRefused(t, rulesettest.Fen(t, "/layers", long(1501)), "layers.0.gm: guidance and worldGuidance have 4001 characters")
 	})
 }
 
 func TestEnums(t *testing.T) {
-	t.Run("case 15", func(t *testing.T) {
+	t.Run("a layer that would empty a field is skipped", func(t *testing.T) {
 		r := fen(t, layersAB(
 			`"fields":[{"id":"origin","removeValues":["Coast","Hill"],"default":"Marsh"}]`,
 			`"fields":[{"id":"origin","removeValues":["Marsh","Steppe"]}],"difficultyLadder":[{"label":"Grim","dc":20}]`))
@@ -87,21 +88,23 @@ func TestEnums(t *testing.T) {
 		require.NoError(t, r.CheckChoice([]string{"a", "b"}).Refusal())
 		require.Equal(t, ruleset.DropEmptiesField, r.CheckChoice([]string{"a"}).Toggles[1].Obstacle.Reason)
 	})
-	r := fen(t, layersAB(`"fields":[{"id":"origin","removeValues":["Coast"],"default":"Hill"}]`, `"fields":[{"id":"origin","removeValues":["Hill"]}]`))
-	t.Run("case 16", func(t *testing.T) {
+	r := fen(t, layersAB(`"fields":[{"id":"origin","removeValues":["Coast"],"default":"Hill"}]`,
+		`"fields":[{"id":"origin","removeValues":["Hill"]}]`))
+	t.Run("a removed default gives way", func(t *testing.T) {
 		l := apply(r, "a", "b")
 		require.Equal(t, "Marsh", l.Layout().Field("origin").Effective(nil).Text)
 		require.JSONEq(t, `{"id":"origin","label":"Origin","type":"enum","values":["Marsh","Steppe"],"valueLabels":{}}`,
 			document(l).At("/sheet/fields/0").String())
 	})
-	t.Run("case 19", func(t *testing.T) {
+	t.Run("a removed value reads as the default", func(t *testing.T) {
 		l := apply(r, "b")
 		require.Equal(t, "Coast", l.Layout().Field("origin").Effective(jsondoc.NewString("Hill")).Text)
 		require.Equal(t, r.Layer("b").Bit, l.ValueRemovedBy("origin", 1))
 		require.Equal(t, "Hill country", r.Layout.Field("origin").ValueLabels["Hill"])
 	})
 	t.Run("the last named default wins even if the base's survives", func(t *testing.T) {
-		r := fen(t, layersAB(`"fields":[{"id":"origin","removeValues":["Hill"],"default":"Marsh"}]`, `"fields":[{"id":"origin","removeValues":["Hill"],"default":"Steppe"}]`))
+		r := fen(t, layersAB(`"fields":[{"id":"origin","removeValues":["Hill"],"default":"Marsh"}]`,
+			`"fields":[{"id":"origin","removeValues":["Hill"],"default":"Steppe"}]`))
 		preset, by := apply(r, "a", "b").Default(r.Layout.Field("origin"))
 		require.Equal(t, "Steppe", preset)
 		require.Equal(t, "b", by.Key)
@@ -118,13 +121,13 @@ func TestHiding(t *testing.T) {
 		hide string
 		want []string
 	}{
-		"case 20":       {`"filter":"level","above":2`, []string{"ward", "glow"}},
-		"case 21":       {`"filter":"traits","notIn":["holy"]`, []string{"ward", "glow"}},
-		"case 22":       {`"filter":"school","equals":"fire"`, []string{"ward", "blast", "glow"}},
-		"below":         {`"filter":"level","below":3`, []string{"blast", "glow"}},
-		"equals a tag":  {`"filter":"traits","equals":"fire"`, []string{"glow"}},
-		"text not in":   {`"filter":"school","notIn":["Fire"]`, []string{"ward", "glow"}},
-		"equals a text": {`"filter":"school","equals":"Fire"`, []string{"blast", "glow"}},
+		"above a number":  {`"filter":"level","above":2`, []string{"ward", "glow"}},
+		"not in a list":   {`"filter":"traits","notIn":["holy"]`, []string{"ward", "glow"}},
+		"equals is exact": {`"filter":"school","equals":"fire"`, []string{"ward", "blast", "glow"}},
+		"below":           {`"filter":"level","below":3`, []string{"blast", "glow"}},
+		"equals a tag":    {`"filter":"traits","equals":"fire"`, []string{"glow"}},
+		"text not in":     {`"filter":"school","notIn":["Fire"]`, []string{"ward", "glow"}},
+		"equals a text":   {`"filter":"school","equals":"Fire"`, []string{"blast", "glow"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := apply(fen(t, layerA(`"catalogs":[{"id":"spells","hide":{`+c.hide+`}}]`)), "a")
@@ -139,10 +142,10 @@ func TestCoins(t *testing.T) {
 		return document(apply(fen(t, layerA(`"currencies":`+removal)), "a")).At(pointer).String()
 	}
 	const shield = `{"removeUnits":["shield"]}`
-	require.JSONEq(t, `{"amount":15,"unit":"groat"}`, cost(shield, "/catalogs/1/entries/0/item/cost"), "case 26")
-	require.JSONEq(t, `{"amount":1,"unit":"sun"}`, cost(shield, "/catalogs/1/entries/1/item/cost"), "case 26")
-	require.JSONEq(t, `{"amount":25,"unit":"groat"}`, cost(`{"removeUnits":["sun"]}`, "/catalogs/1/entries/2/item/cost"), "case 27")
-	require.JSONEq(t, `{"category":"food"}`, cost(`{"removeFamilies":["favor"]}`, "/catalogs/1/entries/3/item"), "case 29")
+	require.JSONEq(t, `{"amount":15,"unit":"groat"}`, cost(shield, "/catalogs/1/entries/0/item/cost"))
+	require.JSONEq(t, `{"amount":1,"unit":"sun"}`, cost(shield, "/catalogs/1/entries/1/item/cost"))
+	require.JSONEq(t, `{"amount":25,"unit":"groat"}`, cost(`{"removeUnits":["sun"]}`, "/catalogs/1/entries/2/item/cost"))
+	require.JSONEq(t, `{"category":"food"}`, cost(`{"removeFamilies":["favor"]}`, "/catalogs/1/entries/3/item"))
 	require.JSONEq(t, `{"amount":10,"unit":"groat"}`, cost(shield, "/items/market/places/0/purse"))
 	require.Equal(t, `"sun"`, cost(shield, "/items/currencies/0/units/2/id"))
 	require.Equal(t, "null", cost(`{"removeFamilies":["favor"]}`, "/items/currencies/1"))
@@ -167,13 +170,13 @@ func TestMarket(t *testing.T) {
 	r := fen(t, layersAB(`"items":{"market":{"removeSellers":["baker"]}}`,
 		`"items":{"market":{"removeSellers":["cooper","tinker"],"unsold":[{"category":"arm","tag":"silver"}]}}`))
 	both := apply(r, "a", "b")
-	t.Run("case 30", func(t *testing.T) {
+	t.Run("the market keeps some seller", func(t *testing.T) {
 		require.Equal(t, []string{"a", "b"}, applied(both))
 		require.Len(t, document(both).At("/items/market/sellers").Items, 3)
 		require.Len(t, document(both).At("/items/market/unsold").Items, 1)
 		require.Len(t, document(apply(r, "a")).At("/items/market/sellers").Items, 2)
 	})
-	require.Equal(t, []string{"hook"}, wares(both, tinker, nil), "case 31")
+	require.Equal(t, []string{"hook"}, wares(both, tinker, nil))
 
 	hamlet, town := r.Items.Market.Places[0], r.Items.Market.Places[1]
 	require.Equal(t, []string{"hook"}, wares(apply(r), tinker, hamlet))
@@ -191,7 +194,7 @@ func TestLootTables(t *testing.T) {
 		return `"items":{"lootTables":[{"id":"pockets","label":"` + label + `","entries":[{"coins":"bit"}]}]}`
 	}
 	r := fen(t, layersAB(table("Thin"), table("Bare")))
-	require.Equal(t, "1", apply(r, "a").LootTable(r.Items.LootTables[0]).Rolls, "case 32")
+	require.Equal(t, "1", apply(r, "a").LootTable(r.Items.LootTables[0]).Rolls)
 	require.Equal(t, "3", apply(r).LootTable(r.Items.LootTables[0]).Rolls)
 	require.Equal(t, "Bare", document(apply(r, "b", "a")).At("/items/lootTables/0/label").Str())
 }

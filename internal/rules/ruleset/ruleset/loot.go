@@ -17,8 +17,6 @@ type LootTable struct {
 	Lines []LootLine
 	// Layer is the layer that this table is a replacement in; nil for a base table.
 	Layer *Layer
-
-	doc *jsondoc.Value
 }
 
 // LootLine is one outcome of a table. It has one of EntryName, Filter and Coin.
@@ -49,7 +47,6 @@ func (r *Ruleset) readLootTable(n shape.Node) *LootTable {
 		Term:  readTerm(n),
 		Rolls: readQuantity(n.Key("rolls"), "1", 0, 20),
 		Lines: shape.Each(n.Key("entries").Required(), 1, 48, r.readLootLine),
-		doc:   n.Value,
 	}
 }
 

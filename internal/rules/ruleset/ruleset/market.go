@@ -130,7 +130,7 @@ func (m *Market) readSale(n shape.Node) sale {
 	return rule
 }
 
-// place settles where an item is sold: by its own word, else by the first rule that says.
+// place settles where an item is sold: as the item itself says, or else as the first matching rule does.
 func (m *Market) place(item *Item, own sale) {
 	item.Place, item.Limited = own.place, own.limited
 	for _, rule := range m.sales {

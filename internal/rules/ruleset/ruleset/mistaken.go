@@ -2,8 +2,8 @@ package ruleset
 
 import "github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 
-// neighbours are the files that lie near a ruleset, each with a key that gives it away.
-var neighbours = []struct{ key, name string }{
+// otherFormats are the files that users confuse with a ruleset, each with a key that identifies it.
+var otherFormats = []struct{ key, name string }{
 	{"_meta", "a translation"},
 	{"build", "a character sheet"},
 	{"capabilityApi", "a package's manifest"},
@@ -19,9 +19,9 @@ func mistakenFor(root *jsondoc.Value) string {
 	if isRulesetLike(root) {
 		return ""
 	}
-	for _, neighbour := range neighbours {
-		if root.Get(neighbour.key) != nil {
-			return neighbour.name
+	for _, format := range otherFormats {
+		if root.Get(format.key) != nil {
+			return format.name
 		}
 	}
 	for _, member := range root.Fields() {

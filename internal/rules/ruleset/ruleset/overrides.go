@@ -16,18 +16,18 @@ func CheckTranslations(snapshot *content.Snapshot) []content.Finding {
 }
 
 // OverrideTarget is the translation.Targets of all kinds, this package's included.
-func OverrideTarget(snapshot *content.Snapshot, place translation.Address) (translation.Displayed, bool) {
-	definition := snapshot.Definition(place.Kind, place.Key)
-	if definition == nil || !slices.Contains(kinds, place.Kind) {
-		return translation.Target(snapshot, place)
+func OverrideTarget(snapshot *content.Snapshot, address translation.Address) (translation.Displayed, bool) {
+	definition := snapshot.Definition(address.Kind, address.Key)
+	if definition == nil || !slices.Contains(kinds, address.Kind) {
+		return translation.Target(snapshot, address)
 	}
-	target := translation.Displayed{Address: place, Value: definition.Body.At(place.Pointer)}
+	target := translation.Displayed{Address: address, Value: definition.Body.At(address.Pointer)}
 	if !target.Value.Is(jsondoc.String) {
 		return target, false
 	}
 	// A ruleset that has errors cannot say, and needs no warnings on top of them.
 	r := owner(snapshot, definition)
-	return target, r == nil || r.displays(definition.Body, place.Pointer)
+	return target, r == nil || r.displays(definition.Body, address.Pointer)
 }
 
 // displays reports whether a reader is shown the string that a document has at a pointer.

@@ -11,9 +11,9 @@ import (
 
 const maxKeyLength = 64
 
-// surroundings finds what a ruleset refers to outside its own document. When a
+// externals finds what a ruleset refers to outside its own document. When a
 // thing is missing, its method says so at the node that asked for it.
-type surroundings interface {
+type externals interface {
 	catalogFile(catalog string, asset shape.Node) (file shape.Node, found bool)
 	lender(key shape.Node) *Ruleset
 }
@@ -21,18 +21,18 @@ type surroundings interface {
 // reader builds a Ruleset, which is sound only if no error was reported.
 type reader struct {
 	*Ruleset
-	surroundings surroundings
-	ladderRules  ladderRules
+	externals   externals
+	ladderRules ladderRules
 	// lenderFailed is set when a lender is missing or has errors of its own.
 	lenderFailed bool
 }
 
 // read reads each part after those that it may refer to.
-func read(root shape.Node, around surroundings) *reader {
+func read(root shape.Node, external externals) *reader {
 	root.Only("schemaVersion", "id", "version", "name", "edition", "license", "coverage", "resolution", "gm", "sheet",
 		"catalogs", "items", "layers", "gmReference", "rests", "party", "clocks", "battle", "combat")
 	ruletext.Exactly(root.Key("schemaVersion"), 1)
-	r := &reader{Ruleset: readHeader(root), surroundings: around}
+	r := &reader{Ruleset: readHeader(root), externals: external}
 
 	resolution := root.Key("resolution").Required()
 	r.ladderRules = readLadderRules(resolution)
@@ -51,7 +51,7 @@ func read(root shape.Node, around surroundings) *reader {
 	}
 
 	layers := root.Key("layers").Items(0, maxOwnLayers)
-	r.readLayers(layers[:min(len(layers), maxOwnLayers)], false)
+	r.readLayers(layers[:min(len(layers), maxOwnLayers)], nil)
 	r.keepDocument(root.Value)
 	return r
 }
@@ -61,7 +61,7 @@ func readHeader(root shape.Node) *Ruleset {
 		Key:           ruletext.Slug(root.Key("id").Required(), maxKeyLength),
 		Version:       root.Key("version").Required().IntOr(1, 1, math.MaxInt32),
 		Name:          ruletext.Label(root.Key("name").Required()),
-		Edition:       ruletext.Safe(root.Key("edition"), 160),
+		Edition:       ruletext.SafeText(root.Key("edition"), 160),
 		Coverage:      readCoverage(root.Key("coverage").Required()),
 		GM:            readGM(root.Key("gm").Required()),
 		removedValues: map[string][]LayerSet{},
@@ -80,7 +80,7 @@ func readHeader(root shape.Node) *Ruleset {
 func readCoverage(n shape.Node) Coverage {
 	covers := func(key string) bool { return n.Key(key).BoolOr(false) }
 	return Coverage{
-		Summary: ruletext.Safe(n.Key("summary").Required(), 400),
+		Summary: ruletext.SafeText(n.Key("summary").Required(), 400),
 		Checks:  covers("checks"), Saves: covers("saves"), Sheet: covers("sheet"),
 		Resources: covers("resources"), Rests: covers("rests"), Combat: covers("combat"),
 	}

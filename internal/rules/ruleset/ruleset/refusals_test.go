@@ -18,7 +18,8 @@ func TestRefusedRulesets(t *testing.T) {
 	for _, c := range []struct{ name, pointer, value, want string }{
 		{"case 2, entry", "/catalogs/0/entries/0/id", `"fire_bolt"`, `catalogs.0.entries.0.id: is "fire_bolt"`},
 		{"case 2, ruleset", "/id", `"traditional"`, `id: "traditional" is reserved`},
-		{"case 7", "/catalogs/0", `{"id":"spells","label":"S","asset":"catalogs/spells.json"}`, "catalogs.0.asset: a bare ruleset cannot have catalog files"},
+		{"an asset without a package", "/catalogs/0", `{"id":"spells","label":"S","asset":"catalogs/spells.json"}`,
+			"catalogs.0.asset: a bare ruleset cannot have catalog files"},
 		{"schema version", "/schemaVersion", `2`, "schemaVersion: is 2; it must be 1"},
 		{"unknown key", "/layer", `[]`, `layer: is not a known key; did you mean "layers"?`},
 		{"null is not absent", "/edition", `null`, "edition: must be a string, not null"},
@@ -33,7 +34,8 @@ func TestRefusedRulesets(t *testing.T) {
 		{"repeated entry", "/catalogs/0/entries/1/id", `"ward"`, `catalogs.0.entries.1.id: repeats the id "ward"`},
 		{"undeclared filter", "/catalogs/0/entries/0/filters/tier", `1`, `is not a filter of the catalog "spells"`},
 		{"filter of another type", "/catalogs/0/entries/0/filters/level", `"2"`, "must be a number, not a string"},
-		{"item among rows", "/catalogs/0/entries/0", `{"id":"x","label":"X","item":{"category":"arm"}}`, "does not belong in a catalog that holds rows"},
+		{"item among rows", "/catalogs/0/entries/0", `{"id":"x","label":"X","item":{"category":"arm"}}`,
+			"does not belong in a catalog that holds rows"},
 		{"empty entry", "/catalogs/0/entries/0/rows", ``, "must have exactly one of the keys rows, creature, item"},
 		{"unknown coin", "/catalogs/1/entries/0/item/cost/unit", `"crown"`, `"crown" is not a coin`},
 		{"no smallest coin", "/items/currencies/1/units/0/value", `2`, "needs a smallest coin"},
@@ -54,9 +56,9 @@ func TestRefusedRulesets(t *testing.T) {
 
 func TestRefusedLayers(t *testing.T) {
 	for _, c := range []struct{ name, keys, want string }{
-		{"case 14", `"gm":{"guidance":"Use [brackets]."}`, `layers.0.gm.guidance: contains "["`},
-		{"case 17", `"fields":[{"id":"origin","removeValues":["Coast"]}]`, `removes "Coast", the default of "origin"`},
-		{"case 23", `"catalogs":[{"id":"spells","hide":{"filter":"level","above":1,"below":5}}]`, "must have exactly one of"},
+		{"brackets in guidance", `"gm":{"guidance":"Use [brackets]."}`, `layers.0.gm.guidance: contains "["`},
+		{"the default is removed", `"fields":[{"id":"origin","removeValues":["Coast"]}]`, `removes "Coast", the default of "origin"`},
+		{"two comparisons in one rule", `"catalogs":[{"id":"spells","hide":{"filter":"level","above":1,"below":5}}]`, "must have exactly one of"},
 		{"unknown key", `"pools":[]`, "layers.0.pools: is not a known key"},
 		{"unknown key in a step", `"difficultyLadder":[{"label":"X","dc":1,"note":""}]`, "note: is not a known key"},
 		{"empty ladder", `"difficultyLadder":[]`, "must not be empty"},
@@ -82,30 +84,33 @@ func TestRefusedLayers(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) { requireRefused(t, rulesettest.Fen(t, "/layers", layerA(c.keys)), c.want) })
 	}
-	t.Run("case 18", func(t *testing.T) {
+	t.Run("a value that hideWhen compares must stay", func(t *testing.T) {
 		requireRefused(t, rulesettest.Fen(t, "/sheet/live/pools/0/hideWhen", `{"field":"origin","notEquals":"Marsh"}`,
 			"/layers", layerA(`"fields":[{"id":"origin","removeValues":["Marsh"]}]`)), "a hideWhen compares")
 	})
-	t.Run("case 28", func(t *testing.T) {
+	t.Run("the smallest coin goes only with its family", func(t *testing.T) {
 		layers := layersAB(`"currencies":{"removeUnits":["bit"]}`, `"currencies":{"removeFamilies":["realm"]}`)
 		requireRefused(t, rulesettest.Fen(t, "/layers", layers), `"bit" is the smallest coin`)
 		fen(t, layerA(`"currencies":{"removeUnits":["bit"],"removeFamilies":["realm"]}`))
 	})
 	t.Run("no market", func(t *testing.T) {
-		requireRefused(t, rulesettest.Fen(t, "/items/market", "", "/layers", layerA(`"items":{"market":{"unsold":[{"tag":"silver"}]}}`)), "has no market")
+		requireRefused(t, rulesettest.Fen(t, "/items/market", "", "/layers", layerA(`"items":{"market":{"unsold":[{"tag":"silver"}]}}`)),
+			"has no market")
 	})
 	t.Run("unsold filters of all layers add up", func(t *testing.T) {
 		twelve := `"items":{"market":{"unsold":` + repeat(`{"tag":"silver"}`, 12) + `}}`
 		fen(t, layersAB(twelve, twelve))
-		requireRefused(t, rulesettest.Fen(t, "/items/market/unsold", `[{"category":"arm"}]`, "/layers", layersAB(twelve, twelve)), "to 25; the most allowed is 24")
+		requireRefused(t, rulesettest.Fen(t, "/items/market/unsold", `[{"category":"arm"}]`, "/layers", layersAB(twelve, twelve)),
+			"to 25; the most allowed is 24")
 	})
 }
 
 func TestLadderLimits(t *testing.T) {
 	const target = `"target":{"default":6,"min":4,"max":8}`
 	for _, c := range []struct{ name, resolution, accepted, refused string }{
-		{"case 24", `"kind":"dice-pool","pool":{"min":1,"max":5},"explode":{"from":10},` + target, `"successes":10`, `"successes":11`},
-		{"case 25", `"kind":"dice-pool","target":{"default":6,"min":6,"max":6}`, `"successes":1`, `"successes":1,"target":6`},
+		{"exploding dice double the successes", `"kind":"dice-pool","pool":{"min":1,"max":5},"explode":{"from":10},` +
+			target, `"successes":10`, `"successes":11`},
+		{"a fixed target", `"kind":"dice-pool","target":{"default":6,"min":6,"max":6}`, `"successes":1`, `"successes":1,"target":6`},
 		{"pool doubled twice", `"kind":"dice-pool","pool":{"max":5},"explode":{},"double":{},` + target, `"successes":20`, `"successes":21`},
 		{"pool target", `"kind":"dice-pool",` + target, `"successes":40,"target":8`, `"successes":1,"target":9`},
 		{"sum", `"kind":"dice-sum"`, `"dc":-100.0`, `"dc":1001`},
@@ -117,11 +122,13 @@ func TestLadderLimits(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			ladder := func(step string) string { return `"difficultyLadder":[{"label":"X",` + step + `}]` }
 			resolution := func(step string) string {
-				return `{"abilityModifier":{"op":"identity"},"proficiencyTiers":[{"id":"none","label":"None"}],` + c.resolution + "," + ladder(step) + "}"
+				return `{"abilityModifier":{"op":"identity"},"proficiencyTiers":[{"id":"none","label":"None"}],` + c.resolution + "," +
+					ladder(step) + "}"
 			}
 			fen(t, layerA(ladder(c.accepted)), "/resolution", resolution(c.accepted))
 			requireRefused(t, rulesettest.Fen(t, "/resolution", resolution(c.refused)), "resolution.difficultyLadder.0.")
-			requireRefused(t, rulesettest.Fen(t, "/resolution", resolution(c.accepted), "/layers", layerA(ladder(c.refused))), "layers.0.difficultyLadder.0.")
+			requireRefused(t, rulesettest.Fen(t, "/resolution", resolution(c.accepted), "/layers", layerA(ladder(c.refused))),
+				"layers.0.difficultyLadder.0.")
 		})
 	}
 }

@@ -20,7 +20,7 @@ const (
 
 // Step is one rung of a difficulty ladder. Which numbers it has depends on the resolution.
 type Step struct {
-	Label                         string
+	Label                         ruletext.Text
 	DC, Successes, Target, Divide *int
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 )
 
@@ -27,8 +28,8 @@ const (
 type Ruleset struct {
 	Key      string
 	Version  int
-	Name     string
-	Edition  string
+	Name     ruletext.Text
+	Edition  ruletext.Text
 	License  *License
 	Coverage Coverage
 
@@ -58,7 +59,7 @@ type License struct {
 
 // Coverage says which parts of play a ruleset has rules for.
 type Coverage struct {
-	Summary                                        string
+	Summary                                        ruletext.Text
 	Checks, Saves, Sheet, Resources, Rests, Combat bool
 }
 
@@ -73,7 +74,7 @@ type GM struct {
 // Term is a word that a ruleset declares, with the label it is shown by.
 type Term struct {
 	Key   string
-	Label string
+	Label ruletext.Text
 }
 
 func (t Term) key() string { return t.Key }

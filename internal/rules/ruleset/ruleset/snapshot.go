@@ -19,7 +19,7 @@ const (
 
 var (
 	kinds     = []string{KindRulesets, KindCatalogs, KindLayers}
-	published = content.Derive(func(snapshot *content.Snapshot) *bundle { return readSnapshot(snapshot, false) })
+	published = content.Derive(readSnapshot)
 )
 
 // InSnapshot returns the sound rulesets of a revision, in order of key. The slice is shared.
@@ -40,8 +40,6 @@ type bundle struct {
 	findings []content.Finding
 
 	snapshot *content.Snapshot
-	// lenient keeps a ruleset in spite of its errors.
-	lenient bool
 	// read holds nil for a ruleset with errors.
 	read    map[string]*Ruleset
 	reading []string
@@ -49,8 +47,8 @@ type bundle struct {
 	reports map[*content.Definition]*shape.Report
 }
 
-func readSnapshot(snapshot *content.Snapshot, lenient bool) *bundle {
-	b := &bundle{snapshot: snapshot, lenient: lenient, read: map[string]*Ruleset{}, reports: map[*content.Definition]*shape.Report{}}
+func readSnapshot(snapshot *content.Snapshot) *bundle {
+	b := &bundle{snapshot: snapshot, read: map[string]*Ruleset{}, reports: map[*content.Definition]*shape.Report{}}
 	for _, definition := range snapshot.Definitions(KindRulesets) {
 		if ruleset := b.ruleset(definition); ruleset != nil {
 			b.sound = append(b.sound, ruleset)
@@ -92,11 +90,11 @@ func (b *bundle) ruleset(definition *content.Definition) *Ruleset {
 	if r.Key != "" && r.Key != definition.Key {
 		root.Key("id").Failf("is %q, but the definition's key is %.80q; the two must be the same", r.Key, definition.Key)
 	}
-	r.readLayers(b.addedLayers(definition.Key), true)
+	r.readLayers(b.addedLayers(definition.Key))
 	b.reading = b.reading[:len(b.reading)-1]
 
 	b.read[definition.Key] = nil
-	if b.lenient || b.errors() == before && !r.lenderFailed {
+	if b.errors() == before && !r.lenderFailed {
 		b.read[definition.Key] = r.Ruleset
 	}
 	return b.read[definition.Key]
@@ -108,8 +106,7 @@ func checkSize(root shape.Node, limit int) {
 	}
 }
 
-func (b *bundle) addedLayers(rulesetKey string) []shape.Node {
-	var layers []shape.Node
+func (b *bundle) addedLayers(rulesetKey string) (layers []shape.Node, definitions []string) {
 	for _, definition := range b.snapshot.InPackageOrder(KindLayers) {
 		if definition.Body.Get("ruleset").Str() != rulesetKey {
 			continue
@@ -119,12 +116,12 @@ func (b *bundle) addedLayers(rulesetKey string) []shape.Node {
 			body.Members = slices.Insert(body.Members, 0, jsondoc.Member{Key: "id", Value: jsondoc.NewString(definition.Key)})
 		}
 		if layer := b.open(definition, body); len(layers) < maxAddedLayers {
-			layers = append(layers, layer)
+			layers, definitions = append(layers, layer), append(definitions, definition.Key)
 		} else {
 			layer.Failf("%s already has %d layers from outside its own file, which is the most allowed", rulesetKey, maxAddedLayers)
 		}
 	}
-	return layers
+	return layers, definitions
 }
 
 func catalogDefinitionKey(ruleset, catalog string) string { return ruleset + "." + catalog }
@@ -165,7 +162,8 @@ func (b *bundle) failNoRuleset(key shape.Node, code string) {
 func (b *bundle) refuseOrphan(definition *content.Definition) {
 	root := b.open(definition, definition.Body)
 	if definition.Kind == KindCatalogs {
-		root.FailCodef(CodeCatalogUnused, "%.120q is no catalog's file; its key must be <ruleset id>.<catalog id>, of a catalog that has an asset", definition.Key)
+		root.FailCodef(CodeCatalogUnused,
+			"%.120q is no catalog's file; its key must be <ruleset id>.<catalog id>, of a catalog that has an asset", definition.Key)
 	} else if key := root.Key("ruleset").Required(); key.Expect(jsondoc.String) {
 		b.failNoRuleset(key, CodeInvalid)
 	}

@@ -23,7 +23,8 @@ func basePackage(t *testing.T) string {
 func TestLayersFromOtherPackages(t *testing.T) {
 	snapshot := contenttest.Snapshot(t, basePackage(t),
 		`{"ruleset-layers":{"zeal":{"ruleset":"fen","label":"Zeal","conflicts":["a","calm"],"gm":{"guidance":"Zeal."}}}}`,
-		`{"ruleset-layers":{"any key":{"ruleset":"fen","id":"calm","label":"Calm","catalogs":[{"id":"beasts","hide":{"filter":"size","above":2}}]}}}`)
+		`{"ruleset-layers":{"any key":{"ruleset":"fen","id":"calm","label":"Calm","catalogs":[{"id":"beasts","hide":{"filter":"size",`+
+			`"above":2}}]}}}`)
 	require.Empty(t, ruleset.Check(snapshot))
 	r := ruleset.FromSnapshot(snapshot, "fen")
 
@@ -50,15 +51,17 @@ func TestFindingsNameTheirDefinition(t *testing.T) {
 		return fmt.Sprintf(`%q:%s`, key, fen)
 	}
 	for want, added := range map[string]string{
-		`ruleset-layers x id: "a" is the id of another layer`:           `{"ruleset-layers":{"x":{"ruleset":"fen","id":"a","label":"A"}}}`,
-		`ruleset-layers x currencies.removeUnits.0: "bit" is the small`: `{"ruleset-layers":{"x":{"ruleset":"fen","label":"X","currencies":{"removeUnits":["bit"]}}}}`,
-		`ruleset-layers x ruleset: no package of this setting defines`:  `{"ruleset-layers":{"x":{"ruleset":"fan","label":"X"}}}`,
-		`ruleset-layers x ruleset: is required`:                         `{"ruleset-layers":{"x":{"label":"X"}}}`,
-		`ruleset-layers l48 fen already has 48 layers`:                  `{"ruleset-layers":{` + strings.Join(many, ",") + `}}`,
-		`ruleset-catalogs fen.birds "fen.birds" is no catalog's file`:   `{"ruleset-catalogs":{"fen.birds":{}}}`,
-		`rulesets bog id: is "fen", but the definition's key is "bog"`:  `{"rulesets":{"bog":` + string(rulesettest.Fen(t)) + `}}`,
-		`rulesets bog catalogs.0.from.ruleset: no package`:              `{"rulesets":{` + borrowing("bog", "moor") + `}}`,
-		`rulesets moor catalogs.0.from.ruleset: "bog" borrows from`:     `{"rulesets":{` + borrowing("bog", "moor") + "," + borrowing("moor", "bog") + `}}`,
+		`ruleset-layers x id: "a" is the id of another layer`: `{"ruleset-layers":{"x":{"ruleset":"fen","id":"a","label":"A"}}}`,
+		`ruleset-layers x currencies.removeUnits.0: "bit" is the small`: `{"ruleset-layers":{"x":{"ruleset":"fen","label":"X",` +
+			`"currencies":{"removeUnits":["bit"]}}}}`,
+		`ruleset-layers x ruleset: no package of this setting defines`: `{"ruleset-layers":{"x":{"ruleset":"fan","label":"X"}}}`,
+		`ruleset-layers x ruleset: is required`:                        `{"ruleset-layers":{"x":{"label":"X"}}}`,
+		`ruleset-layers l48 fen already has 48 layers`:                 `{"ruleset-layers":{` + strings.Join(many, ",") + `}}`,
+		`ruleset-catalogs fen.birds "fen.birds" is no catalog's file`:  `{"ruleset-catalogs":{"fen.birds":{}}}`,
+		`rulesets bog id: is "fen", but the definition's key is "bog"`: `{"rulesets":{"bog":` + string(rulesettest.Fen(t)) + `}}`,
+		`rulesets bog catalogs.0.from.ruleset: no package`:             `{"rulesets":{` + borrowing("bog", "moor") + `}}`,
+		`rulesets moor catalogs.0.from.ruleset: "bog" borrows from`: `{"rulesets":{` + borrowing("bog", "moor") + "," +
+			borrowing("moor", "bog") + `}}`,
 	} {
 		findings := ruleset.Check(contenttest.Snapshot(t, basePackage(t), added))
 		require.Len(t, findings, 1, want)
@@ -88,8 +91,10 @@ func TestAPatchChangesARulesetAndItsCatalog(t *testing.T) {
 			"package.json": file(`{"packageId": "base", "version": "1.0.0", "content": [
 				{"kind": "rulesets", "sourcePath": "fen.json", "artifactPath": "rulesets/all.json"},
 				{"kind": "ruleset-catalogs", "sourcePath": "beasts.json", "artifactPath": "ruleset-catalogs/all.json"},
-				{"operation": "patch", "sourcePath": "patch.json", "target": {"kind": "rulesets", "artifactPath": "rulesets/all.json", "definitionId": "fen"}},
-				{"operation": "patch", "sourcePath": "cull.json", "target": {"kind": "ruleset-catalogs", "artifactPath": "ruleset-catalogs/all.json", "definitionId": "fen.beasts"}}]}`),
+				{"operation": "patch", "sourcePath": "patch.json", "target": {"kind": "rulesets", "artifactPath": "rulesets/all.json",
+					"definitionId": "fen"}},
+				{"operation": "patch", "sourcePath": "cull.json", "target": {"kind": "ruleset-catalogs",
+					"artifactPath": "ruleset-catalogs/all.json", "definitionId": "fen.beasts"}}]}`),
 			"fen.json":    file(`{"fen": ` + string(rulesettest.Fen(t, "/catalogs/-", beastsHeader)) + `}`),
 			"beasts.json": file(`{"fen.beasts": ` + beastsFile + `}`),
 			"patch.json":  file(patch),
@@ -99,7 +104,7 @@ func TestAPatchChangesARulesetAndItsCatalog(t *testing.T) {
 	patched := compile(`{"name": "Deep Fen"}`)
 	require.Empty(t, patched.Diagnostics)
 	r := ruleset.FromSnapshot(patched.Snapshot, "fen")
-	require.Equal(t, "Deep Fen", r.Name)
+	require.Equal(t, "Deep Fen", r.Name.Source)
 	require.Equal(t, []string{"hare"}, shown(apply(r), "beasts"))
 
 	fault := compile(`{"gm": {"checkGuidance": "[roll]"}}`).Diagnostics[0]

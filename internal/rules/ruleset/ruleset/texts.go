@@ -7,6 +7,8 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 )
 
@@ -151,16 +153,19 @@ func (r *Ruleset) IsTextCell(listKey, columnKey string) bool {
 
 func (w *textWalker) pointer() string { return w.trail.Pointer() }
 
-// translated returns a document with its displayed texts translated. Values that rules compare stay.
-func (r *Ruleset) translated(doc *jsondoc.Value, translate func(string) string) *jsondoc.Value {
+// Translate gives a text in a reader's language. A nil Translate leaves texts as they are written.
+type Translate func(ruletext.Text) string
+
+// translated returns the document at an address, with its displayed texts translated. Values that rules compare stay.
+func (r *Ruleset) translated(doc *jsondoc.Value, at translation.Address, translate Translate) *jsondoc.Value {
 	if translate == nil {
 		return doc
 	}
-	w := textWalker{ruleset: r, replace: func(_ *textWalker, text string, role role) string {
-		if role == roleText {
-			return translate(text)
+	w := textWalker{ruleset: r, replace: func(w *textWalker, text string, role role) string {
+		if role != roleText {
+			return text
 		}
-		return text
+		return translate(ruletext.Text{Source: text, Address: translation.Address{Kind: at.Kind, Key: at.Key, Pointer: at.Pointer + w.pointer()}})
 	}}
 	return w.walk(doc)
 }
@@ -174,9 +179,9 @@ func (r *Ruleset) visitTexts(doc *jsondoc.Value, prefix string, visit func(point
 }
 
 // Texts visits every text that a reader may be shown, repeats included, with
-// its place in the base view's document.
+// its pointer in the base view's document.
 func (r *Ruleset) Texts(visit func(pointer, text string)) {
-	r.visitTexts(r.withLayers(r.doc), "", visit)
+	r.visitTexts(r.baseDocument(nil), "", visit)
 	for c, catalog := range r.Catalogs {
 		for e, entry := range catalog.Entries {
 			r.visitTexts(entry.Doc(), "/catalogs/"+strconv.Itoa(c)+"/entries/"+strconv.Itoa(e), visit)
@@ -185,7 +190,7 @@ func (r *Ruleset) Texts(visit func(pointer, text string)) {
 }
 
 // DefinitionTexts visits the displayed texts of a definition of one of this
-// package's kinds, with their places in its body. It ignores any other kind.
+// package's kinds, with their pointers in its body. It ignores any other kind.
 func DefinitionTexts(snapshot *content.Snapshot, definition *content.Definition, visit func(pointer, text string)) {
 	if r := owner(snapshot, definition); r != nil {
 		r.visitTexts(definition.Body, "", visit)

@@ -36,7 +36,9 @@ type generator struct {
 
 // text invents a displayed text, and notes it for the translations.
 func (g *generator) text(words int) string {
-	syllables := []string{"al", "bar", "cin", "dor", "el", "fen", "gal", "hol", "ir", "kel", "lum", "mor", "nar", "os", "pel", "run", "sol", "tor", "ul", "vey"}
+	syllables := []string{
+		"al", "bar", "cin", "dor", "el", "fen", "gal", "hol", "ir", "kel", "lum", "mor", "nar", "os", "pel", "run", "sol", "tor", "ul", "vey",
+	}
 	parts := make([]string, words)
 	for i := range parts {
 		parts[i] = syllables[g.random.IntN(len(syllables))] + syllables[g.random.IntN(len(syllables))]
@@ -90,7 +92,8 @@ func (g *generator) layer(i int) string {
 		`"fields":[{"id":"origin","removeValues":["Hill"]}]`,
 		`"items":{"market":{"removeSellers":["baker"],"unsold":[{"tag":"silver"}]}}`,
 	}[i%3]
-	return fmt.Sprintf(`{"id":"l%d","label":%q,"gm":{"guidance":"Rule %[1]d."},"catalogs":[{"id":"c%[1]d","hide":{"filter":"level","above":6}}],%[3]s}`,
+	return fmt.Sprintf(
+		`{"id":"l%d","label":%q,"gm":{"guidance":"Rule %[1]d."},"catalogs":[{"id":"c%[1]d","hide":{"filter":"level","above":6}}],%[3]s}`,
 		i, g.text(2), effect)
 }
 
@@ -99,15 +102,19 @@ func (g *generator) derived(i int) string {
 }
 
 func (g *generator) combatRule(i int) string {
-	return fmt.Sprintf(`{"id":"rule_%d","label":%q,"effects":["cannot-act","speed-zero"],"modifiers":[{"to":"attacks","flat":-1}]}`, i, g.text(2))
+	return fmt.Sprintf(`{"id":"rule_%d","label":%q,"effects":["cannot-act","speed-zero"],"modifiers":[{"to":"attacks","flat":-1}]}`,
+		i, g.text(2))
 }
 
 func (g *generator) entry(catalog, i int) string {
-	attack := `{"budget":"act","toHit":{"abilities":["wits"],"flat":2},"damage":{"dice":"2d6","flat":1,"type":"cut"},"range":{"normal":30,"long":60},` +
+	attack := `{"budget":"act","toHit":{"abilities":["wits"],"flat":2},"damage":{"dice":"2d6","flat":1,"type":"cut"},"range":{"normal":30,` +
+		`"long":60},` +
 		`"applies":[{"condition":"shaken","duration":{"rounds":2}}]}`
-	content := fmt.Sprintf(`"item":{"category":"arm","tags":["silver"],"cost":{"amount":%d,"unit":"shield"},"attacks":[%s,%[2]s,%[2]s]}`, 1+i%40, attack)
+	content := fmt.Sprintf(`"item":{"category":"arm","tags":["silver"],"cost":{"amount":%d,"unit":"shield"},"attacks":[%s,%[2]s,%[2]s]}`,
+		1+i%40, attack)
 	if catalog%2 == 1 {
-		content = fmt.Sprintf(`"creature":{"health":%d,"defense":12,"traits":[{"name":%q,"text":%q}],"actions":[%s,%[4]s,%[4]s]}`, 1+i, g.text(2), g.text(8), attack)
+		content = fmt.Sprintf(`"creature":{"health":%d,"defense":12,"traits":[{"name":%q,"text":%q}],"actions":[%s,%[4]s,%[4]s]}`,
+			1+i, g.text(2), g.text(8), attack)
 	}
 	return fmt.Sprintf(`{"id":"entry-%d","label":%q,"summary":%q,"filters":{"level":%d,"traits":["holy","fire"]},%s}`,
 		i, g.text(2), g.text(10), i%10, content)

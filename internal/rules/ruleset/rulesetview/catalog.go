@@ -107,7 +107,7 @@ func (f *Filter) Options() []*FilterOption {
 	f.values(func(value *ruleset.FilterValue) {
 		for i, text := range value.Texts {
 			if byValue[text] == nil {
-				byValue[text] = &FilterOption{Value: text, Label: view.Text(text)}
+				byValue[text] = &FilterOption{Value: text, Label: view.translator.Text(text)}
 				options = append(options, byValue[text])
 			}
 			if slices.Index(value.Texts, text) == i {
@@ -136,10 +136,12 @@ func (e *Entry) Key() string { return e.entry.Key }
 func (e *Entry) Reference() string { return e.entry.Catalog.Key + "/" + e.entry.Key }
 
 // Label is the entry's name.
-func (e *Entry) Label() string { return e.view.Text(e.entry.Label) }
+func (e *Entry) Label() string { return e.view.entryLabel(e.entry) }
 
 // Summary may be absent.
-func (e *Entry) Summary() *string { return e.view.optionalText(e.entry.Summary) }
+func (e *Entry) Summary() *string {
+	return optional(e.view.entryText(e.entry, "summary", e.entry.Summary))
+}
 
 // IsHidden reports whether the entry has left pickers and shops.
 func (e *Entry) IsHidden() bool { return e.view.layered.Hides(e.entry) }
@@ -168,7 +170,7 @@ func (e *Entry) Filters() []*FilterValue {
 
 // filterOptions labels the text or the tags that an entry has for a filter.
 func (v *View) filterOptions(entry *ruleset.Entry, value *ruleset.FilterValue) []*Option {
-	at := entry.Place.Child("filters").Child(value.Filter.Key)
+	at := entry.Address.Child("filters").Child(value.Filter.Key)
 	if value.Filter.Type == ruleset.FilterText {
 		return []*Option{{Value: value.Texts[0], Label: v.value(at, value.Texts[0])}}
 	}
@@ -177,7 +179,7 @@ func (v *View) filterOptions(entry *ruleset.Entry, value *ruleset.FilterValue) [
 
 // Rows lists what picking the entry adds to a sheet.
 func (e *Entry) Rows() []*Row {
-	return eachAt(e.entry.Place.Child("rows"), e.entry.Doc().Get("rows").Elements(), func(at translation.Address, doc *jsondoc.Value) *Row {
+	return eachAt(e.entry.Address.Child("rows"), e.entry.Doc().Get("rows").Elements(), func(at translation.Address, doc *jsondoc.Value) *Row {
 		return e.view.row(at.Child("values"), doc.Get("list").Str(), doc.Get("values"))
 	})
 }

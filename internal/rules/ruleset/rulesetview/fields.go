@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 )
 
@@ -81,10 +82,10 @@ func optionWith(options []*Option, value string) *Option {
 	return first(options, func(o *Option) bool { return o.Value == value })
 }
 
-// options labels the values of the array at a place.
-func (v *View) options(at translation.Address, values []string, labels map[string]string) []*Option {
+// options labels the values of the array at an address.
+func (v *View) options(at translation.Address, values []string, labels map[string]ruletext.Text) []*Option {
 	return eachAt(at, values, func(at translation.Address, value string) *Option {
-		if label := labels[value]; label != "" {
+		if label := labels[value]; label.Source != "" {
 			return &Option{Value: value, Label: v.Text(label)}
 		}
 		return &Option{Value: value, Label: v.value(at, value)}
@@ -92,12 +93,12 @@ func (v *View) options(at translation.Address, values []string, labels map[strin
 }
 
 // Fields lists the sheet's fields.
-func (l *Layout) Fields() []Field { return eachAt(l.place("fields"), l.layout.Fields, l.field) }
+func (l *Layout) Fields() []Field { return eachAt(l.address("fields"), l.layout.Fields, l.field) }
 
 // Field returns one of the sheet's fields, or nil.
 func (l *Layout) Field(key string) Field {
 	if i := slices.IndexFunc(l.layout.Fields, func(f sheet.Field) bool { return f.ID == key }); i >= 0 {
-		return l.field(l.place("fields").Item(i), l.layout.Fields[i])
+		return l.field(l.address("fields").Item(i), l.layout.Fields[i])
 	}
 	return nil
 }
@@ -135,7 +136,7 @@ func (l *Layout) columnOption(listKey, columnKey, value string) *Option {
 	for i, list := range l.layout.Lists {
 		for j, column := range list.Columns {
 			if list.ID == listKey && column.ID == columnKey && column.Type == sheet.Enum {
-				at := l.place("lists").Item(i).Child("columns").Item(j).Child("values")
+				at := l.address("lists").Item(i).Child("columns").Item(j).Child("values")
 				return optionWith(l.view.options(at, column.Values, column.ValueLabels), value)
 			}
 		}

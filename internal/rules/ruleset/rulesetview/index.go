@@ -56,7 +56,7 @@ func (v *View) index(catalog *ruleset.Catalog) *index {
 
 func (v *View) rank(entries []*ruleset.Entry) []int32 {
 	sorted := slices.Clone(entries)
-	locale.SortBy(v.Locale(), sorted, func(entry *ruleset.Entry) string { return v.Text(entry.Label) })
+	locale.SortBy(v.Locale(), sorted, v.entryLabel)
 	ranks := make([]int32, len(entries))
 	for rank, entry := range sorted {
 		ranks[entry.Position] = int32(rank)
@@ -65,5 +65,5 @@ func (v *View) rank(entries []*ruleset.Entry) []int32 {
 }
 
 func (v *View) searchable(entry *ruleset.Entry) search.Document {
-	return search.Document{Key: entry.Key, Name: v.Text(entry.Label), Texts: []string{v.Text(entry.Summary)}}
+	return search.Document{Key: entry.Key, Name: v.entryLabel(entry), Texts: []string{v.entryText(entry, "summary", entry.Summary)}}
 }

@@ -14,7 +14,7 @@ func each[S, T any](items []S, convert func(S) T) []T {
 	return converted
 }
 
-// eachAt is each for the items of the array at a place.
+// eachAt is each for the items of the array at an address.
 func eachAt[S, T any](array translation.Address, items []S, convert func(translation.Address, S) T) []T {
 	converted := make([]T, len(items))
 	for i, item := range items {

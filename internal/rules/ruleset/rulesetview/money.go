@@ -100,7 +100,7 @@ func (p *Price) Worth() int64 { return p.cost.Worth() }
 // Text reads as "15 shillings".
 func (p *Price) Text() string {
 	label := p.cost.Coin.Label
-	if p.cost.Amount == 1 && p.cost.Coin.One != "" {
+	if p.cost.Amount == 1 && p.cost.Coin.One.Source != "" {
 		label = p.cost.Coin.One
 	}
 	return strconv.FormatInt(p.cost.Amount, 10) + " " + p.view.Text(label)

@@ -69,13 +69,19 @@ type Track struct {
 	Min, DefaultNumber int
 	IsWound            bool
 	Kinds              []*WoundKind
-	Levels             []*sheet.WoundLevel
+	Levels             []*WoundLevel
 }
 
 // WoundKind is a kind of mark.
 type WoundKind struct {
 	Term
 	Severity int
+}
+
+// WoundLevel is a box of a wound track, with the penalty for having reached it.
+type WoundLevel struct {
+	Label   string
+	Penalty int
 }
 
 // State is a choice that changes in play.
@@ -106,8 +112,8 @@ func (v *View) Sheet() *Layout { return &Layout{v, v.ruleset().Layout} }
 // Layout returns the layout that sheets are migrated to and evaluated by, under the view's layers.
 func (v *View) Layout() *sheet.Layout { return v.layered.Layout() }
 
-// place is where a package would write one of the keys of "sheet".
-func (l *Layout) place(key string) translation.Address {
+// address is where a package would write one of the keys of "sheet".
+func (l *Layout) address(key string) translation.Address {
 	return translation.Address{Kind: ruleset.KindRulesets, Key: l.view.Source.Key(), Pointer: "/sheet"}.Child(key)
 }
 
@@ -170,12 +176,12 @@ func (l *Layout) Derived() []*Derived {
 }
 
 // Lists lists the tables.
-func (l *Layout) Lists() []*List { return eachAt(l.place("lists"), l.layout.Lists, l.list) }
+func (l *Layout) Lists() []*List { return eachAt(l.address("lists"), l.layout.Lists, l.list) }
 
 // listWith returns the list of that key, or nil.
 func (l *Layout) listWith(key string) *List {
 	if i := slices.IndexFunc(l.layout.Lists, func(list sheet.List) bool { return list.ID == key }); i >= 0 {
-		return l.list(l.place("lists").Item(i), l.layout.Lists[i])
+		return l.list(l.address("lists").Item(i), l.layout.Lists[i])
 	}
 	return nil
 }
@@ -188,7 +194,9 @@ func (l *Layout) list(at translation.Address, list sheet.List) *List {
 // Pools lists what a character spends.
 func (l *Layout) Pools() []*Pool {
 	return each(l.layout.Pools, func(p sheet.Pool) *Pool {
-		return &Pool{l.named(p.Named), hideWhen(p.HideWhen), l.view.optionalText(p.Unit), l.view.optionalText(p.Units), p.StartsEmpty, p.AllowTemp}
+		return &Pool{
+			l.named(p.Named), hideWhen(p.HideWhen), l.view.optionalText(p.Unit), l.view.optionalText(p.Units), p.StartsEmpty, p.AllowTemp,
+		}
 	})
 }
 
@@ -196,17 +204,14 @@ func (l *Layout) Pools() []*Pool {
 func (l *Layout) Tracks() []*Track {
 	return each(l.layout.Tracks, func(t sheet.Track) *Track {
 		kinds := each(t.Kinds, func(kind sheet.WoundKind) *WoundKind { return &WoundKind{l.named(kind.Named), kind.Severity} })
-		levels := each(t.Levels, func(level sheet.WoundLevel) *sheet.WoundLevel {
-			level.Label = l.view.Text(level.Label)
-			return &level
-		})
+		levels := each(t.Levels, func(level sheet.WoundLevel) *WoundLevel { return &WoundLevel{l.view.Text(level.Label), level.Penalty} })
 		return &Track{l.named(t.Named), hideWhen(t.HideWhen), t.Min, t.Default, t.IsWound(), kinds, levels}
 	})
 }
 
 // States lists the choices that change in play.
 func (l *Layout) States() []*State {
-	return eachAt(l.place("live").Child("states"), l.layout.States, func(at translation.Address, s sheet.State) *State {
+	return eachAt(l.address("live").Child("states"), l.layout.States, func(at translation.Address, s sheet.State) *State {
 		options := l.view.options(at.Child("values"), s.Values, s.ValueLabels)
 		return &State{l.named(s.Named), hideWhen(s.HideWhen), options, optionWith(options, s.Default)}
 	})

@@ -38,7 +38,7 @@ func (v *View) sort(catalogs []*ruleset.Catalog, entries []*ruleset.Entry, order
 
 func (v *View) sortByLabel(catalogs []*ruleset.Catalog, entries []*ruleset.Entry) {
 	if len(catalogs) != 1 {
-		locale.SortBy(v.Locale(), entries, func(entry *ruleset.Entry) string { return v.Text(entry.Label) })
+		locale.SortBy(v.Locale(), entries, v.entryLabel)
 		return
 	}
 	ranks := v.index(catalogs[0]).ranks()

@@ -26,8 +26,8 @@ type Source struct {
 	// readable adds the lenders' translations, for borrowed entries.
 	readable *translation.Set
 	indexes  *indexes
-	// shown is Ruleset, or a copy in which overridden texts name their place.
-	shown *ruleset.Marked
+	// overridable is set if a translation has overrides. Only those of a revision reach a ruleset's texts.
+	overridable bool
 }
 
 // New returns the source of a ruleset that is outside any revision. Lenders
@@ -36,7 +36,7 @@ func New(r *ruleset.Ruleset, translations []*translation.File, lenders ...*Sourc
 	own := translation.NewSet(translations...)
 	source := &Source{
 		Ruleset: r, Translations: own, SourceLocale: model.DefaultLocale,
-		readable: own, indexes: &indexes{}, shown: &ruleset.Marked{Ruleset: r},
+		readable: own, indexes: &indexes{},
 	}
 	var borrowed []*translation.File
 	for _, lender := range lenders {
@@ -52,13 +52,10 @@ func New(r *ruleset.Ruleset, translations []*translation.File, lenders ...*Sourc
 
 var published = content.Derive(func(snapshot *content.Snapshot) []Source {
 	set := translation.Of(snapshot)
-	marked := ruleset.Mark(snapshot, func(definition *content.Definition, pointer string) bool {
-		place := translation.Address{Kind: definition.Kind, Key: definition.Key, Pointer: pointer}
-		return slices.ContainsFunc(set.Locales(), func(l model.Locale) bool { return len(set.File(l).Overrides[place].Texts) > 0 })
-	})
+	overridable := slices.ContainsFunc(set.Locales(), func(l model.Locale) bool { return len(set.File(l).Overrides) > 0 })
 	var sources []Source
-	for i, r := range ruleset.InSnapshot(snapshot) {
-		sources = append(sources, Source{Ruleset: r, Translations: set, readable: set, indexes: &indexes{}, shown: marked[i]})
+	for _, r := range ruleset.InSnapshot(snapshot) {
+		sources = append(sources, Source{Ruleset: r, Translations: set, readable: set, indexes: &indexes{}, overridable: overridable})
 	}
 	return sources
 })
@@ -104,7 +101,7 @@ func (s *Source) address() []string {
 func (s *Source) View(layers []string, preference locale.Preference) *View {
 	view := &View{
 		Source:     s,
-		layered:    s.shown.Apply(layers),
+		layered:    s.Ruleset.Apply(layers),
 		translator: s.readable.RulesetTranslator(preference, s.SourceLocale),
 	}
 	view.address = append(s.address(), view.translator.Key(), strconv.FormatUint(uint64(view.layered.Applied), layerSetBase))

@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -23,6 +24,18 @@ type View struct {
 // Term is a word of the ruleset, with its label in the reader's language.
 type Term struct{ Key, Label string }
 
+// Coverage is ruleset.Coverage with its summary in the reader's language.
+type Coverage struct {
+	*ruleset.Coverage
+	Summary string
+}
+
+// Step is a step of a difficulty ladder, with its label in the reader's language.
+type Step struct {
+	ruleset.Step
+	Label string
+}
+
 // Guidance is what a game master is told. It is never translated.
 type Guidance struct {
 	CheckGuidance                           string
@@ -32,24 +45,39 @@ type Guidance struct {
 }
 
 // Text returns one of the ruleset's texts in the reader's language.
-func (v *View) Text(source string) string {
-	if definition, pointer := v.Source.shown.PlaceOf(source); definition != nil {
-		return v.translator.TextAt(definition, pointer)
+func (v *View) Text(text ruletext.Text) string {
+	if !v.Source.overridable || text.Source == "" {
+		return v.translator.Text(text.Source)
 	}
-	return v.translator.Text(source)
+	if text.Address.Kind == "" {
+		text.Address.Kind, text.Address.Key = ruleset.KindRulesets, v.Source.Key()
+	}
+	return v.value(text.Address, text.Source)
 }
 
-// value is Text for a value that rules compare. No mark can stand in for one,
-// so an override finds it by its place.
+// value returns how to show a value that rules compare, and that therefore is kept as a plain string.
 func (v *View) value(at translation.Address, source string) string {
 	return v.translator.LookupAt(at, source).Text
 }
 
-func (v *View) optionalText(source string) *string {
-	if source == "" {
+func (v *View) optionalText(text ruletext.Text) *string {
+	if text.Source == "" {
 		return nil
 	}
-	return new(v.Text(source))
+	return new(v.Text(text))
+}
+
+// entryText returns the text that an entry has under a key.
+func (v *View) entryText(entry *ruleset.Entry, key, source string) string {
+	text := ruletext.Text{Source: source}
+	if v.Source.overridable {
+		text.Address = entry.Address.Child(key)
+	}
+	return v.Text(text)
+}
+
+func (v *View) entryLabel(entry *ruleset.Entry) string {
+	return v.entryText(entry, "label", entry.Label)
 }
 
 func (v *View) term(term *ruleset.Term) *Term { return &Term{term.Key, v.Text(term.Label)} }
@@ -77,10 +105,8 @@ func (v *View) Edition() *string { return v.optionalText(v.ruleset().Edition) }
 func (v *View) License() *ruleset.License { return v.ruleset().License }
 
 // Coverage says which parts of play the ruleset has rules for.
-func (v *View) Coverage() *ruleset.Coverage {
-	coverage := v.ruleset().Coverage
-	coverage.Summary = v.Text(coverage.Summary)
-	return &coverage
+func (v *View) Coverage() *Coverage {
+	return &Coverage{&v.ruleset().Coverage, v.Text(v.ruleset().Coverage.Summary)}
 }
 
 // Resolution is how a check is decided.
@@ -90,16 +116,15 @@ func (v *View) Resolution() ruleset.ResolutionKind { return v.ruleset().Resoluti
 func (v *View) GM() *Guidance {
 	gm := v.layered.GM()
 	extending := where(v.layered.Layers(), func(l *ruleset.Layer) bool { return strings.TrimSpace(l.Guidance+l.WorldGuidance) != "" })
-	return &Guidance{gm.CheckGuidance, optional(gm.WorldGuidance), optional(gm.SheetGuidance), optional(gm.Reference), each(extending, v.layer)}
+	return &Guidance{
+		gm.CheckGuidance, optional(gm.WorldGuidance), optional(gm.SheetGuidance), optional(gm.Reference), each(extending, v.layer),
+	}
 }
 
 // DifficultyLadder returns the ladder in force.
-func (v *View) DifficultyLadder() []*ruleset.Step {
+func (v *View) DifficultyLadder() []*Step {
 	ladder, _ := v.layered.Ladder()
-	return each(ladder, func(step ruleset.Step) *ruleset.Step {
-		step.Label = v.Text(step.Label)
-		return &step
-	})
+	return each(ladder, func(step ruleset.Step) *Step { return &Step{step, v.Text(step.Label)} })
 }
 
 // DifficultyLadderReplacedBy is nil for the base's ladder.
@@ -114,8 +139,8 @@ func (v *View) Document(entries bool) *jsondoc.Value {
 }
 
 // translation is Text, or nil if Text would change nothing.
-func (v *View) translation() func(string) string {
-	if v.translator.IsSource() && v.ruleset() == v.Source.Ruleset {
+func (v *View) translation() ruleset.Translate {
+	if v.translator.IsSource() {
 		return nil
 	}
 	return v.Text

@@ -51,7 +51,8 @@ func TestTheSheetIsTranslatedAndItsRulesAreNot(t *testing.T) {
 	view := in(fen(t,
 		"/sheet/fields/-", `{"id":"trade","label":"Trade","type":"text","maxLength":9,"default":"Sailor","suggestions":[{"of":"x"},"Sailor"]}`,
 		"/sheet/live", `{"pools":[{"id":"mana","label":"Mana","max":{"const":3},"start":"empty","unit":"point"}],
-			"tracks":[{"id":"harm","label":"Harm","min":0,"max":1,"kinds":[{"id":"cut","label":"Cut","severity":2}],"levels":[{"label":"Low","penalty":-1}]}],
+			"tracks":[{"id":"harm","label":"Harm","min":0,"max":1,"kinds":[{"id":"cut","label":"Cut","severity":2}],"levels":[{"label":"Low",
+				"penalty":-1}]}],
 			"states":[{"id":"stance","label":"Stance","values":["Low","High"]}],
 			"text":[{"id":"focus","label":"Ward","maxLength":30,"hideWhen":{"field":"rank","in":[1,2]}}]}`), "sv")
 	layout := view.Sheet()
@@ -63,7 +64,8 @@ func TestTheSheetIsTranslatedAndItsRulesAreNot(t *testing.T) {
 	require.Equal(t, []float64{1, 9, 2}, []float64{rank.Min, rank.Max, *rank.DefaultNumber})
 	require.Nil(t, layout.Field("gone"))
 
-	require.Equal(t, &rulesetview.Pool{Term: rulesetview.Term{Key: "mana", Label: "Mana"}, Unit: new("poäng"), StartsEmpty: true}, layout.Pools()[0])
+	require.Equal(t, &rulesetview.Pool{Term: rulesetview.Term{Key: "mana", Label: "Mana"}, Unit: new("poäng"), StartsEmpty: true},
+		layout.Pools()[0])
 	require.Equal(t, "Skuren Låg", layout.Tracks()[0].Kinds[0].Label+" "+layout.Tracks()[0].Levels[0].Label)
 	require.Equal(t, "Low=Låg High=High", labelsOf(layout.States()[0].Options))
 	focus := layout.Texts()[0]
@@ -101,7 +103,8 @@ func TestThingsAreFoundByKey(t *testing.T) {
 
 func TestALayerNarrowsAFieldButNotAColumnOfTheSameKey(t *testing.T) {
 	view := in(fen(t,
-		"/sheet/lists/0/columns/-", `{"id":"origin","label":"Origin","type":"enum","values":["Coast","Hill"],"valueLabels":{"Coast":"Low"},"default":"Coast"}`,
+		"/sheet/lists/0/columns/-",
+		`{"id":"origin","label":"Origin","type":"enum","values":["Coast","Hill"],"valueLabels":{"Coast":"Low"},"default":"Coast"}`,
 		"/catalogs/0/entries/0/rows/0/values", `{"name":"Ward","harm":"Cut","origin":"Coast","unknown":"Ward"}`,
 		"/layers", `[{"id":"dry","label":"Dry","fields":[{"id":"origin","removeValues":["Coast"],"default":"Hill"}]}]`), "sv", "dry")
 
@@ -121,7 +124,8 @@ func TestAQuerySpansTheCatalogsThatHoldItems(t *testing.T) {
 		"/catalogs/-", `{"id":"relics","label":"Relics","holds":"items","filters":[{"id":"age","label":"Age","type":"number"}],"entries":[
 			{"id":"urn","label":"Urn","filters":{"age":9},"item":{"category":"food"}},
 			{"id":"axe","label":"Axe","filters":{"age":2},"item":{"category":"arm","cost":{"amount":1,"unit":"sun"}}}]}`,
-		"/layers", `[{"id":"poor","label":"Poor","currencies":{"removeFamilies":["favor"]},"catalogs":[{"id":"relics","hide":{"filter":"age","above":5}}]}]`)
+		"/layers", `[{"id":"poor","label":"Poor","currencies":{"removeFamilies":["favor"]},"catalogs":[{"id":"relics","hide":{"filter":"age",`+
+			`"above":5}}]}]`)
 	by := func(key rulesetview.SortKey, descending bool) rulesetview.Query {
 		return rulesetview.Query{Sort: &rulesetview.Sort{By: key, Descending: descending}}
 	}
@@ -183,7 +187,8 @@ func TestAnOverrideReachesOneValueAndLeavesItAsWritten(t *testing.T) {
 	}
 	require.Equal(t, "fire=feu", labelsOf(view.Entry("spells/blast").Filters()[2].Options))
 	require.Equal(t, "feu", view.Catalog("spells").Filters()[2].Options()[0].Label)
-	bySchool, err := view.Catalog("spells").Entries(rulesetview.Query{Sort: &rulesetview.Sort{By: rulesetview.SortFilter, Filter: new("school")}}, false)
+	bySchool, err := view.Catalog("spells").
+		Entries(rulesetview.Query{Sort: &rulesetview.Sort{By: rulesetview.SortFilter, Filter: new("school")}}, false)
 	require.NoError(t, err)
 	require.Equal(t, "blast ward glow", keysOf(bySchool))
 

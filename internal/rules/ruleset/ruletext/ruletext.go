@@ -10,6 +10,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 )
 
 // Lengths, in UTF-16 code units.
@@ -69,13 +70,32 @@ func Safe(n shape.Node, most int) string {
 }
 
 // Label reads a displayed name.
-func Label(n shape.Node) string { return Safe(n, MaxLabel) }
+func Label(n shape.Node) Text { return SafeText(n, MaxLabel) }
+
+// Text is something that a player reads, untranslated, with the address where it is written.
+// A translation may override the text at one address.
+type Text struct {
+	Source string
+	// Address has no Kind and no Key for a text in the ruleset's own file.
+	Address translation.Address
+}
+
+// TextAt returns source with the address of the node that it was read from.
+func TextAt(n shape.Node, source string) Text {
+	if source == "" {
+		return Text{}
+	}
+	return Text{source, translation.Address{Pointer: n.Pointer()}}
+}
+
+// SafeText is Safe for a text that is displayed.
+func SafeText(n shape.Node, most int) Text { return TextAt(n, Safe(n, most)) }
 
 // IDOf reads the "id" that an object must have.
 func IDOf(object shape.Node) string { return SID(object.Key("id").Required()) }
 
 // LabelOf reads the "label" that an object must have.
-func LabelOf(object shape.Node) string { return Label(object.Key("label").Required()) }
+func LabelOf(object shape.Node) Text { return Label(object.Key("label").Required()) }
 
 // Number reads any finite number, or gives fallback.
 func Number(n shape.Node, fallback float64) float64 {

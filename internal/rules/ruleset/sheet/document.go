@@ -35,7 +35,7 @@ type Character struct {
 func (c Character) Layout() int { return int(numberOr(c.Document.Get("v"), 0)) }
 
 // CheckDocument returns the reasons why a value is not a sheet. It needs no
-// layout: unknown ids and values out of range are a sheet's own business.
+// layout: unknown ids and values out of range are allowed.
 func CheckDocument(document *jsondoc.Value) []shape.Problem {
 	root, report := shape.Read(document, CodeInvalid)
 	if !fits(root.Required()) {

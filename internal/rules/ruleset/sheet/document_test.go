@@ -57,7 +57,8 @@ func TestTheSizeLimitCountsBytesWithoutWhitespace(t *testing.T) {
 
 func FuzzCharacter(f *testing.F) {
 	layouts := []*sheet.Layout{layoutOf(f, fenSheet(steps(routeRank+","+routeMana))), richLayout(f, sumOf(`{"skillMod": "dive"}`))}
-	f.Add(`{"v":1,"build":{"fields":{"rank":4,"trade":"witch","n":1e308},"lists":{"gear":[{"bulk":1}]}}}`, `{"pools":{"mana":{"value":1}},"tracks":{"heat":2}}`)
+	f.Add(`{"v":1,"build":{"fields":{"rank":4,"trade":"witch","n":1e308},"lists":{"gear":[{"bulk":1}]}}}`,
+		`{"pools":{"mana":{"value":1}},"tracks":{"heat":2}}`)
 	f.Fuzz(func(t *testing.T, documentText, liveText string) {
 		document, documentErr := jsondoc.Parse([]byte(documentText), 0)
 		live, liveErr := jsondoc.Parse([]byte(liveText), 0)
@@ -88,7 +89,9 @@ func requireUsableIfAccepted(t *testing.T, section string) {
 
 // Whatever stands in the place of any one value, a layout is refused or usable.
 func TestNoDamageToALayoutPanics(t *testing.T) {
-	for _, section := range []string{fenSheet(steps(routeRank + "," + routeMana)), richSheet(sumOf(`{"listSum": {"list": "gear", "column": "bulk"}}`))} {
+	for _, section := range []string{
+		fenSheet(steps(routeRank + "," + routeMana)), richSheet(sumOf(`{"listSum": {"list": "gear", "column": "bulk"}}`)),
+	} {
 		root := parse(t, section)
 		root.Walk(func(_ string, value *jsondoc.Value) {
 			original := *value

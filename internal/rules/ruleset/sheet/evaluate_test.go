@@ -25,7 +25,8 @@ func richSheet(derived string) string {
 		{"id": "lead", "type": "enum", "values": ["wits", "other"]},
 		{"id": "origin", "type": "enum", "values": ["Coast", "Hill", "Marsh"], "default": "Coast"}],
 	"lists": [{"id": "gear", "maxItems": 9, "hideWhen": {"field": "origin", "in": ["Marsh"]}, "columns": [
-		{"id": "bulk", "type": "number", "min": 0, "max": 9, "default": 1}, {"id": "worn", "type": "boolean", "default": true}, {"id": "kind", "type": "text", "maxLength": 9}]}],
+		{"id": "bulk", "type": "number", "min": 0, "max": 9, "default": 1}, {"id": "worn", "type": "boolean", "default": true}, {"id": "kind",
+			"type": "text", "maxLength": 9}]}],
 	"live": {"pools": [{"id": "air", "max": {"field": "n"}}, {"id": "rage", "max": {"const": 4}, "start": "empty"}],
 		"tracks": [{"id": "heat", "min": 1, "max": 6, "default": 2}],
 		"states": [{"id": "stance", "values": ["low", "high"]}],
@@ -102,7 +103,7 @@ func TestDerivedValues(t *testing.T) {
 }
 
 func TestAValueThatALayerRemovedStays(t *testing.T) {
-	t.Run("case 19", func(t *testing.T) {
+	t.Run("a removed value reads as the default", func(t *testing.T) {
 		base := richLayout(t, originTable)
 		layered := base.Narrow(map[string]sheet.Narrowing{"origin": {Values: []string{"Coast", "Marsh"}, Default: "Coast"}})
 		read, _ := layered.Migrate(character(t, 1, `{"fields": {"origin": "Hill"}}`, `{}`))
@@ -134,7 +135,8 @@ func TestEvaluatingPublishedRulesets(t *testing.T) {
 	require.True(t, grave.Fields[2].Hidden, "the lantern is for the night watch")
 
 	ember := publishedLayout(t, "ember-roads").Evaluate(character(t, 1,
-		`{"abilities": {"brawn": 2}, "lists": {"gear": [{"bulk": 3}, {"bulk": 3, "packed": false}]}}`, `{"wounds": {"strain": {"marks": ["strain", "strain"]}}}`))
+		`{"abilities": {"brawn": 2}, "lists": {"gear": [{"bulk": 3}, {"bulk": 3, "packed": false}]}}`,
+		`{"wounds": {"strain": {"marks": ["strain", "strain"]}}}`))
 	require.Equal(t, 8.0, ember.Pools[0].Max)
 	require.Contains(t, ember.Derived, sheet.EvaluatedDerived{Key: "burdened", Value: -1})
 	require.Equal(t, sheet.EvaluatedTrack{Key: "strain", Value: 2, Max: 2, Penalty: -1}, ember.Tracks[1])

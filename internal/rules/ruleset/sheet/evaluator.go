@@ -155,7 +155,8 @@ func (e *evaluator) skillModifier(kind elementKind, id string) float64 {
 		modifier := e.abilityModifier(skill.Ability) + tier.Round.apply(float64(tier.Multiplier*e.proficiencyBonus())) +
 			tier.Flat + numberOr(e.build.Get("bonuses").Get(id), 0)
 		if rule := e.layout.untrainedOf(skill); rule != nil && position == 0 {
-			if modifier += rule.by; rule.add != nil {
+			modifier += rule.by
+			if rule.add != nil {
 				modifier += e.read(rule.add)
 			}
 		}

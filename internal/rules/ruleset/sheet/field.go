@@ -57,7 +57,7 @@ type Field struct {
 	Suggestions []string
 	// Values and ValueLabels belong to enums.
 	Values      []string
-	ValueLabels map[string]string
+	ValueLabels map[string]ruletext.Text
 	// Example belongs to dice.
 	Example string
 }
@@ -143,7 +143,7 @@ func readSuggestions(list *jsondoc.Value) []string {
 }
 
 // readChoices reads the values and labels of an enum or a state, and checks its default.
-func readChoices(n shape.Node, least int) (values []string, labels map[string]string) {
+func readChoices(n shape.Node, least int) (values []string, labels map[string]ruletext.Text) {
 	for _, item := range n.Key("values").Required().Items(least, 40) {
 		value := item.Text(1, 80)
 		if slices.Contains(values, value) {
@@ -151,7 +151,7 @@ func readChoices(n shape.Node, least int) (values []string, labels map[string]st
 		}
 		values = append(values, value)
 	}
-	labels = map[string]string{}
+	labels = map[string]ruletext.Text{}
 	for _, label := range n.Key("valueLabels").Members() {
 		mustOffer(values, label.Name(), label)
 		labels[label.Name()] = ruletext.Label(label)

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 )
 
 // Layout is what a ruleset says about sheets. It is never changed once read.
@@ -40,7 +41,10 @@ type Layout struct {
 }
 
 // Named is what every element of a layout has.
-type Named struct{ ID, Label string }
+type Named struct {
+	ID    string
+	Label ruletext.Text
+}
 
 // Section groups elements for display.
 type Section struct {
@@ -51,7 +55,8 @@ type Section struct {
 // Ability is a score, from which a modifier follows.
 type Ability struct {
 	Named
-	Short, Section    string
+	Short             ruletext.Text
+	Section           string
 	Min, Max, Default int
 
 	value []ref
@@ -222,7 +227,7 @@ func (l *Layout) Narrow(byField map[string]Narrowing) *Layout {
 			field.Default = jsondoc.NewString(left.Default)
 		}
 		field.ValueLabels = maps.Clone(field.ValueLabels)
-		maps.DeleteFunc(field.ValueLabels, func(value, _ string) bool { return !slices.Contains(left.Values, value) })
+		maps.DeleteFunc(field.ValueLabels, func(value string, _ ruletext.Text) bool { return !slices.Contains(left.Values, value) })
 	}
 	return &narrowed
 }

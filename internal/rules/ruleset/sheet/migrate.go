@@ -21,7 +21,7 @@ const (
 	Dropped Outcome = "DROPPED"
 )
 
-// PlacedStep is a step with its place among the migrations.
+// PlacedStep is a step with its position among the migrations.
 type PlacedStep struct {
 	Step
 	// FromLayout is the "from" of its migration, and Index its position there, from 0.
@@ -98,8 +98,8 @@ func (m *migrator) run(steps []PlacedStep, due func(PlacedStep) bool) {
 	}
 }
 
-// place writes a value under an id of one of a document's maps, unless the id is taken.
-func place(document *jsondoc.Value, mapKey, id string, value *jsondoc.Value) Outcome {
+// put writes a value under an id of one of a document's maps, unless the id is taken.
+func put(document *jsondoc.Value, mapKey, id string, value *jsondoc.Value) Outcome {
 	if document.Get(mapKey).Get(id) != nil {
 		return TargetTaken
 	}
@@ -131,7 +131,7 @@ func (s *rename) apply(m *migrator) Effect {
 	effect := Effect{Target: s.to}
 	for _, mapKey := range buildMaps[s.kind] {
 		if value := m.build.Get(mapKey).Get(s.from); value != nil {
-			if outcome := place(m.build, mapKey, s.to, value); effect.Outcome != Written {
+			if outcome := put(m.build, mapKey, s.to, value); effect.Outcome != Written {
 				effect.Outcome, effect.Value = outcome, value
 			}
 		}
@@ -160,11 +160,11 @@ func (s *route) apply(m *migrator) Effect {
 		}
 	}
 	effect := choose(matches, s.otherwise)
-	effect.Outcome, effect.Value, effect.Text = place(m.build, "fields", effect.Target, value), value, &by
+	effect.Outcome, effect.Value, effect.Text = put(m.build, "fields", effect.Target, value), value, &by
 	return effect
 }
 
-// choose picks the only match. One value cannot be split, so several are as good as none.
+// choose picks the only match. One value cannot be split, so several matches count as no match.
 func choose(matches []string, otherwise string) Effect {
 	if len(matches) == 1 {
 		return Effect{Target: matches[0]}
@@ -179,7 +179,8 @@ func (s *routeLive) apply(m *migrator) (effect Effect) {
 	mapKey := "pools"
 	if s.kind == kindTrack {
 		var otherShape string
-		if mapKey, otherShape = "tracks", "wounds"; m.layout.track(s.otherwise).IsWound() {
+		mapKey, otherShape = "tracks", "wounds"
+		if m.layout.track(s.otherwise).IsWound() {
 			mapKey, otherShape = otherShape, mapKey
 		}
 		if lost := take(m.live, otherShape, s.from); lost != nil {
@@ -192,7 +193,7 @@ func (s *routeLive) apply(m *migrator) (effect Effect) {
 	if value := take(m.live, mapKey, s.from); value != nil {
 		shown := slices.DeleteFunc(slices.Clone(s.cases), func(id string) bool { return !m.migrated.shows(s.kind, id) })
 		effect = choose(shown, s.otherwise)
-		effect.Outcome, effect.Value = place(m.live, mapKey, effect.Target, value), value
+		effect.Outcome, effect.Value = put(m.live, mapKey, effect.Target, value), value
 	}
 	return effect
 }
@@ -240,7 +241,8 @@ func (l *List) total(column *Field, row *jsondoc.Value) float64 {
 	for _, id := range column.Sum {
 		total += l.number(row, id)
 	}
-	if total = clamp(finite(total), column.Min, column.Max); column.Integer {
+	total = clamp(finite(total), column.Min, column.Max)
+	if column.Integer {
 		return RoundDown.apply(total)
 	}
 	return total

@@ -104,7 +104,8 @@ func (r *reader) checkRouteTarget(at shape.Node, later []Step) {
 	field := r.Field(id)
 	field.mustBe(at, Number, ShortText, LongText)
 	if field.Default.Str() != "" || field.Default.Is(jsondoc.Number) && numberOr(field.Default, 0) != 0 {
-		at.Failf(`the field %q has the default %.40s; a target's default must be 0 or "", because every target that is not chosen shows it`, id, field.Default)
+		at.Failf(`the field %q has the default %.40s; a target's default must be 0 or "", because every target that is not chosen shows it`,
+			id, field.Default)
 	}
 }
 

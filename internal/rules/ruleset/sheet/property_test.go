@@ -26,12 +26,15 @@ func (g generator) step() string {
 	case 0, 1:
 		return renameField(g.pick("a|b|rank|job"), g.pick(targets+"|rank"))
 	case 2:
-		return g.pick(`{"rename": "skill", "from": "row", "to": "sail"}|{"rename": "save", "from": "row", "to": "hold"}|{"rename": "ability", "from": "row", "to": "wits"}`)
+		return g.pick(
+			`{"rename": "skill", "from": "row", "to": "sail"}|{"rename": "save", "from": "row", "to": "hold"}|{"rename": "ability", ` +
+				`"from": "row", "to": "wits"}`)
 	case 3:
 		return g.pick(routeMana + `|{"routeLive": "track", "from": "hurt", "cases": ["dread", "doubt"], "else": "doubt"}`)
 	}
 	return fmt.Sprintf(`{"route": %q, "by": %q, "else": %q, "cases": [{"words": ["witch"], "to": %q}, {"words": ["guard"], "to": %q}]%s}`,
-		g.pick("rank|a|c"), g.pick("trade|trade|job"), g.pick(targets), g.pick(targets), g.pick(targets), g.pick(`|, "default": 1|, "default": "witch"`))
+		g.pick("rank|a|c"), g.pick("trade|trade|job"), g.pick(targets), g.pick(targets), g.pick(targets),
+		g.pick(`|, "default": 1|, "default": "witch"`))
 }
 
 func (g generator) migrations() string {
@@ -52,7 +55,8 @@ func (g generator) character(t *testing.T) sheet.Character {
 	build := fmt.Sprintf(`{"fields": %s, "abilities": %s, "skills": %s, "saves": %s, "bonuses": %s, "mine": [null]}`,
 		g.object("a|b|c|rank|job|trade|sun|moon|sworn", `0|3|""|false|true|"witch"|"Guard"|"witch guard"`),
 		g.object("row|wits", "0|2"), g.object("row|sail", `""|"x"`), g.object("row|hold", `""|"y"`), g.object("row|sail|hold", "0|1"))
-	live := fmt.Sprintf(`{"pools": %s, "tracks": %s}`, g.object("mana|m_sun|m_any", `{"value": 0}|{"value": 4}`), g.object("hurt|dread", "0|2"))
+	live := fmt.Sprintf(`{"pools": %s, "tracks": %s}`, g.object("mana|m_sun|m_any", `{"value": 0}|{"value": 4}`),
+		g.object("hurt|dread", "0|2"))
 	return character(t, 1+g.IntN(2), build, live)
 }
 

@@ -11,8 +11,8 @@ type Pool struct {
 	Named
 	HideWhen               *HideWhen
 	StartsEmpty, AllowTemp bool
-	// Unit and Units name one of what the pool holds, and several. Either may be "".
-	Unit, Units string
+	// Unit and Units name one of what the pool holds, and several. Either may be empty.
+	Unit, Units ruletext.Text
 
 	max ref
 }
@@ -42,7 +42,7 @@ type WoundKind struct {
 
 // WoundLevel is a box of a wound track, with the penalty for having reached it.
 type WoundLevel struct {
-	Label   string
+	Label   ruletext.Text
 	Penalty int
 }
 
@@ -61,7 +61,7 @@ type State struct {
 	Named
 	HideWhen    *HideWhen
 	Values      []string
-	ValueLabels map[string]string
+	ValueLabels map[string]ruletext.Text
 	// Default is the declared default, or else the first value.
 	Default string
 }
@@ -87,8 +87,8 @@ func (r *reader) readPool(n shape.Node, name Named) Pool {
 		HideWhen:    r.readHideWhen(n),
 		StartsEmpty: shape.Word(n.Key("start"), "full", "full", "empty") == "empty",
 		AllowTemp:   n.Key("allowTemp").BoolOr(false),
-		Unit:        n.Value.Get("unit").Str(),
-		Units:       n.Value.Get("units").Str(),
+		Unit:        ruletext.TextAt(n.Key("unit"), n.Value.Get("unit").Str()),
+		Units:       ruletext.TextAt(n.Key("units"), n.Value.Get("units").Str()),
 		max:         r.readMaximum(n.Key("max").Required()),
 	}
 }
@@ -147,7 +147,8 @@ func (t *Track) readWounds(n shape.Node) {
 
 func (r *reader) readState(n shape.Node, name Named) State {
 	state := State{Named: name, HideWhen: r.readHideWhen(n)}
-	if state.Values, state.ValueLabels = readChoices(n, 2); len(state.Values) > 0 {
+	state.Values, state.ValueLabels = readChoices(n, 2)
+	if len(state.Values) > 0 {
 		state.Default = n.Key("default").TextOr(state.Values[0])
 	}
 	return state

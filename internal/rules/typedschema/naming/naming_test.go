@@ -77,7 +77,9 @@ func FuzzNamesAreValid(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		kind := naming.ForKind(strings.ToLower(text), "")
-		for _, name := range []string{kind.Type, kind.One, kind.Many, naming.Field(text), naming.EnumValue(text), naming.Nested("T", naming.Field(text))} {
+		for _, name := range []string{
+			kind.Type, kind.One, kind.Many, naming.Field(text), naming.EnumValue(text), naming.Nested("T", naming.Field(text)),
+		} {
 			require.Regexp(t, valid, name)
 		}
 		require.NotEqual(t, kind.One, kind.Many)

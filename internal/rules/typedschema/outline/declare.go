@@ -39,7 +39,8 @@ func (d *declarer) fill(record *Record, f facets, depth int) {
 func (d *declarer) shape(f facets, depth int) *Shape {
 	types := f.impliedTypes()
 	shape := &Shape{Nullable: types&nullType != 0}
-	switch types &^= nullType; {
+	types &^= nullType
+	switch {
 	case types == booleanType:
 		shape.Class = Boolean
 	case types == integerType && f.wide:

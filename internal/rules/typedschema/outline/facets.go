@@ -36,7 +36,7 @@ var typesByName = map[string]typeSet{
 	"string": stringType, "array": arrayType, "object": objectType,
 }
 
-// facets is as much of a JSON Schema as a GraphQL type can express.
+// facets is the part of a JSON Schema that a GraphQL type can express.
 type facets struct {
 	types       typeSet
 	description string
@@ -70,7 +70,8 @@ type reader struct {
 }
 
 func (r *reader) read(schema *jsondoc.Value, unfolds int) facets {
-	if r.visitsLeft -= 1 + len(schema.Get("properties").Fields()); r.visitsLeft < 0 || unfolds > maxUnfolds || !schema.Is(jsondoc.Object) {
+	r.visitsLeft -= 1 + len(schema.Get("properties").Fields())
+	if r.visitsLeft < 0 || unfolds > maxUnfolds || !schema.Is(jsondoc.Object) {
 		return facets{types: anyType}
 	}
 	f := ownFacets(schema)
@@ -162,7 +163,8 @@ func (f facets) and(other facets, schema *jsondoc.Value) facets {
 	both.types = f.types & other.types
 	both.description = cmp.Or(f.description, other.description)
 	both.required = slices.Concat(f.required, other.required)
-	if both.choices = f.choices; len(f.choices) == 0 {
+	both.choices = f.choices
+	if len(f.choices) == 0 {
 		both.choices = other.choices
 	}
 	return both
@@ -210,12 +212,12 @@ func (f facets) merge(other facets, keyword string, schema *jsondoc.Value) facet
 		merged.origin = cmp.Or(f.origin, other.origin)
 	}
 	merged.properties = slices.Clone(f.properties)
-	places := make(map[string]int, len(f.properties))
+	indexes := make(map[string]int, len(f.properties))
 	for i, property := range f.properties {
-		places[property.Key] = i
+		indexes[property.Key] = i
 	}
 	for _, property := range other.properties {
-		if i, shared := places[property.Key]; shared {
+		if i, shared := indexes[property.Key]; shared {
 			merged.properties[i].Value = combine(f.properties[i].Value, property.Value)
 		} else {
 			merged.properties = append(merged.properties, property)

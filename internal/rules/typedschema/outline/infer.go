@@ -10,7 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
-// sample sums up the values seen at one place.
+// sample sums up the values seen at one path.
 type sample struct {
 	// seen counts every value, and filled those that are not null.
 	seen, filled int
@@ -86,9 +86,9 @@ func (s *sample) addMembers(members []jsondoc.Member, depth int) {
 	}
 }
 
-// shape describes a sample taken at a number of places, some of which may have had no value.
-func (s *sample) shape(places int, fieldsLeft *int) *Shape {
-	shape := &Shape{Class: s.class, Nullable: s.filled < places || s.filled == 0}
+// shape describes a sample of a path that could have had a value so many times.
+func (s *sample) shape(times int, fieldsLeft *int) *Shape {
+	shape := &Shape{Class: s.class, Nullable: s.filled < times || s.filled == 0}
 	switch {
 	case s.class == List && s.items.filled > 0:
 		shape.Item = s.items.shape(s.items.seen, fieldsLeft)

@@ -38,7 +38,7 @@ const (
 	Object
 )
 
-// Shape describes the values that stand at one place.
+// Shape describes the values at one path.
 type Shape struct {
 	Class Class
 	// Nullable says that the value may be null or absent.
@@ -131,7 +131,7 @@ func integerClass(digits string) Class {
 	return BigInt
 }
 
-// fitsFloat reports whether a Float gives a number back unharmed.
+// fitsFloat reports whether a Float holds a number without changing it.
 func fitsFloat(v *jsondoc.Value) bool {
 	const maxExact = 1 << 53
 	class := classOf(v)

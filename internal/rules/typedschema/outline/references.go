@@ -37,7 +37,7 @@ func (m marker) follow(field *Field, shape *Shape, step int) {
 	}
 	switch kind := steps[step].Kind; {
 	case shape.Class == JSON:
-		// Every JSON value could hold what "**" looks for, and nearly none does.
+		// A "**" path could match inside any JSON value, but rarely does, so such values are not marked.
 		if !slices.ContainsFunc(steps, func(s content.Step) bool { return s.Kind == content.AnyDepth }) {
 			m.mark(field, true)
 		}

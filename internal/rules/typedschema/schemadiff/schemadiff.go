@@ -31,7 +31,7 @@ const (
 // Change is one thing that can break a client.
 type Change struct {
 	Code string `json:"code"`
-	// Coordinate names the place: "Spell", "Spell.level" or "Query.spells(first:)".
+	// Coordinate names what changed: "Spell", "Spell.level" or "Query.spells(first:)".
 	Coordinate string `json:"coordinate"`
 	// Message is a sentence that includes the coordinate.
 	Message string `json:"message"`

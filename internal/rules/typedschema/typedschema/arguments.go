@@ -25,7 +25,8 @@ func (r *run) readVariables() (err error) {
 	r.variables = make(map[string]*jsondoc.Value, len(definitions))
 	for _, definition := range definitions {
 		name := definition.Variable
-		if r.variables[name], err = r.coerce(variableValue(r.request.Variables[name]), definition.Type, "$"+name); err != nil {
+		r.variables[name], err = r.coerce(variableValue(r.request.Variables[name]), definition.Type, "$"+name)
+		if err != nil {
 			return err
 		}
 	}
@@ -108,36 +109,36 @@ func (r *run) literal(v *ast.Value) *jsondoc.Value {
 
 // coerce returns a value in the one form that its type has. Null becomes nil,
 // and is dropped from objects: every input here reads null as left out.
-func (r *run) coerce(v *jsondoc.Value, t *ast.Type, place string) (*jsondoc.Value, error) {
+func (r *run) coerce(v *jsondoc.Value, t *ast.Type, path string) (*jsondoc.Value, error) {
 	if !r.charge(inputWork) {
 		return nil, r.fatal
 	}
 	if v == nil || v.Is(jsondoc.Null) {
 		if t.NonNull {
-			return nil, model.Errorf(model.BadUserInput, "%s cannot be null", place)
+			return nil, model.Errorf(model.BadUserInput, "%s cannot be null", path)
 		}
 		return nil, nil
 	}
 	if t.Elem != nil {
-		return r.coerceList(v, t.Elem, place)
+		return r.coerceList(v, t.Elem, path)
 	}
 	definition := r.schema.ast.Types[t.NamedType]
 	if definition.Kind == ast.InputObject && v.Is(jsondoc.Object) {
-		return r.coerceObject(v, definition, place)
+		return r.coerceObject(v, definition, path)
 	}
 	if leaf := coerceLeaf(v, definition); leaf != nil {
 		return leaf, nil
 	}
-	return nil, model.Errorf(model.BadUserInput, "%s is %.80s, which is not a valid %s", place, v, t.NamedType)
+	return nil, model.Errorf(model.BadUserInput, "%s is %.80s, which is not a valid %s", path, v, t.NamedType)
 }
 
-func (r *run) coerceList(v *jsondoc.Value, item *ast.Type, place string) (*jsondoc.Value, error) {
+func (r *run) coerceList(v *jsondoc.Value, item *ast.Type, path string) (*jsondoc.Value, error) {
 	if !v.Is(jsondoc.Array) {
 		v = jsondoc.NewArray(v)
 	}
 	list := jsondoc.NewArray()
 	for i, given := range v.Items {
-		value, err := r.coerce(given, item, place+"."+strconv.Itoa(i))
+		value, err := r.coerce(given, item, path+"."+strconv.Itoa(i))
 		if err != nil {
 			return nil, err
 		}
@@ -146,14 +147,14 @@ func (r *run) coerceList(v *jsondoc.Value, item *ast.Type, place string) (*jsond
 	return list, nil
 }
 
-func (r *run) coerceObject(v *jsondoc.Value, definition *ast.Definition, place string) (*jsondoc.Value, error) {
+func (r *run) coerceObject(v *jsondoc.Value, definition *ast.Definition, path string) (*jsondoc.Value, error) {
 	object := jsondoc.NewObject()
 	for _, member := range v.Members {
 		f := definition.Fields.ForName(member.Key)
 		if f == nil {
-			return nil, model.Errorf(model.BadUserInput, "%s has %.80q, which is not a field of %s", place, member.Key, definition.Name)
+			return nil, model.Errorf(model.BadUserInput, "%s has %.80q, which is not a field of %s", path, member.Key, definition.Name)
 		}
-		value, err := r.coerce(member.Value, f.Type, place+"."+f.Name)
+		value, err := r.coerce(member.Value, f.Type, path+"."+f.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +178,8 @@ func coerceLeaf(v *jsondoc.Value, definition *ast.Definition) *jsondoc.Value {
 	case "Float":
 		_, fits = v.Float()
 	case "Int":
-		if v = coerceInteger(v); v != nil {
+		v = coerceInteger(v)
+		if v != nil {
 			_, err := strconv.ParseInt(v.Text, 10, 32)
 			fits = err == nil
 		}

@@ -13,8 +13,11 @@ func BenchmarkExecute(b *testing.B) {
 	var spells, texts []string
 	for i := range 2000 {
 		description := fmt.Sprintf("Spell number %d calls the tide in through the nearest window, and leaves salt on every stair.", i)
-		spells = append(spells, fmt.Sprintf(`"spell-%04d": {"name": "Spell %d", "description": %q, "level": %d, "tags": ["water", "loud"]}`, i, i, description, i%10))
-		texts = append(texts, fmt.Sprintf(`"Spell %d": "Sortilège %d", %q: "Le sortilège %[1]d fait entrer la marée par la fenêtre la plus proche, et laisse du sel sur chaque marche."`, i, i, description))
+		spells = append(spells,
+			fmt.Sprintf(`"spell-%04d": {"name": "Spell %d", "description": %q, "level": %d, "tags": ["water", "loud"]}`, i, i, description, i%10))
+		texts = append(texts,
+			fmt.Sprintf(`"Spell %d": "Sortilège %d", %q: `+
+				`"Le sortilège %[1]d fait entrer la marée par la fenêtre la plus proche, et laisse du sel sur chaque marche."`, i, i, description))
 	}
 	schema := schemaOf(b, `{"spells": {`+strings.Join(spells, ",")+`},
 		"translations": {"fr": {"_meta": {"locale": "fr"}, "strings": {`+strings.Join(texts, ",")+`}}}}`)

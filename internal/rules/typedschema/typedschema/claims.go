@@ -22,7 +22,7 @@ const (
 // Check reports the kinds and keys that cannot have a name in the typed schema.
 func Check(snapshot *content.Snapshot) []content.Finding { return newLayout(snapshot).findings }
 
-// claim is a kind's bid for its names.
+// claim is a kind with the names that it would get if no other kind wanted them.
 type claim struct {
 	kind  *content.Kind
 	names naming.Kind
@@ -33,7 +33,7 @@ type claim struct {
 }
 
 // grantNames returns the kinds that get their names, in order of kind.
-func (c *catalog) grantNames(snapshot *content.Snapshot) []claim {
+func (c *tableSet) grantNames(snapshot *content.Snapshot) []claim {
 	var granted []claim
 	holders := map[string]claim{}
 	for _, bid := range claimsOf(snapshot) {
@@ -85,20 +85,20 @@ func claimsOf(snapshot *content.Snapshot) []claim {
 }
 
 func (c claim) String() string {
-	definition, _ := c.place()
+	definition, _ := c.origin()
 	return fmt.Sprintf("the kind %q (%s)", c.kind.Name, definition.Artifact)
 }
 
-// place returns where an author would look for the origin of a kind's names.
-func (c claim) place() (definition *content.Definition, pointer string) {
+// origin returns where an author would look for the origin of a kind's names.
+func (c claim) origin() (definition *content.Definition, pointer string) {
 	if c.kind.TypeName != "" {
 		return c.kind.Declaration, "/typeName"
 	}
 	return cmp.Or(c.first, c.kind.Declaration), ""
 }
 
-func (c *catalog) report(about claim, severity model.Severity, code, format string, args ...any) {
-	definition, pointer := about.place()
+func (c *tableSet) report(about claim, severity model.Severity, code, format string, args ...any) {
+	definition, pointer := about.origin()
 	problem := shape.Problem{Severity: severity, Code: code, Pointer: pointer, Message: fmt.Sprintf(format, args...)}
 	c.findings = append(c.findings, content.Finding{Definition: definition, Problem: problem})
 }

@@ -38,10 +38,13 @@ func TestSRDWithoutDeclarations(t *testing.T) {
 	bundle := srd(t)
 	requireReadsBack(t, bundle)
 	schema := schemaOf(t, bundle.String())
-	for _, field := range []string{"level: Int!", "desc: [String!]!", "material: String,", "ritual: Boolean!", "school: Spell__school!", "classes: [Spell__classes!]!"} {
+	for _, field := range []string{
+		"level: Int!", "desc: [String!]!", "material: String,", "ritual: Boolean!", "school: Spell__school!", "classes: [Spell__classes!]!",
+	} {
 		require.Contains(t, fieldsOf(t, schema, "Spell"), field)
 	}
-	require.Equal(t, "damage_at_character_level: JSON, damage_at_slot_level: JSON, damage_type: Spell__damage__damage_type", fieldsOf(t, schema, "Spell__damage"))
+	require.Equal(t, "damage_at_character_level: JSON, damage_at_slot_level: JSON, damage_type: Spell__damage__damage_type",
+		fieldsOf(t, schema, "Spell__damage"))
 	require.Equal(t, "meteor-swarm", keysOf(t, schema, "spells", `where: {level: {gte: 9}, school: {name: {eq: "Evocation"}}}`))
 }
 
@@ -66,5 +69,7 @@ func TestHeroScriptWithoutDeclarations(t *testing.T) {
 	require.NoError(t, err)
 	require.JSONEq(t, `{"card": {"rarity": "Uncommon", "basePrices": [{"amount": 25, "resourceId": "gold", "resource": {"_key": "gold"}}]},
 		"mode": {"runDefinition": {"_key": "spire_showcase_run"}}}`,
-		ask(t, schema, `{ card(key: "fireball") { rarity basePrices { amount resourceId resource { _key } } } mode(key: "spire_showcase") { runDefinition { _key } } }`))
+		ask(t, schema,
+			`{ card(key: "fireball") { rarity basePrices { amount resourceId resource { _key } } } mode(key: "spire_showcase") { runDefinition { `+
+				`_key } } }`))
 }

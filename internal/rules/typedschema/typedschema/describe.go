@@ -45,14 +45,14 @@ var (
 	generated = &ast.Position{Src: &ast.Source{Name: "content"}}
 )
 
-// describer writes a catalog as GraphQL types, and binds each field to its answer.
+// describer writes a tableSet as GraphQL types, and binds each field to its answer.
 type describer struct {
 	document *ast.SchemaDocument
 	types    map[string]*ast.Definition
 	bindings map[coordinate]binding
 }
 
-func describe(c *catalog) (*ast.Schema, map[coordinate]binding, error) {
+func describe(c *tableSet) (*ast.Schema, map[coordinate]binding, error) {
 	document, err := parser.ParseSchemas(validator.Prelude, &ast.Source{Name: "base.graphqls", Input: baseSDL})
 	if err != nil {
 		return nil, nil, err
@@ -99,14 +99,18 @@ func (d *describer) table(t *table) {
 		d.fields(object, t.object)
 		d.bind(object, shared.ForName("_json"), binding{action: readJSON})
 		if len(t.referrers) > 0 {
-			d.bind(object, newField("_referencedBy", required(d.referrers(t)), "The definitions that refer to this one, by kind."), binding{action: readSame})
+			d.bind(object, newField("_referencedBy", required(d.referrers(t)), "The definitions that refer to this one, by kind."),
+				binding{action: readSame})
 		}
 	})
 	localeArgument := newArgument("locale", optional("Locale"),
 		"The language of every text below. By default that of `Accept-Language`, else the source language.")
 
-	one := newField(t.names.One, optional(t.names.Type), fmt.Sprintf("One definition of the kind %s. Null if there is none with that key.", quote(t.kind.Name)))
-	one.Arguments = ast.ArgumentDefinitionList{newArgument("key", required("String"), "The definition's key, exactly as written."), localeArgument}
+	one := newField(t.names.One, optional(t.names.Type),
+		fmt.Sprintf("One definition of the kind %s. Null if there is none with that key.", quote(t.kind.Name)))
+	one.Arguments = ast.ArgumentDefinitionList{
+		newArgument("key", required("String"), "The definition's key, exactly as written."), localeArgument,
+	}
 	d.bind(d.types["Query"], one, binding{action: findByKey, table: t})
 
 	many := d.connectionField(t, fmt.Sprintf("The definitions of the kind %s.", quote(t.kind.Name)))
@@ -169,9 +173,12 @@ func (d *describer) connectionField(t *table, description string) *ast.FieldDefi
 	first.DefaultValue = &ast.Value{Kind: ast.IntValue, Raw: strconv.Itoa(DefaultPageSize), Position: generated}
 	f := newField(t.names.Many, required(d.connection(t)), description)
 	f.Arguments = ast.ArgumentDefinitionList{
-		newArgument("where", optional(d.objectFilter(t.object)), "Keeps the definitions that meet every condition. Texts are compared as the reader sees them."),
-		newArgument("orderBy", listOf(d.order(t.object)), "The fields to order by, one in each item. Ties, and a list without this, are in order of key."),
-		newArgument("search", optional("String"), "Keeps the definitions whose key or displayed texts have each of these words, ignoring case and accents."),
+		newArgument("where", optional(d.objectFilter(t.object)),
+			"Keeps the definitions that meet every condition. Texts are compared as the reader sees them."),
+		newArgument("orderBy", listOf(d.order(t.object)),
+			"The fields to order by, one in each item. Ties, and a list without this, are in order of key."),
+		newArgument("search", optional("String"),
+			"Keeps the definitions whose key or displayed texts have each of these words, ignoring case and accents."),
 		first,
 		newArgument("after", optional("String"), "The cursor that the page starts after."),
 	}

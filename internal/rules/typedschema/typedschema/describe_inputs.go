@@ -51,7 +51,8 @@ func (d *describer) objectFilter(object *objectType) string {
 			isNullField(),
 		}
 		for _, f := range object.fields {
-			input.Fields = append(input.Fields, newField(naming.FilterField(f.name), optional(d.filter(f.typ)), fmt.Sprintf("Conditions on `%s`.", f.name)))
+			input.Fields = append(input.Fields,
+				newField(naming.FilterField(f.name), optional(d.filter(f.typ)), fmt.Sprintf("Conditions on `%s`.", f.name)))
 		}
 	})
 }
@@ -61,9 +62,10 @@ func (d *describer) filter(t *valueType) string {
 	case leaf.inner() != nil:
 		return d.objectFilter(leaf.inner())
 	case !leaf.isSortKey():
-		return d.define(ast.InputObject, naming.Helper("JSON", roleFilter), "Conditions on a value that has no single type.", func(input *ast.Definition) {
-			input.Fields = ast.FieldList{isNullField()}
-		})
+		return d.define(ast.InputObject, naming.Helper("JSON", roleFilter),
+			"Conditions on a value that has no single type.", func(input *ast.Definition) {
+				input.Fields = ast.FieldList{isNullField()}
+			})
 	case t.item != nil:
 		return d.listFilter(leaf)
 	}
@@ -116,7 +118,8 @@ func (d *describer) order(object *objectType) string {
 			case f.typ.isSortKey():
 				input.Fields = append(input.Fields, newField(f.name, optional("_SortDirection"), fmt.Sprintf("Orders by `%s`.", f.name)))
 			case f.typ.sortable(map[*objectType]bool{}):
-				input.Fields = append(input.Fields, newField(f.name, optional(d.order(f.typ.inner())), fmt.Sprintf("Orders by a field of `%s`.", f.name)))
+				input.Fields = append(input.Fields,
+					newField(f.name, optional(d.order(f.typ.inner())), fmt.Sprintf("Orders by a field of `%s`.", f.name)))
 			}
 		}
 	})

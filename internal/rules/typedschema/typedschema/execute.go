@@ -146,11 +146,11 @@ type mark struct{ out, errors int }
 
 func (r *run) mark() mark { return mark{len(r.out), len(r.errors)} }
 
-// settle ends a field or a list item. One that failed becomes null if its type
+// finishValue ends a field or a list item. One that failed becomes null if its type
 // allows; otherwise its parent fails in turn.
-func (r *run) settle(written bool, from mark, t *ast.Type, place ast.PathElement) bool {
+func (r *run) finishValue(written bool, from mark, t *ast.Type, element ast.PathElement) bool {
 	for _, failure := range r.errors[from.errors:] {
-		failure.Path = slices.Insert(failure.Path, 0, place)
+		failure.Path = slices.Insert(failure.Path, 0, element)
 	}
 	if written || t.NonNull || r.fatal != nil {
 		return written

@@ -34,7 +34,7 @@ func isIdentity(key string) bool { return slices.Contains(identityKeys, strings.
 
 // linkField returns the field that resolves a reference, or nil if source is
 // none. Where the reference takes the key's own name, it renames plain.
-func (c *catalog) linkField(t *table, source *outline.Field, plain *field, isFree func(string) bool) *field {
+func (c *tableSet) linkField(t *table, source *outline.Field, plain *field, isFree func(string) bool) *field {
 	references, stubKey := source.References, ""
 	if identity := c.stubIdentity(source.Shape.Leaf().Record); identity != nil {
 		references, stubKey = identity.References, identity.Key
@@ -66,7 +66,7 @@ func (c *catalog) linkField(t *table, source *outline.Field, plain *field, isFre
 // stubIdentity returns the key field of an object that only abridges the
 // definition it names, such as {"index": "wizard", "name": "Wizard"}. Nothing
 // is lost by giving the definition in its place.
-func (c *catalog) stubIdentity(record *outline.Record) *outline.Field {
+func (c *tableSet) stubIdentity(record *outline.Record) *outline.Field {
 	if record == nil {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (c *catalog) stubIdentity(record *outline.Record) *outline.Field {
 	return nil
 }
 
-func (c *catalog) targetsOf(references []*content.Reference) []*table {
+func (c *tableSet) targetsOf(references []*content.Reference) []*table {
 	var targets []*table
 	for _, reference := range references {
 		if target := c.byKind[reference.Kind]; target != nil && !slices.Contains(targets, target) {
@@ -107,7 +107,7 @@ func linkType(raw *valueType, to *link, isConditional bool) *valueType {
 }
 
 // connect resolves every reference, in both directions.
-func (c *catalog) connect() {
+func (c *tableSet) connect() {
 	c.links = map[linkSite]*entry{}
 	for _, t := range c.tables {
 		if len(t.kind.References) == 0 {
@@ -125,7 +125,7 @@ func (c *catalog) connect() {
 	}
 }
 
-func (c *catalog) connectEntry(from *entry) {
+func (c *tableSet) connectEntry(from *entry) {
 	from.table.kind.VisitLinks(from.Body, func(use content.Link) {
 		target := c.byKind[use.Reference.Kind].entry(use.Target)
 		if target == nil {
@@ -140,7 +140,7 @@ func (c *catalog) connectEntry(from *entry) {
 }
 
 // allowUnresolved makes a reference nullable where an object has one that names nothing.
-func (c *catalog) allowUnresolved(fields []*field, object *jsondoc.Value) {
+func (c *tableSet) allowUnresolved(fields []*field, object *jsondoc.Value) {
 	for _, f := range fields {
 		leaf := f.typ.leaf()
 		if leaf.object == nil && (leaf.link == nil || leaf.link.gathers) {
@@ -166,14 +166,14 @@ func eachLeaf(v *jsondoc.Value, visit func(*jsondoc.Value)) {
 }
 
 // resolve returns the definition that a value names, or nil.
-func (c *catalog) resolve(to *link, v *jsondoc.Value) *entry {
+func (c *tableSet) resolve(to *link, v *jsondoc.Value) *entry {
 	if to.stubKey != "" {
 		v = v.Get(to.stubKey)
 	}
 	return c.target(to, linkSite{value: v})
 }
 
-func (c *catalog) target(to *link, site linkSite) *entry {
+func (c *tableSet) target(to *link, site linkSite) *entry {
 	if target := c.links[site]; target != nil && slices.Contains(to.targets, target.table) {
 		return target
 	}
@@ -181,7 +181,7 @@ func (c *catalog) target(to *link, site linkSite) *entry {
 }
 
 // gather returns the definitions named anywhere in a value, once each, in written order.
-func (c *catalog) gather(to *link, v *jsondoc.Value) []*entry {
+func (c *tableSet) gather(to *link, v *jsondoc.Value) []*entry {
 	var targets []*entry
 	seen := map[*entry]bool{nil: true}
 	v.Walk(func(pointer string, inner *jsondoc.Value) {

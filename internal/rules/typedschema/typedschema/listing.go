@@ -25,7 +25,7 @@ type listing struct {
 	where predicate
 	found *search.Result
 	first int
-	// start is the place in the order where the page may begin.
+	// start is the rank in the order where the page may begin.
 	start    int
 	hasAfter bool
 	// subject is reused for each definition judged.
@@ -66,15 +66,18 @@ func (r *run) readListing(l *listing, s *step) error {
 	if err != nil {
 		return err
 	}
-	if l.first, err = r.pageSize(arguments.Get("first")); err != nil {
+	l.first, err = r.pageSize(arguments.Get("first"))
+	if err != nil {
 		return err
 	}
 	if l.view == nil {
-		if l.view, err = r.viewFor(arguments); err != nil {
+		l.view, err = r.viewFor(arguments)
+		if err != nil {
 			return err
 		}
 	}
-	if l.order, err = r.order(l.view, s.table, arguments.Get("orderBy")); err != nil {
+	l.order, err = r.order(l.view, s.table, arguments.Get("orderBy"))
+	if err != nil {
 		return err
 	}
 	if where := arguments.Get("where"); where != nil {
@@ -112,7 +115,7 @@ func (r *run) pageSize(first *jsondoc.Value) (int, error) {
 
 func cursorOf(e *entry) string { return model.NewID(cursorType, e.Kind, e.Key) }
 
-// startAfter finds a cursor's place. A cursor names a definition, so it outlives
+// startAfter finds a cursor's rank. A cursor names a definition, so it outlives
 // a release; in order of key it even outlives the definition.
 func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
 	typeName, parts := model.ParseID(cursor)
@@ -123,7 +126,7 @@ func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
 	l.hasAfter = true
 	switch {
 	case found:
-		l.start = l.order.places[index] + 1
+		l.start = l.order.rankOf[index] + 1
 	case isSorted:
 		return model.Errorf(model.BadUserInput, "after names %.80q, which this revision does not have; start again from the first page", parts[1])
 	default:
@@ -135,20 +138,20 @@ func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
 // sorted puts some definitions of the listed kind in the listing's order.
 func (r *run) sorted(l *listing, entries []*entry) []*entry {
 	r.charge(len(entries))
-	byPlace := func(a, b *entry) int { return cmp.Compare(l.order.places[a.index], l.order.places[b.index]) }
-	if slices.IsSortedFunc(entries, byPlace) {
+	byRank := func(a, b *entry) int { return cmp.Compare(l.order.rankOf[a.index], l.order.rankOf[b.index]) }
+	if slices.IsSortedFunc(entries, byRank) {
 		return entries
 	}
 	r.charge(len(entries) * sortingWork / 4)
-	return slices.SortedFunc(slices.Values(entries), byPlace)
+	return slices.SortedFunc(slices.Values(entries), byRank)
 }
 
 // page takes one page of candidates, which are in the listing's order. It
 // stops at the first match beyond the page.
 func (r *run) page(l *listing, candidates []*entry) *page {
 	p := &page{listing: l, candidates: candidates}
-	start, _ := slices.BinarySearchFunc(candidates, l.start, func(e *entry, place int) int {
-		return cmp.Compare(l.order.places[e.index], place)
+	start, _ := slices.BinarySearchFunc(candidates, l.start, func(e *entry, rank int) int {
+		return cmp.Compare(l.order.rankOf[e.index], rank)
 	})
 	rest := candidates[start:]
 	if l.keepsAll() {

@@ -17,8 +17,8 @@ const sortingWork = 40
 // order is the definitions of one kind, sorted.
 type order struct {
 	entries []*entry
-	// places is the inverse: where each entry, by its index, stands.
-	places []int
+	// rankOf gives, for the index of an entry in its table, its index in entries.
+	rankOf []int
 }
 
 type orderKey struct{ view, kind, orderBy string }
@@ -79,7 +79,7 @@ func readSortKey(object *objectType, item *jsondoc.Value) (key sortKey, ok bool)
 }
 
 func (v *view) sort(t *table, keys []sortKey) *order {
-	sorted := &order{entries: make([]*entry, len(t.entries)), places: make([]int, len(t.entries))}
+	sorted := &order{entries: make([]*entry, len(t.entries)), rankOf: make([]int, len(t.entries))}
 	for i := range t.entries {
 		sorted.entries[i] = &t.entries[i]
 	}
@@ -87,8 +87,8 @@ func (v *view) sort(t *table, keys []sortKey) *order {
 		ranks := v.ranks(t, key)
 		slices.SortStableFunc(sorted.entries, func(a, b *entry) int { return cmp.Compare(ranks[a.index], ranks[b.index]) })
 	}
-	for place, e := range sorted.entries {
-		sorted.places[e.index] = place
+	for rank, e := range sorted.entries {
+		sorted.rankOf[e.index] = rank
 	}
 	return sorted
 }
@@ -106,7 +106,8 @@ func (v *view) ranks(t *table, key sortKey) []int {
 		for _, slot := range key.slots {
 			c = v.field(c, slot)
 		}
-		if ranks[i] = math.MaxInt; c.form != null {
+		ranks[i] = math.MaxInt
+		if c.form != null {
 			values = append(values, valued{i, normalize(key.typ.class, c.text)})
 		}
 	}
@@ -134,9 +135,9 @@ func (t *valueType) comparer() func(a, b string) int {
 	if t.enum == nil {
 		return scalarComparer(t.class)
 	}
-	places := map[string]int{}
-	for place, choice := range t.enum.choices {
-		places[t.enum.names[choice.Value]] = place
+	declared := map[string]int{}
+	for rank, choice := range t.enum.choices {
+		declared[t.enum.names[choice.Value]] = rank
 	}
-	return func(a, b string) int { return cmp.Compare(places[a], places[b]) }
+	return func(a, b string) int { return cmp.Compare(declared[a], declared[b]) }
 }

@@ -114,7 +114,8 @@ func (r *run) plan() *plan {
 	p := &planner{run: r, planned: map[string]*selection{}, numbers: map[*ast.Field]int{}}
 	before := r.work.used
 	made := &plan{root: p.selection(r.schema.ast.Query, []*ast.Field{{SelectionSet: operation.SelectionSet}})}
-	if made.work = r.work.used - before; r.fatal == nil {
+	made.work = r.work.used - before
+	if r.fatal == nil {
 		r.schema.plans.Set(key, made)
 	}
 	return made

@@ -19,8 +19,10 @@ import (
 )
 
 var (
-	randomKinds = []string{"spells", "5e-spells", "loot-table", "loot_table", "query", "card", "card_filter", "__x", "заклинания", "node", "a.b"}
-	randomKeys  = []string{
+	randomKinds = []string{
+		"spells", "5e-spells", "loot-table", "loot_table", "query", "card", "card_filter", "__x", "заклинания", "node", "a.b",
+	}
+	randomKeys = []string{
 		"name", "tags", "Tags", "id", "_id", "id_", "_key", "_json", "__typename", "__x", "a", "a__a", "a-a", "a_a", "a a", "", "1", "имя", "名前",
 		"not", "isNull", "Filter", `"""`, "\x00\n`",
 	}
@@ -114,8 +116,9 @@ func FuzzDeclaredSchema(f *testing.F) {
 				t.Skip()
 			}
 		}
-		schema := schemaOf(t, fmt.Sprintf(`{"things": {"x": %s}, "kinds": {"things": {"schema": %s, "references": [{"path": %s, "kind": "things"}]}}}`,
-			body, declared, jsondoc.NewString(path)))
+		schema := schemaOf(t,
+			fmt.Sprintf(`{"things": {"x": %s}, "kinds": {"things": {"schema": %s, "references": [{"path": %s, "kind": "things"}]}}}`,
+				body, declared, jsondoc.NewString(path)))
 		require.Equal(t, `{"thing":{"_key":"x"}}`, ask(t, schema, `{ thing(key: "x") { _key } }`))
 	})
 }

@@ -19,13 +19,17 @@ const grimoire = `{
 		"spells": {"references": [
 			{"path": "school", "kind": "schools"}, {"path": "classes[].index", "kind": "classes"},
 			{"path": "costs[].reagentId", "kind": "reagents", "except": "any"}, {"path": "yields{}", "kind": "reagents"},
-			{"path": "summons.ref", "kind": "classes", "when": {"type": "class"}}, {"path": "summons.ref", "kind": "reagents", "when": {"type": "reagent"}}]},
-		"reagents": {"text": ["name", "rarity"], "schema": {"properties": {"name": {"type": "string"}, "rarity": {"enum": ["common", "rare", "epic"]}}}}},
+			{"path": "summons.ref", "kind": "classes", "when": {"type": "class"}}, {"path": "summons.ref", "kind": "reagents",
+				"when": {"type": "reagent"}}]},
+		"reagents": {"text": ["name", "rarity"], "schema": {"properties": {"name": {"type": "string"}, "rarity": {"enum": ["common", "rare",
+			"epic"]}}}}},
 	"schools": {"evo": {"name": "Evocation"}, "abj": {"name": "Warding"}},
 	"classes": {"wizard": {"index": "wizard", "name": "Wizard", "die": 6}, "cleric": {"index": "cleric", "name": "Cleric", "die": 8}},
-	"reagents": {"ash": {"name": "Ash", "rarity": "epic"}, "salt": {"name": "Salt", "rarity": "common"}, "wax": {"name": "Wax", "rarity": "rare"}},
+	"reagents": {"ash": {"name": "Ash", "rarity": "epic"}, "salt": {"name": "Salt", "rarity": "common"}, "wax": {"name": "Wax",
+		"rarity": "rare"}},
 	"spells": {
-		"bolt": {"name": "Bolt", "level": 1, "power": 2.50, "seed": 9007199254740993, "school": "evo", "tags": ["fire"], "desc": ["It \"burns\"."],
+		"bolt": {"name": "Bolt", "level": 1, "power": 2.50, "seed": 9007199254740993, "school": "evo", "tags": ["fire"],
+			"desc": ["It \"burns\"."],
 			"classes": [{"index": "wizard", "name": "W"}], "costs": [{"reagentId": "ash", "amount": 1}, {"reagentId": "salt", "amount": 5}]},
 		"fog": {"name": "Fog", "level": 3, "power": 10, "seed": -5, "school": "abj", "tags": ["fireproof", "air"], "yields": {"wax": 1, "ash": 2},
 			"classes": [{"index": "wizard", "name": "W"}, {"index": "cleric", "name": "C"}], "summons": {"type": "class", "ref": "cleric"}},
@@ -93,24 +97,31 @@ func TestFilterSearchAndOrder(t *testing.T) {
 
 func TestReferencesResolveBothWays(t *testing.T) {
 	schema := schemaOf(t, grimoire)
-	require.Equal(t, "classes: [Class!]!, classes_raw: [Spell__classes!]!, costs: [Spell__costs!], desc: [String!], level: Int!, name: String!, power: Float, "+
-		"school: School!, school_raw: String!, seed: BigInt!, summons: Spell__summons, tags: [String!]!, yields_ref: [Reagent!], yields: JSON", fieldsOf(t, schema, "Spell"))
+	require.Equal(t,
+		"classes: [Class!]!, classes_raw: [Spell__classes!]!, costs: [Spell__costs!], desc: [String!], level: Int!, name: String!, "+
+			"power: Float, "+
+			"school: School!, school_raw: String!, seed: BigInt!, summons: Spell__summons, tags: [String!]!, yields_ref: "+
+			"[Reagent!], yields: JSON", fieldsOf(t, schema, "Spell"))
 	require.JSONEq(t, `{
 		"bolt": {"desc": ["Ça brûle.", "Fort."], "seed": "9007199254740993", "school": {"name": "Evocation"}, "school_raw": "evo",
-			"classes": [{"name": "Magicien", "_referencedBy": {"spells": {"totalCount": 2, "nodes": [{"name": "Brume"}]}}}], "classes_raw": [{"index": "wizard"}]},
-		"fog": {"yields_ref": [{"_key": "wax", "rarity": "rare"}, {"_key": "ash", "rarity": "epic"}], "summons": {"ref": {"__typename": "Class", "die": 8}}},
+			"classes": [{"name": "Magicien", "_referencedBy": {"spells": {"totalCount": 2, "nodes": [{"name": "Brume"}]}}}],
+				"classes_raw": [{"index": "wizard"}]},
+		"fog": {"yields_ref": [{"_key": "wax", "rarity": "rare"}, {"_key": "ash", "rarity": "epic"}],
+			"summons": {"ref": {"__typename": "Class", "die": 8}}},
 		"ward": {"costs": [{"reagentId": "any", "reagent": null}], "summons": {"ref": {"_key": "wax"}}},
 		"none": null}`,
 		ask(t, schema, `{
 			bolt: spell(key: "bolt", locale: "fr") { desc seed school { name } school_raw classes_raw { index }
 				classes { name _referencedBy { spells(first: 1, orderBy: {name: ASC}) { totalCount nodes { name } } } } }
-			fog: spell(key: "fog", locale: "fr") { yields_ref { _key rarity } summons { ref { __typename ... on Class { die } ... on Reagent { name } } } }
+			fog: spell(key: "fog", locale: "fr") { yields_ref { _key rarity } summons { ref { __typename ... on Class { die } ... on Reagent {
+				name } } } }
 			ward: spell(key: "ward") { costs { reagentId reagent { name } } summons { ref { _key } } }
 			none: spell(key: "Bolt") { name } }`))
 }
 
 func TestBlankReferenceMakesItsFieldNullable(t *testing.T) {
-	schema := schemaOf(t, `{"kinds": {"quests": {"references": [{"path": "next", "kind": "quests"}]}}, "quests": {"a": {"next": "b"}, "b": {"next": ""}}}`)
+	schema := schemaOf(t,
+		`{"kinds": {"quests": {"references": [{"path": "next", "kind": "quests"}]}}, "quests": {"a": {"next": "b"}, "b": {"next": ""}}}`)
 	require.Equal(t, "next: Quest, next_raw: String!, _referencedBy: _QuestReferrers!", fieldsOf(t, schema, "Quest"))
 }
 
@@ -123,7 +134,8 @@ func TestPaging(t *testing.T) {
 	require.JSONEq(t, `{"totalCount": 2, "edges": [{"cursor": `+cursor+`, "node": {"_key": "ward"}}],
 		"pageInfo": {"hasNextPage": true, "hasPreviousPage": false, "endCursor": `+cursor+`}}`, first.String())
 	second := contenttest.JSON(t, ask(t, schema, query, `{"order": {"name": "DESC"}, "after": `+cursor+`}`)).Get("spells")
-	require.Equal(t, "fog false true", second.At("/edges/0/node/_key").Text+" "+second.At("/pageInfo/hasNextPage").Text+" "+second.At("/pageInfo/hasPreviousPage").Text)
+	require.Equal(t, "fog false true",
+		second.At("/edges/0/node/_key").Text+" "+second.At("/pageInfo/hasNextPage").Text+" "+second.At("/pageInfo/hasPreviousPage").Text)
 
 	later := schemaOf(t, `{"spells": {"a": {"name": "A"}, "z": {"name": "Z"}}}`)
 	require.Equal(t, "z", keysOf(t, later, "spells", "after: "+cursor), "in order of key, a cursor outlives its definition")
@@ -133,12 +145,14 @@ func TestPaging(t *testing.T) {
 
 func TestIDsCoverLanguageAndRefetch(t *testing.T) {
 	schema := schemaOf(t, grimoire)
-	request := prepare(t, schema, `{ asked: spell(key: "fog") { id } en: spell(key: "fog", locale: "de") { id } fr: spell(key: "fog", locale: "FR") { id } }`, "")
+	request := prepare(t, schema,
+		`{ asked: spell(key: "fog") { id } en: spell(key: "fog", locale: "de") { id } fr: spell(key: "fog", locale: "FR") { id } }`, "")
 	request.Languages = locale.ParseAcceptLanguage("de, fr;q=0.5")
 	ids := contenttest.JSON(t, string(schema.Execute(request).Data))
 	require.Equal(t, ids.At("/fr/id").Text, ids.At("/asked/id").Text)
 	require.JSONEq(t, `{"en": {"name": "Fog"}, "fr": {"name": "Brume"}, "other": null}`, ask(t, schema, fmt.Sprintf(
-		`{ en: node(id: %s) { ...S } fr: node(id: %s) { ...S } other: node(id: 7) { id } } fragment S on Spell { name }`, ids.At("/en/id"), ids.At("/fr/id"))))
+		`{ en: node(id: %s) { ...S } fr: node(id: %s) { ...S } other: node(id: 7) { id } } fragment S on Spell { name }`,
+		ids.At("/en/id"), ids.At("/fr/id"))))
 }
 
 func TestFieldsMergeAndDirectivesApplyPerRequest(t *testing.T) {
@@ -147,13 +161,16 @@ func TestFieldsMergeAndDirectivesApplyPerRequest(t *testing.T) {
 		fragment More on Spell { school { _key } level }`
 	schema := schemaOf(t, grimoire)
 	for range 2 {
-		require.Equal(t, `{"spell":{"school":{"name":"Evocation","_key":"evo","__typename":"School"},"level":1,"k":"bolt"}}`, ask(t, schema, query))
-		require.Equal(t, `{"spell":{"school":{"name":"Evocation","__typename":"School"},"level":1,"k":"bolt"}}`, ask(t, schema, query, `{"more": false}`))
+		require.Equal(t, `{"spell":{"school":{"name":"Evocation","_key":"evo","__typename":"School"},"level":1,"k":"bolt"}}`,
+			ask(t, schema, query))
+		require.Equal(t, `{"spell":{"school":{"name":"Evocation","__typename":"School"},"level":1,"k":"bolt"}}`,
+			ask(t, schema, query, `{"more": false}`))
 	}
 }
 
 func TestEmptyListAsADefaultIsNotNull(t *testing.T) {
-	require.JSONEq(t, `{"a": {"totalCount": 0}, "b": {"totalCount": 0}}`, ask(t, schemaOf(t, grimoire), `query($f: _IntFilter = {in: []}, $l: [Int!] = []) {
+	require.JSONEq(t, `{"a": {"totalCount": 0}, "b": {"totalCount": 0}}`,
+		ask(t, schemaOf(t, grimoire), `query($f: _IntFilter = {in: []}, $l: [Int!] = []) {
 		a: spells(where: {level: $f}) { totalCount } b: spells(where: {level: {in: $l}}) { totalCount } }`))
 }
 
@@ -161,7 +178,8 @@ func TestErrorsNullTheNearestNullableField(t *testing.T) {
 	schema := schemaOf(t, grimoire)
 	result := schema.Execute(prepare(t, schema, `{ spells(first: 1) { nodes { name costs {
 		r: reagent { name _referencedBy { spells(first: -1) { totalCount } } } amount } } } }`, ""))
-	require.JSONEq(t, `{"spells": {"nodes": [{"name": "Bolt", "costs": [{"r": null, "amount": 1}, {"r": null, "amount": 5}]}]}}`, string(result.Data))
+	require.JSONEq(t, `{"spells": {"nodes": [{"name": "Bolt", "costs": [{"r": null, "amount": 1}, {"r": null, "amount": 5}]}]}}`,
+		string(result.Data))
 	require.Len(t, result.Errors, 2)
 	require.Equal(t, "spells.nodes[0].costs[1].r._referencedBy.spells", result.Errors[1].Path.String())
 }
@@ -223,5 +241,6 @@ func TestIntrospection(t *testing.T) {
 			{"name": "x", "isDeprecated": false, "type": {"kind": "NON_NULL", "ofType": {"kind": "LIST", "ofType": {"name": "Int"}}}}]}}`,
 		ask(t, schemaOf(t, `{"things": {"a": {"v": {"x": [1, null]}}}}`), `{ __typename none: __type(name: "None") { name }
 			__schema { queryType { name } mutationType { name } }
-			__type(name: "Thing__v") { kind enumValues { name } interfaces { name } fields { name isDeprecated type { kind ofType { kind ofType { name } } } } } }`))
+			__type(name: "Thing__v") { kind enumValues { name } interfaces { name } fields { name isDeprecated type { kind ofType { kind ofType
+				{ name } } } } } }`))
 }

@@ -29,7 +29,7 @@ const (
 // Schema is the typed schema of one revision. It is safe for concurrent use.
 type Schema struct {
 	snapshot *content.Snapshot
-	catalog  *catalog
+	tableSet *tableSet
 	ast      *ast.Schema
 	// bindings says how each field of each object type is answered.
 	bindings      map[coordinate]binding
@@ -59,9 +59,10 @@ func Of(snapshot *content.Snapshot) (*Schema, error) {
 }
 
 func build(snapshot *content.Snapshot) (*Schema, error) {
-	s := &Schema{snapshot: snapshot, catalog: newCatalog(snapshot)}
+	s := &Schema{snapshot: snapshot, tableSet: newTableSet(snapshot)}
 	var err error
-	if s.ast, s.bindings, err = describe(s.catalog); err != nil {
+	s.ast, s.bindings, err = describe(s.tableSet)
+	if err != nil {
 		return nil, fmt.Errorf("building the schema of revision %s: %w", snapshot.Manifest.Revision, err)
 	}
 	s.introspection = sync.OnceValue(func() *introspection { return introspect(s.ast) })
@@ -94,12 +95,12 @@ func BreakingChanges(before, after *content.Snapshot) ([]schemadiff.Change, erro
 	if err != nil {
 		return nil, err
 	}
-	return withoutEchoes(schemadiff.Compare(old.ast, now.ast), old.ast, now.ast), nil
+	return withoutImplied(schemadiff.Compare(old.ast, now.ast), old.ast, now.ast), nil
 }
 
-// withoutEchoes drops the changes that only repeat another: a removed field
+// withoutImplied drops the changes that only repeat another: a removed field
 // takes its filter, its order and its nested types with it.
-func withoutEchoes(changes []schemadiff.Change, old, now *ast.Schema) []schemadiff.Change {
+func withoutImplied(changes []schemadiff.Change, old, now *ast.Schema) []schemadiff.Change {
 	reported := map[string]bool{}
 	for _, change := range changes {
 		reported[change.Coordinate] = true

@@ -67,14 +67,16 @@ func TestDeclaredTypes(t *testing.T) {
 	} {
 		schema := schemaOf(t, fmt.Sprintf(`{"things": {"a": {"v": %s, "undeclared": 1}}, "kinds": {
 			"shared": {"schema": {"$defs": {"flag": {"$ref": "#/$defs/count"}, "count": {"type": "boolean"}}}}, "things": {"schema": {
-			"required": ["v"], "properties": {"v": %s, "optional": {"type": "string"}}, "$defs": {"count": {"$anchor": "count", "type": "integer"}}}}}}`, c.value, c.schema))
+			"required": ["v"], "properties": {"v": %s, "optional": {"type": "string"}}, "$defs": {"count": {"$anchor": "count",
+				"type": "integer"}}}}}}`, c.value, c.schema))
 		require.Equal(t, "v: "+c.want+", optional: String", fieldsOf(t, schema, "Thing"), c.schema)
 	}
 }
 
 func TestDeclaredAlternativesRecursionAndDescriptions(t *testing.T) {
 	schema := schemaOf(t, `{
-		"kinds": {"spells": {"schema": {"description": "A \"\"\"spell\"\"\".\u0000", "properties": {"effect": {"$ref": "#/$defs/effect"}}, "$defs": {
+		"kinds": {"spells": {"schema": {"description": "A \"\"\"spell\"\"\".\u0000", "properties": {"effect": {"$ref": "#/$defs/effect"}},
+			"$defs": {
 			"effect": {"description": "What happens.", "oneOf": [
 				{"required": ["type", "amount"], "properties": {"type": {"const": "heal", "description": "Mends."}, "amount": {"type": "integer"}}},
 				{"required": ["type"], "properties": {"type": {"const": "all-of"}, "parts": {"items": {"$ref": "#/$defs/effect"}}}}]}}}},
@@ -110,7 +112,8 @@ func TestAwkwardNamesSitSideBySide(t *testing.T) {
 		require.NoError(t, err)
 		require.Empty(t, changes, "adding %s", kind)
 	}
-	require.JSONEq(t, `{"queries": {"nodes": [{"_key": "a", "id_": 1, "_id_": 2, "Tags": {"id_": 3}, "tags": {"x": 4}, "not": 5, "_key_": 6}]}}`,
+	require.JSONEq(t,
+		`{"queries": {"nodes": [{"_key": "a", "id_": 1, "_id_": 2, "Tags": {"id_": 3}, "tags": {"x": 4}, "not": 5, "_key_": 6}]}}`,
 		ask(t, schemaOf(t, packages...), `{ queries(where: {not_: {eq: 5}}) { nodes { _key id_ _id_ Tags { id_ } tags { x } not _key_ } } }`))
 }
 
@@ -121,7 +124,8 @@ func TestNamesThatCannotBeHad(t *testing.T) {
 	}{
 		{
 			[]string{`{"spells": {"a": {"old": 1}}}`, `{"spell": {"b": {"new": 1}}}`},
-			`ERROR TYPE_NAME_TAKEN spell/b: the kind "spell" (spell/all.json) and the kind "spells" (spells/all.json) both need the GraphQL type Spell; ` +
+			`ERROR TYPE_NAME_TAKEN spell/b: the kind "spell" (spell/all.json) and the kind "spells" (spells/all.json) both need the GraphQL type ` +
+				`Spell; ` +
 				`give one its own "typeName" in a definition of kind "kinds"`, "old: Int!",
 		},
 		{[]string{`{"spell": {"a": {"old": 1}}, "spells": {"b": {"new": 1}}}`}, `ERROR TYPE_NAME_TAKEN spells/b: `, "old: Int!"},
@@ -129,7 +133,8 @@ func TestNamesThatCannotBeHad(t *testing.T) {
 			[]string{`{"spells": {"a": {"old": 1}}, "charms": {"b": {}}, "kinds": {"charms": {"typeName": "Spell"}}}`},
 			`ERROR TYPE_NAME_TAKEN kinds/charms/typeName: the kind "charms" (kinds/all.json) and the kind "spells"`, "old: Int!",
 		},
-		{[]string{`{"spells": {"a": {"old": 1}}, "kinds": {"charms": {"typeName": "Query"}}}`}, `ERROR TYPE_NAME_RESERVED kinds/charms/typeName: `, "old: Int!"},
+		{[]string{`{"spells": {"a": {"old": 1}}, "kinds": {"charms": {"typeName": "Query"}}}`},
+			`ERROR TYPE_NAME_RESERVED kinds/charms/typeName: `, "old: Int!"},
 		{
 			[]string{`{"spells": {"a": {"": "", "key_e3b0c442": 1}}}`},
 			`WARNING FIELD_OMITTED spells/a: the keys "" and "key_e3b0c442" of Spell both need the name`, "key_e3b0c442: Int!",
@@ -138,10 +143,12 @@ func TestNamesThatCannotBeHad(t *testing.T) {
 		findings := typedschema.Check(contenttest.Snapshot(t, c.packages...))
 		require.Len(t, findings, 1)
 		f := findings[0]
-		require.Contains(t, fmt.Sprintf("%s %s %s/%s%s: %s", f.Severity, f.Code, f.Definition.Kind, f.Definition.Key, f.Pointer, f.Message), c.want)
+		require.Contains(t, fmt.Sprintf("%s %s %s/%s%s: %s", f.Severity, f.Code, f.Definition.Kind, f.Definition.Key, f.Pointer, f.Message),
+			c.want)
 		require.Equal(t, c.served, fieldsOf(t, schemaOf(t, c.packages...), "Spell"))
 	}
-	require.Empty(t, typedschema.Check(contenttest.Snapshot(t, `{"spell": {"a": {}}, "spells": {"b": {}}, "kinds": {"spell": {"typeName": "Charm"}}}`)))
+	require.Empty(t,
+		typedschema.Check(contenttest.Snapshot(t, `{"spell": {"a": {}}, "spells": {"b": {}}, "kinds": {"spell": {"typeName": "Charm"}}}`)))
 }
 
 func TestBreakingChangesNameEachCauseOnce(t *testing.T) {

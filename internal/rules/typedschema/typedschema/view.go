@@ -83,7 +83,7 @@ func (s *Schema) view(preference locale.Preference, source model.Locale) *view {
 		return v
 	}
 	v := &view{schema: s, translator: translator, key: key}
-	for _, t := range s.catalog.tables {
+	for _, t := range s.tableSet.tables {
 		v.rows = append(v.rows, make([]atomic.Pointer[row], len(t.entries)))
 	}
 	return s.views.SetIfAbsent(key, v)
@@ -93,7 +93,7 @@ func (v *view) row(e *entry) *row {
 	slot := &v.rows[e.table.index][e.index]
 	r := slot.Load()
 	if r == nil {
-		// Two readers may both make it. They make the same.
+		// Two readers may make the row at the same time. Their rows are equal, so either may be stored.
 		r = v.newRow(e)
 		slot.Store(r)
 	}
@@ -146,7 +146,7 @@ func (v *view) cell(t *valueType, written, shown *jsondoc.Value) cell {
 		return compositeCell(v.itemCells(t.item, written, shown))
 	case outline.Object:
 		if t.link != nil {
-			return linkCell(v.schema.catalog.resolve(t.link, written))
+			return linkCell(v.schema.tableSet.resolve(t.link, written))
 		}
 		return compositeCell(v.fieldCells(t.object.fields, written, shown))
 	}
@@ -157,7 +157,7 @@ func (v *view) itemCells(item *valueType, written, shown *jsondoc.Value) []cell 
 	var cells []cell
 	switch {
 	case item.link != nil && item.link.gathers:
-		for _, target := range v.schema.catalog.gather(item.link, written) {
+		for _, target := range v.schema.tableSet.gather(item.link, written) {
 			cells = append(cells, linkCell(target))
 		}
 		return cells

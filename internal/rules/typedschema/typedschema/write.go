@@ -36,7 +36,7 @@ func (r *run) object(sel *selection, from source) bool {
 		} else {
 			written = r.field(s, sel, &from)
 		}
-		if (!written || len(r.errors) > start.errors) && !r.settle(written, start, s.definition.Type, ast.PathName(s.field.Alias)) {
+		if (!written || len(r.errors) > start.errors) && !r.finishValue(written, start, s.definition.Type, ast.PathName(s.field.Alias)) {
 			return false
 		}
 		if !r.withinSize() {
@@ -70,7 +70,7 @@ func (r *run) list(item *ast.Type, length int, write func(i int) bool) bool {
 			r.out = append(r.out, ',')
 		}
 		start := r.mark()
-		if written := write(i); (!written || len(r.errors) > start.errors) && !r.settle(written, start, item, ast.PathIndex(i)) {
+		if written := write(i); (!written || len(r.errors) > start.errors) && !r.finishValue(written, start, item, ast.PathIndex(i)) {
 			return false
 		}
 	}
@@ -184,5 +184,5 @@ func (r *run) refetch(id string) (*view, *entry) {
 	if v.key != languages {
 		return nil, nil
 	}
-	return v, r.schema.catalog.byKind[kind].entry(key)
+	return v, r.schema.tableSet.byKind[kind].entry(key)
 }

@@ -155,9 +155,11 @@ func (c *Change) setTranslation(version *model.RulesetVersion, t encoded) error 
 	case t.file.Empty(), !isNew && slices.Contains(version.Translations, t.StoredTranslation):
 		return nil
 	case isNew && len(held) >= translation.MaxLanguages:
-		return model.Refusef(CodeTooManyLanguages, "version %d of %s has %d translations, which is the most allowed", version.Version, c.key, len(held))
+		return model.Refusef(CodeTooManyLanguages, "version %d of %s has %d translations, which is the most allowed",
+			version.Version, c.key, len(held))
 	case len(t.data) > translation.MaxFileBytes:
-		return model.Refusef(model.CodeInvalidInput, "the translation into %s would have %d bytes; the most allowed is %d", t.Locale, len(t.data), translation.MaxFileBytes)
+		return model.Refusef(model.CodeInvalidInput, "the translation into %s would have %d bytes; the most allowed is %d",
+			t.Locale, len(t.data), translation.MaxFileBytes)
 	case isNew:
 		c.locales[version.Version] = append(held, t.Locale)
 	}

@@ -47,7 +47,7 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return Outcome{}, err
 	}
-	done, err := s.takeTurn(ctx)
+	done, err := s.lockImports(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -58,7 +58,7 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	}
 	incoming := s.record(imported, cmp.Or(upload.Origin, model.OriginImport))
 	outcome := Outcome{Key: incoming.Key, Version: incoming.Version, Diagnostics: diagnostics}
-	translations := s.sortOut(imported.Translations, &outcome)
+	translations := s.keptTranslations(imported.Translations, &outcome)
 
 	action := "rulesetImport"
 	if incoming.Origin == model.OriginCatalog {
@@ -86,7 +86,7 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 
 // Check reads an upload as Import would, and stores nothing.
 func (s *Service) Check(ctx context.Context, upload Upload) (*ruleset.Imported, []model.Diagnostic, error) {
-	done, err := s.takeTurn(ctx)
+	done, err := s.lockImports(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,8 +94,8 @@ func (s *Service) Check(ctx context.Context, upload Upload) (*ruleset.Imported, 
 	return s.check(ctx, upload)
 }
 
-// takeTurn waits until no other upload is being read.
-func (s *Service) takeTurn(ctx context.Context) (done func(), err error) {
+// lockImports waits until no other upload is being read.
+func (s *Service) lockImports(ctx context.Context) (done func(), err error) {
 	select {
 	case s.importing <- struct{}{}:
 		return func() { <-s.importing }, nil
@@ -114,17 +114,20 @@ func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, 
 	lent := map[string]*ruleset.Ruleset{}
 	lender := func(key string) *ruleset.Ruleset {
 		source, err := s.SourceOn(ctx, index, key, CurrentVersion)
-		if failure = cmp.Or(failure, err); source != nil && lent[key] == nil {
+		failure = cmp.Or(failure, err)
+		if source != nil && lent[key] == nil {
 			lent[key] = source.Ruleset
 		}
 		return lent[key]
 	}
-	imported, diagnostics := ruleset.Import(upload.File.Path, upload.File.Data, ruleset.ImportOptions{Translations: upload.Translations, Lender: lender})
+	imported, diagnostics := ruleset.Import(upload.File.Path, upload.File.Data,
+		ruleset.ImportOptions{Translations: upload.Translations, Lender: lender})
 	switch {
 	case failure != nil:
 		return nil, nil, failure
 	case imported == nil:
-		return nil, diagnostics, model.Refusef(ruleset.CodeInvalid, "the ruleset has errors, which the diagnostics list; nothing was imported").At("file")
+		return nil, diagnostics, model.Refusef(ruleset.CodeInvalid,
+			"the ruleset has errors, which the diagnostics list; nothing was imported").At("file")
 	}
 	return imported, diagnostics, nil
 }
@@ -132,7 +135,7 @@ func (s *Service) check(ctx context.Context, upload Upload) (*ruleset.Imported, 
 func (s *Service) record(imported *ruleset.Imported, origin model.RulesetOrigin) *model.RulesetVersion {
 	r := imported.Ruleset
 	record := &model.RulesetVersion{
-		Key: r.Key, Version: r.Version, Name: r.Name, Hash: imported.Hash, Origin: origin,
+		Key: r.Key, Version: r.Version, Name: r.Name.Source, Hash: imported.Hash, Origin: origin,
 		Lenders: map[string]int{}, ImportedAt: s.now(),
 	}
 	if manifest := imported.Manifest; manifest != nil {
@@ -144,8 +147,8 @@ func (s *Service) record(imported *ruleset.Imported, origin model.RulesetOrigin)
 	return record
 }
 
-// sortOut returns the translations that the operator's languages call for.
-func (s *Service) sortOut(files []*translation.File, outcome *Outcome) []encoded {
+// keptTranslations returns the translations that the operator's languages call for.
+func (s *Service) keptTranslations(files []*translation.File, outcome *Outcome) []encoded {
 	var offered []model.Locale
 	for _, file := range files {
 		offered = append(offered, file.Locale)
@@ -191,7 +194,7 @@ func (c *Change) add(incoming *model.RulesetVersion, files []rulepack.File) (*mo
 	return existing, nil
 }
 
-// checkOrigin keeps an import and a catalog's package, or two packages, from taking each other's key.
+// checkOrigin keeps an import and a registry's package, or two packages, from taking each other's key.
 func (c *Change) checkOrigin(incoming, existing *model.RulesetVersion) error {
 	owner := c.index.Version(incoming.Key, CurrentVersion)
 	fromCatalog := incoming.Origin == model.OriginCatalog
@@ -199,10 +202,12 @@ func (c *Change) checkOrigin(incoming, existing *model.RulesetVersion) error {
 	case owner == nil:
 	case owner.Origin != model.OriginCatalog:
 		if fromCatalog {
-			return model.Refusef(CodeOriginConflict, "the library already has a ruleset %q (%s), which was imported from a file; a catalog cannot replace it", owner.Key, owner.Name)
+			return model.Refusef(CodeOriginConflict,
+				"the library already has a ruleset %q (%s), which was imported from a file; a catalog cannot replace it", owner.Key, owner.Name)
 		}
 	case fromCatalog && owner.Package.Key != incoming.Package.Key, !fromCatalog && existing == nil:
-		return model.Refusef(CodeOriginConflict, "the ruleset %q was installed from the catalog's package %s, and only that package can add versions; give this one another id", owner.Key, owner.Package.Key)
+		return model.Refusef(CodeOriginConflict, "the ruleset %q was installed from the catalog's package %s, "+
+			"and only that package can add versions; give this one another id", owner.Key, owner.Package.Key)
 	}
 	return nil
 }

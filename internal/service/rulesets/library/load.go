@@ -163,7 +163,9 @@ func loadRuleset(session *db.Session, record *model.RulesetVersion, lenders []*r
 	return r, nil
 }
 
-func (l *loaded) loadTranslations(session *db.Session, record *model.RulesetVersion, held map[string]loadedTranslation) ([]*translation.File, error) {
+func (l *loaded) loadTranslations(
+	session *db.Session, record *model.RulesetVersion, held map[string]loadedTranslation,
+) ([]*translation.File, error) {
 	var files []*translation.File
 	for _, wanted := range record.Translations {
 		if found, ok := held[wanted.Hash]; ok {
@@ -176,7 +178,7 @@ func (l *loaded) loadTranslations(session *db.Session, record *model.RulesetVers
 		}
 		hash := jsondoc.HashBytes(data)
 		if hash != wanted.Hash {
-			// It has changed since the index was read, so this copy must not pass for that state.
+			// It has changed since the index was read, so this copy must not be taken for that state.
 			l.state = incomplete
 		}
 		if data == nil {

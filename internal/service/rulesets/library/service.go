@@ -66,7 +66,8 @@ func (s *Service) Run(ctx context.Context) {
 	s.bus.RefreshOnChange(ctx, stored, "the library", func(ctx context.Context) error {
 		err := s.Refresh(ctx)
 		if current := s.Index(); err == nil && current != preloaded {
-			if err = s.Preload(ctx); model.CodeOf(err) != model.Unavailable {
+			err = s.Preload(ctx)
+			if model.CodeOf(err) != model.Unavailable {
 				preloaded = current
 			}
 		}

@@ -57,7 +57,8 @@ func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutc
 	}
 	file, diagnostics := po.Parse(upload.Path, upload.Data)
 	if file == nil {
-		return POOutcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid, "the file has errors, which the diagnostics list; nothing was imported").At("file")
+		return POOutcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid,
+			"the file has errors, which the diagnostics list; nothing was imported").At("file")
 	}
 	l, err := s.localeOf(upload, file)
 	if err != nil {
@@ -68,7 +69,8 @@ func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutc
 		return outcome, err
 	}
 	if source == nil {
-		return outcome, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q, or not that version of it", upload.Ruleset).At("ruleset")
+		return outcome, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q, or not that version of it", upload.Ruleset).
+			At("ruleset")
 	}
 	report := s.Inventory(source).Report(l, source.SourceLocale)
 	outcome = POOutcome{Changes: report.ImportPO(upload.Path, file), Version: source.Version()}
@@ -107,7 +109,8 @@ func (o *POOutcome) store(change *Change, report *coverage.Report, prune bool) e
 	merged, diagnostics := translation.Parse("", []byte(document.String()), translation.Expect{})
 	switch {
 	case merged == nil:
-		return model.Refusef(model.CodeInvalidInput, "the translation would not be valid: %.400s", model.FirstError(diagnostics).Message).At("file")
+		return model.Refusef(model.CodeInvalidInput, "the translation would not be valid: %.400s", model.FirstError(diagnostics).Message).
+			At("file")
 	case merged.Empty():
 		return change.RemoveTranslation(version, report.Locale)
 	}

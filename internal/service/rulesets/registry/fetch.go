@@ -30,12 +30,12 @@ type fetchedIndex struct {
 	at    time.Time
 }
 
-// Index returns the catalog's index, at most a minute old.
+// Index returns the registry's index, at most a minute old.
 func (s *Service) Index(ctx context.Context) (*registryindex.Index, error) {
 	if latest := s.index.latest.Load(); latest != nil && s.now().Sub(latest.at) < indexLife {
 		return latest.index, nil
 	}
-	// Whoever asks first must not be able to fail the others by leaving.
+	// Callers share this fetch, so it goes on even if the first caller cancels.
 	shared := s.index.fetching.DoChan("", func() (any, error) { return s.fetchIndex(context.WithoutCancel(ctx)) })
 	select {
 	case <-ctx.Done():
@@ -83,7 +83,8 @@ func (s *Service) fetchFile(ctx context.Context, file registryindex.Download, pr
 	case errors.Is(err, outbound.ErrTooLarge):
 		err = fmt.Errorf("it has more than the %d bytes that the catalog lists", file.Bytes)
 	case errors.Is(err, outbound.ErrTimeout), errors.Is(err, context.DeadlineExceeded):
-		return nil, model.Refusef(CodeUnavailable, "%s did not arrive within %s; raise that with --catalog-timeout", file.FileName, s.config.Timeout)
+		return nil, model.Refusef(CodeUnavailable, "%s did not arrive within %s; raise that with --catalog-timeout",
+			file.FileName, s.config.Timeout)
 	case err != nil:
 		return nil, model.Refusef(CodeUnavailable, "%s could not be fetched: %v", file.FileName, err)
 	default:

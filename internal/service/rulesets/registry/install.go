@@ -45,7 +45,7 @@ func (s *Service) Install(ctx context.Context, packageKey, version string) (outc
 }
 
 // Update installs the newest version of an installed package, named by its own
-// key or its ruleset's. A catalog that has only older ones changes nothing.
+// key or its ruleset's. A registry that has only older ones changes nothing.
 func (s *Service) Update(ctx context.Context, key string) (outcome Outcome, err error) {
 	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
@@ -56,10 +56,12 @@ func (s *Service) Update(ctx context.Context, key string) (outcome Outcome, err 
 			return err
 		}
 		if current.Origin != model.OriginCatalog {
-			return model.Refusef(library.CodeOriginConflict, "the ruleset %s was imported from a file; import its next version the same way", current.Key).At("ruleset")
+			return model.Refusef(library.CodeOriginConflict, "the ruleset %s was imported from a file; import its next version the same way",
+				current.Key).At("ruleset")
 		}
 		entry, err := s.lookUp(ctx, current.Package.Key, "")
-		if outcome.Before, outcome.Current = current, current; err == nil && !isOlder(entry, current) {
+		outcome.Before, outcome.Current = current, current
+		if err == nil && !isOlder(entry, current) {
 			outcome, err = s.install(ctx, entry)
 		}
 		return err
@@ -81,19 +83,21 @@ func (s *Service) lookUp(ctx context.Context, key, version string) (*registryind
 		return nil, err
 	}
 	entry := index.Find(key, version)
-	// An invalid entry must not pass for an absent one, nor let an older version pass for the newest.
+	// An invalid entry must not be taken for an absent one, nor let an older version be taken for the newest.
 	for _, dropped := range index.Dropped {
 		asked := version == dropped.Version && entry == nil
 		newest := version == "" && (entry == nil || rulepack.CompareVersions(dropped.Version, entry.Manifest.Version) > 0)
 		if dropped.Key == key && (asked || newest) {
-			return nil, model.Refusef(CodeEntryInvalid, "the catalog's entry for %.80s %.80s cannot be used: %.2000s", key, dropped.Version, strings.Join(dropped.Problems, "; "))
+			return nil, model.Refusef(CodeEntryInvalid, "the catalog's entry for %.80s %.80s cannot be used: %.2000s",
+				key, dropped.Version, strings.Join(dropped.Problems, "; "))
 		}
 	}
 	switch newest := index.Find(key, ""); {
 	case entry != nil:
 		return entry, nil
 	case newest != nil:
-		return nil, model.Refusef(model.CodeNotFound, "the catalog has no version %.80q of %s; its newest is %s", version, key, newest.Manifest.Version).At("version")
+		return nil, model.Refusef(model.CodeNotFound, "the catalog has no version %.80q of %s; its newest is %s",
+			version, key, newest.Manifest.Version).At("version")
 	}
 	return nil, model.Refusef(model.CodeNotFound, "the catalog has no package %.80q%s", key, suggestPackage(index, key)).At("package")
 }
@@ -130,7 +134,8 @@ func (s *Service) install(ctx context.Context, entry *registryindex.Entry) (outc
 		progress = s.track(entry, sizeOf(s.packsToFetch(entry, s.state(before))))
 	} else {
 		progress = s.track(entry, entry.Artifact.Bytes+sizeOf(s.packsToFetch(entry, model.PackState{})))
-		if current, outcome.Diagnostics, err = s.installFile(ctx, entry, before, progress); err != nil {
+		current, outcome.Diagnostics, err = s.installFile(ctx, entry, before, progress)
+		if err != nil {
 			return outcome, err
 		}
 	}
@@ -161,7 +166,8 @@ func (s *Service) installFile(
 		File: rulepack.File{Path: entry.Artifact.FileName, Data: data}, Origin: model.OriginCatalog,
 		Then: func(change *library.Change, version *model.RulesetVersion) error {
 			if before != nil && before.Key != version.Key {
-				return model.Refusef(CodeFileMismatch, "%s now holds the ruleset %s, but it was installed with %s", entry.Manifest.Key, version.Key, before.Key)
+				return model.Refusef(CodeFileMismatch, "%s now holds the ruleset %s, but it was installed with %s",
+					entry.Manifest.Key, version.Key, before.Key)
 			}
 			// Another server may have installed a newer one during the download.
 			latest, _ := change.Version(library.CurrentVersion)
@@ -200,7 +206,7 @@ func (s *Service) Rollback(ctx context.Context, key string) (outcome Outcome, er
 	if err := access.From(ctx).CheckAllSettings(); err != nil {
 		return outcome, err
 	}
-	// It does not wait its turn: a download that hangs must not hold up the way back.
+	// It does not wait for other work, so that a download that hangs cannot delay a rollback.
 	if err := s.library.Refresh(ctx); err != nil {
 		return outcome, err
 	}

@@ -117,7 +117,9 @@ func (s *Service) fetchPack(ctx context.Context, pack *registryindex.Pack, progr
 
 // syncPacks makes a version's packs the ones that its entry lists. A pack that
 // fails leaves its language untranslated, even if an older one was held.
-func (s *Service) syncPacks(ctx context.Context, version *model.RulesetVersion, entry *registryindex.Entry, progress *Download, why cause) error {
+func (s *Service) syncPacks(
+	ctx context.Context, version *model.RulesetVersion, entry *registryindex.Entry, progress *Download, why cause,
+) error {
 	results := s.fetchPacks(ctx, s.packsToFetch(entry, s.state(version)), progress)
 	if err := ctx.Err(); err != nil {
 		return err // The caller left, which says nothing about the packs.
@@ -159,7 +161,7 @@ func (f fetched) store(change *library.Change, version *model.RulesetVersion) (m
 	return f.LanguagePack, err
 }
 
-// keepPacks stands in for syncPacks when the catalog cannot say what a version
+// keepPacks replaces syncPacks when the registry cannot say what a version
 // has. A held pack stays if some wanted language reads it.
 func (s *Service) keepPacks(ctx context.Context, version *model.RulesetVersion, reason string, why cause) error {
 	return s.editPacks(ctx, version, why, func(_ *library.Change, _ *model.RulesetVersion, state *model.PackState) error {

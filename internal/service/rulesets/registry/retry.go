@@ -21,7 +21,7 @@ const (
 	maxBackOff   = time.Hour
 )
 
-// cause is why packs are fetched. Only readers have to wait their turn.
+// cause is why packs are fetched. Only a fetch that a reader causes waits for the retry delay.
 type cause uint8
 
 const (
@@ -113,7 +113,7 @@ func (s *Service) retry(ctx context.Context, ruleset string, why cause) error {
 	if version == nil {
 		return nil
 	}
-	// Another server, or the work before this, may have seen to it.
+	// Another server, or earlier work on this one, may have fetched the packs already.
 	state := s.state(version)
 	if why == causeRead && (len(s.missing(state)) == 0 || !s.isDue(state)) {
 		return nil

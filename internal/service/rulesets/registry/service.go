@@ -1,4 +1,4 @@
-// Package registry installs rulesets from a catalog: an index, somewhere on the
+// Package registry installs rulesets from a registry: an index, somewhere on the
 // web, of package files and their language packs. Nothing that it fetches is
 // trusted before its size, SHA-256, name and language match the index.
 package registry
@@ -22,7 +22,7 @@ import (
 // DefaultTimeout is enough for the largest package file on a slow line.
 const DefaultTimeout = 2 * time.Minute
 
-// The codes with which the catalog refuses.
+// The codes with which the registry refuses.
 const (
 	CodeNotConfigured     = "CATALOG_NOT_CONFIGURED"
 	CodeUnavailable       = "CATALOG_UNAVAILABLE"
@@ -35,7 +35,7 @@ const (
 // packsChanged changes when any server has committed a change to a pack's state.
 var packsChanged = events.NewTopic("catalog packs")
 
-// Config holds the operator's choices about the catalog.
+// Config holds the operator's choices about the registry.
 type Config struct {
 	// URL is the index's. Without one, nothing is ever fetched.
 	URL string
@@ -43,7 +43,7 @@ type Config struct {
 	Timeout time.Duration
 }
 
-// Service is the client of one catalog.
+// Service is the client of one registry.
 type Service struct {
 	database *db.DB
 	library  *library.Service
@@ -79,7 +79,7 @@ type Dependencies struct {
 	Outbound outbound.Options
 }
 
-// New checks the catalog's URL, without calling it.
+// New checks the registry's URL, without calling it.
 func New(ctx context.Context, with Dependencies, config Config) (*Service, error) {
 	if config.Timeout <= 0 {
 		return nil, errors.New("--catalog-timeout must be above 0")
@@ -96,10 +96,10 @@ func New(ctx context.Context, with Dependencies, config Config) (*Service, error
 	return s, s.refresh(ctx)
 }
 
-// Configured reports whether the operator has named a catalog.
+// Configured reports whether the operator has named a registry.
 func (s *Service) Configured() bool { return s.config.URL != "" }
 
-// NotConfigured returns the refusal of a server that has no catalog.
+// NotConfigured returns the refusal of a server that has no registry.
 func NotConfigured() error {
 	return model.Refusef(CodeNotConfigured, "the server has no catalog; start it with --catalog-url")
 }
@@ -118,7 +118,7 @@ func (s *Service) Run(ctx context.Context) {
 	s.work(ctx)
 }
 
-// installed lists the current version of each ruleset that came from the catalog.
+// installed lists the current version of each ruleset that came from the registry.
 func (s *Service) installed() []*model.RulesetVersion {
 	var versions []*model.RulesetVersion
 	for _, version := range s.library.Index().Current {

@@ -11,7 +11,7 @@ import {
   type GraphQLType,
 } from 'graphql'
 import { useState } from 'react'
-import { Button, Card, SearchField } from '@/ui'
+import { Button, Card, hasWords, SearchField } from '@/ui'
 
 interface Member {
   name: string
@@ -30,7 +30,7 @@ function membersOf(type: GraphQLNamedType): readonly Member[] {
 
 function search(schema: GraphQLSchema, text: string): Member[] {
   const types = Object.values(schema.getTypeMap()).filter(({ name }) => !name.startsWith('__'))
-  const matches = ({ name }: Member) => name.toLowerCase().includes(text.toLowerCase())
+  const matches = ({ name }: Member) => hasWords(name, text)
   return [
     ...types.filter(matches).map((type) => ({ name: '', description: type.description, type })),
     ...types.flatMap((type) =>

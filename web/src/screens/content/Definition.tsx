@@ -2,7 +2,7 @@ import { useMemo, useState } from 'react'
 import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import { Link, useParam } from '@/shell/navigation'
-import { Badge, Card, CopyButton, Empty, Facts, JsonView, Loaded, Page, Pager, SearchField, Table, useLocalPaging } from '@/ui'
+import { Badge, Card, CopyButton, Empty, Facts, hasWords, JsonView, Loaded, Page, Pager, SearchField, Table, useLocalPaging } from '@/ui'
 import { ContentDefinitionDocument, type ShownDefinitionFragment as Definition } from './content.generated'
 import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
@@ -90,7 +90,7 @@ type Field = ReturnType<typeof fieldsOf>[number]
 function Fields({ definition }: { definition: Definition }) {
   const [filter, setFilter] = useState('')
   const all = useMemo(() => fieldsOf(definition), [definition])
-  const fields = all.filter(({ pointer, value }) => `${pointer} ${JSON.stringify(value)}`.toLowerCase().includes(filter.toLowerCase()))
+  const fields = all.filter(({ pointer, value }) => hasWords(`${pointer} ${JSON.stringify(value)}`, filter))
   const paging = useLocalPaging(filter)
   const end = paging.page * pageSize
   return (

@@ -13,8 +13,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// catalog is a revision's content as named types and the links between its definitions.
-type catalog struct {
+// tableSet is a revision's content as named types and the links between its definitions.
+type tableSet struct {
 	tables   []*table
 	byKind   map[string]*table
 	links    map[linkSite]*entry
@@ -93,15 +93,15 @@ const (
 // corrected translation or declaration a change of schema.
 var opaqueKinds = []string{content.KindOfKinds, "translations"}
 
-func newCatalog(snapshot *content.Snapshot) *catalog {
+func newTableSet(snapshot *content.Snapshot) *tableSet {
 	c := newLayout(snapshot)
 	c.connect()
 	return c
 }
 
 // newLayout names the kinds and their fields. It leaves out the links between definitions.
-func newLayout(snapshot *content.Snapshot) *catalog {
-	c := &catalog{byKind: map[string]*table{}, typeNames: map[string]bool{}, objects: map[*outline.Record]*objectType{}}
+func newLayout(snapshot *content.Snapshot) *tableSet {
+	c := &tableSet{byKind: map[string]*table{}, typeNames: map[string]bool{}, objects: map[*outline.Record]*objectType{}}
 	for i, granted := range c.grantNames(snapshot) {
 		t := &table{claim: granted, index: i, record: &outline.Record{}}
 		if !slices.Contains(opaqueKinds, t.kind.Name) {
@@ -120,7 +120,7 @@ func newLayout(snapshot *content.Snapshot) *catalog {
 	return c
 }
 
-func (c *catalog) nameTable(t *table) {
+func (c *tableSet) nameTable(t *table) {
 	text := &valueType{class: outline.String}
 	t.object = newObject(t.names.Type, t.record, fmt.Sprintf("A definition of the kind %s.", quote(t.kind.Name)))
 	t.object.add(&field{name: "_key", typ: text, description: "The definition's key, unique within its kind."})
@@ -143,7 +143,7 @@ func (o *objectType) has(name string) bool {
 }
 
 // nameFields names the content's own keys first, so that no field made for a reference displaces one.
-func (c *catalog) nameFields(t *table, object *objectType, record *outline.Record) {
+func (c *tableSet) nameFields(t *table, object *objectType, record *outline.Record) {
 	keys := map[string]string{}
 	for _, source := range record.Fields {
 		if name := naming.Field(source.Key); keys[name] == "" || name == source.Key {
@@ -169,7 +169,7 @@ func (c *catalog) nameFields(t *table, object *objectType, record *outline.Recor
 	}
 }
 
-func (c *catalog) omit(t *table, format string, args ...any) {
+func (c *tableSet) omit(t *table, format string, args ...any) {
 	c.report(t.claim, model.SeverityWarning, codeFieldOmitted, format+`; rename a key, or read it from "_json"`, args...)
 }
 
@@ -184,7 +184,7 @@ func describeKey(source *outline.Field, name string) string {
 	return source.Description + "\n\n" + origin
 }
 
-func (c *catalog) nameShape(t *table, shape *outline.Shape, owner, fieldName string) *valueType {
+func (c *tableSet) nameShape(t *table, shape *outline.Shape, owner, fieldName string) *valueType {
 	typ := &valueType{class: shape.Class, nullable: shape.Nullable}
 	switch shape.Class {
 	case outline.List:
@@ -192,7 +192,8 @@ func (c *catalog) nameShape(t *table, shape *outline.Shape, owner, fieldName str
 	case outline.Enum:
 		typ.enum = c.nameEnum(t, shape.Choices, c.nestedName(owner, fieldName))
 	case outline.Object:
-		if typ.object = c.objects[shape.Record]; typ.object == nil {
+		typ.object = c.objects[shape.Record]
+		if typ.object == nil {
 			description := fmt.Sprintf("An object in `%s.%s`.", owner, fieldName)
 			typ.object = newObject(c.nestedName(owner, fieldName), shape.Record, description)
 			c.objects[shape.Record] = typ.object
@@ -203,7 +204,7 @@ func (c *catalog) nameShape(t *table, shape *outline.Shape, owner, fieldName str
 }
 
 // nestedName is unique by construction, except for keys made to look like paths.
-func (c *catalog) nestedName(owner, fieldName string) string {
+func (c *tableSet) nestedName(owner, fieldName string) string {
 	name := naming.Nested(owner, fieldName)
 	for c.typeNames[name] {
 		name += "_"
@@ -212,7 +213,7 @@ func (c *catalog) nestedName(owner, fieldName string) string {
 	return name
 }
 
-func (c *catalog) nameEnum(t *table, choices []outline.Choice, name string) *enumType {
+func (c *tableSet) nameEnum(t *table, choices []outline.Choice, name string) *enumType {
 	enum := &enumType{name: name, choices: choices, names: map[string]string{}}
 	values := map[string]string{}
 	for _, choice := range choices {
@@ -228,7 +229,7 @@ func (c *catalog) nameEnum(t *table, choices []outline.Choice, name string) *enu
 	return enum
 }
 
-// find returns the place of a key among a table's entries, or where it would be.
+// find returns the index of a key among a table's entries, or where it would be.
 func (t *table) find(key string) (int, bool) {
 	return slices.BinarySearchFunc(t.entries, key, func(e entry, key string) int { return jsondoc.CompareOrdinal(e.Key, key) })
 }

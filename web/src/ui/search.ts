@@ -1,0 +1,10 @@
+const accents = /[\u0300-\u036f]/g
+const fold = (text: string) => text.normalize('NFKD').replace(accents, '').toLowerCase()
+
+/** Whether a text has each word of a search, in any order, ignoring case and accents. For lists that are searched in the browser. */
+export function hasWords(text: string, search: string): boolean {
+  const folded = fold(text)
+  return fold(search)
+    .split(/\s+/)
+    .every((word) => folded.includes(word))
+}
