@@ -1155,7 +1155,7 @@ type LedgerEntryEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
 	{Name: "../holdings.graphqls", Input: `extend type Setting {
   "The players who have any state in this world, in order of key."
   players(
-    "Only those whose key or display name holds this."
+    "Only those who have each of these words in their key or display name."
     search: String! = ""
     "The size of the page."
     first: Int! = 50
@@ -2372,7 +2372,7 @@ type Revision implements Node @content {
     keys: [String!]
     "Only those that list this under ` + "`" + `tags` + "`" + `, in any letter case."
     tag: String
-    "Only those whose key or displayed text holds this, ignoring case and accents."
+    "Only those that have each of these words in their key or displayed texts, ignoring case and accents."
     search: String
     "The language that ` + "`" + `search` + "`" + ` reads. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
     locale: Locale
@@ -2543,7 +2543,7 @@ type RulesetCatalog @content @goModel(model: "github.com/lorekeep/lorekeep/
   entry("Its id." key: String!): RulesetEntry
   "Its entries."
   entries(
-    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    "Words that must all be in the key, or in the label or the summary that the reader sees, ignoring case and accents."
     search: String
     "Conditions that must all hold."
     where: RulesetEntryWhere
@@ -2857,7 +2857,7 @@ type RulesetSeller @content @goModel(model: "github.com/lorekeep/lorekeep/i
   wares(
     "Only what they offer in a place of this key."
     place: String
-    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    "Words that must all be in the key, or in the label or the summary that the reader sees, ignoring case and accents."
     search: String
     "Conditions that must all hold."
     where: RulesetEntryWhere
@@ -3203,7 +3203,7 @@ type SheetWoundKind @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "A named box of a wound track."
-type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.WoundLevel") {
+type SheetWoundLevel @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.WoundLevel") {
   "Its name, in the view's language."
   label: String!
   "What reaching it adds to checks."
@@ -3296,7 +3296,7 @@ type RulesetView implements Node @content @goModel(model: "github.com/seed-1d478
   entry("` + "`" + `<catalog>/<entry>` + "`" + `, as in a row's ` + "`" + `_catalog` + "`" + `." reference: String!): RulesetEntry
   "The entries of all the catalogs that hold items."
   items(
-    "Words that must all be in the label or the summary that the reader sees, ignoring case and accents."
+    "Words that must all be in the key, or in the label or the summary that the reader sees, ignoring case and accents."
     search: String
     "Conditions that must all hold."
     where: RulesetEntryWhere
@@ -3348,7 +3348,7 @@ type RulesetLicense @content @goModel(model: "github.com/lorekeep/lorekeep/
 }
 
 "Which parts of play a ruleset has rules for."
-type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.Coverage") {
+type RulesetCoverage @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Coverage") {
   "In a sentence or two."
   summary: String!
   "Checks."
@@ -3454,7 +3454,7 @@ enum RulesetResolution @goModel(model: "github.com/lorekeep/lorekeep/intern
 }
 
 "One rung of a difficulty ladder."
-type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset.Step") {
+type DifficultyStep @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview.Step") {
   "Its name."
   label: String!
   "The difficulty; null for ` + "`" + `DICE_POOL` + "`" + `."

@@ -13,7 +13,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
@@ -2910,8 +2909,8 @@ func (ec *executionContext) _SheetTrack_levels(ctx context.Context, field graphq
 			return obj.Levels, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*sheet.WoundLevel) graphql.Marshaler {
-			return ec.marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevelᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.WoundLevel) graphql.Marshaler {
+			return ec.marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundLevelᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2999,7 +2998,7 @@ func (ec *executionContext) fieldContext_SheetWoundKind_severity(_ context.Conte
 	return graphql.NewScalarFieldContext("SheetWoundKind", field, false, false, "Int")
 }
 
-func (ec *executionContext) _SheetWoundLevel_label(ctx context.Context, field graphql.CollectedField, obj *sheet.WoundLevel) (ret graphql.Marshaler) {
+func (ec *executionContext) _SheetWoundLevel_label(ctx context.Context, field graphql.CollectedField, obj *rulesetview.WoundLevel) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -3022,7 +3021,7 @@ func (ec *executionContext) fieldContext_SheetWoundLevel_label(_ context.Context
 	return graphql.NewScalarFieldContext("SheetWoundLevel", field, false, false, "String")
 }
 
-func (ec *executionContext) _SheetWoundLevel_penalty(ctx context.Context, field graphql.CollectedField, obj *sheet.WoundLevel) (ret graphql.Marshaler) {
+func (ec *executionContext) _SheetWoundLevel_penalty(ctx context.Context, field graphql.CollectedField, obj *rulesetview.WoundLevel) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -4352,7 +4351,7 @@ func (ec *executionContext) _SheetWoundKind(ctx context.Context, sel ast.Selecti
 
 var sheetWoundLevelImplementors = []string{"SheetWoundLevel"}
 
-func (ec *executionContext) _SheetWoundLevel(ctx context.Context, sel ast.SelectionSet, obj *sheet.WoundLevel) graphql.Marshaler {
+func (ec *executionContext) _SheetWoundLevel(ctx context.Context, sel ast.SelectionSet, obj *rulesetview.WoundLevel) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, sheetWoundLevelImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4761,11 +4760,11 @@ func (ec *executionContext) marshalNSheetWoundKind2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._SheetWoundKind(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.WoundLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundLevelᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.WoundLevel) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevel(ctx, sel, v[i])
+		return ec.marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundLevel(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -4777,7 +4776,7 @@ func (ec *executionContext) marshalNSheetWoundLevel2ᚕᚖgithubᚗcomᚋseedᚑ
 	return ret
 }
 
-func (ec *executionContext) marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐWoundLevel(ctx context.Context, sel ast.SelectionSet, v *sheet.WoundLevel) graphql.Marshaler {
+func (ec *executionContext) marshalNSheetWoundLevel2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐWoundLevel(ctx context.Context, sel ast.SelectionSet, v *rulesetview.WoundLevel) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetWoundLevel!")
 		return graphql.Null

@@ -212,7 +212,7 @@ func (ec *executionContext) field_RulesetView_unit_args(ctx context.Context, raw
 
 // region    **************************** field.gotpl *****************************
 
-func (ec *executionContext) _DifficultyStep_label(ctx context.Context, field graphql.CollectedField, obj *ruleset.Step) (ret graphql.Marshaler) {
+func (ec *executionContext) _DifficultyStep_label(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -235,7 +235,7 @@ func (ec *executionContext) fieldContext_DifficultyStep_label(_ context.Context,
 	return graphql.NewScalarFieldContext("DifficultyStep", field, false, false, "String")
 }
 
-func (ec *executionContext) _DifficultyStep_dc(ctx context.Context, field graphql.CollectedField, obj *ruleset.Step) (ret graphql.Marshaler) {
+func (ec *executionContext) _DifficultyStep_dc(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -258,7 +258,7 @@ func (ec *executionContext) fieldContext_DifficultyStep_dc(_ context.Context, fi
 	return graphql.NewScalarFieldContext("DifficultyStep", field, false, false, "Int")
 }
 
-func (ec *executionContext) _DifficultyStep_successes(ctx context.Context, field graphql.CollectedField, obj *ruleset.Step) (ret graphql.Marshaler) {
+func (ec *executionContext) _DifficultyStep_successes(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -281,7 +281,7 @@ func (ec *executionContext) fieldContext_DifficultyStep_successes(_ context.Cont
 	return graphql.NewScalarFieldContext("DifficultyStep", field, false, false, "Int")
 }
 
-func (ec *executionContext) _DifficultyStep_target(ctx context.Context, field graphql.CollectedField, obj *ruleset.Step) (ret graphql.Marshaler) {
+func (ec *executionContext) _DifficultyStep_target(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -304,7 +304,7 @@ func (ec *executionContext) fieldContext_DifficultyStep_target(_ context.Context
 	return graphql.NewScalarFieldContext("DifficultyStep", field, false, false, "Int")
 }
 
-func (ec *executionContext) _DifficultyStep_divide(ctx context.Context, field graphql.CollectedField, obj *ruleset.Step) (ret graphql.Marshaler) {
+func (ec *executionContext) _DifficultyStep_divide(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -657,7 +657,7 @@ func (ec *executionContext) fieldContext_LayerToggle_obstacle(_ context.Context,
 	return fc, nil
 }
 
-func (ec *executionContext) _RulesetCoverage_summary(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_summary(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -680,7 +680,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_summary(_ context.Conte
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "String")
 }
 
-func (ec *executionContext) _RulesetCoverage_checks(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_checks(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -703,7 +703,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_checks(_ context.Contex
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RulesetCoverage_saves(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_saves(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -726,7 +726,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_saves(_ context.Context
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RulesetCoverage_sheet(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_sheet(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -749,7 +749,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_sheet(_ context.Context
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RulesetCoverage_resources(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_resources(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -772,7 +772,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_resources(_ context.Con
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RulesetCoverage_rests(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_rests(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -795,7 +795,7 @@ func (ec *executionContext) fieldContext_RulesetCoverage_rests(_ context.Context
 	return graphql.NewScalarFieldContext("RulesetCoverage", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _RulesetCoverage_combat(ctx context.Context, field graphql.CollectedField, obj *ruleset.Coverage) (ret graphql.Marshaler) {
+func (ec *executionContext) _RulesetCoverage_combat(ctx context.Context, field graphql.CollectedField, obj *rulesetview.Coverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1393,8 +1393,8 @@ func (ec *executionContext) _RulesetView_coverage(ctx context.Context, field gra
 			return obj.Coverage(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *ruleset.Coverage) graphql.Marshaler {
-			return ec.marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐCoverage(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Coverage) graphql.Marshaler {
+			return ec.marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoverage(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1576,8 +1576,8 @@ func (ec *executionContext) _RulesetView_difficultyLadder(ctx context.Context, f
 			return obj.DifficultyLadder(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*ruleset.Step) graphql.Marshaler {
-			return ec.marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStepᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*rulesetview.Step) graphql.Marshaler {
+			return ec.marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStepᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -2218,7 +2218,7 @@ func (ec *executionContext) fieldContext_RulesetView_sheetMigration(ctx context.
 
 var difficultyStepImplementors = []string{"DifficultyStep"}
 
-func (ec *executionContext) _DifficultyStep(ctx context.Context, sel ast.SelectionSet, obj *ruleset.Step) graphql.Marshaler {
+func (ec *executionContext) _DifficultyStep(ctx context.Context, sel ast.SelectionSet, obj *rulesetview.Step) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, difficultyStepImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2415,7 +2415,7 @@ func (ec *executionContext) _LayerToggle(ctx context.Context, sel ast.SelectionS
 
 var rulesetCoverageImplementors = []string{"RulesetCoverage"}
 
-func (ec *executionContext) _RulesetCoverage(ctx context.Context, sel ast.SelectionSet, obj *ruleset.Coverage) graphql.Marshaler {
+func (ec *executionContext) _RulesetCoverage(ctx context.Context, sel ast.SelectionSet, obj *rulesetview.Coverage) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, rulesetCoverageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2848,11 +2848,11 @@ func (ec *executionContext) _RulesetView(ctx context.Context, sel ast.SelectionS
 
 // region    ***************************** type.gotpl *****************************
 
-func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*ruleset.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStepᚄ(ctx context.Context, sel ast.SelectionSet, v []*rulesetview.Step) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStep(ctx, sel, v[i])
+		return ec.marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStep(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -2864,7 +2864,7 @@ func (ec *executionContext) marshalNDifficultyStep2ᚕᚖgithubᚗcomᚋseedᚑ1
 	return ret
 }
 
-func (ec *executionContext) marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐStep(ctx context.Context, sel ast.SelectionSet, v *ruleset.Step) graphql.Marshaler {
+func (ec *executionContext) marshalNDifficultyStep2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐStep(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Step) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DifficultyStep!")
 		return graphql.Null
@@ -2943,7 +2943,7 @@ func (ec *executionContext) marshalNLayerToggle2ᚖgithubᚗcomᚋseedᚑ1d4784e
 	return ec._LayerToggle(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetᚐCoverage(ctx context.Context, sel ast.SelectionSet, v *ruleset.Coverage) graphql.Marshaler {
+func (ec *executionContext) marshalNRulesetCoverage2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐCoverage(ctx context.Context, sel ast.SelectionSet, v *rulesetview.Coverage) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RulesetCoverage!")
 		return graphql.Null

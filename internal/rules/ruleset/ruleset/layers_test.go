@@ -100,7 +100,7 @@ func TestEnums(t *testing.T) {
 		l := apply(r, "b")
 		require.Equal(t, "Coast", l.Layout().Field("origin").Effective(jsondoc.NewString("Hill")).Text)
 		require.Equal(t, r.Layer("b").Bit, l.ValueRemovedBy("origin", 1))
-		require.Equal(t, "Hill country", r.Layout.Field("origin").ValueLabels["Hill"])
+		require.Equal(t, "Hill country", r.Layout.Field("origin").ValueLabels["Hill"].Source)
 	})
 	t.Run("the last named default wins even if the base's survives", func(t *testing.T) {
 		r := fen(t, layersAB(`"fields":[{"id":"origin","removeValues":["Hill"],"default":"Marsh"}]`,
