@@ -36,7 +36,8 @@ func (s CurrencyEndpointStore) Of(world model.World) (*model.CurrencyEndpoint, e
 
 // Put stores a world's endpoint, in place of any other.
 func (s CurrencyEndpointStore) Put(e *model.CurrencyEndpoint) error {
-	return s.gorm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&currencyEndpointRecord{e.Setting, e.Channel, e.URL, e.Secret, e.UpdatedAt}).Error
+	record := currencyEndpointRecord{e.Setting, e.Channel, e.URL, e.Secret, e.UpdatedAt}
+	return s.gorm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&record).Error
 }
 
 // Delete removes a world's endpoint.
@@ -73,7 +74,8 @@ func (s *Session) PendingTrades() PendingTradeStore { return PendingTradeStore{s
 // Add stores pending trades.
 func (s PendingTradeStore) Add(trades []*model.PendingTrade) error {
 	return insert(s.gorm, trades, func(p *model.PendingTrade) pendingTradeRecord {
-		return pendingTradeRecord{Setting: p.World.Setting, Channel: p.World.Channel, Player: p.Player, ID: p.Key, Details: *p, DueAt: p.NextAttemptAt}
+		return pendingTradeRecord{Setting: p.World.Setting, Channel: p.World.Channel, Player: p.Player, ID: p.Key, Details: *p,
+			DueAt: p.NextAttemptAt}
 	})
 }
 

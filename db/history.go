@@ -115,7 +115,8 @@ type LedgerFilter struct {
 func (s HistoryStore) Ledger(player model.Player, filter LedgerFilter, before string, limit int) ([]*model.LedgerEntry, error) {
 	return findAll(newestKeysFirst(s.ledger(player, filter), before, limit), func(r *ledgerRecord) *model.LedgerEntry {
 		return &model.LedgerEntry{
-			Key: r.ID, World: player.World, Player: player.Key, Posting: model.Posting{Asset: model.Asset{Kind: r.Kind, Key: r.Asset}, Delta: r.Delta},
+			Key: r.ID, World: player.World, Player: player.Key,
+			Posting: model.Posting{Asset: model.Asset{Kind: r.Kind, Key: r.Asset}, Delta: r.Delta},
 			Balance: r.Balance, Cause: r.Cause, Trade: r.TradeID, Reason: r.Reason, CreatedAt: r.CreatedAt.UTC(),
 		}
 	})

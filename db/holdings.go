@@ -27,7 +27,7 @@ func (s *Session) Holdings() HoldingStore { return HoldingStore{s} }
 
 // Of returns all that some players hold, by player. One who has nothing is there too.
 func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop.Customer, error) {
-	customers := emptyHanded(players)
+	customers := emptyCustomers(players)
 	wanted := make([][]string, 0, len(customers))
 	for key := range customers {
 		wanted = append(wanted, []string{key})
@@ -37,7 +37,7 @@ func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop
 
 // Among is Of for the named holdings alone. Its cost does not grow with what else the players hold.
 func (s HoldingStore) Among(world model.World, players []string, named []PlayerAsset) (map[string]*shop.Customer, error) {
-	customers := emptyHanded(players)
+	customers := emptyCustomers(players)
 	wanted := make([][]string, len(named))
 	for i, held := range named {
 		wanted[i] = []string{held.Player, string(held.Kind), held.Key}
@@ -45,7 +45,7 @@ func (s HoldingStore) Among(world model.World, players []string, named []PlayerA
 	return customers, s.fill(world, customers, []string{"player", "kind", "asset"}, wanted)
 }
 
-func emptyHanded(players []string) map[string]*shop.Customer {
+func emptyCustomers(players []string) map[string]*shop.Customer {
 	customers := make(map[string]*shop.Customer, len(players))
 	for _, key := range players {
 		customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: map[string]int64{}}

@@ -54,7 +54,8 @@ func (s MenuStore) Open(player model.Player, open OpenMenu) error {
 
 // Move stores a new position and revision, and reports whether that opening is still the player's.
 func (s MenuStore) Move(player model.Player, open OpenMenu) (bool, error) {
-	return touched(ofPlayer(s.gorm, player).Where("opening = ?", open.Opening).Select("place", "revision").UpdateColumns(&openMenuRecord{Menu: open}))
+	query := ofPlayer(s.gorm, player).Where("opening = ?", open.Opening)
+	return touched(query.Select("place", "revision").UpdateColumns(&openMenuRecord{Menu: open}))
 }
 
 // Refresh asks for a redraw, and reports whether a menu is open.

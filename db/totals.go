@@ -128,11 +128,14 @@ type totalRow struct {
 }
 
 // Totals returns the totals past a key: the newest day first, then by shop and item.
-func (s HistoryStore) Totals(world model.World, filter model.TradeFilter, past model.TradeTotalKey, limit int) ([]*model.TradeTotal, error) {
+func (s HistoryStore) Totals(
+	world model.World, filter model.TradeFilter, past model.TradeTotalKey, limit int,
+) ([]*model.TradeTotal, error) {
 	query := s.days(world, filter).Select(totalKey + `, sum(trades) AS trades, sum(reversed) AS reversed,
 		sum(units_bought) AS units_bought, sum(units_sold) AS units_sold, ` + sumWidely("money_in") + ", " + sumWidely("money_out"))
 	if past.Day != "" {
-		query = query.Where("day <= ? AND (day < ? OR (shop, shop_item, currency) > (?, ?, ?))", past.Day, past.Day, past.ShopKey, past.ItemKey, past.Currency)
+		query = query.Where("day <= ? AND (day < ? OR (shop, shop_item, currency) > (?, ?, ?))",
+			past.Day, past.Day, past.ShopKey, past.ItemKey, past.Currency)
 	}
 	return findAll(query.Group(totalKey).Order("day DESC, shop, shop_item, currency").Limit(limit), func(r *totalRow) *model.TradeTotal {
 		return &model.TradeTotal{

@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // UserError is a refusal by the rules. Services return it as an error, which
 // rolls their transaction back, and the API shows it as data in `userErrors`.
@@ -41,3 +44,9 @@ func (r *Refusal) Error() string { return r.Message }
 
 // Reason implements UserError.
 func (r *Refusal) Reason() *Refusal { return r }
+
+// IsRefusal reports whether an error is or wraps a UserError.
+func IsRefusal(err error) bool {
+	_, refused := errors.AsType[UserError](err)
+	return refused
+}

@@ -64,7 +64,9 @@ func moneyOf(amount *model.Amount, field string) (*model.Money, error) {
 	return &amount.Money, nil
 }
 
-func (r mutationResolver) changeWallet(ctx context.Context, cause model.LedgerCause, input api.WalletChangeInput) (*api.WalletPayload, error) {
+func (r mutationResolver) changeWallet(
+	ctx context.Context, cause model.LedgerCause, input api.WalletChangeInput,
+) (*api.WalletPayload, error) {
 	player, err := subject(ctx, input.Setting, input.Channel, &input.Player)
 	if err != nil {
 		return nil, err
@@ -81,7 +83,9 @@ func (r mutationResolver) changeWallet(ctx context.Context, cause model.LedgerCa
 	return &api.WalletPayload{Wallet: wallet, UserErrors: userErrors}, err
 }
 
-func (r mutationResolver) changeInventory(ctx context.Context, cause model.LedgerCause, input api.InventoryChangeInput) (*api.InventoryPayload, error) {
+func (r mutationResolver) changeInventory(
+	ctx context.Context, cause model.LedgerCause, input api.InventoryChangeInput,
+) (*api.InventoryPayload, error) {
 	player, err := subject(ctx, input.Setting, input.Channel, &input.Player)
 	if err != nil {
 		return nil, err
@@ -105,7 +109,9 @@ func (r mutationResolver) changeFact(ctx context.Context, cause model.LedgerCaus
 	return &api.FactPayload{Fact: fact, UserErrors: userErrors}, err
 }
 
-func adjust[T any](ctx context.Context, service *ledger.Service, show func(model.Holding) *T, adjustment ledger.Adjustment) (*T, []model.UserError, error) {
+func adjust[T any](
+	ctx context.Context, service *ledger.Service, show func(model.Holding) *T, adjustment ledger.Adjustment,
+) (*T, []model.UserError, error) {
 	holding, err := service.Adjust(ctx, adjustment)
 	if err != nil {
 		userErrors, err := refusals(err)

@@ -30,7 +30,9 @@ func (r settingResolver) CurrencyEndpoint(ctx context.Context, setting *bind.Set
 	return r.GameBank.Endpoint(ctx, setting.Release.World)
 }
 
-func (r mutationResolver) CurrencyEndpointSet(ctx context.Context, input api.CurrencyEndpointSetInput) (*api.CurrencyEndpointPayload, error) {
+func (r mutationResolver) CurrencyEndpointSet(
+	ctx context.Context, input api.CurrencyEndpointSetInput,
+) (*api.CurrencyEndpointPayload, error) {
 	endpoint, secret, err := r.GameBank.SetEndpoint(ctx, access.From(ctx).World(input.Setting, input.Channel), input.URL, input.RotateSecret)
 	payload := &api.CurrencyEndpointPayload{CurrencyEndpoint: endpoint}
 	if secret != nil {
@@ -40,7 +42,9 @@ func (r mutationResolver) CurrencyEndpointSet(ctx context.Context, input api.Cur
 	return payload, err
 }
 
-func (r mutationResolver) CurrencyEndpointDelete(ctx context.Context, input api.CurrencyEndpointDeleteInput) (*api.CurrencyEndpointPayload, error) {
+func (r mutationResolver) CurrencyEndpointDelete(
+	ctx context.Context, input api.CurrencyEndpointDeleteInput,
+) (*api.CurrencyEndpointPayload, error) {
 	userErrors, err := refusals(r.GameBank.DeleteEndpoint(ctx, access.From(ctx).World(input.Setting, input.Channel)))
 	return &api.CurrencyEndpointPayload{UserErrors: userErrors}, err
 }
@@ -69,7 +73,9 @@ func (r shopResolver) ExternalBalance(ctx context.Context, shop *bind.Shop) (*mo
 	})
 }
 
-func (r settingResolver) PendingTrades(ctx context.Context, setting *bind.Setting, first int, after *string) (*bind.PendingTradeConnection, error) {
+func (r settingResolver) PendingTrades(
+	ctx context.Context, setting *bind.Setting, first int, after *string,
+) (*bind.PendingTradeConnection, error) {
 	world := setting.Release.World
 	return bind.PageByText(bind.Page{First: first, After: after}, bind.Stored[string, *model.PendingTrade]{
 		Fetch: func(past string, limit int) ([]*model.PendingTrade, error) {
@@ -98,14 +104,16 @@ func (r mutationResolver) PendingTradeResolve(ctx context.Context, input api.Pen
 	return r.pendingPayload(ctx, world, input.Trade, r.TradingService.ResolvePending(ctx, world, input.Trade, applied, input.Reason))
 }
 
-func (r *Resolver) pendingPayload(ctx context.Context, world model.World, key string, failure error) (payload *api.PendingTradePayload, err error) {
-	payload = &api.PendingTradePayload{}
-	if payload.UserErrors, err = refusals(failure); failure != nil {
-		return payload, err
+func (r *Resolver) pendingPayload(ctx context.Context, world model.World, key string, failure error) (*api.PendingTradePayload, error) {
+	if failure != nil {
+		userErrors, err := refusals(failure)
+		return &api.PendingTradePayload{UserErrors: userErrors}, err
 	}
-	// In this order, a trade that settles in between is not taken for a released one.
-	if payload.PendingTrade, err = r.TradingService.FindPending(ctx, world, key); err == nil && payload.PendingTrade == nil {
-		payload.Trade, err = r.TradingService.FindTrade(ctx, world, key)
+	// The pending trade is read first, so that one that settles between the reads is not taken for a released one.
+	pending, err := r.TradingService.FindPending(ctx, world, key)
+	if pending != nil || err != nil {
+		return &api.PendingTradePayload{PendingTrade: pending}, err
 	}
-	return payload, err
+	trade, err := r.TradingService.FindTrade(ctx, world, key)
+	return &api.PendingTradePayload{Trade: trade}, err
 }

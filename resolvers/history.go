@@ -10,11 +10,15 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-func (r settingResolver) Trades(ctx context.Context, setting *bind.Setting, filter *model.TradeFilter, first int, after *string) (*bind.TradeConnection, error) {
+func (r settingResolver) Trades(
+	ctx context.Context, setting *bind.Setting, filter *model.TradeFilter, first int, after *string,
+) (*bind.TradeConnection, error) {
 	return r.tradePage(ctx, setting.Release.World, valueOr(filter, model.TradeFilter{}), bind.Page{First: first, After: after})
 }
 
-func (r playerResolver) Trades(ctx context.Context, player *model.Player, filter *model.TradeFilter, first int, after *string) (*bind.TradeConnection, error) {
+func (r playerResolver) Trades(
+	ctx context.Context, player *model.Player, filter *model.TradeFilter, first int, after *string,
+) (*bind.TradeConnection, error) {
 	own := valueOr(filter, model.TradeFilter{})
 	if valueOr(own.Player, player.Key) != player.Key {
 		return nil, model.Errorf(model.BadUserInput, "a player's trades cannot be filtered by another player; leave `player` out")
@@ -23,7 +27,9 @@ func (r playerResolver) Trades(ctx context.Context, player *model.Player, filter
 	return r.tradePage(ctx, player.World, own, bind.Page{First: first, After: after})
 }
 
-func (r *Resolver) tradePage(ctx context.Context, world model.World, filter model.TradeFilter, page bind.Page) (*bind.TradeConnection, error) {
+func (r *Resolver) tradePage(
+	ctx context.Context, world model.World, filter model.TradeFilter, page bind.Page,
+) (*bind.TradeConnection, error) {
 	trades, err := r.HistoryService.Trades(ctx, world, filter)
 	if err != nil {
 		return nil, err
@@ -35,7 +41,9 @@ func (r *Resolver) tradePage(ctx context.Context, world model.World, filter mode
 	}, bind.Same)
 }
 
-func (r settingResolver) TradeTotals(ctx context.Context, setting *bind.Setting, filter *model.TradeFilter, first int, after *string) (*bind.TradeTotalConnection, error) {
+func (r settingResolver) TradeTotals(
+	ctx context.Context, setting *bind.Setting, filter *model.TradeFilter, first int, after *string,
+) (*bind.TradeTotalConnection, error) {
 	trades, err := r.HistoryService.Trades(ctx, setting.Release.World, valueOr(filter, model.TradeFilter{}))
 	if err != nil {
 		return nil, err
@@ -55,7 +63,9 @@ func (r settingResolver) TradeTotals(ctx context.Context, setting *bind.Setting,
 	}, bind.Same)
 }
 
-func (r playerResolver) Ledger(ctx context.Context, player *model.Player, kind *model.AssetKind, asset, trade *string, first int, after *string) (*bind.LedgerEntryConnection, error) {
+func (r playerResolver) Ledger(
+	ctx context.Context, player *model.Player, kind *model.AssetKind, asset, trade *string, first int, after *string,
+) (*bind.LedgerEntryConnection, error) {
 	ledger := r.HistoryService.Ledger(*player, history.LedgerFilter{Kind: kind, Asset: asset, Trade: trade})
 	return bind.PageByText(bind.Page{First: first, After: after}, bind.Stored[string, *model.LedgerEntry]{
 		Fetch:    func(before string, limit int) ([]*model.LedgerEntry, error) { return ledger.List(ctx, before, limit) },

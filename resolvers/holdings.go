@@ -45,7 +45,7 @@ func (r *Resolver) wordingOf(ctx context.Context, world model.World, locale *mod
 	return shop.NewWording(snapshot, request.Preference(ctx, locale), release.SourceLocale), nil
 }
 
-func (r *Resolver) catalogOf(ctx context.Context, world model.World) (*shop.Set, error) {
+func (r *Resolver) shopsOf(ctx context.Context, world model.World) (*shop.Set, error) {
 	wording, err := r.wordingOf(ctx, world, nil)
 	if err != nil {
 		return nil, err
@@ -62,7 +62,9 @@ func (r *Resolver) gameItem(ctx context.Context, world model.World, key string, 
 }
 
 // loadFor reads one value of a player, together with those of the other players in the response.
-func loadFor[T any](ctx context.Context, player *model.Player, read func(context.Context, model.World, ...string) (map[string]T, error)) (T, error) {
+func loadFor[T any](
+	ctx context.Context, player *model.Player, read func(context.Context, model.World, ...string) (map[string]T, error),
+) (T, error) {
 	type loaderKey struct{ model.World }
 	loader, _ := request.Once(ctx, loaderKey{player.World}, func() (*dataloadgen.Loader[string, T], error) {
 		return dataloadgen.NewLoader(func(ctx context.Context, keys []string) ([]T, []error) {
@@ -80,7 +82,7 @@ func loadFor[T any](ctx context.Context, player *model.Player, read func(context
 
 // holdingsOf returns the holdings of one kind that are worth showing, in order of key.
 func (r *Resolver) holdingsOf(ctx context.Context, player *model.Player, kind model.AssetKind) ([]model.Holding, error) {
-	catalog, err := r.catalogOf(ctx, player.World)
+	shops, err := r.shopsOf(ctx, player.World)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +90,7 @@ func (r *Resolver) holdingsOf(ctx context.Context, player *model.Player, kind mo
 	if err != nil {
 		return nil, err
 	}
-	return bind.Map(catalog.VisibleKeys(customer.Holdings, kind), func(key string) model.Holding {
+	return bind.Map(shops.VisibleKeys(customer.Holdings, kind), func(key string) model.Holding {
 		asset := model.Asset{Kind: kind, Key: key}
 		return model.Holding{Player: *player, Asset: asset, Amount: customer.Holdings[asset]}
 	}), nil
@@ -109,7 +111,9 @@ func (r playerResolver) Wallets(ctx context.Context, player *model.Player) ([]*b
 	return bind.Map(holdings, bind.NewWallet), err
 }
 
-func (r playerResolver) Inventory(ctx context.Context, player *model.Player, first int, after *string) (*bind.InventoryEntryConnection, error) {
+func (r playerResolver) Inventory(
+	ctx context.Context, player *model.Player, first int, after *string,
+) (*bind.InventoryEntryConnection, error) {
 	holdings, err := r.holdingsOf(ctx, player, model.AssetItem)
 	if err != nil {
 		return nil, err
@@ -126,18 +130,20 @@ func (r playerResolver) Facts(ctx context.Context, player *model.Player, first i
 }
 
 func (r walletResolver) Currency(ctx context.Context, wallet *bind.Wallet) (*shop.Currency, error) {
-	catalog, err := r.catalogOf(ctx, wallet.Holding.Player.World)
+	shops, err := r.shopsOf(ctx, wallet.Holding.Player.World)
 	if err != nil {
 		return nil, err
 	}
-	return new(catalog.Wallet(wallet.Holding.Key)), nil
+	return new(shops.Wallet(wallet.Holding.Key)), nil
 }
 
 func (r inventoryEntryResolver) Item(ctx context.Context, entry *bind.InventoryEntry, locale *model.Locale) (*bind.GameItem, error) {
 	return r.gameItem(ctx, entry.Holding.Player.World, entry.Holding.Key, locale)
 }
 
-func (r settingResolver) Players(ctx context.Context, setting *bind.Setting, search string, first int, after *string) (*bind.PlayerConnection, error) {
+func (r settingResolver) Players(
+	ctx context.Context, setting *bind.Setting, search string, first int, after *string,
+) (*bind.PlayerConnection, error) {
 	world := setting.Release.World
 	return bind.PageByText(bind.Page{First: first, After: after}, bind.Stored[string, *model.Player]{
 		Fetch: func(past string, limit int) ([]*model.Player, error) {
@@ -172,7 +178,9 @@ func (r subscriptionResolver) WalletChanged(ctx context.Context, setting string,
 	return trading.WatchHoldings(ctx, r.TradingService, player, model.AssetWallet, bind.NewWallet)
 }
 
-func (r subscriptionResolver) InventoryChanged(ctx context.Context, setting string, channel, playerKey *string) (<-chan *bind.InventoryEntry, error) {
+func (r subscriptionResolver) InventoryChanged(
+	ctx context.Context, setting string, channel, playerKey *string,
+) (<-chan *bind.InventoryEntry, error) {
 	player, err := subject(ctx, setting, channel, playerKey)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ func (r root) MenuEvent() generated.MenuEventResolver { return menuEventResolver
 
 func (r mutationResolver) MenuClick(ctx context.Context, input api.MenuClickInput) (*api.MenuClickPayload, error) {
 	result, err := r.MenuService.Click(ctx, menus.Press{
-		Ticket: input.Ticket, Slot: input.Slot, Click: input.Click, Amount: input.Amount,
+		Token: input.Ticket, Slot: input.Slot, Click: input.Click, Amount: input.Amount,
 		MaxTotal: input.MaxTotal, MinTotal: input.MinTotal, IdempotencyKey: input.IdempotencyKey,
 	})
 	if err != nil {
@@ -44,7 +44,8 @@ func (r mutationResolver) MenuOpen(ctx context.Context, input api.MenuOpenInput)
 	if err != nil {
 		return nil, err
 	}
-	screen, err := r.MenuService.Open(ctx, player, menu.Position{Shop: input.Shop, View: valueOr(input.View, "")}, menuReader(ctx, input.Locale))
+	screen, err := r.MenuService.Open(ctx, player, menu.Position{Shop: input.Shop, View: valueOr(input.View, "")},
+		menuReader(ctx, input.Locale))
 	userErrors, err := refusals(err)
 	return &api.MenuOpenPayload{Menu: bind.NewMenu(screen), UserErrors: userErrors}, err
 }
@@ -57,7 +58,9 @@ func (r mutationResolver) MenuClose(ctx context.Context, input api.MenuPlayerInp
 	return changeOpenMenu(ctx, input, r.MenuService.Close)
 }
 
-func changeOpenMenu(ctx context.Context, input api.MenuPlayerInput, change func(context.Context, model.Player) error) (*api.MenuPlayerPayload, error) {
+func changeOpenMenu(
+	ctx context.Context, input api.MenuPlayerInput, change func(context.Context, model.Player) error,
+) (*api.MenuPlayerPayload, error) {
 	player, err := subject(ctx, input.Setting, input.Channel, input.Player)
 	if err != nil {
 		return nil, err
@@ -75,7 +78,9 @@ func (r playerResolver) OpenMenu(ctx context.Context, player *model.Player, loca
 	return bind.NewMenu(screen), err
 }
 
-func (r subscriptionResolver) MenuChanged(ctx context.Context, setting string, channel, playerKey *string, locale *model.Locale) (<-chan *menus.Event, error) {
+func (r subscriptionResolver) MenuChanged(
+	ctx context.Context, setting string, channel, playerKey *string, locale *model.Locale,
+) (<-chan *menus.Event, error) {
 	player, err := subject(ctx, setting, channel, playerKey)
 	if err != nil {
 		return nil, err
@@ -87,7 +92,9 @@ func (menuEventResolver) Menu(_ context.Context, event *menus.Event) (*bind.Menu
 	return bind.NewMenu(event.Screen), nil
 }
 
-func (r settingResolver) Placeholder(ctx context.Context, setting *bind.Setting, name string, player *string, locale *model.Locale) (*richtext.Text, error) {
+func (r settingResolver) Placeholder(
+	ctx context.Context, setting *bind.Setting, name string, player *string, locale *model.Locale,
+) (*richtext.Text, error) {
 	front, err := r.TradingService.EmptyStorefront(ctx, setting.Release, viewerOf(ctx, player, locale))
 	if err != nil {
 		return nil, err
@@ -100,7 +107,9 @@ func (r settingResolver) Placeholder(ctx context.Context, setting *bind.Setting,
 	})
 }
 
-func (r settingResolver) ExpandText(ctx context.Context, setting *bind.Setting, template string, player *string, locale *model.Locale) (*richtext.Text, error) {
+func (r settingResolver) ExpandText(
+	ctx context.Context, setting *bind.Setting, template string, player *string, locale *model.Locale,
+) (*richtext.Text, error) {
 	if len(template) > maxTemplateBytes {
 		return nil, model.Errorf(model.BadUserInput, "a template has at most %d bytes", maxTemplateBytes)
 	}

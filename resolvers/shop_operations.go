@@ -14,7 +14,8 @@ import (
 )
 
 func shopTarget(ctx context.Context, setting string, channel *string, shopKey, reason string) trading.Target {
-	return trading.Target{World: access.From(ctx).World(setting, channel), Shop: shopKey, Reason: reason, Language: request.Preference(ctx, nil)}
+	return trading.Target{World: access.From(ctx).World(setting, channel), Shop: shopKey, Reason: reason,
+		Language: request.Preference(ctx, nil)}
 }
 
 func shopPayload(front *trading.Storefront, err error) (*api.ShopPayload, error) {
@@ -34,9 +35,11 @@ func (r mutationResolver) ShopStockSet(ctx context.Context, input api.ShopStockS
 
 func (r mutationResolver) ShopStockUpdate(ctx context.Context, input api.ShopStockUpdateInput) (*api.ShopStockUpdatePayload, error) {
 	changes := bind.Map(input.Changes, func(change *api.StockChangeInput) shop.StockChange {
-		return shop.StockChange{Item: change.Item, Player: valueOr(change.Player, ""), Set: change.Stock, Add: change.Add, Expected: change.ExpectedStock}
+		return shop.StockChange{Item: change.Item, Player: valueOr(change.Player, ""), Set: change.Stock, Add: change.Add,
+			Expected: change.ExpectedStock}
 	})
-	states, err := r.TradingService.UpdateStock(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), changes, input.IdempotencyKey)
+	states, err := r.TradingService.UpdateStock(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), changes,
+		input.IdempotencyKey)
 	userErrors, err := refusals(err)
 	return &api.ShopStockUpdatePayload{States: states, UserErrors: userErrors}, err
 }
@@ -69,7 +72,9 @@ func (r mutationResolver) ShopPriceRestore(ctx context.Context, input api.ShopPr
 	return itemStatePayload(itemStateIn(front, input.Item), err)
 }
 
-func (r mutationResolver) ShopPromotionStart(ctx context.Context, input api.ShopPromotionStartInput) (*api.ShopPromotionStartPayload, error) {
+func (r mutationResolver) ShopPromotionStart(
+	ctx context.Context, input api.ShopPromotionStartInput,
+) (*api.ShopPromotionStartPayload, error) {
 	// What is not a number stays nil, which the rules refuse.
 	percent, _ := shop.ParseDecimal(input.DiscountPercent)
 	promotion := &shop.Promotion{

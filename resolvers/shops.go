@@ -16,12 +16,16 @@ func viewerOf(ctx context.Context, player *string, locale *model.Locale) trading
 	return trading.Viewer{Player: player, Language: request.Preference(ctx, locale)}
 }
 
-func (r settingResolver) Shop(ctx context.Context, setting *bind.Setting, key string, player *string, locale *model.Locale) (*bind.Shop, error) {
+func (r settingResolver) Shop(
+	ctx context.Context, setting *bind.Setting, key string, player *string, locale *model.Locale,
+) (*bind.Shop, error) {
 	front, err := r.TradingService.Storefront(ctx, setting.Release, key, viewerOf(ctx, player, locale))
 	return bind.NewShop(front), err
 }
 
-func (r settingResolver) Shops(ctx context.Context, setting *bind.Setting, player *string, locale *model.Locale, first int, after *string) (*bind.ShopConnection, error) {
+func (r settingResolver) Shops(
+	ctx context.Context, setting *bind.Setting, player *string, locale *model.Locale, first int, after *string,
+) (*bind.ShopConnection, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, setting.Release.Revision)
 	if err != nil {
 		return nil, err
@@ -51,11 +55,15 @@ func (r settingResolver) Currencies(ctx context.Context, setting *bind.Setting) 
 	return bind.Pointers(shop.Of(snapshot).Wallets()), nil
 }
 
-func (r subscriptionResolver) StockChanged(ctx context.Context, setting string, channel *string, shopKey string, player *string) (<-chan *shop.ItemState, error) {
+func (r subscriptionResolver) StockChanged(
+	ctx context.Context, setting string, channel *string, shopKey string, player *string,
+) (<-chan *shop.ItemState, error) {
 	return r.TradingService.WatchStock(ctx, access.From(ctx).World(setting, channel), shopKey, player)
 }
 
-func (r subscriptionResolver) ShopChanged(ctx context.Context, setting string, channel *string, shopKey string) (<-chan *shop.Status, error) {
+func (r subscriptionResolver) ShopChanged(
+	ctx context.Context, setting string, channel *string, shopKey string,
+) (<-chan *shop.Status, error) {
 	return r.TradingService.WatchShop(ctx, access.From(ctx).World(setting, channel), shopKey)
 }
 

@@ -34,7 +34,9 @@ func (r mutationResolver) ShopSell(ctx context.Context, input api.ShopSellInput)
 	}, input.MinTotal)
 }
 
-func (r mutationResolver) trade(ctx context.Context, side model.Side, input api.ShopBuyInput, priceLimit *model.Amount) (*bind.TradePayload, error) {
+func (r mutationResolver) trade(
+	ctx context.Context, side model.Side, input api.ShopBuyInput, priceLimit *model.Amount,
+) (*bind.TradePayload, error) {
 	player, err := subject(ctx, input.Setting, input.Channel, input.Player)
 	if err != nil {
 		return nil, err
@@ -66,7 +68,8 @@ func (r tradePayloadResolver) Message(ctx context.Context, payload *bind.TradePa
 
 func (r mutationResolver) TradeReverse(ctx context.Context, input api.TradeReverseInput) (*bind.TradePayload, error) {
 	return tradePayload(r.TradingService.Reverse(ctx, trading.Reversal{
-		World: access.From(ctx).World(input.Setting, input.Channel), Trade: input.Trade, Reason: input.Reason, IdempotencyKey: input.IdempotencyKey,
+		World: access.From(ctx).World(input.Setting, input.Channel), Trade: input.Trade, Reason: input.Reason,
+		IdempotencyKey: input.IdempotencyKey,
 	}))
 }
 
@@ -119,9 +122,9 @@ func (r tradeResolver) Currency(ctx context.Context, trade *model.Trade) (*shop.
 	if trade.Currency == "" {
 		return nil, nil
 	}
-	catalog, err := r.catalogOf(ctx, trade.World)
+	shops, err := r.shopsOf(ctx, trade.World)
 	if err != nil {
 		return nil, err
 	}
-	return new(catalog.CurrencyOf(trade)), nil
+	return new(shops.CurrencyOf(trade)), nil
 }

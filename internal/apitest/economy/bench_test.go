@@ -13,7 +13,8 @@ import (
 
 // BenchmarkHotItem is for profiles. Figures to compare come from tools/bench.
 func BenchmarkHotItem(b *testing.B) {
-	const buy = `mutation($input: ShopBuyInput!) { shopBuy(input: $input) { trade { key quantity total } state { stock } wallet { balance } userErrors { code } } }`
+	const buy = `mutation($input: ShopBuyInput!) { shopBuy(input: $input) { trade { key quantity total } state { stock }
+		wallet { balance } userErrors { code } } }`
 	s := testkit.Start(b, dbtest.Postgres(b))
 	s.Publish(store(`"taxRate": 5`, "", `{"item": "rope", "dynamicPricing":
 		{"price": 10, "max": 20, "sellPrice": 5, "sellPriceMax": 10, "stockMax": 10000000, "step": 0}}`))

@@ -36,7 +36,8 @@ func TestTwentyBuyersOfTheLastUnit(t *testing.T) {
 	eachCluster(t, store("", "", lamp), func(t *testing.T, s *testkit.Server, on func(int) *testkit.Server) {
 		fundAll(t, s, 20, "100")
 		must(s, "shopStockSet", vars{"item": "lamp", "stock": 1})
-		require.Equal(t, map[string]int{"19.99": 1, "OUT_OF_STOCK": 19}, race(t, 20, func(i int) string { return buy(on(i), playerKey(i), "lamp", 1) }))
+		require.Equal(t, map[string]int{"19.99": 1, "OUT_OF_STOCK": 19},
+			race(t, 20, func(i int) string { return buy(on(i), playerKey(i), "lamp", 1) }))
 		require.Equal(t, 1, s.Scalar("SELECT count(*) FROM trades"))
 		require.Zero(t, stock(s, "", "lamp"))
 	})
@@ -65,7 +66,8 @@ func TestOneWalletInTwoShops(t *testing.T) {
 func TestCopiesOfOneRequest(t *testing.T) {
 	eachCluster(t, store("", "", lamp), func(t *testing.T, s *testkit.Server, on func(int) *testkit.Server) {
 		require.Equal(t, map[string]int{"100.00": 8}, race(t, 8, func(i int) string {
-			return must(on(i), "walletGrant", vars{"player": "ann", "currency": "vault", "amount": "100", "idempotencyKey": "g"}).Text("/wallet/balance")
+			return must(on(i), "walletGrant",
+				vars{"player": "ann", "currency": "vault", "amount": "100", "idempotencyKey": "g"}).Text("/wallet/balance")
 		}))
 		require.Len(t, race(t, 8, func(i int) string {
 			return must(on(i), "shopBuy", vars{"player": "ann", "item": "lamp", "idempotencyKey": "b"}).Text("/trade/id")
@@ -141,6 +143,7 @@ func TestAReleaseInTheMiddle(t *testing.T) {
 		require.Len(t, results, 2)
 		require.GreaterOrEqual(t, results["10.00 at "+old], 16)
 		require.GreaterOrEqual(t, results["25.00 at "+current], 16, "no server sells at the old price once the release has answered")
-		require.Less(t, s.Scalar("SELECT max(number) FROM trades WHERE total = 1000"), s.Scalar("SELECT min(number) FROM trades WHERE total = 2500"))
+		require.Less(t, s.Scalar("SELECT max(number) FROM trades WHERE total = 1000"),
+			s.Scalar("SELECT min(number) FROM trades WHERE total = 2500"))
 	})
 }

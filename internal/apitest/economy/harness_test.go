@@ -113,7 +113,8 @@ func look(s *testkit.Server, player, fields string) testkit.JSON {
 	if player != "" {
 		named["player"] = player
 	}
-	return s.Admin.Query(`query($player: String) { setting(key: "game") { shop(key: "store", player: $player) { `+fields+` } } }`, named).At("/setting/shop")
+	return s.Admin.Query(`query($player: String) { setting(key: "game") { shop(key: "store", player: $player) { `+fields+` } } }`,
+		named).At("/setting/shop")
 }
 
 func stock(s *testkit.Server, player, item string) int {

@@ -37,7 +37,8 @@ func (r terms) content() string {
 	var items []string
 	for _, key := range referenceItems {
 		items = append(items, fmt.Sprintf(`{"item": %q, "playerLimit": %d, "globalLimit": %d, "dynamicPricing":
-			{"stockMax": %d, "price": %d, "max": %d, "sellPrice": %d, "sellPriceMax": %[5]d}}`, key, r.playerLimit, r.globalLimit, r.stockMax, r.base, 2*r.base, r.base/2))
+			{"stockMax": %d, "price": %d, "max": %d, "sellPrice": %d, "sellPriceMax": %[5]d}}`, key, r.playerLimit, r.globalLimit, r.stockMax,
+			r.base, 2*r.base, r.base/2))
 	}
 	if r.reordered {
 		items[0], items[1] = items[1], items[0]
@@ -81,7 +82,8 @@ func (r *reference) buy(player, item string, n int) string {
 	if n > stock {
 		return "OUT_OF_STOCK"
 	}
-	limits := map[string]int{player + " " + item: r.playerLimit, " " + item: r.globalLimit, player + " ": r.globalPlayerLimit, " ": r.globalBuyLimit}
+	limits := map[string]int{player + " " + item: r.playerLimit, " " + item: r.globalLimit, player + " ": r.globalPlayerLimit,
+		" ": r.globalBuyLimit}
 	for counter, limit := range limits {
 		if limit > 0 && r.bought[counter]+n > limit {
 			return "LIMIT_REACHED"

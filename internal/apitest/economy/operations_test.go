@@ -21,7 +21,8 @@ func TestStockChangesAreAllOrNone(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(store("", "", rope, lamp, glass))
 		update := func(second vars) testkit.JSON {
-			return call(s.Admin, "shopStockUpdate", vars{"changes": []vars{{"item": "rope", "add": -30}, second}, "idempotencyKey": "k", "reason": "count"})
+			return call(s.Admin, "shopStockUpdate",
+				vars{"changes": []vars{{"item": "rope", "add": -30}, second}, "idempotencyKey": "k", "reason": "count"})
 		}
 		for want, second := range map[string]vars{
 			`STOCK_OUT_OF_RANGE ["changes","1","stock"]`:     {"item": "lamp", "stock": 11},
@@ -58,7 +59,7 @@ func TestPrivateStocksAreSetApartAndResetTogether(t *testing.T) {
 	})
 }
 
-func TestCase49AMissedResetHappensOnce(t *testing.T) {
+func TestAMissedResetHappensOnce(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(store(`"globalPlayerLimit": 4, `+hourly, "", lamp))
 		fund(s, "ann", "1000")
@@ -92,7 +93,8 @@ func TestAShopsOwnZoneBeatsTheServers(t *testing.T) {
 
 func TestStateFollowsKeysAcrossReleases(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		const kinds = `"shop-promotions": {"day": {"targetShop": "store", "discountPercent": 50, "durationSeconds": 86400, "targetItemIndices": [1]}},
+		const kinds = `"shop-promotions": {"day": {"targetShop": "store", "discountPercent": 50, "durationSeconds": 86400,
+			"targetItemIndices": [1]}},
 			"shop-categories": {"light": {"shop": "store", "items": ["lamp"]}},
 			"item-pools": {"odds": {"displayCount": 1, "items": [{"item": "kelp"}, {"item": "copper"}, {"item": "glass"}]}}`
 		const shown = `promotions { endsAt } state { itemKeys } items(category: "light") { nodes { index state { stock } } }`
@@ -156,8 +158,11 @@ func TestPriceOverrides(t *testing.T) {
 		}
 		require.Equal(t, "BAD_USER_INPUT", s.Admin.Do(request("shopPriceOverride",
 			vars{"item": "rope", "buyPrice": "80", "until": "9999-12-31T23:59:59-05:00", "reason": "for ever"})).Code())
-		override(vars{"buyPrice": "80"}).Is("/state", `{"stock": 99, "listBuyPrice": "80.00", "priceOverride": {"buyPrice": "80.00", "sellPrice": null}}`)
-		require.Equal(t, "shopPriceOverride: overrode the prices of rope (buy 80.00, sell unchanged) until 2030-01-07T13:00:00Z in shop store (fair)", lastAudit(s))
+		override(vars{"buyPrice": "80"}).Is("/state",
+			`{"stock": 99, "listBuyPrice": "80.00", "priceOverride": {"buyPrice": "80.00", "sellPrice": null}}`)
+		require.Equal(t,
+			"shopPriceOverride: overrode the prices of rope (buy 80.00, sell unchanged) until 2030-01-07T13:00:00Z in shop store (fair)",
+			lastAudit(s))
 		require.Equal(t, "176.00", buy(s, "ann", "rope", 2))
 		must(s, "shopPriceRestore", vars{"item": "rope", "reason": "early"}).Is("/state/listBuyPrice", `"100.00"`)
 
@@ -177,7 +182,8 @@ func TestLivePromotions(t *testing.T) {
 			})
 		}
 		start("fair", "30.0").Is("/promotion", `{"key": "fair", "discountPercent": "30", "active": true, "live": true}`)
-		require.Equal(t, "shopPromotionStart: started promotion fair of 30% in shop store (fair)", lastAudit(s))
+		require.Equal(t, "shopPromotionStart: started promotion fair of 30% in shop store (fair)",
+			lastAudit(s))
 		for key, percent := range map[string]string{"fair": "5", "always": "5", "none": "0", "more": "100.1", "words": "half", "": "5"} {
 			require.Equal(t, "INVALID_INPUT", start(key, percent).Refusal(), key)
 		}
@@ -236,6 +242,7 @@ func TestReversals(t *testing.T) {
 		trade("shopBuy", "lamp", 1)
 		reverse(earlier, "f").Is("/state/stock", "9")
 		requireBalancedBooks(t, s)
-		require.Equal(t, 2, s.Scalar(`SELECT count(*) FROM ledger_entries WHERE cause = 'REVERSAL' AND reason = 'mistake' AND trade_id = '`+bought+`'`))
+		require.Equal(t, 2,
+			s.Scalar(`SELECT count(*) FROM ledger_entries WHERE cause = 'REVERSAL' AND reason = 'mistake' AND trade_id = '`+bought+`'`))
 	})
 }

@@ -11,9 +11,11 @@ import (
 
 const productFragments = `
 	fragment Goods on ItemQuantity { quantity item { key name { source plain } lore { plain } stackSize material } }
-	fragment Quote on Quote { side quantity subtotal discount tax total payment { ...Goods } refusal { code message text { source } currentTotal available } }
+	fragment Quote on Quote { side quantity subtotal discount tax total payment { ...Goods } refusal { code message text {
+		source } currentTotal available } }
 	fragment Product on ShopItem {
-		__typename id key index name { source plain } hasName display { name { plain } lore { source } } item { key } priceMode barterPrice { ...Goods }
+		__typename id key index name { source plain } hasName display { name { plain } lore { source } } item { key }
+			priceMode barterPrice { ...Goods }
 		taxRate poolKey unlocked playerLimit globalLimit held room remainingLimit selling: remainingLimit(side: SELL)
 		state { id shopKey itemKey playerKey stock stockMax listBuyPrice listSellPrice trend priceDelta paused }
 		quote { ...Quote } some: quote(side: $side, quantity: $quantity) { ...Quote } most: quote(measure: MAX) { ...Quote }
@@ -22,13 +24,16 @@ const productFragments = `
 // A list of products is written by plan, and a single one by the generated code.
 func TestPlannedProductsMatchTheGeneratedCode(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		limited := `{"item": "kelp", "name": "\"Kelp\" for {player}", "priceMode": "FIXED", "fixedBuyPrice": 1, "playerLimit": 3, "globalLimit": 5}`
+		limited := `{"item": "kelp", "name": "\"Kelp\" for {player}", "priceMode": "FIXED", "fixedBuyPrice": 1, "playerLimit": 3,
+			"globalLimit": 5}`
 		s.Publish(store(`"taxRate": 5, "inventorySlots": 4, "perPlayer": true`, `"notes": {"a": {}}`, rope, lamp, glass, limited))
 		fund(s, "ada", "5000")
 		require.Equal(t, "1281.00", buy(s, "ada", "rope", 12))
-		for _, variables := range []vars{{"player": "ada", "side": "SELL", "quantity": 2}, {"player": "ada", "side": "BUY", "quantity": 11}, {"side": "BUY"}} {
+		for _, variables := range []vars{{"player": "ada", "side": "SELL", "quantity": 2}, {"player": "ada", "side": "BUY", "quantity": 11},
+			{"side": "BUY"}} {
 			lists := s.Lists.Written()
-			response := s.Admin.Do(`query($player: String, $side: TradeSide!, $quantity: Int) { setting(key: "game") { shop(key: "store", player: $player) {
+			response := s.Admin.Do(`query($player: String, $side: TradeSide!, $quantity: Int) { setting(key: "game") {
+				shop(key: "store", player: $player) {
 				items { nodes { ...Product } edges { node { ...Product } } }
 				rope: item(key: "rope") { ...Product } lamp: item(key: "lamp") { ...Product }
 				glass: item(key: "glass") { ...Product } kelp: item(key: "kelp") { ...Product } } } }`+productFragments, variables)
@@ -55,7 +60,8 @@ func TestPlannedProductsMatchTheGeneratedCode(t *testing.T) {
 			}
 		}
 
-		failed := s.Admin.Do(`{ setting(key: "game") { shop(key: "store") { items(first: 1) { nodes { key quote(measure: MAX, quantity: 2) { total } } } } } }`, nil)
+		failed := s.Admin.Do(`{ setting(key: "game") { shop(key: "store") { items(first: 1) { nodes { key quote(measure: MAX,
+			quantity: 2) { total } } } } } }`, nil)
 		require.Contains(t, failed.Message(), "leave `quantity` out")
 	})
 }

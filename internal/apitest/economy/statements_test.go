@@ -1,6 +1,7 @@
 package economy_test
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 // shelves makes content with some shops, the first named "store", of so many items each.
@@ -20,7 +23,8 @@ func shelves(shops, items int, fields string) string {
 	var defined, listed, definitions []string
 	for i := range items {
 		defined = append(defined, fmt.Sprintf(`"item-%d": {}`, i))
-		listed = append(listed, fmt.Sprintf(`{"item": "item-%d", "playerLimit": 900000, "dynamicPricing": {"price": 1, "max": 2, "stockMax": 1000000}}`, i))
+		listed = append(listed,
+			fmt.Sprintf(`{"item": "item-%d", "playerLimit": 900000, "dynamicPricing": {"price": 1, "max": 2, "stockMax": 1000000}}`, i))
 	}
 	for i := range shops {
 		definitions = append(definitions, fmt.Sprintf(`%q: {"items": [%s], %s}`, shopKey(i), strings.Join(listed, ","), fields))
@@ -84,5 +88,32 @@ func TestAResetWritesOneRowHoweverManyPlayersHaveTraded(t *testing.T) {
 		require.Equal(t, 2, count(func() { require.NoError(t, s.Trading.ApplyDue(t.Context())) }), "a lock and a write")
 		require.Zero(t, s.Scalar("SELECT count(*) FROM shop_counters WHERE cycle <> 1"))
 		require.Equal(t, 10, stock(s, playerKey(3), "lamp"))
+	})
+}
+
+func TestALedgerTransactionTakesTheSameStatementsForOnePostingOrAHundred(t *testing.T) {
+	eachCounted(t, func(t *testing.T, s *testkit.Server, count func(func()) int) {
+		s.Publish(store(hourly, "", lamp))
+		post := func(players int, deltas ...int64) error {
+			scope, postings := ledger.Scope{World: model.World{Setting: testkit.Setting, Channel: model.LiveChannel}}, []model.Posting{}
+			for i := range players {
+				scope.Players = append(scope.Players, playerKey(i))
+			}
+			for _, delta := range deltas {
+				postings = append(postings, model.Posting{Asset: model.WalletAsset("vault"), Delta: delta})
+			}
+			_, err := ledger.Transact(t.Context(), s.Ledger, scope, func(tx *ledger.Tx) (none struct{}, err error) {
+				for _, player := range scope.Players {
+					err = errors.Join(err, tx.Post(model.LedgerEntry{Player: player, Cause: model.CauseGrant}, postings...))
+				}
+				return none, err
+			})
+			return err
+		}
+		require.Equal(t, 4, count(func() { require.NoError(t, post(1, 5)) }), "a lock, a read and two writes")
+		require.Equal(t, 4, count(func() { require.NoError(t, post(10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)) }))
+		require.ErrorContains(t, post(2, -15), "is short of 0.05 vault", "the first player could pay, but the second cannot")
+		require.Equal(t, 105, s.Scalar("SELECT sum(amount) FROM holdings"))
+		require.Equal(t, 105, s.Scalar("SELECT sum(delta) FROM ledger_entries"))
 	})
 }

@@ -69,7 +69,8 @@ func TestAFeedThatNobodyReadsDelaysNoTradeAndMissesNone(t *testing.T) {
 		// Straight from the service, whose channel has no buffer to hide a stalled reader.
 		feed, err := s.Trading.WatchTrades(access.AsServer(t.Context()), model.World{Setting: "game", Channel: "live"}, "")
 		require.NoError(t, err)
-		overHTTP := s.As(model.RoleOperator).Subscribe(`subscription { tradeMade(setting: "game", shop: "store") { number player { key } } }`, nil)
+		overHTTP := s.As(model.RoleOperator).Subscribe(`subscription { tradeMade(setting: "game", shop: "store") { number player { key } } }`,
+			nil)
 
 		race(t, 30, func(int) string { return buy(s, "ann", "rope", 1) })
 		require.Equal(t, 69, stock(s, "", "rope"))
@@ -93,7 +94,8 @@ func TestChangesReachAnotherServer(t *testing.T) {
 
 	s.Clock.Advance(time.Hour)
 	servers := []*testkit.Server{s, peer}
-	require.Equal(t, map[string]int{"<nil>": 8}, race(t, 8, func(i int) string { return fmt.Sprint(servers[i%2].Trading.ApplyDue(t.Context())) }))
+	require.Equal(t, map[string]int{"<nil>": 8},
+		race(t, 8, func(i int) string { return fmt.Sprint(servers[i%2].Trading.ApplyDue(t.Context())) }))
 	stocks.Next().Is("/stockChanged/stock", "10")
 	require.Equal(t, 2, s.Scalar("SELECT cycle FROM shop_states"), "the reset is stored, once")
 }

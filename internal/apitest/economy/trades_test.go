@@ -28,7 +28,8 @@ func TestTheCoreOperations(t *testing.T) {
 			return client.Try(testkit.Operation(t, "shops", name), more)
 		}
 		changes := ann.Subscribe(testkit.Operation(t, "shops", "StockChanged"), vars{"setting": "game", "shop": "store"})
-		require.Equal(t, []string{"100", "null"}, []string{changes.Next().Text("/stockChanged/stock"), changes.Next().Text("/stockChanged/stock")})
+		require.Equal(t, []string{"100", "null"},
+			[]string{changes.Next().Text("/stockChanged/stock"), changes.Next().Text("/stockChanged/stock")})
 
 		run(s.As(model.RoleBackend), "Grant", vars{"player": "ann", "currency": "vault", "amount": "2000"}).Is("/wallet/balance", `"2000.00"`)
 		run(operator, "StockSet", vars{"stock": 95}).Is("/state/stock", "95")
@@ -36,19 +37,23 @@ func TestTheCoreOperations(t *testing.T) {
 
 		bought := run(ann, "Buy", vars{"quantity": 12, "maxTotal": "1165.86"})
 		require.Equal(t, []string{"1270.00", "190.50", "86.36", "1165.86", "834.14"}, []string{
-			bought.Text("/trade/subtotal"), bought.Text("/trade/discount"), bought.Text("/trade/tax"), bought.Text("/trade/total"), bought.Text("/wallet/balance"),
-		}, "case 24")
-		changes.Next().Is("/stockChanged", `{"id": `+bought.At("/state/id").String()+`, "itemKey": "rope", "stock": 83, "listBuyPrice": "110.00", "listSellPrice": "44.00"}`)
+			bought.Text("/trade/subtotal"), bought.Text("/trade/discount"), bought.Text("/trade/tax"), bought.Text("/trade/total"),
+			bought.Text("/wallet/balance"),
+		})
+		changes.Next().Is("/stockChanged",
+			`{"id": `+bought.At("/state/id").String()+`, "itemKey": "rope", "stock": 83, "listBuyPrice": "110.00", "listSellPrice": "44.00"}`)
 
 		front := run(ann, "Storefront", vars{}).At("/shop")
 		front.Is("/title", `{"plain": "Store"}`)
 		front.Is("/currency", `{"key": "vault", "symbol": "$"}`)
 		front.Is("/nextResetAt", `"2030-01-07T13:00:00Z"`)
 		front.Is("/items/nodes/0", `{"key": "rope", "index": 0, "name": {"plain": "Rope"}, "barterPrice": null, "remainingLimit": 18,
-			"state": {"id": `+bought.At("/state/id").String()+`, "stock": 83, "stockMax": 100, "listBuyPrice": "110.00", "listSellPrice": "44.00", "trend": "UP"},
+			"state": {"id": `+bought.At("/state/id").String()+`, "stock": 83, "stockMax": 100, "listBuyPrice": "110.00",
+				"listSellPrice": "44.00", "trend": "UP"},
 			"quote": {"total": "100.98", "refusal": null}}`)
 		front.Is("/items/nodes/1/barterPrice", `[{"item": {"key": "copper"}, "quantity": 12}, {"item": {"key": "kelp"}, "quantity": 3}]`)
-		front.Is("/items/nodes/1/quote", `{"total": null, "refusal": {"code": "MISSING_ITEMS", "message": "You are missing: 12 × copper, 3 × kelp"}}`)
+		front.Is("/items/nodes/1/quote",
+			`{"total": null, "refusal": {"code": "MISSING_ITEMS", "message": "You are missing: 12 × copper, 3 × kelp"}}`)
 
 		public := run(s.Anyone, "Storefront", vars{}).At("/shop/items/nodes")
 		public.Is("/0/remainingLimit", "null")
@@ -91,7 +96,8 @@ func TestARefusalChangesNothing(t *testing.T) {
 		}{
 			{"shopBuy", vars{"item": "rope", "quantity": 0}, `INVALID_AMOUNT ["quantity"] Count again`},
 			{"shopBuy", vars{"item": "rope", "quantity": -3}, `INVALID_AMOUNT ["quantity"] Count again`},
-			{"shopSell", vars{"item": "rope", "quantity": 2147483647}, `INVALID_AMOUNT ["quantity"] Count again (the quantity is over the limit of 1000000; raise it with --max-trade-units)`},
+			{"shopSell", vars{"item": "rope", "quantity": 2147483647},
+				`INVALID_AMOUNT ["quantity"] Count again (the quantity is over the limit of 1000000; raise it with --max-trade-units)`},
 			{"shopBuy", vars{"item": "rope", "maxTotal": "100.001"}, `INVALID_AMOUNT ["maxTotal"] Count again`},
 			{"shopSell", vars{"item": "rope", "minTotal": "-1"}, `INVALID_AMOUNT ["minTotal"] Count again`},
 			{"shopBuy", vars{"item": "rope", "maxTotal": "99.99"}, `PRICE_CHANGED ["maxTotal"] The total is now 100.00`},
@@ -108,12 +114,16 @@ func TestARefusalChangesNothing(t *testing.T) {
 			{"walletGrant", vars{"currency": "vault", "amount": "1.005"}, `INVALID_AMOUNT ["amount"] "1.005" has more than two decimals`},
 			{"walletGrant", vars{"currency": "vault", "amount": "0"}, `INVALID_AMOUNT ["amount"] the amount must be above 0`},
 			{"walletSet", vars{"currency": "vault", "amount": "-1"}, `INVALID_AMOUNT ["amount"] the amount must not be negative`},
-			{"walletGrant", vars{"currency": "vault", "amount": model.MaxMoney.String()}, `INVALID_AMOUNT null the balance would pass the largest amount, 92233720368547758.07`},
-			{"walletGrant", vars{"currency": "gold", "amount": "1"}, `NOT_FOUND ["currency"] no shop uses a wallet "gold"; the wallets are points, vault`},
+			{"walletGrant", vars{"currency": "vault", "amount": model.MaxMoney.String()},
+				`INVALID_AMOUNT null the balance would pass the largest amount, 92233720368547758.07`},
+			{"walletGrant", vars{"currency": "gold", "amount": "1"},
+				`NOT_FOUND ["currency"] no shop uses a wallet "gold"; the wallets are points, vault`},
 			{"walletTake", vars{"currency": "vault", "amount": "150.01"}, `INSUFFICIENT_FUNDS null player "ann" is short of 0.01 vault`},
 			{"inventoryTake", vars{"item": "kelp", "quantity": 9}, `NOT_ENOUGH_ITEMS null player "ann" is short of 2 × kelp`},
-			{"inventoryGrant", vars{"item": "kelp", "quantity": 2147483647}, `INVENTORY_FULL null an inventory holds at most 2147483647 of one item`},
-			{"inventoryGrant", vars{"item": "lamp", "quantity": 5, "roomIn": "store"}, `INVENTORY_FULL ["quantity"] player "ann" has room for 4 more of "lamp"`},
+			{"inventoryGrant", vars{"item": "kelp", "quantity": 2147483647},
+				`INVENTORY_FULL null an inventory holds at most 2147483647 of one item`},
+			{"inventoryGrant", vars{"item": "lamp", "quantity": 5, "roomIn": "store"},
+				`INVENTORY_FULL ["quantity"] player "ann" has room for 4 more of "lamp"`},
 			{"inventoryGrant", vars{"item": "kelps", "quantity": 1}, `NOT_FOUND ["item"] there is no item "kelps"; did you mean "kelp"?`},
 		} {
 			c.input["player"] = "ann"
@@ -151,8 +161,8 @@ func TestStacksMaximumsAndBarter(t *testing.T) {
 		}
 		require.Equal(t, "Purchased x4 for 79.96", trade("shopBuy", "lamp", "STACK"))
 		look(s, "ann", `item(key: "rope") { quote(measure: MAX) { quantity total } }`).Is("/item/quote", `{"quantity": 23, "total": "2460.00"}`)
-		require.Equal(t, "Purchased x23 for 2460.00", trade("shopBuy", "rope", "MAX"), "case 28")
-		require.Equal(t, "Purchased x2 for 24 × copper, 6 × kelp", trade("shopBuy", "glass", "MAX"), "case 38")
+		require.Equal(t, "Purchased x23 for 2460.00", trade("shopBuy", "rope", "MAX"))
+		require.Equal(t, "Purchased x2 for 24 × copper, 6 × kelp", trade("shopBuy", "glass", "MAX"))
 		require.Equal(t, "Sold x4 for 29.40", trade("shopSell", "lamp", "STACK"))
 		require.Equal(t, "Sold x23 for 984.00", trade("shopSell", "rope", "MAX"))
 		require.Equal(t, "vault 1053.40, copper 16, glass 2, kelp 1", purse(s, "ann"))
@@ -281,7 +291,8 @@ func TestTheManualsPriceTable(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile(filepath.Join(corpus.ModuleRoot(t), "docs", "shops.md"))
 	require.NoError(t, err)
-	rows := regexp.MustCompile(`(?m)^\| (Buy|Sell) (\d+) (\w+) \| (\d+|untracked) \|.*\| (\S+) \| (\S+) \| (\S+) \| (\S+) \|$`).FindAllStringSubmatch(string(page), -1)
+	row := regexp.MustCompile(`(?m)^\| (Buy|Sell) (\d+) (\w+) \| (\d+|untracked) \|.*\| (\S+) \| (\S+) \| (\S+) \| (\S+) \|$`)
+	rows := row.FindAllStringSubmatch(string(page), -1)
 	require.Len(t, rows, 6)
 	s := testkit.Start(t, dbtest.SQLite(t), func(c *app.Config) { c.Demo = true })
 	for _, row := range rows {

@@ -88,7 +88,8 @@ func TestAClickGivesItsMessageSoundAndNextMenu(t *testing.T) {
 		require.Equal(t, "Rope Options", submenu.Text("/title/plain"))
 		require.Equal(t, "No more Rope for 01:00", click(ann, submenu, testkit.Vars{"slot": 3}).Text("/messages/0/plain"))
 		require.Equal(t, "No more Rope for 01:00", ann.Try(`mutation {
-			shopBuy(input: {setting: "game", shop: "quay", item: "deal", idempotencyKey: "k"}) { userErrors { message } } }`, nil).Text("/userErrors/0/message"))
+			shopBuy(input: {setting: "game", shop: "quay", item: "deal", idempotencyKey: "k"}) { userErrors { message } } }`,
+			nil).Text("/userErrors/0/message"))
 		require.Equal(t, "No more Rope for 01:00", ann.Query(`{ setting(key: "game") { shop(key: "quay") { item(key: "deal") {
 			quote { refusal { message } } } } } }`, nil).Text("/setting/shop/item/quote/refusal/message"))
 		require.Equal(t, "null", click(ann, submenu, testkit.Vars{"slot": 13}).Text("/menu/selectedItem"))
@@ -117,7 +118,8 @@ func TestAClickOnAMenuFromBeforeARelease(t *testing.T) {
 
 		retried := click(ann, old, testkit.Vars{"slot": 0, "idempotencyKey": "once"})
 		require.Equal(t, []string{"true", first.Text("/trade/key")}, []string{retried.Text("/replayed"), retried.Text("/trade/key")})
-		require.Equal(t, "IDEMPOTENCY_CONFLICT", click(ann, old, testkit.Vars{"slot": 0, "click": "RIGHT_CLICK", "idempotencyKey": "once"}).Refusal())
+		require.Equal(t, "IDEMPOTENCY_CONFLICT",
+			click(ann, old, testkit.Vars{"slot": 0, "click": "RIGHT_CLICK", "idempotencyKey": "once"}).Refusal())
 		ann.Query(`{ setting(key: "game") { player { wallets { balance } } } }`, nil).Is("/setting/player/wallets", `[{"balance": "90.00"}]`)
 
 		s.Publish(`{"items": {"rope": {}}}`)
@@ -149,7 +151,8 @@ func TestATicketGrantsNothing(t *testing.T) {
 			require.Equal(t, "CRITERIA_NOT_MET", banned.Refusal())
 			require.Equal(t, "You cannot access this shop", banned.Text("/menu/deniedMessage/plain"))
 		}
-		require.Equal(t, "CRITERIA_NOT_MET", ann.Try(openMutation, testkit.Vars{"input": testkit.Vars{"setting": "game", "shop": "quay"}}).Refusal())
+		require.Equal(t, "CRITERIA_NOT_MET",
+			ann.Try(openMutation, testkit.Vars{"input": testkit.Vars{"setting": "game", "shop": "quay"}}).Refusal())
 	})
 }
 

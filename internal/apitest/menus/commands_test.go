@@ -56,7 +56,8 @@ func TestShopCommands(t *testing.T) {
 			require.Equal(t, want, result, step.line)
 		}
 
-		for _, line := range []string{"stock quay 0", "stock quay 0 set", "stock quay 0 add 1.5", "stock quay 0 get --player ann", "history --limit 0", "history --from 2030-01-31", "list --locale !"} {
+		for _, line := range []string{"stock quay 0", "stock quay 0 set", "stock quay 0 add 1.5", "stock quay 0 get --player ann",
+			"history --limit 0", "history --from 2030-01-31", "list --locale !"} {
 			require.Equal(t, 2, s.Run(strings.Fields("shop "+line)...).Status, line)
 		}
 		require.Contains(t, s.Run("shop", "list", "--channel", "beta").Stderr, `has no release on channel "beta"`)

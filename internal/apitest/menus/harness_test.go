@@ -14,7 +14,8 @@ const (
 
 	menuFields = `ticket title { source plain spans { text colorName } } rows page pageCount view deniedMessage { plain }
 		shop { key } selectedItem { key } dialog { prompt { plain } side item { key } } tabs { key shopKey active name { plain } }
-		slots { index kind active icon { material } name { plain } lore { plain } item { key } actions { click action quantity quote { total } } }`
+		slots { index kind active icon { material } name { plain } lore { plain } item { key } actions {
+			click action quantity quote { total } } }`
 
 	clickMutation = `mutation($input: MenuClickInput!) { menuClick(input: $input) {
 		action replayed trade { key itemKey side quantity total } wallet { balance } messages { source plain } sound { key }
@@ -32,7 +33,8 @@ func quay(fields, kinds string) string {
 
 func fund(s *testkit.Server, player, amount string) {
 	s.Admin.Mutate(`mutation($player: String!, $amount: Money!, $key: String!) {
-		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: $amount, idempotencyKey: $key}) { userErrors { code } } }`,
+		walletGrant(input: {setting: "game", player: $player, currency: "vault", amount: $amount, idempotencyKey: $key}) {
+			userErrors { code } } }`,
 		testkit.Vars{"player": player, "amount": amount, "key": rand.Text()})
 }
 

@@ -105,7 +105,8 @@ func TestStockRedrawsWaitForRefreshTicks(t *testing.T) {
 
 func TestWhoMayOpenAMenu(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		s.Publish(quay("", `"translations": {"pt": {"_meta": {"locale": "pt"}, "strings": {"Rope": "Corda", "Unknown shop: {shop}": "{shop}?"}}}`))
+		s.Publish(quay("", `"translations": {"pt": {"_meta": {"locale": "pt"}, "strings": {"Rope": "Corda",
+			"Unknown shop: {shop}": "{shop}?"}}}`))
 		forAnn := func(shop string) testkit.Vars {
 			return testkit.Vars{"input": testkit.Vars{"setting": "game", "shop": shop, "player": "ann", "locale": "pt-BR"}}
 		}

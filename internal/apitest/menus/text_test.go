@@ -35,7 +35,8 @@ func TestPlaceholdersAndSnippetsAsQueries(t *testing.T) {
 		s.Publish(`{"items": {"rope": {}}, "shop-definitions": {
 			"quay": {"perPlayer": true, "items": [{"item": "rope", "dynamicPricing": {"stockMax": 10, "price": 10, "max": 20}}]},
 			"pier": {"title": "%typewriter_shop:quay:0:stock% at the quay", "items": [
-				{"item": "rope", "name": "Rope at {buy}", "lore": ["{sell}", "There: %typewriter_shop:quay:rope:buy_price%"], "priceMode": "FIXED", "fixedBuyPrice": 12}]}}}`)
+				{"item": "rope", "name": "Rope at {buy}", "lore": ["{sell}", "There: %typewriter_shop:quay:rope:buy_price%"],
+					"priceMode": "FIXED", "fixedBuyPrice": 12}]}}}`)
 		succeed(t, s, "stock", "quay", "0", "set", "5", "--player", "ann")
 		const query = `{ setting(key: "game") {
 			stock: placeholder(name: "%typewriter_shop:quay:0:stock%") { plain }
@@ -61,7 +62,8 @@ func TestATradesMessageIsFilledInOnePass(t *testing.T) {
 			"cannotAffordItemsMessage": "{player} lacks {missing} for {item}", "purchaseMessage": "{player} paid {price}",
 			"items": [{"item": "rope", "priceMode": "ITEMS", "itemPrice": [{"item": "odd"}]}]}}}`)
 		ann := s.Player("ann")
-		const buy = `mutation { shopBuy(input: {setting: "game", shop: "quay", item: "rope", idempotencyKey: "k"}) { message { plain } userErrors { code message } } }`
+		const buy = `mutation { shopBuy(input: {setting: "game", shop: "quay", item: "rope", idempotencyKey: "k"}) { message {
+			plain } userErrors { code message } } }`
 		quoted := ann.Query(`{ setting(key: "game") { shop(key: "quay") { item(key: "rope") { quote { refusal { message } } } } } }`, nil)
 		lacks := "ann lacks 1 × " + name + " for Rope"
 		require.Equal(t, []string{lacks, lacks, lacks}, []string{
@@ -69,7 +71,8 @@ func TestATradesMessageIsFilledInOnePass(t *testing.T) {
 			click(ann, drawQuay(ann), testkit.Vars{"slot": 0}).Text("/messages/0/plain"),
 		})
 
-		s.Admin.Mutate(`mutation { inventoryGrant(input: {setting: "game", player: "ann", item: "odd", quantity: 2, idempotencyKey: "k"}) { userErrors { code } } }`, nil)
+		s.Admin.Mutate(`mutation { inventoryGrant(input: {setting: "game", player: "ann", item: "odd", quantity: 2,
+			idempotencyKey: "k"}) { userErrors { code } } }`, nil)
 		paid := "ann paid 1 × " + name
 		require.Equal(t, []string{paid, paid, paid}, []string{
 			ann.Mutate(buy, nil).Text("/message/plain"), ann.Mutate(buy, nil).Text("/message/plain"),

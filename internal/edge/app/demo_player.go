@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -36,7 +35,7 @@ func (a *App) equipDemoPlayer(ctx context.Context) error {
 			Reason: "The example game", IdempotencyKey: new("demo " + part.Key),
 		})
 		// A refusal means that a user has published content without that part.
-		if _, refused := errors.AsType[model.UserError](err); err != nil && !refused {
+		if err != nil && !model.IsRefusal(err) {
 			return fmt.Errorf("equip the demo player: %w", err)
 		}
 	}

@@ -1,6 +1,6 @@
 // Package gamebank talks to a game that holds its players' money itself. It
 // keeps each world's endpoint and speaks the protocol of
-// docs/external-currency.md. What an answer means for a trade is trading's business.
+// docs/external-currency.md. Package trading decides what an answer means for a trade.
 package gamebank
 
 import (
@@ -38,7 +38,9 @@ func (s *Service) Endpoint(ctx context.Context, world model.World) (*model.Curre
 
 // SetEndpoint points a world at a URL. It returns the secret if it made one,
 // which it does for a new endpoint and on request.
-func (s *Service) SetEndpoint(ctx context.Context, world model.World, url string, rotate bool) (*model.CurrencyEndpoint, signature.Secret, error) {
+func (s *Service) SetEndpoint(
+	ctx context.Context, world model.World, url string, rotate bool,
+) (*model.CurrencyEndpoint, signature.Secret, error) {
 	if err := s.client.CheckEndpoint(url); err != nil {
 		return nil, nil, err
 	}
@@ -62,15 +64,18 @@ func (s *Service) SetEndpoint(ctx context.Context, world model.World, url string
 
 // DeleteEndpoint removes a world's endpoint. Its pending trades wait for the next one.
 func (s *Service) DeleteEndpoint(ctx context.Context, world model.World) error {
-	return s.change(ctx, world, "currencyEndpointDelete", "deleted the currency endpoint", func(tx *db.Session, current *model.CurrencyEndpoint) error {
-		if current == nil {
-			return model.Refusef(model.CodeNotFound, "%v", errNoEndpoint)
-		}
-		return tx.CurrencyEndpoints().Delete(world)
-	})
+	return s.change(ctx, world, "currencyEndpointDelete", "deleted the currency endpoint",
+		func(tx *db.Session, current *model.CurrencyEndpoint) error {
+			if current == nil {
+				return model.Refusef(model.CodeNotFound, "%v", errNoEndpoint)
+			}
+			return tx.CurrencyEndpoints().Delete(world)
+		})
 }
 
-func (s *Service) change(ctx context.Context, world model.World, action, summary string, work func(*db.Session, *model.CurrencyEndpoint) error) error {
+func (s *Service) change(
+	ctx context.Context, world model.World, action, summary string, work func(*db.Session, *model.CurrencyEndpoint) error,
+) error {
 	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func readBalance(value *jsondoc.Value) (decimal.Decimal, error) {
 }
 
 // Transfer asks for a trade's debit or credit, and reports whether the game
-// applied it or refused for good. After an error nobody knows.
+// applied it or refused for good. After an error it is unknown whether the game applied it.
 func (s *Service) Transfer(ctx context.Context, trade *model.PendingTrade) (applied bool, err error) {
 	asked := request{
 		Type: "debit", Setting: trade.World.Setting, Channel: trade.World.Channel, Shop: trade.Shop, Player: trade.Player,

@@ -60,5 +60,6 @@ func (s *Service) SetDisplayName(ctx context.Context, player model.Player, name 
 }
 
 func validDisplayName(name string) bool {
-	return strings.TrimSpace(name) != "" && utf8.RuneCountInString(name) <= maxDisplayNameLength && !strings.ContainsFunc(name, unicode.IsControl)
+	return strings.TrimSpace(name) != "" && utf8.RuneCountInString(name) <= maxDisplayNameLength &&
+		!strings.ContainsFunc(name, unicode.IsControl)
 }

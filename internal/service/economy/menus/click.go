@@ -15,7 +15,7 @@ import (
 
 // Press is a click on a slot, or the answer to the quantity dialog.
 type Press struct {
-	Ticket string
+	Token string
 	// Slot is nil for an answer.
 	Slot   *int
 	Click  menu.Click
@@ -25,7 +25,7 @@ type Press struct {
 	IdempotencyKey     string
 }
 
-// Result is all that comes of a click. A refusal is part of it, since the
+// Result is everything that a click leads to. A refusal is part of it, since the
 // player is still told something and shown a menu.
 type Result struct {
 	// Action is empty for a click that did nothing.
@@ -38,11 +38,11 @@ type Result struct {
 	Screen *Screen
 }
 
-// click is one press on its way to a result.
+// click holds what is known about one press while it is handled.
 type click struct {
 	*Service
 	Result
-	ticket   menu.ClickToken
+	token    menu.ClickToken
 	step     menu.Step
 	player   model.Player
 	language locale.Preference
@@ -60,10 +60,10 @@ func (s *Service) Click(ctx context.Context, press Press) (Result, error) {
 		}
 	}
 	// The state is read after the trade, so that the next menu shows what it did.
-	front, err := s.enter(ctx, c.player, c.step.Next.Shop, c.language)
+	front, err := s.storefront(ctx, c.player, c.step.Next.Shop, c.language)
 	switch {
-	case isRefusal(err):
-		c.shopIsGone(err)
+	case model.IsRefusal(err):
+		c.closeRemovedShop(err)
 	case err != nil:
 		return Result{}, err
 	default:
@@ -71,44 +71,49 @@ func (s *Service) Click(ctx context.Context, press Press) (Result, error) {
 			return Result{}, err
 		}
 	}
-	return c.Result, s.follow(ctx, c.player, c.ticket, c.Screen)
+	return c.Result, s.updateOpenMenu(ctx, c.player, c.token, c.Screen)
 }
 
 func (s *Service) interpret(ctx context.Context, press Press) (*click, error) {
-	ticket, err := menu.ParseClickToken(press.Ticket)
+	token, err := menu.ParseClickToken(press.Token)
 	if err != nil {
 		return nil, model.Errorf(model.BadUserInput, "%v", err)
 	}
-	c, caller := &click{Service: s, ticket: ticket, language: locale.ParseAcceptLanguage(ticket.Locale)}, access.From(ctx)
-	if ticket.Player != "" {
-		c.player, err = caller.Subject(ticket.World(), &ticket.Player)
-	} else if c.player, err = caller.Subject(ticket.World(), nil); model.CodeOf(err) == model.BadUserInput {
-		err = model.Errorf(model.BadUserInput, "this menu was drawn for nobody; ask for the shop with a player")
+	c := &click{Service: s, token: token, language: locale.ParseAcceptLanguage(token.Locale)}
+	var named *string
+	if token.Player != "" {
+		named = &token.Player
+	}
+	c.player, err = access.From(ctx).Subject(token.World(), named)
+	if named == nil && model.CodeOf(err) == model.BadUserInput {
+		return nil, model.Errorf(model.BadUserInput, "this menu was drawn for nobody; ask for the shop with a player")
 	}
 	if err != nil {
 		return nil, err
 	}
-	switch asking := false; {
+	switch {
 	case press.Slot != nil:
-		c.step = ticket.Press(*press.Slot, press.Click, press.Amount)
+		c.step = token.Press(*press.Slot, press.Click, press.Amount)
 	case press.Amount == nil:
 		return nil, model.Errorf(model.BadUserInput, "give the slot that was clicked, or the amount that was typed")
 	default:
-		if c.step, asking = ticket.Answer(*press.Amount); !asking {
+		step, dialogOpen := token.Answer(*press.Amount)
+		if !dialogOpen {
 			return nil, model.Errorf(model.BadUserInput, "this menu has no dialog open; give the slot that was clicked")
 		}
+		c.step = step
 	}
 	c.Action = c.step.Action
 	return c, nil
 }
 
-// trade names the product by key and the revision that the player saw. The trade
-// path checks the revision under its locks, after it has looked for a retry.
+// trade places the click's order, with the revision that the player saw. Trading checks
+// that revision under its locks, and only after it has checked the idempotency key.
 func (c *click) trade(ctx context.Context, press Press) (err error) {
 	asked := c.step.Order
 	order := trading.Order{
-		Player: c.player, Shop: c.ticket.Position.Shop, Item: asked.Item, Side: asked.Side, Measure: asked.Measure, Quantity: asked.Quantity,
-		PriceLimit: press.MaxTotal, Revision: c.ticket.Revision, IdempotencyKey: press.IdempotencyKey, Language: c.language,
+		Player: c.player, Shop: c.token.Position.Shop, Item: asked.Item, Side: asked.Side, Measure: asked.Measure, Quantity: asked.Quantity,
+		PriceLimit: press.MaxTotal, Revision: c.token.Revision, IdempotencyKey: press.IdempotencyKey, Language: c.language,
 	}
 	if asked.Side == model.Sell {
 		order.PriceLimit = press.MinTotal
@@ -120,8 +125,8 @@ func (c *click) trade(ctx context.Context, press Press) (err error) {
 	return err
 }
 
-// shopIsGone closes the menu of a shop that a release removed. A retry of a trade made before still gets its answer.
-func (c *click) shopIsGone(cause error) {
+// closeRemovedShop closes the menu of a shop that a release removed. A retry of a trade made before still gets its answer.
+func (c *click) closeRemovedShop(cause error) {
 	if c.Trade != nil {
 		c.Messages = []richtext.Text{c.Message.Text()}
 	} else if c.Action != menu.Close {
@@ -129,15 +134,15 @@ func (c *click) shopIsGone(cause error) {
 	}
 }
 
-// answer works out what the player hears, reads and sees next.
+// answer sets the sound, the messages and the next menu.
 func (c *click) answer(front *trading.Storefront) (err error) {
 	next, stays := c.step.Next, c.Action != menu.Close
 	if c.Action == menu.Back {
 		next, stays = menu.PlanOf(front.Wording.Snapshot, next.Shop).Before(next)
 	}
-	outdated := front.Release.Revision.Hash != c.ticket.Revision && c.Action.NeedsProduct() && c.step.Order == nil
+	outdated := front.Release.Revision.Hash != c.token.Revision && c.Action.NeedsProduct() && c.step.Order == nil
 	if outdated || c.Refusal != nil && c.Refusal.Reason().Code == shop.CodeMenuOutdated {
-		// The key may stand for other goods by now, so the player starts again from the page.
+		// The key may stand for another product by now, so the player starts again from the page.
 		next.Item, next.Question = "", nil
 		var text richtext.Text
 		text, err = trading.Render(front, menu.Renderer.Outdated)
@@ -155,7 +160,7 @@ func (c *click) answer(front *trading.Storefront) (err error) {
 	if !stays {
 		return nil
 	}
-	c.Screen, err = draw(front, next, c.ticket.Opening)
+	c.Screen, err = draw(front, next, c.token.Opening)
 	return err
 }
 

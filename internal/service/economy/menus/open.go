@@ -19,7 +19,7 @@ import (
 // CodeNotOpen refuses to refresh or close the menu of a player who has none open.
 const CodeNotOpen = "MENU_NOT_OPEN"
 
-// Expiry closes the menus that players walked away from.
+// Expiry closes the menus that have been open for a day.
 var Expiry = expiry.Rule{What: "open menus", Age: 24 * time.Hour, Delete: func(tx *db.Session, before time.Time, limit int) (int, error) {
 	return tx.Menus().DeleteBefore(before, limit)
 }}
@@ -32,7 +32,7 @@ func TopicOf(player model.Player) events.Topic {
 // Open makes a shop's menu the player's open one, if they meet the shop's criteria.
 // As in every call here, the player must come from the caller's Subject.
 func (s *Service) Open(ctx context.Context, player model.Player, at menu.Position, reader Reader) (*Screen, error) {
-	front, err := s.enter(ctx, player, at.Shop, reader.Language)
+	front, err := s.storefront(ctx, player, at.Shop, reader.Language)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (s *Service) Open(ctx context.Context, player model.Player, at menu.Positio
 }
 
 func (s *Screen) stored() db.OpenMenu {
-	return db.OpenMenu{Opening: s.ticket.Opening, Position: s.Position, Revision: s.ticket.Revision}
+	return db.OpenMenu{Opening: s.token.Opening, Position: s.Position, Revision: s.token.Revision}
 }
 
 // Refresh has the player's open menu drawn again.
@@ -78,12 +78,13 @@ func (s *Service) change(ctx context.Context, player model.Player, action, what 
 			return model.Refusef(CodeNotOpen, "player %q has no menu open", player.Key).At("player")
 		}
 		tx.AfterCommit(func() { s.bus.Publish(TopicOf(player)) })
-		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, World: player.World, Player: player.Key, Summary: fmt.Sprintf("%s for player %s", what, player.Key)})
+		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: action, World: player.World, Player: player.Key,
+			Summary: fmt.Sprintf("%s for player %s", what, player.Key)})
 	})
 }
 
-// follow keeps an open menu in step with a click on it. Next is nil if the click closed it.
-func (s *Service) follow(ctx context.Context, player model.Player, clicked menu.ClickToken, next *Screen) error {
+// updateOpenMenu stores where a click has taken an open menu. Next is nil if the click closed it.
+func (s *Service) updateOpenMenu(ctx context.Context, player model.Player, clicked menu.ClickToken, next *Screen) error {
 	if clicked.Opening == "" || next != nil && reflect.DeepEqual(next.Position, clicked.Position) {
 		return nil
 	}
@@ -102,7 +103,7 @@ func (s *Service) follow(ctx context.Context, player model.Player, clicked menu.
 // Reader is the language in which an open menu is to be drawn.
 type Reader struct {
 	Language locale.Preference
-	// Named is set for a language that was asked for by name, which beats the one that the menu was opened with.
+	// Named is set for a language that was asked for by name, which takes precedence over the one that the menu was opened with.
 	Named bool
 }
 
@@ -127,15 +128,15 @@ func (s *Service) drawOpen(ctx context.Context, player model.Player, open *db.Op
 	if open.Language != "" && !reader.Named {
 		reader.Language = locale.ParseAcceptLanguage(open.Language)
 	}
-	front, err := s.enter(ctx, player, open.Position.Shop, reader.Language)
-	if isRefusal(err) {
+	front, err := s.storefront(ctx, player, open.Position.Shop, reader.Language)
+	if model.IsRefusal(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	at := open.Position
 	if open.Revision != front.Release.Revision.Hash {
-		// The key may stand for other goods by now, and neither a dialog nor a submenu need show which.
+		// The key may stand for another product by now, and a dialog or a submenu would not show that.
 		at.Item, at.Question = "", nil
 	}
 	return draw(front, at, open.Opening)

@@ -4,7 +4,6 @@ package menus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/lorekeep/lorekeep/db"
@@ -20,7 +19,7 @@ import (
 )
 
 // Service serves the menus of every world. It keeps nothing in memory: a drawn
-// menu travels in its ticket, and an open one is in the database.
+// menu is described by its click token, and an open one is in the database.
 type Service struct {
 	database   *db.DB
 	bus        *events.Bus
@@ -39,11 +38,11 @@ type Screen struct {
 	*menu.Menu
 	Storefront *trading.Storefront
 
-	ticket menu.ClickToken
+	token menu.ClickToken
 }
 
-// Ticket returns what a click on the screen has to send.
-func (s *Screen) Ticket() string { return s.ticket.For(s.Menu).String() }
+// Ticket returns the click token, which the API calls a ticket.
+func (s *Screen) Ticket() string { return s.token.For(s.Menu).String() }
 
 // Draw draws a storefront's menu at a position.
 func Draw(front *trading.Storefront, at menu.Position) (*Screen, error) { return draw(front, at, "") }
@@ -53,14 +52,16 @@ func draw(front *trading.Storefront, at menu.Position, opening string) (*Screen,
 	if err != nil {
 		return nil, err
 	}
-	return &Screen{Menu: drawn, Storefront: front, ticket: menu.ClickToken{
+	return &Screen{Menu: drawn, Storefront: front, token: menu.ClickToken{
 		Setting: front.Release.Setting, Channel: front.Release.Channel, Revision: front.Release.Revision.Hash,
 		Player: front.PlayerKey(), Locale: front.Wording.Translator.Key(), Opening: opening,
 	}}, nil
 }
 
-// enter returns a shop of the newest release as a player sees it. It refuses a shop that is not there.
-func (s *Service) enter(ctx context.Context, player model.Player, shopKey string, language locale.Preference) (*trading.Storefront, error) {
+// storefront returns a shop of the newest release as a player sees it. It refuses a shop that is not there.
+func (s *Service) storefront(
+	ctx context.Context, player model.Player, shopKey string, language locale.Preference,
+) (*trading.Storefront, error) {
 	release := s.publishing.Current(s.publishing.Pin(ctx), player.World)
 	if release == nil {
 		return nil, publishing.NotReleased(player.World)
@@ -87,9 +88,4 @@ func (s *Service) unknownShop(ctx context.Context, release *model.Release, shopK
 
 func refuse(code string, message richtext.Text) *shop.TradeRefusal {
 	return &shop.TradeRefusal{Refusal: model.Refusal{Code: code, Message: message.Plain()}, Text: message}
-}
-
-func isRefusal(err error) bool {
-	_, refused := errors.AsType[model.UserError](err)
-	return refused
 }

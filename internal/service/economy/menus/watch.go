@@ -14,7 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// slowestPace is how often a busy shop is looked at for a reset, where refreshTicks would allow less.
+// slowestPace is the longest wait between two reads of a busy shop, so that a reset is noticed whatever refreshTicks says.
 const slowestPace = 2 * time.Second
 
 // Cause says why a menu is sent.
@@ -42,12 +42,12 @@ type watcher struct {
 	*Service
 	player model.Player
 	reader Reader
-	// wake is this watcher's own topic, for what it cannot name in advance: the open shop, and its timer.
+	// wake is this watcher's own topic, published when the open shop changes or the timer fires.
 	wake events.Topic
 
 	shop         string
 	stopRelaying context.CancelFunc
-	// pace is the time between two looks at a busy shop.
+	// pace is the time between two reads of a busy shop.
 	pace  atomic.Int64
 	timer *time.Timer
 
@@ -103,7 +103,7 @@ func (w *watcher) causeOf(open *db.OpenMenu, screen *Screen) Cause {
 		return Opened
 	case open.Refreshes != w.open.Refreshes:
 		return Refreshed
-	case screen.ticket.Revision != w.screen.ticket.Revision:
+	case screen.token.Revision != w.screen.token.Revision:
 		return Released
 	case !reflect.DeepEqual(open, w.open):
 		return Navigated

@@ -24,7 +24,7 @@ func (s *Service) commit(batch []*queuedOrder) {
 	if err == nil {
 		return
 	}
-	if len(batch) > 1 && !isRefusal(err) && model.CodeOf(err) != model.Unavailable {
+	if len(batch) > 1 && !model.IsRefusal(err) && model.CodeOf(err) != model.Unavailable {
 		// One order may be the cause. The idempotency keys make it safe to try each alone.
 		for single := range slices.Chunk(batch, 1) {
 			s.commit(single)
@@ -51,21 +51,18 @@ func (s *Service) tryBatch(batch []*queuedOrder) (err error) {
 		touched.addTrade(order.Player, order.Shop, order.Item)
 		touched.orders, touched.Keys = append(touched.orders, order.Order), append(touched.Keys, order.request.Key)
 	}
-	err = s.transact(ctx, touched, func(tx *shopTx) error {
+	_, err = transact(ctx, s, touched, func(tx *shopTx) (none struct{}, err error) {
+		var traders []string
 		for _, order := range batch {
 			order.result = tx.process(order)
+			if order.result.outcome.Trade != nil {
+				traders = append(traders, order.Player.Key)
+			}
 		}
-		var traders []string
-		for _, trade := range tx.trades {
-			traders = append(traders, trade.Player)
+		if len(tx.trades)+len(tx.pending) == 0 {
+			return none, errRollback
 		}
-		for _, trade := range tx.pending {
-			traders = append(traders, trade.Player)
-		}
-		if len(traders) == 0 {
-			return errRollback
-		}
-		return tx.DiscardNewPlayers(traders)
+		return none, tx.DiscardNewPlayers(traders)
 	})
 	if errors.Is(err, errRollback) {
 		return nil

@@ -28,7 +28,8 @@ import (
 func stalls(s *testkit.Server, count int) {
 	var shops []string
 	for i := range count {
-		shops = append(shops, fmt.Sprintf(`"%d": {"items": [{"item": "lamp", "dynamicPricing": {"price": 10, "max": 13, "stockMax": 3, "step": 0}}]}`, i))
+		shops = append(shops,
+			fmt.Sprintf(`"%d": {"items": [{"item": "lamp", "dynamicPricing": {"price": 10, "max": 13, "stockMax": 3, "step": 0}}]}`, i))
 	}
 	s.Publish(`{"items": {"lamp": {}}, "shop-definitions": {` + strings.Join(shops, ",") + `}}`)
 }
@@ -43,7 +44,8 @@ func funded(t *testing.T, s *testkit.Server, key string) model.Player {
 }
 
 func lamps(player model.Player, shopKey string, quantity int, key string) trading.Order {
-	return trading.Order{Player: player, Shop: shopKey, Item: "lamp", Side: model.Buy, Measure: shop.Exactly, Quantity: quantity, IdempotencyKey: key}
+	return trading.Order{Player: player, Shop: shopKey, Item: "lamp", Side: model.Buy, Measure: shop.Exactly, Quantity: quantity,
+		IdempotencyKey: key}
 }
 
 func together(t *testing.T, s *testkit.Server, orders ...trading.Order) (results []string) {

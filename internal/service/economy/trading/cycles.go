@@ -48,7 +48,7 @@ func (s *Service) ApplyDue(ctx context.Context) error {
 	})
 	for world, shops := range due {
 		// Locking a shop applies what is due, so there is nothing more to change.
-		failure := s.transact(ctx, shopScope(world, shops...), func(*shopTx) error { return nil })
+		_, failure := transact(ctx, s, shopScope(world, shops...), func(*shopTx) (struct{}, error) { return struct{}{}, nil })
 		err = errors.Join(err, failure)
 	}
 	return err

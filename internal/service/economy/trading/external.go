@@ -56,7 +56,7 @@ func (s *Service) askBalance(ctx context.Context, order *queuedOrder) error {
 	switch {
 	case err == nil:
 		order.game = &gameReport{&balance, true}
-	case isRefusal(err), model.CodeOf(err) == model.Unavailable:
+	case model.IsRefusal(err), model.CodeOf(err) == model.Unavailable:
 		return err
 	default:
 		// A sale asks too, so that items are not taken for a game that is known to be down.

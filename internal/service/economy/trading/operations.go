@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -23,9 +24,40 @@ type Target struct {
 	Language locale.Preference
 }
 
-// operate changes a shop's state and audits the summary that change returns.
-// It returns the shop as nobody in particular sees it afterwards.
-func (s *Service) operate(ctx context.Context, action string, target Target, change func(*shop.LiveState) (summary string, err error)) (*Storefront, error) {
+// withShop runs an operator's change under one shop's lock, with the counters of some stock changes loaded.
+func withShop[T any](
+	ctx context.Context, s *Service, target Target, stock []shop.StockChange, work func(*shopTx, *shop.LiveState) (T, error),
+) (none T, err error) {
+	if err := ledger.CheckReason(target.Reason); err != nil {
+		return none, err
+	}
+	caller, touched := access.From(ctx), shopScope(target.World, target.Shop)
+	for _, change := range stock {
+		if change.Player != "" {
+			if _, err := caller.Subject(target.World, &change.Player); err != nil {
+				return none, err
+			}
+		}
+		key := shop.CounterKey{Item: change.Item, Player: change.Player}
+		touched.counters = append(touched.counters, db.ShopCounterKey{Shop: target.Shop, CounterKey: key})
+	}
+	if err := caller.CheckWorld(target.World); err != nil {
+		return none, err
+	}
+	return transact(ctx, s, touched, func(tx *shopTx) (T, error) {
+		live, err := tx.findShop(target.Shop)
+		if err != nil {
+			return none, err
+		}
+		return work(tx, live)
+	})
+}
+
+// shopChange changes a shop's state, and returns a summary for the audit log.
+type shopChange func(*shop.LiveState) (summary string, err error)
+
+// operate makes and audits a change. It returns the shop as nobody in particular sees it afterwards.
+func (s *Service) operate(ctx context.Context, action string, target Target, change shopChange) (*Storefront, error) {
 	return withShop(ctx, s, target, nil, func(tx *shopTx, live *shop.LiveState) (*Storefront, error) {
 		summary, err := change(live)
 		if err != nil {
@@ -46,7 +78,7 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 }
 
 // overrideContent is operate for a change that departs from the content, which needs a reason.
-func (s *Service) overrideContent(ctx context.Context, action string, target Target, change func(*shop.LiveState) (string, error)) (*Storefront, error) {
+func (s *Service) overrideContent(ctx context.Context, action string, target Target, change shopChange) (*Storefront, error) {
 	if err := ledger.RequireReason(target.Reason); err != nil {
 		return nil, err
 	}
@@ -55,51 +87,48 @@ func (s *Service) overrideContent(ctx context.Context, action string, target Tar
 
 // Reset refills a shop, clears its limits and draws its pools, at a cost that does not grow with its players.
 func (s *Service) Reset(ctx context.Context, target Target) (*Storefront, error) {
-	if err := ledger.CheckReason(target.Reason); err != nil {
-		return nil, err
-	}
 	return s.operate(ctx, "shopReset", target, func(live *shop.LiveState) (string, error) {
 		live.State.Reset(live.Shop, live.Now, s.config.TimeZone)
 		return fmt.Sprintf("started cycle %d", live.State.Cycle), nil
 	})
 }
 
-// Pause stops or resumes trade in one item, or with nil in the whole shop.
-func (s *Service) Pause(ctx context.Context, target Target, itemKey *string, paused bool) (*Storefront, error) {
+// Pause stops or resumes trade in one product, or with nil in the whole shop.
+func (s *Service) Pause(ctx context.Context, target Target, productKey *string, paused bool) (*Storefront, error) {
 	action, verb := "shopResume", "resumed "
 	if paused {
 		action, verb = "shopPause", "paused "
 	}
 	return s.overrideContent(ctx, action, target, func(live *shop.LiveState) (string, error) {
-		if itemKey == nil {
+		if productKey == nil {
 			live.Pause(nil, paused)
 			return verb + "all trade", nil
 		}
-		item, unknown := live.Shop.FindProduct(*itemKey)
+		product, unknown := live.Shop.FindProduct(*productKey)
 		if unknown != nil {
 			return "", unknown
 		}
-		live.Pause(item, paused)
-		return verb + item.Key, nil
+		live.Pause(product, paused)
+		return verb + product.Key, nil
 	})
 }
 
-// OverridePrice replaces an item's list prices for a time. Nil ends the override.
-func (s *Service) OverridePrice(ctx context.Context, target Target, itemKey string, override *shop.Override) (*Storefront, error) {
+// OverridePrice replaces a product's list prices for a time. Nil ends the override.
+func (s *Service) OverridePrice(ctx context.Context, target Target, productKey string, override *shop.Override) (*Storefront, error) {
 	action := "shopPriceOverride"
 	if override == nil {
 		action = "shopPriceRestore"
 	}
 	return s.overrideContent(ctx, action, target, func(live *shop.LiveState) (string, error) {
-		item, unknown := live.Shop.FindProduct(itemKey)
+		product, unknown := live.Shop.FindProduct(productKey)
 		switch {
 		case unknown != nil:
 			return "", unknown
 		case override == nil:
-			return "restored the prices of " + item.Key, live.EndOverride(item)
+			return "restored the prices of " + product.Key, live.EndOverride(product)
 		}
-		return fmt.Sprintf("overrode the prices of %s (buy %s, sell %s) until %s", item.Key, describePrice(override.BuyPrice),
-			describePrice(override.SellPrice), override.Until.Format(time.RFC3339)), live.SetOverride(item, *override)
+		return fmt.Sprintf("overrode the prices of %s (buy %s, sell %s) until %s", product.Key, describePrice(override.BuyPrice),
+			describePrice(override.SellPrice), override.Until.Format(time.RFC3339)), live.SetOverride(product, *override)
 	})
 }
 

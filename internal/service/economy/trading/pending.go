@@ -66,12 +66,12 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 		if failure != nil {
 			return nil, s.database.Write(ctx, func(session *db.Session) error { return session.PendingTrades().NoteFailure(p, failure.Error()) })
 		}
-		return nil, s.transact(ctx, pendingScope(p), func(tx *shopTx) error {
+		return transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
 			concluded, err := tx.conclude(*p, applied)
 			if concluded || err != nil {
-				return err
+				return concluded, err
 			}
-			return tx.checkAgreement(ctx, p, applied)
+			return false, tx.checkAgreement(ctx, p, applied)
 		})
 	})
 	return err
@@ -128,8 +128,10 @@ func (tx *shopTx) settle(p *model.PendingTrade) Outcome {
 func (tx *shopTx) checkAgreement(ctx context.Context, p *model.PendingTrade, applied bool) error {
 	settled, err := tx.Session.Trades().Find(p.World, p.Key)
 	if err == nil && applied != (settled != nil) {
-		tx.service.log.ErrorContext(ctx, "the game's answer contradicts a concluded trade; correct it by hand", "trade", p.Key, "applied", applied)
-		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", "", "trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
+		tx.service.log.ErrorContext(ctx, "the game's answer contradicts a concluded trade; correct it by hand", "trade", p.Key, "applied",
+			applied)
+		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", "",
+			"trade %s of player %s, for %s, needs correcting: it was concluded, and then the game answered the opposite (applied: %t)",
 			p.Key, p.Player, p.Total, applied)
 	}
 	return err
@@ -188,7 +190,8 @@ func (s *Service) RetryPending(ctx context.Context, world model.World, key strin
 		return err
 	}
 	err = s.database.Write(ctx, func(session *db.Session) error {
-		return access.Audit(ctx, session, model.AuditEntry{At: s.now(), Action: "pendingTradeRetry", World: world, Summary: "asked the game again about trade " + key})
+		return access.Audit(ctx, session,
+			model.AuditEntry{At: s.now(), Action: "pendingTradeRetry", World: world, Summary: "asked the game again about trade " + key})
 	})
 	if err != nil {
 		return err
@@ -209,12 +212,14 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 	if applied {
 		verb = "settled"
 	}
-	return s.transact(ctx, pendingScope(p), func(tx *shopTx) error {
-		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player, p.Total)
+	_, err = transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
+		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player,
+			p.Total)
 		concluded, err := tx.conclude(*p, applied)
 		if !concluded && err == nil {
-			return errNotPending
+			return false, errNotPending
 		}
-		return err
+		return concluded, err
 	})
+	return err
 }

@@ -42,17 +42,11 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 	}
 	var touched scope
 	touched.addTrade(player, trade.Shop, trade.ShopItem)
-	var outcome Outcome
-	err = s.transact(ctx, touched, func(tx *shopTx) error {
-		answer, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.reverse(caller, *trade, reversal.Reason) })
-		answer.Replayed = replayed
-		outcome = answer
-		return err
+	return transact(ctx, s, touched, func(tx *shopTx) (Outcome, error) {
+		outcome, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.reverse(caller, *trade, reversal.Reason) })
+		outcome.Replayed = replayed
+		return outcome, err
 	})
-	if err != nil {
-		return Outcome{}, err
-	}
-	return outcome, nil
 }
 
 func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, reason string) (Outcome, error) {

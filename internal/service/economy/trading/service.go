@@ -52,7 +52,10 @@ type Service struct {
 }
 
 // New returns the service.
-func New(database *db.DB, bus *events.Bus, content *publishing.Service, holdings *ledger.Service, bank *gamebank.Service, now model.Clock, log *slog.Logger, config Config) *Service {
+func New(
+	database *db.DB, bus *events.Bus, content *publishing.Service, holdings *ledger.Service, bank *gamebank.Service, now model.Clock,
+	log *slog.Logger, config Config,
+) *Service {
 	s := &Service{database: database, bus: bus, publishing: content, ledger: holdings, bank: bank, now: now, log: log, config: config}
 	s.queues = newQueues(config.QueueSize, s.commit)
 	return s

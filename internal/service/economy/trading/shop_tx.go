@@ -53,16 +53,16 @@ type shopTx struct {
 }
 
 // transact makes one change in a transaction of its own. An error, a refusal included, undoes the whole change.
-func (s *Service) transact(ctx context.Context, scope scope, change func(*shopTx) error) error {
-	return s.database.Write(ctx, func(session *db.Session) error {
+func transact[T any](ctx context.Context, s *Service, scope scope, change func(*shopTx) (T, error)) (T, error) {
+	return db.Transact(ctx, s.database, func(session *db.Session) (result T, err error) {
 		tx, err := s.begin(session, scope)
 		if err != nil {
-			return err
+			return result, err
 		}
-		if err := change(tx); err != nil {
-			return err
+		if result, err = change(tx); err != nil {
+			return result, err
 		}
-		return tx.flush(ctx)
+		return result, tx.flush(ctx)
 	})
 }
 

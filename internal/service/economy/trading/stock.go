@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -17,7 +16,7 @@ const maxStockChanges = 1000
 
 // SetStock changes one stock, and returns its state.
 func (s *Service) SetStock(ctx context.Context, target Target, change shop.StockChange) (*shop.ItemState, error) {
-	return withStock(ctx, s, target, []shop.StockChange{change}, func(tx *shopTx, live *shop.LiveState) (*shop.ItemState, error) {
+	return withShop(ctx, s, target, []shop.StockChange{change}, func(tx *shopTx, live *shop.LiveState) (*shop.ItemState, error) {
 		if refusal := tx.changeStock(ctx, "shopStockSet", target, change); refusal != nil {
 			return nil, refusal
 		}
@@ -26,11 +25,13 @@ func (s *Service) SetStock(ctx context.Context, target Target, change shop.Stock
 }
 
 // UpdateStock makes all the changes in turn or none, and returns the state after each. The key may be nil.
-func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop.StockChange, idempotencyKey *string) ([]*shop.ItemState, error) {
+func (s *Service) UpdateStock(
+	ctx context.Context, target Target, changes []shop.StockChange, idempotencyKey *string,
+) ([]*shop.ItemState, error) {
 	if len(changes) == 0 || len(changes) > maxStockChanges {
 		return nil, model.Refusef(model.CodeInvalidInput, "give 1 to %d changes", maxStockChanges).At("changes")
 	}
-	return withStock(ctx, s, target, changes, func(tx *shopTx, live *shop.LiveState) ([]*shop.ItemState, error) {
+	return withShop(ctx, s, target, changes, func(tx *shopTx, live *shop.LiveState) ([]*shop.ItemState, error) {
 		update := func() (states []*shop.ItemState, err error) {
 			for i, change := range changes {
 				if refusal := tx.changeStock(ctx, "shopStockUpdate", target, change); refusal != nil {
@@ -58,22 +59,6 @@ func (s *Service) UpdateStock(ctx context.Context, target Target, changes []shop
 	})
 }
 
-func withStock[T any](ctx context.Context, s *Service, target Target, changes []shop.StockChange, work func(*shopTx, *shop.LiveState) (T, error)) (none T, err error) {
-	if err := ledger.CheckReason(target.Reason); err != nil {
-		return none, err
-	}
-	var counters []shop.CounterKey
-	for _, change := range changes {
-		if change.Player != "" {
-			if _, err := access.From(ctx).Subject(target.World, &change.Player); err != nil {
-				return none, err
-			}
-		}
-		counters = append(counters, shop.CounterKey{Item: change.Item, Player: change.Player})
-	}
-	return withShop(ctx, s, target, counters, work)
-}
-
 func (tx *shopTx) changeStock(ctx context.Context, action string, target Target, change shop.StockChange) model.UserError {
 	live := tx.shops[target.Shop]
 	before, refusal := live.ChangeStock(tx.World, change)
@@ -84,30 +69,7 @@ func (tx *shopTx) changeStock(ctx context.Context, action string, target Target,
 	if state.Owner != "" {
 		whose = " for player " + state.Owner
 	}
-	tx.Audit(access.From(ctx), state.Owner, action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item, target.Shop, whose, before, *state.Stock)
+	tx.Audit(access.From(ctx), state.Owner, action, target.Reason, "changed the stock of %s in shop %s%s from %d to %d", change.Item,
+		target.Shop, whose, before, *state.Stock)
 	return nil
-}
-
-// withShop runs an operator's change under one shop's lock, with some of its counters loaded.
-func withShop[T any](ctx context.Context, s *Service, target Target, counters []shop.CounterKey, work func(*shopTx, *shop.LiveState) (T, error)) (none T, err error) {
-	if err := access.From(ctx).CheckWorld(target.World); err != nil {
-		return none, err
-	}
-	touched := shopScope(target.World, target.Shop)
-	for _, key := range counters {
-		touched.counters = append(touched.counters, db.ShopCounterKey{Shop: target.Shop, CounterKey: key})
-	}
-	var answer T
-	err = s.transact(ctx, touched, func(tx *shopTx) error {
-		live, err := tx.findShop(target.Shop)
-		if err != nil {
-			return err
-		}
-		answer, err = work(tx, live)
-		return err
-	})
-	if err != nil {
-		return none, err
-	}
-	return answer, nil
 }

@@ -48,7 +48,9 @@ func (s *Service) Storefront(ctx context.Context, release *model.Release, key st
 // Storefronts returns some of a release's shops with their live state. It takes
 // at most three statements, whatever their number and size, and writes nothing:
 // a due reset is applied to the copy that it read.
-func (s *Service) Storefronts(ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer) ([]*Storefront, error) {
+func (s *Service) Storefronts(
+	ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer,
+) ([]*Storefront, error) {
 	player, err := viewer.playerIn(ctx, release.World)
 	if err != nil {
 		return nil, err
@@ -75,7 +77,9 @@ func (s *Service) Storefronts(ctx context.Context, release *model.Release, snaps
 	return storefronts, nil
 }
 
-func (s *Service) readLiveShops(session *db.Session, world model.World, shops []*shop.Shop, player string) (map[string]*shop.LiveState, error) {
+func (s *Service) readLiveShops(
+	session *db.Session, world model.World, shops []*shop.Shop, player string,
+) (map[string]*shop.LiveState, error) {
 	// The counters are read before the states, so that no counter belongs to a later cycle than its shop's state.
 	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
 	if err != nil {

@@ -2,7 +2,6 @@ package trading
 
 import (
 	"context"
-	"errors"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -192,9 +191,4 @@ func (tx *shopTx) outcomeOf(trade *model.Trade) Outcome {
 		outcome.Holdings = append(outcome.Holdings, tx.Holding(trade.Player, asset))
 	}
 	return outcome
-}
-
-func isRefusal(err error) bool {
-	_, refused := errors.AsType[model.UserError](err)
-	return refused
 }

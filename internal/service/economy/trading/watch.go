@@ -25,25 +25,14 @@ const (
 	feedPage = 500
 )
 
-// follow sends every value that read gives at first, and then those that are
-// new or differ from the last one sent under their key.
-func follow[T any](ctx context.Context, s *Service, topics []events.Topic, key func(T) string, read func(context.Context) ([]T, error)) (<-chan T, error) {
-	sent, pace := map[string]T{}, rate.NewLimiter(readsPerSecond, readBurst)
+// followPaced is events.Follow with a bound on how often it reads.
+func followPaced[T any](ctx context.Context, s *Service, topics []events.Topic, read func(context.Context) ([]T, error)) (<-chan T, error) {
+	pace := rate.NewLimiter(readsPerSecond, readBurst)
 	return events.Follow(ctx, s.bus, topics, func(ctx context.Context) ([]T, error) {
 		if pace.Wait(ctx) != nil {
 			return nil, nil
 		}
-		values, err := read(ctx)
-		if err != nil {
-			return nil, err
-		}
-		before := sent
-		sent = make(map[string]T, len(values))
-		return slices.DeleteFunc(values, func(value T) bool {
-			last, known := before[key(value)]
-			sent[key(value)] = value
-			return known && reflect.DeepEqual(last, value)
-		}), nil
+		return read(ctx)
 	})
 }
 
@@ -60,17 +49,25 @@ func (s *Service) currentShops(ctx context.Context, world model.World) (*shop.Se
 	return shop.Of(snapshot), nil
 }
 
-// followShop follows what view makes of one shop. It is silent while a release lacks the shop.
-func followShop[T any](ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.LiveState) []T) (<-chan T, error) {
+// followShop sends every value that view makes of a shop at first, and then those that are new or differ
+// from the last one sent under their key. It sends nothing while the release lacks the shop.
+func followShop[T any](
+	ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.LiveState) []T,
+) (<-chan T, error) {
 	if shops, err := s.currentShops(ctx, world); err != nil {
 		return nil, err
 	} else if shops == nil || shops.Shop(shopKey) == nil {
 		return nil, model.Errorf(model.BadUserInput, "setting %.128q has no shop %.128q on channel %.128q", world.Setting, shopKey, world.Channel)
 	}
-	return follow(ctx, s, []events.Topic{ShopTopic(world, shopKey), publishing.Topic}, key, func(ctx context.Context) ([]T, error) {
+	sent := map[string]T{}
+	return followPaced(ctx, s, []events.Topic{ShopTopic(world, shopKey), publishing.Topic}, func(ctx context.Context) ([]T, error) {
 		shops, err := s.currentShops(ctx, world)
-		if shops == nil || shops.Shop(shopKey) == nil {
+		if err != nil {
 			return nil, err
+		}
+		if shops == nil || shops.Shop(shopKey) == nil {
+			clear(sent)
+			return nil, nil
 		}
 		live, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
 			return s.readLiveShops(session, world, []*shop.Shop{shops.Shop(shopKey)}, player)
@@ -78,11 +75,17 @@ func followShop[T any](ctx context.Context, s *Service, world model.World, shopK
 		if err != nil {
 			return nil, err
 		}
-		return view(live[shopKey]), nil
+		before := sent
+		sent = map[string]T{}
+		return slices.DeleteFunc(view(live[shopKey]), func(value T) bool {
+			last, known := before[key(value)]
+			sent[key(value)] = value
+			return known && reflect.DeepEqual(last, value)
+		}), nil
 	})
 }
 
-// WatchStock sends the state of each item on display, and again whenever it changes.
+// WatchStock sends the state of each product on display, and again whenever it changes.
 func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey string, named *string) (<-chan *shop.ItemState, error) {
 	player, err := Viewer{Player: named}.playerIn(ctx, world)
 	if err != nil {
@@ -90,8 +93,8 @@ func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey str
 	}
 	itemKey := func(state *shop.ItemState) string { return state.ItemKey }
 	return followShop(ctx, s, world, shopKey, player, itemKey, func(live *shop.LiveState) (states []*shop.ItemState) {
-		for _, item := range live.Products() {
-			states = append(states, live.ItemState(world, item, player))
+		for _, product := range live.Products() {
+			states = append(states, live.ItemState(world, product, player))
 		}
 		return states
 	})
@@ -106,12 +109,11 @@ func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey stri
 
 // WatchHoldings sends each of a player's holdings of one kind, and again
 // whenever it changes. The player must come from the caller's Subject.
-func WatchHoldings[T any](ctx context.Context, s *Service, player model.Player, kind model.AssetKind, show func(model.Holding) T) (<-chan T, error) {
-	sent, first, pace := map[string]int64{}, true, rate.NewLimiter(readsPerSecond, readBurst)
-	return events.Follow(ctx, s.bus, []events.Topic{ledger.PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
-		if pace.Wait(ctx) != nil {
-			return nil, nil
-		}
+func WatchHoldings[T any](
+	ctx context.Context, s *Service, player model.Player, kind model.AssetKind, show func(model.Holding) T,
+) (<-chan T, error) {
+	sent, first := map[string]int64{}, true
+	return followPaced(ctx, s, []events.Topic{ledger.PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
 		shops, err := s.releasedShops(ctx, player.World)
 		if err != nil {
 			return nil, err
@@ -148,23 +150,19 @@ func (s *Service) WatchTrades(ctx context.Context, world model.World, shopKey st
 	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
-	feed := &tradeFeed{Service: s, world: world, shop: shopKey, pace: rate.NewLimiter(readsPerSecond, readBurst)}
-	return events.Follow(ctx, s.bus, []events.Topic{tradesTopic(world)}, feed.next)
+	feed := &tradeFeed{Service: s, world: world, shop: shopKey}
+	return followPaced(ctx, s, []events.Topic{tradesTopic(world)}, feed.next)
 }
 
 type tradeFeed struct {
 	*Service
 	world model.World
 	shop  string
-	pace  *rate.Limiter
 	// sent holds the number of each shop's last trade sent, and is nil before the first read.
 	sent map[string]int64
 }
 
 func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
-	if f.pace.Wait(ctx) != nil {
-		return nil, nil
-	}
 	if f.sent == nil {
 		if shops, err := f.releasedShops(ctx, f.world); err != nil {
 			return nil, err
