@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -109,13 +110,13 @@ func (r *routes) findRevision(request *http.Request) (*model.Revision, error) {
 	if hash := parameter(request, "revision"); hash != nil {
 		revision, err := r.publishing.Revision(request.Context(), world, *hash)
 		if revision == nil && err == nil {
-			err = notFound("setting %.128q has no revision %.64q; configName names the setting", world.Setting, *hash)
+			err = server.NotFound("setting %.128q has no revision %.64q; configName names the setting", world.Setting, *hash)
 		}
 		return revision, err
 	}
 	release := r.publishing.Current(request.Context(), world)
 	if release == nil {
-		return nil, notFound("%s", notReleased(world))
+		return nil, server.NotFound("%s", notReleased(world))
 	}
 	return release.Revision, nil
 }
@@ -190,7 +191,7 @@ func (r *routes) definition(request *http.Request) (oneDefinition, error) {
 	kind, key := request.PathValue("kind"), request.PathValue("id")
 	found := read.snapshot.Definition(kind, key)
 	if found == nil {
-		return oneDefinition{}, notFound("the revision has no definition %.128q of kind %.128q", key, kind)
+		return oneDefinition{}, server.NotFound("the revision has no definition %.128q of kind %.128q", key, kind)
 	}
 	return oneDefinition{found.Kind, read.snapshot.Manifest.Revision, entry{key, read.translator.Body(read.snapshot, found)}}, nil
 }
@@ -221,7 +222,7 @@ func (r *routes) revision(request *http.Request) (json.RawMessage, error) {
 	hash := request.PathValue("revision")
 	manifest, err := r.publishing.Manifest(request.Context(), hash)
 	if manifest == nil && err == nil {
-		err = notFound("there is no revision %.64q", hash)
+		err = server.NotFound("there is no revision %.64q", hash)
 	}
 	return manifest, err
 }

@@ -40,7 +40,7 @@ func New(edge *server.Server, service *publishing.Service, limits server.Limits,
 	mux.Handle(Prefix+"content/{kind}", route(r, r.definitions))
 	mux.Handle(Prefix+"content/{kind}/{id...}", route(r, r.definition))
 	mux.HandleFunc(Prefix, func(w http.ResponseWriter, request *http.Request) {
-		r.refuse(w, request, notFound("there is no such route; only those below %scontent/ are served", Prefix))
+		r.refuse(w, request, server.NotFound("there is no such route; only those below %scontent/ are served", Prefix))
 	})
 	return mux
 }
@@ -85,7 +85,7 @@ func (r *routes) admit(request *http.Request) (*http.Request, error) {
 	case err != nil:
 		return nil, err
 	case request.Method != http.MethodGet && request.Method != http.MethodHead:
-		return nil, statusError{http.StatusMethodNotAllowed, "these routes are read-only; changes go through /graphql"}
+		return nil, server.WrongMethod("these routes are read-only; changes go through /graphql")
 	case !isText(request):
 		return nil, model.Errorf(model.BadUserInput, "the address must be UTF-8 text without U+0000")
 	}
@@ -105,18 +105,6 @@ func encode[T any](answer T) []byte {
 	// The answers hold only strings, numbers and documents that were parsed before.
 	_ = encoder.Encode(answer)
 	return body.Bytes()
-}
-
-// statusError is a refusal that GraphQL has no code for.
-type statusError struct {
-	status int
-	detail string
-}
-
-func (e statusError) Error() string { return e.detail }
-
-func notFound(format string, args ...any) error {
-	return statusError{http.StatusNotFound, fmt.Sprintf(format, args...)}
 }
 
 // problem is an RFC 9457 error.
@@ -146,11 +134,8 @@ func (r *routes) refuse(w http.ResponseWriter, request *http.Request, err error)
 	p := problem{
 		Type: "about:blank", Status: server.StatusOf(err), Instance: request.URL.Path, CorrelationID: server.RequestID(request.Context()),
 	}
-	own, isOwn := errors.AsType[statusError](err)
 	coded, isCoded := errors.AsType[*model.Error](err)
 	switch {
-	case isOwn:
-		p.Status, p.Detail = own.status, own.detail
 	case isCoded:
 		p.Detail = coded.Message
 	case request.Context().Err() == nil:

@@ -39,6 +39,11 @@ func NotFound(format string, args ...any) error {
 	return withStatus(http.StatusNotFound, model.Errorf(model.BadUserInput, format, args...))
 }
 
+// WrongMethod refuses a request for its HTTP method.
+func WrongMethod(message string) error {
+	return withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "%s", message))
+}
+
 // StatusOf returns the HTTP status for a request that was refused whole.
 func StatusOf(err error) int {
 	if status, ok := ownStatus(err); ok {

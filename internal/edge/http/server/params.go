@@ -32,7 +32,7 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) ([]byte, er
 		return s.readBody(w, r)
 	}
 	w.Header().Set("Allow", "GET, POST")
-	return nil, withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "use GET or POST"))
+	return nil, WrongMethod("use GET or POST")
 }
 
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {

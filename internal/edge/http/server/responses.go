@@ -80,9 +80,6 @@ func reachOf(caller access.Caller) string {
 }
 
 func (c *responseCache) find(key string, basis Basis) *answer {
-	if key == "" {
-		return nil
-	}
 	if found, ok := c.answers.Get(key); ok && found.basis == basis {
 		return found
 	}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"sync"
 
+	"github.com/lorekeep/lorekeep/internal/edge/telemetry"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -53,4 +54,15 @@ func (s *Server) EndStreams() { s.endStreams() }
 func (s *Server) AwaitSockets(ctx context.Context) {
 	defer context.AfterFunc(ctx, s.abandon)()
 	s.sockets.Wait()
+}
+
+// counters are the metrics that serving a request raises.
+type counters struct{ errors, shed, cache func(label string) }
+
+func newCounters(metrics *telemetry.Metrics) counters {
+	return counters{
+		errors: metrics.Counter("errors_total", "Top-level GraphQL errors shown to clients, other than those of syntax and validation.", "code"),
+		shed:   metrics.Counter("shed_total", "Requests refused because the server was at a limit.", "limit"),
+		cache:  metrics.Counter("content_answers_total", "Answers about content, by whether the response cache had them.", "cache"),
+	}
 }

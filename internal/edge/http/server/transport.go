@@ -67,7 +67,7 @@ func (s *Server) execute(w http.ResponseWriter, r *http.Request, endpoint Endpoi
 		respond(w, r, refusalStatus(r, problems[0]), &graphql.Response{Errors: problems})
 	case o.kind() == ast.Mutation && r.Method != http.MethodPost:
 		w.Header().Set("Allow", "POST")
-		return withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "a mutation needs POST"))
+		return WrongMethod("a mutation needs POST")
 	case streaming:
 		if o.kind() == ast.Subscription {
 			var end context.CancelFunc
