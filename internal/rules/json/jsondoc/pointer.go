@@ -92,11 +92,18 @@ func (v *Value) child(segment string) *Value {
 	if !v.Is(Array) {
 		return v.Get(segment)
 	}
-	// An index has one spelling: "01" and "+1" lead nowhere.
-	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items) && strconv.Itoa(i) == segment {
+	if i := v.itemPosition(segment); i >= 0 {
 		return v.Items[i]
 	}
 	return nil
+}
+
+// itemPosition returns the item that an index names, or -1. An index has one spelling: "01" and "+1" lead nowhere.
+func (v *Value) itemPosition(segment string) int {
+	if i, err := strconv.Atoi(segment); err == nil && i >= 0 && i < len(v.Items) && strconv.Itoa(i) == segment {
+		return i
+	}
+	return -1
 }
 
 // Walk visits v and everything below it in written order, parents first.
