@@ -122,8 +122,11 @@ type Reference struct {
 func (d *Definition) References() []*Reference {
 	var references []*Reference
 	d.Snapshot.Kind(d.Source.Kind).VisitLinks(d.Source.Body, func(link content.Link) {
-		kind := link.Reference.Kind
-		references = append(references, &Reference{link.Pointer, kind, link.Target, NewDefinition(d.Revision, d.Snapshot, kind, link.Target)})
+		reference := &Reference{Pointer: link.Pointer, Kind: link.Reference.Kinds[0], Key: link.Target}
+		if target := d.Snapshot.Target(link); target != nil {
+			reference.Kind, reference.Key, reference.Target = target.Kind, target.Key, NewDefinition(d.Revision, d.Snapshot, target.Kind, target.Key)
+		}
+		references = append(references, reference)
 	})
 	return references
 }

@@ -16,6 +16,7 @@ import (
 
 var (
 	errZeroBytes = errors.New("the file is UTF-16 without a byte order mark, UTF-32, or not text; save it as UTF-8")
+	errBinary    = errors.New("the file is binary, not text")
 	errDamaged   = errors.New("the file is damaged UTF-16; save it as UTF-8")
 )
 
@@ -52,6 +53,8 @@ func decode(saved []byte, fallback encoding.Encoding) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case bytes.IndexByte(decoded, 0) > 1 && (!utf8.Valid(decoded) || bytes.HasPrefix(saved, []byte("PK"))):
+		return nil, errBinary
 	case bytes.IndexByte(decoded[:min(len(decoded), 2)], 0) >= 0:
 		return nil, errZeroBytes
 	case fallback == encoding.Nop && bytes.ContainsRune(decoded, utf8.RuneError) && !bytes.Equal(EncodeLike(saved, decoded), saved):

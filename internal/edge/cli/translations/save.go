@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/content"
@@ -111,7 +112,8 @@ func (i *translationImport) reviseOrAdd(
 	l := i.result.Locale
 	for _, definition := range slices.Backward(snapshot.InPackageOrder(translation.Kind)) {
 		origin := snapshot.OriginOf("", definition.Body.At("/_meta/locale"))
-		editable := origin.Operation == compiled.OperationDefinition && (i.packageKey == "" || origin.Package == owner)
+		editable := origin.Operation == compiled.OperationDefinition && (i.packageKey == "" || origin.Package == owner) &&
+			!strings.HasPrefix(definition.Key, compiler.GeneratedPrefix)
 		if editable && translation.ReadDefinition(definition.Body).Locale == l {
 			file, err := files.Revise(origin.Package, definition, revise)
 			return []edit.File{file}, err

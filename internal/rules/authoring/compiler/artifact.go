@@ -14,8 +14,8 @@ type artifact struct {
 	definer int
 	// identityKey is the built-in field that must repeat a definition's key, or "".
 	identityKey string
-	// arrayKey is the field that keyed the array it was read from, or "".
-	arrayKey string
+	// keyFields are the fields from which its definitions took their keys, if all took them from the same.
+	keyFields []string
 
 	// root keeps a removed member, without a value, until compacted is called.
 	root        *jsondoc.Value

@@ -24,8 +24,12 @@ type assembly struct {
 	// sources is indexed by the Source of each value.
 	sources   []*source
 	artifacts []*artifact
-	// byPath is keyed by the path in lower case.
+	// byPath and byKind are keyed in lower case.
 	byPath map[string]*artifact
+	byKind map[string][]*artifact
+	texts  tableTexts
+	// listed holds the files that the current package's envelopes name.
+	listed map[string]bool
 	// failedPaths and incomplete record what earlier faults have left out, so
 	// that its absence is not reported as further faults.
 	failedPaths, incomplete map[string]bool
@@ -33,31 +37,6 @@ type assembly struct {
 	dependencies map[string]bool
 	// reread counts the bytes of their targets that all patches have read: see limitRereading.
 	reread int64
-}
-
-// source is an envelope with its file.
-type source struct {
-	*envelope
-	index, packageIndex int
-	document            *jsondoc.File
-	// itemIndexes maps each key to its item's index, if the file is an array.
-	itemIndexes map[string]int
-	// cleared becomes content.Source.Cleared.
-	cleared []string
-	// reread is how many bytes of its target a patch has gone over.
-	reread int
-}
-
-// positionOf returns where one of the source's values was written, given its
-// definition's key and its pointer from that definition.
-func (s *source) positionOf(value *jsondoc.Value, key, pointer string) position {
-	switch {
-	case s.idKey != "":
-		pointer = jsondoc.Index("", s.itemIndexes[key]) + pointer
-	case s.definitionID == "":
-		pointer = jsondoc.Child("", key) + pointer
-	}
-	return position{file: s.document, offset: value.Offset, pointer: pointer}
 }
 
 func (b *assembly) positionOf(value *jsondoc.Value, key, pointer string) position {
@@ -70,13 +49,14 @@ func (b *assembly) packageOf(sourceIndex int) *packageInfo {
 
 func assemble(files *tree, packages []*packageInfo, log *diagnostics) *assembly {
 	b := &assembly{files: files, log: log, packages: packages, byKey: map[string]*packageInfo{},
-		byPath: map[string]*artifact{}, failedPaths: map[string]bool{}, incomplete: map[string]bool{}}
+		byPath: map[string]*artifact{}, failedPaths: map[string]bool{}, incomplete: map[string]bool{},
+		byKind: map[string][]*artifact{}, texts: newTableTexts()}
 	for _, p := range packages {
 		b.byKey[p.Key] = p
 	}
 	for packageIndex, p := range packages {
 		files.checkCase(p.dir, log)
-		b.dependencies = nil
+		b.dependencies, b.listed = nil, map[string]bool{}
 		for i := range p.envelopes {
 			if files.overLimit {
 				return b
@@ -85,47 +65,40 @@ func assemble(files *tree, packages []*packageInfo, log *diagnostics) *assembly 
 				b.incomplete[strings.ToLower(e.kind)], b.failedPaths[e.artifactPath] = true, true
 			}
 		}
+		b.finishTexts(packageIndex)
+		if len(b.incomplete) == 0 {
+			b.checkUnlisted(p)
+		}
 	}
 	b.dropRepeatedKeys()
+	b.declareTranslatedPaths()
 	return b
 }
 
-// apply reports whether the whole file went in.
-func (b *assembly) apply(e *envelope, packageIndex int) bool {
-	var data []byte
-	name, failure := b.files.locate(b.packages[packageIndex].dir, e.sourcePath)
-	if failure == nil {
-		data, failure = b.files.read(name)
-	}
-	if failure != nil {
-		b.log.errorf(e.at("sourcePath"), failure.code, "%s", failure.message)
-		return false
-	}
-	document, faults := b.files.parse(name, data, len(b.sources))
-	b.log.add(faults...)
-	if document.Root == nil {
-		return false
-	}
-	s := &source{envelope: e, index: len(b.sources), packageIndex: packageIndex, document: document}
-	b.sources = append(b.sources, s)
-	if e.isPatch {
-		return b.patch(s)
-	}
-	return b.define(s)
+// artifactAt finds an artifact by its path in any letter case, or returns nil.
+func (b *assembly) artifactAt(path string) *artifact { return b.byPath[strings.ToLower(path)] }
+
+// artifactsOf returns the artifacts of a kind, in the order in which they were defined.
+func (b *assembly) artifactsOf(kind string) []*artifact { return b.byKind[strings.ToLower(kind)] }
+
+// addArtifact adds an empty artifact, with room for about size definitions.
+func (b *assembly) addArtifact(kind, path string, definer *source, size int) *artifact {
+	a := &artifact{kind: kind, path: path, definer: definer.index, identityKey: interpreted.BuiltIn().Kind(kind).IDKey}
+	a.empty(size)
+	a.root.Source = int32(definer.index)
+	b.artifacts, b.byPath[strings.ToLower(path)] = append(b.artifacts, a), a
+	b.byKind[strings.ToLower(kind)] = append(b.artifactsOf(kind), a)
+	return a
 }
 
 // dropRepeatedKeys refuses a key that two artifacts of one kind hold, and keeps the first.
 func (b *assembly) dropRepeatedKeys() {
-	byKind := map[string][]*artifact{}
-	for _, a := range b.artifacts {
-		byKind[strings.ToLower(a.kind)] = append(byKind[strings.ToLower(a.kind)], a)
-	}
-	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		if len(byKind[kind]) == 1 {
+	for _, kind := range slices.Sorted(maps.Keys(b.byKind)) {
+		if len(b.byKind[kind]) == 1 {
 			continue
 		}
 		holders := map[string]*artifact{}
-		for _, a := range byKind[kind] {
+		for _, a := range b.byKind[kind] {
 			for _, member := range a.compacted().Members {
 				first, repeated := holders[member.Key]
 				if !repeated {
@@ -151,8 +124,8 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	}
 	sources := make([]content.Source, len(b.sources))
 	for i, s := range b.sources {
-		sources[i] = content.Source{PackageIndex: s.packageIndex, Path: s.sourcePath, Operation: content.OperationDefinition}
-		if s.isPatch {
+		sources[i] = content.Source{PackageIndex: s.packageIndex, Path: s.path, Operation: content.OperationDefinition}
+		if s.operation != operationDefinition {
 			sources[i].Operation, sources[i].Cleared = content.OperationPatch, s.cleared
 		}
 	}

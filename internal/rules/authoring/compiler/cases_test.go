@@ -56,7 +56,7 @@ func TestBodies(t *testing.T) {
 	}{
 		"keys in any letter case": {single(define("cards/a.json", zap.file, `"OPERATION": "DEFINITION"`)), zapBody},
 		"a backslash in a path": {
-			single(zap).edit("p/package.json", "0.json", `data\\zap.json`).plus(folder{"p/data/zap.json": zap.file, "p/0.json": ""}), zapBody,
+			single(zap).edit("p/package.json", "0.json", `data\\zap.json`).plus(folder{"p/data/zap.json": zap.file, "p/0.json": removed}), zapBody,
 		},
 		"an unknown kind":         {single(define("spells/a.json", zap.file)), `{"hp":5}`},
 		"a map file":              {single(zap), zapBody},
@@ -78,7 +78,9 @@ func TestBodies(t *testing.T) {
 		},
 		"array": {single(define("cards/a.json", `[{"id": 7}, {"id": "zap"}]`, `"idKey": "id"`),
 			patch("cards/a.json#zap", `{"hp": 1}`)), `{"hp":1,"id":"zap"}`},
-		"a decomposed name": {single(zap).edit("p/package.json", "0.json", "é.json").plus(folder{"p/e\u0301.json": zap.file}), zapBody},
+		"a decomposed name": {
+			single(zap).edit("p/package.json", "0.json", "é.json").plus(folder{"p/e\u0301.json": zap.file, "p/0.json": removed}), zapBody,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			snapshot := c.files.snapshot(t)

@@ -16,9 +16,14 @@ const maxDiagnostics = 500
 
 const codeLimit = string(model.LimitExceeded)
 
+// locator is a file in any format.
+type locator interface {
+	Locate(offset int32, d model.Diagnostic) model.Diagnostic
+}
+
 // position is where a diagnostic points: a value in a parsed file, or else a whole path.
 type position struct {
-	file    *jsondoc.File
+	file    locator
 	offset  int32
 	pointer string
 	path    string

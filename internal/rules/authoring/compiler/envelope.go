@@ -6,31 +6,57 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 const maxKindBytes = 128
 
 var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
-// envelope is an entry of a package's content: one file, and what to do with it.
+// The words of "operation" and "patchStrategy".
+const (
+	operationDefinition = "definition"
+	operationPatch      = "patch"
+	operationTexts      = "texts"
+
+	strategyMerge      = "merge"
+	strategyReplace    = "replace"
+	strategyMergeByKey = "mergeByKey"
+)
+
+// envelope is an entry of a package's content: some files, and what to do with them.
 type envelope struct {
 	file *jsondoc.File
 	node shape.Node
 	// valid is false if the envelope has a fault, which is then already reported.
 	valid bool
 
-	isPatch    bool
+	operation string
+	// sourcePath is a file or a glob, from which exclude leaves files out.
 	sourcePath string
+	exclude    []string
+	options    formats.Options
 	// For a patch, these three name its target.
 	kind, artifactPath, definitionID string
-	// idKey makes the file an array of definitions that carry their keys in this field.
-	idKey string
+	// hasDefaultPath is set for a definition whose envelope names no artifactPath.
+	hasDefaultPath bool
+	// idKeys makes the file an array of definitions that carry their keys in these fields.
+	idKeys []string
+	// eachFile makes each file one definition.
+	eachFile bool
+	// valueKey is the field into which a map's values go if they are not objects.
+	valueKey string
+
+	// localeKey is the column of a table of texts that tells the language, through locales unless that is nil.
+	localeKey string
+	locales   map[string]model.Locale
 
 	targetPackage string
 	expectedHash  string
-	replaces      bool
+	strategy      string
 }
 
 // at returns the position of a key of the envelope, or of a key within that.
@@ -42,22 +68,30 @@ func (e *envelope) at(keys ...string) position {
 	return positionOf(e.file, node)
 }
 
-func readEnvelope(file *jsondoc.File, node shape.Node) envelope {
+func readEnvelope(file *jsondoc.File, node shape.Node, packageKey string) envelope {
 	e := envelope{file: file, node: node}
 	errorsBefore := node.Report().Errors()
 	if !node.Expect(jsondoc.Object) {
 		return e
 	}
 	checkKeys(node, "schemaVersion", "operation", "sourcePath", "kind", "artifactPath", "definitionId", "idKey",
-		"target", "expectedHash", "patchStrategy")
+		"target", "expectedHash", "patchStrategy", "exclude", "each", "valueKey", "format", "sheet", "columns", "encoding",
+		"localeKey", "locales", "sourceLocale")
 	checkSchemaVersion(node, "PACKAGE_SCHEMA_UNSUPPORTED")
-	e.sourcePath = readPath(field(node, "sourcePath"))
-	e.replaces = readChoice(field(node, "patchStrategy"), "merge", "replace") == "replace"
-	switch readChoice(field(node, "operation"), "definition", "patch") {
-	case "definition":
-		e.readDefinition(node)
-	case "patch":
+	e.operation = readChoice(field(node, "operation"), operationDefinition, operationPatch, operationTexts)
+	e.strategy = readChoice(field(node, "patchStrategy"), strategyMerge, strategyReplace, strategyMergeByKey)
+	e.idKeys = readKeyFields(field(node, "idKey"))
+	e.readSource(node)
+	switch e.operation {
+	case operationDefinition:
+		e.readDefinition(node, packageKey)
+	case operationPatch:
 		e.readPatch(node)
+	case operationTexts:
+		e.readTexts(node)
+	}
+	if e.definitionID != "" {
+		forbid(node, `reads an array of definitions, but "definitionId" reads a single one; keep one of the two`, "idKey")
 	}
 	e.valid = node.Report().Errors() == errorsBefore
 	return e
@@ -75,7 +109,7 @@ func readChoice(node shape.Node, words ...string) string {
 	return ""
 }
 
-func (e *envelope) readDefinition(node shape.Node) {
+func (e *envelope) readDefinition(node shape.Node, packageKey string) {
 	forbid(node, `belongs to a patch; remove it, or add "operation": "patch"`, "target", "expectedHash")
 	if field(node, "target").Present() {
 		return
@@ -83,15 +117,19 @@ func (e *envelope) readDefinition(node shape.Node) {
 	e.readArtifact(node)
 	if id := field(node, "definitionId"); id.Present() {
 		e.definitionID = readIdentifier(id, "PACKAGE_MANIFEST_INVALID")
-		forbid(node, `reads an array of definitions, but "definitionId" reads a single one; keep one of the two`, "idKey")
 	}
-	e.idKey = field(node, "idKey").Text(1, shape.Unbounded)
+	if e.kind != "" && !field(node, "artifactPath").Present() {
+		e.artifactPath, e.hasDefaultPath = DefaultArtifactPath(e.kind, packageKey), true
+	}
+}
+
+// DefaultArtifactPath returns the artifactPath of an envelope that names none.
+func DefaultArtifactPath(kind, packageKey string) string {
+	return strings.ToLower(kind) + "/" + packageKey + ".json"
 }
 
 func (e *envelope) readPatch(node shape.Node) {
-	e.isPatch = true
 	forbid(node, `belongs inside "target" in a patch`, "artifactPath", "definitionId")
-	forbid(node, "is not for a patch, whose file has the shape of what it changes", "idKey")
 	if kind := field(node, "kind"); strings.TrimSpace(kind.TextOr("")) != "" {
 		kind.Failf(`belongs inside "target" in a patch`)
 	}
@@ -110,7 +148,10 @@ func (e *envelope) readPatch(node shape.Node) {
 
 func (e *envelope) readArtifact(node shape.Node) {
 	kind, path := field(node, "kind").Required(), field(node, "artifactPath")
-	e.kind, e.artifactPath = kind.Text(1, maxKindBytes), readPath(path)
+	e.kind = kind.Text(1, maxKindBytes)
+	if path.Present() {
+		e.artifactPath = readPath(path)
+	}
 	switch prefix := strings.ToLower(e.kind) + "/"; {
 	case e.kind == "":
 	case e.kind != strings.TrimSpace(e.kind) || strings.ContainsAny(e.kind, `/\`) || strings.ContainsFunc(e.kind, unicode.IsControl):

@@ -113,7 +113,7 @@ func readObjectFile(files *tree, name, code string, read func(*jsondoc.File, sha
 	if failure != nil {
 		return []model.Diagnostic{failure.at(position{path: name})}, nil
 	}
-	file, faults := files.parse(name, data, 0)
+	file, faults := files.parse(name, data)
 	if file.Root == nil {
 		if last := &faults[len(faults)-1]; last.Code == jsondoc.CodeSyntax { // Parsing stops at a syntax error.
 			last.Code = code

@@ -92,6 +92,9 @@ func graph(wanted string, packages ...string) folder {
 	return f
 }
 
+// removed is the text with which plus takes a file away.
+const removed = "\x00"
+
 func (f folder) plus(files folder) folder {
 	maps.Copy(f, files)
 	return f
@@ -109,7 +112,9 @@ func (f folder) edit(name, old, replacement string) folder {
 func (f folder) bytes() map[string][]byte {
 	files := map[string][]byte{}
 	for name, text := range f {
-		files[name] = []byte(text)
+		if text != removed {
+			files[name] = []byte(text)
+		}
 	}
 	return files
 }

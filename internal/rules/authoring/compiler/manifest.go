@@ -70,6 +70,6 @@ func (p *packageInfo) readManifest(file *jsondoc.File, root shape.Node) {
 	p.dependencies = readRequirements(file, field(root, "dependencies"), "PACKAGE_DEPENDENCY_INVALID")
 	p.conflicts = readRequirements(file, field(root, "conflicts"), "PACKAGE_CONFLICT_INVALID")
 	p.envelopes = shape.Each(field(root, "content"), 0, shape.Unbounded, func(node shape.Node) envelope {
-		return readEnvelope(file, node)
+		return readEnvelope(file, node, p.Key)
 	})
 }

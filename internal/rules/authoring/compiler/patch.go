@@ -50,7 +50,7 @@ func (b *assembly) limitRereading(s *source) {
 func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	a.root.Source = int32(s.index)
 	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
-	if s.replaces {
+	if s.strategy == strategyReplace {
 		s.cleared = append(s.cleared, pointer)
 	} else {
 		body = s.merge(a.get(s.definitionID), body, pointer)
@@ -58,14 +58,39 @@ func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	return b.putDefinition(a, s.definitionID, body, s)
 }
 
+// chooseTarget fills in the artifactPath of a patch that names none, and reports whether exactly one artifact fits.
+func (b *assembly) chooseTarget(e *envelope) bool {
+	var paths []string
+	artifacts := b.artifactsOf(e.kind)
+	for _, a := range artifacts {
+		isInPackage := e.targetPackage == "" || e.targetPackage == b.packageOf(a.definer).Key
+		if len(artifacts) == 1 || isInPackage && (e.definitionID == "" || a.get(e.definitionID) != nil) {
+			paths = append(paths, a.path)
+		}
+	}
+	switch {
+	case len(paths) == 1:
+		e.artifactPath = paths[0]
+	case b.mayLack(strings.ToLower(e.kind)):
+	case paths == nil:
+		b.log.errorf(e.at("target"), codeTargetMissing,
+			`no artifact of the kind %q fits this target yet; the envelope that defines it must be above this one, or in a dependency`, e.kind)
+	default:
+		b.log.errorf(e.at("target"), codeTargetMissing, `the kind %q has several artifacts (%s); name one under "artifactPath"`,
+			e.kind, listed(paths))
+	}
+	return len(paths) == 1
+}
+
 func (b *assembly) findTarget(s *source) *artifact {
-	a := b.byPath[strings.ToLower(s.artifactPath)]
+	a := b.artifactAt(s.artifactPath)
 	missing := a == nil || s.definitionID != "" && a.get(s.definitionID) == nil
 	switch {
 	case missing && (b.failedPaths[s.artifactPath] || b.failedPaths[""]):
 		// The fault that lost the target is already reported.
 	case a == nil:
-		b.log.errorf(s.at("target", "artifactPath"), codeTargetMissing, "there is no artifact %q to patch yet%s", s.artifactPath, b.whyMissing(s))
+		b.log.errorf(s.at("target", "artifactPath"), codeTargetMissing, "there is no artifact %q to patch yet%s",
+			s.artifactPath, b.whyMissing(s))
 	case a.path != s.artifactPath:
 		b.log.errorf(s.at("target", "artifactPath"), codeTargetMismatch, "the letter case differs from the artifact's; write %q", a.path)
 	case a.kind != s.kind:
@@ -88,7 +113,7 @@ func (b *assembly) whyMissing(s *source) string {
 	}
 	for _, p := range b.packages[s.packageIndex:] {
 		switch {
-		case !slices.ContainsFunc(p.envelopes, func(e envelope) bool { return !e.isPatch && e.artifactPath == s.artifactPath }):
+		case !slices.ContainsFunc(p.envelopes, func(e envelope) bool { return e.operation == operationDefinition && e.artifactPath == s.artifactPath }):
 		case p == b.packages[s.packageIndex]:
 			return `; move the patch below the envelope that defines it, since "content" is applied in order`
 		default:
@@ -117,7 +142,7 @@ func (b *assembly) checkDependency(s *source, definer *packageInfo) {
 }
 
 func (b *assembly) checkHash(s *source, a *artifact) {
-	if s.expectedHash == "" || b.failedPaths[a.path] || b.log.errors >= maxDiagnostics {
+	if s.expectedHash == "" || !s.isFirst || b.failedPaths[a.path] || b.log.errors >= maxDiagnostics {
 		return
 	}
 	name, selected := strings.ToLower(a.kind)+"/"+s.definitionID, a.get(s.definitionID)
@@ -129,30 +154,31 @@ func (b *assembly) checkHash(s *source, a *artifact) {
 	if actual := jsondoc.HashBytes(text); actual != s.expectedHash {
 		b.log.errorf(s.at("expectedHash"), "PATCH_HASH_MISMATCH",
 			"%s has the hash %s, last changed by %s in %q; check that the patch still fits, then expect that hash",
-			name, actual, b.packageOf(int(selected.Source)), b.sources[selected.Source].sourcePath)
+			name, actual, b.packageOf(int(selected.Source)), b.sources[selected.Source].path)
 	}
 }
 
 func (b *assembly) patchArtifact(s *source, a *artifact) bool {
-	members, complete := b.definitionsInMap(s)
+	members, complete := b.definitionsIn(s)
 	if !complete {
 		return false
 	}
 	root := jsondoc.Child("", a.path)
-	if s.replaces {
+	if s.strategy == strategyReplace && s.isFirst {
 		a.empty(len(members))
 		s.cleared = append(s.cleared, root)
 	}
 	a.root.Source = int32(s.index)
 	for _, member := range members {
 		switch old := a.get(member.Key); {
-		case member.Value.Is(jsondoc.Null) && !s.replaces:
+		case s.removes(member.Value):
 			a.remove(member.Key)
 			s.cleared = append(s.cleared, jsondoc.Child(root, member.Key))
 		case old == nil:
 			complete = b.putDefinition(a, member.Key, member.Value, s) && complete
 		default:
-			complete = b.putDefinition(a, member.Key, s.merge(old, member.Value, jsondoc.Child(root, member.Key)), s) && complete
+			merged := s.merge(old, s.changesIn(member.Value), jsondoc.Child(root, member.Key))
+			complete = b.putDefinition(a, member.Key, merged, s) && complete
 		}
 	}
 	return complete
@@ -161,8 +187,11 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 // merge lays patch over old, reusing both. It is RFC 7386, except that the
 // value of a new key is taken as it is, with any nulls inside it.
 func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
+	if old.Is(jsondoc.Array) && patch.Is(jsondoc.Array) {
+		return s.mergeArrays(old, patch, pointer)
+	}
 	if !patch.Is(jsondoc.Object) {
-		return patch
+		return s.keepText(old, patch)
 	}
 	changes := make(map[string]*jsondoc.Value, len(patch.Members))
 	for _, member := range patch.Members {

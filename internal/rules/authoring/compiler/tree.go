@@ -28,6 +28,8 @@ type tree struct {
 
 	filesRead int
 	bytesRead int64
+	// matches counts how often a file was matched against a glob.
+	matches int
 	// overLimit is set once a limit on the whole compilation is passed.
 	overLimit   bool
 	suggestions int
@@ -92,7 +94,7 @@ func (t *tree) locate(dir, relative string) (string, *fault) {
 		case errors.Is(listing.err, fs.ErrPermission):
 			return "", unreadable(actual, listing.err)
 		case entry == nil:
-			return "", faultf("SOURCE_MISSING", "there is no file %.200q in this package%s", relative, t.suggest(name, listing))
+			return "", faultf(codeSourceMissing, "there is no file %.200q in this package%s", relative, t.suggest(name, listing))
 		}
 		actual, miscased = path.Join(actual, entry.Name()), miscased || !exact
 		if entry.Type()&fs.ModeSymlink != 0 {
@@ -173,15 +175,19 @@ func (t *tree) read(name string) ([]byte, *fault) {
 	return data, nil
 }
 
-// parse sets source as the Source of the file's values. Root is nil if there are diagnostics.
-func (t *tree) parse(name string, data []byte, source int) (*jsondoc.File, []model.Diagnostic) {
-	file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: t.limits.Depth, Source: int32(source)})
+// parse reads a manifest or a setting. Root is nil if there are diagnostics.
+func (t *tree) parse(name string, data []byte) (*jsondoc.File, []model.Diagnostic) {
+	file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: t.limits.Depth})
+	return file, adviseOnDepth(found)
+}
+
+func adviseOnDepth(found []model.Diagnostic) []model.Diagnostic {
 	for i := range found {
 		if found[i].Code == jsondoc.CodeTooDeep {
 			found[i].Message += "; raise the limit with " + model.MaxJSONDepth.String()
 		}
 	}
-	return file, found
+	return found
 }
 
 // IsIgnoredFolder reports whether a folder belongs to a tool rather than to a

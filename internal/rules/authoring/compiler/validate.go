@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
@@ -94,16 +95,12 @@ func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {
 }
 
 func (b *assembly) checkReferences(snapshot *content.Snapshot) {
-	present := map[string]bool{}
-	for _, a := range b.artifacts {
-		present[strings.ToLower(a.kind)] = true
-	}
 	for _, name := range snapshot.Kinds() {
 		kind := snapshot.Kind(name)
 		for _, definition := range snapshot.Definitions(name) {
 			kind.VisitLinks(definition.Body, func(link content.Link) {
-				if target := link.Reference.Kind; !b.mayLack(target) && snapshot.Definition(target, link.Target) == nil {
-					b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link, present[target])})
+				if !slices.ContainsFunc(link.Reference.Kinds, b.mayLack) && snapshot.Target(link) == nil {
+					b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link)})
 				}
 			})
 		}
@@ -118,13 +115,17 @@ func shownKey(key string) string {
 	return fmt.Sprintf("%+.140q", key)
 }
 
-func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link, kindPresent bool) shape.Problem {
-	kind := link.Reference.Kind
+func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link) shape.Problem {
+	kind := strings.Join(link.Reference.Kinds, " or ")
+	kindPresent := slices.ContainsFunc(link.Reference.Kinds, func(name string) bool { return b.artifactsOf(name) != nil })
 	problem := shape.Problem{Severity: model.SeverityError, Code: "REFERENCE_MISSING", Pointer: link.Pointer,
 		Message: fmt.Sprintf("names %s/%s, which no package defines", kind, shownKey(link.Target))}
 	switch {
+	case kindPresent && link.Reference.By != "":
+		problem.Message = fmt.Sprintf("is %s, but no definition of the kind %s has that as its %q",
+			shownKey(link.Target), kind, link.Reference.By)
 	case kindPresent:
-		problem.Message += b.suggestKey(snapshot, kind, link.Target)
+		problem.Message += b.suggestKey(snapshot, link.Reference.Kinds[0], link.Target)
 	case link.Reference.BuiltIn:
 		// A game that has no such kind probably means something else by the field.
 		problem.Severity = model.SeverityWarning

@@ -47,7 +47,11 @@ func (p Packages) Revise(owner model.PackageRef, d *content.Definition, revise f
 		return File{}, err
 	}
 	for _, envelope := range manifest.GetFold("content").Elements() {
-		if pathAt(envelope, "artifactPath") != path.Clean(d.Artifact) {
+		artifactPath := pathAt(envelope, "artifactPath")
+		if artifactPath == "." {
+			artifactPath = compiler.DefaultArtifactPath(envelope.GetFold("kind").Str(), owner.Key)
+		}
+		if artifactPath != path.Clean(d.Artifact) {
 			continue
 		}
 		name := p.spelling(path.Join(path.Dir(manifestName), pathAt(envelope, "sourcePath")))

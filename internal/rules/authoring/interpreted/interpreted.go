@@ -23,7 +23,7 @@ import (
 
 // Kind is all that the program knows about one interpreted kind.
 type Kind struct {
-	// Name is in lower case. A package cannot declare a kind of this name.
+	// Name is in lower case. A package that declares the kind adds to what is here.
 	Name string
 	// Form is the form in which its definitions are hashed: jsondoc.Canonical if unset,
 	// or jsondoc.CanonicalOrdered if the order of keys has meaning. Changing it changes revision ids.

@@ -30,7 +30,9 @@ func initialise(t *testing.T, folder fstest.MapFS) (*content.Snapshot, []model.D
 		folder[file.Path] = &fstest.MapFile{Data: file.Data}
 	}
 	result := compiler.Compile(folder, compiler.Options{})
-	require.Empty(t, result.Diagnostics)
+	for _, d := range result.Diagnostics {
+		require.Equal(t, "FILE_UNLISTED", d.Code, "only a file that was left out draws a diagnostic")
+	}
 	require.Equal(t, "default", result.Setting)
 	require.Equal(t, options.Name, result.Presentation.DisplayName)
 	return result.Snapshot, diagnostics

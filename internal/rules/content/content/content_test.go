@@ -79,7 +79,7 @@ func TestLinks(t *testing.T) {
 		{"Type": "Talk", "targets": ["ana", "$self", " ", null, 7]}, {"type": "kill", "targets": ["eel"]}, {"targets": ["eel"]}]}`)
 	var links []string
 	snapshot.Kind("quests").VisitLinks(body, func(link content.Link) {
-		links = append(links, link.Pointer+" "+link.Reference.Kind+"/"+link.Target)
+		links = append(links, link.Pointer+" "+link.Reference.Kinds[0]+"/"+link.Target)
 	})
 	require.Equal(t, []string{"/rewards/rope items/rope", "/steps/0/targets/0 npcs/ana", "/steps/0/targets/4 npcs/7"}, links)
 }
@@ -100,6 +100,6 @@ func TestFaultyDeclarations(t *testing.T) {
 		found = append(found, finding.Definition.Key+finding.Pointer+" "+finding.Code)
 	}
 	require.Equal(t, []string{"a KIND_INVALID", "b/txt KIND_INVALID", "b/typeName KIND_INVALID",
-		"b/references/0/path KIND_INVALID", "b/references/1/kind KIND_INVALID", "items KIND_RESERVED"}, found)
+		"b/references/0/path KIND_INVALID", "b/references/1/kind KIND_INVALID"}, found)
 	require.Empty(t, snapshot.Kind("b").References)
 }

@@ -42,8 +42,10 @@ type Kind struct {
 // Reference says that the values at a path are keys of another kind.
 type Reference struct {
 	Path Path
-	// Kind is the target, in lower case.
-	Kind string
+	// Kinds lists the kinds that are searched for the target, in lower case.
+	Kinds []string
+	// By is the target's field that the values match, or "" for its key.
+	By string
 	// Except lists values that are not keys.
 	Except []string
 	// When lists conditions that must all hold.
@@ -121,6 +123,12 @@ func (b BuiltInKinds) Kind(name string) *Kind {
 	return &Kind{Name: name, Form: jsondoc.Canonical, Text: defaultText()}
 }
 
+// Declared returns a kind with a declaration, which may be nil, laid over it. It ignores the declaration's faults.
+func (b BuiltInKinds) Declared(name string, declaration *jsondoc.Value) *Kind {
+	node, _ := shape.Read(declaration, codeKindInvalid)
+	return readKind(node, *b.Kind(name))
+}
+
 // BuiltIn returns the kinds that the snapshot knows without a declaration.
 func (s *Snapshot) BuiltIn() BuiltInKinds { return s.builtIn }
 
@@ -134,7 +142,9 @@ func (s *Snapshot) Kind(name string) *Kind {
 }
 
 // CheckDeclarations is the Check of the definitions of kind "kinds".
-func CheckDeclarations(s *Snapshot) []Finding { return declared.Of(s).findings }
+func CheckDeclarations(s *Snapshot) []Finding {
+	return slices.Concat(declared.Of(s).findings, uniqueFields.Of(s).repeats)
+}
 
 type declarations struct {
 	kinds    map[string]*Kind
@@ -148,7 +158,7 @@ func readDeclarations(s *Snapshot) declarations {
 		base := *s.builtIn.Kind(definition.Key)
 		base.Declaration = definition
 		switch earlier := all.kinds[base.Name]; {
-		case base.Interpreted:
+		case base.Name == KindOfKinds || base.Name == "translations":
 			node.FailCodef("KIND_RESERVED", "the server itself reads the kind %q, so it cannot be declared; choose another name", base.Name)
 		case earlier != nil:
 			node.Failf("declares the same kind as %q, since kind names ignore letter case; keep one", earlier.Declaration.Key)
@@ -162,6 +172,11 @@ func readDeclarations(s *Snapshot) declarations {
 
 func readKind(node shape.Node, kind Kind) *Kind {
 	node.Only("idKey", "typeName", "schema", "text", "references", "$comment")
+	// A declaration replaces what is built in, but only adds to what the server itself reads.
+	var kept Kind
+	if kind.Interpreted {
+		kept = kind
+	}
 	kind.IDKey = node.Key("idKey").TextOr(kind.IDKey)
 	if name := node.Key("typeName"); name.Expect(jsondoc.String) {
 		kind.TypeName = name.Value.Text
@@ -174,11 +189,11 @@ func readKind(node shape.Node, kind Kind) *Kind {
 		kind.Schema = schema.Value
 	}
 	if text := node.Key("text"); text.Present() {
-		kind.Text = readPaths(text)
+		kind.Text = slices.Concat(kept.Text, readPaths(text))
 	}
 	if references := node.Key("references"); references.Present() {
 		kind.References = slices.DeleteFunc(shape.Each(references, 0, maxPaths, readReference),
-			func(r Reference) bool { return r.Path.Steps == nil || r.Kind == "" })
+			func(r Reference) bool { return r.Path.Steps == nil || r.Kinds == nil })
 	}
 	return &kind
 }
@@ -202,16 +217,32 @@ func readPath(node shape.Node) Path {
 }
 
 func readReference(node shape.Node) Reference {
-	node.Only("path", "kind", "except", "when", "$comment")
+	node.Only("path", "kind", "by", "except", "when", "$comment")
 	reference := Reference{
 		Path:   readPath(node.Key("path").Required()),
-		Kind:   strings.ToLower(node.Key("kind").Required().Text(1, shape.Unbounded)),
+		Kinds:  readKindNames(node.Key("kind").Required()),
+		By:     node.Key("by").Text(1, shape.Unbounded),
 		Except: readLiterals(node.Key("except")),
 	}
 	for _, sibling := range node.Key("when").Members() {
 		reference.When = append(reference.When, Condition{sibling.Name(), readLiterals(sibling)})
 	}
 	return reference
+}
+
+// readKindNames reads one name, or a list of them.
+func readKindNames(node shape.Node) (names []string) {
+	const most = 32
+	nodes := []shape.Node{node}
+	if node.Value.Is(jsondoc.Array) {
+		nodes = node.Items(1, most)
+	}
+	for _, item := range nodes {
+		if name := item.Text(1, shape.Unbounded); name != "" {
+			names = append(names, strings.ToLower(name))
+		}
+	}
+	return names
 }
 
 // readLiterals reads one string, number or truth value, or a list of them.

@@ -25,7 +25,7 @@ func (k *Kind) VisitTexts(body *jsondoc.Value, visit func(pointer string, text *
 type Link struct {
 	Match
 	Reference *Reference
-	// Target is the key that is named, of the kind Reference.Kind.
+	// Target is the name that is given. Snapshot.Target finds its definition.
 	Target string
 }
 

@@ -47,6 +47,11 @@ type File struct {
 	lineStarts func() []int
 }
 
+// NewFile returns a File without a Root, for locating faults in a text of another format.
+func NewFile(path, text string) *File {
+	return &File{Path: path, text: text, lineStarts: sync.OnceValue(func() []int { return findLineStarts(text) })}
+}
+
 // Read parses an author's file, in any encoding that text.Decode reads. The
 // File is never nil, and its Root is nil exactly when there are diagnostics.
 func Read(path string, data []byte, options Options) (*File, []model.Diagnostic) {
@@ -55,9 +60,7 @@ func Read(path string, data []byte, options Options) (*File, []model.Diagnostic)
 }
 
 func read(path string, decoded []byte, encodingErr error, options Options) (*File, []model.Diagnostic) {
-	file := &File{Path: path, text: string(decoded)}
-	file.lineStarts = sync.OnceValue(func() []int { return findLineStarts(file.text) })
-
+	file := NewFile(path, string(decoded))
 	var faults []fault
 	switch {
 	case len(decoded) > math.MaxInt32/2:

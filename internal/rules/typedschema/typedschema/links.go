@@ -88,8 +88,10 @@ func (c *tableSet) stubIdentity(record *outline.Record) *outline.Field {
 func (c *tableSet) targetsOf(references []*content.Reference) []*table {
 	var targets []*table
 	for _, reference := range references {
-		if target := c.byKind[reference.Kind]; target != nil && !slices.Contains(targets, target) {
-			targets = append(targets, target)
+		for _, kind := range reference.Kinds {
+			if target := c.byKind[kind]; target != nil && !slices.Contains(targets, target) {
+				targets = append(targets, target)
+			}
 		}
 	}
 	return targets
@@ -107,27 +109,33 @@ func linkType(raw *valueType, to *link, isConditional bool) *valueType {
 }
 
 // connect resolves every reference, in both directions.
-func (c *tableSet) connect() {
+func (c *tableSet) connect(snapshot *content.Snapshot) {
 	c.links = map[linkSite]*entry{}
 	for _, t := range c.tables {
 		if len(t.kind.References) == 0 {
 			continue
 		}
-		for _, reference := range t.kind.References {
-			if target := c.byKind[reference.Kind]; target != nil && !slices.Contains(target.referrers, t) {
-				target.referrers = append(target.referrers, t)
+		for i := range t.kind.References {
+			for _, target := range c.targetsOf([]*content.Reference{&t.kind.References[i]}) {
+				if !slices.Contains(target.referrers, t) {
+					target.referrers = append(target.referrers, t)
+				}
 			}
 		}
 		for i := range t.entries {
-			c.connectEntry(&t.entries[i])
+			c.connectEntry(snapshot, &t.entries[i])
 			c.allowUnresolved(t.object.fields[ownSlots:], t.entries[i].Body)
 		}
 	}
 }
 
-func (c *tableSet) connectEntry(from *entry) {
+func (c *tableSet) connectEntry(snapshot *content.Snapshot, from *entry) {
 	from.table.kind.VisitLinks(from.Body, func(use content.Link) {
-		target := c.byKind[use.Reference.Kind].entry(use.Target)
+		named := snapshot.Target(use)
+		if named == nil {
+			return
+		}
+		target := c.byKind[named.Kind].entry(named.Key)
 		if target == nil {
 			return
 		}

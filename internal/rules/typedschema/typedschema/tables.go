@@ -95,7 +95,7 @@ var opaqueKinds = []string{content.KindOfKinds, "translations"}
 
 func newTableSet(snapshot *content.Snapshot) *tableSet {
 	c := newLayout(snapshot)
-	c.connect()
+	c.connect(snapshot)
 	return c
 }
 
