@@ -31,7 +31,7 @@ func describe(loop *route) string {
 	for i, s := range steps {
 		phrases[i] = s.describe()
 	}
-	gain := mul(loop.last.gets.units, new(big.Rat).Sub(one, loop.cost))
+	gain := mul(loop.last.gets.units, new(big.Rat).Sub(one, loop.cost()))
 	ending := "no stock or limit stops them from repeating it"
 	if slices.ContainsFunc(steps, step.limited) {
 		ending = "they can repeat it as far as stock and limits allow"

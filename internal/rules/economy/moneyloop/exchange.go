@@ -1,8 +1,10 @@
 package moneyloop
 
 import (
+	"math"
 	"math/big"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -27,6 +29,9 @@ func currencyOf(s *shop.Shop) asset {
 type amount struct {
 	asset
 	units *big.Rat
+	// number and rough are set by indexExchanges: the asset's number, and the nearest float to units.
+	number int
+	rough  float64
 }
 
 // exchange is one trade of one unit, at the best terms that a player can get.
@@ -73,7 +78,7 @@ func exchanges(shops *shop.Set, scarce bool) []*exchange {
 }
 
 func itemAmount(item *shop.Item, units int) amount {
-	return amount{asset{key: item.Key}, big.NewRat(int64(units), 1)}
+	return amount{asset: asset{key: item.Key}, units: big.NewRat(int64(units), 1)}
 }
 
 func barter(s *shop.Shop, product *shop.Product) *exchange {
@@ -96,7 +101,7 @@ func purchase(s *shop.Shop, product *shop.Product, discounts bestDiscounts) *exc
 	price := mul(mul(curve.At(0), best.factor), product.TaxFactor(model.Buy))
 	return &exchange{
 		shop: s, product: product, side: model.Buy, promotions: best.promotions,
-		gives: []amount{{currencyOf(s), price}}, gets: itemAmount(product.Item, 1),
+		gives: []amount{{asset: currencyOf(s), units: price}}, gets: itemAmount(product.Item, 1),
 	}
 }
 
@@ -122,7 +127,7 @@ func sale(s *shop.Shop, product *shop.Product, scarce bool) *exchange {
 	}
 	return &exchange{
 		shop: s, product: product, side: model.Sell, promotions: promotions, scarce: scarce,
-		gives: []amount{itemAmount(product.Item, 1)}, gets: amount{currencyOf(s), reward},
+		gives: []amount{itemAmount(product.Item, 1)}, gets: amount{asset: currencyOf(s), units: reward},
 	}
 }
 
@@ -157,24 +162,42 @@ func (known bestDiscounts) among(promotions []*shop.Promotion) discount {
 // deepestOverlap returns the promotions that take most off while running at the same time. A promotion that starts when it
 // is released has no known start, so it can overlap any other.
 func deepestOverlap(promotions []*shop.Promotion) discount {
-	runningAt := func(instant time.Time) []*shop.Promotion {
-		return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
-			if p.StartsAt.IsZero() {
-				return !p.EndsAt.IsZero() && !instant.Before(p.EndsAt)
-			}
-			return !p.Active(instant)
-		})
-	}
-	deepest, tried := discount{factor: one}, map[time.Time]bool{}
+	var starts []time.Time
 	for _, promotion := range promotions {
-		if tried[promotion.StartsAt] {
-			continue
-		}
-		tried[promotion.StartsAt] = true
-		running := runningAt(promotion.StartsAt)
-		if left := shop.PromotionFactor(running); left.Cmp(deepest.factor) < 0 {
-			deepest = discount{running, left}
+		starts = append(starts, promotion.StartsAt)
+	}
+	slices.SortFunc(starts, time.Time.Compare)
+	// changes[i] is how the logarithm of the price's share changes at starts[i].
+	changes := make([]float64, len(starts)+1)
+	for _, promotion := range promotions {
+		factor, _ := promotion.Factor().Float64()
+		logarithm := math.Log(max(factor, math.SmallestNonzeroFloat64))
+		from, to := running(promotion, starts)
+		changes[from] += logarithm
+		changes[to] -= logarithm
+	}
+	deepest, lowest, sum := 0, 0.0, 0.0
+	for i := range starts {
+		sum += changes[i]
+		if sum < lowest-tolerance {
+			deepest, lowest = i, sum
 		}
 	}
-	return deepest
+	best := slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
+		from, to := running(p, starts)
+		return deepest < from || deepest >= to
+	})
+	return discount{best, shop.PromotionFactor(best)}
+}
+
+// running returns the stretch of the sorted instants at which a promotion runs.
+func running(p *shop.Promotion, instants []time.Time) (from, to int) {
+	from, _ = slices.BinarySearchFunc(instants, p.StartsAt, time.Time.Compare)
+	to = sort.Search(len(instants), func(i int) bool {
+		if p.StartsAt.IsZero() {
+			return !p.EndsAt.IsZero() && !instants[i].Before(p.EndsAt)
+		}
+		return p.Over(instants[i])
+	})
+	return from, max(from, to)
 }

@@ -17,6 +17,8 @@ const (
 	maxSteps = 24
 	// maxRounds is the longest chain of trades that is sure to be found.
 	maxRounds = 8
+	// tolerance is the share by which two rough costs must differ to count as different.
+	tolerance = 1e-12
 )
 
 // route is a way to get one unit of an asset, starting from some currency.
@@ -25,64 +27,98 @@ type route struct {
 	last *exchange
 	// inputs holds a route for each thing that last takes.
 	inputs []*route
-	cost   *big.Rat
-	steps  int
+	// rough is the cost as a float. Routes are chosen by it, because every currency tries every exchange.
+	rough float64
+	steps int
 }
 
-func (r *route) uses(wanted func(*exchange) bool) bool {
-	return r.last != nil && (wanted(r.last) || slices.ContainsFunc(r.inputs, func(input *route) bool { return input.uses(wanted) }))
+// cost returns exactly how much of the starting currency the route takes.
+func (r *route) cost() *big.Rat {
+	if r.last == nil {
+		return one
+	}
+	total := new(big.Rat)
+	for i, input := range r.inputs {
+		total.Add(total, mul(input.cost(), r.last.gives[i].units))
+	}
+	return quo(total, r.last.gets.units)
 }
 
-// exchangeIndex indexes the exchanges.
+// yields reports whether any trade of the route yields the asset with a number.
+func (r *route) yields(number int) bool {
+	return r.last != nil &&
+		(r.last.gets.number == number || slices.ContainsFunc(r.inputs, func(input *route) bool { return input.yields(number) }))
+}
+
+// exchangeIndex numbers the assets, and lists the exchanges that take and that yield each.
 type exchangeIndex struct {
-	all              []*exchange
-	taking, yielding map[asset][]*exchange
+	numbers          map[asset]int
+	taking, yielding [][]*exchange
 }
 
 func indexExchanges(all []*exchange) exchangeIndex {
-	m := exchangeIndex{all, map[asset][]*exchange{}, map[asset][]*exchange{}}
+	x := exchangeIndex{numbers: map[asset]int{}}
+	number := func(a *amount) int {
+		if _, found := x.numbers[a.asset]; !found {
+			x.numbers[a.asset] = len(x.numbers)
+			x.taking, x.yielding = append(x.taking, nil), append(x.yielding, nil)
+		}
+		a.number = x.numbers[a.asset]
+		a.rough, _ = a.units.Float64()
+		return a.number
+	}
 	for _, e := range all {
-		m.yielding[e.gets.asset] = append(m.yielding[e.gets.asset], e)
-		for _, given := range e.gives {
-			m.taking[given.asset] = append(m.taking[given.asset], e)
+		result := number(&e.gets)
+		x.yielding[result] = append(x.yielding[result], e)
+		for i := range e.gives {
+			given := number(&e.gives[i])
+			x.taking[given] = append(x.taking[given], e)
 		}
 	}
-	return m
+	return x
 }
 
-// cheapest holds the best route so far for each asset that can be reached.
-type cheapest map[asset]*route
+// cheapest holds the best route so far to each asset, by its number, or nil if the asset was not reached.
+type cheapest []*route
 
-// through returns the route that ends with an exchange, or nil if there is none.
-func (c cheapest) through(e *exchange) *route {
-	made := &route{last: e, cost: new(big.Rat), steps: 1}
-	for _, given := range e.gives {
-		input := c[given.asset]
-		// A route that passes through its own result contains a loop, and that loop is found separately.
-		if input == nil || input.uses(func(earlier *exchange) bool { return earlier.gets.asset == e.gets.asset }) {
+// through returns the route that ends with an exchange. It returns nil if there is none, or if rival is at least as cheap.
+func (c cheapest) through(e *exchange, rival *route) *route {
+	rough, steps := 0.0, 1
+	for i := range e.gives {
+		input := c[e.gives[i].number]
+		if input == nil {
 			return nil
 		}
-		made.inputs, made.steps = append(made.inputs, input), made.steps+input.steps
-		made.cost.Add(made.cost, mul(input.cost, given.units))
+		rough, steps = rough+input.rough*e.gives[i].rough, steps+input.steps
 	}
-	made.cost = quo(made.cost, e.gets.units)
-	if made.steps > maxSteps {
+	rough /= e.gets.rough
+	if steps > maxSteps || rival != nil && rough >= rival.rough*(1-tolerance) {
 		return nil
+	}
+	// A route that passes through its own result contains a loop, and that loop is found separately.
+	if slices.ContainsFunc(e.gives, func(given amount) bool { return c[given.number].yields(e.gets.number) }) {
+		return nil
+	}
+	made := &route{last: e, rough: rough, steps: steps}
+	for _, given := range e.gives {
+		made.inputs = append(made.inputs, c[given.number])
 	}
 	return made
 }
 
 // from finds the cheapest route from a currency to every asset, with the Bellman-Ford algorithm.
-func (x exchangeIndex) from(currency asset) cheapest {
-	best := cheapest{currency: {cost: one}}
-	improved := []asset{currency}
+func (x exchangeIndex) from(currency int) cheapest {
+	best := make(cheapest, len(x.numbers))
+	best[currency] = &route{rough: 1}
+	improved, queued := []int{currency}, make([]bool, len(best))
 	for range maxRounds {
-		var next []asset
-		queued := map[asset]bool{}
+		var next []int
+		clear(queued)
 		for _, input := range improved {
 			for _, e := range x.taking[input] {
-				result, made := e.gets.asset, best.through(e)
-				if made == nil || result == currency || best[result] != nil && made.cost.Cmp(best[result].cost) >= 0 {
+				result := e.gets.number
+				made := best.through(e, best[result])
+				if made == nil || result == currency {
 					continue
 				}
 				best[result] = made
@@ -97,16 +133,18 @@ func (x exchangeIndex) from(currency asset) cheapest {
 }
 
 // loops returns, for each sale into a currency, the most gainful loop that ends with it.
-func (x exchangeIndex) loops(currency asset) []*route {
+func (x exchangeIndex) loops(currency int) []*route {
 	best := x.from(currency)
 	var found []*route
 	for _, sale := range x.yielding[currency] {
-		sold := sale.gives[0].asset
-		source := best[sold]
+		source := best[sale.gives[0].number]
 		if source != nil && checkedByShop(source.last, sale) {
 			source = x.otherSource(best, sale)
 		}
-		if loop := (cheapest{sold: source}).through(sale); loop != nil && loop.cost.Cmp(one) < 0 {
+		if source == nil || source.steps == maxSteps || source.rough > sale.gets.rough*(1+tolerance) {
+			continue
+		}
+		if loop := (&route{last: sale, inputs: []*route{source}}); loop.cost().Cmp(one) < 0 {
 			found = append(found, loop)
 		}
 	}
@@ -120,8 +158,8 @@ func checkedByShop(purchase, sale *exchange) bool {
 }
 
 func (x exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route) {
-	for _, e := range x.yielding[sale.gives[0].asset] {
-		if made := best.through(e); e.product != sale.product && made != nil && (source == nil || made.cost.Cmp(source.cost) < 0) {
+	for _, e := range x.yielding[sale.gives[0].number] {
+		if made := best.through(e, source); e.product != sale.product && made != nil {
 			source = made
 		}
 	}
@@ -134,15 +172,19 @@ func find(shops *shop.Set) []*route {
 	var found []*route
 	reported := map[*shop.Product]bool{}
 	for _, scarce := range []bool{false, true} {
-		m := indexExchanges(exchanges(shops, scarce))
-		currencies := map[string]bool{}
-		for _, e := range m.all {
+		all := exchanges(shops, scarce)
+		if scarce && !slices.ContainsFunc(all, func(e *exchange) bool { return e.scarce }) {
+			break
+		}
+		x := indexExchanges(all)
+		currencies := map[string]int{}
+		for _, e := range all {
 			if e.side == model.Sell {
-				currencies[e.gets.key] = true
+				currencies[e.gets.key] = e.gets.number
 			}
 		}
 		for _, key := range slices.Sorted(maps.Keys(currencies)) {
-			for _, loop := range m.loops(asset{true, key}) {
+			for _, loop := range x.loops(currencies[key]) {
 				if reported[loop.last.product] {
 					continue
 				}

@@ -2,8 +2,6 @@ package shop
 
 import (
 	"math/big"
-	"sort"
-	"sync"
 	"sync/atomic"
 )
 
@@ -14,46 +12,30 @@ type Curve struct {
 	base, floor, ceiling, step, rounding *big.Rat
 	stockMax                             int
 
-	flat     bool
-	plateaus func() []plateau
-	// ramp is nil unless the curve is sloped and rounded.
+	// ramp is nil for a flat curve.
 	ramp *ramp
-	// latest caches the last price worked out on a slope, because a trade asks for the same price several times.
-	latest *atomic.Pointer[plateau]
+	// floorEnd is the smallest depletion at which the curve has risen to its floor price.
+	floorEnd int
+	// latest caches the last price worked out, because a trade asks for the same price several times.
+	latest *atomic.Pointer[priceAt]
 }
 
-// plateau is a stretch of a curve at one price.
-type plateau struct {
-	from  int
+type priceAt struct {
+	sold  int
 	price *big.Rat
-	// before is the sum of the prices of all earlier units.
-	before *big.Rat
-}
-
-// ramp describes a rounded slope in whole numbers, so that no fraction has to be reduced for each price. From floorEnd on,
-// a price is (start + rise×sold) / run multiples of the rounding.
-type ramp struct {
-	floorEnd         int
-	start, rise, run *big.Int
-}
-
-func (c *Curve) findRamp() *ramp {
-	start, rise := add(quo(c.base, c.rounding), half), quo(c.slope(), c.rounding)
-	times := func(a, b *big.Int) *big.Int { return new(big.Int).Mul(a, b) }
-	return &ramp{c.floorEnd(), times(start.Num(), rise.Denom()), times(rise.Num(), start.Denom()), times(start.Denom(), rise.Denom())}
-}
-
-func (r *ramp) multiples(sold int) *big.Rat {
-	n := big.NewInt(int64(sold))
-	return new(big.Rat).SetInt(n.Mul(n, r.rise).Add(n, r.start).Quo(n, r.run))
 }
 
 func newCurve(c Curve) *Curve {
-	c.flat = c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0
-	if c.sloped() && c.rounding.Sign() > 0 {
-		c.ramp = c.findRamp()
+	c.latest = new(atomic.Pointer[priceAt])
+	if c.stockMax == 0 || c.ceiling.Cmp(c.base) <= 0 {
+		return &c
 	}
-	c.plateaus, c.latest = sync.OnceValue(c.findPlateaus), new(atomic.Pointer[plateau])
+	c.ramp = newRamp(&c)
+	if c.floor.Cmp(c.base) > 0 {
+		sold := mul(quo(sub(c.floor, c.base), sub(c.ceiling, c.base)), whole(c.stockMax))
+		steps := ceil(quo(sold, c.ramp.width))
+		c.floorEnd = min(int(ceil(mul(steps, c.ramp.width)).Num().Int64()), c.stockMax)
+	}
 	return &c
 }
 
@@ -62,29 +44,35 @@ func flatCurve(price *big.Rat) *Curve {
 }
 
 // Flat reports whether the price is the same at every stock.
-func (c *Curve) Flat() bool { return c.flat }
+func (c *Curve) Flat() bool { return c.ramp == nil }
 
 // sloped reports whether the price moves with every unit instead of in steps.
 func (c *Curve) sloped() bool { return !c.Flat() && c.step.Sign() == 0 }
 
+// stepped reports whether the price moves in steps.
+func (c *Curve) stepped() bool { return !c.Flat() && c.step.Sign() > 0 }
+
 // At returns the exact price of one unit while the stock lacks sold units.
 func (c *Curve) At(sold int) *big.Rat {
-	if c.ramp != nil && sold >= c.ramp.floorEnd {
-		return mul(c.ramp.multiples(min(sold, c.stockMax)), c.rounding)
+	if c.Flat() {
+		return c.unit(0)
 	}
-	return c.round(c.unrounded(sold))
+	reader := rampReader{ramp: c.ramp}
+	return reader.price(reader.multiples(reader.stepAt(min(sold, c.stockMax))))
 }
 
-// unit returns the same price as At, but from a cache. Filling the cache is worth it only for a curve that is traded on.
+// unit returns the same price as At, but from a cache.
 func (c *Curve) unit(sold int) *big.Rat {
-	if !c.sloped() {
-		return c.plateauAt(sold).price
-	}
 	latest := c.latest.Load()
-	if latest == nil || latest.from != sold {
-		latest = &plateau{from: sold, price: c.At(sold)}
-		c.latest.Store(latest)
+	switch {
+	case latest != nil && (latest.sold == sold || c.Flat()):
+		return latest.price
+	case c.Flat():
+		latest = &priceAt{price: c.round(c.unrounded(0))}
+	default:
+		latest = &priceAt{sold, c.At(sold)}
 	}
+	c.latest.Store(latest)
 	return latest.price
 }
 
@@ -116,77 +104,43 @@ func (c *Curve) round(price *big.Rat) *big.Rat {
 	return mul(floor(add(quo(price, c.rounding), half)), c.rounding)
 }
 
-func (c *Curve) findPlateaus() []plateau {
-	plateaus := []plateau{{price: c.At(0), before: zero}}
-	if c.Flat() {
-		return plateaus
-	}
-	width := mul(c.step, whole(c.stockMax))
-	for last := plateaus[0]; ; plateaus = append(plateaus, last) {
-		nextStep := add(floor(quo(whole(last.from), width)), one)
-		from := int(ceil(mul(nextStep, width)).Num().Int64())
-		if from > c.stockMax {
-			return plateaus
-		}
-		last = plateau{from: from, price: c.At(from), before: last.sumBelow(from)}
-	}
-}
-
-func (p plateau) sumBelow(sold int) *big.Rat { return add(p.before, mul(p.price, whole(sold-p.from))) }
-
-func (c *Curve) plateauAt(sold int) plateau {
-	plateaus := c.plateaus()
-	return plateaus[sort.Search(len(plateaus), func(i int) bool { return plateaus[i].from > sold })-1]
-}
-
-// sum adds up At(first) to At(first+n-1), in a time that does not grow with n. A depletion below 0 counts as 0: that is
-// the price of a sale to a shop whose stock is full.
+// sum adds up At(first) to At(first+n-1). A depletion below 0 counts as 0: that is the price of a sale to a shop whose
+// stock is full.
 func (c *Curve) sum(first, n int) *big.Rat {
 	switch {
 	case n == 1:
 		return c.unit(max(first, 0))
 	case c.Flat():
 		return mul(c.unit(0), whole(n))
-	case first < 0:
-		overflow := min(-first, n)
-		return add(mul(c.unit(0), whole(overflow)), c.sum(0, n-overflow))
-	case c.sloped():
-		return c.sumSlope(first, first+n)
 	}
-	return sub(c.plateauAt(first+n).sumBelow(first+n), c.plateauAt(first).sumBelow(first))
+	reader := rampReader{ramp: c.ramp}
+	from, to := min(max(first, 0), c.stockMax), min(max(first+n, 0), c.stockMax)
+	var total *big.Int
+	if c.sloped() {
+		total = c.ramp.sumSlope(from, to, c.floorEnd)
+	} else {
+		total = reader.sumSteps(from, to)
+	}
+	overfull := min(max(-first, 0), n)
+	total.Add(total, times(reader.multiples(0), big.NewInt(int64(overfull))))
+	pastEmpty := n - overfull - (to - from)
+	total.Add(total, times(reader.multiples(reader.stepAt(c.stockMax)), big.NewInt(int64(pastEmpty))))
+	return reader.price(total)
 }
 
-func (c *Curve) slope() *big.Rat { return quo(sub(c.ceiling, c.base), whole(c.stockMax)) }
-
-// floorEnd returns the smallest depletion at which a sloped curve has reached its floor price.
-func (c *Curve) floorEnd() int {
-	if c.floor.Cmp(c.base) <= 0 {
+// stepsIn returns about how many steps sum visits to add up n units.
+func (c *Curve) stepsIn(n int) int {
+	if !c.stepped() {
 		return 0
 	}
-	return int(ceil(quo(sub(c.floor, c.base), c.slope())).Num().Int64())
+	reader := rampReader{ramp: c.ramp}
+	return min(n, reader.stepAt(min(n, c.stockMax)))
 }
 
-// sumSlope sums the stretch on the floor, the slope itself, and what lies past an empty stock.
-func (c *Curve) sumSlope(from, to int) *big.Rat {
-	start, end := min(max(c.floorEnd(), from), to), max(min(c.stockMax, to), from)
-	total := add(mul(c.At(0), whole(start-from)), mul(c.At(c.stockMax), whole(to-end)))
-	n, first := whole(end-start), c.unrounded(start)
-	if c.rounding.Sign() == 0 {
-		return add(total, mul(n, add(first, mul(c.slope(), mul(sub(n, one), half)))))
-	}
-	multiples := floorSum(n, add(quo(first, c.rounding), half), quo(c.slope(), c.rounding))
-	return add(total, mul(multiples, c.rounding))
-}
-
-// corners lists the depletions at which the curve jumps or bends, in rising order from 0. Between two of them it is level
-// or straight.
+// corners lists the depletions at which the curve's unrounded price bends, in rising order from 0.
 func (c *Curve) corners() []int {
-	if c.sloped() {
-		return []int{0, max(c.floorEnd()-1, 0), c.floorEnd(), c.stockMax}
+	if c.Flat() {
+		return []int{0}
 	}
-	var corners []int
-	for _, plateau := range c.plateaus() {
-		corners = append(corners, plateau.from)
-	}
-	return corners
+	return []int{0, max(c.floorEnd-1, 0), c.floorEnd, c.stockMax}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -62,8 +63,8 @@ func TestASubtotalIsTheSumOfItsUnits(t *testing.T) {
 		depleted, n := random.IntN(rope.StockMax+1), 1+random.IntN(50)
 		cost, reward := new(big.Rat), new(big.Rat)
 		for i := range n {
-			cost.Add(cost, rope.BuyCurve.At(depleted+i))
-			reward.Add(reward, rope.SellCurve.At(max(depleted-1-i, 0)))
+			cost.Add(cost, rope.BuyCurve.Defined(depleted+i))
+			reward.Add(reward, rope.SellCurve.Defined(max(depleted-1-i, 0)))
 		}
 		require.Equal(t, cost.String(), rope.BuyCurve.Subtotal(model.Buy, depleted, n).String(), "%d from %d of %s", n, depleted, item)
 		require.Equal(t, reward.String(), rope.SellCurve.Subtotal(model.Sell, depleted, n).String(), "%d from %d of %s", n, depleted, item)
@@ -122,4 +123,39 @@ func TestAPromotionThatPaysAnywhereDrawsAWarning(t *testing.T) {
 		}
 	}
 	require.Greater(t, paying, 100)
+}
+
+func TestOnlyCurvesThatGainAreRefused(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	refused := 0
+	for range 600 {
+		item := randomCurves(random)
+		snapshot := bundle(t, item, "", "")
+		findings, rope := shop.Check(snapshot), shop.Of(snapshot).Shop("s").Products[0]
+		if len(findings) == 0 || findings[0].Code != "SHOP_SELL_ABOVE_BUY" || strings.Contains(item, `"step": 0,`) {
+			continue
+		}
+		refused++
+		depleted := 0
+		for ; rope.SellCurve.Defined(depleted).Cmp(rope.BuyCurve.Defined(depleted)) <= 0; depleted++ {
+			require.Less(t, depleted, rope.StockMax, item)
+		}
+		if !rope.BuyCurve.Flat() || !rope.SellCurve.Flat() {
+			require.Contains(t, findings[0].Message, fmt.Sprintf("at a stock of %d,", rope.StockMax-depleted), item)
+		}
+	}
+	require.Greater(t, refused, 50)
+}
+
+func TestReadingAndPricingCostTheSameAtAnyStep(t *testing.T) {
+	for _, sellPrices := range []string{`"sellPrice": 4, "sellPriceMax": 9`, `"sellPrice": 10, "sellPriceMax": 33.33`} {
+		allocations := func(step string) float64 {
+			return testing.AllocsPerRun(3, func() {
+				v := enter(t, dynamic(`"price": 10, "max": 33.33, "stockMax": 99999, "step": `+step+", "+sellPrices), "", "")
+				v.atStock(50000).listing()
+				require.Contains(t, v.buy(20000), "20000 for")
+			})
+		}
+		require.Less(t, allocations("0.0001"), 1.2*allocations("0.1"))
+	}
 }

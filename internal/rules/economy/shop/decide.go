@@ -73,6 +73,8 @@ type Decision struct {
 	// Payment is what a barter takes in all.
 	Payment []Cost
 	Denial  *Denial
+	// Work is what deciding cost, in units of budget.Work.
+	Work int
 }
 
 // Decide prices an order and checks it, without changing anything. Quotes and trades both come from here.
@@ -82,6 +84,7 @@ func (l *LiveState) Decide(order Order, customer *Customer) Decision {
 	d.curve = l.Curve(d.product, order.Side)
 	d.promotions = l.PromotionsOn(d.product, order.Side, customer)
 	d.promotionFactor = PromotionFactor(d.promotions)
+	d.work = len(l.Shop.Promotions) + len(l.State.Promotions)
 	switch {
 	case order.Measure == Stack:
 		return d.evaluate(d.product.Item.StackSize, d.checks())
@@ -104,7 +107,15 @@ type evaluation struct {
 	curve           *Curve
 	promotions      []*Promotion
 	promotionFactor *big.Rat
+	work            int
 }
+
+// What the parts of a decision cost, in units of budget.Work.
+const (
+	quantityWork  = 40
+	stepWork      = 2
+	promotionWork = 4
+)
 
 // A check refuses a priced decision, or returns nil.
 type check func(*evaluation, *Decision) *Denial
@@ -133,7 +144,11 @@ func (e *evaluation) checks() []check {
 }
 
 func (e *evaluation) evaluate(quantity int, checks []check) Decision {
-	decision := Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions}
+	e.work += quantityWork + promotionWork*len(e.promotions)
+	if e.curve != nil && quantity > 1 {
+		e.work += stepWork * e.curve.stepsIn(quantity)
+	}
+	decision := Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions, Work: e.work}
 	if quantity < 1 || quantity > e.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: e.texts.InvalidAmount}
 		if quantity > e.MaxUnits {
@@ -174,8 +189,23 @@ func (e *evaluation) listed() bool {
 // buyMost finds the largest quantity that an ordinary buy would get. Every
 // check that refuses a quantity refuses all larger ones, so it can bisect.
 func (e *evaluation) buyMost() Decision {
-	most := sort.Search(e.MaxUnits, func(n int) bool { return e.evaluate(n+1, buyMostChecks).Denial != nil })
+	decision := e.evaluate(e.mostAvailable(), buyMostChecks)
+	if decision.Denial == nil {
+		return decision
+	}
+	most := sort.Search(decision.Quantity-1, func(n int) bool { return e.evaluate(n+1, buyMostChecks).Denial != nil })
 	return e.evaluate(max(most, 1), buyMostChecks)
+}
+
+// mostAvailable returns how many units the stock, the limits and the customer's room allow, or 1 if they allow none.
+func (e *evaluation) mostAvailable() int {
+	decision := Decision{Quantity: e.MaxUnits}
+	for _, check := range []check{(*evaluation).checkStock, (*evaluation).checkLimits, (*evaluation).checkRoom} {
+		if denial := check(e, &decision); denial != nil {
+			decision.Quantity = *denial.Available
+		}
+	}
+	return max(decision.Quantity, 1)
 }
 
 func (e *evaluation) sellAll() Decision {

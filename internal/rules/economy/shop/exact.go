@@ -19,6 +19,7 @@ func add(a, b *big.Rat) *big.Rat        { return new(big.Rat).Add(a, b) }
 func sub(a, b *big.Rat) *big.Rat        { return new(big.Rat).Sub(a, b) }
 func mul(a, b *big.Rat) *big.Rat        { return new(big.Rat).Mul(a, b) }
 func quo(a, b *big.Rat) *big.Rat        { return new(big.Rat).Quo(a, b) }
+func times(a, b *big.Int) *big.Int      { return new(big.Int).Mul(a, b) }
 
 // scale is mul, but allocates nothing when the factor is the variable one, as it usually is.
 func scale(amount, factor *big.Rat) *big.Rat {
@@ -50,20 +51,21 @@ func toMoney(amount *big.Rat, side model.Side) (model.Money, bool) {
 	return model.Money(cents.Int64()), cents.IsInt64()
 }
 
-// floorSum returns the sum of floor(start + slope×i) for i from 0 to n-1, in
-// the logarithmic time of Euclid's algorithm. Neither may be negative.
-func floorSum(n, start, slope *big.Rat) *big.Rat {
-	total := zero
-	for {
-		wholeStart, wholeSlope := floor(start), floor(slope)
-		total = add(total, mul(n, add(wholeStart, mul(wholeSlope, mul(sub(n, one), half)))))
-		start, slope = sub(start, wholeStart), sub(slope, wholeSlope)
-		top := add(start, mul(slope, n))
-		if top.Cmp(one) < 0 {
-			return total
-		}
+// floorSum returns the sum of floor((start + rise×i) / run) for i from 0 to count-1, in
+// the logarithmic time of Euclid's algorithm. Nothing may be negative.
+func floorSum(count int, start, rise, run *big.Int) *big.Int {
+	var total, quotient, pairs, part big.Int
+	n := big.NewInt(int64(count))
+	start, rise, run = new(big.Int).Set(start), new(big.Int).Set(rise), new(big.Int).Set(run)
+	for n.Sign() > 0 {
+		quotient.QuoRem(start, run, start)
+		total.Add(&total, part.Mul(&quotient, n))
+		quotient.QuoRem(rise, run, rise)
+		pairs.Rsh(pairs.Mul(n, part.Sub(n, one.Num())), 1)
+		total.Add(&total, part.Mul(&quotient, &pairs))
 		// Count the remaining lattice points under the line by rows instead of columns.
-		n = floor(top)
-		start, slope = quo(sub(top, n), slope), quo(one, slope)
+		n.QuoRem(part.Add(part.Mul(rise, n), start), run, start)
+		rise, run = run, rise
 	}
+	return &total
 }

@@ -27,6 +27,9 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	if buy == nil || sell == nil || clearlyBelow(sell, buy, factor) || !buy.Offered() || !sell.Offered() {
 		return 0, false
 	}
+	if buy.stepped() || sell.stepped() {
+		return firstGainInSteps(buy, sell, factor)
+	}
 	if buy.sloped() && sell.sloped() && factor.Cmp(one) != 0 {
 		return searchGain(buy, sell, factor)
 	}
@@ -42,6 +45,38 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 		}
 	}
 	return 0, false
+}
+
+// firstGainInSteps is firstGain for curves that move in the same steps, or of which one is flat.
+func firstGainInSteps(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
+	// The same rounding keeps two prices in order, so it is enough that the unrounded prices are in order where they bend.
+	crossed := func(sold int) bool { return sell.unrounded(sold).Cmp(buy.unrounded(sold)) > 0 }
+	corners := append(buy.corners(), sell.corners()...)
+	if factor.Cmp(one) >= 0 && buy.rounding.Cmp(sell.rounding) == 0 && !slices.ContainsFunc(corners, crossed) {
+		return 0, false
+	}
+	stepped := buy
+	if buy.Flat() {
+		stepped = sell
+	}
+	steps := rampReader{ramp: stepped.ramp}
+	// search halves a stretch, between two steps, until its highest reward is under its lowest cost.
+	var search func(from, to int) (int, bool)
+	search = func(from, to int) (int, bool) {
+		lowestCost := scale(buy.At(from), factor)
+		switch {
+		case sell.At(to).Cmp(lowestCost) <= 0:
+			return 0, false
+		case sell.At(from).Cmp(lowestCost) > 0:
+			return from, true
+		}
+		middle := steps.stepStart((steps.stepAt(from)+steps.stepAt(to))/2 + 1)
+		if sold, found := search(from, middle-1); found {
+			return sold, true
+		}
+		return search(middle, to)
+	}
+	return search(0, stepped.stockMax)
 }
 
 // maxGainProbes bounds searchGain where two long slopes nearly touch. Giving up there loses only a warning.

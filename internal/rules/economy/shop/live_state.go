@@ -176,11 +176,15 @@ func (l *LiveState) PromotionsOn(product *Product, side model.Side, customer *Cu
 
 // PromotionFactor returns the share of a price that overlapping promotions leave.
 func PromotionFactor(promotions []*Promotion) *big.Rat {
-	factor := one
-	for _, promotion := range promotions {
-		factor = mul(factor, promotion.Factor())
+	switch middle := len(promotions) / 2; len(promotions) {
+	case 0:
+		return one
+	case 1:
+		return promotions[0].Factor()
+	default:
+		// Multiplying halves keeps most of the fractions short.
+		return mul(PromotionFactor(promotions[:middle]), PromotionFactor(promotions[middle:]))
 	}
-	return factor
 }
 
 // Remaining returns how many more units the limits let a customer trade in

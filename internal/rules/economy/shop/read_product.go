@@ -13,7 +13,7 @@ import (
 var (
 	defaultStep     = big.NewRat(1, 10)
 	defaultRounding = big.NewRat(1, 100)
-	// leastStep bounds the number of steps that a curve keeps in memory.
+	// leastStep bounds the number of steps that the price of a large order adds up.
 	leastStep   = big.NewRat(1, 10000)
 	priceFields = []string{"priceMode", "fixedBuyPrice", "fixedSellPrice", "itemPrice", "dynamicPricing"}
 )

@@ -16,6 +16,7 @@ type Set struct {
 	Items *Items
 
 	byKey    map[string]*Shop
+	wallets  map[string]Currency
 	findings []content.Finding
 }
 
@@ -37,27 +38,22 @@ func (s *Set) SuggestShop(key string) string {
 
 // Wallets returns the currencies that the shops keep in wallets, in order of key.
 func (s *Set) Wallets() []Currency {
-	var wallets []Currency
-	for _, shop := range s.Shops {
-		if shop.Currency.External() {
-			continue
-		}
-		if at := slices.IndexFunc(wallets, func(w Currency) bool { return w.Key == shop.Currency.Key }); at < 0 {
-			wallets = append(wallets, shop.Currency)
-		} else {
-			wallets[at].Symbol = cmp.Or(wallets[at].Symbol, shop.Currency.Symbol)
-		}
+	return slices.SortedFunc(maps.Values(s.wallets), func(a, b Currency) int { return cmp.Compare(a.Key, b.Key) })
+}
+
+// addWallet keeps the first shop's description of a currency, with the first symbol that any shop gives it.
+func (s *Set) addWallet(currency Currency) {
+	if known, found := s.wallets[currency.Key]; found {
+		known.Symbol = cmp.Or(known.Symbol, currency.Symbol)
+		currency = known
 	}
-	slices.SortFunc(wallets, func(a, b Currency) int { return cmp.Compare(a.Key, b.Key) })
-	return wallets
+	s.wallets[currency.Key] = currency
 }
 
 // Wallet describes the currency of a wallet, also one that no shop uses.
 func (s *Set) Wallet(key string) Currency {
-	for _, currency := range s.Wallets() {
-		if currency.Key == key {
-			return currency
-		}
+	if currency, found := s.wallets[key]; found {
+		return currency
 	}
 	if key == PointsWallet {
 		return Currency{Kind: Points, Key: key}
@@ -66,12 +62,15 @@ func (s *Set) Wallet(key string) Currency {
 }
 
 func readSet(snapshot *content.Snapshot) *Set {
-	s := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}}
+	s := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}, wallets: map[string]Currency{}}
 	pools := map[string]*Pool{}
 	s.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
 	s.readEach(KindShops, "shop", func(r reader, n shape.Node) {
 		shop := r.shop(n, pools)
 		s.Shops, s.byKey[shop.Key] = append(s.Shops, shop), shop
+		if !shop.Currency.External() {
+			s.addWallet(shop.Currency)
+		}
 	})
 	s.readEach(KindPromotions, "promotion", func(r reader, n shape.Node) {
 		if shop := s.owner(n.Key("targetShop")); shop != nil {
