@@ -40,7 +40,8 @@ func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
 		return nil, err
 	}
 	var found []*model.PrunedRevision
-	err = s.inSetting().Model(&revisionRecord{}).Select("setting, hash, length(manifest) + length(bundle) + length(origins) AS bytes").
+	err = s.inSetting().Model(&revisionRecord{}).
+		Select("setting, hash, length(manifest) + coalesce(bundle_bytes, length(bundle) + length(origins)) AS bytes").
 		Where("hash NOT IN (?)", s.inSetting().Model(&runRecord{}).Distinct("revision")).
 		Where("hash NOT IN (?)",
 			s.inSetting().Model(&releaseRecord{}).Select("revision").Where("id IN (SELECT source_release FROM scheduled_releases)")).
@@ -94,6 +95,29 @@ func (s PruneStore) deleteRevision(hash string) error {
 		return err
 	}
 	return s.inSetting().Where("hash = ?", hash).Delete(&revisionRecord{}).Error
+}
+
+// ListsInUse returns the hashes of the revisions' indexes and of the releases' lists of sources, leaving out those of some revisions.
+func (s PruneStore) ListsInUse(except []string) (indexes, sources []string, err error) {
+	var revisions []revisionRecord
+	if err := s.inSetting().Select("hash", "index_hash").Where("index_hash IS NOT NULL").Find(&revisions).Error; err != nil {
+		return nil, nil, err
+	}
+	var releases []releaseRecord
+	if err := s.inSetting().Distinct("revision", "sources_hash").Where("sources_hash IS NOT NULL").Find(&releases).Error; err != nil {
+		return nil, nil, err
+	}
+	for _, r := range revisions {
+		if !slices.Contains(except, r.Hash) {
+			indexes = append(indexes, *r.IndexHash)
+		}
+	}
+	for _, r := range releases {
+		if !slices.Contains(except, r.Revision) {
+			sources = append(sources, *r.SourcesHash)
+		}
+	}
+	return indexes, sources, nil
 }
 
 // CountDelivered counts what DeleteDelivered would delete.

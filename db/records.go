@@ -9,6 +9,8 @@ var records = []schema.Tabler{
 	&secretRecord{},
 	&auditRecord{},
 
+	&blobRecord{},
+	&blobChunkRecord{},
 	&revisionRecord{},
 	&releaseRecord{},
 	&channelRecord{},

@@ -23,6 +23,7 @@ type releaseRecord struct {
 	Actor        string
 	ReleasedAt   time.Time
 	RestoredID   *int64
+	SourcesHash  *string
 }
 
 func (releaseRecord) TableName() string { return "releases" }
@@ -47,6 +48,7 @@ func (row *releaseRow) release() *model.Release {
 	world := model.World{Setting: r.Setting, Channel: r.Channel}
 	return &model.Release{
 		Sequence: r.ID, World: world, Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt.UTC(), RestoredSequence: zeroIfNull(r.RestoredID),
+		SourcesHash:  zeroIfNull(r.SourcesHash),
 		Presentation: model.Presentation{DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch},
 		Revision: &model.Revision{
 			World: world, Hash: r.Revision, PublishedAt: row.PublishedAt.UTC(),
@@ -81,7 +83,7 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 	record := releaseRecord{
 		Setting: r.Setting, Channel: r.Channel, Revision: r.Revision.Hash,
 		DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch,
-		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: nullIfZero(r.RestoredSequence),
+		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: nullIfZero(r.RestoredSequence), SourcesHash: nullIfZero(r.SourcesHash),
 	}
 	if err := s.gorm.Create(&record).Error; err != nil {
 		return nil, err
@@ -90,6 +92,12 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 		return nil, err
 	}
 	return s.BySequence(record.ID)
+}
+
+// SetSources replaces a release's sources, and reports whether it had others.
+func (s ReleaseStore) SetSources(sequence int64, hash string) (bool, error) {
+	result := s.gorm.Model(&releaseRecord{}).Where("id = ? AND coalesce(sources_hash, '') <> ?", sequence, hash).Update("sources_hash", hash)
+	return result.RowsAffected > 0, result.Error
 }
 
 // BySequence returns one release, or nil.

@@ -13,26 +13,44 @@ type revisionRecord struct {
 	Hash        string `gorm:"primaryKey"`
 	PublishedAt time.Time
 	Manifest    []byte
+	// Bundle and Origins are empty unless IndexHash and BundleBytes are null.
 	Bundle      []byte
 	Origins     []byte
+	IndexHash   *string
+	BundleBytes *int
 }
 
 func (revisionRecord) TableName() string { return "revisions" }
 
-// RevisionStore holds encoded bundles, which never change.
+// RevisionStore holds revisions, which never change.
 type RevisionStore struct{ gorm *gorm.DB }
 
 // Revisions returns the store of revisions.
 func (s *Session) Revisions() RevisionStore { return RevisionStore{s.gorm} }
 
+// StoredRevision says where a revision's content is.
+type StoredRevision struct {
+	// IndexHash names the blob that lists its other blobs. It is empty for a revision that is stored as one bundle.
+	IndexHash string
+	// Bytes is the size of its bundle.
+	Bytes int
+}
+
 // Add stores a revision unless it is there already, and reports whether it was new.
-func (s RevisionStore) Add(setting, hash string, manifest, bundle, origins []byte, at time.Time) (bool, error) {
-	result := s.gorm.Clauses(clause.OnConflict{DoNothing: true}).Create(&revisionRecord{setting, hash, at, manifest, bundle, origins})
+func (s RevisionStore) Add(setting, hash string, manifest []byte, stored StoredRevision, at time.Time) (bool, error) {
+	record := revisionRecord{setting, hash, at, manifest, []byte{}, []byte{}, &stored.IndexHash, &stored.Bytes}
+	result := s.gorm.Clauses(clause.OnConflict{DoNothing: true}).Create(&record)
 	return result.RowsAffected > 0, result.Error
 }
 
-// Load returns what Add stored. The bundle is nil if there is no such revision.
-func (s RevisionStore) Load(setting, hash string) (bundle, origins []byte, err error) {
+// Find returns a revision, or nil.
+func (s RevisionStore) Find(setting, hash string) (*StoredRevision, error) {
+	return findOne[StoredRevision](s.gorm.Model(&revisionRecord{}).Where("setting = ? AND hash = ?", setting, hash).
+		Select("coalesce(index_hash, '') AS index_hash, coalesce(bundle_bytes, length(bundle)) AS bytes"))
+}
+
+// Bundle returns a revision that has no index. The bundle is nil if there is no such revision.
+func (s RevisionStore) Bundle(setting, hash string) (bundle, origins []byte, err error) {
 	record, err := findOne[revisionRecord](s.gorm.Where("setting = ? AND hash = ?", setting, hash))
 	if record == nil {
 		return nil, nil, err

@@ -20,11 +20,12 @@ type Session struct {
 	gorm        *gorm.DB
 	postgres    bool
 	afterCommit []func()
+	outside     *outside
 }
 
 // Read runs queries outside a transaction.
 func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
-	return d.use(ctx, "database read", func(ctx context.Context) error { return read(d.session(d.reader.WithContext(ctx))) })
+	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error { return read(d.session(d.reader.WithContext(ctx), o)) })
 }
 
 // ReadConsistent runs queries that all see the database at one instant.
@@ -33,22 +34,22 @@ func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) erro
 	if d.Shared() {
 		options.Isolation = sql.LevelRepeatableRead
 	}
-	return d.use(ctx, "database read", func(ctx context.Context) error {
-		return d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx)) }, options)
+	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error {
+		return d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx, o)) }, options)
 	})
 }
 
-// Write runs a transaction, which any error rolls back. After a deadlock the
-// function runs again, so it must change nothing outside the session.
+// Write runs a transaction, which any error rolls back. After a deadlock, or a call of
+// Outside, the function runs again, so it must change nothing outside the session.
 func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
-	return d.use(ctx, "database write", func(ctx context.Context) error { return d.transact(ctx, write) })
+	return d.run(ctx, "database write", func(ctx context.Context, o *outside) error { return d.transact(ctx, o, write) })
 }
 
-func (d *DB) transact(ctx context.Context, write func(*Session) error) error {
+func (d *DB) transact(ctx context.Context, o *outside, write func(*Session) error) error {
 	for attempt := 1; ; attempt++ {
 		var session *Session
 		err := d.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-			session = d.session(tx)
+			session = d.session(tx, o)
 			return write(session)
 		})
 		if err == nil {
@@ -88,7 +89,9 @@ func withResult[T any](
 	return result, nil
 }
 
-func (d *DB) session(handle *gorm.DB) *Session { return &Session{gorm: handle, postgres: d.Shared()} }
+func (d *DB) session(handle *gorm.DB, o *outside) *Session {
+	return &Session{gorm: handle, postgres: d.Shared(), outside: o}
+}
 
 // AfterCommit registers a function that runs only if the transaction commits, right afterwards.
 func (s *Session) AfterCommit(then func()) { s.afterCommit = append(s.afterCommit, then) }

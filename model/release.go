@@ -41,6 +41,8 @@ type Release struct {
 	ReleasedAt time.Time
 	// RestoredSequence is the release that a rollback returned to, or 0.
 	RestoredSequence int64
+	// SourcesHash names the blob that lists its Sources. It is empty if they were not kept.
+	SourcesHash string
 }
 
 // ID is the release's opaque id.

@@ -3,7 +3,6 @@ package resolvers
 import (
 	"context"
 	"encoding/base64"
-	"io/fs"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
@@ -14,10 +13,10 @@ import (
 
 func (r mutationResolver) RevisionPublish(ctx context.Context, input api.RevisionPublishInput) (*bind.RevisionPublishPayload, error) {
 	var outcome publishing.Outcome
-	files, err := uploadedFolder(input.Files)
+	files, err := givenFiles(input.Files)
 	if err == nil {
-		outcome, err = r.PublishingService.Publish(ctx, publishing.Publication{
-			Files: files, Roots: input.Roots, Setting: valueOr(input.Setting, ""),
+		outcome, err = r.PublishingService.PublishUpload(ctx, publishing.Upload{Given: files}, publishing.Publication{
+			Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
 			Expected: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
 		})
@@ -29,23 +28,16 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 	}, err
 }
 
-func uploadedFolder(files []*api.FileInput) (fs.FS, error) {
-	contents := make(map[string][]byte, len(files))
-	for _, file := range files {
-		if _, repeated := contents[file.Path]; repeated {
-			return nil, model.Refusef(model.CodeInvalidInput, "%.200q is uploaded twice", file.Path).At("files")
-		}
+func givenFiles(files []*api.FileInput) ([]compiler.File, error) {
+	given := make([]compiler.File, len(files))
+	for i, file := range files {
 		data, err := uploadedBytes(file)
 		if err != nil {
 			return nil, err
 		}
-		contents[file.Path] = data
+		given[i] = compiler.FileOf(file.Path, data)
 	}
-	folder, err := compiler.NewFiles(contents)
-	if err != nil {
-		return nil, model.Refusef(model.CodeInvalidInput, "%v", err).At("files")
-	}
-	return folder, nil
+	return given, nil
 }
 
 func uploadedBytes(file *api.FileInput) ([]byte, error) {

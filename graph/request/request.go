@@ -35,7 +35,7 @@ type (
 func Begin(ctx context.Context, acceptLanguage string, counter *budget.Counter) (context.Context, *Response) {
 	preference := sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })
 	response := &Response{counter: counter, preference: preference}
-	return context.WithValue(ctx, responseKey{}, response), response
+	return context.WithValue(budget.With(ctx, counter), responseKey{}, response), response
 }
 
 func from(ctx context.Context) *Response { return ctx.Value(responseKey{}).(*Response) }

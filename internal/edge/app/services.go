@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -41,6 +42,7 @@ type Services struct {
 	GameBank *gamebank.Service
 	History  *history.Service
 
+	Blobs      *blobs.Service
 	Publishing *publishing.Service
 
 	Library  *library.Service
@@ -63,7 +65,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	}
 	a.background(a.Access.Run)
 
-	a.Publishing, err = publishing.New(ctx, a.Database, a.Bus, c.Now, c.Publishing)
+	a.Blobs = blobs.New(a.Database, c.Now, c.Log)
+	a.Publishing, err = publishing.New(ctx, a.Database, a.Bus, a.Blobs, c.Now, c.Log, c.Publishing)
 	if err != nil {
 		return err
 	}
@@ -127,7 +130,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		WebhookService: a.Webhooks,
 		GameBank:       a.GameBank,
 		HistoryService: a.History,
-		UpkeepService:  upkeep.New(a.Database, a.Bus, a.Publishing, a.config.Now),
+		UpkeepService:  upkeep.New(a.Database, a.Bus, a.Publishing, a.Blobs, a.config.Now),
 
 		AccessService:     a.Access,
 		PublishingService: a.Publishing,

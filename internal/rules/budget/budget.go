@@ -4,6 +4,7 @@
 package budget
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -59,6 +60,19 @@ func NewCounter(limits Limits, rate RateFunc) *Counter {
 	return &Counter{accounts: [...]account{{limit: limits.Bytes}, {limit: limits.Fields}, {limit: limits.Work}}, rate: rate}
 }
 
+type counterKey struct{}
+
+// With returns a context in which services charge the counter for costly work.
+func With(ctx context.Context, c *Counter) context.Context {
+	return context.WithValue(ctx, counterKey{}, c)
+}
+
+// From returns the counter given to With, or nil for work that the server does of its own accord.
+func From(ctx context.Context) *Counter {
+	c, _ := ctx.Value(counterKey{}).(*Counter)
+	return c
+}
+
 // Charge counts n units of a resource, and reports whether the response may go on.
 func (c *Counter) Charge(r Resource, n int) bool {
 	a := &c.accounts[r.index]
@@ -70,6 +84,9 @@ func (c *Counter) ChargeUnrated(r Resource, n int) bool {
 	a := &c.accounts[r.index]
 	return c.check(r, a.used.Add(int64(n)), a.rated.Load())
 }
+
+// Limit returns how much of a resource the response may use in all.
+func (c *Counter) Limit(r Resource) int { return int(c.accounts[r.index].limit) }
 
 // BatchSize is how many units a tight loop may use before it must call Charge.
 func (c *Counter) BatchSize(r Resource) int {

@@ -34,6 +34,15 @@ func (c *Channels) Of(world model.World) *model.Release {
 	return c.releases[i]
 }
 
+// hashes lists the revision of each release.
+func (c *Channels) hashes() []string {
+	hashes := make([]string, len(c.releases))
+	for i, release := range c.releases {
+		hashes[i] = release.Revision.Hash
+	}
+	return hashes
+}
+
 // sameNameInOtherCase returns the channel whose name differs from a new channel's only in letter case, or "".
 func (c *Channels) sameNameInOtherCase(world model.World) string {
 	if c.Of(world) != nil || world.Channel == model.LiveChannel {
@@ -100,9 +109,11 @@ func (s *Service) refresh(ctx context.Context) error {
 	}
 	slices.SortFunc(releases, func(a, b *model.Release) int { return compareWorlds(a.World, b.World) })
 	known := s.channels.Load()
-	sameRelease := func(a, b *model.Release) bool { return a.Sequence == b.Sequence }
+	sameRelease := func(a, b *model.Release) bool { return a.Sequence == b.Sequence && a.SourcesHash == b.SourcesHash }
 	if revisions != known.revisions || !slices.EqualFunc(releases, known.releases, sameRelease) {
-		s.channels.Store(&Channels{Generation: known.Generation + 1, releases: releases, revisions: revisions})
+		current := &Channels{Generation: known.Generation + 1, releases: releases, revisions: revisions}
+		s.memory.Pin(current.hashes())
+		s.channels.Store(current)
 		s.released.Clear()
 		s.bus.PublishHere(Topic)
 	}

@@ -7,23 +7,29 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Preload brings the current releases' content into memory, so that an outage
-// finds it there. Live channels go first, and it stops when the cache is full.
+// Preload brings the content of every current release into memory, where it stays,
+// so that no trade waits for it and an outage finds it there. Live channels go first.
 func (s *Service) Preload(ctx context.Context) (failures error) {
-	room := s.config.CacheBytes
 	releases := s.channels.Load().All()
 	for _, live := range []bool{true, false} {
 		for _, release := range releases {
-			if room <= 0 || (release.Channel == model.LiveChannel) != live {
-				continue
-			}
-			snapshot, err := s.Snapshot(ctx, release.Revision)
-			if err != nil {
+			if (release.Channel == model.LiveChannel) == live {
+				_, err := s.Snapshot(ctx, release.Revision)
 				failures = errors.Join(failures, err)
-				continue
 			}
-			room -= int64(snapshot.Size() * memoryPerByte)
 		}
 	}
+	_, needed := s.memory.Bytes()
+	isOver := needed > s.config.CacheBytes
+	if wasOver := s.overCache.Swap(isOver); isOver && !wasOver {
+		s.log.WarnContext(ctx, "the current releases take more memory than "+model.RevisionCache.String()+
+			" allows; they stay in memory all the same, so raise it", "bytes", needed, "limit", s.config.CacheBytes)
+	}
 	return failures
+}
+
+// MemoryBytes estimates the memory of the revisions that are loaded, and of what is derived from them.
+func (s *Service) MemoryBytes() int64 {
+	all, _ := s.memory.Bytes()
+	return all
 }

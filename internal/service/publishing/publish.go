@@ -10,15 +10,12 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
-	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// CodeCompileFailed refuses packages whose diagnostics hold an error.
-const CodeCompileFailed = "COMPILE_FAILED"
-
 // Publication is packages to compile, and where to release the result.
 type Publication struct {
+	// Files must stay readable until the call returns, because the files that were compiled are stored from it.
 	Files fs.FS
 	Roots []string
 	// Setting may be empty when the packages have only one.
@@ -43,13 +40,18 @@ type Outcome struct {
 	// Compiled is set by a publication that was not refused.
 	Compiled    *content.Snapshot
 	Diagnostics []model.Diagnostic
+	// Setting is the key of a publication's setting, if that is known.
+	Setting string
+	// Missing is set by a refusal with CodeFilesMissing.
+	Missing []model.SourceFile
 }
 
 // Publish compiles, stores and releases, all or nothing.
 func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome, error) {
-	compiled, err := s.compile(ctx, publication)
+	compiled, err := s.compile(ctx, publication.Files,
+		compiler.Options{Roots: publication.Roots, Setting: publication.Setting, Limits: s.config.Limits}, "")
 	if err != nil {
-		return Outcome{Diagnostics: compiled.Diagnostics}, err
+		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics}, err
 	}
 	return s.PublishCompiled(ctx, compiled, publication)
 }
@@ -69,12 +71,13 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 	case publication.DryRun:
 		outcome, err = s.dryRun(ctx, compiled, move)
 	default:
-		outcome, err = s.store(ctx, compiled, move, publication.OnlyIfNew)
+		outcome, err = s.store(ctx, compiled, move, publication)
 	}
 	if err != nil {
-		return Outcome{Diagnostics: compiled.Diagnostics}, err
+		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics}, err
 	}
 	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, slices.Concat(compiled.Diagnostics, checkSourceLocale(compiled, outcome))
+	outcome.Setting = compiled.Setting
 	return outcome, nil
 }
 
@@ -101,25 +104,19 @@ func (s *Service) dryRun(ctx context.Context, compiled compiler.Result, move Mov
 	return Outcome{Previous: current, Changed: changed}, move.checkExpected(current)
 }
 
-func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, onlyIfNew bool) (Outcome, error) {
+func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, publication Publication) (Outcome, error) {
 	hash := compiled.Snapshot.Manifest.Revision
-	manifest := jsondoc.Compact.Append(nil, compiled.Snapshot.Document().Get("manifest"))
-	bundle, origins := content.Encode(compiled.Snapshot)
+	stored, err := s.putBlobs(ctx, compiled, publication.Files)
+	if err != nil {
+		return Outcome{}, err
+	}
 	return db.Transact(ctx, s.database, func(tx *db.Session) (Outcome, error) {
-		if err := LockRevisions(tx, move.Setting); err != nil {
-			return Outcome{}, err
-		}
-		// Stored before the world is locked, so that trades do not wait for a large write.
-		isNew, err := tx.Revisions().Add(move.Setting, hash, manifest, bundle, origins, s.now())
+		isNew, err := s.addRevision(tx, compiled.Snapshot, stored)
 		if err != nil {
 			return Outcome{}, err
 		}
-		if isNew {
-			// A revision that was already stored may have another provenance, so only a new one is cached.
-			tx.AfterCommit(func() { s.snapshots.Set(hash, compiled.Snapshot) })
-		}
 		current, err := s.lockChannel(tx, move)
-		if err != nil || current != nil && onlyIfNew && !isNew {
+		if err != nil || current != nil && publication.OnlyIfNew && !isNew {
 			return Outcome{Release: current, Previous: current}, err
 		}
 		if err := s.checkBreakingLocked(tx, move, current, compiled.Snapshot); err != nil {
@@ -127,22 +124,8 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 		}
 		next, err := s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
 			World: move.World, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: move.Note,
+			SourcesHash: stored.sources,
 		})
 		return Outcome{Release: next, Previous: current, Changed: next != current}, err
 	})
-}
-
-func (s *Service) compile(ctx context.Context, publication Publication) (compiler.Result, error) {
-	select {
-	case s.compiling <- struct{}{}:
-		defer func() { <-s.compiling }()
-	case <-ctx.Done():
-		return compiler.Result{}, ctx.Err()
-	}
-	result := compiler.Compile(publication.Files,
-		compiler.Options{Roots: publication.Roots, Setting: publication.Setting, Limits: s.config.Limits})
-	if result.Snapshot == nil {
-		return result, model.Refusef(CodeCompileFailed, "the packages have errors, which the diagnostics list; nothing was published").At("files")
-	}
-	return result, nil
 }

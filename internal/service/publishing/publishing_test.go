@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -44,7 +45,8 @@ func onEachDatabase(t *testing.T, test func(t *testing.T, f *fixture)) {
 func (f *fixture) restart() {
 	bus := events.New(f.database, slog.Default(), events.DefaultPollInterval)
 	config := publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes}
-	service, err := publishing.New(f.ctx, f.database, bus, func() time.Time { return f.now }, config)
+	now := func() time.Time { return f.now }
+	service, err := publishing.New(f.ctx, f.database, bus, blobs.New(f.database, now, slog.Default()), now, slog.Default(), config)
 	require.NoError(f.t, err)
 	f.Service = service
 }

@@ -110,7 +110,7 @@ func (s *Service) moveTo(
 }
 
 func copyOf(source *model.Release) *model.Release {
-	return &model.Release{Revision: source.Revision, Presentation: source.Presentation}
+	return &model.Release{Revision: source.Revision, Presentation: source.Presentation, SourcesHash: source.SourcesHash}
 }
 
 // Promote points a channel at a stored revision, with the presentation of its latest release.
@@ -176,7 +176,7 @@ type cause struct {
 // exclusively. It returns current itself if next would change nothing.
 func (s *Service) release(ctx context.Context, tx *db.Session, why cause, current, next *model.Release) (*model.Release, error) {
 	if isSame(current, next.Revision.Hash, next.Presentation) {
-		return current, nil
+		return current, s.updateSources(ctx, tx, current, next.SourcesHash)
 	}
 	next.Actor, next.ReleasedAt = cmp.Or(next.Actor, access.From(ctx).Actor()), s.now()
 	next, err := tx.Releases().Append(next)
@@ -201,6 +201,18 @@ func (s *Service) release(ctx context.Context, tx *db.Session, why cause, curren
 	return next, access.Audit(ctx, tx, model.AuditEntry{
 		At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary,
 	})
+}
+
+// updateSources gives a release other sources of the same revision, such as files in which only comments differ.
+func (s *Service) updateSources(ctx context.Context, tx *db.Session, release *model.Release, sourcesHash string) error {
+	if sourcesHash == "" {
+		return nil
+	}
+	changed, err := tx.Releases().SetSources(release.Sequence, sourcesHash)
+	if changed {
+		s.Announce(ctx, tx)
+	}
+	return err
 }
 
 // Announce has every server read the releases again once the transaction commits.

@@ -4,12 +4,15 @@ package publishing
 
 import (
 	"context"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -40,6 +43,8 @@ type Hook func(ctx context.Context, tx *db.Session, previous, next *model.Releas
 type Service struct {
 	database *db.DB
 	bus      *events.Bus
+	blobs    *blobs.Service
+	log      *slog.Logger
 	now      model.Clock
 	config   Config
 	hooks    []Hook
@@ -47,21 +52,28 @@ type Service struct {
 	channels atomic.Pointer[Channels]
 	// refreshing keeps an older read from replacing a newer one.
 	refreshing sync.Mutex
-	snapshots  snapshotCache
-	released   cache.Cache[releasedKey, *model.Revision]
+	memory     *content.Cache
+	loads      loads
+	// overCache is set while the current releases alone exceed Config.CacheBytes.
+	overCache atomic.Bool
+	released  cache.Cache[releasedKey, *model.Revision]
 	// compiling lets one upload be compiled at a time, which bounds memory.
 	compiling chan struct{}
 }
 
 // New loads the current releases.
-func New(ctx context.Context, database *db.DB, bus *events.Bus, now model.Clock, config Config) (*Service, error) {
+func New(
+	ctx context.Context, database *db.DB, bus *events.Bus, store *blobs.Service, now model.Clock, log *slog.Logger, config Config,
+) (*Service, error) {
 	s := &Service{
-		database: database, bus: bus, now: now, config: config,
-		snapshots: newSnapshotCache(config.CacheBytes),
+		database: database, bus: bus, blobs: store, log: log, now: now, config: config,
+		memory:    content.NewCache(config.CacheBytes),
+		loads:     loads{slots: make(chan struct{}, maxLoads)},
 		released:  cache.Counted[releasedKey, *model.Revision](maxKnownRevisions),
 		compiling: make(chan struct{}, 1),
 	}
 	s.channels.Store(&Channels{})
+	store.AddUser(keepBlobs)
 	return s, s.refresh(ctx)
 }
 

@@ -2,105 +2,146 @@ package publishing
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
-	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// memoryPerByte estimates the heap of a parsed, indexed bundle per byte of its text.
-const memoryPerByte = 8
+const (
+	// maxLoads is how many revisions are decoded at once, apart from current releases. Decoding keeps a processor busy.
+	maxLoads = 1
+	// minLoadsPerResponse is how many revisions one response can afford to load, however large they are.
+	minLoadsPerResponse = 6
+)
 
-// snapshotCache is keyed by hash alone, which covers the setting.
-type snapshotCache = cache.Cache[string, *content.Snapshot]
+var loadWork = budget.Work.Called("the work of this query, which includes loading earlier revisions into memory,")
 
-func newSnapshotCache(bytes int64) snapshotCache {
-	return cache.Sized(bytes, func(_ string, snapshot *content.Snapshot) int { return snapshot.Size() * memoryPerByte })
+// loads lets one caller at a time load each revision.
+type loads struct {
+	// running holds, for each revision that is being loaded, a channel that is closed afterwards.
+	running sync.Map
+	slots   chan struct{}
 }
 
-// Snapshot returns the content of a revision.
+// Snapshot returns the content of a revision. If that is not in memory and not
+// a current release, the caller waits for its turn to load it, and is charged for it.
 func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
-	return s.snapshots.Load(revision.Hash, func() (*content.Snapshot, error) {
-		// Others may be waiting for the same load, so it outlives a caller who leaves.
-		return db.Query(context.WithoutCancel(ctx), s.database, func(session *db.Session) (*content.Snapshot, error) {
-			return load(session, revision.Setting, revision.Hash)
-		})
+	if snapshot := s.memory.Get(revision.Hash); snapshot != nil {
+		return snapshot, nil
+	}
+	if slices.Contains(s.channels.Load().hashes(), revision.Hash) {
+		return s.loadOnce(ctx, revision.Setting, revision.Hash, nil)
+	}
+	select {
+	case s.loads.slots <- struct{}{}:
+		defer func() { <-s.loads.slots }()
+		return s.loadOnce(ctx, revision.Setting, revision.Hash, budget.From(ctx))
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// SnapshotIn is Snapshot for a caller that holds a session. It never decodes under
+// the session's locks: see db.Outside, and return its error.
+func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*content.Snapshot, error) {
+	if snapshot := s.memory.Get(hash); snapshot != nil {
+		return snapshot, nil
+	}
+	return db.Outside(session, hash, func(ctx context.Context) (*content.Snapshot, error) {
+		// The revision may be a release that this server has not heard of, which must not wait for a turn.
+		if err := s.refresh(ctx); err != nil {
+			return nil, err
+		}
+		return s.Snapshot(ctx, &model.Revision{World: model.World{Setting: setting}, Hash: hash})
 	})
 }
 
-// SnapshotIn is Snapshot for a caller that holds a session.
-func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*content.Snapshot, error) {
-	if snapshot, ok := s.snapshots.Get(hash); ok {
+// loadOnce waits while another caller loads the revision. If that caller leaves, this one takes over.
+func (s *Service) loadOnce(ctx context.Context, setting, hash string, counter *budget.Counter) (*content.Snapshot, error) {
+	done := make(chan struct{})
+	for {
+		other, busy := s.loads.running.LoadOrStore(hash, done)
+		if !busy {
+			break
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	defer close(done)
+	defer s.loads.running.Delete(hash)
+	if snapshot := s.memory.Get(hash); snapshot != nil {
 		return snapshot, nil
 	}
-	snapshot, err := load(session, setting, hash)
+	snapshot, err := s.load(ctx, setting, hash, counter)
+	switch {
+	case errors.Is(err, blobs.ErrNotFound):
+		return nil, model.Errorf(model.Unavailable, "revision %s was pruned while it was being read; ask again", hash)
+	case err != nil:
+		return nil, fmt.Errorf("load revision %s: %w", hash, err)
+	}
+	return s.memory.Add(snapshot), nil
+}
+
+// load reads a revision from the database. The counter is nil if nobody is charged.
+func (s *Service) load(ctx context.Context, setting, hash string, counter *budget.Counter) (*content.Snapshot, error) {
+	charge := func(work int) error {
+		if counter == nil || counter.Charge(loadWork, min(work, counter.Limit(loadWork)/minLoadsPerResponse)) {
+			return nil
+		}
+		return counter.Err()
+	}
+	stored, err := db.Query(ctx, s.database, func(session *db.Session) (*db.StoredRevision, error) {
+		return session.Revisions().Find(setting, hash)
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case stored == nil:
+		return nil, blobs.ErrNotFound
+	case stored.IndexHash == "":
+		if err := charge(stored.Bytes); err != nil {
+			return nil, err
+		}
+		return s.loadBundle(ctx, setting, hash)
+	}
+	read := func(hash string) ([]byte, error) { return s.blobs.Read(ctx, setting, hash) }
+	text, err := read(stored.IndexHash)
 	if err != nil {
 		return nil, err
 	}
-	return s.snapshots.SetIfAbsent(hash, snapshot), nil
+	index, err := content.ParseIndex(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := charge(len(text) + index.WorkToDecode(s.memory)); err != nil {
+		return nil, err
+	}
+	return index.Decode(interpreted.BuiltIn(), s.memory, read)
 }
 
-func load(session *db.Session, setting, hash string) (*content.Snapshot, error) {
-	bundle, origins, err := session.Revisions().Load(setting, hash)
+// loadBundle reads a revision that was stored before there were blobs.
+func (s *Service) loadBundle(ctx context.Context, setting, hash string) (*content.Snapshot, error) {
+	var bundle, origins []byte
+	err := s.database.Read(ctx, func(session *db.Session) (err error) {
+		bundle, origins, err = session.Revisions().Bundle(setting, hash)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	if bundle == nil {
-		return nil, model.Errorf(model.Unavailable, "revision %s was pruned while it was being read; ask again", hash)
+		return nil, blobs.ErrNotFound
 	}
-	snapshot, err := content.Decode(interpreted.BuiltIn(), bundle, origins)
-	if err != nil {
-		return nil, fmt.Errorf("decode revision %s: %w", hash, err)
-	}
-	return snapshot, nil
-}
-
-// LockRelease keeps a world's release in place until the transaction ends, and returns
-// it with its content. It is the first lock of any transaction on a world.
-func (s *Service) LockRelease(tx *db.Session, world model.World) (*model.Release, *content.Snapshot, error) {
-	release, err := s.lock(tx, world, false)
-	if err != nil {
-		return nil, nil, err
-	}
-	if release == nil {
-		return nil, nil, NotReleased(world)
-	}
-	snapshot, err := s.SnapshotIn(tx, world.Setting, release.Revision.Hash)
-	return release, snapshot, err
-}
-
-// LockRevisions keeps a setting's revisions from being pruned while one of them
-// is released or scheduled. It comes before the world's lock, and holds up no trade.
-func LockRevisions(tx *db.Session, setting string) error { return tx.Lock("revisions/" + setting) }
-
-// LockIntegrations lets one transaction at a time change the endpoints that a
-// world calls. It holds up no trade, and refuses a world that has no release.
-func LockIntegrations(tx *db.Session, world model.World) error {
-	release, err := tx.Releases().LockWorld(world, false)
-	if err != nil {
-		return err
-	}
-	if release == 0 {
-		return NotReleased(world)
-	}
-	return tx.Lock("integrations/" + world.Setting + "/" + world.Channel)
-}
-
-// NotReleased refuses a change to a world that has no release.
-func NotReleased(world model.World) error {
-	return model.Refusef(model.CodeNotFound, "setting %.128q has no release on channel %.128q", world.Setting, world.Channel).At("setting")
-}
-
-func (s *Service) lock(tx *db.Session, world model.World, exclusively bool) (*model.Release, error) {
-	sequence, err := tx.Releases().LockWorld(world, exclusively)
-	if err != nil || sequence == 0 {
-		return nil, err
-	}
-	if known := s.channels.Load().Of(world); known != nil && known.Sequence == sequence {
-		return known, nil
-	}
-	return tx.Releases().BySequence(sequence)
+	return content.DecodeBundle(interpreted.BuiltIn(), bundle, origins)
 }

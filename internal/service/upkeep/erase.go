@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
@@ -22,12 +23,13 @@ type Service struct {
 	database   *db.DB
 	bus        *events.Bus
 	publishing *publishing.Service
+	blobs      *blobs.Service
 	now        model.Clock
 }
 
 // New returns the service.
-func New(database *db.DB, bus *events.Bus, content *publishing.Service, now model.Clock) *Service {
-	return &Service{database, bus, content, now}
+func New(database *db.DB, bus *events.Bus, content *publishing.Service, store *blobs.Service, now model.Clock) *Service {
+	return &Service{database, bus, content, store, now}
 }
 
 // Erase removes a player from one world, and counts the records that this touched.

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/retention"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -32,6 +33,7 @@ type Pruning struct {
 type Pruned struct {
 	Revisions  []*model.PrunedRevision
 	Deliveries int64
+	Blobs      blobs.Pruned
 }
 
 // Prune deletes what is old and unused. If it is interrupted, running it again finishes the work.
@@ -56,19 +58,24 @@ func (s *Service) Prune(ctx context.Context, request Pruning) (pruned Pruned, er
 		if err != nil {
 			return Pruned{}, err
 		}
-		pruned = Pruned{append(pruned.Revisions, more.Revisions...), pruned.Deliveries + more.Deliveries}
+		pruned.Revisions, pruned.Deliveries = append(pruned.Revisions, more.Revisions...), pruned.Deliveries+more.Deliveries
+		pruned.Blobs = blobs.Pruned{Count: pruned.Blobs.Count + more.Blobs.Count, Bytes: pruned.Blobs.Bytes + more.Blobs.Bytes}
 	}
 	return pruned, nil
 }
 
 func (s *Service) settings(ctx context.Context, only *string) ([]string, error) {
 	caller := access.From(ctx)
-	var keys []string
-	for _, release := range s.publishing.Channels(ctx).All() {
-		if caller.CheckWorld(release.World) == nil {
-			keys = append(keys, release.Setting)
-		}
+	// Files may have been uploaded for a setting that was never published.
+	keys, err := db.Query(ctx, s.database, (*db.Session).SettingsWithBlobs)
+	if err != nil {
+		return nil, err
 	}
+	for _, release := range s.publishing.Channels(ctx).All() {
+		keys = append(keys, release.Setting)
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return caller.CheckWorld(model.World{Setting: key}) != nil })
+	slices.Sort(keys)
 	if only == nil {
 		return slices.Compact(keys), nil
 	}
@@ -101,6 +108,14 @@ func (s *Service) dryRun(ctx context.Context, setting string, policy retention.P
 		}
 		return err
 	})
+	if err != nil {
+		return pruned, err
+	}
+	var hashes []string
+	for _, revision := range pruned.Revisions {
+		hashes = append(hashes, revision.Hash)
+	}
+	pruned.Blobs, err = s.blobs.WouldPrune(ctx, setting, hashes)
 	return pruned, err
 }
 
@@ -125,6 +140,10 @@ func (s *Service) pruneSetting(ctx context.Context, setting string, policy reten
 		return access.Audit(ctx, tx, model.AuditEntry{At: s.now(), Action: "storagePrune", World: model.World{Setting: setting},
 			Summary: fmt.Sprintf("deleted %d revisions and %d webhook deliveries", len(pruned.Revisions), pruned.Deliveries)})
 	})
+	if err != nil {
+		return pruned, err
+	}
+	pruned.Blobs, err = s.blobs.Prune(ctx, setting)
 	return pruned, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,8 @@ func PackageFlags(cmd *cobra.Command) *PackageSource {
 type Build struct {
 	compiler.Result
 	Files map[string][]byte
+	// Folder holds the files of Sources.
+	Folder fs.FS
 	// Roots are paths within Files. typed has the same folders as the user wrote them.
 	Roots, typed []string
 }
@@ -67,7 +70,8 @@ func (s *PackageSource) Compile(typed []string) (*Build, error) {
 		relative, _ := filepath.Rel(top, root)
 		b.Roots = append(b.Roots, filepath.ToSlash(relative))
 	}
-	b.Result, b.Files = compiler.Gather(os.DirFS(top), compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits})
+	b.Folder = os.DirFS(top)
+	b.Result, b.Files = compiler.Gather(b.Folder, compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits})
 	b.Diagnostics = b.Located(b.Diagnostics)
 	return b, nil
 }

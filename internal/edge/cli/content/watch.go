@@ -147,7 +147,7 @@ func (w *ServeWatch) publish(ctx context.Context, service *publishing.Service, b
 		return done, nil
 	}
 	outcome, err := service.PublishCompiled(access.AsServer(ctx), b.Result,
-		publishing.Publication{Channel: w.channel, Note: "Published on save"})
+		publishing.Publication{Files: b.Folder, Channel: w.channel, Note: "Published on save"})
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(&b.Snapshot.Manifest, outcome.Diagnostics), outcome.Changed
 	}

@@ -6,6 +6,8 @@ package compiler
 import (
 	"cmp"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -53,6 +55,8 @@ type Result struct {
 	// Snapshot is nil exactly when a diagnostic is an error.
 	Snapshot     *content.Snapshot
 	Presentation model.Presentation
+	// Sources lists all that another host needs to reach the same revision, and nothing else.
+	Sources model.Sources
 	// Diagnostics holds the errors, then the warnings, each in order of position.
 	Diagnostics []model.Diagnostic
 }
@@ -70,6 +74,18 @@ func Gather(fsys fs.FS, options Options) (Result, map[string][]byte) {
 	return compile(files, options), files.kept
 }
 
+// FindNeeded returns the key of the setting, if it can be told, and the paths of the files that Compile would read.
+// It reads only the manifests and the settings. While one of those is unreadable, the list may be incomplete.
+func FindNeeded(fsys fs.FS, options Options) (setting string, paths []string) {
+	files, log := newTree(fsys, options.Limits.withDefaults()), &diagnostics{}
+	found := discover(files, options.Roots, log)
+	if chosen := found.chooseSetting(options.Setting, log); chosen != nil {
+		setting, files.listOnly = chosen.key, true
+		assemble(files, resolve(found, chosen, log), log)
+	}
+	return setting, slices.Sorted(maps.Keys(files.needed))
+}
+
 func compile(files *tree, options Options) Result {
 	var result Result
 	log := &diagnostics{}
@@ -81,7 +97,7 @@ func compile(files *tree, options Options) Result {
 	if log.failed() {
 		result.Snapshot = nil
 	}
-	result.Diagnostics = log.sorted()
+	result.Diagnostics, result.Sources = log.sorted(), files.sources(options.Roots)
 	return result
 }
 

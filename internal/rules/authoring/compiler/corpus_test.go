@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 )
 
@@ -56,21 +56,8 @@ func TestHeroScriptPatch(t *testing.T) {
 
 func TestStoredSnapshotReadsTheSame(t *testing.T) { requireRoundTrip(t, patchedHeroScript(t)) }
 
-func TestDamagedStorageIsNoticed(t *testing.T) {
-	bundle, origins := content.Encode(single(zap).snapshot(t))
-	_, otherOrigins := content.Encode(single(define("cards/a.json", `{"zap": {}}`)).snapshot(t))
-	_, err := content.Decode(interpreted.BuiltIn(), bundle, otherOrigins)
-	require.ErrorContains(t, err, "do not belong")
-
-	damaged := folder{"bundle": string(bundle)}.edit("bundle", `"hp":5`, `"hp":6`)["bundle"]
-	_, err = content.Decode(interpreted.BuiltIn(), []byte(damaged), origins)
-	require.ErrorContains(t, err, "damaged")
-}
-
 func requireRoundTrip(t require.TestingT, compiled *content.Snapshot) {
-	encodedBundle, encodedOrigins := content.Encode(compiled)
-	decoded, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
-	require.NoError(t, err)
+	decoded := contenttest.Stored(t, compiled)
 	require.Equal(t, compiled.Manifest, decoded.Manifest)
 	require.Equal(t, compiled.Packages(), decoded.Packages())
 	require.Equal(t, compiled.Kinds(), decoded.Kinds())

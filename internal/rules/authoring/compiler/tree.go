@@ -25,6 +25,10 @@ type tree struct {
 	folders map[string]*folder
 	// kept receives every file that is read, unless it is nil.
 	kept map[string][]byte
+	// needed holds every file that was asked for. Its hash is empty if it could not be read.
+	needed map[string]model.SourceFile
+	// listOnly makes every further file count as unreadable, for FindNeeded.
+	listOnly bool
 
 	filesRead int
 	bytesRead int64
@@ -52,7 +56,7 @@ func faultf(code, format string, args ...any) *fault {
 func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", f.message) }
 
 func newTree(fsys fs.FS, limits Limits) *tree {
-	return &tree{fsys: fsys, limits: limits, folders: map[string]*folder{}}
+	return &tree{fsys: fsys, limits: limits, folders: map[string]*folder{}, needed: map[string]model.SourceFile{}}
 }
 
 // foldName gives one spelling to the names that some file system takes as equal.
@@ -139,40 +143,91 @@ func unreadable(name string, err error) *fault {
 	return faultf("SOURCE_UNREADABLE", "%q cannot be read: %v", name, causeOf(err))
 }
 
-func (t *tree) read(name string) ([]byte, *fault) {
+// stat counts a file among the sources. The hash that it returns is empty unless the file system knows it.
+func (t *tree) stat(name string) (model.SourceFile, *fault) {
+	file := model.SourceFile{Path: name}
 	t.filesRead++
 	if t.filesRead > t.limits.Files {
 		t.overLimit = true
-		return nil, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), model.MaxFiles))
+		return file, faultf(codeLimit, "%v", model.OverLimit("the number of files", int64(t.limits.Files), model.MaxFiles))
 	}
-	file, err := t.fsys.Open(name)
-	if err != nil {
-		return nil, unreadable(name, err)
+	t.needed[name] = file
+	if t.listOnly {
+		return file, unreadable(name, errors.ErrUnsupported)
 	}
-	defer file.Close()
-	info, err := file.Stat()
+	info, err := fs.Stat(t.fsys, name)
 	switch {
 	case err != nil:
-		return nil, unreadable(name, err)
+		return file, unreadable(name, err)
 	case info.IsDir():
-		return nil, faultf("SOURCE_UNREADABLE", "%q is a folder; name each file in it", name)
-	case info.Size() > t.limits.FileBytes:
-		what := fmt.Sprintf("the size of %q, %d bytes,", name, info.Size())
-		return nil, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, model.MaxFileBytes))
+		return file, faultf("SOURCE_UNREADABLE", "%q is a folder; name each file in it", name)
 	}
-	t.bytesRead += info.Size()
+	file.Bytes = info.Size()
+	if listed, isListed := info.(*memoryNode); isListed {
+		file.SHA256 = listed.file.SHA256
+	}
+	t.needed[name] = file
+	return file, nil
+}
+
+// admit is stat for a file that is to be decoded, and applies the limits on those.
+func (t *tree) admit(name string) (model.SourceFile, *fault) {
+	file, failure := t.stat(name)
+	if failure != nil {
+		return file, failure
+	}
+	if file.Bytes > t.limits.FileBytes {
+		what := fmt.Sprintf("the size of %q, %d bytes,", name, file.Bytes)
+		return file, faultf(codeLimit, "%v", model.OverLimit(what, t.limits.FileBytes, model.MaxFileBytes))
+	}
+	t.bytesRead += file.Bytes
 	if t.bytesRead > t.limits.BundleBytes {
 		t.overLimit = true
-		return nil, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, model.MaxBundleBytes))
+		return file, faultf(codeLimit, "%v", model.OverLimit("the size in bytes of all files", t.limits.BundleBytes, model.MaxBundleBytes))
 	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, unreadable(name, err)
+	return file, nil
+}
+
+func (t *tree) read(name string) ([]byte, *fault) {
+	file, failure := t.admit(name)
+	if failure != nil {
+		return nil, failure
+	}
+	return t.readAdmitted(file)
+}
+
+func (t *tree) readAdmitted(file model.SourceFile) ([]byte, *fault) {
+	opened, err := t.fsys.Open(file.Path)
+	if err != nil {
+		return nil, unreadable(file.Path, err)
+	}
+	defer opened.Close()
+	data := make([]byte, file.Bytes)
+	if _, err := io.ReadFull(opened, data); err != nil {
+		return nil, unreadable(file.Path, err)
+	}
+	if file.SHA256 == "" {
+		file.SHA256 = jsondoc.HashBytes(data)
+		t.needed[file.Path] = file
 	}
 	if t.kept != nil {
-		t.kept[name] = data
+		t.kept[file.Path] = data
 	}
 	return data, nil
+}
+
+// sources lists the files that the compilation used.
+func (t *tree) sources(roots []string) model.Sources {
+	sources := model.Sources{Roots: roots}
+	if len(roots) == 0 {
+		sources.Roots = []string{"."}
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.needed)) {
+		if file := t.needed[name]; file.SHA256 != "" {
+			sources.Files = append(sources.Files, file)
+		}
+	}
+	return sources
 }
 
 // parse reads a manifest or a setting. Root is nil if there are diagnostics.

@@ -25,7 +25,7 @@ func patched(t testing.TB) *content.Snapshot {
 }
 
 func TestDecodeRefusesDamage(t *testing.T) {
-	bundle, origins := content.Encode(patched(t))
+	bundle, origins := content.EncodeBundle(patched(t))
 	edit := func(data []byte, old, replacement string) []byte {
 		require.Contains(t, string(data), old)
 		return bytes.Replace(data, []byte(old), []byte(replacement), 1)
@@ -39,22 +39,22 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		"is not a map":           {edit(bundle, `"b1":{}`, `"b1":7`), origins},
 		"twice":                  {edit(bundle, entry, entry+`"kind":"boards","path":"boards/a.json"},{`), origins},
 	} {
-		_, err := content.Decode(interpreted.BuiltIn(), damaged[0], damaged[1])
+		_, err := content.DecodeBundle(interpreted.BuiltIn(), damaged[0], damaged[1])
 		require.ErrorContains(t, err, want)
 	}
 }
 
 // Whatever Decode accepts can be read in full, and is stored again without loss.
 func FuzzDecode(f *testing.F) {
-	bundle, origins := content.Encode(patched(f))
+	bundle, origins := content.EncodeBundle(patched(f))
 	f.Add(bundle, origins)
 	f.Fuzz(func(t *testing.T, bundle, origins []byte) {
-		first, err := content.Decode(interpreted.BuiltIn(), bundle, origins)
+		first, err := content.DecodeBundle(interpreted.BuiltIn(), bundle, origins)
 		if err != nil {
 			return
 		}
-		encodedBundle, encodedOrigins := content.Encode(first)
-		second, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
+		encodedBundle, encodedOrigins := content.EncodeBundle(first)
+		second, err := content.DecodeBundle(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
 		require.NoError(t, err)
 		require.Equal(t, first.Manifest, second.Manifest)
 		require.Equal(t, first.Bundle(), second.Bundle())

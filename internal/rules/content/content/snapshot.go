@@ -33,12 +33,13 @@ type Snapshot struct {
 	builtIn BuiltInKinds
 	byKind  map[string][]*Definition
 	derived sync.Map
+	memory  memory
 
 	packages []Package
 	sources  []Source
-	// maps holds the artifacts, in the manifest's order.
-	maps []*jsondoc.Value
-	size int
+	// artifacts is in the manifest's order.
+	artifacts []*builtArtifact
+	size      int
 }
 
 // New indexes the definitions of a bundle.

@@ -40,6 +40,19 @@ func Snapshot(t testing.TB, packages ...string) *content.Snapshot {
 	return content.New(interpreted.BuiltIn(), model.Manifest{SchemaVersion: 1, Setting: "test"}, definitions)
 }
 
+// Stored encodes a snapshot, and decodes it again.
+func Stored(t require.TestingT, snapshot *content.Snapshot) *content.Snapshot {
+	chunks := map[string][]byte{}
+	index, err := content.ParseIndex(content.Encode(snapshot, func(hash string, text func() []byte) { chunks[hash] = text() }))
+	require.NoError(t, err)
+	decoded, err := index.Decode(interpreted.BuiltIn(), content.NewCache(0), func(hash string) ([]byte, error) {
+		require.Equal(t, hash, jsondoc.HashBytes(chunks[hash]))
+		return chunks[hash], nil
+	})
+	require.NoError(t, err)
+	return decoded
+}
+
 // Setting is the key of the setting that Package makes.
 const Setting = "game"
 

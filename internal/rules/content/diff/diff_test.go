@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
@@ -28,10 +27,7 @@ func stored(t *testing.T, modVersion, base, patch string) *content.Snapshot {
 	require.NoError(t, err)
 	result := compiler.Compile(files, compiler.Options{})
 	require.Empty(t, result.Diagnostics)
-	encodedBundle, encodedOrigins := content.Encode(result.Snapshot)
-	snapshot, err := content.Decode(interpreted.BuiltIn(), encodedBundle, encodedOrigins)
-	require.NoError(t, err)
-	return snapshot
+	return contenttest.Stored(t, result.Snapshot)
 }
 
 func lines(d *diff.Diff) (lines []string) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -81,23 +80,14 @@ func hasTag(definition *content.Definition, tag string) bool {
 	})
 }
 
-// A snapshot's indexes, in all languages together, may take this much memory. Beyond it the least used are dropped.
-const (
-	indexBytesAtLeast       = 16 << 20
-	indexBytesPerBundleByte = 8
-)
-
 type indexKey struct{ kind, languages string }
 
-var indexes = content.Derive(func(snapshot *content.Snapshot) cache.Cache[indexKey, *Index] {
-	limit := max(indexBytesAtLeast, indexBytesPerBundleByte*int64(snapshot.Size()))
-	return cache.Sized(limit, func(_ indexKey, index *Index) int { return index.Size() })
-})
+var indexes = content.NewMemo(func(_ indexKey, index *Index) int { return index.Size() })
 
 // OfKind returns the index of snapshot.Definitions(kind), with the texts that the translator's reader sees.
 // It is built on first use.
 func OfKind(snapshot *content.Snapshot, kind string, translator translation.Translator) *Index {
-	return indexes.Of(snapshot).Make(indexKey{kind, translator.Key()}, func() *Index {
+	return indexes.Of(snapshot, indexKey{kind, translator.Key()}, func() *Index {
 		declared := snapshot.Kind(kind)
 		return NewIndex(snapshot.Definitions(kind), func(definition *content.Definition) Document {
 			body := translator.Body(snapshot, definition)

@@ -65,7 +65,7 @@ type plans struct {
 	findings []content.Finding
 }
 
-var derivedPlans = content.Derive(readPlans)
+var derivedPlans = content.Derive(readPlans, shop.KindMenus)
 
 // PlanOf returns the menu of a shop, or nil if there is no such shop.
 func PlanOf(snapshot *content.Snapshot, shopKey string) *Plan {

@@ -20,7 +20,7 @@ type Set struct {
 	findings []content.Finding
 }
 
-var sets = content.Derive(readSet)
+var sets = content.Derive(readSet, KindShops, KindPools, KindPromotions)
 
 // Of returns the shops of a snapshot, which are read once.
 func Of(snapshot *content.Snapshot) *Set { return sets.Of(snapshot) }

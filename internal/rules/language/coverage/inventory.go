@@ -78,10 +78,28 @@ func (inv *Inventory) Report(l, source model.Locale) *Report {
 	if key.hasFile {
 		key.chain = string(l) + ":" + key.chain
 	}
-	once, _ := inv.reports.LoadOrStore(key, sync.OnceValue(func() *Report { return measure(inv, l, source) }))
-	report := *once.(func() *Report)()
+	report := *inv.keptReport(key, func() *Report { return measure(inv, l, source) })
 	report.Locale = l
 	return &report
+}
+
+type revisionReportKey struct {
+	*Inventory
+	reportKey
+}
+
+var revisionReports = content.NewMemo(func(_ revisionReportKey, r *Report) int {
+	const bytesPerText = 320
+	return bytesPerText * len(r.bySource)
+})
+
+// keptReport keeps a revision's reports in the revision cache, and a lone ruleset's in its inventory.
+func (inv *Inventory) keptReport(key reportKey, compute func() *Report) *Report {
+	if inv.snapshot != nil {
+		return revisionReports.Of(inv.snapshot, revisionReportKey{inv, key}, compute)
+	}
+	once, _ := inv.reports.LoadOrStore(key, sync.OnceValue(compute))
+	return once.(func() *Report)()
 }
 
 // Reports measures every language that has a translation.

@@ -16,7 +16,7 @@ var snapshotSet = content.Derive(func(snapshot *content.Snapshot) *Set {
 		files = append(files, ReadDefinition(definition.Body))
 	}
 	return NewSet(files...)
-})
+}, Kind)
 
 // Of returns the languages of a revision.
 func Of(snapshot *content.Snapshot) *Set { return snapshotSet.Of(snapshot) }

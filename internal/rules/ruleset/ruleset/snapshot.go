@@ -19,7 +19,7 @@ const (
 
 var (
 	kinds     = []string{KindRulesets, KindCatalogs, KindLayers}
-	published = content.Derive(readSnapshot)
+	published = content.Derive(readSnapshot, KindRulesets, KindCatalogs, KindLayers)
 )
 
 // InSnapshot returns the sound rulesets of a revision, in order of key. The slice is shared.

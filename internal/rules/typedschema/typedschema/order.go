@@ -49,7 +49,7 @@ func (r *run) order(v *view, t *table, orderBy *jsondoc.Value) (*order, error) {
 	if len(keys) > 0 {
 		key.view, key.orderBy = v.key, orderBy.String()
 	}
-	sorted, ok := r.schema.orders.Get(key)
+	sorted, ok := orders.Get(r.schema.snapshot, key)
 	work := len(keys) * len(t.entries) * sortingWork
 	if ok {
 		r.work.unrated += work
@@ -60,7 +60,7 @@ func (r *run) order(v *view, t *table, orderBy *jsondoc.Value) (*order, error) {
 	}
 	if !ok {
 		sorted = v.sort(t, keys)
-		r.schema.orders.Set(key, sorted)
+		orders.Add(r.schema.snapshot, key, sorted)
 	}
 	return sorted, nil
 }

@@ -107,7 +107,7 @@ func (r *run) plan() *plan {
 		}
 	}
 	key.booleans = booleans.String()
-	if cached, ok := r.schema.plans.Get(key); ok {
+	if cached, ok := plans.Get(r.schema.snapshot, key); ok {
 		r.charge(cached.work)
 		return cached
 	}
@@ -116,7 +116,7 @@ func (r *run) plan() *plan {
 	made := &plan{root: p.selection(r.schema.ast.Query, []*ast.Field{{SelectionSet: operation.SelectionSet}})}
 	made.work = r.work.used - before
 	if r.fatal == nil {
-		r.schema.plans.Set(key, made)
+		plans.Add(r.schema.snapshot, key, made)
 	}
 	return made
 }

@@ -14,16 +14,15 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/formatter"
 
-	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 )
 
-// What one schema keeps for later requests.
-const (
-	maxPlanBytes  = 8 << 20
-	maxOrderBytes = 16 << 20
-	maxViews      = 16
+// What a schema keeps for later requests.
+var (
+	plans  = content.NewMemo(weighPlan)
+	views  = content.NewMemo(weighView)
+	orders = content.NewMemo(weighOrder)
 )
 
 // Schema is the typed schema of one revision. It is safe for concurrent use.
@@ -35,10 +34,6 @@ type Schema struct {
 	bindings      map[coordinate]binding
 	introspection func() *introspection
 	sdl           func() string
-
-	plans  cache.Cache[planKey, *plan]
-	views  cache.Cache[string, *view]
-	orders cache.Cache[orderKey, *order]
 }
 
 type built struct {
@@ -67,10 +62,21 @@ func build(snapshot *content.Snapshot) (*Schema, error) {
 	}
 	s.introspection = sync.OnceValue(func() *introspection { return introspect(s.ast) })
 	s.sdl = sync.OnceValue(s.format)
-	s.plans = cache.Sized(maxPlanBytes, weighPlan)
-	s.views = cache.Counted[string, *view](maxViews)
-	s.orders = cache.Sized(maxOrderBytes, weighOrder)
+	snapshot.CountMemory(s.weigh())
 	return s, nil
+}
+
+// weigh estimates the memory of the schema with its introspection, and of its tables.
+func (s *Schema) weigh() int {
+	const bytesPerField, bytesPerEntry = 1024, 112
+	bytes := 0
+	for _, definition := range s.ast.Types {
+		bytes += bytesPerField * (1 + len(definition.Fields))
+	}
+	for _, t := range s.tableSet.tables {
+		bytes += bytesPerEntry * len(t.entries)
+	}
+	return bytes
 }
 
 // AST returns the schema for validating operations. It must not be changed.

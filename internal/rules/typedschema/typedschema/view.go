@@ -79,14 +79,31 @@ func linkCell(target *entry) cell {
 func (s *Schema) view(preference locale.Preference, source model.Locale) *view {
 	translator := translation.Of(s.snapshot).Translator(preference, source)
 	key := translator.Key()
-	if v, ok := s.views.Get(key); ok {
+	return views.Of(s.snapshot, key, func() *view {
+		v := &view{schema: s, translator: translator, key: key}
+		for _, t := range s.tableSet.tables {
+			v.rows = append(v.rows, make([]atomic.Pointer[row], len(t.entries)))
+		}
 		return v
+	})
+}
+
+// weighView estimates the memory of a view that has no rows yet.
+func weighView(_ string, v *view) (bytes int) {
+	const bytesPerSlot = 8
+	for _, slots := range v.rows {
+		bytes += bytesPerSlot * len(slots)
 	}
-	v := &view{schema: s, translator: translator, key: key}
-	for _, t := range s.tableSet.tables {
-		v.rows = append(v.rows, make([]atomic.Pointer[row], len(t.entries)))
+	return bytes
+}
+
+// weighCells counts twice the size of each cell, to allow for the translated body that a row keeps.
+func weighCells(cells []cell) (bytes int) {
+	const bytesPerCell = 2 * 72
+	for i := range cells {
+		bytes += bytesPerCell + len(cells[i].json) + weighCells(cells[i].children)
 	}
-	return s.views.SetIfAbsent(key, v)
+	return bytes
 }
 
 func (v *view) row(e *entry) *row {
@@ -96,6 +113,8 @@ func (v *view) row(e *entry) *row {
 		// Two readers may make the row at the same time. Their rows are equal, so either may be stored.
 		r = v.newRow(e)
 		slot.Store(r)
+		const bytesPerRow = 384
+		views.Grow(v.schema.snapshot, v.key, bytesPerRow+weighCells(r.cells))
 	}
 	return r
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/adoption"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
@@ -38,7 +39,8 @@ func onEachDatabase(t *testing.T, test func(t *testing.T, f fixture)) {
 	dbtest.Each(t, func(t *testing.T, config db.Config) {
 		ctx, database := access.With(t.Context(), access.Caller{Player: &ana}), dbtest.Open(t, config)
 		bus := events.New(database, slog.Default(), events.DefaultPollInterval)
-		content, err := publishing.New(ctx, database, bus, model.SystemClock,
+		content, err := publishing.New(ctx, database, bus, blobs.New(database, model.SystemClock, slog.Default()),
+			model.SystemClock, slog.Default(),
 			publishing.Config{Limits: compiler.DefaultLimits, CacheBytes: publishing.DefaultCacheBytes})
 		require.NoError(t, err)
 		rulesets, err := library.New(ctx, database, bus, model.SystemClock, library.Config{CacheBytes: library.DefaultCacheBytes})
