@@ -48,7 +48,7 @@ func (s HoldingStore) Among(world model.World, players []string, named []PlayerA
 func emptyCustomers(players []string) map[string]*shop.Customer {
 	customers := make(map[string]*shop.Customer, len(players))
 	for _, key := range players {
-		customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: map[string]int64{}}
+		customers[key] = &shop.Customer{Key: key, Holdings: model.Holdings{}, Incoming: model.Holdings{}}
 	}
 	return customers
 }
@@ -68,9 +68,10 @@ func (s HoldingStore) fill(world model.World, customers map[string]*shop.Custome
 		if err := rows.Scan(&row.Player, &row.Kind, &row.Asset, &row.Amount, &row.Incoming); err != nil {
 			return err
 		}
-		customers[row.Player].Holdings[model.Asset{Kind: row.Kind, Key: row.Asset}] = row.Amount
+		asset := model.Asset{Kind: row.Kind, Key: row.Asset}
+		customers[row.Player].Holdings[asset] = row.Amount
 		if row.Incoming > 0 {
-			customers[row.Player].Incoming[row.Asset] = row.Incoming
+			customers[row.Player].Incoming[asset] = row.Incoming
 		}
 	}
 	return rows.Err()
@@ -86,10 +87,8 @@ type PlayerAsset struct {
 func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
 	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), changed, func(held PlayerAsset) holdingRecord {
 		customer := customers[held.Player]
-		row := holdingRecord{world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], 0}
-		if held.Kind == model.AssetItem {
-			row.Incoming = customer.Incoming[held.Key]
+		return holdingRecord{
+			world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], customer.Incoming[held.Asset],
 		}
-		return row
 	})
 }

@@ -14,11 +14,13 @@ const (
 // AssetKind says what a player's holding counts.
 type AssetKind string
 
-// The kinds of holding. Wallets and items have a ledger; facts do not.
+// The kinds of holding. A wallet or an item is the sum of its ledger entries. A fact has entries too,
+// but may be older than they are. A pity count has none.
 const (
 	AssetWallet AssetKind = "WALLET"
 	AssetItem   AssetKind = "ITEM"
 	AssetFact   AssetKind = "FACT"
+	AssetPity   AssetKind = "PITY"
 )
 
 // Asset is one thing that a player can hold an amount of: a wallet's cents, an
@@ -36,6 +38,9 @@ func ItemAsset(item string) Asset { return Asset{AssetItem, item} }
 
 // FactAsset names the value of a fact.
 func FactAsset(fact string) Asset { return Asset{AssetFact, fact} }
+
+// PityAsset names a player's count of picks in a row that missed a loot table's pity tag.
+func PityAsset(key string) Asset { return Asset{AssetPity, key} }
 
 // Holdings is what one player has. What is absent counts as 0.
 type Holdings map[Asset]int64

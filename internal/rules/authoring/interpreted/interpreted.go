@@ -96,6 +96,10 @@ var Kinds = []Kind{
 		Texts: []string{"limitedLore", "unlimitedLore", "items[].name", "items[].lore"},
 	},
 	{
+		Name: shop.KindLootTables, EditorSchema: schemaFile,
+		Texts: []string{"name"},
+	},
+	{
 		Name: shop.KindMenus, Check: menu.Check,
 		Texts: []string{
 			"title", "layoutPool[].**.displayName", "layoutPool[].**.name", "layoutPool[].**.lore", "views[].name", "views[].title",

@@ -27,7 +27,7 @@ func (c *Customer) CheckPostings(postings []model.Posting) error {
 			lacks = append(lacks, DescribeAmount(posting.Asset, -posting.Delta-held))
 		case posting.Kind == model.AssetWallet && posting.Delta > int64(model.MaxMoney)-held:
 			return model.Refusef(CodeInvalidAmount, "the balance would pass the largest amount, %s", model.MaxMoney)
-		case posting.Kind == model.AssetItem && posting.Delta > MaxCount-held-c.Incoming[posting.Key]:
+		case posting.Kind == model.AssetItem && posting.Delta > MaxCount-held-c.Incoming[posting.Asset]:
 			return model.Refusef(CodeInventoryFull, "an inventory holds at most %d of one item", MaxCount)
 		default:
 			moved[posting.Asset] += posting.Delta

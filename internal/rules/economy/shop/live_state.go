@@ -28,8 +28,8 @@ type Customer struct {
 	Holdings model.Holdings
 	// ExternalBalance is what the game holds in a PLACEHOLDER currency, if known.
 	ExternalBalance *model.Money
-	// Incoming counts, by item, what a pending trade has reserved room for.
-	Incoming map[string]int64
+	// Incoming is what a pending trade has reserved room for.
+	Incoming model.Holdings
 }
 
 func (c *Customer) key() string {
@@ -211,7 +211,9 @@ func (l *LiveState) Remaining(product *Product, side model.Side, customer *Custo
 // Room returns how many more units of an item fit in a customer's inventory:
 // the free space in their stacks, and a stack for each empty slot.
 func (s *Shop) Room(item *Item, customer *Customer) int {
-	count := func(key string) int64 { return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[key] }
+	count := func(key string) int64 {
+		return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[model.ItemAsset(key)]
+	}
 	room := MaxCount - count(item.Key)
 	if s.InventorySlots == nil {
 		return int(room)
@@ -226,7 +228,7 @@ func (s *Shop) Room(item *Item, customer *Customer) int {
 			occupy(asset.Key)
 		}
 	}
-	for key := range customer.Incoming {
+	for _, key := range customer.Incoming.OfKind(model.AssetItem) {
 		if _, counted := customer.Holdings[model.ItemAsset(key)]; !counted {
 			occupy(key)
 		}

@@ -43,6 +43,9 @@ const (
 type reader struct {
 	definition *content.Definition
 	items      *Items
+	set        *Set
+	// outerTables lists the keys of the loot tables that are being read, from the outermost in.
+	outerTables []string
 }
 
 // Constant reports an error for a value that the game would compute for each player. The node that it returns is absent

@@ -18,6 +18,10 @@ type Set struct {
 	byKey    map[string]*Shop
 	wallets  map[string]Currency
 	findings []content.Finding
+
+	// lootTables holds nil for a table that has an error.
+	lootTables   map[string]*LootTable
+	writtenMoney []writtenMoney
 }
 
 var sets = content.Derive(readSet, KindShops, KindPools, KindPromotions)
@@ -63,6 +67,7 @@ func (s *Set) Wallet(key string) Currency {
 
 func readSet(snapshot *content.Snapshot) *Set {
 	s := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}, wallets: map[string]Currency{}}
+	s.readLootTables()
 	pools := map[string]*Pool{}
 	s.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
 	s.readEach(KindShops, "shop", func(r reader, n shape.Node) {
@@ -83,6 +88,7 @@ func readSet(snapshot *content.Snapshot) *Set {
 		}
 	})
 	s.checkStackSizes()
+	s.checkWrittenMoney()
 	return s
 }
 
@@ -90,7 +96,7 @@ func (s *Set) readEach(kind, form string, read func(reader, shape.Node)) {
 	for _, definition := range s.Items.snapshot.Definitions(kind) {
 		root, report := shape.Read(definition.Body, codeInvalid)
 		warnUnknownKeys(root, form)
-		read(reader{definition, s.Items}, root)
+		read(reader{definition: definition, items: s.Items, set: s}, root)
 		s.findings = append(s.findings, definition.Findings(report)...)
 	}
 }

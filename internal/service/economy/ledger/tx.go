@@ -142,14 +142,14 @@ func (tx *Tx) PostChecked(entry model.LedgerEntry, postings ...model.Posting) {
 	}
 }
 
-// KeepRoom sets how many units of an item a player's inventory keeps room for while a trade is pending.
-func (tx *Tx) KeepRoom(player, item string, units int64) {
+// KeepRoom sets how much of an asset a player keeps room for while a trade is pending.
+func (tx *Tx) KeepRoom(player string, asset model.Asset, amount int64) {
 	incoming := tx.customers[player].Incoming
-	incoming[item] = units
-	if units == 0 {
-		delete(incoming, item)
+	incoming[asset] = amount
+	if amount == 0 {
+		delete(incoming, asset)
 	}
-	tx.changed[db.PlayerAsset{Player: player, Asset: model.ItemAsset(item)}] = true
+	tx.changed[db.PlayerAsset{Player: player, Asset: asset}] = true
 }
 
 func (tx *Tx) set(player string, asset model.Asset, amount int64) {

@@ -104,7 +104,7 @@ func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision sho
 	if p.Side == model.Sell {
 		tx.PostChecked(entryFor(&p.Trade, model.CauseTrade), shop.Postings(&p.Trade)...)
 	}
-	tx.KeepRoom(p.Player, p.Item, int64(p.Quantity))
+	tx.KeepRoom(p.Player, model.ItemAsset(p.Item), int64(p.Quantity))
 	tx.pending = append(tx.pending, p)
 	tx.auditTrade(order.caller, &p.Trade)
 	return Outcome{Trade: &p.Trade}, nil

@@ -95,7 +95,7 @@ func (tx *shopTx) conclude(p model.PendingTrade, applied bool) (bool, error) {
 	if err := tx.Forget(p.Request); err != nil {
 		return false, err
 	}
-	tx.KeepRoom(p.Player, p.Item, 0)
+	tx.KeepRoom(p.Player, model.ItemAsset(p.Item), 0)
 	if !applied {
 		tx.release(&p)
 		return true, nil
