@@ -30,6 +30,8 @@ var erasureSteps = []struct {
 	{tradeRecord{}, (*erasure).rename},
 	{holdingRecord{}, (*erasure).holdings},
 	{ledgerRecord{}, (*erasure).ledger},
+	{transactionPartRecord{}, (*erasure).transactions},
+	{flowChangeRecord{}, (*erasure).rename},
 	{auditRecord{}, (*erasure).audit},
 	{deliveryRecord{}, (*erasure).deliveries},
 	{playerRecord{}, (*erasure).remove},
@@ -87,8 +89,13 @@ func (e *erasure) requireNone(table schema.Tabler) error {
 	return err
 }
 
+// removeFacts deletes the rows of facts and pity counts, which no sum needs.
+func (e *erasure) removeFacts(table schema.Tabler) error {
+	return e.addTouched(e.rows(table).Where("kind NOT IN ?", valuables).Delete(&struct{}{}))
+}
+
 func (e *erasure) holdings(table schema.Tabler) error {
-	if err := e.addTouched(e.rows(table).Where("kind = ?", model.AssetFact).Delete(&holdingRecord{})); err != nil {
+	if err := e.removeFacts(table); err != nil {
 		return err
 	}
 	return e.rename(table)
@@ -96,7 +103,23 @@ func (e *erasure) holdings(table schema.Tabler) error {
 
 // ledger and audit drop the free text, in which anything may have been said of the player.
 func (e *erasure) ledger(table schema.Tabler) error {
+	if err := e.removeFacts(table); err != nil {
+		return err
+	}
 	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))
+}
+
+// transactions drops the player's steps, which may hold facts. It also drops the reason from the rows of the other players who took part.
+func (e *erasure) transactions(table schema.Tabler) error {
+	for _, shared := range []struct{ table, column string }{{table.TableName(), "id"}, {ledgerRecord{}.TableName(), "transaction_id"}} {
+		players := inWorld(e.gorm.Table(table.TableName()), e.player.World).Select("player").Where("id IN (?)", e.rows(table).Select("id"))
+		rows := inWorld(e.gorm.Table(shared.table), e.player.World).
+			Where("player IN (?) AND "+shared.column+" IN (?) AND reason <> ''", players, e.rows(table).Select("id"))
+		if err := e.addTouched(rows.Updates(columns{"reason": ""})); err != nil {
+			return err
+		}
+	}
+	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "steps": "[]"}))
 }
 
 func (e *erasure) audit(table schema.Tabler) error {

@@ -68,7 +68,11 @@ func between(filter model.TradeFilter, from, until *time.Time) model.TradeFilter
 func nextMidnight(at time.Time) time.Time { return at.Add(oneDay - 1).Truncate(oneDay) }
 
 func (s HistoryStore) trades(world model.World, filter model.TradeFilter) *gorm.DB {
-	query := s.matching(inWorld(s.gorm.Model(&tradeRecord{}), world), filter)
+	return during(s.matching(inWorld(s.gorm.Model(&tradeRecord{}), world), filter), filter)
+}
+
+// during keeps the rows whose ids are of a filter's time.
+func during(query *gorm.DB, filter model.TradeFilter) *gorm.DB {
 	if filter.From != nil {
 		query = query.Where("id >= ?", model.FirstTimeKey(*filter.From))
 	}
@@ -105,21 +109,15 @@ func newestKeysFirst(query *gorm.DB, before string, limit int) *gorm.DB {
 	return query.Order("id DESC").Limit(limit)
 }
 
-// LedgerFilter narrows a player's ledger. A nil field narrows nothing.
+// LedgerFilter narrows a player's ledger. A nil field narrows nothing, except that facts are left out unless Kind asks for them.
 type LedgerFilter struct {
-	Kind         *model.AssetKind
-	Asset, Trade *string
+	Kind                      *model.AssetKind
+	Asset, Trade, Transaction *string
 }
 
 // Ledger returns a player's matching entries with keys below before, newest first.
 func (s HistoryStore) Ledger(player model.Player, filter LedgerFilter, before string, limit int) ([]*model.LedgerEntry, error) {
-	return findAll(newestKeysFirst(s.ledger(player, filter), before, limit), func(r *ledgerRecord) *model.LedgerEntry {
-		return &model.LedgerEntry{
-			Key: r.ID, World: player.World, Player: player.Key,
-			Posting: model.Posting{Asset: model.Asset{Kind: r.Kind, Key: r.Asset}, Delta: r.Delta},
-			Balance: r.Balance, Cause: r.Cause, Trade: r.TradeID, Reason: r.Reason, CreatedAt: r.CreatedAt.UTC(),
-		}
-	})
+	return findAll(newestKeysFirst(s.ledger(player, filter), before, limit), (*ledgerRecord).entry)
 }
 
 // CountLedger counts what Ledger pages through.
@@ -128,6 +126,44 @@ func (s HistoryStore) CountLedger(player model.Player, filter LedgerFilter) (int
 }
 
 func (s HistoryStore) ledger(player model.Player, filter LedgerFilter) *gorm.DB {
-	query := whereSet(ofPlayer(s.gorm.Model(&ledgerRecord{}), player), "kind = ?", filter.Kind)
-	return whereSet(whereSet(query, "asset = ?", filter.Asset), "trade_id = ?", filter.Trade)
+	query := ofKind(ofPlayer(s.gorm.Model(&ledgerRecord{}), player), filter.Kind)
+	query = whereSet(query, "asset = ?", filter.Asset)
+	return whereSet(whereSet(query, "trade_id = ?", filter.Trade), "transaction_id = ?", filter.Transaction)
+}
+
+func ofKind(query *gorm.DB, kind *model.AssetKind) *gorm.DB {
+	if kind == nil {
+		return query.Where("kind <> ?", model.AssetFact)
+	}
+	return query.Where("kind = ?", *kind)
+}
+
+// EntriesOfTrade returns the entries of every kind that a trade and its reversal made, oldest first.
+func (s HistoryStore) EntriesOfTrade(trade *model.Trade) ([]*model.LedgerEntry, error) {
+	return s.entriesSince(trade.World, []string{trade.Player}, trade.CreatedAt, "trade_id = ?", trade.Key)
+}
+
+// EntriesOfTransaction is EntriesOfTrade for a transaction.
+func (s HistoryStore) EntriesOfTransaction(t *model.Transaction) ([]*model.LedgerEntry, error) {
+	return s.entriesSince(t.World, t.Players, t.CreatedAt, "transaction_id = ?", t.Key)
+}
+
+// entriesSince searches the primary key from a day before an instant, because a later entry may come from a server whose clock is behind.
+func (s HistoryStore) entriesSince(
+	world model.World, players []string, since time.Time, condition, key string,
+) ([]*model.LedgerEntry, error) {
+	query := inWorld(s.gorm, world).Where("player IN ? AND id >= ?", players, model.FirstTimeKey(since.Add(-oneDay)))
+	return findAll(query.Where(condition, key).Order("id"), (*ledgerRecord).entry)
+}
+
+// WorldLedger returns the entries of all players that come after an entry, by player and then oldest first.
+// Only the filter's Player, From and Until apply.
+func (s HistoryStore) WorldLedger(
+	world model.World, filter model.TradeFilter, kind *model.AssetKind, after *model.LedgerEntry, limit int,
+) ([]*model.LedgerEntry, error) {
+	query := during(whereSet(ofKind(inWorld(s.gorm, world), kind), "player = ?", filter.Player), filter)
+	if after != nil {
+		query = query.Where("(player, id) > (?, ?)", after.Player, after.Key)
+	}
+	return findAll(query.Order("player, id").Limit(limit), (*ledgerRecord).entry)
 }

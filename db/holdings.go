@@ -92,3 +92,12 @@ func (s HoldingStore) Save(world model.World, customers map[string]*shop.Custome
 		}
 	})
 }
+
+// Largest returns the largest wallets of a currency that are not empty, the largest first. It reads all
+// the holdings of the world, because an index on the amount would slow down every trade.
+func (s HoldingStore) Largest(world model.World, currency string, limit int) ([]model.Holding, error) {
+	query := inWorld(s.session.gorm, world).Where("kind = ? AND asset = ? AND amount > 0", model.AssetWallet, currency)
+	return findAll(query.Order("amount DESC, player").Limit(limit), func(r *holdingRecord) model.Holding {
+		return model.Holding{Player: model.Player{World: world, Key: r.Player}, Asset: model.WalletAsset(currency), Amount: r.Amount}
+	})
+}

@@ -30,6 +30,9 @@ var records = []schema.Tabler{
 	&holdingRecord{},
 	&tradeRecord{},
 	&ledgerRecord{},
+	&transactionPartRecord{},
+	&flowDayRecord{},
+	&flowChangeRecord{},
 	&openMenuRecord{},
 
 	&webhookRecord{},

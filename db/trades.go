@@ -28,6 +28,7 @@ type tradeRecord struct {
 	Status     model.TradeStatus
 	Revision   string
 	Cycle      int64
+	Actor      string
 	CreatedAt  time.Time
 	ReversedAt *time.Time
 }
@@ -39,7 +40,7 @@ func newTradeRecord(t *model.Trade) tradeRecord {
 		Setting: t.World.Setting, Channel: t.World.Channel, ID: t.Key, Shop: t.Shop, Number: t.Number, Player: t.Player,
 		ShopItem: t.ShopItem, ItemIndex: t.ItemIndex, Item: t.Item, Side: t.Side, Quantity: t.Quantity, Overstock: t.Overstock,
 		Currency: t.Currency, External: t.External, Price: t.Price, Payment: t.Payment,
-		Status: t.Status, Revision: t.Revision, Cycle: t.Cycle, CreatedAt: t.CreatedAt, ReversedAt: t.ReversedAt,
+		Status: t.Status, Revision: t.Revision, Cycle: t.Cycle, Actor: t.Actor, CreatedAt: t.CreatedAt, ReversedAt: t.ReversedAt,
 	}
 }
 
@@ -48,7 +49,7 @@ func (r *tradeRecord) trade() *model.Trade {
 		World: model.World{Setting: r.Setting, Channel: r.Channel}, Key: r.ID, Shop: r.Shop, Number: r.Number, Player: r.Player,
 		ShopItem: r.ShopItem, ItemIndex: r.ItemIndex, Item: r.Item, Side: r.Side, Quantity: r.Quantity, Overstock: r.Overstock,
 		Currency: r.Currency, External: r.External, Price: r.Price, Payment: r.Payment,
-		Status: r.Status, Revision: r.Revision, Cycle: r.Cycle, CreatedAt: r.CreatedAt.UTC(), ReversedAt: utc(r.ReversedAt),
+		Status: r.Status, Revision: r.Revision, Cycle: r.Cycle, Actor: r.Actor, CreatedAt: r.CreatedAt.UTC(), ReversedAt: utc(r.ReversedAt),
 	}
 }
 
@@ -65,9 +66,21 @@ type ledgerRecord struct {
 	TradeID   string
 	Reason    string
 	CreatedAt time.Time
+
+	TransactionID string
+	Source        string
+	Actor         string
 }
 
 func (ledgerRecord) TableName() string { return "ledger_entries" }
+
+func (r *ledgerRecord) entry() *model.LedgerEntry {
+	return &model.LedgerEntry{
+		Key: r.ID, World: model.World{Setting: r.Setting, Channel: r.Channel}, Player: r.Player,
+		Posting: model.Posting{Asset: model.Asset{Kind: r.Kind, Key: r.Asset}, Delta: r.Delta}, Balance: r.Balance, Cause: r.Cause,
+		Trade: r.TradeID, Transaction: r.TransactionID, Source: r.Source, Actor: r.Actor, Reason: r.Reason, CreatedAt: r.CreatedAt.UTC(),
+	}
+}
 
 // TradeStore holds every trade, and the ledger.
 type TradeStore struct{ gorm *gorm.DB }
@@ -85,7 +98,7 @@ func (s TradeStore) Post(entries []model.LedgerEntry) error {
 	return insert(s.gorm.Clauses(byColumns{}), entries, func(e model.LedgerEntry) ledgerRecord {
 		return ledgerRecord{
 			e.World.Setting, e.World.Channel, e.Player, e.Key, e.Kind, e.Asset.Key,
-			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt,
+			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt, e.Transaction, e.Source, e.Actor,
 		}
 	})
 }

@@ -71,7 +71,7 @@ type Amount struct {
 	Fault string `json:",omitempty"`
 }
 
-// Posting is one change to a player's wallet or inventory.
+// Posting is one change to a player's wallet, item or fact.
 type Posting struct {
 	Asset
 	Delta int64
@@ -129,7 +129,9 @@ type Trade struct {
 	// Cycle is the shop's reset cycle, whose stock and limits the trade used.
 	Cycle int64
 	// Number counts a shop's trades from 1, in the order of their commits.
-	Number    int64
+	Number int64
+	// Actor is who asked for the trade, as in a LedgerEntry.
+	Actor     string `json:",omitempty"`
 	CreatedAt time.Time
 	// ReversedAt is nil unless the trade was reversed.
 	ReversedAt *time.Time
@@ -149,9 +151,14 @@ const (
 	CauseSet      LedgerCause = "SET"
 	CauseReversal LedgerCause = "REVERSAL"
 	CauseRefund   LedgerCause = "REFUND"
+
+	CauseTransaction LedgerCause = "TRANSACTION"
 )
 
-// LedgerEntry records one posting. A holding is the sum of its entries.
+// ActorPlayer is the actor of what a player did with their own token.
+const ActorPlayer = "player"
+
+// LedgerEntry records one posting.
 type LedgerEntry struct {
 	// Key is unique everywhere. Keys sort by time.
 	Key    string
@@ -162,7 +169,13 @@ type LedgerEntry struct {
 	Balance int64
 	Cause   LedgerCause
 	// Trade is the key of the trade that was made or reversed, if any.
-	Trade     string
+	Trade string
+	// Transaction is the key of the transaction that was applied or reversed, if any.
+	Transaction string
+	// Source is the shop of a trade, or the label of a transaction.
+	Source string
+	// Actor is the name of the API key that asked for the change, or ActorPlayer. It is empty if unknown.
+	Actor     string
 	Reason    string
 	CreatedAt time.Time
 }

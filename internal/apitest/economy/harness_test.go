@@ -164,8 +164,8 @@ func requireBalancedBooks(t *testing.T, s *testkit.Server) {
 	require.Positive(t, s.Scalar(`SELECT count(*) FROM ledger_entries`))
 	require.Zero(t, s.Scalar(`SELECT count(*) FROM (
 		SELECT 1 FROM (
-			SELECT channel, player, kind, asset, delta FROM ledger_entries
-			UNION ALL SELECT channel, player, kind, asset, -amount FROM holdings WHERE kind <> 'FACT') AS moves
+			SELECT channel, player, kind, asset, delta FROM ledger_entries WHERE kind <> 'FACT'
+			UNION ALL SELECT channel, player, kind, asset, -amount FROM holdings WHERE kind IN ('WALLET', 'ITEM')) AS moves
 		GROUP BY channel, player, kind, asset HAVING sum(delta) <> 0) AS unbalanced`))
 	require.Zero(t, s.Scalar(`SELECT count(*) FROM trades WHERE
 		CASE WHEN status = 'REVERSED' THEN 0 WHEN side = 'BUY' THEN -total ELSE total END <>

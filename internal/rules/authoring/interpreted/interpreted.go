@@ -84,6 +84,9 @@ var Kinds = []Kind{
 		},
 	},
 	{
+		Name: shop.KindCurrencies, EditorSchema: shopSchema,
+	},
+	{
 		Name: shop.KindPromotions, EditorSchema: shopSchema,
 		Texts: []string{"displayName"},
 	},

@@ -69,7 +69,7 @@ func (l *LiveState) moveStock(trade *model.Trade) {
 	if product := l.Shop.Product(trade.ShopItem); product != nil {
 		key := l.Shop.StockKey(product.Key, trade.Player)
 		l.update(key, func(c *Counter) {
-			c.LastPrice = listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(*c))
+			c.LastPrice = product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(*c))
 		})
 	}
 	if trade.Side == model.Buy {

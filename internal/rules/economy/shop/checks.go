@@ -136,6 +136,5 @@ func (e *evaluation) checkRoom(decision *Decision) *Denial {
 
 func (e *evaluation) checkWalletRoom(decision *Decision) *Denial {
 	funds, _ := e.funds()
-	_, fits := funds.Add(decision.Price.Total)
-	return denyIf(!fits, CodeInvalidAmount, e.texts.BalanceFull)
+	return denyIf(decision.Price.Total > e.Shop.Currency.Room(max(funds, 0)), CodeInvalidAmount, e.texts.BalanceFull)
 }

@@ -176,7 +176,7 @@ func (e *evaluation) price(decision *Decision) {
 		return
 	}
 	subtotal := e.curve.Subtotal(e.order.Side, e.product.depletion(e.counter), decision.Quantity)
-	if price, fits := priceOf(subtotal, e.promotionFactor, e.product.TaxFactor(e.order.Side), e.order.Side); fits {
+	if price, fits := e.product.priceOf(subtotal, e.promotionFactor, e.product.TaxFactor(e.order.Side), e.order.Side); fits {
 		decision.Price = &price
 	}
 }

@@ -40,13 +40,19 @@ func ceil(a *big.Rat) *big.Rat {
 
 func fromMoney(amount model.Money) *big.Rat { return big.NewRat(int64(amount), 100) }
 
-// toMoney is the only function that turns an exact amount into cents. A cost rounds up and a reward down, so that
-// splitting a trade never gains. It returns false for an amount that does not fit.
-func toMoney(amount *big.Rat, side model.Side) (model.Money, bool) {
+// toMoney is the only function that turns an exact amount into cents. A cost rounds up to the unit and a reward
+// down, so that splitting a trade never gains. It returns false for an amount that does not fit.
+func toMoney(amount *big.Rat, side model.Side, unit model.Money) (model.Money, bool) {
 	var cents, rest big.Int
 	cents.QuoRem(cents.Mul(amount.Num(), hundred.Num()), amount.Denom(), &rest)
 	if side == model.Buy && rest.Sign() > 0 {
 		cents.Add(&cents, one.Num())
+	}
+	if unit > 1 {
+		if side == model.Buy {
+			cents.Add(&cents, big.NewInt(int64(unit-1)))
+		}
+		cents.Sub(&cents, rest.Rem(&cents, big.NewInt(int64(unit))))
 	}
 	return model.Money(cents.Int64()), cents.IsInt64()
 }

@@ -24,6 +24,7 @@ var forms = sync.OnceValue(func() *jsondoc.Value {
 
 var formOfKind = map[string]string{
 	KindShops: "shop", KindPools: "pool", KindPromotions: "promotion", KindCategories: "category", KindMenus: "menu",
+	KindCurrencies: "currency",
 }
 
 // EditorSchema returns the JSON Schema of a file that maps keys to definitions

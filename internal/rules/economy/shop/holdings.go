@@ -2,6 +2,7 @@ package shop
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,14 +11,20 @@ import (
 )
 
 // CheckPostings returns nil if the customer's holdings stay in range when the postings are applied in turn. Otherwise it
-// returns a refusal that lists every shortfall, or names the first overflow.
+// returns a refusal that lists every shortfall, or names the first overflow. It ignores a currency's max, as reversals and refunds do.
 func (c *Customer) CheckPostings(postings []model.Posting) error {
 	shortfall := &ShortfallRefusal{}
 	var lacks []string
 	moved := model.Holdings{}
 	for _, posting := range postings {
 		held := c.Holdings[posting.Asset] + moved[posting.Asset]
+		// promised includes the room that a pending trade keeps.
+		promised := held + c.Incoming[posting.Asset]
 		switch {
+		case posting.Kind == model.AssetFact && (held+posting.Delta < math.MinInt32 || posting.Delta > math.MaxInt32-promised):
+			return model.Refusef(CodeInvalidAmount, "a fact is from %d to %d, and would be %d", math.MinInt32, math.MaxInt32, held+posting.Delta)
+		case posting.Kind == model.AssetFact:
+			moved[posting.Asset] += posting.Delta
 		case posting.Delta < -held && posting.Kind == model.AssetWallet:
 			shortfall.Code, shortfall.MissingMoney = CodeInsufficientFunds, new(model.Money(-posting.Delta-held))
 			lacks = append(lacks, DescribeAmount(posting.Asset, -posting.Delta-held))
@@ -25,9 +32,9 @@ func (c *Customer) CheckPostings(postings []model.Posting) error {
 			shortfall.Code = CodeNotEnoughItems
 			shortfall.MissingItems = append(shortfall.MissingItems, model.ItemAmount{Item: posting.Key, Quantity: int(-posting.Delta - held)})
 			lacks = append(lacks, DescribeAmount(posting.Asset, -posting.Delta-held))
-		case posting.Kind == model.AssetWallet && posting.Delta > int64(model.MaxMoney)-held:
+		case posting.Kind == model.AssetWallet && posting.Delta > int64(model.MaxMoney)-promised:
 			return model.Refusef(CodeInvalidAmount, "the balance would pass the largest amount, %s", model.MaxMoney)
-		case posting.Kind == model.AssetItem && posting.Delta > MaxCount-held-c.Incoming[posting.Asset]:
+		case posting.Kind == model.AssetItem && posting.Delta > MaxCount-promised:
 			return model.Refusef(CodeInventoryFull, "an inventory holds at most %d of one item", MaxCount)
 		default:
 			moved[posting.Asset] += posting.Delta
@@ -38,6 +45,18 @@ func (c *Customer) CheckPostings(postings []model.Posting) error {
 	}
 	shortfall.Message = fmt.Sprintf("player %q is short of %s", c.Key, strings.Join(lacks, " and "))
 	return shortfall
+}
+
+// CheckPosting is CheckPostings for one posting, and also refuses to raise a balance above its currency's max.
+func (s *Set) CheckPosting(customer *Customer, posting model.Posting) error {
+	if posting.Kind == model.AssetWallet {
+		currency, balance := s.Wallet(posting.Key), model.Money(customer.Holdings[posting.Asset]+customer.Incoming[posting.Asset])
+		if currency.Max != nil && model.Money(posting.Delta) > currency.Room(balance) {
+			return model.Refusef(CodeInvalidAmount, "the balance of player %q would pass %s, the max of %s",
+				customer.Key, currency.Max, currency.Key)
+		}
+	}
+	return customer.CheckPostings([]model.Posting{posting})
 }
 
 // DescribeAmount puts an amount of an asset in words: "19.99 points" or "3 × rope".
@@ -62,7 +81,7 @@ func Reversal(trade *model.Trade) []model.Posting {
 }
 
 // VisibleKeys lists, sorted, the keys of a player's holdings of one kind that are
-// worth showing: those that are not 0, and every wallet that a shop uses.
+// worth showing: those that are not 0, and every wallet that is declared or that a shop uses.
 func (s *Set) VisibleKeys(holdings model.Holdings, kind model.AssetKind) []string {
 	keys := slices.DeleteFunc(holdings.OfKind(kind), func(key string) bool { return holdings[model.Asset{Kind: kind, Key: key}] == 0 })
 	if kind == model.AssetWallet {

@@ -133,8 +133,8 @@ type Listing struct {
 func (l *LiveState) Listing(product *Product, player string) Listing {
 	counter := l.stockCounter(product, player)
 	listing := Listing{
-		ListBuyPrice:  listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
-		ListSellPrice: listPrice(l.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
+		ListBuyPrice:  product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
+		ListSellPrice: product.listPrice(l.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
 		Trend:         TrendUnknown, Paused: l.paused(product), Override: l.override(product),
 	}
 	if product.StockMax > 0 {

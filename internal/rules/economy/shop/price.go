@@ -64,6 +64,7 @@ func (o *Override) curve(product *Product, side model.Side) *Curve {
 // Fault applies the checks of content prices to an override. It returns what is wrong, or "".
 func (o *Override) Fault(product *Product) string {
 	outOfRange := func(price *model.Money) bool { return price != nil && (*price < 0 || *price > maxPrice*100) }
+	tooFine := func(price *model.Money) bool { return price != nil && *price%max(product.unit, 1) != 0 }
 	switch {
 	case product.Mode == Barter || product.DisplayOnly:
 		return "is not traded for money"
@@ -73,6 +74,8 @@ func (o *Override) Fault(product *Product) string {
 		return "cannot be sold, because sellEnabled is false"
 	case outOfRange(o.BuyPrice) || outOfRange(o.SellPrice):
 		return "needs a price from 0 to " + model.Money(maxPrice*100).String()
+	case tooFine(o.BuyPrice) || tooFine(o.SellPrice):
+		return "needs a price that is a multiple of " + product.unit.String()
 	}
 	return product.sellAboveBuy(o.curve(product, model.Buy), o.curve(product, model.Sell))
 }
@@ -87,12 +90,12 @@ func (c *Curve) Subtotal(side model.Side, depleted, n int) *big.Rat {
 	return c.sum(depleted, n)
 }
 
-func listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
+func (p *Product) listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
 	if curve == nil {
 		return nil
 	}
 	exact := curve.Subtotal(side, depleted, 1)
-	price, fits := toMoney(exact, side)
+	price, fits := toMoney(exact, side, p.unit)
 	if exact.Sign() == 0 || !fits {
 		return nil
 	}
@@ -102,12 +105,12 @@ func listPrice(curve *Curve, side model.Side, depleted int) *model.Money {
 // priceOf applies promotions and then tax to an exact subtotal. Each stage is
 // rounded from its exact value, and discount and tax are the differences. It
 // returns false if an amount is too large to hold.
-func priceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
+func (p *Product) priceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
 	discounted := scale(subtotal, promotionFactor)
 	total := scale(discounted, taxFactor)
-	before, beforeFits := toMoney(subtotal, side)
-	between, _ := toMoney(discounted, side)
-	after, afterFits := toMoney(total, side)
+	before, beforeFits := toMoney(subtotal, side, p.unit)
+	between, _ := toMoney(discounted, side, p.unit)
+	after, afterFits := toMoney(total, side, p.unit)
 	if !beforeFits || !afterFits {
 		return model.Price{}, false
 	}
@@ -132,8 +135,8 @@ func (p *Product) Plot(most int) []CurvePoint {
 		depleted := p.StockMax * gap / gaps
 		points = append(points, CurvePoint{
 			Stock:         p.StockMax - depleted,
-			ListBuyPrice:  listPrice(p.Curve(model.Buy), model.Buy, depleted),
-			ListSellPrice: listPrice(p.Curve(model.Sell), model.Sell, depleted),
+			ListBuyPrice:  p.listPrice(p.Curve(model.Buy), model.Buy, depleted),
+			ListSellPrice: p.listPrice(p.Curve(model.Sell), model.Sell, depleted),
 		})
 	}
 	return slices.Clip(points)

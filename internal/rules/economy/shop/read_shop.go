@@ -12,7 +12,7 @@ func (r reader) shop(n shape.Node, pools map[string]*Pool) *Shop {
 	checkKey(n, r.definition.Key)
 	shop := &Shop{
 		Key: r.definition.Key, Definition: r.definition, Name: cmp.Or(readString(n.Key("name")), r.definition.Key),
-		Criteria: ReadCriteria(n.Key("criteria")), Currency: readCurrency(n), Texts: r.texts(n),
+		Criteria: ReadCriteria(n.Key("criteria")), Currency: r.set.withDeclaration(readCurrency(n)), Texts: r.texts(n),
 
 		TaxRate: readNumber(n.Key("taxRate"), zero, 0, 100),
 		TaxMode: shape.Word(n.Key("taxMode"), TaxPerTransaction, TaxPerTransaction, TaxPerItem),
@@ -115,6 +115,7 @@ func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) b
 		return false
 	}
 	s.byKey[product.Key] = product
+	product.unit = s.Currency.Unit()
 	if product.TaxRate == nil || s.TaxMode != TaxPerItem {
 		product.TaxRate = s.TaxRate
 	}

@@ -1,7 +1,6 @@
 package shop
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -29,7 +28,7 @@ var sets = content.Derive(readSet, KindShops, KindPools, KindPromotions)
 // Of returns the shops of a snapshot, which are read once.
 func Of(snapshot *content.Snapshot) *Set { return sets.Of(snapshot) }
 
-// Check reports what is wrong with a bundle's shops, pools, promotions and categories.
+// Check reports what is wrong with a bundle's currencies, shops, pools, promotions and categories.
 func Check(snapshot *content.Snapshot) []content.Finding { return slices.Clone(Of(snapshot).findings) }
 
 // Shop returns the shop with a key, or nil.
@@ -40,43 +39,17 @@ func (s *Set) SuggestShop(key string) string {
 	return shape.Suggest(key, slices.Sorted(maps.Keys(s.byKey)))
 }
 
-// Wallets returns the currencies that the shops keep in wallets, in order of key.
-func (s *Set) Wallets() []Currency {
-	return slices.SortedFunc(maps.Values(s.wallets), func(a, b Currency) int { return cmp.Compare(a.Key, b.Key) })
-}
-
-// addWallet keeps the first shop's description of a currency, with the first symbol that any shop gives it.
-func (s *Set) addWallet(currency Currency) {
-	if known, found := s.wallets[currency.Key]; found {
-		known.Symbol = cmp.Or(known.Symbol, currency.Symbol)
-		currency = known
-	}
-	s.wallets[currency.Key] = currency
-}
-
-// Wallet describes the currency of a wallet, also one that no shop uses.
-func (s *Set) Wallet(key string) Currency {
-	if currency, found := s.wallets[key]; found {
-		return currency
-	}
-	if key == PointsWallet {
-		return Currency{Kind: Points, Key: key}
-	}
-	return Currency{Kind: Vault, Key: key}
-}
-
 func readSet(snapshot *content.Snapshot) *Set {
 	s := &Set{Items: &Items{snapshot: snapshot, objects: map[string]*Item{}}, byKey: map[string]*Shop{}, wallets: map[string]Currency{}}
+	s.readEach(KindCurrencies, "currency", s.declareCurrency)
 	s.readLootTables()
 	pools := map[string]*Pool{}
 	s.readEach(KindPools, "pool", func(r reader, n shape.Node) { pools[r.definition.Key] = r.pool(n) })
 	s.readEach(KindShops, "shop", func(r reader, n shape.Node) {
 		shop := r.shop(n, pools)
 		s.Shops, s.byKey[shop.Key] = append(s.Shops, shop), shop
-		if !shop.Currency.External() {
-			s.addWallet(shop.Currency)
-		}
 	})
+	s.addShopWallets()
 	s.readEach(KindPromotions, "promotion", func(r reader, n shape.Node) {
 		if shop := s.owner(n.Key("targetShop")); shop != nil {
 			shop.Promotions = append(shop.Promotions, r.promotion(n, shop))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/resets"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 // The kinds of definition that this package reads.
@@ -21,6 +22,7 @@ const (
 	KindCategories = "shop-categories"
 	KindPools      = "item-pools"
 	KindItems      = "items"
+	KindCurrencies = "economy-currencies"
 	// KindMenus holds the shells that shops share. Package menu reads them.
 	KindMenus = "menus"
 )
@@ -74,42 +76,6 @@ const (
 	TaxPerItem        TaxMode = "PER_ITEM"
 )
 
-// CurrencyKind says who holds a shop's money.
-type CurrencyKind string
-
-// The kinds of currency.
-const (
-	Vault       CurrencyKind = "VAULT"
-	Points      CurrencyKind = "POINTS"
-	Placeholder CurrencyKind = "PLACEHOLDER"
-)
-
-// The keys of the built-in currencies.
-const (
-	PointsWallet = "points"
-	VaultWallet  = "vault"
-	// ExternalCurrency is the key of a PLACEHOLDER currency whose shop names no wallet.
-	ExternalCurrency = "external"
-)
-
-// Currency is the money that a shop trades in.
-type Currency struct {
-	Kind CurrencyKind
-	// Key names the wallet. For a PLACEHOLDER currency it is only a label.
-	Key    string
-	Symbol string
-	// These three serve a PLACEHOLDER currency.
-	BalancePlaceholder, AddCommand, RemoveCommand string
-}
-
-// External reports whether the game holds the balance.
-func (c Currency) External() bool { return c.Kind == Placeholder }
-
-// Usable reports whether money can move in this currency.
-func (c Currency) Usable() bool {
-	return !c.External() || (c.BalancePlaceholder != "" && c.AddCommand != "" && c.RemoveCommand != "")
-}
-
 // PriceMode says how a product is priced.
 type PriceMode string
 
@@ -152,6 +118,8 @@ type Product struct {
 	// TaxRate is the percentage that applies, be it the shop's or the product's.
 	TaxRate *big.Rat
 	// buyTax and sellTax are its factors.
+	// unit is the smallest amount of the shop's currency, to which prices are rounded.
+	unit            model.Money
 	buyTax, sellTax *big.Rat
 	// StockMax is 0 where stock is not tracked, and a limit is 0 where there is none.
 	StockMax, PlayerLimit, GlobalLimit int

@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"context"
-	"math"
+	"errors"
 	"slices"
 	"strings"
 
@@ -59,15 +59,18 @@ func (s *Service) Adjust(ctx context.Context, adjustment Adjustment) (model.Hold
 
 func (s *Service) adjust(tx *Tx, caller access.Caller, a Adjustment) (model.Holding, error) {
 	customer, names := tx.Customer(a.Player.Key), apiNames[a.Asset.Kind]
-	if refusal := s.checkAsset(shop.Of(tx.Snapshot), customer, a.Asset); refusal != nil {
+	if refusal := s.CheckAsset(shop.Of(tx.Snapshot), customer, a.Asset); refusal != nil {
 		return model.Holding{}, refusal.At(names.keyField)
 	}
 	before := customer.Holdings[a.Asset]
 	delta, refusal := a.delta(before)
+	if refusal == nil && a.Asset.Kind == model.AssetWallet {
+		refusal = shop.Of(tx.Snapshot).Wallet(a.Asset.Key).CheckAmount(model.Money(a.Amount))
+	}
 	if refusal != nil {
 		return model.Holding{}, refusal.At(names.amountField)
 	}
-	if err := tx.move(customer, a, delta); err != nil {
+	if err := tx.move(caller, a, delta); err != nil {
 		return model.Holding{}, err
 	}
 	tx.Audit(caller, customer.Key, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
@@ -89,27 +92,22 @@ func (a Adjustment) delta(before int64) (int64, *model.Refusal) {
 	return a.Amount, nil
 }
 
-func (tx *Tx) move(customer *shop.Customer, a Adjustment, delta int64) error {
+func (tx *Tx) move(caller access.Caller, a Adjustment, delta int64) error {
 	if delta == 0 {
 		return nil
 	}
-	if a.Asset.Kind == model.AssetFact {
-		value := customer.Holdings[a.Asset] + delta
-		if value < math.MinInt32 || value > math.MaxInt32 {
-			return model.Refusef(shop.CodeInvalidAmount, "a fact is from %d to %d, and would be %d", math.MinInt32, math.MaxInt32, value).At("value")
-		}
-		tx.set(customer.Key, a.Asset, value)
-		return nil
-	}
-	posting := model.Posting{Asset: a.Asset, Delta: delta}
+	customer, posting := tx.Customer(a.Player.Key), model.Posting{Asset: a.Asset, Delta: delta}
 	// The range is checked first, so that its refusal wins over that of a shop's room.
-	if err := customer.CheckPostings([]model.Posting{posting}); err != nil {
+	if err := shop.Of(tx.Snapshot).CheckPosting(customer, posting); err != nil {
+		if refusal, ok := errors.AsType[model.UserError](err); ok && a.Asset.Kind == model.AssetFact {
+			refusal.Reason().At("value")
+		}
 		return err
 	}
 	if err := tx.checkRoom(customer, a.RoomIn, posting); err != nil {
 		return err
 	}
-	tx.PostChecked(model.LedgerEntry{Player: customer.Key, Cause: a.Cause, Reason: a.Reason}, posting)
+	tx.PostChecked(model.LedgerEntry{Player: customer.Key, Cause: a.Cause, Actor: ActorOf(caller), Reason: a.Reason}, posting)
 	return nil
 }
 
@@ -133,9 +131,9 @@ func (tx *Tx) checkRoom(customer *shop.Customer, shopKey string, posting model.P
 	return nil
 }
 
-// checkAsset catches a mistyped key, which would create a holding that no shop
+// CheckAsset catches a mistyped key, which would create a holding that no shop
 // uses. A holding that the player already has is accepted even if the content no longer defines it.
-func (s *Service) checkAsset(shops *shop.Set, customer *shop.Customer, asset model.Asset) *model.Refusal {
+func (s *Service) CheckAsset(shops *shop.Set, customer *shop.Customer, asset model.Asset) *model.Refusal {
 	if _, held := customer.Holdings[asset]; held {
 		return nil
 	}
@@ -151,7 +149,8 @@ func (s *Service) checkAsset(shops *shop.Set, customer *shop.Customer, asset mod
 			}
 		}
 		if !slices.Contains(wallets, asset.Key) {
-			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q; the wallets are %s", asset.Key, strings.Join(wallets, ", "))
+			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q, and it is not declared; the wallets are %s",
+				asset.Key, strings.Join(wallets, ", "))
 		}
 	case model.AssetItem:
 		if shops.Items.Find(asset.Key) == nil {

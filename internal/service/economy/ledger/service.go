@@ -55,6 +55,14 @@ func NewRequest[Input any](caller access.Caller, player model.Player, key, opera
 	return idempotency.NewRequest(retryKey, operation, input)
 }
 
+// ActorOf names a caller in the ledger. It never holds a player's key, so that an erasure need not change it.
+func ActorOf(caller access.Caller) string {
+	if caller.Key == nil {
+		return model.ActorPlayer
+	}
+	return caller.Actor()
+}
+
 // CheckReason refuses a reason that is too long to record.
 func CheckReason(reason string) error {
 	if utf8.RuneCountInString(reason) > maxReasonLength {

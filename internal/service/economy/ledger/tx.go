@@ -122,7 +122,7 @@ func (tx *Tx) Holding(player string, asset model.Asset) model.Holding {
 	return model.Holding{Player: model.Player{World: tx.World, Key: player}, Asset: asset, Amount: tx.customers[player].Holdings[asset]}
 }
 
-// Post applies postings to wallets and items in order, each with an entry in the ledger. The given entry
+// Post applies postings in order, each with an entry in the ledger. The given entry
 // names their player and cause. If one would leave a holding out of range, Post refuses and applies none.
 func (tx *Tx) Post(entry model.LedgerEntry, postings ...model.Posting) error {
 	if err := tx.customers[entry.Player].CheckPostings(postings); err != nil {
@@ -135,12 +135,21 @@ func (tx *Tx) Post(entry model.LedgerEntry, postings ...model.Posting) error {
 // PostChecked is Post for postings that the rules have already found to be in range.
 func (tx *Tx) PostChecked(entry model.LedgerEntry, postings ...model.Posting) {
 	for _, posting := range postings {
+		if posting.Delta == 0 {
+			continue
+		}
 		entry.Key, entry.World, entry.CreatedAt = model.NewTimeKey(tx.Now), tx.World, tx.Now
 		entry.Posting, entry.Balance = posting, tx.customers[entry.Player].Holdings[posting.Asset]+posting.Delta
 		tx.set(entry.Player, posting.Asset, entry.Balance)
 		tx.entries = append(tx.entries, entry)
 	}
 }
+
+// SetPity sets one of a locked player's pity counts.
+func (tx *Tx) SetPity(player, key string, count int64) { tx.set(player, model.PityAsset(key), count) }
+
+// Entries returns the ledger entries that the transaction has made so far.
+func (tx *Tx) Entries() []model.LedgerEntry { return tx.entries }
 
 // KeepRoom sets how much of an asset a player keeps room for while a trade is pending.
 func (tx *Tx) KeepRoom(player string, asset model.Asset, amount int64) {
@@ -185,6 +194,9 @@ func (tx *Tx) Flush() error {
 		return err
 	}
 	if err := tx.Session.Trades().Post(tx.entries); err != nil {
+		return err
+	}
+	if err := tx.Session.Flows().Add(tx.entries); err != nil {
 		return err
 	}
 	topics := map[events.Topic]bool{}

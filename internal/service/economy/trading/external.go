@@ -97,7 +97,7 @@ func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision sho
 		return wording.Message(live.Shop, decision).Pack()
 	}
 	p := live.Reserve(decision, order.Player.Key)
-	tx.stamp(&p.Trade)
+	tx.stamp(&p.Trade, order.caller)
 	p.Command, p.Request, p.Fingerprint = command, order.request.Key, order.request.Fingerprint
 	p.NextAttemptAt = tx.Now.Add(retryDelay(0))
 	p.IfSettled, p.IfRefused, p.WhilePending = say(nil), say(refused), say(&shop.Denial{Message: live.Shop.Texts.TradePending})

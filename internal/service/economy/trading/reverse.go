@@ -62,7 +62,7 @@ func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, reason string
 		return Outcome{}, model.Refusef(shop.CodeNotReversible, "this trade has been reversed already").At("trade")
 	}
 	entry := entryFor(&trade, model.CauseReversal)
-	entry.Reason = reason
+	entry.Reason, entry.Actor = reason, ledger.ActorOf(caller)
 	if err := tx.Post(entry, shop.Reversal(&trade)...); err != nil {
 		return Outcome{}, err
 	}

@@ -108,7 +108,7 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 		return tx.reserve(order, live, decision, wording)
 	}
 	trade := live.Apply(decision, order.Player.Key)
-	tx.stamp(trade)
+	tx.stamp(trade, order.caller)
 	trade.Number = live.NextNumber()
 	tx.PostChecked(entryFor(trade, model.CauseTrade), shop.Postings(trade)...)
 	tx.trades = append(tx.trades, trade)
@@ -118,14 +118,15 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 	return outcome, nil
 }
 
-// stamp gives a new trade its key, world and revision.
-func (tx *shopTx) stamp(trade *model.Trade) {
+// stamp gives a new trade its key, world, revision and actor.
+func (tx *shopTx) stamp(trade *model.Trade, caller access.Caller) {
+	trade.Actor = ledger.ActorOf(caller)
 	trade.Key, trade.World, trade.Revision = model.NewTimeKey(tx.Now), tx.World, tx.Release.Revision.Hash
 }
 
 // entryFor returns what the ledger entries of a trade have in common.
 func entryFor(trade *model.Trade, cause model.LedgerCause) model.LedgerEntry {
-	return model.LedgerEntry{Player: trade.Player, Cause: cause, Trade: trade.Key}
+	return model.LedgerEntry{Player: trade.Player, Cause: cause, Trade: trade.Key, Source: trade.Shop, Actor: trade.Actor}
 }
 
 func (tx *shopTx) auditTrade(caller access.Caller, trade *model.Trade) {
