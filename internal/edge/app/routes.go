@@ -20,8 +20,11 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.Handle("/", web.Handler())
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
-	mux.Handle(rest.Prefix, rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log))
-	mux.Handle(editorschema.Route+"{file...}", readOnly(http.HandlerFunc(serveEditorSchema)))
+	readRoutes := rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log)
+	mux.Handle(rest.Prefix, readRoutes)
+	mux.Handle(rest.SchemaRoute, readRoutes)
+	mux.Handle(editorschema.Route+"{$}", readOnly(http.HandlerFunc(serveEditorSchema)))
+	mux.Handle(editorschema.Route+"{file}", readOnly(http.HandlerFunc(serveEditorSchema)))
 
 	mux.Handle("/healthz", readOnly(server.Probe(func(context.Context) error { return nil })))
 	mux.Handle("/readyz", readOnly(server.Probe(a.ready)))

@@ -30,7 +30,7 @@ type routes struct {
 	log        *slog.Logger
 }
 
-// New returns the handler of everything below Prefix.
+// New returns the handler of everything below Prefix, and of SchemaRoute.
 func New(edge *server.Server, service *publishing.Service, limits server.Limits, log *slog.Logger) http.Handler {
 	r := &routes{edge, service, limits, log}
 	mux := http.NewServeMux()
@@ -39,6 +39,7 @@ func New(edge *server.Server, service *publishing.Service, limits server.Limits,
 	mux.Handle(Prefix+"content/revisions/{revision}", route(r, r.revision))
 	mux.Handle(Prefix+"content/{kind}", route(r, r.definitions))
 	mux.Handle(Prefix+"content/{kind}/{id...}", route(r, r.definition))
+	mux.Handle(SchemaRoute, route(r, r.editorSchema))
 	mux.HandleFunc(Prefix, func(w http.ResponseWriter, request *http.Request) {
 		r.refuse(w, request, server.NotFound("there is no such route; only those below %scontent/ are served", Prefix))
 	})

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -8,6 +9,8 @@ import (
 
 // removeKey marks an item of a list that a patch removes.
 const removeKey = "$remove"
+
+const codePatchItem = "PATCH_ITEM_UNMATCHED"
 
 // removes reports whether a patch of an artifact removes the definition for which it has this value.
 func (s *source) removes(change *jsondoc.Value) bool {
@@ -36,10 +39,76 @@ func (s *source) keepText(old, patch *jsondoc.Value) *jsondoc.Value {
 
 // mergeArrays returns the array that a patch leaves at a pointer, which starts with the artifact and the definition.
 func (s *source) mergeArrays(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
-	if parts := strings.SplitN(pointer, "/", 4); len(parts) == 4 && s.isNumberedList("/"+parts[3]) {
+	parts := strings.SplitN(pointer, "/", 4)
+	isNumbered := len(parts) == 4 && s.isNumberedList("/"+parts[3])
+	switch {
+	case s.strategy == strategyMergeByKey && slices.ContainsFunc(patch.Items, hasKeyField):
+		return s.mergeByKey(old, patch, pointer)
+	case isNumbered:
 		return s.mergeByPosition(old, patch, pointer)
+	case s.strategy == strategyMergeByKey && slices.ContainsFunc(patch.Items, isObject) && slices.ContainsFunc(old.Items, hasKeyField):
+		// This reports the objects without a key, which would otherwise replace the whole array.
+		return s.mergeByKey(old, patch, pointer)
 	}
 	return patch
+}
+
+func isObject(v *jsondoc.Value) bool { return v.Is(jsondoc.Object) }
+
+func hasKeyField(item *jsondoc.Value) bool {
+	return slices.ContainsFunc(jsondoc.ItemKeyFields, func(field string) bool { return item.Get(field) != nil })
+}
+
+// mergeByKey merges each object into the one with its key, and appends the new ones.
+func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
+	const bytesPerItem = 64
+	s.reread += bytesPerItem * len(old.Items)
+	index := jsondoc.IndexItems(old)
+	if index == nil {
+		s.log.errorf(s.valuePosition(patch), codePatchItem, `the objects of the array that this changes cannot be told apart by any of %q; `+
+			`give each its own "key", or replace the array in a patch with the strategy "merge"`, jsondoc.ItemKeyFields)
+		return old
+	}
+	merged, seen := generated(jsondoc.Array, "", patch), map[string]bool{}
+	merged.Items = old.Items
+	for _, change := range patch.Items {
+		key, hasKey := index.KeyOf(change)
+		isRemoval := change.Get(removeKey).IsTrue()
+		change.Delete(removeKey)
+		switch i := index.Find(key); {
+		case change.Is(jsondoc.Null) && s.document.Table != nil:
+			// The columns of this item are blank.
+		case !hasKey:
+			s.log.errorf(s.valuePosition(change), codePatchItem, "this has no key to find it by; add one of %q", jsondoc.ItemKeyFields)
+		case seen[key.Text] || i >= 0 && merged.Items[i] == nil:
+			s.log.errorf(s.valuePosition(change), codePatchItem, "the object with %.140s is already in this array of the patch; keep one", key)
+		case isRemoval && i < 0:
+			s.log.warnf(s.valuePosition(change), codePatchItem, "the array has no object with %.140s, so nothing is removed", key)
+		case isRemoval:
+			merged.Items[i], s.cleared = nil, append(s.cleared, jsondoc.Index(pointer, i))
+		case i < 0:
+			merged.Items = append(merged.Items, change)
+		default:
+			merged.Items[i] = s.merge(merged.Items[i], withoutFields(change, []string{key.Field}), jsondoc.Index(pointer, i))
+		}
+		seen[key.Text] = true
+	}
+	merged.Items = slices.DeleteFunc(merged.Items, func(item *jsondoc.Value) bool { return item == nil })
+	return merged
+}
+
+// checkRemovals warns of each "$remove" in an array of a patch that the merge has not used up, and that is therefore stored as data.
+func (s *source) checkRemovals(v *jsondoc.Value) {
+	for _, item := range v.Items {
+		if mark := item.Get(removeKey); mark.IsTrue() && v != s.document.Root {
+			s.log.warnf(s.valuePosition(mark), codePatchItem,
+				`this removes nothing, and is stored as a field; it needs "patchStrategy": "mergeByKey", and an array that the target has`)
+		}
+		s.checkRemovals(item)
+	}
+	for _, member := range v.Members {
+		s.checkRemovals(member.Value)
+	}
 }
 
 // mergeByPosition applies columns such as "drops[1].count", which leave the other items as they are.

@@ -29,6 +29,7 @@ func (b *assembly) patch(s *source) bool {
 	} else {
 		complete = b.patchDefinition(s, a)
 	}
+	s.checkRemovals(s.document.Root)
 	b.limitRereading(s)
 	return complete
 }
@@ -94,7 +95,8 @@ func (b *assembly) findTarget(s *source) *artifact {
 	case a.path != s.artifactPath:
 		b.log.errorf(s.at("target", "artifactPath"), codeTargetMismatch, "the letter case differs from the artifact's; write %q", a.path)
 	case a.kind != s.kind:
-		b.log.errorf(s.at("target", "kind"), codeTargetMismatch, "%q was defined with the kind %q; write exactly that", a.path, a.kind)
+		b.log.errorf(s.at("target", "kind"), codeTargetMismatch, "%q was defined with the kind %q; write exactly that",
+			a.path, a.kind)
 	case s.targetPackage != "" && s.targetPackage != b.packageOf(a.definer).Key:
 		b.log.errorf(s.at("target", "packageId"), codeTargetMismatch, "%q was defined by %q, not by %.140q",
 			a.path, b.packageOf(a.definer).Key, s.targetPackage)
@@ -111,9 +113,10 @@ func (b *assembly) whyMissing(s *source) string {
 	if b.log.errors >= maxSuggestions {
 		return ""
 	}
+	definesTarget := func(e envelope) bool { return e.operation == operationDefinition && e.artifactPath == s.artifactPath }
 	for _, p := range b.packages[s.packageIndex:] {
 		switch {
-		case !slices.ContainsFunc(p.envelopes, func(e envelope) bool { return e.operation == operationDefinition && e.artifactPath == s.artifactPath }):
+		case !slices.ContainsFunc(p.envelopes, definesTarget):
 		case p == b.packages[s.packageIndex]:
 			return `; move the patch below the envelope that defines it, since "content" is applied in order`
 		default:

@@ -16,6 +16,7 @@ const defaultKeyField = "id"
 // source is an envelope with one of its files.
 type source struct {
 	*envelope
+	log                 *diagnostics
 	index, packageIndex int
 	// path names the file from its package's folder.
 	path string
@@ -47,9 +48,11 @@ func (s *source) positionOf(value *jsondoc.Value, key, pointer string) position 
 	return position{file: s.document, offset: value.Offset, pointer: pointer}
 }
 
-func (s *source) rootPosition() position {
-	return position{file: s.document, offset: s.document.Root.Offset}
+func (s *source) valuePosition(v *jsondoc.Value) position {
+	return position{file: s.document, offset: v.Offset}
 }
+
+func (s *source) rootPosition() position { return s.valuePosition(s.document.Root) }
 
 func (s *source) itemPosition(i int) position {
 	return position{file: s.document, offset: s.document.Root.Items[i].Offset, pointer: jsondoc.Index("", i)}
@@ -67,7 +70,7 @@ func (b *assembly) apply(e *envelope, packageIndex int) bool {
 	}
 	complete, first := true, len(b.sources)
 	for _, path := range paths {
-		s := &source{envelope: e, index: len(b.sources), packageIndex: packageIndex, path: path, isFirst: len(b.sources) == first}
+		s := &source{envelope: e, log: b.log, index: len(b.sources), packageIndex: packageIndex, path: path, isFirst: len(b.sources) == first}
 		if b.files.overLimit || !b.load(s) {
 			complete = false
 			continue

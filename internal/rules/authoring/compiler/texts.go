@@ -127,9 +127,9 @@ func (r *skippedRows) add(row int, value string) {
 	r.values[shownKey(value)] = true
 }
 
-func (r *skippedRows) report(log *diagnostics, s *source, reason string) {
+func (r *skippedRows) report(s *source, reason string) {
 	if r.count > 0 {
-		log.warnf(s.itemPosition(r.first), codeRowsSkipped, "this row is skipped (%d in all), since %s: %s",
+		s.log.warnf(s.itemPosition(r.first), codeRowsSkipped, "this row is skipped (%d in all), since %s: %s",
 			r.count, reason, listed(slices.Sorted(maps.Keys(r.values))))
 	}
 }
@@ -172,9 +172,9 @@ func (b *assembly) applyTexts(s *source) bool {
 			b.applyTextRow(s, i, artifacts[holder], key, tag)
 		}
 	}
-	otherLanguages.report(b.log, s, `"locales" in the envelope does not name its language`)
+	otherLanguages.report(s, `"locales" in the envelope does not name its language`)
 	if !b.mayLack(strings.ToLower(s.kind)) {
-		unknownKeys.report(b.log, s, "no earlier envelope defines its key in the kind "+s.kind)
+		unknownKeys.report(s, "no earlier envelope defines its key in the kind "+s.kind)
 	}
 	b.limitRereading(s)
 	return b.log.errors == errorsBefore
