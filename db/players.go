@@ -72,38 +72,6 @@ func (s PlayerStore) DisplayNames(world model.World, keys ...string) (map[string
 	return names, err
 }
 
-// List returns a world's players in order of key, starting past after. A search
-// keeps those who have each of its words in their key or name.
-func (s PlayerStore) List(world model.World, search, after string, limit int) ([]*model.Player, error) {
-	return findAll(s.matching(world, search).Where("player > ?", after).Order("player").Limit(limit),
-		func(r *playerRecord) *model.Player { return &model.Player{World: world, Key: r.Player} })
-}
-
-// Count counts what List pages through.
-func (s PlayerStore) Count(world model.World, search string) (int, error) {
-	return count(s.matching(world, search))
-}
-
-// maxSearchWords bounds the conditions of one statement. A search with more words is looked for as one phrase.
-const maxSearchWords = 32
-
-var likeEscaper = strings.NewReplacer(`!`, `!!`, `%`, `!%`, `_`, `!_`)
-
-func (s PlayerStore) matching(world model.World, search string) *gorm.DB {
-	query := inWorld(s.gorm.Model(&playerRecord{}), world)
-	words := strings.Fields(search)
-	if len(words) > maxSearchWords {
-		words = []string{search}
-	}
-	for _, word := range words {
-		pattern := "%" + likeEscaper.Replace(word) + "%"
-		query = query.Where(
-			"(player LIKE ? ESCAPE '!' OR lower(player) LIKE lower(?) ESCAPE '!' OR lower(display_name) LIKE lower(?) ESCAPE '!')",
-			pattern, pattern, pattern)
-	}
-	return query
-}
-
 func inWorld(query *gorm.DB, world model.World) *gorm.DB {
 	return query.Where("setting = ? AND channel = ?", world.Setting, world.Channel)
 }

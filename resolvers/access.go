@@ -46,7 +46,11 @@ func (r queryResolver) AuditLog(ctx context.Context, setting *string, first int,
 func (r mutationResolver) APIKeyCreate(ctx context.Context, input api.APIKeyCreateInput) (*api.APIKeyCreatePayload, error) {
 	key, secret, err := r.AccessService.CreateKey(ctx, access.NewKey{Name: input.Name, Role: input.Role, Settings: input.Settings})
 	userErrors, err := refusals(err)
-	return &api.APIKeyCreatePayload{APIKey: key, Secret: bind.OrNull(secret), UserErrors: userErrors}, err
+	payload := &api.APIKeyCreatePayload{APIKey: key, Secret: bind.OrNull(secret), UserErrors: userErrors}
+	if key != nil {
+		payload.Warnings = r.PublishingService.WarnOfUnknown(ctx, key.Settings)
+	}
+	return payload, err
 }
 
 func (r mutationResolver) APIKeyRevoke(ctx context.Context, input api.APIKeyRevokeInput) (*api.APIKeyRevokePayload, error) {

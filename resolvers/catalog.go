@@ -36,13 +36,18 @@ func (r queryResolver) CatalogIndex(context.Context) (*bind.CatalogIndex, error)
 }
 
 func (r catalogIndexResolver) Packages(
-	ctx context.Context, _ *bind.CatalogIndex, search *string, language *model.Locale, first int, after *string,
+	ctx context.Context, _ *bind.CatalogIndex, search *string, language *model.Locale,
+	orderBy api.CatalogPackageOrder, first int, after *string,
 ) (*bind.CatalogPackageConnection, error) {
 	index, err := r.RegistryService.Index(ctx)
 	if err != nil {
 		return nil, err
 	}
-	cards := index.Search(valueOr(search, ""), request.Preference(ctx, language))
+	find := index.Search
+	if orderBy == api.CatalogPackageOrderRelevance {
+		find = index.SearchByRelevance
+	}
+	cards := find(valueOr(search, ""), request.Preference(ctx, language))
 	return bind.PageByIndex(bind.Page{First: first, After: after}, cards, func(card registryindex.Card) *bind.CatalogPackage {
 		return bind.NewCatalogPackage(card, r.RegistryService.Installed(card.Manifest.Key))
 	})

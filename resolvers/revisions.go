@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -19,11 +20,13 @@ type (
 	revisionResolver   struct{ *Resolver }
 	bundleResolver     struct{ *Resolver }
 	definitionResolver struct{ *Resolver }
+	gameItemResolver   struct{ *Resolver }
 )
 
 func (r root) Revision() generated.RevisionResolver     { return revisionResolver(r) }
 func (r root) Bundle() generated.BundleResolver         { return bundleResolver(r) }
 func (r root) Definition() generated.DefinitionResolver { return definitionResolver(r) }
+func (r root) GameItem() generated.GameItemResolver     { return gameItemResolver(r) }
 
 // translatorOf returns the revision's texts in the reader's language.
 func translatorOf(ctx context.Context, revision *model.Revision, snapshot *content.Snapshot, locale *model.Locale) translation.Translator {
@@ -74,17 +77,22 @@ func (r revisionResolver) Definition(ctx context.Context, revision *model.Revisi
 
 func (r revisionResolver) Definitions(
 	ctx context.Context, revision *model.Revision, kind *string, keys []string, tag, words *string,
-	locale *model.Locale, first int, after *string,
+	locale *model.Locale, orderBy api.DefinitionOrder, first int, after *string,
 ) (*bind.DefinitionConnection, error) {
 	snapshot, err := r.PublishingService.Snapshot(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words},
-		translatorOf(ctx, revision, snapshot, locale))
-	return bind.PageByKey(bind.Page{First: first, After: after}, found, search.SortKey, func(d *content.Definition) *bind.Definition {
+	page, translator := bind.Page{First: first, After: after}, translatorOf(ctx, revision, snapshot, locale)
+	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words}, translator)
+	show := func(d *content.Definition) *bind.Definition {
 		return &bind.Definition{Revision: revision, Snapshot: snapshot, Source: d}
-	})
+	}
+	if text := valueOr(words, ""); orderBy == api.DefinitionOrderRelevance && text != "" {
+		return bind.PageByKey(page, search.ByRelevance(snapshot, found, text, translator), search.Scored.SortKey,
+			func(scored search.Scored) *bind.Definition { return show(scored.Definition) })
+	}
+	return bind.PageByKey(page, found, search.SortKey, show)
 }
 
 func (r definitionResolver) Body(ctx context.Context, d *bind.Definition, locale *model.Locale) (*jsondoc.Value, error) {
@@ -94,4 +102,23 @@ func (r definitionResolver) Body(ctx context.Context, d *bind.Definition, locale
 func (r definitionResolver) Name(ctx context.Context, d *bind.Definition, locale *model.Locale) (*string, error) {
 	body, err := r.Body(ctx, d, locale)
 	return bind.OrNull(search.Name(body)), err
+}
+
+func (r definitionResolver) TypedID(ctx context.Context, d *bind.Definition, locale *model.Locale) (string, error) {
+	// A revision that is named by its hash is read in the source language of its first release.
+	translator := translation.Of(d.Snapshot).Translator(request.Preference(ctx, locale), d.Revision.FirstSourceLocale)
+	return typedschema.IDOf(d.Snapshot, translator.Key(), d.Source), nil
+}
+
+func (r gameItemResolver) Definition(ctx context.Context, item *bind.GameItem) (*bind.Definition, error) {
+	definition, snapshot := item.Source()
+	if definition == nil {
+		return nil, nil
+	}
+	world := access.From(ctx).World(snapshot.Manifest.Setting, nil)
+	revision, err := r.PublishingService.Revision(ctx, world, snapshot.Manifest.Revision)
+	if revision == nil {
+		return nil, err
+	}
+	return &bind.Definition{Revision: revision, Snapshot: snapshot, Source: definition}, nil
 }

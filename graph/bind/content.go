@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"net/url"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
@@ -91,6 +92,11 @@ func (d *Definition) Hash() string { return d.Source.Hash }
 
 // Artifact is the path of the map that holds the definition.
 func (d *Definition) Artifact() string { return d.Source.Artifact }
+
+// TypedEndpoint is the path of the revision's typed schema.
+func (d *Definition) TypedEndpoint() string {
+	return "/content/" + url.PathEscape(d.Revision.Setting) + "/graphql?revision=" + d.Revision.Hash
+}
 
 // Provenance is the origin of one value.
 type Provenance struct {

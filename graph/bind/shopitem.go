@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -192,6 +193,11 @@ func (g *GameItem) Material() *string { return OrNull(g.item.Material) }
 
 // Body is nil for an item that the content no longer has.
 func (g *GameItem) Body() *jsondoc.Value { return g.item.Body }
+
+// Source returns the item's definition, which may be nil, and the revision that it was read from.
+func (g *GameItem) Source() (*content.Definition, *content.Snapshot) {
+	return g.item.Definition, g.wording.Snapshot
+}
 
 // ItemQuantity is a number of units of one item.
 type ItemQuantity struct {

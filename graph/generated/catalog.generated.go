@@ -21,7 +21,7 @@ import (
 // region    ************************** generated!.gotpl **************************
 
 type CatalogIndexResolver interface {
-	Packages(ctx context.Context, obj *bind.CatalogIndex, search *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.CatalogPackage], error)
+	Packages(ctx context.Context, obj *bind.CatalogIndex, search *string, locale *model.Locale, orderBy api.CatalogPackageOrder, first int, after *string) (*bind.Connection[*bind.CatalogPackage], error)
 	Dropped(ctx context.Context, obj *bind.CatalogIndex, first int, after *string) (*bind.Connection[*registryindex.Dropped], error)
 	Download(ctx context.Context, obj *bind.CatalogIndex) (*api.CatalogDownload, error)
 }
@@ -71,22 +71,30 @@ func (ec *executionContext) field_CatalogIndex_packages_args(ctx context.Context
 		return nil, err
 	}
 	args["locale"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (api.CatalogPackageOrder, error) {
+			return ec.unmarshalNCatalogPackageOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐCatalogPackageOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg3
+	args["after"] = arg4
 	return args, nil
 }
 
@@ -182,7 +190,7 @@ func (ec *executionContext) _CatalogIndex_packages(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.CatalogIndex().Packages(ctx, obj, fc.Args["search"].(*string), fc.Args["locale"].(*model.Locale), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.CatalogIndex().Packages(ctx, obj, fc.Args["search"].(*string), fc.Args["locale"].(*model.Locale), fc.Args["orderBy"].(api.CatalogPackageOrder), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*bind.CatalogPackage]) graphql.Marshaler {
@@ -1878,6 +1886,16 @@ func (ec *executionContext) marshalNCatalogPackageEdge2ᚖgithubᚗcomᚋseedᚑ
 		return graphql.Null
 	}
 	return ec._CatalogPackageEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNCatalogPackageOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐCatalogPackageOrder(ctx context.Context, v any) (api.CatalogPackageOrder, error) {
+	var res api.CatalogPackageOrder
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNCatalogPackageOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐCatalogPackageOrder(ctx context.Context, sel ast.SelectionSet, v api.CatalogPackageOrder) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNDroppedPackage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋregistryindexᚐDroppedᚄ(ctx context.Context, sel ast.SelectionSet, v []*registryindex.Dropped) graphql.Marshaler {

@@ -31,12 +31,14 @@ type BundleResolver interface {
 type DefinitionResolver interface {
 	Name(ctx context.Context, obj *bind.Definition, locale *model.Locale) (*string, error)
 	Body(ctx context.Context, obj *bind.Definition, locale *model.Locale) (*jsondoc.Value, error)
+
+	TypedID(ctx context.Context, obj *bind.Definition, locale *model.Locale) (string, error)
 }
 type RevisionResolver interface {
 	Bundle(ctx context.Context, obj *model.Revision) (*bind.Bundle, error)
 	Kinds(ctx context.Context, obj *model.Revision) ([]*api.Kind, error)
 	Definition(ctx context.Context, obj *model.Revision, kind string, key string) (*bind.Definition, error)
-	Definitions(ctx context.Context, obj *model.Revision, kind *string, keys []string, tag *string, search *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.Definition], error)
+	Definitions(ctx context.Context, obj *model.Revision, kind *string, keys []string, tag *string, search *string, locale *model.Locale, orderBy api.DefinitionOrder, first int, after *string) (*bind.Connection[*bind.Definition], error)
 	Diff(ctx context.Context, obj *model.Revision, from string) (*diff.Diff, error)
 	Ruleset(ctx context.Context, obj *model.Revision, key string) (*rulesetview.Source, error)
 	Rulesets(ctx context.Context, obj *model.Revision, first int, after *string) (*bind.Connection[*rulesetview.Source], error)
@@ -70,6 +72,20 @@ func (ec *executionContext) field_Definition_body_args(ctx context.Context, rawA
 }
 
 func (ec *executionContext) field_Definition_name_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "locale",
+		func(ctx context.Context, v any) (*model.Locale, error) {
+			return ec.unmarshalOLocale2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["locale"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Definition_typedId_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "locale",
@@ -148,22 +164,30 @@ func (ec *executionContext) field_Revision_definitions_args(ctx context.Context,
 		return nil, err
 	}
 	args["locale"] = arg4
-	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "orderBy",
+		func(ctx context.Context, v any) (api.DefinitionOrder, error) {
+			return ec.unmarshalNDefinitionOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐDefinitionOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["orderBy"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg5
-	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg6
+	args["after"] = arg7
 	return args, nil
 }
 
@@ -772,6 +796,73 @@ func (ec *executionContext) fieldContext_Definition_references(_ context.Context
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Reference(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Definition_typedEndpoint(ctx context.Context, field graphql.CollectedField, obj *bind.Definition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Definition_typedEndpoint(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TypedEndpoint(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Definition_typedEndpoint(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Definition", field, true, false, "String")
+}
+
+func (ec *executionContext) _Definition_typedId(ctx context.Context, field graphql.CollectedField, obj *bind.Definition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Definition_typedId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Definition().TypedID(ctx, obj, fc.Args["locale"].(*model.Locale))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Definition_typedId(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Definition",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Definition_typedId_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -1532,7 +1623,7 @@ func (ec *executionContext) _Revision_definitions(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Revision().Definitions(ctx, obj, fc.Args["kind"].(*string), fc.Args["keys"].([]string), fc.Args["tag"].(*string), fc.Args["search"].(*string), fc.Args["locale"].(*model.Locale), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Revision().Definitions(ctx, obj, fc.Args["kind"].(*string), fc.Args["keys"].([]string), fc.Args["tag"].(*string), fc.Args["search"].(*string), fc.Args["locale"].(*model.Locale), fc.Args["orderBy"].(api.DefinitionOrder), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*bind.Definition]) graphql.Marshaler {
@@ -2360,6 +2451,17 @@ func (ec *executionContext) _Definition(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "typedEndpoint":
+			out.Values[i] = ec._Definition_typedEndpoint(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "typedId":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Definition_typedId(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2993,6 +3095,16 @@ func (ec *executionContext) marshalNDefinitionEdge2ᚖgithubᚗcomᚋseedᚑ1d47
 		return graphql.Null
 	}
 	return ec._DefinitionEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNDefinitionOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐDefinitionOrder(ctx context.Context, v any) (api.DefinitionOrder, error) {
+	var res api.DefinitionOrder
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDefinitionOrder2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐDefinitionOrder(ctx context.Context, sel ast.SelectionSet, v api.DefinitionOrder) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) marshalNKind2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐKindᚄ(ctx context.Context, sel ast.SelectionSet, v []*api.Kind) graphql.Marshaler {

@@ -26,6 +26,7 @@ type ResolverRoot interface {
 	CatalogIndex() CatalogIndexResolver
 	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
+	GameItem() GameItemResolver
 	InventoryEntry() InventoryEntryResolver
 	MenuEvent() MenuEventResolver
 	Mutation() MutationResolver
@@ -351,6 +352,8 @@ type ApiKeyCreatePayload @access(to: [ADMIN]) {
   apiKey: ApiKey
   "The credential itself. It is shown only here."
   secret: String
+  "Sentences for people, one for each of the key's settings that does not exist yet."
+  warnings: [String!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
 }
@@ -470,14 +473,24 @@ extend type Mutation {
   rulesetRollback("What to roll back." input: RulesetRollbackInput!): RulesetInstallPayload! @access(to: [AUTHOR])
 }
 
+"An order of a catalog's packages."
+enum CatalogPackageOrder {
+  "By name, as the reader's language sorts it."
+  NAME
+  "The best matches of ` + "`" + `search` + "`" + ` first, then by name."
+  RELEVANCE
+}
+
 "A catalog's index. It is fetched at most once a minute; while it cannot be, its lists fail with ` + "`" + `UNAVAILABLE` + "`" + `."
 type CatalogIndex @access(to: [READER]) {
-  "The newest version of each ruleset package, in order of name. No language pack is fetched for this."
+  "The newest version of each ruleset package. No language pack is fetched for this."
   packages(
     "Only those that have each of these words in their key, name or description, ignoring case and accents."
     search: String
     "The language of the cards. By default ` + "`" + `Accept-Language` + "`" + `, else English."
     locale: Locale
+    "The order of the list."
+    orderBy: CatalogPackageOrder! = NAME
     "The size of the page."
     first: Int! = 50
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
@@ -1155,7 +1168,7 @@ type LedgerEntryEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
 	{Name: "../holdings.graphqls", Input: `extend type Setting {
   "The players who have any state in this world, in order of key."
   players(
-    "Only those who have each of these words in their key or display name."
+    "Only those who have each of these words in their key or display name, ignoring case and accents."
     search: String! = ""
     "The size of the page."
     first: Int! = 50
@@ -2364,7 +2377,7 @@ type Revision implements Node @content {
   kinds: [Kind!]!
   "One definition."
   definition("Such as ` + "`" + `cards` + "`" + `, in any letter case." kind: String!, "Its id, exactly." key: String!): Definition
-  "Definitions in order of kind, then key. All the filters that are given must match."
+  "Its definitions. All the filters that are given must match."
   definitions(
     "Only this kind. An unknown one gives an empty page."
     kind: String
@@ -2376,11 +2389,21 @@ type Revision implements Node @content {
     search: String
     "The language that ` + "`" + `search` + "`" + ` reads. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
     locale: Locale
+    "The order of the list."
+    orderBy: DefinitionOrder! = KEY
     "The size of the page."
     first: Int! = 50
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
     after: String
   ): DefinitionConnection!
+}
+
+"An order of definitions."
+enum DefinitionOrder {
+  "By kind, then key."
+  KEY
+  "The best matches of ` + "`" + `search` + "`" + ` first: an exact name, an exact key, a name that starts with it, a name that has its words. Then as ` + "`" + `KEY` + "`" + `."
+  RELEVANCE
 }
 
 "The packages and artifacts of a revision."
@@ -2451,6 +2474,10 @@ type Definition implements Node @content {
   provenance: [Provenance!]!
   "The declared references that it makes."
   references: [Reference!]!
+  "The path of the typed schema of its revision, such as ` + "`" + `/content/game/graphql?revision=…` + "`" + `."
+  typedEndpoint: String!
+  "Its ` + "`" + `id` + "`" + ` at ` + "`" + `typedEndpoint` + "`" + `, where ` + "`" + `node(id:)` + "`" + ` gives it with typed fields."
+  typedId("The language of its texts there. By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): ID!
 }
 
 "Where one value of a definition came from."
@@ -2702,6 +2729,8 @@ enum RulesetEntrySortKey @goModel(model: "github.com/lorekeep/lorekeep/inte
   PRICE
   "The value of one filter."
   FILTER
+  "The best matches of ` + "`" + `search` + "`" + ` first, and equal ones as declared. ` + "`" + `descending` + "`" + ` turns it around."
+  RELEVANCE
 }
 
 "A page of a ruleset's entries."
@@ -4974,6 +5003,8 @@ type GameItem @access(to: [ANYONE]) {
   material: String
   "The definition or the item object, untranslated; null if the content no longer has it."
   body: JSON
+  "Its definition, which leads on to the typed schema; null for an item object, or if the content no longer has it."
+  definition: Definition @goField(forceResolver: true)
 }
 
 "A number of units of one item."
@@ -6048,6 +6079,8 @@ func (ec *executionContext) childFields_ApiKeyCreatePayload(ctx context.Context,
 		return ec.fieldContext_ApiKeyCreatePayload_apiKey(ctx, field)
 	case "secret":
 		return ec.fieldContext_ApiKeyCreatePayload_secret(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ApiKeyCreatePayload_warnings(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_ApiKeyCreatePayload_userErrors(ctx, field)
 	}
@@ -6322,6 +6355,10 @@ func (ec *executionContext) childFields_Definition(ctx context.Context, field gr
 		return ec.fieldContext_Definition_provenance(ctx, field)
 	case "references":
 		return ec.fieldContext_Definition_references(ctx, field)
+	case "typedEndpoint":
+		return ec.fieldContext_Definition_typedEndpoint(ctx, field)
+	case "typedId":
+		return ec.fieldContext_Definition_typedId(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Definition", field.Name)
 }
@@ -6668,6 +6705,8 @@ func (ec *executionContext) childFields_GameItem(ctx context.Context, field grap
 		return ec.fieldContext_GameItem_material(ctx, field)
 	case "body":
 		return ec.fieldContext_GameItem_body(ctx, field)
+	case "definition":
+		return ec.fieldContext_GameItem_definition(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type GameItem", field.Name)
 }

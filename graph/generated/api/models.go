@@ -35,6 +35,8 @@ type APIKeyCreatePayload struct {
 	APIKey *model.APIKey `json:"apiKey,omitempty"`
 	// The credential itself. It is shown only here.
 	Secret *string `json:"secret,omitempty"`
+	// Sentences for people, one for each of the key's settings that does not exist yet.
+	Warnings []string `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -1255,6 +1257,94 @@ func (e *Audience) UnmarshalGQL(v any) error {
 }
 
 func (e Audience) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// An order of a catalog's packages.
+type CatalogPackageOrder string
+
+const (
+	// By name, as the reader's language sorts it.
+	CatalogPackageOrderName CatalogPackageOrder = "NAME"
+	// The best matches of `search` first, then by name.
+	CatalogPackageOrderRelevance CatalogPackageOrder = "RELEVANCE"
+)
+
+var AllCatalogPackageOrder = []CatalogPackageOrder{
+	CatalogPackageOrderName,
+	CatalogPackageOrderRelevance,
+}
+
+func (e CatalogPackageOrder) IsValid() bool {
+	switch e {
+	case CatalogPackageOrderName, CatalogPackageOrderRelevance:
+		return true
+	}
+	return false
+}
+
+func (e CatalogPackageOrder) String() string {
+	return string(e)
+}
+
+func (e *CatalogPackageOrder) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = CatalogPackageOrder(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid CatalogPackageOrder", str)
+	}
+	return nil
+}
+
+func (e CatalogPackageOrder) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+// An order of definitions.
+type DefinitionOrder string
+
+const (
+	// By kind, then key.
+	DefinitionOrderKey DefinitionOrder = "KEY"
+	// The best matches of `search` first: an exact name, an exact key, a name that starts with it, a name that has its words. Then as `KEY`.
+	DefinitionOrderRelevance DefinitionOrder = "RELEVANCE"
+)
+
+var AllDefinitionOrder = []DefinitionOrder{
+	DefinitionOrderKey,
+	DefinitionOrderRelevance,
+}
+
+func (e DefinitionOrder) IsValid() bool {
+	switch e {
+	case DefinitionOrderKey, DefinitionOrderRelevance:
+		return true
+	}
+	return false
+}
+
+func (e DefinitionOrder) String() string {
+	return string(e)
+}
+
+func (e *DefinitionOrder) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = DefinitionOrder(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid DefinitionOrder", str)
+	}
+	return nil
+}
+
+func (e DefinitionOrder) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 

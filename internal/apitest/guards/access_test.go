@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 var rootField = regexp.MustCompile(`^(\w*) ?\{ ?(\w+)`)
@@ -49,6 +50,34 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 			}
 		}
 	}, func(c *app.Config) { c.Outbound.AllowPrivate = true })
+}
+
+func TestAPrivateServerHidesASettingFromTheCredentialsOfAnother(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		st := newStage(t, s)
+		s.Restart(func(c *app.Config) { c.Access.Private = true })
+		strangers := []caller{
+			{otherAdmin, "another setting's admin", s.As(model.RoleAdmin, "other")},
+			{otherReader, "another setting's player", s.PlayerIn(model.World{Setting: "other", Channel: model.LiveChannel}, "ada")},
+		}
+		for _, c := range strangers {
+			for _, r := range rules {
+				if r.allowed&anonymous != 0 && strings.Contains(r.operation, `"game"`) {
+					response := st.send(c, r, st.fill(t, r.operation))
+					hidden := denied(c, response) || strings.Contains(response.Message(), "has no shop")
+					assert.True(t, hidden, "%s is not denied %s: %s", c.name, r.operation, response.Body)
+				}
+			}
+			c.Query(`{ settings { nodes { key } } }`, nil).Is("/settings/nodes", `[{"key": "other"}]`)
+			require.Equal(t, 404, c.At("/content/game/graphql").Do(`{ _revision }`, nil).Status)
+			c.At("/content/other/graphql").Query(`{ _revision }`, nil)
+			game := s.Admin.Query(`{ setting(key: "game") { id revision { id } shop(key: "store") { id state { id } } } }`, nil)
+			for _, object := range []string{"", "/revision", "/shop", "/shop/state"} {
+				id := game.Text("/setting" + object + "/id")
+				c.Query(`query($id: ID!) { node(id: $id) { id } }`, testkit.Vars{"id": id}).Is("/node", "null")
+			}
+		}
+	})
 }
 
 // tryDenied checks that those whom a rule leaves out learn nothing and change nothing.

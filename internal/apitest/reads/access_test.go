@@ -144,6 +144,16 @@ func TestAPrivateServerAnswersOnlyCredentials(t *testing.T) {
 	}, func(c *app.Config) { c.Access.Private = true })
 }
 
+func TestAKeyForAnUnknownSettingDrawsAWarning(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(tinyContent)
+		require.NotContains(t, s.Run("key", "create", "--role", "reader", "--setting", "game").Stderr, "warning")
+		created := s.Run("key", "create", "--role", "reader", "--setting", "gamee")
+		require.Zero(t, created.Status)
+		require.Regexp(t, `warning: no setting "gamee" has been published yet.*"game"`, created.Stderr)
+	})
+}
+
 func TestTheKeyCommandsFindTheGeneratedAdminKey(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		dir := s.DataDir()

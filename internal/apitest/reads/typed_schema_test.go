@@ -203,3 +203,24 @@ func TestAnAuthorsListNamedNodesCostsLikeAnyOther(t *testing.T) {
 		require.Equal(t, "LIMIT_EXCEEDED", typed.Do(`{ maps(first: 20) { nodes { `+list+` { x } } } }`, nil).Code(), list)
 	}
 }
+
+func TestAnItemLeadsToItsTypedDefinition(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"items": {"rope": {"name": "Rope", "metres": 15}},
+			"shop-definitions": {"store": {"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 1}]}},
+			"translations": {"fr": {"_meta": {"locale": "fr"}, "strings": {"Rope": "Corde"}}}}`)
+		s.Admin.Mutate(`mutation { inventoryGrant(input: {setting: "game", player: "ann", item: "rope", quantity: 1, idempotencyKey: "k"}) {
+			userErrors { code message } } }`, nil)
+		const query = `{ setting(key: "game") { shop(key: "store") { items { nodes { item { ...Link } } } }
+			player { inventory { nodes { item { ...Link } } } } } } fragment Link on GameItem { definition { typedEndpoint typedId(locale: "fr") } }`
+		ann := s.Player("ann")
+		found := ann.Query(query, nil).At("/setting")
+		s.Publish(typedSpells)
+		for _, list := range []string{"/shop/items", "/player/inventory"} {
+			link := found.At(list + "/nodes/0/item/definition")
+			ann.At(link.Text("/typedEndpoint")).Query(`query($id: ID!) { node(id: $id) { ... on Item { name metres } } }`,
+				testkit.Vars{"id": link.Text("/typedId")}).Is("/node", `{"name": "Corde", "metres": 15}`)
+		}
+		ann.Query(query, nil).Is("/setting/player/inventory/nodes/0/item/definition", "null")
+	})
+}

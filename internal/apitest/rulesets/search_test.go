@@ -37,6 +37,8 @@ func TestContentAndRulesetsAreSearchedByOneRule(t *testing.T) {
 			typed := s.Anyone.At("/content/game/graphql").Query(`query($text: String) { things(search: $text) { nodes { _key } } }`, vars)
 			require.Equal(t, want, strings.Join(typed.Texts("/things/nodes", "/_key"), " "), "%s in the typed schema", text)
 		}
+		s.Anyone.Query(`{ ruleset(key: "fen") { view { items(search: "e", sort: {by: RELEVANCE}) { nodes { key } } } } }`, nil).
+			Is("/ruleset/view/items/nodes", `[{"key": "basic-attack"}, {"key": "a"}, {"key": "c"}]`)
 	})
 }
 

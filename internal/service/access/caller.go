@@ -25,9 +25,9 @@ type Caller struct {
 	// ExpiresAt is when a token ends.
 	ExpiresAt time.Time
 
-	// needsCredential is set for an anonymous caller, when the server is private.
-	needsCredential bool
-	maxKeyBytes     int
+	// private is set when the server is: nothing is public, so a credential reaches only its own settings.
+	private     bool
+	maxKeyBytes int
 }
 
 type callerKey struct{}
@@ -42,7 +42,7 @@ func From(ctx context.Context) Caller {
 	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
 		return caller
 	}
-	return Caller{needsCredential: true}
+	return Caller{private: true}
 }
 
 // AsServer returns a context for work that the server does of its own accord.
@@ -55,7 +55,7 @@ func (c Caller) Anonymous() bool { return c.Key == nil && c.Player == nil }
 
 // CheckAdmitted fails for an anonymous caller of a private server.
 func (c Caller) CheckAdmitted() error {
-	if c.needsCredential {
+	if c.private && c.Anonymous() {
 		return model.Errorf(model.Unauthenticated, "this server is private; send a key or a player token as \"Authorization: Bearer …\"")
 	}
 	return nil
@@ -103,7 +103,7 @@ func (c Caller) Channels(setting string) []string {
 		return nil
 	case c.Player != nil && c.Player.Setting == setting:
 		return []string{model.LiveChannel, c.Player.Channel}
-	case c.needsCredential:
+	case c.private:
 		return []string{}
 	}
 	return []string{model.LiveChannel}

@@ -35,7 +35,7 @@ var Topic = events.NewTopic("credentials")
 
 // Config holds the operator's choices about access.
 type Config struct {
-	// Private refuses callers without a credential.
+	// Private refuses callers without a credential, and hides from the others every setting that theirs is not for.
 	Private     bool
 	MaxKeyBytes int
 
@@ -97,8 +97,14 @@ func (s *Service) Run(ctx context.Context) {
 // Authenticate identifies the holder of a credential; an empty one gives an anonymous caller.
 // A bad credential is an error, never anonymous.
 func (s *Service) Authenticate(ctx context.Context, credential string) (Caller, error) {
+	caller, err := s.holderOf(ctx, credential)
+	caller.private = s.config.Private
+	return caller, err
+}
+
+func (s *Service) holderOf(ctx context.Context, credential string) (Caller, error) {
 	if credential == "" {
-		return Caller{needsCredential: s.config.Private, maxKeyBytes: s.config.MaxKeyBytes}, nil
+		return Caller{maxKeyBytes: s.config.MaxKeyBytes}, nil
 	}
 	if caller, ok := s.recall(credential); ok {
 		return caller, nil

@@ -3,11 +3,13 @@ package publishing
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -118,4 +120,19 @@ func (s *Service) refresh(ctx context.Context) error {
 		s.bus.PublishHere(Topic)
 	}
 	return nil
+}
+
+// WarnOfUnknown returns a warning for each of the settings that has no release.
+func (s *Service) WarnOfUnknown(ctx context.Context, settings []string) (warnings []string) {
+	var known []string
+	for _, release := range s.Readable(ctx) {
+		known = append(known, release.Setting)
+	}
+	known = slices.Compact(known)
+	for _, setting := range settings {
+		if !slices.Contains(known, setting) {
+			warnings = append(warnings, fmt.Sprintf("no setting %q has been published yet%s", setting, shape.Suggest(setting, known)))
+		}
+	}
+	return warnings
 }

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 
 import { checkApollo } from "./clients/apollo.js";
 import { checkHttp } from "./clients/http.js";
+import { checkUrql } from "./clients/urql.js";
 import { checkWebsocket } from "./clients/websocket.js";
 import { withServer, type Server } from "./server.js";
 import { checkTypedSchema } from "./typed-schema/check.js";
@@ -11,6 +12,7 @@ const checks: Record<string, { run: (server: Server) => Promise<string>; flags: 
   "graphql-http": { run: checkHttp, flags: ["--demo"] },
   "graphql-ws": { run: checkWebsocket, flags: ["--demo"] },
   apollo: { run: checkApollo, flags: ["--demo"] },
+  urql: { run: checkUrql, flags: ["--demo"] },
   "typed-schema": { run: checkTypedSchema, flags: [] },
 };
 

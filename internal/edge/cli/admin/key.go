@@ -45,6 +45,9 @@ func keyCreateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, warning := range created.Warnings {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning:", cli.Printable(warning))
+		}
 		key := newKey{*created.ApiKey, *created.Secret}
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), key)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -53,12 +54,33 @@ func (in *inspection) authorize(parent *ast.Definition, field *ast.Field) {
 	}
 	rule := in.rules[field.Definition]
 	in.contentOnly = in.contentOnly && rule.Content
-	if rule.Allows(in.caller) {
-		return
+	if !rule.Allows(in.caller) {
+		in.fail(denial(in.caller, parent, field, rule))
 	}
+}
+
+func denial(caller access.Caller, parent *ast.Definition, field *ast.Field, rule graph.Rule) error {
 	code := model.Forbidden
-	if in.caller.Anonymous() {
+	if caller.Anonymous() {
 		code = model.Unauthenticated
 	}
-	in.fail(model.Errorf(code, "%s.%s needs %s", parent.Name, field.Name, rule.Needs()))
+	return model.Errorf(code, "%s.%s needs %s", parent.Name, field.Name, rule.Needs())
+}
+
+// CheckMutationRoles refuses a query, not yet validated, whose one operation is a mutation that the caller may not run.
+// It finds no fault with any other text.
+func CheckMutationRoles(schema *ast.Schema, rules graph.Rules, caller access.Caller, query string, maxTokens int) error {
+	document, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: query}, maxTokens)
+	isMutation := err == nil && len(document.Operations) == 1 && document.Operations[0].Operation == ast.Mutation
+	if !isMutation || schema.Mutation == nil {
+		return nil
+	}
+	for _, selection := range document.Operations[0].SelectionSet {
+		if field, ok := selection.(*ast.Field); ok {
+			if rule, known := rules[schema.Mutation.Fields.ForName(field.Name)]; known && !rule.Allows(caller) {
+				return denial(caller, schema.Mutation, field, rule)
+			}
+		}
+	}
+	return nil
 }

@@ -84,6 +84,9 @@ func (in *inspection) fragment(fragment *ast.FragmentDefinition) estimate {
 }
 
 func (in *inspection) included(directives ast.DirectiveList) bool {
+	for _, directive := range directives {
+		in.checkNulls(directive.Arguments)
+	}
 	if skip := directives.ForName("skip"); skip != nil && skip.ArgumentMap(in.variables)["if"] == true {
 		return false
 	}
@@ -96,6 +99,8 @@ func (in *inspection) field(field *ast.Field) estimate {
 	if in.rules != nil && !strings.HasPrefix(parent.Name, "__") {
 		in.pinning.visit(field, in.variables)
 		in.authorize(parent, field)
+		// A typed schema coerces its arguments itself.
+		in.checkNulls(field.Arguments)
 	}
 	below := in.selections(field.SelectionSet)
 	own := estimate{cost: 1 + below.cost, depth: 1 + below.depth}

@@ -50,15 +50,13 @@ func (s *Server) GraphQL(route Route) http.Handler {
 	})
 }
 
-// serve holds a slot while it serves a stream or a large upload.
+// serve holds a slot while it serves a websocket or a large upload.
 func (s *Server) serve(w http.ResponseWriter, r *http.Request, route Route) error {
-	if isWebsocket(r) || accepts(r, eventStreamType) {
+	if isWebsocket(r) {
 		if err := s.load.streams.enter(); err != nil {
 			return err
 		}
 		defer s.load.streams.leave()
-	}
-	if isWebsocket(r) {
 		return s.serveSocket(w, r, route)
 	}
 	if (r.ContentLength < 0 || r.ContentLength > s.config.Limits.RequestBytes) && access.From(r.Context()).Has(model.RoleAuthor) {

@@ -44,7 +44,7 @@ func (s *Server) NewExecutor(schema graphql.ExecutableSchema, rules graph.Rules)
 	e.SetErrorPresenter(s.presentFirst)
 	e.SetRecoverFunc(recovered)
 	e.SetParserTokenLimit(s.config.Limits.QueryTokens)
-	e.SetQueryCache(documents)
+	e.SetQueryCache(deferInliner{documents})
 	e.SetDefaultRulesFn(querycheck.ValidationRules)
 	e.Use(extension.Introspection{})
 	e.Use(extension.AutomaticPersistedQuery{Cache: s.persisted})
@@ -104,6 +104,11 @@ func (e *Executor) check(ctx context.Context, parsed *graphql.OperationContext) 
 	// Each field of a mutation counts as a request, and one was counted on arrival.
 	fields := graphql.CollectFields(parsed, parsed.Operation.SelectionSet, []string{e.schema.Mutation.Name})
 	return reuse, e.server.quotas.spend(ctx, len(fields)-1)
+}
+
+// checkMutationRoles checks as much as can be known of a request whose variables cannot be read.
+func (e *Executor) checkMutationRoles(ctx context.Context, query string) error {
+	return querycheck.CheckMutationRoles(e.schema, e.rules, access.From(ctx), query, e.server.config.Limits.QueryTokens)
 }
 
 func (o *operation) kind() ast.Operation { return o.parsed.Operation.Operation }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/lorekeep/lorekeep/internal/edge/http/negotiate"
+	"github.com/lorekeep/lorekeep/internal/edge/http/querycheck"
 	"github.com/lorekeep/lorekeep/internal/lib/text"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
@@ -24,18 +26,18 @@ type rawRequest struct {
 }
 
 // readRequest returns the body of a POST, and nothing for a GET.
-func (s *Server) readRequest(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, endpoint Endpoint) ([]byte, error) {
 	switch r.Method {
 	case http.MethodGet, http.MethodHead:
 		return nil, nil
 	case http.MethodPost:
-		return s.readBody(w, r)
+		return s.readBody(w, r, endpoint)
 	}
 	w.Header().Set("Allow", "GET, POST")
 	return nil, WrongMethod("use GET or POST")
 }
 
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, err error) {
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpoint) (body []byte, err error) {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		err = model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`)
 		return nil, withStatus(http.StatusUnsupportedMediaType, err)
@@ -48,6 +50,11 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	}
 	if _, cut := errors.AsType[*http.MaxBytesError](err); cut || r.ContentLength > limit {
+		// A higher limit would not help a caller who may not upload at all.
+		start := io.LimitReader(io.MultiReader(bytes.NewReader(body), r.Body), s.config.Limits.RequestBytes)
+		if err := endpoint.Executor.checkMutationRoles(r.Context(), queryIn(start)); err != nil {
+			return nil, err
+		}
 		return nil, withStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
 	}
 	if err != nil {
@@ -56,11 +63,30 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (body []byte, 
 	return body, nil
 }
 
+// queryIn returns the query of a body that may be cut short, or "" if it comes after the cut.
+func queryIn(body io.Reader) string {
+	decoder := json.NewDecoder(body)
+	if open, _ := decoder.Token(); open != json.Delim('{') {
+		return ""
+	}
+	for {
+		var value json.RawMessage
+		name, err := decoder.Token()
+		if err != nil || decoder.Decode(&value) != nil {
+			return ""
+		}
+		var query string
+		if name == "query" && json.Unmarshal(value, &query) == nil {
+			return query
+		}
+	}
+}
+
 func isJSON(contentType string) bool {
-	if contentType != jsonType {
+	if contentType != negotiate.JSON {
 		contentType, _, _ = mime.ParseMediaType(contentType)
 	}
-	return contentType == jsonType
+	return contentType == negotiate.JSON
 }
 
 func parseRequest(r *http.Request, body []byte) (sent rawRequest, err error) {
@@ -95,6 +121,7 @@ func (raw rawRequest) decode(header http.Header) (params, error) {
 	}
 	if len(sent.Variables) > 0 {
 		sent.rawVariables = raw.Variables
+		querycheck.NormalizeIntegers(sent.Variables)
 	}
 	return sent, nil
 }

@@ -8,14 +8,11 @@ import (
 	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/lorekeep/lorekeep/internal/edge/http/negotiate"
 )
 
-const (
-	jsonType            = "application/json"
-	graphQLResponseType = "application/graphql-response+json"
-	eventStreamType     = "text/event-stream"
-	noStore             = "private, no-store"
-)
+const noStore = "private, no-store"
 
 func respond(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
 	w.Header().Set("Cache-Control", noStore)
@@ -24,9 +21,9 @@ func respond(w http.ResponseWriter, r *http.Request, status int, response *graph
 }
 
 func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) {
-	contentType := jsonType + "; charset=utf-8"
-	if accepts(r, graphQLResponseType) {
-		contentType = graphQLResponseType + "; charset=utf-8"
+	contentType := negotiate.JSON + "; charset=utf-8"
+	if negotiate.JSONType(r.Header) == negotiate.GraphQLResponse {
+		contentType = negotiate.GraphQLResponse + "; charset=utf-8"
 	}
 	header := w.Header()
 	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}

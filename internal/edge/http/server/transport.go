@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"context"
 	"net/http"
-	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"github.com/lorekeep/lorekeep/internal/edge/http/negotiate"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -32,12 +32,12 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request, route Route) 
 	if err != nil {
 		return err
 	}
-	body, err := s.readRequest(w, r)
+	body, err := s.readRequest(w, r, endpoint)
 	if err != nil {
 		return err
 	}
 	slot := cacheSlot{s.responses.keyOf(r, body), endpoint.Basis(r.Context())}
-	if found := s.responses.find(slot.key, slot.basis); found != nil && !accepts(r, eventStreamType) {
+	if found := s.responses.find(slot.key, slot.basis); found != nil && !negotiate.PrefersStream(r.Header) {
 		s.counters.cache("hit")
 		found.sendFromCache(w, r)
 		return nil
@@ -58,8 +58,18 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request, route Route) 
 }
 
 func (s *Server) execute(w http.ResponseWriter, r *http.Request, endpoint Endpoint, sent params, slot cacheSlot) error {
-	ctx, streaming := r.Context(), accepts(r, eventStreamType)
+	ctx, streaming := r.Context(), negotiate.PrefersStream(r.Header)
 	o, problems := endpoint.prepare(ctx, sent)
+	if o != nil && o.kind() == ast.Subscription {
+		// A stream is the only form that its answer can have.
+		streaming = negotiate.AcceptsStream(r.Header)
+	}
+	if streaming {
+		if err := s.load.streams.enter(); err != nil {
+			return err
+		}
+		defer s.load.streams.leave()
+	}
 	switch {
 	case o == nil && streaming:
 		s.stream(ctx, w, oneResponse(&graphql.Response{Errors: problems}))
@@ -106,10 +116,6 @@ func (s *Server) sendAndCache(w http.ResponseWriter, r *http.Request, response *
 	})
 }
 
-func accepts(r *http.Request, mediaType string) bool {
-	return strings.Contains(r.Header.Get("Accept"), mediaType)
-}
-
 // refusalStatus is for a well-formed request that was not run. A client of
 // plain JSON cannot tell our 4xx from a proxy's, so it gets 200.
 func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
@@ -117,7 +123,7 @@ func refusalStatus(r *http.Request, problem *gqlerror.Error) int {
 		return status
 	}
 	switch {
-	case !accepts(r, graphQLResponseType), problem.Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND":
+	case negotiate.JSONType(r.Header) == negotiate.JSON, problem.Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND":
 		return http.StatusOK
 	case model.CodeOf(problem) == model.Internal:
 		// The executor's own errors have no code of ours.

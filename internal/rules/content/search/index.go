@@ -153,6 +153,17 @@ func Select[T any](list []T, result Result) []T {
 	return selected
 }
 
+// SelectByRelevance is Select with the best matches first. Equal matches keep their order.
+func SelectByRelevance[T any](list []T, result Result) []T {
+	var byScore [ExactName + 1][]T
+	for position := range list {
+		if score := result.Score(position); score != NoMatch {
+			byScore[ExactName-score] = append(byScore[ExactName-score], list[position])
+		}
+	}
+	return slices.Concat(byScore[:]...)
+}
+
 type bitSet []uint64
 
 func newBitSet(size int) bitSet { return make(bitSet, size/64+1) }

@@ -21,6 +21,7 @@ func indexOf(documents ...search.Document) *search.Index {
 func TestSpellingsThatReadTheSameFindEachOther(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"Épée", "EPEE"}, {"ゴブリン", "ごぶりん"}, {"ｺﾞﾌﾞﾘﾝ", "ごぶりん"}, {"Ｏｒｃ", "orc"},
+		{"Half Elf", "half-elf"}, {"ハーフ・エルフ", "はーふえるふ"}, {"“Ka‘u”", `"ka'u"`},
 		{"Half\u2011Elf", "half-elf"}, {"1\u20136", "1\u22126"}, {"Zauber\u00ADstab", "zauberstab"}, {"Brass lantern", "lantern\u3000brass"},
 	} {
 		require.True(t, indexOf(search.Document{Name: pair[0]}).Find(search.Parse(pair[1])).Has(0), pair)
@@ -46,7 +47,7 @@ func TestTheIndexFindsWhatAScanFinds(t *testing.T) {
 	index := indexOf(documents...)
 	for range 300 {
 		query := text(7)
-		words, result := strings.Fields(locale.Fold(query)), index.Find(search.Parse(query))
+		words, result := search.Parse(query).Words(), index.Find(search.Parse(query))
 		for i, d := range documents {
 			all := locale.Fold(d.Key + " " + d.Name + " " + strings.Join(d.Texts, " "))
 			want := !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
@@ -68,6 +69,7 @@ func TestTheExactNameScoresHighest(t *testing.T) {
 	for position := range 6 {
 		require.Equal(t, search.Score(position), result.Score(position))
 	}
+	require.Equal(t, []int{5, 4, 3, 2, 1}, search.SelectByRelevance([]int{0, 1, 2, 3, 4, 5}, result))
 }
 
 func TestALargeIndexKnowsItsSizeAndAnswersInFewSteps(t *testing.T) {

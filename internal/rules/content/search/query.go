@@ -5,13 +5,14 @@ package search
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 )
 
-// Query is what a reader typed, folded and split at white space.
+// Query is what a reader typed, folded and split into words.
 type Query struct {
 	// Typed counts the words, repeats included.
 	Typed int
@@ -21,16 +22,30 @@ type Query struct {
 	phrase string
 }
 
+// joiningHyphen is read as a space, so that "half-elf" finds "Half Elf". One beside a digit may be a sign or a range.
+var joiningHyphen = regexp.MustCompile(`(\pL)-(\pL)`)
+
 // Parse reads a query. Any text is valid.
 func Parse(text string) Query {
 	words := strings.Fields(locale.Fold(text))
-	phrase := strings.Join(words, " ")
+	typed, phrase := len(words), strings.Join(words, " ")
+	words = strings.Fields(joiningHyphen.ReplaceAllString(phrase, "$1 $2"))
 	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	return Query{len(words), slices.Compact(words), asPhrase(phrase)}
+	return Query{typed, slices.Compact(words), asPhrase(phrase)}
 }
 
 // IsEmpty reports whether the query has no words, and so matches everything.
 func (q Query) IsEmpty() bool { return q.Typed == 0 }
+
+// Words returns the distinct folded words, longest first. The slice is shared.
+func (q Query) Words() []string { return q.words }
+
+// Matches judges a text that is in no index.
+func (q Query) Matches(text string) bool { return q.isIn(locale.Fold(text)) }
+
+func (q Query) isIn(folded string) bool {
+	return !slices.ContainsFunc(q.words, func(word string) bool { return !strings.Contains(folded, word) })
+}
 
 // asPhrase writes folded text with one space between its words, so that "basic_attack" equals "basic attack".
 func asPhrase(folded string) string {
@@ -63,7 +78,7 @@ func (q Query) score(key, name string) Score {
 		return ExactKey
 	case strings.HasPrefix(phrase, q.phrase):
 		return NameStartsWith
-	case !slices.ContainsFunc(q.words, func(word string) bool { return !strings.Contains(name, word) }):
+	case q.isIn(name):
 		return WordsInName
 	}
 	return WordsAnywhere

@@ -44,7 +44,8 @@ func SortBy[T any](l model.Locale, items []T, text func(T) string) {
 
 // plainLetters spells out what Unicode does not decompose but people type plainly.
 var plainLetters = strings.NewReplacer(
-	"æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "’", "'", "\u0640", "",
+	"æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "\u0640", "", "・", "",
+	"’", "'", "‘", "'", "ʼ", "'", "“", `"`, "”", `"`,
 )
 
 // optionalMarks are the accents and vowel points that a searcher leaves out.

@@ -138,6 +138,12 @@ func (index *Index) Search(query string, preference locale.Preference) []Card {
 	return search.Select(all.cards, all.words.Find(search.Parse(query)))
 }
 
+// SearchByRelevance is Search with the best matches first.
+func (index *Index) SearchByRelevance(query string, preference locale.Preference) []Card {
+	all := index.listings.Make(preference, func() listing { return index.listing(preference) })
+	return search.SelectByRelevance(all.cards, all.words.Find(search.Parse(query)))
+}
+
 func (index *Index) listing(preference locale.Preference) listing {
 	collation := model.DefaultLocale
 	var cards []Card

@@ -15,10 +15,11 @@ type SortKey string
 
 // The orders of entries.
 const (
-	SortDeclared SortKey = "DECLARED"
-	SortLabel    SortKey = "LABEL"
-	SortPrice    SortKey = "PRICE"
-	SortFilter   SortKey = "FILTER"
+	SortDeclared  SortKey = "DECLARED"
+	SortLabel     SortKey = "LABEL"
+	SortPrice     SortKey = "PRICE"
+	SortFilter    SortKey = "FILTER"
+	SortRelevance SortKey = "RELEVANCE"
 )
 
 // The bounds of one query, which keep its work close to one pass over the entries.
@@ -93,6 +94,7 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 		return Matches{}, err
 	}
 	var found []*ruleset.Entry
+	scores, byRelevance := map[*ruleset.Entry]search.Score{}, query.Sort != nil && query.Sort.By == SortRelevance
 	for _, catalog := range catalogs {
 		var matching search.Result
 		if !words.IsEmpty() {
@@ -103,8 +105,14 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 			fails := func(passes test) bool { return !passes(entry) }
 			if matching.Has(i) && admits(entry) && !slices.ContainsFunc(tests, fails) {
 				found = append(found, entry)
+				if byRelevance {
+					scores[entry] = matching.Score(i)
+				}
 			}
 		}
+	}
+	if byRelevance {
+		slices.SortStableFunc(found, func(a, b *ruleset.Entry) int { return cmp.Compare(scores[b], scores[a]) })
 	}
 	return Matches{found, v}, v.sort(catalogs, found, query.Sort)
 }

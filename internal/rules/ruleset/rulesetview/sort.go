@@ -9,14 +9,14 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 )
 
-// sort orders entries, which arrive as declared.
+// sort orders entries, which arrive as declared, or by relevance if that is their order.
 func (v *View) sort(catalogs []*ruleset.Catalog, entries []*ruleset.Entry, order *Sort) error {
 	switch {
 	case order == nil:
 		return nil
 	case (order.By == SortFilter) != (order.Filter != nil):
 		return badInput("`sort.filter` must be given when `sort.by` is FILTER, and only then")
-	case order.By != SortDeclared:
+	case order.By != SortDeclared && order.By != SortRelevance:
 		v.sortByLabel(catalogs, entries)
 	}
 	switch order.By {

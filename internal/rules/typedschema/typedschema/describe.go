@@ -20,6 +20,13 @@ import (
 // DefaultPageSize is how many definitions a connection gives without "first".
 const DefaultPageSize = 100
 
+// The names that filters and orders have besides those of the content's fields.
+const (
+	referencedBy = "_referencedBy"
+	keyAsNumber  = "_keyAsNumber"
+	relevance    = "_relevance"
+)
+
 // The roles of helper types. None ends in another, so helper names cannot clash.
 const (
 	roleConnection = "Connection"
@@ -28,10 +35,12 @@ const (
 	roleList       = "List"
 	roleOrder      = "Order"
 	roleReferrers  = "Referrers"
+	// roleReferencedBy is the filter on the referrers.
+	roleReferencedBy = "ReferencedBy"
 )
 
 var (
-	roles = []string{roleConnection, roleEdge, roleFilter, roleList, roleOrder, roleReferrers}
+	roles = []string{roleConnection, roleEdge, roleFilter, roleList, roleOrder, roleReferrers, roleReferencedBy}
 
 	scalarNames = map[outline.Class]string{
 		outline.JSON: "JSON", outline.Boolean: "Boolean", outline.Int: "Int",
@@ -57,8 +66,10 @@ func describe(c *tableSet) (*ast.Schema, map[coordinate]binding, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	// The prelude offers @defer, which an answer from memory has no use for.
-	document.Directives = slices.DeleteFunc(document.Directives, func(d *ast.DirectiveDefinition) bool { return d.Name == "defer" })
+	// The prelude's @defer would be left out of the printed schema, so base.graphqls has its own.
+	document.Directives = slices.DeleteFunc(document.Directives, func(d *ast.DirectiveDefinition) bool {
+		return d.Name == "defer" && d.Position.Src.BuiltIn
+	})
 	d := &describer{document: document, types: map[string]*ast.Definition{}, bindings: baseBindings()}
 	for _, definition := range document.Definitions {
 		d.types[definition.Name] = definition
@@ -99,7 +110,7 @@ func (d *describer) table(t *table) {
 		d.fields(object, t.object)
 		d.bind(object, shared.ForName("_json"), binding{action: readJSON})
 		if len(t.referrers) > 0 {
-			d.bind(object, newField("_referencedBy", required(d.referrers(t)), "The definitions that refer to this one, by kind."),
+			d.bind(object, newField(referencedBy, required(d.referrers(t)), "The definitions that refer to this one, by kind."),
 				binding{action: readSame})
 		}
 	})
@@ -181,6 +192,7 @@ func (d *describer) connectionField(t *table, description string) *ast.FieldDefi
 			"Keeps the definitions whose key or displayed texts have each of these words, ignoring case and accents."),
 		first,
 		newArgument("after", optional("String"), "The cursor that the page starts after."),
+		newArgument("offset", optional("Int"), "How many matches to skip before the page, for numbered pages. It counts from `after`."),
 	}
 	return f
 }

@@ -54,6 +54,20 @@ func (d *describer) objectFilter(object *objectType) string {
 			input.Fields = append(input.Fields,
 				newField(naming.FilterField(f.name), optional(d.filter(f.typ)), fmt.Sprintf("Conditions on `%s`.", f.name)))
 		}
+		if t := object.table; t != nil && len(t.referrers) > 0 {
+			input.Fields = append(input.Fields,
+				newField(referencedBy, optional(d.referrersFilter(t)), "Conditions on the definitions that refer to this one."))
+		}
+	})
+}
+
+func (d *describer) referrersFilter(t *table) string {
+	description := fmt.Sprintf("Conditions on what refers to a `%s`, all of which must hold.", t.names.Type)
+	return d.define(ast.InputObject, naming.Helper(t.names.Type, roleReferencedBy), description, func(input *ast.Definition) {
+		for _, from := range t.referrers {
+			input.Fields = append(input.Fields, newField(from.names.Many, optional(d.objectFilter(from.object)),
+				fmt.Sprintf("One of the kind %s meets all of these. `isNull` asks whether there is none.", quote(from.kind.Name))))
+		}
 	})
 }
 
@@ -121,6 +135,12 @@ func (d *describer) order(object *objectType) string {
 				input.Fields = append(input.Fields,
 					newField(f.name, optional(d.order(f.typ.inner())), fmt.Sprintf("Orders by a field of `%s`.", f.name)))
 			}
+		}
+		if object.table != nil {
+			input.Fields = append(input.Fields,
+				newField(keyAsNumber, optional("_SortDirection"), "Orders by the key, read as a number. Other keys come last."),
+				newField(relevance, optional("_SortDirection"),
+					"Orders by how well the definition matches `search`; `DESC` puts the best first. Not through a reference."))
 		}
 	})
 }

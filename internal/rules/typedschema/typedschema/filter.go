@@ -11,7 +11,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/outline"
 )
 
-// predicate judges one value.
+// predicate judges one value. It is nil for a filter without any condition,
+// such as one whose operands are all null. That is left out of whatever holds it.
 type predicate func(*cell) bool
 
 // filterer turns the "where" of one field into a predicate. Each judgement is
@@ -48,13 +49,18 @@ func (f filterer) value(t *valueType, filter *jsondoc.Value) predicate {
 			own = append(own, f.some(t, f.condition(leaf, operator, operand)))
 		}
 	}
-	if len(ofOneItem) > 0 {
-		own = append(own, f.some(t, f.all(ofOneItem)))
-	}
-	return f.all(own)
+	return f.all(append(own, f.some(t, f.all(ofOneItem))))
+}
+
+func withoutEmpty(predicates []predicate) []predicate {
+	return slices.DeleteFunc(predicates, func(holds predicate) bool { return holds == nil })
 }
 
 func (f filterer) all(predicates []predicate) predicate {
+	predicates = withoutEmpty(predicates)
+	if len(predicates) == 0 {
+		return nil
+	}
 	return func(c *cell) bool {
 		for _, holds := range predicates {
 			if !holds(c) {
@@ -68,7 +74,7 @@ func (f filterer) all(predicates []predicate) predicate {
 
 // some looks through lists of any depth for an item that meets a predicate.
 func (f filterer) some(t *valueType, holds predicate) predicate {
-	if t.item == nil {
+	if t.item == nil || holds == nil {
 		return holds
 	}
 	inner := f.some(t.item, holds)
@@ -99,12 +105,25 @@ func (f filterer) objectCondition(t *valueType, operator string, operand *jsondo
 	case "and":
 		return f.all(parts)
 	case "or":
+		parts = withoutEmpty(parts)
+		// An empty list of alternatives is a condition, which nothing meets.
+		if len(parts) == 0 && len(operand.Items) > 0 {
+			return nil
+		}
 		return func(c *cell) bool {
 			return f.fatal == nil && slices.ContainsFunc(parts, func(holds predicate) bool { return holds(c) })
 		}
 	case "not":
 		holds := f.value(t, operand)
+		if holds == nil {
+			return nil
+		}
 		return func(c *cell) bool { return !holds(c) }
+	case referencedBy:
+		for _, member := range operand.Members {
+			parts = append(parts, f.referrers(t.inner().table, member.Key, member.Value))
+		}
+		return f.all(parts)
 	}
 	object := t.inner()
 	slot, ok := object.byName[operator]
@@ -113,7 +132,29 @@ func (f filterer) objectCondition(t *valueType, operator string, operand *jsondo
 		slot = object.byName[strings.TrimSuffix(operator, "_")]
 	}
 	holds := f.value(object.fields[slot].typ, operand)
+	if holds == nil {
+		return nil
+	}
 	return func(c *cell) bool { return holds(f.view.field(c, slot)) }
+}
+
+// referrers judges the definitions of one kind that refer to a definition as a list, which is null if there are none.
+func (f filterer) referrers(target *table, field string, filter *jsondoc.Value) predicate {
+	from := target.referrers[slices.IndexFunc(target.referrers, func(t *table) bool { return t.names.Many == field })]
+	holds := f.value(&valueType{class: outline.List, item: &valueType{class: outline.Object, object: from.object}}, filter)
+	if holds == nil {
+		return nil
+	}
+	var list cell
+	return func(c *cell) bool {
+		list = cell{children: list.children[:0]}
+		if c.target != nil {
+			for _, referrer := range c.target.referrersIn(from) {
+				list.form, list.children = composite, append(list.children, linkCell(referrer))
+			}
+		}
+		return f.charge(1+len(list.children)) && holds(&list)
+	}
 }
 
 func (f filterer) scalarCondition(class outline.Class, operator string, operand *jsondoc.Value) func(text string) bool {

@@ -11,23 +11,22 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const cursorType = "ContentCursor"
-
 // searchStepsPerUnit is how many steps of a search count as one unit of work.
 const searchStepsPerUnit = 16
 
 // listing is the arguments of one connection field, read once however many
 // parents the field has.
 type listing struct {
-	view  *view
-	order *order
+	view   *view
+	sorter *sorter
+	order  *order
 	// where and found are nil when the field has no filter and no search.
-	where predicate
-	found *search.Result
-	first int
+	where         predicate
+	found         *search.Result
+	first, offset int
 	// start is the rank in the order where the page may begin.
-	start    int
-	hasAfter bool
+	start       int
+	hasPrevious bool
 	// subject is reused for each definition judged.
 	subject cell
 	err     error
@@ -76,10 +75,6 @@ func (r *run) readListing(l *listing, s *step) error {
 			return err
 		}
 	}
-	l.order, err = r.order(l.view, s.table, arguments.Get("orderBy"))
-	if err != nil {
-		return err
-	}
 	if where := arguments.Get("where"); where != nil {
 		l.where = filterer{r, l.view}.value(&valueType{class: outline.Object, object: s.table.object}, where)
 	}
@@ -87,14 +82,36 @@ func (r *run) readListing(l *listing, s *step) error {
 	if !r.charge(len(text) / foldedPerUnit) {
 		return r.fatal
 	}
+	var found search.Result
 	if query := search.Parse(text); !query.IsEmpty() {
-		l.found = new(search.OfKind(l.view.schema.snapshot, s.table.kind.Name, l.view.translator).Find(query))
+		found = search.OfKind(l.view.schema.snapshot, s.table.kind.Name, l.view.translator).Find(query)
+		l.found = &found
 		r.charge(l.found.Work / searchStepsPerUnit)
 	}
-	if after := arguments.Get("after"); after != nil {
-		return l.startAfter(s.table, after.Text, len(arguments.Get("orderBy").Elements()) > 0)
+	l.sorter, err = newSorter(l.view, s.table, arguments.Get("orderBy"), found)
+	if err != nil {
+		return err
 	}
-	return nil
+	l.order, err = r.order(l.sorter, s.table, text)
+	if err != nil {
+		return err
+	}
+	return l.readStart(s.table, arguments.Get("after"), arguments.Get("offset"))
+}
+
+func (l *listing) readStart(t *table, after, offset *jsondoc.Value) (err error) {
+	if offset != nil {
+		// It was coerced to an Int.
+		l.offset, _ = strconv.Atoi(offset.Text)
+	}
+	if l.offset < 0 {
+		return model.Errorf(model.BadUserInput, "offset is %d; it cannot be negative", l.offset)
+	}
+	l.hasPrevious = after != nil || l.offset > 0
+	if after != nil {
+		l.start, err = l.sorter.startAfter(t, l.order, after.Text)
+	}
+	return err
 }
 
 func (r *run) pageSize(first *jsondoc.Value) (int, error) {
@@ -111,28 +128,6 @@ func (r *run) pageSize(first *jsondoc.Value) (int, error) {
 		return 0, model.OverLimit("a page of "+first.Text, int64(largest), model.MaxPageSize)
 	}
 	return size, nil
-}
-
-func cursorOf(e *entry) string { return model.NewID(cursorType, e.Kind, e.Key) }
-
-// startAfter finds a cursor's rank. A cursor names a definition, so it outlives
-// a release; in order of key it even outlives the definition.
-func (l *listing) startAfter(t *table, cursor string, isSorted bool) error {
-	typeName, parts := model.ParseID(cursor)
-	if typeName != cursorType || len(parts) != 2 || parts[0] != t.kind.Name {
-		return model.Errorf(model.BadUserInput, "after is not a cursor of %s", t.names.Many)
-	}
-	index, found := t.find(parts[1])
-	l.hasAfter = true
-	switch {
-	case found:
-		l.start = l.order.rankOf[index] + 1
-	case isSorted:
-		return model.Errorf(model.BadUserInput, "after names %.80q, which this revision does not have; start again from the first page", parts[1])
-	default:
-		l.start = index
-	}
-	return nil
 }
 
 // sorted puts some definitions of the listed kind in the listing's order.
@@ -155,16 +150,21 @@ func (r *run) page(l *listing, candidates []*entry) *page {
 	})
 	rest := candidates[start:]
 	if l.keepsAll() {
+		rest = rest[min(l.offset, len(rest)):]
 		p.entries, p.hasNext = rest[:min(l.first, len(rest))], len(rest) > l.first
 		return p
 	}
 	p.entries = make([]*entry, 0, min(l.first, len(rest)))
+	skipped := 0
 	for _, e := range rest {
-		if r.matches(l, e) {
-			p.hasNext = len(p.entries) == l.first
-			if p.hasNext {
-				break
-			}
+		switch {
+		case !r.matches(l, e):
+		case skipped < l.offset:
+			skipped++
+		case len(p.entries) == l.first:
+			p.hasNext = true
+			return p
+		default:
 			p.entries = append(p.entries, e)
 		}
 	}

@@ -139,6 +139,7 @@ func TestPaging(t *testing.T) {
 
 	later := schemaOf(t, `{"spells": {"a": {"name": "A"}, "z": {"name": "Z"}}}`)
 	require.Equal(t, "z", keysOf(t, later, "spells", "after: "+cursor), "in order of key, a cursor outlives its definition")
+	require.Equal(t, "a", keysOf(t, later, "spells", "orderBy: {name: DESC}, after: "+cursor))
 	result := later.Execute(prepare(t, later, `{ spells(orderBy: {name: ASC}, after: `+cursor+`) { totalCount } }`, ""))
 	require.ErrorContains(t, result.Errors, `after names "ward", which this revision does not have`)
 }
@@ -188,6 +189,8 @@ func TestBadArguments(t *testing.T) {
 	schema := schemaOf(t, grimoire)
 	for _, c := range []struct{ query, variables, data, want string }{
 		{`{ spells(first: 501) { totalCount } }`, ``, `null`, "over the limit of 500"},
+		{`{ spells(offset: -1) { totalCount } }`, ``, `null`, "offset is -1"},
+		{`{ spells(orderBy: {school: {_relevance: DESC}}) { totalCount } }`, ``, `null`, "_relevance inside a reference"},
 		{`{ spells(after: "x") { totalCount } }`, ``, `null`, "after is not a cursor of spells"},
 		{`{ spells(orderBy: {level: ASC, name: ASC}) { totalCount } }`, ``, `null`, "orderBy.0 must name exactly one field"},
 		{`{ spells(where: {seed: {eq: "1.5"}}) { totalCount } }`, ``, `null`, `where.seed.eq is "1.5", which is not a valid BigInt`},

@@ -116,7 +116,7 @@ func withoutImplied(changes []schemadiff.Change, old, now *ast.Schema) []schemad
 		typeName, field, _ := strings.Cut(change.Coordinate, ".")
 		served, isHelper := servedType(typeName, old)
 		isDerivedType := field == "" && (isHelper || strings.Contains(typeName, "__"))
-		isMirror := isHelper && (now.Types[served] == nil || reported[served+"."+field])
+		isMirror := isHelper && (now.Types[served] == nil || reported[served+"."+field] || strings.HasSuffix(typeName, roleReferencedBy))
 		if !isDerivedType && !isMirror {
 			kept = append(kept, change)
 		}

@@ -50,6 +50,8 @@ type objectType struct {
 	// fields are in the order of an object's cells.
 	fields []*field
 	byName map[string]int
+	// table is set for the type of a definition.
+	table *table
 }
 
 // field is a value read from one key. A reference gives its key two fields.
@@ -123,6 +125,7 @@ func newLayout(snapshot *content.Snapshot) *tableSet {
 func (c *tableSet) nameTable(t *table) {
 	text := &valueType{class: outline.String}
 	t.object = newObject(t.names.Type, t.record, fmt.Sprintf("A definition of the kind %s.", quote(t.kind.Name)))
+	t.object.table = t
 	t.object.add(&field{name: "_key", typ: text, description: "The definition's key, unique within its kind."})
 	t.object.add(&field{name: "_hash", typ: text, description: "The SHA-256 of the definition as written, the same in every language."})
 	c.nameFields(t, t.object, t.record)

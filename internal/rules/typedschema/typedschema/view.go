@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -13,6 +14,11 @@ import (
 
 // idType tells the ids of typed definitions from all others.
 const idType = "Content"
+
+// IDOf returns a definition's id in its revision's schema, for the readers whose translator has the key languages.
+func IDOf(snapshot *content.Snapshot, languages string, definition *content.Definition) string {
+	return model.NewID(idType, snapshot.Manifest.Revision, languages, definition.Kind, definition.Key)
+}
 
 // view is the content as the readers of one chain of languages see it. Each
 // row is made when it is first read.
@@ -126,7 +132,7 @@ func (v *view) newRow(e *entry) *row {
 	cells[keySlot], cells[hashSlot] = textCell(e.Key), textCell(e.Hash)
 	return &row{
 		entry: e, view: v, cells: cells,
-		id:   model.NewID(idType, snapshot.Manifest.Revision, v.key, e.Kind, e.Key),
+		id:   IDOf(snapshot, v.key, e.Definition),
 		json: sync.OnceValue(shown.String),
 	}
 }

@@ -13,7 +13,7 @@ import (
 type source struct {
 	view  *view
 	cells []cell
-	// row is set for a definition, its edge and its referrers, and page for a connection and its pageInfo.
+	// row is set for a definition, its edge and its referrers, and page for a connection, its pageInfo and its edges.
 	row  *row
 	page *page
 }
@@ -108,7 +108,7 @@ func (r *run) field(s *step, sel *selection, from *source) bool {
 	case readJSON:
 		return r.raw(from.row.json())
 	case readCursor:
-		return r.quoted(cursorOf(from.row.entry))
+		return r.quoted(from.page.listing.sorter.cursorOf(from.row.entry))
 	case readSame:
 		return r.object(s.selection, *from)
 	case readRevision:
@@ -138,19 +138,23 @@ func (r *run) connection(s *step, from *source) bool {
 func (r *run) pageField(s *step, p *page) bool {
 	switch {
 	case s.action == readRows:
-		return r.list(s.definition.Type.Elem, len(p.entries), func(i int) bool { return r.definition(s, p.listing.view, p.entries[i]) })
+		return r.list(s.definition.Type.Elem, len(p.entries), func(i int) bool {
+			from := rowSource(p.listing.view.row(p.entries[i]))
+			from.page = p
+			return r.object(s.selection, from)
+		})
 	case s.action == readTotal:
 		return r.raw(strconv.Itoa(r.total(p)))
 	case s.action == readHasNext:
 		return r.raw(strconv.FormatBool(p.hasNext))
 	case s.action == readHasPrevious:
-		return r.raw(strconv.FormatBool(p.listing.hasAfter))
+		return r.raw(strconv.FormatBool(p.listing.hasPrevious))
 	case len(p.entries) == 0:
 		return r.raw("null")
 	case s.action == readStartCursor:
-		return r.quoted(cursorOf(p.entries[0]))
+		return r.quoted(p.listing.sorter.cursorOf(p.entries[0]))
 	}
-	return r.quoted(cursorOf(p.entries[len(p.entries)-1]))
+	return r.quoted(p.listing.sorter.cursorOf(p.entries[len(p.entries)-1]))
 }
 
 func (r *run) find(s *step) bool {

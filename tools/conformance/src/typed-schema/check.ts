@@ -76,7 +76,16 @@ async function listOpaque(server: Server): Promise<Opaque[]> {
 
 /** Everything but the wording of errors. As text, so that the order of keys counts. */
 function essence({ data, errors }: FormattedExecutionResult): string {
-  return JSON.stringify({ errors: errors?.slice(0, maxErrors).map(({ path, locations }) => ({ path, at: locations?.[0] })), data }, null, 1);
+  return JSON.stringify({ errors: errors?.slice(0, maxErrors).map(({ path, locations }) => ({ path, at: locations?.[0] })), data }, withoutPlace, 1);
+}
+
+/** In a sorted list a cursor also holds the values of its place. The reference knows only its first parts: a mark, the kind and the key. */
+function withoutPlace(_key: string, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const bytes = Buffer.from(value, "base64url");
+  if (!bytes.includes("ContentCursor")) return value;
+  const end = [0, 1, 2].reduce((start) => start + 1 + (bytes[start] ?? 0), 0);
+  return bytes.subarray(0, end).toString("base64url");
 }
 
 async function compareAnswers(server: Server, reference: Reference): Promise<string> {

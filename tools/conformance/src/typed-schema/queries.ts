@@ -104,7 +104,7 @@ class Generator {
   }
 
   private arguments(field: Field): string {
-    const chances: Record<string, number> = { where: 60, orderBy: 50, search: 12, first: 100, after: 20, locale: 60 };
+    const chances: Record<string, number> = { where: 60, orderBy: 50, search: 12, first: 100, after: 20, offset: 20, locale: 60 };
     const written = field.args
       .filter((argument) => this.random.percent(chances[argument.name] ?? 100))
       .map((argument) => `${argument.name}: ${this.write(this.argumentValue(field, argument), argument.type)}`);
@@ -124,6 +124,7 @@ class Generator {
       case "after":
         return random.percent(15) ? "unknown" : random.pick(ofKind).cursor;
       case "first":
+      case "offset":
         return random.pick([0, 1, 3, 5, 8]);
       case "locale":
         return isBad ? "no tag" : random.pick(["fr", "fr", "FR_ca", "en", "de", null]);
@@ -137,7 +138,7 @@ class Generator {
   }
 
   private order(type: GraphQLInputObjectType): unknown {
-    const field = this.random.pick(Object.values(type.getFields()).filter(({ name }) => name !== "_hash"));
+    const field = this.random.pick(Object.values(type.getFields()).filter(({ name }) => !["_hash", "_relevance"].includes(name)));
     return { [field.name]: isInputObjectType(field.type) ? this.order(field.type) : this.random.pick(["ASC", "DESC"]) };
   }
 

@@ -33,6 +33,7 @@ interface Arguments extends Selection {
   locale?: string | null;
   first?: number | null;
   after?: string | null;
+  offset?: number | null;
 }
 
 export function runReference(reference: Reference, operation: Operation): FormattedExecutionResult {
@@ -86,7 +87,7 @@ function resolveReferrers(reference: Reference, target: Item, args: Arguments, f
 }
 
 function connection(reference: Reference, kind: Kind, locale: Locale, args: Arguments, belongs: (item: Item) => boolean): unknown {
-  const first = args.first ?? 100;
+  const [first, offset] = [args.first ?? 100, args.offset ?? 0];
   const type = assertObjectType(reference.schema.getType(kind.type));
   const cursor = (item: Item) => opaqueOf(reference, item).cursor;
 
@@ -96,13 +97,13 @@ function connection(reference: Reference, kind: Kind, locale: Locale, args: Argu
   if (hasAfter && start === 0) throw new Error("not a cursor of this list");
 
   const matching = (items: Item[]) => select(type, items.filter(belongs), args);
-  const rest = matching(ordered.slice(start));
+  const rest = matching(ordered.slice(start)).slice(offset);
   const edges = rest.slice(0, first).map((node) => ({ node, cursor: cursor(node) }));
   return {
     edges,
     nodes: edges.map(({ node }) => node),
     totalCount: matching(ordered).length,
-    pageInfo: { hasNextPage: rest.length > first, hasPreviousPage: hasAfter, startCursor: edges.at(0)?.cursor, endCursor: edges.at(-1)?.cursor },
+    pageInfo: { hasNextPage: rest.length > first, hasPreviousPage: hasAfter || offset > 0, startCursor: edges.at(0)?.cursor, endCursor: edges.at(-1)?.cursor },
   };
 }
 

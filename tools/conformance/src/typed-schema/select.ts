@@ -7,7 +7,8 @@ import {
   type GraphQLNamedType, type GraphQLObjectType, type GraphQLOutputType,
 } from "graphql";
 
-import { displayedTexts, read, type Item, type Locale, type Value } from "./model.js";
+import { keysNamedBy, kinds } from "./game.js";
+import { definitions, displayedTexts, read, type Item, type Locale, type Value } from "./model.js";
 
 export type Input = Record<string, unknown>;
 
@@ -22,11 +23,23 @@ const collators = { en: new Intl.Collator("en", { numeric: true }), fr: new Intl
 const fold = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 const given = (input: Input) => Object.entries(input).filter(([, operand]) => operand !== null);
 
+/** A filter without its null operands, and without the conditions that this leaves empty. Null if nothing is left. */
+function pruned(operand: unknown): unknown {
+  if (typeof operand !== "object" || operand === null) return operand;
+  if (Array.isArray(operand)) {
+    const items = operand.map(pruned).filter((item) => item !== null);
+    return items.length > 0 || operand.length === 0 ? items : null;
+  }
+  const conditions = given(Object.fromEntries(Object.entries(operand).map(([name, inner]) => [name, pruned(inner)])))
+    .filter(([name, inner]) => name !== "and" || (inner as unknown[]).length > 0);
+  return conditions.length > 0 ? Object.fromEntries(conditions) : null;
+}
+
 export function select(type: GraphQLObjectType, items: Item[], { where, search, orderBy }: Selection): Item[] {
   const words = fold(search ?? "").split(/\s+/);
   const hasWords = (item: Item) => words.every((word) => [item.definition?.key ?? "", ...displayedTexts(item)].some((text) => fold(text).includes(word)));
   return items
-    .filter((item) => hasWords(item) && matches(type, item, where ?? {}, item.locale))
+    .filter((item) => hasWords(item) && matches(type, item, (pruned(where) ?? {}) as Input, item.locale))
     .sort((a, b) => (orderBy ?? []).reduce((order, by) => order || compareBy(type, a, b, by, a.locale), 0));
 }
 
@@ -64,6 +77,9 @@ function meets(type: GraphQLNamedType, value: Value, operator: string, operand: 
     if (operator === "and") return (operand as unknown[]).every(holds);
     if (operator === "or") return (operand as unknown[]).some(holds);
     if (operator === "not") return !holds(operand);
+    if (operator === "_referencedBy") {
+      return given(operand as Input).every(([field, filter]) => referrersMatch(type, value as Item | null, field, filter as Input, locale));
+    }
     const name = operator === "not_" ? "not" : operator;
     return matches(fieldType(type, name), read(type, value as Item | null, name), operand as Input, locale);
   }
@@ -76,6 +92,13 @@ function meets(type: GraphQLNamedType, value: Value, operator: string, operand: 
   return { gt: order > 0, gte: order >= 0, lt: order < 0, lte: order <= 0 }[operator] ?? assert.fail(`unknown operator ${operator}`);
 }
 
+function referrersMatch(type: GraphQLObjectType, target: Item | null, field: string, filter: Input, locale: Locale): boolean {
+  const kind = kinds.find(({ many }) => many === field) ?? assert.fail(`no kind has the field ${field}`);
+  const connection = getNamedType(fieldType(assertObjectType(getNamedType(fieldType(type, "_referencedBy"))), field));
+  const referrers = target ? definitions(kind, locale).filter(({ body }) => keysNamedBy(body).includes(target.definition?.key)) : [];
+  return matches(fieldType(assertObjectType(connection), "nodes"), referrers.length > 0 ? referrers : null, filter, locale);
+}
+
 function compare(type: GraphQLNamedType, a: unknown, b: unknown, locale: Locale): number {
   if (type.name === "String") return collators[locale].compare(a as string, b as string);
   const rank = (value: unknown) => (isEnumType(type) ? type.getValues().findIndex((v) => v.name === value) : Number(value));
@@ -84,6 +107,8 @@ function compare(type: GraphQLNamedType, a: unknown, b: unknown, locale: Locale)
 
 function compareBy(type: GraphQLObjectType, a: Item | null, b: Item | null, by: Input, locale: Locale): number {
   const [name, direction] = given(by)[0] ?? assert.fail("an order names no field");
+  // No key of the game is a number.
+  if (name === "_keyAsNumber") return 0;
   const inner = getNamedType(fieldType(type, name));
   const [x, y] = [read(type, a, name), read(type, b, name)];
   if (typeof direction !== "string") return compareBy(assertObjectType(inner), x as Item | null, y as Item | null, direction as Input, locale);

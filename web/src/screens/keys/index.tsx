@@ -111,13 +111,21 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState('')
   const [role, setRole] = useState<Role>('READER')
   const [settings, setSettings] = useState('')
-  const [secret, setSecret] = useState<string | null>()
+  const [created, setCreated] = useState<{ secret?: string | null; warnings: string[] }>()
   const { run, pending, error } = useMutation(CreateKeyDocument)
-  if (secret) return <SecretDialog title={`The key for ${name}`} secret={secret} onClose={onClose} />
+  if (created?.secret) {
+    return (
+      <SecretDialog title={`The key for ${name}`} secret={created.secret} onClose={onClose}>
+        {created.warnings.map((warning) => (
+          <div key={warning}>Warning: {warning}</div>
+        ))}
+      </SecretDialog>
+    )
+  }
 
   async function submit() {
     const answer = await run({ input: { name, role, settings: settings.match(/[^\s,]+/g) } })
-    setSecret(answer?.apiKeyCreate.secret)
+    setCreated(answer?.apiKeyCreate)
   }
   return (
     <FormDialog title="New key" submitLabel="Create key" onSubmit={submit} {...{ pending, error, onClose }}>

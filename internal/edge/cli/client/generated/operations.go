@@ -62,6 +62,8 @@ type APIKeyCreatePayloadApiKeyCreatePayload struct {
 	ApiKey *APIKey `json:"apiKey"`
 	// The credential itself. It is shown only here.
 	Secret *string `json:"secret"`
+	// Sentences for people, one for each of the key's settings that does not exist yet.
+	Warnings []string `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.Refusal `json:"userErrors"`
 }
@@ -71,6 +73,9 @@ func (v *APIKeyCreatePayloadApiKeyCreatePayload) GetApiKey() *APIKey { return v.
 
 // GetSecret returns APIKeyCreatePayloadApiKeyCreatePayload.Secret, and is useful for accessing the field via an interface.
 func (v *APIKeyCreatePayloadApiKeyCreatePayload) GetSecret() *string { return v.Secret }
+
+// GetWarnings returns APIKeyCreatePayloadApiKeyCreatePayload.Warnings, and is useful for accessing the field via an interface.
+func (v *APIKeyCreatePayloadApiKeyCreatePayload) GetWarnings() []string { return v.Warnings }
 
 // GetUserErrors returns APIKeyCreatePayloadApiKeyCreatePayload.UserErrors, and is useful for accessing the field via an interface.
 func (v *APIKeyCreatePayloadApiKeyCreatePayload) GetUserErrors() []model.Refusal { return v.UserErrors }
@@ -1885,7 +1890,7 @@ func (v *RegistryPackage) GetIsUpdate() bool { return v.IsUpdate }
 //
 // A catalog's index. It is fetched at most once a minute; while it cannot be, its lists fail with `UNAVAILABLE`.
 type RegistrySearchCatalogIndex struct {
-	// The newest version of each ruleset package, in order of name. No language pack is fetched for this.
+	// The newest version of each ruleset package. No language pack is fetched for this.
 	Packages RegistrySearchCatalogIndexPackagesCatalogPackageConnection `json:"packages"`
 	// The ruleset packages whose entry is invalid, and that cannot be installed.
 	Dropped RegistrySearchCatalogIndexDroppedDroppedPackageConnection `json:"dropped"`
@@ -4812,6 +4817,7 @@ mutation APIKeyCreate ($name: String!, $role: Role!, $settings: [String!]) {
 			... APIKey
 		}
 		secret
+		warnings
 		userErrors {
 			__typename
 			code
