@@ -103,14 +103,20 @@ func (b *assembly) checkUnlisted(p *packageInfo) {
 	for name := range b.listed {
 		folders[path.Dir(name)] = true
 	}
-	excluding := slices.DeleteFunc(slices.Clone(p.envelopes), func(e envelope) bool { return e.exclude == nil })
+	var all envelope
+	for _, e := range p.envelopes {
+		all.exclude = append(all.exclude, e.exclude...)
+	}
+	// Beyond this many, the warning would cost more than the compilation.
+	const mostGlobs = 256
+	if len(all.exclude) > mostGlobs {
+		return
+	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		for _, entry := range b.files.list(dir).entries {
 			name := path.Join(dir, entry.Name())
 			relative := relativeTo(p.dir, name)
-			isExcluded := func(e envelope) bool { return e.excludes(relative) }
-			if !b.listed[name] && looksLikeData(entry) && mayHoldData(relative) && b.log.warnings < maxDiagnostics &&
-				!slices.ContainsFunc(excluding, isExcluded) {
+			if !b.listed[name] && looksLikeData(entry) && mayHoldData(relative) && b.log.warnings < maxDiagnostics && !all.excludes(relative) {
 				b.log.warnf(position{path: name}, "FILE_UNLISTED",
 					`no envelope names this file, so it is not in the game; add it to "content" in package.json, or to an envelope's "exclude"`)
 			}

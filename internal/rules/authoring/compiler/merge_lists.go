@@ -25,6 +25,14 @@ func (s *source) changesIn(change *jsondoc.Value) *jsondoc.Value {
 	return withoutFields(change, append([]string{removeKey}, s.keyFields...))
 }
 
+// additionIn returns the definition that a patch of an artifact adds. A row's "$remove" is no field of it.
+func (s *source) additionIn(change *jsondoc.Value) *jsondoc.Value {
+	if s.keyFields == nil {
+		return change
+	}
+	return withoutFields(change, []string{removeKey})
+}
+
 // keepText keeps a text a text where a table's patch only looks like a number or a Boolean, such as the name "1984".
 func (s *source) keepText(old, patch *jsondoc.Value) *jsondoc.Value {
 	table := s.document.Table

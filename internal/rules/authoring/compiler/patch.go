@@ -178,7 +178,7 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 			a.remove(member.Key)
 			s.cleared = append(s.cleared, jsondoc.Child(root, member.Key))
 		case old == nil:
-			complete = b.putDefinition(a, member.Key, member.Value, s) && complete
+			complete = b.putDefinition(a, member.Key, s.additionIn(member.Value), s) && complete
 		default:
 			merged := s.merge(old, s.changesIn(member.Value), jsondoc.Child(root, member.Key))
 			complete = b.putDefinition(a, member.Key, merged, s) && complete

@@ -69,7 +69,7 @@ func TestSources(t *testing.T) {
 			folder{"f.yml": "a: &a {s: {hp: 1}}\nb: *a", "patch.csv": "id,s.hp\nb,2"}, `{"a":{"s":{"hp":1}},"b":{"s":{"hp":2}}}`},
 		"a table as a patch": {`{"kind": "foes", "sourcePath": "foes.csv", "idKey": "key"}` + foesPatch, folder{
 			"foes.csv":  "key,name,hp,d[0].n,d[1].n,d[1].m\na,A,1,1,2,3\nb,B,2\nc,C,3",
-			"patch.csv": "key,name,hp,d[0].n,d[1].n,$remove\na,1984,,,9,\nb,,,,,true\nd,,4",
+			"patch.csv": "key,name,hp,d[0].n,d[1].n,$remove\na,1984,,,9,\nb,,,,,true\nd,,4,,,false",
 		}, `{"a":{"d":[{"n":1},{"m":3,"n":9}],"hp":1,"key":"a","name":"1984"},"c":{"hp":3,"key":"c","name":"C"},"d":{"hp":4,"key":"d"}}`},
 		"mergeByKey": {keyedPatch, folder{
 			"foes.json":  drops,

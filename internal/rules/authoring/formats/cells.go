@@ -50,8 +50,7 @@ type census struct {
 	first [spellings]Cell
 	// hasFraction is set if a number is not written as a whole number.
 	hasFraction bool
-	// hasPoint is set if a number has a point that cannot separate thousands.
-	hasPoint bool
+	numberStyle
 }
 
 func (c *census) add(text string, cell Cell) {
@@ -66,7 +65,9 @@ func (c *census) add(text string, cell Cell) {
 	}
 	if skipDigits(strings.TrimPrefix(token, "-")) != "" {
 		c.hasFraction = true
-		c.hasPoint = c.hasPoint || written == plain && !oneGroupPattern.MatchString(text)
+		if mark := strings.LastIndexAny(text, ".,"); mark >= 0 && !oneGroupPattern.MatchString(text) {
+			c.hasComma, c.hasPoint = c.hasComma || text[mark] == ',', c.hasPoint || text[mark] == '.'
+		}
 	}
 }
 
@@ -95,7 +96,7 @@ func (r *reader) decideTypes(rows []dataRow) (style numberStyle) {
 			column.Type = r.inferType(column, count)
 		}
 		if column.Type == Number {
-			style.hasComma, style.hasPoint = style.hasComma || count.bySpelling[decimalComma] > 0, style.hasPoint || count.hasPoint
+			style.hasComma, style.hasPoint = style.hasComma || count.hasComma, style.hasPoint || count.hasPoint
 		}
 	}
 	return style
@@ -136,7 +137,7 @@ func (t *Table) allowsDecimalComma() bool { return t.Separator == ';' || t.Separ
 // inferType returns the type that all of a column's cells have. It warns where a few cells make the others texts.
 func (r *reader) inferType(column *Column, c *census) Type {
 	const declare = `declare the column as "number" or "text" under "columns" in the envelope`
-	numbers, doubtful := c.bySpelling[plain]+c.bySpelling[commaOrThousands], grouped
+	numbers, doubtful := c.bySpelling[plain]+c.bySpelling[commaOrThousands]+c.bySpelling[grouped], groupedOrList
 	if r.Table.allowsDecimalComma() {
 		numbers += c.bySpelling[decimalComma]
 	} else if c.bySpelling[decimalComma] > 0 {

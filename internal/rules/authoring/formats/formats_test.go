@@ -67,6 +67,7 @@ func TestHeadersAndCells(t *testing.T) {
 		{table: "id,t,i,n,b,j\n1,12,007,\"1,234.5\",yes,\"{\"\"a\"\":[1]}\"",
 			columns: columns{"t": "text", "i": "integer", "n": "number", "b": "boolean", "j": "json"},
 			want:    `[{"id":1,"t":"12","i":7,"n":1234.5,"b":true,"j":{"a":[1]}}]`},
+		{table: "id;a;b\n1;1.234,5;1\u00a0200\n2;0,25;7", want: `[{"id":1,"a":1234.5,"b":1200},{"id":2,"a":0.25,"b":7}]`},
 		{table: "id\n", want: `[]`},
 	} {
 		require.Equal(t, c.want, read("a.csv", c.table, formats.Options{Columns: c.columns}))
@@ -90,6 +91,7 @@ func TestFaultsOfTablesNameTheCell(t *testing.T) {
 		"id;hp\na;1,234":                 `ERROR NUMBER_AMBIGUOUS row 2, column B ("hp"): 1,234 could be 1234 or 1.234; write 1234 or 1,2340`,
 		"id;hp\na;1,234\nb;1,5":          "WARNING NUMBER_AMBIGUOUS row 2",
 		"id;hp\na;1.234\nb;1,5":          "ERROR NUMBER_AMBIGUOUS row 2",
+		"id;a;b\n1;1.200;1.234,5":        "ERROR NUMBER_AMBIGUOUS row 2, column B",
 		"id,hp\na,\"1,234\"":             "ERROR NUMBER_AMBIGUOUS row 2",
 		"id,hp\na,\"1,5\"":               "WARNING NUMBER_AMBIGUOUS row 2",
 		"id,hp\na,1\nb,2\nc,l0":          `WARNING COLUMN_MIXED row 4, column B ("hp"): "l0" is not a number`,

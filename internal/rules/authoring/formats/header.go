@@ -143,7 +143,8 @@ func (r *reader) readHeader(cells []Cell, widths map[int32]int32) {
 		keys[keyCell(cells, key)] = true
 	}
 	for i, cell := range cells {
-		if startsComment(cell) || headerText(cell) == "" || !r.hasValue(cell, Text) {
+		isHiddenByMerge := t.byNumber[cell.Column] != nil && !keys[i]
+		if isHiddenByMerge || startsComment(cell) || headerText(cell) == "" || !r.hasValue(cell, Text) {
 			continue
 		}
 		column := r.parseHeader(cell, keys[i], headers)

@@ -60,8 +60,10 @@ const (
 	decimalComma
 	// commaOrThousands is 1,234.
 	commaOrThousands
-	// grouped is 1,234.5, 1.234,5, 1,234,567 or 1 234.
+	// grouped is 1,234.5, 1.234,5 or 1’234, which can only be numbers.
 	grouped
+	// groupedOrList is 1,234,567 or 100 200.
+	groupedOrList
 	spellings
 )
 
@@ -101,7 +103,10 @@ func readNumber(text string) (string, spelling) {
 	}
 	token = groupMarks.Replace(match[1] + match[3] + match[5])
 	if decimals := match[2] + match[4] + match[6]; decimals != "" {
-		token += "." + decimals
+		return token + "." + decimals, grouped
+	}
+	if strings.ContainsAny(text, ",. ") {
+		return token, groupedOrList
 	}
 	return token, grouped
 }

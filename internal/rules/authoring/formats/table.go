@@ -186,7 +186,7 @@ func (r *reader) readRow(row dataRow, style numberStyle) (size int64) {
 		if column == nil {
 			continue
 		}
-		if column.isKey {
+		if column.isKey && strings.EqualFold(column.Header, r.options.KeyColumns[0]) {
 			body.Offset = offset
 		}
 		if root := column.root; root.row != cell.Row {
