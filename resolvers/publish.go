@@ -6,16 +6,22 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
+	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 func (r mutationResolver) RevisionPublish(ctx context.Context, input api.RevisionPublishInput) (*bind.RevisionPublishPayload, error) {
 	var outcome publishing.Outcome
+	named := bind.Map(input.StoredFiles, func(file *api.StoredFileInput) model.SourceFile {
+		return model.SourceFile{Path: file.Path, SHA256: valueOr(file.Sha256, "")}
+	})
 	files, err := givenFiles(input.Files)
 	if err == nil {
-		outcome, err = r.PublishingService.PublishUpload(ctx, publishing.Upload{Given: files}, publishing.Publication{
+		outcome, err = r.PublishingService.PublishUpload(ctx, publishing.Upload{Given: files, Named: named}, publishing.Publication{
 			Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
 			Expected: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
@@ -24,9 +30,26 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 	userErrors, err := refusals(err)
 	return &bind.RevisionPublishPayload{
 		Release: outcome.Release, Changed: outcome.Changed, Diagnostics: outcome.Diagnostics, UserErrors: userErrors,
-		Compiled: outcome.Compiled, Previous: outcome.Previous,
+		Compiled: outcome.Compiled, Previous: outcome.Previous, SettingKey: bind.OrNull(outcome.Setting),
+		MissingFiles: bind.Map(outcome.Missing, func(file model.SourceFile) string { return file.Path }),
 	}, err
 }
+
+func (r releaseResolver) Sources(ctx context.Context, release *model.Release) (*model.Sources, error) {
+	reaches := access.From(ctx).CheckWorld(release.World) == nil
+	if release.SourcesHash == "" || !reaches {
+		return nil, nil
+	}
+	type sourcesKey struct{ setting, hash string }
+	return request.Once(ctx, sourcesKey{release.Setting, release.SourcesHash}, func() (*model.Sources, error) {
+		sources, err := r.PublishingService.Sources(ctx, release.Setting, release.SourcesHash)
+		request.Charge(ctx, budget.Work, len(sources.Files)*workPerSourceFile)
+		return &sources, err
+	})
+}
+
+// workPerSourceFile is the cost of reading one entry of a list of sources.
+const workPerSourceFile = 50
 
 func givenFiles(files []*api.FileInput) ([]compiler.File, error) {
 	given := make([]compiler.File, len(files))

@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -44,6 +45,7 @@ type Resolver struct {
 	UpkeepService  *upkeep.Service
 
 	AccessService     *access.Service
+	BlobService       *blobs.Service
 	PublishingService *publishing.Service
 
 	LibraryService  *library.Service

@@ -21,10 +21,12 @@ type (
 
 // RevisionPublishPayload keeps what its diff is made from, until a client asks for that.
 type RevisionPublishPayload struct {
-	Release     *model.Release
-	Changed     bool
-	Diagnostics []model.Diagnostic
-	UserErrors  []model.UserError
+	Release      *model.Release
+	Changed      bool
+	Diagnostics  []model.Diagnostic
+	UserErrors   []model.UserError
+	SettingKey   *string
+	MissingFiles []string
 
 	Compiled *content.Snapshot
 	Previous *model.Release

@@ -52,6 +52,7 @@ type ResolverRoot interface {
 	Subscription() SubscriptionResolver
 	Trade() TradeResolver
 	TradePayload() TradePayloadResolver
+	Verification() VerificationResolver
 	Wallet() WalletResolver
 	Webhook() WebhookResolver
 	WebhookDelivery() WebhookDeliveryResolver
@@ -135,6 +136,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ShopStockUpdateInput", ec.unmarshalInputShopStockUpdateInput),
 			graphql.NewInputUnmarshaler("StockChangeInput", ec.unmarshalInputStockChangeInput),
 			graphql.NewInputUnmarshaler("StoragePruneInput", ec.unmarshalInputStoragePruneInput),
+			graphql.NewInputUnmarshaler("StoredFileInput", ec.unmarshalInputStoredFileInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 			graphql.NewInputUnmarshaler("TradeFilter", ec.unmarshalInputTradeFilter),
 			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
@@ -1089,6 +1091,8 @@ type Verification @access(to: [OPERATOR]) {
   differenceCount: Long!
   "The first 500 of those, by player."
   differences: [HoldingDifference!]!
+  "The hashes of the setting's blobs that are damaged in the database. Selecting this reads every blob of the setting."
+  damagedBlobs: [String!]! @goField(forceResolver: true)
 }
 
 "A holding that is not what its ledger adds up to."
@@ -3814,7 +3818,7 @@ type Limit @access(to: [ANYONE]) {
 extend type Mutation {
   """
   Compiles packages, stores the revision and releases it, all or nothing.
-  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `FILES_MISSING` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionPublish("What to publish." input: RevisionPublishInput!): RevisionPublishPayload! @access(to: [AUTHOR])
 }
@@ -3880,8 +3884,10 @@ type Release implements Node @content {
 
 "Packages to publish."
 input RevisionPublishInput {
-  "The files of one or more packages."
-  files: [FileInput!]!
+  "The files of one or more packages, with their bytes."
+  files: [FileInput!]! = []
+  "More files, named by their hash. List a whole folder if you like: ` + "`" + `missingFiles` + "`" + ` asks only for those that the compiler needs."
+  storedFiles: [StoredFileInput!]
   "Folders among the files, each a package or a folder of packages. By default, the top one."
   roots: [String!]
   "The setting to compile. It may be left out when the packages have only one."
@@ -3910,6 +3916,13 @@ input FileInput {
 
 "The result of ` + "`" + `revisionPublish` + "`" + `."
 type RevisionPublishPayload @access(to: [AUTHOR]) {
+  "The key of the setting; null if the server cannot tell it from the files that it has."
+  settingKey: String
+  """
+  With ` + "`" + `FILES_MISSING` + "`" + `, the paths of the ` + "`" + `storedFiles` + "`" + ` whose bytes the server needs and lacks. Upload them for ` + "`" + `settingKey` + "`" + ` and ask again,
+  until none is missing. While ` + "`" + `settingKey` + "`" + ` is null, send them in ` + "`" + `files` + "`" + ` instead, or name the setting.
+  """
+  missingFiles: [String!]!
   "The channel's release afterwards; null if refused, or for a dry run."
   release: Release
   "Whether the channel moved or, for a dry run, would. False if it already had exactly this."
@@ -5107,6 +5120,40 @@ type ShopItemEdge @access(to: [ANYONE]) {
   node: ShopItem!
 }
 `, BuiltIn: false},
+	{Name: "../sources.graphqls", Input: `extend type Release {
+  """
+  The files that were compiled. It is null for a release that was made before Lorekeep kept them, and for a key that is limited to other
+  settings. ` + "`" + `GET /blobs/{setting}/{sha256}` + "`" + ` returns the bytes of one.
+  """
+  sources: Sources @access(to: [AUTHOR]) @goField(forceResolver: true)
+}
+
+"What a release was compiled from."
+type Sources @access(to: [AUTHOR]) {
+  "Folders among the files, each a package or a folder of packages."
+  roots: [String!]!
+  "Every file that the compiler used, by path. There are at most ` + "`" + `--max-files` + "`" + `."
+  files: [SourceFile!]!
+}
+
+"One file of a release's sources."
+type SourceFile @access(to: [AUTHOR]) {
+  "A relative path, such as ` + "`" + `base/package.json` + "`" + `."
+  path: String!
+  "The SHA-256 hash of its bytes, in lower-case hexadecimal."
+  sha256: String!
+  "Its size in bytes."
+  bytes: Long!
+}
+
+"A file whose bytes are uploaded apart from the request, with ` + "`" + `PUT /blobs/{setting}/{sha256}` + "`" + `."
+input StoredFileInput {
+  "A relative path, such as ` + "`" + `base/package.json` + "`" + `."
+  path: String!
+  "The SHA-256 hash of its bytes, in lower-case hexadecimal. You may leave it out until ` + "`" + `missingFiles` + "`" + ` asks for the file."
+  sha256: String
+}
+`, BuiltIn: false},
 	{Name: "../text.graphqls", Input: `extend type Revision {
   "The texts that belong to no one shop: the replies of the ` + "`" + `shop` + "`" + ` commands, and the buttons of the default menu."
   snippets("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [Snippet!]!
@@ -5678,8 +5725,8 @@ type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/
   """
   playerErase("Whom to erase." input: PlayerEraseInput!): PlayerErasePayload! @access(to: [BACKEND])
   """
-  Deletes old revisions that nothing needs, with their releases, and old webhook deliveries that succeeded. A revision stays while a
-  channel, a scheduled release, a run, a trade or a rollback needs it. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Deletes old revisions that nothing needs, with their releases, unused blobs, and old webhook deliveries that succeeded.
+  A revision stays while a channel, a scheduled release, a run, a trade or a rollback needs it. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   storagePrune("What to delete." input: StoragePruneInput!): StoragePrunePayload! @access(to: [ADMIN])
 }
@@ -5718,6 +5765,10 @@ input StoragePruneInput {
 type StoragePrunePayload @access(to: [ADMIN]) {
   "The revisions that were deleted, by setting and then oldest first."
   revisions: [PrunedRevision!]!
+  "How many blobs were deleted: source files, assets and chunks of definitions that nothing uses any more."
+  blobCount: Long!
+  "Their size in bytes, before compression."
+  blobBytes: Long!
   "How many webhook deliveries were deleted."
   deliveryCount: Long!
   "Why it was refused; empty if it was not."
@@ -5730,7 +5781,7 @@ type PrunedRevision @access(to: [ADMIN]) {
   settingKey: String! @goField(name: "Setting")
   "Its hash."
   hash: String!
-  "The space that it took, in bytes, before any compression by the database."
+  "Its size in bytes, before compression. It may share most of that with other revisions."
   bytes: Long!
 }
 `, BuiltIn: false},
@@ -7503,6 +7554,8 @@ func (ec *executionContext) childFields_Release(ctx context.Context, field graph
 		return ec.fieldContext_Release_note(ctx, field)
 	case "restores":
 		return ec.fieldContext_Release_restores(ctx, field)
+	case "sources":
+		return ec.fieldContext_Release_sources(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Release", field.Name)
 }
@@ -7641,6 +7694,10 @@ func (ec *executionContext) childFields_RevisionEdge(ctx context.Context, field 
 
 func (ec *executionContext) childFields_RevisionPublishPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
+	case "settingKey":
+		return ec.fieldContext_RevisionPublishPayload_settingKey(ctx, field)
+	case "missingFiles":
+		return ec.fieldContext_RevisionPublishPayload_missingFiles(ctx, field)
 	case "release":
 		return ec.fieldContext_RevisionPublishPayload_release(ctx, field)
 	case "changed":
@@ -9349,6 +9406,18 @@ func (ec *executionContext) childFields_Sound(ctx context.Context, field graphql
 	return nil, fmt.Errorf("no field named %q was found under type Sound", field.Name)
 }
 
+func (ec *executionContext) childFields_SourceFile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "path":
+		return ec.fieldContext_SourceFile_path(ctx, field)
+	case "sha256":
+		return ec.fieldContext_SourceFile_sha256(ctx, field)
+	case "bytes":
+		return ec.fieldContext_SourceFile_bytes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SourceFile", field.Name)
+}
+
 func (ec *executionContext) childFields_SourceText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "source":
@@ -9389,6 +9458,16 @@ func (ec *executionContext) childFields_SourceTextEdge(ctx context.Context, fiel
 		return ec.fieldContext_SourceTextEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SourceTextEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Sources(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "roots":
+		return ec.fieldContext_Sources_roots(ctx, field)
+	case "files":
+		return ec.fieldContext_Sources_files(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Sources", field.Name)
 }
 
 func (ec *executionContext) childFields_StaleTranslation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -9433,6 +9512,10 @@ func (ec *executionContext) childFields_StoragePrunePayload(ctx context.Context,
 	switch field.Name {
 	case "revisions":
 		return ec.fieldContext_StoragePrunePayload_revisions(ctx, field)
+	case "blobCount":
+		return ec.fieldContext_StoragePrunePayload_blobCount(ctx, field)
+	case "blobBytes":
+		return ec.fieldContext_StoragePrunePayload_blobBytes(ctx, field)
 	case "deliveryCount":
 		return ec.fieldContext_StoragePrunePayload_deliveryCount(ctx, field)
 	case "userErrors":
@@ -9749,6 +9832,8 @@ func (ec *executionContext) childFields_Verification(ctx context.Context, field 
 		return ec.fieldContext_Verification_differenceCount(ctx, field)
 	case "differences":
 		return ec.fieldContext_Verification_differences(ctx, field)
+	case "damagedBlobs":
+		return ec.fieldContext_Verification_damagedBlobs(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Verification", field.Name)
 }

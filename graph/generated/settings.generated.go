@@ -27,6 +27,7 @@ type ReleaseResolver interface {
 	Actor(ctx context.Context, obj *model.Release) (string, error)
 	Note(ctx context.Context, obj *model.Release) (string, error)
 	Restores(ctx context.Context, obj *model.Release) (*model.Release, error)
+	Sources(ctx context.Context, obj *model.Release) (*model.Sources, error)
 }
 type RevisionPublishPayloadResolver interface {
 	Diff(ctx context.Context, obj *bind.RevisionPublishPayload) (*diff.Diff, error)
@@ -968,6 +969,84 @@ func (ec *executionContext) fieldContext_Release_restores(_ context.Context, fie
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Release_sources(ctx context.Context, field graphql.CollectedField, obj *model.Release) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Release_sources(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Release().Sources(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Sources) graphql.Marshaler {
+			return ec.marshalOSources2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSources(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Release_sources(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Release",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Sources(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RevisionPublishPayload_settingKey(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_settingKey(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SettingKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_settingKey(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RevisionPublishPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _RevisionPublishPayload_missingFiles(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_missingFiles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MissingFiles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_missingFiles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RevisionPublishPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _RevisionPublishPayload_release(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
@@ -2421,6 +2500,9 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 		asMap[k] = v
 	}
 
+	if _, present := asMap["files"]; !present {
+		asMap["files"] = []any{}
+	}
 	if _, present := asMap["failOnBreaking"]; !present {
 		asMap["failOnBreaking"] = false
 	}
@@ -2428,7 +2510,7 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 		asMap["dryRun"] = false
 	}
 
-	fieldsInOrder := [...]string{"files", "roots", "setting", "channel", "expectedRevision", "failOnBreaking", "note", "dryRun"}
+	fieldsInOrder := [...]string{"files", "storedFiles", "roots", "setting", "channel", "expectedRevision", "failOnBreaking", "note", "dryRun"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -2442,6 +2524,13 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 				return it, err
 			}
 			it.Files = data
+		case "storedFiles":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("storedFiles"))
+			data, err := ec.unmarshalOStoredFileInput2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐStoredFileInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.StoredFiles = data
 		case "roots":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("roots"))
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
@@ -2674,6 +2763,12 @@ func (ec *executionContext) _Release(ctx context.Context, sel ast.SelectionSet, 
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Release_restores(ctx, field, obj)
 				})
+		case "sources":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Release_sources(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2702,6 +2797,16 @@ func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast
 		switch field.Name {
 		case "__typename":
 			out.Values[i] = graphql.MarshalString("RevisionPublishPayload")
+		case "settingKey":
+			out.Values[i] = ec._RevisionPublishPayload_settingKey(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "missingFiles":
+			out.Values[i] = ec._RevisionPublishPayload_missingFiles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "release":
 			out.Values[i] = ec._RevisionPublishPayload_release(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {

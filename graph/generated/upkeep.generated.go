@@ -181,6 +181,52 @@ func (ec *executionContext) fieldContext_StoragePrunePayload_revisions(_ context
 	return fc, nil
 }
 
+func (ec *executionContext) _StoragePrunePayload_blobCount(ctx context.Context, field graphql.CollectedField, obj *api.StoragePrunePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoragePrunePayload_blobCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BlobCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StoragePrunePayload_blobCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoragePrunePayload", field, false, false, "Long")
+}
+
+func (ec *executionContext) _StoragePrunePayload_blobBytes(ctx context.Context, field graphql.CollectedField, obj *api.StoragePrunePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StoragePrunePayload_blobBytes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BlobBytes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int64) graphql.Marshaler {
+			return ec.marshalNLong2int64(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_StoragePrunePayload_blobBytes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("StoragePrunePayload", field, false, false, "Long")
+}
+
 func (ec *executionContext) _StoragePrunePayload_deliveryCount(ctx context.Context, field graphql.CollectedField, obj *api.StoragePrunePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -447,6 +493,16 @@ func (ec *executionContext) _StoragePrunePayload(ctx context.Context, sel ast.Se
 			out.Values[i] = graphql.MarshalString("StoragePrunePayload")
 		case "revisions":
 			out.Values[i] = ec._StoragePrunePayload_revisions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "blobCount":
+			out.Values[i] = ec._StoragePrunePayload_blobCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "blobBytes":
+			out.Values[i] = ec._StoragePrunePayload_blobBytes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -433,8 +433,10 @@ type ReleaseScheduleInput struct {
 
 // Packages to publish.
 type RevisionPublishInput struct {
-	// The files of one or more packages.
+	// The files of one or more packages, with their bytes.
 	Files []*FileInput `json:"files"`
+	// More files, named by their hash. List a whole folder if you like: `missingFiles` asks only for those that the compiler needs.
+	StoredFiles []*StoredFileInput `json:"storedFiles,omitempty"`
 	// Folders among the files, each a package or a folder of packages. By default, the top one.
 	Roots []string `json:"roots,omitempty"`
 	// The setting to compile. It may be left out when the packages have only one.
@@ -1019,10 +1021,22 @@ type StoragePruneInput struct {
 type StoragePrunePayload struct {
 	// The revisions that were deleted, by setting and then oldest first.
 	Revisions []*model.PrunedRevision `json:"revisions"`
+	// How many blobs were deleted: source files, assets and chunks of definitions that nothing uses any more.
+	BlobCount int64 `json:"blobCount"`
+	// Their size in bytes, before compression.
+	BlobBytes int64 `json:"blobBytes"`
 	// How many webhook deliveries were deleted.
 	DeliveryCount int64 `json:"deliveryCount"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A file whose bytes are uploaded apart from the request, with `PUT /blobs/{setting}/{sha256}`.
+type StoredFileInput struct {
+	// A relative path, such as `base/package.json`.
+	Path string `json:"path"`
+	// The SHA-256 hash of its bytes, in lower-case hexadecimal. You may leave it out until `missingFiles` asks for the file.
+	Sha256 *string `json:"sha256,omitempty"`
 }
 
 // The value of one token.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/graph/metered"
+	"github.com/lorekeep/lorekeep/internal/edge/http/blobapi"
 	"github.com/lorekeep/lorekeep/internal/edge/http/contentapi"
 	"github.com/lorekeep/lorekeep/internal/edge/http/rest"
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
@@ -20,6 +21,7 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.Handle("/", web.Handler())
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
+	mux.Handle(blobapi.Route, blobapi.Handler(edge, a.Blobs))
 	readRoutes := rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log)
 	mux.Handle(rest.Prefix, readRoutes)
 	mux.Handle(rest.SchemaRoute, readRoutes)

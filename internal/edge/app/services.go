@@ -133,6 +133,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		UpkeepService:  upkeep.New(a.Database, a.Bus, a.Publishing, a.Blobs, a.config.Now),
 
 		AccessService:     a.Access,
+		BlobService:       a.Blobs,
 		PublishingService: a.Publishing,
 
 		LibraryService:  a.Library,

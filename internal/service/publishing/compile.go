@@ -12,7 +12,8 @@ import (
 // CodeCompileFailed refuses packages whose diagnostics hold an error.
 const CodeCompileFailed = "COMPILE_FAILED"
 
-// lastCompilation is a setting's latest compilation without errors. It stays for as long as the revision cache has room.
+// lastCompilation is a setting's latest compilation without errors, which the next one reuses.
+// It stays for as long as the revision cache has room.
 type lastCompilation struct {
 	fingerprint string
 	result      compiler.Result
@@ -32,10 +33,10 @@ func (s *Service) compile(ctx context.Context, files fs.FS, options compiler.Opt
 	if fingerprint != "" && fingerprint == last.fingerprint {
 		return last.result, nil
 	}
-	result := compiler.Compile(files, options)
+	result := compiler.Recompile(last.result, files, options)
 	if result.Snapshot == nil {
 		return result, model.Refusef(CodeCompileFailed, "the packages have errors, which the diagnostics list; nothing was published").At("files")
 	}
-	s.memory.Put(lastCompilationKey(result.Setting), lastCompilation{fingerprint, result}, result.Snapshot, 0)
+	s.memory.Put(lastCompilationKey(result.Setting), lastCompilation{fingerprint, result}, result.Snapshot, int64(result.Snapshot.Size()))
 	return result, nil
 }

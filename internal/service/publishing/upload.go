@@ -22,7 +22,7 @@ const CodeFilesMissing = "FILES_MISSING"
 // Upload is the files of a publication: some with their bytes, and some named by the hash of a blob.
 type Upload struct {
 	Given []compiler.File
-	// Named needs no sizes. A file that the compiler does not need may be listed without having a blob.
+	// Named needs no sizes. A file that the compiler does not need may be listed without a blob, or without a hash.
 	Named []model.SourceFile
 }
 
@@ -128,7 +128,8 @@ func (s *Service) openUpload(ctx context.Context, upload Upload, setting string)
 
 // sizesOf finds no blob until the setting is known.
 func (s *Service) sizesOf(ctx context.Context, named []model.SourceFile, setting string) (map[string]int64, error) {
-	if i := slices.IndexFunc(named, func(file model.SourceFile) bool { return !model.IsSHA256(file.SHA256) }); i >= 0 {
+	isMalformed := func(file model.SourceFile) bool { return file.SHA256 != "" && !model.IsSHA256(file.SHA256) }
+	if i := slices.IndexFunc(named, isMalformed); i >= 0 {
 		return nil, model.Refusef(model.CodeInvalidInput, "the sha256 of %.200q must be 64 hexadecimal digits in lower case",
 			named[i].Path).At("storedFiles")
 	}

@@ -82,6 +82,15 @@ export async function request<Data, Variables>(
   throw error
 }
 
+/** Returns the error of a route that is not GraphQL, but refuses in the same form. */
+export async function errorOf(response: Response): Promise<ApiError> {
+  const { errors: [problem] = [] } = await readAnswer(response)
+  return new ApiError(
+    problem?.extensions?.code ?? 'INTERNAL',
+    problem?.message ?? `The request was refused with status ${response.status}.`,
+  )
+}
+
 /** Reads a GraphQL answer, whatever its status. It is empty if the body is something else. */
 async function readAnswer<Data>(response: Response, signal?: AbortSignal): Promise<{ data?: Data | null; errors?: Problem[] }> {
   const text = await response.text().catch((error: unknown) => {

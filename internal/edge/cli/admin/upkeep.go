@@ -5,6 +5,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
@@ -17,13 +18,15 @@ import (
 // pruneResult is what `prune --json` prints.
 type pruneResult struct {
 	Revisions     []generated.PrunedRevision `json:"revisions"`
+	BlobCount     int64                      `json:"blobCount"`
+	BlobBytes     int64                      `json:"blobBytes"`
 	DeliveryCount int64                      `json:"deliveryCount"`
 }
 
 // PruneCommand returns `lorekeep prune`.
 func PruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "prune", Short: "Delete old revisions that nothing needs, and old delivered webhooks", Args: cobra.NoArgs,
+		Use: "prune", Short: "Delete old revisions and files that nothing needs, and old delivered webhooks", Args: cobra.NoArgs,
 		Example: "  lorekeep prune --older-than-days 90 --dry-run",
 	}
 	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
@@ -38,7 +41,7 @@ func PruneCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		pruned := pruneResult{payload.Revisions, payload.DeliveryCount}
+		pruned := pruneResult{payload.Revisions, payload.BlobCount, payload.BlobBytes, payload.DeliveryCount}
 		if *asJSON {
 			return cli.PrintJSON(cmd.OutOrStdout(), pruned)
 		}
@@ -52,7 +55,8 @@ func (p pruneResult) print(out io.Writer, dryRun bool) error {
 	if dryRun {
 		verb = "Would delete"
 	}
-	fmt.Fprintf(out, "%s: revisions %d, webhook deliveries %d\n", verb, len(p.Revisions), p.DeliveryCount)
+	fmt.Fprintf(out, "%s: revisions %d, webhook deliveries %d, blobs %d (%s)\n",
+		verb, len(p.Revisions), p.DeliveryCount, p.BlobCount, humanize.Bytes(uint64(p.BlobBytes)))
 	if len(p.Revisions) == 0 {
 		return nil
 	}

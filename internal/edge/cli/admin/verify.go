@@ -17,7 +17,7 @@ import (
 // VerifyCommand returns `lorekeep verify`.
 func VerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "verify", Short: "Recompute every wallet and inventory from the ledger, and report any difference", Args: cobra.NoArgs,
+		Use: "verify", Short: "Recompute every wallet and inventory from the ledger, and check every stored file", Args: cobra.NoArgs,
 	}
 	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	setting := cmd.Flags().String("setting", "", "only this setting")
@@ -37,6 +37,9 @@ func VerifyCommand() *cobra.Command {
 		if slices.ContainsFunc(data.Verify, func(v generated.Verification) bool { return !v.Balanced }) {
 			return errors.New("the books do not balance")
 		}
+		if slices.ContainsFunc(data.Verify, func(v generated.Verification) bool { return len(v.DamagedBlobs) > 0 }) {
+			return errors.New("some blobs are damaged; publish the same files again, or restore a backup")
+		}
 		return nil
 	}
 	return cmd
@@ -49,6 +52,9 @@ func printVerifications(out io.Writer, results []generated.Verification) error {
 	for _, v := range results {
 		fmt.Fprintf(out, "%s on %s: holdings %d, ledger entries %d, differences %d\n",
 			v.Setting, v.Channel, v.HoldingCount, v.LedgerEntryCount, v.DifferenceCount)
+		for _, hash := range v.DamagedBlobs {
+			fmt.Fprintf(out, "  the blob %s is damaged\n", hash)
+		}
 		if v.Balanced {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net"
 	"net/http"
@@ -52,7 +53,8 @@ func (c *Client) credential(host string) (string, error) {
 // IsLoopback reports whether a host name or address is this machine.
 func IsLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-func (c *Client) request(ctx context.Context, operation *graphql.Request) (*http.Request, error) {
+// request prepares a request for a path on the server, with a body of so many bytes.
+func (c *Client) request(ctx context.Context, method string, body io.Reader, size int64, path ...string) (*http.Request, error) {
 	server, err := url.Parse(strings.TrimSuffix(strings.TrimRight(c.url, "/"), "/graphql"))
 	if err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
 		return nil, cli.Usagef("--url must look like http://%s", app.DefaultListen)
@@ -61,16 +63,15 @@ func (c *Client) request(ctx context.Context, operation *graphql.Request) (*http
 	if err != nil {
 		return nil, err
 	}
-	body, err := json.Marshal(operation)
+	request, err := http.NewRequestWithContext(ctx, method, server.JoinPath(path...).String(), body)
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, server.JoinPath("graphql").String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
+	request.ContentLength = size
+	if size == 0 {
+		request.Body = http.NoBody
 	}
-	request.Header.Set("Content-Type", "application/json")
-	if len(body) > 1<<20 {
+	if size > largeBytes {
 		// The server can then refuse a large body before it is sent. A refusal during the upload would look like a broken connection.
 		request.Header.Set("Expect", "100-continue")
 	}
@@ -82,15 +83,28 @@ func (c *Client) request(ctx context.Context, operation *graphql.Request) (*http
 
 // MakeRequest implements graphql.Client. It returns the first top-level error as a *model.Error with the server's code.
 func (c *Client) MakeRequest(ctx context.Context, operation *graphql.Request, answer *graphql.Response) error {
-	request, err := c.request(ctx, operation)
+	body, err := json.Marshal(operation)
 	if err != nil {
 		return err
 	}
+	request, err := c.request(ctx, http.MethodPost, bytes.NewReader(body), int64(len(body)), "graphql")
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	return send(request, answer)
+}
+
+// send decodes an answer that has the form of GraphQL's, and returns its first error.
+func send(request *http.Request, answer *graphql.Response) error {
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return model.Errorf(model.Unavailable, "cannot reach the server; start it with `lorekeep serve`, or name it with --url: %v", err)
 	}
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNoContent && request.Method == http.MethodPut {
+		return nil
+	}
 	if err := json.NewDecoder(response.Body).Decode(answer); err != nil {
 		return fmt.Errorf("%s answered %q, and not as Lorekeep does; check --url: %w", request.URL.Redacted(), response.Status, err)
 	}

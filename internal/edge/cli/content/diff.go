@@ -99,7 +99,7 @@ func diffFolders(cmd *cobra.Command, p *publisher, source *PackageSource, roots 
 	if err != nil {
 		return nil, err
 	}
-	done, err := p.publish(cmd.Context(), b)
+	done, err := p.publish(cmd, b)
 	return done.Diff, cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), done.Diagnostics), err)
 }
 

@@ -2,11 +2,9 @@ package content
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,7 +38,8 @@ type publisher struct {
 func PublishCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "publish ROOT...", Short: "Publish packages, and release them on a channel", Args: cobra.MinimumNArgs(1),
-		Long:    "Publish packages, and release them on a channel. Only the files that the compiler reads are uploaded.",
+		Long: "Publish packages, and release them on a channel. Of the files that the compiler reads, only those that " +
+			"the server lacks are uploaded.",
 		Example: "  lorekeep publish my-game --channel staging\n  lorekeep publish my-game --dry-run\n  lorekeep publish my-game --watch",
 	}
 	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
@@ -50,7 +49,7 @@ func PublishCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("watch", "expected-revision")
 	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
 		publish := func(b *Build) error {
-			done, err := p.publish(cmd.Context(), b)
+			done, err := p.publish(cmd, b)
 			if *asJSON {
 				err = cmp.Or(err, p.checkBreaking(done.Diff))
 				return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), done.withFailure(err)), err, cli.PrintDiagnostics(io.Discard, done.Diagnostics))
@@ -74,7 +73,8 @@ func PublishCommand() *cobra.Command {
 }
 
 // publish uploads a build. Faults in the content are returned as the report's diagnostics, not as an error.
-func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error) {
+func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error) {
+	ctx := cmd.Context()
 	done := publishReport{compileReport: newCompileReport(nil, b.Diagnostics), Channel: p.move.channel}
 	if b.Snapshot == nil {
 		return done, nil
@@ -84,14 +84,17 @@ func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error
 		return done, err
 	}
 	input := generated.RevisionPublishInput{
-		Files: uploadOf(b.Files), Roots: b.Roots, Setting: &b.Setting, Channel: &p.move.channel, Note: &p.move.note,
+		Files: []generated.FileInput{}, StoredFiles: bind.Map(b.Sources.Files, storedFile),
+		Roots: b.Roots, Setting: &b.Setting, Channel: &p.move.channel, Note: &p.move.note,
 		ExpectedRevision: expected, DryRun: p.dryRun,
 		// A refusal has no diff. So a dry run gets the diff first, and applies --fail-on-breaking in checkBreaking.
 		FailOnBreaking: p.move.failOnBreaking && !p.dryRun,
 	}
 	var payload generated.RevisionPublishPayload
 	send := func(first int, after *string) (generated.DiffPage, error) {
-		payload, err = client.Payload(generated.RevisionPublish(ctx, p.server, input, p.dryRun, first, after))
+		payload, err = p.withUploads(cmd, b, func() (generated.RevisionPublishPayload, error) {
+			return client.Payload(generated.RevisionPublish(ctx, p.server, input, p.dryRun, first, after))
+		})
 		return payload.Diff, err
 	}
 	if p.dryRun {
@@ -99,9 +102,13 @@ func (p *publisher) publish(ctx context.Context, b *Build) (publishReport, error
 	} else {
 		_, err = send(0, nil)
 	}
-	if payload.Diagnostics != nil {
-		done.Diagnostics = b.Located(payload.Diagnostics)
-	}
+	// The server repeats most of the warnings, but cannot know of files that were not sent.
+	onServer := b.Located(payload.Diagnostics)
+	done.Diagnostics = append(onServer, slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d model.Diagnostic) bool {
+		return slices.ContainsFunc(onServer, func(other model.Diagnostic) bool {
+			return d.Code == other.Code && d.File == other.File && d.Line == other.Line && d.Column == other.Column
+		})
+	})...)
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(payload.Manifest, done.Diagnostics), payload.Changed
 	} else if client.RefusedWith(err, publishing.CodeCompileFailed) {
@@ -124,8 +131,30 @@ func (r publishReport) withFailure(err error) publishReport {
 	return r
 }
 
-func uploadOf(files map[string][]byte) []generated.FileInput {
-	return bind.Map(slices.Sorted(maps.Keys(files)), func(name string) generated.FileInput { return client.File(name, files[name]) })
+func storedFile(file model.SourceFile) generated.StoredFileInput {
+	return generated.StoredFileInput{Path: file.Path, Sha256: &file.SHA256}
+}
+
+// withUploads sends a publication until the server has every file that it asks for.
+func (p *publisher) withUploads(
+	cmd *cobra.Command, b *Build, send func() (generated.RevisionPublishPayload, error),
+) (generated.RevisionPublishPayload, error) {
+	// The server asks for the manifests first, and then for what they name. It asks again for a file that it finds damaged.
+	const maxRounds = 6
+	for round := 1; ; round++ {
+		payload, err := send()
+		if len(payload.MissingFiles) == 0 || round == maxRounds {
+			return payload, err
+		}
+		slices.Sort(payload.MissingFiles)
+		missing := slices.DeleteFunc(slices.Clone(b.Sources.Files), func(file model.SourceFile) bool {
+			_, isMissing := slices.BinarySearch(payload.MissingFiles, file.Path)
+			return !isMissing
+		})
+		if err := p.server.Upload(cmd.Context(), b.Setting, b.Folder, missing, cmd.ErrOrStderr()); err != nil {
+			return generated.RevisionPublishPayload{}, err
+		}
+	}
 }
 
 // print shows the diagnostics and what was done, and fails if one is an error.

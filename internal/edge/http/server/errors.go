@@ -23,7 +23,8 @@ type statusError struct {
 
 func (e statusError) Unwrap() error { return e.error }
 
-func withStatus(status int, err error) error { return statusError{err, status} }
+// WithStatus gives an error an HTTP status other than that of its code.
+func WithStatus(status int, err error) error { return statusError{err, status} }
 
 // ownStatus returns the HTTP status of an error that must not be sent with 200, such as a refusal for rate or load.
 func ownStatus(err error) (int, bool) {
@@ -36,12 +37,12 @@ func ownStatus(err error) (int, bool) {
 
 // NotFound refuses a request whose address leads to nothing.
 func NotFound(format string, args ...any) error {
-	return withStatus(http.StatusNotFound, model.Errorf(model.BadUserInput, format, args...))
+	return WithStatus(http.StatusNotFound, model.Errorf(model.BadUserInput, format, args...))
 }
 
 // WrongMethod refuses a request for its HTTP method.
 func WrongMethod(message string) error {
-	return withStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "%s", message))
+	return WithStatus(http.StatusMethodNotAllowed, model.Errorf(model.BadUserInput, "%s", message))
 }
 
 // StatusOf returns the HTTP status for a request that was refused whole.

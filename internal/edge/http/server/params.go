@@ -40,7 +40,7 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, endpoint En
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpoint) (body []byte, err error) {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		err = model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`)
-		return nil, withStatus(http.StatusUnsupportedMediaType, err)
+		return nil, WithStatus(http.StatusUnsupportedMediaType, err)
 	}
 	limit, flag := s.config.Limits.RequestBytes, model.MaxRequestBytes
 	if access.From(r.Context()).Has(model.RoleAuthor) {
@@ -55,7 +55,7 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpo
 		if err := endpoint.Executor.checkMutationRoles(r.Context(), queryIn(start)); err != nil {
 			return nil, err
 		}
-		return nil, withStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
+		return nil, WithStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
 	}
 	if err != nil {
 		return nil, model.Errorf(model.BadUserInput, "the request's body did not arrive whole")

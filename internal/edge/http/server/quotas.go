@@ -99,7 +99,7 @@ func (q *quotas) bucketOf(ctx context.Context) *bucket {
 }
 
 func (q *quotas) tooFast(what string) error {
-	return withStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), model.RateLimit))
+	return WithStatus(http.StatusTooManyRequests, model.OverLimit(what, int64(q.limits.Rate), model.RateLimit))
 }
 
 // subscribe counts a subscription until ctx ends.

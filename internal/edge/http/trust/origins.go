@@ -82,7 +82,7 @@ func (o *Origins) Preflight(w http.ResponseWriter, r *http.Request) bool {
 		return true
 	}
 	header := w.Header()
-	header.Set("Access-Control-Allow-Methods", "GET, HEAD, POST")
+	header.Set("Access-Control-Allow-Methods", "GET, HEAD, POST, PUT")
 	header["Access-Control-Allow-Headers"] = r.Header["Access-Control-Request-Headers"]
 	header.Set("Access-Control-Max-Age", preflightSeconds)
 	header.Set("Vary", "Access-Control-Request-Headers")

@@ -133,7 +133,7 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	for i, a := range b.artifacts {
 		artifacts[i] = content.Artifact{Kind: a.kind, Path: a.path, Map: a.compacted(), Introducers: a.introducers}
 	}
-	return content.Build(interpreted.BuiltIn(), setting, packages, sources, artifacts)
+	return content.Rebuild(b.files.previous.Snapshot, interpreted.BuiltIn(), setting, packages, sources, artifacts)
 }
 
 // suggest is shape.Suggest for candidates that may be many. It gives up once

@@ -59,11 +59,19 @@ type Result struct {
 	Sources model.Sources
 	// Diagnostics holds the errors, then the warnings, each in order of position.
 	Diagnostics []model.Diagnostic
+
+	decoded map[decodedKey]decodedFile
 }
 
 // Compile compiles and validates one setting.
-func Compile(fsys fs.FS, options Options) Result {
-	return compile(newTree(fsys, options.Limits.withDefaults()), options)
+func Compile(fsys fs.FS, options Options) Result { return Recompile(Result{}, fsys, options) }
+
+// Recompile gives the same result as Compile, but shares with an earlier result whatever has not changed, which saves time and memory.
+// It can do so for the files of a NewFileList. Results that share their values must not be recompiled at the same time.
+func Recompile(previous Result, fsys fs.FS, options Options) Result {
+	files := newTree(fsys, options.Limits.withDefaults())
+	files.previous = previous
+	return compile(files, options)
 }
 
 // Gather is Compile, and also returns the files that were read: all that
@@ -96,6 +104,8 @@ func compile(files *tree, options Options) Result {
 	}
 	if log.failed() {
 		result.Snapshot = nil
+	} else {
+		result.decoded = files.decoded
 	}
 	result.Diagnostics, result.Sources = log.sorted(), files.sources(options.Roots)
 	return result

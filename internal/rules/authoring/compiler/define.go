@@ -86,7 +86,7 @@ func (b *assembly) definitionsInMap(s *source) (members []jsondoc.Member, comple
 			root.Kind)
 		return nil, false
 	}
-	members = slices.DeleteFunc(root.Members, IsAnnotation)
+	members = slices.DeleteFunc(slices.Clone(root.Members), IsAnnotation)
 	for i, member := range members {
 		members[i].Value = s.asObject(member.Value)
 	}

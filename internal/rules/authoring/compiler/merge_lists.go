@@ -122,7 +122,7 @@ func (s *source) checkRemovals(v *jsondoc.Value) {
 // mergeByPosition applies columns such as "drops[1].count", which leave the other items as they are.
 func (s *source) mergeByPosition(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
 	merged := generated(jsondoc.Array, "", patch)
-	merged.Items = old.Items
+	merged.Items = slices.Clone(old.Items)
 	for i, change := range patch.Items {
 		if i >= len(merged.Items) {
 			merged.Items = append(merged.Items, change)

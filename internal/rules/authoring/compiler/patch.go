@@ -187,8 +187,8 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 	return complete
 }
 
-// merge lays patch over old, reusing both. It is RFC 7386, except that the
-// value of a new key is taken as it is, with any nulls inside it.
+// merge lays patch over old, and changes neither, since another revision may share old.
+// It is RFC 7386, except that the value of a new key is taken as it is, with any nulls inside it.
 func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value {
 	if old.Is(jsondoc.Array) && patch.Is(jsondoc.Array) {
 		return s.mergeArrays(old, patch, pointer)
@@ -200,7 +200,7 @@ func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value
 	for _, member := range patch.Members {
 		changes[member.Key] = member.Value
 	}
-	members := old.Members[:0]
+	members := make([]jsondoc.Member, 0, len(old.Members))
 	for _, member := range old.Members {
 		s.reread += len(`"":0,`) + len(member.Key)
 		if change := changes[member.Key]; change != nil {

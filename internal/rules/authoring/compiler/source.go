@@ -7,7 +7,6 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
-	"github.com/lorekeep/lorekeep/model"
 )
 
 // defaultKeyField is the key column of a table whose envelope names none.
@@ -94,20 +93,20 @@ func (b *assembly) apply(e *envelope, packageIndex int) bool {
 
 // load reads a source's file, and reports whether it has no error.
 func (b *assembly) load(s *source) bool {
-	var data []byte
+	options, keyColumns := b.tableOptions(s.envelope)
+	options.Source = int32(s.index)
+	var decoded decodedFile
 	name, failure := b.files.locate(b.packages[s.packageIndex].dir, s.path)
 	if failure == nil {
 		b.listed[name] = true
-		data, failure = b.files.read(name)
+		decoded, failure = b.files.decode(name, s, options)
 	}
 	if failure != nil {
 		b.log.add(failure.at(s.at("sourcePath")))
 		return false
 	}
-	options, keyColumns := b.tableOptions(s.envelope)
-	options.Source = int32(s.index)
-	document, faults := b.files.decode(name, data, options)
-	b.log.add(faults...)
+	b.log.add(decoded.diagnostics...)
+	document := decoded.document
 	s.document, s.keyFields = document, s.idKeys
 	if document.Table != nil || s.operation == operationTexts {
 		s.keyFields = keyColumns
@@ -142,14 +141,6 @@ func (b *assembly) tableOptions(e *envelope) (options formats.Options, keyColumn
 		options.KeyColumns = append(slices.Clip(keyColumns), e.localeKey)
 	}
 	return options, keyColumns
-}
-
-// decode reads a data file within the limits.
-func (t *tree) decode(name string, data []byte, options formats.Options) (*formats.Document, []model.Diagnostic) {
-	options.MaxDepth, options.MaxFileBytes = t.limits.Depth, t.limits.FileBytes
-	document, found := formats.Read(name, data, options)
-	t.bytesRead += min(max(0, document.ExpandedBytes-int64(len(data))), t.limits.BundleBytes/2)
-	return document, adviseOnDepth(found)
 }
 
 // checkColumns warns of each header under "columns" that none of an envelope's tables has.

@@ -29,6 +29,9 @@ type tree struct {
 	needed map[string]model.SourceFile
 	// listOnly makes every further file count as unreadable, for FindNeeded.
 	listOnly bool
+	// decoded receives the files that a later compilation may reuse, and previous has those of an earlier one.
+	decoded  map[decodedKey]decodedFile
+	previous Result
 
 	filesRead int
 	bytesRead int64
@@ -56,7 +59,10 @@ func faultf(code, format string, args ...any) *fault {
 func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", f.message) }
 
 func newTree(fsys fs.FS, limits Limits) *tree {
-	return &tree{fsys: fsys, limits: limits, folders: map[string]*folder{}, needed: map[string]model.SourceFile{}}
+	return &tree{
+		fsys: fsys, limits: limits, folders: map[string]*folder{},
+		needed: map[string]model.SourceFile{}, decoded: map[decodedKey]decodedFile{},
+	}
 }
 
 // foldName gives one spelling to the names that some file system takes as equal.

@@ -103,7 +103,8 @@ func (c *Cache) Add(s *Snapshot) *Snapshot {
 	return s
 }
 
-// Put keeps a value that refers to a snapshot, and takes so many bytes besides. The key must not be a revision's hash.
+// Put keeps a value that refers to a snapshot, and takes about so many bytes besides.
+// The key must not be a revision's hash.
 func (c *Cache) Put(key string, value any, s *Snapshot, bytes int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -317,7 +318,8 @@ func (s *Snapshot) addMemo(memo *item, bytes int) {
 // withoutDerived returns the same content, with nothing computed from it yet.
 func (s *Snapshot) withoutDerived() *Snapshot {
 	return &Snapshot{
-		Manifest: s.Manifest, builtIn: s.builtIn, byKind: s.byKind, packages: s.packages, sources: s.sources, artifacts: s.artifacts, size: s.size,
+		Manifest: s.Manifest, builtIn: s.builtIn, byKind: s.byKind,
+		packages: s.packages, sources: s.sources, artifacts: s.artifacts, size: s.size,
 	}
 }
 

@@ -1,6 +1,7 @@
-import { Fragment, useMemo, useState } from 'react'
+import { useQuery } from '@tanstack/react-query'
+import { Fragment, useState } from 'react'
 import { Badge, Button, Card, formatCount, words } from '@/ui'
-import { decode, type Folder } from './folder'
+import { textOf, type Folder } from './folder'
 import type { FileDiagnosticFragment } from './publish.generated'
 
 const linesAround = 2
@@ -12,28 +13,24 @@ export function Diagnostics({ diagnostics, folder }: { diagnostics: FileDiagnost
   return (
     <>
       {[...new Set(visible.map(({ file }) => file))].map((file) => (
-        <FileDiagnostics
-          key={file}
-          file={file}
-          bytes={folder.files.get(file)}
-          diagnostics={visible.filter((diagnostic) => diagnostic.file === file)}
-        />
+        <FileDiagnostics key={file} file={file} folder={folder} diagnostics={visible.filter((diagnostic) => diagnostic.file === file)} />
       ))}
       {diagnostics.length > shown && <Button onClick={() => setShown(shown * 4)}>Show more of {formatCount(diagnostics.length)}</Button>}
     </>
   )
 }
 
-function FileDiagnostics({
-  file,
-  bytes,
-  diagnostics,
-}: {
-  file: string
-  bytes: Uint8Array | undefined
-  diagnostics: FileDiagnosticFragment[]
-}) {
-  const lines = useMemo(() => (bytes ? decode(bytes).split(/\r\n|\r|\n/) : []), [bytes])
+function FileDiagnostics({ file, folder, diagnostics }: { file: string; folder: Folder; diagnostics: FileDiagnosticFragment[] }) {
+  // If the file cannot be read, the server's excerpt is shown without the lines around it.
+  const { data: lines = [] } = useQuery({
+    queryKey: ['sourceLines', folder.id, file],
+    queryFn: async () => {
+      const found = folder.files.get(file)
+      return found ? (await textOf(found)).split(/\r\n|\r|\n/) : []
+    },
+    enabled: diagnostics.some(({ line }) => line > 0),
+    staleTime: Infinity,
+  })
   return (
     <Card title={file ? <code>{file}</code> : 'The whole folder'}>
       {diagnostics.map((diagnostic, index) =>

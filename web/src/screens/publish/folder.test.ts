@@ -7,7 +7,7 @@ function picked(files: Record<string, string>): FileList {
   ) as unknown as FileList
 }
 
-test('only manifests, settings and the files that a manifest names are uploaded', async () => {
+test('a folder lists its files and settings, without hidden files', async () => {
   const folder = await readPicked(
     picked({
       'game/core/package.json': String.raw`{"sources": ["Data\\spells.json"]}`,
@@ -17,7 +17,12 @@ test('only manifests, settings and the files that a manifest names are uploaded'
       'game/.git/package.json': '{}',
     }),
   )
-  expect([...folder.files.keys()].sort()).toEqual(['game/core/data/spells.json', 'game/core/package.json', 'game/core/settings/orbs.json'])
+  expect([...folder.files.keys()].sort()).toEqual([
+    'game/core/data/notes.json',
+    'game/core/data/spells.json',
+    'game/core/package.json',
+    'game/core/settings/orbs.json',
+  ])
   expect(folder).toMatchObject({ roots: ['game'], settings: ['orbs'] })
 })
 

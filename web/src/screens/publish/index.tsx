@@ -6,11 +6,12 @@ import type { RevisionPublishInput } from '@/api/schema.generated'
 import { Diff } from '@/screens/releases/Diff'
 import { useNavigate, useParam } from '@/shell/navigation'
 import { liveChannel, worldHref } from '@/shell/world'
-import { Button, ErrorNotice, Loading, Notice, Page, plural, Select, TextField, toast, useLocalPaging } from '@/ui'
+import { Button, ErrorNotice, Loading, Meter, Notice, Page, plural, Select, TextField, toast, useLocalPaging } from '@/ui'
 import { Diagnostics } from './Diagnostics'
 import { DropZone } from './DropZone'
-import { toBase64, type Folder } from './folder'
+import type { Folder } from './folder'
 import { PublishFolderDocument, type PublishFolderMutation } from './publish.generated'
+import { Upload, type Progress } from './upload'
 import './publish.css'
 
 type Compilation = PublishFolderMutation['revisionPublish']
@@ -26,19 +27,27 @@ export default function Publish() {
   )
 }
 
-/** Compiles without releasing, again whenever the input changes. */
-function useDryRun(folder: Folder, input: RevisionPublishInput, after: string | null) {
+/** Uploads what the server lacks and compiles without releasing, again whenever the input changes. */
+function useDryRun(folder: Folder, upload: Upload, input: Pick<RevisionPublishInput, 'setting' | 'channel'>, after: string | null) {
+  const [progress, setProgress] = useState<Progress>()
   // The files are too large to be part of a query's key, so the folder's id stands for them.
   const inputKey = JSON.stringify([folder.id, input.setting, input.channel])
   const { data, failureReason, refetch } = useQuery({
     queryKey: ['dryRun', inputKey, after],
-    queryFn: ({ signal }) => request(PublishFolderDocument, { input: { ...input, dryRun: true }, after, withDiff: true }, { signal }),
+    queryFn: ({ signal }) => {
+      const send = async () => {
+        setProgress(undefined)
+        const variables = { input: { ...upload.input(), ...input, dryRun: true }, after, withDiff: true }
+        return (await request(PublishFolderDocument, variables, { signal })).revisionPublish
+      }
+      return upload.complete(send, { signal, onProgress: setProgress })
+    },
     // While another page of the same diff loads, the last one stays.
     placeholderData: (last, lastQuery) => (lastQuery?.queryKey[1] === inputKey ? last : undefined),
     // The diff that the author has read must not change unnoticed.
     refetchOnWindowFocus: false,
   })
-  return { compilation: failureReason ? undefined : data?.revisionPublish, error: failureReason, compileAgain: () => void refetch() }
+  return { compilation: failureReason ? undefined : data, error: failureReason, progress, compileAgain: () => void refetch() }
 }
 
 function Review({ folder, note, setNote }: { folder: Folder; note: string; setNote: (note: string) => void }) {
@@ -47,15 +56,18 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   const [setting, setSetting] = useState(folder.settings.length > 1 ? folder.settings[0] : undefined)
   const wanted = typed.trim() || liveChannel
   const channel = useDebounced(wanted, 400)
-  const files = useMemo(() => [...folder.files].map(([path, bytes]) => ({ path, base64: toBase64(bytes) })), [folder])
-  const input = { files, roots: folder.roots, setting, channel }
+  const upload = useMemo(() => new Upload(folder), [folder])
+  const input = { setting, channel }
   const paging = useLocalPaging(`${setting} ${channel}`)
-  const { compilation, error, compileAgain } = useDryRun(folder, input, paging.after)
+  const { compilation, error, progress, compileAgain } = useDryRun(folder, upload, input, paging.after)
   const publish = useMutation(PublishFolderDocument)
 
   async function submit() {
     // The server refuses if the channel has moved since this diff was made.
-    const answer = await publish.run({ input: { ...input, note, expectedRevision: compilation?.diff?.from ?? '' }, withDiff: false })
+    const answer = await publish.run({
+      input: { ...upload.input(), ...input, note, expectedRevision: compilation?.diff?.from ?? '' },
+      withDiff: false,
+    })
     const release = answer?.revisionPublish.release
     if (!release) return compileAgain()
     toast(`Published ${release.settingKey} on ${release.channel}`)
@@ -81,11 +93,21 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
       </div>
       <ErrorNotice error={publish.error} />
       <ErrorNotice error={error} retry={compileAgain} />
-      {!compilation && !error && <Loading />}
+      {!compilation && !error && (progress ? <Uploading {...progress} /> : <Loading />)}
       {compilation && <Summary compilation={compilation} channel={channel} />}
       {compilation && <Diagnostics diagnostics={compilation.diagnostics} folder={folder} />}
       {compilation?.changed && compilation.diff && <Diff diff={compilation.diff} paging={paging} />}
     </>
+  )
+}
+
+function Uploading({ sentBytes, totalBytes }: Progress) {
+  const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1)
+  return (
+    <p className="uploading" role="status">
+      Uploading what the server lacks: {megabytes(sentBytes)} of {megabytes(totalBytes)} MB
+      <Meter value={sentBytes} max={totalBytes} />
+    </p>
   )
 }
 

@@ -1802,7 +1802,7 @@ type PrunedRevision struct {
 	Setting string `json:"setting"`
 	// Its hash.
 	Hash string `json:"hash"`
-	// The space that it took, in bytes, before any compression by the database.
+	// Its size in bytes, before compression. It may share most of that with other revisions.
 	Bytes int64 `json:"bytes"`
 }
 
@@ -2359,8 +2359,10 @@ func (v *RevisionLanguagesSettingRevision) GetTranslationCoverages() []CoveredLa
 
 // Packages to publish.
 type RevisionPublishInput struct {
-	// The files of one or more packages.
+	// The files of one or more packages, with their bytes.
 	Files []FileInput `json:"files"`
+	// More files, named by their hash. List a whole folder if you like: `missingFiles` asks only for those that the compiler needs.
+	StoredFiles []StoredFileInput `json:"storedFiles"`
 	// Folders among the files, each a package or a folder of packages. By default, the top one.
 	Roots []string `json:"roots"`
 	// The setting to compile. It may be left out when the packages have only one.
@@ -2379,6 +2381,9 @@ type RevisionPublishInput struct {
 
 // GetFiles returns RevisionPublishInput.Files, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetFiles() []FileInput { return v.Files }
+
+// GetStoredFiles returns RevisionPublishInput.StoredFiles, and is useful for accessing the field via an interface.
+func (v *RevisionPublishInput) GetStoredFiles() []StoredFileInput { return v.StoredFiles }
 
 // GetRoots returns RevisionPublishInput.Roots, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetRoots() []string { return v.Roots }
@@ -2410,6 +2415,9 @@ type RevisionPublishPayload struct {
 	Manifest *model.Manifest `json:"manifest"`
 	// Whether the channel moved or, for a dry run, would. False if it already had exactly this.
 	Changed bool `json:"changed"`
+	// With `FILES_MISSING`, the paths of the `storedFiles` whose bytes the server needs and lacks. Upload them for `settingKey` and ask again,
+	// until none is missing. While `settingKey` is null, send them in `files` instead, or name the setting.
+	MissingFiles []string `json:"missingFiles"`
 	// What differs from the channel's release before; null if refused.
 	Diff DiffPage `json:"diff"`
 	// Every error and warning that was found.
@@ -2424,6 +2432,9 @@ func (v *RevisionPublishPayload) GetManifest() *model.Manifest { return v.Manife
 // GetChanged returns RevisionPublishPayload.Changed, and is useful for accessing the field via an interface.
 func (v *RevisionPublishPayload) GetChanged() bool { return v.Changed }
 
+// GetMissingFiles returns RevisionPublishPayload.MissingFiles, and is useful for accessing the field via an interface.
+func (v *RevisionPublishPayload) GetMissingFiles() []string { return v.MissingFiles }
+
 // GetDiff returns RevisionPublishPayload.Diff, and is useful for accessing the field via an interface.
 func (v *RevisionPublishPayload) GetDiff() DiffPage { return v.Diff }
 
@@ -2436,7 +2447,7 @@ func (v *RevisionPublishPayload) GetUserErrors() []model.Refusal { return v.User
 // RevisionPublishResponse is returned by RevisionPublish on success.
 type RevisionPublishResponse struct {
 	// Compiles packages, stores the revision and releases it, all or nothing.
-	// Codes: `COMPILE_FAILED`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
+	// Codes: `COMPILE_FAILED`, `FILES_MISSING`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
 	Payload RevisionPublishPayload `json:"payload"`
 }
 
@@ -3265,6 +3276,10 @@ func (v *StoragePruneInput) GetDryRun() bool { return v.DryRun }
 type StoragePrunePayload struct {
 	// The revisions that were deleted, by setting and then oldest first.
 	Revisions []PrunedRevision `json:"revisions"`
+	// How many blobs were deleted: source files, assets and chunks of definitions that nothing uses any more.
+	BlobCount int64 `json:"blobCount"`
+	// Their size in bytes, before compression.
+	BlobBytes int64 `json:"blobBytes"`
 	// How many webhook deliveries were deleted.
 	DeliveryCount int64 `json:"deliveryCount"`
 	// Why it was refused; empty if it was not.
@@ -3274,6 +3289,12 @@ type StoragePrunePayload struct {
 // GetRevisions returns StoragePrunePayload.Revisions, and is useful for accessing the field via an interface.
 func (v *StoragePrunePayload) GetRevisions() []PrunedRevision { return v.Revisions }
 
+// GetBlobCount returns StoragePrunePayload.BlobCount, and is useful for accessing the field via an interface.
+func (v *StoragePrunePayload) GetBlobCount() int64 { return v.BlobCount }
+
+// GetBlobBytes returns StoragePrunePayload.BlobBytes, and is useful for accessing the field via an interface.
+func (v *StoragePrunePayload) GetBlobBytes() int64 { return v.BlobBytes }
+
 // GetDeliveryCount returns StoragePrunePayload.DeliveryCount, and is useful for accessing the field via an interface.
 func (v *StoragePrunePayload) GetDeliveryCount() int64 { return v.DeliveryCount }
 
@@ -3282,13 +3303,27 @@ func (v *StoragePrunePayload) GetUserErrors() []model.Refusal { return v.UserErr
 
 // StoragePruneResponse is returned by StoragePrune on success.
 type StoragePruneResponse struct {
-	// Deletes old revisions that nothing needs, with their releases, and old webhook deliveries that succeeded. A revision stays while a
-	// channel, a scheduled release, a run, a trade or a rollback needs it. Codes: `NOT_FOUND`, `INVALID_INPUT`.
+	// Deletes old revisions that nothing needs, with their releases, unused blobs, and old webhook deliveries that succeeded.
+	// A revision stays while a channel, a scheduled release, a run, a trade or a rollback needs it. Codes: `NOT_FOUND`, `INVALID_INPUT`.
 	Payload StoragePrunePayload `json:"payload"`
 }
 
 // GetPayload returns StoragePruneResponse.Payload, and is useful for accessing the field via an interface.
 func (v *StoragePruneResponse) GetPayload() StoragePrunePayload { return v.Payload }
+
+// A file whose bytes are uploaded apart from the request, with `PUT /blobs/{setting}/{sha256}`.
+type StoredFileInput struct {
+	// A relative path, such as `base/package.json`.
+	Path string `json:"path"`
+	// The SHA-256 hash of its bytes, in lower-case hexadecimal. You may leave it out until `missingFiles` asks for the file.
+	Sha256 *string `json:"sha256"`
+}
+
+// GetPath returns StoredFileInput.Path, and is useful for accessing the field via an interface.
+func (v *StoredFileInput) GetPath() string { return v.Path }
+
+// GetSha256 returns StoredFileInput.Sha256, and is useful for accessing the field via an interface.
+func (v *StoredFileInput) GetSha256() *string { return v.Sha256 }
 
 // TokenMismatch includes the GraphQL fields of TokenMismatch requested by the fragment TokenMismatch.
 // The GraphQL type's documentation follows.
@@ -3545,6 +3580,8 @@ func (v *TypedSchemaSettingRevision) GetTypedSchema() string { return v.TypedSch
 //
 // One world's holdings, checked against its ledger at one instant.
 type Verification struct {
+	// The hashes of the setting's blobs that are damaged in the database. Selecting this reads every blob of the setting.
+	DamagedBlobs []string `json:"damagedBlobs"`
 	// The key of the world's setting.
 	Setting string `json:"setting"`
 	// The world's channel.
@@ -3560,6 +3597,9 @@ type Verification struct {
 	// The first 500 of those, by player.
 	Differences []VerificationDifferencesHoldingDifference `json:"differences"`
 }
+
+// GetDamagedBlobs returns Verification.DamagedBlobs, and is useful for accessing the field via an interface.
+func (v *Verification) GetDamagedBlobs() []string { return v.DamagedBlobs }
 
 // GetSetting returns Verification.Setting, and is useful for accessing the field via an interface.
 func (v *Verification) GetSetting() string { return v.Setting }
@@ -6756,6 +6796,7 @@ mutation RevisionPublish ($input: RevisionPublishInput!, $withDiff: Boolean!, $f
 	payload: revisionPublish(input: $input) {
 		manifest
 		changed
+		missingFiles
 		diff @include(if: $withDiff) {
 			... DiffPage
 		}
@@ -7794,6 +7835,8 @@ mutation StoragePrune ($input: StoragePruneInput!) {
 			hash
 			bytes
 		}
+		blobCount
+		blobBytes
 		deliveryCount
 		userErrors {
 			__typename
@@ -8004,6 +8047,7 @@ query Verify ($setting: String, $channel: String) {
 	}
 }
 fragment Verification on Verification {
+	damagedBlobs
 	setting: settingKey
 	channel
 	balanced

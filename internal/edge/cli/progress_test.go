@@ -1,23 +1,20 @@
-package rulesets
+package cli
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
-	"github.com/lorekeep/lorekeep/model"
 )
 
 func TestProgressBar(t *testing.T) {
 	drawn := func(terminal, succeeded bool) string {
 		var out strings.Builder
-		bar := &progressBar{out: &out, terminal: terminal}
+		bar := &ProgressBar{out: &out, terminal: terminal}
 		for _, received := range []int64{100, 200, 1000} {
-			bar.draw(generated.Download{Package: model.PackageRef{Key: "fen", Version: "1.0.0"}, ReceivedBytes: received, TotalBytes: 2000})
+			bar.Draw("fen 1.0.0", received, 2000)
 		}
-		bar.finish(succeeded)
+		bar.Finish(succeeded)
 		return out.String()
 	}
 	require.Equal(t, `fen 1.0.0 [#-------------------]   5% of 2.0 kB

@@ -1,0 +1,56 @@
+package compiler
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// decodedKey is all that the values of a decoded file depend on.
+type decodedKey struct {
+	file              model.SourceFile
+	envelope, options string
+}
+
+type decodedFile struct {
+	document    *formats.Document
+	diagnostics []model.Diagnostic
+}
+
+// isReusable reports whether a later compilation may share the values of a source's file. Compiling changes the values
+// of patches and of declarations of kinds. It changes those of other definitions only in two ways, which give the same
+// result when they are repeated: it adds a missing identity key, and it sorts keys. Sorting could change which of two
+// spellings of a field goes into a key that is made of several fields.
+func (s *source) isReusable() bool {
+	return s.operation == operationDefinition && !strings.EqualFold(s.kind, content.KindOfKinds) && len(s.idKeys) <= 1
+}
+
+// decode reads a source's data file within the limits, unless the previous compilation has decoded the same bytes in the same way.
+func (t *tree) decode(name string, s *source, options formats.Options) (decodedFile, *fault) {
+	file, failure := t.admit(name)
+	if failure != nil {
+		return decodedFile{}, failure
+	}
+	options.MaxDepth, options.MaxFileBytes = t.limits.Depth, t.limits.FileBytes
+	// Strings and numbers always marshal.
+	optionsText, _ := json.Marshal(options)
+	key := decodedKey{file, s.node.Value.String(), string(optionsText)}
+	decoded, known := t.previous.decoded[key]
+	if !known {
+		data, failure := t.readAdmitted(file)
+		if failure != nil {
+			return decodedFile{}, failure
+		}
+		document, found := formats.Read(name, data, options)
+		decoded = decodedFile{document, adviseOnDepth(found)}
+	}
+	// A file whose hash is known only once it has been read could never be found again.
+	if file.SHA256 != "" && s.isReusable() {
+		t.decoded[key] = decoded
+	}
+	t.bytesRead += min(max(0, decoded.document.ExpandedBytes-file.Bytes), t.limits.BundleBytes/2)
+	return decoded, nil
+}
