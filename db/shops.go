@@ -26,18 +26,20 @@ type shopStateRecord struct {
 func (shopStateRecord) TableName() string { return "shop_states" }
 
 type counterRecord struct {
-	Setting   string `gorm:"primaryKey"`
-	Channel   string `gorm:"primaryKey"`
-	Shop      string `gorm:"primaryKey"`
-	Player    string `gorm:"primaryKey"`
-	Item      string `gorm:"primaryKey"`
-	Cycle     int64
-	Bought    int64
-	Sold      int64
-	Depleted  int64
-	Reserved  int64
-	LastPrice *model.Money
-	Trades    int64
+	Setting      string `gorm:"primaryKey"`
+	Channel      string `gorm:"primaryKey"`
+	Shop         string `gorm:"primaryKey"`
+	Player       string `gorm:"primaryKey"`
+	Item         string `gorm:"primaryKey"`
+	Cycle        int64
+	Bought       int64
+	Sold         int64
+	Depleted     int64
+	Reserved     int64
+	LastPrice    *model.Money
+	Trades       int64
+	PendingSales int64
+	Lifetime     int64
 }
 
 func (counterRecord) TableName() string { return "shop_counters" }
@@ -153,7 +155,7 @@ func (s ShopStore) probeCounters(world model.World, columns []string, wanted [][
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	const selected = "shop, player, item, cycle, bought, sold, depleted, reserved, last_price, trades"
+	const selected = "shop, player, item, cycle, bought, sold, depleted, reserved, last_price, trades, pending_sales, lifetime"
 	rows, err := probeQuery(s.session, world, counterRecord{}.TableName(), selected, columns, wanted).Rows()
 	if err != nil {
 		return nil, err
@@ -162,7 +164,10 @@ func (s ShopStore) probeCounters(world model.World, columns []string, wanted [][
 	var counters []ShopCounter
 	var c ShopCounter
 	var lastPrice sql.NullInt64
-	fields := []any{&c.Shop, &c.Player, &c.Item, &c.Cycle, &c.Bought, &c.Sold, &c.Depleted, &c.Reserved, &lastPrice, &c.Trades}
+	fields := []any{
+		&c.Shop, &c.Player, &c.Item, &c.Cycle, &c.Bought, &c.Sold, &c.Depleted, &c.Reserved,
+		&lastPrice, &c.Trades, &c.PendingSales, &c.Lifetime,
+	}
 	for rows.Next() {
 		if err := rows.Scan(fields...); err != nil {
 			return nil, err
@@ -181,7 +186,7 @@ func (s ShopStore) SaveCounters(world model.World, counters []ShopCounter) error
 	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), counters, func(c ShopCounter) counterRecord {
 		return counterRecord{
 			world.Setting, world.Channel, c.Shop, c.Player, c.Item,
-			c.Cycle, c.Bought, c.Sold, c.Depleted, c.Reserved, c.LastPrice, c.Trades,
+			c.Cycle, c.Bought, c.Sold, c.Depleted, c.Reserved, c.LastPrice, c.Trades, c.PendingSales, c.Lifetime,
 		}
 	})
 }

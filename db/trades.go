@@ -25,6 +25,8 @@ type tradeRecord struct {
 	External   bool
 	Price      model.Price        `gorm:"embedded"`
 	Payment    []model.ItemAmount `gorm:"serializer:json"`
+	Costs      []model.Posting    `gorm:"serializer:json"`
+	Granted    *model.Granted     `gorm:"serializer:json"`
 	Status     model.TradeStatus
 	Revision   string
 	Cycle      int64
@@ -39,7 +41,7 @@ func newTradeRecord(t *model.Trade) tradeRecord {
 	return tradeRecord{
 		Setting: t.World.Setting, Channel: t.World.Channel, ID: t.Key, Shop: t.Shop, Number: t.Number, Player: t.Player,
 		ShopItem: t.ShopItem, ItemIndex: t.ItemIndex, Item: t.Item, Side: t.Side, Quantity: t.Quantity, Overstock: t.Overstock,
-		Currency: t.Currency, External: t.External, Price: t.Price, Payment: t.Payment,
+		Currency: t.Currency, External: t.External, Price: t.Price, Payment: t.Payment, Costs: t.Costs, Granted: t.Granted,
 		Status: t.Status, Revision: t.Revision, Cycle: t.Cycle, Actor: t.Actor, CreatedAt: t.CreatedAt, ReversedAt: t.ReversedAt,
 	}
 }
@@ -48,7 +50,7 @@ func (r *tradeRecord) trade() *model.Trade {
 	return &model.Trade{
 		World: model.World{Setting: r.Setting, Channel: r.Channel}, Key: r.ID, Shop: r.Shop, Number: r.Number, Player: r.Player,
 		ShopItem: r.ShopItem, ItemIndex: r.ItemIndex, Item: r.Item, Side: r.Side, Quantity: r.Quantity, Overstock: r.Overstock,
-		Currency: r.Currency, External: r.External, Price: r.Price, Payment: r.Payment,
+		Currency: r.Currency, External: r.External, Price: r.Price, Payment: r.Payment, Costs: r.Costs, Granted: r.Granted,
 		Status: r.Status, Revision: r.Revision, Cycle: r.Cycle, Actor: r.Actor, CreatedAt: r.CreatedAt.UTC(), ReversedAt: utc(r.ReversedAt),
 	}
 }

@@ -78,10 +78,11 @@ type Posting struct {
 }
 
 // Price is what a trade costs or pays, in parts. A buy's Total is
-// Subtotal - Discount + Tax, and a sale's is Subtotal - Discount - Tax.
+// Subtotal - Discount + Tax, and a sale's is Subtotal - Discount + Bonus - Tax.
 type Price struct {
 	Subtotal Money `json:"subtotal"`
 	Discount Money `json:"discount"`
+	Bonus    Money `json:"bonus,omitempty"`
 	Tax      Money `json:"tax"`
 	Total    Money `json:"total"`
 }
@@ -123,7 +124,11 @@ type Trade struct {
 	External bool
 	Price
 	// Payment is what a barter took.
-	Payment  []ItemAmount
+	Payment []ItemAmount
+	// Costs is what a purchase took besides its price, as amounts above 0.
+	Costs []Posting `json:",omitempty"`
+	// Granted is nil unless the product has grants. Item is then only what was shown. It is empty while the trade is pending.
+	Granted  *Granted `json:",omitempty"`
 	Status   TradeStatus
 	Revision string
 	// Cycle is the shop's reset cycle, whose stock and limits the trade used.

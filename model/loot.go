@@ -1,5 +1,7 @@
 package model
 
+import "math/big"
+
 // LootPick is one entry that a roll of a loot table chose. It is stored as JSON, so its names must stay readable.
 type LootPick struct {
 	// Table is the key of the table that has the entry.
@@ -13,3 +15,45 @@ type LootPick struct {
 	// ByPity says that the pick was drawn from the tagged entries alone.
 	ByPity bool `json:",omitempty"`
 }
+
+// NestedTableKey is nil unless the pick rolled another table.
+func (p LootPick) NestedTableKey() *string {
+	if p.NestedTable == "" {
+		return nil
+	}
+	return &p.NestedTable
+}
+
+// Granted is what a product with grants gave in place of its item. It is stored as JSON.
+type Granted struct {
+	// Postings has one posting for each asset, with what the picks gave included.
+	Postings []Posting
+	Picks    []LootPick `json:",omitempty"`
+}
+
+// Picks returns the picks of the trade's rolls, in order.
+func (t *Trade) Picks() []LootPick {
+	if t.Granted == nil {
+		return nil
+	}
+	return t.Granted.Picks
+}
+
+// ItemKey is nil unless the asset is an item.
+func (a Asset) ItemKey() *string { return a.keyIf(AssetItem) }
+
+// CurrencyKey is nil unless the asset is a wallet.
+func (a Asset) CurrencyKey() *string { return a.keyIf(AssetWallet) }
+
+// FactKey is nil unless the asset is a fact.
+func (a Asset) FactKey() *string { return a.keyIf(AssetFact) }
+
+func (a Asset) keyIf(kind AssetKind) *string {
+	if a.Kind != kind {
+		return nil
+	}
+	return &a.Key
+}
+
+// FormatDelta prints money with two decimals, and any other amount whole.
+func (p Posting) FormatDelta() string { return p.Kind.Format(big.NewInt(p.Delta)) }

@@ -3,6 +3,7 @@ package resolvers
 import (
 	"cmp"
 	"context"
+	"math/big"
 	"time"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
@@ -80,6 +81,11 @@ func (r mutationResolver) ShopPromotionStart(
 	promotion := &shop.Promotion{
 		Key: input.Key, DisplayName: shop.Text{Source: input.DisplayName}, Percent: percent, AppliesTo: input.AppliesTo, Items: input.Items,
 		StartsAt: valueOr(input.StartsAt, time.Time{}), EndsAt: valueOr(input.EndsAt, time.Time{}),
+	}
+	if input.BonusPercent != nil {
+		// What is not a number counts as 0, which the rules refuse.
+		bonus, _ := shop.ParseDecimal(*input.BonusPercent)
+		promotion.Bonus = cmp.Or(bonus, new(big.Rat))
 	}
 	front, err := r.TradingService.StartPromotion(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), promotion)
 	if err != nil {

@@ -76,10 +76,13 @@ func (r mutationResolver) TradeReverse(ctx context.Context, input api.TradeRever
 func tradePayload(outcome trading.Outcome, err error) (*bind.TradePayload, error) {
 	payload := &bind.TradePayload{Outcome: outcome}
 	for _, holding := range outcome.Holdings {
-		if holding.Kind == model.AssetWallet {
-			payload.Wallet = bind.NewWallet(holding)
-		} else {
+		if holding.Kind == model.AssetItem {
 			payload.Inventory = append(payload.Inventory, bind.NewInventoryEntry(holding))
+			continue
+		}
+		payload.Wallets = append(payload.Wallets, bind.NewWallet(holding))
+		if holding.Key == outcome.Trade.Currency && !outcome.Trade.External {
+			payload.Wallet = bind.NewWallet(holding)
 		}
 	}
 	payload.UserErrors, err = refusals(err)

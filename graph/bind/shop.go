@@ -170,6 +170,7 @@ type Promotion struct {
 	Key                    string
 	DisplayName            richtext.Text
 	DiscountPercent        string
+	BonusPercent           string
 	AppliesTo              shop.Sides
 	ItemKeys               []string
 	StartsAt               time.Time
@@ -181,8 +182,11 @@ type Promotion struct {
 func NewPromotion(front *trading.Storefront, p *shop.Promotion) *Promotion {
 	shown := &Promotion{
 		Key: p.Key, DisplayName: textOr(front.Wording, p.DisplayName, p.Key), DiscountPercent: shop.FormatDecimal(p.Percent),
-		AppliesTo: p.AppliesTo, ItemKeys: p.Items, StartsAt: p.StartsAt,
+		AppliesTo: p.AppliesTo, ItemKeys: p.Items, StartsAt: p.StartsAt, BonusPercent: "0",
 		Active: p.Active(front.Now), Unlocked: front.Customer.Meets(p.Criteria), Live: p.Live,
+	}
+	if p.HasBonus() {
+		shown.BonusPercent = shop.FormatDecimal(p.Bonus)
 	}
 	if end := p.End(); !end.IsZero() {
 		shown.EndsAt = &end

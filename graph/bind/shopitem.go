@@ -94,7 +94,7 @@ func (i *ShopItem) Room() *int {
 	if i.Front.Customer == nil || i.Front.Shop.InventorySlots == nil {
 		return nil
 	}
-	return new(i.Front.Shop.Room(i.Product.Item, i.Front.Customer))
+	return new(i.Front.Shop.RoomFor(i.Product, i.Front.Customer))
 }
 
 // State holds the product's live values.
@@ -113,6 +113,7 @@ func (i *ShopItem) Quote(side model.Side, quantity *int, measure shop.Measure) (
 	quote.Quantity = quote.decision.Quantity
 	if price := quote.decision.Price; price != nil {
 		quote.Subtotal, quote.Discount, quote.Tax, quote.Total = &price.Subtotal, &price.Discount, &price.Tax, &price.Total
+		quote.Bonus = &price.Bonus
 	}
 	return quote, nil
 }
@@ -138,9 +139,9 @@ func (i *ShopItem) PriceCurve(points int) ([]*shop.CurvePoint, error) {
 
 // Quote shows a decision.
 type Quote struct {
-	Side                           model.Side
-	Quantity                       int
-	Subtotal, Discount, Tax, Total *model.Money
+	Side                                  model.Side
+	Quantity                              int
+	Subtotal, Discount, Bonus, Tax, Total *model.Money
 
 	front    *trading.Storefront
 	decision shop.Decision

@@ -11,6 +11,7 @@ type TradePayload struct {
 	// Order is what the outcome's message is about. A reversal has neither.
 	Order      trading.Order
 	Wallet     *Wallet
+	Wallets    []*Wallet
 	Inventory  []*InventoryEntry
 	UserErrors []model.UserError
 }

@@ -4,6 +4,7 @@ package generated
 
 import (
 	"context"
+	"errors"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -24,6 +25,7 @@ type PlayerResolver interface {
 	Wallets(ctx context.Context, obj *model.Player) ([]*bind.Wallet, error)
 	Inventory(ctx context.Context, obj *model.Player, first int, after *string) (*bind.Connection[*bind.InventoryEntry], error)
 	Facts(ctx context.Context, obj *model.Player, first int, after *string) (*bind.Connection[*bind.Fact], error)
+	PityCount(ctx context.Context, obj *model.Player, table string) (*int, error)
 	OpenMenu(ctx context.Context, obj *model.Player, locale *model.Locale) (*bind.Menu, error)
 	Runs(ctx context.Context, obj *model.Player, first int, after *string) (*bind.Connection[*model.Run], error)
 	Sheets(ctx context.Context, obj *model.Player, inRun *bool, first int, after *string) (*bind.Connection[*model.Sheet], error)
@@ -134,6 +136,20 @@ func (ec *executionContext) field_Player_openMenu_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["locale"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Player_pityCount_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "table",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["table"] = arg0
 	return args, nil
 }
 
@@ -578,6 +594,50 @@ func (ec *executionContext) fieldContext_Player_facts(ctx context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Player_pityCount(ctx context.Context, field graphql.CollectedField, obj *model.Player) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Player_pityCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Player().PityCount(ctx, obj, fc.Args["table"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Player_pityCount(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Player",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Int does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Player_pityCount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Player_openMenu(ctx context.Context, field graphql.CollectedField, obj *model.Player) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -794,6 +854,12 @@ func (ec *executionContext) _Player(ctx context.Context, sel ast.SelectionSet, o
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Player_facts(ctx, field, obj)
+				})
+		case "pityCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Player_pityCount(ctx, field, obj)
 				})
 		case "openMenu":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

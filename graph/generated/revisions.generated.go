@@ -42,6 +42,7 @@ type RevisionResolver interface {
 	Diff(ctx context.Context, obj *model.Revision, from string) (*diff.Diff, error)
 	Ruleset(ctx context.Context, obj *model.Revision, key string) (*rulesetview.Source, error)
 	Rulesets(ctx context.Context, obj *model.Revision, first int, after *string) (*bind.Connection[*rulesetview.Source], error)
+	LootTable(ctx context.Context, obj *model.Revision, key string, locale *model.Locale) (*bind.LootTable, error)
 	Snippets(ctx context.Context, obj *model.Revision, locale *model.Locale) ([]*snippet.Snippet, error)
 	Snippet(ctx context.Context, obj *model.Revision, key string, locale *model.Locale) (*snippet.Snippet, error)
 
@@ -216,6 +217,28 @@ func (ec *executionContext) field_Revision_language_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["locale"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Revision_lootTable_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "key",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["key"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "locale",
+		func(ctx context.Context, v any) (*model.Locale, error) {
+			return ec.unmarshalOLocale2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["locale"] = arg1
 	return args, nil
 }
 
@@ -1789,6 +1812,50 @@ func (ec *executionContext) fieldContext_Revision_rulesets(ctx context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _Revision_lootTable(ctx context.Context, field graphql.CollectedField, obj *model.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_lootTable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Revision().LootTable(ctx, obj, fc.Args["key"].(string), fc.Args["locale"].(*model.Locale))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.LootTable) graphql.Marshaler {
+			return ec.marshalOLootTable2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐLootTable(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_lootTable(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Revision",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LootTable(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Revision_lootTable_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Revision_snippets(ctx context.Context, field graphql.CollectedField, obj *model.Revision) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2852,6 +2919,12 @@ func (ec *executionContext) _Revision(ctx context.Context, sel ast.SelectionSet,
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Revision_rulesets(ctx, field, obj)
+				})
+		case "lootTable":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Revision_lootTable(ctx, field, obj)
 				})
 		case "snippets":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

@@ -1659,6 +1659,161 @@ type RulesetVersionEdge @content {
   node: RulesetVersion!
 }
 `, BuiltIn: false},
+	{Name: "../loot.graphqls", Input: `extend type Revision {
+  "One loot table with its odds; null for an unknown key."
+  lootTable(
+    "Its key in ` + "`" + `economy-loot-tables` + "`" + `."
+    key: String!
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): LootTable
+}
+
+extend type Player {
+  "The player's picks in a row without a loot table's pity tag; null unless the current release has that table, with pity."
+  pityCount("The table's key in ` + "`" + `economy-loot-tables` + "`" + `." table: String!): Int @goField(forceResolver: true)
+}
+
+extend type ShopItem {
+  "What one unit gives in place of ` + "`" + `item` + "`" + `, which is then only shown. Empty for a product that gives its ` + "`" + `item` + "`" + `."
+  grants: [Grant!]!
+  "What one unit takes besides its price."
+  costs: [AssetAmount!]!
+  "Units that one player may ever buy; null for no limit. Resets do not clear it."
+  lifetimeLimit: Int
+}
+
+extend type Quote {
+  "What promotions add to a reward."
+  bonus: Money
+  "What the units would give in place of the item. Nothing is rolled for a quote."
+  grants: [Grant!]!
+  "What the units would take besides the price."
+  costs: [AssetAmount!]!
+}
+
+extend type Trade {
+  "What promotions added to a reward."
+  bonus: Money!
+  "What a product with ` + "`" + `grants` + "`" + ` gave in place of ` + "`" + `item` + "`" + `, rolls included, with one line for each asset. Empty for other trades."
+  granted("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [AssetAmount!]! @goField(forceResolver: true)
+  "What it took besides its price."
+  costs("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [AssetAmount!]! @goField(forceResolver: true)
+  "The picks of its rolls, in order."
+  picks: [LootPick!]!
+}
+
+extend type TradePayload {
+  "The player's balance afterwards in each wallet that took part, also through ` + "`" + `grants` + "`" + ` or ` + "`" + `costs` + "`" + `."
+  wallets: [Wallet!]!
+}
+
+extend type Promotion {
+  "What it adds to a reward, as a decimal percentage such as ` + "`" + `12.5` + "`" + `."
+  bonusPercent: String!
+}
+
+"An amount of an item, a currency or a fact. Exactly one of the three keys is set."
+type AssetAmount @access(to: [ANYONE]) {
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + `."
+  itemKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Currency` + "`" + `."
+  currencyKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Fact` + "`" + `."
+  factKey: String
+  "A decimal: ` + "`" + `19.99` + "`" + ` for money, ` + "`" + `3` + "`" + ` for an item or a fact."
+  amount: String! @goField(name: "FormatDelta")
+  "The name of the item or the currency, else the key."
+  name: Text!
+}
+
+"One line of a product's ` + "`" + `grants` + "`" + `. Exactly one of the three keys and ` + "`" + `lootTable` + "`" + ` is set."
+type Grant @access(to: [ANYONE]) {
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + `."
+  itemKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Currency` + "`" + `."
+  currencyKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Fact` + "`" + `."
+  factKey: String
+  "The table that is rolled."
+  lootTable: LootTable
+  "A decimal: ` + "`" + `19.99` + "`" + ` for money, and ` + "`" + `3` + "`" + ` for an item, a fact or the rolls of a table."
+  amount: String! @goField(name: "FormatDelta")
+  "The name of the item, the currency or the table, else the key."
+  name: Text!
+}
+
+"A weighted list of rewards."
+type LootTable @content {
+  "Its key in ` + "`" + `economy-loot-tables` + "`" + `."
+  key: String!
+  "Its name for players; the key if it has none."
+  name: Text!
+  "The picks in one roll: a number, or dice such as ` + "`" + `1d4` + "`" + `."
+  rolls: String!
+  "Whether it gives every entry in place of each pick."
+  all: Boolean!
+  "Its bound on bad luck, if it has one."
+  pity: LootPity
+  "All that a pick can end in, with nested tables followed, in the order of the entries."
+  outcomes: [LootOutcome!]!
+}
+
+"A bound on a player's picks in a row without a tag."
+type LootPity @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/loot.Pity") {
+  "Tables with the same key share a count."
+  key: String!
+  "The tag of the entries that end the run."
+  tag: String!
+  "This pick in a row is drawn from the tagged entries alone."
+  after: Int!
+}
+
+"One thing that a loot table can give. At most one of the three keys is set, and none for a pick that gives nothing."
+type LootOutcome @content {
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + `."
+  itemKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Currency` + "`" + `."
+  currencyKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Fact` + "`" + `."
+  factKey: String
+  "The name of the item or the currency, else the key; empty for nothing."
+  name: Text!
+  "The least that it gives, as a decimal: ` + "`" + `19.99` + "`" + ` for money, ` + "`" + `3` + "`" + ` for an item or a fact."
+  minAmount: String!
+  "The most that it gives, written like ` + "`" + `minAmount` + "`" + `."
+  maxAmount: String!
+  """
+  The chance from 0 to 1 that one pick gives it, with pity left out. It is worked out, not sampled.
+  The chances add up to more than 1 if a pick can give several things.
+  """
+  probability: Float!
+  "How often it comes per pick in the long run, with pity. Each table is taken to have its pity count to itself."
+  longRunRate: Float! @goField(name: "Rate")
+}
+
+"One entry that a roll chose. At most one of ` + "`" + `itemKey` + "`" + `, ` + "`" + `currencyKey` + "`" + `, ` + "`" + `factKey` + "`" + ` and ` + "`" + `nestedTableKey` + "`" + ` is set."
+type LootPick @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The table that has the entry."
+  tableKey: String! @goField(name: "Table")
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + ` that it gave."
+  itemKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Currency` + "`" + ` that it gave."
+  currencyKey: String
+  "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Fact` + "`" + ` that it raised."
+  factKey: String
+  "The table that it rolled. That table's picks follow this one."
+  nestedTableKey: String
+  "What it gave, as a decimal: ` + "`" + `19.99` + "`" + ` for money, ` + "`" + `3` + "`" + ` for an item or a fact, and otherwise ` + "`" + `0` + "`" + `."
+  amount: String! @goField(name: "FormatDelta")
+  "The entry's tag; empty if it has none."
+  tag: String!
+  "The player's picks in a row without the pity tag, after this one; null for a table without pity."
+  pityCount: Int
+  "Whether pity had it drawn from the tagged entries alone."
+  byPity: Boolean!
+}
+`, BuiltIn: false},
 	{Name: "../menu_clicks.graphqls", Input: `extend type Player {
   "The menu that was opened for the player with ` + "`" + `menuOpen` + "`" + `, where they now are in it; null if there is none."
   openMenu("By default the language that it was opened with, else ` + "`" + `Accept-Language` + "`" + `." locale: Locale): Menu
@@ -4659,8 +4814,10 @@ input ShopPromotionStartInput {
   key: String!
   "Its name for players, in MiniMessage."
   displayName: String! = ""
-  "A decimal percentage above 0 and up to 100, such as ` + "`" + `12.5` + "`" + `."
-  discountPercent: String!
+  "A decimal percentage above 0 and up to 100, such as ` + "`" + `12.5` + "`" + `. It may be left at 0 if there is a bonus."
+  discountPercent: String! = "0"
+  "What it adds to the rewards of sales: a decimal percentage above 0 and up to 10000."
+  bonusPercent: String
   "The trades that it covers. As in content, the default lowers rewards too."
   appliesTo: PromotionSides! = BOTH
   "The keys of the items that it covers. Leave it out for all."
@@ -4859,7 +5016,7 @@ type ShopItem implements Node @access(to: [ANYONE]) {
   name: Text!
   "The lines of its ` + "`" + `lore` + "`" + `."
   lore: [Text!]!
-  "What a buyer receives."
+  "What a buyer receives, unless it has ` + "`" + `grants` + "`" + `."
   item: GameItem!
   "How it is priced."
   priceMode: PriceMode!
@@ -4879,7 +5036,7 @@ type ShopItem implements Node @access(to: [ANYONE]) {
   remainingLimit("The side that is limited." side: TradeSide! = BUY): Int
   "Units that the player holds; null without a player."
   held: Int
-  "Units that still fit in the player's inventory; null without a player or without ` + "`" + `inventorySlots` + "`" + `."
+  "Units that still fit in the player's inventory, if every roll gives the most; null without a player or without ` + "`" + `inventorySlots` + "`" + `."
   room: Int
   "Its live stock and list prices."
   state: ShopItemState!
@@ -4966,7 +5123,7 @@ type Quote @access(to: [ANYONE]) {
   refusal: TradeRefusal
 }
 
-"A discount on a shop's costs or rewards. Overlapping ones multiply."
+"A discount on a shop's costs or rewards, or a bonus on its rewards. Overlapping ones multiply."
 type Promotion @access(to: [ANYONE]) {
   "Unique in the shop."
   key: String!
@@ -5269,7 +5426,7 @@ type Trade implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   itemKey: String! @goField(name: "ShopItem")
   "The item's place on display at the time, from 0."
   itemIndex: Int!
-  "What changed hands, as the current release describes it."
+  "What changed hands, or was only shown if the product has ` + "`" + `grants` + "`" + `, as the current release describes it."
   item("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): GameItem! @goField(forceResolver: true)
   "The game's key for the player."
   playerKey: String! @goField(name: "Player")
@@ -5341,7 +5498,7 @@ type TradeRefusal implements UserError @access(to: [ANYONE]) @goModel(model: "gi
   currentTotal: Money
   "The units that the stock, a limit, the room or the seller's inventory would allow; null for other reasons."
   available: Int
-  "What a barter lacks."
+  "The items that a barter or the product's ` + "`" + `costs` + "`" + ` lack."
   missingItems: [MissingItem!]!
 }
 
@@ -6188,6 +6345,22 @@ func (ec *executionContext) childFields_ArtifactChange(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ArtifactChange", field.Name)
 }
 
+func (ec *executionContext) childFields_AssetAmount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "itemKey":
+		return ec.fieldContext_AssetAmount_itemKey(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_AssetAmount_currencyKey(ctx, field)
+	case "factKey":
+		return ec.fieldContext_AssetAmount_factKey(ctx, field)
+	case "amount":
+		return ec.fieldContext_AssetAmount_amount(ctx, field)
+	case "name":
+		return ec.fieldContext_AssetAmount_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type AssetAmount", field.Name)
+}
+
 func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "sequence":
@@ -6762,6 +6935,24 @@ func (ec *executionContext) childFields_GameItem(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type GameItem", field.Name)
 }
 
+func (ec *executionContext) childFields_Grant(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "itemKey":
+		return ec.fieldContext_Grant_itemKey(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_Grant_currencyKey(ctx, field)
+	case "factKey":
+		return ec.fieldContext_Grant_factKey(ctx, field)
+	case "lootTable":
+		return ec.fieldContext_Grant_lootTable(ctx, field)
+	case "amount":
+		return ec.fieldContext_Grant_amount(ctx, field)
+	case "name":
+		return ec.fieldContext_Grant_name(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Grant", field.Name)
+}
+
 func (ec *executionContext) childFields_HoldingDifference(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "playerKey":
@@ -6966,6 +7157,82 @@ func (ec *executionContext) childFields_Limit(ctx context.Context, field graphql
 		return ec.fieldContext_Limit_value(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Limit", field.Name)
+}
+
+func (ec *executionContext) childFields_LootOutcome(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "itemKey":
+		return ec.fieldContext_LootOutcome_itemKey(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_LootOutcome_currencyKey(ctx, field)
+	case "factKey":
+		return ec.fieldContext_LootOutcome_factKey(ctx, field)
+	case "name":
+		return ec.fieldContext_LootOutcome_name(ctx, field)
+	case "minAmount":
+		return ec.fieldContext_LootOutcome_minAmount(ctx, field)
+	case "maxAmount":
+		return ec.fieldContext_LootOutcome_maxAmount(ctx, field)
+	case "probability":
+		return ec.fieldContext_LootOutcome_probability(ctx, field)
+	case "longRunRate":
+		return ec.fieldContext_LootOutcome_longRunRate(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LootOutcome", field.Name)
+}
+
+func (ec *executionContext) childFields_LootPick(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "tableKey":
+		return ec.fieldContext_LootPick_tableKey(ctx, field)
+	case "itemKey":
+		return ec.fieldContext_LootPick_itemKey(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_LootPick_currencyKey(ctx, field)
+	case "factKey":
+		return ec.fieldContext_LootPick_factKey(ctx, field)
+	case "nestedTableKey":
+		return ec.fieldContext_LootPick_nestedTableKey(ctx, field)
+	case "amount":
+		return ec.fieldContext_LootPick_amount(ctx, field)
+	case "tag":
+		return ec.fieldContext_LootPick_tag(ctx, field)
+	case "pityCount":
+		return ec.fieldContext_LootPick_pityCount(ctx, field)
+	case "byPity":
+		return ec.fieldContext_LootPick_byPity(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LootPick", field.Name)
+}
+
+func (ec *executionContext) childFields_LootPity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_LootPity_key(ctx, field)
+	case "tag":
+		return ec.fieldContext_LootPity_tag(ctx, field)
+	case "after":
+		return ec.fieldContext_LootPity_after(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LootPity", field.Name)
+}
+
+func (ec *executionContext) childFields_LootTable(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_LootTable_key(ctx, field)
+	case "name":
+		return ec.fieldContext_LootTable_name(ctx, field)
+	case "rolls":
+		return ec.fieldContext_LootTable_rolls(ctx, field)
+	case "all":
+		return ec.fieldContext_LootTable_all(ctx, field)
+	case "pity":
+		return ec.fieldContext_LootTable_pity(ctx, field)
+	case "outcomes":
+		return ec.fieldContext_LootTable_outcomes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LootTable", field.Name)
 }
 
 func (ec *executionContext) childFields_Menu(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7336,6 +7603,8 @@ func (ec *executionContext) childFields_Player(ctx context.Context, field graphq
 		return ec.fieldContext_Player_inventory(ctx, field)
 	case "facts":
 		return ec.fieldContext_Player_facts(ctx, field)
+	case "pityCount":
+		return ec.fieldContext_Player_pityCount(ctx, field)
 	case "openMenu":
 		return ec.fieldContext_Player_openMenu(ctx, field)
 	case "runs":
@@ -7468,6 +7737,8 @@ func (ec *executionContext) childFields_Promotion(ctx context.Context, field gra
 		return ec.fieldContext_Promotion_unlocked(ctx, field)
 	case "live":
 		return ec.fieldContext_Promotion_live(ctx, field)
+	case "bonusPercent":
+		return ec.fieldContext_Promotion_bonusPercent(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Promotion", field.Name)
 }
@@ -7518,6 +7789,12 @@ func (ec *executionContext) childFields_Quote(ctx context.Context, field graphql
 		return ec.fieldContext_Quote_promotions(ctx, field)
 	case "refusal":
 		return ec.fieldContext_Quote_refusal(ctx, field)
+	case "bonus":
+		return ec.fieldContext_Quote_bonus(ctx, field)
+	case "grants":
+		return ec.fieldContext_Quote_grants(ctx, field)
+	case "costs":
+		return ec.fieldContext_Quote_costs(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Quote", field.Name)
 }
@@ -7622,6 +7899,8 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_ruleset(ctx, field)
 	case "rulesets":
 		return ec.fieldContext_Revision_rulesets(ctx, field)
+	case "lootTable":
+		return ec.fieldContext_Revision_lootTable(ctx, field)
 	case "snippets":
 		return ec.fieldContext_Revision_snippets(ctx, field)
 	case "snippet":
@@ -9240,6 +9519,12 @@ func (ec *executionContext) childFields_ShopItem(ctx context.Context, field grap
 		return ec.fieldContext_ShopItem_quote(ctx, field)
 	case "priceCurve":
 		return ec.fieldContext_ShopItem_priceCurve(ctx, field)
+	case "grants":
+		return ec.fieldContext_ShopItem_grants(ctx, field)
+	case "costs":
+		return ec.fieldContext_ShopItem_costs(ctx, field)
+	case "lifetimeLimit":
+		return ec.fieldContext_ShopItem_lifetimeLimit(ctx, field)
 	case "display":
 		return ec.fieldContext_ShopItem_display(ctx, field)
 	case "hasName":
@@ -9654,6 +9939,14 @@ func (ec *executionContext) childFields_Trade(ctx context.Context, field graphql
 		return ec.fieldContext_Trade_createdAt(ctx, field)
 	case "reversedAt":
 		return ec.fieldContext_Trade_reversedAt(ctx, field)
+	case "bonus":
+		return ec.fieldContext_Trade_bonus(ctx, field)
+	case "granted":
+		return ec.fieldContext_Trade_granted(ctx, field)
+	case "costs":
+		return ec.fieldContext_Trade_costs(ctx, field)
+	case "picks":
+		return ec.fieldContext_Trade_picks(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Trade", field.Name)
 }
@@ -9698,6 +9991,8 @@ func (ec *executionContext) childFields_TradePayload(ctx context.Context, field 
 		return ec.fieldContext_TradePayload_replayed(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_TradePayload_userErrors(ctx, field)
+	case "wallets":
+		return ec.fieldContext_TradePayload_wallets(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TradePayload", field.Name)
 }

@@ -710,11 +710,14 @@ func (ec *executionContext) unmarshalInputShopPromotionStartInput(ctx context.Co
 	if _, present := asMap["displayName"]; !present {
 		asMap["displayName"] = ""
 	}
+	if _, present := asMap["discountPercent"]; !present {
+		asMap["discountPercent"] = "0"
+	}
 	if _, present := asMap["appliesTo"]; !present {
 		asMap["appliesTo"] = "BOTH"
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "shop", "key", "displayName", "discountPercent", "appliesTo", "items", "startsAt", "endsAt", "reason"}
+	fieldsInOrder := [...]string{"setting", "channel", "shop", "key", "displayName", "discountPercent", "bonusPercent", "appliesTo", "items", "startsAt", "endsAt", "reason"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -763,6 +766,13 @@ func (ec *executionContext) unmarshalInputShopPromotionStartInput(ctx context.Co
 				return it, err
 			}
 			it.DiscountPercent = data
+		case "bonusPercent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("bonusPercent"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.BonusPercent = data
 		case "appliesTo":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("appliesTo"))
 			data, err := ec.unmarshalNPromotionSides2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋshopᚐSides(ctx, v)

@@ -885,8 +885,10 @@ type ShopPromotionStartInput struct {
 	Key string `json:"key"`
 	// Its name for players, in MiniMessage.
 	DisplayName string `json:"displayName"`
-	// A decimal percentage above 0 and up to 100, such as `12.5`.
+	// A decimal percentage above 0 and up to 100, such as `12.5`. It may be left at 0 if there is a bonus.
 	DiscountPercent string `json:"discountPercent"`
+	// What it adds to the rewards of sales: a decimal percentage above 0 and up to 10000.
+	BonusPercent *string `json:"bonusPercent,omitempty"`
 	// The trades that it covers. As in content, the default lowers rewards too.
 	AppliesTo shop.Sides `json:"appliesTo"`
 	// The keys of the items that it covers. Leave it out for all.

@@ -96,7 +96,7 @@ func standing(s *testkit.Server) string {
 
 const (
 	untouched   = "stock 10, price 10.00, limit 6, held 0, trades 0, pending 0"
-	twoReserved = "stock 8, price 10.00, limit 4, held 0, trades 0, pending 1"
+	twoReserved = "stock 8, price 14.00, limit 4, held 0, trades 0, pending 1"
 	twoBought   = "stock 8, price 14.00, limit 4, held 2, trades 1, pending 0"
 )
 

@@ -24,8 +24,11 @@ var (
 	codeHolder = regexp.MustCompile(`^[cC]ode|Codes?$`)
 )
 
+// impossibleCodes were warnings of faults that can no longer occur. They must never be given another meaning.
+var impossibleCodes = []string{"SHOP_PENDING_PROFIT"}
+
 func TestReleasedErrorAndDiagnosticCodesRemain(t *testing.T) {
-	requireReleasedLines(t, releasedCodes, codesIn(productSource(t, corpus.ModuleRoot(t))))
+	requireReleasedLines(t, releasedCodes, append(codesIn(productSource(t, corpus.ModuleRoot(t))), impossibleCodes...))
 }
 
 func TestACodeCountsOnlyWhileTheSourceUsesIt(t *testing.T) {

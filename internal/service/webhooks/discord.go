@@ -52,10 +52,14 @@ func announce(delivery *model.WebhookDelivery, wording shop.Wording) (notificati
 			return notification.Announcement{}, err
 		}
 		data := stored.Data
+		costs, err := data.costs()
+		if err != nil {
+			return notification.Announcement{}, err
+		}
 		total, err := model.ParseMoney(data.Total)
 		trade := &model.Trade{
 			Shop: data.Shop, ShopItem: data.ShopItem, Item: data.Item, Player: data.Player,
-			Side: data.Side, Quantity: data.Quantity, Price: model.Price{Total: total}, Payment: data.Payment,
+			Side: data.Side, Quantity: data.Quantity, Price: model.Price{Total: total}, Payment: data.Payment, Costs: costs,
 		}
 		if delivery.EventType == model.WebhookEventTypeTradeReversed {
 			trade.Status = model.TradeReversed

@@ -45,14 +45,59 @@ type tradeData struct {
 	Tax      string             `json:"tax"`
 	Total    string             `json:"total"`
 	Payment  []model.ItemAmount `json:"payment,omitempty"`
+	Bonus    string             `json:"bonus,omitempty"`
+	// Granted is a list, even an empty one, exactly if the product has grants. Item then did not move.
+	Granted []amountData `json:"granted,omitzero"`
+	Costs   []amountData `json:"costs,omitempty"`
+}
+
+// amountData is an amount of an item, a currency or a fact. One of the three keys is set.
+type amountData struct {
+	Item     *string `json:"item,omitempty"`
+	Currency *string `json:"currency,omitempty"`
+	Fact     *string `json:"fact,omitempty"`
+	Amount   string  `json:"amount"`
+}
+
+func newAmountData(postings []model.Posting) []amountData {
+	amounts := make([]amountData, len(postings))
+	for i, p := range postings {
+		amounts[i] = amountData{p.ItemKey(), p.CurrencyKey(), p.FactKey(), p.FormatDelta()}
+	}
+	return amounts
+}
+
+// costs reads Costs back.
+func (d tradeData) costs() ([]model.Posting, error) {
+	var costs []model.Posting
+	for _, cost := range d.Costs {
+		hundredths, err := model.ParseMoney(cost.Amount)
+		switch {
+		case err != nil:
+			return nil, err
+		case cost.Currency != nil:
+			costs = append(costs, model.Posting{Asset: model.WalletAsset(*cost.Currency), Delta: int64(hundredths)})
+		case cost.Item != nil:
+			costs = append(costs, model.Posting{Asset: model.ItemAsset(*cost.Item), Delta: int64(hundredths / 100)})
+		}
+	}
+	return costs, nil
 }
 
 func newTradeData(t *model.Trade, playerName string) tradeData {
-	return tradeData{
+	data := tradeData{
 		worldData: worldData(t.World), Trade: t.Key, Revision: t.Revision, Shop: t.Shop, ShopItem: t.ShopItem, Item: t.Item,
 		Player: t.Player, PlayerName: playerName, Side: t.Side, Quantity: t.Quantity, Currency: t.Currency,
 		Subtotal: t.Subtotal.String(), Discount: t.Discount.String(), Tax: t.Tax.String(), Total: t.Total.String(), Payment: t.Payment,
+		Costs: newAmountData(t.Costs),
 	}
+	if t.Bonus > 0 {
+		data.Bonus = t.Bonus.String()
+	}
+	if t.Granted != nil {
+		data.Granted = newAmountData(t.Granted.Postings)
+	}
+	return data
 }
 
 type releaseData struct {

@@ -46,6 +46,11 @@ func (r Renderer) describe(product *shop.Product, outer lookup) Display {
 	}
 	display := Display{Name: r.name(product, name, tokens), Lore: r.renderLines(nil, product.Item.Lore, tokens)}
 	display.Lore = append(display.Lore, r.renderLines(product, lore, tokens)...)
+	for _, line := range r.Wording.TermLines(r.Shop, product) {
+		if line.Format.Source != "" {
+			display.Lore = append(display.Lore, r.render(line.Format, firstOf(line.Values.Lookup, tokens)))
+		}
+	}
 	if !product.DisplayOnly {
 		display.Lore = append(display.Lore, r.renderLines(product, texts.PriceLore, tokens)...)
 	}

@@ -36,14 +36,15 @@ func OfTrade(wording shop.Wording, trade *model.Trade, playerName string) Announ
 }
 
 func price(wording shop.Wording, in *shop.Shop, trade *model.Trade) richtext.Text {
-	if len(trade.Payment) == 0 {
-		return richtext.Fill(wording.Template(in.Texts.PriceFormat), richtext.Values{
+	var money richtext.Text
+	if trade.Total > 0 || len(trade.Payment)+len(trade.Costs) == 0 {
+		money = richtext.Fill(wording.Template(in.Texts.PriceFormat), richtext.Values{
 			"amount": richtext.Literal(trade.Total.String()), "currency": richtext.Markup(in.Currency.Symbol),
 		})
 	}
-	costs := make([]shop.Cost, len(trade.Payment))
+	payment := make([]shop.Cost, len(trade.Payment))
 	for i, paid := range trade.Payment {
-		costs[i] = shop.Cost{Item: shop.Of(wording.Snapshot).Items.Get(paid.Item), Quantity: paid.Quantity}
+		payment[i] = shop.Cost{Item: shop.Of(wording.Snapshot).Items.Get(paid.Item), Quantity: paid.Quantity}
 	}
-	return wording.List(in, costs)
+	return wording.Paid(in, money, payment, trade.Costs)
 }

@@ -19,10 +19,11 @@ func (l *LiveState) update(key CounterKey, change func(*Counter)) {
 }
 
 // Apply moves the stock and the counters for a decision that was not denied, and returns the trade. The caller sets the
-// trade's key, number, world and revision, and applies its Postings.
+// trade's key, number, world and revision, opens its bundle if it has one, and applies its Postings.
 func (l *LiveState) Apply(decision Decision, player string) *model.Trade {
 	trade := l.record(decision, player)
 	l.count(trade, 1)
+	l.countLifetime(trade, 1)
 	l.moveStock(trade)
 	return trade
 }
@@ -38,7 +39,10 @@ func (l *LiveState) record(decision Decision, player string) *model.Trade {
 	trade := &model.Trade{
 		Shop: l.Shop.Key, Player: player, Side: decision.Side, Quantity: decision.Quantity,
 		ShopItem: decision.Product.Key, ItemIndex: slices.Index(l.Products(), decision.Product), Item: decision.Product.Item.Key,
-		Status: model.TradeSettled, Cycle: l.State.Cycle, CreatedAt: l.Now,
+		Status: model.TradeSettled, Cycle: l.State.Cycle, CreatedAt: l.Now, Costs: decision.Costs,
+	}
+	if decision.Bundle != nil {
+		trade.Granted = &model.Granted{}
 	}
 	if decision.Price != nil {
 		trade.Currency, trade.External, trade.Price = l.Shop.Currency.Key, l.Shop.Currency.External(), *decision.Price
@@ -63,13 +67,21 @@ func (l *LiveState) count(trade *model.Trade, sign int64) {
 	}
 }
 
+// countLifetime is count for a product's lifetimeLimit. A pending purchase is counted only when it settles, because its
+// player can start no other before then.
+func (l *LiveState) countLifetime(trade *model.Trade, sign int64) {
+	if trade.Side == model.Buy {
+		l.update(CounterKey{trade.ShopItem, trade.Player}, func(c *Counter) { c.Lifetime += sign * int64(trade.Quantity) })
+	}
+}
+
 // moveStock takes a buy out of the stock or puts a sale into it, and notes the
 // price that the trend starts from.
 func (l *LiveState) moveStock(trade *model.Trade) {
 	if product := l.Shop.Product(trade.ShopItem); product != nil {
 		key := l.Shop.StockKey(product.Key, trade.Player)
 		l.update(key, func(c *Counter) {
-			c.LastPrice = product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(*c))
+			c.LastPrice = product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletionFor(model.Buy, *c))
 		})
 	}
 	if trade.Side == model.Buy {
@@ -97,6 +109,7 @@ func (l *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 // Undo gives back the stock and the limits that a trade used. A reset since
 // then has already done so.
 func (l *LiveState) Undo(trade *model.Trade) {
+	l.countLifetime(trade, -1)
 	if trade.Cycle != l.State.Cycle {
 		return
 	}
@@ -119,24 +132,37 @@ func (l *LiveState) stockCeiling(product *Product, player string) int {
 	return max(product.StockMax-int(l.stockCounter(product, player).Reserved), 0)
 }
 
-// Postings returns what a trade does to its player's inventory and, unless the
-// game holds the money, wallet. What leaves comes first.
-func Postings(trade *model.Trade) []model.Posting {
-	items := model.Posting{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}
-	money := model.Posting{Asset: model.WalletAsset(trade.Currency), Delta: int64(trade.Total)}
-	if trade.External {
-		money.Delta = 0
-	}
-	var postings []model.Posting
+// Postings returns what a trade does to its player's holdings. What leaves comes first.
+func Postings(trade *model.Trade) []model.Posting { return append(Taken(trade), Given(trade)...) }
+
+// Taken returns the postings of what a trade takes from its player, apart from money that the game holds.
+func Taken(trade *model.Trade) (postings []model.Posting) {
 	if trade.Side == model.Sell {
-		items.Delta = -items.Delta
-		postings = append(postings, items, money)
-	} else {
-		for _, paid := range trade.Payment {
-			postings = append(postings, model.Posting{Asset: model.ItemAsset(paid.Item), Delta: -int64(paid.Quantity)})
-		}
-		money.Delta = -money.Delta
-		postings = append(postings, money, items)
+		return []model.Posting{{Asset: model.ItemAsset(trade.Item), Delta: -int64(trade.Quantity)}}
 	}
-	return slices.DeleteFunc(postings, func(p model.Posting) bool { return p.Delta == 0 })
+	for _, paid := range trade.Payment {
+		postings = append(postings, model.Posting{Asset: model.ItemAsset(paid.Item), Delta: -int64(paid.Quantity)})
+	}
+	for _, cost := range trade.Costs {
+		postings = append(postings, model.Posting{Asset: cost.Asset, Delta: -cost.Delta})
+	}
+	return append(postings, inWallet(trade, -trade.Total)...)
+}
+
+// Given returns the postings of what a trade gives its player, apart from money that the game holds.
+func Given(trade *model.Trade) []model.Posting {
+	switch {
+	case trade.Side == model.Sell:
+		return inWallet(trade, trade.Total)
+	case trade.Granted != nil:
+		return trade.Granted.Postings
+	}
+	return []model.Posting{{Asset: model.ItemAsset(trade.Item), Delta: int64(trade.Quantity)}}
+}
+
+func inWallet(trade *model.Trade, change model.Money) []model.Posting {
+	if trade.External || change == 0 {
+		return nil
+	}
+	return []model.Posting{{Asset: model.WalletAsset(trade.Currency), Delta: int64(change)}}
 }

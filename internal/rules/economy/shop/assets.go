@@ -13,6 +13,12 @@ func (l *LiveState) AssetsInvolved(product *Product) (assets []model.Asset, list
 	for _, cost := range product.BarterPrice {
 		assets = append(assets, model.ItemAsset(cost.Item.Key))
 	}
+	for _, cost := range product.Costs {
+		assets = append(assets, cost.Asset)
+	}
+	if product.Bundle != nil {
+		assets = append(assets, product.Bundle.assets()...)
+	}
 	addFacts := func(criteria Criteria) {
 		for _, criterion := range criteria {
 			assets = append(assets, model.FactAsset(criterion.Fact))

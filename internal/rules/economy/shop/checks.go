@@ -1,6 +1,13 @@
 package shop
 
-import "github.com/lorekeep/lorekeep/model"
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
+	"github.com/lorekeep/lorekeep/model"
+)
 
 func denyIf(refused bool, code string, message Text) *Denial {
 	if !refused {
@@ -58,7 +65,8 @@ func (e *evaluation) checkLimits(decision *Decision) *Denial {
 
 func (e *evaluation) checkCurrency(*Decision) *Denial {
 	if e.product.Mode == Barter {
-		return denyIf(len(e.product.BarterPrice) == 0, CodeNoEconomy, e.texts.NoEconomy)
+		unpriced := e.product.BarterPrice == nil && e.product.hasOwnTerms()
+		return denyIf(len(e.product.BarterPrice) == 0 && !unpriced, CodeNoEconomy, e.texts.NoEconomy)
 	}
 	// A player may have only one pending trade, and Incoming is filled only by that trade.
 	if e.Shop.Currency.External() && e.customer != nil && len(e.customer.Incoming) > 0 {
@@ -67,16 +75,27 @@ func (e *evaluation) checkCurrency(*Decision) *Denial {
 	return denyIf(!e.Shop.Currency.Usable(), CodeNoEconomy, e.texts.NoEconomy)
 }
 
-// checkAmount refuses an order whose cost no wallet or inventory could hold.
+// checkAmount refuses an order whose cost no wallet or inventory could hold, or that could make too many picks.
 func (e *evaluation) checkAmount(decision *Decision) *Denial {
 	tooLarge := e.product.Mode != Barter && decision.Price == nil
 	for _, cost := range decision.Payment {
 		tooLarge = tooLarge || cost.Quantity > MaxCount
 	}
-	if tooLarge {
-		decision.Payment = nil
+	for _, cost := range decision.Costs {
+		tooLarge = tooLarge || cost.Delta == math.MaxInt64 || cost.Kind == model.AssetItem && cost.Delta > MaxCount
 	}
-	return denyIf(tooLarge, CodeInvalidAmount, e.texts.InvalidAmount)
+	if tooLarge {
+		decision.Payment, decision.Costs = nil, nil
+		return &Denial{Code: CodeInvalidAmount, Message: e.texts.InvalidAmount}
+	}
+	if decision.Bundle == nil || decision.Bundle.picks == 0 {
+		return nil
+	}
+	denial := denyAbove(int(loot.MaxPicks/decision.Bundle.picks), decision, CodeInvalidAmount, e.texts.InvalidAmount)
+	if denial != nil {
+		denial.Cause = fmt.Errorf("one request makes at most %d picks, which is %d of this product", loot.MaxPicks, *denial.Available)
+	}
+	return denial
 }
 
 func (e *evaluation) checkReward(decision *Decision) *Denial {
@@ -106,35 +125,74 @@ func (e *evaluation) funds() (model.Money, bool) {
 	return *e.customer.ExternalBalance, true
 }
 
+// checkFunds counts nothing that the trade itself gives, so that no refusal depends on a roll.
 func (e *evaluation) checkFunds(decision *Decision) *Denial {
-	if decision.Price != nil {
-		funds, known := e.funds()
-		return denyIf(known && decision.Price.Total > funds, CodeInsufficientFunds, e.texts.CannotAfford)
-	}
 	if e.customer == nil {
 		return nil
 	}
-	var missing []Cost
-	for _, cost := range decision.Payment {
-		if short := cost.Quantity - e.holding(cost.Item); short > 0 {
-			missing = append(missing, Cost{cost.Item, short})
+	var total model.Money
+	if decision.Price != nil {
+		total = decision.Price.Total
+	}
+	funds, known := e.funds()
+	short := known && total > funds && total > 0
+	for _, cost := range decision.Costs {
+		left := e.customer.Holdings[cost.Asset]
+		if cost.Key == e.Shop.Currency.Key && !e.Shop.Currency.External() {
+			left -= int64(total)
 		}
+		short = short || cost.Kind == model.AssetWallet && cost.Delta > left
 	}
-	if missing == nil {
-		return nil
+	if short {
+		return &Denial{Code: CodeInsufficientFunds, Message: e.texts.CannotAfford}
 	}
-	return &Denial{Code: CodeMissingItems, Message: e.texts.CannotAffordItems, Missing: missing}
+	if missing := e.missingItems(decision); missing != nil {
+		return &Denial{Code: CodeMissingItems, Message: e.texts.CannotAffordItems, Missing: missing}
+	}
+	return nil
 }
 
-// checkRoom measures room before a barter's payment leaves.
+// missingItems returns what the customer lacks of a barter's payment and the costs together.
+func (e *evaluation) missingItems(decision *Decision) (missing []Cost) {
+	needed := slices.Clone(decision.Payment)
+	for _, cost := range decision.Costs {
+		at := slices.IndexFunc(needed, func(line Cost) bool { return line.Item.Key == cost.Key })
+		switch {
+		case cost.Kind != model.AssetItem:
+		case at >= 0:
+			needed[at].Quantity += int(cost.Delta)
+		default:
+			needed = append(needed, Cost{e.Shop.items.Get(cost.Key), int(cost.Delta)})
+		}
+	}
+	for _, line := range needed {
+		if short := line.Quantity - e.holding(line.Item); short > 0 {
+			missing = append(missing, Cost{line.Item, min(short, MaxCount)})
+		}
+	}
+	return missing
+}
+
+// checkRoom measures room before anything that the trade takes has left, and as if every roll gave the most.
 func (e *evaluation) checkRoom(decision *Decision) *Denial {
 	if e.customer == nil {
 		return nil
 	}
-	return denyAbove(e.Shop.Room(e.product.Item, e.customer), decision, CodeInventoryFull, e.texts.InventoryFull)
+	if e.room == nil {
+		e.room = new(e.Shop.RoomFor(e.product, e.customer))
+	}
+	if e.product.Bundle != nil {
+		if inBalances := e.Shop.roomInBalances(e.product.Bundle, e.customer); inBalances < *e.room {
+			return denyAbove(inBalances, decision, CodeInvalidAmount, e.texts.BalanceFull)
+		}
+	}
+	return denyAbove(*e.room, decision, CodeInventoryFull, e.texts.InventoryFull)
 }
 
 func (e *evaluation) checkWalletRoom(decision *Decision) *Denial {
 	funds, _ := e.funds()
+	if e.customer != nil && !e.Shop.Currency.External() {
+		funds = model.Money(e.customer.withIncoming(model.WalletAsset(e.Shop.Currency.Key)))
+	}
 	return denyIf(decision.Price.Total > e.Shop.Currency.Room(max(funds, 0)), CodeInvalidAmount, e.texts.BalanceFull)
 }

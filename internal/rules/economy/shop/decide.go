@@ -72,7 +72,10 @@ type Decision struct {
 	Promotions []*Promotion
 	// Payment is what a barter takes in all.
 	Payment []Cost
-	Denial  *Denial
+	// Costs is what a purchase takes in all besides its price, and Bundle what each unit gives, if not the item.
+	Costs  []model.Posting
+	Bundle *Bundle
+	Denial *Denial
 	// Work is what deciding cost, in units of budget.Work.
 	Work int
 }
@@ -83,7 +86,10 @@ func (l *LiveState) Decide(order Order, customer *Customer) Decision {
 	d.counter = l.stockCounter(d.product, customer.key())
 	d.curve = l.Curve(d.product, order.Side)
 	d.promotions = l.PromotionsOn(d.product, order.Side, customer)
-	d.promotionFactor = PromotionFactor(d.promotions)
+	d.promotionFactor, d.bonusFactor = PromotionFactor(d.promotions), one
+	if order.Side == model.Sell {
+		d.bonusFactor = BonusFactor(d.promotions)
+	}
 	d.work = len(l.Shop.Promotions) + len(l.State.Promotions)
 	switch {
 	case order.Measure == Stack:
@@ -107,7 +113,10 @@ type evaluation struct {
 	curve           *Curve
 	promotions      []*Promotion
 	promotionFactor *big.Rat
-	work            int
+	bonusFactor     *big.Rat
+	// room is nil until checkRoom has worked it out.
+	room *int
+	work int
 }
 
 // What the parts of a decision cost, in units of budget.Work.
@@ -148,6 +157,9 @@ func (e *evaluation) evaluate(quantity int, checks []check) Decision {
 	if e.curve != nil && quantity > 1 {
 		e.work += stepWork * e.curve.stepsIn(quantity)
 	}
+	if bundle := e.product.Bundle; bundle != nil {
+		e.work += len(bundle.most)
+	}
 	decision := Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions, Work: e.work}
 	if quantity < 1 || quantity > e.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: e.texts.InvalidAmount}
@@ -168,6 +180,7 @@ func (e *evaluation) evaluate(quantity int, checks []check) Decision {
 
 func (e *evaluation) price(decision *Decision) {
 	if e.order.Side == model.Buy && e.product.BuyEnabled {
+		decision.Costs, decision.Bundle = forUnits(e.product.Costs, decision.Quantity), e.product.Bundle
 		for _, cost := range e.product.BarterPrice {
 			decision.Payment = append(decision.Payment, Cost{cost.Item, cost.Quantity * decision.Quantity})
 		}
@@ -175,15 +188,20 @@ func (e *evaluation) price(decision *Decision) {
 	if !e.listed() {
 		return
 	}
-	subtotal := e.curve.Subtotal(e.order.Side, e.product.depletion(e.counter), decision.Quantity)
-	if price, fits := e.product.priceOf(subtotal, e.promotionFactor, e.product.TaxFactor(e.order.Side), e.order.Side); fits {
+	subtotal := e.curve.Subtotal(e.order.Side, e.product.depletionFor(e.order.Side, e.counter), decision.Quantity)
+	if price, fits := e.product.priceOf(subtotal, e.promotionFactor, e.bonusFactor, e.order.Side); fits {
 		decision.Price = &price
 	}
 }
 
-// listed reports whether the next unit has a list price. One of 0 means not offered.
+// listed reports whether the next unit has a list price. One of 0 means not offered, except to a buyer of a product with
+// grants or costs.
 func (e *evaluation) listed() bool {
-	return e.curve != nil && e.curve.Subtotal(e.order.Side, e.product.depletion(e.counter), 1).Sign() > 0
+	if e.curve == nil {
+		return false
+	}
+	mayBeFree := e.order.Side == model.Buy && e.product.hasOwnTerms()
+	return mayBeFree || e.curve.Subtotal(e.order.Side, e.product.depletionFor(e.order.Side, e.counter), 1).Sign() > 0
 }
 
 // buyMost finds the largest quantity that an ordinary buy would get. Every

@@ -243,8 +243,9 @@ func TestPrivateStock(t *testing.T) {
 	require.Equal(t, "1 for 10.00", v.buy(1))
 }
 
-func TestReservedStockMovesNoPrice(t *testing.T) {
-	v := enter(t, productE, "", "")
-	v.Counters[shop.CounterKey{Item: "rope"}] = shop.Counter{Reserved: 9}
-	require.Equal(t, []string{"OUT_OF_STOCK", "1 for 10.00"}, []string{v.buy(2), v.buy(1)})
+func TestPendingTradesMovePricesOnlyAgainstTheirOwnSide(t *testing.T) {
+	v := enter(t, productE, "", "").holding("rope", 1)
+	v.Counters[shop.CounterKey{Item: "rope"}] = shop.Counter{Depleted: 5, Reserved: 4, PendingSales: 2}
+	require.Equal(t, []model.Money{28_00, 12_60}, []model.Money{*v.listing().ListBuyPrice, *v.listing().ListSellPrice})
+	require.Equal(t, []string{"OUT_OF_STOCK", "1 for 28.00", "1 for 14.40"}, []string{v.buy(2), v.buy(1), v.sell(1)})
 }

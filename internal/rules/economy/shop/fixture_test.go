@@ -2,6 +2,7 @@ package shop_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -90,6 +91,9 @@ func (v *visit) trade(order shop.Order) string {
 		return decision.Denial.Code
 	}
 	trade := v.Apply(decision, v.customer.Key)
+	if decision.Bundle != nil {
+		trade.Granted, _ = decision.Bundle.Open(trade.Quantity, v.customer.Holdings, rand.New(rand.NewPCG(1, 1)))
+	}
 	for _, posting := range shop.Postings(trade) {
 		v.customer.Holdings[posting.Asset] += posting.Delta
 	}

@@ -71,8 +71,12 @@ func DescribeAmount(asset model.Asset, amount int64) string {
 }
 
 // Reversal returns the postings that undo a trade.
-func Reversal(trade *model.Trade) []model.Posting {
-	forward := Postings(trade)
+func Reversal(trade *model.Trade) []model.Posting { return undo(Postings(trade)) }
+
+// Refund returns the postings that give back what a pending trade took.
+func Refund(trade *model.Trade) []model.Posting { return undo(Taken(trade)) }
+
+func undo(forward []model.Posting) []model.Posting {
 	backward := make([]model.Posting, len(forward))
 	for i, posting := range forward {
 		backward[len(forward)-1-i] = model.Posting{Asset: posting.Asset, Delta: -posting.Delta}

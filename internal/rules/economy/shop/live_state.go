@@ -70,7 +70,7 @@ func (l *LiveState) Product(key string) *Product {
 func (l *LiveState) Counter(key CounterKey) Counter {
 	counter := l.Counters[key]
 	if counter.Cycle != l.State.Cycle {
-		return Counter{Cycle: l.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades}
+		return Counter{Cycle: l.State.Cycle, LastPrice: counter.LastPrice, Trades: counter.Trades, Lifetime: counter.Lifetime}
 	}
 	return counter
 }
@@ -92,10 +92,19 @@ func (l *LiveState) stockCounter(product *Product, player string) Counter {
 	return l.Counter(l.Shop.StockKey(product.Key, player))
 }
 
-// depletion returns how many units the stock lacks, which sets the price. It is capped because a release may have lowered
+// depletion returns how many units the stock lacks. It is capped because a release may have lowered
 // StockMax.
 func (p *Product) depletion(counter Counter) int {
 	return int(min(counter.Depleted, int64(p.StockMax)))
+}
+
+// depletionFor returns the depletion that sets one side's price. A buyer is priced as if every pending purchase had settled
+// and no pending sale had, and a seller the other way round. So trades that are pending together cannot gain by it.
+func (p *Product) depletionFor(side model.Side, counter Counter) int {
+	if side == model.Buy {
+		return min(p.depletion(counter)+int(counter.Reserved), p.StockMax)
+	}
+	return max(p.depletion(counter)-int(counter.PendingSales), 0)
 }
 
 func (p *Product) stock(counter Counter) int {
@@ -133,8 +142,8 @@ type Listing struct {
 func (l *LiveState) Listing(product *Product, player string) Listing {
 	counter := l.stockCounter(product, player)
 	listing := Listing{
-		ListBuyPrice:  product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletion(counter)),
-		ListSellPrice: product.listPrice(l.Curve(product, model.Sell), model.Sell, product.depletion(counter)),
+		ListBuyPrice:  product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletionFor(model.Buy, counter)),
+		ListSellPrice: product.listPrice(l.Curve(product, model.Sell), model.Sell, product.depletionFor(model.Sell, counter)),
 		Trend:         TrendUnknown, Paused: l.paused(product), Override: l.override(product),
 	}
 	if product.StockMax > 0 {
@@ -187,6 +196,17 @@ func PromotionFactor(promotions []*Promotion) *big.Rat {
 	}
 }
 
+// BonusFactor returns what the bonuses of overlapping promotions multiply a reward by.
+func BonusFactor(promotions []*Promotion) *big.Rat {
+	factor := one
+	for _, promotion := range promotions {
+		if promotion.HasBonus() {
+			factor = mul(factor, add(one, quo(promotion.Bonus, hundred)))
+		}
+	}
+	return factor
+}
+
 // Remaining returns how many more units the limits let a customer trade in
 // this cycle, and false if no limit applies.
 func (l *LiveState) Remaining(product *Product, side model.Side, customer *Customer) (units int, limited bool) {
@@ -203,7 +223,9 @@ func (l *LiveState) Remaining(product *Product, side model.Side, customer *Custo
 	bound(product.GlobalLimit, l.Counter(CounterKey{Item: product.Key}).Bought)
 	if customer != nil {
 		bound(l.Shop.GlobalPlayerLimit, l.Counter(CounterKey{Player: customer.Key}).Bought)
-		bound(product.PlayerLimit, l.Counter(CounterKey{product.Key, customer.Key}).Bought)
+		own := l.Counter(CounterKey{product.Key, customer.Key})
+		bound(product.PlayerLimit, own.Bought)
+		bound(product.LifetimeLimit, own.Lifetime)
 	}
 	return units, limited
 }
@@ -211,29 +233,29 @@ func (l *LiveState) Remaining(product *Product, side model.Side, customer *Custo
 // Room returns how many more units of an item fit in a customer's inventory:
 // the free space in their stacks, and a stack for each empty slot.
 func (s *Shop) Room(item *Item, customer *Customer) int {
-	count := func(key string) int64 {
-		return customer.Holdings[model.ItemAsset(key)] + customer.Incoming[model.ItemAsset(key)]
-	}
-	room := MaxCount - count(item.Key)
+	held, stack := customer.withIncoming(model.ItemAsset(item.Key)), int64(item.StackSize)
 	if s.InventorySlots == nil {
-		return int(room)
+		return int(MaxCount - held)
 	}
+	inOpenStack := (stack - held%stack) % stack
+	return int(min(MaxCount-held, inOpenStack+s.freeSlots(customer)*stack))
+}
+
+// freeSlots counts the empty slots of a customer's inventory. InventorySlots must be set.
+func (s *Shop) freeSlots(customer *Customer) int64 {
 	free := int64(*s.InventorySlots)
-	occupy := func(key string) {
-		stack := int64(s.items.Get(key).StackSize)
-		free -= (count(key) + stack - 1) / stack
+	occupy := func(asset model.Asset) {
+		if asset.Kind == model.AssetItem {
+			free -= s.items.Get(asset.Key).slotsFor(customer.withIncoming(asset))
+		}
 	}
 	for asset := range customer.Holdings {
-		if asset.Kind == model.AssetItem {
-			occupy(asset.Key)
+		occupy(asset)
+	}
+	for asset := range customer.Incoming {
+		if _, counted := customer.Holdings[asset]; !counted {
+			occupy(asset)
 		}
 	}
-	for _, key := range customer.Incoming.OfKind(model.AssetItem) {
-		if _, counted := customer.Holdings[model.ItemAsset(key)]; !counted {
-			occupy(key)
-		}
-	}
-	stack := int64(item.StackSize)
-	inOpenStack := (stack - count(item.Key)%stack) % stack
-	return int(min(room, inOpenStack+max(free, 0)*stack))
+	return max(free, 0)
 }

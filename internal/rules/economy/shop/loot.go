@@ -2,6 +2,7 @@ package shop
 
 import (
 	"math/rand/v2"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/model"
@@ -19,12 +20,25 @@ type LootTable struct {
 	PickLimit int
 	// PityAssets names the pity counts that a roll reads and changes.
 	PityAssets []model.Asset
+	// Odds returns the odds of each outcome. The caller must not change them.
+	Odds func() []LootOdds
 	// slots is the most inventory slots that one roll can fill.
 	slots int64
 }
 
+// LootOdds is one outcome of a LootTable, with its odds.
+type LootOdds = loot.Odds[model.Posting]
+
+// RangeOf returns the least and the most that an outcome gives.
+func RangeOf(odds LootOdds) (least, most model.Posting) {
+	least, most = odds.Prize, odds.Prize
+	least.Delta, most.Delta = least.Delta*int64(odds.Count.Min()), most.Delta*int64(odds.Count.Max())
+	return least, most
+}
+
 func newLootTable(table *loot.Table[model.Posting], name Text, items *Items) *LootTable {
 	t := &LootTable{Table: table, Name: name, PickLimit: int(table.MostPicks())}
+	t.Odds = sync.OnceValue(func() []LootOdds { return loot.OddsOf(table) })
 	t.Most = loot.Most(table, func(entry loot.Entry[model.Posting]) (model.Asset, int64) {
 		return entry.Prize.Asset, loot.AddTimes(0, entry.Prize.Delta, entry.Count.Max())
 	})

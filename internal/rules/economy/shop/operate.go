@@ -114,7 +114,11 @@ func (l *LiveState) StartPromotion(promotion *Promotion) error {
 	case slices.ContainsFunc(l.Shop.Promotions, hasKey) || slices.ContainsFunc(l.State.Promotions, hasKey):
 		return model.Refusef(model.CodeInvalidInput, "shop %q already has a promotion %q; end it or choose another key", l.Shop.Key,
 			promotion.Key).At("key")
-	case promotion.Percent == nil || promotion.Percent.Sign() <= 0 || promotion.Percent.Cmp(hundred) > 0:
+	case promotion.Bonus != nil && (!promotion.HasBonus() || promotion.Bonus.Cmp(whole(maxBonusPercent)) > 0):
+		return model.Refusef(model.CodeInvalidInput, "the bonus must be above 0 and at most %d", maxBonusPercent).At("bonusPercent")
+	case promotion.HasBonus() && promotion.AppliesTo == BuyOnly:
+		return model.Refusef(model.CodeInvalidInput, "a bonus raises what sellers are paid, so it must apply to sales").At("appliesTo")
+	case !promotion.hasValidDiscount():
 		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
 	case promotion.Over(l.Now) || promotion.Over(promotion.StartsAt):
 		return model.Refusef(model.CodeInvalidInput, "endsAt must lie in the future, and after the start").At("endsAt")
@@ -131,6 +135,11 @@ func (l *LiveState) StartPromotion(promotion *Promotion) error {
 	}
 	l.State.Promotions = append(l.State.Promotions, promotion)
 	return nil
+}
+
+// hasValidDiscount accepts a discount of 0 only beside a bonus.
+func (p *Promotion) hasValidDiscount() bool {
+	return p.Percent != nil && p.Percent.Cmp(hundred) <= 0 && (p.Percent.Sign() > 0 || p.Percent.Sign() == 0 && p.HasBonus())
 }
 
 // EndPromotion ends one of the content's or the operators' promotions permanently.

@@ -103,18 +103,25 @@ func (p *Product) listPrice(curve *Curve, side model.Side, depleted int) *model.
 }
 
 // priceOf applies promotions and then tax to an exact subtotal. Each stage is
-// rounded from its exact value, and discount and tax are the differences. It
-// returns false if an amount is too large to hold.
-func (p *Product) priceOf(subtotal, promotionFactor, taxFactor *big.Rat, side model.Side) (model.Price, bool) {
+// rounded from its exact value, and discount, bonus and tax are the differences.
+// It returns false if an amount is too large to hold.
+func (p *Product) priceOf(subtotal, promotionFactor, bonusFactor *big.Rat, side model.Side) (model.Price, bool) {
 	discounted := scale(subtotal, promotionFactor)
-	total := scale(discounted, taxFactor)
+	raised := scale(discounted, bonusFactor)
+	total := scale(raised, p.TaxFactor(side))
 	before, beforeFits := toMoney(subtotal, side, p.unit)
-	between, _ := toMoney(discounted, side, p.unit)
+	lowered, _ := toMoney(discounted, side, p.unit)
+	untaxed, untaxedFits := lowered, true
+	if bonusFactor != one {
+		untaxed, untaxedFits = toMoney(raised, side, p.unit)
+	}
 	after, afterFits := toMoney(total, side, p.unit)
-	if !beforeFits || !afterFits {
+	if !beforeFits || !untaxedFits || !afterFits {
 		return model.Price{}, false
 	}
-	return model.Price{Subtotal: before, Discount: before - between, Tax: max(after-between, between-after), Total: after}, true
+	return model.Price{
+		Subtotal: before, Discount: before - lowered, Bonus: untaxed - lowered, Tax: max(after-untaxed, untaxed-after), Total: after,
+	}, true
 }
 
 // CurvePoint is a product's list prices at one stock.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -14,6 +15,7 @@ import (
 const (
 	// maxEpochMillis is the end of the year 9999.
 	maxEpochMillis     = 253402300799999
+	maxBonusPercent    = 10_000
 	maxDurationSeconds = math.MaxInt64 / int(time.Second)
 )
 
@@ -27,13 +29,15 @@ const (
 	BothSides Sides = "BOTH"
 )
 
-// Promotion takes a percentage off a shop's costs and rewards. One that an
-// operator started is stored as JSON.
+// Promotion takes a percentage off a shop's costs and rewards, or adds one to its rewards.
+// One that an operator started is stored as JSON.
 type Promotion struct {
 	Key         string   `json:"key"`
 	DisplayName Text     `json:"displayName"`
 	Percent     *big.Rat `json:"percent"`
 	AppliesTo   Sides    `json:"appliesTo"`
+	// Bonus is the percentage added to rewards. It may be nil.
+	Bonus *big.Rat `json:"bonus,omitempty"`
 	// Items holds the keys of the products covered, and is empty for all.
 	Items    []string `json:"items,omitempty"`
 	Criteria Criteria `json:"criteria,omitempty"`
@@ -49,9 +53,15 @@ type Promotion struct {
 
 // Covers reports whether the promotion concerns one side of a product. Barter has no promotions.
 func (p *Promotion) Covers(product *Product, side model.Side) bool {
+	if side == model.Buy && p.HasBonus() && p.Percent.Sign() == 0 {
+		return false
+	}
 	return product.Mode != Barter && (p.AppliesTo == BothSides || p.AppliesTo == Sides(side)) &&
 		(len(p.Items) == 0 || slices.Contains(p.Items, product.Key))
 }
+
+// HasBonus reports whether the promotion raises rewards.
+func (p *Promotion) HasBonus() bool { return p.Bonus != nil && p.Bonus.Sign() > 0 }
 
 // Factor returns the share of a price that the promotion leaves.
 func (p *Promotion) Factor() *big.Rat { return sub(one, quo(p.Percent, hundred)) }
@@ -76,12 +86,19 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 	checkKey(n, r.definition.Key)
 	promotion := &Promotion{
 		Key: r.definition.Key, DisplayName: ReadText(r.definition, n.Key("displayName"), ""),
-		Percent:   readDiscount(n.Key("discountPercent")),
+		Bonus:     readNumber(addedKey(n.Key("bonusPercent"), jsondoc.Number), nil, 0, maxBonusPercent),
 		AppliesTo: shape.Word(n.Key("appliesTo"), BothSides, BuyOnly, SellOnly, BothSides),
 		Criteria:  ReadCriteria(n.Key("criteria")),
 		StartsAt:  readTime(n.Key("startsAt")), EndsAt: readTime(n.Key("endsAt")),
 		Duration: time.Duration(n.Key("durationSeconds").IntOr(0, 0, maxDurationSeconds)) * time.Second,
 	}
+	if !promotion.HasBonus() && !n.Key("discountPercent").Nullable().Present() {
+		n.Key("discountPercent").Warnf(codeNoEffect, "is missing, so the promotion takes nothing off")
+	}
+	if promotion.HasBonus() && promotion.AppliesTo == BuyOnly {
+		n.Key("bonusPercent").Warnf(codeNoEffect, "raises what sellers are paid, so it has no effect while appliesTo is BUY")
+	}
+	promotion.Percent = readDiscount(n.Key("discountPercent"))
 	for _, product := range shop.selection(n.Key("targetItemIndices"), n.Key("targetItems")) {
 		promotion.Items = append(promotion.Items, product.Key)
 	}
@@ -102,9 +119,6 @@ func (r reader) promotion(n shape.Node, shop *Shop) *Promotion {
 }
 
 func readDiscount(n shape.Node) *big.Rat {
-	if !n.Nullable().Present() {
-		n.Warnf(codeNoEffect, "is missing, so the promotion takes nothing off")
-	}
 	percent := readNumber(n, zero, math.MinInt32, math.MaxInt32)
 	clamped := percent
 	if percent.Sign() < 0 {

@@ -25,7 +25,6 @@ const (
 	codeSellAboveBuy = "SHOP_SELL_ABOVE_BUY"
 	codeUntradable   = "SHOP_UNTRADABLE"
 	codeNoEffect     = "SHOP_NO_EFFECT"
-	codePendingPay   = "SHOP_PENDING_PROFIT"
 	codePromotionPay = "SHOP_PROMOTION_PROFIT"
 )
 

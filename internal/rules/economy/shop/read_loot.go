@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -244,12 +245,18 @@ func (s *Set) checkWrittenMoney() {
 		wallets = append(wallets, currency.Key)
 	}
 	for _, money := range s.writtenMoney {
-		if !slices.Contains(wallets, money.Key) {
-			s.findings = append(s.findings, content.Finding{Definition: money.definition, Problem: shape.Problem{
-				Severity: model.SeverityError, Code: codeUnknownRef, Pointer: money.pointer + "/currency",
-				Message: "names " + string(jsondoc.Compact.AppendString(nil, money.Key)) +
-					", which is neither in economy-currencies nor a shop's wallet" + shape.Suggest(money.Key, wallets),
-			}})
+		problem := shape.Problem{Severity: model.SeverityError}
+		switch tooFine := s.Wallet(money.Key).CheckAmount(model.Money(money.Delta)); {
+		case !slices.Contains(wallets, money.Key):
+			problem.Code, problem.Pointer = codeUnknownRef, money.pointer+"/currency"
+			problem.Message = fmt.Sprintf("names %.80q, which is neither in %s nor a shop's wallet%s",
+				money.Key, KindCurrencies, shape.Suggest(money.Key, wallets))
+		case tooFine != nil:
+			problem.Code, problem.Pointer, problem.Message = codeInvalid, money.pointer+"/amount", tooFine.Message
+		default:
+			continue
 		}
+		s.findings = append(s.findings, content.Finding{Definition: money.definition, Problem: problem})
 	}
+	s.writtenMoney = nil
 }

@@ -42,7 +42,9 @@ func (r reader) product(n shape.Node) *Product {
 	if rate := readNumber(n.Key("taxRateOverride"), nil, math.MinInt32, 100); rate != nil && rate.Sign() >= 0 {
 		product.TaxRate = rate
 	}
+	r.ownTerms(n, product)
 	r.pricing(n, product)
+	warnIgnoredTerms(n, product)
 	if item == nil {
 		return nil
 	}
@@ -73,7 +75,7 @@ func (r reader) pricing(n shape.Node, product *Product) {
 	if fault := product.sellAboveBuy(product.BuyCurve, product.SellCurve); fault != "" {
 		n.FailCodef(codeSellAboveBuy, "%s", fault)
 	}
-	if hasPriceFields(n) && !product.BuyCurve.Offered() && !product.SellCurve.Offered() {
+	if hasPriceFields(n) && !product.hasOwnTerms() && !product.BuyCurve.Offered() && !product.SellCurve.Offered() {
 		n.Warnf(codeUntradable, "has no price above 0 for priceMode %s, so it cannot be traded; "+
 			"FIXED reads fixedBuyPrice, DYNAMIC (the default) dynamicPricing.price, and ITEMS itemPrice", product.Mode)
 	}
@@ -84,8 +86,9 @@ func hasPriceFields(n shape.Node) bool {
 }
 
 // sellAboveBuy explains how players could make money from a pair of curves, or returns "".
+// It leaves a product with costs to the search for money loops, which knows what those are worth.
 func (p *Product) sellAboveBuy(buy, sell *Curve) string {
-	if !p.BuyEnabled || !p.SellEnabled {
+	if !p.BuyEnabled || !p.SellEnabled || p.Costs != nil {
 		return ""
 	}
 	sold, found := firstGain(buy, sell, one)
@@ -175,7 +178,7 @@ func (r reader) pool(n shape.Node) *Pool {
 		if product == nil {
 			continue
 		}
-		product.Pool, product.DisplayOnly = pool, !hasPriceFields(entry)
+		product.Pool, product.DisplayOnly = pool, !hasPriceFields(entry) && !product.hasOwnTerms()
 		product.weight = entry.Key("weight").FloatOr(1, 0, maxPrice)
 		product.IsLimited, product.Limit = entry.Key("isLimited").BoolOr(false), readCount(entry.Key("limit"), 0)
 		if product.IsLimited && product.GlobalLimit == 0 {

@@ -120,12 +120,9 @@ func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) b
 		product.TaxRate = s.TaxRate
 	}
 	product.setTaxRate(product.TaxRate)
-	if warning := s.pendingProfit(product); warning != "" {
-		n.Warnf(codePendingPay, "%s", warning)
-	}
 	if product.Mode == Barter && product.BarterPrice == nil {
 		product.BarterPrice = defaultPrice
-		if defaultPrice == nil {
+		if defaultPrice == nil && !product.hasOwnTerms() {
 			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", product.Key)
 		}
 	}

@@ -18,14 +18,6 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const gameMoney = `"currency": "PLACEHOLDER", "balancePlaceholder": "%coins%", "addCommand": "give {amount}", ` +
-	`"removeCommand": "take {amount}"`
-
-func TestPendingTradesGainNothingWithAPrivateStockOrALowSellPrice(t *testing.T) {
-	require.Empty(t, shop.Check(bundle(t, productE, gameMoney+`, "perPlayer": true`, "")))
-	require.Empty(t, shop.Check(bundle(t, productD, gameMoney, "")))
-}
-
 func TestFindings(t *testing.T) {
 	promotion := func(fields string) string { return `"shop-promotions": {"p": {"discountPercent": 5, ` + fields + `}}` }
 	for _, c := range []struct{ item, shop, kinds, want string }{
@@ -51,8 +43,6 @@ func TestFindings(t *testing.T) {
 		{productF, `"timeZone": "Mars/Olympus"`, "", "Mars/Olympus"},
 		{productF, `"reset": {"case": "interval", "value": {"seconds": 0}}`, "", "reset.value.seconds"},
 		{productF, `"currency": "PLACEHOLDER"`, "", "needs balancePlaceholder, addCommand and removeCommand"},
-		{productE, gameMoney, "", `warning SHOP_PENDING_PROFIT: items.0: players who wait for the game at the same time can all buy ` +
-			`"rope" for 10.00, and then sell it back for up to 25.20`},
 		{productF, withPool, "", "warning SHOP_UNKNOWN_REFERENCE: itemPools.0"},
 		{productF, withPool, pool(`{"item": "rope"}`),
 			`error SHOP_DUPLICATE_KEY: itemPools.0: repeats the item key "rope"; give one of the two a "key"`},

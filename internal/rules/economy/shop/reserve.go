@@ -1,13 +1,11 @@
 package shop
 
 import (
-	"fmt"
-
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // Reserve takes the stock and the limits for a decision that was not denied,
-// while the game is asked for the money. It moves no price.
+// while the game is asked for the money. See depletionFor for how it moves prices.
 func (l *LiveState) Reserve(decision Decision, player string) *model.PendingTrade {
 	pending := &model.PendingTrade{Trade: *l.record(decision, player), PrivateStock: l.Shop.PerPlayer}
 	pending.Status = model.TradePending
@@ -23,6 +21,7 @@ func (l *LiveState) Settle(pending *model.PendingTrade) {
 		l.count(&pending.Trade, 1)
 		l.moveStock(&pending.Trade)
 	}
+	l.countLifetime(&pending.Trade, 1)
 	pending.Status, pending.Number = model.TradeSettled, l.NextNumber()
 }
 
@@ -35,28 +34,17 @@ func (l *LiveState) CancelReservation(pending *model.PendingTrade) {
 
 func (l *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	l.count(&pending.Trade, sign)
-	if pending.Side == model.Sell {
-		return
-	}
 	// StockKey is not used, because a release may have changed perPlayer since the trade was reserved.
 	stock := CounterKey{Item: pending.ShopItem}
 	if pending.PrivateStock {
 		stock.Player = pending.Player
 	}
-	l.update(stock, func(c *Counter) { c.Reserved += sign * int64(pending.Quantity) })
-}
-
-// pendingProfit returns a warning if players could gain because pending purchases do not raise the price, or "".
-func (s *Shop) pendingProfit(product *Product) string {
-	buy, sell := product.Curve(model.Buy), product.Curve(model.Sell)
-	if !s.Currency.External() || s.PerPlayer || buy == nil || sell == nil || sell.Flat() {
-		return ""
-	}
-	cost, reward := mul(buy.At(0), product.TaxFactor(model.Buy)), mul(sell.At(product.StockMax-1), product.TaxFactor(model.Sell))
-	if cost.Sign() == 0 || reward.Cmp(cost) <= 0 {
-		return ""
-	}
-	return fmt.Sprintf("players who wait for the game at the same time can all buy %q for %s, "+
-		"and then sell it back for up to %s; lower sellPriceMax, or set perPlayer",
-		product.Key, describePrice(cost), describePrice(reward))
+	l.update(stock, func(c *Counter) {
+		if units := sign * int64(pending.Quantity); pending.Side == model.Buy {
+			c.Reserved += units
+		} else {
+			// A sale that has been pending since before the upgrade to this counter was never added to it.
+			c.PendingSales = max(c.PendingSales+units, 0)
+		}
+	})
 }

@@ -23,7 +23,7 @@ type Set struct {
 	writtenMoney []writtenMoney
 }
 
-var sets = content.Derive(readSet, KindShops, KindPools, KindPromotions)
+var sets = content.Derive(readSet, KindShops, KindPools, KindPromotions, KindLootTables)
 
 // Of returns the shops of a snapshot, which are read once.
 func Of(snapshot *content.Snapshot) *Set { return sets.Of(snapshot) }

@@ -115,6 +115,10 @@ type Product struct {
 	BuyCurve, SellCurve *Curve
 	// BarterPrice is the cost of one unit. It is empty if there is no usable one.
 	BarterPrice []Cost
+	// Bundle is nil for a product that gives its Item.
+	Bundle *Bundle
+	// Costs is what one unit takes besides its price, as amounts above 0, with one posting for each asset.
+	Costs []model.Posting
 	// TaxRate is the percentage that applies, be it the shop's or the product's.
 	TaxRate *big.Rat
 	// buyTax and sellTax are its factors.
@@ -122,7 +126,7 @@ type Product struct {
 	unit            model.Money
 	buyTax, sellTax *big.Rat
 	// StockMax is 0 where stock is not tracked, and a limit is 0 where there is none.
-	StockMax, PlayerLimit, GlobalLimit int
+	StockMax, PlayerLimit, GlobalLimit, LifetimeLimit int
 
 	PrimaryAction, SecondaryAction, ShiftAction Action
 	// GUISlot is negative for a product that is not pinned.

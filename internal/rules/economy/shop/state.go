@@ -54,8 +54,12 @@ type Counter struct {
 	Bought, Sold int64
 	// Depleted is how many units the stock lacks. It sets the price.
 	Depleted int64
-	// Reserved is stock held for pending trades. It does not move the price.
+	// Reserved is stock held for pending purchases, which raises what buyers pay.
 	Reserved int64
+	// PendingSales is the units of pending sales, which lower what sellers are paid.
+	PendingSales int64
+	// Lifetime is the units that one player has ever bought of one product. It outlives resets.
+	Lifetime int64
 	// LastPrice is the list buy price just before the latest trade. It outlives resets.
 	LastPrice *model.Money
 	// Trades is the number of the shop's latest trade, and is kept in the counter with the empty key. It outlives resets.

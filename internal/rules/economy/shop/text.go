@@ -39,6 +39,7 @@ type Texts struct {
 	TrendUpIcon, TrendDownIcon, TrendStableIcon        Text
 	ItemPriceLineFormat, MissingItem, MissingSeparator Text
 	UnknownItemName, DefaultItemName, NoPrice          Text
+	GrantLine, CostLine, OddsLine, PityLine            Text
 }
 
 type textField struct {
@@ -86,10 +87,23 @@ func (t *Texts) fields() []textField {
 	}
 }
 
+// termFields are the texts that only products with grants or costs use.
+func (t *Texts) termFields() []textField {
+	return []textField{
+		{&t.GrantLine, "grantLineFormat", "<green>+ {entry}"},
+		{&t.CostLine, "costLineFormat", "<red>- {entry}"},
+		{&t.OddsLine, "oddsLineFormat", "<gray>  {percent}%: {entry}"},
+		{&t.PityLine, "pityLineFormat", "<gray>  At least one {tag} in every {after} picks"},
+	}
+}
+
 func (r reader) texts(n shape.Node) Texts {
 	var texts Texts
 	for _, field := range texts.fields() {
 		*field.text = ReadText(r.definition, n.Key(field.key), field.fallback)
+	}
+	for _, field := range texts.termFields() {
+		*field.text = ReadText(r.definition, addedKey(n.Key(field.key), jsondoc.String), field.fallback)
 	}
 	texts.PriceLore = ReadLines(r.definition, n.Key("priceLore"), "<yellow>Buy: {buy}", "<red>Sell: {sell}")
 	texts.DefaultLoreFormat = ReadLines(r.definition, n.Key("defaultLoreFormat"))
@@ -165,6 +179,9 @@ func (s *Shop) visitTexts(each func(...Text)) {
 		each(product.Item.Lore...)
 		for _, cost := range product.BarterPrice {
 			each(cost.Item.Name)
+		}
+		if product.hasOwnTerms() {
+			each(s.Texts.GrantLine, s.Texts.CostLine, s.Texts.OddsLine, s.Texts.PityLine)
 		}
 	}
 	for _, pool := range s.Pools {

@@ -61,9 +61,10 @@ func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
 	switch denial := decision.Denial; {
 	case denial == nil && decision.Side == model.Sell:
 		message = shop.Texts.Sell
-	case denial == nil && decision.Price == nil:
-		values["price"] = w.List(shop, decision.Payment)
+	case denial == nil && (decision.Price == nil || decision.Price.Total == 0 && decision.Costs != nil):
+		values["price"] = w.Paid(shop, richtext.Text{}, decision.Payment, decision.Costs)
 	case denial == nil:
+		values["price"] = w.Paid(shop, values["price"], nil, decision.Costs)
 	case denial.Code == CodeLimitReached || denial.Code == CodeNoEconomy || denial.Code == CodeCriteriaNotMet:
 		return richtext.Draft{Template: w.Template(denial.Message)}
 	default:

@@ -80,8 +80,8 @@ func needsGame(live *shop.LiveState, decision shop.Decision) bool {
 	return decision.Denial == nil && decision.Price != nil && decision.Price.Total > 0 && live.Shop.Currency.External()
 }
 
-// reserve stores a trade as pending. A purchase holds stock, and a sale takes the items
-// at once. Both keep room in the inventory, for the items that may arrive or be refunded.
+// reserve stores a trade as pending. A purchase holds stock. Its costs, and the items of a sale, are taken
+// at once. Both keep room for what may arrive or be refunded. Nothing is rolled until the trade settles.
 func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision shop.Decision, wording shop.Wording) (Outcome, error) {
 	template := live.Shop.Currency.RemoveCommand
 	refused := &shop.Denial{Message: live.Shop.Texts.CannotAfford}
@@ -101,10 +101,10 @@ func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision sho
 	p.Command, p.Request, p.Fingerprint = command, order.request.Key, order.request.Fingerprint
 	p.NextAttemptAt = tx.Now.Add(retryDelay(0))
 	p.IfSettled, p.IfRefused, p.WhilePending = say(nil), say(refused), say(&shop.Denial{Message: live.Shop.Texts.TradePending})
-	if p.Side == model.Sell {
-		tx.PostChecked(entryFor(&p.Trade, model.CauseTrade), shop.Postings(&p.Trade)...)
+	tx.take(&p.Trade)
+	for asset, amount := range shop.RoomToKeep(decision.Product, &p.Trade) {
+		tx.KeepRoom(p.Player, asset, amount)
 	}
-	tx.KeepRoom(p.Player, model.ItemAsset(p.Item), int64(p.Quantity))
 	tx.pending = append(tx.pending, p)
 	tx.auditTrade(order.caller, &p.Trade)
 	return Outcome{Trade: &p.Trade}, nil

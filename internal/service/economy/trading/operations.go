@@ -148,7 +148,11 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 		if err := live.StartPromotion(promotion); err != nil {
 			return "", err
 		}
-		return fmt.Sprintf("started promotion %s of %s%%", promotion.Key, shop.FormatDecimal(promotion.Percent)), nil
+		summary := fmt.Sprintf("started promotion %s of %s%%", promotion.Key, shop.FormatDecimal(promotion.Percent))
+		if promotion.HasBonus() {
+			summary += fmt.Sprintf(", with a bonus of %s%%", shop.FormatDecimal(promotion.Bonus))
+		}
+		return summary, nil
 	})
 }
 

@@ -66,8 +66,12 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 		if failure != nil {
 			return nil, s.database.Write(ctx, func(session *db.Session) error { return session.PendingTrades().NoteFailure(p, failure.Error()) })
 		}
+		bundle, err := s.bundleOf(ctx, p)
+		if err != nil {
+			return nil, err
+		}
 		return transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
-			concluded, err := tx.conclude(*p, applied)
+			concluded, err := tx.conclude(*p, bundle, applied)
 			if concluded || err != nil {
 				return concluded, err
 			}
@@ -85,9 +89,22 @@ func pendingScope(p *model.PendingTrade) scope {
 	return touched
 }
 
+// bundleOf returns the bundle that a pending trade opens if it settles, or nil. It is that of the revision under
+// which the player agreed to the trade and room was kept. Pruning keeps that revision.
+func (s *Service) bundleOf(ctx context.Context, p *model.PendingTrade) (*shop.Bundle, error) {
+	if p.Granted == nil {
+		return nil, nil
+	}
+	snapshot, err := s.publishing.Snapshot(ctx, &model.Revision{World: p.World, Hash: p.Revision})
+	if err != nil {
+		return nil, err
+	}
+	return shop.Of(snapshot).Shop(p.Shop).Product(p.ShopItem).Bundle, nil
+}
+
 // conclude settles or releases a pending trade, and reports false if it is no longer pending.
 // It first deletes the trade under its player's lock, so that it is concluded only once.
-func (tx *shopTx) conclude(p model.PendingTrade, applied bool) (bool, error) {
+func (tx *shopTx) conclude(p model.PendingTrade, bundle *shop.Bundle, applied bool) (bool, error) {
 	deleted, err := tx.Session.PendingTrades().Delete(&p)
 	if !deleted || err != nil {
 		return false, err
@@ -95,28 +112,27 @@ func (tx *shopTx) conclude(p model.PendingTrade, applied bool) (bool, error) {
 	if err := tx.Forget(p.Request); err != nil {
 		return false, err
 	}
-	tx.KeepRoom(p.Player, model.ItemAsset(p.Item), 0)
+	// A player has only one pending trade, so all the room that is kept is this one's.
+	for asset := range tx.Customer(p.Player).Incoming {
+		tx.KeepRoom(p.Player, asset, 0)
+	}
 	if !applied {
 		tx.release(&p)
 		return true, nil
 	}
 	request := idempotency.Request{Key: p.Request, Fingerprint: p.Fingerprint}
-	_, _, err = ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.settle(&p), nil })
+	_, _, err = ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.settle(&p, bundle), nil })
 	return true, err
 }
 
 func (tx *shopTx) release(p *model.PendingTrade) {
 	tx.shops[p.Shop].CancelReservation(p)
-	if p.Side == model.Sell {
-		tx.PostChecked(entryFor(&p.Trade, model.CauseRefund), shop.Reversal(&p.Trade)...)
-	}
+	tx.PostChecked(entryFor(&p.Trade, model.CauseRefund), shop.Refund(&p.Trade)...)
 }
 
-func (tx *shopTx) settle(p *model.PendingTrade) Outcome {
+func (tx *shopTx) settle(p *model.PendingTrade, bundle *shop.Bundle) Outcome {
 	tx.shops[p.Shop].Settle(p)
-	if p.Side == model.Buy {
-		tx.PostChecked(entryFor(&p.Trade, model.CauseTrade), shop.Postings(&p.Trade)...)
-	}
+	tx.give(&p.Trade, bundle)
 	tx.trades = append(tx.trades, &p.Trade)
 	outcome := tx.outcomeOf(&p.Trade)
 	outcome.Message = richtext.Unpack(p.IfSettled)
@@ -208,6 +224,10 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 	if err != nil {
 		return err
 	}
+	bundle, err := s.bundleOf(ctx, p)
+	if err != nil {
+		return err
+	}
 	verb := "released"
 	if applied {
 		verb = "settled"
@@ -215,7 +235,7 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 	_, err = transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
 		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player,
 			p.Total)
-		concluded, err := tx.conclude(*p, applied)
+		concluded, err := tx.conclude(*p, bundle, applied)
 		if !concluded && err == nil {
 			return false, errNotPending
 		}

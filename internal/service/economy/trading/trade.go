@@ -2,7 +2,9 @@ package trading
 
 import (
 	"context"
+	"slices"
 
+	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
@@ -38,7 +40,7 @@ func (o Order) hasInvalidPriceLimit() bool {
 type Outcome struct {
 	Trade *model.Trade    `json:"trade"`
 	State *shop.ItemState `json:"state,omitempty"`
-	// Holdings are the player's wallet and items that took part, as they stood afterwards.
+	// Holdings are the player's wallets and items that took part, as they stood afterwards.
 	Holdings []model.Holding `json:"holdings"`
 	// Message is what the shop says about the trade, in the language of the first request.
 	Message richtext.Draft `json:"wording,omitzero"`
@@ -110,12 +112,31 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 	trade := live.Apply(decision, order.Player.Key)
 	tx.stamp(trade, order.caller)
 	trade.Number = live.NextNumber()
-	tx.PostChecked(entryFor(trade, model.CauseTrade), shop.Postings(trade)...)
+	tx.take(trade)
+	tx.give(trade, product.Bundle)
 	tx.trades = append(tx.trades, trade)
 	tx.auditTrade(order.caller, trade)
 	outcome := tx.outcomeOf(trade)
 	outcome.Message = wording.Message(live.Shop, decision)
 	return outcome, nil
+}
+
+// take posts what a trade takes from its player.
+func (tx *shopTx) take(trade *model.Trade) {
+	tx.PostChecked(entryFor(trade, model.CauseTrade), shop.Taken(trade)...)
+}
+
+// give posts what a trade gives its player. It opens the product's bundle, if there is one, and that may roll.
+// So it must be the last step of a trade, after which nothing can refuse.
+func (tx *shopTx) give(trade *model.Trade, bundle *shop.Bundle) {
+	if bundle != nil {
+		var pity model.Holdings
+		trade.Granted, pity = bundle.Open(trade.Quantity, tx.Customer(trade.Player).Holdings, loot.Unpredictable())
+		for asset, count := range pity {
+			tx.SetPity(trade.Player, asset.Key, count)
+		}
+	}
+	tx.PostChecked(entryFor(trade, model.CauseTrade), shop.Given(trade)...)
 }
 
 // stamp gives a new trade its key, world, revision and actor.
@@ -181,9 +202,11 @@ func (tx *shopTx) outcomeOf(trade *model.Trade) Outcome {
 	if live := tx.shops[trade.Shop]; live != nil && live.Shop.Product(trade.ShopItem) != nil {
 		outcome.State = live.ItemState(tx.World, live.Shop.Product(trade.ShopItem), trade.Player)
 	}
-	assets := []model.Asset{model.ItemAsset(trade.Item)}
-	for _, paid := range trade.Payment {
-		assets = append(assets, model.ItemAsset(paid.Item))
+	var assets []model.Asset
+	for _, posting := range slices.Concat(shop.Given(trade), shop.Taken(trade)) {
+		if posting.Kind != model.AssetFact {
+			assets = append(assets, posting.Asset)
+		}
 	}
 	if trade.Currency != "" && !trade.External {
 		assets = append(assets, model.WalletAsset(trade.Currency))

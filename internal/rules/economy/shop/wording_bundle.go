@@ -1,0 +1,116 @@
+package shop
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/shopspring/decimal"
+
+	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
+	"github.com/lorekeep/lorekeep/model"
+)
+
+// maxOddsLines bounds the outcomes that a menu lists for one table. The API lists all.
+const maxOddsLines = 24
+
+// AssetName returns the name of an item or a currency, else the asset's key.
+func (w Wording) AssetName(asset model.Asset) richtext.Text {
+	switch asset.Kind {
+	case model.AssetItem:
+		return w.Markup(Of(w.Snapshot).Items.Get(asset.Key).Label())
+	case model.AssetWallet:
+		return richtext.Literal(cmp.Or(Of(w.Snapshot).Wallet(asset.Key).Name, asset.Key))
+	}
+	return richtext.Literal(asset.Key)
+}
+
+// amountOf words an amount, or the range from least to most: "3 × Rope", "1–4 × Rope" or "25 Gems".
+func (w Wording) amountOf(shop *Shop, least, most model.Posting) richtext.Text {
+	number := func(posting model.Posting) string {
+		if posting.Kind == model.AssetWallet {
+			return decimal.New(posting.Delta, -2).StringFixed(int32(Of(w.Snapshot).Wallet(posting.Key).Decimals()))
+		}
+		return posting.FormatDelta()
+	}
+	amount := number(least)
+	if most != least {
+		amount += "–" + number(most)
+	}
+	if least.Kind == model.AssetWallet {
+		return richtext.Join(richtext.Literal(" "), richtext.Literal(amount), w.AssetName(least.Asset))
+	}
+	return w.counted(shop, amount, w.AssetName(least.Asset))
+}
+
+func (w Wording) counted(shop *Shop, amount string, name richtext.Text) richtext.Text {
+	return richtext.Fill(w.Template(shop.Texts.MissingItem), richtext.Values{"amount": richtext.Literal(amount), "name": name})
+}
+
+// Paid words all that a trade takes or pays: its money, which is left out if it is empty, its barter payment and its costs.
+func (w Wording) Paid(shop *Shop, money richtext.Text, payment []Cost, costs []model.Posting) richtext.Text {
+	var parts []richtext.Text
+	if !money.IsEmpty() {
+		parts = append(parts, money)
+	}
+	if len(payment) > 0 {
+		parts = append(parts, w.List(shop, payment))
+	}
+	for _, cost := range costs {
+		parts = append(parts, w.amountOf(shop, cost, cost))
+	}
+	if parts == nil {
+		return w.Markup(shop.Texts.NoPrice)
+	}
+	return richtext.Join(w.Markup(shop.Texts.MissingSeparator), parts...)
+}
+
+// Line is a format with the values of its own tokens.
+type Line struct {
+	Format Text
+	Values richtext.Values
+}
+
+// TermLines returns the lines in which a menu shows a product's grants, with the odds of its rolls, and then its costs.
+// Facts are the game's own counters, so they are left out.
+func (w Wording) TermLines(shop *Shop, product *Product) (lines []Line) {
+	if product.Bundle != nil {
+		for _, grant := range product.Bundle.Grants {
+			switch {
+			case grant.Table != nil:
+				entry := w.counted(shop, strconv.FormatInt(grant.Delta, 10), w.Markup(grant.Table.Name))
+				lines = append(lines, Line{shop.Texts.GrantLine, richtext.Values{"entry": entry}})
+				lines = append(lines, w.oddsLines(shop, grant.Table)...)
+			case grant.Kind != model.AssetFact:
+				lines = append(lines, Line{shop.Texts.GrantLine, richtext.Values{"entry": w.amountOf(shop, grant.Posting, grant.Posting)}})
+			}
+		}
+	}
+	for _, cost := range product.Costs {
+		lines = append(lines, Line{shop.Texts.CostLine, richtext.Values{"entry": w.amountOf(shop, cost, cost)}})
+	}
+	return lines
+}
+
+func (w Wording) oddsLines(shop *Shop, table *LootTable) (lines []Line) {
+	for _, odds := range table.Odds() {
+		least, most := RangeOf(odds)
+		if least.Kind != model.AssetItem && least.Kind != model.AssetWallet {
+			continue
+		}
+		if len(lines) == maxOddsLines {
+			lines = append(lines, Line{Format: Text{Source: "<gray>…"}})
+			break
+		}
+		// Three significant digits, so that a rare outcome never reads as 0.
+		percent, _ := decimal.NewFromString(strconv.FormatFloat(odds.Probability*100, 'g', 3, 64))
+		lines = append(lines, Line{shop.Texts.OddsLine, richtext.Values{
+			"entry": w.amountOf(shop, least, most), "percent": richtext.Literal(percent.String()),
+		}})
+	}
+	if pity := table.Pity; pity != nil {
+		lines = append(lines, Line{shop.Texts.PityLine, richtext.Values{
+			"tag": richtext.Literal(pity.Tag), "after": richtext.Literal(strconv.Itoa(pity.After)),
+		}})
+	}
+	return lines
+}
