@@ -108,14 +108,23 @@ func (s PendingTradeStore) Count(world model.World) (int, error) {
 // CountAll counts the pending trades of every world.
 func (s PendingTradeStore) CountAll() (int, error) { return count(s.gorm.Model(&pendingTradeRecord{})) }
 
+// longestRetryWait is well above any wait between two attempts at a pending trade.
+const longestRetryWait = time.Hour
+
+// whereDue keeps the rows whose attempt is due. One that is further off than any
+// wait was planned by a clock that was wrongly ahead, and is due too.
+func whereDue(query *gorm.DB, now time.Time) *gorm.DB {
+	return query.Where("(due_at <= ? OR due_at > ?)", now, now.Add(longestRetryWait))
+}
+
 // Due returns trades of any world that should be tried again, the longest waiting first.
 func (s PendingTradeStore) Due(now time.Time, limit int) ([]*model.PendingTrade, error) {
-	return findAll(s.gorm.Where("due_at <= ?", now).Order("due_at").Limit(limit), (*pendingTradeRecord).pending)
+	return findAll(whereDue(s.gorm, now).Order("due_at").Limit(limit), (*pendingTradeRecord).pending)
 }
 
 // Claim puts off a due trade's next attempt, and reports false if another server did so first.
 func (s PendingTradeStore) Claim(p *model.PendingTrade, now, next time.Time) (bool, error) {
-	claimed := s.keyed(p.World, p.Key).Where("due_at <= ?", now).Update("due_at", next)
+	claimed := whereDue(s.keyed(p.World, p.Key), now).Update("due_at", next)
 	return claimed.RowsAffected > 0, claimed.Error
 }
 

@@ -77,6 +77,21 @@ func (s HoldingStore) fill(world model.World, customers map[string]*shop.Custome
 	return rows.Err()
 }
 
+// CountHolders returns, by item, how many players of a world hold it or wait for it in a pending trade.
+func (s HoldingStore) CountHolders(world model.World) (map[string]int, error) {
+	var rows []struct {
+		Asset   string
+		Players int
+	}
+	err := inWorld(s.session.gorm.Model(&holdingRecord{}), world).Select("asset, count(*) AS players").
+		Where("kind = ? AND (amount > 0 OR incoming > 0)", model.AssetItem).Group("asset").Scan(&rows).Error
+	holders := make(map[string]int, len(rows))
+	for _, row := range rows {
+		holders[row.Asset] = row.Players
+	}
+	return holders, err
+}
+
 // PlayerAsset names one holding within a world.
 type PlayerAsset struct {
 	Player string
@@ -84,8 +99,23 @@ type PlayerAsset struct {
 }
 
 // Save stores the named holdings of locked players, as they now stand in customers.
+// A fact that is 0 is deleted, so that the limit on a player's facts also bounds their rows.
 func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
-	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), changed, func(held PlayerAsset) holdingRecord {
+	var kept []PlayerAsset
+	var cleared [][]any
+	for _, held := range changed {
+		if held.Kind == model.AssetFact && customers[held.Player].Holdings[held.Asset] == 0 {
+			cleared = append(cleared, []any{held.Player, held.Kind, held.Key})
+		} else {
+			kept = append(kept, held)
+		}
+	}
+	if len(cleared) > 0 {
+		if err := inWorld(s.session.gorm, world).Where("(player, kind, asset) IN ?", cleared).Delete(&holdingRecord{}).Error; err != nil {
+			return err
+		}
+	}
+	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), kept, func(held PlayerAsset) holdingRecord {
 		customer := customers[held.Player]
 		return holdingRecord{
 			world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], customer.Incoming[held.Asset],

@@ -83,11 +83,26 @@ func (s ScheduledReleaseStore) UpdateState(r *model.ScheduledRelease) error {
 		Updates(scheduledReleaseRecord{State: r.State, Reason: r.Reason, ResultingRelease: nullIfZero(r.ResultingRelease)}).Error
 }
 
-// Hold holds back a world's pending releases, except those of one series, and returns how many.
-func (s ScheduledReleaseStore) Hold(world model.World, exceptSeries int64, reason string) (int64, error) {
-	result := s.of(world, model.SchedulePending).Where("coalesce(series, id) <> ?", exceptSeries).Select("state", "reason").
-		Updates(scheduledReleaseRecord{State: model.ScheduleHeld, Reason: reason})
-	return result.RowsAffected, result.Error
+// Hold holds back a world's pending releases, except those of one series, and returns them.
+func (s ScheduledReleaseStore) Hold(world model.World, exceptSeries int64, reason string) ([]*model.ScheduledRelease, error) {
+	held, err := s.WouldHold(world, exceptSeries)
+	if len(held) == 0 {
+		return nil, err
+	}
+	for _, scheduled := range held {
+		scheduled.State, scheduled.Reason = model.ScheduleHeld, reason
+	}
+	return held, s.pendingOutside(world, exceptSeries).Select("state", "reason").
+		Updates(scheduledReleaseRecord{State: model.ScheduleHeld, Reason: reason}).Error
+}
+
+// WouldHold returns what Hold would hold back, in the order in which they are due.
+func (s ScheduledReleaseStore) WouldHold(world model.World, exceptSeries int64) ([]*model.ScheduledRelease, error) {
+	return findAll(s.pendingOutside(world, exceptSeries).Order("due_at, id"), (*scheduledReleaseRecord).scheduledRelease)
+}
+
+func (s ScheduledReleaseStore) pendingOutside(world model.World, series int64) *gorm.DB {
+	return s.of(world, model.SchedulePending).Where("coalesce(series, id) <> ?", series)
 }
 
 func (s ScheduledReleaseStore) of(world model.World, states ...model.ScheduledReleaseState) *gorm.DB {

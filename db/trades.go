@@ -1,6 +1,7 @@
 package db
 
 import (
+	"encoding/json"
 	"time"
 
 	"gorm.io/gorm"
@@ -85,10 +86,13 @@ func (r *ledgerRecord) entry() *model.LedgerEntry {
 }
 
 // TradeStore holds every trade, and the ledger.
-type TradeStore struct{ gorm *gorm.DB }
+type TradeStore struct {
+	gorm     *gorm.DB
+	postgres bool
+}
 
 // Trades returns the store of trades.
-func (s *Session) Trades() TradeStore { return TradeStore{s.gorm} }
+func (s *Session) Trades() TradeStore { return TradeStore{s.gorm, s.postgres} }
 
 // Add stores new trades.
 func (s TradeStore) Add(trades []*model.Trade) error {
@@ -103,6 +107,27 @@ func (s TradeStore) Post(entries []model.LedgerEntry) error {
 			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt, e.Transaction, e.Source, e.Actor,
 		}
 	})
+}
+
+// LastEntryKeys returns, by player, the key of their latest ledger entry, or "". Each is one search of the primary key.
+func (s TradeStore) LastEntryKeys(world model.World, players []string) (map[string]string, error) {
+	if len(players) == 0 {
+		return nil, nil
+	}
+	list, _ := json.Marshal(players) // Strings always marshal.
+	wanted := "json_each(?)"
+	if s.postgres {
+		wanted = "jsonb_array_elements_text(?::text::jsonb)"
+	}
+	var rows []struct{ Player, ID string }
+	err := s.gorm.Raw(`SELECT wanted.value AS player, coalesce((SELECT id FROM ledger_entries
+		WHERE setting = ? AND channel = ? AND player = wanted.value ORDER BY id DESC LIMIT 1), '') AS id FROM `+wanted+` AS wanted`,
+		world.Setting, world.Channel, string(list)).Scan(&rows).Error
+	keys := make(map[string]string, len(rows))
+	for _, row := range rows {
+		keys[row.Player] = row.ID
+	}
+	return keys, err
 }
 
 // Find returns one trade, or nil.

@@ -33,6 +33,11 @@ type Diagnostic struct {
 	ExcerptColumn int    `json:"excerptColumn,omitempty"`
 }
 
+// Warningf returns a warning that concerns no one file.
+func Warningf(code, format string, args ...any) Diagnostic {
+	return Diagnostic{Severity: SeverityWarning, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
 // String renders the diagnostic for a terminal, with a caret under the fault.
 func (d Diagnostic) String() string {
 	var out strings.Builder

@@ -165,7 +165,7 @@ const ActorPlayer = "player"
 
 // LedgerEntry records one posting.
 type LedgerEntry struct {
-	// Key is unique everywhere. Keys sort by time.
+	// Key is unique everywhere. A player's keys sort in the order in which the entries were made.
 	Key    string
 	World  World
 	Player string

@@ -23,3 +23,12 @@ func NewTimeKey(at time.Time) string {
 // FirstTimeKey returns a bound that sorts after the keys of all earlier
 // instants, and before the others.
 func FirstTimeKey(at time.Time) string { return fmt.Sprintf("%015x", max(at.UnixMicro(), 0)) }
+
+// TimeAfterKey returns the first instant whose keys all sort after a key from NewTimeKey.
+func TimeAfterKey(key string) (time.Time, error) {
+	var micros int64
+	if _, err := fmt.Sscanf(key, "%15x", &micros); err != nil {
+		return time.Time{}, fmt.Errorf("read the time of the key %q: %w", key, err)
+	}
+	return time.UnixMicro(micros + 1).UTC(), nil
+}

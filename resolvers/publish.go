@@ -31,6 +31,7 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 	return &bind.RevisionPublishPayload{
 		Release: outcome.Release, Changed: outcome.Changed, Diagnostics: outcome.Diagnostics, UserErrors: userErrors,
 		Compiled: outcome.Compiled, Previous: outcome.Previous, SettingKey: bind.OrNull(outcome.Setting),
+		SettingChanges: outcome.SettingChanges, HeldReleases: outcome.Held,
 		MissingFiles: bind.Map(outcome.Missing, func(file model.SourceFile) string { return file.Path }),
 	}, err
 }

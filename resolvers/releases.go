@@ -2,6 +2,7 @@ package resolvers
 
 import (
 	"context"
+	"errors"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated"
@@ -31,17 +32,43 @@ func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload,
 	userErrors, err := refusals(err)
 	return &api.ReleasePayload{
 		Release: outcome.Release, Setting: bind.NewSetting(outcome.Release), Changed: outcome.Changed, UserErrors: userErrors,
+		SettingChanges: pointersTo(outcome.SettingChanges), HeldReleases: outcome.Held, Warnings: pointersTo(outcome.Diagnostics),
 	}, err
+}
+
+func pointersTo[T any](values []T) []*T { return bind.Map(values, func(value T) *T { return &value }) }
+
+func releaseSource(revision, channel, id *string) publishing.Source {
+	source := publishing.Source{Revision: revision, Channel: channel}
+	if id != nil {
+		source.Release = new(sequenceIn(*id, "Release"))
+	}
+	return source
+}
+
+func (r settingResolver) ReleaseDiff(
+	ctx context.Context, setting *bind.Setting, from, to api.ReleaseSelector,
+) (*publishing.Comparison, error) {
+	comparison, err := r.PublishingService.Compare(ctx, setting.Release.World,
+		releaseSource(from.Revision, from.Channel, from.Release), releaseSource(to.Revision, to.Channel, to.Release))
+	refusal, refused := errors.AsType[model.UserError](err)
+	switch {
+	case !refused:
+		return comparison, err
+	case refusal.Reason().Code == model.CodeNotFound:
+		return nil, nil
+	}
+	return nil, model.Errorf(model.BadUserInput, "%s", refusal.Reason().Message)
 }
 
 func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
 	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
-	return releasePayload(r.PublishingService.Promote(ctx, move, input.Revision))
+	return releasePayload(r.PublishingService.Promote(ctx, move, releaseSource(input.Revision, input.FromChannel, input.Release)))
 }
 
 func (r mutationResolver) ReleaseRollback(ctx context.Context, input api.ReleaseRollbackInput) (*api.ReleasePayload, error) {
 	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
-	return releasePayload(r.PublishingService.Rollback(ctx, move, input.Revision))
+	return releasePayload(r.PublishingService.Rollback(ctx, move, releaseSource(input.Revision, nil, input.Release)))
 }
 
 func (r subscriptionResolver) Released(ctx context.Context, setting string, channel *string) (<-chan *model.Release, error) {
@@ -85,9 +112,9 @@ func scheduledReleasePayload(scheduled *model.ScheduledRelease, err error) (*api
 	return &api.ScheduledReleasePayload{ScheduledRelease: scheduled, UserErrors: userErrors}, err
 }
 
-// scheduledSequence gives 0, which no scheduled release has, for any other id.
-func scheduledSequence(id string) int64 {
-	if typeName, parts := model.ParseID(id); typeName == "ScheduledRelease" {
+// sequenceIn gives 0, which nothing has, for the id of any other type.
+func sequenceIn(id, wanted string) int64 {
+	if typeName, parts := model.ParseID(id); typeName == wanted {
 		return sequenceOf(parts)
 	}
 	return 0
@@ -95,17 +122,20 @@ func scheduledSequence(id string) int64 {
 
 func (r mutationResolver) ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error) {
 	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
-	plan := publishing.Plan{Move: move, Revision: input.Revision, At: input.At}
+	plan := publishing.Plan{Move: move, Source: releaseSource(input.Revision, input.FromChannel, input.Release), At: input.At}
 	if input.Follows != nil {
-		plan.Follows = new(scheduledSequence(*input.Follows))
+		plan.Follows = new(sequenceIn(*input.Follows, "ScheduledRelease"))
 	}
-	return scheduledReleasePayload(r.PublishingService.Schedule(ctx, plan))
+	scheduled, warnings, err := r.PublishingService.Schedule(ctx, plan)
+	payload, err := scheduledReleasePayload(scheduled, err)
+	payload.Warnings = pointersTo(warnings)
+	return payload, err
 }
 
 func (r mutationResolver) ScheduledReleaseCancel(
 	ctx context.Context, input api.ScheduledReleaseCancelInput,
 ) (*api.ScheduledReleasePayload, error) {
-	return scheduledReleasePayload(r.PublishingService.Cancel(ctx, scheduledSequence(input.ID)))
+	return scheduledReleasePayload(r.PublishingService.Cancel(ctx, sequenceIn(input.ID, "ScheduledRelease")))
 }
 
 func (r *Resolver) findScheduledRelease(ctx context.Context, parts []string) (*model.ScheduledRelease, error) {

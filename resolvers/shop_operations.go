@@ -29,6 +29,12 @@ func itemStatePayload(state *shop.ItemState, err error) (*api.ShopItemStatePaylo
 	return &api.ShopItemStatePayload{State: state, UserErrors: userErrors}, err
 }
 
+func pricePayload(change trading.PriceChange, item string, err error) (*api.ShopItemStatePayload, error) {
+	payload, err := itemStatePayload(itemStateIn(change.Front, item), err)
+	payload.Warnings = change.Warnings
+	return payload, err
+}
+
 func (r mutationResolver) ShopStockSet(ctx context.Context, input api.ShopStockSetInput) (*api.ShopItemStatePayload, error) {
 	return itemStatePayload(r.TradingService.SetStock(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason),
 		shop.StockChange{Item: input.Item, Player: valueOr(input.Player, ""), Set: &input.Stock, Expected: input.ExpectedStock}))
@@ -63,14 +69,15 @@ func (r mutationResolver) ShopPriceOverride(ctx context.Context, input api.ShopP
 	if err := cmp.Or(buyFault, sellFault); err != nil {
 		return itemStatePayload(nil, err)
 	}
-	front, err := r.TradingService.OverridePrice(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason),
+	change, err := r.TradingService.OverridePrice(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason),
 		input.Item, &shop.Override{BuyPrice: buyPrice, SellPrice: sellPrice, Until: input.Until})
-	return itemStatePayload(itemStateIn(front, input.Item), err)
+	return pricePayload(change, input.Item, err)
 }
 
 func (r mutationResolver) ShopPriceRestore(ctx context.Context, input api.ShopPriceRestoreInput) (*api.ShopItemStatePayload, error) {
-	front, err := r.TradingService.OverridePrice(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), input.Item, nil)
-	return itemStatePayload(itemStateIn(front, input.Item), err)
+	change, err := r.TradingService.OverridePrice(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason),
+		input.Item, nil)
+	return pricePayload(change, input.Item, err)
 }
 
 func (r mutationResolver) ShopPromotionStart(
@@ -87,16 +94,19 @@ func (r mutationResolver) ShopPromotionStart(
 		bonus, _ := shop.ParseDecimal(*input.BonusPercent)
 		promotion.Bonus = cmp.Or(bonus, new(big.Rat))
 	}
-	front, err := r.TradingService.StartPromotion(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), promotion)
+	change, err := r.TradingService.StartPromotion(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), promotion)
 	if err != nil {
 		userErrors, err := refusals(err)
 		return &api.ShopPromotionStartPayload{UserErrors: userErrors}, err
 	}
 	return &api.ShopPromotionStartPayload{
-		Promotion: bind.NewPromotion(front, promotion), Shop: bind.NewShop(front), Warnings: front.ProfitWarnings(promotion),
+		Promotion: bind.NewPromotion(change.Front, promotion), Shop: bind.NewShop(change.Front), Warnings: change.Warnings,
 	}, nil
 }
 
 func (r mutationResolver) ShopPromotionEnd(ctx context.Context, input api.ShopPromotionEndInput) (*api.ShopPayload, error) {
-	return shopPayload(r.TradingService.EndPromotion(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), input.Key))
+	change, err := r.TradingService.EndPromotion(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), input.Key)
+	payload, err := shopPayload(change.Front, err)
+	payload.Warnings = change.Warnings
+	return payload, err
 }

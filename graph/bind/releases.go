@@ -28,6 +28,9 @@ type RevisionPublishPayload struct {
 	SettingKey   *string
 	MissingFiles []string
 
+	SettingChanges []model.SettingChange
+	HeldReleases   []*model.ScheduledRelease
+
 	Compiled *content.Snapshot
 	Previous *model.Release
 }

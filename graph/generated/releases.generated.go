@@ -13,6 +13,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -253,6 +254,70 @@ func (ec *executionContext) fieldContext_ReleaseConnection_pageInfo(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _ReleaseDiff_settingChanges(ctx context.Context, field graphql.CollectedField, obj *publishing.Comparison) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReleaseDiff_settingChanges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SettingChanges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.SettingChange) graphql.Marshaler {
+			return ec.marshalNSettingChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReleaseDiff_settingChanges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReleaseDiff",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SettingChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ReleaseDiff_warnings(ctx context.Context, field graphql.CollectedField, obj *publishing.Comparison) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReleaseDiff_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Diagnostic) graphql.Marshaler {
+			return ec.marshalNDiagnostic2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReleaseDiff_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReleaseDiff",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Diagnostic(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ReleaseEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *bind.Edge[*model.Release]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -393,6 +458,102 @@ func (ec *executionContext) _ReleasePayload_changed(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_ReleasePayload_changed(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ReleasePayload", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _ReleasePayload_settingChanges(ctx context.Context, field graphql.CollectedField, obj *api.ReleasePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReleasePayload_settingChanges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SettingChanges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.SettingChange) graphql.Marshaler {
+			return ec.marshalNSettingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReleasePayload_settingChanges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReleasePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SettingChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ReleasePayload_heldReleases(ctx context.Context, field graphql.CollectedField, obj *api.ReleasePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReleasePayload_heldReleases(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldReleases, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ScheduledRelease) graphql.Marshaler {
+			return ec.marshalNScheduledRelease2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐScheduledReleaseᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReleasePayload_heldReleases(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReleasePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScheduledRelease(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ReleasePayload_warnings(ctx context.Context, field graphql.CollectedField, obj *api.ReleasePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ReleasePayload_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Diagnostic) graphql.Marshaler {
+			return ec.marshalNDiagnostic2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ReleasePayload_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ReleasePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Diagnostic(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ReleasePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.ReleasePayload) (ret graphql.Marshaler) {
@@ -904,6 +1065,38 @@ func (ec *executionContext) fieldContext_ScheduledReleasePayload_scheduledReleas
 	return fc, nil
 }
 
+func (ec *executionContext) _ScheduledReleasePayload_warnings(ctx context.Context, field graphql.CollectedField, obj *api.ScheduledReleasePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ScheduledReleasePayload_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Diagnostic) graphql.Marshaler {
+			return ec.marshalNDiagnostic2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDiagnosticᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ScheduledReleasePayload_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ScheduledReleasePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Diagnostic(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ScheduledReleasePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.ScheduledReleasePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -936,6 +1129,75 @@ func (ec *executionContext) fieldContext_ScheduledReleasePayload_userErrors(_ co
 	return fc, nil
 }
 
+func (ec *executionContext) _SettingChange_field(ctx context.Context, field graphql.CollectedField, obj *model.SettingChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SettingChange_field(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Field, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SettingChange_field(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SettingChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _SettingChange_before(ctx context.Context, field graphql.CollectedField, obj *model.SettingChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SettingChange_before(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Before, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SettingChange_before(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SettingChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _SettingChange_after(ctx context.Context, field graphql.CollectedField, obj *model.SettingChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SettingChange_after(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.After, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SettingChange_after(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SettingChange", field, false, false, "String")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -955,7 +1217,7 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 		asMap["failOnBreaking"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "release", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -983,6 +1245,13 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 				return it, err
 			}
 			it.Revision = data
+		case "release":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("release"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Release = data
 		case "expectedRevision":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRevision"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -1024,7 +1293,7 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 		asMap["failOnBreaking"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "at", "follows", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "at", "follows", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1047,11 +1316,25 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 			it.Channel = data
 		case "revision":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("revision"))
-			data, err := ec.unmarshalNString2string(ctx, v)
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Revision = data
+		case "fromChannel":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fromChannel"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FromChannel = data
+		case "release":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("release"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Release = data
 		case "at":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("at"))
 			data, err := ec.unmarshalNDateTime2timeᚐTime(ctx, v)
@@ -1092,6 +1375,50 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputReleaseSelector(ctx context.Context, obj any) (api.ReleaseSelector, error) {
+	var it api.ReleaseSelector
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"channel", "release", "revision"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "channel":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("channel"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Channel = data
+		case "release":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("release"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Release = data
+		case "revision":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("revision"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Revision = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Context, obj any) (api.RevisionReleaseInput, error) {
 	var it api.RevisionReleaseInput
 	if obj == nil {
@@ -1107,7 +1434,7 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 		asMap["failOnBreaking"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "expectedRevision", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1130,11 +1457,25 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 			it.Channel = data
 		case "revision":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("revision"))
-			data, err := ec.unmarshalNString2string(ctx, v)
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Revision = data
+		case "fromChannel":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fromChannel"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FromChannel = data
+		case "release":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("release"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Release = data
 		case "expectedRevision":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRevision"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -1295,6 +1636,44 @@ func (ec *executionContext) _ReleaseConnection(ctx context.Context, sel ast.Sele
 	return out
 }
 
+var releaseDiffImplementors = []string{"ReleaseDiff"}
+
+func (ec *executionContext) _ReleaseDiff(ctx context.Context, sel ast.SelectionSet, obj *publishing.Comparison) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, releaseDiffImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ReleaseDiff")
+		case "settingChanges":
+			out.Values[i] = ec._ReleaseDiff_settingChanges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._ReleaseDiff_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var releaseEdgeImplementors = []string{"ReleaseEdge"}
 
 func (ec *executionContext) _ReleaseEdge(ctx context.Context, sel ast.SelectionSet, obj *bind.Edge[*model.Release]) graphql.Marshaler {
@@ -1356,6 +1735,21 @@ func (ec *executionContext) _ReleasePayload(ctx context.Context, sel ast.Selecti
 			}
 		case "changed":
 			out.Values[i] = ec._ReleasePayload_changed(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "settingChanges":
+			out.Values[i] = ec._ReleasePayload_settingChanges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "heldReleases":
+			out.Values[i] = ec._ReleasePayload_heldReleases(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._ReleasePayload_warnings(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1568,9 +1962,57 @@ func (ec *executionContext) _ScheduledReleasePayload(ctx context.Context, sel as
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "warnings":
+			out.Values[i] = ec._ScheduledReleasePayload_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "userErrors":
 			out.Values[i] = ec._ScheduledReleasePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var settingChangeImplementors = []string{"SettingChange"}
+
+func (ec *executionContext) _SettingChange(ctx context.Context, sel ast.SelectionSet, obj *model.SettingChange) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, settingChangeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SettingChange")
+		case "field":
+			out.Values[i] = ec._SettingChange_field(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "before":
+			out.Values[i] = ec._SettingChange_before(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "after":
+			out.Values[i] = ec._SettingChange_after(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -1641,6 +2083,11 @@ func (ec *executionContext) unmarshalNReleaseRollbackInput2githubᚗcomᚋseed�
 
 func (ec *executionContext) unmarshalNReleaseScheduleInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐReleaseScheduleInput(ctx context.Context, v any) (api.ReleaseScheduleInput, error) {
 	res, err := ec.unmarshalInputReleaseScheduleInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNReleaseSelector2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐReleaseSelector(ctx context.Context, v any) (api.ReleaseSelector, error) {
+	res, err := ec.unmarshalInputReleaseSelector(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
@@ -1731,6 +2178,57 @@ func (ec *executionContext) marshalNScheduledReleaseState2githubᚗcomᚋseedᚑ
 		graphql.AddInvalidNullFromMarshaler(ctx, "ScheduledReleaseState!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNSettingChange2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChange(ctx context.Context, sel ast.SelectionSet, v model.SettingChange) graphql.Marshaler {
+	return ec._SettingChange(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNSettingChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []model.SettingChange) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSettingChange2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSettingChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SettingChange) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSettingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSettingChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChange(ctx context.Context, sel ast.SelectionSet, v *model.SettingChange) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SettingChange!")
+		return graphql.Null
+	}
+	return ec._SettingChange(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOReleaseDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋpublishingᚐComparison(ctx context.Context, sel ast.SelectionSet, v *publishing.Comparison) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._ReleaseDiff(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOScheduledRelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐScheduledRelease(ctx context.Context, sel ast.SelectionSet, v *model.ScheduledRelease) graphql.Marshaler {

@@ -102,6 +102,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("PlayerTokenCreateInput", ec.unmarshalInputPlayerTokenCreateInput),
 			graphql.NewInputUnmarshaler("ReleaseRollbackInput", ec.unmarshalInputReleaseRollbackInput),
 			graphql.NewInputUnmarshaler("ReleaseScheduleInput", ec.unmarshalInputReleaseScheduleInput),
+			graphql.NewInputUnmarshaler("ReleaseSelector", ec.unmarshalInputReleaseSelector),
 			graphql.NewInputUnmarshaler("RevisionPublishInput", ec.unmarshalInputRevisionPublishInput),
 			graphql.NewInputUnmarshaler("RevisionReleaseInput", ec.unmarshalInputRevisionReleaseInput),
 			graphql.NewInputUnmarshaler("RulesetCurrentSetInput", ec.unmarshalInputRulesetCurrentSetInput),
@@ -2295,7 +2296,8 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
 	{Name: "../releases.graphqls", Input: `extend type Mutation {
   """
   Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
-  The display name, description, launch and source language are those of the revision's latest release.
+  The display name, description, launch and source language are those of the release that ` + "`" + `fromChannel` + "`" + ` or ` + "`" + `release` + "`" + ` names.
+  With ` + "`" + `revision` + "`" + ` alone, they are those of that revision's latest release on any channel.
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionRelease("What to release." input: RevisionReleaseInput!): ReleasePayload! @access(to: [AUTHOR])
@@ -2345,6 +2347,41 @@ extend type Setting {
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
     after: String
   ): ScheduledReleaseConnection! @access(to: [READER])
+  "Compares two releases of the setting; null if either does not exist. ` + "`" + `Revision.diff` + "`" + ` compares their definitions."
+  releaseDiff(
+    "The release to start from. The warnings look at the players and shops of its channel."
+    from: ReleaseSelector!
+    "The release that would replace it."
+    to: ReleaseSelector!
+  ): ReleaseDiff @access(to: [READER])
+}
+
+"Names one release of a setting. Give one field."
+input ReleaseSelector {
+  "The current release of this channel."
+  channel: String
+  "The release with this ` + "`" + `id` + "`" + `."
+  release: ID
+  "The latest release of the revision with this hash, on any channel."
+  revision: String
+}
+
+"What replacing one release with another does, besides changing definitions."
+type ReleaseDiff @access(to: [READER]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/publishing.Comparison") {
+  "The setting's own fields that differ."
+  settingChanges: [SettingChange!]!
+  "The warnings that the release would draw."
+  warnings: [Diagnostic!]!
+}
+
+"A field of a setting, outside its revision, that differs between two releases."
+type SettingChange @access(to: [READER]) {
+  "` + "`" + `displayName` + "`" + `, ` + "`" + `description` + "`" + `, ` + "`" + `sourceLocale` + "`" + `, or a field of the launch such as ` + "`" + `launch.modeId` + "`" + `."
+  field: String!
+  "The old value; null if there was none."
+  before: String
+  "The new value; null if there is none."
+  after: String
 }
 
 extend type Release {
@@ -2352,14 +2389,18 @@ extend type Release {
   restores: Release @access(to: [READER]) @goField(forceResolver: true)
 }
 
-"A revision to release."
+"What to release. Give ` + "`" + `fromChannel` + "`" + `, ` + "`" + `release` + "`" + ` or ` + "`" + `revision` + "`" + `."
 input RevisionReleaseInput {
   "The key of the setting."
   setting: String!
   "The channel to move; ` + "`" + `live` + "`" + ` by default. A new name makes a new channel."
   channel: String
-  "The hash of a revision of that setting."
-  revision: String!
+  "The hash of a revision of that setting. Beside ` + "`" + `fromChannel` + "`" + ` or ` + "`" + `release` + "`" + `, it refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` unless that has this revision."
+  revision: String
+  "Promotes the current release of this channel."
+  fromChannel: String
+  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting."
+  release: ID
   "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
@@ -2376,6 +2417,8 @@ input ReleaseRollbackInput {
   channel: String
   "Returns to the channel's latest release of this hash. Without it, goes one release back; doing so again goes further back."
   revision: String
+  "Returns to the channel's release with this ` + "`" + `id` + "`" + `."
+  release: ID
   "Refuses the rollback unless the channel stands at this hash."
   expectedRevision: String
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
@@ -2392,6 +2435,12 @@ type ReleasePayload @access(to: [AUTHOR]) {
   setting: Setting
   "False if refused, or if the channel already had exactly this."
   changed: Boolean!
+  "The setting's own fields that differ from the channel's release before."
+  settingChanges: [SettingChange!]!
+  "The scheduled releases that this holds back, in the order in which they were due."
+  heldReleases: [ScheduledRelease!]!
+  "What the release does that may not be intended, such as opening a money loop or losing translations."
+  warnings: [Diagnostic!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
 }
@@ -2408,14 +2457,18 @@ type ReleaseConflict implements UserError @content {
   current: Release
 }
 
-"A release to plan."
+"A release to plan. Give ` + "`" + `fromChannel` + "`" + `, ` + "`" + `release` + "`" + ` or ` + "`" + `revision` + "`" + `."
 input ReleaseScheduleInput {
   "The key of the setting."
   setting: String!
   "The channel to move; ` + "`" + `live` + "`" + ` by default."
   channel: String
-  "The hash of a revision of that setting."
-  revision: String!
+  "The hash of a revision of that setting. Beside ` + "`" + `fromChannel` + "`" + ` or ` + "`" + `release` + "`" + `, it refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` unless that has this revision."
+  revision: String
+  "Promotes the current release of this channel."
+  fromChannel: String
+  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting."
+  release: ID
   "When; it must be in the future."
   at: DateTime!
   "A pending release of the same channel, due no later, that this one expects. Neither then holds the other back: use it for the start and end of an event."
@@ -2438,6 +2491,8 @@ input ScheduledReleaseCancelInput {
 type ScheduledReleasePayload @access(to: [AUTHOR]) {
   "As it now is; null if refused."
   scheduledRelease: ScheduledRelease
+  "For a plan, the warnings of the release, compared with the channel as it is now."
+  warnings: [Diagnostic!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
 }
@@ -4086,7 +4141,11 @@ type RevisionPublishPayload @access(to: [AUTHOR]) {
   manifest: JSON
   "What differs from the channel's release before; null if refused."
   diff: RevisionDiff
-  "Every error and warning that was found."
+  "The setting's own fields that differ from the channel's release before."
+  settingChanges: [SettingChange!]!
+  "The scheduled releases that this holds back or, for a dry run, would, in the order in which they were due."
+  heldReleases: [ScheduledRelease!]!
+  "Every error and warning that was found, in the packages and then about the release."
   diagnostics: [Diagnostic!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
@@ -4848,6 +4907,8 @@ input ShopPromotionEndInput {
 type ShopItemStatePayload @access(to: [OPERATOR]) {
   "The item afterwards; null if refused."
   state: ShopItemState
+  "After a change of prices, a sentence for each money loop that passes through the item, with the world's promotions and overrides."
+  warnings: [String!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
 }
@@ -4864,6 +4925,8 @@ type ShopStockUpdatePayload @access(to: [OPERATOR]) {
 type ShopPayload @access(to: [OPERATOR]) {
   "The shop afterwards, for nobody in particular; null if refused."
   shop: Shop
+  "After the end of a promotion, a sentence for each money loop that passes through the items that it covered."
+  warnings: [String!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
 }
@@ -4874,7 +4937,7 @@ type ShopPromotionStartPayload @access(to: [OPERATOR]) {
   promotion: Promotion
   "The shop afterwards, for nobody in particular; null if refused."
   shop: Shop
-  "A sentence for each item that the promotion makes cheaper than what the shop normally pays for it."
+  "A sentence for each item that the promotion makes cheaper than what the shop normally pays for it, and for each other money loop through its items."
   warnings: [String!]!
   "Why it was refused; empty if it was not."
   userErrors: [UserError!]!
@@ -7851,6 +7914,16 @@ func (ec *executionContext) childFields_ReleaseConnection(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type ReleaseConnection", field.Name)
 }
 
+func (ec *executionContext) childFields_ReleaseDiff(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "settingChanges":
+		return ec.fieldContext_ReleaseDiff_settingChanges(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ReleaseDiff_warnings(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ReleaseDiff", field.Name)
+}
+
 func (ec *executionContext) childFields_ReleaseEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "cursor":
@@ -7869,6 +7942,12 @@ func (ec *executionContext) childFields_ReleasePayload(ctx context.Context, fiel
 		return ec.fieldContext_ReleasePayload_setting(ctx, field)
 	case "changed":
 		return ec.fieldContext_ReleasePayload_changed(ctx, field)
+	case "settingChanges":
+		return ec.fieldContext_ReleasePayload_settingChanges(ctx, field)
+	case "heldReleases":
+		return ec.fieldContext_ReleasePayload_heldReleases(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ReleasePayload_warnings(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_ReleasePayload_userErrors(ctx, field)
 	}
@@ -7985,6 +8064,10 @@ func (ec *executionContext) childFields_RevisionPublishPayload(ctx context.Conte
 		return ec.fieldContext_RevisionPublishPayload_manifest(ctx, field)
 	case "diff":
 		return ec.fieldContext_RevisionPublishPayload_diff(ctx, field)
+	case "settingChanges":
+		return ec.fieldContext_RevisionPublishPayload_settingChanges(ctx, field)
+	case "heldReleases":
+		return ec.fieldContext_RevisionPublishPayload_heldReleases(ctx, field)
 	case "diagnostics":
 		return ec.fieldContext_RevisionPublishPayload_diagnostics(ctx, field)
 	case "userErrors":
@@ -8795,6 +8878,8 @@ func (ec *executionContext) childFields_ScheduledReleasePayload(ctx context.Cont
 	switch field.Name {
 	case "scheduledRelease":
 		return ec.fieldContext_ScheduledReleasePayload_scheduledRelease(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ScheduledReleasePayload_warnings(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_ScheduledReleasePayload_userErrors(ctx, field)
 	}
@@ -8857,6 +8942,8 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_releases(ctx, field)
 	case "scheduledReleases":
 		return ec.fieldContext_Setting_scheduledReleases(ctx, field)
+	case "releaseDiff":
+		return ec.fieldContext_Setting_releaseDiff(ctx, field)
 	case "shop":
 		return ec.fieldContext_Setting_shop(ctx, field)
 	case "shops":
@@ -8871,6 +8958,18 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_webhook(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Setting", field.Name)
+}
+
+func (ec *executionContext) childFields_SettingChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "field":
+		return ec.fieldContext_SettingChange_field(ctx, field)
+	case "before":
+		return ec.fieldContext_SettingChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_SettingChange_after(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SettingChange", field.Name)
 }
 
 func (ec *executionContext) childFields_SettingConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -9593,6 +9692,8 @@ func (ec *executionContext) childFields_ShopItemStatePayload(ctx context.Context
 	switch field.Name {
 	case "state":
 		return ec.fieldContext_ShopItemStatePayload_state(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ShopItemStatePayload_warnings(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_ShopItemStatePayload_userErrors(ctx, field)
 	}
@@ -9603,6 +9704,8 @@ func (ec *executionContext) childFields_ShopPayload(ctx context.Context, field g
 	switch field.Name {
 	case "shop":
 		return ec.fieldContext_ShopPayload_shop(ctx, field)
+	case "warnings":
+		return ec.fieldContext_ShopPayload_warnings(ctx, field)
 	case "userErrors":
 		return ec.fieldContext_ShopPayload_userErrors(ctx, field)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -49,6 +50,7 @@ type SettingResolver interface {
 	Player(ctx context.Context, obj *bind.Setting, key *string) (*model.Player, error)
 	Releases(ctx context.Context, obj *bind.Setting, first int, after *string) (*bind.Connection[*model.Release], error)
 	ScheduledReleases(ctx context.Context, obj *bind.Setting, states []model.ScheduledReleaseState, allChannels bool, first int, after *string) (*bind.Connection[*model.ScheduledRelease], error)
+	ReleaseDiff(ctx context.Context, obj *bind.Setting, from api.ReleaseSelector, to api.ReleaseSelector) (*publishing.Comparison, error)
 	Shop(ctx context.Context, obj *bind.Setting, key string, player *string, locale *model.Locale) (*bind.Shop, error)
 	Shops(ctx context.Context, obj *bind.Setting, player *string, locale *model.Locale, first int, after *string) (*bind.Connection[*bind.Shop], error)
 	Currencies(ctx context.Context, obj *bind.Setting) ([]*shop.Currency, error)
@@ -212,6 +214,28 @@ func (ec *executionContext) field_Setting_players_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Setting_releaseDiff_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "from",
+		func(ctx context.Context, v any) (api.ReleaseSelector, error) {
+			return ec.unmarshalNReleaseSelector2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐReleaseSelector(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["from"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "to",
+		func(ctx context.Context, v any) (api.ReleaseSelector, error) {
+			return ec.unmarshalNReleaseSelector2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐReleaseSelector(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["to"] = arg1
 	return args, nil
 }
 
@@ -1159,6 +1183,70 @@ func (ec *executionContext) fieldContext_RevisionPublishPayload_diff(_ context.C
 	return fc, nil
 }
 
+func (ec *executionContext) _RevisionPublishPayload_settingChanges(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_settingChanges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SettingChanges, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.SettingChange) graphql.Marshaler {
+			return ec.marshalNSettingChange2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSettingChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_settingChanges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionPublishPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SettingChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RevisionPublishPayload_heldReleases(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_heldReleases(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HeldReleases, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.ScheduledRelease) graphql.Marshaler {
+			return ec.marshalNScheduledRelease2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐScheduledReleaseᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_heldReleases(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionPublishPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ScheduledRelease(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RevisionPublishPayload_diagnostics(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2015,6 +2103,50 @@ func (ec *executionContext) fieldContext_Setting_scheduledReleases(ctx context.C
 	return fc, nil
 }
 
+func (ec *executionContext) _Setting_releaseDiff(ctx context.Context, field graphql.CollectedField, obj *bind.Setting) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Setting_releaseDiff(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Setting().ReleaseDiff(ctx, obj, fc.Args["from"].(api.ReleaseSelector), fc.Args["to"].(api.ReleaseSelector))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *publishing.Comparison) graphql.Marshaler {
+			return ec.marshalOReleaseDiff2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋpublishingᚐComparison(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Setting_releaseDiff(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Setting",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ReleaseDiff(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Setting_releaseDiff_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Setting_shop(ctx context.Context, field graphql.CollectedField, obj *bind.Setting) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2828,6 +2960,16 @@ func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RevisionPublishPayload_diff(ctx, field, obj)
 				})
+		case "settingChanges":
+			out.Values[i] = ec._RevisionPublishPayload_settingChanges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "heldReleases":
+			out.Values[i] = ec._RevisionPublishPayload_heldReleases(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "diagnostics":
 			out.Values[i] = ec._RevisionPublishPayload_diagnostics(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -2985,6 +3127,12 @@ func (ec *executionContext) _Setting(ctx context.Context, sel ast.SelectionSet, 
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Setting_scheduledReleases(ctx, field, obj)
+				})
+		case "releaseDiff":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Setting_releaseDiff(ctx, field, obj)
 				})
 		case "shop":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

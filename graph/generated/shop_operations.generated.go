@@ -59,6 +59,29 @@ func (ec *executionContext) fieldContext_ShopItemStatePayload_state(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _ShopItemStatePayload_warnings(ctx context.Context, field graphql.CollectedField, obj *api.ShopItemStatePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopItemStatePayload_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopItemStatePayload_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopItemStatePayload", field, false, false, "String")
+}
+
 func (ec *executionContext) _ShopItemStatePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.ShopItemStatePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -121,6 +144,29 @@ func (ec *executionContext) fieldContext_ShopPayload_shop(_ context.Context, fie
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ShopPayload_warnings(ctx context.Context, field graphql.CollectedField, obj *api.ShopPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopPayload_warnings(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warnings, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopPayload_warnings(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopPayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.ShopPayload) (ret graphql.Marshaler) {
@@ -1102,6 +1148,11 @@ func (ec *executionContext) _ShopItemStatePayload(ctx context.Context, sel ast.S
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "warnings":
+			out.Values[i] = ec._ShopItemStatePayload_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "userErrors":
 			out.Values[i] = ec._ShopItemStatePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -1138,6 +1189,11 @@ func (ec *executionContext) _ShopPayload(ctx context.Context, sel ast.SelectionS
 		case "shop":
 			out.Values[i] = ec._ShopPayload_shop(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "warnings":
+			out.Values[i] = ec._ShopPayload_warnings(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		case "userErrors":

@@ -391,6 +391,12 @@ type ReleasePayload struct {
 	Setting *bind.Setting `json:"setting,omitempty"`
 	// False if refused, or if the channel already had exactly this.
 	Changed bool `json:"changed"`
+	// The setting's own fields that differ from the channel's release before.
+	SettingChanges []*model.SettingChange `json:"settingChanges"`
+	// The scheduled releases that this holds back, in the order in which they were due.
+	HeldReleases []*model.ScheduledRelease `json:"heldReleases"`
+	// What the release does that may not be intended, such as opening a money loop or losing translations.
+	Warnings []*model.Diagnostic `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -403,6 +409,8 @@ type ReleaseRollbackInput struct {
 	Channel *string `json:"channel,omitempty"`
 	// Returns to the channel's latest release of this hash. Without it, goes one release back; doing so again goes further back.
 	Revision *string `json:"revision,omitempty"`
+	// Returns to the channel's release with this `id`.
+	Release *string `json:"release,omitempty"`
 	// Refuses the rollback unless the channel stands at this hash.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
@@ -411,14 +419,18 @@ type ReleaseRollbackInput struct {
 	Note *string `json:"note,omitempty"`
 }
 
-// A release to plan.
+// A release to plan. Give `fromChannel`, `release` or `revision`.
 type ReleaseScheduleInput struct {
 	// The key of the setting.
 	Setting string `json:"setting"`
 	// The channel to move; `live` by default.
 	Channel *string `json:"channel,omitempty"`
-	// The hash of a revision of that setting.
-	Revision string `json:"revision"`
+	// The hash of a revision of that setting. Beside `fromChannel` or `release`, it refuses with `VERSION_CONFLICT` unless that has this revision.
+	Revision *string `json:"revision,omitempty"`
+	// Promotes the current release of this channel.
+	FromChannel *string `json:"fromChannel,omitempty"`
+	// Promotes the release with this `id`, from any channel of the setting.
+	Release *string `json:"release,omitempty"`
 	// When; it must be in the future.
 	At time.Time `json:"at"`
 	// A pending release of the same channel, due no later, that this one expects. Neither then holds the other back: use it for the start and end of an event.
@@ -429,6 +441,16 @@ type ReleaseScheduleInput struct {
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
+}
+
+// Names one release of a setting. Give one field.
+type ReleaseSelector struct {
+	// The current release of this channel.
+	Channel *string `json:"channel,omitempty"`
+	// The release with this `id`.
+	Release *string `json:"release,omitempty"`
+	// The latest release of the revision with this hash, on any channel.
+	Revision *string `json:"revision,omitempty"`
 }
 
 // Packages to publish.
@@ -453,14 +475,18 @@ type RevisionPublishInput struct {
 	DryRun bool `json:"dryRun"`
 }
 
-// A revision to release.
+// What to release. Give `fromChannel`, `release` or `revision`.
 type RevisionReleaseInput struct {
 	// The key of the setting.
 	Setting string `json:"setting"`
 	// The channel to move; `live` by default. A new name makes a new channel.
 	Channel *string `json:"channel,omitempty"`
-	// The hash of a revision of that setting.
-	Revision string `json:"revision"`
+	// The hash of a revision of that setting. Beside `fromChannel` or `release`, it refuses with `VERSION_CONFLICT` unless that has this revision.
+	Revision *string `json:"revision,omitempty"`
+	// Promotes the current release of this channel.
+	FromChannel *string `json:"fromChannel,omitempty"`
+	// Promotes the release with this `id`, from any channel of the setting.
+	Release *string `json:"release,omitempty"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
@@ -645,6 +671,8 @@ type ScheduledReleaseCancelInput struct {
 type ScheduledReleasePayload struct {
 	// As it now is; null if refused.
 	ScheduledRelease *model.ScheduledRelease `json:"scheduledRelease,omitempty"`
+	// For a plan, the warnings of the release, compared with the channel as it is now.
+	Warnings []*model.Diagnostic `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -799,6 +827,8 @@ type ShopBuyInput struct {
 type ShopItemStatePayload struct {
 	// The item afterwards; null if refused.
 	State *shop.ItemState `json:"state,omitempty"`
+	// After a change of prices, a sentence for each money loop that passes through the item, with the world's promotions and overrides.
+	Warnings []string `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -821,6 +851,8 @@ type ShopPauseInput struct {
 type ShopPayload struct {
 	// The shop afterwards, for nobody in particular; null if refused.
 	Shop *bind.Shop `json:"shop,omitempty"`
+	// After the end of a promotion, a sentence for each money loop that passes through the items that it covered.
+	Warnings []string `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -907,7 +939,7 @@ type ShopPromotionStartPayload struct {
 	Promotion *bind.Promotion `json:"promotion,omitempty"`
 	// The shop afterwards, for nobody in particular; null if refused.
 	Shop *bind.Shop `json:"shop,omitempty"`
-	// A sentence for each item that the promotion makes cheaper than what the shop normally pays for it.
+	// A sentence for each item that the promotion makes cheaper than what the shop normally pays for it, and for each other money loop through its items.
 	Warnings []string `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`

@@ -52,10 +52,10 @@ var mutations = map[string][2]string{
 	"shopStockSet": {"ShopStockSetInput", "state { stock playerKey }"}, "shopStockUpdate": {"ShopStockUpdateInput", "states { stock }"},
 	"shopReset": {"ShopResetInput", "shop { state { cycle nextResetAt } items { nodes { state { stock } } } }"},
 	"shopPause": {"ShopPauseInput", "shop { state { paused } }"}, "shopResume": {"ShopPauseInput", "shop { state { paused } }"},
-	"shopPriceOverride":  {"ShopPriceOverrideInput", "state { stock listBuyPrice priceOverride { buyPrice sellPrice } }"},
-	"shopPriceRestore":   {"ShopPriceRestoreInput", "state { listBuyPrice }"},
+	"shopPriceOverride":  {"ShopPriceOverrideInput", "state { stock listBuyPrice priceOverride { buyPrice sellPrice } } warnings"},
+	"shopPriceRestore":   {"ShopPriceRestoreInput", "state { listBuyPrice } warnings"},
 	"shopPromotionStart": {"ShopPromotionStartInput", "promotion { key discountPercent active live } warnings"},
-	"shopPromotionEnd":   {"ShopPromotionEndInput", "shop { promotions { key } }"},
+	"shopPromotionEnd":   {"ShopPromotionEndInput", "shop { promotions { key } } warnings"},
 }
 
 // call runs a mutation in the test's setting, with the shop "store" and a fresh

@@ -110,8 +110,8 @@ func TestALedgerTransactionTakesTheSameStatementsForOnePostingOrAHundred(t *test
 			})
 			return err
 		}
-		require.Equal(t, 4, count(func() { require.NoError(t, post(1, 5)) }), "a lock, a read and two writes")
-		require.Equal(t, 4, count(func() { require.NoError(t, post(10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)) }))
+		require.Equal(t, 5, count(func() { require.NoError(t, post(1, 5)) }), "a lock, two reads and two writes")
+		require.Equal(t, 5, count(func() { require.NoError(t, post(10, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1)) }))
 		require.ErrorContains(t, post(2, -15), "is short of 0.05 vault", "the first player could pay, but the second cannot")
 		require.Equal(t, 105, s.Scalar("SELECT sum(amount) FROM holdings"))
 		require.Equal(t, 105, s.Scalar("SELECT sum(delta) FROM ledger_entries"))

@@ -100,6 +100,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.background(a.Webhooks.Run)
 
 	a.addHooks()
+	a.addReleaseChecks()
 	// This starts after addHooks, because a pending trade that it completes must run the hooks too.
 	a.background(a.Trading.RunPending)
 	return nil
@@ -113,6 +114,13 @@ func (a *App) addHooks() {
 	a.Trading.OnTrades(history.Tally)
 	a.Trading.OnTrades(countTrades(a.config.Server.Metrics))
 	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
+}
+
+// addReleaseChecks lists everything that warns of a release, in the order of the warnings.
+func (a *App) addReleaseChecks() {
+	a.Publishing.AddCheck(a.Trading.WarnOfMoneyLoops)
+	a.Publishing.AddCheck(a.Ledger.WarnOfRemovedItems)
+	a.Publishing.AddCheck(publishing.WarnOfLostTranslations)
 }
 
 func (a *App) resolver() *resolvers.Resolver {

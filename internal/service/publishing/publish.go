@@ -38,7 +38,11 @@ type Outcome struct {
 	// Changed is false when the channel already had this revision and presentation.
 	Changed bool
 	// Compiled is set by a publication that was not refused.
-	Compiled    *content.Snapshot
+	Compiled *content.Snapshot
+	// Held lists the scheduled releases that the move held back or, in a dry run, would.
+	Held           []*model.ScheduledRelease
+	SettingChanges []model.SettingChange
+	// Diagnostics are the compiler's, if it ran, and then the warnings about the release.
 	Diagnostics []model.Diagnostic
 	// Setting is the key of a publication's setting, if that is known.
 	Setting string
@@ -77,6 +81,11 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics}, err
 	}
 	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, slices.Concat(compiled.Diagnostics, checkSourceLocale(compiled, outcome))
+	if outcome.Changed {
+		change := Change{World: move.World, After: Content{compiled.Snapshot, compiled.Presentation}, At: s.now(), JustCompiled: true}
+		outcome.SettingChanges = model.SettingChanges(outcome.Previous, compiled.Presentation)
+		outcome.Diagnostics = slices.Concat(outcome.Diagnostics, heldWarnings(outcome.Held), s.warningsAfter(ctx, outcome.Previous, change))
+	}
 	outcome.Setting = compiled.Setting
 	return outcome, nil
 }
@@ -100,8 +109,13 @@ func (s *Service) dryRun(ctx context.Context, compiled compiler.Result, move Mov
 		return Outcome{}, err
 	}
 	current := s.channels.Load().Of(move.World)
-	changed := !isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation)
-	return Outcome{Previous: current, Changed: changed}, move.checkExpected(current)
+	if err := move.checkExpected(current); err != nil || isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation) {
+		return Outcome{Previous: current}, err
+	}
+	held, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.ScheduledRelease, error) {
+		return session.ScheduledReleases().WouldHold(move.World, 0)
+	})
+	return Outcome{Previous: current, Changed: true, Held: held}, err
 }
 
 func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, publication Publication) (Outcome, error) {
@@ -122,10 +136,9 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 		if err := s.checkBreakingLocked(tx, move, current, compiled.Snapshot); err != nil {
 			return Outcome{}, err
 		}
-		next, err := s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
+		return s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
 			World: move.World, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: move.Note,
 			SourcesHash: stored.sources,
 		})
-		return Outcome{Release: next, Previous: current, Changed: next != current}, err
 	})
 }

@@ -104,11 +104,11 @@ func TestEachRollbackGoesOneReleaseFurtherBack(t *testing.T) {
 		first, second := f.publish(model.LiveChannel, 1), f.publish(model.LiveChannel, 2)
 		f.publish(model.LiveChannel, 3)
 		for _, want := range []string{second, first} {
-			_, err := f.Rollback(f.ctx, publishing.Move{World: live}, nil)
+			_, err := f.Rollback(f.ctx, publishing.Move{World: live}, publishing.Source{})
 			require.NoError(t, err)
 			require.Equal(t, want, f.liveHash())
 		}
-		_, err := f.Rollback(f.ctx, publishing.Move{World: live}, nil)
+		_, err := f.Rollback(f.ctx, publishing.Move{World: live}, publishing.Source{})
 		var refusal *model.Refusal
 		require.ErrorAs(t, err, &refusal)
 		require.Equal(t, publishing.CodeNoEarlierRelease, refusal.Code)
@@ -129,7 +129,8 @@ func TestAPinnedContextKeepsSeeingOneRelease(t *testing.T) {
 func TestAScheduledReleaseWaitsForItsTimeAndSurvivesARestart(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, f *fixture) {
 		first, staged := f.publish(model.LiveChannel, 1), f.publish("staging", 2)
-		_, err := f.Schedule(f.ctx, publishing.Plan{Move: publishing.Move{World: live}, Revision: staged, At: f.now.Add(time.Second)})
+		_, _, err := f.Schedule(f.ctx,
+			publishing.Plan{Move: publishing.Move{World: live}, Source: publishing.Source{Revision: &staged}, At: f.now.Add(time.Second)})
 		require.NoError(t, err)
 		wait, err := f.ReleaseDue(f.ctx)
 		require.NoError(t, err)

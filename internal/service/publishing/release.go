@@ -99,13 +99,14 @@ func (s *Service) moveTo(
 			return err
 		}
 		next.World, next.Note = move.World, move.Note
-		next, err = s.release(ctx, tx, why, current, next)
-		outcome = Outcome{Release: next, Previous: current, Changed: next != current}
+		outcome, err = s.release(ctx, tx, why, current, next)
 		return err
 	})
 	if err != nil {
 		return Outcome{}, err
 	}
+	outcome.SettingChanges = model.SettingChanges(outcome.Previous, outcome.Release.Presentation)
+	outcome.Diagnostics = append(heldWarnings(outcome.Held), s.warningsBetween(ctx, move.World, outcome.Previous, outcome.Release, s.now())...)
 	return outcome, nil
 }
 
@@ -113,32 +114,25 @@ func copyOf(source *model.Release) *model.Release {
 	return &model.Release{Revision: source.Revision, Presentation: source.Presentation, SourcesHash: source.SourcesHash}
 }
 
-// Promote points a channel at a stored revision, with the presentation of its latest release.
-func (s *Service) Promote(ctx context.Context, move Move, hash string) (Outcome, error) {
+// Promote gives a channel the revision and the presentation of another release.
+func (s *Service) Promote(ctx context.Context, move Move, source Source) (Outcome, error) {
 	return s.moveTo(ctx, move, cause{action: "revisionRelease"}, func(tx *db.Session, _ *model.Release) (*model.Release, error) {
-		source, err := latestRelease(tx, move.Setting, hash)
+		release, err := source.find(tx, move.Setting)
 		if err != nil {
 			return nil, err
 		}
-		return copyOf(source), nil
+		return copyOf(release), nil
 	})
 }
 
-func latestRelease(tx *db.Session, setting, hash string) (*model.Release, error) {
-	source, err := tx.Releases().LatestOf(setting, hash, nil)
-	if source == nil && err == nil {
-		err = model.Refusef(model.CodeNotFound, "setting %.128q has no revision %.64q; publish it first", setting, hash).At("revision")
-	}
-	return source, err
-}
-
-// Rollback returns a channel to its latest release of a hash or, if hash is nil, to the release before the current one.
-func (s *Service) Rollback(ctx context.Context, move Move, hash *string) (Outcome, error) {
+// Rollback returns a channel to one of its releases: the one that source names, else its
+// latest of the source's revision, else the release before the current one.
+func (s *Service) Rollback(ctx context.Context, move Move, source Source) (Outcome, error) {
 	return s.moveTo(ctx, move, cause{action: "releaseRollback"}, func(tx *db.Session, current *model.Release) (*model.Release, error) {
 		if current == nil {
 			return nil, NotReleased(move.World)
 		}
-		target, err := rollbackTarget(tx, current, hash)
+		target, err := rollbackTarget(tx, current, source)
 		if err != nil {
 			return nil, err
 		}
@@ -148,8 +142,16 @@ func (s *Service) Rollback(ctx context.Context, move Move, hash *string) (Outcom
 	})
 }
 
-func rollbackTarget(tx *db.Session, current *model.Release, hash *string) (*model.Release, error) {
-	if hash != nil {
+func rollbackTarget(tx *db.Session, current *model.Release, source Source) (*model.Release, error) {
+	if source.Release != nil {
+		target, err := source.find(tx, current.Setting)
+		if err == nil && target.Channel != current.Channel {
+			err = model.Refusef(model.CodeNotFound, "that release was on channel %q, not on %q; promote it instead",
+				target.Channel, current.Channel).At("release")
+		}
+		return target, err
+	}
+	if hash := source.Revision; hash != nil {
 		target, err := tx.Releases().LatestOf(current.Setting, *hash, []string{current.Channel})
 		if target == nil && err == nil {
 			err = model.Refusef(model.CodeNotFound, "revision %.64q was never on channel %q", *hash, current.Channel).At("revision")
@@ -173,32 +175,32 @@ type cause struct {
 }
 
 // release is the only function that moves a channel. The world must be locked
-// exclusively. It returns current itself if next would change nothing.
-func (s *Service) release(ctx context.Context, tx *db.Session, why cause, current, next *model.Release) (*model.Release, error) {
+// exclusively. The outcome's release is current itself if next would change nothing.
+func (s *Service) release(ctx context.Context, tx *db.Session, why cause, current, next *model.Release) (Outcome, error) {
 	if isSame(current, next.Revision.Hash, next.Presentation) {
-		return current, s.updateSources(ctx, tx, current, next.SourcesHash)
+		return Outcome{Release: current, Previous: current}, s.updateSources(ctx, tx, current, next.SourcesHash)
 	}
 	next.Actor, next.ReleasedAt = cmp.Or(next.Actor, access.From(ctx).Actor()), s.now()
 	next, err := tx.Releases().Append(next)
 	if err != nil {
-		return nil, err
+		return Outcome{}, err
 	}
 	for _, hook := range s.hooks {
 		if err := hook(ctx, tx, current, next); err != nil {
-			return nil, err
+			return Outcome{}, err
 		}
 	}
 	summary := "released revision " + next.Revision.Hash
 	held, err := tx.ScheduledReleases().Hold(next.World, why.series,
 		fmt.Sprintf("the channel moved after this was planned: %s %s", next.Actor, summary))
 	if err != nil {
-		return nil, err
+		return Outcome{}, err
 	}
-	if held > 0 {
-		summary += fmt.Sprintf(", which holds back %d scheduled", held)
+	if len(held) > 0 {
+		summary += fmt.Sprintf(", which holds back %d scheduled", len(held))
 	}
 	s.Announce(ctx, tx)
-	return next, access.Audit(ctx, tx, model.AuditEntry{
+	return Outcome{Release: next, Previous: current, Changed: true, Held: held}, access.Audit(ctx, tx, model.AuditEntry{
 		At: next.ReleasedAt, Action: why.action, World: next.World, Reason: next.Note, Summary: summary,
 	})
 }

@@ -34,17 +34,19 @@ var planned = events.NewTopic("releases planned")
 // Plan is a release to schedule.
 type Plan struct {
 	Move
-	Revision string
-	At       time.Time
+	Source Source
+	At     time.Time
 	// Follows is the sequence of a pending release that this one is planned to follow, or nil.
 	Follows *int64
 }
 
-// Schedule plans a release, with the presentation that its revision has now.
-func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.ScheduledRelease, err error) {
-	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, current *model.Release) error {
+// Schedule plans a release of what its source has now. The warnings compare that with the channel as it is now.
+func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.ScheduledRelease, warnings []model.Diagnostic, err error) {
+	var previous, source *model.Release
+	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, current *model.Release) (err error) {
 		now := s.now()
-		source, err := latestRelease(tx, plan.Setting, plan.Revision)
+		previous = current
+		source, err = plan.Source.find(tx, plan.Setting)
 		if err != nil {
 			return err
 		}
@@ -65,13 +67,13 @@ func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.Sch
 		tx.AfterCommit(func() { s.bus.Publish(planned) })
 		return access.Audit(ctx, tx, model.AuditEntry{
 			At: now, Action: "releaseSchedule", World: plan.World, Reason: plan.Note,
-			Summary: fmt.Sprintf("scheduled revision %s for %s", plan.Revision, scheduled.At.Format(time.RFC3339)),
+			Summary: fmt.Sprintf("scheduled revision %s for %s", source.Revision.Hash, scheduled.At.Format(time.RFC3339)),
 		})
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return scheduled, nil
+	return scheduled, s.warningsBetween(ctx, plan.World, previous, source, plan.At), nil
 }
 
 // check checks a plan against the clock and the channel's other plans, and returns the series that it joins, or 0.
@@ -221,11 +223,11 @@ func (s *Service) releaseScheduled(ctx context.Context, seen *model.ScheduledRel
 		}
 		next := copyOf(source)
 		next.World, next.Note, next.Actor = scheduled.World, scheduled.Note, scheduled.Actor
-		next, err = s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series}, current, next)
+		outcome, err := s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series}, current, next)
 		if err != nil {
 			return err
 		}
-		scheduled.State, scheduled.ResultingRelease = model.ScheduleReleased, next.Sequence
+		scheduled.State, scheduled.ResultingRelease = model.ScheduleReleased, outcome.Release.Sequence
 		return nil
 	})
 	if refusal, refused := errors.AsType[model.UserError](err); refused {

@@ -48,6 +48,7 @@ type Service struct {
 	now      model.Clock
 	config   Config
 	hooks    []Hook
+	checks   []Check
 
 	channels atomic.Pointer[Channels]
 	// refreshing keeps an older read from replacing a newer one.

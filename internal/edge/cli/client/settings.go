@@ -82,6 +82,20 @@ func (s *Setting) HashOf(ctx context.Context, name string) (string, error) {
 	return revisions[0].Hash, nil
 }
 
+// HasChannel reports whether a name is one of the setting's channels.
+func (s *Setting) HasChannel(name string) bool {
+	return slices.ContainsFunc(s.Channels, func(head generated.ChannelHead) bool { return head.Channel == name })
+}
+
+// Select returns the release that a name stands for: a channel's current one, or else the latest of a revision.
+func (s *Setting) Select(ctx context.Context, name string) (generated.ReleaseSelector, error) {
+	if s.HasChannel(name) {
+		return generated.ReleaseSelector{Channel: &name}, nil
+	}
+	hash, err := s.HashOf(ctx, name)
+	return generated.ReleaseSelector{Revision: &hash}, err
+}
+
 // HashLength is the number of digits in a revision's whole hash.
 const HashLength = 64
 

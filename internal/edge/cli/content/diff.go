@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,8 @@ type revisionDiff struct {
 	Packages        []generated.PackageChange    `json:"packages"`
 	Definitions     []generated.DefinitionChange `json:"definitions"`
 	BreakingChanges []schemadiff.Change          `json:"breakingChanges"`
+	SettingChanges  []model.SettingChange        `json:"settingChanges"`
+	Warnings        []model.Diagnostic           `json:"warnings"`
 }
 
 func diffLimitFlag(cmd *cobra.Command) *int {
@@ -67,7 +70,7 @@ func DiffCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var found *revisionDiff
 		if len(args) == 2 && !slices.ContainsFunc(args, cli.Exists) {
-			found, err = diffRevisions(cmd.Context(), p, source.Setting, args[0], args[1])
+			found, err = diffRevisions(cmd, p, source.Setting, args[0], args[1])
 		} else {
 			found, err = diffFolders(cmd, p, source, args)
 		}
@@ -103,12 +106,13 @@ func diffFolders(cmd *cobra.Command, p *publisher, source *PackageSource, roots 
 	return done.Diff, cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), done.Diagnostics), err)
 }
 
-func diffRevisions(ctx context.Context, p *publisher, key, from, to string) (*revisionDiff, error) {
+func diffRevisions(cmd *cobra.Command, p *publisher, key, from, to string) (*revisionDiff, error) {
+	ctx := cmd.Context()
 	setting, err := client.FindSetting(ctx, p.server, key)
 	if err != nil {
 		return nil, err
 	}
-	from, err = setting.HashOf(ctx, from)
+	fromHash, err := setting.HashOf(ctx, from)
 	if err != nil {
 		return nil, err
 	}
@@ -116,10 +120,45 @@ func diffRevisions(ctx context.Context, p *publisher, key, from, to string) (*re
 	if err != nil {
 		return nil, err
 	}
-	return collectDiff(*p.limit, func(first int, after *string) (generated.DiffPage, error) {
-		data, err := generated.RevisionDiff(ctx, p.server, r.Setting, r.Channel, r.Hash, from, first, after)
+	found, err := collectDiff(*p.limit, func(first int, after *string) (generated.DiffPage, error) {
+		data, err := generated.RevisionDiff(ctx, p.server, r.Setting, r.Channel, r.Hash, fromHash, first, after)
 		return data.Setting.Revision.Diff, err
 	})
+	if err == nil {
+		err = found.compareReleases(ctx, setting, from, to)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return found, cli.PrintDiagnostics(cmd.ErrOrStderr(), found.Warnings)
+}
+
+// compareReleases adds the setting's changes and the warnings. A caller without a key to the setting gets neither.
+func (d *revisionDiff) compareReleases(ctx context.Context, setting *client.Setting, from, to string) error {
+	before, beforeErr := setting.Select(ctx, from)
+	after, afterErr := setting.Select(ctx, to)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return err
+	}
+	data, err := generated.ReleaseDiff(ctx, setting.Server, setting.Key, setting.Channels[0].Channel, before, after)
+	if code := model.CodeOf(err); err != nil && code != model.Forbidden && code != model.Unauthenticated {
+		return err
+	}
+	d.SettingChanges = append([]model.SettingChange{}, data.Setting.ReleaseDiff.SettingChanges...)
+	d.Warnings = append([]model.Diagnostic{}, data.Setting.ReleaseDiff.Warnings...)
+	return nil
+}
+
+func printSettingChanges(out io.Writer, changes []model.SettingChange) {
+	quoted := func(value *string) string {
+		if value == nil {
+			return "nothing"
+		}
+		return strconv.Quote(cli.Abridge(*value))
+	}
+	for _, change := range changes {
+		fmt.Fprintf(out, "~ setting %s: %s -> %s\n", change.Field, quoted(change.Before), quoted(change.After))
+	}
 }
 
 var changeMarks = map[generated.ChangeType]string{
@@ -128,6 +167,7 @@ var changeMarks = map[generated.ChangeType]string{
 
 func (d *revisionDiff) print(out io.Writer) {
 	line := func(format string, args ...any) { fmt.Fprintln(out, cli.Printable(fmt.Sprintf(format, args...))) }
+	printSettingChanges(out, d.SettingChanges)
 	if d.From != nil && *d.From == d.To {
 		line("No content differs: both are %s", d.To)
 		return

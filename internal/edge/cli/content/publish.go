@@ -20,9 +20,11 @@ import (
 // publishReport is what `publish --json` prints.
 type publishReport struct {
 	compileReport
-	Channel string        `json:"channel"`
-	Changed bool          `json:"changed"`
-	Diff    *revisionDiff `json:"diff,omitempty"`
+	Channel        string                       `json:"channel"`
+	Changed        bool                         `json:"changed"`
+	Diff           *revisionDiff                `json:"diff,omitempty"`
+	SettingChanges []model.SettingChange        `json:"settingChanges,omitempty"`
+	HeldReleases   []generated.ScheduledRelease `json:"heldReleases,omitempty"`
 }
 
 // publisher uploads builds to a server.
@@ -111,6 +113,11 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 	})...)
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(payload.Manifest, done.Diagnostics), payload.Changed
+		done.SettingChanges, done.HeldReleases = payload.SettingChanges, payload.HeldReleases
+		if done.Diff != nil {
+			done.Diff.SettingChanges = payload.SettingChanges
+			done.Diff.Warnings = slices.DeleteFunc(slices.Clone(done.Diagnostics), func(d model.Diagnostic) bool { return d.File != "" })
+		}
 	} else if client.RefusedWith(err, publishing.CodeCompileFailed) {
 		err = nil
 	}
@@ -164,11 +171,9 @@ func (r publishReport) print(cmd *cobra.Command) error {
 	case r.Manifest == nil:
 	case r.Diff != nil:
 		r.Diff.print(out)
-		if r.Changed && r.Diff.From != nil && *r.Diff.From == r.Diff.To {
-			fmt.Fprintln(out, "The setting's display name, description, launch or source language would change.")
-		}
 	case r.Changed:
 		fmt.Fprintf(out, "Published %s on %s: %s\nRevision %s\n", r.Manifest.Setting, r.Channel, describeManifest(r.Manifest), *r.Revision)
+		printSettingChanges(out, r.SettingChanges)
 	default:
 		fmt.Fprintf(out, "Nothing to publish: %s on %s already has this content\nRevision %s\n", r.Manifest.Setting, r.Channel, *r.Revision)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 // releaser is a command that moves a channel, now or later.
@@ -19,13 +20,16 @@ type releaser struct {
 	move    *moveFlags
 	setting *string
 	asJSON  *bool
+	// release is the id of a release to use in place of a revision, or "".
+	release *string
 }
 
 func newReleaser(cmd *cobra.Command) releaser {
-	return releaser{cmd, client.Flags(cmd), newMoveFlags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd)}
+	release := cmd.Flags().String("release", "", "in place of REVISION, the id of a release, which the command releases lists")
+	return releaser{cmd, client.Flags(cmd), newMoveFlags(cmd), client.SettingFlag(cmd), cli.JSONFlag(cmd), release}
 }
 
-// input returns what the flags say. It has a revision only if args names one.
+// input returns what the flags say. It has a revision only if args names one, and also a channel if that is how.
 func (m releaser) input(args []string) (input generated.RevisionReleaseInput, err error) {
 	ctx := m.cmd.Context()
 	setting, err := client.FindSetting(ctx, m.server, *m.setting)
@@ -34,10 +38,16 @@ func (m releaser) input(args []string) (input generated.RevisionReleaseInput, er
 	}
 	input = generated.RevisionReleaseInput{
 		Setting: setting.Key, Channel: &m.move.channel, Note: &m.move.note, FailOnBreaking: m.move.failOnBreaking,
+		Release: bind.OrNull(*m.release),
 	}
 	input.ExpectedRevision, err = m.move.expectedHash(ctx, m.server, setting.Key)
-	if err == nil && len(args) > 0 {
-		input.Revision, err = setting.HashOf(ctx, args[0])
+	if err != nil || len(args) == 0 {
+		return input, err
+	}
+	hash, err := setting.HashOf(ctx, args[0])
+	input.Revision = &hash
+	if setting.HasChannel(args[0]) {
+		input.FromChannel = &args[0]
 	}
 	return input, err
 }
@@ -48,9 +58,12 @@ func (m releaser) printRelease(moved generated.ReleasePayload, err error) error 
 	}
 	if *m.asJSON {
 		return cli.PrintJSON(m.cmd.OutOrStdout(), struct {
-			Release *generated.Release `json:"release"`
-			Changed bool               `json:"changed"`
-		}{moved.Release, moved.Changed})
+			Release        *generated.Release           `json:"release"`
+			Changed        bool                         `json:"changed"`
+			SettingChanges []model.SettingChange        `json:"settingChanges"`
+			HeldReleases   []generated.ScheduledRelease `json:"heldReleases"`
+			Warnings       []model.Diagnostic           `json:"warnings"`
+		}{moved.Release, moved.Changed, moved.SettingChanges, moved.HeldReleases, moved.Warnings})
 	}
 	state := "already"
 	if moved.Changed {
@@ -58,7 +71,8 @@ func (m releaser) printRelease(moved generated.ReleasePayload, err error) error 
 	}
 	fmt.Fprintf(m.cmd.OutOrStdout(), "%s on %s is %s at %s\n", moved.Release.Setting,
 		moved.Release.Channel, state, moved.Release.Revision.Hash)
-	return nil
+	printSettingChanges(m.cmd.OutOrStdout(), moved.SettingChanges)
+	return cli.PrintDiagnostics(m.cmd.ErrOrStderr(), moved.Warnings)
 }
 
 func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err error) error {
@@ -66,7 +80,10 @@ func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err 
 		return err
 	}
 	if *m.asJSON {
-		return cli.PrintJSON(m.cmd.OutOrStdout(), map[string]*generated.ScheduledRelease{"scheduledRelease": planned.ScheduledRelease})
+		return cli.PrintJSON(m.cmd.OutOrStdout(), struct {
+			ScheduledRelease *generated.ScheduledRelease `json:"scheduledRelease"`
+			Warnings         []model.Diagnostic          `json:"warnings"`
+		}{planned.ScheduledRelease, planned.Warnings})
 	}
 	r, verb := planned.ScheduledRelease, "Scheduled"
 	if r.State == generated.ScheduledReleaseStateCancelled {
@@ -74,7 +91,7 @@ func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err 
 	}
 	fmt.Fprintf(m.cmd.OutOrStdout(), "%s %s: %s on %s to %s at %s\n",
 		verb, r.Id, r.Setting, r.Channel, shortHash(r.Revision.Hash), r.At.Format(time.RFC3339))
-	return nil
+	return cli.PrintDiagnostics(m.cmd.ErrOrStderr(), planned.Warnings)
 }
 
 // ReleaseCommand returns `lorekeep release`.
@@ -93,7 +110,7 @@ func ReleaseCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		due, badTime := time.Parse(time.RFC3339, *at)
 		switch {
-		case (*cancel == "") == (len(args) == 0):
+		case (*cancel == "") == (len(args) == 0 && *m.release == ""):
 			return cli.Usagef("name either a revision to release, or a scheduled release to --cancel")
 		case *cancel != "":
 			return m.printScheduled(client.Payload(generated.ScheduledReleaseCancel(cmd.Context(), m.server, *cancel)))
@@ -108,7 +125,8 @@ func ReleaseCommand() *cobra.Command {
 			return m.printRelease(client.Payload(generated.RevisionRelease(cmd.Context(), m.server, input)))
 		}
 		return m.printScheduled(client.Payload(generated.ReleaseSchedule(cmd.Context(), m.server, generated.ReleaseScheduleInput{
-			Setting: input.Setting, Channel: input.Channel, Revision: input.Revision, At: due, Follows: bind.OrNull(*follows),
+			Setting: input.Setting, Channel: input.Channel, At: due, Follows: bind.OrNull(*follows),
+			Revision: input.Revision, FromChannel: input.FromChannel, Release: input.Release,
 			ExpectedRevision: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, Note: input.Note,
 		})))
 	}
@@ -119,7 +137,7 @@ func ReleaseCommand() *cobra.Command {
 func RollbackCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "rollback [REVISION]", Short: "Return a channel to an earlier release", Args: cobra.MaximumNArgs(1),
-		Long: "Return a channel to an earlier release: the one before, unless a revision is named.\n" +
+		Long: "Return a channel to an earlier release: the one before, unless a revision or a --release is named.\n" +
 			"Rolling back again goes further back.\n" + client.RevisionHelp,
 	}
 	m := newReleaser(cmd)
@@ -129,7 +147,7 @@ func RollbackCommand() *cobra.Command {
 			return err
 		}
 		return m.printRelease(client.Payload(generated.ReleaseRollback(cmd.Context(), m.server, generated.ReleaseRollbackInput{
-			Setting: input.Setting, Channel: input.Channel, Revision: bind.OrNull(input.Revision),
+			Setting: input.Setting, Channel: input.Channel, Revision: input.Revision, Release: input.Release,
 			ExpectedRevision: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, Note: input.Note,
 		})))
 	}

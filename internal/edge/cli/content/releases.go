@@ -87,10 +87,10 @@ func (h *releaseHistory) print(out io.Writer) error {
 			state = append(state, "rollback")
 		}
 		rows = append(rows, []string{
-			r.Channel, shortHash(r.Revision.Hash), strings.Join(state, ", "), r.ReleasedAt.Format(time.RFC3339), r.Actor, r.Note,
+			r.Channel, shortHash(r.Revision.Hash), strings.Join(state, ", "), r.ReleasedAt.Format(time.RFC3339), r.Actor, r.Id, r.Note,
 		})
 	}
-	err := cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "RELEASED", "BY", "NOTE"}, rows)
+	err := cli.PrintTable(out, []string{"CHANNEL", "REVISION", "STATE", "RELEASED", "BY", "ID", "NOTE"}, rows)
 	if err != nil || len(h.Scheduled) == 0 {
 		return err
 	}

@@ -55,7 +55,7 @@ func (a *answerRate) charge(share float64) error {
 	switch {
 	case a.allowDebt:
 		a.bucket.ReserveN(a.quotas.now(), due)
-	case building > int64(burst) || !a.bucket.AllowN(a.quotas.now(), due):
+	case building > int64(burst) || !a.bucket.take(a.quotas.now(), due):
 		// Released at once, so that the client's other answers have room to finish.
 		a.release()
 		return a.quotas.tooFast("the number of requests a second, with a large answer counting as several,")

@@ -40,3 +40,15 @@ func TestAClientsUnfinishedAnswersShareOneBurst(t *testing.T) {
 	_, err = grow("ada", 1)
 	require.NoError(t, err)
 }
+
+func TestARateRefillsAfterTheClockHasSteppedBack(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	q := newQuotas(Limits{Rate: 1}, func() time.Time { return now })
+	ctx := access.With(t.Context(), access.Caller{Player: &model.Player{Key: "ada"}})
+	require.NoError(t, q.spend(ctx, burstSeconds))
+	now = now.Add(-time.Hour)
+	require.Error(t, q.spend(ctx, 1))
+	now = now.Add(time.Second)
+	require.NoError(t, q.spend(ctx, 1))
+	require.Error(t, q.spend(ctx, 1))
+}

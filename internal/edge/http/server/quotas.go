@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/time/rate"
 
@@ -57,6 +58,17 @@ type bucket struct {
 	building atomic.Int64
 }
 
+// take reports whether the client has so many requests left, and if so counts them.
+func (b *bucket) take(now time.Time, requests int) bool {
+	if b.AllowN(now, requests) {
+		return true
+	}
+	// A limiter refills from the time of the last request that it allowed, which lies ahead if the
+	// clock has stepped back. Setting the limit again makes it refill from now.
+	b.SetLimitAt(now, b.Limit())
+	return false
+}
+
 // quotas counts each client's requests and open subscriptions on this server.
 type quotas struct {
 	limits  Limits
@@ -78,7 +90,7 @@ func (q *quotas) spend(ctx context.Context, requests int) error {
 	if requests <= 0 {
 		return nil
 	}
-	if bucket := q.bucketOf(ctx); bucket != nil && !bucket.AllowN(q.now(), requests) {
+	if bucket := q.bucketOf(ctx); bucket != nil && !bucket.take(q.now(), requests) {
 		return q.tooFast("the number of requests a second")
 	}
 	return nil

@@ -48,12 +48,16 @@ func TestFundsRoundDownAndSaturate(t *testing.T) {
 }
 
 func TestCommand(t *testing.T) {
-	for _, player := range []string{"Ada_99", ".bedrock", "069a79f4-44e9-4726", "steam:7656", "ada@example.com", "José"} {
+	for _, player := range []string{
+		"Ada_99", ".bedrock", "069a79f4-44e9-4726", "steam:7656", "ada+game@example.com", "José", "auth0|65ab", "oauth2|discord|8035",
+		"001234.5f2c.0912", "https://steamcommunity.com/openid/id/7656", "CgQxMjM0EgVsb2NhbA==", "+15550100",
+		"-" + strings.Repeat("aB_", 14), "/" + strings.Repeat("aB+", 14) + "=",
+	} {
 		command, err := gamecurrency.Command("eco take {player} {amount}", player, 1999)
 		require.NoError(t, err)
 		require.Equal(t, "eco take "+player+" 19.99", command)
 	}
-	for _, player := range []string{"", "ada 0", "ada\n", "ada\u00a00", "a;b", "a|b", "@a", "*", "-s", `"a"`, "{amount}", "%x%", "a\u202eb"} {
+	for _, player := range []string{"", "ada 0", "ada\n", "ada\u00a00", "a;b", "|b", "@a", "*", "-s", `"a"`, "{amount}", "%x%", "a\u202eb"} {
 		_, err := gamecurrency.Command("eco take {player} {amount}", player, 1999)
 		var refusal *model.Refusal
 		require.ErrorAs(t, err, &refusal, player)

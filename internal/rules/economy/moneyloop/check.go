@@ -12,14 +12,21 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// Code is that of the warning about a money loop.
+const Code = "SHOP_MONEY_LOOP"
+
 // Check warns of each money loop, at the product whose sale ends it. It takes
 // for granted that some player meets all criteria, and that any pool product can be drawn.
 func Check(snapshot *content.Snapshot) []content.Finding {
 	var findings []content.Finding
-	for _, loop := range find(shop.Of(snapshot)) {
+	var offers []offer
+	for _, s := range shop.Of(snapshot).Shops {
+		offers = append(offers, contentOffer(s))
+	}
+	for _, loop := range find(offers) {
 		product := loop.last.product
 		findings = append(findings, content.Finding{Definition: product.Definition, Problem: shape.Problem{
-			Severity: model.SeverityWarning, Code: "SHOP_MONEY_LOOP", Pointer: product.Pointer, Message: describe(loop),
+			Severity: model.SeverityWarning, Code: Code, Pointer: product.Pointer, Message: describe(loop),
 		}})
 	}
 	return findings
@@ -59,8 +66,18 @@ func (s step) describe() string {
 	if s.product.Mode == shop.Barter {
 		joint = "with"
 	}
-	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), s.nameOf(s.product.Item.Key), s.shop.Key, joint,
-		strings.Join(prices, " and "))
+	name := s.nameOf(s.product.Item.Key)
+	if s.product.Key != s.product.Item.Key {
+		// Another product of the shop may offer the same item, and have the item's key.
+		name = fmt.Sprintf("%.80q (item %s)", s.product.Key, name)
+	}
+	phrase := fmt.Sprintf("%s %s %s at %q %s %s", verb, decimal(s.times, 0), name, s.shop.Key, joint, strings.Join(prices, " and "))
+	switch s.override {
+	case duringOverride:
+		phrase += " (price override)"
+	case afterOverride:
+		phrase += " (once its price override has ended)"
+	}
 	for _, promotion := range s.promotions {
 		phrase += fmt.Sprintf(" (promotion %q)", promotion.Key)
 	}

@@ -45,6 +45,37 @@ type exchange struct {
 	promotions []*shop.Promotion
 	// scarce marks a sale at the price of an empty stock.
 	scarce bool
+	// override says how the terms count on an operator's price override.
+	override overrideUse
+}
+
+type overrideUse int
+
+const (
+	noOverride overrideUse = iota
+	duringOverride
+	afterOverride
+)
+
+// offer is a shop, with the promotions and the overrides that a search counts on.
+type offer struct {
+	*shop.Shop
+	// promotions may lower the cost of a purchase.
+	promotions []*shop.Promotion
+	// lasting are the promotions that a seller cannot wait out.
+	lasting []*shop.Promotion
+	// live is nil in a search of content alone.
+	live *shop.LiveState
+	// overridesOver has every trade made once the override of its product has ended.
+	overridesOver bool
+}
+
+func contentOffer(s *shop.Shop) offer {
+	// A promotion lowers a reward, so a player waits for the end of any that has one.
+	lasting := slices.DeleteFunc(slices.Clone(s.Promotions), func(p *shop.Promotion) bool {
+		return !p.EndsAt.IsZero() || p.Duration > 0 || !p.StartsAt.IsZero() || len(p.Criteria) > 0
+	})
+	return offer{Shop: s, promotions: s.Promotions, lasting: lasting}
 }
 
 // limited reports whether stock or a limit ends the exchange within a reset cycle.
@@ -62,12 +93,16 @@ func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 
 // exchanges lists the trades that the shops offer. Prices rise as stock falls,
 // so buying is best at a full stock, and selling, if scarce is set, at none.
-func exchanges(shops *shop.Set, scarce bool) []*exchange {
+func exchanges(offers []offer, scarce bool) []*exchange {
 	var all []*exchange
-	for _, s := range shops.Shops {
+	for _, s := range offers {
 		discounts := bestDiscounts{}
 		for _, product := range s.AllProducts() {
-			for _, e := range []*exchange{barter(s, product), purchase(s, product, discounts), sale(s, product, scarce)} {
+			offered := []*exchange{barter(s.Shop, product), purchase(s, product, s.buyTerms(product, discounts), 0)}
+			for _, terms := range s.sellTerms(product) {
+				offered = append(offered, bestSale(s, product, terms, scarce))
+			}
+			for _, e := range offered {
 				if e != nil && !product.DisplayOnly {
 					all = append(all, e)
 				}
@@ -92,47 +127,92 @@ func barter(s *shop.Shop, product *shop.Product) *exchange {
 	return e
 }
 
-func purchase(s *shop.Shop, product *shop.Product, discounts bestDiscounts) *exchange {
-	curve := product.Curve(model.Buy)
-	if curve == nil || curve.At(0).Sign() == 0 || !s.Currency.Usable() {
+// terms are what one side of a product is traded at. The curve is nil if that side is not offered.
+type terms struct {
+	curve *shop.Curve
+	discount
+	override overrideUse
+}
+
+// overrideOf returns the override in force on one side of a product, or nil.
+func (s offer) overrideOf(product *shop.Product, side model.Side) *shop.Override {
+	if s.live == nil || s.live.Curve(product, side) == product.Curve(side) {
 		return nil
 	}
-	best := discounts.among(covering(s, product, model.Buy))
-	price := mul(mul(curve.At(0), best.factor), product.TaxFactor(model.Buy))
+	return new(s.live.State.Overrides[product.Key])
+}
+
+// buyTerms counts only on the promotions that run while the list price holds.
+func (s offer) buyTerms(product *shop.Product, discounts bestDiscounts) terms {
+	promotions, override := covering(s.promotions, product, model.Buy), s.overrideOf(product, model.Buy)
+	switch {
+	case override == nil:
+		return terms{product.Curve(model.Buy), discounts.among(promotions), noOverride}
+	case s.overridesOver:
+		promotions = slices.DeleteFunc(promotions, func(p *shop.Promotion) bool { return p.Over(override.Until) })
+		return terms{product.Curve(model.Buy), discounts.among(promotions), afterOverride}
+	}
+	promotions = slices.DeleteFunc(promotions, func(p *shop.Promotion) bool { return !p.StartsAt.Before(override.Until) })
+	return terms{s.live.Curve(product, model.Buy), discounts.among(promotions), duringOverride}
+}
+
+// sellTerms lists a seller's choices. Items keep, so a seller may wait for an override to end.
+func (s offer) sellTerms(product *shop.Product) []terms {
+	promotions := covering(s.lasting, product, model.Sell)
+	lasting := discount{promotions, shop.PromotionFactor(promotions)}
+	if s.overrideOf(product, model.Sell) == nil {
+		return []terms{{product.Curve(model.Sell), lasting, noOverride}}
+	}
+	later := terms{product.Curve(model.Sell), lasting, afterOverride}
+	if s.overridesOver {
+		return []terms{later}
+	}
+	return []terms{{s.live.Curve(product, model.Sell), lasting, duringOverride}, later}
+}
+
+// purchase is the purchase of one unit while the stock lacks depleted units, or nil.
+func purchase(s offer, product *shop.Product, t terms, depleted int) *exchange {
+	if t.curve == nil || t.curve.At(depleted).Sign() == 0 || !s.Currency.Usable() {
+		return nil
+	}
+	price := mul(mul(t.curve.At(depleted), t.factor), product.TaxFactor(model.Buy))
 	return &exchange{
-		shop: s, product: product, side: model.Buy, promotions: best.promotions,
-		gives: []amount{{asset: currencyOf(s), units: price}}, gets: itemAmount(product.Item, 1),
+		shop: s.Shop, product: product, side: model.Buy, promotions: t.promotions, override: t.override,
+		gives: []amount{{asset: currencyOf(s.Shop), units: price}}, gets: itemAmount(product.Item, 1),
 	}
 }
 
-func sale(s *shop.Shop, product *shop.Product, scarce bool) *exchange {
-	curve := product.Curve(model.Sell)
-	if curve == nil || !s.Currency.Usable() {
+// sale is the sale of one unit that leaves the stock lacking depleted units, or nil.
+func sale(s offer, product *shop.Product, t terms, depleted int) *exchange {
+	if t.curve == nil || !s.Currency.Usable() {
 		return nil
 	}
-	price := curve.At(0)
-	// With a private stock, a player could only empty it by buying here.
-	if best := curve.At(max(product.StockMax-1, 0)); scarce && !s.PerPlayer && product.BuyEnabled && best.Cmp(price) > 0 {
-		price = best
-	} else {
-		scarce = false
-	}
-	// A promotion lowers a reward, so a player waits for the end of any that has one.
-	promotions := slices.DeleteFunc(covering(s, product, model.Sell), func(p *shop.Promotion) bool {
-		return !p.EndsAt.IsZero() || p.Duration > 0 || !p.StartsAt.IsZero() || len(p.Criteria) > 0
-	})
-	reward := mul(mul(price, shop.PromotionFactor(promotions)), product.TaxFactor(model.Sell))
+	reward := mul(mul(t.curve.At(depleted), t.factor), product.TaxFactor(model.Sell))
 	if reward.Sign() == 0 {
 		return nil
 	}
 	return &exchange{
-		shop: s, product: product, side: model.Sell, promotions: promotions, scarce: scarce,
-		gives: []amount{itemAmount(product.Item, 1)}, gets: amount{asset: currencyOf(s), units: reward},
+		shop: s.Shop, product: product, side: model.Sell, promotions: t.promotions, override: t.override,
+		gives: []amount{itemAmount(product.Item, 1)}, gets: amount{asset: currencyOf(s.Shop), units: reward},
 	}
 }
 
-func covering(s *shop.Shop, product *shop.Product, side model.Side) []*shop.Promotion {
-	return slices.DeleteFunc(slices.Clone(s.Promotions), func(p *shop.Promotion) bool {
+// bestSale is the sale at a full stock or, if scarce is set and that pays more, at none.
+func bestSale(s offer, product *shop.Product, t terms, scarce bool) *exchange {
+	empty := max(product.StockMax-1, 0)
+	// With a private stock, a player could only empty it by buying here.
+	if !scarce || s.PerPlayer || !product.BuyEnabled || t.curve == nil || t.curve.At(empty).Cmp(t.curve.At(0)) <= 0 {
+		return sale(s, product, t, 0)
+	}
+	e := sale(s, product, t, empty)
+	if e != nil {
+		e.scarce = true
+	}
+	return e
+}
+
+func covering(promotions []*shop.Promotion, product *shop.Product, side model.Side) []*shop.Promotion {
+	return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
 		return p.Percent.Sign() == 0 || !p.Covers(product, side)
 	})
 }

@@ -41,6 +41,11 @@ func TestLoops(t *testing.T) {
 			want: []string{`b/items/0 players can gain 2.50 vault: buy 1 "rope" at "a" for 10.00 vault, ` +
 				`then sell 1 "rope" at "b" for 12.50 vault` + endless},
 		},
+		"two products of one item": {
+			shops: store("a", "", fixed("rope", 10, 4), `{"key": "frayed", "item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 3}`),
+			want: []string{`a/items/0 players can gain 1.00 vault: buy 1 "frayed" (item "rope") at "a" for 3.00 vault, ` +
+				`then sell 1 "rope" at "a" for 4.00 vault` + endless},
+		},
 		"breaking even is no loop": {shops: store("a", "", fixed("rope", 10, 0)) + store("b", "", fixed("rope", 0, 10))},
 		"tax takes the gain": {shops: store("a", `"taxRate": 10`, fixed("rope", 10, 0)) + store("b", `"taxRate": 10`,
 			fixed("rope", 0, 12))},

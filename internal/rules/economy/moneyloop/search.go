@@ -152,7 +152,7 @@ func (x exchangeIndex) loops(currency int) []*route {
 }
 
 // checkedByShop reports whether package shop already checks this purchase and sale for a gain. It does so for the two
-// curves of one product, with one promotion at a time.
+// curves of one product, with one promotion at a time. In a live world, findSellBacks does.
 func checkedByShop(purchase, sale *exchange) bool {
 	return purchase.product == sale.product && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
 }
@@ -166,13 +166,13 @@ func (x exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route
 	return source
 }
 
-// find lists the loops among a revision's shops. Those that work at a full stock come first. No sale is part of two loops,
+// find lists the loops among some shops. Those that work at a full stock come first. No sale is part of two loops,
 // so a loop through two currencies is reported once.
-func find(shops *shop.Set) []*route {
+func find(offers []offer) []*route {
 	var found []*route
 	reported := map[*shop.Product]bool{}
 	for _, scarce := range []bool{false, true} {
-		all := exchanges(shops, scarce)
+		all := exchanges(offers, scarce)
 		if scarce && !slices.ContainsFunc(all, func(e *exchange) bool { return e.scarce }) {
 			break
 		}

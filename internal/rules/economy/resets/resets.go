@@ -69,3 +69,24 @@ func (p Policy) Describe(zone *time.Location) string {
 		return fmt.Sprintf("%s in %s", p.description, zone)
 	}
 }
+
+// clockSkew is how far the clocks of two servers may differ without one taking the other's for wrong.
+const clockSkew = 5 * time.Minute
+
+// TooFar reports whether a reset can only have been scheduled by a clock that was wrongly ahead: waiting
+// for it would miss more than one reset. One is allowed, so that a small step back does not repeat a reset.
+func (p Policy) TooFar(due, now time.Time, zone *time.Location) bool {
+	if p.Kind() == None {
+		return false
+	}
+	next := p.Next(now.Add(clockSkew), zone)
+	return due.After(next) && due.After(p.Next(next, zone))
+}
+
+// Rewind returns the reset that replaces one that is TooFar. An interval's resets stay a whole number of intervals before due.
+func (p Policy) Rewind(due, now time.Time, zone *time.Location) time.Time {
+	if p.kind == Interval {
+		return now.Add((due.Sub(now)-1)%p.every + 1).UTC()
+	}
+	return p.Next(now, zone)
+}

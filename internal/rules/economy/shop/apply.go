@@ -24,7 +24,7 @@ func (l *LiveState) Apply(decision Decision, player string) *model.Trade {
 	trade := l.record(decision, player)
 	l.count(trade, 1)
 	l.countLifetime(trade, 1)
-	l.moveStock(trade)
+	l.moveStock(trade, l.Shop.PerPlayer)
 	return trade
 }
 
@@ -75,30 +75,39 @@ func (l *LiveState) countLifetime(trade *model.Trade, sign int64) {
 	}
 }
 
+// stockOf names the counter of the stock that a trade used. Shop.StockKey would
+// not do, because a release may have changed perPlayer since the trade was decided.
+func stockOf(trade *model.Trade, privateStock bool) CounterKey {
+	if privateStock {
+		return CounterKey{trade.ShopItem, trade.Player}
+	}
+	return CounterKey{Item: trade.ShopItem}
+}
+
 // moveStock takes a buy out of the stock or puts a sale into it, and notes the
 // price that the trend starts from.
-func (l *LiveState) moveStock(trade *model.Trade) {
+func (l *LiveState) moveStock(trade *model.Trade, privateStock bool) {
+	stock := stockOf(trade, privateStock)
 	if product := l.Shop.Product(trade.ShopItem); product != nil {
-		key := l.Shop.StockKey(product.Key, trade.Player)
-		l.update(key, func(c *Counter) {
+		l.update(stock, func(c *Counter) {
 			c.LastPrice = product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletionFor(model.Buy, *c))
 		})
 	}
 	if trade.Side == model.Buy {
-		l.deplete(trade, trade.Quantity)
+		l.deplete(stock, trade.Quantity)
 	} else {
-		trade.Overstock = trade.Quantity + l.deplete(trade, -trade.Quantity)
+		trade.Overstock = trade.Quantity + l.deplete(stock, -trade.Quantity)
 	}
 }
 
-// deplete takes units from a trade's stock, or puts them back if units is negative, as far as the stock's bounds allow. It
+// deplete takes units from a stock, or puts them back if units is negative, as far as the stock's bounds allow. It
 // returns the number moved, with the same sign.
-func (l *LiveState) deplete(trade *model.Trade, units int) (moved int) {
+func (l *LiveState) deplete(stock CounterKey, units int) (moved int) {
 	most := int64(math.MaxInt64)
-	if product := l.Shop.Product(trade.ShopItem); product != nil && product.StockMax > 0 {
+	if product := l.Shop.Product(stock.Item); product != nil && product.StockMax > 0 {
 		most = int64(product.StockMax)
 	}
-	l.update(l.Shop.StockKey(trade.ShopItem, trade.Player), func(c *Counter) {
+	l.update(stock, func(c *Counter) {
 		before := min(c.Depleted, most)
 		c.Depleted = min(max(before+int64(units), 0), most)
 		moved = int(c.Depleted - before)
@@ -107,17 +116,17 @@ func (l *LiveState) deplete(trade *model.Trade, units int) (moved int) {
 }
 
 // Undo gives back the stock and the limits that a trade used. A reset since
-// then has already done so.
-func (l *LiveState) Undo(trade *model.Trade) {
+// then has already done so. privateStock is what perPlayer was when the trade was made.
+func (l *LiveState) Undo(trade *model.Trade, privateStock bool) {
 	l.countLifetime(trade, -1)
 	if trade.Cycle != l.State.Cycle {
 		return
 	}
 	l.count(trade, -1)
-	if trade.Side == model.Buy {
-		l.deplete(trade, -trade.Quantity)
+	if stock := stockOf(trade, privateStock); trade.Side == model.Buy {
+		l.deplete(stock, -trade.Quantity)
 	} else {
-		l.deplete(trade, trade.Quantity-trade.Overstock)
+		l.deplete(stock, trade.Quantity-trade.Overstock)
 	}
 }
 

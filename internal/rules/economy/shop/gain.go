@@ -22,8 +22,8 @@ func clearlyBelow(sell, buy *Curve, factor *big.Rat) bool {
 	return add(sellLow, margin).Cmp(mul(buyLow, factor)) <= 0 && add(sellHigh, margin).Cmp(mul(buyHigh, factor)) <= 0
 }
 
-// firstGain returns a depletion at which selling pays more than buying costs, when the cost is scaled by factor.
-func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
+// FirstGain returns a depletion at which selling pays more than buying costs, when the cost is scaled by factor.
+func FirstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	if buy == nil || sell == nil || clearlyBelow(sell, buy, factor) || !buy.Offered() || !sell.Offered() {
 		return 0, false
 	}
@@ -47,7 +47,7 @@ func firstGain(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	return 0, false
 }
 
-// firstGainInSteps is firstGain for curves that move in the same steps, or of which one is flat.
+// firstGainInSteps is FirstGain for curves that move in the same steps, or of which one is flat.
 func firstGainInSteps(buy, sell *Curve, factor *big.Rat) (sold int, found bool) {
 	// The same rounding keeps two prices in order, so it is enough that the unrounded prices are in order where they bend.
 	crossed := func(sold int) bool { return sell.unrounded(sold).Cmp(buy.unrounded(sold)) > 0 }

@@ -162,7 +162,7 @@ func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve f
 			}
 		}
 		buy, sell := curve(product, model.Buy), curve(product, model.Sell)
-		if sold, found := firstGain(buy, sell, quo(costFactor, rewardFactor)); found {
+		if sold, found := FirstGain(buy, sell, quo(costFactor, rewardFactor)); found {
 			warnings = append(warnings, fmt.Sprintf("lets players buy %q for %s and later sell it back for %s", product.Key,
 				describePrice(mul(buy.At(sold), costFactor)), describePrice(mul(sell.At(sold), rewardFactor))))
 		}

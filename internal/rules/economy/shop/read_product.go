@@ -91,7 +91,7 @@ func (p *Product) sellAboveBuy(buy, sell *Curve) string {
 	if !p.BuyEnabled || !p.SellEnabled || p.Costs != nil {
 		return ""
 	}
-	sold, found := firstGain(buy, sell, one)
+	sold, found := FirstGain(buy, sell, one)
 	if !found {
 		return ""
 	}

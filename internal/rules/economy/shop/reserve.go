@@ -19,7 +19,7 @@ func (l *LiveState) Settle(pending *model.PendingTrade) {
 	if pending.Cycle == l.State.Cycle {
 		l.reserve(pending, -1)
 		l.count(&pending.Trade, 1)
-		l.moveStock(&pending.Trade)
+		l.moveStock(&pending.Trade, pending.PrivateStock)
 	}
 	l.countLifetime(&pending.Trade, 1)
 	pending.Status, pending.Number = model.TradeSettled, l.NextNumber()
@@ -34,12 +34,7 @@ func (l *LiveState) CancelReservation(pending *model.PendingTrade) {
 
 func (l *LiveState) reserve(pending *model.PendingTrade, sign int64) {
 	l.count(&pending.Trade, sign)
-	// StockKey is not used, because a release may have changed perPlayer since the trade was reserved.
-	stock := CounterKey{Item: pending.ShopItem}
-	if pending.PrivateStock {
-		stock.Player = pending.Player
-	}
-	l.update(stock, func(c *Counter) {
+	l.update(stockOf(&pending.Trade, pending.PrivateStock), func(c *Counter) {
 		if units := sign * int64(pending.Quantity); pending.Side == model.Buy {
 			c.Reserved += units
 		} else {

@@ -68,6 +68,7 @@ type Counter struct {
 
 // Advance brings the state up to a definition and an instant: it applies a due
 // reset, follows a changed schedule, draws the pools and starts new promotions.
+// It also corrects the times that a clock stored while it was wrongly ahead.
 // The same arguments give the same result, so a reader that advances a copy sees
 // what the next writer will store. It reports whether anything changed.
 func (s *State) Advance(shop *Shop, now time.Time, serverZone *time.Location) bool {
@@ -79,8 +80,14 @@ func (s *State) Advance(shop *Shop, now time.Time, serverZone *time.Location) bo
 	if schedule := shop.Reset.Describe(zone); schedule != s.Schedule {
 		s.Schedule, s.NextResetAt, changed = schedule, shop.Reset.Next(now, zone), true
 	}
+	if shop.Reset.TooFar(s.NextResetAt, now, zone) {
+		// The cycle began in the future, so it ends now. Only moving its end would never refill
+		// a shop that is sold out: that shop makes no trade, and so stores no new state.
+		s.Cycle, s.Draws, changed = s.Cycle+1, nil, true
+		s.NextResetAt = shop.Reset.Rewind(s.NextResetAt, now, zone)
+	}
 	for _, promotion := range shop.Promotions {
-		if s.FirstReleased[promotion.Key].IsZero() {
+		if released := s.FirstReleased[promotion.Key]; released.IsZero() || released.After(now) {
 			s.FirstReleased, changed = with(s.FirstReleased, promotion.Key, now), true
 		}
 	}

@@ -78,6 +78,16 @@ func (s *Service) adjust(tx *Tx, caller access.Caller, a Adjustment) (model.Hold
 	return tx.Holding(customer.Key, a.Asset), nil
 }
 
+// countFacts leaves out the facts that are 0, for which earlier versions kept a row.
+func countFacts(customer *shop.Customer) (facts int) {
+	for asset, value := range customer.Holdings {
+		if asset.Kind == model.AssetFact && value != 0 {
+			facts++
+		}
+	}
+	return facts
+}
+
 func (a Adjustment) delta(before int64) (int64, *model.Refusal) {
 	switch {
 	case a.Cause == model.CauseSet && a.Amount < 0 && a.Asset.Kind != model.AssetFact:
@@ -134,6 +144,9 @@ func (tx *Tx) checkRoom(customer *shop.Customer, shopKey string, posting model.P
 // CheckAsset catches a mistyped key, which would create a holding that no shop
 // uses. A holding that the player already has is accepted even if the content no longer defines it.
 func (s *Service) CheckAsset(shops *shop.Set, customer *shop.Customer, asset model.Asset) *model.Refusal {
+	if asset.Kind == model.AssetFact && customer.Holdings[asset] == 0 && countFacts(customer) >= s.maxFacts {
+		return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", s.maxFacts, model.MaxFacts)
+	}
 	if _, held := customer.Holdings[asset]; held {
 		return nil
 	}
@@ -155,10 +168,6 @@ func (s *Service) CheckAsset(shops *shop.Set, customer *shop.Customer, asset mod
 	case model.AssetItem:
 		if shops.Items.Find(asset.Key) == nil {
 			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, shops.Items.Keys()))
-		}
-	case model.AssetFact:
-		if len(customer.Holdings.OfKind(model.AssetFact)) >= s.maxFacts {
-			return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", s.maxFacts, model.MaxFacts)
 		}
 	}
 	return nil

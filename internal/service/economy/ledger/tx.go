@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -42,6 +43,8 @@ type Tx struct {
 	created   []string
 	customers map[string]*shop.Customer
 	receipts  *idempotency.Receipts
+	// keyTimes holds the instant to make a player's entry keys from, where keys made from Now would sort before their last.
+	keyTimes map[string]time.Time
 
 	changed map[db.PlayerAsset]bool
 	entries []model.LedgerEntry
@@ -68,7 +71,29 @@ func (s *Service) Begin(session *db.Session, scope Scope) (*Tx, error) {
 		return nil, err
 	}
 	tx.Now = s.now()
+	if err := tx.loadKeyTimes(); err != nil {
+		return nil, err
+	}
 	return tx, tx.receipts.Load(scope.Keys...)
+}
+
+// loadKeyTimes keeps each player's ledger in order, even if the clock has stepped back or another server's is ahead.
+func (tx *Tx) loadKeyTimes() error {
+	lastKeys, err := tx.Session.Trades().LastEntryKeys(tx.World, tx.players)
+	if err != nil {
+		return err
+	}
+	tx.keyTimes = map[string]time.Time{}
+	next := model.NewTimeKey(tx.Now)
+	for player, last := range lastKeys {
+		if last < next {
+			continue
+		}
+		if tx.keyTimes[player], err = model.TimeAfterKey(last); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Transact makes one change in a transaction of its own, with all that the scope's
@@ -138,7 +163,7 @@ func (tx *Tx) PostChecked(entry model.LedgerEntry, postings ...model.Posting) {
 		if posting.Delta == 0 {
 			continue
 		}
-		entry.Key, entry.World, entry.CreatedAt = model.NewTimeKey(tx.Now), tx.World, tx.Now
+		entry.Key, entry.World, entry.CreatedAt = model.NewTimeKey(cmp.Or(tx.keyTimes[entry.Player], tx.Now)), tx.World, tx.Now
 		entry.Posting, entry.Balance = posting, tx.customers[entry.Player].Holdings[posting.Asset]+posting.Delta
 		tx.set(entry.Player, posting.Asset, entry.Balance)
 		tx.entries = append(tx.entries, entry)

@@ -118,7 +118,7 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 			together(t, s, orders...)
 			counts = append(counts, statements.Load())
 		}
-		require.Equal(t, []int64{12, 12}, counts, "two locks, three reads, six writes and the day's totals")
+		require.Equal(t, []int64{13, 13}, counts, "two locks, four reads, six writes and the day's totals")
 		require.Equal(t, 51, s.Scalar("SELECT count(*) FROM trades"))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/moneyloop"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -114,12 +115,15 @@ func (s *Service) Pause(ctx context.Context, target Target, productKey *string, 
 }
 
 // OverridePrice replaces a product's list prices for a time. Nil ends the override.
-func (s *Service) OverridePrice(ctx context.Context, target Target, productKey string, override *shop.Override) (*Storefront, error) {
+func (s *Service) OverridePrice(ctx context.Context, target Target, productKey string, override *shop.Override) (PriceChange, error) {
 	action := "shopPriceOverride"
 	if override == nil {
 		action = "shopPriceRestore"
 	}
-	return s.overrideContent(ctx, action, target, func(live *shop.LiveState) (string, error) {
+	concerns := func(loop moneyloop.Loop) bool {
+		return loop.Passes(target.Shop, func(product *shop.Product, _ model.Side) bool { return product.Key == productKey })
+	}
+	return s.changePrices(ctx, action, target, concerns, func(live *shop.LiveState) (string, error) {
 		product, unknown := live.Shop.FindProduct(productKey)
 		switch {
 		case unknown != nil:
@@ -140,11 +144,13 @@ func describePrice(price *model.Money) string {
 }
 
 // StartPromotion runs a promotion without a publish, and fills in its start.
-func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *shop.Promotion) (*Storefront, error) {
+func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *shop.Promotion) (PriceChange, error) {
 	if utf8.RuneCountInString(promotion.DisplayName.Source) > maxPromotionNameLength {
-		return nil, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
+		return PriceChange{}, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
 	}
-	return s.overrideContent(ctx, "shopPromotionStart", target, func(live *shop.LiveState) (string, error) {
+	// ProfitWarnings tells of the products that gain money when they are sold back.
+	concerns := func(loop moneyloop.Loop) bool { return !loop.SellsBack() && loop.Passes(target.Shop, promotion.Covers) }
+	result, err := s.changePrices(ctx, "shopPromotionStart", target, concerns, func(live *shop.LiveState) (string, error) {
 		if err := live.StartPromotion(promotion); err != nil {
 			return "", err
 		}
@@ -154,11 +160,22 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 		}
 		return summary, nil
 	})
+	if err == nil {
+		result.Warnings = append(result.Front.ProfitWarnings(promotion), result.Warnings...)
+	}
+	return result, err
 }
 
 // EndPromotion ends an operator's or the content's promotion.
-func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (*Storefront, error) {
-	return s.overrideContent(ctx, "shopPromotionEnd", target, func(live *shop.LiveState) (string, error) {
+func (s *Service) EndPromotion(ctx context.Context, target Target, key string) (PriceChange, error) {
+	var ended *shop.Promotion
+	concerns := func(loop moneyloop.Loop) bool { return loop.Passes(target.Shop, ended.Covers) }
+	return s.changePrices(ctx, "shopPromotionEnd", target, concerns, func(live *shop.LiveState) (string, error) {
+		for _, promotion := range live.Promotions() {
+			if promotion.Key == key {
+				ended = promotion
+			}
+		}
 		return "ended promotion " + key, live.EndPromotion(key)
 	})
 }

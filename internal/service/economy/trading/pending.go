@@ -84,7 +84,7 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 var errNotPending = model.Refusef(model.CodeNotFound, "no trade with that key is pending").At("trade")
 
 func pendingScope(p *model.PendingTrade) scope {
-	touched := scope{fallback: &shop.Shop{Key: p.Shop, PerPlayer: p.PrivateStock}}
+	touched := scope{fallback: &shop.Shop{Key: p.Shop}}
 	touched.addTrade(p.Owner(), p.Shop, p.ShopItem)
 	return touched
 }

@@ -18,7 +18,7 @@ type Reversal struct {
 }
 
 // Reverse undoes a trade with ledger entries that name it. Within the trade's
-// cycle, the stock and the limits go back too.
+// cycle, the stock and the limits go back too, even if a release has removed the shop.
 func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, error) {
 	caller := access.From(ctx)
 	if err := caller.CheckWorld(reversal.World); err != nil {
@@ -40,16 +40,24 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 	if err != nil {
 		return Outcome{}, err
 	}
-	var touched scope
+	// Pruning keeps every revision that a trade was made under.
+	tradedUnder, err := s.publishing.Snapshot(ctx, &model.Revision{World: trade.World, Hash: trade.Revision})
+	if err != nil {
+		return Outcome{}, err
+	}
+	privateStock := shop.Of(tradedUnder).Shop(trade.Shop).PerPlayer
+	touched := scope{fallback: &shop.Shop{Key: trade.Shop}}
 	touched.addTrade(player, trade.Shop, trade.ShopItem)
 	return transact(ctx, s, touched, func(tx *shopTx) (Outcome, error) {
-		outcome, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) { return tx.reverse(caller, *trade, reversal.Reason) })
+		outcome, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) {
+			return tx.reverse(caller, *trade, privateStock, reversal.Reason)
+		})
 		outcome.Replayed = replayed
 		return outcome, err
 	})
 }
 
-func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, reason string) (Outcome, error) {
+func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, privateStock bool, reason string) (Outcome, error) {
 	if trade.External {
 		return Outcome{}, model.Refusef(shop.CodeNotReversible,
 			"the game holds the money of this trade; correct it there, and the goods with inventoryGrant or inventoryTake").At("trade")
@@ -66,9 +74,7 @@ func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, reason string
 	if err := tx.Post(entry, shop.Reversal(&trade)...); err != nil {
 		return Outcome{}, err
 	}
-	if live := tx.shops[trade.Shop]; live != nil {
-		live.Undo(&trade)
-	}
+	tx.shops[trade.Shop].Undo(&trade, privateStock)
 	trade.Status, trade.ReversedAt = model.TradeReversed, new(tx.Now)
 	tx.reversed = append(tx.reversed, &trade)
 	tx.Audit(caller, trade.Player, "tradeReverse", reason, "reversed trade %s of player %s in shop %s", trade.Key, trade.Player, trade.Shop)

@@ -22,7 +22,7 @@ type scope struct {
 	counters []db.ShopCounterKey
 	// orders, if any, are all that the transaction will do, so only the holdings involved in them are loaded.
 	orders []Order
-	// fallback is used in place of its shop if a release has removed that, so that a pending trade can end.
+	// fallback is used in place of its shop if a release has removed that, so that a pending trade can end, or a trade be reversed.
 	fallback *shop.Shop
 }
 

@@ -2025,6 +2025,46 @@ func (v *Release) GetNote() string { return v.Note }
 // GetRestores returns Release.Restores, and is useful for accessing the field via an interface.
 func (v *Release) GetRestores() *ReleaseRestoresRelease { return v.Restores }
 
+// ReleaseDiffResponse is returned by ReleaseDiff on success.
+type ReleaseDiffResponse struct {
+	// A setting on one channel; null if nothing is released there.
+	Setting ReleaseDiffSetting `json:"setting"`
+}
+
+// GetSetting returns ReleaseDiffResponse.Setting, and is useful for accessing the field via an interface.
+func (v *ReleaseDiffResponse) GetSetting() ReleaseDiffSetting { return v.Setting }
+
+// ReleaseDiffSetting includes the requested fields of the GraphQL type Setting.
+// The GraphQL type's documentation follows.
+//
+// A recipe of packages that makes a game, as released on one channel.
+type ReleaseDiffSetting struct {
+	// Compares two releases of the setting; null if either does not exist. `Revision.diff` compares their definitions.
+	ReleaseDiff ReleaseDiffSettingReleaseDiff `json:"releaseDiff"`
+}
+
+// GetReleaseDiff returns ReleaseDiffSetting.ReleaseDiff, and is useful for accessing the field via an interface.
+func (v *ReleaseDiffSetting) GetReleaseDiff() ReleaseDiffSettingReleaseDiff { return v.ReleaseDiff }
+
+// ReleaseDiffSettingReleaseDiff includes the requested fields of the GraphQL type ReleaseDiff.
+// The GraphQL type's documentation follows.
+//
+// What replacing one release with another does, besides changing definitions.
+type ReleaseDiffSettingReleaseDiff struct {
+	// The setting's own fields that differ.
+	SettingChanges []model.SettingChange `json:"settingChanges"`
+	// The warnings that the release would draw.
+	Warnings []model.Diagnostic `json:"warnings"`
+}
+
+// GetSettingChanges returns ReleaseDiffSettingReleaseDiff.SettingChanges, and is useful for accessing the field via an interface.
+func (v *ReleaseDiffSettingReleaseDiff) GetSettingChanges() []model.SettingChange {
+	return v.SettingChanges
+}
+
+// GetWarnings returns ReleaseDiffSettingReleaseDiff.Warnings, and is useful for accessing the field via an interface.
+func (v *ReleaseDiffSettingReleaseDiff) GetWarnings() []model.Diagnostic { return v.Warnings }
+
 // ReleasePayload includes the GraphQL fields of ReleasePayload requested by the fragment ReleasePayload.
 // The GraphQL type's documentation follows.
 //
@@ -2034,6 +2074,12 @@ type ReleasePayload struct {
 	Release *Release `json:"release"`
 	// False if refused, or if the channel already had exactly this.
 	Changed bool `json:"changed"`
+	// The setting's own fields that differ from the channel's release before.
+	SettingChanges []model.SettingChange `json:"settingChanges"`
+	// The scheduled releases that this holds back, in the order in which they were due.
+	HeldReleases []ScheduledRelease `json:"heldReleases"`
+	// What the release does that may not be intended, such as opening a money loop or losing translations.
+	Warnings []model.Diagnostic `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.Refusal `json:"userErrors"`
 }
@@ -2043,6 +2089,15 @@ func (v *ReleasePayload) GetRelease() *Release { return v.Release }
 
 // GetChanged returns ReleasePayload.Changed, and is useful for accessing the field via an interface.
 func (v *ReleasePayload) GetChanged() bool { return v.Changed }
+
+// GetSettingChanges returns ReleasePayload.SettingChanges, and is useful for accessing the field via an interface.
+func (v *ReleasePayload) GetSettingChanges() []model.SettingChange { return v.SettingChanges }
+
+// GetHeldReleases returns ReleasePayload.HeldReleases, and is useful for accessing the field via an interface.
+func (v *ReleasePayload) GetHeldReleases() []ScheduledRelease { return v.HeldReleases }
+
+// GetWarnings returns ReleasePayload.Warnings, and is useful for accessing the field via an interface.
+func (v *ReleasePayload) GetWarnings() []model.Diagnostic { return v.Warnings }
 
 // GetUserErrors returns ReleasePayload.UserErrors, and is useful for accessing the field via an interface.
 func (v *ReleasePayload) GetUserErrors() []model.Refusal { return v.UserErrors }
@@ -2067,6 +2122,8 @@ type ReleaseRollbackInput struct {
 	Channel *string `json:"channel"`
 	// Returns to the channel's latest release of this hash. Without it, goes one release back; doing so again goes further back.
 	Revision *string `json:"revision"`
+	// Returns to the channel's release with this `id`.
+	Release *string `json:"release"`
 	// Refuses the rollback unless the channel stands at this hash.
 	ExpectedRevision *string `json:"expectedRevision"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
@@ -2083,6 +2140,9 @@ func (v *ReleaseRollbackInput) GetChannel() *string { return v.Channel }
 
 // GetRevision returns ReleaseRollbackInput.Revision, and is useful for accessing the field via an interface.
 func (v *ReleaseRollbackInput) GetRevision() *string { return v.Revision }
+
+// GetRelease returns ReleaseRollbackInput.Release, and is useful for accessing the field via an interface.
+func (v *ReleaseRollbackInput) GetRelease() *string { return v.Release }
 
 // GetExpectedRevision returns ReleaseRollbackInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *ReleaseRollbackInput) GetExpectedRevision() *string { return v.ExpectedRevision }
@@ -2103,14 +2163,18 @@ type ReleaseRollbackResponse struct {
 // GetPayload returns ReleaseRollbackResponse.Payload, and is useful for accessing the field via an interface.
 func (v *ReleaseRollbackResponse) GetPayload() ReleasePayload { return v.Payload }
 
-// A release to plan.
+// A release to plan. Give `fromChannel`, `release` or `revision`.
 type ReleaseScheduleInput struct {
 	// The key of the setting.
 	Setting string `json:"setting"`
 	// The channel to move; `live` by default.
 	Channel *string `json:"channel"`
-	// The hash of a revision of that setting.
-	Revision string `json:"revision"`
+	// The hash of a revision of that setting. Beside `fromChannel` or `release`, it refuses with `VERSION_CONFLICT` unless that has this revision.
+	Revision *string `json:"revision"`
+	// Promotes the current release of this channel.
+	FromChannel *string `json:"fromChannel"`
+	// Promotes the release with this `id`, from any channel of the setting.
+	Release *string `json:"release"`
 	// When; it must be in the future.
 	At time.Time `json:"at"`
 	// A pending release of the same channel, due no later, that this one expects. Neither then holds the other back: use it for the start and end of an event.
@@ -2130,7 +2194,13 @@ func (v *ReleaseScheduleInput) GetSetting() string { return v.Setting }
 func (v *ReleaseScheduleInput) GetChannel() *string { return v.Channel }
 
 // GetRevision returns ReleaseScheduleInput.Revision, and is useful for accessing the field via an interface.
-func (v *ReleaseScheduleInput) GetRevision() string { return v.Revision }
+func (v *ReleaseScheduleInput) GetRevision() *string { return v.Revision }
+
+// GetFromChannel returns ReleaseScheduleInput.FromChannel, and is useful for accessing the field via an interface.
+func (v *ReleaseScheduleInput) GetFromChannel() *string { return v.FromChannel }
+
+// GetRelease returns ReleaseScheduleInput.Release, and is useful for accessing the field via an interface.
+func (v *ReleaseScheduleInput) GetRelease() *string { return v.Release }
 
 // GetAt returns ReleaseScheduleInput.At, and is useful for accessing the field via an interface.
 func (v *ReleaseScheduleInput) GetAt() time.Time { return v.At }
@@ -2156,6 +2226,25 @@ type ReleaseScheduleResponse struct {
 
 // GetPayload returns ReleaseScheduleResponse.Payload, and is useful for accessing the field via an interface.
 func (v *ReleaseScheduleResponse) GetPayload() ScheduledReleasePayload { return v.Payload }
+
+// Names one release of a setting. Give one field.
+type ReleaseSelector struct {
+	// The current release of this channel.
+	Channel *string `json:"channel"`
+	// The release with this `id`.
+	Release *string `json:"release"`
+	// The latest release of the revision with this hash, on any channel.
+	Revision *string `json:"revision"`
+}
+
+// GetChannel returns ReleaseSelector.Channel, and is useful for accessing the field via an interface.
+func (v *ReleaseSelector) GetChannel() *string { return v.Channel }
+
+// GetRelease returns ReleaseSelector.Release, and is useful for accessing the field via an interface.
+func (v *ReleaseSelector) GetRelease() *string { return v.Release }
+
+// GetRevision returns ReleaseSelector.Revision, and is useful for accessing the field via an interface.
+func (v *ReleaseSelector) GetRevision() *string { return v.Revision }
 
 // ReleasesResponse is returned by Releases on success.
 type ReleasesResponse struct {
@@ -2420,7 +2509,11 @@ type RevisionPublishPayload struct {
 	MissingFiles []string `json:"missingFiles"`
 	// What differs from the channel's release before; null if refused.
 	Diff DiffPage `json:"diff"`
-	// Every error and warning that was found.
+	// The setting's own fields that differ from the channel's release before.
+	SettingChanges []model.SettingChange `json:"settingChanges"`
+	// The scheduled releases that this holds back or, for a dry run, would, in the order in which they were due.
+	HeldReleases []ScheduledRelease `json:"heldReleases"`
+	// Every error and warning that was found, in the packages and then about the release.
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.Refusal `json:"userErrors"`
@@ -2438,6 +2531,12 @@ func (v *RevisionPublishPayload) GetMissingFiles() []string { return v.MissingFi
 // GetDiff returns RevisionPublishPayload.Diff, and is useful for accessing the field via an interface.
 func (v *RevisionPublishPayload) GetDiff() DiffPage { return v.Diff }
 
+// GetSettingChanges returns RevisionPublishPayload.SettingChanges, and is useful for accessing the field via an interface.
+func (v *RevisionPublishPayload) GetSettingChanges() []model.SettingChange { return v.SettingChanges }
+
+// GetHeldReleases returns RevisionPublishPayload.HeldReleases, and is useful for accessing the field via an interface.
+func (v *RevisionPublishPayload) GetHeldReleases() []ScheduledRelease { return v.HeldReleases }
+
 // GetDiagnostics returns RevisionPublishPayload.Diagnostics, and is useful for accessing the field via an interface.
 func (v *RevisionPublishPayload) GetDiagnostics() []model.Diagnostic { return v.Diagnostics }
 
@@ -2454,14 +2553,18 @@ type RevisionPublishResponse struct {
 // GetPayload returns RevisionPublishResponse.Payload, and is useful for accessing the field via an interface.
 func (v *RevisionPublishResponse) GetPayload() RevisionPublishPayload { return v.Payload }
 
-// A revision to release.
+// What to release. Give `fromChannel`, `release` or `revision`.
 type RevisionReleaseInput struct {
 	// The key of the setting.
 	Setting string `json:"setting"`
 	// The channel to move; `live` by default. A new name makes a new channel.
 	Channel *string `json:"channel"`
-	// The hash of a revision of that setting.
-	Revision string `json:"revision"`
+	// The hash of a revision of that setting. Beside `fromChannel` or `release`, it refuses with `VERSION_CONFLICT` unless that has this revision.
+	Revision *string `json:"revision"`
+	// Promotes the current release of this channel.
+	FromChannel *string `json:"fromChannel"`
+	// Promotes the release with this `id`, from any channel of the setting.
+	Release *string `json:"release"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
@@ -2477,7 +2580,13 @@ func (v *RevisionReleaseInput) GetSetting() string { return v.Setting }
 func (v *RevisionReleaseInput) GetChannel() *string { return v.Channel }
 
 // GetRevision returns RevisionReleaseInput.Revision, and is useful for accessing the field via an interface.
-func (v *RevisionReleaseInput) GetRevision() string { return v.Revision }
+func (v *RevisionReleaseInput) GetRevision() *string { return v.Revision }
+
+// GetFromChannel returns RevisionReleaseInput.FromChannel, and is useful for accessing the field via an interface.
+func (v *RevisionReleaseInput) GetFromChannel() *string { return v.FromChannel }
+
+// GetRelease returns RevisionReleaseInput.Release, and is useful for accessing the field via an interface.
+func (v *RevisionReleaseInput) GetRelease() *string { return v.Release }
 
 // GetExpectedRevision returns RevisionReleaseInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *RevisionReleaseInput) GetExpectedRevision() *string { return v.ExpectedRevision }
@@ -2491,7 +2600,8 @@ func (v *RevisionReleaseInput) GetNote() *string { return v.Note }
 // RevisionReleaseResponse is returned by RevisionRelease on success.
 type RevisionReleaseResponse struct {
 	// Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
-	// The display name, description, launch and source language are those of the revision's latest release.
+	// The display name, description, launch and source language are those of the release that `fromChannel` or `release` names.
+	// With `revision` alone, they are those of that revision's latest release on any channel.
 	// Codes: `NOT_FOUND`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
 	Payload ReleasePayload `json:"payload"`
 }
@@ -2837,12 +2947,17 @@ func (v *ScheduledReleaseCancelResponse) GetPayload() ScheduledReleasePayload { 
 type ScheduledReleasePayload struct {
 	// As it now is; null if refused.
 	ScheduledRelease *ScheduledRelease `json:"scheduledRelease"`
+	// For a plan, the warnings of the release, compared with the channel as it is now.
+	Warnings []model.Diagnostic `json:"warnings"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.Refusal `json:"userErrors"`
 }
 
 // GetScheduledRelease returns ScheduledReleasePayload.ScheduledRelease, and is useful for accessing the field via an interface.
 func (v *ScheduledReleasePayload) GetScheduledRelease() *ScheduledRelease { return v.ScheduledRelease }
+
+// GetWarnings returns ScheduledReleasePayload.Warnings, and is useful for accessing the field via an interface.
+func (v *ScheduledReleasePayload) GetWarnings() []model.Diagnostic { return v.Warnings }
 
 // GetUserErrors returns ScheduledReleasePayload.UserErrors, and is useful for accessing the field via an interface.
 func (v *ScheduledReleasePayload) GetUserErrors() []model.Refusal { return v.UserErrors }
@@ -4344,6 +4459,26 @@ func (v *__RegistrySearchInput) GetLocale() *model.Locale { return v.Locale }
 
 // GetAfter returns __RegistrySearchInput.After, and is useful for accessing the field via an interface.
 func (v *__RegistrySearchInput) GetAfter() *string { return v.After }
+
+// __ReleaseDiffInput is used internally by genqlient
+type __ReleaseDiffInput struct {
+	Setting string          `json:"setting"`
+	Channel string          `json:"channel"`
+	From    ReleaseSelector `json:"from"`
+	To      ReleaseSelector `json:"to"`
+}
+
+// GetSetting returns __ReleaseDiffInput.Setting, and is useful for accessing the field via an interface.
+func (v *__ReleaseDiffInput) GetSetting() string { return v.Setting }
+
+// GetChannel returns __ReleaseDiffInput.Channel, and is useful for accessing the field via an interface.
+func (v *__ReleaseDiffInput) GetChannel() string { return v.Channel }
+
+// GetFrom returns __ReleaseDiffInput.From, and is useful for accessing the field via an interface.
+func (v *__ReleaseDiffInput) GetFrom() ReleaseSelector { return v.From }
+
+// GetTo returns __ReleaseDiffInput.To, and is useful for accessing the field via an interface.
+func (v *__ReleaseDiffInput) GetTo() ReleaseSelector { return v.To }
 
 // __ReleaseRollbackInput is used internally by genqlient
 type __ReleaseRollbackInput struct {
@@ -6287,6 +6422,66 @@ func RegistrySearch(
 	return data_, err_
 }
 
+// The query executed by ReleaseDiff.
+const ReleaseDiff_Operation = `
+query ReleaseDiff ($setting: String!, $channel: String!, $from: ReleaseSelector!, $to: ReleaseSelector!) {
+	setting(key: $setting, channel: $channel) {
+		releaseDiff(from: $from, to: $to) {
+			settingChanges {
+				field
+				before
+				after
+			}
+			warnings {
+				... Diagnostic
+			}
+		}
+	}
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	file
+	line
+	column
+	pointer
+	excerpt
+	excerptColumn
+}
+`
+
+func ReleaseDiff(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	setting string,
+	channel string,
+	from ReleaseSelector,
+	to ReleaseSelector,
+) (data_ *ReleaseDiffResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ReleaseDiff",
+		Query:  ReleaseDiff_Operation,
+		Variables: &__ReleaseDiffInput{
+			Setting: setting,
+			Channel: channel,
+			From:    from,
+			To:      to,
+		},
+	}
+
+	data_ = &ReleaseDiffResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by ReleaseRollback.
 const ReleaseRollback_Operation = `
 mutation ReleaseRollback ($input: ReleaseRollbackInput!) {
@@ -6299,6 +6494,17 @@ fragment ReleasePayload on ReleasePayload {
 		... Release
 	}
 	changed
+	settingChanges {
+		field
+		before
+		after
+	}
+	heldReleases {
+		... ScheduledRelease
+	}
+	warnings {
+		... Diagnostic
+	}
 	userErrors {
 		__typename
 		code
@@ -6318,6 +6524,30 @@ fragment Release on Release {
 	restores {
 		id
 	}
+}
+fragment ScheduledRelease on ScheduledRelease {
+	id
+	setting: settingKey
+	channel
+	revision {
+		... RevisionHash
+	}
+	at
+	state
+	reason
+	actor
+	note
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	file
+	line
+	column
+	pointer
+	excerpt
+	excerptColumn
 }
 fragment RevisionHash on Revision {
 	hash
@@ -6360,6 +6590,9 @@ fragment ScheduledReleasePayload on ScheduledReleasePayload {
 	scheduledRelease {
 		... ScheduledRelease
 	}
+	warnings {
+		... Diagnostic
+	}
 	userErrors {
 		__typename
 		code
@@ -6378,6 +6611,17 @@ fragment ScheduledRelease on ScheduledRelease {
 	reason
 	actor
 	note
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	file
+	line
+	column
+	pointer
+	excerpt
+	excerptColumn
 }
 fragment RevisionHash on Revision {
 	hash
@@ -6800,6 +7044,14 @@ mutation RevisionPublish ($input: RevisionPublishInput!, $withDiff: Boolean!, $f
 		diff @include(if: $withDiff) {
 			... DiffPage
 		}
+		settingChanges {
+			field
+			before
+			after
+		}
+		heldReleases {
+			... ScheduledRelease
+		}
 		diagnostics {
 			... Diagnostic
 		}
@@ -6834,6 +7086,19 @@ fragment DiffPage on RevisionDiff {
 		}
 	}
 }
+fragment ScheduledRelease on ScheduledRelease {
+	id
+	setting: settingKey
+	channel
+	revision {
+		... RevisionHash
+	}
+	at
+	state
+	reason
+	actor
+	note
+}
 fragment Diagnostic on Diagnostic {
 	severity
 	code
@@ -6858,6 +7123,9 @@ fragment DefinitionChange on DefinitionChange {
 	fields {
 		... FieldChange
 	}
+}
+fragment RevisionHash on Revision {
+	hash
 }
 fragment FieldChange on FieldChange {
 	pointer
@@ -6924,6 +7192,17 @@ fragment ReleasePayload on ReleasePayload {
 		... Release
 	}
 	changed
+	settingChanges {
+		field
+		before
+		after
+	}
+	heldReleases {
+		... ScheduledRelease
+	}
+	warnings {
+		... Diagnostic
+	}
 	userErrors {
 		__typename
 		code
@@ -6943,6 +7222,30 @@ fragment Release on Release {
 	restores {
 		id
 	}
+}
+fragment ScheduledRelease on ScheduledRelease {
+	id
+	setting: settingKey
+	channel
+	revision {
+		... RevisionHash
+	}
+	at
+	state
+	reason
+	actor
+	note
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	file
+	line
+	column
+	pointer
+	excerpt
+	excerptColumn
 }
 fragment RevisionHash on Revision {
 	hash
@@ -7546,6 +7849,9 @@ fragment ScheduledReleasePayload on ScheduledReleasePayload {
 	scheduledRelease {
 		... ScheduledRelease
 	}
+	warnings {
+		... Diagnostic
+	}
 	userErrors {
 		__typename
 		code
@@ -7564,6 +7870,17 @@ fragment ScheduledRelease on ScheduledRelease {
 	reason
 	actor
 	note
+}
+fragment Diagnostic on Diagnostic {
+	severity
+	code
+	message
+	file
+	line
+	column
+	pointer
+	excerpt
+	excerptColumn
 }
 fragment RevisionHash on Revision {
 	hash
