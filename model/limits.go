@@ -20,13 +20,21 @@ var (
 	MaxQueryTokens   = LimitFlag{"max-query-tokens", "names and punctuation marks in a query"}
 	MaxQueryDepth    = LimitFlag{"max-query-depth", "nesting of a query's fields"}
 	MaxQueryCost     = LimitFlag{"max-query-cost", "a query's fields, times the size of their pages"}
-	MaxQueryWork     = LimitFlag{"max-query-work", "values that one query of a typed schema may test or sort"}
+	MaxQueryWork     = LimitFlag{"max-query-work", "work of one query, such as searching, sorting and pricing; testing one value costs 1"}
 	MaxPageSize      = LimitFlag{"max-page-size", "entries in one page"}
 	MaxSubscriptions = LimitFlag{"max-subscriptions", "open subscriptions on one server, per player or anonymous address"}
 	RateLimit        = LimitFlag{"rate-limit", "requests a second on one server, per player or anonymous address; 0 for no limit"}
 	MaxRequests      = LimitFlag{"max-requests", "requests that one server is working on"}
 	MaxStreams       = LimitFlag{"max-streams", "open websockets and event streams on one server"}
 	MaxUploads       = LimitFlag{"max-uploads", "requests larger than --max-request-bytes that one server is handling"}
+	MaxLargeAnswers  = LimitFlag{
+		"max-large-answers", "large answers that one server builds at once for callers with a rate; 0 for one per two processors",
+	}
+
+	MaxBufferedBytes       = LimitFlag{"max-buffered-bytes", "size of all unread answers and unfinished requests on one server"}
+	MaxClientBufferedBytes = LimitFlag{
+		"max-client-buffered-bytes", "size of the unread answers and unfinished requests on one server, per player or anonymous address",
+	}
 
 	MaxKeyBytes     = LimitFlag{"max-key-bytes", "size of a player's key, or of an idempotency key"}
 	MaxTradeUnits   = LimitFlag{"max-trade-units", "units in one trade"}

@@ -16,6 +16,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// relevanceWork is what scoring one definition and sorting it costs, in units of budget.Work.
+const relevanceWork = 40
+
 type (
 	revisionResolver   struct{ *Resolver }
 	bundleResolver     struct{ *Resolver }
@@ -84,11 +87,13 @@ func (r revisionResolver) Definitions(
 		return nil, err
 	}
 	page, translator := bind.Page{First: first, After: after}, translatorOf(ctx, revision, snapshot, locale)
-	found := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words}, translator)
+	found, work := search.Find(snapshot, search.Filter{Kind: kind, Keys: keys, Tag: tag, Search: words}, translator)
+	page.Work = work
 	show := func(d *content.Definition) *bind.Definition {
 		return &bind.Definition{Revision: revision, Snapshot: snapshot, Source: d}
 	}
 	if text := valueOr(words, ""); orderBy == api.DefinitionOrderRelevance && text != "" {
+		page.Work += relevanceWork * len(found)
 		return bind.PageByKey(page, search.ByRelevance(snapshot, found, text, translator), search.Scored.SortKey,
 			func(scored search.Scored) *bind.Definition { return show(scored.Definition) })
 	}

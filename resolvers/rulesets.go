@@ -145,5 +145,6 @@ func pageOfEntries(page bind.Page, matches rulesetview.Matches, err error) (*bin
 	if err != nil {
 		return nil, err
 	}
+	page.Work = matches.Work
 	return bind.PageByIndex(page, matches.Entries, matches.Show)
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
@@ -18,6 +19,7 @@ type Connection[T any] struct {
 	// position gives the unencoded cursor of a node.
 	position func(i int) string
 	count    func() (int, error)
+	work     int
 }
 
 // Edge is a node with its cursor.
@@ -39,6 +41,14 @@ func (c *Connection[T]) Edges() []*Edge[T] {
 		edges[i] = &Edge[T]{c.cursor(i), node}
 	}
 	return edges
+}
+
+// Work implements charges.Worker.
+func (c *Connection[T]) Work() int {
+	if c == nil {
+		return 0
+	}
+	return c.work
 }
 
 // TotalCount counts the whole list, only when a client asks.
@@ -66,6 +76,8 @@ func (c *Connection[T]) cursor(i int) string {
 type Page struct {
 	First int
 	After *string
+	// Work is what it cost to find the whole list, in units of budget.Work. The field is charged for it.
+	Work int
 }
 
 // position decodes After; it is empty on the first page.
@@ -97,7 +109,7 @@ func (p Page) number() (int64, error) {
 func newConnection[S, T any](page Page, items []S, node func(S) T, position func(i int) string, count func() (int, error)) *Connection[T] {
 	return &Connection[T]{
 		Nodes:   Map(items[:min(page.First, len(items))], node),
-		hasNext: len(items) > page.First, hasPrevious: page.After != nil, position: position, count: count,
+		hasNext: len(items) > page.First, hasPrevious: page.After != nil, position: position, count: count, work: page.Work,
 	}
 }
 
@@ -128,6 +140,9 @@ func PageByKey[S, T any](page Page, items []S, key func(S) string, node func(S) 
 	return newConnection(page, rest, node, func(i int) string { return key(rest[i]) }, lengthOf(items)), nil
 }
 
+// rowWork is what reading one row from the database costs, in units of budget.Work.
+const rowWork = 100
+
 // Stored is a list in the database, paged by a position P that each row has.
 type Stored[P, S any] struct {
 	// Fetch returns up to limit rows past a position, which is zero at the start.
@@ -157,7 +172,8 @@ func pageStored[P, S, T any](
 	if err != nil {
 		return nil, err
 	}
-	return newConnection(page, rows, node, func(i int) string { return encode(list.Position(rows[i])) }, list.Count), nil
+	page.Work += rowWork * len(rows)
+	return newConnection(page, rows, node, func(i int) string { return encode(list.Position(rows[i])) }, sync.OnceValues(list.Count)), nil
 }
 
 // Same is the conversion for a list whose items are its nodes.

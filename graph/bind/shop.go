@@ -123,19 +123,22 @@ func (s *Shop) Item(key string) *ShopItem {
 
 // Items pages what is on display.
 func (s *Shop) Items(category *string, first int, after *string) (*ShopItemConnection, error) {
-	var members []*shop.Product
+	members := map[*shop.Product]bool{}
 	for _, candidate := range s.Front.Shop.Categories {
 		if category != nil && candidate.Key == *category {
-			members = candidate.Products
+			for _, product := range candidate.Products {
+				members[product] = true
+			}
 		}
 	}
 	var items []*ShopItem
-	for index, item := range s.Front.Products() {
-		if category == nil || slices.Contains(members, item) {
+	products := s.Front.Products()
+	for index, item := range products {
+		if category == nil || members[item] {
 			items = append(items, &ShopItem{s.Front, item, index})
 		}
 	}
-	return PageByIndex(Page{First: first, After: after}, items, Same)
+	return PageByIndex(Page{First: first, After: after, Work: 2 * (len(products) + len(members))}, items, Same)
 }
 
 // ShopCategory is a category with the keys of its items on display.

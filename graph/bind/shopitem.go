@@ -147,6 +147,14 @@ type Quote struct {
 	decision shop.Decision
 }
 
+// Work implements charges.Worker.
+func (q *Quote) Work() int {
+	if q == nil {
+		return 0
+	}
+	return q.decision.Work
+}
+
 // Payment is what a barter would take.
 func (q *Quote) Payment() []*ItemQuantity {
 	return NewItemQuantities(q.front.Wording, q.decision.Payment)

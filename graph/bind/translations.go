@@ -78,19 +78,19 @@ func (c *TranslationCoverage) Texts(status *TranslationStatus, first int, after 
 	default:
 		texts = c.report.Translated
 	}
-	return PageByIndex(Page{first, after}, texts, func(text *coverage.Text) *SourceText { return &SourceText{text} })
+	return PageByIndex(Page{First: first, After: after}, texts, func(text *coverage.Text) *SourceText { return &SourceText{text} })
 }
 
 // Stale pages the translations that nothing uses.
 func (c *TranslationCoverage) Stale(first int, after *string) (*StaleTranslationConnection, error) {
-	return PageByIndex(Page{first, after}, c.report.Stale(), func(stale coverage.Stale) *StaleTranslation {
+	return PageByIndex(Page{First: first, After: after}, c.report.Stale(), func(stale coverage.Stale) *StaleTranslation {
 		return &StaleTranslation{OrNull(stale.Source), stale.Address, stale.Translation, OrNull(stale.LikelySource())}
 	})
 }
 
 // TokenMismatches pages the translations with wrong tokens.
 func (c *TranslationCoverage) TokenMismatches(first int, after *string) (*TokenMismatchConnection, error) {
-	return PageByIndex(Page{first, after}, c.report.Mismatches, func(m coverage.Mismatch) *coverage.Mismatch { return &m })
+	return PageByIndex(Page{First: first, After: after}, c.report.Mismatches, func(m coverage.Mismatch) *coverage.Mismatch { return &m })
 }
 
 // Po writes the gettext file, unless the response has outgrown its limit and will be refused.

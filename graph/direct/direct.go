@@ -23,9 +23,10 @@ func (w *Writer) Written() int64 { return w.written.Load() }
 // Write returns a field's value as JSON. ok is false if the generated code must
 // write it: the value or the selection has no table, or a field failed.
 //
-// progress is told how many bytes were added since its last call. If it returns false, Write gives up and json is nil.
+// progress is told how many bytes and how much work were added since its last call.
+// If it returns false, Write gives up and json is nil.
 func (w *Writer) Write(
-	schema *ast.Schema, operation *graphql.OperationContext, field graphql.CollectedField, value any, progress func(bytes int) bool,
+	schema *ast.Schema, operation *graphql.OperationContext, field graphql.CollectedField, value any, progress func(bytes, work int) bool,
 ) (json []byte, ok bool) {
 	p, out := planner{operation, schema}, &output{progress: progress}
 	switch value := value.(type) {

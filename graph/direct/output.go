@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// reportEvery is how many bytes are written between calls of progress.
+	// reportEvery is how many bytes are written, or units of work done, between calls of progress.
 	reportEvery = 64 << 10
 	// maxReserved bounds the guess at a list's size, which its first element may make too high.
 	maxReserved = 1 << 20
@@ -17,23 +17,25 @@ const (
 // output collects JSON until progress says to stop.
 type output struct {
 	bytes    []byte
-	progress func(bytes int) bool
+	progress func(bytes, work int) bool
 	reported int
-	stopped  bool
+	// work has not been reported yet.
+	work    int
+	stopped bool
 	// failed is set when a field had an error, which only the generated code can report.
 	failed bool
 }
 
 func (o *output) mayContinue() bool {
-	if len(o.bytes)-o.reported >= reportEvery {
+	if len(o.bytes)-o.reported+o.work >= reportEvery {
 		o.report()
 	}
 	return !o.stopped && !o.failed
 }
 
 func (o *output) report() {
-	o.stopped = !o.progress(len(o.bytes) - o.reported)
-	o.reported = len(o.bytes)
+	o.stopped = !o.progress(len(o.bytes)-o.reported, o.work)
+	o.reported, o.work = len(o.bytes), 0
 }
 
 func (o *output) raw(text string) { o.bytes = append(o.bytes, text...) }

@@ -7,6 +7,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/lorekeep/lorekeep/graph/charges"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
@@ -50,7 +51,10 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 	definition := p.schema.Types[parent.Definition.Type.Name()]
 	selected := graphql.CollectFields(p.operation, parent.Selections, append([]string{definition.Name}, definition.Interfaces...))
 	keys, values := make([]string, len(selected)), make([]writer[T], len(selected))
+	work := 0
 	for i, field := range selected {
+		charge, _ := charges.Of(definition.Name, field.Name)
+		work += charge.Units
 		c, found := fields[field.Name]
 		if field.Name == "__typename" {
 			c, found = text(func(*T) string { return definition.Name }), true
@@ -69,6 +73,7 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 		}
 	}
 	return func(o *output, object *T) {
+		o.work += work + charges.WorkOf(object)
 		o.raw("{")
 		for i := 0; i < len(keys) && o.mayContinue(); i++ {
 			o.raw(keys[i])

@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/lorekeep/lorekeep/graph/charges"
 	"github.com/lorekeep/lorekeep/graph/direct"
 	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/budget"
@@ -68,7 +69,7 @@ func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error
 		return resolveDocument(ctx, next)
 	}
 	if !hasUnknownSize(field) {
-		value, err := next(ctx)
+		value, err := compute(ctx, next)
 		if size := textSize(value); err == nil && size >= minChargedText && !counter.Charge(budget.Bytes, size) {
 			return omitted, nil
 		}
@@ -77,19 +78,49 @@ func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	if counter.Err() != nil {
 		return omitted, nil
 	}
-	value, err := next(ctx)
+	value, err := compute(ctx, next)
 	if err != nil {
 		return nil, err
 	}
 	operation := graphql.GetOperationContext(ctx)
-	if !chargeFieldsBelow(counter, operation, field, value) {
+	if !chargeFieldsBelow(counter, operation, field, value) || !counter.AwaitTurn() {
 		return omitted, nil
 	}
-	json, ok := s.lists.Write(s.Schema(), operation, field, value, func(bytes int) bool { return counter.Charge(budget.Bytes, bytes) })
+	json, ok := s.lists.Write(s.Schema(), operation, field, value, func(bytes, work int) bool {
+		return counter.Charge(budget.Bytes, bytes) && counter.Charge(budget.Work, work) && counter.AwaitTurn()
+	})
 	if !ok {
 		return value, nil
 	}
 	return written{json, counter}, nil
+}
+
+// compute runs a field's own code and charges its work. In a response that has been stopped, it returns omitted.
+func compute(ctx context.Context, next graphql.Resolver) (any, error) {
+	field, counter := graphql.GetFieldContext(ctx), request.Counter(ctx)
+	// Each mutation that was asked for is carried out, even if the response cannot be sent.
+	if !field.IsMethod || field.Object == "Mutation" || field.Object == "Subscription" {
+		return next(ctx)
+	}
+	charge, _ := charges.Of(field.Object, field.Field.Name)
+	if charge.Queued {
+		request.EnterQueue(ctx)
+		defer request.LeaveQueue(ctx)
+	}
+	if charge.Units > 0 {
+		counter.Charge(budget.Work, charge.Units)
+	}
+	if !counter.AwaitTurn() {
+		return omitted, nil
+	}
+	value, err := next(ctx)
+	if work := charges.WorkOf(value); work > 0 {
+		counter.Charge(budget.Work, work)
+	}
+	if counter.Err() != nil {
+		return omitted, nil
+	}
+	return value, err
 }
 
 func textSize(value any) int {
@@ -110,7 +141,7 @@ func resolveDocument(ctx context.Context, next graphql.Resolver) (any, error) {
 	if request.Stopped(ctx) {
 		return omitted, nil
 	}
-	value, err := next(ctx)
+	value, err := compute(ctx, next)
 	document, _ := value.(*jsondoc.Value)
 	if document == nil || err != nil {
 		return value, err

@@ -12,6 +12,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// maxQueuedAtOnce is how many of a response's queued fields run at the same time.
+const maxQueuedAtOnce = 4
+
 // Response is the shared state of one response, or of one event of a subscription.
 type Response struct {
 	preference func() locale.Preference
@@ -21,6 +24,8 @@ type Response struct {
 	mutable atomic.Bool
 	// largeDocument is held while a large document is in memory as a tree.
 	largeDocument sync.Mutex
+	// queue holds a value for each queued field that is running.
+	queue chan struct{}
 
 	mu      sync.Mutex
 	effects []func()
@@ -34,7 +39,7 @@ type (
 // Begin starts a response whose fields charge counter.
 func Begin(ctx context.Context, acceptLanguage string, counter *budget.Counter) (context.Context, *Response) {
 	preference := sync.OnceValue(func() locale.Preference { return locale.ParseAcceptLanguage(acceptLanguage) })
-	response := &Response{counter: counter, preference: preference}
+	response := &Response{counter: counter, preference: preference, queue: make(chan struct{}, maxQueuedAtOnce)}
 	return context.WithValue(budget.With(ctx, counter), responseKey{}, response), response
 }
 
@@ -67,6 +72,12 @@ func LockLargeDocument(ctx context.Context) (unlock func()) {
 	response.largeDocument.Lock()
 	return response.largeDocument.Unlock
 }
+
+// EnterQueue waits until few enough of the response's costly fields are running. The caller must call LeaveQueue.
+func EnterQueue(ctx context.Context) { from(ctx).queue <- struct{}{} }
+
+// LeaveQueue lets the next field run.
+func LeaveQueue(ctx context.Context) { <-from(ctx).queue }
 
 // MarkMutable notes that a field is null only until something is released, so
 // the response is not immutable.

@@ -5,6 +5,7 @@ package budget
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -23,7 +24,7 @@ var (
 	Bytes  = Resource{0, "the response, in bytes,", model.MaxResponseBytes}
 	Fields = Resource{1, "the query's cost (its fields, times the length of their lists)", model.MaxQueryCost}
 	// Work is effort that the response's size does not show. Testing one condition on one value costs 1.
-	Work = Resource{2, "the work of filtering, ordering and planning this query", model.MaxQueryWork}
+	Work = Resource{2, "the work of this query", model.MaxQueryWork}
 )
 
 // BytesPerField is the length of an alias or an argument that costs as much as one field.
@@ -47,7 +48,13 @@ type Counter struct {
 	accounts [3]account
 	rate     RateFunc
 	stopped  atomic.Pointer[error]
+	// large is set once the response has used a largeShare of a limit. From then on it needs its turn.
+	large atomic.Bool
+	turn  func() error
 }
+
+// largeShare is the part of a limit from which a response is large: a hundredth.
+const largeShare = 100
 
 type account struct {
 	limit int64
@@ -58,6 +65,26 @@ type account struct {
 // NewCounter returns a counter at zero. rate is nil for a caller without a rate limit.
 func NewCounter(limits Limits, rate RateFunc) *Counter {
 	return &Counter{accounts: [...]account{{limit: limits.Bytes}, {limit: limits.Fields}, {limit: limits.Work}}, rate: rate}
+}
+
+// TakeTurnsBy makes the response, once it is large, wait until await has returned. An error stops the response.
+// Call it before the counter is used.
+func (c *Counter) TakeTurnsBy(await func() error) { c.turn = sync.OnceValue(await) }
+
+// AwaitTurn waits until a large response may be built further, and reports whether the response
+// may go on. The caller must hold nothing that another response could be waiting for.
+func (c *Counter) AwaitTurn() bool {
+	if c.turn != nil && c.large.Load() && c.Err() == nil {
+		if err := c.turn(); err != nil {
+			c.stop(err)
+		}
+	}
+	return c.Err() == nil
+}
+
+// StopWith stops the response when ctx ends, as it does when the client leaves. Call release when the response is finished.
+func (c *Counter) StopWith(ctx context.Context) (release func() bool) {
+	return context.AfterFunc(ctx, func() { c.stop(ctx.Err()) })
 }
 
 type counterKey struct{}
@@ -110,7 +137,11 @@ func (c *Counter) Err() error {
 }
 
 func (c *Counter) check(r Resource, used, rated int64) bool {
-	switch limit := c.accounts[r.index].limit; {
+	limit := c.accounts[r.index].limit
+	if rated > limit/largeShare {
+		c.large.Store(true)
+	}
+	switch {
 	case c.Err() != nil:
 	case used > limit:
 		c.stop(model.OverLimit(r.what, limit, r.limit))

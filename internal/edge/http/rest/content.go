@@ -2,6 +2,7 @@ package rest
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/search"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -134,8 +136,19 @@ type definitionPage struct {
 }
 
 type entry struct {
-	DefinitionID string         `json:"definitionId"`
-	Definition   *jsondoc.Value `json:"definition"`
+	DefinitionID string          `json:"definitionId"`
+	Definition   json.RawMessage `json:"definition"`
+}
+
+// newEntry writes a definition's body, and charges the answer for it.
+func newEntry(ctx context.Context, key string, body *jsondoc.Value) (entry, error) {
+	counter := budget.From(ctx)
+	if !counter.AwaitTurn() {
+		return entry{}, counter.Err()
+	}
+	text := jsondoc.Compact.Append(nil, body)
+	counter.Charge(budget.Bytes, len(text))
+	return entry{key, text}, counter.Err()
 }
 
 func (r *routes) pageSize(request *http.Request) (int, error) {
@@ -163,7 +176,8 @@ func (r *routes) definitions(request *http.Request) (page definitionPage, err er
 		return page, err
 	}
 	page = definitionPage{Kind: strings.ToLower(request.PathValue("kind")), Revision: read.snapshot.Manifest.Revision, Items: []entry{}}
-	found := search.Find(read.snapshot, search.Filter{Kind: &page.Kind, Tag: parameter(request, "tag")}, read.translator)
+	found, work := search.Find(read.snapshot, search.Filter{Kind: &page.Kind, Tag: parameter(request, "tag")}, read.translator)
+	budget.From(request.Context()).Charge(budget.Work, work)
 	if after := parameter(request, "after"); after != nil {
 		found = found[sort.Search(len(found), func(i int) bool { return jsondoc.CompareOrdinal(found[i].Key, *after) > 0 }):]
 	}
@@ -171,7 +185,11 @@ func (r *routes) definitions(request *http.Request) (page definitionPage, err er
 		found, page.NextCursor = found[:size], &found[size-1].Key
 	}
 	for _, definition := range found {
-		page.Items = append(page.Items, entry{definition.Key, read.translator.Body(read.snapshot, definition)})
+		item, err := newEntry(request.Context(), definition.Key, read.translator.Body(read.snapshot, definition))
+		if err != nil {
+			return page, err
+		}
+		page.Items = append(page.Items, item)
 	}
 	page.Returned = len(page.Items)
 	return page, nil
@@ -193,7 +211,8 @@ func (r *routes) definition(request *http.Request) (oneDefinition, error) {
 	if found == nil {
 		return oneDefinition{}, server.NotFound("the revision has no definition %.128q of kind %.128q", key, kind)
 	}
-	return oneDefinition{found.Kind, read.snapshot.Manifest.Revision, entry{key, read.translator.Body(read.snapshot, found)}}, nil
+	item, err := newEntry(request.Context(), key, read.translator.Body(read.snapshot, found))
+	return oneDefinition{found.Kind, read.snapshot.Manifest.Revision, item}, err
 }
 
 type revisionList struct {

@@ -4,6 +4,7 @@ package rest
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,17 +54,20 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 		admitted, err := r.admit(request)
 		var body []byte
 		if err == nil {
-			var answer T
-			answer, err = read(admitted)
-			body = encode(answer)
+			body, err = r.edge.BuildAnswer(admitted.Context(), func(ctx context.Context) ([]byte, error) {
+				answer, err := read(admitted.WithContext(ctx))
+				return encode(answer), err
+			})
 		}
+		var release func()
 		if err == nil {
-			err = r.edge.ChargeAnswer(admitted.Context(), len(body))
+			release, err = server.HoldAnswer(admitted.Context(), body)
 		}
 		if err != nil {
 			r.refuse(w, request, err)
 			return
 		}
+		defer release()
 		header := w.Header()
 		header.Set("Content-Type", "application/json; charset=utf-8")
 		header.Set("ETag", `"`+jsondoc.HashBytes(body)[:32]+`"`)

@@ -29,17 +29,36 @@ func (l *Limits) budget() budget.Limits {
 func (s *Server) newCounter(ctx context.Context, allowDebt bool) (counter *budget.Counter, done func()) {
 	bucket := s.quotas.bucketOf(ctx)
 	if bucket == nil {
-		return budget.NewCounter(s.config.Limits.budget(), nil), func() {}
+		counter = budget.NewCounter(s.config.Limits.budget(), nil)
+		forget := counter.StopWith(ctx)
+		return counter, func() { forget() }
 	}
 	a := &answerRate{quotas: s.quotas, bucket: bucket, allowDebt: allowDebt}
-	return budget.NewCounter(s.config.Limits.budget(), a.charge), a.close
+	counter = budget.NewCounter(s.config.Limits.budget(), a.charge)
+	var endTurn func()
+	counter.TakeTurnsBy(func() (err error) {
+		endTurn, err = s.largeAnswers.await(ctx, bucket, !allowDebt)
+		return err
+	})
+	forget := counter.StopWith(ctx)
+	return counter, func() {
+		forget()
+		a.close()
+		if endTurn != nil {
+			endTurn()
+		}
+	}
 }
 
-// ChargeAnswer counts a finished answer that is not GraphQL's against the size limit, and against its caller's rate.
-func (s *Server) ChargeAnswer(ctx context.Context, bytes int) error {
+// BuildAnswer makes an answer that is not GraphQL's, within the same limits. build finds its counter with budget.From.
+func (s *Server) BuildAnswer(ctx context.Context, build func(context.Context) ([]byte, error)) ([]byte, error) {
 	counter, done := s.newCounter(ctx, false)
 	defer done()
-	return counter.Finish(bytes)
+	body, err := build(budget.With(ctx, counter))
+	if err != nil {
+		return nil, err
+	}
+	return body, counter.Finish(len(body))
 }
 
 func (a *answerRate) charge(share float64) error {

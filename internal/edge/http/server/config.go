@@ -15,7 +15,7 @@ type Limits struct {
 	QueryTokens   int
 	QueryDepth    int
 	QueryCost     int
-	// QueryWork bounds the filtering and ordering of one query of a typed schema.
+	// QueryWork bounds the work of one query that its size does not show.
 	QueryWork     int
 	PageSize      int
 	Subscriptions int
@@ -25,6 +25,10 @@ type Limits struct {
 	ResponseCache int64
 	// Requests, Streams and Uploads bound what all callers together have in progress.
 	Requests, Streams, Uploads int
+	// LargeAnswers bounds those being built for callers with a rate; 0 is one for every two processors.
+	LargeAnswers int
+	// BufferedBytes bounds the requests and answers that wait for their clients, and ClientBufferedBytes those of one client.
+	BufferedBytes, ClientBufferedBytes int64
 }
 
 // DefaultLimits admit standard introspection and a full page of any catalog.
@@ -33,6 +37,7 @@ var DefaultLimits = Limits{
 	QueryTokens: 10_000, QueryDepth: 20, QueryCost: 1_000_000, QueryWork: 20_000_000,
 	PageSize: 500, Subscriptions: 50, Rate: 200, ResponseCache: 64 << 20,
 	Requests: 2000, Streams: 10_000, Uploads: 4,
+	BufferedBytes: 256 << 20, ClientBufferedBytes: 64 << 20,
 }
 
 // The times that a client is given, unless Config says otherwise.

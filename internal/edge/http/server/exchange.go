@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/netip"
+	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -42,6 +43,9 @@ type exchange struct {
 	began   time.Time
 	status  int
 	working bool
+	// mutated is set once the request has begun a mutation.
+	mutated bool
+	dropped atomic.Bool
 	// failure is the code of the last error shown. Fields are resolved concurrently.
 	failure atomic.Pointer[model.ErrorCode]
 }
@@ -152,7 +156,18 @@ func (x *exchange) Write(data []byte) (int, error) {
 	if connection, ok := x.ResponseWriter.(interface{ SetWriteDeadline(time.Time) error }); ok {
 		_ = connection.SetWriteDeadline(time.Now().Add(writeTimeout + time.Duration(len(data))*timePerByte))
 	}
+	if x.dropped.Load() {
+		return 0, os.ErrDeadlineExceeded
+	}
 	return x.ResponseWriter.Write(data)
+}
+
+// drop makes the request's reads and writes fail, those that are waiting too. Any goroutine may call it while the handler runs.
+func (x *exchange) drop() {
+	x.dropped.Store(true)
+	controller, past := http.NewResponseController(x.ResponseWriter), time.Unix(1, 0)
+	_ = controller.SetReadDeadline(past)
+	_ = controller.SetWriteDeadline(past)
 }
 
 // route is the pattern that matched, which unlike the path holds nothing that a client wrote.

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"math"
 	"net/http"
 	"strconv"
 	"strings"
@@ -101,6 +102,9 @@ func (e *Executor) check(ctx context.Context, parsed *graphql.OperationContext) 
 	if err != nil || parsed.Operation.Operation != ast.Mutation {
 		return reuse, err
 	}
+	if err := e.server.buffers.checkRoom(ctx); err != nil {
+		return reuse, err
+	}
 	// Each field of a mutation counts as a request, and one was counted on arrival.
 	fields := graphql.CollectFields(parsed, parsed.Operation.SelectionSet, []string{e.schema.Mutation.Name})
 	return reuse, e.server.quotas.spend(ctx, len(fields)-1)
@@ -125,7 +129,10 @@ func (o *operation) start(ctx context.Context) (next func() *graphql.Response) {
 			return oneResponse(s.failure(ctx, err))
 		}
 		// A subscription's resolver runs before its first response, and needs the reader's language too.
-		ctx, _ = request.Begin(ctx, o.parsed.Headers.Get("Accept-Language"), budget.NewCounter(s.config.Limits.budget(), nil))
+		// Its reads go on for as long as it lasts, so they are bounded by their pace and not by their sum.
+		limits := s.config.Limits.budget()
+		limits.Work = math.MaxInt64
+		ctx, _ = request.Begin(ctx, o.parsed.Headers.Get("Accept-Language"), budget.NewCounter(limits, nil))
 	}
 	responses, ctx := o.Executor.gqlgen.DispatchOperation(ctx, o.parsed)
 	return func() *graphql.Response { return o.respond(ctx, responses) }
@@ -142,8 +149,11 @@ func (o *operation) respond(ctx context.Context, responses graphql.ResponseHandl
 	counter, done := s.newCounter(ctx, o.kind() != ast.Query)
 	defer done()
 	ctx, state := request.Begin(ctx, o.parsed.Headers.Get("Accept-Language"), counter)
+	if o.kind() == ast.Query {
+		counter.Charge(budget.Work, int(min(int64(len(o.parsed.RawQuery)+len(o.rawVariables)), s.config.Limits.RequestBytes)))
+	}
 	response := responses(countingErrors(ctx))
-	if response == nil {
+	if response == nil || o.kind() == ast.Subscription && ctx.Err() != nil {
 		return nil
 	}
 	if err := counter.Finish(len(response.Data)); err != nil {

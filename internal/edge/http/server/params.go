@@ -46,6 +46,11 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpo
 	if access.From(r.Context()).Has(model.RoleAuthor) {
 		limit, flag = s.config.Limits.UploadBytes, model.MaxUploadBytes
 	}
+	release, err := s.holdRequest(r)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	if r.ContentLength <= limit {
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	}

@@ -56,6 +56,8 @@ type bucket struct {
 	*rate.Limiter
 	// building is how many requests the client's unfinished answers count as.
 	building atomic.Int64
+	// queued holds a value while one of the client's large answers waits for its turn.
+	queued chan struct{}
 }
 
 // take reports whether the client has so many requests left, and if so counts them.
@@ -106,7 +108,7 @@ func (q *quotas) bucketOf(ctx context.Context) *bucket {
 		return nil
 	}
 	return q.buckets.Make(who, func() *bucket {
-		return &bucket{Limiter: rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds)}
+		return &bucket{Limiter: rate.NewLimiter(rate.Limit(q.limits.Rate), q.limits.Rate*burstSeconds), queued: make(chan struct{}, 1)}
 	})
 }
 

@@ -26,6 +26,14 @@ func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) 
 		contentType = negotiate.GraphQLResponse + "; charset=utf-8"
 	}
 	header := w.Header()
+	release, err := HoldAnswer(r.Context(), body)
+	if err != nil {
+		header.Del("Etag")
+		header.Del("Content-Encoding")
+		exchangeOf(r.Context()).server.refuse(w, r, err)
+		return
+	}
+	defer release()
 	header["Content-Type"], header["Content-Length"] = []string{contentType}, []string{strconv.Itoa(len(body))}
 	w.WriteHeader(status)
 	writeWhole(w, r, body)

@@ -30,8 +30,10 @@ type Server struct {
 	abandon   context.CancelFunc
 	sockets   sync.WaitGroup
 
-	load     load
-	counters counters
+	load         load
+	largeAnswers largeAnswers
+	buffers      *buffers
+	counters     counters
 }
 
 // New returns a server with no routes of its own.
@@ -43,6 +45,7 @@ func New(config Config, log *slog.Logger, now model.Clock, accessService *access
 	s.streams, s.endStreams = context.WithCancel(context.Background())
 	s.abandoned, s.abandon = context.WithCancel(context.Background())
 	s.load, s.counters = newLoad(config.Limits, config.Metrics), newCounters(config.Metrics)
+	s.largeAnswers, s.buffers = newLargeAnswers(config.Limits.LargeAnswers), newBuffers(config.Limits, config.Metrics)
 	return s
 }
 

@@ -1,9 +1,11 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -133,7 +135,7 @@ func (k *socket) refuse(err error) {
 func (k *socket) read(ctx context.Context) {
 	defer k.end(nil)
 	for {
-		_, text, err := k.conn.Read(ctx)
+		text, err := k.readMessage(ctx)
 		if err != nil {
 			return
 		}
@@ -146,6 +148,39 @@ func (k *socket) read(ctx context.Context) {
 			k.handle(m)
 		}
 	}
+}
+
+// readMessage counts a long message against the limits on buffers while it arrives.
+func (k *socket) readMessage(ctx context.Context) ([]byte, error) {
+	_, reader, err := k.conn.Reader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	start, err := io.ReadAll(io.LimitReader(reader, minBufferedBytes))
+	if err != nil || len(start) < minBufferedBytes {
+		return start, err
+	}
+	release, err := k.hold(k.server.config.Limits.RequestBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	rest, err := io.ReadAll(reader)
+	return append(start, rest...), err
+}
+
+// hold counts a message against the limits on buffers. If there is no room for it, the socket closes.
+func (k *socket) hold(bytes int64) (release func(), err error) {
+	refuse := func(flag model.LimitFlag) {
+		k.close(websocket.StatusTryAgainLater, "too many bytes are waiting for this client; raise the limit with "+flag.String())
+	}
+	release, err = k.server.buffers.hold(cmp.Or(k.session, k.open), &transfer{bytes: bytes, drop: func() { refuse(model.MaxBufferedBytes) }})
+	if model.CodeOf(err) == model.LimitExceeded {
+		refuse(model.MaxClientBufferedBytes)
+	} else if err != nil {
+		refuse(model.MaxBufferedBytes)
+	}
+	return release, err
 }
 
 func (k *socket) handle(m message) {
@@ -215,6 +250,12 @@ func (k *socket) keepAlive() {
 }
 
 func (k *socket) send(m message) {
+	// Even a short message counts, because any number of operations may be waiting to write.
+	release, err := k.hold(int64(len(m.Payload)) + minBufferedBytes)
+	if err != nil {
+		return
+	}
+	defer release()
 	// A payload is JSON that we made, or have parsed.
 	text, _ := json.Marshal(m)
 	// A write that is cancelled drops the connection, which would lose the close code.

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 )
 
 // streamContext ends a subscription when the credential stops being valid, or the server shuts down.
@@ -30,18 +33,33 @@ func (s *Server) stream(ctx context.Context, w http.ResponseWriter, next func() 
 		return err == nil && controller.Flush() == nil && controller.SetWriteDeadline(time.Time{}) == nil
 	}
 
-	// The goroutine ends with ctx, which is cancelled when the handler returns.
-	bodies := make(chan []byte)
+	// The goroutine ends with ctx, which is cancelled when the handler returns. It builds a
+	// response only once the one before has been written, so a stream holds one at a time.
+	bodies, written := make(chan []byte), make(chan struct{}, 1)
 	go func() {
 		defer close(bodies)
 		for response := next(); response != nil; response = next() {
 			select {
-			case bodies <- encode(response):
+			case bodies <- bytes.ReplaceAll(encode(response), []byte("\n"), nil):
 			case <-ctx.Done():
+			}
+			if !events.Await(ctx, written) {
 				return
 			}
 		}
 	}()
+	sendEvent := func(body []byte) bool {
+		release, err := HoldAnswer(ctx, body)
+		if err != nil {
+			send("event: next\ndata: %s\n\n", encode(s.failure(ctx, err)))
+			return false
+		}
+		defer release()
+		// The body is written by itself, because Fprintf would copy it.
+		_, _ = io.WriteString(w, "event: next\ndata: ")
+		_, _ = w.Write(body)
+		return send("\n\n")
+	}
 	for open := send(":\n\n"); open; {
 		select {
 		case body, more := <-bodies:
@@ -52,7 +70,8 @@ func (s *Server) stream(ctx context.Context, w http.ResponseWriter, next func() 
 				}
 				return
 			}
-			open = send("event: next\ndata: %s\n\n", bytes.ReplaceAll(body, []byte("\n"), nil))
+			open = sendEvent(body)
+			written <- struct{}{}
 		case <-time.After(s.config.PingInterval):
 			open = send(":\n\n")
 		}

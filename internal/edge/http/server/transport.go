@@ -70,6 +70,7 @@ func (s *Server) execute(w http.ResponseWriter, r *http.Request, endpoint Endpoi
 		}
 		defer s.load.streams.leave()
 	}
+	exchangeOf(ctx).mutated = o != nil && o.kind() == ast.Mutation
 	switch {
 	case o == nil && streaming:
 		s.stream(ctx, w, oneResponse(&graphql.Response{Errors: problems}))

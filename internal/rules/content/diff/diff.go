@@ -35,6 +35,19 @@ type Diff struct {
 	AddedCount, RemovedCount, ChangedCount int
 }
 
+// Work is about what comparing the two revisions cost, in units of budget.Work.
+func (d *Diff) Work() (work int) {
+	if d == nil {
+		return 0
+	}
+	for _, snapshot := range []*content.Snapshot{d.Before, d.After} {
+		for _, kind := range snapshot.Kinds() {
+			work += 2 * len(snapshot.Definitions(kind))
+		}
+	}
+	return work
+}
+
 // Package is a package that was added, was removed or has another version.
 type Package struct {
 	Key           string

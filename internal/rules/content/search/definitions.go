@@ -33,19 +33,15 @@ func sortedKinds(snapshot *content.Snapshot) []string {
 func SortKey(definition *content.Definition) string { return definition.Kind + "\x00" + definition.Key }
 
 // Find returns the definitions that match, by kind and then key. The slice may be shared.
-func Find(snapshot *content.Snapshot, filter Filter, translator translation.Translator) []*content.Definition {
+// work is what that cost, in units of budget.Work.
+func Find(snapshot *content.Snapshot, filter Filter, translator translation.Translator) (found []*content.Definition, work int) {
 	var query Query
 	if filter.Search != nil {
 		query = Parse(*filter.Search)
 	}
-	var found []*content.Definition
 	switch {
 	case !query.IsEmpty():
-		for _, kind := range sortedKinds(snapshot) {
-			if filter.Kind == nil || kind == strings.ToLower(*filter.Kind) {
-				found = append(found, Select(snapshot.Definitions(kind), OfKind(snapshot, kind, translator).Find(query))...)
-			}
-		}
+		found, work = findWords(snapshot, filter.Kind, query, translator)
 	case filter.Kind != nil:
 		found = snapshot.Definitions(*filter.Kind)
 	default:
@@ -56,13 +52,43 @@ func Find(snapshot *content.Snapshot, filter Filter, translator translation.Tran
 		for _, key := range filter.Keys {
 			wanted[key] = true
 		}
+		work += len(found) + len(wanted)
 		found = keep(found, func(d *content.Definition) bool { return wanted[d.Key] })
 	}
 	if filter.Tag != nil {
+		work += tagWork * len(found)
 		found = keep(found, func(d *content.Definition) bool { return hasTag(d, *filter.Tag) })
 	}
-	return found
+	return found, work
 }
+
+func findWords(
+	snapshot *content.Snapshot, only *string, query Query, translator translation.Translator,
+) (found []*content.Definition, work int) {
+	building := 0
+	for _, kind := range sortedKinds(snapshot) {
+		if only != nil && kind != strings.ToLower(*only) {
+			continue
+		}
+		index, built := indexOf(snapshot, kind, translator)
+		if built {
+			building += index.Size()
+		}
+		all, result := snapshot.Definitions(kind), index.Find(query)
+		found, work = append(found, Select(all, result)...), work+result.Work+len(all)/skippedPerWork
+	}
+	return found, work + len(found) + min(building, maxBuildingWork)
+}
+
+const (
+	// maxBuildingWork is the most that a search pays for the indexes that it had to build. It is
+	// well under the default limit on work, so that the first search of a large game is answered.
+	maxBuildingWork = 4_000_000
+	// skippedPerWork is how many definitions that do not match a search cost one unit of work.
+	skippedPerWork = 8
+	// tagWork is what looking for a tag in one definition costs.
+	tagWork = 4
+)
 
 func keep(definitions []*content.Definition, matches func(*content.Definition) bool) []*content.Definition {
 	var kept []*content.Definition
@@ -87,7 +113,14 @@ var indexes = content.NewMemo(func(_ indexKey, index *Index) int { return index.
 // OfKind returns the index of snapshot.Definitions(kind), with the texts that the translator's reader sees.
 // It is built on first use.
 func OfKind(snapshot *content.Snapshot, kind string, translator translation.Translator) *Index {
-	return indexes.Of(snapshot, indexKey{kind, translator.Key()}, func() *Index {
+	index, _ := indexOf(snapshot, kind, translator)
+	return index
+}
+
+// indexOf also reports whether this call built the index.
+func indexOf(snapshot *content.Snapshot, kind string, translator translation.Translator) (index *Index, built bool) {
+	index = indexes.Of(snapshot, indexKey{kind, translator.Key()}, func() *Index {
+		built = true
 		declared := snapshot.Kind(kind)
 		return NewIndex(snapshot.Definitions(kind), func(definition *content.Definition) Document {
 			body := translator.Body(snapshot, definition)
@@ -96,6 +129,7 @@ func OfKind(snapshot *content.Snapshot, kind string, translator translation.Tran
 			return document
 		})
 	})
+	return index, built
 }
 
 // Name returns what a body calls itself, or "".

@@ -121,8 +121,8 @@ type evaluation struct {
 
 // What the parts of a decision cost, in units of budget.Work.
 const (
-	quantityWork  = 40
-	stepWork      = 2
+	quantityWork  = 150
+	stepWork      = 4
 	promotionWork = 4
 )
 

@@ -2,6 +2,7 @@ package rulesetview
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/search"
@@ -60,7 +61,9 @@ type Sort struct {
 // Matches is the answer to a query. Its entries are wrapped only when they are shown.
 type Matches struct {
 	Entries []*ruleset.Entry
-	view    *View
+	// Work is what finding and ordering them cost, in units of budget.Work.
+	Work int
+	view *View
 }
 
 // Show returns one of the entries as the reader sees it.
@@ -95,11 +98,13 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 	}
 	var found []*ruleset.Entry
 	scores, byRelevance := map[*ruleset.Entry]search.Score{}, query.Sort != nil && query.Sort.By == SortRelevance
+	work := 0
 	for _, catalog := range catalogs {
 		var matching search.Result
 		if !words.IsEmpty() {
 			matching = v.index(catalog).words().Find(words)
 		}
+		work += matching.Work + len(catalog.Entries)*(1+len(tests))
 		found = slices.Grow(found, len(catalog.Entries))
 		for i, entry := range catalog.Entries {
 			fails := func(passes test) bool { return !passes(entry) }
@@ -114,7 +119,10 @@ func (v *View) find(catalogs []*ruleset.Catalog, query Query, admits test) (Matc
 	if byRelevance {
 		slices.SortStableFunc(found, func(a, b *ruleset.Entry) int { return cmp.Compare(scores[b], scores[a]) })
 	}
-	return Matches{found, v}, v.sort(catalogs, found, query.Sort)
+	if query.Sort != nil {
+		work += 2 * len(found) * bits.Len(uint(len(found)))
+	}
+	return Matches{found, work, v}, v.sort(catalogs, found, query.Sort)
 }
 
 func parseSearch(text *string) (query search.Query, err error) {

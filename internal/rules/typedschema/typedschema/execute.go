@@ -126,6 +126,7 @@ func (r *run) flush(t *tally) {
 	counter.ChargeUnrated(t.resource, t.unrated)
 	counter.Charge(t.resource, t.used-t.charged-t.unrated)
 	t.charged, t.unrated, t.batchEnd = t.used, 0, t.used+counter.BatchSize(t.resource)
+	counter.AwaitTurn()
 	r.fatal = counter.Err()
 }
 

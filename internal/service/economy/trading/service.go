@@ -12,6 +12,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
@@ -49,6 +50,11 @@ type Service struct {
 	bank       *gamebank.Service
 	// attempts holds the calls in flight for pending trades.
 	attempts singleflight.Group
+
+	// What subscribers share.
+	stockReads  events.SharedReads[shopView[shop.ItemState]]
+	statusReads events.SharedReads[shopView[shop.Status]]
+	tradeReads  events.SharedReads[*tradeLog]
 }
 
 // New returns the service.

@@ -5,12 +5,16 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+// rowWork is what reading a shop's state or one of its counters costs, in units of budget.Work.
+const rowWork = 60
 
 // Viewer is who looks at shops, and in which language.
 type Viewer struct {
@@ -66,6 +70,11 @@ func (s *Service) Storefronts(
 	})
 	if err != nil {
 		return nil, err
+	}
+	if counter := budget.From(ctx); counter != nil {
+		for _, state := range live {
+			counter.Charge(budget.Work, rowWork*(1+len(state.Counters)))
+		}
 	}
 	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
 	loader := s.newTemplateLoader(ctx, player)

@@ -3,11 +3,9 @@ package trading
 import (
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
-
-	"golang.org/x/time/rate"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -18,23 +16,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const (
-	// A subscriber reads this often at most, so that watching a busy shop cannot slow it.
-	readsPerSecond, readBurst = 10, 20
-	// feedPage bounds what one subscriber to the trades holds in memory, per shop.
-	feedPage = 500
-)
-
-// followPaced is events.Follow with a bound on how often it reads.
-func followPaced[T any](ctx context.Context, s *Service, topics []events.Topic, read func(context.Context) ([]T, error)) (<-chan T, error) {
-	pace := rate.NewLimiter(readsPerSecond, readBurst)
-	return events.Follow(ctx, s.bus, topics, func(ctx context.Context) ([]T, error) {
-		if pace.Wait(ctx) != nil {
-			return nil, nil
-		}
-		return read(ctx)
-	})
-}
+// feedPage bounds what one subscriber to the trades holds in memory, per shop.
+const feedPage = 500
 
 // currentShops returns the shops of a world's newest release, or nil if the caller can read none.
 func (s *Service) currentShops(ctx context.Context, world model.World) (*shop.Set, error) {
@@ -49,71 +32,16 @@ func (s *Service) currentShops(ctx context.Context, world model.World) (*shop.Se
 	return shop.Of(snapshot), nil
 }
 
-// followShop sends every value that view makes of a shop at first, and then those that are new or differ
-// from the last one sent under their key. It sends nothing while the release lacks the shop.
-func followShop[T any](
-	ctx context.Context, s *Service, world model.World, shopKey, player string, key func(T) string, view func(*shop.LiveState) []T,
-) (<-chan T, error) {
-	if shops, err := s.currentShops(ctx, world); err != nil {
-		return nil, err
-	} else if shops == nil || shops.Shop(shopKey) == nil {
-		return nil, model.Errorf(model.BadUserInput, "setting %.128q has no shop %.128q on channel %.128q", world.Setting, shopKey, world.Channel)
-	}
-	sent := map[string]T{}
-	return followPaced(ctx, s, []events.Topic{ShopTopic(world, shopKey), publishing.Topic}, func(ctx context.Context) ([]T, error) {
-		shops, err := s.currentShops(ctx, world)
-		if err != nil {
-			return nil, err
-		}
-		if shops == nil || shops.Shop(shopKey) == nil {
-			clear(sent)
-			return nil, nil
-		}
-		live, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
-			return s.readLiveShops(session, world, []*shop.Shop{shops.Shop(shopKey)}, player)
-		})
-		if err != nil {
-			return nil, err
-		}
-		before := sent
-		sent = map[string]T{}
-		return slices.DeleteFunc(view(live[shopKey]), func(value T) bool {
-			last, known := before[key(value)]
-			sent[key(value)] = value
-			return known && reflect.DeepEqual(last, value)
-		}), nil
-	})
-}
-
-// WatchStock sends the state of each product on display, and again whenever it changes.
-func (s *Service) WatchStock(ctx context.Context, world model.World, shopKey string, named *string) (<-chan *shop.ItemState, error) {
-	player, err := Viewer{Player: named}.playerIn(ctx, world)
-	if err != nil {
-		return nil, err
-	}
-	itemKey := func(state *shop.ItemState) string { return state.ItemKey }
-	return followShop(ctx, s, world, shopKey, player, itemKey, func(live *shop.LiveState) (states []*shop.ItemState) {
-		for _, product := range live.Products() {
-			states = append(states, live.ItemState(world, product, player))
-		}
-		return states
-	})
-}
-
-// WatchShop sends a shop's status, and again whenever it changes.
-func (s *Service) WatchShop(ctx context.Context, world model.World, shopKey string) (<-chan *shop.Status, error) {
-	return followShop(ctx, s, world, shopKey, "", (*shop.Status).ID, func(live *shop.LiveState) []*shop.Status {
-		return []*shop.Status{live.Status(world)}
-	})
-}
-
 // WatchHoldings sends each of a player's holdings of one kind, and again
 // whenever it changes. The player must come from the caller's Subject.
 func WatchHoldings[T any](
 	ctx context.Context, s *Service, player model.Player, kind model.AssetKind, show func(model.Holding) T,
 ) (<-chan T, error) {
-	sent, first := map[string]int64{}, true
-	return followPaced(ctx, s, []events.Topic{ledger.PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
+	sent, first, pace := map[string]int64{}, true, events.NewPace()
+	return events.Follow(ctx, s.bus, []events.Topic{ledger.PlayerTopic(player)}, func(ctx context.Context) (changed []T, err error) {
+		if err := pace.Wait(ctx); err != nil {
+			return nil, err
+		}
 		shops, err := s.releasedShops(ctx, player.World)
 		if err != nil {
 			return nil, err
@@ -151,7 +79,7 @@ func (s *Service) WatchTrades(ctx context.Context, world model.World, shopKey st
 		return nil, err
 	}
 	feed := &tradeFeed{Service: s, world: world, shop: shopKey}
-	return followPaced(ctx, s, []events.Topic{tradesTopic(world)}, feed.next)
+	return events.Follow(ctx, s.bus, []events.Topic{tradesTopic(world)}, feed.next)
 }
 
 type tradeFeed struct {
@@ -159,7 +87,23 @@ type tradeFeed struct {
 	world model.World
 	shop  string
 	// sent holds the number of each shop's last trade sent, and is nil before the first read.
-	sent map[string]int64
+	sent   map[string]int64
+	reader *events.Reader[*tradeLog]
+}
+
+// tradeLog is a world's trades after one change, as all its subscribers see them.
+type tradeLog struct {
+	// latest holds the number of each shop's last trade.
+	latest map[string]int64
+
+	mu sync.Mutex
+	// pages holds those that have been read. Subscribers that keep up all ask for the same ones.
+	pages map[tradePage][]*model.Trade
+}
+
+type tradePage struct {
+	shop  string
+	after int64
 }
 
 func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
@@ -169,25 +113,46 @@ func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
 		} else if f.shop != "" && shops.Shop(f.shop) == nil {
 			return nil, model.Errorf(model.BadUserInput, "%v", ledger.UnknownShop(shops, f.shop))
 		}
+		f.reader = f.tradeReads.Join(ctx, f.bus, tradesTopic(f.world), []events.Topic{tradesTopic(f.world)})
 	}
-	return db.Query(ctx, f.database, f.read)
-}
-
-func (f *tradeFeed) read(session *db.Session) ([]*model.Trade, error) {
-	latest, err := session.Shops().TradeCounts(f.world)
+	log, err := f.reader.Read(ctx, func(*tradeLog) (*tradeLog, error) {
+		latest, err := db.Query(ctx, f.database, func(session *db.Session) (map[string]int64, error) {
+			return session.Shops().TradeCounts(f.world)
+		})
+		return &tradeLog{latest: latest, pages: map[tradePage][]*model.Trade{}}, err
+	})
 	if err != nil {
 		return nil, err
 	}
 	if f.sent == nil {
-		f.sent = latest
+		f.sent = maps.Clone(log.latest)
 		return nil, nil
 	}
+	return f.unsent(ctx, log)
+}
+
+func (f *tradeFeed) page(ctx context.Context, log *tradeLog, wanted tradePage) ([]*model.Trade, error) {
+	log.mu.Lock()
+	defer log.mu.Unlock()
+	if page, found := log.pages[wanted]; found {
+		return page, nil
+	}
+	page, err := db.Query(ctx, f.database, func(session *db.Session) ([]*model.Trade, error) {
+		return session.Trades().After(f.world, wanted.shop, wanted.after, feedPage)
+	})
+	if err == nil {
+		log.pages[wanted] = page
+	}
+	return page, err
+}
+
+func (f *tradeFeed) unsent(ctx context.Context, log *tradeLog) ([]*model.Trade, error) {
 	var trades []*model.Trade
-	for shopKey, number := range latest {
-		if number == f.sent[shopKey] || (f.shop != "" && shopKey != f.shop) {
+	for shopKey, number := range log.latest {
+		if number <= f.sent[shopKey] || (f.shop != "" && shopKey != f.shop) {
 			continue
 		}
-		page, err := session.Trades().After(f.world, shopKey, f.sent[shopKey], feedPage)
+		page, err := f.page(ctx, log, tradePage{shopKey, f.sent[shopKey]})
 		if err != nil {
 			return nil, err
 		}

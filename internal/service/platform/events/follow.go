@@ -30,7 +30,7 @@ func Follow[T any](ctx context.Context, bus *Bus, topics []Topic, next func(cont
 		defer stop()
 		for sendAll(ctx, out, values) && Await(ctx, changed) {
 			values, err = next(ctx)
-			if err != nil && model.CodeOf(err) != model.Unavailable {
+			if err != nil && ctx.Err() == nil && model.CodeOf(err) != model.Unavailable {
 				bus.log.ErrorContext(ctx, "a subscription ended", "error", err)
 				return
 			}

@@ -1,0 +1,4 @@
+package charges
+
+// Table is every row.
+var Table = table
