@@ -37,6 +37,8 @@ type assembly struct {
 	dependencies map[string]bool
 	// reread counts the bytes of their targets that all patches have read: see limitRereading.
 	reread int64
+	// history is nil until the first patch.
+	history *patchHistory
 }
 
 func (b *assembly) positionOf(value *jsondoc.Value, key, pointer string) position {

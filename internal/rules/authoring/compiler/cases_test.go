@@ -83,7 +83,9 @@ func TestBodies(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			snapshot := c.files.snapshot(t)
+			result := c.files.compile(t)
+			require.Contains(t, []string{"", "patch_near_miss"}, codes(result))
+			snapshot := result.Snapshot
 			require.Equal(t, c.body, snapshot.Definition(snapshot.Kinds()[0], "zap").Body.String())
 		})
 	}

@@ -58,6 +58,7 @@ func (s *source) mergeArrays(old, patch *jsondoc.Value, pointer string) *jsondoc
 		// This reports the objects without a key, which would otherwise replace the whole array.
 		return s.mergeByKey(old, patch, pointer)
 	}
+	s.checker.checkLoss(old, patch, pointer)
 	return patch
 }
 
@@ -93,8 +94,10 @@ func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.
 		case isRemoval && i < 0:
 			s.log.warnf(s.valuePosition(change), codePatchItem, "the array has no object with %.140s, so nothing is removed", key)
 		case isRemoval:
+			s.checker.checkRemoval(merged.Items[i], change, jsondoc.Child(pointer, key.Text))
 			merged.Items[i], s.cleared = nil, append(s.cleared, jsondoc.Index(pointer, i))
 		case i < 0:
+			s.checker.checkNewItem(index, key, change, pointer)
 			merged.Items = append(merged.Items, change)
 		default:
 			merged.Items[i] = s.merge(merged.Items[i], withoutFields(change, []string{key.Field}), jsondoc.Index(pointer, i))

@@ -23,6 +23,7 @@ func (b *assembly) patch(s *source) bool {
 	b.checkDependency(s, b.packageOf(a.definer))
 	// A stale patch is still applied, so that the later ones are checked as they will be once it is fixed.
 	b.checkHash(s, a)
+	s.checker = b.newPatchChecker(s, a)
 	var complete bool
 	if s.definitionID == "" {
 		complete = b.patchArtifact(s, a)
@@ -52,6 +53,7 @@ func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	a.root.Source = int32(s.index)
 	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
 	if s.strategy == strategyReplace {
+		s.checker.checkReplacement(a.get(s.definitionID), body, pointer)
 		s.cleared = append(s.cleared, pointer)
 	} else {
 		body = s.merge(a.get(s.definitionID), body, pointer)
@@ -167,6 +169,7 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 		return false
 	}
 	root := jsondoc.Child("", a.path)
+	s.checker.checkDefinitions(members, root)
 	if s.strategy == strategyReplace && s.isFirst {
 		a.empty(len(members))
 		s.cleared = append(s.cleared, root)
@@ -194,8 +197,11 @@ func (s *source) merge(old, patch *jsondoc.Value, pointer string) *jsondoc.Value
 		return s.mergeArrays(old, patch, pointer)
 	}
 	if !patch.Is(jsondoc.Object) {
-		return s.keepText(old, patch)
+		patch = s.keepText(old, patch)
+		s.checker.checkLoss(old, patch, pointer)
+		return patch
 	}
+	s.checker.checkFields(old, patch, pointer)
 	changes := make(map[string]*jsondoc.Value, len(patch.Members))
 	for _, member := range patch.Members {
 		changes[member.Key] = member.Value

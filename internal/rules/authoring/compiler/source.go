@@ -30,6 +30,8 @@ type source struct {
 	cleared []string
 	// reread is how many bytes of its target a patch has gone over.
 	reread int
+	// checker is nil unless the source is a patch.
+	checker *patchChecker
 }
 
 // positionOf returns where one of the source's values was written, given its

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/outline"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -23,6 +24,7 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	b.checkDeclaredKeys(snapshot)
 	b.checkReferences(snapshot)
 	b.reportFindings(kindschema.Check(snapshot)...)
+	b.checkValueTypes(snapshot)
 	// While a file of an interpreted kind is unreadable, these checks would report its definitions as missing.
 	for kind := range b.incomplete {
 		if snapshot.BuiltIn().Kind(kind).Interpreted {
@@ -32,6 +34,15 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	for _, kind := range interpreted.Kinds {
 		if kind.Check != nil {
 			b.reportFindings(kind.Check(snapshot)...)
+		}
+	}
+}
+
+// checkValueTypes covers the kinds whose fields are the game's own. In the others, the server says which types a field takes.
+func (b *assembly) checkValueTypes(snapshot *content.Snapshot) {
+	for _, name := range snapshot.Kinds() {
+		if kind := snapshot.Kind(name); !kind.Interpreted || name == "items" {
+			b.reportFindings(outline.OddValues(snapshot, kind)...)
 		}
 	}
 }

@@ -75,3 +75,28 @@ func TestOrderOfKeysIsAChangeWhereItIsKept(t *testing.T) {
 	after := contenttest.Snapshot(t, `{"rulesets": {"r": {"words": {"b": 2, "a": 1}, "v": 2}}}`)
 	require.Equal(t, []string{"r/v ADDED null>2 ", `r/words CHANGED {"a":1,"b":2}>{"b":2,"a":1} `}, lines(diff.Between(before, after)))
 }
+
+func TestItemsOfArraysAreMatched(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		want          []string
+	}{
+		{
+			`[{"item":"ale"},{"key":"vip","item":"ale"},{"item":"box","price":50}]`,
+			`[{"item":"wood"},{"item":"ale"},{"key":"vip","item":"ale"},{"item":"box","price":5}]`,
+			[]string{`/0 ADDED null>{"item":"wood"}`, "/3/price CHANGED 50>5"},
+		},
+		{`[{"id":1},{"id":2,"n":1}]`, `[{"id":2},{"id":3}]`, []string{`/0 REMOVED {"id":1}>null`, "/0/n REMOVED 1>null", `/1 ADDED null>{"id":3}`}},
+		{`[{"id":1},{"id":2}]`, `[{"id":2},{"id":1}]`, []string{` CHANGED [{"id":1},{"id":2}]>[{"id":2},{"id":1}]`}},
+		{`[{"name":"Bit","n":1}]`, `[{"name":"Bite","n":1}]`, []string{`/0/name CHANGED "Bit">"Bite"`}},
+		{`["a","b","c","d"]`, `["new","a","b","c","D"]`, []string{`/0 ADDED null>"new"`, `/4 CHANGED "d">"D"`}},
+		{`[1,2]`, `[2,3]`, []string{"/0 CHANGED 1>2", "/1 CHANGED 2>3"}},
+		{`[1]`, `[]`, []string{"/0 REMOVED 1>null"}},
+	} {
+		before, after := contenttest.Snapshot(t, `{"k": {"a": {"l": `+c.before+`}}}`), contenttest.Snapshot(t, `{"k": {"a": {"l": `+c.after+`}}}`)
+		for i := range c.want {
+			c.want[i] = "a/l" + c.want[i] + " "
+		}
+		require.Equal(t, c.want, lines(diff.Between(before, after)))
+	}
+}

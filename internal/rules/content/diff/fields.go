@@ -74,25 +74,6 @@ func valueOf(member *jsondoc.Member) *jsondoc.Value {
 	return member.Value
 }
 
-// compareArrays first sets aside what both end with, so that one item put in
-// or taken out is one change, not one for each item after it.
-func (c *comparer) compareArrays(pointer string, before, after *jsondoc.Value) {
-	old, current := before.Items, after.Items
-	for len(old) != len(current) && min(len(old), len(current)) > 0 && equal(old[len(old)-1], current[len(current)-1]) {
-		old, current = old[:len(old)-1], current[:len(current)-1]
-	}
-	for i := range max(len(old), len(current)) {
-		c.compare(jsondoc.Index(pointer, i), itemAt(old, i), itemAt(current, i), after)
-	}
-}
-
-func itemAt(items []*jsondoc.Value, i int) *jsondoc.Value {
-	if i >= len(items) {
-		return nil
-	}
-	return items[i]
-}
-
 func equal(a, b *jsondoc.Value) bool {
 	sameMember := func(a, b jsondoc.Member) bool { return a.Key == b.Key && equal(a.Value, b.Value) }
 	return a != nil && b != nil && a.Kind == b.Kind && a.Text == b.Text &&

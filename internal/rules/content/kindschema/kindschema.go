@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -21,20 +20,17 @@ import (
 )
 
 const (
-	// base makes the schemas siblings, so {"$ref": "items"} names the schema of that kind.
-	base = "lorekeep:///kinds/"
-
 	codeInvalid   = "KIND_SCHEMA_INVALID"
 	codeViolation = "SCHEMA_VIOLATION"
 )
 
 // Check is the content.Check of the declared schemas and of the definitions that they describe.
 func Check(snapshot *content.Snapshot) []content.Finding {
-	c := &checker{documents: documents{}, budget: newBudget(snapshot.Size())}
+	c := &checker{documents: documents{SchemasOf(snapshot), map[*content.Kind]any{}}, budget: newBudget(snapshot.Size())}
 	var kinds []*content.Kind
-	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
-		if k := snapshot.Kind(declaration.Key); k.Declaration == declaration && k.Schema != nil && c.register(k) {
-			kinds = append(kinds, k)
+	for _, k := range c.documents.Kinds {
+		if document, ok := c.plain(k.Declaration, k.Schema, "/schema"); ok {
+			c.documents.byKind[k], kinds = document, append(kinds, k)
 		}
 	}
 	compiler := jsonschema.NewCompiler()
@@ -62,30 +58,22 @@ func (c *checker) fail(definition *content.Definition, code, pointer, message st
 }
 
 // documents is the only place from which a $ref is loaded.
-type documents map[string]any
+type documents struct {
+	*Schemas
+	byKind map[*content.Kind]any
+}
 
 func (d documents) Load(address string) (any, error) {
-	if document, ok := d[address]; ok {
+	if document, ok := d.byKind[d.at(address)]; ok {
 		return document, nil
 	}
 	return nil, errors.ErrUnsupported
 }
 
-func (c *checker) register(k *content.Kind) bool {
-	document, ok := c.plain(k.Declaration, k.Schema, "/schema")
-	if ok {
-		c.documents[base+url.PathEscape(k.Name)] = document
-		if id := k.Schema.Get("$id").Str(); id != "" {
-			c.documents[id] = document
-		}
-	}
-	return ok
-}
-
 func (c *checker) refuseSchema(k *content.Kind, err error) {
 	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		c.fail(k.Declaration, codeInvalid, "/schema", fmt.Sprintf(
-			`refers to %.200q, which is not in the bundle; a $ref leads to "#/$defs/…", or to another kind's schema by that kind's name`,
+			`refers to %.200q, which is not in the bundle; a $ref leads to "#/$defs/…", or to another kind's schema by its "$id" or the kind's name`,
 			strings.TrimPrefix(load.URL, base)))
 		return
 	}
@@ -99,7 +87,7 @@ func (c *checker) refuseSchema(k *content.Kind, err error) {
 }
 
 func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definitions []*content.Definition) {
-	schema, err := compiler.Compile(base + url.PathEscape(k.Name))
+	schema, err := compiler.Compile(addressOf(k))
 	c.budget.meter()
 	if err != nil {
 		c.refuseSchema(k, err)

@@ -92,3 +92,29 @@ func FuzzVerdictIsTheValidators(f *testing.F) {
 		require.Equal(t, plain.Validate(decoded[1]) == nil, found == "", found)
 	})
 }
+
+func TestSchemasReferToEachOtherWhateverTheirIDs(t *testing.T) {
+	for _, c := range []struct{ ownID, otherID, ref string }{
+		{"", "cost.schema.json", "cost.schema.json"},
+		{"", "./defs/cost.json#", "defs/cost.json"},
+		{"spell.json", "cost.json", "costs"},
+		{"defs/spell.json", "defs/cost.json", "cost.json"},
+		{"defs/spell.json", "", "costs"},
+		{"/schemas/spell", "/schemas/cost", "/schemas/cost"},
+		{"https://example.com/s/spell.json", "https://example.com/s/cost.json", "costs"},
+		{"https://example.com/s/spell.json", "https://example.com/s/cost.json", "cost.json"},
+		{"https://example.com/s/spell.json", "https://example.com/t/cost.json", "../t/cost.json"},
+		{"https://example.com/s/spell.json", "cost.json", "cost.json"},
+		{"", "https://example.com/cost.json#", "https://example.com/cost.json"},
+		{"urn:game:spell", "urn:game:cost", "urn:game:cost"},
+	} {
+		snapshot := contenttest.Snapshot(t, fmt.Sprintf(`{"spells": {"a": {"x": "ice"}}, "kinds": {
+			"spells": {"schema": {"$id": %q, "properties": {"x": {"$ref": "%s#/$defs/n"}}}},
+			"costs": {"schema": {"$id": %q, "$defs": {"n": {"$ref": "#/$defs/m"}, "m": {"type": "integer"}}}}}}`, c.ownID, c.ref, c.otherID))
+		findings := kindschema.Check(snapshot)
+		require.Len(t, findings, 1, c)
+		require.Equal(t, "got string, want integer", findings[0].Message, c)
+		require.Equal(t, "costs", kindschema.SchemasOf(snapshot).Target(snapshot.Kind("spells"), c.ref).Name, c)
+	}
+	require.Contains(t, check(t, field(`{"$ref": "https://example.com/spells"}`), `{}`), "not in the bundle")
+}

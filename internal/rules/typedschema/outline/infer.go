@@ -19,6 +19,10 @@ type sample struct {
 	overflowsFloat bool
 	items          *sample
 	members        map[string]*sample
+	// byKind counts the values of each JSON type.
+	byKind [jsondoc.Object + 1]int
+	// standIns counts the texts that standInPattern matches, up to the first that it does not.
+	standIns int
 }
 
 func infer(definitions []*content.Definition) *Record {
@@ -36,6 +40,10 @@ func (s *sample) add(v *jsondoc.Value, depth int) {
 		return
 	}
 	s.filled++
+	if v.Is(jsondoc.String) && s.standIns == s.byKind[jsondoc.String] && standInPattern.MatchString(v.Text) {
+		s.standIns++
+	}
+	s.byKind[v.Kind]++
 	s.widen(v)
 	switch {
 	case s.class != List && s.class != Object:

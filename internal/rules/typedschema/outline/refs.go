@@ -5,27 +5,23 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
 // refTargets maps the value of each "$ref" in a bundle's schemas to the schema
 // that it names: in its own document, or in another kind's, by name or "$id".
 var refTargets = content.Derive(func(snapshot *content.Snapshot) map[*jsondoc.Value]*jsondoc.Value {
-	documents := map[string]*document{}
-	var all []*document
-	for _, declaration := range snapshot.Definitions(content.KindOfKinds) {
-		if kind := snapshot.Kind(declaration.Key); kind.Schema != nil {
-			d := readDocument(kind.Schema)
-			documents[kind.Name], documents[kind.Schema.Get("$id").Str()], all = d, d, append(all, d)
-		}
+	schemas, documents := kindschema.SchemasOf(snapshot), map[*content.Kind]*document{}
+	for _, kind := range schemas.Kinds {
+		documents[kind] = readDocument(kind.Schema)
 	}
 	targets := map[*jsondoc.Value]*jsondoc.Value{}
-	for _, d := range all {
-		documents[""] = d
+	for kind, d := range documents {
 		for _, ref := range d.refs {
-			base, fragment, _ := strings.Cut(ref.Text, "#")
-			if target := documents[base]; target != nil {
-				targets[ref] = target.find(fragment)
+			if target := schemas.Target(kind, ref.Text); target != nil {
+				_, fragment, _ := strings.Cut(ref.Text, "#")
+				targets[ref] = documents[target].find(fragment)
 			}
 		}
 	}
