@@ -15,7 +15,7 @@ func (l LimitFlag) String() string { return "--" + l.Flag }
 // The limits.
 var (
 	MaxRequestBytes  = LimitFlag{"max-request-bytes", "size of a GraphQL request"}
-	MaxUploadBytes   = LimitFlag{"max-upload-bytes", "size of a request by an AUTHOR or ADMIN key"}
+	MaxUploadBytes   = LimitFlag{"max-upload-bytes", "size of a request by an AUTHOR or ADMIN key, and of one uploaded file"}
 	MaxResponseBytes = LimitFlag{"max-response-bytes", "size of a GraphQL response"}
 	MaxQueryTokens   = LimitFlag{"max-query-tokens", "names and punctuation marks in a query"}
 	MaxQueryDepth    = LimitFlag{"max-query-depth", "nesting of a query's fields"}
@@ -50,7 +50,7 @@ var (
 	MaxJSONDepth   = LimitFlag{"max-json-depth", "nesting of a package's JSON"}
 
 	ResponseCache = LimitFlag{"response-cache", "memory for answers about content; 0 keeps none"}
-	RevisionCache = LimitFlag{"revision-cache", "memory for revisions, by estimate"}
+	RevisionCache = LimitFlag{"revision-cache", "memory for revisions and what is made from them, by estimate"}
 	LibraryCache  = LimitFlag{"library-cache", "memory for the library's rulesets, by estimate"}
 )
 

@@ -37,13 +37,17 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 }
 
 func (r releaseResolver) Sources(ctx context.Context, release *model.Release) (*model.Sources, error) {
-	reaches := access.From(ctx).CheckWorld(release.World) == nil
-	if release.SourcesHash == "" || !reaches {
+	if access.From(ctx).CheckWorld(release.World) != nil {
 		return nil, nil
 	}
-	type sourcesKey struct{ setting, hash string }
-	return request.Once(ctx, sourcesKey{release.Setting, release.SourcesHash}, func() (*model.Sources, error) {
-		sources, err := r.PublishingService.Sources(ctx, release.Setting, release.SourcesHash)
+	type sourcesKey struct{ sequence int64 }
+	return request.Once(ctx, sourcesKey{release.Sequence}, func() (*model.Sources, error) {
+		// A publication that changes only comments replaces a release's sources, so the release is read again.
+		stored, err := r.PublishingService.Release(ctx, release.Sequence)
+		if stored == nil || stored.SourcesHash == "" {
+			return nil, err
+		}
+		sources, err := r.PublishingService.Sources(ctx, stored.Setting, stored.SourcesHash)
 		request.Charge(ctx, budget.Work, len(sources.Files)*workPerSourceFile)
 		return &sources, err
 	})

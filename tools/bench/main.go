@@ -44,6 +44,7 @@ var rows = []struct {
 	{"hot", (*lab).hotRow},
 	{"spread", (*lab).spreadRow},
 	{"compile", (*lab).compileRow},
+	{"publish", (*lab).publishRow},
 	{"history", (*lab).historyRow},
 }
 

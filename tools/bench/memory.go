@@ -29,3 +29,17 @@ func megabytes(pid int, measure string) float64 {
 	_, _ = fmt.Sscan(procField(fmt.Sprintf("/proc/%d/status", pid), measure), &kibibytes)
 	return kibibytes * 1024 / 1e6
 }
+
+// processorTicks returns the processor time that a process has used, in clock ticks, or 0 if the system does not say.
+func processorTicks(pid int) float64 {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	// The fields are counted from the end of the program's name, which may hold spaces.
+	fields := strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
+	const userTime, systemTime = 11, 12
+	if len(fields) <= systemTime {
+		return 0
+	}
+	var user, system float64
+	_, _ = fmt.Sscan(fields[userTime]+" "+fields[systemTime], &user, &system)
+	return user + system
+}

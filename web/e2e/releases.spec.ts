@@ -20,12 +20,14 @@ test('publish a folder, compare, and roll back', async ({ page, server }, info) 
   await publish(server, game('wands', { ember: { name: 'Ember', cost: 1 } }))
   const choose = (spells: object | string) =>
     page.locator('input[type=file]').setInputFiles(writeFolder(info.outputPath('wands'), { ...game('wands', spells), ...unpublished }))
+  const uploaded: string[] = []
+  page.on('request', (request) => request.method() === 'PUT' && uploaded.push(request.url()))
   await server.open(page, '/publish')
 
   await choose('{\n  "ember": {\n    "name": "Ember",\n    "cost": two\n  }\n}')
   await expect(page.getByRole('alert')).toContainText('1 error')
   await expect(page.locator('.source')).toContainText(/3\s+"name": "Ember",4\s+"cost": two.*JSON_INVALID at 4:13/)
-  await expect(page.getByText('wands: 3 files')).toBeVisible()
+  await expect(page.getByText('wands: 6 files')).toBeVisible()
   await expect(button(page, 'Publish to live')).toBeDisabled()
   await expectAccessible(page)
 
@@ -37,6 +39,8 @@ test('publish a folder, compare, and roll back', async ({ page, server }, info) 
   await button(page, 'Publish to live').click()
   await expect(page.getByRole('row', { name: /Dearer embers/ })).toContainText('Current')
   expect(await emberOn(server, 'wands')).toMatchObject({ cost: 2 })
+  // Each of the three editions of spells.json, once.
+  expect(uploaded).toHaveLength(3)
 
   await link(page, 'Changes').click()
   await page.reload()

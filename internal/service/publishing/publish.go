@@ -75,7 +75,7 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 	case publication.DryRun:
 		outcome, err = s.dryRun(ctx, compiled, move)
 	default:
-		outcome, err = s.store(ctx, compiled, move, publication)
+		outcome, err = retryIfPruned(func() (Outcome, error) { return s.store(ctx, compiled, move, publication) })
 	}
 	if err != nil {
 		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics}, err

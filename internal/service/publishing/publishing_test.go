@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
@@ -142,5 +143,22 @@ func TestAScheduledReleaseWaitsForItsTimeAndSurvivesARestart(t *testing.T) {
 		_, err = f.ReleaseDue(f.ctx)
 		require.NoError(t, err)
 		require.Equal(t, staged, f.liveHash())
+	})
+}
+
+func TestThePagesOfADryRunShareOneCompilation(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, f *fixture) {
+		dryRun := func(edition int) *content.Snapshot {
+			var upload publishing.Upload
+			for path, file := range contenttest.Package(t, fmt.Sprintf(`{"tools": {"awl": {"edition": %d}}}`, edition)) {
+				upload.Given = append(upload.Given, compiler.FileOf(path, file.Data))
+			}
+			outcome, err := f.PublishUpload(f.ctx, upload, publishing.Publication{Channel: model.LiveChannel, DryRun: true})
+			require.NoError(t, err)
+			return outcome.Compiled
+		}
+		first := dryRun(1)
+		require.Same(t, first, dryRun(1))
+		require.NotEqual(t, first.Manifest.Revision, dryRun(2).Manifest.Revision)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"io/fs"
 
@@ -50,4 +51,15 @@ func (s *Service) addRevision(tx *db.Session, snapshot *content.Snapshot, stored
 		tx.AfterCommit(func() { s.memory.Add(snapshot) })
 	}
 	return isNew, err
+}
+
+// retryIfPruned publishes again if pruning has deleted a blob that was still there when the publication began.
+func retryIfPruned(publish func() (Outcome, error)) (Outcome, error) {
+	const maxAttempts = 4
+	for attempt := 1; ; attempt++ {
+		outcome, err := publish()
+		if attempt == maxAttempts || !errors.Is(err, blobs.ErrNotFound) {
+			return outcome, err
+		}
+	}
 }

@@ -37,6 +37,11 @@ type Compilation struct {
 
 // PublishUpload is Publish with an Upload in place of Publication.Files. It refuses as CompileUpload does.
 func (s *Service) PublishUpload(ctx context.Context, upload Upload, publication Publication) (Outcome, error) {
+	// A named file that has been pruned meanwhile is reported as missing by the next attempt.
+	return retryIfPruned(func() (Outcome, error) { return s.publishUpload(ctx, upload, publication) })
+}
+
+func (s *Service) publishUpload(ctx context.Context, upload Upload, publication Publication) (Outcome, error) {
 	compiled, err := s.CompileUpload(ctx, upload, publication.Roots, publication.Setting)
 	if err != nil {
 		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics, Missing: compiled.Missing}, err

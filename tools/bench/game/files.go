@@ -66,10 +66,7 @@ func Bestiary(count int) Files {
 		creatures, texts := Object{}, []string{}
 		for i := first; i < min(first+perFile, count); i++ {
 			c := NewCreature(i, "en")
-			creatures[c.Key] = Object{
-				"key": c.Key, "name": c.Name, "description": c.Description, "threat": c.Threat,
-				"habitat": c.Habitat, "prey": NewCreature(i/2, "en").Key,
-			}
+			creatures[c.Key] = creatureDefinition(i)
 			texts = append(texts, c.Name, c.Description)
 		}
 		name := fmt.Sprintf("part-%d", first/perFile)
@@ -77,6 +74,29 @@ func Bestiary(count int) Files {
 		files["translations/"+name+".json"] = Object{name: translation("strings", texts)}
 	}
 	return newPackage(files)
+}
+
+// Creatures is a package of so many files of creatures, with a schema and references, and without translations.
+func Creatures(fileCount, perFile int) Files {
+	files := Files{"kinds/all.json": json.RawMessage(creatureKind)}
+	for file := range fileCount {
+		creatures := Object{}
+		for i := file * perFile; i < (file+1)*perFile; i++ {
+			creatures[NewCreature(i, "en").Key] = creatureDefinition(i)
+		}
+		files[CreatureFile(file)] = creatures
+	}
+	return newPackage(files)
+}
+
+// CreatureFile returns the path of one file of Creatures.
+func CreatureFile(number int) string { return fmt.Sprintf("creatures/part-%d.json", number) }
+
+func creatureDefinition(i int) Object {
+	c := NewCreature(i, "en")
+	return Object{
+		"key": c.Key, "name": c.Name, "description": c.Description, "threat": c.Threat, "habitat": c.Habitat, "prey": NewCreature(i/2, "en").Key,
+	}
 }
 
 // Market is the package of the Shops.

@@ -19,6 +19,7 @@ import (
 const Route = "/content/{setting}/graphql"
 
 type router struct {
+	edge       *server.Server
 	publishing *publishing.Service
 	// executors has one for each snapshot, for as long as that stays in memory.
 	executors *content.Derived[executorOrError]
@@ -31,7 +32,7 @@ type executorOrError struct {
 
 // Handler serves the current revision of a channel, or the one in "?revision=".
 func Handler(edge *server.Server, service *publishing.Service, limits server.Limits) http.Handler {
-	h := &router{service, content.Derive(func(snapshot *content.Snapshot) executorOrError {
+	h := &router{edge, service, content.Derive(func(snapshot *content.Snapshot) executorOrError {
 		schema, err := typedschema.Of(snapshot)
 		if err != nil {
 			return executorOrError{err: err}
@@ -43,6 +44,12 @@ func Handler(edge *server.Server, service *publishing.Service, limits server.Lim
 
 func (h *router) route(ctx context.Context, r *http.Request) (server.Endpoint, error) {
 	query := r.URL.Query()
+	if query.Has("revision") {
+		// Only a revision that is named by its hash may have to be loaded at the caller's cost.
+		var done func()
+		ctx, done = h.edge.Counting(ctx)
+		defer done()
+	}
 	revision, err := h.revision(ctx, r.PathValue("setting"), query)
 	if err != nil {
 		return server.Endpoint{}, err

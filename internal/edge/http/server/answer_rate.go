@@ -50,6 +50,13 @@ func (s *Server) newCounter(ctx context.Context, allowDebt bool) (counter *budge
 	}
 }
 
+// Counting returns a context in which costly work outside a GraphQL operation, such as
+// loading an earlier revision, counts against the caller's rate. Call done afterwards.
+func (s *Server) Counting(ctx context.Context) (counting context.Context, done func()) {
+	counter, done := s.newCounter(ctx, true)
+	return budget.With(ctx, counter), done
+}
+
 // BuildAnswer makes an answer that is not GraphQL's, within the same limits. build finds its counter with budget.From.
 func (s *Server) BuildAnswer(ctx context.Context, build func(context.Context) ([]byte, error)) ([]byte, error) {
 	counter, done := s.newCounter(ctx, false)

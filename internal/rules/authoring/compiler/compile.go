@@ -60,7 +60,7 @@ type Result struct {
 	// Diagnostics holds the errors, then the warnings, each in order of position.
 	Diagnostics []model.Diagnostic
 
-	decoded map[decodedKey]decodedFile
+	reusable reusable
 }
 
 // Compile compiles and validates one setting.
@@ -105,7 +105,7 @@ func compile(files *tree, options Options) Result {
 	if log.failed() {
 		result.Snapshot = nil
 	} else {
-		result.decoded = files.decoded
+		result.reusable = files.reusable
 	}
 	result.Diagnostics, result.Sources = log.sorted(), files.sources(options.Roots)
 	return result

@@ -6,8 +6,15 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
 	"github.com/lorekeep/lorekeep/model"
 )
+
+// reusable is what a compilation without errors keeps for the next one, besides its snapshot.
+type reusable struct {
+	decoded map[decodedKey]decodedFile
+	passed  kindschema.Passed
+}
 
 // decodedKey is all that the values of a decoded file depend on.
 type decodedKey struct {
@@ -38,7 +45,7 @@ func (t *tree) decode(name string, s *source, options formats.Options) (decodedF
 	// Strings and numbers always marshal.
 	optionsText, _ := json.Marshal(options)
 	key := decodedKey{file, s.node.Value.String(), string(optionsText)}
-	decoded, known := t.previous.decoded[key]
+	decoded, known := t.previous.reusable.decoded[key]
 	if !known {
 		data, failure := t.readAdmitted(file)
 		if failure != nil {
@@ -49,7 +56,7 @@ func (t *tree) decode(name string, s *source, options formats.Options) (decodedF
 	}
 	// A file whose hash is known only once it has been read could never be found again.
 	if file.SHA256 != "" && s.isReusable() {
-		t.decoded[key] = decoded
+		t.reusable.decoded[key] = decoded
 	}
 	t.bytesRead += min(max(0, decoded.document.ExpandedBytes-file.Bytes), t.limits.BundleBytes/2)
 	return decoded, nil

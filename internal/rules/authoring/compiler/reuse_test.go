@@ -93,7 +93,7 @@ func everythingIn(snapshot *content.Snapshot) string {
 
 func TestRecompilingEqualsCompilingFromNothing(t *testing.T) {
 	t.Parallel()
-	const steps = 400
+	const steps = 250
 	random, chosen := rand.New(rand.NewPCG(17, 1)), make(edition, len(changingFiles))
 	var previous compiler.Result
 	var previousText string

@@ -29,8 +29,8 @@ type tree struct {
 	needed map[string]model.SourceFile
 	// listOnly makes every further file count as unreadable, for FindNeeded.
 	listOnly bool
-	// decoded receives the files that a later compilation may reuse, and previous has those of an earlier one.
-	decoded  map[decodedKey]decodedFile
+	// reusable receives what a later compilation may reuse, and previous is the one that this compilation reuses.
+	reusable reusable
 	previous Result
 
 	filesRead int
@@ -61,7 +61,7 @@ func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", 
 func newTree(fsys fs.FS, limits Limits) *tree {
 	return &tree{
 		fsys: fsys, limits: limits, folders: map[string]*folder{},
-		needed: map[string]model.SourceFile{}, decoded: map[decodedKey]decodedFile{},
+		needed: map[string]model.SourceFile{}, reusable: reusable{decoded: map[decodedKey]decodedFile{}},
 	}
 }
 

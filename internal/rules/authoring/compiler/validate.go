@@ -23,7 +23,9 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 	b.checkDeclaredPaths(snapshot)
 	b.checkDeclaredKeys(snapshot)
 	b.checkReferences(snapshot)
-	b.reportFindings(kindschema.Check(snapshot)...)
+	var violations []content.Finding
+	violations, b.files.reusable.passed = kindschema.Recheck(snapshot, b.files.previous.reusable.passed)
+	b.reportFindings(violations...)
 	b.checkValueTypes(snapshot)
 	// While a file of an interpreted kind is unreadable, these checks would report its definitions as missing.
 	for kind := range b.incomplete {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -26,7 +27,58 @@ const (
 
 // Check is the content.Check of the declared schemas and of the definitions that they describe.
 func Check(snapshot *content.Snapshot) []content.Finding {
-	c := &checker{documents: documents{SchemasOf(snapshot), map[*content.Kind]any{}}, budget: newBudget(snapshot.Size())}
+	findings, _ := Recheck(snapshot, Passed{})
+	return findings
+}
+
+// Passed remembers a check that found nothing.
+type Passed struct {
+	// declarations are the artifacts that declare kinds, and so hold all the schemas.
+	declarations []model.Artifact
+	// work holds what each artifact took of the budget.
+	work map[model.Artifact]int
+}
+
+// Recheck gives the findings of Check, but skips the artifacts that passed the same schemas before.
+func Recheck(snapshot *content.Snapshot, before Passed) ([]content.Finding, Passed) {
+	c := &checker{
+		documents: documents{SchemasOf(snapshot), map[*content.Kind]any{}}, budget: newBudget(snapshot.Size()),
+		skipped: map[string]bool{}, work: map[string]int{},
+	}
+	now := Passed{work: map[model.Artifact]int{}}
+	for _, artifact := range snapshot.Manifest.Artifacts {
+		if strings.EqualFold(artifact.Kind, content.KindOfKinds) {
+			now.declarations = append(now.declarations, artifact)
+		}
+	}
+	if slices.Equal(now.declarations, before.declarations) {
+		c.skip(snapshot.Manifest.Artifacts, before)
+	}
+	c.check(snapshot)
+	switch {
+	case c.budget.left < 0 && len(c.skipped) > 0:
+		// What is found before the budget runs out depends on the order of the work.
+		return Recheck(snapshot, Passed{})
+	case len(c.findings) > 0:
+		return c.findings, Passed{}
+	}
+	for _, artifact := range snapshot.Manifest.Artifacts {
+		now.work[artifact] = c.work[artifact.Path]
+	}
+	return nil, now
+}
+
+// skip charges the budget for the artifacts that passed before, as if they had been checked again.
+func (c *checker) skip(artifacts []model.Artifact, before Passed) {
+	for _, artifact := range artifacts {
+		if work, passed := before.work[artifact]; passed {
+			c.skipped[artifact.Path], c.work[artifact.Path] = true, work
+			c.budget.left -= work
+		}
+	}
+}
+
+func (c *checker) check(snapshot *content.Snapshot) {
 	var kinds []*content.Kind
 	for _, k := range c.documents.Kinds {
 		if document, ok := c.plain(k.Declaration, k.Schema, "/schema"); ok {
@@ -43,13 +95,15 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 			break
 		}
 	}
-	return c.findings
 }
 
 type checker struct {
 	documents documents
 	budget    *budget
 	findings  []content.Finding
+	// skipped and work are by the artifact's path.
+	skipped map[string]bool
+	work    map[string]int
 }
 
 func (c *checker) fail(definition *content.Definition, code, pointer, message string) {
@@ -94,11 +148,16 @@ func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definiti
 		return
 	}
 	for _, definition := range definitions {
+		if c.skipped[definition.Artifact] {
+			continue
+		}
+		left := c.budget.left
 		if body, ok := c.plain(definition, definition.Body, ""); ok {
 			if cause, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(body)); ok {
 				c.explain(definition, codeViolation, "", cause)
 			}
 		}
+		c.work[definition.Artifact] += left - c.budget.left
 	}
 }
 
