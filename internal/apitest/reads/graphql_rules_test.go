@@ -104,9 +104,12 @@ func TestDeferredFieldsAreInTheOneResponse(t *testing.T) {
 
 func TestAnUploadWithoutTheRoleIsRefusedForTheRole(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		large := testkit.Vars{"input": testkit.Vars{"files": []testkit.Vars{{"path": "a", "base64": strings.Repeat("A", 1<<20)}}}}
-		reader := s.As(model.RoleReader)
-		refused := reader.Do(testkit.PublishMutation, large)
+		upload := func(bytes int) testkit.Vars {
+			return testkit.Vars{"input": testkit.Vars{"files": []testkit.Vars{{"path": "a", "base64": strings.Repeat("A", bytes)}}}}
+		}
+		reader, large := s.As(model.RoleReader), upload(1<<20)
+		// This is more than a connection's buffers hold, so the client is still sending when it is refused.
+		refused := reader.Do(testkit.PublishMutation, upload(8<<20))
 		require.Equal(t, http.StatusForbidden, refused.Status)
 		require.Equal(t, "Mutation.revisionPublish needs a key with the role AUTHOR", refused.Message())
 		require.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(testkit.PublishMutation, large).Code())

@@ -55,17 +55,27 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpo
 		body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
 	}
 	if _, cut := errors.AsType[*http.MaxBytesError](err); cut || r.ContentLength > limit {
-		// A higher limit would not help a caller who may not upload at all.
-		start := io.LimitReader(io.MultiReader(bytes.NewReader(body), r.Body), s.config.Limits.RequestBytes)
-		if err := endpoint.Executor.checkMutationRoles(r.Context(), queryIn(start)); err != nil {
-			return nil, err
-		}
-		return nil, WithStatus(http.StatusRequestEntityTooLarge, model.OverLimit("the request, in bytes,", limit, flag))
+		return nil, s.refuseLarge(r, endpoint, body, model.OverLimit("the request, in bytes,", limit, flag))
 	}
 	if err != nil {
 		return nil, model.Errorf(model.BadUserInput, "the request's body did not arrive whole")
 	}
 	return body, nil
+}
+
+// refuseLarge returns the error for a body that is too large, of which read has been read.
+func (s *Server) refuseLarge(r *http.Request, endpoint Endpoint, read []byte, overLimit error) error {
+	start := io.LimitReader(io.MultiReader(bytes.NewReader(read), r.Body), s.config.Limits.RequestBytes)
+	// A higher limit would not help a caller who may not upload at all.
+	denied := endpoint.Executor.checkMutationRoles(r.Context(), queryIn(start))
+	if denied == nil {
+		return WithStatus(http.StatusRequestEntityTooLarge, overLimit)
+	}
+	if access.From(r.Context()).Key != nil {
+		// A client that is still sending would see a reset connection instead of the answer.
+		_, _ = io.CopyN(io.Discard, r.Body, s.config.Limits.UploadBytes)
+	}
+	return denied
 }
 
 // queryIn returns the query of a body that may be cut short, or "" if it comes after the cut.

@@ -39,11 +39,9 @@ export async function checkUrql(server: Server): Promise<string> {
   assert.equal(refused.error?.graphQLErrors[0]?.extensions.code, "GRAPHQL_VALIDATION_FAILED");
 
   const stock = `subscription { state: stockChanged(setting: "tidewrack", shop: "chandlery") { itemKey } }`;
+  // It ends with the server: on Node, urql's unsubscribe leaves the rejection of the aborted request unhandled.
   const event = await new Promise<{ data?: { state: { itemKey: string } } }>((resolve) => {
-    const subscription = open("/graphql").subscription<{ state: { itemKey: string } }>(stock, {}).subscribe((result) => {
-      subscription.unsubscribe();
-      resolve(result);
-    });
+    open("/graphql").subscription<{ state: { itemKey: string } }>(stock, {}).subscribe(resolve);
   });
   assert.equal(typeof event.data?.state.itemKey, "string");
   return "queries with @defer get cached JSON on both endpoints; errors arrive; a subscription gets a stream";

@@ -149,6 +149,7 @@ class Generator {
     if (isEnumType(type)) return this.random.pick(type.getValues()).name;
     if (!isInputObjectType(type)) return this.random.pick(scalars[type.name] ?? []);
     const fields = Object.values(type.getFields()).filter((f) => f.name !== "_hash" && (depth < 4 || !isInputObjectType(getNamedType(f.type))));
+    if (fields.length === 0) return {};
     const chosen = this.random.times(1, this.random.percent(20) ? 2 : 1, () => this.random.pick(fields));
     return Object.fromEntries(chosen.map((field) => [field.name, this.input(field.type, depth + 1)]));
   }
