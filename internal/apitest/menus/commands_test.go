@@ -95,3 +95,18 @@ func TestImportKeepsEditedFiles(t *testing.T) {
 	require.Contains(t, testkit.Run(t, "shop", "import", "testdata", "--into", filepath.Dir(into)).Stderr, "is a folder of packages")
 	require.Equal(t, 2, testkit.Run(t, "shop", "import", "testdata").Status)
 }
+
+func TestTheShellCompletesShopsAndItems(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"items": {"rope": {}, "lamp": {}, "lens": {}}, "shop-definitions": {
+			"quay": {"items": [{"item": "rope"}, {"item": "lamp"}]}, "pier": {"items": [{"item": "lens"}, {"item": "lamp"}]}}}`)
+		for line, want := range map[string]string{
+			"info ": "pier quay", "reset q": "quay", "stock quay ": "rope lamp", "stock pier le": "lens", "stock quay rope r": "remove",
+			"stock nowhere ": "", "open quay ": "", "history --shop p": "pier", "history --item l": "lamp lens",
+			"history --shop quay --item l": "lamp", "info --channel other ": "",
+		} {
+			words := strings.Fields(s.Run(append([]string{"__complete", "shop"}, strings.Split(line, " ")...)...).Stdout)
+			require.Equal(t, want, strings.Join(words[:len(words)-1], " "), line)
+		}
+	})
+}

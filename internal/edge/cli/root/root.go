@@ -67,7 +67,13 @@ func Run(ctx context.Context, process Process) int {
 	root.SetErr(process.Stderr)
 	// An error that comes while parsed is false is a mistake in the command line.
 	parsed := false
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Name() == cobra.ShellCompRequestCmd {
+			// The command that is being completed may ask a server, so it needs its variables too.
+			completed, _, _ := root.Find(args)
+			parsed = true
+			return readEnvironment(completed.Flags(), process.LookupEnv)
+		}
 		err := errors.Join(readEnvironment(cmd.Flags(), process.LookupEnv), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		parsed = err == nil
 		return err

@@ -1,14 +1,13 @@
 package shops
 
 import (
+	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
-	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -24,15 +23,24 @@ type remoteWorld struct {
 func withWorld(cmd *cobra.Command, work func(w *remoteWorld, args []string) error) *cobra.Command {
 	server, asJSON, setting := client.Flags(cmd), cli.JSONFlag(cmd), client.SettingFlag(cmd)
 	channel := cmd.Flags().String("channel", model.LiveChannel, "the channel")
+	find := func(ctx context.Context) (*remoteWorld, error) {
+		found, err := client.FindSetting(ctx, server, *setting)
+		if err != nil {
+			return nil, err
+		}
+		if !found.HasChannel(*channel) {
+			return nil, model.Refusef(model.CodeNotFound, "setting %q has no release on channel %q; name another with --channel",
+				found.Key, *channel)
+		}
+		return &remoteWorld{cmd, server, found.Key, *channel, *asJSON}, nil
+	}
+	addCompletion(cmd, find)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		found, err := client.FindSetting(cmd.Context(), server, *setting)
+		w, err := find(cmd.Context())
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(found.Channels, func(head generated.ChannelHead) bool { return head.Channel == *channel }) {
-			return model.Refusef(model.CodeNotFound, "setting %q has no release on channel %q; name another with --channel", found.Key, *channel)
-		}
-		return work(&remoteWorld{cmd, server, found.Key, *channel, *asJSON}, args)
+		return work(w, args)
 	}
 	return cmd
 }

@@ -1,6 +1,7 @@
 package menu
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -26,6 +27,9 @@ const (
 	// viewFrame is the layoutId of a frame that the active view fills.
 	viewFrame = "@view"
 )
+
+// guiButtons are the buttons of TypeWriter's other menus that work in a shop. A layout may write "gui:" as the prefix, or in the type.
+var guiButtons = map[string]Action{"gui:back": Back, "gui:close": Close}
 
 // cell is a column and a row, from the top left.
 type cell struct{ x, y int }
@@ -190,6 +194,10 @@ func readCells(n shape.Node) []cell {
 
 func (e *element) readButton(prefixNode, typeNode shape.Node) {
 	prefix, written := readString(prefixNode), readString(typeNode)
+	if action := cmp.Or(guiButtons[strings.ToLower(prefix+written)], guiButtons[written]); action != "" {
+		e.action = action
+		return
+	}
 	name, argument, hasArgument := strings.Cut(written, ":")
 	action := Action(name)
 	known := action.NeedsProduct() || slices.Contains(navigationActions, action)

@@ -38,6 +38,16 @@ func TestMarkers(t *testing.T) {
 	}
 }
 
+func TestTheButtonsOfOtherMenusGoBackAndClose(t *testing.T) {
+	for fields, want := range map[string]menu.Action{
+		`"buttonType": "gui:back"`: menu.Back, `"buttonPrefix": "gui:", "buttonType": "back"`: menu.Back,
+		`"buttonPrefix": "shop_button:", "buttonType": "gui:back"`: menu.Back, `"buttonPrefix": "gui:", "buttonType": "CLOSE"`: menu.Close,
+	} {
+		renderer := enter(t, products(1, nil)+","+mainLayout(markers(0, 0, 1), `{"x": 4, `+fields+`}`), "")
+		require.Equal(t, want, press(t, renderer.Draw(menu.Position{}), 4, menu.LeftClick).Action, fields)
+	}
+}
+
 func TestPinsAndPages(t *testing.T) {
 	renderer := enter(t, products(15, map[int]string{0: `"guiSlot": 12`})+","+
 		mainLayout(markers(1, 1, 7), button("PREV_PAGE", 0, 5), button("NEXT_PAGE", 8, 5)), "")

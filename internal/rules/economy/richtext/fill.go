@@ -35,6 +35,12 @@ func Expand(template string, lookup func(name string) (Text, bool)) Text {
 			out.WriteString(piece.raw)
 			continue
 		}
+		if piece.kind == pieceUnknownTag {
+			if tag, ok := expandArguments(piece.raw, lookup); ok {
+				out.WriteString(tag)
+				continue
+			}
+		}
 		rest, filled := piece.text, false
 		for {
 			start, end, value := findToken(rest, lookup)
@@ -59,10 +65,13 @@ func Mentions(template, token string) bool { return strings.Contains(template, "
 
 // Substitute replaces each {token} of a template that is not MiniMessage, in one pass.
 func Substitute(template string, values map[string]string) string {
-	lookup := func(name string) (string, bool) {
+	return substitute(template, func(name string) (string, bool) {
 		value, ok := values[name]
 		return value, ok
-	}
+	})
+}
+
+func substitute(template string, lookup func(string) (string, bool)) string {
 	var out strings.Builder
 	for {
 		start, end, value := findToken(template, lookup)

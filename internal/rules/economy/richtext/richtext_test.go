@@ -99,6 +99,25 @@ func TestPlaceholdersAndTokensShareOnePass(t *testing.T) {
 	require.Equal(t, `<a> {b} \ {c}`, richtext.Substitute(`<a> {a} {b} {c}`, map[string]string{"a": "{b}", "b": `\`}))
 }
 
+func TestATokenInATagsArgumentLeavesItATag(t *testing.T) {
+	values := richtext.Values{
+		"%shop:a:stock%": richtext.Literal("7"), "name": richtext.Markup("<gold>Rope"), "player": richtext.Literal(`'"><red>\`),
+	}
+	for template, want := range map[string]string{
+		`<hover:show_text:'Stock: %shop:a:stock%'>a</hover>`: `<hover:show_text:'Stock: 7'>a</hover>`,
+		`<hover:show_text:%shop:a:stock%>`:                   `<hover:show_text:'7'>`,
+		`<hover:show_text:"<b>{name} {other}">`:              `<hover:show_text:"<b><gold>Rope</gold> {other}">`,
+		`<hover:show_text:'It\'s {player}'>`:                 `<hover:show_text:'It\'s \'">\\<red>\\\\'>`,
+		`<click:suggest_command:'/find {name}'>`:             `<click:suggest_command:'/find Rope'>`,
+		`<insert:{player}>`:                                  `<insert:'\'"><red>\\'>`,
+		`<lang:a.b:'50%':{name}>`:                            `<lang:a.b:'50%':'<gold>Rope</gold>'>`,
+	} {
+		filled := richtext.Fill(template, values)
+		require.Equal(t, want, filled.Source())
+		require.Equal(t, want, richtext.Fill("{text}", richtext.Values{"text": filled}).Source(), "it survives as a value too")
+	}
+}
+
 func TestTerminal(t *testing.T) {
 	text := richtext.Fill("<gold><b>a</b><#010203>{v}<reset>\n", richtext.Values{"v": richtext.Literal("\x1b[2J\r\u202e")})
 	require.Equal(t, "a\ufffd[2J\ufffd\ufffd\n", text.Terminal(false))
@@ -120,7 +139,8 @@ func FuzzText(f *testing.F) {
 
 		for _, v := range []richtext.Text{richtext.Literal(value), richtext.Markup(value)} {
 			filled := richtext.Fill(template, richtext.Values{"v": v})
-			if strings.Count(plain, "{v}") == strings.Count(template, "{v}") {
+			// A value in a tag's argument is quoted.
+			if !strings.Contains(before, ":") && strings.Count(plain, "{v}") == strings.Count(template, "{v}") {
 				require.Equal(t, strings.ReplaceAll(plain, "{v}", v.Plain()), filled.Plain())
 			}
 			require.NotContains(t, filled.Terminal(false), "\x1b")

@@ -3,6 +3,7 @@ package trading
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -148,9 +149,14 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 	if utf8.RuneCountInString(promotion.DisplayName.Source) > maxPromotionNameLength {
 		return PriceChange{}, model.Refusef(model.CodeInvalidInput, "a name has at most %d characters", maxPromotionNameLength).At("displayName")
 	}
-	// ProfitWarnings tells of the products that gain money when they are sold back.
-	concerns := func(loop moneyloop.Loop) bool { return !loop.SellsBack() && loop.Passes(target.Shop, promotion.Covers) }
+	var started *shop.LiveState
+	profits := sync.OnceValue(func() []string { return started.ProfitWarnings(promotion) })
+	concerns := func(loop moneyloop.Loop) bool {
+		told := loop.SellsBack() && len(profits()) > 0
+		return !told && loop.Passes(target.Shop, promotion.Covers)
+	}
 	result, err := s.changePrices(ctx, "shopPromotionStart", target, concerns, func(live *shop.LiveState) (string, error) {
+		started = live
 		if err := live.StartPromotion(promotion); err != nil {
 			return "", err
 		}
@@ -161,7 +167,7 @@ func (s *Service) StartPromotion(ctx context.Context, target Target, promotion *
 		return summary, nil
 	})
 	if err == nil {
-		result.Warnings = append(result.Front.ProfitWarnings(promotion), result.Warnings...)
+		result.Warnings = append(profits(), result.Warnings...)
 	}
 	return result, err
 }
