@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import { credential, signOut } from '@/api/credential'
 import { useQuery } from '@/api/hooks'
 import { useStore } from '@/api/store'
-import { Button, Loaded, Toasts } from '@/ui'
+import { Button, Loaded, Toasts, Warnings } from '@/ui'
 import { ConnectionBanner } from './ConnectionBanner'
 import { Layout } from './Layout'
 import { SessionContext } from './session'
@@ -15,6 +15,7 @@ export function App() {
     <>
       {key ? <SignedIn key={key} /> : <SignIn />}
       <Toasts />
+      <Warnings />
     </>
   )
 }

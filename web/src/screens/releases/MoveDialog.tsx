@@ -1,7 +1,7 @@
 import { useId, useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, Hash, Notice, Select, shortHash, TextField, toast, useLocalPaging } from '@/ui'
+import { FormDialog, Hash, Notice, Select, shortHash, showWarnings, TextField, toast, useLocalPaging } from '@/ui'
 import { DiffBetween } from './Diff'
 import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocument, type ScheduledFragment } from './releases.generated'
 
@@ -9,6 +9,8 @@ import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocume
 export interface Move {
   kind: 'promote' | 'schedule' | 'rollback'
   revision: string
+  /** The id of the release whose name and launch go with the revision. */
+  release: string
   channel: string
 }
 
@@ -26,7 +28,7 @@ interface Props {
   onClose: () => void
 }
 
-export function MoveDialog({ move: { kind, revision, ...move }, revisionOf, scheduled, onClose }: Props) {
+export function MoveDialog({ move: { kind, revision, release, ...move }, revisionOf, scheduled, onClose }: Props) {
   const { setting } = useWorld()
   const [typed, setTyped] = useState(move.channel)
   const [note, setNote] = useState('')
@@ -48,11 +50,14 @@ export function MoveDialog({ move: { kind, revision, ...move }, revisionOf, sche
   const channelList = useId()
 
   async function submit() {
-    const input = { setting, channel, revision, note, expectedRevision: shownRevision ?? '' }
+    const input = { setting, channel, release, note, expectedRevision: shownRevision ?? '' }
     const answer = await (kind === 'schedule'
       ? mutations.schedule.run({ input: { ...input, at: new Date(at).toISOString(), follows: followed?.id } })
       : mutations[kind].run({ input }))
-    if (!ok(answer)) return
+    if (!answer || !ok(answer)) return
+    const payload =
+      'revisionRelease' in answer ? answer.revisionRelease : 'releaseRollback' in answer ? answer.releaseRollback : answer.releaseSchedule
+    showWarnings(payload.warnings.map(({ message }) => message))
     toast(`${wording[kind].done} ${shortHash(revision)} on ${channel}`)
     onClose()
   }

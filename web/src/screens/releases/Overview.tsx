@@ -53,7 +53,7 @@ function Channels({ setting, start }: Props) {
   const world = useWorld()
   return (
     <div className="grid">
-      {setting.channels.map(({ channel, release: { revision, releasedAt, actor } }) => {
+      {setting.channels.map(({ channel, release: { id, revision, releasedAt, actor } }) => {
         const target = channel === liveChannel ? '' : liveChannel
         return (
           <section
@@ -73,10 +73,10 @@ function Channels({ setting, start }: Props) {
             </p>
             {start && (
               <div className="row">
-                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, channel: target })}>
+                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, release: id, channel: target })}>
                   Promote
                 </Button>
-                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, channel: target })}>
+                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, release: id, channel: target })}>
                   Schedule
                 </Button>
               </div>
@@ -138,19 +138,19 @@ function History({ setting: { release: current, releases }, start, paging }: Pro
     hash: release.revision.hash,
     before: releases.nodes[index + 1]?.revision.hash,
   }))
-  const actions = ({ hash, before }: (typeof rows)[number]) => (
+  const actions = ({ id, hash, before }: (typeof rows)[number]) => (
     <div className="row">
       {before && (
         <Link className="button compact" href={`/compare?from=${before}&to=${hash}`}>
           Changes
         </Link>
       )}
-      {start && hash !== current.revision.hash && (
+      {start && id !== current.id && (
         <>
-          <Button small onClick={() => start({ kind: 'schedule', revision: hash, channel })}>
+          <Button small onClick={() => start({ kind: 'schedule', revision: hash, release: id, channel })}>
             Schedule
           </Button>
-          <Button small onClick={() => start({ kind: 'rollback', revision: hash, channel })}>
+          <Button small onClick={() => start({ kind: 'rollback', revision: hash, release: id, channel })}>
             Roll back
           </Button>
         </>

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import type { PromotionSides } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Checkbox, FormDialog, hoursFromNow, ReasonField, Select, TextField, toast, toInstant } from '@/ui'
+import { Checkbox, FormDialog, hoursFromNow, ReasonField, showWarnings, Select, TextField, toast, toInstant } from '@/ui'
 import type { ShopHeadFragment } from '../shops.generated'
 import { PromotionEndDocument, PromotionStartDocument, type ShopPromotionFragment } from './promotions.generated'
 
@@ -88,7 +88,9 @@ export function EndDialog({ shop, promotion, onClose }: { shop: string; promotio
   const [reason, setReason] = useState('')
   const end = useMutation(PromotionEndDocument)
   async function submit() {
-    if (!ok(await end.run({ input: { ...world, shop, key: promotion.key, reason } }))) return
+    const answer = await end.run({ input: { ...world, shop, key: promotion.key, reason } })
+    if (!ok(answer)) return
+    showWarnings(answer?.shopPromotionEnd.warnings)
     toast('The promotion has ended')
     onClose()
   }

@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, hoursFromNow, MoneyField, ReasonField, TextField, toast, toInstant } from '@/ui'
+import { FormDialog, hoursFromNow, MoneyField, ReasonField, showWarnings, TextField, toast, toInstant } from '@/ui'
 import { PriceOverrideDocument, PriceRestoreDocument, type StockItemFragment } from './stock.generated'
 
 interface Props {
@@ -21,7 +21,9 @@ export function OverrideDialog({ shop, item, onClose }: Props) {
   const override = useMutation(PriceOverrideDocument)
   async function submit() {
     const input = { ...world, shop, item: item.key, buyPrice: buy || null, sellPrice: sell || null, until: toInstant(until), reason }
-    if (!ok(await override.run({ input }))) return
+    const answer = await override.run({ input })
+    if (!ok(answer)) return
+    showWarnings(answer?.shopPriceOverride.warnings)
     toast('The new prices are in force')
     onClose()
   }
@@ -60,7 +62,9 @@ export function RestoreDialog({ shop, item, onClose }: Props) {
   const [reason, setReason] = useState('')
   const restore = useMutation(PriceRestoreDocument)
   async function submit() {
-    if (!ok(await restore.run({ input: { ...world, shop, item: item.key, reason } }))) return
+    const answer = await restore.run({ input: { ...world, shop, item: item.key, reason } })
+    if (!ok(answer)) return
+    showWarnings(answer?.shopPriceRestore.warnings)
     toast('The content’s prices are back')
     onClose()
   }
