@@ -167,10 +167,43 @@ func (e *erasure) deliveries(schema.Tabler) error {
 	if err := e.addTouched(orphans.Delete(&deliveryRecord{})); err != nil {
 		return err
 	}
+	if err := e.transactionDeliveries(); err != nil {
+		return err
+	}
 	var batch []deliveryRecord
 	return theirs().FindInBatches(&batch, insertBatch, func(*gorm.DB, int) error {
 		for _, delivery := range batch {
 			if err := e.anonymize(delivery); err != nil {
+				return err
+			}
+		}
+		return nil
+	}).Error
+}
+
+// transactionDeliveries does the same for the events of transactions. One may name several players, so their payloads are searched.
+func (e *erasure) transactionDeliveries() error {
+	member := func(player string) []byte {
+		quoted, _ := json.Marshal(player)
+		return append([]byte(`"player":`), quoted...)
+	}
+	contains := "instr(CAST(payload AS text), ?) > 0"
+	if e.gorm.Name() == "postgres" {
+		contains = "strpos(convert_from(payload, 'UTF8'), ?) > 0"
+	}
+	eventTypes := []model.WebhookEventType{model.WebhookEventTypeTransactionApplied, model.WebhookEventTypeTransactionReversed}
+	theirs := func() *gorm.DB {
+		webhooks := inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id")
+		return e.gorm.Where("webhook_id IN (?) AND event_type IN ?", webhooks, eventTypes).Where(contains, string(member(e.player.Key)))
+	}
+	if err := e.addTouched(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
+		return err
+	}
+	var batch []deliveryRecord
+	return theirs().FindInBatches(&batch, insertBatch, func(*gorm.DB, int) error {
+		for _, delivery := range batch {
+			changed := &deliveryRecord{Payload: bytes.ReplaceAll(delivery.Payload, member(e.player.Key), member(e.pseudonym))}
+			if err := e.addTouched(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("payload", "attempts").Updates(changed)); err != nil {
 				return err
 			}
 		}

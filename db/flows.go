@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -104,6 +105,12 @@ var addToFlowDay = func() clause.OnConflict {
 	return upsert
 }()
 
+// HasChanges reports whether at least so many changes wait to be folded.
+func (s FlowStore) HasChanges(least int) (bool, error) {
+	n, err := count(s.session.gorm.Table("(?) AS changes", s.session.gorm.Model(&flowChangeRecord{}).Select("id").Limit(least)))
+	return n == least, err
+}
+
 // Fold moves up to limit changes of any world into their days, and counts them. One server folds at a time.
 func (s FlowStore) Fold(limit int) (int, error) {
 	if err := s.session.Lock("flows"); err != nil {
@@ -141,6 +148,18 @@ func (s FlowStore) Currencies(world model.World) (currencies []string, err error
 type FlowDays struct {
 	model.World
 	Currency, From, Before string
+}
+
+// NewFlowDays returns the days that a time touches. From is included and until is not, and either may be nil.
+func NewFlowDays(world model.World, currency string, from, until *time.Time) FlowDays {
+	days := FlowDays{World: world, Currency: currency}
+	if from != nil {
+		days.From = dayOf(*from)
+	}
+	if until != nil {
+		days.Before = dayOf(nextMidnight(*until))
+	}
+	return days
 }
 
 // Days returns the newest days of a range on which money moved, newest first. It finds their supply by going back

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"math/big"
+	"time"
+)
 
 // Transaction is a list of changes to the holdings of some players, of which all were made together.
 type Transaction struct {
@@ -50,6 +53,8 @@ type TransactionStep struct {
 	Key string `json:"key"`
 	// Amount is the change, with a wallet's in cents. For SET_FACT it is the new value, and for ROLL the number of times.
 	Amount int64 `json:"amount"`
+	// Picks is what a roll chose, in order.
+	Picks []LootPick `json:"picks,omitempty"`
 }
 
 // Asset returns the holding that a step changes. A roll has none.
@@ -64,3 +69,6 @@ func (s *TransactionStep) Asset() Asset {
 	}
 	return Asset{}
 }
+
+// FormatAmount prints the amount as a decimal.
+func (s *TransactionStep) FormatAmount() string { return s.Asset().Kind.Format(big.NewInt(s.Amount)) }

@@ -23,6 +23,9 @@ const (
 	WebhookEventTypeTradeReversed  WebhookEventType = "TRADE_REVERSED"
 	WebhookEventTypeReleaseCreated WebhookEventType = "RELEASE_CREATED"
 	WebhookEventTypeWebhookTested  WebhookEventType = "WEBHOOK_TESTED"
+
+	WebhookEventTypeTransactionApplied  WebhookEventType = "TRANSACTION_APPLIED"
+	WebhookEventTypeTransactionReversed WebhookEventType = "TRANSACTION_REVERSED"
 )
 
 // Webhook is an endpoint that is told what happens in one world.
@@ -67,6 +70,7 @@ type WebhookDelivery struct {
 	EventID         string
 	EventType       WebhookEventType
 	// Player is the key of the player whom the payload names, if any, so that erasure finds it.
+	// It is empty for a transaction, which may name several.
 	Player string
 	// Payload is the event as JSON.
 	Payload string

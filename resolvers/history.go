@@ -64,14 +64,23 @@ func (r settingResolver) TradeTotals(
 }
 
 func (r playerResolver) Ledger(
-	ctx context.Context, player *model.Player, kind *model.AssetKind, asset, trade *string, first int, after *string,
+	ctx context.Context, player *model.Player, kind *model.AssetKind, asset, trade, transaction *string, first int, after *string,
 ) (*bind.LedgerEntryConnection, error) {
-	ledger := r.HistoryService.Ledger(*player, history.LedgerFilter{Kind: kind, Asset: asset, Trade: trade})
+	ledger := r.HistoryService.Ledger(*player, history.LedgerFilter{Kind: kind, Asset: asset, Trade: trade, Transaction: transaction})
 	return bind.PageByText(bind.Page{First: first, After: after}, bind.Stored[string, *model.LedgerEntry]{
 		Fetch:    func(before string, limit int) ([]*model.LedgerEntry, error) { return ledger.List(ctx, before, limit) },
 		Count:    func() (int, error) { return ledger.Count(ctx) },
 		Position: func(entry *model.LedgerEntry) string { return entry.Key },
 	}, bind.NewLedgerEntry)
+}
+
+func (r tradeResolver) Entries(ctx context.Context, trade *model.Trade) ([]*bind.LedgerEntry, error) {
+	entries, err := r.HistoryService.EntriesOfTrade(ctx, trade)
+	return bind.Map(entries, bind.NewLedgerEntry), err
+}
+
+func (tradeResolver) Actor(_ context.Context, trade *model.Trade) (*string, error) {
+	return bind.OrNull(trade.Actor), nil
 }
 
 // verified keeps aliases from reading one world's ledger several times.

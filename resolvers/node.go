@@ -56,6 +56,7 @@ var nodeFinders = map[string]nodeFinder{
 	"ShopState":      finder(3, (*Resolver).findShopState),
 	"ShopItemState":  finder(5, (*Resolver).findShopItemState),
 	"Trade":          finder(3, (*Resolver).findTrade),
+	"Transaction":    finder(3, (*Resolver).findTransaction),
 	"Wallet":         finder(4, holdingFinder(model.AssetWallet, bind.NewWallet)),
 	"InventoryEntry": finder(4, holdingFinder(model.AssetItem, bind.NewInventoryEntry)),
 	"Fact":           finder(4, holdingFinder(model.AssetFact, bind.NewFact)),

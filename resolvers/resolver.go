@@ -19,6 +19,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/economy/transactions"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
@@ -35,9 +36,10 @@ type Resolver struct {
 	Limits  []*api.Limit
 	Now     model.Clock
 
-	LedgerService  *ledger.Service
-	TradingService *trading.Service
-	MenuService    *menus.Service
+	LedgerService      *ledger.Service
+	TradingService     *trading.Service
+	MenuService        *menus.Service
+	TransactionService *transactions.Service
 
 	WebhookService *webhooks.Service
 	GameBank       *gamebank.Service

@@ -44,6 +44,9 @@ func (w *Wallet) ID() string { return holdingID("Wallet", w.Holding) }
 // PlayerKey names the owner.
 func (w *Wallet) PlayerKey() string { return w.Holding.Player.Key }
 
+// Player is the owner.
+func (w *Wallet) Player() *model.Player { return &w.Holding.Player }
+
 // Balance is what the wallet holds.
 func (w *Wallet) Balance() model.Money { return model.Money(w.Holding.Amount) }
 

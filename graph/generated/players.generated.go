@@ -20,7 +20,7 @@ import (
 type PlayerResolver interface {
 	PendingTrade(ctx context.Context, obj *model.Player) (*model.PendingTrade, error)
 	Trades(ctx context.Context, obj *model.Player, filter *model.TradeFilter, first int, after *string) (*bind.Connection[*model.Trade], error)
-	Ledger(ctx context.Context, obj *model.Player, kind *model.AssetKind, asset *string, trade *string, first int, after *string) (*bind.Connection[*bind.LedgerEntry], error)
+	Ledger(ctx context.Context, obj *model.Player, kind *model.AssetKind, asset *string, trade *string, transaction *string, first int, after *string) (*bind.Connection[*bind.LedgerEntry], error)
 	DisplayName(ctx context.Context, obj *model.Player) (*string, error)
 	Wallets(ctx context.Context, obj *model.Player) ([]*bind.Wallet, error)
 	Inventory(ctx context.Context, obj *model.Player, first int, after *string) (*bind.Connection[*bind.InventoryEntry], error)
@@ -106,22 +106,30 @@ func (ec *executionContext) field_Player_ledger_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["trade"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
-		func(ctx context.Context, v any) (int, error) {
-			return ec.unmarshalNInt2int(ctx, v)
-		})
-	if err != nil {
-		return nil, err
-	}
-	args["first"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "transaction",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg4
+	args["transaction"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg5
 	return args, nil
 }
 
@@ -417,7 +425,7 @@ func (ec *executionContext) _Player_ledger(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Player().Ledger(ctx, obj, fc.Args["kind"].(*model.AssetKind), fc.Args["asset"].(*string), fc.Args["trade"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Player().Ledger(ctx, obj, fc.Args["kind"].(*model.AssetKind), fc.Args["asset"].(*string), fc.Args["trade"].(*string), fc.Args["transaction"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*bind.LedgerEntry]) graphql.Marshaler {

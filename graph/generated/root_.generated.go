@@ -52,6 +52,7 @@ type ResolverRoot interface {
 	Subscription() SubscriptionResolver
 	Trade() TradeResolver
 	TradePayload() TradePayloadResolver
+	Transaction() TransactionResolver
 	Verification() VerificationResolver
 	Wallet() WalletResolver
 	Webhook() WebhookResolver
@@ -141,6 +142,10 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 			graphql.NewInputUnmarshaler("TradeFilter", ec.unmarshalInputTradeFilter),
 			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
+			graphql.NewInputUnmarshaler("TransactionApplyInput", ec.unmarshalInputTransactionApplyInput),
+			graphql.NewInputUnmarshaler("TransactionRequirementInput", ec.unmarshalInputTransactionRequirementInput),
+			graphql.NewInputUnmarshaler("TransactionReverseInput", ec.unmarshalInputTransactionReverseInput),
+			graphql.NewInputUnmarshaler("TransactionStepInput", ec.unmarshalInputTransactionStepInput),
 			graphql.NewInputUnmarshaler("WalletChangeInput", ec.unmarshalInputWalletChangeInput),
 			graphql.NewInputUnmarshaler("WebhookCreateInput", ec.unmarshalInputWebhookCreateInput),
 			graphql.NewInputUnmarshaler("WebhookDeliveryReplayInput", ec.unmarshalInputWebhookDeliveryReplayInput),
@@ -930,6 +935,79 @@ type PendingTradeEdge @access(to: [OPERATOR, BACKEND]) {
   node: PendingTrade!
 }
 `, BuiltIn: false},
+	{Name: "../flows.graphqls", Input: `extend type Setting {
+  "The currencies of wallets: those that are declared, that a shop uses, or in which money has ever moved. In order of key."
+  walletCurrencies: [Currency!]! @access(to: [OPERATOR, BACKEND])
+  "The money that was put into wallets and taken out of them, per day, newest first. A day on which none moved has no entry."
+  economyFlows(
+    "The ` + "`" + `key` + "`" + ` of a currency. One that the game holds has no flows."
+    currency: String!
+    "Only from the day of this instant on."
+    from: DateTime
+    "Only days that begin before this instant."
+    until: DateTime
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): EconomyDayConnection! @access(to: [OPERATOR, BACKEND])
+  "The wallets of a currency that hold the most, the largest first. It reads all of the world's holdings."
+  largestWallets(
+    "The ` + "`" + `key` + "`" + ` of a currency."
+    currency: String!
+    "How many."
+    first: Int! = 10
+  ): [Wallet!]! @access(to: [OPERATOR, BACKEND])
+}
+
+"One currency on one day. Amounts are decimals with two places, and have no upper bound."
+type EconomyDay @access(to: [OPERATOR, BACKEND]) {
+  "The date in UTC, such as ` + "`" + `2030-01-31` + "`" + `."
+  day: String!
+  "The currency's key."
+  currencyKey: String!
+  "What all sources put into wallets."
+  created: String!
+  "What all sources took out of wallets."
+  destroyed: String!
+  "The sum of all wallets at the day's end, or now if the day is not over."
+  supply: String!
+  "The day's flows, in order of cause and source."
+  sources: [EconomyFlow!]!
+}
+
+"The money that one source moved on one day. A gift counts on both sides, and a reversal on the day on which it is made."
+type EconomyFlow @access(to: [OPERATOR, BACKEND]) {
+  "What kind of change it was."
+  cause: LedgerCause!
+  "The key of the shop or the ` + "`" + `source` + "`" + ` of the transactions, also for their reversals; null if there is none."
+  source: String
+  "What was put into wallets, such as by a sale."
+  created: String!
+  "What was taken out of wallets, such as by a purchase."
+  destroyed: String!
+}
+
+"A page of days."
+type EconomyDayConnection @access(to: [OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [EconomyDayEdge!]!
+  "The entries."
+  nodes: [EconomyDay!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of days."
+type EconomyDayEdge @access(to: [OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: EconomyDay!
+}
+`, BuiltIn: false},
 	{Name: "../history.graphqls", Input: `extend type Query {
   "Recomputes every wallet and inventory from the ledger, for each world that the key reaches. It reads the whole ledger, and holds up no trade."
   verify(
@@ -961,6 +1039,13 @@ extend type Setting {
   ): TradeTotalConnection! @access(to: [OPERATOR, BACKEND])
 }
 
+extend type Trade {
+  "The ledger entries that the trade and its reversal made, oldest first, with those of facts."
+  entries: [LedgerEntry!]!
+  "The name of the API key that made the trade, or ` + "`" + `player` + "`" + ` for the player's own token. Null if it was not recorded."
+  actor: String @access(to: [OPERATOR, BACKEND]) @goField(forceResolver: true)
+}
+
 extend type Player {
   "The player's trades, newest first, reversed ones included."
   trades(
@@ -973,12 +1058,14 @@ extend type Player {
   ): TradeConnection!
   "Every change to the player's wallets and inventory, newest first."
   ledger(
-    "Only changes to wallets, or only to items."
+    "Only changes of this kind. Changes to facts are listed only for ` + "`" + `FACT` + "`" + `."
     kind: LedgerAssetKind
-    "Only changes to the currency or item with this key."
+    "Only changes to the currency, item or fact with this key."
     asset: String
     "Only changes that the trade with this key, or its reversal, made."
     trade: String
+    "Only changes that the transaction with this key, or its reversal, made."
+    transaction: String
     "The size of the page."
     first: Int! = 50
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
@@ -1036,6 +1123,8 @@ enum LedgerAssetKind @goModel(model: "github.com/lorekeep/lorekeep/model.As
   WALLET
   "An item in the inventory. Its amounts are whole units."
   ITEM
+  "A fact. Its amounts are whole numbers, and may be below 0."
+  FACT
 }
 
 "What made a ledger entry."
@@ -1048,19 +1137,23 @@ enum LedgerCause {
   TAKE
   "A backend or an operator set the holding."
   SET
-  "An operator reversed a trade."
+  "An operator reversed a trade or a transaction."
   REVERSAL
   "The game refused to pay for a pending sale, so the goods came back."
   REFUND
+  "A step of a transaction."
+  TRANSACTION
 }
 
-"One change to a wallet or an inventory. A holding is the sum of its entries."
+"One change to a wallet, an item or a fact. A wallet or an item is the sum of its entries."
 type LedgerEntry @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.LedgerEntry") {
   "Unique. Keys sort by time."
   key: String!
-  "Whether a wallet or an item changed."
+  "The game's key for the player."
+  playerKey: String!
+  "Whether a wallet, an item or a fact changed."
   kind: LedgerAssetKind!
-  "The key of the currency or the item."
+  "The key of the currency, the item or the fact."
   assetKey: String!
   "The change, as a signed decimal: ` + "`" + `-19.99` + "`" + ` for a wallet, ` + "`" + `3` + "`" + ` for an item."
   change: String!
@@ -1070,6 +1163,12 @@ type LedgerEntry @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "githu
   cause: LedgerCause!
   "The key of the trade that was made, reversed or refunded; null for other causes."
   tradeKey: String
+  "The key of the transaction that was applied or reversed; null for other causes."
+  transactionKey: String
+  "The key of the trade's shop, or the ` + "`" + `source` + "`" + ` of the transaction; null if there is none."
+  source: String
+  "The name of the API key that made the change, or ` + "`" + `player` + "`" + ` for the player's own token. Null if it was not recorded."
+  actor: String @access(to: [OPERATOR, BACKEND])
   "The reason that the backend or operator gave; empty if none."
   reason: String!
   "When it happened."
@@ -1185,7 +1284,7 @@ type LedgerEntryEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
 extend type Player {
   "The name that the game gave; null if none. It is plain text, never markup."
   displayName: String
-  "A wallet for each currency that a shop uses or the player holds, in order of key."
+  "A wallet for each currency that is declared, that a shop uses or that the player holds, in order of key."
   wallets: [Wallet!]!
   "The items that the player holds, in order of key."
   inventory(
@@ -1253,6 +1352,8 @@ type Wallet implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   id: ID!
   "The game's key for the player."
   playerKey: String!
+  "Whose it is."
+  player: Player!
   "What it holds."
   currency: Currency!
   "Never negative."
@@ -1289,7 +1390,7 @@ input WalletChangeInput {
   channel: String
   "The game's key for the player."
   player: String!
-  "The ` + "`" + `key` + "`" + ` of a currency: ` + "`" + `points` + "`" + `, ` + "`" + `vault` + "`" + `, or the ` + "`" + `wallet` + "`" + ` of a shop."
+  "The ` + "`" + `key` + "`" + ` of a currency: ` + "`" + `points` + "`" + `, ` + "`" + `vault` + "`" + `, a declared one, or the ` + "`" + `wallet` + "`" + ` of a shop."
   currency: String!
   "Above 0 to grant or take, and 0 or more to set."
   amount: Money! @goField(type: "github.com/lorekeep/lorekeep/model.Amount")
@@ -5252,8 +5353,14 @@ type ItemQuantity @access(to: [ANYONE]) {
 type Currency @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/shop.Currency") {
   "The name of its wallet, such as ` + "`" + `points` + "`" + ` or ` + "`" + `vault` + "`" + `."
   key: String!
-  "The shop's ` + "`" + `currencySymbol` + "`" + `; empty if it has none."
+  "The ` + "`" + `name` + "`" + ` in its declaration; empty if it has none."
+  name: String!
+  "The shop's ` + "`" + `currencySymbol` + "`" + `, else the declared ` + "`" + `symbol` + "`" + `; empty if it has none."
   symbol: String!
+  "How many decimals its amounts may have: 0, 1 or 2. ` + "`" + `Money` + "`" + ` is always printed with two."
+  decimals: Int!
+  "The largest balance; null if none is declared."
+  max: Money
   "Who holds the balances."
   kind: CurrencyKind!
 }
@@ -5667,6 +5774,190 @@ type TradePayload @access(to: [PLAYER, OPERATOR, BACKEND]) {
   userErrors: [UserError!]!
 }
 `, BuiltIn: false},
+	{Name: "../transactions.graphqls", Input: `extend type Setting {
+  "One transaction; null if there is none."
+  transaction("The transaction's ` + "`" + `key` + "`" + `." key: String!): Transaction @access(to: [OPERATOR, BACKEND])
+  "The transactions of this world, newest first, reversed ones included."
+  transactions(
+    "Only those with a step for this player."
+    player: String
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): TransactionConnection! @access(to: [OPERATOR, BACKEND])
+}
+
+extend type Mutation {
+  """
+  Changes the wallets, items and facts of up to 10 players and rolls loot tables for them, all or nothing. A refusal names its step in ` + "`" + `field` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `,
+  ` + "`" + `LIMIT_REACHED` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  transactionApply("The changes." input: TransactionApplyInput!): TransactionPayload! @access(to: [OPERATOR, BACKEND])
+  """
+  Undoes a transaction for all of its players, with ledger entries that name it. Pity counts stay as they are.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `NOT_REVERSIBLE` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `INVENTORY_FULL` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  transactionReverse("The transaction to undo." input: TransactionReverseInput!): TransactionPayload! @access(to: [OPERATOR])
+}
+
+"Changes to the holdings of some players that were made together."
+type Transaction implements Node @access(to: [OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Names it in ` + "`" + `transactionReverse` + "`" + ` and in the ledger. Keys sort by time."
+  key: String!
+  "The label that the game gave; null if none."
+  source: String @goField(forceResolver: true)
+  "The reason that was given; empty if none."
+  reason: String!
+  "The name of the API key that applied it."
+  actor: String!
+  "The players of its steps, in order of key."
+  players: [Player!]! @goField(forceResolver: true)
+  "Its steps, in order. Those of a player who has been erased are left out."
+  steps: [TransactionStep!]!
+  "The ledger entries that it and its reversal made, oldest first, with those of facts."
+  entries: [LedgerEntry!]!
+  "The hash of the revision that was current."
+  revisionHash: String! @goField(name: "Revision")
+  "When it was applied."
+  createdAt: DateTime!
+  "When it was reversed; null if it stands."
+  reversedAt: DateTime
+}
+
+"One change to one player."
+type TransactionStep @access(to: [OPERATOR, BACKEND]) {
+  "Its place in the input's ` + "`" + `steps` + "`" + `, from 0."
+  index: Int!
+  "The game's key for the player."
+  playerKey: String! @goField(name: "Player")
+  "What it did."
+  action: TransactionAction!
+  "The key of the currency, the item, the fact or the loot table."
+  key: String!
+  "The change, as a signed decimal. For ` + "`" + `SET_FACT` + "`" + ` it is the new value, and for ` + "`" + `ROLL` + "`" + ` the number of times."
+  amount: String! @goField(name: "FormatAmount")
+  "What a roll chose, in order; empty for other actions."
+  picks: [LootPick!]!
+}
+
+"What a step of a transaction does."
+enum TransactionAction {
+  "Adds money, or takes it."
+  CHANGE_WALLET
+  "Adds items, or takes them."
+  CHANGE_ITEM
+  "Raises a fact, or lowers it."
+  CHANGE_FACT
+  "Sets a fact."
+  SET_FACT
+  "Rolls a loot table."
+  ROLL
+}
+
+"A transaction to apply."
+input TransactionApplyInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "1 to 100 steps, which apply in order. None may leave a holding out of range. Takes are checked as if the rolls gave nothing, and room as if they gave the most."
+  steps: [TransactionStepInput!]!
+  "Up to 100 comparisons of facts, which must all pass before the first step."
+  require: [TransactionRequirementInput!]
+  "A label of up to 64 characters, such as ` + "`" + `quest` + "`" + `. The flows of money are summed by it, so use few different ones."
+  source: String
+  "The key of a shop whose ` + "`" + `inventorySlots` + "`" + ` the items must fit. Without it, slots are not counted."
+  roomIn: String
+  "Why, for the ledger and the audit log."
+  reason: String! = ""
+  "Chosen by the caller, and belongs to the first step's player. Sending the same key and input again gives the same transaction, with the same rolls."
+  idempotencyKey: String!
+}
+
+"One step: ` + "`" + `{player, currency, amount}` + "`" + `, ` + "`" + `{player, item, quantity}` + "`" + `, ` + "`" + `{player, fact, add}` + "`" + `, ` + "`" + `{player, fact, set}` + "`" + ` or ` + "`" + `{player, roll, times}` + "`" + `."
+input TransactionStepInput @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/transaction.StepInput") {
+  "The game's key for the player."
+  player: String!
+  "The ` + "`" + `key` + "`" + ` of a currency."
+  currency: String
+  "The money to add. A negative amount takes."
+  amount: Money
+  "The ` + "`" + `key` + "`" + ` of a ` + "`" + `GameItem` + "`" + `."
+  item: String
+  "The units to add. A negative quantity takes."
+  quantity: Int
+  "A fact's name."
+  fact: String
+  "What to add to the fact. It may be negative."
+  add: Int
+  "The fact's new value."
+  set: Int
+  "The key of a loot table."
+  roll: String
+  "How often to roll it; once by default."
+  times: Int
+}
+
+"A comparison of one player's fact with a number. A fact that was never set is 0."
+input TransactionRequirementInput @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/transaction.Requirement") {
+  "The game's key for the player."
+  player: String!
+  "The fact's name."
+  fact: String!
+  "One of ` + "`" + `==` + "`" + `, ` + "`" + `!=` + "`" + `, ` + "`" + `<` + "`" + `, ` + "`" + `<=` + "`" + `, ` + "`" + `>` + "`" + ` and ` + "`" + `>=` + "`" + `."
+  operator: String! = "=="
+  "The number on the right of the operator."
+  value: Int!
+}
+
+"A transaction to undo."
+input TransactionReverseInput {
+  "The setting's key."
+  setting: String!
+  "The channel; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "The transaction's ` + "`" + `key` + "`" + `."
+  transaction: String!
+  "Why, for the ledger and the audit log."
+  reason: String!
+  "Chosen by the caller. Sending the same key and input again does nothing twice."
+  idempotencyKey: String!
+}
+
+"The result of a transaction or of its reversal."
+type TransactionPayload @access(to: [OPERATOR, BACKEND]) {
+  "As it now stands; null if refused."
+  transaction: Transaction
+  "Whether the idempotency key was known, so that nothing was changed this time."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of transactions."
+type TransactionConnection @access(to: [OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [TransactionEdge!]!
+  "The entries."
+  nodes: [Transaction!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of transactions."
+type TransactionEdge @access(to: [OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Transaction!
+}
+`, BuiltIn: false},
 	{Name: "../translations.graphqls", Input: `extend type Revision {
   "The language that the content is written in."
   sourceLocale: Locale!
@@ -6052,6 +6343,10 @@ enum WebhookEventType {
   RELEASE_CREATED
   "An admin called ` + "`" + `webhookTest` + "`" + `: ` + "`" + `webhook.tested` + "`" + `. A webhook need not ask for it."
   WEBHOOK_TESTED
+  "A transaction was applied: ` + "`" + `transaction.applied` + "`" + `."
+  TRANSACTION_APPLIED
+  "An operator reversed a transaction: ` + "`" + `transaction.reversed` + "`" + `."
+  TRANSACTION_REVERSED
 }
 
 "How far a delivery has come."
@@ -6590,8 +6885,14 @@ func (ec *executionContext) childFields_Currency(ctx context.Context, field grap
 	switch field.Name {
 	case "key":
 		return ec.fieldContext_Currency_key(ctx, field)
+	case "name":
+		return ec.fieldContext_Currency_name(ctx, field)
 	case "symbol":
 		return ec.fieldContext_Currency_symbol(ctx, field)
+	case "decimals":
+		return ec.fieldContext_Currency_decimals(ctx, field)
+	case "max":
+		return ec.fieldContext_Currency_max(ctx, field)
 	case "kind":
 		return ec.fieldContext_Currency_kind(ctx, field)
 	}
@@ -6806,6 +7107,62 @@ func (ec *executionContext) childFields_DroppedPackageEdge(ctx context.Context, 
 		return ec.fieldContext_DroppedPackageEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DroppedPackageEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_EconomyDay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_EconomyDay_day(ctx, field)
+	case "currencyKey":
+		return ec.fieldContext_EconomyDay_currencyKey(ctx, field)
+	case "created":
+		return ec.fieldContext_EconomyDay_created(ctx, field)
+	case "destroyed":
+		return ec.fieldContext_EconomyDay_destroyed(ctx, field)
+	case "supply":
+		return ec.fieldContext_EconomyDay_supply(ctx, field)
+	case "sources":
+		return ec.fieldContext_EconomyDay_sources(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EconomyDay", field.Name)
+}
+
+func (ec *executionContext) childFields_EconomyDayConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_EconomyDayConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_EconomyDayConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_EconomyDayConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_EconomyDayConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EconomyDayConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_EconomyDayEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_EconomyDayEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_EconomyDayEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EconomyDayEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_EconomyFlow(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cause":
+		return ec.fieldContext_EconomyFlow_cause(ctx, field)
+	case "source":
+		return ec.fieldContext_EconomyFlow_source(ctx, field)
+	case "created":
+		return ec.fieldContext_EconomyFlow_created(ctx, field)
+	case "destroyed":
+		return ec.fieldContext_EconomyFlow_destroyed(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EconomyFlow", field.Name)
 }
 
 func (ec *executionContext) childFields_EvaluatedAbility(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -7166,6 +7523,8 @@ func (ec *executionContext) childFields_LedgerEntry(ctx context.Context, field g
 	switch field.Name {
 	case "key":
 		return ec.fieldContext_LedgerEntry_key(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_LedgerEntry_playerKey(ctx, field)
 	case "kind":
 		return ec.fieldContext_LedgerEntry_kind(ctx, field)
 	case "assetKey":
@@ -7178,6 +7537,12 @@ func (ec *executionContext) childFields_LedgerEntry(ctx context.Context, field g
 		return ec.fieldContext_LedgerEntry_cause(ctx, field)
 	case "tradeKey":
 		return ec.fieldContext_LedgerEntry_tradeKey(ctx, field)
+	case "transactionKey":
+		return ec.fieldContext_LedgerEntry_transactionKey(ctx, field)
+	case "source":
+		return ec.fieldContext_LedgerEntry_source(ctx, field)
+	case "actor":
+		return ec.fieldContext_LedgerEntry_actor(ctx, field)
 	case "reason":
 		return ec.fieldContext_LedgerEntry_reason(ctx, field)
 	case "createdAt":
@@ -8926,6 +9291,12 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_currencyEndpoint(ctx, field)
 	case "pendingTrades":
 		return ec.fieldContext_Setting_pendingTrades(ctx, field)
+	case "walletCurrencies":
+		return ec.fieldContext_Setting_walletCurrencies(ctx, field)
+	case "economyFlows":
+		return ec.fieldContext_Setting_economyFlows(ctx, field)
+	case "largestWallets":
+		return ec.fieldContext_Setting_largestWallets(ctx, field)
 	case "trades":
 		return ec.fieldContext_Setting_trades(ctx, field)
 	case "tradeTotals":
@@ -8952,6 +9323,10 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_currencies(ctx, field)
 	case "trade":
 		return ec.fieldContext_Setting_trade(ctx, field)
+	case "transaction":
+		return ec.fieldContext_Setting_transaction(ctx, field)
+	case "transactions":
+		return ec.fieldContext_Setting_transactions(ctx, field)
 	case "webhooks":
 		return ec.fieldContext_Setting_webhooks(ctx, field)
 	case "webhook":
@@ -10042,6 +10417,10 @@ func (ec *executionContext) childFields_Trade(ctx context.Context, field graphql
 		return ec.fieldContext_Trade_createdAt(ctx, field)
 	case "reversedAt":
 		return ec.fieldContext_Trade_reversedAt(ctx, field)
+	case "entries":
+		return ec.fieldContext_Trade_entries(ctx, field)
+	case "actor":
+		return ec.fieldContext_Trade_actor(ctx, field)
 	case "bonus":
 		return ec.fieldContext_Trade_bonus(ctx, field)
 	case "granted":
@@ -10174,6 +10553,88 @@ func (ec *executionContext) childFields_TradeTotalEdge(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type TradeTotalEdge", field.Name)
 }
 
+func (ec *executionContext) childFields_Transaction(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Transaction_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Transaction_key(ctx, field)
+	case "source":
+		return ec.fieldContext_Transaction_source(ctx, field)
+	case "reason":
+		return ec.fieldContext_Transaction_reason(ctx, field)
+	case "actor":
+		return ec.fieldContext_Transaction_actor(ctx, field)
+	case "players":
+		return ec.fieldContext_Transaction_players(ctx, field)
+	case "steps":
+		return ec.fieldContext_Transaction_steps(ctx, field)
+	case "entries":
+		return ec.fieldContext_Transaction_entries(ctx, field)
+	case "revisionHash":
+		return ec.fieldContext_Transaction_revisionHash(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Transaction_createdAt(ctx, field)
+	case "reversedAt":
+		return ec.fieldContext_Transaction_reversedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Transaction", field.Name)
+}
+
+func (ec *executionContext) childFields_TransactionConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_TransactionConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_TransactionConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_TransactionConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_TransactionConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TransactionConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_TransactionEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_TransactionEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_TransactionEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TransactionEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_TransactionPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "transaction":
+		return ec.fieldContext_TransactionPayload_transaction(ctx, field)
+	case "replayed":
+		return ec.fieldContext_TransactionPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_TransactionPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TransactionPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_TransactionStep(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "index":
+		return ec.fieldContext_TransactionStep_index(ctx, field)
+	case "playerKey":
+		return ec.fieldContext_TransactionStep_playerKey(ctx, field)
+	case "action":
+		return ec.fieldContext_TransactionStep_action(ctx, field)
+	case "key":
+		return ec.fieldContext_TransactionStep_key(ctx, field)
+	case "amount":
+		return ec.fieldContext_TransactionStep_amount(ctx, field)
+	case "picks":
+		return ec.fieldContext_TransactionStep_picks(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TransactionStep", field.Name)
+}
+
 func (ec *executionContext) childFields_TranslatedText(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "source":
@@ -10258,6 +10719,8 @@ func (ec *executionContext) childFields_Wallet(ctx context.Context, field graphq
 		return ec.fieldContext_Wallet_id(ctx, field)
 	case "playerKey":
 		return ec.fieldContext_Wallet_playerKey(ctx, field)
+	case "player":
+		return ec.fieldContext_Wallet_player(ctx, field)
 	case "currency":
 		return ec.fieldContext_Wallet_currency(ctx, field)
 	case "balance":

@@ -14,7 +14,8 @@ const linearizeTimeout = time.Minute
 
 // check compares the stored state with what clients were told.
 func check(h history, b storedState) error {
-	return errors.Join(checkExactlyOnce(h, b), checkBounds(b), checkHoldings(h, b), checkReleases(h, b), checkLinearizable(h))
+	return errors.Join(checkExactlyOnce(h, b), checkBounds(b), checkHoldings(h, b), checkSupply(b),
+		checkReleases(h, b), checkLinearizable(h))
 }
 
 // checkExactlyOnce: the stored trades are the acknowledged ones. Every request
@@ -85,7 +86,7 @@ func checkBounds(b storedState) error {
 	return nil
 }
 
-// checkHoldings: wallets and inventories are the sum of what was acknowledged, grants included.
+// checkHoldings: wallets and inventories are the sum of what was acknowledged, grants, gifts and chests included.
 func checkHoldings(h history, b storedState) error {
 	var want [shops]shopState
 	for _, op := range h.operations {
@@ -94,6 +95,11 @@ func checkHoldings(h history, b storedState) error {
 		case op.refusal != "":
 		case op.action == grant:
 			state.balance[op.player] += coins(op.quantity)
+		case op.action == gift:
+			state.give(op.request)
+		case op.action == openChest:
+			state.balance[op.player] -= coins(chestPrice)
+			state.shells[op.player] += op.shells
 		case op.action == buyOre:
 			state.balance[op.player] -= op.total
 			state.ore[op.player] += op.quantity
@@ -107,6 +113,20 @@ func checkHoldings(h history, b storedState) error {
 	}
 	if want != b.shops {
 		return fmt.Errorf("players hold %+v, but were told of %+v", b.shops, want)
+	}
+	return nil
+}
+
+// checkSupply: what the flows say was created, less what was destroyed, is what the wallets hold.
+func checkSupply(b storedState) error {
+	for shop, state := range b.shops {
+		var held money
+		for _, balance := range state.balance {
+			held += balance
+		}
+		if held != b.supplies[shop] {
+			return fmt.Errorf("the wallets of %s hold %s, but its flows leave %s", walletKey(shop), held, b.supplies[shop])
+		}
 	}
 	return nil
 }

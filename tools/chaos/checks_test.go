@@ -18,6 +18,8 @@ func correctRun() (h history, b storedState) {
 		{action: sellOre, quantity: 2},
 		{action: buyGem, quantity: gemsPerPlayer},
 		{action: readStock},
+		{action: gift, recipient: 1, quantity: 1},
+		{action: openChest},
 	}
 	for i, r := range requests {
 		op := operation{request: r, start: time.Duration(2 * i), end: time.Duration(2*i + 1)}
@@ -33,6 +35,7 @@ func correctRun() (h history, b storedState) {
 	for shop, state := range b.shops {
 		b.stocks[shop] = state.stock()
 	}
+	b.supplies[0] = b.shops[0].balance[0] + b.shops[0].balance[1]
 	h.editions, b.releases = map[string]string{"hash": "first"}, make([]storedRelease, 1)
 	b.releases[0].Revision.Hash = "hash"
 	b.releases[0].Revision.Pages.Nodes = slices.Repeat([]struct{ Name string }{{"first"}}, pages)
@@ -50,6 +53,8 @@ func TestEachCheckCanFail(t *testing.T) {
 		"a limit was passed":               func(_ *history, b *storedState) { b.trades[2].Quantity++ },
 		"shows a stock of 3":               func(_ *history, b *storedState) { b.stocks[0]++ },
 		"players hold":                     func(_ *history, b *storedState) { b.shops[0].balance[0] += coins(200) },
+		"but were told of":                 func(_ *history, b *storedState) { b.shops[0].shells[0]++ },
+		"but its flows leave":              func(_ *history, b *storedState) { b.supplies[0]++ },
 		"1 acknowledged releases are lost": func(_ *history, b *storedState) { b.releases = nil },
 		"was released twice":               func(_ *history, b *storedState) { b.releases = append(b.releases, b.releases[0]) },
 		"is not the whole of first":        func(_ *history, b *storedState) { b.releases[0].Revision.Pages.Nodes[7].Name = "other" },
@@ -74,5 +79,7 @@ func TestCopiesOfARequestMustAgree(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, made, joined)
 	_, err = reconcile(made, answer{trade: "b"})
+	require.ErrorContains(t, err, "two answers")
+	_, err = reconcile(answer{transaction: "a", shells: 1}, answer{transaction: "a", shells: 2})
 	require.ErrorContains(t, err, "two answers")
 }

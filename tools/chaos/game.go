@@ -21,6 +21,9 @@ const (
 	// Gems are limited, and cannot be sold.
 	gemPrice, gemsPerPlayer, gemsInAll = 1, 3, 7
 
+	// A gift is some ore with giftCoins. A chest costs chestPrice, and holds a random number of shells.
+	giftCoins, chestPrice = 5, 3
+
 	// pages is the number of definitions that change with each publication.
 	pages = 100
 )
@@ -29,6 +32,8 @@ func shopKey(shop int) string   { return "shop" + strconv.Itoa(shop) }
 func walletKey(shop int) string { return "coins" + strconv.Itoa(shop) }
 func oreKey(shop int) string    { return "ore" + strconv.Itoa(shop) }
 func gemKey(shop int) string    { return "gem" + strconv.Itoa(shop) }
+func shellKey(shop int) string  { return "shell" + strconv.Itoa(shop) }
+func chestKey(shop int) string  { return "chest" + strconv.Itoa(shop) }
 
 // playerKey gives the shops one player in common. If they shared all, the
 // locks on those would hide a missing lock on a shop.
@@ -55,9 +60,11 @@ func (m *money) UnmarshalText(text []byte) error {
 
 // gameFiles returns the game as a list of FileInput. Only its pages differ between editions.
 func gameFiles(edition string) []rig.Vars {
-	items, definitions, book := rig.Vars{}, rig.Vars{}, rig.Vars{}
+	items, definitions, chests, book := rig.Vars{}, rig.Vars{}, rig.Vars{}, rig.Vars{}
 	for shop := range shops {
 		items[oreKey(shop)], items[gemKey(shop)] = rig.Vars{"name": "Ore"}, rig.Vars{"name": "Gem"}
+		items[shellKey(shop)] = rig.Vars{"name": "Shell"}
+		chests[chestKey(shop)] = rig.Vars{"entries": []rig.Vars{{"item": shellKey(shop), "count": "1d100"}}}
 		curve := rig.Vars{"stockMax": oreStock, "price": orePrice, "max": orePrice + oreStock, "step": 0, "sellPrice": oreReward}
 		definitions[shopKey(shop)] = rig.Vars{"wallet": walletKey(shop), "items": []rig.Vars{
 			{"item": oreKey(shop), "dynamicPricing": curve},
@@ -76,6 +83,7 @@ func gameFiles(edition string) []rig.Vars {
 	}
 	add("items", items)
 	add("shop-definitions", definitions)
+	add("economy-loot-tables", chests)
 	add("pages", book)
 	return append(files, file("package.json", rig.Vars{"packageId": "base", "version": "1.0.0", "content": content}))
 }

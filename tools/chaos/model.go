@@ -7,6 +7,8 @@ const (
 	sellOre     action = "sell ore"
 	buyGem      action = "buy gem"
 	grant       action = "grant"
+	gift        action = "gift"
+	openChest   action = "open chest"
 	readStock   action = "read stock"
 	readBalance action = "read balance"
 )
@@ -15,7 +17,9 @@ const (
 type request struct {
 	action                 action
 	shop, player, quantity int
-	idempotencyKey         string
+	// recipient is the other player of a gift.
+	recipient      int
+	idempotencyKey string
 }
 
 // outcome is what the rules decide. What an action does not show is zero.
@@ -29,6 +33,8 @@ type outcome struct {
 type shopState struct {
 	balance   [players]money
 	ore, gems [players]int
+	// shells come from chests. Their number is random, so only checkHoldings follows it.
+	shells [players]int
 }
 
 func sum(counts [players]int) (total int) {
@@ -39,6 +45,14 @@ func sum(counts [players]int) (total int) {
 }
 
 func (s shopState) stock() int { return oreStock - sum(s.ore) }
+
+// give moves a gift's coins and ore.
+func (s *shopState) give(r request) {
+	s.balance[r.player] -= coins(giftCoins)
+	s.balance[r.recipient] += coins(giftCoins)
+	s.ore[r.player] -= r.quantity
+	s.ore[r.recipient] += r.quantity
+}
 
 // apply returns the state after a request, and its outcome.
 func (s shopState) apply(r request) (shopState, outcome) {
@@ -78,6 +92,21 @@ func (s shopState) apply(r request) (shopState, outcome) {
 		return s, outcome{total: cost, balance: *balance}
 	case grant:
 		*balance += coins(r.quantity)
+		return s, outcome{balance: *balance}
+	case gift:
+		if coins(giftCoins) > *balance {
+			return s, outcome{refusal: "INSUFFICIENT_FUNDS"}
+		}
+		if r.quantity > s.ore[r.player] {
+			return s, outcome{refusal: "NOT_ENOUGH_ITEMS"}
+		}
+		s.give(r)
+		return s, outcome{balance: *balance}
+	case openChest:
+		if coins(chestPrice) > *balance {
+			return s, outcome{refusal: "INSUFFICIENT_FUNDS"}
+		}
+		*balance -= coins(chestPrice)
 		return s, outcome{balance: *balance}
 	case readStock:
 		return s, outcome{stock: s.stock()}

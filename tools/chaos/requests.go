@@ -8,16 +8,18 @@ import (
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
-// answer is an outcome, with the trade that it made, if any.
+// answer is an outcome, with the trade or the transaction that it made, if any.
 type answer struct {
 	outcome
-	trade    string
+	trade, transaction string
+	// shells is what a chest held.
+	shells   int
 	replayed bool
 }
 
 // randomRequest is mostly for the client's own player, so that both shops and players are contended.
 func randomRequest(shop, player int) request {
-	mix := []action{buyOre, buyOre, buyOre, sellOre, sellOre, sellOre, buyGem, grant, readStock, readBalance}
+	mix := []action{buyOre, buyOre, buyOre, sellOre, sellOre, sellOre, buyGem, grant, gift, gift, openChest, readStock, readBalance}
 	r := request{
 		action: mix[mathrand.N(len(mix))], shop: shop, player: player,
 		quantity: 1 + mathrand.N(3), idempotencyKey: rand.Text(),
@@ -25,6 +27,7 @@ func randomRequest(shop, player int) request {
 	if mathrand.N(8) == 0 {
 		r.player = mathrand.N(players)
 	}
+	r.recipient = (r.player + 1 + mathrand.N(players-1)) % players
 	if r.action == grant {
 		r.quantity *= 20
 	}
@@ -36,7 +39,10 @@ const (
 	buyMutation   = `mutation($input: ShopBuyInput!) { payload: shopBuy(input: $input) ` + tradeFields + ` }`
 	sellMutation  = `mutation($input: ShopSellInput!) { payload: shopSell(input: $input) ` + tradeFields + ` }`
 	grantMutation = `mutation($input: WalletChangeInput!) { payload: walletGrant(input: $input) { wallet { balance } userErrors { code } } }`
-	shopQuery     = `query($setting: String!, $channel: String!, $shop: String!, $item: String!, $player: String!) {
+	applyMutation = `mutation($input: TransactionApplyInput!) {
+		payload: transactionApply(input: $input) { transaction { key entries { change balance } } replayed userErrors { code } }
+	}`
+	shopQuery = `query($setting: String!, $channel: String!, $shop: String!, $item: String!, $player: String!) {
 		setting(key: $setting, channel: $channel) {
 			shop(key: $shop, player: $player) { wallet { balance } item(key: $item) { state { stock } } }
 		}
@@ -45,6 +51,9 @@ const (
 
 // send makes one attempt.
 func (r request) send(ctx context.Context, server *rig.Server, channel string) (answer, error) {
+	if r.action == gift || r.action == openChest {
+		return r.transact(ctx, server, channel)
+	}
 	input := rig.Vars{"setting": setting, "channel": channel, "player": playerKey(r.shop, r.player)}
 	if r.action == grant {
 		input["currency"], input["amount"] = walletKey(r.shop), coins(r.quantity).String()
@@ -87,7 +96,52 @@ func (r request) mutate(ctx context.Context, server *rig.Server, mutation string
 	if len(p.UserErrors) > 0 {
 		return answer{outcome: outcome{refusal: p.UserErrors[0].Code}}, err
 	}
-	return answer{outcome{stock: p.State.Stock, total: p.Trade.Total, balance: p.Wallet.Balance}, p.Trade.Key, p.Replayed}, err
+	return answer{
+		outcome: outcome{stock: p.State.Stock, total: p.Trade.Total, balance: p.Wallet.Balance}, trade: p.Trade.Key, replayed: p.Replayed,
+	}, err
+}
+
+// steps returns the steps of a gift or a chest. The first one takes the player's coins.
+func (r request) steps() []rig.Vars {
+	player, recipient, wallet := playerKey(r.shop, r.player), playerKey(r.shop, r.recipient), walletKey(r.shop)
+	if r.action == openChest {
+		return []rig.Vars{
+			{"player": player, "currency": wallet, "amount": coins(-chestPrice).String()}, {"player": player, "roll": chestKey(r.shop)},
+		}
+	}
+	return []rig.Vars{
+		{"player": player, "currency": wallet, "amount": coins(-giftCoins).String()},
+		{"player": recipient, "currency": wallet, "amount": coins(giftCoins).String()},
+		{"player": recipient, "item": oreKey(r.shop), "quantity": r.quantity},
+		{"player": player, "item": oreKey(r.shop), "quantity": -r.quantity},
+	}
+}
+
+func (r request) transact(ctx context.Context, server *rig.Server, channel string) (answer, error) {
+	var data struct {
+		Payload struct {
+			Transaction struct {
+				Key string
+				// A number of items is read as that many coins.
+				Entries []struct{ Change, Balance money }
+			}
+			Replayed   bool
+			UserErrors []struct{ Code string }
+		}
+	}
+	input := rig.Vars{"setting": setting, "channel": channel, "steps": r.steps(), "idempotencyKey": r.idempotencyKey}
+	if err := server.Call(ctx, rig.AdminKey, applyMutation, rig.Vars{"input": input}, &data); err != nil {
+		return answer{}, err
+	}
+	p := data.Payload
+	if len(p.UserErrors) > 0 {
+		return answer{outcome: outcome{refusal: p.UserErrors[0].Code}}, nil
+	}
+	made := answer{outcome: outcome{balance: p.Transaction.Entries[0].Balance}, transaction: p.Transaction.Key, replayed: p.Replayed}
+	if r.action == openChest {
+		made.shells = int(p.Transaction.Entries[1].Change / coins(1))
+	}
+	return made, nil
 }
 
 func (r request) read(ctx context.Context, server *rig.Server, variables rig.Vars) (answer, error) {

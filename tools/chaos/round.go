@@ -122,7 +122,7 @@ func reconcile(a, b answer) (answer, error) {
 	switch {
 	case a.refusal != "":
 		return b, nil
-	case b.refusal == "" && (a.outcome != b.outcome || a.trade != b.trade):
+	case b.refusal == "" && (a.outcome != b.outcome || a.trade != b.trade || a.transaction != b.transaction || a.shells != b.shells):
 		return a, fmt.Errorf("one idempotency key got two answers: %+v and %+v", a, b)
 	}
 	a.replayed = a.replayed || b.replayed

@@ -12,6 +12,7 @@ type storedState struct {
 	releases []storedRelease
 	shops    [shops]shopState
 	stocks   [shops]int
+	supplies [shops]money
 }
 
 type storedTrade struct {
@@ -69,6 +70,15 @@ func readAll[T any](ctx context.Context, server *rig.Server, channel, field, sel
 func (b *storedState) readHoldings(ctx context.Context, server *rig.Server, channel string, shop, player int) error {
 	var data struct {
 		Setting struct {
+			Flows  struct{ Nodes []struct{ Supply money } }
+			Player struct {
+				Inventory struct {
+					Nodes []struct {
+						Item     struct{ Key string }
+						Quantity int
+					}
+				}
+			}
 			Shop struct {
 				Wallet   struct{ Balance money }
 				Ore, Gem struct {
@@ -79,17 +89,27 @@ func (b *storedState) readHoldings(ctx context.Context, server *rig.Server, chan
 		}
 	}
 	err := server.Call(ctx, rig.AdminKey, `query(
-		$setting: String!, $channel: String!, $shop: String!, $player: String!, $ore: String!, $gem: String!
+		$setting: String!, $channel: String!, $shop: String!, $player: String!, $ore: String!, $gem: String!, $wallet: String!
 	) {
-		setting(key: $setting, channel: $channel) { shop(key: $shop, player: $player) {
-			wallet { balance } ore: item(key: $ore) { held state { stock } } gem: item(key: $gem) { held }
-		} }
+		setting(key: $setting, channel: $channel) {
+			shop(key: $shop, player: $player) { wallet { balance } ore: item(key: $ore) { held state { stock } } gem: item(key: $gem) { held } }
+			player(key: $player) { inventory { nodes { item { key } quantity } } }
+			flows: economyFlows(currency: $wallet, first: 1) { nodes { supply } }
+		}
 	}`, rig.Vars{
 		"setting": setting, "channel": channel, "shop": shopKey(shop), "player": playerKey(shop, player),
-		"ore": oreKey(shop), "gem": gemKey(shop),
+		"ore": oreKey(shop), "gem": gemKey(shop), "wallet": walletKey(shop),
 	}, &data)
 	read, state := data.Setting.Shop, &b.shops[shop]
 	state.balance[player], state.ore[player], state.gems[player] = read.Wallet.Balance, read.Ore.Held, read.Gem.Held
 	b.stocks[shop] = read.Ore.State.Stock
+	for _, entry := range data.Setting.Player.Inventory.Nodes {
+		if entry.Item.Key == shellKey(shop) {
+			state.shells[player] = entry.Quantity
+		}
+	}
+	for _, today := range data.Setting.Flows.Nodes {
+		b.supplies[shop] = today.Supply
+	}
 	return err
 }

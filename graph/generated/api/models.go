@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/transaction"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
@@ -1095,6 +1096,50 @@ type TradeReverseInput struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
+// A transaction to apply.
+type TransactionApplyInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// 1 to 100 steps, which apply in order. None may leave a holding out of range. Takes are checked as if the rolls gave nothing, and room as if they gave the most.
+	Steps []*transaction.StepInput `json:"steps"`
+	// Up to 100 comparisons of facts, which must all pass before the first step.
+	Require []*transaction.Requirement `json:"require,omitempty"`
+	// A label of up to 64 characters, such as `quest`. The flows of money are summed by it, so use few different ones.
+	Source *string `json:"source,omitempty"`
+	// The key of a shop whose `inventorySlots` the items must fit. Without it, slots are not counted.
+	RoomIn *string `json:"roomIn,omitempty"`
+	// Why, for the ledger and the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller, and belongs to the first step's player. Sending the same key and input again gives the same transaction, with the same rolls.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// The result of a transaction or of its reversal.
+type TransactionPayload struct {
+	// As it now stands; null if refused.
+	Transaction *model.Transaction `json:"transaction,omitempty"`
+	// Whether the idempotency key was known, so that nothing was changed this time.
+	Replayed bool `json:"replayed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A transaction to undo.
+type TransactionReverseInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// The transaction's `key`.
+	Transaction string `json:"transaction"`
+	// Why, for the ledger and the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
 // The caller. With neither a key nor a player, it is anyone.
 type Viewer struct {
 	// The caller's key; null for a token or no credential.
@@ -1117,7 +1162,7 @@ type WalletChangeInput struct {
 	Channel *string `json:"channel,omitempty"`
 	// The game's key for the player.
 	Player string `json:"player"`
-	// The `key` of a currency: `points`, `vault`, or the `wallet` of a shop.
+	// The `key` of a currency: `points`, `vault`, a declared one, or the `wallet` of a shop.
 	Currency string `json:"currency"`
 	// Above 0 to grant or take, and 0 or more to set.
 	Amount model.Amount `json:"amount"`

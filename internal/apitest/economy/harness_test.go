@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/testkit"
+	"github.com/lorekeep/lorekeep/model"
 )
 
 type vars = testkit.Vars
@@ -37,6 +38,9 @@ const userErrors = `userErrors { code message field
 const tradeFields = `trade { id key number quantity subtotal discount tax total status revisionHash payment { item { key } quantity } }
 	state { id stock listBuyPrice } wallet { balance } inventory { item { key } quantity } message { plain } replayed`
 
+const transactionFields = `replayed transaction { id key reversedAt entries { playerKey kind assetKey change balance }
+	steps { action amount picks { itemKey amount pityCount } } }`
+
 // mutations gives the input type and the selection of each mutation.
 var mutations = map[string][2]string{
 	"shopBuy": {"ShopBuyInput", tradeFields}, "shopSell": {"ShopSellInput", tradeFields}, "tradeReverse": {"TradeReverseInput", tradeFields},
@@ -48,6 +52,8 @@ var mutations = map[string][2]string{
 	"factGrant":    {"FactChangeInput", "fact { value }"}, "factTake": {"FactChangeInput", "fact { value }"},
 	"factSet":              {"FactSetInput", "fact { id value }"},
 	"playerDisplayNameSet": {"PlayerDisplayNameSetInput", "player { displayName }"},
+
+	"transactionApply": {"TransactionApplyInput", transactionFields}, "transactionReverse": {"TransactionReverseInput", transactionFields},
 
 	"shopStockSet": {"ShopStockSetInput", "state { stock playerKey }"}, "shopStockUpdate": {"ShopStockUpdateInput", "states { stock }"},
 	"shopReset": {"ShopResetInput", "shop { state { cycle nextResetAt } items { nodes { state { stock } } } }"},
@@ -158,7 +164,7 @@ func race(t *testing.T, n int, run func(i int) string) map[string]int {
 func playerKey(i int) string { return fmt.Sprint("player-", i) }
 
 // requireBalancedBooks checks in SQL that each holding is the sum of its ledger
-// entries, and that each trade in money moved just its total.
+// entries, that each trade in money moved just its total, and that the flows add up to the wallets.
 func requireBalancedBooks(t *testing.T, s *testkit.Server) {
 	t.Helper()
 	require.Positive(t, s.Scalar(`SELECT count(*) FROM ledger_entries`))
@@ -170,4 +176,8 @@ func requireBalancedBooks(t *testing.T, s *testkit.Server) {
 	require.Zero(t, s.Scalar(`SELECT count(*) FROM trades WHERE
 		CASE WHEN status = 'REVERSED' THEN 0 WHEN side = 'BUY' THEN -total ELSE total END <>
 		(SELECT coalesce(sum(delta), 0) FROM ledger_entries WHERE trade_id = trades.id AND kind = 'WALLET')`))
+	days := s.Admin.Query(testkit.Operation(t, "transactions", "Flows"), vars{"setting": "game", "currency": "vault"})
+	supplies := append(days.Texts("/setting/economyFlows/nodes", "/supply"), "0.00")
+	held := s.Scalar(`SELECT coalesce(sum(amount), 0) FROM holdings WHERE channel = 'live' AND kind = 'WALLET' AND asset = 'vault'`)
+	require.Equal(t, model.Money(held).String(), supplies[0], "the newest day's supply")
 }

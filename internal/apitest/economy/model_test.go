@@ -144,6 +144,8 @@ func (g *game) agree(want, got string) (refused bool) {
 
 func (g *game) move(player, item string, n int) {
 	switch roll := g.random.IntN(100); {
+	case roll < 10:
+		g.gift(player, playerKey(g.random.IntN(3)), item, n)
 	case roll < 45:
 		g.agree(g.buy(player, item, n), buy(g.s, player, item, n))
 	case roll < 65:
@@ -186,6 +188,31 @@ func (g *game) buyAndSellBack(player, item string, n int) {
 	}
 }
 
+// gift moves items and money in one transaction, and sometimes has it reversed.
+func (g *game) gift(from, to, item string, n int) {
+	want := ""
+	switch {
+	case g.held[from+" "+item] < n:
+		want = "NOT_ENOUGH_ITEMS"
+	case g.cents[from] < n*100:
+		want = "INSUFFICIENT_FUNDS"
+	}
+	payload := apply(g.s, itemStep(from, item, -n), moneyStep(from, fmt.Sprint(-n)), itemStep(to, item, n), moneyStep(to, fmt.Sprint(n)))
+	require.Equal(g.t, want, payload.Refusal())
+	switch {
+	case want != "":
+	case g.random.IntN(3) == 0:
+		require.Empty(g.t, undo(g.s, payload).Refusal())
+	default:
+		g.held[from+" "+item] -= n
+		g.held[to+" "+item] += n
+		g.cents[from] -= n * 100
+		g.cents[to] += n * 100
+		g.outcomes["gift"]++
+	}
+	g.compare(to, item)
+}
+
 func (g *game) compare(player, item string) {
 	seen := look(g.s, player, `wallet { balance } item(key: "`+item+`") { held state { stock } }`)
 	require.Equal(g.t, []int{g.stock(player, item), g.held[player+" "+item]}, []int{seen.Int("/item/state/stock"), seen.Int("/item/held")})
@@ -202,12 +229,12 @@ func TestRandomPlayAgreesWithTheReference(t *testing.T) {
 				g := &game{&reference{terms: randomTerms(random), cents: map[string]int{}, held: map[string]int{}}, t, s, random, map[string]int{}}
 				g.reset()
 				s.Publish(g.content())
-				for range 200 {
+				for range 240 {
 					player, item := playerKey(random.IntN(3)), referenceItems[random.IntN(2)]
 					g.move(player, item, 1+random.IntN(5))
 					g.compare(player, item)
 				}
-				for _, met := range []string{"OUT_OF_STOCK", "LIMIT_REACHED", "INSUFFICIENT_FUNDS", "NOT_ENOUGH_ITEMS", "round trip"} {
+				for _, met := range []string{"OUT_OF_STOCK", "LIMIT_REACHED", "INSUFFICIENT_FUNDS", "NOT_ENOUGH_ITEMS", "round trip", "gift"} {
 					require.Positive(t, g.outcomes[met], "the play never met %s", met)
 				}
 				requireBalancedBooks(t, s)

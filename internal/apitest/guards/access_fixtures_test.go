@@ -80,6 +80,7 @@ func (st *stage) makers(t *testing.T, revision, staged string) map[string]func()
 	const (
 		newKey = `apiKeyCreate(input: {name: "spare", role: READER})`
 		buy    = `shopBuy(input: {` + game + `shop: "store", item: "rope", quantity: 1` + retry + `})`
+		gift   = `transactionApply(input: {` + game + `steps: [{player: "ada", fact: "met", add: 1}]` + retry + `})`
 	)
 	return map[string]func() string{
 		"$unique":   func() string { return strings.ToLower("k" + rand.Text()) },
@@ -114,6 +115,8 @@ func (st *stage) makers(t *testing.T, revision, staged string) map[string]func()
 		"$wallet":     made(st.owner, buy, "wallet id"),
 		"$tradeID":    made(st.owner, buy, "trade id"),
 		"$tradeKey":   made(st.owner, buy, "trade key"),
+		"$giftID":     made(st.Admin, gift, "transaction id"),
+		"$giftKey":    made(st.Admin, gift, "transaction key"),
 		"$ticket":     made(st.owner, `menuOpen(input: {`+game+`shop: "store"})`, "menu ticket"),
 		"$run":        made(st.owner, `runStart(input: {`+game+retry+`})`, "run id"),
 		"$sheet":      made(st.owner, `sheetCreate(input: {`+game+`ruleset: "ferry", document: {v: 1, build: {}}`+retry+`})`, "sheet id"),

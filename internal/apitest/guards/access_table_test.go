@@ -117,6 +117,12 @@ var rules = []rule{
 	query(staff|ada, `setting(key: "game", channel: "live") { trades(filter: {player: "ada"}) { nodes { total } } }`),
 	inGame(staff, `players { nodes { key } }`),
 	inGame(staff, `tradeTotals { nodes { moneyIn } }`),
+	inGame(staff, `trade(key: "$tradeKey") { actor }`),
+	inGame(staff, `transaction(key: "$giftKey") { key }`),
+	inGame(staff, `transactions { nodes { key } }`),
+	inGame(staff, `walletCurrencies { key }`),
+	inGame(staff, `economyFlows(currency: "vault") { nodes { supply } }`),
+	inGame(staff, `largestWallets(currency: "vault") { balance }`),
 	inGame(admins, `webhook(key: "$webhook") { url }`),
 
 	node(readers|adaOnStaging, "$stagedID"),
@@ -127,6 +133,7 @@ var rules = []rule{
 	node(staff|ada, "$fact"),
 	node(staff|ada, "$storefront"),
 	node(staff|ada, "$tradeID"),
+	node(staff, "$giftID"),
 	node(staff|ada, "$run"),
 	node(staff|ada, "$sheet"),
 	node(staff|ada, "$checkpoint"),
@@ -197,6 +204,8 @@ var rules = []rule{
 	mutation(operators, "shopPromotionStart", inStore+`key: "$unique", discountPercent: "1"`),
 	mutation(operators, "shopPromotionEnd", inStore+`key: "$promotion"`),
 	mutation(operators, "tradeReverse", game+`trade: "$tradeKey", reason: "test"`+retry),
+	mutation(staff, "transactionApply", game+`steps: [{player: "ada", fact: "met", add: 1}]`+retry),
+	mutation(operators, "transactionReverse", game+`transaction: "$giftKey", reason: "test"`+retry),
 	mutation(operators, "pendingTradeRetry", game+`trade: "$tradeKey"`).
 		answers("no trade with that key is pending"),
 	mutation(operators, "pendingTradeResolve", game+`trade: "$tradeKey", outcome: APPLIED, reason: "test"`).

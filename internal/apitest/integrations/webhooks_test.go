@@ -288,3 +288,26 @@ func TestAHostileNameReachesDiscordAsTextAndPingsNobody(t *testing.T) {
 		require.Equal(t, "**<red>@everyone {price}** comprou 1 × lamp por 2 × Corda", discord.next().reply(http.StatusOK, "{}").Text("/content"))
 	}, allowLoopback)
 }
+
+func TestAWebhookThatAsksIsToldOfATransactionAndItsReversal(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		revision, endpoint, discord := s.Publish(walletShops), newRemote(t), newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL, "events": []string{"TRANSACTION_APPLIED", "TRANSACTION_REVERSED"}})
+		createWebhook(s, testkit.Vars{"key": "chat", "url": discord.URL, "format": "DISCORD", "events": []string{"TRANSACTION_APPLIED"}})
+		createWebhook(s, testkit.Vars{"key": "older", "url": endpoint.URL, "allShops": true})
+		key := s.Admin.Mutate(testkit.Operation(t, "transactions", "Transact"), testkit.Vars{
+			"setting": "game", "source": "quest", "retryKey": "once", "steps": []testkit.Vars{{"player": "ada", "item": "rope", "quantity": 2}},
+		}).Text("/transaction/key")
+
+		call := endpoint.next().reply(http.StatusOK, "")
+		require.Equal(t, "transaction.applied", call.Text("/type"))
+		call.Is("/data", `{"setting": "game", "channel": "live", "transaction": "`+key+`", "source": "quest", "revision": "`+revision+`",
+			"entries": [{"player": "ada", "kind": "ITEM", "asset": "rope", "change": "2", "balance": "2"}]}`)
+		require.Regexp(t, `^Transaction \*\*quest\*\*: ada \\?\+2 rope$`, discord.next().reply(http.StatusOK, "").Text("/content"))
+
+		succeed(t, s, "transaction", "reverse", key, "--reason", "mistake")
+		call = endpoint.next().reply(http.StatusOK, "")
+		require.Equal(t, []string{"transaction.reversed", "-2"}, []string{call.Text("/type"), call.Text("/data/entries/0/change")})
+		require.Zero(t, webhookLog(s, "older").Int("/deliveries/totalCount"))
+	}, allowLoopback)
+}

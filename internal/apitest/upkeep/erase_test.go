@@ -28,11 +28,27 @@ func naming(t *testing.T, database db.Config, text string) map[string][]string {
 	return found
 }
 
+// requireSupplyOfPoints checks that what was created, less what was destroyed, is what the wallets hold.
+func requireSupplyOfPoints(t *testing.T, s *testkit.Server) {
+	flows := s.Admin.Query(testkit.Operation(t, "transactions", "Flows"), testkit.Vars{"setting": "game", "currency": "points"})
+	held := model.Money(s.Scalar("SELECT sum(amount) FROM holdings WHERE channel = 'live' AND kind = 'WALLET' AND asset = 'points'"))
+	require.Equal(t, held.String(), flows.Text("/setting/economyFlows/nodes/0/supply"))
+	var net model.Money
+	for _, flow := range flows.List("/setting/economyFlows/nodes/0/sources") {
+		created, _ := model.ParseMoney(flow.Text("/created"))
+		destroyed, _ := model.ParseMoney(flow.Text("/destroyed"))
+		net += created - destroyed
+	}
+	require.Equal(t, held, net)
+	require.Contains(t, flows.String(), `"cause":"TRADE","source":"store"`)
+}
+
 const books = `{
 	verify(channel: "live") { balanced holdingCount ledgerEntryCount }
 	setting(key: "game") {
 		shops { nodes { item(key: "rope") { state { stock listBuyPrice } } } }
 		trades { nodes { key number total status } }
+		economyFlows(currency: "points") { nodes { supply sources { cause source created destroyed } } }
 		tradeTotals { nodes { tradeCount moneyIn moneyOut } }
 	}
 }`
@@ -48,7 +64,7 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
 			return tx.Deliveries().Add([]*model.WebhookDelivery{orphan})
 		}))
-		require.Len(t, naming(t, database, secret), 13, "every table with a player but pending_trades")
+		require.Len(t, naming(t, database, secret), 15, "every table with a player but pending_trades")
 		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
 
 		fails(t, s.Run("player", "erase", ada), 2, "add --yes")
@@ -61,7 +77,7 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 		require.Empty(t, naming(t, database, secret))
 		require.Equal(t, others, naming(t, database, "bob"))
 		require.Equal(t, before, s.Admin.Query(books, nil).String())
-		require.Len(t, naming(t, database, "erased-")["webhook_deliveries"], 1, "what has not arrived is still sent")
+		require.Len(t, naming(t, database, "erased-")["webhook_deliveries"], 2, "what has not arrived is still sent")
 		succeeds(t, s.Run("verify"))
 		change(s, "playerErase", "recordCount", testkit.Vars{"setting": "game", "player": ada}).Is("/recordCount", "0")
 
@@ -71,6 +87,9 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 				change(s, "tradeReverse", "", testkit.Vars{"setting": "game", "trade": trade.Text("/key"), "reason": "fraud", "idempotencyKey": "late"})
 			}
 		}
+		gift := s.Admin.Query(`{ setting(key: "game") { transactions { nodes { key } } } }`, nil).Text("/setting/transactions/nodes/0/key")
+		change(s, "transactionReverse", "", testkit.Vars{"setting": "game", "transaction": gift, "reason": "fraud", "idempotencyKey": "late"})
+		requireSupplyOfPoints(t, s)
 		require.Equal(t, 2, s.Scalar("SELECT count(*) FROM trades WHERE status = 'REVERSED'"))
 		change(s, "walletGrant", "wallet { balance }", as(ada, "back", testkit.Vars{"currency": "points", "amount": "2"})).
 			Is("/wallet/balance", `"2.00"`)

@@ -138,6 +138,7 @@ func (f fixture) open(t *testing.T, database db.Config) {
 	// The server keeps its default of calling no private address, so the fixture's endpoints hear nothing.
 	s := testkit.Start(t, database)
 	require.Equal(t, string(f.read(t, dialect+".json.gz")), string(s.Admin.Query(string(f.read(t, queryFile)), nil).Value.Indented()))
+	requireSupplyOfPoints(t, s)
 	requireUsable(t, s)
 }
 

@@ -97,8 +97,13 @@ func populated(t *testing.T, database db.Config) *testkit.Server {
 	change(s, "webhookCreate", "", testkit.Vars{
 		"setting": "game", "key": "down", "url": remote + "/down", "allShops": true, "events": []string{"TRADE_REVERSED"},
 	})
+	change(s, "webhookCreate", "", testkit.Vars{
+		"setting": "game", "key": "gifts", "url": remote + "/down", "events": []string{"TRANSACTION_APPLIED"},
+	})
 	change(s, "currencyEndpointSet", "", testkit.Vars{"setting": "game", "url": remote + "/down"})
 	populateEconomy(s)
+	_, err := s.History.FoldFlows(t.Context(), 1)
+	require.NoError(t, err)
 	populateSaves(s)
 	require.Equal(t, "TRADE_PENDING",
 		try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
@@ -142,6 +147,12 @@ func populateEconomy(s *testkit.Server) {
 		change(s, "menuOpen", "", testkit.Vars{"setting": "game", "player": player, "shop": "store"})
 	}
 	regret(s)
+	change(s, "transactionApply", "", testkit.Vars{
+		"setting": "game", "source": "gift", "reason": "from " + secret, "idempotencyKey": "gift", "steps": []testkit.Vars{
+			{"player": "cy", "currency": "points", "amount": "1"}, {"player": ada, "currency": "points", "amount": "-1"},
+			{"player": ada, "fact": "kind " + secret, "set": -1},
+		},
+	})
 	change(s, "shopPause", "", testkit.Vars{"setting": "game", "shop": "own", "reason": "stocktaking"})
 }
 

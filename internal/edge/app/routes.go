@@ -22,7 +22,7 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(blobapi.Route, blobapi.Handler(edge, a.Blobs))
-	readRoutes := rest.New(edge, a.Publishing, a.config.Server.Limits, a.config.Log)
+	readRoutes := rest.New(edge, a.Publishing, a.History, a.config.Server.Limits, a.config.Log)
 	mux.Handle(rest.Prefix, readRoutes)
 	mux.Handle(rest.SchemaRoute, readRoutes)
 	mux.Handle(editorschema.Route+"{$}", readOnly(http.HandlerFunc(serveEditorSchema)))

@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/economy/menus"
 	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
+	"github.com/lorekeep/lorekeep/internal/service/economy/transactions"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/platform/expiry"
 	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
@@ -34,9 +35,10 @@ type Services struct {
 
 	Access *access.Service
 
-	Ledger  *ledger.Service
-	Trading *trading.Service
-	Menus   *menus.Service
+	Ledger       *ledger.Service
+	Trading      *trading.Service
+	Menus        *menus.Service
+	Transactions *transactions.Service
 
 	Webhooks *webhooks.Service
 	GameBank *gamebank.Service
@@ -92,6 +94,8 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.GameBank, a.History = gamebank.New(a.Database, caller, c.Now, c.CurrencyTimeout), history.New(a.Database)
 
 	a.Ledger = ledger.New(a.Database, a.Bus, a.Publishing, c.Now, c.MaxFacts)
+	a.background(func(ctx context.Context) { a.History.Run(ctx, c.Log) })
+	a.Transactions = transactions.New(a.Database, a.Ledger, c.MaxFacts)
 	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.Ledger, a.GameBank, c.Now, c.Log, c.Trading)
 	a.background(a.Trading.Run)
 	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
@@ -106,7 +110,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	return nil
 }
 
-// addHooks lists everything that runs inside the transaction of a release or of a trade, in the order in which it runs.
+// addHooks lists everything that runs inside the transaction of a release, a trade or a game's transaction, in the order in which it runs.
 func (a *App) addHooks() {
 	a.Publishing.OnRelease(a.Trading.FollowRelease)
 	a.Publishing.OnRelease(a.Webhooks.AnnounceRelease)
@@ -114,6 +118,8 @@ func (a *App) addHooks() {
 	a.Trading.OnTrades(history.Tally)
 	a.Trading.OnTrades(countTrades(a.config.Server.Metrics))
 	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
+
+	a.Transactions.OnTransaction(a.Webhooks.AnnounceTransaction)
 }
 
 // addReleaseChecks lists everything that warns of a release, in the order of the warnings.
@@ -131,9 +137,10 @@ func (a *App) resolver() *resolvers.Resolver {
 			return &api.Limit{Flag: "--" + l.Flag, Description: l.Description, Value: l.Value()}
 		}),
 
-		LedgerService:  a.Ledger,
-		TradingService: a.Trading,
-		MenuService:    a.Menus,
+		LedgerService:      a.Ledger,
+		TradingService:     a.Trading,
+		MenuService:        a.Menus,
+		TransactionService: a.Transactions,
 
 		WebhookService: a.Webhooks,
 		GameBank:       a.GameBank,

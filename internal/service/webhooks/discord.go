@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
+	"strings"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
@@ -65,6 +66,10 @@ func announce(delivery *model.WebhookDelivery, wording shop.Wording) (notificati
 			trade.Status = model.TradeReversed
 		}
 		return notification.OfTrade(wording, trade, data.PlayerName), err
+	case model.WebhookEventTypeTransactionApplied, model.WebhookEventTypeTransactionReversed:
+		var stored event[transactionData]
+		err := json.Unmarshal([]byte(delivery.Payload), &stored)
+		return announceTransaction(delivery.EventType, stored.Data), err
 	case model.WebhookEventTypeReleaseCreated:
 		var stored event[releaseData]
 		err := json.Unmarshal([]byte(delivery.Payload), &stored)
@@ -73,6 +78,23 @@ func announce(delivery *model.WebhookDelivery, wording shop.Wording) (notificati
 		}}, err
 	}
 	return notification.Announcement{Occasion: notification.Test, Values: map[string]string{}}, nil
+}
+
+func announceTransaction(eventType model.WebhookEventType, data transactionData) notification.Announcement {
+	changes := make([]string, len(data.Entries))
+	for i, entry := range data.Entries {
+		changes[i] = entry.Player + " +" + entry.Change + " " + entry.Asset
+		if strings.HasPrefix(entry.Change, "-") {
+			changes[i] = entry.Player + " " + entry.Change + " " + entry.Asset
+		}
+	}
+	occasion := notification.Transaction
+	if eventType == model.WebhookEventTypeTransactionReversed {
+		occasion = notification.TransactionReversal
+	}
+	return notification.Announcement{Occasion: occasion, Values: map[string]string{
+		"source": cmp.Or(data.Source, data.Transaction), "changes": strings.Join(changes, ", "),
+	}}
 }
 
 // withConfirmation asks Discord to answer only once it has saved the message.

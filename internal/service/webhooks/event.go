@@ -1,6 +1,7 @@
 package webhooks
 
 import (
+	"math/big"
 	"time"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -13,6 +14,9 @@ var wireTypes = map[model.WebhookEventType]string{
 	model.WebhookEventTypeTradeReversed:  "trade.reversed",
 	model.WebhookEventTypeReleaseCreated: "release.created",
 	model.WebhookEventTypeWebhookTested:  "webhook.tested",
+
+	model.WebhookEventTypeTransactionApplied:  "transaction.applied",
+	model.WebhookEventTypeTransactionReversed: "transaction.reversed",
 }
 
 type event[Data any] struct {
@@ -96,6 +100,30 @@ func newTradeData(t *model.Trade, playerName string) tradeData {
 	}
 	if t.Granted != nil {
 		data.Granted = newAmountData(t.Granted.Postings)
+	}
+	return data
+}
+
+type transactionData struct {
+	worldData
+	Transaction string      `json:"transaction"`
+	Source      string      `json:"source,omitempty"`
+	Revision    string      `json:"revision"`
+	Entries     []entryData `json:"entries"`
+}
+
+type entryData struct {
+	Player  string          `json:"player"`
+	Kind    model.AssetKind `json:"kind"`
+	Asset   string          `json:"asset"`
+	Change  string          `json:"change"`
+	Balance string          `json:"balance"`
+}
+
+func newTransactionData(t *model.Transaction, entries []model.LedgerEntry) transactionData {
+	data := transactionData{worldData(t.World), t.Key, t.Source, t.Revision, make([]entryData, len(entries))}
+	for i, e := range entries {
+		data.Entries[i] = entryData{e.Player, e.Kind, e.Asset.Key, e.Kind.Format(big.NewInt(e.Delta)), e.Kind.Format(big.NewInt(e.Balance))}
 	}
 	return data
 }

@@ -75,6 +75,24 @@ func subscribed(webhooks []*model.Webhook, eventType model.WebhookEventType) []*
 	})
 }
 
+// AnnounceTransaction is a transactions.Recorder. It queues a delivery for each webhook that wants to hear of transactions.
+func (s *Service) AnnounceTransaction(tx *db.Session, t *model.Transaction, entries []model.LedgerEntry) error {
+	webhooks, err := tx.Webhooks().InWorld(t.World)
+	eventType := model.WebhookEventTypeTransactionApplied
+	if t.ReversedAt != nil {
+		eventType = model.WebhookEventTypeTransactionReversed
+	}
+	recipients := subscribed(webhooks, eventType)
+	if len(recipients) == 0 {
+		return err
+	}
+	deliveries, err := newDeliveries(recipients, eventType, s.now(), newTransactionData(t, entries))
+	if err != nil {
+		return err
+	}
+	return s.enqueue(tx, deliveries)
+}
+
 // AnnounceRelease is a publishing.Hook. It queues a delivery for each webhook that wants to hear of releases.
 func (s *Service) AnnounceRelease(_ context.Context, tx *db.Session, previous, next *model.Release) error {
 	webhooks, err := tx.Webhooks().InWorld(next.World)

@@ -20,6 +20,7 @@ var (
 	webhookFormats = []model.WebhookFormat{model.WebhookFormatJSON, model.WebhookFormatDiscord}
 	webhookEvents  = []model.WebhookEventType{
 		model.WebhookEventTypeTradeSettled, model.WebhookEventTypeTradeReversed, model.WebhookEventTypeReleaseCreated,
+		model.WebhookEventTypeTransactionApplied, model.WebhookEventTypeTransactionReversed,
 	}
 )
 

@@ -19,9 +19,18 @@ type remoteWorld struct {
 	asJSON           bool
 }
 
-// withWorld gives a command the flags that choose a world, and runs work there.
+// withWorld is inWorld for a command that also has --json.
 func withWorld(cmd *cobra.Command, work func(w *remoteWorld, args []string) error) *cobra.Command {
-	server, asJSON, setting := client.Flags(cmd), cli.JSONFlag(cmd), client.SettingFlag(cmd)
+	asJSON := cli.JSONFlag(cmd)
+	return inWorld(cmd, func(w *remoteWorld, args []string) error {
+		w.asJSON = *asJSON
+		return work(w, args)
+	})
+}
+
+// inWorld gives a command the flags that choose a world, and runs work there.
+func inWorld(cmd *cobra.Command, work func(w *remoteWorld, args []string) error) *cobra.Command {
+	server, setting := client.Flags(cmd), client.SettingFlag(cmd)
 	channel := cmd.Flags().String("channel", model.LiveChannel, "the channel")
 	find := func(ctx context.Context) (*remoteWorld, error) {
 		found, err := client.FindSetting(ctx, server, *setting)
@@ -32,7 +41,7 @@ func withWorld(cmd *cobra.Command, work func(w *remoteWorld, args []string) erro
 			return nil, model.Refusef(model.CodeNotFound, "setting %q has no release on channel %q; name another with --channel",
 				found.Key, *channel)
 		}
-		return &remoteWorld{cmd, server, found.Key, *channel, *asJSON}, nil
+		return &remoteWorld{cmd: cmd, server: server, setting: found.Key, channel: *channel}, nil
 	}
 	addCompletion(cmd, find)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

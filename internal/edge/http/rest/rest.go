@@ -1,5 +1,5 @@
 // Package rest serves released content on the read-only routes that HeroScript
-// launchers already use, under the same access rules as the GraphQL API.
+// launchers already use, and the economy's history as CSV, under the same access rules as the GraphQL API.
 package rest
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -27,13 +28,14 @@ const Prefix = "/api/v1/"
 type routes struct {
 	edge       *server.Server
 	publishing *publishing.Service
+	history    *history.Service
 	limits     server.Limits
 	log        *slog.Logger
 }
 
 // New returns the handler of everything below Prefix, and of SchemaRoute.
-func New(edge *server.Server, service *publishing.Service, limits server.Limits, log *slog.Logger) http.Handler {
-	r := &routes{edge, service, limits, log}
+func New(edge *server.Server, service *publishing.Service, economy *history.Service, limits server.Limits, log *slog.Logger) http.Handler {
+	r := &routes{edge, service, economy, limits, log}
 	mux := http.NewServeMux()
 	mux.Handle(Prefix+"content/settings", route(r, r.settings))
 	mux.Handle(Prefix+"content/revisions", route(r, r.revisions))
@@ -41,8 +43,9 @@ func New(edge *server.Server, service *publishing.Service, limits server.Limits,
 	mux.Handle(Prefix+"content/{kind}", route(r, r.definitions))
 	mux.Handle(Prefix+"content/{kind}/{id...}", route(r, r.definition))
 	mux.Handle(SchemaRoute, route(r, r.editorSchema))
+	mux.HandleFunc(Prefix+"economy/{setting}/{file}", r.download)
 	mux.HandleFunc(Prefix, func(w http.ResponseWriter, request *http.Request) {
-		r.refuse(w, request, server.NotFound("there is no such route; only those below %scontent/ are served", Prefix))
+		r.refuse(w, request, server.NotFound("there is no such route; only those below %[1]scontent/ and %[1]seconomy/ are served", Prefix))
 	})
 	return mux
 }

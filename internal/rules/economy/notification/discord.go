@@ -27,6 +27,9 @@ var defaults = map[Occasion]string{
 	Reversal: "A trade of {amount} × {item} by **{player}** at {shop} was reversed",
 	Release:  "**{setting}** has a new release on {channel}. {note}",
 	Test:     "This webhook works. It announces **{setting}** on {channel}.",
+
+	Transaction:         "Transaction **{source}**: {changes}",
+	TransactionReversal: "Transaction **{source}** was reversed: {changes}",
 }
 
 // Defaults returns the messages that apply where no definition words an occasion.

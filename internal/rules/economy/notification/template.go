@@ -32,8 +32,10 @@ const (
 	Sell     Occasion = "sell"
 	Reversal Occasion = "reversal"
 	Release  Occasion = "release"
-	// Test has no template.
-	Test Occasion = "test"
+	// These have no template.
+	Test                Occasion = "test"
+	Transaction         Occasion = "transaction"
+	TransactionReversal Occasion = "transactionReversal"
 )
 
 var (

@@ -15,6 +15,9 @@ type Criterion struct {
 	Value    int    `json:"value"`
 }
 
+// Operators are the comparisons that a criterion can make.
+var Operators = []string{"==", "!=", "<", "<=", ">", ">="}
+
 // Criteria pass when each of them does.
 type Criteria []Criterion
 
@@ -27,7 +30,7 @@ func ReadCriteria(n shape.Node) Criteria {
 		}
 		return Criterion{
 			Fact:     fact,
-			Operator: shape.Word(criterion.Key("operator"), "==", "==", "!=", "<", "<=", ">", ">="),
+			Operator: shape.Word(criterion.Key("operator"), "==", Operators...),
 			Value:    Constant(criterion.Key("value")).IntOr(0, math.MinInt32, math.MaxInt32),
 		}
 	})

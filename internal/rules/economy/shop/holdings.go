@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -106,4 +107,54 @@ func (s *Set) CurrencyOf(trade *model.Trade) Currency {
 		return Currency{Kind: Placeholder, Key: trade.Currency}
 	}
 	return s.Wallet(trade.Currency)
+}
+
+// CheckAsset catches a mistyped key, which would create a holding that no shop
+// uses. A holding that the player already has is accepted even if the content no longer defines it.
+func (s *Set) CheckAsset(customer *Customer, asset model.Asset, maxFacts int) *model.Refusal {
+	if asset.Kind == model.AssetFact && customer.Holdings[asset] == 0 && countFacts(customer) >= maxFacts {
+		return model.Refusef(CodeLimitReached, "a player has at most %d facts; raise it with %s", maxFacts, model.MaxFacts)
+	}
+	if _, held := customer.Holdings[asset]; held {
+		return nil
+	}
+	if !ValidKey(asset.Key) {
+		return model.Refusef(model.CodeInvalidInput, "a key has 1 to %d bytes and no control characters", MaxKeyBytes)
+	}
+	switch asset.Kind {
+	case model.AssetWallet:
+		wallets := []string{PointsWallet, VaultWallet}
+		for _, currency := range s.Wallets() {
+			if !slices.Contains(wallets, currency.Key) {
+				wallets = append(wallets, currency.Key)
+			}
+		}
+		if !slices.Contains(wallets, asset.Key) {
+			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q, and it is not declared; the wallets are %s",
+				asset.Key, strings.Join(wallets, ", "))
+		}
+	case model.AssetItem:
+		if s.Items.Find(asset.Key) == nil {
+			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, s.Items.Keys()))
+		}
+	}
+	return nil
+}
+
+// CheckRoom refuses a posting of items that the shop's inventorySlots cannot hold.
+func (s *Shop) CheckRoom(customer *Customer, posting model.Posting) *model.Refusal {
+	if room := s.Room(s.items.Get(posting.Key), customer); posting.Delta > int64(room) {
+		return model.Refusef(CodeInventoryFull, "player %q has room for %d more of %q", customer.Key, room, posting.Key)
+	}
+	return nil
+}
+
+// countFacts leaves out the facts that are 0, for which earlier versions kept a row.
+func countFacts(customer *Customer) (facts int) {
+	for asset, value := range customer.Holdings {
+		if asset.Kind == model.AssetFact && value != 0 {
+			facts++
+		}
+	}
+	return facts
 }

@@ -1,5 +1,5 @@
 // Package history answers what has happened in a world's economy: its trades,
-// their totals, the ledger, and whether the holdings still follow from it.
+// their totals, the flows of money, the ledger, and whether the holdings still follow from it.
 package history
 
 import (
@@ -89,4 +89,14 @@ func (l Ledger) List(ctx context.Context, before string, limit int) ([]*model.Le
 // Count counts the entries.
 func (l Ledger) Count(ctx context.Context) (int, error) {
 	return db.Query(ctx, l.database, func(tx *db.Session) (int, error) { return tx.History().CountLedger(l.player, l.filter) })
+}
+
+// EntriesOfTrade returns the ledger entries of a trade that the caller sees, and of its reversal, oldest first.
+func (s *Service) EntriesOfTrade(ctx context.Context, trade *model.Trade) ([]*model.LedgerEntry, error) {
+	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.LedgerEntry, error) { return tx.History().EntriesOfTrade(trade) })
+}
+
+// EntriesOfTransaction is EntriesOfTrade for a transaction.
+func (s *Service) EntriesOfTransaction(ctx context.Context, t *model.Transaction) ([]*model.LedgerEntry, error) {
+	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.LedgerEntry, error) { return tx.History().EntriesOfTransaction(t) })
 }

@@ -3,11 +3,8 @@ package ledger
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
-	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -59,7 +56,7 @@ func (s *Service) Adjust(ctx context.Context, adjustment Adjustment) (model.Hold
 
 func (s *Service) adjust(tx *Tx, caller access.Caller, a Adjustment) (model.Holding, error) {
 	customer, names := tx.Customer(a.Player.Key), apiNames[a.Asset.Kind]
-	if refusal := s.CheckAsset(shop.Of(tx.Snapshot), customer, a.Asset); refusal != nil {
+	if refusal := shop.Of(tx.Snapshot).CheckAsset(customer, a.Asset, s.maxFacts); refusal != nil {
 		return model.Holding{}, refusal.At(names.keyField)
 	}
 	before := customer.Holdings[a.Asset]
@@ -76,16 +73,6 @@ func (s *Service) adjust(tx *Tx, caller access.Caller, a Adjustment) (model.Hold
 	tx.Audit(caller, customer.Key, names.noun+verbs[a.Cause], a.Reason, "player %s had %s and now has %s",
 		customer.Key, shop.DescribeAmount(a.Asset, before), shop.DescribeAmount(a.Asset, before+delta))
 	return tx.Holding(customer.Key, a.Asset), nil
-}
-
-// countFacts leaves out the facts that are 0, for which earlier versions kept a row.
-func countFacts(customer *shop.Customer) (facts int) {
-	for asset, value := range customer.Holdings {
-		if asset.Kind == model.AssetFact && value != 0 {
-			facts++
-		}
-	}
-	return facts
 }
 
 func (a Adjustment) delta(before int64) (int64, *model.Refusal) {
@@ -135,40 +122,8 @@ func (tx *Tx) checkRoom(customer *shop.Customer, shopKey string, posting model.P
 	if definition == nil {
 		return UnknownShop(shops, shopKey).At("roomIn")
 	}
-	if room := definition.Room(shops.Items.Get(posting.Key), customer); posting.Delta > int64(room) {
-		return model.Refusef(shop.CodeInventoryFull, "player %q has room for %d more of %q", customer.Key, room, posting.Key).At("quantity")
-	}
-	return nil
-}
-
-// CheckAsset catches a mistyped key, which would create a holding that no shop
-// uses. A holding that the player already has is accepted even if the content no longer defines it.
-func (s *Service) CheckAsset(shops *shop.Set, customer *shop.Customer, asset model.Asset) *model.Refusal {
-	if asset.Kind == model.AssetFact && customer.Holdings[asset] == 0 && countFacts(customer) >= s.maxFacts {
-		return model.Refusef(shop.CodeLimitReached, "a player has at most %d facts; raise it with %s", s.maxFacts, model.MaxFacts)
-	}
-	if _, held := customer.Holdings[asset]; held {
-		return nil
-	}
-	if !shop.ValidKey(asset.Key) {
-		return model.Refusef(model.CodeInvalidInput, "a key has 1 to %d bytes and no control characters", shop.MaxKeyBytes)
-	}
-	switch asset.Kind {
-	case model.AssetWallet:
-		wallets := []string{shop.PointsWallet, shop.VaultWallet}
-		for _, currency := range shops.Wallets() {
-			if !slices.Contains(wallets, currency.Key) {
-				wallets = append(wallets, currency.Key)
-			}
-		}
-		if !slices.Contains(wallets, asset.Key) {
-			return model.Refusef(model.CodeNotFound, "no shop uses a wallet %q, and it is not declared; the wallets are %s",
-				asset.Key, strings.Join(wallets, ", "))
-		}
-	case model.AssetItem:
-		if shops.Items.Find(asset.Key) == nil {
-			return model.Refusef(model.CodeNotFound, "there is no item %q%s", asset.Key, shape.Suggest(asset.Key, shops.Items.Keys()))
-		}
+	if refusal := definition.CheckRoom(customer, posting); refusal != nil {
+		return refusal.At("quantity")
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ export const eventNames: Record<WebhookEventType, string> = {
   TRADE_SETTLED: 'Trade settled',
   TRADE_REVERSED: 'Trade reversed',
   RELEASE_CREATED: 'Release created',
+  TRANSACTION_APPLIED: 'Transaction applied',
+  TRANSACTION_REVERSED: 'Transaction reversed',
   WEBHOOK_TESTED: 'Test',
 }
 

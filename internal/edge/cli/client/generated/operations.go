@@ -1055,11 +1055,14 @@ const (
 	LedgerAssetKindWallet LedgerAssetKind = "WALLET"
 	// An item in the inventory. Its amounts are whole units.
 	LedgerAssetKindItem LedgerAssetKind = "ITEM"
+	// A fact. Its amounts are whole numbers, and may be below 0.
+	LedgerAssetKindFact LedgerAssetKind = "FACT"
 )
 
 var AllLedgerAssetKind = []LedgerAssetKind{
 	LedgerAssetKindWallet,
 	LedgerAssetKindItem,
+	LedgerAssetKindFact,
 }
 
 // LibraryResponse is returned by Library on success.
@@ -3657,6 +3660,120 @@ func (v *TradesSettingTradesTradeConnection) GetNodes() []Trade { return v.Nodes
 // GetPageInfo returns TradesSettingTradesTradeConnection.PageInfo, and is useful for accessing the field via an interface.
 func (v *TradesSettingTradesTradeConnection) GetPageInfo() bind.PageInfo { return v.PageInfo }
 
+// A transaction to undo.
+type TransactionReverseInput struct {
+	// The setting's key.
+	Setting string `json:"setting"`
+	// The channel; `live` by default.
+	Channel *string `json:"channel"`
+	// The transaction's `key`.
+	Transaction string `json:"transaction"`
+	// Why, for the ledger and the audit log.
+	Reason string `json:"reason"`
+	// Chosen by the caller. Sending the same key and input again does nothing twice.
+	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// GetSetting returns TransactionReverseInput.Setting, and is useful for accessing the field via an interface.
+func (v *TransactionReverseInput) GetSetting() string { return v.Setting }
+
+// GetChannel returns TransactionReverseInput.Channel, and is useful for accessing the field via an interface.
+func (v *TransactionReverseInput) GetChannel() *string { return v.Channel }
+
+// GetTransaction returns TransactionReverseInput.Transaction, and is useful for accessing the field via an interface.
+func (v *TransactionReverseInput) GetTransaction() string { return v.Transaction }
+
+// GetReason returns TransactionReverseInput.Reason, and is useful for accessing the field via an interface.
+func (v *TransactionReverseInput) GetReason() string { return v.Reason }
+
+// GetIdempotencyKey returns TransactionReverseInput.IdempotencyKey, and is useful for accessing the field via an interface.
+func (v *TransactionReverseInput) GetIdempotencyKey() string { return v.IdempotencyKey }
+
+// TransactionReversePayloadTransactionPayload includes the requested fields of the GraphQL type TransactionPayload.
+// The GraphQL type's documentation follows.
+//
+// The result of a transaction or of its reversal.
+type TransactionReversePayloadTransactionPayload struct {
+	// As it now stands; null if refused.
+	Transaction *TransactionReversePayloadTransactionPayloadTransaction `json:"transaction"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.Refusal `json:"userErrors"`
+}
+
+// GetTransaction returns TransactionReversePayloadTransactionPayload.Transaction, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayload) GetTransaction() *TransactionReversePayloadTransactionPayloadTransaction {
+	return v.Transaction
+}
+
+// GetUserErrors returns TransactionReversePayloadTransactionPayload.UserErrors, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayload) GetUserErrors() []model.Refusal {
+	return v.UserErrors
+}
+
+// TransactionReversePayloadTransactionPayloadTransaction includes the requested fields of the GraphQL type Transaction.
+// The GraphQL type's documentation follows.
+//
+// Changes to the holdings of some players that were made together.
+type TransactionReversePayloadTransactionPayloadTransaction struct {
+	// Names it in `transactionReverse` and in the ledger. Keys sort by time.
+	Key string `json:"key"`
+	// The label that the game gave; null if none.
+	Source *string `json:"source"`
+	// When it was applied.
+	CreatedAt time.Time `json:"createdAt"`
+	// When it was reversed; null if it stands.
+	ReversedAt *time.Time `json:"reversedAt"`
+	// The players of its steps, in order of key.
+	Players []TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer `json:"players"`
+}
+
+// GetKey returns TransactionReversePayloadTransactionPayloadTransaction.Key, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransaction) GetKey() string { return v.Key }
+
+// GetSource returns TransactionReversePayloadTransactionPayloadTransaction.Source, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransaction) GetSource() *string { return v.Source }
+
+// GetCreatedAt returns TransactionReversePayloadTransactionPayloadTransaction.CreatedAt, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransaction) GetCreatedAt() time.Time {
+	return v.CreatedAt
+}
+
+// GetReversedAt returns TransactionReversePayloadTransactionPayloadTransaction.ReversedAt, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransaction) GetReversedAt() *time.Time {
+	return v.ReversedAt
+}
+
+// GetPlayers returns TransactionReversePayloadTransactionPayloadTransaction.Players, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransaction) GetPlayers() []TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer {
+	return v.Players
+}
+
+// TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer includes the requested fields of the GraphQL type Player.
+// The GraphQL type's documentation follows.
+//
+// One player in one world: a setting on a channel.
+type TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer struct {
+	// The game's key for the player.
+	Key string `json:"key"`
+}
+
+// GetKey returns TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer.Key, and is useful for accessing the field via an interface.
+func (v *TransactionReversePayloadTransactionPayloadTransactionPlayersPlayer) GetKey() string {
+	return v.Key
+}
+
+// TransactionReverseResponse is returned by TransactionReverse on success.
+type TransactionReverseResponse struct {
+	// Undoes a transaction for all of its players, with ledger entries that name it. Pity counts stay as they are.
+	// Codes: `NOT_FOUND`, `INVALID_INPUT`, `NOT_REVERSIBLE`, `INSUFFICIENT_FUNDS`, `NOT_ENOUGH_ITEMS`, `INVALID_AMOUNT`, `INVENTORY_FULL`, `IDEMPOTENCY_CONFLICT`.
+	Payload TransactionReversePayloadTransactionPayload `json:"payload"`
+}
+
+// GetPayload returns TransactionReverseResponse.Payload, and is useful for accessing the field via an interface.
+func (v *TransactionReverseResponse) GetPayload() TransactionReversePayloadTransactionPayload {
+	return v.Payload
+}
+
 // TypedSchemaResponse is returned by TypedSchema on success.
 type TypedSchemaResponse struct {
 	// A setting on one channel; null if nothing is released there.
@@ -4859,6 +4976,14 @@ func (v *__TradesInput) GetFirst() int { return v.First }
 
 // GetAfter returns __TradesInput.After, and is useful for accessing the field via an interface.
 func (v *__TradesInput) GetAfter() *string { return v.After }
+
+// __TransactionReverseInput is used internally by genqlient
+type __TransactionReverseInput struct {
+	Input TransactionReverseInput `json:"input"`
+}
+
+// GetInput returns __TransactionReverseInput.Input, and is useful for accessing the field via an interface.
+func (v *__TransactionReverseInput) GetInput() TransactionReverseInput { return v.Input }
 
 // __TypedSchemaInput is used internally by genqlient
 type __TypedSchemaInput struct {
@@ -8305,6 +8430,53 @@ func Trades(
 	}
 
 	data_ = &TradesResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by TransactionReverse.
+const TransactionReverse_Operation = `
+mutation TransactionReverse ($input: TransactionReverseInput!) {
+	payload: transactionReverse(input: $input) {
+		transaction {
+			key
+			source
+			createdAt
+			reversedAt
+			players {
+				key
+			}
+		}
+		userErrors {
+			__typename
+			code
+			message
+		}
+	}
+}
+`
+
+func TransactionReverse(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input TransactionReverseInput,
+) (data_ *TransactionReverseResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "TransactionReverse",
+		Query:  TransactionReverse_Operation,
+		Variables: &__TransactionReverseInput{
+			Input: input,
+		},
+	}
+
+	data_ = &TransactionReverseResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
