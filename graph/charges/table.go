@@ -152,6 +152,7 @@ var table = map[string]map[string]Charge{
 		"placeholder":       stored,
 		"player":            lookup,
 		"players":           stored,
+		"releaseDiff":       fixed(100_000),
 		"releases":          stored,
 		"revision":          fixed(1000),
 		"revisions":         stored,

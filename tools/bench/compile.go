@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/lorekeep/lorekeep/tools/bench/game"
+
+	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
 func (l *lab) compileRow(context.Context) (trial, error) {
@@ -59,7 +61,7 @@ func (l *lab) compile(ctx context.Context, folder string) (figures, error) {
 	for {
 		select {
 		case <-time.After(5 * time.Millisecond):
-			peak = max(peak, megabytes(cmd.Process.Pid, residentPeak))
+			peak = max(peak, rig.Megabytes(cmd.Process.Pid, rig.ResidentPeak))
 		case err := <-exited:
 			if err != nil {
 				return figures{}, errors.Join(err, errors.New(printed.String()))

@@ -208,7 +208,7 @@ func (l *lab) execute(ctx context.Context, database, statement string) error {
 // describe names the machine, the software and the rounds.
 func (l *lab) describe(ctx context.Context) string {
 	parts := []string{fmt.Sprintf("%d cores", runtime.NumCPU())}
-	if processor := procField("/proc/cpuinfo", "model name"); processor != "" {
+	if processor := rig.ProcField("/proc/cpuinfo", "model name"); processor != "" {
 		parts[0] += " of " + processor
 	}
 	parts = append(parts, runtime.GOOS+"/"+runtime.GOARCH, runtime.Version())

@@ -45,7 +45,7 @@ func (l *lab) measure(ctx context.Context, r *report, work string, plan load.Pla
 			// The first round warms up.
 			if round > 0 {
 				results[c.name] = append(results[c.name], result)
-				memory[c.name] = max(memory[c.name], megabytes(c.server.PID(), residentNow))
+				memory[c.name] = max(memory[c.name], rig.Megabytes(c.server.PID(), rig.ResidentNow))
 			}
 		}
 	}

@@ -107,11 +107,11 @@ func (p publisher) publishFolder(ctx context.Context) (cost publicationCost, err
 	if err != nil {
 		return cost, err
 	}
-	ticksBefore := processorTicks(p.server.PID())
+	ticksBefore := rig.ProcessorTicks(p.server.PID())
 	if _, err := p.server.Run(ctx, "publish", p.folder, "--url", proxy.URL); err != nil {
 		return cost, err
 	}
-	ticks := processorTicks(p.server.PID()) - ticksBefore
+	ticks := rig.ProcessorTicks(p.server.PID()) - ticksBefore
 	stored, err := p.databaseBytes(ctx)
 	return publicationCost{float64(uploaded.Load()), stored - storedBefore, ticks}, err
 }
@@ -132,7 +132,7 @@ func (p publisher) measureMemory(ctx context.Context, r *report) error {
 	if err := p.server.Start(ctx); err != nil {
 		return err
 	}
-	one := megabytes(p.server.PID(), residentNow)
+	one := rig.Megabytes(p.server.PID(), rig.ResidentNow)
 	var listed struct {
 		Setting struct {
 			Revisions struct{ Nodes []struct{ Hash string } }
@@ -153,7 +153,7 @@ func (p publisher) measureMemory(ctx context.Context, r *report) error {
 		}
 	}
 	const work = "revisions in memory"
-	all := megabytes(p.server.PID(), residentNow)
+	all := rig.Megabytes(p.server.PID(), rig.ResidentNow)
 	r.measured = append(r.measured, measurement{work, "1 revision", figures{megabytes: one}},
 		measurement{work, fmt.Sprint(publishedRevisions, " revisions"), figures{megabytes: all}})
 	r.addTarget(work, "memory, of twenty to one", all/one, below, 2)

@@ -1,4 +1,4 @@
-package main
+package rig
 
 import (
 	"fmt"
@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// procField returns a value from a file of /proc, or "" on a system without it.
-func procField(path, name string) string {
+// ProcField returns a value from a file of /proc, or "" on a system without it.
+func ProcField(path, name string) string {
 	text, _ := os.ReadFile(path)
 	for line := range strings.Lines(string(text)) {
 		if key, value, _ := strings.Cut(line, ":"); strings.TrimSpace(key) == name {
@@ -19,19 +19,19 @@ func procField(path, name string) string {
 
 // The measures of a process's memory.
 const (
-	residentNow  = "VmRSS"
-	residentPeak = "VmHWM"
+	ResidentNow  = "VmRSS"
+	ResidentPeak = "VmHWM"
 )
 
-// megabytes returns 0 if the system does not say.
-func megabytes(pid int, measure string) float64 {
+// Megabytes returns a measure of a process's memory, or 0 if the system does not say.
+func Megabytes(pid int, measure string) float64 {
 	var kibibytes float64
-	_, _ = fmt.Sscan(procField(fmt.Sprintf("/proc/%d/status", pid), measure), &kibibytes)
+	_, _ = fmt.Sscan(ProcField(fmt.Sprintf("/proc/%d/status", pid), measure), &kibibytes)
 	return kibibytes * 1024 / 1e6
 }
 
-// processorTicks returns the processor time that a process has used, in clock ticks, or 0 if the system does not say.
-func processorTicks(pid int) float64 {
+// ProcessorTicks returns the processor time that a process has used, in clock ticks, or 0 if the system does not say.
+func ProcessorTicks(pid int) float64 {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	// The fields are counted from the end of the program's name, which may hold spaces.
 	fields := strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
