@@ -79,7 +79,7 @@ func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.
 		return old
 	}
 	merged, seen := generated(jsondoc.Array, "", patch), map[string]bool{}
-	merged.Items = old.Items
+	merged.Items = slices.Clone(old.Items)
 	for _, change := range patch.Items {
 		key, hasKey := index.KeyOf(change)
 		isRemoval := change.Get(removeKey).IsTrue()

@@ -34,8 +34,8 @@ var changingFiles = []changingFile{
 		`{"pets": {}}`,
 	}},
 	{"tools.json", []string{`"kind": "tools"`, `"kind": "tools", "artifactPath": "tools/all.json"`}, []string{
-		`{"$comment": "x", "saw": {"z": 1, "parts": [{"n": 1}, {"n": 2}], "a": {"y": 1, "b": 2}}, "awl": {"cost": 1}}`,
-		"// The same.\n" + `{"awl": {"cost": 1}, "saw": {"a": {"b": 2, "y": 1}, "parts": [{"n": 1}, {"n": 2}], "z": 1}}`,
+		`{"$comment": "x", "saw": {"z": 1, "parts": [{"key": "blade"}, {"key": "grip"}], "a": {"y": 1, "b": 2}}, "awl": {"cost": 1}}`,
+		"// The same.\n" + `{"awl": {"cost": 1}, "saw": {"a": {"b": 2, "y": 1}, "parts": [{"key": "blade"}, {"key": "grip"}], "z": 1}}`,
 		`{"saw": {"parts": [{"key": "blade", "n": 1}, {"key": "grip", "n": 2}], "a": {}}}`,
 	}},
 	{"pets.yaml", []string{`"kind": "pets"`, `"kind": "strays"`}, []string{
@@ -47,7 +47,10 @@ var changingFiles = []changingFile{
 	{"birds.csv", []string{`"kind": "pets", "artifactPath": "pets/birds.json"`, `"kind": "birds", "columns": {"lives": "text"}`}, []string{
 		"id,song,song@fr,lives\nowl,Hoot,Hou,1\n", "id;lives;name\nowl;1,5;Owl\njay;2;Jay\n",
 	}},
-	{"mod.json", []string{patchOf("tools", ""), "", patchOf("tools", "") + `, "strategy": "replace"`}, []string{
+	{"mod.json", []string{
+		patchOf("tools", ""), "", patchOf("tools", "") + `, "patchStrategy": "replace"`, patchOf("tools", "") + `, "patchStrategy": "mergeByKey"`,
+	}, []string{
+		`{"saw": {"parts": [{"key": "blade", "$remove": true}]}}`,
 		`{"saw": {"a": {"b": null, "c": 3}}}`, `{"saw": {"z": 2}, "axe": {}}`, `{"saw": {"parts": [{"key": "grip", "n": 5}]}}`,
 	}},
 	{"mod.csv", []string{patchOf("tools", ""), ""}, []string{"id,parts[1].n\nsaw,7\n", "id,a.y\nsaw,8\n"}},
