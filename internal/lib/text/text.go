@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -97,6 +98,34 @@ func EncodeLike(saved, decoded []byte) []byte {
 	}
 	encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes(decoded) // UTF-16 has every character.
 	return encoded
+}
+
+// EncodeAs reverses DecodeAs, or Decode if declared is "". It fails for a character that the encoding lacks.
+func EncodeAs(saved, decoded []byte, declared string) ([]byte, error) {
+	isMarked := func(mark string) bool { return bytes.HasPrefix(saved, []byte(mark)) }
+	if declared == "" || isMarked(markUTF8) || isMarked(markUTF16LE) || isMarked(markUTF16BE) {
+		return EncodeLike(saved, decoded), nil
+	}
+	named, err := htmlindex.Get(declared)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := named.NewEncoder().Bytes(decoded)
+	if err != nil {
+		return nil, fmt.Errorf("the file is in %s, which lacks a character of the new text; save the file as UTF-8", declared)
+	}
+	return encoded, nil
+}
+
+// LineEnd returns the line end that new lines of a text should have.
+func LineEnd(text string) string {
+	switch {
+	case strings.Contains(text, "\r\n"):
+		return "\r\n"
+	case strings.Contains(text, "\r") && !strings.Contains(text, "\n"):
+		return "\r"
+	}
+	return "\n"
 }
 
 // MarkStored adds the byte order mark to stored JSON that is UTF-16 without one,

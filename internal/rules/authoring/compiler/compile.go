@@ -59,6 +59,8 @@ type Result struct {
 	Sources model.Sources
 	// Diagnostics holds the errors, then the warnings, each in order of position.
 	Diagnostics []model.Diagnostic
+	// Assembly is also there if the content has errors. It is nil if compiling stopped before the envelopes were applied.
+	Assembly *Assembly
 
 	reusable reusable
 }
@@ -100,18 +102,16 @@ func compile(files *tree, options Options) Result {
 	found := discover(files, options.Roots, log)
 	if chosen := found.chooseSetting(options.Setting, log); chosen != nil {
 		result.Setting, result.Presentation = chosen.key, chosen.presentation
-		result.Snapshot = compileSetting(files, found, chosen, log)
+		result.Assembly = compileSetting(files, found, chosen, log)
 	}
-	if log.failed() {
-		result.Snapshot = nil
-	} else {
-		result.reusable = files.reusable
+	if result.Assembly != nil && !log.failed() {
+		result.Snapshot, result.reusable = result.Assembly.Snapshot, files.reusable
 	}
 	result.Diagnostics, result.Sources = log.sorted(), files.sources(options.Roots)
 	return result
 }
 
-func compileSetting(files *tree, found *discovery, chosen *setting, log *diagnostics) *content.Snapshot {
+func compileSetting(files *tree, found *discovery, chosen *setting, log *diagnostics) *Assembly {
 	packages := resolve(found, chosen, log)
 	found.reportPackages(packages, chosen, log)
 	if packages == nil {
@@ -130,5 +130,5 @@ func compileSetting(files *tree, found *discovery, chosen *setting, log *diagnos
 		return nil
 	}
 	bundle.validate(snapshot, chosen)
-	return snapshot
+	return bundle.describe(snapshot)
 }

@@ -51,6 +51,7 @@ func (b *assembly) limitRereading(s *source) {
 
 func (b *assembly) patchDefinition(s *source, a *artifact) bool {
 	a.root.Source = int32(s.index)
+	s.recordBefore(a, s.definitionID)
 	body, pointer := s.document.Root, jsondoc.Child(jsondoc.Child("", a.path), s.definitionID)
 	if s.strategy == strategyReplace {
 		s.checker.checkReplacement(a.get(s.definitionID), body, pointer)
@@ -157,6 +158,7 @@ func (b *assembly) checkHash(s *source, a *artifact) {
 	text := interpreted.BuiltIn().Kind(a.kind).Form.Append(nil, selected)
 	s.reread += len(text)
 	if actual := jsondoc.HashBytes(text); actual != s.expectedHash {
+		s.staleHash = actual
 		b.log.errorf(s.at("expectedHash"), "PATCH_HASH_MISMATCH",
 			"%s has the hash %s, last changed by %s in %q; check that the patch still fits, then expect that hash",
 			name, actual, b.packageOf(int(selected.Source)), b.sources[selected.Source].path)
@@ -176,6 +178,7 @@ func (b *assembly) patchArtifact(s *source, a *artifact) bool {
 	}
 	a.root.Source = int32(s.index)
 	for _, member := range members {
+		s.recordBefore(a, member.Key)
 		switch old := a.get(member.Key); {
 		case s.removes(member.Value):
 			a.remove(member.Key)

@@ -22,12 +22,17 @@ type source struct {
 	// isFirst is false for the later files of a glob.
 	isFirst  bool
 	document *formats.Document
+	// readWith are the envelope's options, completed for this file.
+	readWith formats.Options
 	// keyFields hold the key of each definition. They are the envelope's idKeys, or those that a table has by default.
 	keyFields []string
 	// itemIndexes maps each key to its item's index, if the file is an array.
 	itemIndexes map[string]int
 	// cleared becomes content.Source.Cleared.
 	cleared []string
+	// before and staleHash become those of an Input.
+	before    map[string]*jsondoc.Value
+	staleHash string
 	// reread is how many bytes of its target a patch has gone over.
 	reread int
 	// checker is nil unless the source is a patch.
@@ -109,7 +114,7 @@ func (b *assembly) load(s *source) bool {
 	}
 	b.log.add(decoded.diagnostics...)
 	document := decoded.document
-	s.document, s.keyFields = document, s.idKeys
+	s.document, s.keyFields, s.readWith = document, s.idKeys, options
 	if document.Table != nil || s.operation == operationTexts {
 		s.keyFields = keyColumns
 	}

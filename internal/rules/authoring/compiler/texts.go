@@ -195,6 +195,7 @@ func (b *assembly) applyTextRow(s *source, i int, a *artifact, key string, tag m
 		return
 	}
 	s.itemIndexes[key] = i
+	s.recordBefore(a, key)
 	old := a.get(key)
 	merged := s.merge(old, texts, jsondoc.Child(jsondoc.Child("", a.path), key))
 	// A fault of the whole definition is still shown in the file that defines it.

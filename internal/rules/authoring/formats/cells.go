@@ -113,17 +113,16 @@ func (c *census) addCell(column *Column, cell Cell) {
 // declareTypes sets the types that do not depend on the cells. A translated column and its translations are texts.
 func (r *reader) declareTypes() {
 	translated := map[string]bool{}
-	pointerOf := func(column *Column) string { return (*jsondoc.Trail)(&column.Path).Pointer() }
 	for _, column := range r.Table.Columns {
 		if column.Locale != "" {
-			translated[pointerOf(column)] = true
+			translated[column.Pointer()] = true
 		}
 	}
 	for _, column := range r.Table.Columns {
 		column.Type = cmp.Or(r.options.Columns[column.Header], r.options.Columns[strings.TrimSuffix(column.Header, "[]")])
 		column.IsDeclared = column.Type != ""
 		switch {
-		case column.Locale != "", column.Type == "" && translated[pointerOf(column)]:
+		case column.Locale != "", column.Type == "" && translated[column.Pointer()]:
 			column.Type = Text
 		case column.Type == "" && !column.isKey:
 			column.Type = r.options.DefaultType

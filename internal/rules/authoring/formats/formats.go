@@ -97,6 +97,8 @@ type Document struct {
 
 	// lines is nil for a workbook.
 	lines *jsondoc.File
+	// text is the content of a YAML, CSV or TSV file as UTF-8.
+	text string
 }
 
 // Read reads a data file. The Document is never nil, and its Root is nil
@@ -218,7 +220,7 @@ func (r *reader) decode(data []byte) (string, bool) {
 		decoded, err = text.DecodeAs(data, r.options.Encoding)
 	}
 	content := string(decoded)
-	r.lines = jsondoc.NewFile(r.Path, content)
+	r.lines, r.text = jsondoc.NewFile(r.Path, content), content
 	if invalid, ok := errors.AsType[*text.NotUTF8Error](err); ok {
 		r.reportAt(model.SeverityError, int32(invalid.Offset), jsondoc.CodeEncoding, `byte 0x%02X is not UTF-8; save the file as UTF-8, `+
 			`or name its encoding in the envelope, as in "encoding": "windows-1252", "gbk" or "shift_jis"`, invalid.Byte)

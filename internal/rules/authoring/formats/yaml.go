@@ -19,7 +19,6 @@ import (
 // type itself, by the core schema of YAML 1.2, because the library also applies rules of 1.1.
 type yamlReader struct {
 	*reader
-	text string
 	// anchors holds what each finished anchor stands for. Aliases share that value until copyWithin runs.
 	anchors map[*yaml.Node]anchored
 	// size is about how many bytes the values so far would take as JSON.
@@ -34,12 +33,14 @@ type anchored struct {
 }
 
 func (r *reader) readYAML(data []byte) {
-	text, ok := r.decode(data)
-	if !ok {
+	if _, ok := r.decode(data); !ok {
 		return
 	}
-	y := &yamlReader{reader: r, text: text, anchors: map[*yaml.Node]anchored{}}
-	documents := y.documents()
+	y := &yamlReader{reader: r, anchors: map[*yaml.Node]anchored{}}
+	var documents []*jsondoc.Value
+	for _, node := range y.documents() {
+		documents = append(documents, y.value(node))
+	}
 	switch {
 	case r.errors > 0:
 	case len(documents) == 0:
@@ -56,7 +57,7 @@ func (r *reader) readYAML(data []byte) {
 var yamlDirective = regexp.MustCompile(`(?m)^%YAML 1\.2`)
 
 // documents leaves out the empty ones, such as the one after a last "---".
-func (y *yamlReader) documents() (values []*jsondoc.Value) {
+func (y *yamlReader) documents() (nodes []*yaml.Node) {
 	// The library parses both versions, but accepts only the directive of 1.1.
 	loader, err := yaml.NewLoader(strings.NewReader(yamlDirective.ReplaceAllString(y.text, "%YAML 1.1")))
 	for err == nil {
@@ -64,7 +65,7 @@ func (y *yamlReader) documents() (values []*jsondoc.Value) {
 		err = loader.Load(&document)
 		for _, root := range document.Content {
 			if root.Kind != yaml.ScalarNode || root.Value != "" || root.Style != 0 {
-				values = append(values, y.value(root))
+				nodes = append(nodes, root)
 			}
 		}
 	}
@@ -73,7 +74,7 @@ func (y *yamlReader) documents() (values []*jsondoc.Value) {
 	} else if !errors.Is(err, io.EOF) {
 		y.failFile(CodeYAMLInvalid, "%v", err)
 	}
-	return values
+	return nodes
 }
 
 func (y *yamlReader) failSyntax(err *yaml.LoadError) {

@@ -5,6 +5,7 @@ package jsonedit
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -23,64 +24,80 @@ var errLayout = errors.New("it cannot be changed without losing its comments or 
 	"save it as JSON with LF or CRLF line ends, or make the change by hand")
 
 // Update returns original, changed as little as it takes to hold wanted, in the
-// encoding that it had. New keys go last. A value that is replaced, or an array
-// that gets shorter, loses the comments inside it. A nil original gives a new
-// file. If the rest cannot be kept as it is, Update fails.
+// encoding that it had. New keys go last. A value that is replaced loses the
+// comments inside it. A nil original gives a new file. If the rest cannot be
+// kept as it is, Update fails.
 func Update(original []byte, wanted *jsondoc.Value) ([]byte, error) {
 	if original == nil {
 		return wanted.Indented(), nil
 	}
+	if _, err := text.Decode(original); err != nil {
+		return nil, err
+	}
+	old := parse(original)
+	if old == nil {
+		return nil, errLayout
+	}
+	updated, err := UpdateParsed(original, old, wanted)
+	if err == nil && !jsondoc.Equal(parse(updated), wanted) {
+		return nil, errLayout
+	}
+	return updated, err
+}
+
+// UpdateParsed is Update for a caller that has read original as old.
+// It is fastest if wanted shares with old the values that do not change.
+func UpdateParsed(original []byte, old, wanted *jsondoc.Value) ([]byte, error) {
 	decoded, err := text.Decode(original)
 	if err != nil {
 		return nil, err
 	}
-	// hujson needs a line end after a comment on the last line.
-	tree, err := hujson.Parse(slices.Concat(decoded, []byte("\n")))
-	if err != nil {
+	s := splicer{editor: editor{lineEnd: text.LineEnd(string(decoded))}, text: decoded, out: make([]byte, 0, len(decoded))}
+	if s.lineEnd == "\r" {
 		return nil, errLayout
 	}
-	e := editor{lineEnd: "\n"}
-	if bytes.Contains(decoded, []byte("\r\n")) {
-		e.lineEnd = "\r\n"
+	if err := s.visit(old, wanted); err != nil {
+		return nil, err
 	}
-	e.update(&tree, wanted, "")
-	updated := bytes.TrimSuffix(tree.Pack(), []byte("\n"))
-	if !holds(updated, wanted) {
-		return nil, errLayout
-	}
-	return text.EncodeLike(original, updated), nil
+	return text.EncodeLike(original, append(s.out, decoded[s.copied:]...)), nil
 }
 
-func holds(written []byte, wanted *jsondoc.Value) bool {
+func parse(written []byte) *jsondoc.Value {
 	file, _ := jsondoc.Read("", written, jsondoc.Options{Relaxed: true, MaxDepth: maxDepth})
-	return file.Root != nil && jsondoc.Canonical.Hash(file.Root) == jsondoc.Canonical.Hash(wanted)
+	return file.Root
 }
 
 type editor struct {
 	lineEnd string
 }
 
-// update makes value hold wanted. It stands on a line that starts with indent.
-func (e editor) update(value *hujson.Value, wanted *jsondoc.Value, indent string) {
+// layout is where a value stands: on a line that starts with indent, and perhaps among siblings on that line.
+type layout struct {
+	indent   string
+	isInline bool
+}
+
+// update makes value, which was read as old, hold wanted.
+func (e editor) update(value *hujson.Value, old, wanted *jsondoc.Value, at layout) {
+	if jsondoc.Equal(old, wanted) {
+		return
+	}
 	var inside hujson.Extra
 	switch current := value.Value.(type) {
 	case *hujson.Object:
 		inside = current.AfterExtra
 		if wanted.Is(jsondoc.Object) && len(current.Members) > 0 {
-			e.updateObject(current, wanted, indent)
+			current.Members = e.updateChildren(current.Members, &current.AfterExtra, old, wanted, at)
 			return
 		}
 	case *hujson.Array:
 		inside = current.AfterExtra
-		if n := len(current.Elements); n > 0 && n <= len(wanted.Items) {
-			e.updateArray(current, wanted, indent)
+		if wanted.Is(jsondoc.Array) && len(current.Elements) > 0 {
+			e.updateArray(current, old, wanted, at)
 			return
 		}
 	}
-	if holds(hujson.Value{Value: value.Value}.Pack(), wanted) {
-		return
-	}
-	value.Value = e.fresh(wanted, indent).Value
+	value.Value = e.fresh(wanted, at).Value
 	// An object or array that gets its first children keeps the comments that it had.
 	switch filled := value.Value.(type) {
 	case *hujson.Object:
@@ -100,64 +117,90 @@ func (e editor) join(comments, following hujson.Extra) hujson.Extra {
 	return slices.Concat(comments, following)
 }
 
-func (e editor) updateObject(object *hujson.Object, wanted *jsondoc.Value, indent string) {
-	last := object.Members[len(object.Members)-1]
-	lead, trailingComma := e.leadOf(last.Name.BeforeExtra), last.Value.AfterExtra != nil
-	pending := make(map[string]*jsondoc.Value, len(wanted.Members))
-	for _, member := range wanted.Members {
-		pending[member.Key] = member.Value
+// updateArray treats the items as members without names.
+func (e editor) updateArray(array *hujson.Array, old, wanted *jsondoc.Value, at layout) {
+	children := make([]hujson.ObjectMember, len(array.Elements))
+	for i, item := range array.Elements {
+		children[i].Name.BeforeExtra, children[i].Value = item.BeforeExtra, item
 	}
-	var kept []hujson.ObjectMember
-	// leftComments stood before removed members, and move to the next one that stays.
-	var leftComments hujson.Extra
-	for _, member := range object.Members {
-		key := member.Name.Value.(hujson.Literal).String()
-		if pending[key] == nil {
-			if comments := commentsOf(member.Name.BeforeExtra); len(comments) > 0 {
-				leftComments = e.join(leftComments, comments)
-			}
-			continue
-		}
-		member.Name.BeforeExtra, leftComments = e.join(leftComments, member.Name.BeforeExtra), nil
-		e.update(&member.Value, pending[key], indentOf(lead, indent))
-		delete(pending, key)
-		kept = append(kept, member)
-	}
-	object.AfterExtra = e.join(leftComments, object.AfterExtra)
-	for _, member := range wanted.Members {
-		if pending[member.Key] != nil {
-			name, value := e.fresh(jsondoc.NewString(member.Key), ""), e.fresh(member.Value, indentOf(lead, indent))
-			name.BeforeExtra, value.BeforeExtra = e.takeLead(&object.AfterExtra, lead), hujson.Extra(" ")
-			kept = append(kept, hujson.ObjectMember{Name: name, Value: value})
-		}
-	}
-	object.Members = kept
-	if len(kept) > 0 {
-		setTrailingComma(&kept[len(kept)-1].Value, &object.AfterExtra, trailingComma)
+	array.Elements = nil
+	for _, child := range e.updateChildren(children, &array.AfterExtra, old, wanted, at) {
+		child.Value.BeforeExtra = child.Name.BeforeExtra
+		array.Elements = append(array.Elements, child.Value)
 	}
 }
 
-func (e editor) updateArray(array *hujson.Array, wanted *jsondoc.Value, indent string) {
-	last := array.Elements[len(array.Elements)-1]
-	lead := e.leadOf(last.BeforeExtra)
-	for i, item := range wanted.Items {
-		if i < len(array.Elements) {
-			e.update(&array.Elements[i], item, indentOf(lead, indent))
+// updateChildren returns the new children of an object or array, and updates the space before its closing bracket.
+func (e editor) updateChildren(
+	children []hujson.ObjectMember, closing *hujson.Extra, old, wanted *jsondoc.Value, at layout,
+) (kept []hujson.ObjectMember) {
+	first, last := children[0].Name.BeforeExtra, children[len(children)-1]
+	lead, pairs := e.leadOf(last.Name.BeforeExtra), Pairs(old, wanted)
+	inner := layout{indentOf(lead, at.indent), lead == " "}
+	// before returns the space before an old child, or before the closing bracket.
+	before := func(i int) *hujson.Extra {
+		if i == len(children) {
+			return closing
+		}
+		return &children[i].Name.BeforeExtra
+	}
+	next := 0
+	removeUpTo := func(end int) {
+		for ; next < end; next++ {
+			*before(next + 1) = e.join(commentsOf(*before(next)), withoutFirstLine(*before(next + 1)))
+		}
+	}
+	for _, pair := range pairs {
+		if pair.Old < 0 {
+			child := hujson.ObjectMember{Name: e.fresh(jsondoc.NewString(pair.Key), inner), Value: e.fresh(pair.Value, inner)}
+			child.Name.BeforeExtra, child.Value.BeforeExtra = e.takeLead(before(next), lead), hujson.Extra(" ")
+			kept = append(kept, child)
 			continue
 		}
-		value := e.fresh(item, indentOf(lead, indent))
-		value.BeforeExtra = e.takeLead(&array.AfterExtra, lead)
-		array.Elements = append(array.Elements, value)
+		removeUpTo(pair.Old)
+		e.update(&children[next].Value, childAt(old, next), pair.Value, inner)
+		kept, next = append(kept, children[next]), next+1
 	}
-	setTrailingComma(&array.Elements[len(array.Elements)-1], &array.AfterExtra, last.AfterExtra != nil)
+	removeUpTo(len(children))
+	if len(kept) == 0 {
+		if len(commentsOf(*closing)) == 0 {
+			*closing = nil
+		}
+		return nil
+	}
+	if string(kept[0].Name.BeforeExtra) == " " && len(first) == 0 {
+		kept[0].Name.BeforeExtra = nil
+	}
+	setTrailingComma(&kept[len(kept)-1].Value, closing, last.Value.AfterExtra != nil)
+	return kept
 }
 
-// fresh lays a value out to stand on a line that starts with indent.
-func (e editor) fresh(value *jsondoc.Value, indent string) hujson.Value {
-	written := bytes.ReplaceAll(bytes.TrimSpace(value.Indented()), []byte("\n"), []byte(e.lineEnd+indent))
-	tree, _ := hujson.Parse(written) // Indented writes valid JSON.
+func childAt(container *jsondoc.Value, i int) *jsondoc.Value {
+	if container.Is(jsondoc.Array) {
+		return container.Items[i]
+	}
+	return container.Members[i].Value
+}
+
+// withoutFirstLine drops the line comment that follows a removed child.
+func withoutFirstLine(extra hujson.Extra) hujson.Extra {
+	if end := bytes.IndexAny(extra, "\r\n"); end >= 0 && bytes.HasPrefix(bytes.TrimSpace(extra[:end]), []byte("//")) {
+		return extra[end:]
+	}
+	return extra
+}
+
+// fresh lays a value out.
+func (e editor) fresh(value *jsondoc.Value, at layout) hujson.Value {
+	written := bytes.TrimSpace(value.Indented())
+	if at.isInline {
+		written = lineBreak.ReplaceAll(bytes.ReplaceAll(written, []byte(",\n"), []byte(", \n")), nil)
+	}
+	tree, _ := hujson.Parse(bytes.ReplaceAll(written, []byte("\n"), []byte(e.lineEnd+at.indent))) // Indented writes valid JSON.
 	return tree
 }
+
+var lineBreak = regexp.MustCompile(`\n *`)
 
 // leadOf returns the space before a child, without its comments, for a new sibling to copy.
 func (e editor) leadOf(before hujson.Extra) string {
@@ -169,14 +212,14 @@ func (e editor) leadOf(before hujson.Extra) string {
 	return e.lineEnd + string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }
 
-// takeLead returns what goes before a new last child. It takes over the
-// comments before the closing bracket, which are about the children above.
-func (e editor) takeLead(closing *hujson.Extra, lead string) hujson.Extra {
-	comments := commentsOf(*closing)
+// takeLead returns what goes before a new child. It takes over the comments
+// that follow the child above, given the space that holds them.
+func (e editor) takeLead(following *hujson.Extra, lead string) hujson.Extra {
+	comments := commentsOf(*following)
 	if len(comments) > 0 && lead == " " {
 		lead = e.lineEnd + indentStep
 	}
-	*closing = (*closing)[len(comments):]
+	*following = (*following)[len(comments):]
 	return slices.Concat(comments, hujson.Extra(lead))
 }
 
