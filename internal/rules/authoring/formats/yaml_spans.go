@@ -35,7 +35,8 @@ func (s *yamlSpan) isBlockText() bool { return s.Style&(yaml.LiteralStyle|yaml.F
 func (y *yamlReader) span(node *yaml.Node) *yamlSpan {
 	s := &yamlSpan{Node: node, start: int(y.offset(node.Line, node.Column))}
 	s.content, s.end = s.start, s.start
-	for (node.Anchor != "" || node.Style&yaml.TaggedStyle != 0) && s.content < len(y.text) && strings.ContainsAny(y.text[s.content:][:1], "&!") {
+	hasProperties := node.Anchor != "" || node.Style&yaml.TaggedStyle != 0
+	for hasProperties && s.content < len(y.text) && strings.ContainsAny(y.text[s.content:][:1], "&!") {
 		s.end = y.endOfRun(s.content, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune(",[]{}", r) })
 		s.content = y.skipSpace(s.end, "")
 	}
