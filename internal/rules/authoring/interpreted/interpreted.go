@@ -85,6 +85,7 @@ var Kinds = []Kind{
 	},
 	{
 		Name: shop.KindCurrencies, EditorSchema: shopSchema,
+		Texts: []string{"name"},
 	},
 	{
 		Name: shop.KindPromotions, EditorSchema: shopSchema,

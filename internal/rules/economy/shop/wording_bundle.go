@@ -19,7 +19,8 @@ func (w Wording) AssetName(asset model.Asset) richtext.Text {
 	case model.AssetItem:
 		return w.Markup(Of(w.Snapshot).Items.Get(asset.Key).Label())
 	case model.AssetWallet:
-		return richtext.Literal(cmp.Or(Of(w.Snapshot).Wallet(asset.Key).Name, asset.Key))
+		name := Text{Source: Of(w.Snapshot).Wallet(asset.Key).Name, Kind: KindCurrencies, Key: asset.Key, Pointer: "/name"}
+		return richtext.Literal(cmp.Or(w.Template(name), asset.Key))
 	}
 	return richtext.Literal(asset.Key)
 }
