@@ -23,6 +23,8 @@ type PendingTrade struct {
 	Fingerprint string
 	// The shop's message for each outcome, as an encoded draft in the order's language.
 	IfSettled, IfRefused, WhilePending string
+	// Language lists the languages that the order asked for, in which a bundle's contents are worded once they are known.
+	Language string `json:",omitempty"`
 
 	// Attempts counts the calls that brought no answer, and Failure explains the last.
 	Attempts      int       `json:"-"`

@@ -27,7 +27,7 @@ const (
 )
 
 func buyBundle(s *testkit.Server, player, item string, quantity int, key string) testkit.JSON {
-	return s.Admin.Try(`mutation(: ShopBuyInput!) { shopBuy(input: ) { `+bundleTrade+` userErrors { code message } } }`,
+	return s.Admin.Try(`mutation($input: ShopBuyInput!) { shopBuy(input: $input) { `+bundleTrade+` userErrors { code message } } }`,
 		vars{"input": vars{"setting": "game", "shop": "store", "player": player, "item": item, "quantity": quantity, "idempotencyKey": key}})
 }
 
@@ -113,10 +113,12 @@ func TestAnOperatorRaisesRewards(t *testing.T) {
 			bad["key"], bad["reason"] = "fair", "the fair"
 			require.Equal(t, "INVALID_INPUT", call(s.Admin, "shopPromotionStart", bad).Refusal(), bad)
 		}
-		must(s, "shopPromotionStart", vars{"key": "fair", "bonusPercent": "20", "reason": "the fair"})
+		must(s, "shopPromotionStart", vars{"key": "fair", "bonusPercent": "20", "reason": "the fair"}).Is("/warnings", "[]")
 		look(s, "ada", `promotions { bonusPercent } item(key: "lamp") { quote(side: SELL) { bonus total } }`).Is("",
 			`{"promotions": [{"bonusPercent": "20"}], "item": {"quote": {"bonus": "1.47", "total": "8.82"}}}`)
 		require.Equal(t, "17.64", sell(s, "ada", "lamp", 2))
 		s.Admin.Query(`{ setting(key: "game") { trades { nodes { bonus } } } }`, nil).Is("/setting/trades/nodes", `[{"bonus": "2.94"}]`)
+		generous := must(s, "shopPromotionStart", vars{"key": "more", "bonusPercent": "200", "reason": "the fair"})
+		require.Contains(t, generous.Text("/warnings/0"), "players can gain 6.47 vault")
 	})
 }

@@ -73,7 +73,8 @@ func TestAPendingPurchaseTakesItsCostsKeepsRoomAndRollsWhenItSettles(t *testing.
 		require.Empty(t, buy(s, "ada", testkit.Vars{"item": "lamp"}).Refusal(), "what is free needs no call to the game")
 		require.Equal(t, "INSUFFICIENT_FUNDS", play(game, buying(s, "ada", box), balance("50"), refused).Refusal())
 		require.Equal(t, "[lamp] [2] gems 0.00 pity 0", held())
-		require.Empty(t, play(game, buying(s, "ada", box), balance("50"), applied).Refusal())
+		bought := play(game, buying(s, "ada", box), balance("50"), applied)
+		require.Equal(t, "Purchased x1 for 10.00, 1 × lamp\nYou got: 1 × rope", bought.Text("/message/plain"))
 		require.Equal(t, "[lamp rope] [1 1] gems 0.00 pity 1", held())
 
 		require.Equal(t, "TRADE_PENDING", play(game, buying(s, "ada", box), balance("50"), "").Refusal())

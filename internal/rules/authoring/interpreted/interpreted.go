@@ -80,7 +80,7 @@ var Kinds = []Kind{
 			"priceChangedMessage", "pausedMessage", "tradePendingMessage", "balanceFullMessage", "subMenuTitle", "buyAmountPrompt",
 			"sellAmountPrompt", "amountConfirmButton", "amountInputLabel", "unknownItemName", "defaultItemName", "noPriceText", "priceLore",
 			"priceFormat", "defaultNameFormat", "defaultLoreFormat", "itemPriceLineFormat", "missingItemFormat", "missingItemSeparator",
-			"cooldownFormat", "grantLineFormat", "costLineFormat", "oddsLineFormat", "pityLineFormat",
+			"cooldownFormat", "grantLineFormat", "costLineFormat", "oddsLineFormat", "pityLineFormat", "rolledMessage",
 		},
 	},
 	{

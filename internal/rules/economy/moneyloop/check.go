@@ -23,13 +23,26 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 	for _, s := range shop.Of(snapshot).Shops {
 		offers = append(offers, contentOffer(s))
 	}
-	for _, loop := range find(offers) {
+	warned := map[*shop.Product]bool{}
+	for _, loop := range append(find(offers), sellBacksByBonus(offers)...) {
 		product := loop.last.product
+		if warned[product] {
+			continue
+		}
+		warned[product] = true
 		findings = append(findings, content.Finding{Definition: product.Definition, Problem: shape.Problem{
 			Severity: model.SeverityWarning, Code: Code, Pointer: product.Pointer, Message: describe(loop),
 		}})
 	}
 	return findings
+}
+
+// sellBacksByBonus finds the products that a bonus lets players sell back at a gain. Package shop checks only discounts.
+func sellBacksByBonus(offers []offer) []*route {
+	raising := slices.DeleteFunc(slices.Clone(offers), func(s offer) bool { return !slices.ContainsFunc(s.promotions, raisesReward) })
+	return slices.DeleteFunc(findSellBacks(raising), func(loop *route) bool {
+		return !slices.ContainsFunc(loop.last.promotions, raisesReward)
+	})
 }
 
 func describe(loop *route) string {
@@ -38,13 +51,16 @@ func describe(loop *route) string {
 	for i, s := range steps {
 		phrases[i] = s.describe()
 	}
+	if len(loop.following) > maxSteps {
+		phrases[len(phrases)-1] = "sell the rest"
+	}
 	gain := mul(loop.last.gets.units, new(big.Rat).Sub(one, loop.cost()))
 	ending := "no stock or limit stops them from repeating it"
 	if slices.ContainsFunc(steps, step.limited) {
 		ending = "they can repeat it as far as stock and limits allow"
 	}
-	return fmt.Sprintf("players can gain %s %s: %s; %s", decimal(gain, 2), loop.last.shop.Currency.Key, strings.Join(phrases, ", then "),
-		ending)
+	return fmt.Sprintf("players can gain %s %s: %s; %s", decimal(gain, 2), loop.last.currencyName(loop.last.gets.asset),
+		strings.Join(phrases, ", then "), ending)
 }
 
 func (s step) describe() string {
@@ -57,10 +73,13 @@ func (s step) describe() string {
 	}
 	prices := make([]string, len(terms))
 	for i, term := range terms {
-		prices[i] = decimal(mul(term.units, s.times), 2) + " " + s.shop.Currency.Key
+		prices[i] = decimal(mul(term.units, s.times), 2) + " " + s.currencyName(term.asset)
 		if !term.money {
 			prices[i] = decimal(mul(term.units, s.times), 0) + " " + s.nameOf(term.key)
 		}
+	}
+	if len(terms) == 0 {
+		prices = []string{"nothing"}
 	}
 	joint := "for"
 	if s.product.Mode == shop.Barter {
@@ -87,12 +106,17 @@ func (s step) describe() string {
 	return phrase
 }
 
-// nameOf returns the quoted key of one of the step's items, or its label if the key is a hash.
-func (s step) nameOf(key string) string {
-	item := s.product.Item
-	if at := slices.IndexFunc(s.product.BarterPrice, func(cost shop.Cost) bool { return cost.Item.Key == key }); at >= 0 {
-		item = s.product.BarterPrice[at].Item
+// currencyName returns the key under which a currency is shown.
+func (e *exchange) currencyName(currency asset) string {
+	if currency == currencyOf(e.shop) {
+		return e.shop.Currency.Key
 	}
+	return currency.key
+}
+
+// nameOf returns the quoted key of an item, or its label if the key is a hash.
+func (s step) nameOf(key string) string {
+	item := s.shop.Item(key)
 	if item.Definition == nil {
 		key = item.Label().Source
 	}

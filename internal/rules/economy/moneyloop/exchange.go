@@ -1,6 +1,7 @@
 package moneyloop
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -41,6 +42,8 @@ type exchange struct {
 	side    model.Side
 	gives   []amount
 	gets    amount
+	// parts is set for the purchase of a bundle. It holds an exchange for each thing in the bundle, this one included.
+	parts []*exchange
 	// promotions are those that the terms count on.
 	promotions []*shop.Promotion
 	// scarce marks a sale at the price of an empty stock.
@@ -83,7 +86,8 @@ func (e *exchange) limited() bool {
 	if e.side == model.Sell {
 		return e.shop.GlobalSellLimit > 0 || e.scarce
 	}
-	return max(e.product.StockMax, e.product.PlayerLimit, e.product.GlobalLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
+	p := e.product
+	return max(p.StockMax, p.PlayerLimit, p.GlobalLimit, p.LifetimeLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
 }
 
 var one = big.NewRat(1, 1)
@@ -98,7 +102,7 @@ func exchanges(offers []offer, scarce bool) []*exchange {
 	for _, s := range offers {
 		discounts := bestDiscounts{}
 		for _, product := range s.AllProducts() {
-			offered := []*exchange{barter(s.Shop, product), purchase(s, product, s.buyTerms(product, discounts), 0)}
+			offered := withOwnTerms(cmp.Or(barter(s.Shop, product), purchase(s, product, s.buyTerms(product, discounts), 0)))
 			for _, terms := range s.sellTerms(product) {
 				offered = append(offered, bestSale(s, product, terms, scarce))
 			}
@@ -117,7 +121,7 @@ func itemAmount(item *shop.Item, units int) amount {
 }
 
 func barter(s *shop.Shop, product *shop.Product) *exchange {
-	if !product.BuyEnabled || len(product.BarterPrice) == 0 {
+	if !product.BuyEnabled || !product.Barterable() {
 		return nil
 	}
 	e := &exchange{shop: s, product: product, side: model.Buy, gets: itemAmount(product.Item, 1)}
@@ -159,20 +163,34 @@ func (s offer) buyTerms(product *shop.Product, discounts bestDiscounts) terms {
 // sellTerms lists a seller's choices. Items keep, so a seller may wait for an override to end.
 func (s offer) sellTerms(product *shop.Product) []terms {
 	promotions := covering(s.lasting, product, model.Sell)
-	lasting := discount{promotions, shop.PromotionFactor(promotions)}
-	if s.overrideOf(product, model.Sell) == nil {
-		return []terms{{product.Curve(model.Sell), lasting, noOverride}}
+	// A seller also waits for the promotions that together raise the reward most.
+	promotions = slices.DeleteFunc(promotions, raisesReward)
+	raising := slices.DeleteFunc(slices.Clone(s.promotions), func(p *shop.Promotion) bool { return !raisesReward(p) })
+	raising = covering(raising, product, model.Sell)
+	if len(raising) > 0 {
+		promotions = append(promotions, deepestOverlap(raising, func(p *shop.Promotion) *big.Rat { return quo(one, rewardFactor(p)) })...)
 	}
-	later := terms{product.Curve(model.Sell), lasting, afterOverride}
+	best := discount{promotions, rewardFactor(promotions...)}
+	if s.overrideOf(product, model.Sell) == nil {
+		return []terms{{product.Curve(model.Sell), best, noOverride}}
+	}
+	later := terms{product.Curve(model.Sell), best, afterOverride}
 	if s.overridesOver {
 		return []terms{later}
 	}
-	return []terms{{s.live.Curve(product, model.Sell), lasting, duringOverride}, later}
+	return []terms{{s.live.Curve(product, model.Sell), best, duringOverride}, later}
 }
+
+// rewardFactor returns what some promotions together multiply a reward by.
+func rewardFactor(promotions ...*shop.Promotion) *big.Rat {
+	return mul(shop.PromotionFactor(promotions), shop.BonusFactor(promotions))
+}
+
+func raisesReward(p *shop.Promotion) bool { return p.HasBonus() && rewardFactor(p).Cmp(one) > 0 }
 
 // purchase is the purchase of one unit while the stock lacks depleted units, or nil.
 func purchase(s offer, product *shop.Product, t terms, depleted int) *exchange {
-	if t.curve == nil || t.curve.At(depleted).Sign() == 0 || !s.Currency.Usable() {
+	if t.curve == nil || t.curve.At(depleted).Sign() == 0 && !product.HasOwnTerms() || !s.Currency.Usable() {
 		return nil
 	}
 	price := mul(mul(t.curve.At(depleted), t.factor), product.TaxFactor(model.Buy))
@@ -213,7 +231,7 @@ func bestSale(s offer, product *shop.Product, t terms, scarce bool) *exchange {
 
 func covering(promotions []*shop.Promotion, product *shop.Product, side model.Side) []*shop.Promotion {
 	return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
-		return p.Percent.Sign() == 0 || !p.Covers(product, side)
+		return p.Percent.Sign() == 0 && !p.HasBonus() || !p.Covers(product, side)
 	})
 }
 
@@ -233,15 +251,16 @@ func (known bestDiscounts) among(promotions []*shop.Promotion) discount {
 	}
 	best, ok := known[keys.String()]
 	if !ok {
-		best = deepestOverlap(promotions)
+		best.promotions = deepestOverlap(promotions, (*shop.Promotion).Factor)
+		best.factor = shop.PromotionFactor(best.promotions)
 		known[keys.String()] = best
 	}
 	return best
 }
 
-// deepestOverlap returns the promotions that take most off while running at the same time. A promotion that starts when it
-// is released has no known start, so it can overlap any other.
-func deepestOverlap(promotions []*shop.Promotion) discount {
+// deepestOverlap returns the promotions whose shares have the lowest product while they run at the same time.
+// A promotion that starts when it is released has no known start, so it can overlap any other.
+func deepestOverlap(promotions []*shop.Promotion, share func(*shop.Promotion) *big.Rat) []*shop.Promotion {
 	var starts []time.Time
 	for _, promotion := range promotions {
 		starts = append(starts, promotion.StartsAt)
@@ -250,7 +269,7 @@ func deepestOverlap(promotions []*shop.Promotion) discount {
 	// changes[i] is how the logarithm of the price's share changes at starts[i].
 	changes := make([]float64, len(starts)+1)
 	for _, promotion := range promotions {
-		factor, _ := promotion.Factor().Float64()
+		factor, _ := share(promotion).Float64()
 		logarithm := math.Log(max(factor, math.SmallestNonzeroFloat64))
 		from, to := running(promotion, starts)
 		changes[from] += logarithm
@@ -263,11 +282,10 @@ func deepestOverlap(promotions []*shop.Promotion) discount {
 			deepest, lowest = i, sum
 		}
 	}
-	best := slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
+	return slices.DeleteFunc(slices.Clone(promotions), func(p *shop.Promotion) bool {
 		from, to := running(p, starts)
 		return deepest < from || deepest >= to
 	})
-	return discount{best, shop.PromotionFactor(best)}
 }
 
 // running returns the stretch of the sorted instants at which a promotion runs.

@@ -77,11 +77,11 @@ func findSellBacks(offers []offer) (found []*route) {
 }
 
 func sellBack(s offer, product *shop.Product, buy, sell terms) *route {
-	rewardFactor := mul(sell.factor, product.TaxFactor(model.Sell))
-	if product.DisplayOnly || rewardFactor.Sign() == 0 {
+	rewardShare := mul(sell.factor, product.TaxFactor(model.Sell))
+	if product.DisplayOnly || product.HasOwnTerms() || rewardShare.Sign() == 0 {
 		return nil
 	}
-	depleted, gains := shop.FirstGain(buy.curve, sell.curve, quo(mul(buy.factor, product.TaxFactor(model.Buy)), rewardFactor))
+	depleted, gains := shop.FirstGain(buy.curve, sell.curve, quo(mul(buy.factor, product.TaxFactor(model.Buy)), rewardShare))
 	bought, sold := purchase(s, product, buy, depleted), sale(s, product, sell, depleted)
 	if !gains || bought == nil || sold == nil {
 		return nil

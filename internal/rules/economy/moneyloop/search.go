@@ -30,6 +30,8 @@ type route struct {
 	// rough is the cost as a float. Routes are chosen by it, because every currency tries every exchange.
 	rough float64
 	steps int
+	// following holds the trades that turn a bundle into money, for each time that last is made.
+	following []step
 }
 
 // cost returns exactly how much of the starting currency the route takes.
@@ -54,6 +56,8 @@ func (r *route) yields(number int) bool {
 type exchangeIndex struct {
 	numbers          map[asset]int
 	taking, yielding [][]*exchange
+	// bundles holds the first part of each purchase of a bundle.
+	bundles []*exchange
 }
 
 func indexExchanges(all []*exchange) exchangeIndex {
@@ -68,6 +72,9 @@ func indexExchanges(all []*exchange) exchangeIndex {
 		return a.number
 	}
 	for _, e := range all {
+		if e.parts != nil && e.parts[0] == e {
+			x.bundles = append(x.bundles, e)
+		}
 		result := number(&e.gets)
 		x.yielding[result] = append(x.yielding[result], e)
 		for i := range e.gives {
@@ -133,10 +140,12 @@ func (x exchangeIndex) from(currency int) cheapest {
 }
 
 // loops returns, for each sale into a currency, the most gainful loop that ends with it.
-func (x exchangeIndex) loops(currency int) []*route {
-	best := x.from(currency)
+func (x exchangeIndex) loops(currency int, best cheapest) []*route {
 	var found []*route
 	for _, sale := range x.yielding[currency] {
+		if sale.side != model.Sell {
+			continue
+		}
 		source := best[sale.gives[0].number]
 		if source != nil && checkedByShop(source.last, sale) {
 			source = x.otherSource(best, sale)
@@ -154,7 +163,8 @@ func (x exchangeIndex) loops(currency int) []*route {
 // checkedByShop reports whether package shop already checks this purchase and sale for a gain. It does so for the two
 // curves of one product, with one promotion at a time. In a live world, findSellBacks does.
 func checkedByShop(purchase, sale *exchange) bool {
-	return purchase.product == sale.product && purchase.gives[0].asset == sale.gets.asset && (sale.scarce || len(purchase.promotions) < 2)
+	return purchase.product == sale.product && sale.product.Costs == nil && purchase.gives[0].asset == sale.gets.asset &&
+		(sale.scarce || len(purchase.promotions) < 2)
 }
 
 func (x exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route) {
@@ -166,7 +176,7 @@ func (x exchangeIndex) otherSource(best cheapest, sale *exchange) (source *route
 	return source
 }
 
-// find lists the loops among some shops. Those that work at a full stock come first. No sale is part of two loops,
+// find lists the loops among some shops. Those that work at a full stock come first. No sale and no bundle is part of two loops,
 // so a loop through two currencies is reported once.
 func find(offers []offer) []*route {
 	var found []*route
@@ -176,24 +186,35 @@ func find(offers []offer) []*route {
 		if scarce && !slices.ContainsFunc(all, func(e *exchange) bool { return e.scarce }) {
 			break
 		}
-		x := indexExchanges(all)
-		currencies := map[string]int{}
-		for _, e := range all {
-			if e.side == model.Sell {
-				currencies[e.gets.key] = e.gets.number
+		for _, loop := range allLoops(all) {
+			steps := loop.plan(one)
+			repeats := func(s step) bool { return reported[s.product] && (s.parts != nil || s.exchange == loop.last) }
+			if slices.ContainsFunc(steps, repeats) {
+				continue
+			}
+			found = append(found, loop)
+			// The sales that follow a bundle may still end loops of their own.
+			for i, s := range steps {
+				isSale := s.side == model.Sell && i < len(steps)-len(loop.following)
+				reported[s.product] = reported[s.product] || isSale || s.parts != nil
 			}
 		}
-		for _, key := range slices.Sorted(maps.Keys(currencies)) {
-			for _, loop := range x.loops(currencies[key]) {
-				if reported[loop.last.product] {
-					continue
-				}
-				found = append(found, loop)
-				for _, s := range loop.plan(one) {
-					reported[s.product] = reported[s.product] || s.side == model.Sell
-				}
-			}
+	}
+	return found
+}
+
+// allLoops returns the loops of each currency that some exchange yields, in order of key.
+func allLoops(all []*exchange) (found []*route) {
+	x, currencies := indexExchanges(all), map[string]amount{}
+	for _, e := range all {
+		if e.gets.money {
+			currencies[e.gets.key] = e.gets
 		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(currencies)) {
+		currency := currencies[key]
+		best := x.from(currency.number)
+		found = append(append(found, x.bundleLoops(currency, best)...), x.loops(currency.number, best)...)
 	}
 	return found
 }
@@ -212,5 +233,9 @@ func (r *route) plan(times *big.Rat) []step {
 			steps = append(steps, input.plan(quo(mul(times, r.last.gives[i].units), input.last.gets.units))...)
 		}
 	}
-	return append(steps, step{r.last, times})
+	steps = append(steps, step{r.last, times})
+	for _, s := range r.following {
+		steps = append(steps, step{s.exchange, mul(s.times, times)})
+	}
+	return steps
 }

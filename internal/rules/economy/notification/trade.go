@@ -46,5 +46,5 @@ func price(wording shop.Wording, in *shop.Shop, trade *model.Trade) richtext.Tex
 	for i, paid := range trade.Payment {
 		payment[i] = shop.Cost{Item: shop.Of(wording.Snapshot).Items.Get(paid.Item), Quantity: paid.Quantity}
 	}
-	return wording.Paid(in, money, payment, trade.Costs)
+	return wording.Amounts(in, money, payment, trade.Costs)
 }

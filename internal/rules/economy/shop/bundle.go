@@ -48,8 +48,13 @@ func newBundle(grants []Grant, items *Items) *Bundle {
 	return b
 }
 
-// hasOwnTerms reports whether the product has grants or costs, and so is offered even at a price of 0.
-func (p *Product) hasOwnTerms() bool { return p.Bundle != nil || p.Costs != nil }
+// HasOwnTerms reports whether the product has grants or costs, and so is offered even at a price of 0.
+func (p *Product) HasOwnTerms() bool { return p.Bundle != nil || p.Costs != nil }
+
+// Barterable reports whether the product has a usable barter price, or is a barter that needs none.
+func (p *Product) Barterable() bool {
+	return len(p.BarterPrice) > 0 || p.Mode == Barter && p.BarterPrice == nil && p.HasOwnTerms()
+}
 
 // Open returns what some units give, and the new value of each pity count that changed. It rolls, so call it only once
 // nothing can refuse the trade.

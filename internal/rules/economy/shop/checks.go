@@ -65,8 +65,7 @@ func (e *evaluation) checkLimits(decision *Decision) *Denial {
 
 func (e *evaluation) checkCurrency(*Decision) *Denial {
 	if e.product.Mode == Barter {
-		unpriced := e.product.BarterPrice == nil && e.product.hasOwnTerms()
-		return denyIf(len(e.product.BarterPrice) == 0 && !unpriced, CodeNoEconomy, e.texts.NoEconomy)
+		return denyIf(!e.product.Barterable(), CodeNoEconomy, e.texts.NoEconomy)
 	}
 	// A player may have only one pending trade, and Incoming is filled only by that trade.
 	if e.Shop.Currency.External() && e.customer != nil && len(e.customer.Incoming) > 0 {

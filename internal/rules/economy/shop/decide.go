@@ -200,7 +200,7 @@ func (e *evaluation) listed() bool {
 	if e.curve == nil {
 		return false
 	}
-	mayBeFree := e.order.Side == model.Buy && e.product.hasOwnTerms()
+	mayBeFree := e.order.Side == model.Buy && e.product.HasOwnTerms()
 	return mayBeFree || e.curve.Subtotal(e.order.Side, e.product.depletionFor(e.order.Side, e.counter), 1).Sign() > 0
 }
 

@@ -152,7 +152,7 @@ func (l *LiveState) ProfitWarnings(promotion *Promotion) []string {
 func (s *Shop) profitWarnings(promotion *Promotion, others []*Promotion, curve func(*Product, model.Side) *Curve) []string {
 	var warnings []string
 	for _, product := range s.AllProducts() {
-		if !promotion.Covers(product, model.Buy) || product.TaxRate.Cmp(hundred) == 0 {
+		if !promotion.Covers(product, model.Buy) || product.TaxRate.Cmp(hundred) == 0 || product.Costs != nil {
 			continue
 		}
 		costFactor, rewardFactor := mul(promotion.Factor(), product.TaxFactor(model.Buy)), product.TaxFactor(model.Sell)

@@ -114,7 +114,7 @@ func warnIgnoredTerms(n shape.Node, product *Product) {
 	} else {
 		warnOfPrice(n.Key("itemPrice"), "is ignored, because priceMode is %s; %s", product.Mode, useCosts)
 	}
-	if product.Mode == Dynamic && product.hasOwnTerms() && !product.BuyCurve.Offered() {
+	if product.Mode == Dynamic && product.HasOwnTerms() && !product.BuyCurve.Offered() {
 		warnOfPrice(n.Key("fixedBuyPrice"), `is ignored, so the product costs no money; add "priceMode": "FIXED"`)
 	}
 	if product.Bundle != nil {

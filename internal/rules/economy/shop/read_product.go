@@ -75,7 +75,7 @@ func (r reader) pricing(n shape.Node, product *Product) {
 	if fault := product.sellAboveBuy(product.BuyCurve, product.SellCurve); fault != "" {
 		n.FailCodef(codeSellAboveBuy, "%s", fault)
 	}
-	if hasPriceFields(n) && !product.hasOwnTerms() && !product.BuyCurve.Offered() && !product.SellCurve.Offered() {
+	if hasPriceFields(n) && !product.HasOwnTerms() && !product.BuyCurve.Offered() && !product.SellCurve.Offered() {
 		n.Warnf(codeUntradable, "has no price above 0 for priceMode %s, so it cannot be traded; "+
 			"FIXED reads fixedBuyPrice, DYNAMIC (the default) dynamicPricing.price, and ITEMS itemPrice", product.Mode)
 	}
@@ -178,7 +178,7 @@ func (r reader) pool(n shape.Node) *Pool {
 		if product == nil {
 			continue
 		}
-		product.Pool, product.DisplayOnly = pool, !hasPriceFields(entry) && !product.hasOwnTerms()
+		product.Pool, product.DisplayOnly = pool, !hasPriceFields(entry) && !product.HasOwnTerms()
 		product.weight = entry.Key("weight").FloatOr(1, 0, maxPrice)
 		product.IsLimited, product.Limit = entry.Key("isLimited").BoolOr(false), readCount(entry.Key("limit"), 0)
 		if product.IsLimited && product.GlobalLimit == 0 {

@@ -122,7 +122,7 @@ func (s *Shop) addProduct(n shape.Node, product *Product, defaultPrice []Cost) b
 	product.setTaxRate(product.TaxRate)
 	if product.Mode == Barter && product.BarterPrice == nil {
 		product.BarterPrice = defaultPrice
-		if defaultPrice == nil && !product.hasOwnTerms() {
+		if defaultPrice == nil && !product.HasOwnTerms() {
 			n.Warnf(codeUntradable, "%q cannot be bought: it has no itemPrice, and the shop no defaultItemPrice", product.Key)
 		}
 	}

@@ -173,6 +173,9 @@ type Category struct {
 // Product returns the product with a key, drawn or not, or nil.
 func (s *Shop) Product(key string) *Product { return s.byKey[key] }
 
+// Item returns any item of the shop's revision, as Items.Get does.
+func (s *Shop) Item(key string) *Item { return s.items.Get(key) }
+
 // ProductByKeyOrIndex is like Product, but also accepts an index among the shop's own products.
 func (s *Shop) ProductByKeyOrIndex(name string) *Product {
 	if product := s.byKey[name]; product != nil {

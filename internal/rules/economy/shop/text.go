@@ -39,7 +39,7 @@ type Texts struct {
 	TrendUpIcon, TrendDownIcon, TrendStableIcon        Text
 	ItemPriceLineFormat, MissingItem, MissingSeparator Text
 	UnknownItemName, DefaultItemName, NoPrice          Text
-	GrantLine, CostLine, OddsLine, PityLine            Text
+	GrantLine, CostLine, OddsLine, PityLine, Rolled    Text
 }
 
 type textField struct {
@@ -94,6 +94,7 @@ func (t *Texts) termFields() []textField {
 		{&t.CostLine, "costLineFormat", "<red>- {entry}"},
 		{&t.OddsLine, "oddsLineFormat", "<gray>  {percent}%: {entry}"},
 		{&t.PityLine, "pityLineFormat", "<gray>  At least one {tag} in every {after} picks"},
+		{&t.Rolled, "rolledMessage", "<gold>You got: {granted}"},
 	}
 }
 
@@ -180,8 +181,8 @@ func (s *Shop) visitTexts(each func(...Text)) {
 		for _, cost := range product.BarterPrice {
 			each(cost.Item.Name)
 		}
-		if product.hasOwnTerms() {
-			each(s.Texts.GrantLine, s.Texts.CostLine, s.Texts.OddsLine, s.Texts.PityLine)
+		if product.HasOwnTerms() {
+			each(s.Texts.GrantLine, s.Texts.CostLine, s.Texts.OddsLine, s.Texts.PityLine, s.Texts.Rolled)
 		}
 	}
 	for _, pool := range s.Pools {

@@ -62,9 +62,9 @@ func (w Wording) Message(shop *Shop, decision Decision) richtext.Draft {
 	case denial == nil && decision.Side == model.Sell:
 		message = shop.Texts.Sell
 	case denial == nil && (decision.Price == nil || decision.Price.Total == 0 && decision.Costs != nil):
-		values["price"] = w.Paid(shop, richtext.Text{}, decision.Payment, decision.Costs)
+		values["price"] = w.Amounts(shop, richtext.Text{}, decision.Payment, decision.Costs)
 	case denial == nil:
-		values["price"] = w.Paid(shop, values["price"], nil, decision.Costs)
+		values["price"] = w.Amounts(shop, values["price"], nil, decision.Costs)
 	case denial.Code == CodeLimitReached || denial.Code == CodeNoEconomy || denial.Code == CodeCriteriaNotMet:
 		return richtext.Draft{Template: w.Template(denial.Message)}
 	default:

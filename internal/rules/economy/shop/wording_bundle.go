@@ -2,6 +2,7 @@ package shop
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/shopspring/decimal"
@@ -47,8 +48,8 @@ func (w Wording) counted(shop *Shop, amount string, name richtext.Text) richtext
 	return richtext.Fill(w.Template(shop.Texts.MissingItem), richtext.Values{"amount": richtext.Literal(amount), "name": name})
 }
 
-// Paid words all that a trade takes or pays: its money, which is left out if it is empty, its barter payment and its costs.
-func (w Wording) Paid(shop *Shop, money richtext.Text, payment []Cost, costs []model.Posting) richtext.Text {
+// Amounts joins a trade's money, which is left out if it is empty, a barter's payment and other amounts into one text.
+func (w Wording) Amounts(shop *Shop, money richtext.Text, payment []Cost, others []model.Posting) richtext.Text {
 	var parts []richtext.Text
 	if !money.IsEmpty() {
 		parts = append(parts, money)
@@ -56,13 +57,26 @@ func (w Wording) Paid(shop *Shop, money richtext.Text, payment []Cost, costs []m
 	if len(payment) > 0 {
 		parts = append(parts, w.List(shop, payment))
 	}
-	for _, cost := range costs {
-		parts = append(parts, w.amountOf(shop, cost, cost))
+	for _, other := range others {
+		parts = append(parts, w.amountOf(shop, other, other))
 	}
 	if parts == nil {
 		return w.Markup(shop.Texts.NoPrice)
 	}
 	return richtext.Join(w.Markup(shop.Texts.MissingSeparator), parts...)
+}
+
+// WithGranted completes the message of a purchase with what the product's bundle gave. Granted is nil for any other trade.
+func (w Wording) WithGranted(shop *Shop, message richtext.Draft, granted *model.Granted) richtext.Draft {
+	if granted == nil {
+		return message
+	}
+	shown := slices.DeleteFunc(slices.Clone(granted.Postings), func(p model.Posting) bool { return p.Kind == model.AssetFact })
+	message.Values["granted"] = w.Amounts(shop, richtext.Text{}, nil, shown)
+	if rolled := w.Template(shop.Texts.Rolled); len(granted.Picks) > 0 && rolled != "" && message.Template != "" {
+		message.Template += "<reset>\n" + rolled
+	}
+	return message
 }
 
 // Line is a format with the values of its own tokens.

@@ -99,7 +99,7 @@ func (tx *shopTx) reserve(order *queuedOrder, live *shop.LiveState, decision sho
 	p := live.Reserve(decision, order.Player.Key)
 	tx.stamp(&p.Trade, order.caller)
 	p.Command, p.Request, p.Fingerprint = command, order.request.Key, order.request.Fingerprint
-	p.NextAttemptAt = tx.Now.Add(retryDelay(0))
+	p.NextAttemptAt, p.Language = tx.Now.Add(retryDelay(0)), order.Language.String()
 	p.IfSettled, p.IfRefused, p.WhilePending = say(nil), say(refused), say(&shop.Denial{Message: live.Shop.Texts.TradePending})
 	tx.take(&p.Trade)
 	for asset, amount := range shop.RoomToKeep(decision.Product, &p.Trade) {

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
@@ -135,7 +136,8 @@ func (tx *shopTx) settle(p *model.PendingTrade, bundle *shop.Bundle) Outcome {
 	tx.give(&p.Trade, bundle)
 	tx.trades = append(tx.trades, &p.Trade)
 	outcome := tx.outcomeOf(&p.Trade)
-	outcome.Message = richtext.Unpack(p.IfSettled)
+	wording := shop.NewWording(tx.Snapshot, locale.ParseAcceptLanguage(p.Language), tx.Release.SourceLocale)
+	outcome.Message = wording.WithGranted(tx.shops[p.Shop].Shop, richtext.Unpack(p.IfSettled), p.Granted)
 	return outcome
 }
 

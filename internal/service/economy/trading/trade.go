@@ -117,7 +117,7 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 	tx.trades = append(tx.trades, trade)
 	tx.auditTrade(order.caller, trade)
 	outcome := tx.outcomeOf(trade)
-	outcome.Message = wording.Message(live.Shop, decision)
+	outcome.Message = wording.WithGranted(live.Shop, wording.Message(live.Shop, decision), trade.Granted)
 	return outcome, nil
 }
 
