@@ -21,7 +21,7 @@ const (
 		"relics": {"entries": [{"item": "glass"}, {"item": "copper", "weight": 3}]}}`
 
 	amounts     = `{ itemKey currencyKey factKey amount }`
-	bundleTrade = `trade { key granted ` + amounts + ` costs ` + amounts + `
+	bundleTrade = `trade { key total granted ` + amounts + ` costs ` + amounts + `
 		picks { tableKey itemKey currencyKey nestedTableKey amount tag pityCount byPity } }
 		wallet { balance } wallets { balance } inventory { quantity } message { plain }`
 )
@@ -58,7 +58,7 @@ func TestABundleIsQuotedBoughtRecordedAndReversed(t *testing.T) {
 		require.Equal(t, "LIMIT_REACHED", buy(s, "ada", "pack", 1))
 		must(s, "tradeReverse", vars{"trade": bought.Text("/trade/key"), "reason": "bought by mistake"})
 		require.Equal(t, "gems 0.00, vault 25.00, kelp 4", purse(s, "ada"))
-		require.Zero(t, s.Scalar(`SELECT amount FROM holdings WHERE kind = 'FACT'`))
+		require.Zero(t, s.Scalar(`SELECT count(*) FROM holdings WHERE kind = 'FACT' AND amount <> 0`))
 		require.Equal(t, "10.00", buy(s, "ada", "pack", 1), "a reversal gives the allowance back, even after a reset")
 	})
 }

@@ -3,6 +3,7 @@ package economy_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 	"time"
 
@@ -22,6 +23,14 @@ type terms struct {
 }
 
 var referenceItems = []string{"kelp", "rope"}
+
+// A kit costs 3 and one kelp. It gives two ropes, and rolls for copper, which nothing else depends on.
+const (
+	kitsPerLife = 5
+	kit         = `{"key": "kit", "item": "lamp", "priceMode": "FIXED", "fixedBuyPrice": 3, "lifetimeLimit": 5,
+		"costs": [{"item": "kelp"}], "grants": [{"item": "rope", "amount": 2}, {"roll": "scrap"}]}`
+	scrap = `"economy-loot-tables": {"scrap": {"entries": [{"item": "copper", "count": "1d6"}]}}`
+)
 
 func randomTerms(random *rand.Rand) terms {
 	sometimes := func(least, spread int) int { return random.IntN(2) * (least + random.IntN(spread)) }
@@ -45,7 +54,7 @@ func (r terms) content() string {
 	}
 	return store(fmt.Sprintf(`"taxRate": %d, "perPlayer": %t, "globalPlayerLimit": %d, "globalBuyLimit": %d, "globalSellLimit": %d, %s`,
 		r.tax, r.perPlayer, r.globalPlayerLimit, r.globalBuyLimit, r.globalSellLimit, hourly),
-		fmt.Sprintf(`"shop-promotions": {"p": {"targetShop": "store", "discountPercent": %d}}`, r.discount), items...)
+		fmt.Sprintf(`"shop-promotions": {"p": {"targetShop": "store", "discountPercent": %d}}, %s`, r.discount, scrap), append(items, kit)...)
 }
 
 // reference is the economy at its plainest: integers, maps, and a loop over the units.
@@ -57,6 +66,8 @@ type reference struct {
 	// bought is by "player item", either of which is "" for all.
 	bought map[string]int
 	sold   int
+	// kits is by player, and outlives resets.
+	kits map[string]int
 }
 
 func (r *reference) reset() { r.gone, r.bought, r.sold = map[string]int{}, map[string]int{}, 0 }
@@ -101,6 +112,32 @@ func (r *reference) buy(player, item string, n int) string {
 	}
 	r.gone[r.shelf(player, item)] += n
 	r.held[player+" "+item] += n
+	r.cents[player] -= total
+	return model.Money(total).String()
+}
+
+func (r *reference) buyKits(player string, n int) string {
+	limits := map[string]int{player + " ": r.globalPlayerLimit, " ": r.globalBuyLimit}
+	for counter, limit := range limits {
+		if limit > 0 && r.bought[counter]+n > limit {
+			return "LIMIT_REACHED"
+		}
+	}
+	total := (n*300*(100-r.discount)*(100+r.tax) + 9999) / 10000
+	switch {
+	case r.kits[player]+n > kitsPerLife:
+		return "LIMIT_REACHED"
+	case total > r.cents[player]:
+		return "INSUFFICIENT_FUNDS"
+	case n > r.held[player+" kelp"]:
+		return "MISSING_ITEMS"
+	}
+	for counter := range limits {
+		r.bought[counter] += n
+	}
+	r.kits[player] += n
+	r.held[player+" kelp"] -= n
+	r.held[player+" rope"] += 2 * n
 	r.cents[player] -= total
 	return model.Money(total).String()
 }
@@ -150,6 +187,8 @@ func (g *game) move(player, item string, n int) {
 		g.agree(g.buy(player, item, n), buy(g.s, player, item, n))
 	case roll < 65:
 		g.agree(g.sell(player, item, n), sell(g.s, player, item, n))
+	case roll < 69:
+		g.buyKitsAndCountCopper(player, (n+1)/2)
 	case roll < 75:
 		g.buyAndSellBack(player, item, n)
 	case roll < 85:
@@ -175,6 +214,21 @@ func (g *game) move(player, item string, n int) {
 		g.terms = randomTerms(g.random)
 		g.s.Publish(g.content())
 	}
+}
+
+func (g *game) buyKitsAndCountCopper(player string, n int) {
+	payload := buyBundle(g.s, player, "kit", n, fmt.Sprint(g.random.Uint64()))
+	if g.agree(g.buyKits(player, n), outcome(payload)) {
+		return
+	}
+	g.outcomes["kit"]++
+	require.Len(g.t, payload.List("/trade/picks"), n)
+	for _, pick := range payload.List("/trade/picks") {
+		copper, err := strconv.Atoi(pick.Text("/amount"))
+		require.NoError(g.t, err)
+		g.held[player+" copper"] += copper
+	}
+	require.Equal(g.t, g.held[player+" copper"], g.s.Scalar(`SELECT amount FROM holdings WHERE asset = 'copper' AND player = '`+player+`'`))
 }
 
 func (g *game) buyAndSellBack(player, item string, n int) {
@@ -227,6 +281,7 @@ func TestRandomPlayAgreesWithTheReference(t *testing.T) {
 			testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 				random := rand.New(rand.NewPCG(seed, 5))
 				g := &game{&reference{terms: randomTerms(random), cents: map[string]int{}, held: map[string]int{}}, t, s, random, map[string]int{}}
+				g.kits = map[string]int{}
 				g.reset()
 				s.Publish(g.content())
 				for range 240 {
@@ -237,6 +292,7 @@ func TestRandomPlayAgreesWithTheReference(t *testing.T) {
 				for _, met := range []string{"OUT_OF_STOCK", "LIMIT_REACHED", "INSUFFICIENT_FUNDS", "NOT_ENOUGH_ITEMS", "round trip", "gift"} {
 					require.Positive(t, g.outcomes[met], "the play never met %s", met)
 				}
+				require.Positive(t, g.outcomes["kit"], "no kit was ever bought")
 				requireBalancedBooks(t, s)
 			})
 		})

@@ -34,7 +34,8 @@ func TestLoopsThroughBundlesCostsAndBonuses(t *testing.T) {
 		"a chest that gains by pity": {products: pack(10, `"grants": [{"roll": "kind"}]`), want: "players can gain 12.8571 vault"},
 		"a box that is opened": {
 			products: fixed("box", 11, 0) + `, {"key": "open", "item": "box", "costs": [{"item": "box"}], ` + both + `}`,
-			want:     `players can gain 1.00 vault: buy 1 "box" at "a" for 11.00 vault, then buy 1 "open" (item "box") at "a" for 1 "box", then sell`,
+			want: `players can gain 1.00 vault: buy 1 "box" at "a" for 11.00 vault, ` +
+				`then buy 1 "open" (item "box") at "a" for 1 "box", then sell`,
 		},
 		"a recipe that gains": {
 			products: pack(1, `"fixedSellPrice": 30, "costs": [{"item": "rope", "amount": 2}]`),
