@@ -100,6 +100,9 @@ func checkHoldings(h history, b storedState) error {
 		case op.action == openChest:
 			state.balance[op.player] -= coins(chestPrice)
 			state.shells[op.player] += op.shells
+		case op.action == buyBundle:
+			state.balance[op.player] -= op.total + coins((bundleCost-bundleRebate)*op.quantity)
+			state.shells[op.player] += op.shells
 		case op.action == buyOre:
 			state.balance[op.player] -= op.total
 			state.ore[op.player] += op.quantity

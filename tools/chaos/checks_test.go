@@ -20,6 +20,7 @@ func correctRun() (h history, b storedState) {
 		{action: readStock},
 		{action: gift, recipient: 1, quantity: 1},
 		{action: openChest},
+		{action: buyBundle, quantity: 2},
 	}
 	for i, r := range requests {
 		op := operation{request: r, start: time.Duration(2 * i), end: time.Duration(2*i + 1)}
@@ -45,7 +46,7 @@ func correctRun() (h history, b storedState) {
 func TestEachCheckCanFail(t *testing.T) {
 	require.NoError(t, check(correctRun()))
 	for complaint, spoil := range map[string]func(*history, *storedState){
-		"1 acknowledged trades are lost":   func(_ *history, b *storedState) { b.trades = b.trades[:2] },
+		"1 acknowledged trades are lost":   func(_ *history, b *storedState) { b.trades = b.trades[:3] },
 		"a trade was made twice":           func(_ *history, b *storedState) { b.trades = append(b.trades, b.trades[1]) },
 		"but stored as":                    func(_ *history, b *storedState) { b.trades[0].Total++ },
 		"answered two requests":            func(h *history, _ *storedState) { h.operations[3].trade = h.operations[1].trade },

@@ -23,6 +23,8 @@ const (
 
 	// A gift is some ore with giftCoins. A chest costs chestPrice, and holds a random number of shells.
 	giftCoins, chestPrice = 5, 3
+	// A bundle is a product that takes bundleCost besides its price. It gives bundleRebate, and rolls a chest.
+	bundlePrice, bundleCost, bundleRebate = 2, 3, 1
 
 	// pages is the number of definitions that change with each publication.
 	pages = 100
@@ -33,6 +35,7 @@ func walletKey(shop int) string { return "coins" + strconv.Itoa(shop) }
 func oreKey(shop int) string    { return "ore" + strconv.Itoa(shop) }
 func gemKey(shop int) string    { return "gem" + strconv.Itoa(shop) }
 func shellKey(shop int) string  { return "shell" + strconv.Itoa(shop) }
+func bundleKey(shop int) string { return "bundle" + strconv.Itoa(shop) }
 func chestKey(shop int) string  { return "chest" + strconv.Itoa(shop) }
 
 // playerKey gives the shops one player in common. If they shared all, the
@@ -69,6 +72,11 @@ func gameFiles(edition string) []rig.Vars {
 		definitions[shopKey(shop)] = rig.Vars{"wallet": walletKey(shop), "items": []rig.Vars{
 			{"item": oreKey(shop), "dynamicPricing": curve},
 			{"item": gemKey(shop), "priceMode": "FIXED", "fixedBuyPrice": gemPrice, "playerLimit": gemsPerPlayer, "globalLimit": gemsInAll},
+			{
+				"key": bundleKey(shop), "item": shellKey(shop), "priceMode": "FIXED", "fixedBuyPrice": bundlePrice,
+				"costs":  []rig.Vars{{"currency": walletKey(shop), "amount": bundleCost}},
+				"grants": []rig.Vars{{"roll": chestKey(shop)}, {"currency": walletKey(shop), "amount": bundleRebate}},
+			},
 		}}
 	}
 	for page := range pages {

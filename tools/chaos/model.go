@@ -6,6 +6,7 @@ const (
 	buyOre      action = "buy ore"
 	sellOre     action = "sell ore"
 	buyGem      action = "buy gem"
+	buyBundle   action = "buy bundle"
 	grant       action = "grant"
 	gift        action = "gift"
 	openChest   action = "open chest"
@@ -54,6 +55,15 @@ func (s *shopState) give(r request) {
 	s.ore[r.recipient] += r.quantity
 }
 
+func (s shopState) buyBundles(r request) (shopState, outcome) {
+	balance := &s.balance[r.player]
+	if coins((bundlePrice+bundleCost)*r.quantity) > *balance {
+		return s, outcome{refusal: "INSUFFICIENT_FUNDS"}
+	}
+	*balance -= coins((bundlePrice + bundleCost - bundleRebate) * r.quantity)
+	return s, outcome{total: coins(bundlePrice * r.quantity), balance: *balance}
+}
+
 // apply returns the state after a request, and its outcome.
 func (s shopState) apply(r request) (shopState, outcome) {
 	balance := &s.balance[r.player]
@@ -90,6 +100,8 @@ func (s shopState) apply(r request) (shopState, outcome) {
 		s.gems[r.player] += r.quantity
 		*balance -= cost
 		return s, outcome{total: cost, balance: *balance}
+	case buyBundle:
+		return s.buyBundles(r)
 	case grant:
 		*balance += coins(r.quantity)
 		return s, outcome{balance: *balance}

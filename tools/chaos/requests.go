@@ -19,7 +19,9 @@ type answer struct {
 
 // randomRequest is mostly for the client's own player, so that both shops and players are contended.
 func randomRequest(shop, player int) request {
-	mix := []action{buyOre, buyOre, buyOre, sellOre, sellOre, sellOre, buyGem, grant, gift, gift, openChest, readStock, readBalance}
+	mix := []action{
+		buyOre, buyOre, buyOre, sellOre, sellOre, sellOre, buyGem, buyBundle, grant, gift, gift, openChest, readStock, readBalance,
+	}
 	r := request{
 		action: mix[mathrand.N(len(mix))], shop: shop, player: player,
 		quantity: 1 + mathrand.N(3), idempotencyKey: rand.Text(),
@@ -35,7 +37,7 @@ func randomRequest(shop, player int) request {
 }
 
 const (
-	tradeFields   = `{ trade { key total } state { stock } wallet { balance } replayed userErrors { code } }`
+	tradeFields   = `{ trade { key total granted { amount } } state { stock } wallet { balance } replayed userErrors { code } }`
 	buyMutation   = `mutation($input: ShopBuyInput!) { payload: shopBuy(input: $input) ` + tradeFields + ` }`
 	sellMutation  = `mutation($input: ShopSellInput!) { payload: shopSell(input: $input) ` + tradeFields + ` }`
 	grantMutation = `mutation($input: WalletChangeInput!) { payload: walletGrant(input: $input) { wallet { balance } userErrors { code } } }`
@@ -71,8 +73,11 @@ func (r request) send(ctx context.Context, server *rig.Server, channel string) (
 }
 
 func (r request) item() string {
-	if r.action == buyGem {
+	switch r.action {
+	case buyGem:
 		return gemKey(r.shop)
+	case buyBundle:
+		return bundleKey(r.shop)
 	}
 	return oreKey(r.shop)
 }
@@ -83,6 +88,8 @@ func (r request) mutate(ctx context.Context, server *rig.Server, mutation string
 			Trade struct {
 				Key   string
 				Total money
+				// A number of items is read as that many coins.
+				Granted []struct{ Amount money }
 			}
 			State      struct{ Stock int }
 			Wallet     struct{ Balance money }
@@ -96,9 +103,13 @@ func (r request) mutate(ctx context.Context, server *rig.Server, mutation string
 	if len(p.UserErrors) > 0 {
 		return answer{outcome: outcome{refusal: p.UserErrors[0].Code}}, err
 	}
-	return answer{
+	made := answer{
 		outcome: outcome{stock: p.State.Stock, total: p.Trade.Total, balance: p.Wallet.Balance}, trade: p.Trade.Key, replayed: p.Replayed,
-	}, err
+	}
+	if len(p.Trade.Granted) > 0 {
+		made.shells = int(p.Trade.Granted[0].Amount / coins(1))
+	}
+	return made, err
 }
 
 // steps returns the steps of a gift or a chest. The first one takes the player's coins.
