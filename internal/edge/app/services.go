@@ -127,6 +127,7 @@ func (a *App) addReleaseChecks() {
 	a.Publishing.AddCheck(a.Trading.WarnOfMoneyLoops)
 	a.Publishing.AddCheck(a.Ledger.WarnOfRemovedItems)
 	a.Publishing.AddCheck(publishing.WarnOfLostTranslations)
+	a.Publishing.AddCheck(publishing.WarnOfMovedOverrides)
 }
 
 func (a *App) resolver() *resolvers.Resolver {

@@ -4,6 +4,7 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -38,7 +40,7 @@ func Decode(saved []byte) ([]byte, error) { return decode(saved, encoding.Nop) }
 
 // DecodeAs is Decode for a file that declares its encoding, such as "windows-1252".
 func DecodeAs(saved []byte, declared string) ([]byte, error) {
-	fallback, err := htmlindex.Get(declared)
+	fallback, err := encodingNamed(declared)
 	if err != nil {
 		return nil, fmt.Errorf("%.40q is not a known encoding; save the file as UTF-8", declared)
 	}
@@ -47,6 +49,22 @@ func DecodeAs(saved []byte, declared string) ([]byte, error) {
 		return nil, fmt.Errorf("the file is not in %s, which it declares; save it as UTF-8", declared)
 	}
 	return decoded, err
+}
+
+// codePageNames gives the web's names for code pages that gettext and Windows call otherwise.
+var codePageNames = map[string]string{"cp874": "windows-874", "cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5"}
+
+func encodingNamed(name string) (encoding.Encoding, error) {
+	name = strings.ToLower(name)
+	found, err := htmlindex.Get(cmp.Or(codePageNames[name], name))
+	if err == nil {
+		return found, nil
+	}
+	// The registry of IANA also has the code pages of DOS, such as cp850.
+	if found, _ = ianaindex.IANA.Encoding(name); found != nil {
+		return found, nil
+	}
+	return nil, err
 }
 
 func decode(saved []byte, fallback encoding.Encoding) ([]byte, error) {

@@ -43,3 +43,11 @@ func WarnOfLostTranslations(_ context.Context, change Change) (warnings []model.
 	}
 	return warnings, nil
 }
+
+// WarnOfMovedOverrides is the Check for overrides by position under which the text has changed.
+func WarnOfMovedOverrides(_ context.Context, change Change) ([]model.Diagnostic, error) {
+	if change.Before == nil {
+		return nil, nil
+	}
+	return coverage.MovedOverrides(change.Before.Snapshot, change.After.Snapshot), nil
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -20,11 +21,13 @@ import (
 // publishReport is what `publish --json` prints.
 type publishReport struct {
 	compileReport
-	Channel        string                       `json:"channel"`
-	Changed        bool                         `json:"changed"`
-	Diff           *revisionDiff                `json:"diff,omitempty"`
-	SettingChanges []model.SettingChange        `json:"settingChanges,omitempty"`
-	HeldReleases   []generated.ScheduledRelease `json:"heldReleases,omitempty"`
+	Channel string        `json:"channel"`
+	Changed bool          `json:"changed"`
+	Diff    *revisionDiff `json:"diff,omitempty"`
+	// BreakingChanges is empty in a dry run, whose Diff has them.
+	BreakingChanges []schemadiff.Change          `json:"breakingChanges,omitempty"`
+	SettingChanges  []model.SettingChange        `json:"settingChanges,omitempty"`
+	HeldReleases    []generated.ScheduledRelease `json:"heldReleases,omitempty"`
 }
 
 // publisher uploads builds to a server.
@@ -95,7 +98,7 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 	var payload generated.RevisionPublishPayload
 	send := func(first int, after *string) (generated.DiffPage, error) {
 		payload, err = p.withUploads(cmd, b, func() (generated.RevisionPublishPayload, error) {
-			return client.Payload(generated.RevisionPublish(ctx, p.server, input, p.dryRun, first, after))
+			return client.Payload(generated.RevisionPublish(ctx, p.server, input, true, first, after))
 		})
 		return payload.Diff, err
 	}
@@ -103,6 +106,7 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 		done.Diff, err = collectDiff(*p.limit, send)
 	} else {
 		_, err = send(0, nil)
+		done.BreakingChanges = payload.Diff.BreakingChanges
 	}
 	// The server repeats most of the warnings, but cannot know of files that were not sent.
 	onServer := b.Located(payload.Diagnostics)
@@ -174,6 +178,9 @@ func (r publishReport) print(cmd *cobra.Command) error {
 	case r.Changed:
 		fmt.Fprintf(out, "Published %s on %s: %s\nRevision %s\n", r.Manifest.Setting, r.Channel, describeManifest(r.Manifest), *r.Revision)
 		printSettingChanges(out, r.SettingChanges)
+		for _, change := range r.BreakingChanges {
+			fmt.Fprintln(out, cli.Printable("! breaking: "+change.Message))
+		}
 	default:
 		fmt.Fprintf(out, "Nothing to publish: %s on %s already has this content\nRevision %s\n", r.Manifest.Setting, r.Channel, *r.Revision)
 	}

@@ -34,6 +34,7 @@ type importResult struct {
 	OverrideCount    int                `json:"overrideCount"`
 	UnchangedCount   int                `json:"unchangedCount"`
 	UnconfirmedCount int                `json:"unconfirmedCount"`
+	ClashCount       int                `json:"clashCount"`
 	PrunedCount      int                `json:"prunedCount"`
 	Files            []string           `json:"files"`
 	Diagnostics      []model.Diagnostic `json:"diagnostics"`
@@ -45,7 +46,7 @@ type translationImport struct {
 	*translationSource
 	language             *cli.LocaleValue
 	parallel, packageKey string
-	prune                bool
+	prune, overwrite     bool
 
 	changes *coverage.Changes
 	result  importResult
@@ -70,6 +71,8 @@ func translationsImportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&run.packageKey, "package", "",
 		"the package to write to (default: the last that has the language, else the setting's last)")
 	cmd.Flags().BoolVar(&run.prune, "prune", false, "also delete the file's stale translations")
+	cmd.Flags().BoolVar(&run.overwrite, "overwrite", false,
+		"where a translation was changed both in the PO file and, since its export, in the files, take the PO file's")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		run.result = importResult{Files: []string{}, Diagnostics: []model.Diagnostic{}}
 		err := run.run(args)
@@ -82,6 +85,9 @@ func translationsImportCommand() *cobra.Command {
 		err = cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), run.result.Diagnostics), err)
 		if err == nil {
 			run.result.describe(cmd.OutOrStdout())
+		}
+		if err == nil && run.result.ClashCount > 0 && !run.overwrite && run.ruleset == "" {
+			fmt.Fprintln(cmd.OutOrStdout(), "To take the PO file's side of each clash, import it again with --overwrite.")
 		}
 		return err
 	}
@@ -115,6 +121,7 @@ func (i *translationImport) run(args []string) error {
 	changes := changesTo(texts.report(i.result.Locale))
 	i.result.ChangedCount, i.result.OverrideCount = changes.Texts(), len(changes.File.Overrides)
 	i.result.UnchangedCount, i.result.UnconfirmedCount = changes.Unchanged, changes.Unconfirmed
+	i.result.ClashCount = len(changes.Clashes)
 	i.note(changes.Warnings...)
 	if i.parallel != "" && changes.File.Empty() && changes.Unchanged == 0 {
 		return model.Refusef(coverage.CodeUnmatched, "nothing in %s translates a displayed text; its files need the names of the packages' own",
@@ -153,11 +160,13 @@ func (i *translationImport) readPO(path string, texts *localTexts) (importer, er
 	if file == nil {
 		return nil, cli.ErrReported
 	}
-	i.result.Locale, err = coverage.LocaleFor(file, i.language.Locale, texts.source)
+	i.result.Locale, err = coverage.LocaleFor(path, file, i.language.Locale, texts.source, texts.set.Locales())
 	if err != nil {
 		return nil, model.Refusef(model.CodeInvalidInput, "%v (--locale)", err)
 	}
-	return func(report *coverage.Report) *coverage.Changes { return report.ImportPO(path, file) }, nil
+	return func(report *coverage.Report) *coverage.Changes {
+		return report.ImportPO(path, file, coverage.OnClash(i.overwrite))
+	}, nil
 }
 
 func (i *translationImport) readParallel(texts *localTexts) (importer, error) {
@@ -212,6 +221,9 @@ func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
 }
 
 func (i *translationImport) upload(path string) error {
+	if i.overwrite {
+		return cli.Usagef("--overwrite works on files; for a ruleset of the library, export again and change the entries that clash")
+	}
 	data, err := cli.ReadFile(path, maxPOBytes)
 	if err != nil {
 		return err
@@ -222,6 +234,11 @@ func (i *translationImport) upload(path string) error {
 	i.result = importResult{
 		Locale: p.Locale, ChangedCount: p.ChangedCount, UnchangedCount: p.UnchangedCount, UnconfirmedCount: p.UnconfirmedCount,
 		PrunedCount: p.PrunedCount, Files: []string{}, Diagnostics: p.Diagnostics, UserErrors: p.UserErrors,
+	}
+	for _, d := range p.Diagnostics {
+		if d.Code == coverage.CodeClash {
+			i.result.ClashCount++
+		}
 	}
 	return err
 }
@@ -235,6 +252,7 @@ func (r importResult) describe(out io.Writer) {
 		{r.OverrideCount, cli.Count(r.OverrideCount, "override")},
 		{r.UnchangedCount, fmt.Sprint(r.UnchangedCount, " as before")},
 		{r.UnconfirmedCount, fmt.Sprint(r.UnconfirmedCount, " fuzzy and left out")},
+		{r.ClashCount, fmt.Sprint(r.ClashCount, " changed on both sides")},
 		{r.PrunedCount, fmt.Sprint(r.PrunedCount, " stale and deleted")},
 	} {
 		if part.count > 0 {

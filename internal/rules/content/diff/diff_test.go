@@ -86,7 +86,10 @@ func TestItemsOfArraysAreMatched(t *testing.T) {
 			`[{"item":"wood"},{"item":"ale"},{"key":"vip","item":"ale"},{"item":"box","price":5}]`,
 			[]string{`/0 ADDED null>{"item":"wood"}`, "/3/price CHANGED 50>5"},
 		},
-		{`[{"id":1},{"id":2,"n":1}]`, `[{"id":2},{"id":3}]`, []string{`/0 REMOVED {"id":1}>null`, "/0/n REMOVED 1>null", `/1 ADDED null>{"id":3}`}},
+		{
+			`[{"id":1},{"id":2,"n":1}]`, `[{"id":2},{"id":3}]`,
+			[]string{`/0 REMOVED {"id":1}>null`, "/0/n REMOVED 1>null", `/1 ADDED null>{"id":3}`},
+		},
 		{`[{"id":1},{"id":2}]`, `[{"id":2},{"id":1}]`, []string{` CHANGED [{"id":1},{"id":2}]>[{"id":2},{"id":1}]`}},
 		{`[{"name":"Bit","n":1}]`, `[{"name":"Bite","n":1}]`, []string{`/0/name CHANGED "Bit">"Bite"`}},
 		{`["a","b","c","d"]`, `["new","a","b","c","D"]`, []string{`/0 ADDED null>"new"`, `/4 CHANGED "d">"D"`}},

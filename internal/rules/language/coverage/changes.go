@@ -7,33 +7,40 @@ import (
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/model"
 )
 
 // The codes of the diagnostics that an import gives.
 const (
-	CodeUnmatched    = "TRANSLATION_UNMATCHED"
-	CodeShadowed     = "TRANSLATION_SHADOWED"
-	CodeNotDisplayed = "TRANSLATION_NOT_DISPLAYED"
+	CodeUnmatched     = "TRANSLATION_UNMATCHED"
+	CodeShadowed      = "TRANSLATION_SHADOWED"
+	CodeNotDisplayed  = "TRANSLATION_NOT_DISPLAYED"
+	CodeClash         = "TRANSLATION_CLASH"
+	CodeNewRegion     = "TRANSLATION_NEW_REGION"
+	CodePluralSkipped = "PO_PLURAL_SKIPPED"
 )
 
 // Changes is what an import would do to one language. An import only adds and
 // corrects: whatever it does not mention stays.
 type Changes struct {
-	// File holds the texts and overrides that are new or different.
+	// File holds the texts and overrides that are new or different. Its overrides name the objects of arrays by key.
 	File *translation.File
 	// Unchanged counts those that were already the same, and Unconfirmed the fuzzy
 	// entries that were left out.
 	Unchanged, Unconfirmed int
+	// Clashes lists the entries of a PO file that were changed on both sides. Each has a warning too.
+	Clashes []Clash
 	// Warnings are about texts that may not do what their translator meant.
 	Warnings []model.Diagnostic
 
-	report *Report
+	report    *Report
+	addresses translation.Addresses
 }
 
 func (r *Report) newChanges() *Changes {
-	return &Changes{File: translation.NewFile(r.Locale), report: r}
+	return &Changes{File: translation.NewFile(r.Locale), report: r, addresses: translation.AddressesIn(r.inventory.snapshot)}
 }
 
 // Texts counts the translations that are new or different, without the overrides.
@@ -44,7 +51,7 @@ func (c *Changes) NotIn(set *translation.Set) int {
 	merged := cmp.Or(set.File(c.File.Locale), &translation.File{})
 	count := countDifferent(c.File.Ruleset, merged.Ruleset) + countDifferent(c.File.Strings, merged.Strings)
 	for address, override := range c.File.Overrides {
-		if !slices.Equal(override.Texts, merged.Overrides[address].Texts) {
+		if !slices.Equal(override.Texts, merged.Overrides[c.addresses.ByPosition(address)].Texts) {
 			count++
 		}
 	}
@@ -79,6 +86,22 @@ func (c *Changes) setText(source, text string) {
 	section[source] = text
 }
 
+func (c *Changes) setOverride(address translation.Address, override translation.Override) {
+	c.File.Overrides[c.addresses.ByKey(address)] = override
+}
+
+// warnOfNewRegion warns when an import starts a language such as de-AT beside de, which may have been meant.
+func (c *Changes) warnOfNewRegion() {
+	set, l := c.report.inventory.set, c.report.Locale
+	if set.File(l) != nil || c.File.Empty() {
+		return
+	}
+	if parents := locale.Chain(locale.Prefer(l), set.Locales(), c.report.SourceLocale); len(parents) > 0 {
+		c.warnf(model.Diagnostic{}, CodeNewRegion, "%s is a new language beside %s, whose readers will not get these texts; "+
+			"if they are for %[2]s, name that locale for the import, and delete %[1]s", l, parents[0])
+	}
+}
+
 func (c *Changes) warnf(at model.Diagnostic, code, format string, args ...any) {
 	at.Severity, at.Code, at.Message = model.SeverityWarning, code, fmt.Sprintf(format, args...)
 	c.Warnings = append(c.Warnings, at)
@@ -106,6 +129,13 @@ func (c *Changes) ApplyTo(document *jsondoc.Value) *jsondoc.Value {
 			kinds[i].Key = written.Key
 		}
 	}
+	// An override replaces one that names the same text in another way.
+	changed := c.addresses.OverridesByPosition(c.File.Overrides)
+	removeOverrides(document, func(written translation.Address) bool {
+		_, isRewritten := c.File.Overrides[written]
+		_, isChanged := changed[c.addresses.ByPosition(written)]
+		return isChanged && !isRewritten
+	})
 	overlay(document, changes)
 	return document
 }
@@ -141,15 +171,23 @@ func (r *Report) Prune(document *jsondoc.Value) (*jsondoc.Value, int) {
 	document = document.Clone()
 	removed := removeMembers(document.Get("ruleset"), func(key string) bool { return sources[key] }) +
 		removeMembers(document.Get("strings"), func(key string) bool { return sources[key] })
+	converter := translation.AddressesIn(r.inventory.snapshot)
+	removed += removeOverrides(document, func(written translation.Address) bool { return addresses[converter.ByPosition(written)] })
 	for _, kind := range document.Get("overrides").Fields() {
-		for _, definition := range kind.Value.Members {
-			removed += removeMembers(definition.Value, func(pointer string) bool {
-				return addresses[translation.Address{Kind: strings.ToLower(kind.Key), Key: definition.Key, Pointer: pointer}]
-			})
-		}
 		kind.Value.Members = slices.DeleteFunc(kind.Value.Members, func(m jsondoc.Member) bool { return len(m.Value.Members) == 0 })
 	}
 	return document, removed
+}
+
+func removeOverrides(document *jsondoc.Value, unwanted func(written translation.Address) bool) (removed int) {
+	for _, kind := range document.Get("overrides").Fields() {
+		for _, definition := range kind.Value.Members {
+			removed += removeMembers(definition.Value, func(pointer string) bool {
+				return unwanted(translation.Address{Kind: strings.ToLower(kind.Key), Key: definition.Key, Pointer: pointer})
+			})
+		}
+	}
+	return removed
 }
 
 func removeMembers(object *jsondoc.Value, unwanted func(key string) bool) int {

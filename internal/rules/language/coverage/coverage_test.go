@@ -139,7 +139,7 @@ func TestExport(t *testing.T) {
 func TestImportPO(t *testing.T) {
 	r := report(t, "pt-BR", game)
 	exported := string(r.PO())
-	untouched := r.ImportPO("a.po", parsePO(t, exported))
+	untouched := r.ImportPO("a.po", parsePO(t, exported), coverage.KeepCurrent)
 	require.True(t, untouched.File.Empty())
 	require.Empty(t, untouched.Warnings)
 	require.Equal(t, 4, untouched.Unconfirmed)
@@ -157,7 +157,7 @@ msgstr "Regras"
 msgctxt "/spells/bolt/name"
 msgid "Ice Bolt"
 msgstr "Gelo"`
-	changes := r.ImportPO("a.po", parsePO(t, edited))
+	changes := r.ImportPO("a.po", parsePO(t, edited), coverage.KeepCurrent)
 	require.JSONEq(t, `{"_meta": {"locale": "pt-BR"},
 		"strings": {"Fire Bolt": "Raio de Fogo", "Take {item}": "Pegue", "Old": "Velho"},
 		"overrides": {"spells": {"hop \"x\"": {"/name": "Levinho"}, "glow": {"/desc": ["Um.", "Dois."]}}}}`, changes.File.JSON().String())
@@ -178,16 +178,16 @@ func TestLocaleFor(t *testing.T) {
 		"pt_BR": "pt-BR", "zh_Hans": "zh-Hans", "sr_RS@latin": "sr-Latn-RS", "ca@valencia": "ca-valencia",
 		"de_DE.UTF-8": "de-DE", "French": "", "": "",
 	} {
-		got, err := coverage.LocaleFor(inLanguage(written), "", "en")
+		got, err := coverage.LocaleFor("a.po", inLanguage(written), "", "en", nil)
 		require.Equal(t, want, got)
 		require.Equal(t, want == "", err != nil)
 	}
-	got, err := coverage.LocaleFor(inLanguage("pt_BR"), "pt", "en")
+	got, err := coverage.LocaleFor("a.po", inLanguage("pt_BR"), "pt", "en", nil)
 	require.NoError(t, err)
 	require.Equal(t, model.Locale("pt"), got)
-	_, err = coverage.LocaleFor(inLanguage("de"), "pt", "en")
+	_, err = coverage.LocaleFor("a.po", inLanguage("de"), "pt", "en", nil)
 	require.ErrorContains(t, err, "says that it is in de")
-	_, err = coverage.LocaleFor(inLanguage("en"), "", "en")
+	_, err = coverage.LocaleFor("a.po", inLanguage("en"), "", "en", nil)
 	require.ErrorContains(t, err, "the language that the content is written in")
 }
 
@@ -200,7 +200,7 @@ func TestRulesetOnItsOwn(t *testing.T) {
 	r := coverage.OfRuleset(rulesetview.New(imported.Ruleset, nil)).Report("ru", "")
 	require.Contains(t, sources(r.Missing), "Gravewatch")
 
-	changes := r.ImportPO("ru.po", parsePO(t, "msgid \"Gravewatch\"\nmsgstr \"Дозор\""))
+	changes := r.ImportPO("ru.po", parsePO(t, "msgid \"Gravewatch\"\nmsgstr \"Дозор\""), coverage.KeepCurrent)
 	file, diagnostics := translation.Parse("ru.json", changes.File.Encode(), translation.Expect{Code: "ru", Pack: true})
 	require.Empty(t, diagnostics)
 	translated := rulesetview.New(imported.Ruleset, []*translation.File{file})
@@ -246,14 +246,14 @@ func FuzzLanguageHeader(f *testing.F) {
 	f.Add("ca@valencia")
 	f.Fuzz(func(t *testing.T, header string) {
 		file := &po.File{Header: []po.Field{{Name: "Language", Value: header}}}
-		l, err := coverage.LocaleFor(file, "", "en")
+		l, err := coverage.LocaleFor("a.po", file, "", "en", nil)
 		if err != nil {
 			return
 		}
 		stored, diagnostics := translation.Parse("", translation.NewFile(l).Encode(), translation.Expect{})
 		require.Empty(t, diagnostics, "the language can name a translation file")
 		require.Equal(t, l, stored.Locale)
-		_, err = coverage.LocaleFor(file, l, "en")
+		_, err = coverage.LocaleFor("a.po", file, l, "en", nil)
 		require.NoError(t, err, "naming the header's own language is no slip")
 	})
 }

@@ -26,7 +26,7 @@ var onlyTokens = regexp.MustCompile(`^[^{}]*(\{[A-Za-z_][A-Za-z0-9_]*\}[^{}]*)+$
 // entries. A missing text that a stale key resembles gets its translation as a
 // fuzzy suggestion. A report for no language gives a template.
 func (r *Report) PO() []byte {
-	file := po.File{Header: r.header()}
+	file, record, addresses := po.File{Header: r.header()}, exportRecord{}, translation.AddressesIn(r.inventory.snapshot)
 	suggestions := map[*Text]Stale{}
 	for _, stale := range r.Stale() {
 		if _, taken := suggestions[stale.Likely]; stale.Likely != nil && !taken {
@@ -36,6 +36,7 @@ func (r *Report) PO() []byte {
 	for _, text := range r.Texts {
 		if text.plain {
 			file.Entries = append(file.Entries, r.textEntry(text, suggestions[text]))
+			record.add(po.Entry{ID: text.Source}, text.Translation)
 		}
 	}
 	for _, text := range r.optional {
@@ -44,7 +45,12 @@ func (r *Report) PO() []byte {
 		file.Entries = append(file.Entries, entry)
 	}
 	for _, o := range r.overrides {
-		file.Entries = append(file.Entries, overrideEntry(o))
+		entry := overrideEntry(o, addresses.ByKey(o.target.Address))
+		file.Entries = append(file.Entries, entry)
+		record.add(entry, entry.Text)
+	}
+	if r.Locale != "" {
+		file.Header = append(file.Header, record.field(r.Locale))
 	}
 	for _, stale := range r.Stale() {
 		if stale.Address == nil {
@@ -95,10 +101,10 @@ func (r *Report) textEntry(text *Text, suggestion Stale) po.Entry {
 	return withTokenCheck(entry)
 }
 
-func overrideEntry(o override) po.Entry {
+func overrideEntry(o override, address translation.Address) po.Entry {
 	separator := o.separator()
 	entry := po.Entry{
-		Context: o.target.String(),
+		Context: address.String(),
 		ID:      strings.Join(o.target.Texts(), separator),
 		Text:    strings.Join(o.texts, separator),
 		Notes:   []string{"This translation is for this one place."},

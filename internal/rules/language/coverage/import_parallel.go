@@ -37,15 +37,81 @@ func (r *Report) ImportParallel(files []*jsondoc.File) *Changes {
 			}
 		}
 	}
+	// A text that another kind shows too may mean something else there, so only the kinds of the copy get it.
+	kinds := kindsBySource(pairs)
+	homonyms := r.homonyms(kinds)
 	for _, source := range slices.Sorted(maps.Keys(renderings)) {
-		changes.setText(source, commonest(renderings[source]))
+		if !homonyms[source] {
+			changes.setText(source, commonest(renderings[source]))
+		}
 	}
 
 	translator := changes.preview()
+	isPaired := map[translation.Address]bool{}
 	for _, p := range pairs {
-		changes.overrideWhereNeeded(p, translator.Render(p.Displayed))
+		isPaired[p.Address] = true
+		shown := translator.Render(p.Displayed)
+		if homonyms[p.Texts()[0]] && slices.Equal(shown.Texts(), p.texts) {
+			changes.Unchanged++
+		}
+		changes.overrideWhereNeeded(p, shown)
 	}
+	for _, displayed := range r.inventory.displayed {
+		if !isPaired[displayed.Address] {
+			changes.overrideUntranslated(displayed, translator, func(source string) []string {
+				if homonyms[source] && kinds[source][displayed.Kind] {
+					return renderings[source]
+				}
+				return nil
+			})
+		}
+	}
+	changes.warnOfNewRegion()
 	return changes
+}
+
+// overrideUntranslated gives each untranslated text at an address the commonest of its renderings, if it has any.
+func (c *Changes) overrideUntranslated(displayed translation.Displayed, t translation.Translator, renderingsOf func(string) []string) {
+	shown := t.Render(displayed)
+	for i, item := range displayed.Items() {
+		renderings := renderingsOf(item.Value.Text)
+		if renderings != nil && !shown.WholeArray && shown.Results[i].Locale == c.report.SourceLocale {
+			c.setOverride(item.Address, translation.Override{Texts: []string{commonest(renderings)}})
+		}
+	}
+}
+
+// kindsBySource gives the kinds in which the copy translates each source text.
+func kindsBySource(pairs []pair) map[string]map[string]bool {
+	kinds := map[string]map[string]bool{}
+	for _, p := range pairs {
+		for i, source := range p.Texts() {
+			if !p.aligned() || isBlank(source) || isBlank(p.texts[i]) {
+				continue
+			}
+			if kinds[source] == nil {
+				kinds[source] = map[string]bool{}
+			}
+			kinds[source][p.Kind] = true
+		}
+	}
+	return kinds
+}
+
+// homonyms returns the translated texts that are also displayed in a kind where the copy does not translate them.
+func (r *Report) homonyms(kinds map[string]map[string]bool) map[string]bool {
+	found := map[string]bool{}
+	for _, displayed := range r.inventory.displayed {
+		for _, text := range displayed.Texts() {
+			if kinds[text] == nil {
+				text, _ = translation.CutNumber(text) // "Goblin 2" would read the translation of "Goblin".
+			}
+			if kinds[text] != nil && !kinds[text][displayed.Kind] {
+				found[text] = true
+			}
+		}
+	}
+	return found
 }
 
 // commonest returns the most frequent text, and of equals the first.
@@ -72,11 +138,11 @@ func (c *Changes) overrideWhereNeeded(p pair, shown translation.Rendering) {
 	switch {
 	case slices.Equal(shown.Texts(), p.texts):
 	case !p.aligned() || shown.WholeArray:
-		c.File.Overrides[p.Address] = translation.Override{Texts: p.texts, IsArray: true}
+		c.setOverride(p.Address, translation.Override{Texts: p.texts, IsArray: true})
 	default:
 		for i, item := range p.Items() {
 			if text := p.texts[i]; text != shown.Results[i].Text && !isBlank(text) {
-				c.File.Overrides[item.Address] = translation.Override{Texts: []string{text}}
+				c.setOverride(item.Address, translation.Override{Texts: []string{text}})
 			}
 		}
 	}

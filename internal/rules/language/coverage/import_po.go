@@ -2,10 +2,10 @@ package coverage
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/po"
@@ -13,109 +13,145 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// gettextScripts are the modifiers by which gettext names a script, as in "sr@latin".
-var gettextScripts = map[string]string{"latin": "Latn", "cyrillic": "Cyrl"}
-
-// LocaleFor returns the language to import a PO file into: the one named, or
-// for "" the one in its header. A file in an unrelated language is a mistake that
-// would overwrite a whole translation, so it is an error.
-func LocaleFor(file *po.File, named, source model.Locale) (model.Locale, error) {
-	written, err := localeInHeader(file)
-	switch {
-	case named == "" && err != nil:
-		return "", fmt.Errorf("%w; name the locale yourself", err)
-	case named != "" && err == nil && !locale.SameLanguage(named, written):
-		return "", fmt.Errorf("the PO file's header says that it is in %s, not %s; if it is wrong, correct its Language", written, named)
-	}
-	l := cmp.Or(named, written)
-	return l, CheckTarget(l, source)
+// Clash is a translation that was changed in a PO file and also, since that file was exported, where it is kept.
+type Clash struct {
+	// Source is the text that is translated. Address is set for an override.
+	Source  string
+	Address *translation.Address
+	// Current is the translation as it is kept, or "" if it was deleted. Incoming is the file's.
+	Current, Incoming string
+	// Line is where the file has Incoming.
+	Line int
 }
 
-// CheckTarget says why nothing can be translated into a language, if that is so.
-func CheckTarget(l, source model.Locale) error {
-	if l == cmp.Or(source, model.DefaultLocale) {
-		return fmt.Errorf("%s is the language that the content is written in; name the one to translate into", l)
-	}
-	if !translation.IsCode(string(l)) {
-		return fmt.Errorf("%s cannot name a translation; use a code such as ru, pt-BR or zh-Hans", l)
-	}
-	return nil
+// OnClash says which side of a Clash an import keeps.
+type OnClash bool
+
+// The sides of a clash.
+const (
+	KeepCurrent  OnClash = false
+	TakeIncoming OnClash = true
+)
+
+// poImport is one run of ImportPO.
+type poImport struct {
+	*Changes
+	path    string
+	onClash OnClash
+	// record is nil if it is not known what the file was exported from.
+	record   exportRecord
+	inEffect map[translation.Address]override
 }
 
-func localeInHeader(file *po.File) (model.Locale, error) {
-	written := file.Get("Language")
-	if written == "" {
-		return "", errors.New("the PO file's header names no Language")
+// ImportPO works out what a PO file changes, and changes nothing itself. Entries that are empty
+// or fuzzy are no changes, and neither are those that still read as they were exported.
+func (r *Report) ImportPO(path string, file *po.File, onClash OnClash) *Changes {
+	run := poImport{Changes: r.newChanges(), path: path, onClash: onClash, inEffect: map[translation.Address]override{}}
+	// Where the language is new, the file is the only copy of its translations, and all of them are wanted.
+	if r.isStarted() {
+		run.record = readExportRecord(file, r.Locale)
 	}
-	code, modifier, _ := strings.Cut(written, "@")
-	code, _, _ = strings.Cut(code, ".")
-	if script, ok := gettextScripts[modifier]; ok {
-		language, region, _ := strings.Cut(code, "_")
-		code = strings.TrimSuffix(language+"-"+script+"-"+region, "-")
-	} else if modifier != "" {
-		code += "-" + modifier
-	}
-	l, err := locale.Parse(code)
-	if err != nil {
-		return "", fmt.Errorf("the PO file's Language, %.40q, is not a language tag", written)
-	}
-	return l, nil
-}
-
-// ImportPO works out what a PO file changes. Entries that are empty or
-// fuzzy change nothing.
-func (r *Report) ImportPO(path string, file *po.File) *Changes {
-	changes := r.newChanges()
-	inEffect := map[translation.Address]override{}
 	for _, o := range r.overrides {
-		inEffect[o.target.Address] = o
+		run.inEffect[o.target.Address] = o
 	}
 	for _, entry := range file.Entries {
-		at := model.Diagnostic{File: path, Line: entry.TextLine, Column: 1}
 		switch {
+		case entry.Plural:
+			run.warnf(model.Diagnostic{File: path, Line: entry.Line, Column: 1}, CodePluralSkipped,
+				"left out: %.60q has plural forms, which translations cannot hold", entry.ID)
 		case isBlank(entry.Text):
 		case entry.Fuzzy():
-			changes.Unconfirmed++
+			run.Unconfirmed++
 		case entry.Context != "":
-			changes.importOverride(at, entry, inEffect)
+			run.importOverride(entry)
 		case !isBlank(entry.ID):
-			changes.importText(at, entry)
+			run.importText(entry)
 		}
 	}
-	return changes
+	run.warnOfNewRegion()
+	return run.Changes
 }
 
-func (c *Changes) importText(at model.Diagnostic, entry po.Entry) {
-	if c.report.bySource[entry.ID] == nil {
-		c.warnf(at, CodeUnmatched, "no text reads %.60q any more; its translation is kept, as stale", entry.ID)
+// isStarted reports whether readers of the language get any translation, or it has a file that is empty.
+func (r *Report) isStarted() bool {
+	if !r.inventory.readable.Translator(locale.Prefer(r.Locale), r.SourceLocale).IsSource() {
+		return true
 	}
-	c.checkTokens(at, entry.ID, entry.Text)
-	c.setText(entry.ID, entry.Text)
+	snapshot := r.inventory.snapshot
+	return snapshot != nil && slices.ContainsFunc(snapshot.Definitions(translation.Kind), func(d *content.Definition) bool {
+		return translation.ReadDefinition(d.Body).Locale == r.Locale
+	})
 }
 
-func (c *Changes) importOverride(at model.Diagnostic, entry po.Entry, inEffect map[translation.Address]override) {
-	address, _ := translation.ParseAddress(entry.Context)
-	target, found := c.report.inventory.target(address)
-	if !found {
-		c.warnf(at, CodeUnmatched, "left out: the context %.80q is not the place of a displayed text, such as /items/rope/name", entry.Context)
+func (i *poImport) at(entry po.Entry) model.Diagnostic {
+	return model.Diagnostic{File: i.path, Line: entry.TextLine, Column: 1}
+}
+
+// takes reports whether an entry is to replace the current translation. If not, it counts the entry or names the clash.
+func (i *poImport) takes(entry po.Entry, current string, address *translation.Address) bool {
+	switch {
+	case i.record == nil || entry.Text == current || i.record.had(entry, current):
+		return true
+	case i.record.had(entry, entry.Text):
+		i.Unchanged++
+		return false
+	}
+	i.Clashes = append(i.Clashes, Clash{Source: entry.ID, Address: address, Current: current, Incoming: entry.Text, Line: entry.TextLine})
+	outcome := "left out"
+	if i.onClash == TakeIncoming {
+		outcome = "overwritten"
+	}
+	i.warnf(i.at(entry), CodeClash, "%s: the file translates %.60q as %.80q, but since its export that translation has become %.80q",
+		outcome, entry.ID, entry.Text, current)
+	return i.onClash == TakeIncoming
+}
+
+func (i *poImport) importText(entry po.Entry) {
+	known, current := i.report.bySource[entry.ID], ""
+	if known != nil && known.plain {
+		current = known.Translation
+	} else if held := i.report.inventory.set.File(i.report.Locale); held != nil {
+		current = cmp.Or(held.Strings[entry.ID], held.Ruleset[entry.ID])
+	}
+	if !i.takes(entry, current, nil) {
 		return
 	}
-	current := override{target, inEffect[address].texts}
+	if known == nil {
+		i.warnf(i.at(entry), CodeUnmatched, "no text reads %.60q any more; its translation is kept, as stale", entry.ID)
+	}
+	i.checkTokens(i.at(entry), entry.ID, entry.Text)
+	i.setText(entry.ID, entry.Text)
+}
+
+func (i *poImport) importOverride(entry po.Entry) {
+	written, _ := translation.ParseAddress(entry.Context)
+	address := i.addresses.ByPosition(written)
+	target, found := i.report.inventory.target(address)
+	if !found {
+		i.warnf(i.at(entry), CodeUnmatched,
+			"left out: the context %.80q is not the place of a displayed text, such as /items/rope/name", entry.Context)
+		return
+	}
+	current := override{target, i.inEffect[address].texts}
 	separator := current.separator()
 	if strings.Contains(entry.ID+entry.Text, paragraphSeparator) {
 		separator = paragraphSeparator
 	}
 	if entry.ID != strings.Join(target.Texts(), separator) {
-		c.warnf(at, CodeUnmatched, "left out: the text at %.80q has changed since this file was exported", entry.Context)
+		i.warnf(i.at(entry), CodeUnmatched, "left out: the text at %.80q has changed since this file was exported", entry.Context)
 		return
 	}
-	c.checkTokens(at, entry.ID, entry.Text)
+	currentText := strings.Join(current.texts, separator)
+	if !i.takes(entry, currentText, &address) {
+		return
+	}
+	i.checkTokens(i.at(entry), entry.ID, entry.Text)
 	switch {
-	case entry.Text == strings.Join(current.texts, separator):
-		c.Unchanged++
+	case entry.Text == currentText:
+		i.Unchanged++
 	case target.Value.Is(jsondoc.Array):
-		c.File.Overrides[address] = translation.Override{Texts: strings.Split(entry.Text, separator), IsArray: true}
+		i.setOverride(address, translation.Override{Texts: strings.Split(entry.Text, separator), IsArray: true})
 	default:
-		c.File.Overrides[address] = translation.Override{Texts: []string{entry.Text}}
+		i.setOverride(address, translation.Override{Texts: []string{entry.Text}})
 	}
 }

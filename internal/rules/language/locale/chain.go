@@ -113,6 +113,16 @@ func (requested offered) distanceTo(held offered) (int, bool) {
 // SameLanguage reports whether two tags are one language in one script, in whatever region.
 func SameLanguage(a, b model.Locale) bool { return analyze(a).sameLanguage(analyze(b)) }
 
+// IsLikelyForm reports whether l only adds to general the region where that language is most used, as de-DE does to de.
+func IsLikelyForm(l, general model.Locale) bool {
+	specific, bare := analyze(l), analyze(general)
+	likely, _ := language.Make(string(general)).Region()
+	return specific.sameLanguage(bare) && bare.region == "" && specific.variants == bare.variants && specific.region == likely.String()
+}
+
+// IsOtherCode reports whether two tags differ only in having two codes for one language, such as no and nb.
+func IsOtherCode(a, b model.Locale) bool { return a != b && analyze(a) == analyze(b) }
+
 // sameLanguage reports whether the two are one language in one script.
 func (p parts) sameLanguage(other parts) bool {
 	return p.language == other.language && (p.script == other.script || other.script == "")

@@ -86,9 +86,12 @@ func analyze(l model.Locale) parts {
 		}
 	}
 	if known, ok := p.known(); ok {
-		// Raw gives the current code for a retired one: "he" for "iw".
+		// Raw gives the current code for a retired one: "he" for "iw", and "zh" for "cmn".
 		base, _, _ := known.Raw()
 		p.language = base.String()
+		if p.language == "no" {
+			p.language = "nb" // What is written as "Norwegian" is Bokmål.
+		}
 		if script, confidence := known.Script(); p.script == "" && confidence != language.No {
 			p.script = script.String()
 		}
@@ -102,10 +105,10 @@ func (p parts) known() (language.Tag, bool) {
 		return language.Und, false
 	}
 	if p.region != "" {
-		if tag, err := language.Parse(p.language + "-" + p.region); err == nil {
+		if tag, err := language.All.Parse(p.language + "-" + p.region); err == nil {
 			return tag, true
 		}
 	}
-	tag, err := language.Parse(p.language)
+	tag, err := language.All.Parse(p.language)
 	return tag, err == nil
 }

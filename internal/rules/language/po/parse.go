@@ -16,7 +16,10 @@ const CodeInvalid = "PO_INVALID"
 // maxFaults bounds the diagnostics for a file that is not PO at all.
 const maxFaults = 20
 
-var obsoleteKeyword = regexp.MustCompile(`^#~\s*msg`)
+var (
+	obsoleteKeyword   = regexp.MustCompile(`^#~\s*msg`)
+	pluralFormKeyword = regexp.MustCompile(`^msgstr\s*\[\s*\d{1,3}\s*\]$`)
+)
 
 // Parse reads a PO file, passing over its obsolete entries. The File is nil
 // exactly when there are diagnostics.
@@ -110,8 +113,9 @@ func (p *parser) readStatement(line string) {
 // start begins the string of a keyword, and reports whether it may stand here.
 func (p *parser) start(keyword, line string) bool {
 	switch {
-	case keyword == "msgid_plural" || strings.HasPrefix(keyword, "msgstr["):
-		p.failf(p.line, "this message has plural forms, which no exported file has; remove it, or check that this is the right file")
+	case keyword == "msgid_plural" || pluralFormKeyword.MatchString(keyword):
+		return p.startPlural(keyword)
+	case keyword == "domain":
 		return false
 	case !slices.Contains([]string{"msgctxt", "msgid", "msgstr"}, keyword):
 		p.failf(p.line, "found %.40q where msgctxt, msgid or msgstr and a string in straight quotes should be", line)
@@ -136,6 +140,21 @@ func (p *parser) start(keyword, line string) bool {
 	return true
 }
 
+// startPlural begins a string of a message with plural forms. Such strings are checked, and not kept.
+func (p *parser) startPlural(keyword string) bool {
+	switch {
+	case keyword == "msgid_plural" && p.keyword == "msgid":
+		p.entry.Plural, p.keyword = true, keyword
+		p.parts[keyword] = &strings.Builder{}
+	case keyword != "msgid_plural" && p.entry.Plural:
+		p.keyword = "msgstr"
+	default:
+		p.failf(p.line, "this %s is out of place; a message with plural forms has msgid, msgid_plural, then msgstr[0]", keyword)
+		return false
+	}
+	return true
+}
+
 func (p *parser) finishEntry() {
 	entry, last, parts := p.entry, p.keyword, p.parts
 	p.entry, p.keyword, p.parts = Entry{}, "", nil
@@ -143,6 +162,9 @@ func (p *parser) finishEntry() {
 		return
 	}
 	entry.Context, entry.ID, entry.Text = parts["msgctxt"].String(), parts["msgid"].String(), parts["msgstr"].String()
+	if entry.Plural {
+		entry.Text = ""
+	}
 	key := [2]string{entry.Context, entry.ID}
 	switch first, repeated := p.seen[key]; {
 	case last != "msgstr":

@@ -38,6 +38,8 @@ type Entry struct {
 	ID      string
 	Text    string
 	Flags   []string
+	// Plural is set by Parse for a message with plural forms. Its Text is then empty.
+	Plural bool
 
 	// These are written for the translator, and not read back. Obsolete marks a
 	// translation kept for a message that is gone.

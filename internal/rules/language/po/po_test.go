@@ -78,8 +78,10 @@ func TestParseNamesEachFault(t *testing.T) {
 		"msgid \"a\"":                      "has no msgstr",
 		"msgstr \"a\"":                     "has no msgid",
 		"\xde\x12\x04\x95\x00\x00\x00\x00": "not the .mo",
-		"msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[0] \"\"":      "plural forms",
-		"msgid \"a\"\nmsgstr \"b\"\nmsgid \"a\"\nmsgstr \"c\"": `3:1: error PO_INVALID: the message "a" is also on line 1`,
+		"msgid \"a\"\nmsgid_plural \"b\"":  "has no msgstr",
+		"msgid \"a\"\nmsgstr[0] \"b\"":     "out of place",
+		"msgid \"\"\nmsgstr \"Content-Type: charset=X9\"\n# \xE9": `"X9" is not a known encoding`,
+		"msgid \"a\"\nmsgstr \"b\"\nmsgid \"a\"\nmsgstr \"c\"":    `3:1: error PO_INVALID: the message "a" is also on line 1`,
 	} {
 		file, diagnostics := po.Parse("a.po", []byte(text))
 		require.Nil(t, file)
@@ -123,4 +125,17 @@ func FuzzRoundTrip(f *testing.F) {
 		require.Len(t, file.Entries, 1)
 		require.Equal(t, []string{context, id, text}, []string{file.Entries[0].Context, file.Entries[0].ID, file.Entries[0].Text})
 	})
+}
+
+func TestCharsetsOfGettext(t *testing.T) {
+	// The second byte of 表 in CP932 and of 功 in CP950 is a backslash.
+	for charset, c := range map[string][2]string{
+		"CP932": {"\x95\x5c", "表"}, "CP936": {"\xbd\xa3", "剑"}, "CP949": {"\xb0\xcb", "검"}, "CP950": {"\xa5\x5c", "功"},
+		"CP874": {"\xa1", "ก"}, "CP850": {"\x82", "é"}, "CP1251": {"\xcc", "М"}, "EUC-JP": {"\xb7\xf5", "剣"},
+	} {
+		file, diagnostics := po.Parse("a.po",
+			[]byte("msgid \"\"\nmsgstr \"Content-Type: text/plain; \"\n\"charset="+charset+"\\n\"\nmsgid \"a\"\nmsgstr \""+c[0]+`"`))
+		require.Empty(t, diagnostics, charset)
+		require.Equal(t, c[1], file.Entries[0].Text)
+	}
 }

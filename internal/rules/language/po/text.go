@@ -11,27 +11,27 @@ import (
 	"github.com/lorekeep/lorekeep/internal/lib/text"
 )
 
-var charsetPattern = regexp.MustCompile(`(?i)Content-Type:[^\n"]*charset=([A-Za-z0-9_-]+)`)
+var charsetPattern = regexp.MustCompile(`(?i)Content-Type:(?:[^\n"]|"\s+")*?charset=([A-Za-z0-9_-]+)`)
 
 // decode returns the file as UTF-8, or an error and its line. The header's
 // charset applies only to a file that is not UTF-8, because a text editor saves
 // UTF-8 without changing the header.
 func decode(data []byte) (decoded []byte, line int, err error) {
 	decoded, err = text.Decode(data)
-	if bytes.IndexByte(decoded, 0) >= 0 {
+	if bytes.IndexByte(decoded, 0) >= 0 || decoded == nil && bytes.IndexByte(data, 0) > 1 {
 		return nil, 0, errors.New("the file is not text in a known encoding; use the .po file, not the .mo, saved as UTF-8")
 	}
 	invalid, ok := errors.AsType[*text.NotUTF8Error](err)
 	if !ok {
 		return decoded, 0, err
 	}
-	if declared := charsetPattern.FindSubmatch(data); declared != nil {
-		if legacy, err := text.DecodeAs(data, string(declared[1])); err == nil {
-			return legacy, 0, nil
-		}
-	}
 	line = 1 + bytes.Count(decoded[:invalid.Offset], []byte("\n"))
-	return nil, line, errors.New("this line is not UTF-8: the file looks like Windows-1252 or another legacy encoding; save it as UTF-8")
+	declared := charsetPattern.FindSubmatch(data)
+	if declared == nil || strings.EqualFold(string(declared[1]), "UTF-8") || string(declared[1]) == "CHARSET" {
+		return nil, line, errors.New("this line is not UTF-8, and the header names no other charset; save the file as UTF-8")
+	}
+	decoded, err = text.DecodeAs(data, string(declared[1]))
+	return decoded, line, err
 }
 
 // unquote reads the strings of one line, which are written as in C.

@@ -14,13 +14,13 @@ import (
 func Check(snapshot *content.Snapshot, targets Targets) []content.Finding {
 	var findings []content.Finding
 	held := Of(snapshot).Locales()
-	warned := map[model.Locale]bool{}
+	warned, addresses := map[model.Locale]bool{}, AddressesIn(snapshot)
 	for _, definition := range snapshot.InPackageOrder(Kind) {
 		root, report := shape.Read(definition.Body, CodeInvalid)
 		file := readDefinition(root)
 		eachOverride(root.Key("overrides"), func(address Address, node shape.Node) {
 			if override, ok := file.Overrides[address]; ok {
-				checkOverride(snapshot, targets, address, override, node)
+				checkOverride(snapshot, targets, addresses.ByPosition(address), override, node)
 			}
 		})
 		if advice := RegionAdvice(file.Locale, held); advice != "" && !file.Empty() && !warned[file.Locale] {

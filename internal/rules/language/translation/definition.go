@@ -12,8 +12,11 @@ const Kind = "translations"
 
 var snapshotSet = content.Derive(func(snapshot *content.Snapshot) *Set {
 	var files []*File
+	addresses := AddressesIn(snapshot)
 	for _, definition := range snapshot.InPackageOrder(Kind) {
-		files = append(files, ReadDefinition(definition.Body))
+		file := ReadDefinition(definition.Body)
+		file.Overrides = addresses.OverridesByPosition(file.Overrides)
+		files = append(files, file)
 	}
 	return NewSet(files...)
 }, Kind)

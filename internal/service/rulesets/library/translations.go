@@ -60,10 +60,6 @@ func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutc
 		return POOutcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid,
 			"the file has errors, which the diagnostics list; nothing was imported").At("file")
 	}
-	l, err := s.localeOf(upload, file)
-	if err != nil {
-		return outcome, err
-	}
 	source, err := s.Source(ctx, upload.Ruleset, upload.Version)
 	if err != nil {
 		return outcome, err
@@ -72,8 +68,12 @@ func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutc
 		return outcome, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q, or not that version of it", upload.Ruleset).
 			At("ruleset")
 	}
+	l, err := s.localeOf(upload, file, source.Translations.Locales())
+	if err != nil {
+		return outcome, err
+	}
 	report := s.Inventory(source).Report(l, source.SourceLocale)
-	outcome = POOutcome{Changes: report.ImportPO(upload.Path, file), Version: source.Version()}
+	outcome = POOutcome{Changes: report.ImportPO(upload.Path, file, coverage.KeepCurrent), Version: source.Version()}
 	outcome.Diagnostics = outcome.Warnings
 	err = s.Edit(ctx, "rulesetTranslationImport", upload.Ruleset, func(change *Change) error {
 		return outcome.store(change, report, upload.Prune)
@@ -81,8 +81,8 @@ func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutc
 	return outcome, err
 }
 
-func (s *Service) localeOf(upload POUpload, file *po.File) (model.Locale, error) {
-	l, err := coverage.LocaleFor(file, upload.Locale, model.DefaultLocale)
+func (s *Service) localeOf(upload POUpload, file *po.File, held []model.Locale) (model.Locale, error) {
+	l, err := coverage.LocaleFor(upload.Path, file, upload.Locale, model.DefaultLocale, held)
 	if err != nil {
 		return "", model.Refusef(model.CodeInvalidInput, "%v", err).At("locale")
 	}
