@@ -119,6 +119,13 @@ func (e *erasure) transactions(table schema.Tabler) error {
 			return err
 		}
 	}
+	// The audit entries of one transaction, one for each player, have the same time and reason.
+	actions := []string{"transactionApply", "transactionReverse"}
+	own := e.rows(auditRecord{}).Select("at, reason").Where("action IN ? AND reason <> ''", actions)
+	audited := inWorld(e.gorm.Table(auditRecord{}.TableName()), e.player.World).Where("action IN ? AND (at, reason) IN (?)", actions, own)
+	if err := e.addTouched(audited.Updates(columns{"reason": ""})); err != nil {
+		return err
+	}
 	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "steps": "[]"}))
 }
 
