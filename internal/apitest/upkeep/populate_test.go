@@ -73,7 +73,9 @@ func allowLoopback(c *app.Config) { c.Outbound.AllowPrivate = true }
 // newRemote answers calls of /up and questions about a balance, and fails all others.
 func newRemote(t *testing.T) string {
 	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), `"balance"`) {
+		body, _ := io.ReadAll(r.Body)
+		// The event of a transaction has balances too, in its entries.
+		if strings.Contains(string(body), `"balance"`) && !strings.Contains(string(body), `"entries"`) {
 			fmt.Fprint(w, `{"balance": 100}`)
 		} else if r.URL.Path != "/up" {
 			w.WriteHeader(http.StatusServiceUnavailable)
