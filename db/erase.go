@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -190,10 +191,7 @@ func (e *erasure) deliveries(schema.Tabler) error {
 
 // transactionDeliveries does the same for the events of transactions. One may name several players, so their payloads are searched.
 func (e *erasure) transactionDeliveries() error {
-	member := func(player string) []byte {
-		quoted, _ := json.Marshal(player)
-		return append([]byte(`"player":`), quoted...)
-	}
+	quoted, _ := json.Marshal(e.player.Key) // A string always marshals.
 	contains := "instr(CAST(payload AS text), ?) > 0"
 	if e.gorm.Name() == "postgres" {
 		contains = "strpos(convert_from(payload, 'UTF8'), ?) > 0"
@@ -201,7 +199,7 @@ func (e *erasure) transactionDeliveries() error {
 	eventTypes := []model.WebhookEventType{model.WebhookEventTypeTransactionApplied, model.WebhookEventTypeTransactionReversed}
 	theirs := func() *gorm.DB {
 		webhooks := inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id")
-		return e.gorm.Where("webhook_id IN (?) AND event_type IN ?", webhooks, eventTypes).Where(contains, string(member(e.player.Key)))
+		return e.gorm.Where("webhook_id IN (?) AND event_type IN ?", webhooks, eventTypes).Where(contains, `"player":`+string(quoted))
 	}
 	if err := e.addTouched(theirs().Where("status = ?", model.WebhookDeliveryStatusDelivered).Delete(&deliveryRecord{})); err != nil {
 		return err
@@ -209,13 +207,31 @@ func (e *erasure) transactionDeliveries() error {
 	var batch []deliveryRecord
 	return theirs().FindInBatches(&batch, insertBatch, func(*gorm.DB, int) error {
 		for _, delivery := range batch {
-			changed := &deliveryRecord{Payload: bytes.ReplaceAll(delivery.Payload, member(e.player.Key), member(e.pseudonym))}
-			if err := e.addTouched(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("payload", "attempts").Updates(changed)); err != nil {
+			if err := e.anonymizeEntries(delivery); err != nil {
 				return err
 			}
 		}
 		return nil
 	}).Error
+}
+
+// anonymizeEntries drops the player's facts from a transaction's event, and gives their other entries the pseudonym.
+func (e *erasure) anonymizeEntries(delivery deliveryRecord) error {
+	var event jsondoc.Value
+	if err := json.Unmarshal(delivery.Payload, &event); err != nil {
+		return err
+	}
+	entries := event.Get("data").Get("entries")
+	entries.Items = slices.DeleteFunc(entries.Items, func(entry *jsondoc.Value) bool {
+		return entry.Get("player").Str() == e.player.Key && entry.Get("kind").Str() == string(model.AssetFact)
+	})
+	for _, entry := range entries.Items {
+		if entry.Get("player").Str() == e.player.Key {
+			entry.Set("player", jsondoc.NewString(e.pseudonym))
+		}
+	}
+	return e.addTouched(e.gorm.Model(&deliveryRecord{ID: delivery.ID}).Select("payload", "attempts").
+		Updates(&deliveryRecord{Payload: []byte(event.String())}))
 }
 
 func (e *erasure) anonymize(delivery deliveryRecord) error {
