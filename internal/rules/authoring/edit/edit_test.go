@@ -12,7 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-var game = model.PackageRef{Key: "game", Version: "1.0.0"}
+var owner = model.PackageRef{Key: "game", Version: "1.0.0"}
 
 func packages() edit.Packages {
 	return edit.Packages{Files: map[string][]byte{
@@ -33,7 +33,7 @@ func TestReviseChangesOnlyTheDefinitionInEachShapeOfFile(t *testing.T) {
 	before, err := p.Compile(nil)
 	require.NoError(t, err)
 	for key, name := range map[string]string{"bat": "game/map.json", "dog": "game/data/list.json", "elk": "game/one.json"} {
-		file, err := p.Revise(game, before.Snapshot.Definition("beasts", key), func(body *jsondoc.Value) *jsondoc.Value {
+		file, err := p.Revise(owner, before.Snapshot.Definition("beasts", key), func(body *jsondoc.Value) *jsondoc.Value {
 			body.Set("hp", jsondoc.NewInt(9))
 			return body
 		})
@@ -45,7 +45,7 @@ func TestReviseChangesOnlyTheDefinitionInEachShapeOfFile(t *testing.T) {
 
 func TestAddListsTheNewFileInTheManifest(t *testing.T) {
 	p := packages()
-	files, err := p.Add(game, "beasts", "fox", "fox.json", contenttest.JSON(t, `{"hp": 3}`))
+	files, err := p.Add(owner, "beasts", "fox", "fox.json", contenttest.JSON(t, `{"hp": 3}`))
 	require.NoError(t, err)
 	require.Nil(t, files[0].Original)
 	require.Contains(t, string(files[1].Data), "// the beasts")

@@ -112,19 +112,22 @@ func appendMember(object *jsondoc.Value, key string, value *jsondoc.Value) {
 	}
 }
 
-// splitByPosition is for columns such as "drops[1].count". If items come or go, the whole array is passed down.
+// splitByPosition is for columns such as "drops[1].count". It passes the whole array down if items come or go among those of the patch.
 func (s splitter) splitByPosition(m merge, wanted *jsondoc.Value) (below, patch *jsondoc.Value) {
-	if len(wanted.Items) != len(m.old.Items) {
+	mentioned := len(m.patch.Items)
+	if len(wanted.Items) != len(m.old.Items) && mentioned > min(len(wanted.Items), len(m.below.Items)) {
 		return wanted, nil
 	}
 	below, patch = m.below.Shallow(), jsondoc.NewArray()
-	for i, item := range wanted.Items {
-		upper := item
-		if i < len(below.Items) {
-			if upper = m.patch.At(jsondoc.Index("", i)); upper.Is(jsondoc.Null) {
-				upper = nil
-			}
-			below.Items[i], upper = s.split(merge{below.Items[i], upper, m.old.Items[i], jsondoc.Index(m.pointer, i)}, item)
+	below.Items = append(below.Items[:min(mentioned, len(below.Items))], wanted.Items[mentioned:]...)
+	for i, upper := range m.patch.Items {
+		if upper.Is(jsondoc.Null) {
+			upper = nil
+		}
+		if i < len(m.below.Items) {
+			below.Items[i], upper = s.split(merge{below.Items[i], upper, m.old.Items[i], jsondoc.Index(m.pointer, i)}, wanted.Items[i])
+		} else {
+			upper = wanted.Items[i]
 		}
 		if upper == nil {
 			upper = &jsondoc.Value{Kind: jsondoc.Null}

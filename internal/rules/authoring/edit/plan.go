@@ -190,6 +190,13 @@ func (p *plan) withKey(definer *document, d *definition, body *jsondoc.Value, c 
 	if identity := p.snapshot().BuiltIn().Kind(d.kind).IDKey; fields == nil && identity != "" {
 		fields, isOptional = []string{identity}, false
 	}
+	if fields == nil && definer.input.IsPatch {
+		// A definition that a patch adds need not have the key field of its artifact, but must not contradict it.
+		first := slices.IndexFunc(p.Result.Assembly.Inputs, func(in compiler.Input) bool { return in.Artifact == definer.input.Artifact })
+		if inherited := p.input(first).KeyFields; len(inherited) == 1 && body.GetFold(inherited[0]) != nil {
+			fields = inherited
+		}
+	}
 	keyed := &compiler.Input{KeyFields: fields}
 	if _, hadKey := keyed.KeyOf(d.old); fields == nil || isOptional && !hadKey && body.GetFold(fields[0]) == nil {
 		return body, nil

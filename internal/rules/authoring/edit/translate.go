@@ -160,7 +160,7 @@ func (p *plan) setTranslation(d *definition, c Change, entry translationEntry) e
 				kind = written.Key
 			}
 		}
-		entry.pointer = overridePointer(kind, d.key, overrideAddress(d.body, pointer))
+		entry.pointer = overridePointer(kind, d.key, jsondoc.KeyedPointers{}.ByKey(d.body, pointer))
 	}
 	return p.setEntryOf(entry, c)
 }
@@ -416,5 +416,3 @@ func eachText(kind string, v *jsondoc.Value, visit func(string)) {
 		eachText(kind, member.Value, visit)
 	}
 }
-
-func overrideAddress(body *jsondoc.Value, pointer string) string { return byPosition(body, pointer) }

@@ -137,6 +137,11 @@ func (e editor) updateChildren(
 	first, last := children[0].Name.BeforeExtra, children[len(children)-1]
 	lead, pairs := e.leadOf(last.Name.BeforeExtra), Pairs(old, wanted)
 	inner := layout{indentOf(lead, at.indent), lead == " "}
+	// A new child is written on one line if the last one is an object or array on one line.
+	likeLast, lastText := inner, hujson.Value{Value: last.Value.Value}.Pack()
+	if len(lastText) > len("{}") && bytes.ContainsAny(lastText[:1], "{[") && !bytes.Contains(lastText, []byte("\n")) {
+		likeLast.isInline = true
+	}
 	// before returns the space before an old child, or before the closing bracket.
 	before := func(i int) *hujson.Extra {
 		if i == len(children) {
@@ -152,7 +157,7 @@ func (e editor) updateChildren(
 	}
 	for _, pair := range pairs {
 		if pair.Old < 0 {
-			child := hujson.ObjectMember{Name: e.fresh(jsondoc.NewString(pair.Key), inner), Value: e.fresh(pair.Value, inner)}
+			child := hujson.ObjectMember{Name: e.fresh(jsondoc.NewString(pair.Key), inner), Value: e.fresh(pair.Value, likeLast)}
 			child.Name.BeforeExtra, child.Value.BeforeExtra = e.takeLead(before(next), lead), hujson.Extra(" ")
 			kept = append(kept, child)
 			continue
