@@ -44,7 +44,8 @@ type Build struct {
 	compiler.Result
 	Files map[string][]byte
 	// Folder holds the files of Sources.
-	Folder fs.FS
+	Folder  fs.FS
+	Options compiler.Options
 	// Roots are paths within Files. typed has the same folders as the user wrote them.
 	Roots, typed []string
 }
@@ -71,7 +72,8 @@ func (s *PackageSource) Compile(typed []string) (*Build, error) {
 		b.Roots = append(b.Roots, filepath.ToSlash(relative))
 	}
 	b.Folder = os.DirFS(top)
-	b.Result, b.Files = compiler.Gather(b.Folder, compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits})
+	b.Options = compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits}
+	b.Result, b.Files = compiler.Gather(b.Folder, b.Options)
 	b.Diagnostics = b.Located(b.Diagnostics)
 	return b, nil
 }

@@ -12,10 +12,14 @@ import (
 )
 
 // Edit opens the compiled folders for changes.
-func (b *Build) Edit() (*edit.Sources, error) { return edit.OpenCompiled(b.Folder, b.Options, b.Result) }
+func (b *Build) Edit() (*edit.Sources, error) {
+	return edit.OpenCompiled(b.Folder, b.Options, b.Result)
+}
 
 // PathOf returns the path of one of the sources as the user would type it.
-func (b *Build) PathOf(name string) string { return b.Located([]model.Diagnostic{{File: name}})[0].File }
+func (b *Build) PathOf(name string) string {
+	return b.Located([]model.Diagnostic{{File: name}})[0].File
+}
 
 // Save writes edited sources into their folders. New files come first and deletions last, so that no manifest ever lists a missing file.
 func (b *Build) Save(files []edit.File) error {

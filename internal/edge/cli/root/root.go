@@ -40,7 +40,7 @@ func Command() *cobra.Command {
 	root := cli.Group("lorekeep", "A GraphQL server for a game's content and economy",
 		admin.ServeCommand(),
 		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.DiffCommand(),
-		content.ExplainCommand(), content.ExportCommand(),
+		content.ExplainCommand(), content.ExportCommand(), content.TableCommand(),
 		content.ReleaseCommand(), content.RollbackCommand(), content.ReleasesCommand(),
 		rulesets.Command(),
 		translations.Command(),

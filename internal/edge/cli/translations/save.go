@@ -1,8 +1,10 @@
 package translations
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,38 +27,44 @@ func (i *translationImport) save(texts *localTexts) error {
 	if i.changes.File.Empty() && (!i.prune || texts.set.File(i.result.Locale) == nil) {
 		return nil
 	}
-	revise := func(document *jsondoc.Value) *jsondoc.Value {
-		document = i.changes.ApplyTo(document)
+	plan := i.planForRuleset
+	if texts.build != nil {
+		plan = i.planForPackages
+	}
+	edits, err := plan(texts)
+	if err != nil {
+		return err
+	}
+	i.adviseOnRegion(texts)
+	// A new file is saved before the package.json that lists it.
+	for _, isNew := range []bool{true, false} {
+		for _, file := range edits {
+			if (file.Original == nil) != isNew || slices.Equal(file.Original, file.Data) {
+				continue
+			}
+			if err := saveFile(file); err != nil {
+				return err
+			}
+			i.result.Files = append(i.result.Files, file.Path)
+		}
+	}
+	return nil
+}
+
+func (i *translationImport) reviser(texts *localTexts, changes *coverage.Changes) reviser {
+	return func(document *jsondoc.Value) *jsondoc.Value {
+		document = changes.ApplyTo(document)
 		if i.prune {
 			document, i.result.PrunedCount = texts.report(i.result.Locale).Prune(document)
 		}
 		return document
 	}
-	plan := i.planForRuleset
-	if texts.build != nil {
-		plan = i.planForPackages
-	}
-	edits, err := plan(texts, revise)
-	if err != nil {
-		return err
-	}
-	i.adviseOnRegion(texts)
-	for _, file := range edits {
-		if slices.Equal(file.Original, file.Data) {
-			continue
-		}
-		if err := writeEdit(file); err != nil {
-			return err
-		}
-		i.result.Files = append(i.result.Files, file.Path)
-	}
-	return nil
 }
 
 // reviser returns a translation file's document as the import leaves it, or a new one for nil.
 type reviser func(*jsondoc.Value) *jsondoc.Value
 
-func (i *translationImport) planForRuleset(texts *localTexts, revise reviser) ([]edit.File, error) {
+func (i *translationImport) planForRuleset(texts *localTexts) ([]edit.File, error) {
 	l := i.result.Locale
 	target := rulepack.File{Path: filepath.Join(filepath.Dir(texts.rulesetPath), rulepack.LocalePath(string(l)))}
 	var document *jsondoc.Value
@@ -68,7 +76,7 @@ func (i *translationImport) planForRuleset(texts *localTexts, revise reviser) ([
 			target, document = file, root
 		}
 	}
-	planned, err := edit.JSON(target.Path, target.Data, revise(document))
+	planned, err := edit.JSON(target.Path, target.Data, i.reviser(texts, i.changes)(document))
 	if err != nil {
 		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
@@ -79,55 +87,72 @@ func (i *translationImport) planForRuleset(texts *localTexts, revise reviser) ([
 	return []edit.File{planned}, nil
 }
 
-func (i *translationImport) planForPackages(texts *localTexts, revise reviser) ([]edit.File, error) {
+func (i *translationImport) planForPackages(texts *localTexts) ([]edit.File, error) {
 	b := texts.build
 	packages := b.Snapshot.Packages()
-	owner := packages[len(packages)-1].PackageRef
+	owner := len(packages) - 1
 	if i.packageKey != "" {
-		at := slices.IndexFunc(packages, func(p compiled.Package) bool { return p.Key == i.packageKey })
-		if at < 0 {
-			return nil, cli.Usagef("--package: the setting has no package %q, only %s",
-				i.packageKey, cli.Join(packages, func(p compiled.Package) string { return p.Key }))
-		}
-		owner = packages[at].PackageRef
+		owner = slices.IndexFunc(packages, func(p compiled.Package) bool { return p.Key == i.packageKey })
 	}
-	files := edit.Packages{Files: b.Files, Options: compiler.Options{Roots: b.Roots, Setting: b.Setting, Limits: *i.packages.Limits}}
-	edits, err := i.reviseOrAdd(files, b.Snapshot, owner, revise)
+	if owner < 0 {
+		return nil, cli.Usagef("--package: the setting has no package %q, only %s",
+			i.packageKey, cli.Join(packages, func(p compiled.Package) string { return p.Key }))
+	}
+	sources, err := b.Edit()
 	if err != nil {
-		return nil, fmt.Errorf("nothing was written: %w", err)
-	}
-	if err := i.checkEdits(b, files, edits); err != nil {
 		return nil, err
 	}
-	for n, file := range edits {
-		edits[n].Path = b.Located([]model.Diagnostic{{File: file.Path}})[0].File
+	cells, rest := i.splitOffCells(sources)
+	edited := sources.Apply(cells)
+	if err := cmp.Or(edited.Err(), i.reviseOrAdd(edited, texts, owner, rest)); err != nil {
+		return nil, fmt.Errorf("nothing was written: %w", err)
 	}
-	return edits, nil
+	if err := i.checkEdits(b, edited.Compile()); err != nil {
+		return nil, err
+	}
+	for n, file := range edited.Files {
+		edited.Files[n].Path = b.PathOf(file.Path)
+	}
+	return edited.Files, nil
 }
 
-// reviseOrAdd changes the last file that defines the language, or else gives owner a new file.
-func (i *translationImport) reviseOrAdd(
-	files edit.Packages, snapshot *compiled.Snapshot, owner model.PackageRef, revise reviser,
-) ([]edit.File, error) {
-	l := i.result.Locale
-	for _, definition := range slices.Backward(snapshot.InPackageOrder(translation.Kind)) {
-		origin := snapshot.OriginOf("", definition.Body.At("/_meta/locale"))
-		editable := origin.Operation == compiled.OperationDefinition && (i.packageKey == "" || origin.Package == owner) &&
-			!strings.HasPrefix(definition.Key, compiler.GeneratedPrefix)
-		if editable && translation.ReadDefinition(definition.Body).Locale == l {
-			file, err := files.Revise(origin.Package, definition, revise)
-			return []edit.File{file}, err
+// splitOffCells separates the translations that tables hold, which are corrected there, from those for a translation file.
+func (i *translationImport) splitOffCells(sources *edit.Sources) (cells []edit.Change, rest *coverage.Changes) {
+	rest = new(*i.changes)
+	rest.File = new(*rest.File)
+	rest.File.Overrides = maps.Clone(rest.File.Overrides)
+	for _, address := range slices.SortedFunc(maps.Keys(rest.File.Overrides), translation.CompareAddresses) {
+		c := edit.Change{
+			Kind: address.Kind, Key: address.Key, Pointer: address.Pointer, Locale: i.result.Locale, Value: rest.File.Overrides[address].JSON(),
+		}
+		if i.packageKey == "" && sources.IsInTable(c) {
+			cells = append(cells, c)
+			delete(rest.File.Overrides, address)
 		}
 	}
-	return files.Add(owner, translation.Kind, fmt.Sprintf("%s.%s", owner.Key, l), fmt.Sprintf("%s/%s.json", translation.Kind, l), revise(nil))
+	return cells, rest
+}
+
+// reviseOrAdd changes the last file that defines the language, or else gives the package at owner a new file.
+func (i *translationImport) reviseOrAdd(edited *edit.Edited, texts *localTexts, owner int, changes *coverage.Changes) error {
+	l, snapshot, revise := i.result.Locale, texts.build.Snapshot, i.reviser(texts, changes)
+	ref := snapshot.Packages()[owner].PackageRef
+	for _, definition := range slices.Backward(snapshot.InPackageOrder(translation.Kind)) {
+		origin := snapshot.OriginOf("", definition.Body.At("/_meta/locale"))
+		editable := origin.Operation == compiled.OperationDefinition && (i.packageKey == "" || origin.Package == ref) &&
+			!strings.HasPrefix(definition.Key, compiler.GeneratedPrefix)
+		if editable && translation.ReadDefinition(definition.Body).Locale == l {
+			return edited.Revise(definition, revise)
+		}
+	}
+	if changes.File.Empty() {
+		return nil
+	}
+	return edited.Add(owner, translation.Kind, fmt.Sprintf("%s.%s", ref.Key, l), fmt.Sprintf("%s/%s.json", translation.Kind, l), revise(nil))
 }
 
 // checkEdits fails if the edited packages would not compile, and warns of translations that they would not show.
-func (i *translationImport) checkEdits(b *content.Build, files edit.Packages, edits []edit.File) error {
-	result, err := files.Compile(edits)
-	if err != nil {
-		return err
-	}
+func (i *translationImport) checkEdits(b *content.Build, result compiler.Result) error {
 	if result.Snapshot == nil {
 		return model.Refusef(translation.CodeInvalid,
 			"nothing was written, because the packages would no longer compile; name another with --package:\n%s",
@@ -141,27 +166,11 @@ func (i *translationImport) checkEdits(b *content.Build, files edit.Packages, ed
 	return nil
 }
 
-// writeEdit replaces a file in one step. A new file never overwrites one that is there.
-func writeEdit(e edit.File) error {
-	if e.Original == nil {
-		err := cli.CreateFile(e.Path, e.Data)
-		if errors.Is(err, os.ErrExist) {
-			return fmt.Errorf("nothing was written, because %s is in the way: it is not in use as this language's file; list it, or move it", e.Path)
-		}
-		return err
+func saveFile(file edit.File) error {
+	err := content.SaveFile(file)
+	if errors.Is(err, os.ErrExist) {
+		return fmt.Errorf("nothing was written, because %s is in the way: it is not in use as this language's file; list it, or move it",
+			file.Path)
 	}
-	info, err := os.Stat(e.Path)
-	if err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(e.Path), ".lorekeep-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(e.Data)
-	if err := errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), e.Path)
+	return err
 }

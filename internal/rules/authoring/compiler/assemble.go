@@ -35,6 +35,8 @@ type assembly struct {
 	failedPaths, incomplete map[string]bool
 	// dependencies holds all that the current package depends on. It is filled at the package's first patch.
 	dependencies map[string]bool
+	// hashes is filled by hashOf.
+	hashes map[string]string
 	// reread counts the bytes of their targets that all patches have read: see limitRereading.
 	reread int64
 	// history is nil until the first patch.

@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/kindschema"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -14,6 +15,8 @@ import (
 type reusable struct {
 	decoded map[decodedKey]decodedFile
 	passed  kindschema.Passed
+	// clean holds the checks of one kind that found nothing, each as a text of all that it depends on.
+	clean map[string]bool
 }
 
 // decodedKey is all that the values of a decoded file depend on.
@@ -60,4 +63,50 @@ func (t *tree) decode(name string, s *source, options formats.Options) (decodedF
 	}
 	t.bytesRead += min(max(0, decoded.document.ExpandedBytes-file.Bytes), t.limits.BundleBytes/2)
 	return decoded, nil
+}
+
+// checkKind runs a named check, unless it found nothing in the previous compilation and would read the same again. The check
+// may read the kind's definitions, the declarations of kinds, and whatever else inputs stands for.
+func (b *assembly) checkKind(snapshot *content.Snapshot, name, kind, inputs string, check func()) {
+	key := strings.Join([]string{name, kind, b.hashOf(snapshot, kind), b.hashOf(snapshot, content.KindOfKinds), inputs}, "/")
+	found := b.log.errors + b.log.warnings
+	if !b.files.previous.reusable.clean[key] {
+		check()
+	}
+	if found == b.log.errors+b.log.warnings {
+		b.files.reusable.clean[key] = true
+	}
+}
+
+// hashOf returns one hash for all the artifacts of a kind.
+func (b *assembly) hashOf(snapshot *content.Snapshot, kind string) string {
+	if b.hashes == nil {
+		b.hashes = map[string]string{}
+		for _, artifact := range snapshot.Manifest.Artifacts {
+			name := strings.ToLower(artifact.Kind)
+			b.hashes[name] = jsondoc.HashBytes([]byte(b.hashes[name] + artifact.Hash))
+		}
+	}
+	return b.hashes[strings.ToLower(kind)]
+}
+
+// targetsOf returns a text of all that a kind's references are looked up in. keyHashes remembers the hash of each kind's keys.
+func (b *assembly) targetsOf(snapshot *content.Snapshot, kind *content.Kind, keyHashes map[string]string) (targets string) {
+	for _, reference := range kind.References {
+		for _, target := range reference.Kinds {
+			if reference.By != "" {
+				targets += b.hashOf(snapshot, target)
+				continue
+			}
+			if keyHashes[target] == "" {
+				var keys []byte
+				for _, definition := range snapshot.Definitions(target) {
+					keys = jsondoc.Compact.AppendString(keys, definition.Key)
+				}
+				keyHashes[target] = jsondoc.HashBytes(keys)
+			}
+			targets += keyHashes[target]
+		}
+	}
+	return targets
 }

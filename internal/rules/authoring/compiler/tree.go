@@ -61,7 +61,7 @@ func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", 
 func newTree(fsys fs.FS, limits Limits) *tree {
 	return &tree{
 		fsys: fsys, limits: limits, folders: map[string]*folder{},
-		needed: map[string]model.SourceFile{}, reusable: reusable{decoded: map[decodedKey]decodedFile{}},
+		needed: map[string]model.SourceFile{}, reusable: reusable{decoded: map[decodedKey]decodedFile{}, clean: map[string]bool{}},
 	}
 }
 

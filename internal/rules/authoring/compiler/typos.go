@@ -62,12 +62,10 @@ func (b *assembly) checkDeclaredPaths(snapshot *content.Snapshot) {
 		if len(paths) == 0 {
 			continue
 		}
-		used := fieldNames(snapshot, kind)
+		used := fieldNames(snapshot, kind, paths)
 		names := slices.Sorted(maps.Keys(used))
 		for _, declared := range paths {
-			i := slices.IndexFunc(declared.steps, func(step content.Step) bool {
-				return step.Kind == content.Field && used[strings.ToLower(step.Name)] == ""
-			})
+			i := declared.firstUnknown(used)
 			if i < 0 || searchesLeft == 0 || len(declared.steps[i].Name) > maxKindBytes {
 				continue
 			}
@@ -86,6 +84,13 @@ func (b *assembly) checkDeclaredPaths(snapshot *content.Snapshot) {
 type declaredPath struct {
 	pointer string
 	steps   []content.Step
+}
+
+// firstUnknown returns the position of the first field that is not among some fieldNames, or -1.
+func (p declaredPath) firstUnknown(names map[string]string) int {
+	return slices.IndexFunc(p.steps, func(step content.Step) bool {
+		return step.Kind == content.Field && names[strings.ToLower(step.Name)] == ""
+	})
 }
 
 // declaredPaths leaves out a list that is built in, or from which a faulty entry was dropped.
@@ -107,7 +112,8 @@ func declaredPaths(kind *content.Kind) (paths []declaredPath) {
 }
 
 // fieldNames maps each key in a kind's definitions and schema, in lower case, to its spelling.
-func fieldNames(snapshot *content.Snapshot, kind *content.Kind) map[string]string {
+// It stops early once it has all the fields of the paths.
+func fieldNames(snapshot *content.Snapshot, kind *content.Kind, paths []declaredPath) map[string]string {
 	names := map[string]string{}
 	var collect func(*jsondoc.Value)
 	collect = func(v *jsondoc.Value) {
@@ -121,6 +127,12 @@ func fieldNames(snapshot *content.Snapshot, kind *content.Kind) map[string]strin
 	}
 	collect(kind.Schema)
 	for _, definition := range snapshot.Definitions(kind.Name) {
+		for len(paths) > 0 && paths[0].firstUnknown(names) < 0 {
+			paths = paths[1:]
+		}
+		if len(paths) == 0 {
+			break
+		}
 		collect(definition.Body)
 	}
 	return names

@@ -44,7 +44,7 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 func (b *assembly) checkValueTypes(snapshot *content.Snapshot) {
 	for _, name := range snapshot.Kinds() {
 		if kind := snapshot.Kind(name); !kind.Interpreted || name == "items" {
-			b.reportFindings(outline.OddValues(snapshot, kind)...)
+			b.checkKind(snapshot, "types", name, "", func() { b.reportFindings(outline.OddValues(snapshot, kind)...) })
 		}
 	}
 }
@@ -108,15 +108,20 @@ func (b *assembly) checkDeclaredKeys(snapshot *content.Snapshot) {
 }
 
 func (b *assembly) checkReferences(snapshot *content.Snapshot) {
+	keyHashes := map[string]string{}
 	for _, name := range snapshot.Kinds() {
 		kind := snapshot.Kind(name)
-		for _, definition := range snapshot.Definitions(name) {
-			kind.VisitLinks(definition.Body, func(link content.Link) {
-				if !slices.ContainsFunc(link.Reference.Kinds, b.mayLack) && snapshot.Target(link) == nil {
-					b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link)})
-				}
-			})
-		}
+		b.checkKind(snapshot, "references", name, b.targetsOf(snapshot, kind, keyHashes), func() { b.checkLinks(snapshot, kind) })
+	}
+}
+
+func (b *assembly) checkLinks(snapshot *content.Snapshot, kind *content.Kind) {
+	for _, definition := range snapshot.Definitions(kind.Name) {
+		kind.VisitLinks(definition.Body, func(link content.Link) {
+			if !slices.ContainsFunc(link.Reference.Kinds, b.mayLack) && snapshot.Target(link) == nil {
+				b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link)})
+			}
+		})
 	}
 }
 

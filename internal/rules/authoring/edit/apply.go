@@ -127,7 +127,7 @@ func (e *Edited) ensurePlan() error {
 	if err != nil {
 		return err
 	}
-	sources, err := newSources(fsys, e.base.options, e.compile())
+	sources, err := OpenCompiled(fsys, e.base.options, e.compile())
 	if err == nil {
 		e.plan = newPlan(sources, e)
 	}

@@ -1,24 +1,23 @@
 // Package edit plans changes to an author's files, keeping their comments and
 // layout. It writes nothing: the caller saves the planned files, or stores them.
+//
+// Sources.Apply first makes the changes in the compiled definitions. It then divides each
+// definition's difference among the files that wrote it, and rewrites those files.
 package edit
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsonedit"
-	"github.com/lorekeep/lorekeep/model"
 )
 
-// File is a planned change to one file. Original is nil if the file is new.
+// File is a planned change to one file. Original is nil if the file is new, and Data is nil if it is deleted.
 type File struct {
 	Path           string
 	Original, Data []byte
@@ -33,120 +32,52 @@ func JSON(name string, original []byte, value *jsondoc.Value) (File, error) {
 	return File{name, original, data}, nil
 }
 
-// Packages is what compiler.Gather read, and the options that it was given.
-type Packages struct {
-	Files   map[string][]byte
-	Options compiler.Options
+// IsInTable reports whether the translation that a change would replace is a cell of a CSV or TSV file.
+func (s *Sources) IsInTable(c Change) bool {
+	entry := newPlan(s, nil).findTranslation(c)
+	return entry.file != nil && entry.file.isGenerated() && s.input(int(entry.value().Source)).Format != formats.XLSX
 }
 
-// Revise plans to replace a definition, in the file of owner that defines it,
-// with what revise returns. Revise gets the body as it is written, before any patch.
-func (p Packages) Revise(owner model.PackageRef, d *content.Definition, revise func(*jsondoc.Value) *jsondoc.Value) (File, error) {
-	manifestName, manifest, err := p.manifestOf(owner)
-	if err != nil {
-		return File{}, err
-	}
-	for _, envelope := range manifest.GetFold("content").Elements() {
-		artifactPath := pathAt(envelope, "artifactPath")
-		if artifactPath == "." {
-			artifactPath = compiler.DefaultArtifactPath(envelope.GetFold("kind").Str(), owner.Key)
+// Revise replaces a definition, in the file that brought it in, with what revise returns. Unlike a Change it passes over
+// the patches: revise gets the body as it is written. The file must not be one that the changes so far have written.
+func (e *Edited) Revise(d *content.Definition, revise func(*jsondoc.Value) *jsondoc.Value) error {
+	return e.writeMore(Change{Kind: d.Kind, Key: d.Key}, func(p *plan, c Change) error {
+		target := p.definition(d.Kind, d.Key)
+		if err := p.findLayers(target, c); err != nil {
+			return err
 		}
-		if artifactPath != path.Clean(d.Artifact) {
-			continue
-		}
-		name := p.spelling(path.Join(path.Dir(manifestName), pathAt(envelope, "sourcePath")))
-		root := p.parse(name)
-		if body := bodyIn(root, envelope, d.Key); body != nil {
-			*body = *revise(body)
-			return JSON(name, p.Files[name], root)
-		}
-	}
-	return File{}, fmt.Errorf("no file of the package %s defines %s/%s", owner.Key, d.Kind, d.Key)
-}
-
-// bodyIn finds a definition in a file, which has the shape that its envelope states.
-func bodyIn(root, envelope *jsondoc.Value, key string) *jsondoc.Value {
-	if only := envelope.GetFold("definitionId").Str(); only == key {
-		return root
-	} else if only != "" {
+		definer, key := target.layers[len(target.layers)-1], entryKey{key: d.Key}
+		p.setEntry(definer.document, key, revise(definer.entry(key)))
 		return nil
-	}
-	for _, item := range root.Elements() {
-		if itemKey, _ := compiler.KeyText(item.GetFold(envelope.GetFold("idKey").Str())); itemKey == key {
-			return item
+	})
+}
+
+// Add gives a package a new JSON file that holds one definition, and lists it in package.json.
+func (e *Edited) Add(packageIndex int, kind, key, sourcePath string, body *jsondoc.Value) error {
+	return e.writeMore(Change{Kind: kind, Key: key}, func(p *plan, _ Change) error {
+		in := &compiler.Input{
+			PackageIndex: packageIndex, EnvelopeOffset: noEnvelope, Format: formats.JSON,
+			Kind: kind, Artifact: p.freeArtifact(kind, key), DefinitionID: key,
 		}
-	}
-	return root.Get(key)
-}
-
-// Add plans a new file of owner that holds one definition, and its envelope in
-// package.json. Saving them in the order given leaves the package valid at each step.
-func (p Packages) Add(owner model.PackageRef, kind, key, sourcePath string, body *jsondoc.Value) ([]File, error) {
-	manifestName, manifest, err := p.manifestOf(owner)
-	if err != nil {
-		return nil, err
-	}
-	envelope := jsondoc.NewObject()
-	envelope.Set("kind", jsondoc.NewString(kind))
-	envelope.Set("sourcePath", jsondoc.NewString(sourcePath))
-	envelope.Set("artifactPath", jsondoc.NewString(strings.ToLower(kind)+"/"+key+".json"))
-	envelope.Set("definitionId", jsondoc.NewString(key))
-	if list := manifest.GetFold("content"); list != nil {
-		*list = *jsondoc.NewArray(append(list.Items, envelope)...)
-	} else {
-		manifest.Set("content", jsondoc.NewArray(envelope))
-	}
-	listed, err := JSON(manifestName, p.Files[manifestName], manifest)
-	if err != nil {
-		return nil, err
-	}
-	return []File{{Path: path.Join(path.Dir(manifestName), sourcePath), Data: body.Indented()}, listed}, nil
-}
-
-// Compile compiles the packages as the edits would leave them.
-func (p Packages) Compile(edits []File) (compiler.Result, error) {
-	files := maps.Clone(p.Files)
-	for _, file := range edits {
-		files[file.Path] = file.Data
-	}
-	edited, err := compiler.NewFiles(files)
-	if err != nil {
-		return compiler.Result{}, err
-	}
-	return compiler.Compile(edited, p.Options), nil
-}
-
-// manifestOf returns the path and the value of a package's package.json.
-func (p Packages) manifestOf(ref model.PackageRef) (string, *jsondoc.Value, error) {
-	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
-		if path.Base(name) != compiler.ManifestName {
-			continue
+		if in.Path = path.Join(p.folderOf(in), sourcePath); p.isTaken(in.Path) {
+			return fmt.Errorf("%s is in the way: it is not in use as the file of %s/%s; list it, or move it", in.Path, kind, key)
 		}
-		manifest := p.parse(name)
-		key, version := manifest.GetFold("packageId").Str(), manifest.GetFold("version").Str()
-		if key == ref.Key && strings.TrimSpace(version) == strings.TrimSpace(ref.Version) {
-			return name, manifest, nil
-		}
+		p.setEntry(p.addFile(in, nil), entryKey{key: key}, body)
+		return nil
+	})
+}
+
+// writeMore writes the entries that a function sets, as one more change.
+func (e *Edited) writeMore(c Change, set func(*plan, Change) error) error {
+	e.base.mutex.Lock()
+	defer e.base.mutex.Unlock()
+	p := newPlan(e.base, e)
+	p.change, e.Outcomes = len(e.Outcomes), append(slices.Clip(e.Outcomes), Outcome{Recorded: c})
+	if err := set(p, c); err != nil {
+		return err
 	}
-	return "", nil, fmt.Errorf("the package %s %s is not among the files", ref.Key, ref.Version)
-}
-
-// parse returns a file's value, or nil if it is missing or broken.
-func (p Packages) parse(name string) *jsondoc.Value {
-	file, _ := jsondoc.Read(name, p.Files[name], jsondoc.Options{Relaxed: true, MaxDepth: content.MaxDepth})
-	return file.Root
-}
-
-// spelling returns a path as Files has it, since macOS may compose its accents differently.
-func (p Packages) spelling(name string) string {
-	for held := range p.Files {
-		if norm.NFC.String(held) == norm.NFC.String(name) {
-			return held
-		}
-	}
-	return name
-}
-
-func pathAt(envelope *jsondoc.Value, key string) string {
-	return path.Clean(strings.ReplaceAll(envelope.GetFold(key).Str(), `\`, "/"))
+	p.write()
+	e.plan = nil
+	e.listFiles()
+	return e.Err()
 }

@@ -61,8 +61,27 @@ func (p *plan) declareColumns(in *compiler.Input, types map[string]formats.Type)
 	}
 }
 
-// keepColumnTypes finds the tables that would take over a column type that was just declared for another:
-// those of the same glob cannot be helped, but a patch is made to declare the type that its column has had.
+// retypedSibling returns another table of an input's glob whose column would be read differently with some declared types, or "".
+func (p *plan) retypedSibling(of *compiler.Input, types map[string]formats.Type) (name, header string) {
+	for _, index := range p.byKind[strings.ToLower(of.Kind)] {
+		in := p.input(index)
+		if len(types) == 0 || in == of || in.PackageIndex != of.PackageIndex || in.EnvelopeOffset != of.EnvelopeOffset || !in.Format.IsTable() {
+			continue
+		}
+		doc, err := p.document(index)
+		if p.edited.err = cmp.Or(p.edited.err, err); err != nil {
+			continue
+		}
+		for _, column := range doc.Table.Columns {
+			if declared := types[column.Header]; declared != "" && declared != column.Type {
+				return in.Path, column.Header
+			}
+		}
+	}
+	return "", ""
+}
+
+// keepColumnTypes makes each patch that would take over a newly declared column type declare the type that its own column has had.
 func (p *plan) keepColumnTypes(definer *compiler.Input) {
 	declared := p.envelopeOf(definer).GetFold("columns")
 	for _, index := range p.byKind[strings.ToLower(definer.Kind)] {

@@ -35,10 +35,11 @@ type Sources struct {
 
 // Open compiles sources. It fails if they are so faulty that it cannot be told which file holds what.
 func Open(fsys fs.FS, options compiler.Options) (*Sources, error) {
-	return newSources(fsys, options, compiler.Compile(fsys, options))
+	return OpenCompiled(fsys, options, compiler.Compile(fsys, options))
 }
 
-func newSources(fsys fs.FS, options compiler.Options, result compiler.Result) (*Sources, error) {
+// OpenCompiled is Open for a caller that has compiled the sources.
+func OpenCompiled(fsys fs.FS, options compiler.Options, result compiler.Result) (*Sources, error) {
 	if result.Assembly == nil {
 		return nil, model.Refusef(CodeInvalid, "the files cannot be edited until they compile: %s", model.FirstError(result.Diagnostics))
 	}

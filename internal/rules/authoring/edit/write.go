@@ -163,6 +163,11 @@ func (p *plan) writeFile(r *rewrite) {
 		}
 		return
 	}
+	if other, header := p.retypedSibling(r.input, rewritten.Columns); other != "" {
+		p.refuse(r.blame[r.keys[len(r.keys)-1]], CodeInvalid, "the column %q of %s would have to become %s, and so would that of %s, "+
+			"which has the same envelope; give the two an envelope each", header, r.Path, rewritten.Columns[header], other)
+		return
+	}
 	p.edited.put(r.Path, rewritten.Data)
 	p.declareColumns(r.input, rewritten.Columns)
 }

@@ -54,6 +54,10 @@ type presentColumn struct {
 // Changes returns a change for each cell that differs from the download, and for each row that is new or is marked for removal.
 // A missing row or column changes nothing. If a diagnostic is an error, there are no changes.
 func Changes(snapshot *content.Snapshot, kind string, upload Upload) ([]edit.Change, []model.Diagnostic) {
+	if len(snapshot.Definitions(kind)) == 0 {
+		refusal := unknownKind(snapshot, kind)
+		return nil, []model.Diagnostic{{Severity: model.SeverityError, Code: refusal.Code, Message: refusal.Message, File: upload.Name}}
+	}
 	c := &comparison{layout: layoutOf(snapshot.Definitions(kind)), upload: upload, snapshot: snapshot, kind: strings.ToLower(kind)}
 	if c.read(); c.document.Root != nil {
 		c.compareRows()

@@ -22,7 +22,7 @@ import (
 func Export(snapshot *content.Snapshot, kind string, format formats.Format) ([]byte, error) {
 	definitions := slices.Clone(snapshot.Definitions(kind))
 	if len(definitions) == 0 {
-		return nil, model.Refusef(model.CodeNotFound, "there is no kind %.80q%s", kind, shape.Suggest(kind, snapshot.Kinds()))
+		return nil, unknownKind(snapshot, kind)
 	}
 	l := layoutOf(definitions)
 	if l.keyIsANumber {
@@ -39,6 +39,10 @@ func Export(snapshot *content.Snapshot, kind string, format formats.Format) ([]b
 		return l.writeWorkbook(rows)
 	}
 	return nil, model.Refusef(model.CodeInvalidInput, "a table is exported as xlsx or csv, not %.40q", format)
+}
+
+func unknownKind(snapshot *content.Snapshot, kind string) *model.Refusal {
+	return model.Refusef(model.CodeNotFound, "there is no kind %.80q%s", kind, shape.Suggest(kind, snapshot.Kinds()))
 }
 
 // rows starts with the header.

@@ -45,12 +45,13 @@ func overridesJSON(overrides map[Address]Override) *jsondoc.Value {
 	}
 	root := jsondoc.NewObject()
 	for _, address := range slices.SortedFunc(maps.Keys(overrides), CompareAddresses) {
-		below(below(root, address.Kind), address.Key).Set(address.Pointer, overrides[address].json())
+		below(below(root, address.Kind), address.Key).Set(address.Pointer, overrides[address].JSON())
 	}
 	return root
 }
 
-func (o Override) json() *jsondoc.Value {
+// JSON returns the override as a file has it.
+func (o Override) JSON() *jsondoc.Value {
 	if !o.IsArray {
 		return jsondoc.NewString(o.Texts[0])
 	}
