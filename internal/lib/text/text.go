@@ -76,7 +76,7 @@ func decode(saved []byte, fallback encoding.Encoding) ([]byte, error) {
 		return nil, errBinary
 	case bytes.IndexByte(decoded[:min(len(decoded), 2)], 0) >= 0:
 		return nil, errZeroBytes
-	case fallback == encoding.Nop && bytes.ContainsRune(decoded, utf8.RuneError) && !bytes.Equal(EncodeLike(saved, decoded), saved):
+	case fallback == encoding.Nop && bytes.Contains(decoded, []byte("\uFFFD")) && !bytes.Equal(EncodeLike(saved, decoded), saved):
 		// The UTF-16 decoder does not fail: it puts U+FFFD where it cannot read a character.
 		return nil, errDamaged
 	}

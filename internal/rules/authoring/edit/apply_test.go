@@ -3,6 +3,7 @@ package edit_test
 import (
 	"fmt"
 	"maps"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -196,6 +197,17 @@ func TestReplayFollowsKeysAndReportsConflicts(t *testing.T) {
 	require.Empty(t, edit.Undone(recorded, live, edit.Version{Snapshot: open(t, pulled).Result.Snapshot}))
 }
 
+func TestDiagnosticsCoverTheFilesThatDidNotChange(t *testing.T) {
+	base := open(t, game(`{"kind": "kinds", "sourcePath": "kinds.json"}, {"kind": "ores", "sourcePath": "ores.json"},
+		{"kind": "mines", "sourcePath": "mines.json"}`, files{
+		"kinds.json": `{"mines": {"references": [{"path": "ore", "kind": "ores"}]}}`,
+		"ores.json":  `{"tin": {}, "lead": {}}`, "mines.json": `{"pit": {"ore": "tin"}}`,
+	}))
+	require.Empty(t, base.Apply([]edit.Change{change(t, "ores/lead", "")}).Compile().Diagnostics)
+	broken := base.Apply([]edit.Change{change(t, "ores/tin", "")}).Compile()
+	require.Equal(t, "mines.json", model.FirstError(broken.Diagnostics).File)
+}
+
 func TestALockSurvivesBeingSaved(t *testing.T) {
 	lock, err := edit.ParseLock(nil)
 	require.NoError(t, err)
@@ -239,9 +251,12 @@ func BenchmarkEdit(b *testing.B) {
 				for i := range changes {
 					changes[i] = edit.Change{Kind: "k0", Key: fmt.Sprint("d", i), Pointer: "/cost", Value: jsondoc.NewInt(int64(n))}
 				}
+				runtime.GC()
 				start := time.Now()
 				compiler.Compile(fsys, compiler.Options{})
-				full, start = full+time.Since(start), time.Now()
+				full += time.Since(start)
+				runtime.GC()
+				start = time.Now()
 				result := base.Apply(changes).Compile()
 				edited += time.Since(start)
 				require.Equal(b, fmt.Sprint(n), result.Snapshot.Definition("k0", "d0").Body.Get("cost").Text)

@@ -58,7 +58,13 @@ func Rebuild(
 		}
 		built[i] = buildArtifact(artifact)
 	}
-	return assemble(builtIn, setting, packages, sources, built)
+	snapshot := assemble(builtIn, setting, packages, sources, built)
+	for kind, definitions := range snapshot.byKind {
+		if previous != nil && slices.Equal(definitions, previous.byKind[kind]) {
+			snapshot.derivedByKind[kind] = previous.derivedByKind[kind]
+		}
+	}
+	return snapshot
 }
 
 func assemble(builtIn BuiltInKinds, setting string, packages []Package, sources []Source, artifacts []*builtArtifact) *Snapshot {

@@ -48,6 +48,23 @@ func (s *Snapshot) countDerived(value any, kinds []string) {
 	s.CountMemory(bytes)
 }
 
+// KindSummary is a small value that is computed from the definitions of one kind alone.
+// A snapshot that is rebuilt from another takes it over for each kind that has not changed.
+type KindSummary[T any] struct{ compute func([]*Definition) T }
+
+// Summarize declares a KindSummary. Keep the result in a package variable.
+func Summarize[T any](compute func([]*Definition) T) *KindSummary[T] { return &KindSummary[T]{compute} }
+
+// Of returns the value for one kind. It is shared.
+func (k *KindSummary[T]) Of(snapshot *Snapshot, kind string) T {
+	definitions, held := snapshot.Definitions(kind), snapshot.derivedByKind[strings.ToLower(kind)]
+	if held == nil {
+		return k.compute(definitions)
+	}
+	once, _ := held.LoadOrStore(k, sync.OnceValue(func() T { return k.compute(definitions) }))
+	return once.(func() T)()
+}
+
 // Memo is a family of values that are computed from a snapshot, one for each key, such as a search index for
 // each language. Each counts towards the snapshot's Cache, which drops those that are not in use when it is full.
 type Memo[K comparable, V any] struct{ size func(K, V) int }

@@ -33,7 +33,9 @@ type Snapshot struct {
 	builtIn BuiltInKinds
 	byKind  map[string][]*Definition
 	derived sync.Map
-	memory  memory
+	// derivedByKind holds the values of each KindSummary. Snapshots that share a kind's definitions share its entry.
+	derivedByKind map[string]*sync.Map
+	memory        memory
 
 	packages []Package
 	sources  []Source
@@ -48,7 +50,9 @@ func New(builtIn BuiltInKinds, manifest model.Manifest, definitions []*Definitio
 	for _, definition := range definitions {
 		snapshot.byKind[definition.Kind] = append(snapshot.byKind[definition.Kind], definition)
 	}
-	for _, ofKind := range snapshot.byKind {
+	snapshot.derivedByKind = map[string]*sync.Map{}
+	for kind, ofKind := range snapshot.byKind {
+		snapshot.derivedByKind[kind] = &sync.Map{}
 		slices.SortFunc(ofKind, func(a, b *Definition) int { return jsondoc.CompareOrdinal(a.Key, b.Key) })
 	}
 	return snapshot

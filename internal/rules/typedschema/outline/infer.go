@@ -25,11 +25,16 @@ type sample struct {
 	standIns int
 }
 
-func infer(definitions []*content.Definition) *Record {
-	var root sample
+// kindSample sums up all the definitions of a kind.
+var kindSample = content.Summarize(func(definitions []*content.Definition) *sample {
+	root := &sample{}
 	for _, definition := range definitions {
 		root.add(definition.Body, 0)
 	}
+	return root
+})
+
+func infer(root *sample) *Record {
 	fieldsLeft := maxFieldsPerKind
 	return root.record(&fieldsLeft)
 }

@@ -26,13 +26,10 @@ func OddValues(snapshot *content.Snapshot, kind *content.Kind) []content.Finding
 	if len(declare(kind.Schema, refTargets.Of(snapshot)).Fields) > 0 {
 		return nil
 	}
-	var root sample
-	for _, definition := range snapshot.Definitions(kind.Name) {
-		root.add(definition.Body, 0)
-	}
+	root := kindSample.Of(snapshot, kind.Name)
 	finder := oddFinder{warned: map[*sample]int{}, isMap: map[*sample]bool{}}
 	for _, finder.definition = range snapshot.Definitions(kind.Name) {
-		finder.visitMembers(&root, finder.definition.Body)
+		finder.visitMembers(root, finder.definition.Body)
 	}
 	return finder.findings
 }

@@ -94,7 +94,7 @@ func Of(snapshot *content.Snapshot, kind *content.Kind) *Record {
 		}
 	} else {
 		description := record.Description
-		record = infer(definitions)
+		record = infer(kindSample.Of(snapshot, kind.Name))
 		record.Description = description
 	}
 	for i := range kind.References {
