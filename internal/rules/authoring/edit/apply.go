@@ -44,8 +44,8 @@ type UpdatedHash struct {
 // Apply makes changes in order, each in the file that wrote its value. It writes each file once, however many changes it gets.
 func (s *Sources) Apply(changes []Change) *Edited { return s.apply(changes, nil) }
 
-// apply passes over a refused change if isSettled says so, given its position and the value that it found.
-func (s *Sources) apply(changes []Change, isSettled func(i int, current *jsondoc.Value) bool) *Edited {
+// apply passes over a change if isNeedless says so, given its position and a way to read the values so far.
+func (s *Sources) apply(changes []Change, isNeedless func(i int, read func(Change) *jsondoc.Value) bool) *Edited {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	outcomes := make([]Outcome, len(changes))
@@ -54,12 +54,8 @@ func (s *Sources) apply(changes []Change, isSettled func(i int, current *jsondoc
 		e := &Edited{Outcomes: outcomes, base: s, all: maps.Clone(s.files), written: map[string][]byte{}}
 		e.plan = newPlan(s, e)
 		for i, c := range changes {
-			if outcomes[i].Err != nil {
-				continue
-			}
-			outcomes[i] = e.applyOne(i, c)
-			if outcomes[i].Err != nil && isSettled != nil && isSettled(i, outcomes[i].Current) {
-				outcomes[i].Err = nil
+			if outcomes[i].Err == nil && (isNeedless == nil || !isNeedless(i, e.value)) {
+				outcomes[i] = e.applyOne(i, c)
 			}
 		}
 		refused := countRefused(outcomes)
@@ -255,6 +251,10 @@ func (e *Edited) Definition(kind, key string) *jsondoc.Value {
 func (e *Edited) Value(c Change) *jsondoc.Value {
 	e.base.mutex.Lock()
 	defer e.base.mutex.Unlock()
+	return e.value(c)
+}
+
+func (e *Edited) value(c Change) *jsondoc.Value {
 	if c.Path != "" {
 		return e.hashOf(compiler.CleanPath(c.Path))
 	}

@@ -69,7 +69,9 @@ func (s splitter) override(below, wanted *jsondoc.Value, pointer string) (_, pat
 
 // fitsInPatchTable is false for a blank cell, which changes nothing, and for a number or Boolean over a text, which stays a text.
 func fitsInPatchTable(below, wanted *jsondoc.Value) bool {
-	return !formats.IsBlank(wanted) && (!below.Is(jsondoc.String) || !wanted.Is(jsondoc.Number) && !wanted.Is(jsondoc.Bool))
+	hasBlank := false
+	wanted.Walk(func(_ string, part *jsondoc.Value) { hasBlank = hasBlank || formats.IsBlank(part) })
+	return !hasBlank && (!below.Is(jsondoc.String) || !wanted.Is(jsondoc.Number) && !wanted.Is(jsondoc.Bool))
 }
 
 func (s splitter) overrideObject(below, wanted *jsondoc.Value, pointer string) (_, patch *jsondoc.Value) {

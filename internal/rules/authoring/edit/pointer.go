@@ -88,6 +88,10 @@ func withItem(array *jsondoc.Value, segments []string, value *jsondoc.Value) (*j
 // It ends at an array whose items have none, or where the change gave an item another key.
 func stablePointer(before, after *jsondoc.Value, pointer string) (stable string) {
 	for _, segment := range jsondoc.Segments(byPosition(before, pointer)) {
+		if before != nil && after == nil {
+			// A table drops an object with its last field.
+			return stable
+		}
 		if !before.Is(jsondoc.Array) && !after.Is(jsondoc.Array) {
 			stable, before, after = jsondoc.Child(stable, segment), before.Get(segment), after.Get(segment)
 			continue

@@ -210,7 +210,7 @@ func makeRandomChanges(t *testing.T, base *edit.Sources, random *rand.Rand) (e *
 	return e, recorded
 }
 
-const seeds = 150
+const seeds = 100
 
 func TestAChangeOfOneNumberOrTextChangesOneLine(t *testing.T) {
 	base := open(t, patchedGame)

@@ -48,13 +48,19 @@ func differences(c Change) (parts []Change) {
 // replaced in them, does nothing. If Err is not nil, nothing should be written. Files also has the files that changes gave whole.
 func (s *Sources) Pull(published []Change) *Edited {
 	var parts []Change
-	var origins []int
+	var origins, positions []int
+	// bySubject has the parts of each definition and of each file, and positions has each part's place among those.
+	bySubject := map[[3]string][]Change{}
+	subjectOf := func(c Change) [3]string { return [3]string{c.Path, c.Kind, c.Key} }
 	for i, c := range published {
 		for _, part := range differences(c) {
-			parts, origins = append(parts, part), append(origins, i)
+			parts, origins, positions = append(parts, part), append(origins, i), append(positions, len(bySubject[subjectOf(c)]))
+			bySubject[subjectOf(c)] = append(bySubject[subjectOf(c)], part)
 		}
 	}
-	e := s.apply(parts, func(i int, current *jsondoc.Value) bool { return becomes(parts[i], parts[i+1:], current) })
+	e := s.apply(parts, func(i int, read func(Change) *jsondoc.Value) bool {
+		return isPulled(bySubject[subjectOf(parts[i])][positions[i]:], read)
+	})
 	outcomes := make([]Outcome, len(published))
 	for i, c := range published {
 		outcomes[i].Recorded = c
@@ -72,23 +78,39 @@ func (s *Sources) Pull(published []Change) *Edited {
 	return e
 }
 
-// becomes reports whether the value that a change set is turned into current by some of the changes that follow it.
-func becomes(c Change, later []Change, current *jsondoc.Value) bool {
-	value := c.Value
-	for _, next := range later {
-		if next.Path != c.Path || next.Kind != c.Kind || next.Key != c.Key || next.Locale != c.Locale && next.Value != nil {
+// isPulled reports whether the sources have the first of a definition's changes already, or a later one that replaced its value.
+func isPulled(changes []Change, read func(Change) *jsondoc.Value) bool {
+	widest := changes[0]
+	for i, c := range changes {
+		if !replaces(c, widest) {
 			continue
 		}
-		if rest, isInside := below(c.Pointer, next.Pointer); isInside && (next.Locale == c.Locale || next.Locale == "") {
-			value = valueAt(next.Value, rest)
-		} else if rest, isAround := below(next.Pointer, c.Pointer); isAround && next.Locale == c.Locale {
-			value, _ = with(value, rest, next.Value)
-		}
-		if jsondoc.Equal(value, current) {
+		widest = c
+		if becomes(c, changes[i+1:], read(c)) {
 			return true
 		}
 	}
 	return false
+}
+
+// replaces reports whether a change replaces all of an earlier one's value. The removal of a text takes its translations along.
+func replaces(c, earlier Change) bool {
+	_, isAround := below(earlier.Pointer, c.Pointer)
+	return isAround && (c.Locale == earlier.Locale || c.Locale == "" && c.Value == nil)
+}
+
+// becomes reports whether the value that a change set is current, at once or after some of the later changes inside it.
+func becomes(c Change, later []Change, current *jsondoc.Value) bool {
+	value := c.Value
+	for _, next := range later {
+		if jsondoc.Equal(value, current) || replaces(next, c) {
+			break
+		}
+		if rest, isInside := below(next.Pointer, c.Pointer); isInside && next.Locale == c.Locale {
+			value, _ = with(value, rest, next.Value)
+		}
+	}
+	return jsondoc.Equal(value, current)
 }
 
 // below returns the way from outer to pointer, if pointer is at or below outer.
