@@ -37,6 +37,9 @@ test('trades that the game leaves unanswered are announced, resolved and asked a
   await page.getByRole('button', { name: /^Buy 1 for/ }).click()
   await expect(page.getByText('The game has not answered 2 trades')).toBeVisible()
 
+  await server.open(page, '/settings/mint/players/ann')
+  await expect(page.getByRole('heading', { name: 'Buys 2 × rope for 24.00' })).toBeVisible()
+
   await link(page, 'See what is pending').click()
   const cardOf = (player: string) => page.locator('.card').filter({ has: link(page, player) })
   await expect(cardOf('ann')).toContainText(/Buys 2 × rope for 24.00.*502/)

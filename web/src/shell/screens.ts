@@ -26,6 +26,7 @@ export const worldScreens: Screen[] = [
   },
   { path: '/shops', label: 'Shops', icon: 'shop', roles: ['READER'], component: lazy(() => import('@/screens/shops')) },
   { path: '/trades', label: 'Trades', icon: 'trades', roles: ['OPERATOR', 'BACKEND'], component: lazy(() => import('@/screens/trades')) },
+  { path: '/economy', label: 'Economy', icon: 'chart', roles: ['OPERATOR', 'BACKEND'], component: lazy(() => import('@/screens/economy')) },
   {
     path: '/players',
     label: 'Players',

@@ -17,10 +17,10 @@ export function words(value: string): string {
   return value.charAt(0) + value.slice(1).toLowerCase().replaceAll('_', ' ')
 }
 
-/** Hands text to the browser as a file to save. */
-export function download(name: string, text: string, type = 'text/plain') {
+/** Hands text or bytes to the browser as a file to save. */
+export function download(name: string, content: string | Blob, type = 'text/plain') {
   const link = document.createElement('a')
-  link.href = URL.createObjectURL(new Blob([text], { type }))
+  link.href = URL.createObjectURL(new Blob([content], { type }))
   link.download = name
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)

@@ -1,5 +1,6 @@
 const paths = {
   book: 'M5 19V6a2 2 0 0 1 2-2h12v13H7a2 2 0 0 0 0 4h12M9 8h6',
+  chart: 'M4 4v16h16M8 15l4-5 3 3 5-7',
   check: 'M5 13l4 4L19 7',
   close: 'M6 6l12 12M18 6L6 18',
   console: 'M3 5h18v14H3zM7 10l3 2.5L7 15M13 15h4',

@@ -1,7 +1,8 @@
-import { useId, useState } from 'react'
-import { ok, useDebounced, useIdempotent, useMutation, useQuery } from '@/api/hooks'
+import { useState } from 'react'
+import { ok, useIdempotent, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { FormDialog, MoneyField, ReasonField, Select, TextField, toast } from '@/ui'
+import { DefinitionKeyField } from './DefinitionKeyField'
 import * as api from './players.generated'
 
 /** A wallet, an item or a fact. Without a key, the operator names it. */
@@ -55,7 +56,11 @@ export function ChangeDialog({ player, holding, onClose }: { player: string; hol
       error={changes[kind].error}
     >
       {!holding.key &&
-        (kind === 'item' ? <ItemField value={key} onChange={setKey} /> : <TextField label="Fact" required value={key} onChange={setKey} />)}
+        (kind === 'item' ? (
+          <DefinitionKeyField label="Item" kind="items" hint="The key of a definition of kind items." value={key} onChange={setKey} />
+        ) : (
+          <TextField label="Fact" required value={key} onChange={setKey} />
+        ))}
       {holding.key && (
         <Select
           label="Action"
@@ -79,28 +84,5 @@ export function ChangeDialog({ player, holding, onClose }: { player: string; hol
       )}
       <ReasonField value={reason} onChange={setReason} />
     </FormDialog>
-  )
-}
-
-function ItemField({ value, onChange }: { value: string; onChange: (value: string) => void }) {
-  const list = useId()
-  const found = useQuery(api.ItemSuggestionsDocument, { ...useWorld(), search: useDebounced(value) || null })
-  return (
-    <>
-      <TextField
-        label="Item"
-        hint="The key of a definition of kind items."
-        required
-        autoComplete="off"
-        list={list}
-        value={value}
-        onChange={onChange}
-      />
-      <datalist id={list}>
-        {found.data?.setting?.revision?.definitions.nodes.map(({ key }) => (
-          <option key={key} value={key} />
-        ))}
-      </datalist>
-    </>
   )
 }

@@ -31,7 +31,7 @@ export function Holdings({ player }: { player: string }) {
                   label="Wallets"
                   rows={setting.player.wallets}
                   rowKey={(wallet) => wallet.currency.key}
-                  empty={<Empty title="No wallets">A player has one for each currency that a shop uses.</Empty>}
+                  empty={<Empty title="No wallets">A player has one for each currency that is declared or that a shop uses.</Empty>}
                   columns={[
                     { header: 'Currency', cell: (wallet) => wallet.currency.key },
                     { header: 'Balance', numeric: true, cell: (wallet) => formatMoney(wallet.balance, wallet.currency.symbol) },

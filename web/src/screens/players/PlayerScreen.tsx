@@ -4,7 +4,10 @@ import { useNavigate } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Button, FormDialog, Page, plural, Tabs, TextField, toast } from '@/ui'
+import { Transactions } from '../economy/Transactions'
+import { PlayerPending } from '../trades/Pending'
 import { Trades } from '../trades/Trades'
+import { GrantDialog } from './GrantDialog'
 import { Holdings } from './Holdings'
 import { Ledger } from './Ledger'
 import { PlayerEraseDocument, PlayerNameDocument, PlayerRenameDocument } from './players.generated'
@@ -12,10 +15,11 @@ import { PlayerEraseDocument, PlayerNameDocument, PlayerRenameDocument } from '.
 export function PlayerScreen({ player, tab }: { player: string; tab?: string }) {
   const name = useQuery(PlayerNameDocument, { ...useWorld(), player }).data?.setting?.player?.displayName
   const erases = useCan()('BACKEND')
-  const [dialog, setDialog] = useState<'rename' | 'erase'>()
+  const [dialog, setDialog] = useState<'grant' | 'rename' | 'erase'>()
   const close = () => setDialog(undefined)
   const actions = (
     <>
+      <Button onClick={() => setDialog('grant')}>Grant several things</Button>
       <Button onClick={() => setDialog('rename')}>Rename</Button>
       {erases && <Button onClick={() => setDialog('erase')}>Erase</Button>}
     </>
@@ -28,21 +32,26 @@ export function PlayerScreen({ player, tab }: { player: string; tab?: string }) 
       crumbs={[{ label: 'Players', href: '/' }]}
       actions={actions}
     >
+      <PlayerPending player={player} />
       <Tabs
         label="Player"
         tabs={[
           { href: base, label: 'Holdings' },
           { href: `${base}/trades`, label: 'Trades' },
+          { href: `${base}/transactions`, label: 'Transactions' },
           { href: `${base}/ledger`, label: 'Ledger' },
         ]}
       />
       {tab === 'trades' ? (
         <Trades ofPlayer filter={{ player }} />
+      ) : tab === 'transactions' ? (
+        <Transactions player={player} />
       ) : tab === 'ledger' ? (
         <Ledger player={player} />
       ) : (
         <Holdings player={player} />
       )}
+      {dialog === 'grant' && <GrantDialog player={player} onClose={close} />}
       {dialog === 'rename' && <RenameDialog player={player} name={name ?? ''} onClose={close} />}
       {dialog === 'erase' && <EraseDialog player={player} onClose={close} />}
     </Page>

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react'
 import { Link } from '@/shell/navigation'
 import { useWorld, worldHref } from '@/shell/world'
 
@@ -8,4 +9,9 @@ export function KeyLink({ screen, of }: { screen: 'players' | 'shops'; of: strin
       {of}
     </Link>
   )
+}
+
+/** A link to the page of the trade or the transaction with the key `of`. */
+export function RecordLink({ to, of, children }: { to: 'trades' | 'economy/transactions'; of: string; children: ReactNode }) {
+  return <Link href={worldHref(useWorld(), `/${to}/${encodeURIComponent(of)}`)}>{children}</Link>
 }

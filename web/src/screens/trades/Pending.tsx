@@ -13,6 +13,7 @@ import {
   formatMoney,
   FormDialog,
   Loaded,
+  Notice,
   Pager,
   ReasonField,
   Select,
@@ -25,6 +26,7 @@ import {
   PendingTradeResolveDocument,
   PendingTradeRetryDocument,
   PendingTradesDocument,
+  PlayerPendingTradeDocument,
   type PendingRowFragment,
   type PendingTradeRetryMutation,
 } from './pending.generated'
@@ -65,6 +67,26 @@ export function Pending() {
           )
         }
       </Loaded>
+      {resolving && <ResolveDialog trade={resolving} onClose={() => setResolving(undefined)} />}
+    </>
+  )
+}
+
+/** A player's pending trade. It shows nothing if they have none. */
+export function PlayerPending({ player }: { player: string }) {
+  const operates = useCan()('OPERATOR')
+  const trade = useQuery(PlayerPendingTradeDocument, { ...useWorld(), player }, { pollInterval }).data?.setting?.player?.pendingTrade
+  const [resolving, setResolving] = useState<PendingRowFragment>()
+  return (
+    <>
+      {trade && (
+        <>
+          <Notice tone="warn">
+            A trade is pending. Until the game says whether it moved the money, this player cannot trade in that currency.
+          </Notice>
+          <PendingCard key={trade.key} trade={trade} onResolve={operates ? () => setResolving(trade) : undefined} />
+        </>
+      )}
       {resolving && <ResolveDialog trade={resolving} onClose={() => setResolving(undefined)} />}
     </>
   )

@@ -1,34 +1,13 @@
 import { useState } from 'react'
-import { ok, useIdempotent, useMutation, useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
+import { useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
 import type { TradeFilter } from '@/api/schema.generated'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import {
-  Badge,
-  Button,
-  Card,
-  Empty,
-  formatCount,
-  formatMoney,
-  FormDialog,
-  Loaded,
-  Pager,
-  ReasonField,
-  Table,
-  Time,
-  toast,
-  usePaging,
-  words,
-  type Column,
-} from '@/ui'
-import { KeyLink } from './KeyLink'
-import { TradeHistoryDocument, TradeReverseDocument, TradeWatchDocument, type TradeRowFragment } from './trades.generated'
-
-const describeTrade = (trade: TradeRowFragment) =>
-  `${trade.side === 'BUY' ? 'Bought' : 'Sold'} ${formatCount(trade.quantity)} × ${trade.item.name.plain}`
-
-const price = ({ currency, total, payment }: TradeRowFragment) =>
-  currency ? formatMoney(total, currency.symbol) : payment.map(({ quantity, item }) => `${quantity} × ${item.name.plain}`).join(', ')
+import { Button, Card, Empty, Loaded, Pager, Table, Time, usePaging, type Column } from '@/ui'
+import { describeAmounts } from '../economy/amounts'
+import { KeyLink, RecordLink } from './KeyLink'
+import { describeTrade, isReversible, price, ReverseTradeDialog, TradeStatus } from './trade'
+import { TradeHistoryDocument, TradeWatchDocument, type TradeRowFragment } from './trades.generated'
 
 const shopColumn: Column<TradeRowFragment> = { header: 'Shop', wide: true, cell: (trade) => <KeyLink screen="shops" of={trade.shopKey} /> }
 const playerColumn: Column<TradeRowFragment> = {
@@ -40,7 +19,10 @@ const playerColumn: Column<TradeRowFragment> = {
 function TradeSummary({ trade, withPlayer }: { trade: TradeRowFragment; withPlayer: boolean }) {
   return (
     <>
-      {describeTrade(trade)}
+      <RecordLink to="trades" of={trade.key}>
+        {describeTrade(trade)}
+      </RecordLink>
+      {trade.granted.length > 0 && <div className="muted small">Got {describeAmounts(trade.granted)}</div>}
       <div className="narrow-only muted small">
         {withPlayer && <KeyLink screen="players" of={trade.playerKey} />} <Time value={trade.createdAt} />
       </div>
@@ -60,14 +42,13 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
   })
   const [reversing, setReversing] = useState<TradeRowFragment | null>(null)
 
-  // Money that the game holds can only be corrected in the game.
   const status = (trade: TradeRowFragment) =>
-    operates && trade.status === 'SETTLED' && trade.currency?.kind !== 'PLACEHOLDER' ? (
+    operates && isReversible(trade) ? (
       <Button small aria-label={`Reverse trade ${trade.number}`} onClick={() => setReversing(trade)}>
         Reverse
       </Button>
     ) : (
-      <Badge tone={trade.status === 'SETTLED' ? 'good' : 'warn'}>{words(trade.status)}</Badge>
+      <TradeStatus trade={trade} />
     )
   return (
     <Card title="Trades" flush>
@@ -95,37 +76,7 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
           )
         }
       </Loaded>
-      {reversing && <ReverseDialog trade={reversing} onClose={() => setReversing(null)} />}
+      {reversing && <ReverseTradeDialog trade={reversing} onClose={() => setReversing(null)} />}
     </Card>
-  )
-}
-
-function ReverseDialog({ trade, onClose }: { trade: TradeRowFragment; onClose: () => void }) {
-  const world = useWorld()
-  const [reason, setReason] = useState('')
-  const reverse = useMutation(TradeReverseDocument)
-  const sendOnce = useIdempotent()
-  async function submit() {
-    const input = { ...world, trade: trade.key, reason }
-    if (!ok(await sendOnce(input, (idempotencyKey) => reverse.run({ input: { ...input, idempotencyKey } })))) return
-    toast('The trade was reversed')
-    onClose()
-  }
-  return (
-    <FormDialog
-      title={`Reverse trade ${trade.number}`}
-      submitLabel="Reverse"
-      danger
-      onSubmit={submit}
-      onClose={onClose}
-      pending={reverse.pending}
-      error={reverse.error}
-    >
-      <p>
-        <strong className="breakable">{trade.playerKey}</strong>: {describeTrade(trade)} for {price(trade)}.
-      </p>
-      <p>The goods and the payment go back. So do the stock and the limits, unless the shop has reset since.</p>
-      <ReasonField required value={reason} onChange={setReason} />
-    </FormDialog>
   )
 }

@@ -1,13 +1,20 @@
 import { Route, Switch } from 'wouter'
 import { useOverdueTrades } from '@/shell/PendingAlert'
+import { useSegments } from '@/shell/segments'
 import { useCan } from '@/shell/session'
 import { formatCount, Page, Tabs } from '@/ui'
 import { Books } from './Books'
 import { Currency } from './Currency'
 import { History } from './History'
 import { Pending } from './Pending'
+import { TradeScreen } from './TradeScreen'
 
 export default function TradesScreen() {
+  const [first] = useSegments()
+  return first && !['pending', 'currency', 'books'].includes(first) ? <TradeScreen key={first} tradeKey={first} /> : <TradeTabs />
+}
+
+function TradeTabs() {
   const operates = useCan()('OPERATOR')
   const overdue = useOverdueTrades()
   const tabs = [

@@ -13,7 +13,8 @@ import {
   type HookFragment,
 } from './webhooks.generated'
 
-const offered: WebhookEventType[] = ['TRADE_SETTLED', 'TRADE_REVERSED', 'RELEASE_CREATED']
+const usual: WebhookEventType[] = ['TRADE_SETTLED', 'TRADE_REVERSED', 'RELEASE_CREATED']
+const offered: WebhookEventType[] = [...usual, 'TRANSACTION_APPLIED', 'TRANSACTION_REVERSED']
 const formats = [
   { value: 'JSON', label: 'Signed JSON' },
   { value: 'DISCORD', label: 'Discord message' },
@@ -22,7 +23,7 @@ const blank: HookFragment = {
   key: '',
   url: '',
   format: 'JSON',
-  events: offered,
+  events: usual,
   allShops: true,
   locale: null,
   enabled: true,

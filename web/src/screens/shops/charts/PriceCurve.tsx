@@ -1,6 +1,6 @@
 import { formatCount, formatMoney } from '@/ui'
+import { Plot } from '@/ui/charts/Plot'
 import type { LiveStockFragment } from '../stock/stock.generated'
-import { Plot } from './Plot'
 
 interface Point {
   stock: number

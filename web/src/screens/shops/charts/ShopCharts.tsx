@@ -1,32 +1,21 @@
 import { useQuery } from '@/api/hooks'
 import type { TradeFilter } from '@/api/schema.generated'
-import { useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Card, Empty, formatCents, formatCount, lastDays, Loaded, Select, Stat, Table } from '@/ui'
+import { Card, Empty, formatCents, formatCount, Loaded, Stat, Table } from '@/ui'
+import { DayBars, usePeriod } from '@/ui/charts/days'
 import type { ShopHeadFragment } from '../shops.generated'
 import { ShopTotalsDocument, type DayTotalFragment } from './charts.generated'
-import { DayBars } from './DayBars'
 import { groupBy, sum } from './totals'
 
-const periods = ['7', '30', '90']
-
 export function ShopCharts({ shop }: { shop: ShopHeadFragment }) {
-  const [chosen, setPeriod] = useParam('days', '7')
-  const period = periods.includes(chosen) ? chosen : '7'
-  const days = lastDays(Number(period))
+  const { days, field } = usePeriod('7')
   return (
     <>
       <div className="spread">
-        <Select
-          label="Period"
-          hideLabel
-          value={period}
-          onChange={setPeriod}
-          options={periods.map((value) => ({ value, label: `Last ${value} days` }))}
-        />
+        {field}
         <span className="muted small">Days are in UTC. Reversed trades are left out.</span>
       </div>
-      <AllTotals key={period} filter={{ shop: shop.key, from: `${days[0]}T00:00:00Z` }} before={[]}>
+      <AllTotals key={days.length} filter={{ shop: shop.key, from: `${days[0]}T00:00:00Z` }} before={[]}>
         {(totals) =>
           totals.length > 0 ? (
             <Charts totals={totals} days={days} currency={shop.currency} />

@@ -24,18 +24,24 @@ export function StartDialog({ shop, onStarted, onClose }: StartProps) {
     key: '',
     displayName: '',
     discountPercent: '10',
+    bonusPercent: '',
     startsAt: '',
     endsAt: hoursFromNow(24),
     reason: '',
   }))
   const [appliesTo, setAppliesTo] = useState<PromotionSides>('BUY')
   const [items, setItems] = useState<string[] | null>(null)
+  const coversSales = appliesTo !== 'BUY'
   const start = useMutation(PromotionStartDocument)
   const field = (name: keyof typeof form) => ({ value: form[name], onChange: (value: string) => setForm({ ...form, [name]: value }) })
 
   async function submit() {
     const times = { startsAt: toInstant(form.startsAt) || null, endsAt: toInstant(form.endsAt) || null }
-    const answer = await start.run({ input: { ...world, shop: shop.key, ...form, ...times, appliesTo, items } })
+    const percents = {
+      discountPercent: form.discountPercent || '0',
+      bonusPercent: (coversSales && Number(form.bonusPercent) > 0 && form.bonusPercent) || null,
+    }
+    const answer = await start.run({ input: { ...world, shop: shop.key, ...form, ...times, ...percents, appliesTo, items } })
     if (!answer || !ok(answer)) return
     toast('The sale is set')
     onStarted(answer.shopPromotionStart.warnings)
@@ -52,15 +58,33 @@ export function StartDialog({ shop, onStarted, onClose }: StartProps) {
       error={start.error}
       disabled={items?.length === 0}
     >
+      <Select
+        label="Covers"
+        value={appliesTo}
+        onChange={(value) => setAppliesTo(value as PromotionSides)}
+        options={Object.entries(sides).map(([value, label]) => ({ value, label }))}
+      />
       <div className="split">
         <TextField label="Key" hint="Unique in this shop, such as spring_sale." required {...field('key')} />
         <TextField label="Name for players" hint="Optional. It may use MiniMessage tags." {...field('displayName')} />
-        <TextField label="Discount (%)" type="number" min={0.01} max={100} step="any" required {...field('discountPercent')} />
-        <Select
-          label="Covers"
-          value={appliesTo}
-          onChange={(value) => setAppliesTo(value as PromotionSides)}
-          options={Object.entries(sides).map(([value, label]) => ({ value, label }))}
+        <TextField
+          label="Discount (%)"
+          hint="Lowers what buyers pay, and what sellers are paid."
+          type="number"
+          min={0}
+          max={100}
+          step="any"
+          {...field('discountPercent')}
+        />
+        <TextField
+          label="Bonus (%)"
+          hint="Raises what sellers are paid, if the promotion covers what players sell."
+          type="number"
+          min={0}
+          max={10000}
+          step="any"
+          disabled={!coversSales}
+          {...field('bonusPercent')}
         />
         <TextField label="Starts" hint="Leave it empty to start at once." type="datetime-local" {...field('startsAt')} />
         <TextField label="Ends" hint="Leave it empty to run until someone ends it." type="datetime-local" {...field('endsAt')} />
@@ -104,7 +128,7 @@ export function EndDialog({ shop, promotion, onClose }: { shop: string; promotio
       pending={end.pending}
       error={end.error}
     >
-      <p>The discount stops now, for good.</p>
+      <p>The promotion stops now, for good.</p>
       <ReasonField required value={reason} onChange={setReason} />
     </FormDialog>
   )

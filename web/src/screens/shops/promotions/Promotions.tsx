@@ -49,7 +49,7 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
               empty={<Empty title="No promotions">An operator can start a sale here, without a publish.</Empty>}
               columns={[
                 { header: 'Name', cell: (p) => <PromotionName promotion={p} /> },
-                { header: 'Discount', numeric: true, cell: (p) => `${p.discountPercent}%` },
+                { header: 'Effect', numeric: true, cell: effect },
                 {
                   header: 'Covers',
                   wide: true,
@@ -73,6 +73,12 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
       {ending && <EndDialog shop={shop.key} promotion={ending} onClose={() => setEnding(null)} />}
     </>
   )
+}
+
+function effect({ discountPercent, bonusPercent }: ShopPromotionFragment): string {
+  return [Number(discountPercent) > 0 && `${discountPercent}% off`, Number(bonusPercent) > 0 && `${bonusPercent}% bonus`]
+    .filter(Boolean)
+    .join(', ')
 }
 
 function PromotionName({ promotion }: { promotion: ShopPromotionFragment }) {

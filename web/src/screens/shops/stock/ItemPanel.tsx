@@ -6,15 +6,16 @@ import { Badge, Button, Card, formatMoney, Loaded, Notice, Time } from '@/ui'
 import { PriceCurve } from '../charts/PriceCurve'
 import { PauseDialog } from '../ShopDialogs'
 import type { ShopHeadFragment } from '../shops.generated'
+import { Contents } from './Contents'
 import { OverrideDialog, RestoreDialog } from './PriceDialogs'
-import { PriceCurveDocument, type StockItemFragment } from './stock.generated'
+import { ItemDetailsDocument, type StockItemFragment } from './stock.generated'
 
 const pricing = { FIXED: 'Fixed price', DYNAMIC: 'Dynamic price', ITEMS: 'Barter' }
 
-/** One item's price curve, and what an operator can do to the item. */
+/** One item's contents and price curve, and what an operator can do to the item. */
 export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockItemFragment }) {
   const can = useCan()
-  const curve = useQuery(PriceCurveDocument, { ...useWorld(), shop: shop.key, item: item.key })
+  const details = useQuery(ItemDetailsDocument, { ...useWorld(), shop: shop.key, item: item.key })
   const [dialog, setDialog] = useState<'pause' | 'resume' | 'override' | 'restore' | null>(null)
   const close = () => setDialog(null)
   const { priceOverride, paused } = item.state
@@ -22,13 +23,20 @@ export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockI
   return (
     <Card title={item.name.plain} actions={<Badge>{pricing[item.priceMode]}</Badge>}>
       <div className="stack">
-        <Loaded query={curve}>
+        <Loaded query={details}>
           {({ setting }) => {
-            const points = setting?.shop?.item?.priceCurve ?? []
-            return points.length > 0 ? (
-              <PriceCurve points={points} state={item.state} symbol={symbol} />
-            ) : (
-              <p className="muted">{flatPrice(item, symbol)}</p>
+            const found = setting?.shop?.item
+            return (
+              found && (
+                <>
+                  <Contents item={found} />
+                  {found.priceCurve.length > 0 ? (
+                    <PriceCurve points={found.priceCurve} state={item.state} symbol={symbol} />
+                  ) : (
+                    <p className="muted">{flatPrice(item, symbol)}</p>
+                  )}
+                </>
+              )
             )
           }}
         </Loaded>

@@ -6,6 +6,7 @@ import { useParam } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Badge, Button, Card, Empty, formatMoney, Loaded, Notice, Pager, plural, Select, Table, usePaging } from '@/ui'
+import { describeAmounts } from '../../economy/amounts'
 import { ItemIcon } from '../menu/ItemIcon'
 import { PlayerPicker } from '../PlayerPicker'
 import type { ShopHeadFragment } from '../shops.generated'
@@ -136,7 +137,16 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
           columns={[
             { header: 'Item', cell: nameCell },
             { header: 'Stock', cell: (item) => <StockCell item={item} target={target} editable={editable} /> },
-            { header: 'Buy', numeric: true, cell: (item) => <BuyPrice item={item} symbol={symbol} /> },
+            {
+              header: 'Buy',
+              numeric: true,
+              cell: (item) => (
+                <>
+                  <BuyPrice item={item} symbol={symbol} />
+                  {item.costs.length > 0 && <div className="muted small">and {describeAmounts(item.costs)}</div>}
+                </>
+              ),
+            },
             { header: 'Sell', numeric: true, wide: true, cell: (item) => formatMoney(item.state.listSellPrice, symbol) },
           ]}
         />

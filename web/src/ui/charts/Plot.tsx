@@ -18,11 +18,11 @@ interface Props {
   /** The smallest distance between grid lines. */
   unit: number
   xLabels: { at: number; text: string }[]
-  legend: [string, string]
+  legend: string[]
   children: (scale: Scale) => ReactNode
 }
 
-/** The axes and legend of a chart of two series. It is drawn at its real size, so text stays readable on a phone. */
+/** The axes and legend of a chart of one or two series. It is drawn at its real size, so text stays readable on a phone. */
 export function Plot({ description, max, unit, xLabels, legend, children }: Props) {
   const figure = useRef<HTMLElement>(null)
   const [width, setWidth] = useState(300)
@@ -57,8 +57,11 @@ export function Plot({ description, max, unit, xLabels, legend, children }: Prop
         {children(scale)}
       </svg>
       <figcaption className="row small">
-        <span className="plot-key series-0">{legend[0]}</span>
-        <span className="plot-key series-1">{legend[1]}</span>
+        {legend.map((name, series) => (
+          <span key={series} className={`plot-key series-${series}`}>
+            {name}
+          </span>
+        ))}
       </figcaption>
     </figure>
   )

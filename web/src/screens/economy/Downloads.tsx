@@ -1,0 +1,54 @@
+import { useMutation } from '@tanstack/react-query'
+import { authorizedFetch, errorOf } from '@/api/client'
+import { useParam } from '@/shell/navigation'
+import { useWorld } from '@/shell/world'
+import { Button, Card, download, ErrorNotice, TextField, toInstant } from '@/ui'
+
+const files = [
+  { name: 'trades', title: 'Trades', about: 'One row for each trade of every shop, newest first.' },
+  { name: 'ledger', title: 'Ledger', about: 'One row for each change to a wallet or an inventory, by player.' },
+  { name: 'flows', title: 'Flows', about: 'One row for each currency, day and source. Days count whole.' },
+]
+
+export function Downloads() {
+  const [from, setFrom] = useParam('from')
+  const [until, setUntil] = useParam('until')
+  return (
+    <>
+      <div className="toolbar">
+        <TextField label="From" type="datetime-local" value={from} onChange={setFrom} />
+        <TextField label="Until" type="datetime-local" value={until} onChange={setUntil} />
+      </div>
+      <div className="grid">
+        {files.map((file) => (
+          <FileCard key={file.name} file={file} from={toInstant(from)} until={toInstant(until)} />
+        ))}
+      </div>
+    </>
+  )
+}
+
+function FileCard({ file, from, until }: { file: (typeof files)[number]; from: string; until: string }) {
+  const { setting, channel } = useWorld()
+  async function save() {
+    const filters = new URLSearchParams({ channel, ...(from && { from }), ...(until && { until }) })
+    const response = await authorizedFetch(`/api/v1/economy/${encodeURIComponent(setting)}/${file.name}.csv?${filters}`)
+    if (!response.ok) throw await errorOf(response)
+    const content = await response.blob().catch(() => {
+      throw new Error('The download broke off, so nothing was saved. Try again.')
+    })
+    download(`${setting}-${channel}-${file.name}.csv`, content, 'text/csv')
+  }
+  const { mutate, isPending, error } = useMutation({ mutationFn: save })
+  return (
+    <Card title={file.title}>
+      <p className="muted">{file.about}</p>
+      <ErrorNotice error={error} />
+      <div className="row">
+        <Button busy={isPending} onClick={() => mutate()}>
+          Download {file.name}.csv
+        </Button>
+      </div>
+    </Card>
+  )
+}
