@@ -45,6 +45,11 @@ func (c column) shown(v *jsondoc.Value) *jsondoc.Value {
 	return jsondoc.NewString(text)
 }
 
+// isLongInteger reports whether a spreadsheet program would round a whole number, which must therefore stand in its cell as a text.
+func isLongInteger(v *jsondoc.Value) bool {
+	return v.Is(jsondoc.Number) && len(v.Text) > exactDigits && !strings.ContainsAny(v.Text, ".eE")
+}
+
 // readAny reads a cell of a column whose values have several types. It gives nil for what starts like JSON but is not.
 func readAny(text string) *jsondoc.Value {
 	trimmed := strings.TrimSpace(text)
@@ -98,7 +103,7 @@ func digestOf(shown *jsondoc.Value) string {
 		return ""
 	}
 	text := shown.Text
-	if number, ok := shown.Float(); ok && (len(text) <= exactDigits || strings.ContainsAny(text, ".eE")) {
+	if number, ok := shown.Float(); ok && !isLongInteger(shown) {
 		text = strconv.FormatFloat(number, 'g', exactDigits, 64)
 	}
 	return digest(shown.Kind.String() + strings.Map(func(r rune) rune {

@@ -77,7 +77,7 @@ func writeCSV(rows [][]*jsondoc.Value) ([]byte, error) {
 	for n, row := range rows {
 		record := make([]string, len(row))
 		for i, cell := range row {
-			if cell.Is(jsondoc.String) && n > 0 {
+			if cell.Is(jsondoc.String) && n > 0 || isLongInteger(cell) {
 				record[i] = protect(cell.Text)
 			} else if cell != nil {
 				record[i] = cell.Text

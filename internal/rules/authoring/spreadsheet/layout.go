@@ -105,7 +105,7 @@ func (l *layout) add(header, pointer string, values []*jsondoc.Value) {
 		return
 	case all(values, jsondoc.String):
 		c.kind = formats.Text
-	case all(values, jsondoc.Number):
+	case all(values, jsondoc.Number) && !slices.ContainsFunc(values, isLongInteger):
 		c.kind = formats.Number
 	case all(values, jsondoc.Bool):
 		c.kind = formats.Boolean

@@ -65,6 +65,7 @@ func TestAnUntouchedDownloadChangesNothing(t *testing.T) {
 func TestOnlyEditedCellsOfACSVFileBecomeChanges(t *testing.T) {
 	download := export(t, runes, formats.CSV)
 	require.Contains(t, download, "\na,'=1+1,")
+	require.Contains(t, download, ",'12345678901234567890,")
 	// A spreadsheet program respells numbers and Booleans.
 	edited := strings.NewReplacer("1.50", "1.5", "true", "TRUE", "false", "FALSE", "'007", "'-5", ",3,", ",,").Replace(download)
 	require.ElementsMatch(t, []string{`runes/b /name = "-5"`, "runes/b /cost = null"}, upload(t, runes, "t.csv", edited, false))
