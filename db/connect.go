@@ -12,11 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // Registers "sqlite", which needs no cgo.
 
 	"github.com/lorekeep/lorekeep/model"
@@ -24,13 +24,14 @@ import (
 
 const connectTimeout = 5 * time.Second
 
-// purpose is why a SQLite file is opened. PostgreSQL does its own locking.
+// purpose is why a database is opened.
 type purpose int
 
 const (
 	// toRead can be used while a server is running, and creates nothing.
 	toRead purpose = iota
-	// toOwn creates the file if it is missing, and locks out every other process that opens it with toOwn.
+	// toOwn creates a SQLite file if it is missing, and locks out every other process that opens it with toOwn.
+	// On PostgreSQL, which does its own locking, it connects only to a server that accepts writes.
 	toOwn
 )
 
@@ -44,6 +45,8 @@ type connection struct {
 	// location names the database in messages. On SQLite it is the file's path.
 	location string
 	closers  []io.Closer
+	// replacements counts the calls of replaceConnections.
+	replacements atomic.Int64
 }
 
 func connect(ctx context.Context, config Config, why purpose) (*connection, error) {
@@ -51,7 +54,7 @@ func connect(ctx context.Context, config Config, why purpose) (*connection, erro
 	var err error
 	switch {
 	case config.URL != "":
-		err = c.connectPostgres(ctx, config)
+		err = c.connectPostgres(ctx, config, why)
 	case config.Pooler:
 		err = model.Errorf(model.BadUserInput, "--database-pooler needs --database-url")
 	default:
@@ -73,7 +76,7 @@ func withConnection[T any](ctx context.Context, config Config, why purpose, work
 	return result, errors.Join(err, c.Close())
 }
 
-func (c *connection) connectPostgres(ctx context.Context, config Config) (err error) {
+func (c *connection) connectPostgres(ctx context.Context, config Config, why purpose) (err error) {
 	if !strings.HasPrefix(config.URL, "postgres://") && !strings.HasPrefix(config.URL, "postgresql://") {
 		return model.Errorf(model.BadUserInput, "--database-url must start with postgres://; leave it out to use SQLite in --data-dir")
 	}
@@ -90,11 +93,12 @@ func (c *connection) connectPostgres(ctx context.Context, config Config) (err er
 	}
 	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
 	c.location = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
-	c.pool = c.addPool(stdlib.OpenDB(*c.postgres), config.connections())
-	if err := c.pool.PingContext(ctx); err != nil {
-		return model.Errorf(model.Unavailable, "cannot use %s; check that it is running, and --database-url: %v", c.location, err)
+	if why == toOwn {
+		// Of several hosts in the URL, this picks the primary.
+		c.postgres.ValidateConnect = requireWritable
 	}
-	return nil
+	c.pool = c.addPool(c.openPostgresPool(), config.connections())
+	return c.checkPostgres(ctx)
 }
 
 func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {
@@ -162,7 +166,8 @@ func createPrivate(path string) error {
 
 func sqliteDSN(path string) string {
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	return location.String() + "?_time_format=sqlite" +
+	// On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore fullfsync.
+	return location.String() + "?_time_format=sqlite&_pragma=fullfsync(1)" +
 		"&_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
 }
 
@@ -195,6 +200,15 @@ func (tx rawTx) pick(postgres, sqlite string) string {
 		return postgres
 	}
 	return sqlite
+}
+
+// writeOptions sets the isolation that the locking assumes, whatever the database's default is: a transaction that has
+// waited for a lock must see what the lock's last holder wrote.
+func (c *connection) writeOptions() *sql.TxOptions {
+	if c.postgres == nil {
+		return nil
+	}
+	return &sql.TxOptions{Isolation: sql.LevelReadCommitted}
 }
 
 func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work func(rawTx) error) error {

@@ -21,8 +21,14 @@ func translate(err error) error {
 	if _, coded := errors.AsType[*model.Error](err); err == nil || coded {
 		return err
 	}
+	if isReadOnly(err) {
+		return unavailable(ErrReadOnly, err)
+	}
+	if isStorageFailure(err) {
+		return unavailable(ErrStorage, err)
+	}
 	if isUnavailable(err) {
-		return unavailable(err)
+		return unavailable(ErrUnavailable, err)
 	}
 	const noSuchStatement, duplicateStatement = "26000", "42P05"
 	if code := postgresCode(err); code == noSuchStatement || code == duplicateStatement {
@@ -36,9 +42,9 @@ func translate(err error) error {
 	return err
 }
 
-func unavailable(cause error) error {
+func unavailable(state, cause error) error {
 	return &model.Error{Code: model.Unavailable, Cause: cause,
-		Message: "the database is unavailable; try again, with the same idempotency key if the request has one"}
+		Message: state.Error() + "; try again, with the same idempotency key if the request has one"}
 }
 
 func postgresCode(err error) string {
@@ -54,14 +60,28 @@ func isDeadlock(err error) bool {
 	return code == serializationFailure || code == deadlockDetected
 }
 
+func isReadOnly(err error) bool {
+	const readOnlyTransaction = "25006"
+	return postgresCode(err) == readOnlyTransaction || errors.Is(err, ErrReadOnly)
+}
+
+func isStorageFailure(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		// A full disk or quota can also show as an I/O error.
+		return slices.Contains([]int{sqlitecode.SQLITE_FULL, sqlitecode.SQLITE_IOERR}, failure.Code()&0xFF)
+	}
+	const diskFull, ioError = "53100", "58030"
+	code := postgresCode(err)
+	return code == diskFull || code == ioError
+}
+
 func isUnavailable(err error) bool {
 	if code := postgresCode(err); code != "" {
 		// The classes: connection, rollback, out of resources, shutdown, system.
 		return slices.Contains([]string{"08", "40", "53", "57", "58"}, code[:2])
 	}
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		return slices.Contains([]int{sqlitecode.SQLITE_BUSY, sqlitecode.SQLITE_LOCKED, sqlitecode.SQLITE_INTERRUPT,
-			sqlitecode.SQLITE_FULL, sqlitecode.SQLITE_IOERR}, failure.Code()&0xFF)
+		return slices.Contains([]int{sqlitecode.SQLITE_BUSY, sqlitecode.SQLITE_LOCKED, sqlitecode.SQLITE_INTERRUPT}, failure.Code()&0xFF)
 	}
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)

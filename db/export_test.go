@@ -34,3 +34,6 @@ func MigrateTo(ctx context.Context, config Config, version int) error {
 	})
 	return err
 }
+
+// CanStore makes one trial write.
+func (d *DB) CanStore(ctx context.Context) bool { return d.canStore(ctx) }

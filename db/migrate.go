@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/golang-migrate/migrate/v4"
 	"github.com/golang-migrate/migrate/v4/database"
@@ -69,7 +70,16 @@ func ForceVersion(ctx context.Context, config Config, version int) (Schema, erro
 		return Schema{}, model.Errorf(model.BadUserInput, "this build knows schema versions 0 to %d", LatestVersion())
 	}
 	return withConnection(ctx, config, toOwn, func(c *connection) (Schema, error) {
-		return c.alter(ctx, func(tx rawTx, _ Schema) error { return tx.setVersion(ctx, version) })
+		return c.alter(ctx, func(tx rawTx, _ Schema) error {
+			ours, err := tx.hasFirstMigration(ctx)
+			if err != nil {
+				return err
+			}
+			if version > 0 && !ours {
+				return model.Errorf(model.BadUserInput, "%s has none of Lorekeep's tables; `lorekeep migrate up` makes them", tx.location)
+			}
+			return tx.setVersion(ctx, version)
+		})
 	})
 }
 
@@ -93,12 +103,7 @@ func (c *connection) migrateUp(ctx context.Context) (Schema, error) {
 // alter lets one process at a time change the schema. The lock belongs to the
 // transaction, so it holds through a pooler, and ends with a process that is killed.
 func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Schema) error) (before Schema, err error) {
-	var options *sql.TxOptions
-	if c.postgres != nil {
-		// Set explicitly, so that a process that waited for the lock sees the migrations that the other one ran.
-		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
-	}
-	err = c.transact(ctx, options, func(tx rawTx) (err error) {
+	err = c.transact(ctx, c.writeOptions(), func(tx rawTx) (err error) {
 		if tx.postgres {
 			if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':schema', 0))"); err != nil {
 				return fmt.Errorf("wait for another server's migration: %w", err)
@@ -120,16 +125,51 @@ func (tx rawTx) hasTable(ctx context.Context, name string) (found bool, err erro
 	return found, err
 }
 
+// hasColumns reports whether a table exists and has all of the columns.
+func (tx rawTx) hasColumns(ctx context.Context, table string, columns ...string) (found bool, err error) {
+	err = tx.QueryRowContext(ctx, fmt.Sprintf(tx.pick(
+		`SELECT count(*) = $2 FROM pg_attribute WHERE attname IN ('%s')
+			AND attrelid = to_regclass(quote_ident(current_schema()) || '.' || $1)`,
+		"SELECT count(*) = ?2 FROM pragma_table_info(?1) WHERE name IN ('%s')"), strings.Join(columns, "', '")),
+		table, len(columns)).Scan(&found)
+	return found, err
+}
+
+// hasFirstMigration looks for a table that every version of the schema has.
+func (tx rawTx) hasFirstMigration(ctx context.Context) (bool, error) {
+	return tx.hasColumns(ctx, "audit_entries", "actor", "setting", "channel", "player")
+}
+
 func (tx rawTx) schema(ctx context.Context) (Schema, error) {
 	schema := Schema{Location: tx.location}
-	versioned, err := tx.hasTable(ctx, "schema_migrations")
-	if versioned {
-		err = tx.QueryRowContext(ctx, "SELECT version, dirty FROM schema_migrations").Scan(&schema.Version, &schema.Dirty)
-	}
-	if err != nil && !errors.Is(err, sql.ErrNoRows) {
+	ours, err := tx.readVersion(ctx, &schema)
+	if err != nil {
 		return schema, fmt.Errorf("read the schema version of %s: %w", tx.location, err)
 	}
+	if !ours {
+		return schema, model.Errorf(model.Unavailable, "the table schema_migrations in %s belongs to another application; %s", tx.location,
+			tx.pick("give Lorekeep a database of its own, or a schema of its own through search_path", "choose another --data-dir"))
+	}
 	return schema, nil
+}
+
+// readVersion reports false if the version table is another application's. Many tools give theirs the same name.
+func (tx rawTx) readVersion(ctx context.Context, into *Schema) (ours bool, err error) {
+	versioned, err := tx.hasTable(ctx, "schema_migrations")
+	if !versioned {
+		return true, err
+	}
+	sameColumns, err := tx.hasColumns(ctx, "schema_migrations", "version", "dirty")
+	if !sameColumns {
+		return false, err
+	}
+	err = tx.QueryRowContext(ctx, "SELECT version, dirty FROM schema_migrations").Scan(&into.Version, &into.Dirty)
+	if errors.Is(err, sql.ErrNoRows) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	return tx.hasFirstMigration(ctx)
 }
 
 // setVersion keeps golang-migrate's own table, so that its tools read it too.

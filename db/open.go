@@ -47,6 +47,8 @@ type DB struct {
 	reader, writer *gorm.DB
 	// reachable, once Watch has set it, is a context that ends when the database stops answering.
 	reachable atomic.Pointer[context.Context]
+	// storageFailure is the error with which the disk refused a write, until WatchStorage finds that it stores again.
+	storageFailure atomic.Pointer[error]
 }
 
 // Open connects, and brings the schema up to date. Until Close, it keeps any

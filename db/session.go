@@ -51,7 +51,7 @@ func (d *DB) transact(ctx context.Context, o *outside, write func(*Session) erro
 		err := d.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
 			session = d.session(tx, o)
 			return write(session)
-		})
+		}, d.writeOptions())
 		if err == nil {
 			for _, then := range session.afterCommit {
 				then()

@@ -84,22 +84,61 @@ func (s WebhookStore) InWorld(world model.World) ([]*model.Webhook, error) {
 	return findAll(inWorld(s.gorm, world).Order("webhook"), (*webhookRecord).webhook)
 }
 
-// WorkTimes returns, for each enabled webhook with something to send, when a
-// server may next work on it.
-func (s WebhookStore) WorkTimes() (map[int64]time.Time, error) {
-	var rows []struct {
-		ID                              int64
-		DueAt, PausedUntil, LeasedUntil time.Time
-	}
-	err := s.gorm.Raw(`SELECT webhooks.id, due_at, paused_until, leased_until FROM webhooks
+// WebhookWork is what a webhook with something to send is waiting for.
+type WebhookWork struct {
+	ID                       int64
+	PausedUntil, LeasedUntil time.Time
+	// DueAt and Failures are those of the delivery that is due first.
+	DueAt    time.Time
+	Failures int
+}
+
+// ReadyAt is when a server may next work on the webhook.
+func (w WebhookWork) ReadyAt() time.Time {
+	return slices.MaxFunc([]time.Time{w.DueAt, w.PausedUntil, w.LeasedUntil}, time.Time.Compare)
+}
+
+// Work lists the enabled webhooks that have something to send.
+func (s WebhookStore) Work() (work []WebhookWork, err error) {
+	err = s.gorm.Raw(`SELECT webhooks.id, due_at, failures, paused_until, leased_until FROM webhooks
 		JOIN webhook_deliveries ON webhook_deliveries.id = (
 			SELECT id FROM webhook_deliveries WHERE webhook_id = webhooks.id AND due_at IS NOT NULL ORDER BY due_at, id LIMIT 1)
-		WHERE enabled`).Scan(&rows).Error
-	times := make(map[int64]time.Time, len(rows))
-	for _, row := range rows {
-		times[row.ID] = slices.MaxFunc([]time.Time{row.DueAt, row.PausedUntil, row.LeasedUntil}, time.Time.Compare)
+		WHERE enabled`).Scan(&work).Error
+	return work, err
+}
+
+// LatestTimes bound how long a webhook and its deliveries may wait.
+type LatestTimes struct {
+	// Due has a time for each count of a delivery's failures, from 0.
+	Due          []time.Time
+	Pause, Lease time.Time
+}
+
+// ExceededBy reports whether the work waits for a later time than it may.
+func (l LatestTimes) ExceededBy(w WebhookWork) bool {
+	return w.Failures < len(l.Due) && w.DueAt.After(l.Due[w.Failures]) || w.PausedUntil.After(l.Pause) || w.LeasedUntil.After(l.Lease)
+}
+
+// EndWaitsBeyond ends every wait that lasts beyond its latest time. The same clock has set a webhook's pause and its
+// deliveries' times, so the pause also ends if one of those is too late.
+func (s WebhookStore) EndWaitsBeyond(latest LatestTimes, now time.Time) error {
+	tooLate := s.gorm.Where("1 = 0")
+	for failures, due := range latest.Due {
+		tooLate = tooLate.Or("failures = ? AND due_at > ?", failures, due)
 	}
-	return times, err
+	webhooks := func() *gorm.DB { return s.gorm.Model(&webhookRecord{}) }
+	deliveries := func() *gorm.DB {
+		// The first condition lets the index of waiting deliveries be used.
+		return s.gorm.Model(&deliveryRecord{}).Where("webhook_id IN (SELECT id FROM webhooks) AND due_at > ?", now).Where(tooLate)
+	}
+	if err := webhooks().Where("leased_until > ?", latest.Lease).Update("leased_until", time.Time{}).Error; err != nil {
+		return err
+	}
+	paused := webhooks().Where("paused_until > ? OR id IN (?)", latest.Pause, deliveries().Select("webhook_id"))
+	if err := paused.Update("paused_until", time.Time{}).Error; err != nil {
+		return err
+	}
+	return deliveries().Update("due_at", now).Error
 }
 
 // Lease makes this server the only one to call a webhook until an instant. It

@@ -6355,7 +6355,7 @@ enum WebhookDeliveryStatus {
   PENDING
   "The endpoint answered with a 2xx status."
   DELIVERED
-  "Ten attempts failed, or the endpoint answered 410. Only a replay sends it again."
+  "Ten attempts failed, or the endpoint answered 410, or Discord 404. Only a replay sends it again."
   FAILED
 }
 
@@ -6379,7 +6379,7 @@ type Webhook implements Node @access(to: [ADMIN]) {
   allShops: Boolean!
   "The language of its Discord messages; null for the source language."
   locale: Locale @goField(forceResolver: true)
-  "While false, nothing is sent and new events are not kept. An answer of 410 sets it to false."
+  "While false, nothing is sent and new events are not kept. An answer of 410, or a 404 from Discord, sets it to false."
   enabled: Boolean!
   "Until when the endpoint is left alone, after a failure or at its own request; null if it is not."
   pausedUntil: DateTime @goField(forceResolver: true)

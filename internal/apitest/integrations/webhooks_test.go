@@ -311,3 +311,53 @@ func TestAWebhookThatAsksIsToldOfATransactionAndItsReversal(t *testing.T) {
 		require.Zero(t, webhookLog(s, "older").Int("/deliveries/totalCount"))
 	}, allowLoopback)
 }
+
+func TestA404DisablesOnlyADiscordWebhook(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		pingWebhook(s)
+		require.Equal(t, "Lorekeep", endpoint.next().reply(http.StatusNotFound, "").Header.Get("User-Agent"))
+		require.Equal(t, "PENDING", awaitAttempts(t, s, 1).Text("/status"))
+
+		onWebhook(s.Admin, "webhookUpdate", "WebhookUpdateInput", "", testkit.Vars{"format": "DISCORD"})
+		passTime(s, time.Minute)
+		call := endpoint.next().reply(http.StatusNotFound, `{"message": "Unknown Webhook", "code": 10015}`)
+		require.Regexp(t, `^DiscordBot \(https://\S+, \S+\)$`, call.Header.Get("User-Agent"))
+		require.Equal(t, "FAILED", awaitAttempts(t, s, 2).Text("/status"))
+		require.Equal(t, "false", webhookLog(s, "news").Text("/enabled"))
+		require.Contains(t, s.Admin.Query(`{ auditLog { nodes { summary } } }`, nil).String(), "404 Not Found, disabled")
+	}, allowLoopback)
+}
+
+func TestDeliveriesDoNotWaitForAClockThatWasAhead(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		const year = 365 * 24 * time.Hour
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		s.Clock.Advance(year)
+		pingWebhook(s)
+		retried := endpoint.next().reply(http.StatusBadGateway, "").Text("/id")
+		awaitAttempts(t, s, 1)
+		// This one is queued behind the pause that follows a failure.
+		pingWebhook(s)
+		queued := webhookLog(s, "news").Text("/deliveries/nodes/0/eventId")
+
+		passTime(s, -year)
+		first, second := endpoint.next().reply(http.StatusOK, ""), endpoint.next().reply(http.StatusOK, "")
+		require.ElementsMatch(t, []string{retried, queued}, []string{first.Text("/id"), second.Text("/id")})
+		awaitAttempts(t, s, 1)
+
+		// The clock steps back in the middle of a call.
+		s.Clock.Advance(year)
+		pingWebhook(s)
+		unanswered := endpoint.next()
+		s.Clock.Advance(-year)
+		unanswered.reply(http.StatusTooManyRequests, "")
+		awaitAttempts(t, s, 1)
+		passTime(s, time.Minute)
+		require.Equal(t, unanswered.body, endpoint.next().reply(http.StatusOK, "").body)
+	}, allowLoopback)
+}

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ type issuer struct {
 	fetches   atomic.Int64
 }
 
-func newIssuer(t *testing.T) *issuer {
+func newIssuer(t *testing.T, options ...testkit.Option) *issuer {
 	i := &issuer{t: t}
 	keys := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		i.fetches.Add(1)
@@ -63,6 +64,9 @@ func newIssuer(t *testing.T) *issuer {
 	i.Server = open(t, func(c *app.Config) {
 		c.Outbound.AllowPrivate = true
 		c.Access.Issuers = []access.Issuer{{Name: "https://id.example", KeysURL: keys.URL, Audience: "shop", Settings: []string{"game"}}}
+		for _, option := range options {
+			option(c)
+		}
 	})
 	return i
 }
@@ -170,4 +174,72 @@ func TestAnIssuerRotatesItsKeysAndSurvivesAnOutage(t *testing.T) {
 	after.Query(viewerQuery, nil)
 	i.Clock.Advance(time.Minute)
 	require.Equal(t, http.StatusServiceUnavailable, after.Do(viewerQuery, nil).Status)
+}
+
+// namedMethod signs as another method does, under its own name.
+type namedMethod struct {
+	jwt.SigningMethod
+	name string
+}
+
+func (m namedMethod) Alg() string { return m.name }
+
+func TestEd25519IsAcceptedUnderBothNames(t *testing.T) {
+	i := newIssuer(t)
+	public, private, err := ed25519.GenerateKey(rand.Reader)
+	require.NoError(t, err)
+	_, stranger, err := ed25519.GenerateKey(rand.Reader)
+	require.NoError(t, err)
+	for _, published := range []string{"", "EdDSA", "Ed25519"} {
+		set, err := json.Marshal(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: public, KeyID: "ed", Algorithm: published}}})
+		require.NoError(t, err)
+		i.published.Store(new(string(set)))
+		i.Clock.Advance(5 * time.Minute)
+		status := func(name string, key crypto.Signer) int {
+			return i.holder(signer{"ed", namedMethod{jwt.SigningMethodEdDSA, name}, key}, nil).Do(viewerQuery, nil).Status
+		}
+		require.Equal(t, []int{200, 200, 401, 401},
+			[]int{status("Ed25519", private), status("EdDSA", private), status("Ed25519", stranger), status("ES256", private)}, published)
+	}
+}
+
+func TestOneIssuerHasAnAudienceForEachSetting(t *testing.T) {
+	i := newIssuer(t, func(c *app.Config) {
+		second := c.Access.Issuers[0]
+		second.Audience, second.Settings = "sequel-shop", []string{"sequel"}
+		c.Access.Issuers = append(c.Access.Issuers, second)
+	})
+	key := newSigner(t, "1")
+	i.publish(key)
+	settingOf := func(changes vars) string {
+		caller, err := i.Access.Authenticate(t.Context(), i.holder(key, changes).Credential)
+		if err != nil {
+			return err.Error()
+		}
+		return caller.Player.Setting
+	}
+	both := []string{"shop", "sequel-shop"}
+	require.Equal(t, "game", settingOf(vars{"aud": "shop"}))
+	require.Equal(t, "sequel", settingOf(vars{"aud": "sequel-shop"}))
+	require.Equal(t, "sequel", settingOf(vars{"aud": both, "setting": "sequel"}))
+	require.Contains(t, settingOf(vars{"aud": both}), "needs a claim setting")
+	require.Contains(t, settingOf(vars{"aud": "shop", "setting": "sequel"}), "needs a claim setting")
+	require.Contains(t, settingOf(vars{"aud": "forum"}), `audience "shop" or "sequel-shop"`)
+	require.EqualValues(t, 1, i.fetches.Load())
+}
+
+func TestAnUnreadableKeyIsLoggedOnceAndKeysAreFetchedAfterTheClockStepsBack(t *testing.T) {
+	var log record
+	i := newIssuer(t, logTo(&log))
+	old, next := newSigner(t, "1"), newSigner(t, "2")
+	i.publish(old)
+	i.holder(old, nil).Query(viewerQuery, nil)
+	i.publish(next)
+	i.Clock.Advance(-24 * time.Hour)
+	require.Equal(t, http.StatusUnauthorized, i.holder(old, nil).Do(viewerQuery, nil).Status)
+	i.holder(next, nil).Query(viewerQuery, nil)
+
+	require.Equal(t, 2, strings.Count(log.String(), "key cannot be read"), log.String())
+	require.Contains(t, log.String(), "kid=shared")
+	require.NotContains(t, log.String(), "c2VjcmV0")
 }

@@ -159,3 +159,14 @@ func TestAVariableMayEndAsALineDoes(t *testing.T) {
 	})
 	require.Zero(t, status, output.String())
 }
+
+func TestACommandBesideTheServerUsesTheAdminKeyThatTheServerWasGiven(t *testing.T) {
+	s := open(t)
+	environment := map[string]string{"LOREKEEP_URL": s.URL, "LOREKEEP_DATA_DIR": s.DataDir(), "LOREKEEP_ADMIN_KEY": testkit.AdminKey}
+	var output record
+	status := root.Run(t.Context(), root.Process{
+		Args: []string{"key", "create", "me", "--role", "admin"}, Stdout: &output, Stderr: &output,
+		LookupEnv: func(name string) (string, bool) { return environment[name], environment[name] != "" },
+	})
+	require.Zero(t, status, output.String())
+}

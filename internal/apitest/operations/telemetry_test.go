@@ -35,7 +35,7 @@ func TestAFailureIsLoggedUnderItsRequestsID(t *testing.T) {
 	line := testkit.ParseJSON(t, log.String())
 	require.Contains(t, line.Text("/error"), "a loose plank")
 	require.Equal(t, failed.Header.Get("X-Request-Id"), line.Text("/request"))
-	require.NotContains(t, get(s.Anyone, "/metrics").Body, "lorekeep_trades_total")
+	require.Contains(t, get(s.Anyone, "/metrics").Body, `lorekeep_trades_total{side="BUY"} 0`)
 
 	missing := get(s.Anyone, "/api/v1/nothing")
 	require.Equal(t, missing.Header.Get("X-Request-Id"), missing.Text("/correlationId"))

@@ -108,6 +108,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.watchDatabase)
+	a.background(a.watchStorage)
+	a.warnOfOtherReaders(ctx)
 	if err := a.startServices(ctx); err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ import (
 const countTimeout = 3 * time.Second
 
 func (a *App) measureState(metrics *telemetry.Metrics) {
-	metrics.Gauge("database_up", "0 while PostgreSQL does not answer, else 1.", func() float64 {
-		if a.Database.Reachable() {
+	metrics.Gauge("database_up", "0 while the database does not answer, is read-only or has a full disk, else 1.", func() float64 {
+		if a.Database.Fault() == nil {
 			return 1
 		}
 		return 0
@@ -54,7 +54,7 @@ func (a *App) stored(count func(*db.Session) (int, error)) func() float64 {
 
 // countTrades returns a recorder of trades.
 func countTrades(metrics *telemetry.Metrics) func(context.Context, *db.Session, *content.Snapshot, []*model.Trade) error {
-	count := metrics.Counter("trades_total", "Trades that this server has completed.", "side")
+	count := metrics.Counter("trades_total", "Trades that this server has completed.", "side", string(model.Buy), string(model.Sell))
 	return func(_ context.Context, tx *db.Session, _ *content.Snapshot, trades []*model.Trade) error {
 		tx.AfterCommit(func() {
 			for _, trade := range trades {

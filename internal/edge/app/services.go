@@ -100,7 +100,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	a.background(a.Trading.Run)
 	a.Menus = menus.New(a.Database, a.Bus, a.Publishing, a.Trading, c.Now)
 
-	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log)
+	a.Webhooks = webhooks.New(a.Database, a.Bus, a.Publishing, caller, c.Now, c.Log, c.Version)
 	a.background(a.Webhooks.Run)
 
 	a.addHooks()

@@ -51,9 +51,13 @@ func (m *Metrics) Total(name, help string, read func() float64) {
 	m.registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, read))
 }
 
-// Counter adds a count with one label, and returns what raises it by one.
-func (m *Metrics) Counter(name, help, label string) func(value string) {
+// Counter adds a count with one label, and returns what raises it by one. The label's values are exported at 0
+// from the start, because Prometheus sees no increase in a series that first appears at 1.
+func (m *Metrics) Counter(name, help, label string, values ...string) func(value string) {
 	counter := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}, []string{label})
+	for _, value := range values {
+		counter.WithLabelValues(value)
+	}
 	m.registry.MustRegister(counter)
 	return func(value string) { counter.WithLabelValues(value).Inc() }
 }

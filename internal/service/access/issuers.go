@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-jose/go-jose/v4"
+	"github.com/go-jose/go-jose/v4/jwt"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -21,12 +23,13 @@ const clockSkew = time.Minute
 // issuerAlgorithms are those that need a private key to sign, so that a published key cannot be used to forge a token.
 var issuerAlgorithms = []jose.SignatureAlgorithm{
 	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
+	ed25519Algorithm,
 }
 
 // recognizedAlgorithms are used only to find a token's issuer, so that a token with a refused algorithm gets that issuer's error.
 var recognizedAlgorithms = slices.Concat(issuerAlgorithms, []jose.SignatureAlgorithm{jose.HS256, jose.HS384, jose.HS512, "none"})
 
-// Issuer is a game's own source of player tokens.
+// Issuer is a game's own source of player tokens. Several may have one name and one KeysURL, to give settings different audiences.
 type Issuer struct {
 	// Name is what its tokens have as "iss".
 	Name string
@@ -64,13 +67,20 @@ func ParseIssuer(text string) (Issuer, error) {
 func (s *Service) trust(issuers []Issuer) error {
 	s.issuers = map[string]*keySource{}
 	for _, issuer := range issuers {
-		if issuer.Name == tokenIssuer || s.issuers[issuer.Name] != nil {
+		if issuer.Name == tokenIssuer {
 			return model.Errorf(model.BadUserInput, "--token-issuer: the name %q is taken", issuer.Name)
 		}
 		if err := s.outbound.CheckURL(issuer.KeysURL); err != nil {
 			return model.Errorf(model.BadUserInput, "--token-issuer: jwks: %v", err)
 		}
-		s.issuers[issuer.Name] = &keySource{Issuer: issuer, client: s.outbound, now: s.now, log: s.config.Log}
+		source := s.issuers[issuer.Name]
+		if source == nil {
+			source = &keySource{name: issuer.Name, url: issuer.KeysURL, client: s.outbound, now: s.now, log: s.config.Log}
+			s.issuers[issuer.Name] = source
+		}
+		if source.url != issuer.KeysURL {
+			return model.Errorf(model.BadUserInput, "--token-issuer: %q is given with two different jwks", issuer.Name)
+		}
 	}
 	return nil
 }
@@ -122,10 +132,14 @@ func (s *Service) verifyIssued(ctx context.Context, source *keySource, keyID, to
 	if json.Unmarshal(payload, &parsed) != nil {
 		return Caller{}, badToken("has a claim of the wrong type; sub, setting and channel are strings, and exp is a number")
 	}
-	if err := parsed.checkFor(source.Issuer, s.now()); err != nil {
+	if err := parsed.check(s.now()); err != nil {
 		return Caller{}, err
 	}
-	caller, err := s.playerOf(source.Issuer, parsed)
+	settings, err := s.settingsFor(source.name, parsed.Audience)
+	if err != nil {
+		return Caller{}, err
+	}
+	caller, err := s.playerOf(settings, parsed)
 	if err != nil {
 		return Caller{}, err
 	}
@@ -133,25 +147,42 @@ func (s *Service) verifyIssued(ctx context.Context, source *keySource, keyID, to
 	return caller, nil
 }
 
-// checkFor checks the standard claims of an issuer's token.
-func (c claims) checkFor(issuer Issuer, now time.Time) error {
+// check checks the standard claims of an issuer's token.
+func (c claims) check(now time.Time) error {
 	switch {
 	case c.Expiry == "" || len(c.Audience) == 0:
 		return badToken("needs the claims aud and exp")
 	case !now.Before(timeOf(c.Expiry)):
 		return errExpired
-	case !c.Audience.Contains(issuer.Audience):
-		return badToken("is not for the audience %q", issuer.Audience)
 	case now.Add(clockSkew).Before(timeOf(c.NotBefore)):
 		return badToken("is not valid yet")
 	}
 	return nil
 }
 
-func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
+// settingsFor returns the settings in which an issuer's token for an audience may name a player.
+func (s *Service) settingsFor(name string, audience jwt.Audience) ([]string, error) {
+	var settings, others []string
+	for _, issuer := range s.config.Issuers {
+		switch {
+		case issuer.Name != name:
+		case audience.Contains(issuer.Audience):
+			settings = append(settings, issuer.Settings...)
+		default:
+			others = append(others, strconv.Quote(issuer.Audience))
+		}
+	}
+	if len(settings) == 0 {
+		return nil, badToken("is not for the audience %s", strings.Join(others, " or "))
+	}
+	slices.Sort(settings)
+	return slices.Compact(settings), nil
+}
+
+func (s *Service) playerOf(settings []string, parsed claims) (Caller, error) {
 	world := model.World{Setting: parsed.Setting, Channel: cmp.Or(parsed.Channel, model.LiveChannel)}
-	if world.Setting == "" && len(issuer.Settings) == 1 {
-		world.Setting = issuer.Settings[0]
+	if world.Setting == "" && len(settings) == 1 {
+		world.Setting = settings[0]
 	}
 	caller := Caller{
 		Player: &model.Player{World: world, Key: parsed.Subject}, ExpiresAt: timeOf(parsed.Expiry), maxKeyBytes: s.config.MaxKeyBytes,
@@ -159,8 +190,8 @@ func (s *Service) playerOf(issuer Issuer, parsed claims) (Caller, error) {
 	switch {
 	case caller.ExpiresAt.Sub(s.now()) > MaxTokenLife+clockSkew:
 		return Caller{}, badToken("lasts more than %.0f hours", MaxTokenLife.Hours())
-	case !slices.Contains(issuer.Settings, world.Setting):
-		return Caller{}, badToken("needs a claim setting that its issuer is trusted for")
+	case !slices.Contains(settings, world.Setting):
+		return Caller{}, badToken("needs a claim setting that its issuer and audience are trusted for")
 	case !model.IsIdentifier(world.Channel):
 		return Caller{}, badToken("has a claim channel that cannot name one")
 	}

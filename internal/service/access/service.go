@@ -116,7 +116,7 @@ func (s *Service) holderOf(ctx context.Context, credential string) (Caller, erro
 	caller, err := s.identify(ring, credential)
 	unknown := errors.Is(err, errUnknownKey) || errors.Is(err, errUnknownToken)
 	// Another server may have made the key a moment ago, or revoked it during an outage.
-	if s.database.Shared() && (unknown || err == nil && s.now().Sub(ring.readAt) > outageGrace) {
+	if s.database.Shared() && (unknown || err == nil && s.now().Sub(ring.readAt).Abs() > outageGrace) {
 		if err := s.refresh(ctx); err != nil {
 			return Caller{}, err
 		}

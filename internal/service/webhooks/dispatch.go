@@ -3,6 +3,7 @@ package webhooks
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync"
@@ -67,17 +68,17 @@ func (s *Service) Run(ctx context.Context) {
 
 // readyWebhooks returns the webhooks to work on now, and the wait until the next one.
 func (s *Service) readyWebhooks(ctx context.Context) (ready []int64, wait time.Duration) {
-	times, err := db.Query(ctx, s.database, func(tx *db.Session) (map[int64]time.Time, error) { return tx.Webhooks().WorkTimes() })
+	waiting, err := s.waitingWork(ctx)
 	if err != nil {
 		s.warn(ctx, "could not read the webhook outbox", err)
 		return nil, failurePause
 	}
 	now, wait := s.now(), idleWait
-	for webhook, at := range times {
-		if at.After(now) {
+	for _, work := range waiting {
+		if at := work.ReadyAt(); at.After(now) {
 			wait = min(wait, at.Sub(now))
 		} else {
-			ready = append(ready, webhook)
+			ready = append(ready, work.ID)
 		}
 	}
 	return ready, wait
@@ -139,6 +140,7 @@ func (s *Service) attempt(ctx context.Context, webhook *model.Webhook, delivery 
 		return o
 	}
 	o.HTTPStatus, o.pause = &response.Status, requestedPause(response, s.now())
+	o.gone = isGone(webhook.Format, response.Status)
 	if !response.OK() {
 		o.Failure = new(response.Summary())
 	}
@@ -158,6 +160,9 @@ func (s *Service) call(
 		}
 	}
 	message := outbound.Message{ID: delivery.EventID, At: now, Body: body, Secrets: []signature.Secret{webhook.Secret}}
+	if webhook.Format == model.WebhookFormatDiscord {
+		message.UserAgent = s.discordAgent
+	}
 	if now.Before(webhook.OldSecretUntil) {
 		message.Secrets = append(message.Secrets, webhook.OldSecret)
 	}
@@ -190,8 +195,10 @@ func (s *Service) record(
 				return err
 			}
 		}
-		if slices.ContainsFunc(outcomes, func(o outcome) bool { return o.answered(http.StatusGone) }) {
-			if err := s.audit(ctx, tx, webhook, "webhookUpdate", "on its answer of 410 Gone, disabled"); err != nil {
+		if i := slices.IndexFunc(outcomes, func(o outcome) bool { return o.gone }); i >= 0 {
+			status := *outcomes[i].HTTPStatus
+			verb := fmt.Sprintf("on its answer of %d %s, disabled", status, http.StatusText(status))
+			if err := s.audit(ctx, tx, webhook, "webhookUpdate", verb); err != nil {
 				return err
 			}
 			return tx.Webhooks().Disable(webhook)

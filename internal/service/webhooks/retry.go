@@ -26,11 +26,22 @@ var backoff = []time.Duration{
 	10 * time.Hour, 14 * time.Hour, 20 * time.Hour, 24 * time.Hour,
 }
 
+// maxJitter is the most that is added at random to a wait.
+func maxJitter(wait time.Duration) time.Duration { return wait / 10 }
+
 // outcome is what came of one attempt.
 type outcome struct {
 	model.WebhookAttempt
 	// pause is how long the endpoint asked to be left alone.
 	pause time.Duration
+	// gone is set if the endpoint must not be called again.
+	gone bool
+}
+
+// isGone reports whether a status means that an endpoint no longer exists. Discord answers 404 for a deleted webhook, and
+// restricts a client that calls it again. From other endpoints a 404 may be a passing fault, as during a deployment.
+func isGone(format model.WebhookFormat, status int) bool {
+	return status == http.StatusGone || status == http.StatusNotFound && format == model.WebhookFormatDiscord
 }
 
 func (o outcome) answered(status int) bool { return o.HTTPStatus != nil && *o.HTTPStatus == status }
@@ -43,12 +54,12 @@ func recordAttempt(delivery *model.WebhookDelivery, o outcome, now time.Time) {
 	case o.Failure == nil:
 		delivery.Status, delivery.NextAttemptAt = model.WebhookDeliveryStatusDelivered, nil
 	case o.answered(http.StatusTooManyRequests):
-	case o.answered(http.StatusGone), delivery.Failures >= len(backoff):
+	case o.gone, delivery.Failures >= len(backoff):
 		delivery.Status, delivery.NextAttemptAt = model.WebhookDeliveryStatusFailed, nil
 	default:
 		wait := backoff[delivery.Failures]
 		delivery.Failures++
-		delivery.NextAttemptAt = new(now.Add(wait + rand.N(wait/10)).Truncate(time.Millisecond))
+		delivery.NextAttemptAt = new(now.Add(wait + rand.N(maxJitter(wait))).Truncate(time.Millisecond))
 	}
 }
 

@@ -5,8 +5,10 @@
 package webhooks
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
@@ -25,13 +27,21 @@ type Service struct {
 	client     *outbound.Client
 	now        model.Clock
 	log        *slog.Logger
+	// discordAgent is the User-Agent, in the form that Discord requires.
+	discordAgent string
+	// correctedAt is when Run last corrected the outbox's times. It is read only for the time that has passed since.
+	correctedAt time.Time
 }
 
 // New returns a service that sends nothing until Run is called.
 func New(
 	database *db.DB, bus *events.Bus, publishing *publishing.Service, client *outbound.Client, now model.Clock, log *slog.Logger,
+	version string,
 ) *Service {
-	return &Service{database, bus, publishing, client, now, log}
+	return &Service{
+		database: database, bus: bus, publishing: publishing, client: client, now: now, log: log,
+		discordAgent: "DiscordBot (https://github.com/lorekeep/lorekeep, " + cmp.Or(version, "development") + ")",
+	}
 }
 
 // Wake makes every server look at the outbox now.

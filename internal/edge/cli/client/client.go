@@ -4,6 +4,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -31,6 +32,8 @@ import (
 // Client calls a server's GraphQL API.
 type Client struct {
 	url, key, DataDir string
+	// adminKey is the one that the server on this machine was started with. Such a server writes no admin.key.
+	adminKey string
 }
 
 // Flags gives a command the flags that say which server to call, and as whom.
@@ -39,6 +42,9 @@ func Flags(cmd *cobra.Command) *Client {
 	cmd.Flags().StringVar(&c.url, "url", "http://"+app.DefaultListen, "the server")
 	cmd.Flags().StringVar(&c.key, "key", "", "an API key (default: for a server on this machine, admin.key in --data-dir)")
 	cmd.Flags().StringVar(&c.DataDir, "data-dir", app.DefaultDataDir, "the server's data folder, in which to find admin.key")
+	// This flag is here for its variable, which a command shares with the server in a container.
+	cmd.Flags().StringVar(&c.adminKey, "admin-key", "", "the key for a server on this machine, if there is no admin.key")
+	cmd.Flags().Lookup("admin-key").Hidden = true
 	return c
 }
 
@@ -47,7 +53,8 @@ func (c *Client) credential(host string) (string, error) {
 	if c.key != "" || !IsLoopback(host) {
 		return c.key, nil
 	}
-	return app.ReadAdminKey(c.DataDir)
+	saved, err := app.ReadAdminKey(c.DataDir)
+	return cmp.Or(saved, c.adminKey), err
 }
 
 // IsLoopback reports whether a host name or address is this machine.

@@ -64,8 +64,12 @@ type counters struct{ errors, shed, cache func(label string) }
 
 func newCounters(metrics *telemetry.Metrics) counters {
 	return counters{
-		errors: metrics.Counter("errors_total", "Top-level GraphQL errors shown to clients, other than those of syntax and validation.", "code"),
-		shed:   metrics.Counter("shed_total", "Requests refused because the server was at a limit.", "limit"),
-		cache:  metrics.Counter("content_answers_total", "Answers about content, by whether the response cache had them.", "cache"),
+		errors: metrics.Counter("errors_total", "Top-level GraphQL errors shown to clients, other than those of syntax and validation.", "code",
+			string(model.Unauthenticated), string(model.Forbidden), string(model.BadUserInput),
+			string(model.LimitExceeded), string(model.Unavailable), string(model.Internal)),
+		shed: metrics.Counter("shed_total", "Requests refused because the server was at a limit.", "limit",
+			model.MaxRequests.Flag, model.MaxStreams.Flag, model.MaxUploads.Flag,
+			model.MaxLargeAnswers.Flag, model.MaxBufferedBytes.Flag, model.MaxQueuedTrades.Flag),
+		cache: metrics.Counter("content_answers_total", "Answers about content, by whether the response cache had them.", "cache", "hit", "miss"),
 	}
 }

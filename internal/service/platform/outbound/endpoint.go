@@ -17,6 +17,8 @@ type Message struct {
 	At      time.Time
 	Body    []byte
 	Secrets []signature.Secret
+	// UserAgent replaces the usual one, unless it is empty.
+	UserAgent string
 }
 
 // CheckEndpoint is CheckURL as a refusal of an input's url.
@@ -31,5 +33,6 @@ func (c *Client) CheckEndpoint(rawURL string) error {
 func (c *Client) PostSigned(ctx context.Context, rawURL string, message Message, bounds Bounds) (*Response, error) {
 	header := http.Header(signature.Headers(message.ID, message.At, message.Body, message.Secrets...))
 	header.Set("Content-Type", "application/json")
+	header.Set("User-Agent", message.UserAgent)
 	return c.Post(ctx, rawURL, header, message.Body, bounds)
 }

@@ -179,7 +179,7 @@ func (c *Client) call(ctx context.Context, method, rawURL string, header http.He
 		return nil, ErrBadURL
 	}
 	maps.Copy(request.Header, header)
-	request.Header.Set("User-Agent", "Lorekeep")
+	request.Header.Set("User-Agent", cmp.Or(header.Get("User-Agent"), "Lorekeep"))
 	response, err := c.send(request, maxBytes, bounds.Received)
 	// An answer that arrives after the timeout is dropped: a server that sees the call end may cut its body short.
 	err = cmp.Or(err, ctx.Err())

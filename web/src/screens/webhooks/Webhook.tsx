@@ -121,7 +121,8 @@ function SwitchedOff({ hook: { key } }: { hook: HookFragment }) {
     <>
       <Notice tone="warn">
         <div className="spread">
-          Nothing is sent, and new events are not kept. An endpoint that answers 410 switches its webhook off.
+          Nothing is sent, and new events are not kept. An endpoint that answers 410 switches its webhook off, and so does a 404 from
+          Discord.
           <Button small busy={pending} onClick={() => run({ input: { ...world, key, enabled: true } })}>
             Switch on
           </Button>
