@@ -14,7 +14,9 @@ type keyRecord struct {
 	SecretHash string
 	Name       string
 	Role       model.Role
-	Settings   []string `gorm:"serializer:json"`
+	Settings   []string       `gorm:"serializer:json"`
+	Channels   []string       `gorm:"serializer:json"`
+	Locales    []model.Locale `gorm:"serializer:json"`
 	CreatedAt  time.Time
 	RevokedAt  *time.Time
 }
@@ -23,7 +25,7 @@ func (keyRecord) TableName() string { return "api_keys" }
 
 func (r *keyRecord) key() *model.APIKey {
 	return &model.APIKey{
-		Prefix: r.Prefix, Name: r.Name, Role: r.Role, Settings: r.Settings,
+		Prefix: r.Prefix, Name: r.Name, Role: r.Role, Settings: r.Settings, Channels: r.Channels, Locales: r.Locales,
 		CreatedAt: r.CreatedAt.UTC(), RevokedAt: utc(r.RevokedAt),
 	}
 }
@@ -45,7 +47,7 @@ func (s *Session) Keys() KeyStore { return KeyStore{s.gorm} }
 func (s KeyStore) Create(key *model.APIKey, secretHash string) error {
 	return s.gorm.Create(&keyRecord{
 		Prefix: key.Prefix, SecretHash: secretHash, Name: key.Name, Role: key.Role,
-		Settings: key.Settings, CreatedAt: key.CreatedAt,
+		Settings: key.Settings, Channels: key.Channels, Locales: key.Locales, CreatedAt: key.CreatedAt,
 	}).Error
 }
 

@@ -15,6 +15,10 @@ var records = []schema.Tabler{
 	&releaseRecord{},
 	&channelRecord{},
 	&scheduledReleaseRecord{},
+	&draftRecord{},
+	&draftChangeRecord{},
+	&publishedEditsRecord{},
+	&releaseEditsRecord{},
 
 	&rulesetRecord{},
 	&rulesetVersionRecord{},

@@ -7,11 +7,13 @@ type Role string
 
 // The roles. Each may also read all content.
 const (
-	RoleReader   Role = "READER"
-	RoleAuthor   Role = "AUTHOR"
-	RoleOperator Role = "OPERATOR"
-	RoleBackend  Role = "BACKEND"
-	RoleAdmin    Role = "ADMIN"
+	RoleReader     Role = "READER"
+	RoleAuthor     Role = "AUTHOR"
+	RoleEditor     Role = "EDITOR"
+	RoleTranslator Role = "TRANSLATOR"
+	RoleOperator   Role = "OPERATOR"
+	RoleBackend    Role = "BACKEND"
+	RoleAdmin      Role = "ADMIN"
 )
 
 // APIKey describes a credential. Its secret is stored only as a hash.
@@ -21,7 +23,10 @@ type APIKey struct {
 	Name   string
 	Role   Role
 	// Settings limits the key; nil means every setting.
-	Settings  []string
+	Settings []string
+	// Channels limits what the key changes, and Locales what a translator's key translates into. Nil means all.
+	Channels  []string
+	Locales   []Locale
 	CreatedAt time.Time
 	RevokedAt *time.Time
 }

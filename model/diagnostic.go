@@ -31,6 +31,8 @@ type Diagnostic struct {
 	// the position of the fault within it.
 	Excerpt       string `json:"excerpt,omitempty"`
 	ExcerptColumn int    `json:"excerptColumn,omitempty"`
+	// Kind, Key and ValuePointer name the value at fault, if the fault is in a definition.
+	Kind, Key, ValuePointer string `json:"-"`
 }
 
 // Warningf returns a warning that concerns no one file.

@@ -17,6 +17,8 @@ type Revision struct {
 	// FirstSourceLocale is that of the revision's first release.
 	FirstSourceLocale Locale
 	PublishedAt       time.Time
+	// Unreleased is set for the revision of a draft.
+	Unreleased UnreleasedContent
 }
 
 // ID is the revision's opaque id.

@@ -44,7 +44,9 @@ func (r queryResolver) AuditLog(ctx context.Context, setting *string, first int,
 }
 
 func (r mutationResolver) APIKeyCreate(ctx context.Context, input api.APIKeyCreateInput) (*api.APIKeyCreatePayload, error) {
-	key, secret, err := r.AccessService.CreateKey(ctx, access.NewKey{Name: input.Name, Role: input.Role, Settings: input.Settings})
+	key, secret, err := r.AccessService.CreateKey(ctx, access.NewKey{
+		Name: input.Name, Role: input.Role, Settings: input.Settings, Channels: input.Channels, Locales: input.Locales,
+	})
 	userErrors, err := refusals(err)
 	payload := &api.APIKeyCreatePayload{APIKey: key, Secret: bind.OrNull(secret), UserErrors: userErrors}
 	if key != nil {

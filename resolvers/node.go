@@ -43,6 +43,8 @@ var nodeFinders = map[string]nodeFinder{
 	"Definition":       finder(5, (*Resolver).findDefinition),
 	"Player":           finder(3, (*Resolver).findPlayer),
 
+	"Draft": finder(1, (*Resolver).findDraft),
+
 	model.TypeRun:        finder(model.SaveParts, (*Resolver).findRun),
 	model.TypeSheet:      finder(model.SaveParts, (*Resolver).findSheet),
 	model.TypeCheckpoint: finder(model.SaveParts, (*Resolver).findCheckpoint),

@@ -25,6 +25,7 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 			Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
 			Expected: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
+			Edits: publishing.Edits{Pulled: input.PulledReleases, Discard: input.DiscardEdits},
 		})
 	}
 	userErrors, err := refusals(err)

@@ -63,6 +63,7 @@ func (r settingResolver) ReleaseDiff(
 
 func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
 	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
+	move.Edits.Discard = input.DiscardEdits
 	return releasePayload(r.PublishingService.Promote(ctx, move, releaseSource(input.Revision, input.FromChannel, input.Release)))
 }
 

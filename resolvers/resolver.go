@@ -14,6 +14,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
+	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -49,6 +50,7 @@ type Resolver struct {
 	AccessService     *access.Service
 	BlobService       *blobs.Service
 	PublishingService *publishing.Service
+	DraftService      *drafts.Service
 
 	LibraryService  *library.Service
 	RegistryService *registry.Service

@@ -65,9 +65,13 @@ func (r revisionResolver) Kinds(ctx context.Context, revision *model.Revision) (
 	if err != nil {
 		return nil, err
 	}
+	return kindsOf(snapshot), nil
+}
+
+func kindsOf(snapshot *content.Snapshot) []*api.Kind {
 	return bind.Map(snapshot.Kinds(), func(kind string) *api.Kind {
 		return &api.Kind{Key: kind, DefinitionCount: len(snapshot.Definitions(kind))}
-	}), nil
+	})
 }
 
 func (r revisionResolver) Definition(ctx context.Context, revision *model.Revision, kind, key string) (*bind.Definition, error) {

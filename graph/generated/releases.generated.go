@@ -1433,8 +1433,11 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 	if _, present := asMap["failOnBreaking"]; !present {
 		asMap["failOnBreaking"] = false
 	}
+	if _, present := asMap["discardEdits"]; !present {
+		asMap["discardEdits"] = false
+	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "expectedRevision", "failOnBreaking", "discardEdits", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1490,6 +1493,13 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 				return it, err
 			}
 			it.FailOnBreaking = data
+		case "discardEdits":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("discardEdits"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DiscardEdits = data
 		case "note":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("note"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)

@@ -26,6 +26,8 @@ type ResolverRoot interface {
 	CatalogIndex() CatalogIndexResolver
 	CurrencyEndpoint() CurrencyEndpointResolver
 	Definition() DefinitionResolver
+	Draft() DraftResolver
+	DraftConflict() DraftConflictResolver
 	GameItem() GameItemResolver
 	InventoryEntry() InventoryEntryResolver
 	MenuEvent() MenuEventResolver
@@ -89,6 +91,16 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ApiKeyRevokeInput", ec.unmarshalInputApiKeyRevokeInput),
 			graphql.NewInputUnmarshaler("CurrencyEndpointDeleteInput", ec.unmarshalInputCurrencyEndpointDeleteInput),
 			graphql.NewInputUnmarshaler("CurrencyEndpointSetInput", ec.unmarshalInputCurrencyEndpointSetInput),
+			graphql.NewInputUnmarshaler("DraftChangeInput", ec.unmarshalInputDraftChangeInput),
+			graphql.NewInputUnmarshaler("DraftCreateInput", ec.unmarshalInputDraftCreateInput),
+			graphql.NewInputUnmarshaler("DraftDiscardInput", ec.unmarshalInputDraftDiscardInput),
+			graphql.NewInputUnmarshaler("DraftEditInput", ec.unmarshalInputDraftEditInput),
+			graphql.NewInputUnmarshaler("DraftFileInput", ec.unmarshalInputDraftFileInput),
+			graphql.NewInputUnmarshaler("DraftPublishInput", ec.unmarshalInputDraftPublishInput),
+			graphql.NewInputUnmarshaler("DraftRebaseInput", ec.unmarshalInputDraftRebaseInput),
+			graphql.NewInputUnmarshaler("DraftTableImportInput", ec.unmarshalInputDraftTableImportInput),
+			graphql.NewInputUnmarshaler("DraftTranslationImportInput", ec.unmarshalInputDraftTranslationImportInput),
+			graphql.NewInputUnmarshaler("DraftUndoInput", ec.unmarshalInputDraftUndoInput),
 			graphql.NewInputUnmarshaler("FactChangeInput", ec.unmarshalInputFactChangeInput),
 			graphql.NewInputUnmarshaler("FactSetInput", ec.unmarshalInputFactSetInput),
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
@@ -284,6 +296,10 @@ enum Role {
   READER
   "Validates, publishes, releases and imports."
   AUTHOR
+  "Reads sources, works on drafts, and compares a folder with a channel. It releases nothing."
+  EDITOR
+  "Like ` + "`" + `EDITOR` + "`" + `, but changes only translations, in the key's ` + "`" + `locales` + "`" + ` if it has any."
+  TRANSLATOR
   "Runs the shops, grants, and reads any history."
   OPERATOR
   "Acts as any player, sets facts, grants, and mints player tokens."
@@ -318,6 +334,10 @@ type ApiKey implements Node @access(to: [ANYONE]) @goModel(model: "github.com/se
   role: Role!
   "The settings that it is limited to; null for all."
   settings: [String!]
+  "The channels on which it may change something; null for all."
+  channels: [String!]
+  "The languages that a translator's key may change; null for all."
+  locales: [Locale!]
   "When it was made."
   createdAt: DateTime!
   "When it was revoked; null while it works."
@@ -352,6 +372,10 @@ input ApiKeyCreateInput {
   role: Role!
   "Limits it to these settings. Leave it out to allow all."
   settings: [String!]
+  "Limits what it changes to these channels. Such a key cannot change keys, the token secret or the library, or prune."
+  channels: [String!]
+  "Limits a ` + "`" + `TRANSLATOR` + "`" + ` key to these languages."
+  locales: [Locale!]
 }
 
 "The result of ` + "`" + `apiKeyCreate` + "`" + `."
@@ -766,6 +790,572 @@ type DefinitionChangeEdge @content {
   cursor: String!
   "The entry."
   node: DefinitionChange!
+}
+`, BuiltIn: false},
+	{Name: "../drafts.graphqls", Input: `extend type Query {
+  "A draft; null if there is none, or if the key is limited to other settings."
+  draft("Its ` + "`" + `id` + "`" + `." id: ID!): Draft @access(to: [READER])
+}
+
+extend type Setting {
+  "The setting's open draft of that key on any channel, or else the latest published one; null if there is none."
+  draft("Its ` + "`" + `key` + "`" + `." key: String!): Draft @access(to: [READER])
+  "The setting's drafts, on all channels, the newest first."
+  drafts(
+    "Only those in this state."
+    state: DraftState
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): DraftConnection! @access(to: [READER])
+  "What drafts have changed on the channel and a folder does not have yet. ` + "`" + `lorekeep pull` + "`" + ` writes it into the folder."
+  unpulledEdits("The setting's release numbers in the folder's ` + "`" + `lorekeep.lock` + "`" + `." pulledReleases: [Long!]): UnpulledEdits!
+    @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+}
+
+extend type Mutation {
+  "Starts a draft on the current sources of a channel. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_SOURCES` + "`" + `, ` + "`" + `DRAFT_EXISTS` + "`" + `, ` + "`" + `TOO_MANY_DRAFTS` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  draftCreate("The draft to start." input: DraftCreateInput!): DraftPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  """
+  Adds changes to a draft, all or none. A wrong value is accepted, and shows in the draft's diagnostics. A change that finds its value already there adds nothing.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `DRAFT_CLOSED` + "`" + `, ` + "`" + `DRAFT_TOO_LARGE` + "`" + `, ` + "`" + `EDIT_CONFLICT` + "`" + `, ` + "`" + `EDIT_READ_ONLY` + "`" + `, ` + "`" + `EDIT_INVALID` + "`" + `, ` + "`" + `FILES_MISSING` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  draftEdit("The changes." input: DraftEditInput!): DraftPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "Takes changes out of a draft, unless a later change builds on one of them. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `DRAFT_CLOSED` + "`" + `, ` + "`" + `EDIT_CONFLICT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `."
+  draftUndo("Which changes." input: DraftUndoInput!): DraftPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  """
+  Turns the edited cells of a downloaded table into changes, all or none.
+  Codes: those of ` + "`" + `draftEdit` + "`" + `, and ` + "`" + `IMPORT_FAILED` + "`" + `.
+  """
+  draftTableImport("The table." input: DraftTableImportInput!): DraftImportPayload! @access(to: [AUTHOR, EDITOR])
+  """
+  Turns the confirmed entries of a PO file into changes, all or none.
+  Codes: those of ` + "`" + `draftEdit` + "`" + `, and ` + "`" + `IMPORT_FAILED` + "`" + `.
+  """
+  draftTranslationImport("The file." input: DraftTranslationImportInput!): DraftImportPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  """
+  Moves a draft onto the current sources of its channel, so that it shows what was published meanwhile.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `DRAFT_CLOSED` + "`" + `, ` + "`" + `NO_SOURCES` + "`" + `, ` + "`" + `EDIT_CONFLICT` + "`" + `.
+  """
+  draftRebase("Which draft." input: DraftRebaseInput!): DraftPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  """
+  Makes a draft's changes in the current sources of a channel and releases the result, all or nothing. That closes the draft to edits.
+  It can still be published on other channels.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_SOURCES` + "`" + `, ` + "`" + `EDIT_CONFLICT` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  draftPublish("What to publish, and where." input: DraftPublishInput!): DraftPublishPayload! @access(to: [AUTHOR])
+  "Deletes a draft with its changes. What it has published stays. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `."
+  draftDiscard("Which draft." input: DraftDiscardInput!): DraftDiscardPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+}
+
+extend type Subscription {
+  "Sends a draft at once, and again whenever it has changed. It sends null and ends when the draft is discarded."
+  draftChanged("Its ` + "`" + `id` + "`" + `." draft: ID!): Draft @access(to: [READER])
+}
+
+"Whether a draft can be edited."
+enum DraftState {
+  "It can."
+  OPEN
+  "It has been published, and is closed to edits."
+  PUBLISHED
+}
+
+"A named list of changes on top of a channel's sources."
+type Draft implements Node @access(to: [READER]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "Its name, which no other open draft of the setting has."
+  key: String!
+  "The key of its setting."
+  settingKey: String! @goField(name: "Setting")
+  "The channel that it was started on."
+  channel: String!
+  "Whether it can be edited."
+  state: DraftState!
+  "Rises with each edit, undo and rebase."
+  editVersion: Int!
+  "How many changes it has."
+  changeCount: Int!
+  "The name and prefix of the key that started it."
+  createdBy: String!
+  "When it was started."
+  createdAt: DateTime!
+  "When it last changed."
+  updatedAt: DateTime!
+  "Whether the channel's sources have changed since the draft was started or rebased."
+  behind: Boolean!
+  "Whether it compiles without an error."
+  valid: Boolean!
+  "Its content, to be read like any revision; null while it is invalid."
+  revision: Revision
+  "A shop as it would open, with full stock and no player, for a preview of its menu. Nothing trades in it. Null while the draft is invalid."
+  shop("Its key in ` + "`" + `shop-definitions` + "`" + `." key: String!, "By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): Shop
+  "The compiler's errors and warnings."
+  diagnostics: [Diagnostic!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "What differs from the sources that it is on top of, also while it is invalid."
+  diff: RevisionDiff! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "Its changes, oldest first."
+  changes(
+    "Only those that were made after this ` + "`" + `editVersion` + "`" + `."
+    sinceEditVersion: Int
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): DraftChangeConnection! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "The kinds that have a definition, in order of key, also while it is invalid."
+  kinds: [Kind!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "One kind's definitions, also while the draft is invalid. A kind without any gives an empty table."
+  table("Such as ` + "`" + `cards` + "`" + `, in any letter case." kind: String!): DraftTable! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "One definition, also while the draft is invalid; null if there is none."
+  definition("Such as ` + "`" + `cards` + "`" + `, in any letter case." kind: String!, "Its id, exactly." key: String!): DraftDefinition @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "The files that it is compiled from, and those that were uploaded into it, by path. ` + "`" + `GET /blobs/{setting}/{sha256}` + "`" + ` returns one."
+  files: [SourceFile!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "The language that the content is written in."
+  sourceLocale: Locale! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "The languages that it is translated into, in order of tag."
+  locales: [Locale!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "The texts and their translations in one language, held or not, also while the draft is invalid; null for the source language."
+  translationCoverage("The language." locale: Locale!): TranslationCoverage @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "What ` + "`" + `draftPublish` + "`" + ` would do now."
+  review(
+    "By default the draft's own."
+    channel: String
+    "The ` + "`" + `id` + "`" + ` of each conflict in which the draft's value wins."
+    keepDraft: [ID!]
+    "The ` + "`" + `id` + "`" + ` of each conflict in which the channel's value stays."
+    keepChannel: [ID!]
+  ): DraftReview! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+}
+
+"One change of a draft."
+type DraftChange @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "Names it within its draft, and rises with each change. It is 0 in a preview."
+  number: Int!
+  "The draft's ` + "`" + `editVersion` + "`" + ` after the request that made it."
+  editVersion: Int!
+  "The kind of the definition; empty for a file."
+  kind: String!
+  "The key of the definition; empty for a file."
+  key: String!
+  "A JSON pointer from the definition. An array's item is named by its key if it has one, as in ` + "`" + `/items/item=bow/price` + "`" + `."
+  pointer: String!
+  "The language, for a translation."
+  locale: Locale
+  "The path, for a file. ` + "`" + `before` + "`" + ` and ` + "`" + `after` + "`" + ` are then SHA-256 hashes."
+  path: String
+  "Whether it adds, removes or replaces a value."
+  change: ChangeType!
+  "The value that it replaced; null if there was none."
+  before: JSON
+  "The new value; null for a removal."
+  after: JSON
+  "The name and prefix of the key that made it."
+  actor: String!
+  "When it was made."
+  at: DateTime!
+}
+
+"The definitions of one kind in a draft."
+type DraftTable @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The kind, in lower case."
+  kind: String!
+  "A JSON Schema for one definition: the declared one, or else one that is inferred from the definitions."
+  schema: JSON!
+  "The field that repeats a definition's key; null if there is none."
+  idKey: String
+  "The paths of the displayed texts, such as ` + "`" + `name` + "`" + ` and ` + "`" + `steps[].text` + "`" + `."
+  textPaths: [String!]!
+  "The paths of the values that name other definitions."
+  references: [DraftReferencePath!]!
+  "The key of every definition, in order."
+  keys: [String!]!
+  "An object that holds each definition under its key, untranslated."
+  rows("Only these definitions." keys: [String!]): JSON!
+  "The smallest values that differ from the sources. A definition that was added or removed is one entry, with an empty pointer."
+  changedCells: [DraftCell!]!
+  "The diagnostics that concern a value of this kind."
+  problems: [DraftProblem!]!
+  "The workbooks that definitions of this kind come from. Their values are read-only."
+  workbooks: [DraftWorkbook!]!
+  "The table as a file, for ` + "`" + `draftTableImport` + "`" + `; null if the kind has no definitions."
+  download("The file's format." format: TableFormat! = XLSX): DownloadedFile
+}
+
+"A path at which the definitions of a kind name other definitions."
+type DraftReferencePath @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "Fields are joined by dots; ` + "`" + `[]` + "`" + ` is each item of an array, ` + "`" + `{}` + "`" + ` each key of an object, and ` + "`" + `**` + "`" + ` any depth."
+  path: String!
+  "The kinds that are searched for the target."
+  kinds: [String!]!
+  "The target's field that the values match; null for its key."
+  by: String
+}
+
+"A value that a draft has changed."
+type DraftCell @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The key of the definition."
+  key: String!
+  "A JSON pointer from the definition, by position."
+  pointer: String!
+  "What became of it."
+  change: ChangeType!
+  "The value in the sources; null if it was added."
+  before: JSON
+}
+
+"A diagnostic with the value that it concerns."
+type DraftProblem @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The key of the definition."
+  key: String!
+  "A JSON pointer from the definition, by position; empty for the definition itself."
+  pointer: String!
+  "What is wrong."
+  diagnostic: Diagnostic!
+}
+
+"A workbook among a draft's files. To change it, download it, edit it, and put it back with the ` + "`" + `files` + "`" + ` of ` + "`" + `draftEdit` + "`" + `."
+type DraftWorkbook @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The file."
+  file: SourceFile!
+  "The keys of the definitions that it defines."
+  keys: [String!]!
+}
+
+"A spreadsheet's format."
+enum TableFormat {
+  "An Excel workbook."
+  XLSX
+  "Comma-separated values in UTF-8."
+  CSV
+}
+
+"A file to save."
+type DownloadedFile @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "A name for it, such as ` + "`" + `cards.xlsx` + "`" + `."
+  name: String!
+  "Its bytes, in standard base64."
+  base64: String!
+}
+
+"One definition in a draft."
+type DraftDefinition @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "Its kind, in lower case."
+  kind: String!
+  "Its key."
+  key: String!
+  "The object, untranslated."
+  body: JSON!
+  "Its values that differ from the sources."
+  changedCells: [DraftCell!]!
+  "The diagnostics that concern it."
+  problems: [DraftProblem!]!
+  "Where a value is written, or else the nearest one above it; null for a definition that the draft has added."
+  origin("A JSON pointer from the definition." pointer: String! = ""): DraftOrigin
+  "Its values that are written in a workbook."
+  readOnly: [DraftOrigin!]!
+  "The values of definitions that name it, at most 1,000."
+  referrers: [DraftReferrer!]!
+  "The translation that a change at this place would replace; null if there is none."
+  translation("A JSON pointer from the definition." pointer: String!, "The language." locale: Locale!): JSON
+}
+
+"Where a value is written."
+type DraftOrigin @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "A JSON pointer from the definition."
+  pointer: String!
+  "The file's path."
+  file: String!
+  "The sheet and the cell in a table; empty in other files."
+  position: String!
+  "Whether the file is a workbook, which is never written."
+  readOnly: Boolean!
+}
+
+"A value that names a definition."
+type DraftReferrer @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The kind of the definition that holds the value."
+  kind: String!
+  "Its key."
+  key: String!
+  "A JSON pointer to the value."
+  pointer: String!
+}
+
+"What publishing a draft on a channel would do."
+type DraftReview @access(to: [AUTHOR, EDITOR, TRANSLATOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/drafts.Review") {
+  "The channel."
+  channel: String!
+  "The draft's ` + "`" + `editVersion` + "`" + ` that was reviewed. Pass it to ` + "`" + `draftPublish` + "`" + ` as ` + "`" + `expectedEditVersion` + "`" + `."
+  editVersion: Int!
+  "Whether it has neither a conflict nor an error."
+  publishable: Boolean!
+  "The changes whose values have meanwhile changed on the channel, and that are not settled. The other fields leave them out."
+  conflicts: [DraftConflict!]!
+  "What would differ from the channel's release, with the breaking changes."
+  diff: RevisionDiff!
+  "The compiler's errors and warnings, and then the warnings about the release."
+  diagnostics: [Diagnostic!]!
+  "The paths of the files that would be written."
+  changedFiles: [String!]!
+  "The paths of the patches whose ` + "`" + `expectedHash` + "`" + ` would be brought up to date."
+  updatedPatches: [String!]!
+}
+
+"A change that cannot be made, since its value is no longer what it replaced."
+type DraftConflict @access(to: [AUTHOR, EDITOR, TRANSLATOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/service/drafts.Conflict") {
+  "Names the change together with ` + "`" + `current` + "`" + `. So a choice holds only for the value that was seen."
+  id: ID!
+  "The change. Several changes of one value count as one, which has the first ` + "`" + `before` + "`" + ` and the last ` + "`" + `after` + "`" + `."
+  change: DraftChange! @goField(forceResolver: true)
+  "The channel's value; null if it has none."
+  current: JSON
+  "False if the change cannot be made there at all, as when its definition is gone. Only ` + "`" + `keepChannel` + "`" + ` settles it then."
+  canKeepDraft: Boolean!
+  "A sentence for people."
+  message: String!
+}
+
+"A value is no longer what a change expected."
+type EditConflict implements UserError
+  @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  @goModel(model: "github.com/lorekeep/lorekeep/internal/service/drafts.EditConflict") {
+  "` + "`" + `EDIT_CONFLICT` + "`" + `."
+  code: String!
+  "A sentence for people."
+  message: String!
+  "The path of the input field at fault, such as ` + "`" + `changes` + "`" + ` and the position of the change."
+  field: [String!]
+  "The value that is there now; null if there is none."
+  current: JSON
+  "The name and prefix of the key that last changed it in the draft; null if nobody did."
+  actor: String
+}
+
+"The published changes that a folder lacks."
+type UnpulledEdits @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The number of the channel's current release, for ` + "`" + `lorekeep.lock` + "`" + `."
+  release: Long!
+  "The changes as the server stores them, oldest first, each with its ` + "`" + `actor` + "`" + ` and ` + "`" + `draft` + "`" + `."
+  changes: JSON!
+}
+
+"A draft to start."
+input DraftCreateInput {
+  "The key of the setting."
+  setting: String!
+  "The channel whose sources it changes; ` + "`" + `live` + "`" + ` by default."
+  channel: String
+  "Its name: one line of up to 80 characters."
+  key: String!
+}
+
+"Changes to add to a draft."
+input DraftEditInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "Changes of values, definitions and translations, which are made in this order."
+  changes: [DraftChangeInput!]! = []
+  "Changes of whole files, which are made first."
+  files: [DraftFileInput!]
+}
+
+"Sets or removes one value, one definition or one translation. Give ` + "`" + `value` + "`" + ` or ` + "`" + `remove` + "`" + `."
+input DraftChangeInput {
+  "The kind of the definition."
+  kind: String!
+  "Its key."
+  key: String!
+  "A JSON pointer from the definition; empty for the whole of it. An array's item is named by position or by key, and ` + "`" + `-` + "`" + ` appends."
+  pointer: String! = ""
+  "The new value. An explicit null sets JSON's null."
+  value: JSON @goField(omittable: true)
+  "Removes the value."
+  remove: Boolean! = false
+  "Refuses with ` + "`" + `EDIT_CONFLICT` + "`" + ` unless this is the value now. An explicit null expects null or no value."
+  expected: JSON @goField(omittable: true)
+  "Makes ` + "`" + `value` + "`" + ` the translation of the text at that place. It changes the entry in force there, which other places may share."
+  locale: Locale
+  "With ` + "`" + `locale` + "`" + `, translates this place alone."
+  onlyHere: Boolean! = false
+  "Gives a changed source text the translations of the old one."
+  carryTranslations: Boolean! = false
+  "For a new definition, the key of the one whose file gets it. By default that is the kind's first file."
+  beside: String
+}
+
+"Adds, replaces or removes a whole file, such as an asset or a workbook."
+input DraftFileInput {
+  "Its path among the draft's files."
+  path: String!
+  "The hash of its bytes, after ` + "`" + `PUT /blobs/{setting}/{sha256}` + "`" + `. Null removes the file."
+  sha256: String
+  "Refuses with ` + "`" + `EDIT_CONFLICT` + "`" + ` unless the file now has this hash. The empty string expects no file."
+  expectedSha256: String
+}
+
+"Changes to take out of a draft. Give ` + "`" + `changes` + "`" + ` or ` + "`" + `editVersion` + "`" + `."
+input DraftUndoInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "The ` + "`" + `number` + "`" + ` of each change."
+  changes: [Int!]
+  "All the changes of the request that led to this ` + "`" + `editVersion` + "`" + `."
+  editVersion: Int
+}
+
+"An edited table for a draft."
+input DraftTableImportInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "The kind that was downloaded."
+  kind: String!
+  "The file. Its ` + "`" + `path` + "`" + ` ends in ` + "`" + `.xlsx` + "`" + `, ` + "`" + `.csv` + "`" + ` or ` + "`" + `.tsv` + "`" + `."
+  file: FileInput!
+  "The encoding of a CSV file that is not UTF-8, such as ` + "`" + `windows-1252` + "`" + `."
+  encoding: String
+  "Lets an edited cell replace a value that somebody has changed since the download."
+  overwrite: Boolean! = false
+  "Lists the changes, and adds none."
+  dryRun: Boolean! = false
+}
+
+"A PO file for a draft."
+input DraftTranslationImportInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "The file. Its ` + "`" + `path` + "`" + ` only names it in diagnostics."
+  file: FileInput!
+  "By default, the ` + "`" + `Language` + "`" + ` in the file's header."
+  locale: Locale
+  "Lets an entry replace a translation that somebody has changed since the file was exported. Otherwise the entry is left out, with a warning."
+  overwrite: Boolean! = false
+  "Lists the changes, and adds none."
+  dryRun: Boolean! = false
+}
+
+"A draft to bring up to date."
+input DraftRebaseInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "The ` + "`" + `id` + "`" + ` of each conflict of ` + "`" + `Draft.review` + "`" + ` in which the draft's value wins."
+  keepDraft: [ID!]
+  "The ` + "`" + `id` + "`" + ` of each conflict in which the channel's value stays. The change is taken out of the draft."
+  keepChannel: [ID!]
+}
+
+"A draft to publish."
+input DraftPublishInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "By default the draft's own. A new name makes a new channel from the draft's own sources."
+  channel: String
+  "Refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` if the draft has changed since it had this ` + "`" + `editVersion` + "`" + `."
+  expectedEditVersion: Int
+  "The ` + "`" + `id` + "`" + ` of each conflict of ` + "`" + `Draft.review` + "`" + ` in which the draft's value wins."
+  keepDraft: [ID!]
+  "The ` + "`" + `id` + "`" + ` of each conflict in which the channel's value stays."
+  keepChannel: [ID!]
+  "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
+  failOnBreaking: Boolean! = false
+  "Why, for the release history. By default it names the draft."
+  note: String
+}
+
+"A draft to delete."
+input DraftDiscardInput {
+  "The draft's ` + "`" + `id` + "`" + `."
+  draft: ID!
+  "Refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` if the draft has changed since it had this ` + "`" + `editVersion` + "`" + `."
+  expectedEditVersion: Int
+}
+
+"The result of starting or changing a draft."
+type DraftPayload @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The draft as it now is; null if refused."
+  draft: Draft
+  "How many changes were added. If any were, ` + "`" + `draftUndo` + "`" + ` takes them out again by the draft's ` + "`" + `editVersion` + "`" + `."
+  addedCount: Int!
+  "Why it was refused, with an entry for each of the first 100 changes at fault; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of importing a file into a draft."
+type DraftImportPayload @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The draft as it now is; null if refused."
+  draft: Draft
+  "How many changes were added or, in a dry run, would be."
+  changeCount: Int!
+  "The first 1,000 of them."
+  changes: [DraftChange!]!
+  "The file's errors and warnings. ` + "`" + `TRANSLATION_CLASH` + "`" + ` and ` + "`" + `EDIT_CONFLICT` + "`" + ` name what ` + "`" + `overwrite` + "`" + ` would replace."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `draftPublish` + "`" + `."
+type DraftPublishPayload @access(to: [AUTHOR]) {
+  "The channel's release afterwards; null if refused."
+  release: Release
+  "The draft as it now is; null if refused."
+  draft: Draft
+  "With ` + "`" + `EDIT_CONFLICT` + "`" + `, the conflicts to settle."
+  conflicts: [DraftConflict!]!
+  "Every error and warning that was found, in the packages and then about the release."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of ` + "`" + `draftDiscard` + "`" + `."
+type DraftDiscardPayload @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The ` + "`" + `id` + "`" + ` that the draft had; null if refused."
+  discardedId: ID
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of drafts."
+type DraftConnection @access(to: [READER]) {
+  "The entries, each with its cursor."
+  edges: [DraftEdge!]!
+  "The entries."
+  nodes: [Draft!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of drafts."
+type DraftEdge @access(to: [READER]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: Draft!
+}
+
+"A page of a draft's changes."
+type DraftChangeConnection @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "The entries, each with its cursor."
+  edges: [DraftChangeEdge!]!
+  "The entries."
+  nodes: [DraftChange!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of a draft's changes."
+type DraftChangeEdge @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: DraftChange!
 }
 `, BuiltIn: false},
 	{Name: "../external.graphqls", Input: `extend type Setting {
@@ -2399,7 +2989,7 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
   The display name, description, launch and source language are those of the release that ` + "`" + `fromChannel` + "`" + ` or ` + "`" + `release` + "`" + ` names.
   With ` + "`" + `revision` + "`" + ` alone, they are those of that revision's latest release on any channel.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `EDITS_NOT_PULLED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
   revisionRelease("What to release." input: RevisionReleaseInput!): ReleasePayload! @access(to: [AUTHOR])
   """
@@ -2409,7 +2999,7 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   releaseRollback("Where to return to." input: ReleaseRollbackInput!): ReleasePayload! @access(to: [AUTHOR])
   """
   Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `EDITS_NOT_PULLED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
   """
   releaseSchedule("What to release, and when." input: ReleaseScheduleInput!): ScheduledReleasePayload! @access(to: [AUTHOR])
   """
@@ -2506,6 +3096,8 @@ input RevisionReleaseInput {
   expectedRevision: String
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
   failOnBreaking: Boolean! = false
+  "Releases even if that undoes what drafts have changed on the channel."
+  discardEdits: Boolean! = false
   "Why, for the release history."
   note: String
 }
@@ -4013,6 +4605,10 @@ enum Audience {
   READER
   "An author's key."
   AUTHOR
+  "An editor's key."
+  EDITOR
+  "A translator's key."
+  TRANSLATOR
   "An operator's key."
   OPERATOR
   "A game backend's key."
@@ -4128,10 +4724,10 @@ type Limit @access(to: [ANYONE]) {
 
 extend type Mutation {
   """
-  Compiles packages, stores the revision and releases it, all or nothing.
-  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `FILES_MISSING` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  Compiles packages, stores the revision and releases it, all or nothing. Only an ` + "`" + `AUTHOR` + "`" + ` key may do more than a dry run.
+  Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `EDITS_NOT_PULLED` + "`" + `, ` + "`" + `FILES_MISSING` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
   """
-  revisionPublish("What to publish." input: RevisionPublishInput!): RevisionPublishPayload! @access(to: [AUTHOR])
+  revisionPublish("What to publish." input: RevisionPublishInput!): RevisionPublishPayload! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
 }
 
 "A recipe of packages that makes a game, as released on one channel."
@@ -4211,6 +4807,10 @@ input RevisionPublishInput {
   failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
+  "The setting's release numbers in the folder's ` + "`" + `lorekeep.lock` + "`" + `. They tell which edits of drafts the folder has."
+  pulledReleases: [Long!]
+  "Publishes even if that undoes edits of drafts that the folder has not pulled."
+  discardEdits: Boolean! = false
   "Compiles and compares, but stores and releases nothing."
   dryRun: Boolean! = false
 }
@@ -4226,7 +4826,7 @@ input FileInput {
 }
 
 "The result of ` + "`" + `revisionPublish` + "`" + `."
-type RevisionPublishPayload @access(to: [AUTHOR]) {
+type RevisionPublishPayload @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
   "The key of the setting; null if the server cannot tell it from the files that it has."
   settingKey: String
   """
@@ -5452,11 +6052,11 @@ type ShopItemEdge @access(to: [ANYONE]) {
   The files that were compiled. It is null for a release that was made before Lorekeep kept them, and for a key that is limited to other
   settings. ` + "`" + `GET /blobs/{setting}/{sha256}` + "`" + ` returns the bytes of one.
   """
-  sources: Sources @access(to: [AUTHOR]) @goField(forceResolver: true)
+  sources: Sources @access(to: [AUTHOR, EDITOR, TRANSLATOR]) @goField(forceResolver: true)
 }
 
 "What a release was compiled from."
-type Sources @access(to: [AUTHOR]) {
+type Sources @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
   "Folders among the files, each a package or a folder of packages."
   roots: [String!]!
   "Every file that the compiler used, by path. There are at most ` + "`" + `--max-files` + "`" + `."
@@ -5464,7 +6064,7 @@ type Sources @access(to: [AUTHOR]) {
 }
 
 "One file of a release's sources."
-type SourceFile @access(to: [AUTHOR]) {
+type SourceFile @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
   "A relative path, such as ` + "`" + `base/package.json` + "`" + `."
   path: String!
   "The SHA-256 hash of its bytes, in lower-case hexadecimal."
@@ -6617,6 +7217,10 @@ func (ec *executionContext) childFields_ApiKey(ctx context.Context, field graphq
 		return ec.fieldContext_ApiKey_role(ctx, field)
 	case "settings":
 		return ec.fieldContext_ApiKey_settings(ctx, field)
+	case "channels":
+		return ec.fieldContext_ApiKey_channels(ctx, field)
+	case "locales":
+		return ec.fieldContext_ApiKey_locales(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_ApiKey_createdAt(ctx, field)
 	case "revokedAt":
@@ -7055,6 +7659,368 @@ func (ec *executionContext) childFields_DifficultyStep(ctx context.Context, fiel
 		return ec.fieldContext_DifficultyStep_divide(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DifficultyStep", field.Name)
+}
+
+func (ec *executionContext) childFields_DownloadedFile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_DownloadedFile_name(ctx, field)
+	case "base64":
+		return ec.fieldContext_DownloadedFile_base64(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DownloadedFile", field.Name)
+}
+
+func (ec *executionContext) childFields_Draft(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Draft_id(ctx, field)
+	case "key":
+		return ec.fieldContext_Draft_key(ctx, field)
+	case "settingKey":
+		return ec.fieldContext_Draft_settingKey(ctx, field)
+	case "channel":
+		return ec.fieldContext_Draft_channel(ctx, field)
+	case "state":
+		return ec.fieldContext_Draft_state(ctx, field)
+	case "editVersion":
+		return ec.fieldContext_Draft_editVersion(ctx, field)
+	case "changeCount":
+		return ec.fieldContext_Draft_changeCount(ctx, field)
+	case "createdBy":
+		return ec.fieldContext_Draft_createdBy(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Draft_createdAt(ctx, field)
+	case "updatedAt":
+		return ec.fieldContext_Draft_updatedAt(ctx, field)
+	case "behind":
+		return ec.fieldContext_Draft_behind(ctx, field)
+	case "valid":
+		return ec.fieldContext_Draft_valid(ctx, field)
+	case "revision":
+		return ec.fieldContext_Draft_revision(ctx, field)
+	case "shop":
+		return ec.fieldContext_Draft_shop(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_Draft_diagnostics(ctx, field)
+	case "diff":
+		return ec.fieldContext_Draft_diff(ctx, field)
+	case "changes":
+		return ec.fieldContext_Draft_changes(ctx, field)
+	case "kinds":
+		return ec.fieldContext_Draft_kinds(ctx, field)
+	case "table":
+		return ec.fieldContext_Draft_table(ctx, field)
+	case "definition":
+		return ec.fieldContext_Draft_definition(ctx, field)
+	case "files":
+		return ec.fieldContext_Draft_files(ctx, field)
+	case "sourceLocale":
+		return ec.fieldContext_Draft_sourceLocale(ctx, field)
+	case "locales":
+		return ec.fieldContext_Draft_locales(ctx, field)
+	case "translationCoverage":
+		return ec.fieldContext_Draft_translationCoverage(ctx, field)
+	case "review":
+		return ec.fieldContext_Draft_review(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Draft", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftCell(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_DraftCell_key(ctx, field)
+	case "pointer":
+		return ec.fieldContext_DraftCell_pointer(ctx, field)
+	case "change":
+		return ec.fieldContext_DraftCell_change(ctx, field)
+	case "before":
+		return ec.fieldContext_DraftCell_before(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftCell", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "number":
+		return ec.fieldContext_DraftChange_number(ctx, field)
+	case "editVersion":
+		return ec.fieldContext_DraftChange_editVersion(ctx, field)
+	case "kind":
+		return ec.fieldContext_DraftChange_kind(ctx, field)
+	case "key":
+		return ec.fieldContext_DraftChange_key(ctx, field)
+	case "pointer":
+		return ec.fieldContext_DraftChange_pointer(ctx, field)
+	case "locale":
+		return ec.fieldContext_DraftChange_locale(ctx, field)
+	case "path":
+		return ec.fieldContext_DraftChange_path(ctx, field)
+	case "change":
+		return ec.fieldContext_DraftChange_change(ctx, field)
+	case "before":
+		return ec.fieldContext_DraftChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_DraftChange_after(ctx, field)
+	case "actor":
+		return ec.fieldContext_DraftChange_actor(ctx, field)
+	case "at":
+		return ec.fieldContext_DraftChange_at(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftChange", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftChangeConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DraftChangeConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_DraftChangeConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_DraftChangeConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DraftChangeConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftChangeConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftChangeEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DraftChangeEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DraftChangeEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftChangeEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftConflict(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_DraftConflict_id(ctx, field)
+	case "change":
+		return ec.fieldContext_DraftConflict_change(ctx, field)
+	case "current":
+		return ec.fieldContext_DraftConflict_current(ctx, field)
+	case "canKeepDraft":
+		return ec.fieldContext_DraftConflict_canKeepDraft(ctx, field)
+	case "message":
+		return ec.fieldContext_DraftConflict_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftConflict", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_DraftConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_DraftConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_DraftConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_DraftConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftDefinition(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DraftDefinition_kind(ctx, field)
+	case "key":
+		return ec.fieldContext_DraftDefinition_key(ctx, field)
+	case "body":
+		return ec.fieldContext_DraftDefinition_body(ctx, field)
+	case "changedCells":
+		return ec.fieldContext_DraftDefinition_changedCells(ctx, field)
+	case "problems":
+		return ec.fieldContext_DraftDefinition_problems(ctx, field)
+	case "origin":
+		return ec.fieldContext_DraftDefinition_origin(ctx, field)
+	case "readOnly":
+		return ec.fieldContext_DraftDefinition_readOnly(ctx, field)
+	case "referrers":
+		return ec.fieldContext_DraftDefinition_referrers(ctx, field)
+	case "translation":
+		return ec.fieldContext_DraftDefinition_translation(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftDefinition", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftDiscardPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "discardedId":
+		return ec.fieldContext_DraftDiscardPayload_discardedId(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DraftDiscardPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftDiscardPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_DraftEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_DraftEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftImportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "draft":
+		return ec.fieldContext_DraftImportPayload_draft(ctx, field)
+	case "changeCount":
+		return ec.fieldContext_DraftImportPayload_changeCount(ctx, field)
+	case "changes":
+		return ec.fieldContext_DraftImportPayload_changes(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_DraftImportPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DraftImportPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftImportPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftOrigin(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "pointer":
+		return ec.fieldContext_DraftOrigin_pointer(ctx, field)
+	case "file":
+		return ec.fieldContext_DraftOrigin_file(ctx, field)
+	case "position":
+		return ec.fieldContext_DraftOrigin_position(ctx, field)
+	case "readOnly":
+		return ec.fieldContext_DraftOrigin_readOnly(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftOrigin", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "draft":
+		return ec.fieldContext_DraftPayload_draft(ctx, field)
+	case "addedCount":
+		return ec.fieldContext_DraftPayload_addedCount(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DraftPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftProblem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_DraftProblem_key(ctx, field)
+	case "pointer":
+		return ec.fieldContext_DraftProblem_pointer(ctx, field)
+	case "diagnostic":
+		return ec.fieldContext_DraftProblem_diagnostic(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftProblem", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftPublishPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "release":
+		return ec.fieldContext_DraftPublishPayload_release(ctx, field)
+	case "draft":
+		return ec.fieldContext_DraftPublishPayload_draft(ctx, field)
+	case "conflicts":
+		return ec.fieldContext_DraftPublishPayload_conflicts(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_DraftPublishPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_DraftPublishPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftPublishPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftReferencePath(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "path":
+		return ec.fieldContext_DraftReferencePath_path(ctx, field)
+	case "kinds":
+		return ec.fieldContext_DraftReferencePath_kinds(ctx, field)
+	case "by":
+		return ec.fieldContext_DraftReferencePath_by(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftReferencePath", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftReferrer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DraftReferrer_kind(ctx, field)
+	case "key":
+		return ec.fieldContext_DraftReferrer_key(ctx, field)
+	case "pointer":
+		return ec.fieldContext_DraftReferrer_pointer(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftReferrer", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftReview(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "channel":
+		return ec.fieldContext_DraftReview_channel(ctx, field)
+	case "editVersion":
+		return ec.fieldContext_DraftReview_editVersion(ctx, field)
+	case "publishable":
+		return ec.fieldContext_DraftReview_publishable(ctx, field)
+	case "conflicts":
+		return ec.fieldContext_DraftReview_conflicts(ctx, field)
+	case "diff":
+		return ec.fieldContext_DraftReview_diff(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_DraftReview_diagnostics(ctx, field)
+	case "changedFiles":
+		return ec.fieldContext_DraftReview_changedFiles(ctx, field)
+	case "updatedPatches":
+		return ec.fieldContext_DraftReview_updatedPatches(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftReview", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftTable(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_DraftTable_kind(ctx, field)
+	case "schema":
+		return ec.fieldContext_DraftTable_schema(ctx, field)
+	case "idKey":
+		return ec.fieldContext_DraftTable_idKey(ctx, field)
+	case "textPaths":
+		return ec.fieldContext_DraftTable_textPaths(ctx, field)
+	case "references":
+		return ec.fieldContext_DraftTable_references(ctx, field)
+	case "keys":
+		return ec.fieldContext_DraftTable_keys(ctx, field)
+	case "rows":
+		return ec.fieldContext_DraftTable_rows(ctx, field)
+	case "changedCells":
+		return ec.fieldContext_DraftTable_changedCells(ctx, field)
+	case "problems":
+		return ec.fieldContext_DraftTable_problems(ctx, field)
+	case "workbooks":
+		return ec.fieldContext_DraftTable_workbooks(ctx, field)
+	case "download":
+		return ec.fieldContext_DraftTable_download(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftTable", field.Name)
+}
+
+func (ec *executionContext) childFields_DraftWorkbook(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "file":
+		return ec.fieldContext_DraftWorkbook_file(ctx, field)
+	case "keys":
+		return ec.fieldContext_DraftWorkbook_keys(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type DraftWorkbook", field.Name)
 }
 
 func (ec *executionContext) childFields_DroppedLayer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -9287,6 +10253,12 @@ func (ec *executionContext) childFields_Setting(ctx context.Context, field graph
 		return ec.fieldContext_Setting_revision(ctx, field)
 	case "revisions":
 		return ec.fieldContext_Setting_revisions(ctx, field)
+	case "draft":
+		return ec.fieldContext_Setting_draft(ctx, field)
+	case "drafts":
+		return ec.fieldContext_Setting_drafts(ctx, field)
+	case "unpulledEdits":
+		return ec.fieldContext_Setting_unpulledEdits(ctx, field)
 	case "currencyEndpoint":
 		return ec.fieldContext_Setting_currencyEndpoint(ctx, field)
 	case "pendingTrades":
@@ -10673,6 +11645,16 @@ func (ec *executionContext) childFields_TranslationCoverage(ctx context.Context,
 		return ec.fieldContext_TranslationCoverage_po(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TranslationCoverage", field.Name)
+}
+
+func (ec *executionContext) childFields_UnpulledEdits(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "release":
+		return ec.fieldContext_UnpulledEdits_release(ctx, field)
+	case "changes":
+		return ec.fieldContext_UnpulledEdits_changes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type UnpulledEdits", field.Name)
 }
 
 func (ec *executionContext) childFields_Verification(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

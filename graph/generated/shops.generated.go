@@ -32,6 +32,7 @@ type ShopResolver interface {
 type SubscriptionResolver interface {
 	StockChanged(ctx context.Context, setting string, channel *string, shop string, player *string) (<-chan *shop.ItemState, error)
 	ShopChanged(ctx context.Context, setting string, channel *string, shop string) (<-chan *shop.Status, error)
+	DraftChanged(ctx context.Context, draft string) (<-chan *model.Draft, error)
 	WalletChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.Wallet, error)
 	InventoryChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.InventoryEntry, error)
 	MenuChanged(ctx context.Context, setting string, channel *string, player *string, locale *model.Locale) (<-chan *menus.Event, error)
@@ -172,6 +173,20 @@ func (ec *executionContext) field_Shop_menu_args(ctx context.Context, rawArgs ma
 		return nil, err
 	}
 	args["item"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_draftChanged_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "draft",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["draft"] = arg0
 	return args, nil
 }
 
@@ -4021,6 +4036,50 @@ func (ec *executionContext) fieldContext_Subscription_shopChanged(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _Subscription_draftChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_draftChanged(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().DraftChanged(ctx, fc.Args["draft"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Draft) graphql.Marshaler {
+			return ec.marshalODraft2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐDraft(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_draftChanged(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Draft(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_draftChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Subscription_walletChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
 	return graphql.ResolveFieldStream(
 		ctx,
@@ -5385,6 +5444,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_stockChanged(ctx, fields[0])
 	case "shopChanged":
 		return ec._Subscription_shopChanged(ctx, fields[0])
+	case "draftChanged":
+		return ec._Subscription_draftChanged(ctx, fields[0])
 	case "walletChanged":
 		return ec._Subscription_walletChanged(ctx, fields[0])
 	case "inventoryChanged":

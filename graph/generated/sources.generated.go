@@ -302,6 +302,30 @@ func (ec *executionContext) marshalNSourceFile2ᚕgithubᚗcomᚋlorekeep
 	return ret
 }
 
+func (ec *executionContext) marshalNSourceFile2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSourceFileᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.SourceFile) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSourceFile2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSourceFile(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSourceFile2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSourceFile(ctx context.Context, sel ast.SelectionSet, v *model.SourceFile) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SourceFile!")
+		return graphql.Null
+	}
+	return ec._SourceFile(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNStoredFileInput2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐStoredFileInput(ctx context.Context, v any) (*api.StoredFileInput, error) {
 	res, err := ec.unmarshalInputStoredFileInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)

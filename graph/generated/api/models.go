@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
+	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -28,6 +29,10 @@ type APIKeyCreateInput struct {
 	Role model.Role `json:"role"`
 	// Limits it to these settings. Leave it out to allow all.
 	Settings []string `json:"settings,omitempty"`
+	// Limits what it changes to these channels. Such a key cannot change keys, the token secret or the library, or prune.
+	Channels []string `json:"channels,omitempty"`
+	// Limits a `TRANSLATOR` key to these languages.
+	Locales []model.Locale `json:"locales,omitempty"`
 }
 
 // The result of `apiKeyCreate`.
@@ -94,6 +99,182 @@ type CurrencyEndpointSetInput struct {
 	URL string `json:"url"`
 	// Whether to replace the secret of an endpoint that exists. The old one stops signing at once.
 	RotateSecret bool `json:"rotateSecret"`
+}
+
+// Sets or removes one value, one definition or one translation. Give `value` or `remove`.
+type DraftChangeInput struct {
+	// The kind of the definition.
+	Kind string `json:"kind"`
+	// Its key.
+	Key string `json:"key"`
+	// A JSON pointer from the definition; empty for the whole of it. An array's item is named by position or by key, and `-` appends.
+	Pointer string `json:"pointer"`
+	// The new value. An explicit null sets JSON's null.
+	Value graphql.Omittable[*jsondoc.Value] `json:"value,omitempty"`
+	// Removes the value.
+	Remove bool `json:"remove"`
+	// Refuses with `EDIT_CONFLICT` unless this is the value now. An explicit null expects null or no value.
+	Expected graphql.Omittable[*jsondoc.Value] `json:"expected,omitempty"`
+	// Makes `value` the translation of the text at that place. It changes the entry in force there, which other places may share.
+	Locale *model.Locale `json:"locale,omitempty"`
+	// With `locale`, translates this place alone.
+	OnlyHere bool `json:"onlyHere"`
+	// Gives a changed source text the translations of the old one.
+	CarryTranslations bool `json:"carryTranslations"`
+	// For a new definition, the key of the one whose file gets it. By default that is the kind's first file.
+	Beside *string `json:"beside,omitempty"`
+}
+
+// A draft to start.
+type DraftCreateInput struct {
+	// The key of the setting.
+	Setting string `json:"setting"`
+	// The channel whose sources it changes; `live` by default.
+	Channel *string `json:"channel,omitempty"`
+	// Its name: one line of up to 80 characters.
+	Key string `json:"key"`
+}
+
+// A draft to delete.
+type DraftDiscardInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// Refuses with `VERSION_CONFLICT` if the draft has changed since it had this `editVersion`.
+	ExpectedEditVersion *int `json:"expectedEditVersion,omitempty"`
+}
+
+// The result of `draftDiscard`.
+type DraftDiscardPayload struct {
+	// The `id` that the draft had; null if refused.
+	DiscardedID *string `json:"discardedId,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// Changes to add to a draft.
+type DraftEditInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// Changes of values, definitions and translations, which are made in this order.
+	Changes []*DraftChangeInput `json:"changes"`
+	// Changes of whole files, which are made first.
+	Files []*DraftFileInput `json:"files,omitempty"`
+}
+
+// Adds, replaces or removes a whole file, such as an asset or a workbook.
+type DraftFileInput struct {
+	// Its path among the draft's files.
+	Path string `json:"path"`
+	// The hash of its bytes, after `PUT /blobs/{setting}/{sha256}`. Null removes the file.
+	Sha256 *string `json:"sha256,omitempty"`
+	// Refuses with `EDIT_CONFLICT` unless the file now has this hash. The empty string expects no file.
+	ExpectedSha256 *string `json:"expectedSha256,omitempty"`
+}
+
+// The result of importing a file into a draft.
+type DraftImportPayload struct {
+	// The draft as it now is; null if refused.
+	Draft *model.Draft `json:"draft,omitempty"`
+	// How many changes were added or, in a dry run, would be.
+	ChangeCount int `json:"changeCount"`
+	// The first 1,000 of them.
+	Changes []*bind.DraftChange `json:"changes"`
+	// The file's errors and warnings. `TRANSLATION_CLASH` and `EDIT_CONFLICT` name what `overwrite` would replace.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// The result of starting or changing a draft.
+type DraftPayload struct {
+	// The draft as it now is; null if refused.
+	Draft *model.Draft `json:"draft,omitempty"`
+	// How many changes were added. If any were, `draftUndo` takes them out again by the draft's `editVersion`.
+	AddedCount int `json:"addedCount"`
+	// Why it was refused, with an entry for each of the first 100 changes at fault; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A draft to publish.
+type DraftPublishInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// By default the draft's own. A new name makes a new channel from the draft's own sources.
+	Channel *string `json:"channel,omitempty"`
+	// Refuses with `VERSION_CONFLICT` if the draft has changed since it had this `editVersion`.
+	ExpectedEditVersion *int `json:"expectedEditVersion,omitempty"`
+	// The `id` of each conflict of `Draft.review` in which the draft's value wins.
+	KeepDraft []string `json:"keepDraft,omitempty"`
+	// The `id` of each conflict in which the channel's value stays.
+	KeepChannel []string `json:"keepChannel,omitempty"`
+	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
+	FailOnBreaking bool `json:"failOnBreaking"`
+	// Why, for the release history. By default it names the draft.
+	Note *string `json:"note,omitempty"`
+}
+
+// The result of `draftPublish`.
+type DraftPublishPayload struct {
+	// The channel's release afterwards; null if refused.
+	Release *model.Release `json:"release,omitempty"`
+	// The draft as it now is; null if refused.
+	Draft *model.Draft `json:"draft,omitempty"`
+	// With `EDIT_CONFLICT`, the conflicts to settle.
+	Conflicts []*drafts.Conflict `json:"conflicts"`
+	// Every error and warning that was found, in the packages and then about the release.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A draft to bring up to date.
+type DraftRebaseInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// The `id` of each conflict of `Draft.review` in which the draft's value wins.
+	KeepDraft []string `json:"keepDraft,omitempty"`
+	// The `id` of each conflict in which the channel's value stays. The change is taken out of the draft.
+	KeepChannel []string `json:"keepChannel,omitempty"`
+}
+
+// An edited table for a draft.
+type DraftTableImportInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// The kind that was downloaded.
+	Kind string `json:"kind"`
+	// The file. Its `path` ends in `.xlsx`, `.csv` or `.tsv`.
+	File *FileInput `json:"file"`
+	// The encoding of a CSV file that is not UTF-8, such as `windows-1252`.
+	Encoding *string `json:"encoding,omitempty"`
+	// Lets an edited cell replace a value that somebody has changed since the download.
+	Overwrite bool `json:"overwrite"`
+	// Lists the changes, and adds none.
+	DryRun bool `json:"dryRun"`
+}
+
+// A PO file for a draft.
+type DraftTranslationImportInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// The file. Its `path` only names it in diagnostics.
+	File *FileInput `json:"file"`
+	// By default, the `Language` in the file's header.
+	Locale *model.Locale `json:"locale,omitempty"`
+	// Lets an entry replace a translation that somebody has changed since the file was exported. Otherwise the entry is left out, with a warning.
+	Overwrite bool `json:"overwrite"`
+	// Lists the changes, and adds none.
+	DryRun bool `json:"dryRun"`
+}
+
+// Changes to take out of a draft. Give `changes` or `editVersion`.
+type DraftUndoInput struct {
+	// The draft's `id`.
+	Draft string `json:"draft"`
+	// The `number` of each change.
+	Changes []int `json:"changes,omitempty"`
+	// All the changes of the request that led to this `editVersion`.
+	EditVersion *int `json:"editVersion,omitempty"`
 }
 
 // A step in a fact.
@@ -472,6 +653,10 @@ type RevisionPublishInput struct {
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
+	// The setting's release numbers in the folder's `lorekeep.lock`. They tell which edits of drafts the folder has.
+	PulledReleases []int64 `json:"pulledReleases,omitempty"`
+	// Publishes even if that undoes edits of drafts that the folder has not pulled.
+	DiscardEdits bool `json:"discardEdits"`
 	// Compiles and compares, but stores and releases nothing.
 	DryRun bool `json:"dryRun"`
 }
@@ -492,6 +677,8 @@ type RevisionReleaseInput struct {
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
+	// Releases even if that undoes what drafts have changed on the channel.
+	DiscardEdits bool `json:"discardEdits"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
 }
@@ -1140,6 +1327,14 @@ type TransactionReverseInput struct {
 	IdempotencyKey string `json:"idempotencyKey"`
 }
 
+// The published changes that a folder lacks.
+type UnpulledEdits struct {
+	// The number of the channel's current release, for `lorekeep.lock`.
+	Release int64 `json:"release"`
+	// The changes as the server stores them, oldest first, each with its `actor` and `draft`.
+	Changes *jsondoc.Value `json:"changes"`
+}
+
 // The caller. With neither a key nor a player, it is anyone.
 type Viewer struct {
 	// The caller's key; null for a token or no credential.
@@ -1306,6 +1501,10 @@ const (
 	AudienceReader Audience = "READER"
 	// An author's key.
 	AudienceAuthor Audience = "AUTHOR"
+	// An editor's key.
+	AudienceEditor Audience = "EDITOR"
+	// A translator's key.
+	AudienceTranslator Audience = "TRANSLATOR"
 	// An operator's key.
 	AudienceOperator Audience = "OPERATOR"
 	// A game backend's key.
@@ -1319,6 +1518,8 @@ var AllAudience = []Audience{
 	AudiencePlayer,
 	AudienceReader,
 	AudienceAuthor,
+	AudienceEditor,
+	AudienceTranslator,
 	AudienceOperator,
 	AudienceBackend,
 	AudienceAdmin,
@@ -1326,7 +1527,7 @@ var AllAudience = []Audience{
 
 func (e Audience) IsValid() bool {
 	switch e {
-	case AudienceAnyone, AudiencePlayer, AudienceReader, AudienceAuthor, AudienceOperator, AudienceBackend, AudienceAdmin:
+	case AudienceAnyone, AudiencePlayer, AudienceReader, AudienceAuthor, AudienceEditor, AudienceTranslator, AudienceOperator, AudienceBackend, AudienceAdmin:
 		return true
 	}
 	return false

@@ -8,6 +8,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
+	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
 	"github.com/lorekeep/lorekeep/internal/service/economy/history"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -46,6 +47,7 @@ type Services struct {
 
 	Blobs      *blobs.Service
 	Publishing *publishing.Service
+	Drafts     *drafts.Service
 
 	Library  *library.Service
 	Registry *registry.Service
@@ -73,6 +75,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Publishing.Run)
+	a.Drafts = drafts.New(a.Database, a.Bus, a.Blobs, a.Publishing, c.Now, c.Publishing.Limits)
 
 	a.Library, err = library.New(ctx, a.Database, a.Bus, c.Now, c.Library)
 	if err != nil {
@@ -151,6 +154,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		AccessService:     a.Access,
 		BlobService:       a.Blobs,
 		PublishingService: a.Publishing,
+		DraftService:      a.Drafts,
 
 		LibraryService:  a.Library,
 		RegistryService: a.Registry,

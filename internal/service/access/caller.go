@@ -28,6 +28,8 @@ type Caller struct {
 	// private is set when the server is: nothing is public, so a credential reaches only its own settings.
 	private     bool
 	maxKeyBytes int
+	// changing is set during a mutation, which is when a key's limit to channels applies.
+	changing bool
 }
 
 type callerKey struct{}
@@ -43,6 +45,20 @@ func From(ctx context.Context) Caller {
 		return caller
 	}
 	return Caller{private: true}
+}
+
+// ForChanging returns the context of a mutation. In it, a key that is limited to channels reaches only those.
+func ForChanging(ctx context.Context) context.Context {
+	caller := From(ctx)
+	caller.changing = true
+	return With(ctx, caller)
+}
+
+// ForReading undoes ForChanging, for a part of a mutation that changes nothing.
+func ForReading(ctx context.Context) context.Context {
+	caller := From(ctx)
+	caller.changing = false
+	return With(ctx, caller)
 }
 
 // AsServer returns a context for work that the server does of its own accord.
@@ -96,6 +112,11 @@ func (c Caller) covers(setting string) bool {
 	return c.Key != nil && (c.Key.Settings == nil || slices.Contains(c.Key.Settings, setting))
 }
 
+// isBarredFrom reports whether the caller is making a change on a channel that its key is not for.
+func (c Caller) isBarredFrom(channel string) bool {
+	return c.changing && c.Key != nil && c.Key.Channels != nil && channel != "" && !slices.Contains(c.Key.Channels, channel)
+}
+
 // Channels lists the channels of a setting that the caller may read. Nil means all.
 func (c Caller) Channels(setting string) []string {
 	switch {
@@ -119,6 +140,8 @@ func (c Caller) Reads(world model.World) bool {
 // checked before a field runs; this checks which worlds the key or token is for.
 func (c Caller) CheckWorld(world model.World) error {
 	switch {
+	case c.covers(world.Setting) && c.isBarredFrom(world.Channel):
+		return model.Errorf(model.Forbidden, "this key may change only the channels %s", strings.Join(c.Key.Channels, ", "))
 	case c.covers(world.Setting), c.Player != nil && c.Player.World == world:
 		return nil
 	case c.Player != nil:
@@ -129,12 +152,20 @@ func (c Caller) CheckWorld(world model.World) error {
 	return model.Errorf(model.Unauthenticated, "this needs a key or a player token")
 }
 
-// CheckAllSettings fails unless the caller's key is for every setting.
+// CheckAllChannels fails if the caller is making a change with a key that is limited to channels.
+func (c Caller) CheckAllChannels() error {
+	if c.changing && c.Key != nil && c.Key.Channels != nil {
+		return model.Errorf(model.Forbidden, "this affects every channel, so it needs a key that is not limited to some")
+	}
+	return nil
+}
+
+// CheckAllSettings fails unless the caller's key is for every setting and, in a mutation, for every channel.
 func (c Caller) CheckAllSettings() error {
 	if c.Key == nil || c.Key.Settings != nil {
 		return model.Errorf(model.Forbidden, "this affects every setting, so it needs a key that is not limited to some")
 	}
-	return nil
+	return c.CheckAllChannels()
 }
 
 // Sees reports whether the caller may know of what belongs to a player.
@@ -142,7 +173,7 @@ func (c Caller) Sees(player model.Player) bool {
 	if c.Player != nil {
 		return *c.Player == player
 	}
-	return c.covers(player.Setting) && c.Has(model.RoleOperator, model.RoleBackend)
+	return c.covers(player.Setting) && !c.isBarredFrom(player.Channel) && c.Has(model.RoleOperator, model.RoleBackend)
 }
 
 // Subject returns the player whom a request is for: a token's own, or the one that a key names.

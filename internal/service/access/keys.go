@@ -29,18 +29,29 @@ type NewKey struct {
 	Role model.Role
 	// Settings limits the key; nil means every setting.
 	Settings []string
+	// Channels and Locales are as in model.APIKey.
+	Channels []string
+	Locales  []model.Locale
 }
 
 func (k NewKey) check() error {
 	if strings.TrimSpace(k.Name) == "" || utf8.RuneCountInString(k.Name) > maxNameLength || strings.ContainsFunc(k.Name, unicode.IsControl) {
 		return model.Refusef(model.CodeInvalidInput, "a key's name is one line of 1 to %d characters", maxNameLength).At("name")
 	}
-	if k.Settings != nil && len(k.Settings) == 0 {
-		return model.Refusef(model.CodeInvalidInput, "list at least one setting, or leave the list out to allow all").At("settings")
+	if k.Locales != nil && k.Role != model.RoleTranslator {
+		return model.Refusef(model.CodeInvalidInput, "only a TRANSLATOR key can be limited to languages").At("locales")
 	}
-	for _, setting := range k.Settings {
-		if !model.IsIdentifier(setting) {
-			return model.Refusef(model.CodeInvalidInput, "%.128q cannot be a setting's key", setting).At("settings")
+	return cmp.Or(checkLimit(k.Settings, "setting"), checkLimit(k.Channels, "channel"), checkLimit(k.Locales, "locale"))
+}
+
+// checkLimit checks one of the lists that limit a key.
+func checkLimit[T ~string](names []T, what string) error {
+	if names != nil && len(names) == 0 {
+		return model.Refusef(model.CodeInvalidInput, "list at least one %s, or leave the list out to allow all", what).At(what + "s")
+	}
+	for _, name := range names {
+		if !model.IsIdentifier(string(name)) {
+			return model.Refusef(model.CodeInvalidInput, "%.128q cannot be a %s's key", name, what).At(what + "s")
 		}
 	}
 	return nil
@@ -48,7 +59,10 @@ func (k NewKey) check() error {
 
 func (s *Service) generate(wanted NewKey) (key *model.APIKey, secret string) {
 	prefix := "lk_" + strings.ToLower(rand.Text()[:10])
-	key = &model.APIKey{Prefix: prefix, Name: wanted.Name, Role: wanted.Role, Settings: wanted.Settings, CreatedAt: s.now()}
+	key = &model.APIKey{
+		Prefix: prefix, Name: wanted.Name, Role: wanted.Role, Settings: wanted.Settings, Channels: wanted.Channels, Locales: wanted.Locales,
+		CreatedAt: s.now(),
+	}
 	return key, prefix + "_" + strings.ToLower(rand.Text())
 }
 
@@ -96,7 +110,7 @@ func (s *Service) EnsureAdminKey(ctx context.Context, supplied string, save func
 }
 
 func isFullAdmin(key *model.APIKey) bool {
-	return key.Role == model.RoleAdmin && key.Settings == nil && key.RevokedAt == nil
+	return key.Role == model.RoleAdmin && key.Settings == nil && key.Channels == nil && key.RevokedAt == nil
 }
 
 func countAdmins(keys map[string]*model.APIKey) (admins int) {

@@ -29,6 +29,9 @@ type Publication struct {
 	OnlyIfNew bool
 	// DryRun tells what would come of it, and stores nothing.
 	DryRun bool
+	Edits  Edits
+	// BeforeRelease may be nil. It runs in the release's transaction once the channel is locked, and can refuse the release.
+	BeforeRelease func(tx *db.Session) error
 }
 
 // Outcome is what came of moving a channel. A refused publication has its diagnostics too.
@@ -63,7 +66,8 @@ func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome
 // PublishCompiled is Publish for packages that this process has compiled without error.
 func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
 	move := Move{
-		model.World{Setting: compiled.Setting, Channel: publication.Channel}, publication.Expected, publication.Note, publication.FailOnBreaking,
+		World: model.World{Setting: compiled.Setting, Channel: publication.Channel}, Expected: publication.Expected, Note: publication.Note,
+		FailOnBreaking: publication.FailOnBreaking, Edits: publication.Edits,
 	}
 	var outcome Outcome
 	err := s.checkMove(ctx, move)
@@ -80,7 +84,8 @@ func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result,
 	if err != nil {
 		return Outcome{Setting: compiled.Setting, Diagnostics: compiled.Diagnostics}, err
 	}
-	outcome.Compiled, outcome.Diagnostics = compiled.Snapshot, slices.Concat(compiled.Diagnostics, checkSourceLocale(compiled, outcome))
+	outcome.Compiled = compiled.Snapshot
+	outcome.Diagnostics = slices.Concat(compiled.Diagnostics, checkSourceLocale(compiled, outcome), outcome.Diagnostics)
 	if outcome.Changed {
 		change := Change{World: move.World, After: Content{compiled.Snapshot, compiled.Presentation}, At: s.now(), JustCompiled: true}
 		outcome.SettingChanges = model.SettingChanges(outcome.Previous, compiled.Presentation)
@@ -112,10 +117,14 @@ func (s *Service) dryRun(ctx context.Context, compiled compiler.Result, move Mov
 	if err := move.checkExpected(current); err != nil || isSame(current, compiled.Snapshot.Manifest.Revision, compiled.Presentation) {
 		return Outcome{Previous: current}, err
 	}
+	warnings, err := s.warnOfEdits(ctx, current, compiled, move.Edits)
+	if err != nil {
+		return Outcome{}, err
+	}
 	held, err := db.Query(ctx, s.database, func(session *db.Session) ([]*model.ScheduledRelease, error) {
 		return session.ScheduledReleases().WouldHold(move.World, 0)
 	})
-	return Outcome{Previous: current, Changed: true, Held: held}, err
+	return Outcome{Previous: current, Changed: true, Held: held, Diagnostics: warnings}, err
 }
 
 func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move, publication Publication) (Outcome, error) {
@@ -136,7 +145,16 @@ func (s *Service) store(ctx context.Context, compiled compiler.Result, move Move
 		if err := s.checkBreakingLocked(tx, move, current, compiled.Snapshot); err != nil {
 			return Outcome{}, err
 		}
-		return s.release(ctx, tx, cause{action: "revisionPublish"}, current, &model.Release{
+		why := cause{action: "revisionPublish", edits: move.Edits}
+		if publication.BeforeRelease != nil {
+			if err := publication.BeforeRelease(tx); err != nil {
+				return Outcome{}, err
+			}
+		}
+		if move.Edits.Draft != 0 {
+			why.action = "draftPublish"
+		}
+		return s.release(ctx, tx, why, current, &model.Release{
 			World: move.World, Presentation: compiled.Presentation, Revision: &model.Revision{Hash: hash}, Note: move.Note,
 			SourcesHash: stored.sources,
 		})

@@ -25,6 +25,7 @@ type Move struct {
 	Note     string
 	// FailOnBreaking refuses a revision that would break clients of the channel's typed schema.
 	FailOnBreaking bool
+	Edits          Edits
 }
 
 func (s *Service) checkMove(ctx context.Context, m Move) error {
@@ -87,11 +88,11 @@ func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db
 
 // moveTo releases what choose returns.
 func (s *Service) moveTo(
-	ctx context.Context, move Move, why cause, choose func(*db.Session, *model.Release) (*model.Release, error),
+	ctx context.Context, move Move, action string, choose func(*db.Session, *model.Release) (*model.Release, Edits, error),
 ) (Outcome, error) {
 	var outcome Outcome
 	err := s.withChannel(ctx, move, func(tx *db.Session, current *model.Release) error {
-		next, err := choose(tx, current)
+		next, edits, err := choose(tx, current)
 		if err != nil {
 			return err
 		}
@@ -99,7 +100,7 @@ func (s *Service) moveTo(
 			return err
 		}
 		next.World, next.Note = move.World, move.Note
-		outcome, err = s.release(ctx, tx, why, current, next)
+		outcome, err = s.release(ctx, tx, cause{action: action, edits: edits}, current, next)
 		return err
 	})
 	if err != nil {
@@ -116,29 +117,29 @@ func copyOf(source *model.Release) *model.Release {
 
 // Promote gives a channel the revision and the presentation of another release.
 func (s *Service) Promote(ctx context.Context, move Move, source Source) (Outcome, error) {
-	return s.moveTo(ctx, move, cause{action: "revisionRelease"}, func(tx *db.Session, _ *model.Release) (*model.Release, error) {
+	return s.moveTo(ctx, move, "revisionRelease", func(tx *db.Session, _ *model.Release) (*model.Release, Edits, error) {
 		release, err := source.find(tx, move.Setting)
 		if err != nil {
-			return nil, err
+			return nil, Edits{}, err
 		}
-		return copyOf(release), nil
+		return copyOf(release), promoted(release.Sequence, move.Edits.Discard), nil
 	})
 }
 
 // Rollback returns a channel to one of its releases: the one that source names, else its
 // latest of the source's revision, else the release before the current one.
 func (s *Service) Rollback(ctx context.Context, move Move, source Source) (Outcome, error) {
-	return s.moveTo(ctx, move, cause{action: "releaseRollback"}, func(tx *db.Session, current *model.Release) (*model.Release, error) {
+	return s.moveTo(ctx, move, "releaseRollback", func(tx *db.Session, current *model.Release) (*model.Release, Edits, error) {
 		if current == nil {
-			return nil, NotReleased(move.World)
+			return nil, Edits{}, NotReleased(move.World)
 		}
 		target, err := rollbackTarget(tx, current, source)
 		if err != nil {
-			return nil, err
+			return nil, Edits{}, err
 		}
 		next := copyOf(target)
 		next.RestoredSequence = cmp.Or(target.RestoredSequence, target.Sequence)
-		return next, nil
+		return next, Edits{Pulled: []int64{target.Sequence}, isRollback: true}, nil
 	})
 }
 
@@ -172,6 +173,7 @@ type cause struct {
 	action string
 	// series is that of the scheduled release that has come due, or 0.
 	series int64
+	edits  Edits
 }
 
 // release is the only function that moves a channel. The world must be locked
@@ -181,8 +183,15 @@ func (s *Service) release(ctx context.Context, tx *db.Session, why cause, curren
 		return Outcome{Release: current, Previous: current}, s.updateSources(ctx, tx, current, next.SourcesHash)
 	}
 	next.Actor, next.ReleasedAt = cmp.Or(next.Actor, access.From(ctx).Actor()), s.now()
-	next, err := tx.Releases().Append(next)
+	remains, err := s.checkStoredEdits(tx, current, next, why.edits)
 	if err != nil {
+		return Outcome{}, err
+	}
+	next, err = tx.Releases().Append(next)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := recordEdits(tx, current, next, why.edits, remains); err != nil {
 		return Outcome{}, err
 	}
 	for _, hook := range s.hooks {

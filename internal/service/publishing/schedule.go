@@ -53,6 +53,9 @@ func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.Sch
 		if err := s.checkBreakingStored(tx, plan.Move, current, source); err != nil {
 			return err
 		}
+		if _, err := s.checkStoredEdits(tx, current, source, promoted(source.Sequence, false)); err != nil {
+			return err
+		}
 		series, err := plan.check(tx.ScheduledReleases(), now)
 		if err != nil {
 			return err
@@ -223,7 +226,7 @@ func (s *Service) releaseScheduled(ctx context.Context, seen *model.ScheduledRel
 		}
 		next := copyOf(source)
 		next.World, next.Note, next.Actor = scheduled.World, scheduled.Note, scheduled.Actor
-		outcome, err := s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series}, current, next)
+		outcome, err := s.release(ctx, tx, cause{"scheduledRelease", scheduled.Series, promoted(source.Sequence, false)}, current, next)
 		if err != nil {
 			return err
 		}

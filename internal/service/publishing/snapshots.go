@@ -34,6 +34,9 @@ type loads struct {
 // Snapshot returns the content of a revision. If that is not in memory and not
 // a current release, the caller waits for its turn to load it, and is charged for it.
 func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
+	if snapshot, isDraft := revision.Unreleased.(*content.Snapshot); isDraft {
+		return snapshot, nil
+	}
 	if snapshot := s.memory.Get(revision.Hash); snapshot != nil {
 		return snapshot, nil
 	}

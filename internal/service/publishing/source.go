@@ -17,6 +17,15 @@ type Source struct {
 	Release *int64
 }
 
+// Latest reads a channel's current release from the database, or refuses with model.CodeNotFound. It does not check the caller.
+func (s *Service) Latest(ctx context.Context, world model.World) (*model.Release, error) {
+	release, err := s.find(ctx, world.Setting, Source{Channel: &world.Channel})
+	if model.IsRefusal(err) {
+		return nil, NotReleased(world)
+	}
+	return release, err
+}
+
 func (s *Service) find(ctx context.Context, setting string, source Source) (*model.Release, error) {
 	return db.Query(ctx, s.database, func(session *db.Session) (*model.Release, error) { return source.find(session, setting) })
 }

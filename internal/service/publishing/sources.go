@@ -55,6 +55,11 @@ func KeepSources(session *db.Session, usage *blobs.Usage, sourcesHash string) er
 
 // keepBlobs is the blobs.User of revisions and releases.
 func keepBlobs(session *db.Session, usage *blobs.Usage) error {
+	edited, err := session.PublishedEdits(usage.Setting).BlobsInUse()
+	if err != nil {
+		return err
+	}
+	usage.Keep(edited...)
 	indexes, sources, err := session.Pruning(usage.Setting).ListsInUse(usage.PrunedRevisions)
 	for i := 0; err == nil && i < len(indexes); i++ {
 		err = usage.KeepList(session, indexes[i], chunksOf)

@@ -37,6 +37,11 @@ type Compilation struct {
 
 // PublishUpload is Publish with an Upload in place of Publication.Files. It refuses as CompileUpload does.
 func (s *Service) PublishUpload(ctx context.Context, upload Upload, publication Publication) (Outcome, error) {
+	if publication.DryRun {
+		ctx = access.ForReading(ctx)
+	} else if !access.From(ctx).Has(model.RoleAuthor) {
+		return Outcome{}, model.Errorf(model.Forbidden, "publishing needs a key with the role AUTHOR; this key may only make a dry run")
+	}
 	// A named file that has been pruned meanwhile is reported as missing by the next attempt.
 	return retryIfPruned(func() (Outcome, error) { return s.publishUpload(ctx, upload, publication) })
 }

@@ -44,6 +44,9 @@ func (s *Service) Prune(ctx context.Context, request Pruning) (pruned Pruned, er
 	case request.KeepRollbacks < 0:
 		return pruned, model.Refusef(model.CodeInvalidInput, "the number of rollbacks must not be negative").At("keepRollbacks")
 	}
+	if err := access.From(ctx).CheckAllChannels(); err != nil {
+		return pruned, err
+	}
 	settings, err := s.settings(ctx, request.Setting)
 	if err != nil {
 		return pruned, err

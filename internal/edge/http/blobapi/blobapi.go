@@ -26,15 +26,24 @@ func Handler(edge *server.Server, store *blobs.Service) http.Handler {
 	return edge.Plain(route{edge, store}.serve)
 }
 
-func (h route) serve(w http.ResponseWriter, r *http.Request) error {
-	setting, hash := r.PathValue("setting"), r.PathValue("sha256")
+// checkCaller fails unless the caller works on the setting's content.
+func checkCaller(r *http.Request, setting string) error {
 	caller := access.From(r.Context())
 	if err := caller.CheckWorld(model.World{Setting: setting}); err != nil {
 		return err
 	}
+	if !caller.Has(model.RoleAuthor, model.RoleEditor, model.RoleTranslator) {
+		return model.Errorf(model.Forbidden, "this needs a key with the role AUTHOR, EDITOR or TRANSLATOR")
+	}
+	return nil
+}
+
+func (h route) serve(w http.ResponseWriter, r *http.Request) error {
+	setting, hash := r.PathValue("setting"), r.PathValue("sha256")
+	if err := checkCaller(r, setting); err != nil {
+		return err
+	}
 	switch {
-	case !caller.Has(model.RoleAuthor):
-		return model.Errorf(model.Forbidden, "this needs a key with the role AUTHOR")
 	case !model.IsIdentifier(setting) || !model.IsSHA256(hash):
 		return model.Errorf(model.BadUserInput, "the address must be %s, with the hash as 64 hexadecimal digits in lower case", Route)
 	case r.Method == http.MethodPut:

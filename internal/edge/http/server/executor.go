@@ -141,7 +141,9 @@ func (o *operation) start(ctx context.Context) (next func() *graphql.Response) {
 // respond builds one response, with a counter of its own.
 func (o *operation) respond(ctx context.Context, responses graphql.ResponseHandler) *graphql.Response {
 	s := o.Executor.server
-	if o.kind() != ast.Mutation {
+	if o.kind() == ast.Mutation {
+		ctx = access.ForChanging(ctx)
+	} else {
 		// A mutation is not pinned, because it must see what it has just released.
 		ctx = s.publishing.Pin(ctx)
 	}

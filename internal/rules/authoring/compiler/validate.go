@@ -61,7 +61,9 @@ func (b *assembly) reportFindings(findings ...content.Finding) {
 		d := finding.Definition
 		subject := strings.TrimSpace(fmt.Sprintf("%s/%.140s %.200s", d.Kind, d.Key, finding.Path()))
 		at := b.positionOf(d.Body.Nearest(finding.Pointer), d.Key, finding.Pointer)
-		b.log.shown = append(b.log.shown, at.diagnostic(finding.Severity, finding.Code, subject+": "+finding.Message))
+		diagnostic := at.diagnostic(finding.Severity, finding.Code, subject+": "+finding.Message)
+		diagnostic.Kind, diagnostic.Key, diagnostic.ValuePointer = d.Kind, d.Key, finding.Pointer
+		b.log.shown = append(b.log.shown, diagnostic)
 	}
 }
 
