@@ -117,7 +117,7 @@ func TestARefusalChangesNothing(t *testing.T) {
 			{"walletGrant", vars{"currency": "vault", "amount": model.MaxMoney.String()},
 				`INVALID_AMOUNT null the balance would pass the largest amount, 92233720368547758.07`},
 			{"walletGrant", vars{"currency": "gold", "amount": "1"},
-				`NOT_FOUND ["currency"] no shop uses a wallet "gold"; the wallets are points, vault`},
+				`NOT_FOUND ["currency"] no shop uses a wallet "gold", and it is not declared; the wallets are points, vault`},
 			{"walletTake", vars{"currency": "vault", "amount": "150.01"}, `INSUFFICIENT_FUNDS null player "ann" is short of 0.01 vault`},
 			{"inventoryTake", vars{"item": "kelp", "quantity": 9}, `NOT_ENOUGH_ITEMS null player "ann" is short of 2 × kelp`},
 			{"inventoryGrant", vars{"item": "kelp", "quantity": 2147483647},
