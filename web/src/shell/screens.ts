@@ -16,6 +16,13 @@ const rulesets = lazy(() => import('@/screens/rulesets'))
 export const worldScreens: Screen[] = [
   { path: '/releases', label: 'Releases', icon: 'releases', roles: ['READER'], component: lazy(() => import('@/screens/releases')) },
   { path: '/content', label: 'Content', icon: 'content', roles: ['READER'], component: lazy(() => import('@/screens/content')) },
+  {
+    path: '/drafts',
+    label: 'Drafts',
+    icon: 'pencil',
+    roles: ['AUTHOR', 'EDITOR', 'TRANSLATOR'],
+    component: lazy(() => import('@/screens/drafts')),
+  },
   { path: '/rulesets', label: 'Rulesets', icon: 'layers', roles: ['READER'], component: rulesets },
   {
     path: '/translations',

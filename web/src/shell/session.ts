@@ -18,8 +18,14 @@ export function useCan(): (...roles: Role[]) => boolean {
   return (...roles) => role === 'ADMIN' || roles.includes('READER') || roles.includes(role)
 }
 
-/** The library belongs to every setting, so a key that is limited to some may not change it. */
+/** The library belongs to every setting, so a key that is limited to some settings or channels may not change it. */
 export function useCanChangeLibrary(): boolean {
-  const { settings } = useSession()
-  return useCan()('AUTHOR') && !settings
+  const { settings, channels } = useSession()
+  return useCan()('AUTHOR') && !settings && !channels
+}
+
+/** Tests whether the key's limits let it change something on a channel. */
+export function useCanChangeChannel(): (channel: string) => boolean {
+  const { channels } = useSession()
+  return (channel) => channels?.includes(channel) ?? true
 }

@@ -18,7 +18,7 @@ export function words(value: string): string {
 }
 
 /** Hands text or bytes to the browser as a file to save. */
-export function download(name: string, content: string | Blob, type = 'text/plain') {
+export function download(name: string, content: BlobPart, type = 'text/plain') {
   const link = document.createElement('a')
   link.href = URL.createObjectURL(new Blob([content], { type }))
   link.download = name

@@ -13,6 +13,7 @@ const paths = {
   list: 'M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1',
   menu: 'M4 6h16M4 12h16M4 18h16',
   moon: 'M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z',
+  pencil: 'M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4',
   play: 'M7 5l12 7-12 7z',
   player: 'M12 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM5 21a7 6 0 0 1 14 0',
   releases: 'M4 4h8l9 9-8 8-9-9zM8.5 8.5h.01',

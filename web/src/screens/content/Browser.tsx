@@ -1,4 +1,5 @@
 import { useDebounced, useQuery } from '@/api/hooks'
+import { definitionsPage, EditButton } from '@/screens/drafts/Start'
 import { Link, useParam } from '@/shell/navigation'
 import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table, usePaging } from '@/ui'
 import { ContentPageDocument } from './content.generated'
@@ -6,8 +7,15 @@ import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
 export function Browser() {
   const kinds = useKinds()
+  const [kind] = useParam('kind')
+  const actions = (
+    <>
+      <LanguageSelect kinds={kinds} />
+      <EditButton page={definitionsPage(kind)} />
+    </>
+  )
   return (
-    <Page title="Content" description="Every definition, as it is after all patches." actions={<LanguageSelect kinds={kinds} />}>
+    <Page title="Content" description="Every definition, as it is after all patches." actions={actions}>
       <PinnedRevision />
       <Loaded query={kinds}>
         {({ setting }) =>

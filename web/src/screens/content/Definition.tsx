@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react'
 import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
+import { definitionsPage, EditButton } from '@/screens/drafts/Start'
 import { Link, useParam } from '@/shell/navigation'
 import { Badge, Card, CopyButton, Empty, Facts, hasWords, JsonView, Loaded, Page, Pager, SearchField, Table, useLocalPaging } from '@/ui'
 import { ContentDefinitionDocument, type ShownDefinitionFragment as Definition } from './content.generated'
@@ -19,8 +20,14 @@ export function DefinitionPage() {
     { label: 'Content', href: href('/') },
     { label: kind || 'kind', href: href('/', { kind }) },
   ]
+  const actions = (
+    <>
+      <LanguageSelect kinds={kinds} />
+      {definition && <EditButton page={definitionsPage(definition.kind, definition.key)} />}
+    </>
+  )
   return (
-    <Page title={definition?.name ?? key} crumbs={crumbs} actions={<LanguageSelect kinds={kinds} />}>
+    <Page title={definition?.name ?? key} crumbs={crumbs} actions={actions}>
       <PinnedRevision />
       <Loaded query={query}>
         {() =>

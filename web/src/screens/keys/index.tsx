@@ -30,7 +30,9 @@ import {
 
 const roles: Record<Role, string> = {
   READER: 'Only reads content, on every channel.',
-  AUTHOR: 'Validates, publishes, releases and imports.',
+  TRANSLATOR: 'Changes translations in drafts. Releases nothing.',
+  EDITOR: 'Changes content in drafts, and compares a folder with a channel. Releases nothing.',
+  AUTHOR: 'Validates, publishes, releases and imports, and publishes drafts.',
   OPERATOR: 'Runs the shops, grants, and reads any history.',
   BACKEND: 'Acts as any player, sets facts, grants, and mints player tokens.',
   ADMIN: 'Does everything, including keys and webhooks.',
@@ -39,14 +41,15 @@ const roles: Record<Role, string> = {
 export default function Keys() {
   const session = useSession()
   const paging = usePaging()
-  const query = useQuery(KeysDocument, session.settings ? null : { after: paging.after })
+  const limited = session.settings ? 'settings' : session.channels && 'channels'
+  const query = useQuery(KeysDocument, limited ? null : { after: paging.after })
   const [creating, setCreating] = useState(false)
   const [rotating, setRotating] = useState(false)
   const [revoking, setRevoking] = useState<Key>()
-  if (session.settings) {
+  if (limited) {
     return (
       <Page title="Keys">
-        <Empty title="Your key is limited to some settings">Keys are managed with an admin key that has no such limit.</Empty>
+        <Empty title={`Your key is limited to some ${limited}`}>Keys are managed with an admin key that has no such limit.</Empty>
       </Page>
     )
   }
@@ -78,7 +81,7 @@ export default function Keys() {
                   ),
                 },
                 { header: 'Role', cell: ({ role }) => <Badge>{words(role)}</Badge> },
-                { header: 'Settings', wide: true, cell: ({ settings }) => settings?.join(', ') ?? <span className="muted">All</span> },
+                { header: 'Limits', wide: true, cell: (key) => <Limits apiKey={key} /> },
                 { header: 'Created', wide: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
                 {
                   header: '',
@@ -107,10 +110,24 @@ export default function Keys() {
   )
 }
 
+function Limits({ apiKey: { settings, channels, locales } }: { apiKey: Key }) {
+  const limits = Object.entries({ Settings: settings, Channels: channels, Languages: locales }).filter(([, list]) => list)
+  if (limits.length === 0) return <span className="muted">None</span>
+  return limits.map(([label, list]) => (
+    <div key={label}>
+      <span className="muted">{label}:</span> {list?.join(', ')}
+    </div>
+  ))
+}
+
+const listOf = (text: string) => text.match(/[^\s,]+/g)
+
 function CreateDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState('')
   const [role, setRole] = useState<Role>('READER')
   const [settings, setSettings] = useState('')
+  const [channels, setChannels] = useState('')
+  const [locales, setLocales] = useState('')
   const [created, setCreated] = useState<{ secret?: string | null; warnings: string[] }>()
   const { run, pending, error } = useMutation(CreateKeyDocument)
   if (created?.secret) {
@@ -124,7 +141,12 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
   }
 
   async function submit() {
-    const answer = await run({ input: { name, role, settings: settings.match(/[^\s,]+/g) } })
+    const limits = {
+      settings: listOf(settings),
+      channels: role === 'READER' ? null : listOf(channels),
+      locales: role === 'TRANSLATOR' ? listOf(locales) : null,
+    }
+    const answer = await run({ input: { name, role, ...limits } })
     setCreated(answer?.apiKeyCreate)
   }
   return (
@@ -150,6 +172,17 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
         onChange={setSettings}
         hint="Their keys, with commas between. Leave it empty to allow all."
       />
+      {role !== 'READER' && (
+        <TextField
+          label="Changes only these channels"
+          value={channels}
+          onChange={setChannels}
+          hint="Such as staging. The key still reads every channel. Leave it empty to allow all."
+        />
+      )}
+      {role === 'TRANSLATOR' && (
+        <TextField label="Only these languages" value={locales} onChange={setLocales} hint="Such as de, pt-BR. Leave it empty to allow all." />
+      )}
     </FormDialog>
   )
 }
