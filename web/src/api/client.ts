@@ -82,6 +82,13 @@ export async function request<Data, Variables>(
   throw error
 }
 
+/** Calls a route that is not GraphQL but refuses in the same form, and throws its refusal. */
+export async function fetchOk(path: string, init?: RequestInit): Promise<Response> {
+  const response = await authorizedFetch(path, init)
+  if (!response.ok) throw await errorOf(response)
+  return response
+}
+
 /** Returns the error of a route that is not GraphQL, but refuses in the same form. */
 export async function errorOf(response: Response): Promise<ApiError> {
   const { errors: [problem] = [] } = await readAnswer(response)

@@ -10,7 +10,7 @@ export function isObject(value: Json | undefined): value is JsonObject {
 /** Parses JSON. Where the browser allows, a whole number beyond 2^53 keeps its digits for `JSON.stringify`. */
 export function parseExactly(text: string): unknown {
   const { rawJSON } = exact
-  if (!rawJSON || !/[:,[]-?\d{16}/.test(text)) return JSON.parse(text)
+  if (!rawJSON || !/[:,[]\s*-?\d{16}/.test(text)) return JSON.parse(text)
   return JSON.parse(text, (_, value: unknown, { source = '' }: { source?: string } = {}) =>
     /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? rawJSON(source) : value,
   )

@@ -40,11 +40,18 @@ credential.subscribe(() => queryClient.clear())
 /** The first part of the key of each query that is kept up to date. */
 const refreshable = 'refreshable'
 
+/** Makes a query's next answer from its last, with less work than running it again. It returns nothing if it cannot. */
+export type Update<Data> = (last: Data, signal: AbortSignal) => Promise<Data | undefined>
+
 /** A query that is kept up to date. Its variables are JSON text, so that React can compare them. */
-export function queryFor<Data, Variables>(operation: Operation<Data, Variables>, variables: string) {
+export function queryFor<Data, Variables>(operation: Operation<Data, Variables>, variables: string, update?: Update<Data>) {
   return queryOptions({
     queryKey: [refreshable, operation.text, variables],
-    queryFn: ({ signal }) => request(operation, JSON.parse(variables) as Variables, { signal }),
+    queryFn: async ({ signal, client, queryKey }): Promise<Data> => {
+      const last = client.getQueryData<Data>(queryKey)
+      const updated = last && update ? await update(last, signal) : undefined
+      return updated ?? request(operation, JSON.parse(variables) as Variables, { signal })
+    },
     meta: { topics: operation.topics },
     // Changes to keys, webhooks and other channels are not announced, so a tab catches up when it is shown again.
     refetchOnWindowFocus: true,

@@ -1,7 +1,7 @@
 import * as tanstack from '@tanstack/react-query'
 import { useCallback, useEffect, useState } from 'react'
 import { request, type ApiError, type Operation } from '../client'
-import { queryFor, refresh } from '../queryClient'
+import { queryFor, refresh, type Update } from '../queryClient'
 
 export interface Query<Data> {
   data: Data | undefined
@@ -10,9 +10,10 @@ export interface Query<Data> {
   refetch: () => void
 }
 
-interface Options {
+interface Options<Data> {
   /** Runs the query again after so many milliseconds, for changes that the server does not announce. A hidden tab does not poll. */
   pollInterval?: number
+  update?: Update<Data>
 }
 
 /**
@@ -22,11 +23,11 @@ interface Options {
 export function useQuery<Data, Variables>(
   operation: Operation<Data, Variables>,
   given: NoInfer<Variables> | null,
-  { pollInterval }: Options = {},
+  { pollInterval, update }: Options<NoInfer<Data>> = {},
 ): Query<Data> {
   const variables = JSON.stringify(given)
   const { data, failureReason, isFetching, isPlaceholderData } = tanstack.useQuery({
-    ...queryFor(operation, variables),
+    ...queryFor(operation, variables, update),
     enabled: given !== null,
     placeholderData: tanstack.keepPreviousData,
     refetchInterval: ({ state }) => state.status === 'success' && (pollInterval ?? false),
@@ -50,6 +51,12 @@ export function useThrottledRefetch({ loading, refetch }: Query<unknown>, millis
     return () => clearTimeout(timer)
   }, [due, loading, refetch, milliseconds])
   return () => setDue(true)
+}
+
+/** Prepares work that is not one GraphQL operation, such as a download. */
+export function useTask<Input = void>(work: (input: Input) => Promise<void>) {
+  const { mutate, error, isPending } = tanstack.useMutation({ mutationFn: work })
+  return { run: mutate, error: error ?? undefined, pending: isPending }
 }
 
 /** Prepares a query that is costly for the server, and so runs only when `run` is called. */

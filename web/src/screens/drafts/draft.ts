@@ -1,6 +1,7 @@
 import { createContext, useContext, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { Operation } from '@/api/client'
 import { useQuery, type Query } from '@/api/hooks'
+import type { Update } from '@/api/queryClient'
 import { useStore } from '@/api/store'
 import type { FramedDraftFragment } from './drafts.generated'
 import type { Outbox } from './outbox'
@@ -36,9 +37,10 @@ export function useRefetchAt(editVersion: number, { loading, refetch }: Pick<Que
 export function useDraftQuery<Data, Variables extends { draft: string }>(
   operation: Operation<Data, Variables>,
   variables: NoInfer<Omit<Variables, 'draft'>> | null,
+  update?: Update<NoInfer<Data>>,
 ): Query<Data> {
   const { id, editVersion } = useDraft()
-  const query = useQuery(operation, variables && ({ ...variables, draft: id } as Variables))
+  const query = useQuery(operation, variables && ({ ...variables, draft: id } as Variables), { update })
   useRefetchAt(editVersion, query)
   return query
 }

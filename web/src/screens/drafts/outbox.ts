@@ -38,7 +38,7 @@ export interface OutboxState {
 }
 
 const retryDelay = 2000
-const retriedCodes = ['UNREACHABLE', 'UNAVAILABLE', 'RATE_LIMITED']
+const retriedCodes = ['UNREACHABLE', 'UNAVAILABLE']
 const undoSteps = 100
 
 /**

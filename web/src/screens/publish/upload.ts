@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js'
 import { bytesToHex } from '@noble/hashes/utils.js'
-import { authorizedFetch, errorOf } from '@/api/client'
+import { fetchOk } from '@/api/client'
 import type { RevisionPublishInput } from '@/api/schema.generated'
 import { toBase64, type Folder } from './folder'
 
@@ -72,9 +72,7 @@ export class Upload {
       for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
         // A file that has changed cannot be read, which fetch would report as a lost connection.
         await this.read(path, (file) => file.slice(0, 1).arrayBuffer())
-        const address = `/blobs/${encodeURIComponent(setting)}/${this.hashes.get(path)}`
-        const response = await authorizedFetch(address, { method: 'PUT', body: this.file(path), signal })
-        if (!response.ok) throw await errorOf(response)
+        await fetchOk(blobAddress(setting, this.hashes.get(path) ?? ''), { method: 'PUT', body: this.file(path), signal })
         sentBytes += this.file(path).size
         onProgress?.({ sentBytes, totalBytes })
       }
@@ -97,10 +95,12 @@ export class Upload {
   }
 }
 
+export const blobAddress = (setting: string, sha256: string) => `/blobs/${encodeURIComponent(setting)}/${sha256}`
+
 const readBase64 = async (file: File) => toBase64(new Uint8Array(await file.arrayBuffer()))
 
 /** crypto.subtle is missing on plain HTTP, and cannot hash a stream. */
-async function hash(file: File): Promise<string> {
+export async function hash(file: File): Promise<string> {
   const sum = sha256.create()
   const reader = file.stream().getReader()
   for (let part = await reader.read(); !part.done; part = await reader.read()) sum.update(part.value)

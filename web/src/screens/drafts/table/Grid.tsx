@@ -1,0 +1,296 @@
+import 'react-data-grid/lib/styles.css'
+import { createContext, useContext, useEffect, useEffectEvent, useMemo, useRef, useState, type Key } from 'react'
+import * as rdg from 'react-data-grid'
+import { Link, useNavigate } from '@/shell/navigation'
+import { Button, Empty, formatCount, FormDialog, plural, TextField } from '@/ui'
+import { useDefinitionsHref } from '../AddDialog'
+import { withCarry } from '../carry'
+import { useDraft } from '../draft'
+import type { Kind } from '../schema'
+import { isWithin, showValue, type Change } from '../values'
+import { CellEditor } from './CellEditor'
+import { cellText, type Column } from './columns'
+import { rangeBetween, RangeRefused, type Cells, type Position, type Range } from './range'
+import type { Row } from './useTable'
+
+/** The grid has one active cell. A range reaches from there to a second corner. */
+const RangeContext = createContext<{ range?: Range; dragTo?: (corner: Position) => void }>({})
+
+function RangeCell(props: rdg.CellRendererProps<Row, unknown>) {
+  const { range, dragTo } = useContext(RangeContext)
+  const [row, column] = [props.rowIdx, props.column.idx]
+  const selected = !!range && row >= range.top && row <= range.bottom && column >= range.left && column <= range.right
+  return <rdg.Cell {...props} aria-selected={selected} onMouseEnter={({ buttons }) => buttons === 1 && dragTo?.({ row, column })} />
+}
+
+const renderers = {
+  renderCell: (key: Key, props: rdg.CellRendererProps<Row, unknown>) => <RangeCell key={key} {...props} />,
+  noRowsFallback: <Empty title="No definition matches" />,
+}
+const keyOf = ({ key }: Row) => key
+const arrows: Record<string, Position> = {
+  ArrowUp: { row: -1, column: 0 },
+  ArrowDown: { row: 1, column: 0 },
+  ArrowLeft: { row: 0, column: -1 },
+  ArrowRight: { row: 0, column: 1 },
+}
+
+// The column of keys has the empty pointer, so it is marked for whatever concerns its row.
+const problemsOf = (row: Row, column: Column) => row.problems.filter(({ pointer }) => isWithin(pointer, column.pointer))
+const changeIn = (row: Row, column: Column) =>
+  row.changed.find(({ pointer }) => isWithin(pointer, column.pointer) || isWithin(column.pointer, pointer))
+
+function classOf(row: Row, column: Column): string {
+  const severities = problemsOf(row, column).map(({ diagnostic }) => diagnostic.severity)
+  const mark = severities.includes('ERROR') ? 'cell-invalid' : severities.length > 0 && 'cell-warned'
+  const numeric = column.shape.type === 'integer' || column.shape.type === 'number'
+  return [mark, changeIn(row, column) && 'cell-changed', numeric && 'cell-number', row.workbook && 'muted'].filter(Boolean).join(' ')
+}
+
+function KeyLink({ kind, row }: { kind: string; row: Row }) {
+  return (
+    <Link href={useDefinitionsHref()(kind, row.key)} tabIndex={-1} draggable={false}>
+      {row.key}
+    </Link>
+  )
+}
+
+interface Props {
+  kind: Kind
+  cells: Cells
+  sort: rdg.SortColumn[]
+  onSort: (sort: rdg.SortColumn[]) => void
+}
+
+export function Grid({ kind, cells, sort, onSort }: Props) {
+  const { outbox, canEdit } = useDraft()
+  const navigate = useNavigate()
+  const href = useDefinitionsHref()
+  const grid = useRef<rdg.DataGridHandle>(null)
+  const bar = useRef<HTMLDivElement>(null)
+  const [active, setActive] = useState<Position>()
+  const [corner, setCorner] = useState<Position>()
+  const [whole, setWhole] = useState(false)
+  const [refusal, setRefusal] = useState('')
+  const [scaling, setScaling] = useState(false)
+  const last = { row: cells.rows.length - 1, column: cells.columns.length - 1 }
+  const inside = ({ row, column }: Position) => ({
+    row: Math.max(0, Math.min(last.row, row)),
+    column: Math.max(0, Math.min(last.column, column)),
+  })
+  const activeRow = active && cells.rows[active.row]
+  const activeColumn = active && cells.columns[active.column]
+  const range = whole ? rangeBetween({ row: 0, column: 0 }, last) : activeRow && activeColumn && rangeBetween(active, inside(corner ?? active))
+
+  const columns = useMemo(
+    () =>
+      cells.columns.map((column): rdg.Column<Row> => ({
+        key: column.pointer,
+        name: column.name,
+        width: column.width,
+        resizable: true,
+        sortable: true,
+        cellClass: (row) => classOf(row, column),
+        ...(column.pointer === ''
+          ? { frozen: true, renderCell: ({ row }) => <KeyLink kind={kind.key} row={row} /> }
+          : {
+              renderCell: ({ row }) => <bdi>{cellText(row, column)}</bdi>,
+              renderEditCell: ({ row }) => <CellEditor {...{ kind, row, column }} />,
+              editable: (row) => canEdit && !row.workbook,
+              editorOptions: { closeOnExternalRowChange: false },
+            }),
+      })),
+    [cells.columns, kind, canEdit],
+  )
+
+  function change(changesIn: (range: Range) => Change[]) {
+    if (!range || !canEdit) return
+    try {
+      outbox.edit(withCarry(kind, changesIn(range)))
+      setRefusal('')
+    } catch (error) {
+      if (!(error instanceof RangeRefused)) throw error
+      setRefusal(error.message)
+    }
+  }
+  const clear = () => change((selected) => cells.clear(selected))
+  const fillDown = () => change((selected) => cells.fillDown(selected))
+
+  function extendTo(position: Position) {
+    const { row, column } = inside(position)
+    setWhole(false)
+    setCorner({ row, column })
+    grid.current?.scrollToCell({ rowIdx: row, idx: column })
+  }
+
+  /** What a key does on a cell that is not being edited, where the grid's own action would not do. */
+  function actionOf({ key, shiftKey, ctrlKey, metaKey }: rdg.CellKeyboardEvent, at: Position): (() => unknown) | undefined {
+    const control = ctrlKey || metaKey
+    const arrow = arrows[key]
+    if (arrow) {
+      const from = shiftKey ? (corner ?? at) : at
+      const steps = control ? last.row + last.column : 1
+      const to = inside({ row: from.row + arrow.row * steps, column: from.column + arrow.column * steps })
+      if (shiftKey) return () => extendTo(to)
+      return control ? () => grid.current?.setActivePosition({ rowIdx: to.row, idx: to.column }, { shouldFocus: true }) : undefined
+    }
+    if (control) {
+      const shortcuts = { a: () => setWhole(true), d: fillDown, y: outbox.redo, z: shiftKey ? outbox.redo : outbox.undo }
+      return (shortcuts as Record<string, () => unknown>)[key.toLowerCase()]
+    }
+    if (key === 'Delete' || key === 'Backspace') return clear
+    if (key === 'Escape') return () => bar.current?.focus()
+    if (key !== 'Enter' && key !== 'F2') return undefined
+    if (at.column === 0) return () => navigate(href(kind.key, cells.rows[at.row]?.key))
+    return () => grid.current?.setActivePosition({ rowIdx: at.row, idx: at.column }, { enableEditor: true })
+  }
+
+  function onCellKeyDown(cell: rdg.CellKeyDownArgs<Row>, event: rdg.CellKeyboardEvent) {
+    if (!cell.column || cell.rowIdx < 0) return
+    if (cell.mode === 'EDIT') {
+      if (event.key !== 'Enter') return
+      event.preventDefault()
+      if (cell.rowIdx === last.row) return
+      event.preventGridDefault()
+      return grid.current?.setActivePosition({ rowIdx: cell.rowIdx + 1, idx: cell.column.idx }, { shouldFocus: true })
+    }
+    const action = actionOf(event, { row: cell.rowIdx, column: cell.column.idx })
+    // The grid would open its editor for Ctrl+V.
+    if (action || ((event.ctrlKey || event.metaKey) && event.key.length === 1 && !event.altKey)) event.preventGridDefault()
+    if (!action) return
+    event.preventDefault()
+    action()
+  }
+
+  // Browsers differ in the element that gets a clipboard event while no text field has the focus.
+  const onClipboard = useEffectEvent((event: ClipboardEvent) => {
+    const focused = document.activeElement
+    if (!range || !event.clipboardData || !grid.current?.element?.contains(focused) || focused?.matches('.cell-editor')) return
+    event.preventDefault()
+    const text = event.clipboardData.getData('text/plain')
+    if (event.type !== 'paste') event.clipboardData.setData('text/plain', cells.copy(range))
+    else if (text) change((selected) => cells.paste(selected, text))
+    if (event.type === 'cut') clear()
+  })
+  useEffect(() => {
+    const listening = new AbortController()
+    for (const type of ['copy', 'cut', 'paste'] as const) {
+      document.addEventListener(type, (event) => onClipboard(event), { signal: listening.signal })
+    }
+    return () => listening.abort()
+  }, [])
+
+  function collapse() {
+    setCorner(undefined)
+    setWhole(false)
+    setRefusal('')
+  }
+  const numbers = range ? cells.numbersIn(range) : []
+  return (
+    <div className="card kind-table">
+      <RangeContext value={{ range, dragTo: setCorner }}>
+        <rdg.DataGrid
+          ref={grid}
+          aria-label={kind.key}
+          rows={cells.rows}
+          rowKeyGetter={keyOf}
+          rowHeight={30}
+          sortColumns={sort}
+          onSortColumnsChange={onSort}
+          onActivePositionChange={({ rowIdx, column }) => {
+            setActive(column && { row: rowIdx, column: column.idx })
+            collapse()
+          }}
+          onCellMouseDown={({ rowIdx, column }, event) => {
+            if (!event.shiftKey || !range) return collapse()
+            event.preventDefault()
+            event.preventGridDefault()
+            extendTo({ row: rowIdx, column: column.idx })
+          }}
+          {...{ columns, renderers, onCellKeyDown }}
+        />
+      </RangeContext>
+      <div ref={bar} className="kind-table-bar" tabIndex={-1}>
+        <div role="status" aria-label="Selection">
+          {refusal ? (
+            <span className="draft-problem">{refusal}</span>
+          ) : range && (range.top < range.bottom || range.left < range.right) ? (
+            <RangeSummary range={range} numbers={numbers} />
+          ) : activeRow && activeColumn ? (
+            <CellSummary row={activeRow} column={activeColumn} />
+          ) : (
+            <span className="muted">{plural(cells.rows.length, 'definition')}</span>
+          )}
+        </div>
+        {canEdit && (
+          <div className="row">
+            <Button small disabled={!range} onClick={fillDown}>
+              Fill down
+            </Button>
+            <Button small disabled={numbers.length === 0} onClick={() => setScaling(true)}>
+              Change by %
+            </Button>
+          </div>
+        )}
+      </div>
+      {scaling && (
+        <ScaleDialog
+          count={numbers.length}
+          onScale={(percent) => change((selected) => cells.scale(selected, percent))}
+          onClose={() => setScaling(false)}
+        />
+      )}
+    </div>
+  )
+}
+
+function RangeSummary({ range: { top, bottom, left, right }, numbers }: { range: Range; numbers: number[] }) {
+  const sum = numbers.reduce((total, number) => total + number, 0)
+  return (
+    <span className="muted">
+      {plural((bottom - top + 1) * (right - left + 1), 'cell')}
+      {numbers.length > 0 && ` · sum ${formatCount(sum)} · average ${formatCount(sum / numbers.length)}`}
+    </span>
+  )
+}
+
+function CellSummary({ row, column }: { row: Row; column: Column }) {
+  const changed = changeIn(row, column)
+  return (
+    <>
+      <span className="muted">
+        <bdi>{row.key}</bdi> {column.pointer && `/ ${column.name}`}
+        {changed && (column.pointer && changed.pointer === column.pointer ? ` · was ${showValue(changed.before)}` : ' · changed')}
+        {row.workbook && ` · read-only, from the workbook ${row.workbook}`}
+      </span>
+      {problemsOf(row, column).map(({ diagnostic: { severity, message } }, index) => (
+        <div key={index} className="draft-problem" data-severity={severity}>
+          {message}
+        </div>
+      ))}
+    </>
+  )
+}
+
+function ScaleDialog({ count, onScale, onClose }: { count: number; onScale: (percent: number) => void; onClose: () => void }) {
+  const [percent, setPercent] = useState('')
+  function submit() {
+    onScale(Number(percent))
+    onClose()
+  }
+  return (
+    <FormDialog title={`Change ${plural(count, 'number')}`} submitLabel="Change" onSubmit={submit} onClose={onClose}>
+      <TextField
+        label="By percent"
+        type="number"
+        step="any"
+        min={-100}
+        max={1_000_000}
+        required
+        value={percent}
+        onChange={setPercent}
+        hint="10 adds a tenth, and -25 takes a quarter off. In a column of integers the results are rounded."
+      />
+    </FormDialog>
+  )
+}
