@@ -29,7 +29,8 @@ export function AddDialog({ kind, original, onClose }: { kind: Kind; original?: 
   function submit() {
     const body = original?.body ?? kind.initial(kind.schemaAt({}, ''), { type: 'object' })
     const { idKey } = kind
-    const isNumber = idKey && /^\d+$/.test(key) && kind.shape(kind.schemaAt(body, `/${idKey}`), [childOf(body, idKey) ?? null]).type === 'integer'
+    const isNumber =
+      idKey && /^\d+$/.test(key) && kind.shape(kind.schemaAt(body, `/${idKey}`), [childOf(body, idKey) ?? null]).type === 'integer'
     const value = idKey && isObject(body) ? { ...body, [idKey]: isNumber ? Number(key) : key } : body
     outbox.edit([{ ...changeOf({ kind: kind.key, key, pointer: '' }, undefined, value), beside: original?.key }])
     onClose()

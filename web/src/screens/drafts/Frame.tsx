@@ -24,7 +24,7 @@ export function Frame({ id }: { id: string }) {
     if (draftChanged?.state !== draft?.state) query.refetch()
     else if (draftChanged && draftChanged.editVersion !== draft?.editVersion) outbox.noteVersion(draftChanged.editVersion)
   })
-  useEffect(outbox.flush, [outbox])
+  useEffect(() => outbox.flush(), [outbox])
 
   const crumbs = [{ label: 'Drafts', href: worldHref(world, '/drafts') }]
   if (draft?.settingKey !== world.setting) {
@@ -124,7 +124,8 @@ function Status() {
 function Standing() {
   const { state, behind, channel } = useDraft()
   const canChange = useCanChangeChannel()(channel)
-  if (state === 'PUBLISHED') return <Notice>This draft is published, and closed to edits. It can still be published on another channel.</Notice>
+  if (state === 'PUBLISHED')
+    return <Notice>This draft is published, and closed to edits. It can still be published on another channel.</Notice>
   if (!canChange) return <Notice>Your key may not change {channel}, so you can only read this draft.</Notice>
   if (!behind) return null
   return (

@@ -43,7 +43,8 @@ export function Refusals() {
               cell: ({ refusal: { conflict, message } }) =>
                 conflict ? (
                   <>
-                    <bdi>{conflict.actor ?? 'Somebody'}</bdi> has changed it to <code className="breakable">{showValue(conflict.current)}</code>
+                    <bdi>{conflict.actor ?? 'Somebody'}</bdi> has changed it to{' '}
+                    <code className="breakable">{showValue(conflict.current)}</code>
                   </>
                 ) : (
                   <span className="sentence">{message}</span>

@@ -1,4 +1,4 @@
-import { createContext, useContext, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import { createContext, useContext, useEffect, useMemo, useRef, useState } from 'react'
 import type { Operation } from '@/api/client'
 import { useQuery, type Query } from '@/api/hooks'
 import type { Update } from '@/api/queryClient'
@@ -56,12 +56,15 @@ export function useChangesSince(editVersion: number | undefined): Change[] {
 
 /** Calls `save` when the component or the page goes away. */
 export function useSaveOnLeave(save: () => void) {
-  const leave = useEffectEvent(save)
+  const latest = useRef(save)
   useEffect(() => {
-    const onHide = () => leave()
-    addEventListener('pagehide', onHide)
+    latest.current = save
+  })
+  useEffect(() => {
+    const leave = () => latest.current()
+    addEventListener('pagehide', leave)
     return () => {
-      removeEventListener('pagehide', onHide)
+      removeEventListener('pagehide', leave)
       leave()
     }
   }, [])

@@ -181,7 +181,12 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
         />
       )}
       {role === 'TRANSLATOR' && (
-        <TextField label="Only these languages" value={locales} onChange={setLocales} hint="Such as de, pt-BR. Leave it empty to allow all." />
+        <TextField
+          label="Only these languages"
+          value={locales}
+          onChange={setLocales}
+          hint="Such as de, pt-BR. Leave it empty to allow all."
+        />
       )}
     </FormDialog>
   )

@@ -239,7 +239,9 @@ function Items(props: Place<Json[]> & { label: string }) {
         <div>
           <Button
             small
-            onClick={() => definition.set(next.pointer, undefined, definition.kind.initial(next.schema, definition.kind.shape(next.schema, value)))}
+            onClick={() =>
+              definition.set(next.pointer, undefined, definition.kind.initial(next.schema, definition.kind.shape(next.schema, value)))
+            }
           >
             Add to {label}
           </Button>
@@ -264,7 +266,9 @@ function Fields(props: Place<JsonObject>) {
       {names.slice(0, shown).map((name) => {
         const place = childPlace(props, name)
         const removable = canEdit(place) && typeof place.value === 'object' && place.value !== null
-        const actions = removable && <Action label={`Remove ${name}`} onClick={() => definition.set(place.pointer, place.value, undefined)} />
+        const actions = removable && (
+          <Action label={`Remove ${name}`} onClick={() => definition.set(place.pointer, place.value, undefined)} />
+        )
         return <Field key={name} {...place} label={place.schema.title ?? name} required={required.includes(name)} actions={actions} />
       })}
       {more}

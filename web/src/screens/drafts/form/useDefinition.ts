@@ -32,7 +32,10 @@ export function useDefinition(kindKey: string, key: string): Query<EditedDefinit
   const data = useMemo((): EditedDefinition | null | undefined => {
     const stored = loaded?.definition
     if (!kind || !loaded || (stored && stored.key !== key)) return undefined
-    const body = applyChanges(stored?.body, pending.filter((change) => change.kind === kind.key && change.key === key))
+    const body = applyChanges(
+      stored?.body,
+      pending.filter((change) => change.kind === kind.key && change.key === key),
+    )
     if (body === undefined) return null
     return {
       ...(stored ?? { changedCells: [], problems: [], readOnly: [] }),

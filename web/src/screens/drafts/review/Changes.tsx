@@ -91,7 +91,11 @@ export function Conflicts({ channel, conflicts, onSettle }: ConflictsProps) {
     </div>
   )
   return (
-    <Card flush title={`${plural(conflicts.length, 'conflict')} with ${channel}`} actions={conflicts.length > 1 && choices(conflicts, ' for all')}>
+    <Card
+      flush
+      title={`${plural(conflicts.length, 'conflict')} with ${channel}`}
+      actions={conflicts.length > 1 && choices(conflicts, ' for all')}
+    >
       <Table
         label="Conflicts"
         rows={conflicts}

@@ -160,7 +160,13 @@ function PublishDialog({ review, choices, onClose }: { review: ReviewedFragment;
   }
   const outdated = ['VERSION_CONFLICT', 'EDIT_CONFLICT', 'BREAKING_CHANGE'].includes(error?.code ?? '')
   return (
-    <FormDialog title={`Publish on ${channel}?`} submitLabel="Publish" disabled={outdated} onSubmit={submit} {...{ pending, error, onClose }}>
+    <FormDialog
+      title={`Publish on ${channel}?`}
+      submitLabel="Publish"
+      disabled={outdated}
+      onSubmit={submit}
+      {...{ pending, error, onClose }}
+    >
       <p>
         This changes {plural(diff.addedCount + diff.changedCount + diff.removedCount, 'definition')} at once, and closes the draft to edits.
       </p>

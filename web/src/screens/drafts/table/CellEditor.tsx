@@ -31,7 +31,14 @@ export function CellEditor({ kind, row, column }: { kind: Kind; row: Row; column
     else if (event.key === 'Escape') cancel()
     else if (event.key === 'Enter' || event.key === 'Tab') finish()
   }
-  const props = { ref: selectAll, className: 'cell-editor', 'aria-label': `${column.name} of ${row.key}`, dir: 'auto', value: text, onKeyDown }
+  const props = {
+    ref: selectAll,
+    className: 'cell-editor',
+    'aria-label': `${column.name} of ${row.key}`,
+    dir: 'auto',
+    value: text,
+    onKeyDown,
+  }
   if (!hasList) return <textarea {...props} rows={1} onChange={(event) => change(event.target.value)} />
   return (
     <>

@@ -1,5 +1,5 @@
 import 'react-data-grid/lib/styles.css'
-import { createContext, useContext, useEffect, useEffectEvent, useMemo, useRef, useState, type Key } from 'react'
+import { createContext, useContext, useEffect, useMemo, useRef, useState, type Key } from 'react'
 import * as rdg from 'react-data-grid'
 import { Link, useNavigate } from '@/shell/navigation'
 import { Button, Empty, formatCount, FormDialog, plural, TextField } from '@/ui'
@@ -80,7 +80,9 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
   })
   const activeRow = active && cells.rows[active.row]
   const activeColumn = active && cells.columns[active.column]
-  const range = whole ? rangeBetween({ row: 0, column: 0 }, last) : activeRow && activeColumn && rangeBetween(active, inside(corner ?? active))
+  const range = whole
+    ? rangeBetween({ row: 0, column: 0 }, last)
+    : activeRow && activeColumn && rangeBetween(active, inside(corner ?? active))
 
   const columns = useMemo(
     () =>
@@ -163,7 +165,7 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
   }
 
   // Browsers differ in the element that gets a clipboard event while no text field has the focus.
-  const onClipboard = useEffectEvent((event: ClipboardEvent) => {
+  function onClipboard(event: ClipboardEvent) {
     const focused = document.activeElement
     if (!range || !event.clipboardData || !grid.current?.element?.contains(focused) || focused?.matches('.cell-editor')) return
     event.preventDefault()
@@ -171,14 +173,14 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
     if (event.type !== 'paste') event.clipboardData.setData('text/plain', cells.copy(range))
     else if (text) change((selected) => cells.paste(selected, text))
     if (event.type === 'cut') clear()
-  })
+  }
   useEffect(() => {
     const listening = new AbortController()
     for (const type of ['copy', 'cut', 'paste'] as const) {
-      document.addEventListener(type, (event) => onClipboard(event), { signal: listening.signal })
+      document.addEventListener(type, onClipboard, { signal: listening.signal })
     }
     return () => listening.abort()
-  }, [])
+  })
 
   function collapse() {
     setCorner(undefined)

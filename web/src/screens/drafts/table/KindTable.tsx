@@ -59,7 +59,15 @@ function Table({ loaded }: { loaded: LoadedTable }) {
     const matching = [...rows.values()].filter(filterOf(filter, allColumns)).filter(shownRows[show] ?? (() => true))
     return (sortColumn ? sorted(matching, sortColumn, descending) : matching).map(({ key }) => key)
   })
-  const cells = useMemo(() => new Cells(kind.key, order.flatMap((key) => rows.get(key) ?? []), columns), [kind, order, rows, columns])
+  const cells = useMemo(
+    () =>
+      new Cells(
+        kind.key,
+        order.flatMap((key) => rows.get(key) ?? []),
+        columns,
+      ),
+    [kind, order, rows, columns],
+  )
 
   const listed = kinds.some(({ key }) => key === kind.key) ? kinds : [...kinds, { key: kind.key, definitionCount: 0 }]
   const withProblems = new Set(table.problems.map(({ key }) => key)).size
@@ -99,7 +107,9 @@ function Table({ loaded }: { loaded: LoadedTable }) {
       />
       <CarryTranslations kind={kind} />
       {dialog === 'columns' && <ColumnsDialog columns={allColumns.slice(1)} hidden={hidden} onChange={setHidden} onClose={close} />}
-      {dialog === 'spreadsheet' && <SpreadsheetDialog kind={kind.key} workbooks={table.workbooks.map(({ file }) => file)} onClose={close} />}
+      {dialog === 'spreadsheet' && (
+        <SpreadsheetDialog kind={kind.key} workbooks={table.workbooks.map(({ file }) => file)} onClose={close} />
+      )}
       {dialog === 'add' && <AddDialog kind={kind} onClose={close} />}
     </>
   )

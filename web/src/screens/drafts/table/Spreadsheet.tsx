@@ -18,7 +18,11 @@ export function SpreadsheetDialog({ kind, workbooks, onClose }: { kind: string; 
   const save = useTask(async (format: TableFormat) => {
     const file = (await request(DraftTableFileDocument, { draft: id, kind, format })).draft?.table.download
     if (!file) throw new Error(`There are no ${kind} to download.`)
-    download(file.name, Uint8Array.from(atob(file.base64), (byte) => byte.charCodeAt(0)), 'application/octet-stream')
+    download(
+      file.name,
+      Uint8Array.from(atob(file.base64), (byte) => byte.charCodeAt(0)),
+      'application/octet-stream',
+    )
   })
   return (
     <Dialog wide title={`Edit ${kind} in a spreadsheet`} onClose={onClose}>

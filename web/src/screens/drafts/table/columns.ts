@@ -80,7 +80,8 @@ export function filterOf(filter: string, columns: Column[]): (row: Row) => boole
     if (column) comparisons.push((row) => holds(row, column, operator, wanted))
     else words.push(term)
   }
-  const hasAllWords = (row: Row) => words.length === 0 || hasWords(columns.map((column) => cellText(row, column)).join(' '), words.join(' '))
+  const hasAllWords = (row: Row) =>
+    words.length === 0 || hasWords(columns.map((column) => cellText(row, column)).join(' '), words.join(' '))
   return (row) => comparisons.every((test) => test(row)) && hasAllWords(row)
 }
 
