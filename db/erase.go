@@ -22,6 +22,7 @@ var erasureSteps = []struct {
 }{
 	{checkpointRecord{}, (*erasure).remove},
 	{sheetRecord{}, (*erasure).remove},
+	{marketDayRecord{}, (*erasure).remove},
 	{runRecord{}, (*erasure).remove},
 	{saveCounterRecord{}, (*erasure).remove},
 	{openMenuRecord{}, (*erasure).remove},
@@ -90,13 +91,13 @@ func (e *erasure) requireNone(table schema.Tabler) error {
 	return err
 }
 
-// removeFacts deletes the rows of facts and pity counts, which no sum needs.
-func (e *erasure) removeFacts(table schema.Tabler) error {
+// keepValuables deletes the rows of facts, pity counts and bags, which none of the world's sums needs.
+func (e *erasure) keepValuables(table schema.Tabler) error {
 	return e.addTouched(e.rows(table).Where("kind NOT IN ?", valuables).Delete(&struct{}{}))
 }
 
 func (e *erasure) holdings(table schema.Tabler) error {
-	if err := e.removeFacts(table); err != nil {
+	if err := e.keepValuables(table); err != nil {
 		return err
 	}
 	return e.rename(table)
@@ -104,7 +105,7 @@ func (e *erasure) holdings(table schema.Tabler) error {
 
 // ledger and audit drop the free text, in which anything may have been said of the player.
 func (e *erasure) ledger(table schema.Tabler) error {
-	if err := e.removeFacts(table); err != nil {
+	if err := e.keepValuables(table); err != nil {
 		return err
 	}
 	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))

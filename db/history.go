@@ -109,7 +109,7 @@ func newestKeysFirst(query *gorm.DB, before string, limit int) *gorm.DB {
 	return query.Order("id DESC").Limit(limit)
 }
 
-// LedgerFilter narrows a player's ledger. A nil field narrows nothing, except that facts are left out unless Kind asks for them.
+// LedgerFilter narrows a player's ledger. A nil field narrows nothing, except that facts and bags are left out unless Kind asks for them.
 type LedgerFilter struct {
 	Kind                      *model.AssetKind
 	Asset, Trade, Transaction *string
@@ -133,7 +133,7 @@ func (s HistoryStore) ledger(player model.Player, filter LedgerFilter) *gorm.DB 
 
 func ofKind(query *gorm.DB, kind *model.AssetKind) *gorm.DB {
 	if kind == nil {
-		return query.Where("kind <> ?", model.AssetFact)
+		return query.Where("kind IN ?", valuables)
 	}
 	return query.Where("kind = ?", *kind)
 }

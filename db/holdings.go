@@ -1,6 +1,9 @@
 package db
 
 import (
+	"slices"
+	"strings"
+
 	"gorm.io/gorm/clause"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -19,20 +22,50 @@ type holdingRecord struct {
 
 func (holdingRecord) TableName() string { return "holdings" }
 
-// HoldingStore holds the players' wallets, inventories and facts.
+// HoldingStore holds the players' wallets, inventories, facts and bags.
 type HoldingStore struct{ session *Session }
 
 // Holdings returns the store of holdings.
 func (s *Session) Holdings() HoldingStore { return HoldingStore{s} }
 
-// Of returns all that some players hold, by player. One who has nothing is there too.
+// worldKinds are the kinds of holding that are not in a bag.
+var worldKinds = []model.AssetKind{model.AssetWallet, model.AssetItem, model.AssetFact, model.AssetPity}
+
+// Of returns all that some players hold outside bags, by player. One who has nothing is there too.
 func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop.Customer, error) {
 	customers := emptyCustomers(players)
-	wanted := make([][]string, 0, len(customers))
+	wanted := make([][]string, 0, len(customers)*len(worldKinds))
 	for key := range customers {
-		wanted = append(wanted, []string{key})
+		for _, kind := range worldKinds {
+			wanted = append(wanted, []string{key, string(kind)})
+		}
 	}
-	return customers, s.fill(world, customers, []string{"player"}, wanted)
+	return customers, s.fill(world, customers, []string{"player", "kind"}, wanted)
+}
+
+// InBags is Of for the bags of some of a player's sheets, given by number.
+func (s HoldingStore) InBags(player model.Player, sheets ...int64) (map[string]*shop.Customer, error) {
+	customers := emptyCustomers([]string{player.Key})
+	if len(sheets) == 0 {
+		return customers, nil
+	}
+	query := ofPlayer(s.session.gorm, player).Where("kind = ?", model.AssetBag)
+	prefixes := map[string]bool{}
+	for _, sheet := range sheets {
+		prefixes[model.BagAsset(sheet, "").Key] = true
+	}
+	if len(sheets) == 1 {
+		// "~" sorts after every character of a coin's id or an item's reference.
+		query = query.Where("asset > ? AND asset < ?", model.BagAsset(sheets[0], "").Key, model.BagAsset(sheets[0], "~").Key)
+	}
+	var rows []holdingRecord
+	err := query.Find(&rows).Error
+	for _, row := range rows {
+		if number, _, _ := strings.Cut(row.Asset, "/"); prefixes[number+"/"] {
+			customers[player.Key].Holdings[model.Asset{Kind: row.Kind, Key: row.Asset}] = row.Amount
+		}
+	}
+	return customers, err
 }
 
 // Among is Of for the named holdings alone. Its cost does not grow with what else the players hold.
@@ -100,18 +133,19 @@ type PlayerAsset struct {
 
 // Save stores the named holdings of locked players, as they now stand in customers.
 // A fact that is 0 is deleted, so that the limit on a player's facts also bounds their rows.
+// So is a count of 0 in a bag, so that a deleted sheet leaves no row.
 func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
 	var kept []PlayerAsset
 	var cleared [][]any
 	for _, held := range changed {
-		if held.Kind == model.AssetFact && customers[held.Player].Holdings[held.Asset] == 0 {
+		if (held.Kind == model.AssetFact || held.Kind == model.AssetBag) && customers[held.Player].Holdings[held.Asset] == 0 {
 			cleared = append(cleared, []any{held.Player, held.Kind, held.Key})
 		} else {
 			kept = append(kept, held)
 		}
 	}
-	if len(cleared) > 0 {
-		if err := inWorld(s.session.gorm, world).Where("(player, kind, asset) IN ?", cleared).Delete(&holdingRecord{}).Error; err != nil {
+	for batch := range slices.Chunk(cleared, insertBatch) {
+		if err := inWorld(s.session.gorm, world).Where("(player, kind, asset) IN ?", batch).Delete(&holdingRecord{}).Error; err != nil {
 			return err
 		}
 	}

@@ -47,6 +47,7 @@ var records = []schema.Tabler{
 
 	&saveCounterRecord{},
 	&runRecord{},
+	&marketDayRecord{},
 	&sheetRecord{},
 	&checkpointRecord{},
 }

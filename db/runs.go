@@ -45,16 +45,17 @@ func numberSave(session *gorm.DB, ref *model.SaveRef) error {
 }
 
 type runRecord struct {
-	Key            saveKey `gorm:"embedded"`
-	Revision       string
-	Mode           string
-	Launch         *model.Launch `gorm:"serializer:json"`
-	Ruleset        string
-	LibraryVersion int
-	Layers         []string `gorm:"serializer:json"`
-	EditVersion    int
-	CreatedAt      time.Time
-	UpdatedAt      time.Time
+	Key             saveKey `gorm:"embedded"`
+	Revision        string
+	Mode            string
+	Launch          *model.Launch `gorm:"serializer:json"`
+	Ruleset         string
+	LibraryVersion  int
+	Layers          []string `gorm:"serializer:json"`
+	ServerAuthority bool
+	EditVersion     int
+	CreatedAt       time.Time
+	UpdatedAt       time.Time
 }
 
 func (runRecord) TableName() string { return "runs" }
@@ -62,7 +63,7 @@ func (runRecord) TableName() string { return "runs" }
 func (r *runRecord) run() *model.Run {
 	return &model.Run{
 		SaveRef: r.Key.ref(), Revision: r.Revision, Mode: r.Mode, Launch: r.Launch,
-		Ruleset: r.Ruleset, LibraryVersion: r.LibraryVersion, Layers: r.Layers,
+		Ruleset: r.Ruleset, LibraryVersion: r.LibraryVersion, Layers: r.Layers, ServerAuthority: r.ServerAuthority,
 		EditVersion: r.EditVersion, CreatedAt: r.CreatedAt.UTC(), UpdatedAt: r.UpdatedAt.UTC(),
 	}
 }
@@ -80,7 +81,7 @@ func (s RunStore) Create(r *model.Run) error {
 	}
 	return s.gorm.Create(&runRecord{
 		Key: keyOfSave(r.SaveRef), Revision: r.Revision, Mode: r.Mode, Launch: r.Launch,
-		Ruleset: r.Ruleset, LibraryVersion: r.LibraryVersion, Layers: r.Layers,
+		Ruleset: r.Ruleset, LibraryVersion: r.LibraryVersion, Layers: r.Layers, ServerAuthority: r.ServerAuthority,
 		EditVersion: r.EditVersion, CreatedAt: r.CreatedAt, UpdatedAt: r.UpdatedAt,
 	}).Error
 }
@@ -106,7 +107,7 @@ func (s RunStore) Update(r *model.Run) error {
 		UpdateColumns(&runRecord{Revision: r.Revision, EditVersion: r.EditVersion, UpdatedAt: r.UpdatedAt}).Error
 }
 
-// Delete removes a run, with its sheets and their checkpoints.
+// Delete removes a run, with its market day, its sheets and their checkpoints.
 func (s RunStore) Delete(ref model.SaveRef) error {
 	return ofSave(s.gorm, ref).Delete(&runRecord{}).Error
 }

@@ -89,6 +89,12 @@ func (s SheetStore) List(filter SheetFilter, before int64, limit int) ([]*model.
 // Count counts what List pages through.
 func (s SheetStore) Count(filter SheetFilter) (int, error) { return count(s.matching(filter)) }
 
+// Numbers returns the numbers of the sheets that List pages through.
+func (s SheetStore) Numbers(filter SheetFilter) (numbers []int64, err error) {
+	err = s.matching(filter).Pluck("number", &numbers).Error
+	return numbers, err
+}
+
 func (s SheetStore) matching(filter SheetFilter) *gorm.DB {
 	query := ofPlayer(s.gorm.Model(&sheetRecord{}), filter.Player)
 	if filter.RunNumber != 0 {

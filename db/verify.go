@@ -6,10 +6,14 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// valuables are the kinds of holding that must equal the sum of their ledger entries.
-var valuables = []model.AssetKind{model.AssetWallet, model.AssetItem}
+var (
+	// valuables are the kinds of holding that make up a world's economy.
+	valuables = []model.AssetKind{model.AssetWallet, model.AssetItem}
+	// verified are the kinds of holding that must equal the sum of their ledger entries.
+	verified = []model.AssetKind{model.AssetWallet, model.AssetItem, model.AssetBag}
+)
 
-// Account is one wallet or item of one player, as stored and as its ledger adds up.
+// Account is one holding of one player, as stored and as its ledger adds up.
 type Account struct {
 	PlayerAsset
 	Stored   int64
@@ -21,9 +25,9 @@ type Account struct {
 // ledger entry, by player. It is one statement, so it sees one instant while
 // trading goes on, and it holds one account in memory at a time.
 func (s HistoryStore) VisitAccounts(world model.World, visit func(Account)) error {
-	holdings := inWorld(s.gorm.Model(&holdingRecord{}), world).Where("kind IN ?", valuables).
+	holdings := inWorld(s.gorm.Model(&holdingRecord{}), world).Where("kind IN ?", verified).
 		Select("player, kind, asset, amount, 0 AS delta, 0 AS entries")
-	ledger := inWorld(s.gorm.Model(&ledgerRecord{}), world).Where("kind IN ?", valuables).Select("player, kind, asset, 0, delta, 1")
+	ledger := inWorld(s.gorm.Model(&ledgerRecord{}), world).Where("kind IN ?", verified).Select("player, kind, asset, 0, delta, 1")
 	rows, err := s.gorm.Raw(`SELECT player, kind, asset, sum(amount), sum(entries), `+sumWidely("delta")+`
 		FROM (? UNION ALL ?) AS accounts GROUP BY player, kind, asset ORDER BY player, kind, asset`, holdings, ledger).Rows()
 	if err != nil {

@@ -14,13 +14,14 @@ const (
 // AssetKind says what a player's holding counts.
 type AssetKind string
 
-// The kinds of holding. A wallet or an item is the sum of its ledger entries. A fact has entries too,
+// The kinds of holding. A wallet, an item or what is in a bag is the sum of its ledger entries. A fact has entries too,
 // but may be older than they are. A pity count has none.
 const (
 	AssetWallet AssetKind = "WALLET"
 	AssetItem   AssetKind = "ITEM"
 	AssetFact   AssetKind = "FACT"
 	AssetPity   AssetKind = "PITY"
+	AssetBag    AssetKind = "BAG"
 )
 
 // Asset is one thing that a player can hold an amount of: a wallet's cents, an

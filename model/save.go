@@ -15,8 +15,8 @@ type SaveRef struct {
 	Number int64
 }
 
-func (r SaveRef) id(typeName string) string {
-	return NewID(typeName, r.Player.Setting, r.Player.Channel, r.Player.Key, strconv.FormatInt(r.Number, 10))
+func (r SaveRef) id(typeName string, more ...string) string {
+	return NewID(typeName, append([]string{r.Player.Setting, r.Player.Channel, r.Player.Key, strconv.FormatInt(r.Number, 10)}, more...)...)
 }
 
 // The GraphQL types whose ids hold a SaveRef.
@@ -49,15 +49,34 @@ type Run struct {
 	Launch         *Launch
 	// Ruleset is "" for a run without one. LibraryVersion is the version that is
 	// pinned in the library, or 0 if the ruleset comes from the revision.
-	Ruleset              string
-	LibraryVersion       int
-	Layers               []string
+	Ruleset        string
+	LibraryVersion int
+	Layers         []string
+	// ServerAuthority is set if the player's token may only read, buy and sell.
+	ServerAuthority      bool
 	EditVersion          int
 	CreatedAt, UpdatedAt time.Time
 }
 
 // ID is the run's opaque id.
 func (r *Run) ID() string { return r.id(TypeRun) }
+
+// RunAuthority says who may change a run.
+type RunAuthority string
+
+// The authorities of a run.
+const (
+	RunAuthorityPlayer RunAuthority = "PLAYER"
+	RunAuthorityServer RunAuthority = "SERVER"
+)
+
+// Authority says who may change the run.
+func (r *Run) Authority() RunAuthority {
+	if r.ServerAuthority {
+		return RunAuthorityServer
+	}
+	return RunAuthorityPlayer
+}
 
 // SheetDocuments is a character as stored: JSON text, in the layout that it was last saved in.
 type SheetDocuments struct{ Document, Live []byte }

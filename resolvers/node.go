@@ -48,6 +48,8 @@ var nodeFinders = map[string]nodeFinder{
 	model.TypeRun:        finder(model.SaveParts, (*Resolver).findRun),
 	model.TypeSheet:      finder(model.SaveParts, (*Resolver).findSheet),
 	model.TypeCheckpoint: finder(model.SaveParts, (*Resolver).findCheckpoint),
+	model.TypeBag:        finder(model.SaveParts, (*Resolver).findBag),
+	model.TypeMarketDay:  finder(model.SaveParts+1, (*Resolver).findMarketDay),
 
 	rulesetview.TypeRuleset: finder(rulesetview.SourceParts, (*Resolver).findRuleset),
 	rulesetview.TypeView:    (*Resolver).findRulesetView,

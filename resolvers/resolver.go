@@ -24,6 +24,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
+	"github.com/lorekeep/lorekeep/internal/service/saves/bags"
 	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
 	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
@@ -56,6 +57,7 @@ type Resolver struct {
 	RegistryService *registry.Service
 	RunService      *runs.Service
 	SheetService    *sheets.Service
+	BagService      *bags.Service
 }
 
 // Executable returns the API, ready for a handler.

@@ -91,6 +91,7 @@ func (r mutationResolver) RunStart(ctx context.Context, input api.RunStartInput)
 	}
 	return runPayload(r.RunService.Start(ctx, player, runs.Choice{
 		Revision: input.Revision, Mode: input.Mode, Ruleset: input.Ruleset, RulesetVersion: input.RulesetVersion, Layers: input.Layers,
+		ServerAuthority: valueOr(input.Authority, model.RunAuthorityPlayer) == model.RunAuthorityServer,
 	}, input.IdempotencyKey))
 }
 

@@ -90,6 +90,11 @@ func (r sheetResolver) Evaluation(ctx context.Context, s *model.Sheet) (*sheet.E
 	return fromReading(ctx, r.Resolver, s, &s.SheetDocuments, (*sheet.Reading).Evaluation)
 }
 
+func (r sheetResolver) Violations(ctx context.Context, s *model.Sheet) ([]*sheet.Violation, error) {
+	violations, err := fromReading(ctx, r.Resolver, s, &s.SheetDocuments, (*sheet.Reading).Violations)
+	return bind.Pointers(violations), err
+}
+
 func (r sheetResolver) Migration(ctx context.Context, s *model.Sheet) (*sheet.Reading, error) {
 	return fromReading(ctx, r.Resolver, s, &s.SheetDocuments, bind.Same)
 }

@@ -1,6 +1,7 @@
 package bind
 
 import (
+	"github.com/lorekeep/lorekeep/internal/rules/economy/markets"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -12,4 +13,8 @@ type (
 	SheetEdge                 = Edge[*model.Sheet]
 	SheetCheckpointConnection = Connection[*model.Checkpoint]
 	SheetCheckpointEdge       = Edge[*model.Checkpoint]
+	BagItemConnection         = Connection[*markets.Items]
+	BagItemEdge               = Edge[*markets.Items]
+	MarketWareConnection      = Connection[*markets.Ware]
+	MarketWareEdge            = Edge[*markets.Ware]
 )

@@ -7,6 +7,10 @@ var table = map[string]map[string]Charge{
 		"diff":     stored,
 		"view":     stored,
 	},
+	"Bag": {
+		"coins": stored,
+		"items": stored,
+	},
 	"Bundle": {"document": lookup},
 	"CatalogIndex": {
 		"download": stored,
@@ -60,6 +64,12 @@ var table = map[string]map[string]Charge{
 	},
 	"GameItem":       {"definition": lookup},
 	"InventoryEntry": {"item": lookup},
+	"MarketDay": {
+		"place":   stored,
+		"purse":   stored,
+		"sellers": stored,
+	},
+	"MarketSeller":   {"wares": counted},
 	"MenuEvent":      {"menu": lookup},
 	"MenuSlotAction": {"quote": counted},
 	"Player": {
@@ -164,6 +174,7 @@ var table = map[string]map[string]Charge{
 	"Run": {
 		"adoptionPreview": stored,
 		"allowsHotReload": stored,
+		"marketDay":       stored,
 		"mode":            lookup,
 		"revision":        stored,
 		"ruleset":         stored,
@@ -207,14 +218,17 @@ var table = map[string]map[string]Charge{
 		"webhooks":          stored,
 	},
 	"Sheet": {
+		"bag":          stored,
 		"checkpoints":  stored,
 		"document":     fixed(1000),
 		"evaluation":   fixed(2000),
 		"live":         fixed(1000),
+		"marketQuote":  fixed(10_000),
 		"migration":    fixed(1000),
 		"ruleset":      fixed(1000),
 		"storedLayout": fixed(1000),
 		"view":         fixed(1000),
+		"violations":   fixed(4000),
 	},
 	"SheetCheckpoint": {
 		"document":     fixed(1000),

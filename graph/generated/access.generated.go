@@ -24,6 +24,8 @@ type MutationResolver interface {
 	APIKeyRevoke(ctx context.Context, input api.APIKeyRevokeInput) (*api.APIKeyRevokePayload, error)
 	PlayerTokenCreate(ctx context.Context, input api.PlayerTokenCreateInput) (*api.PlayerTokenCreatePayload, error)
 	PlayerTokenSecretRotate(ctx context.Context) (*api.PlayerTokenSecretRotatePayload, error)
+	BagChange(ctx context.Context, input api.BagChangesInput) (*api.BagPayload, error)
+	BagLoot(ctx context.Context, input api.BagLootInput) (*api.BagPayload, error)
 	RulesetInstall(ctx context.Context, input api.RulesetInstallInput) (*api.RulesetInstallPayload, error)
 	RulesetUpdate(ctx context.Context, input api.RulesetUpdateInput) (*api.RulesetInstallPayload, error)
 	RulesetRollback(ctx context.Context, input api.RulesetRollbackInput) (*api.RulesetInstallPayload, error)
@@ -51,6 +53,9 @@ type MutationResolver interface {
 	PlayerDisplayNameSet(ctx context.Context, input api.PlayerDisplayNameSetInput) (*api.PlayerPayload, error)
 	RulesetImport(ctx context.Context, input api.RulesetImportInput) (*api.RulesetImportPayload, error)
 	RulesetCurrentSet(ctx context.Context, input api.RulesetCurrentSetInput) (*api.RulesetCurrentSetPayload, error)
+	MarketVisit(ctx context.Context, input api.MarketVisitInput) (*api.MarketVisitPayload, error)
+	MarketBuy(ctx context.Context, input api.MarketBuyInput) (*api.MarketTradePayload, error)
+	MarketSell(ctx context.Context, input api.MarketSellInput) (*api.MarketTradePayload, error)
 	MenuClick(ctx context.Context, input api.MenuClickInput) (*api.MenuClickPayload, error)
 	MenuOpen(ctx context.Context, input api.MenuOpenInput) (*api.MenuOpenPayload, error)
 	MenuRefresh(ctx context.Context, input api.MenuPlayerInput) (*api.MenuPlayerPayload, error)
@@ -120,6 +125,34 @@ func (ec *executionContext) field_Mutation_apiKeyRevoke_args(ctx context.Context
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (api.APIKeyRevokeInput, error) {
 			return ec.unmarshalNApiKeyRevokeInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐAPIKeyRevokeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_bagChange_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.BagChangesInput, error) {
+			return ec.unmarshalNBagChangesInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐBagChangesInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_bagLoot_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.BagLootInput, error) {
+			return ec.unmarshalNBagLootInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐBagLootInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -344,6 +377,48 @@ func (ec *executionContext) field_Mutation_inventoryTake_args(ctx context.Contex
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (api.InventoryChangeInput, error) {
 			return ec.unmarshalNInventoryChangeInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐInventoryChangeInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_marketBuy_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MarketBuyInput, error) {
+			return ec.unmarshalNMarketBuyInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketBuyInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_marketSell_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MarketSellInput, error) {
+			return ec.unmarshalNMarketSellInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketSellInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_marketVisit_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.MarketVisitInput, error) {
+			return ec.unmarshalNMarketVisitInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketVisitInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2203,6 +2278,94 @@ func (ec *executionContext) fieldContext_Mutation_playerTokenSecretRotate(_ cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_bagChange(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_bagChange(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BagChange(ctx, fc.Args["input"].(api.BagChangesInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.BagPayload) graphql.Marshaler {
+			return ec.marshalNBagPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐBagPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_bagChange(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BagPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_bagChange_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_bagLoot(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_bagLoot(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BagLoot(ctx, fc.Args["input"].(api.BagLootInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.BagPayload) graphql.Marshaler {
+			return ec.marshalNBagPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐBagPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_bagLoot(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BagPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_bagLoot_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_rulesetInstall(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3385,6 +3548,138 @@ func (ec *executionContext) fieldContext_Mutation_rulesetCurrentSet(ctx context.
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_rulesetCurrentSet_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_marketVisit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_marketVisit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MarketVisit(ctx, fc.Args["input"].(api.MarketVisitInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MarketVisitPayload) graphql.Marshaler {
+			return ec.marshalNMarketVisitPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketVisitPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_marketVisit(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketVisitPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_marketVisit_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_marketBuy(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_marketBuy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MarketBuy(ctx, fc.Args["input"].(api.MarketBuyInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MarketTradePayload) graphql.Marshaler {
+			return ec.marshalNMarketTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketTradePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_marketBuy(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketTradePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_marketBuy_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_marketSell(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_marketSell(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MarketSell(ctx, fc.Args["input"].(api.MarketSellInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.MarketTradePayload) graphql.Marshaler {
+			return ec.marshalNMarketTradePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMarketTradePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_marketSell(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketTradePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_marketSell_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6141,6 +6436,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "bagChange":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_bagChange(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "bagLoot":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_bagLoot(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "rulesetInstall":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_rulesetInstall(ctx, field)
@@ -6326,6 +6635,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "rulesetCurrentSet":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_rulesetCurrentSet(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "marketVisit":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_marketVisit(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "marketBuy":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_marketBuy(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "marketSell":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_marketSell(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

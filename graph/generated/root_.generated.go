@@ -22,6 +22,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	AdoptionPreview() AdoptionPreviewResolver
+	Bag() BagResolver
 	Bundle() BundleResolver
 	CatalogIndex() CatalogIndexResolver
 	CurrencyEndpoint() CurrencyEndpointResolver
@@ -30,6 +31,8 @@ type ResolverRoot interface {
 	DraftConflict() DraftConflictResolver
 	GameItem() GameItemResolver
 	InventoryEntry() InventoryEntryResolver
+	MarketDay() MarketDayResolver
+	MarketSeller() MarketSellerResolver
 	MenuEvent() MenuEventResolver
 	Mutation() MutationResolver
 	Player() PlayerResolver
@@ -89,6 +92,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("ApiKeyCreateInput", ec.unmarshalInputApiKeyCreateInput),
 			graphql.NewInputUnmarshaler("ApiKeyRevokeInput", ec.unmarshalInputApiKeyRevokeInput),
+			graphql.NewInputUnmarshaler("BagChangeInput", ec.unmarshalInputBagChangeInput),
+			graphql.NewInputUnmarshaler("BagChangesInput", ec.unmarshalInputBagChangesInput),
+			graphql.NewInputUnmarshaler("BagLootInput", ec.unmarshalInputBagLootInput),
 			graphql.NewInputUnmarshaler("CurrencyEndpointDeleteInput", ec.unmarshalInputCurrencyEndpointDeleteInput),
 			graphql.NewInputUnmarshaler("CurrencyEndpointSetInput", ec.unmarshalInputCurrencyEndpointSetInput),
 			graphql.NewInputUnmarshaler("DraftChangeInput", ec.unmarshalInputDraftChangeInput),
@@ -105,6 +111,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("FactSetInput", ec.unmarshalInputFactSetInput),
 			graphql.NewInputUnmarshaler("FileInput", ec.unmarshalInputFileInput),
 			graphql.NewInputUnmarshaler("InventoryChangeInput", ec.unmarshalInputInventoryChangeInput),
+			graphql.NewInputUnmarshaler("MarketBuyInput", ec.unmarshalInputMarketBuyInput),
+			graphql.NewInputUnmarshaler("MarketSellInput", ec.unmarshalInputMarketSellInput),
+			graphql.NewInputUnmarshaler("MarketVisitInput", ec.unmarshalInputMarketVisitInput),
 			graphql.NewInputUnmarshaler("MenuClickInput", ec.unmarshalInputMenuClickInput),
 			graphql.NewInputUnmarshaler("MenuOpenInput", ec.unmarshalInputMenuOpenInput),
 			graphql.NewInputUnmarshaler("MenuPlayerInput", ec.unmarshalInputMenuPlayerInput),
@@ -472,6 +481,152 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   cursor: String!
   "The entry."
   node: AuditEntry!
+}
+`, BuiltIn: false},
+	{Name: "../bags.graphqls", Input: `extend type Sheet {
+  "The coins and items that the character carries; null for a sheet that is in no run."
+  bag: Bag
+}
+
+extend type Mutation {
+  """
+  Puts coins and items into a sheet's bag, or takes them out, all or none. It makes no change for a larger coin.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `COIN_REMOVED` + "`" + `, ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  bagChange("Which bag, and what changes." input: BagChangesInput!): BagPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Rolls one of the ruleset's loot tables under the run's layers, and puts what drops into a sheet's bag.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  bagLoot("Which bag and table." input: BagLootInput!): BagPayload! @access(to: [PLAYER, BACKEND])
+}
+
+extend type Subscription {
+  "Sends a sheet's bag at once, and again after each change. Deleting the sheet empties the bag."
+  bagChanged("The ` + "`" + `id` + "`" + ` of a sheet in a run." sheet: ID!): Bag! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+"What one sheet of a run carries. It exchanges nothing with the player's wallets and inventory."
+type Bag implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `."
+  id: ID!
+  "The sheet that carries it."
+  sheet: Sheet!
+  "The coins that it holds, by family and then the largest first. Those that the ruleset no longer defines come last."
+  coins("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [BagCoin!]! @goField(forceResolver: true)
+  "The items that it holds, in order of reference."
+  items(
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): BagItemConnection! @goField(forceResolver: true)
+}
+
+"A number of coins of one kind."
+type BagCoin @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Coins") {
+  "The coin's id in the ruleset."
+  key: String!
+  "How many."
+  quantity: Long!
+  "The coin's name for that many; its key if the ruleset no longer defines it."
+  label: String!
+  "The coin; null if the ruleset no longer defines it."
+  unit: RulesetCoin
+}
+
+"A number of items of one kind."
+type BagItem @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Items") {
+  "` + "`" + `<catalog>/<entry>` + "`" + `."
+  reference: String!
+  "How many."
+  quantity: Long!
+  "The item's name; its reference if the ruleset no longer defines it."
+  label: String!
+  "The item; null if the ruleset no longer defines it."
+  entry: RulesetEntry
+}
+
+"How much of one coin or item a bag gained or lost."
+type BagChange @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.ShownChange") {
+  "The coin's id; null for an item."
+  coin: String
+  "The item's reference; null for a coin."
+  item: String
+  "Above 0 for a gain, and below 0 for a loss."
+  quantity: Long!
+  "The name of the coin or the item."
+  label: String!
+}
+
+"One change to a bag, with either ` + "`" + `coin` + "`" + ` or ` + "`" + `item` + "`" + `."
+input BagChangeInput @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.ChangeRequest") {
+  "A coin's id."
+  coin: String
+  "An item's reference, ` + "`" + `<catalog>/<entry>` + "`" + `."
+  item: String
+  "How many to add. A negative number takes. It must not be 0."
+  quantity: Int!
+}
+
+"Changes to one bag."
+input BagChangesInput {
+  "The ` + "`" + `id` + "`" + ` of a sheet in a run."
+  sheet: ID!
+  "From 1 to 100 changes, which apply in order."
+  changes: [BagChangeInput!]!
+  "Why, for the ledger and the audit log; at most 500 characters."
+  reason: String
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+  "The language of a refusal and of ` + "`" + `changes` + "`" + `. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"A loot table to roll."
+input BagLootInput {
+  "The ` + "`" + `id` + "`" + ` of a sheet in a run."
+  sheet: ID!
+  "The table's id in the ruleset."
+  table: String!
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+  "The language of a refusal and of ` + "`" + `changes` + "`" + `. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"The result of changing a bag."
+type BagPayload @access(to: [PLAYER, BACKEND]) {
+  "The bag as it is now; null if refused."
+  bag: Bag
+  "What the bag gained and lost, such as the loot that dropped."
+  changes: [BagChange!]!
+  "Whether this is the first answer again, to a key that had been used."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of a bag's items."
+type BagItemConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [BagItemEdge!]!
+  "The entries."
+  nodes: [BagItem!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of a bag's items."
+type BagItemEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: BagItem!
 }
 `, BuiltIn: false},
 	{Name: "../catalog.graphqls", Input: `extend type Query {
@@ -1648,7 +1803,7 @@ extend type Player {
   ): TradeConnection!
   "Every change to the player's wallets and inventory, newest first."
   ledger(
-    "Only changes of this kind. Changes to facts are listed only for ` + "`" + `FACT` + "`" + `."
+    "Only changes of this kind. Changes to facts are listed only for ` + "`" + `FACT` + "`" + `, and changes to bags only for ` + "`" + `BAG` + "`" + `."
     kind: LedgerAssetKind
     "Only changes to the currency, item or fact with this key."
     asset: String
@@ -1715,6 +1870,8 @@ enum LedgerAssetKind @goModel(model: "github.com/lorekeep/lorekeep/model.As
   ITEM
   "A fact. Its amounts are whole numbers, and may be below 0."
   FACT
+  "A coin or an item in a sheet's bag, in whole units. Its key is the sheet's number, a slash, and the coin's id or the item's reference."
+  BAG
 }
 
 "What made a ledger entry."
@@ -1773,7 +1930,7 @@ type Verification @access(to: [OPERATOR]) {
   channel: String!
   "Whether every holding equals the sum of its entries."
   balanced: Boolean!
-  "The wallets and inventory entries that were checked."
+  "The wallets, inventory entries and contents of bags that were checked."
   holdingCount: Long!
   "The ledger entries that were added up."
   ledgerEntryCount: Long!
@@ -1789,7 +1946,7 @@ type Verification @access(to: [OPERATOR]) {
 type HoldingDifference @access(to: [OPERATOR]) {
   "The game's key for the player."
   playerKey: String!
-  "Whether it is a wallet or an item."
+  "Whether it is a wallet, an item or something in a bag."
   kind: LedgerAssetKind!
   "The key of the currency or the item."
   assetKey: String! @goField(name: "Key")
@@ -2504,6 +2661,221 @@ type LootPick @access(to: [PLAYER, OPERATOR, BACKEND]) {
   pityCount: Int
   "Whether pity had it drawn from the tagged entries alone."
   byPity: Boolean!
+}
+`, BuiltIn: false},
+	{Name: "../markets.graphqls", Input: `extend type Run {
+  "The market day that the last ` + "`" + `marketVisit` + "`" + ` began; null before the first."
+  marketDay: MarketDay
+}
+
+extend type Sheet {
+  "What ` + "`" + `marketBuy` + "`" + ` or ` + "`" + `marketSell` + "`" + ` would come to now. It changes nothing. Null for a sheet that is in no run."
+  marketQuote(
+    "Whether the sheet buys or sells."
+    side: TradeSide! = BUY
+    "The item's reference, ` + "`" + `<catalog>/<entry>` + "`" + `."
+    item: String!
+    "How many."
+    quantity: Int! = 1
+    "The seller's key. By default, any who can make the trade."
+    seller: String
+    "The key of a price level, for a purchase. By default, the ruleset's default level."
+    priceLevel: String
+    "By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+    locale: Locale
+  ): MarketQuote
+}
+
+extend type Mutation {
+  """
+  Takes a run to a place and starts a new market day there, with new stock, new limits and a full purse.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_MARKET` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  marketVisit("Which run, and where to." input: MarketVisitInput!): MarketVisitPayload! @access(to: [PLAYER, BACKEND])
+  """
+  Buys from a seller of the run's market day. It pays from the sheet's bag, and puts the item and the change into it.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `NO_MARKET` + "`" + `, ` + "`" + `NOT_FOR_SALE` + "`" + `, ` + "`" + `CRITERIA_NOT_MET` + "`" + `, ` + "`" + `OUT_OF_STOCK` + "`" + `,
+  ` + "`" + `INSUFFICIENT_FUNDS` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  marketBuy("Who buys what." input: MarketBuyInput!): MarketTradePayload! @access(to: [PLAYER, BACKEND])
+  """
+  Sells from a sheet's bag to a seller of the run's market day.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `INVALID_AMOUNT` + "`" + `, ` + "`" + `NO_MARKET` + "`" + `, ` + "`" + `CANNOT_SELL` + "`" + `, ` + "`" + `NOT_ENOUGH_ITEMS` + "`" + `, ` + "`" + `LIMIT_REACHED` + "`" + `,
+  ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
+  """
+  marketSell("Who sells what." input: MarketSellInput!): MarketTradePayload! @access(to: [PLAYER, BACKEND])
+}
+
+extend type Subscription {
+  "Sends a run's market day at once if it has one, and again after each visit and each trade that changes its stock or purse."
+  marketDayChanged("The run's ` + "`" + `id` + "`" + `." run: ID!): MarketDay! @access(to: [PLAYER, OPERATOR, BACKEND])
+}
+
+"One visit of a run to a place. All the run's sheets share its stock and its purse."
+type MarketDay implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "See ` + "`" + `Node` + "`" + `. Only a run's latest day can be fetched by it."
+  id: ID!
+  "Counts the run's visits, from 1."
+  number: Int!
+  "The run."
+  run: Run!
+  "The place's id in the ruleset."
+  placeKey: String! @goField(name: "Place")
+  "The place; null if the run has since adopted a revision that lacks it."
+  place("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): RulesetPlace @goField(forceResolver: true)
+  "What the sellers can still pay out today; null if the place has no purse."
+  purse("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): MarketTotal
+  "The sellers who are here."
+  sellers("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [MarketSeller!]!
+  "When the visit was made."
+  startedAt: DateTime!
+}
+
+"A seller on one market day."
+type MarketSeller @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Seller") {
+  "Their id in the ruleset. Null for the one unnamed seller of a market that declares none."
+  key: String
+  "Their name; null for the unnamed seller."
+  label: String
+  "Whom they sell to, in the ruleset's words; null if it gives none. ` + "`" + `Sheet.marketQuote` + "`" + ` tells whether they sell to a sheet."
+  requirement: String
+  "What they offer today, including what is sold out."
+  wares(
+    "The key of a price level. By default, the ruleset's default level."
+    priceLevel: String
+    "Words that must all be in the key, or in the label or the summary that the reader sees, ignoring case and accents."
+    search: String
+    "Conditions that must all hold."
+    where: RulesetEntryWhere
+    "By default, the order in which the ruleset declares them."
+    sort: RulesetEntrySort
+    "The size of the page."
+    first: Int! = 50
+    "The ` + "`" + `endCursor` + "`" + ` of the page before."
+    after: String
+  ): MarketWareConnection! @goField(forceResolver: true)
+}
+
+"An item that a seller offers today."
+type MarketWare @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Ware") {
+  "The item."
+  entry: RulesetEntry!
+  "The price of one, at the chosen level; null if it is too large to be paid."
+  price: RulesetPrice
+  "How many this seller can still sell today; null if there is no limit."
+  stock: Long
+}
+
+"An amount of money in one family of coins."
+type MarketTotal @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Total") {
+  "Such as ` + "`" + `1 crown, 2 shillings` + "`" + `."
+  text: String!
+  "The amount in the smallest coin of the family."
+  worth: Long!
+  "The coins that ` + "`" + `text` + "`" + ` names, the largest first."
+  coins: [BagCoin!]!
+}
+
+"What a purchase or a sale would come to."
+type MarketQuote @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/economy/markets.Quote") {
+  "What would be paid; null if the trade is refused before it has a price."
+  total: MarketTotal
+  "What the bag would gain and lose; empty if the trade would be refused."
+  changes: [BagChange!]!
+  "Why the trade would be refused; null if it would be made."
+  refusal: UserError
+}
+
+"A place to go to."
+input MarketVisitInput {
+  "The run's ` + "`" + `id` + "`" + `."
+  run: ID!
+  "The place's id in the ruleset."
+  place: String!
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+  "The language of a refusal. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"A purchase."
+input MarketBuyInput {
+  "The ` + "`" + `id` + "`" + ` of a sheet in a run."
+  sheet: ID!
+  "The item's reference, ` + "`" + `<catalog>/<entry>` + "`" + `."
+  item: String!
+  "How many; at least 1."
+  quantity: Int! = 1
+  "The seller's key. By default, any who can make the trade."
+  seller: String
+  "The key of a price level. By default, the ruleset's default level."
+  priceLevel: String
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+  "The language of the answer's messages, ` + "`" + `total` + "`" + ` and ` + "`" + `changes` + "`" + `. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"A sale."
+input MarketSellInput {
+  "The ` + "`" + `id` + "`" + ` of a sheet in a run."
+  sheet: ID!
+  "The item's reference, ` + "`" + `<catalog>/<entry>` + "`" + `."
+  item: String!
+  "How many; at least 1."
+  quantity: Int! = 1
+  "The seller's key. By default, any who deals in the item."
+  seller: String
+  "Makes a retry safe: the same key and input does the work only once."
+  idempotencyKey: String!
+  "The language of the answer's messages, ` + "`" + `total` + "`" + ` and ` + "`" + `changes` + "`" + `. By default ` + "`" + `Accept-Language` + "`" + `, else the source language."
+  locale: Locale
+}
+
+"The result of ` + "`" + `marketVisit` + "`" + `."
+type MarketVisitPayload @access(to: [PLAYER, BACKEND]) {
+  "The day as it began; null if refused."
+  day: MarketDay
+  "Whether this is the first answer again, to a key that had been used."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"The result of a purchase or a sale at a market."
+type MarketTradePayload @access(to: [PLAYER, BACKEND]) {
+  "What was paid; null if refused."
+  total: MarketTotal
+  "The bag as it is now; null if refused."
+  bag: Bag
+  "What the bag gained and lost."
+  changes: [BagChange!]!
+  "The run's market day as it is now; null if refused."
+  day: MarketDay
+  "Whether this is the first answer again, to a key that had been used."
+  replayed: Boolean!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A page of wares."
+type MarketWareConnection @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "The entries, each with its cursor."
+  edges: [MarketWareEdge!]!
+  "The entries."
+  nodes: [MarketWare!]!
+  "How many entries all pages hold together."
+  totalCount: Int!
+  "Where this page stands."
+  pageInfo: PageInfo!
+}
+
+"An entry of a page of wares."
+type MarketWareEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
+  "Pass this as ` + "`" + `after` + "`" + ` to continue from here."
+  cursor: String!
+  "The entry."
+  node: MarketWare!
 }
 `, BuiltIn: false},
 	{Name: "../menu_clicks.graphqls", Input: `extend type Player {
@@ -3674,7 +4046,7 @@ type RulesetItem @content @goModel(model: "github.com/lorekeep/lorekeep/int
   basePrice: RulesetPrice
   "The smallest place that sells it; null for any."
   place: RulesetPlace
-  "How many a seller has, as a number or dice; null for no bound."
+  "How many a place has on one market day, among all its sellers, as a number or dice; null for no bound."
   limited: String
   "Whether a seller may offer it: it has a price, and is not hidden, unsold, cursed or a fake."
   isForSale: Boolean!
@@ -4454,6 +4826,8 @@ type Run implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   ruleset: Ruleset @goField(forceResolver: true)
   "The keys of the layers chosen at the start."
   layerKeys: [String!]! @goField(name: "Layers")
+  "Who may change it."
+  authority: RunAuthority!
   "Its ruleset with its layers applied; null if it has none."
   view("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): RulesetView
   "Its sheets, newest first."
@@ -4471,6 +4845,14 @@ type Run implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   createdAt: DateTime!
   "When it last adopted a revision, or else was started."
   updatedAt: DateTime!
+}
+
+"Who may change a run, its sheets and their bags."
+enum RunAuthority {
+  "The player's token may do everything that a backend may."
+  PLAYER
+  "The player's token only reads, buys and sells, at the default price level. Anything else fails with ` + "`" + `FORBIDDEN` + "`" + `."
+  SERVER
 }
 
 "What moving a run to a revision would come to."
@@ -4505,6 +4887,8 @@ input RunStartInput {
   rulesetVersion: Int
   "The keys of the ruleset's layers to apply, in any order."
   layers: [String!]
+  "Who may change the run. Only a backend can choose ` + "`" + `SERVER` + "`" + `. By default ` + "`" + `PLAYER` + "`" + `."
+  authority: RunAuthority
   "Makes a retry safe: the same key and input does the work only once."
   idempotencyKey: String!
 }
@@ -4525,7 +4909,7 @@ input RunAdoptRevisionInput {
 input RunDeleteInput {
   "The run's ` + "`" + `id` + "`" + `."
   run: ID!
-  "Deletes its sheets and their checkpoints too. Without this, a run that has sheets is refused."
+  "Deletes its sheets too, with their checkpoints and bags. Without this, a run that has sheets is refused."
   deleteSheets: Boolean! = false
 }
 
@@ -5186,12 +5570,12 @@ extend type Mutation {
   """
   sheetEdit("What changes." input: SheetEditInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
   """
-  Copies a sheet as it is stored, without its checkpoints, for the same player.
+  Copies a sheet as it is stored, without its checkpoints and its bag, for the same player.
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_MISSING` + "`" + `, ` + "`" + `RULESET_MISMATCH` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
   """
   sheetCopy("Which sheet, and where to." input: SheetCopyInput!): SheetPayload! @access(to: [PLAYER, BACKEND])
   """
-  Deletes a sheet and its checkpoints for good.
+  Deletes a sheet, its checkpoints and its bag for good.
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `.
   """
   sheetDelete("Which sheet." input: SheetDeleteInput!): SheetDeletePayload! @access(to: [PLAYER, BACKEND])
@@ -5236,6 +5620,8 @@ type Sheet implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   live: JSON! @goField(forceResolver: true)
   "The values computed from it; null when ` + "`" + `ruleset` + "`" + ` is."
   evaluation: SheetEvaluation
+  "The values that are outside the ranges and choices of its ruleset, under the run's layers. They are stored all the same."
+  violations: [SheetViolation!]!
   "The sheet before and after this read's migration."
   migration: SheetMigration!
   "Its checkpoints, newest first."
@@ -5251,6 +5637,30 @@ type Sheet implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   createdAt: DateTime!
   "When it was last edited, or else created."
   updatedAt: DateTime!
+}
+
+"A value of a sheet that its ruleset does not allow."
+type SheetViolation @access(to: [PLAYER, OPERATOR, BACKEND]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.Violation") {
+  "What is wrong with it."
+  kind: SheetViolationKind!
+  "Where it is, such as ` + "`" + `[\"document\", \"build\", \"abilities\", \"nerve\"]` + "`" + `. It starts with ` + "`" + `document` + "`" + ` or ` + "`" + `live` + "`" + `."
+  path: [String!]!
+  "The value, after migration. For a list with too many rows, it is their number."
+  value: JSON!
+  "A sentence in English that says what is allowed."
+  message: String!
+}
+
+"The ways in which a sheet's value can break its ruleset."
+enum SheetViolationKind @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet.ViolationKind") {
+  "A number is too small or too large, or has a fraction where it must be whole."
+  OUT_OF_RANGE
+  "A value is not among the choices, or a layer has removed it."
+  NOT_OFFERED
+  "A text has too many characters, or a list has too many rows."
+  TOO_LONG
+  "A value is of another type than its field."
+  WRONG_TYPE
 }
 
 "A sheet as it was at one time. It is migrated on reading, like its sheet."
@@ -6830,7 +7240,7 @@ type BreakingChange @content @goModel(model: "github.com/lorekeep/lorekeep/
 `, BuiltIn: false},
 	{Name: "../upkeep.graphqls", Input: `extend type Mutation {
   """
-  Erases a player from one world, for good. Their name, facts, runs, sheets, open menu and idempotency keys are deleted. Their trades,
+  Erases a player from one world, for good. Their name, facts, runs, sheets, bags, open menu and idempotency keys are deleted. Their trades,
   ledger, wallets and inventory pass to a random pseudonym, so that stock, totals and the books stay as they are. Erasing a player
   of whom nothing is stored changes nothing. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `TRADE_PENDING` + "`" + `.
   """
@@ -7367,6 +7777,100 @@ func (ec *executionContext) childFields_AuditEntryEdge(ctx context.Context, fiel
 		return ec.fieldContext_AuditEntryEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type AuditEntryEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Bag(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Bag_id(ctx, field)
+	case "sheet":
+		return ec.fieldContext_Bag_sheet(ctx, field)
+	case "coins":
+		return ec.fieldContext_Bag_coins(ctx, field)
+	case "items":
+		return ec.fieldContext_Bag_items(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Bag", field.Name)
+}
+
+func (ec *executionContext) childFields_BagChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "coin":
+		return ec.fieldContext_BagChange_coin(ctx, field)
+	case "item":
+		return ec.fieldContext_BagChange_item(ctx, field)
+	case "quantity":
+		return ec.fieldContext_BagChange_quantity(ctx, field)
+	case "label":
+		return ec.fieldContext_BagChange_label(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagChange", field.Name)
+}
+
+func (ec *executionContext) childFields_BagCoin(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_BagCoin_key(ctx, field)
+	case "quantity":
+		return ec.fieldContext_BagCoin_quantity(ctx, field)
+	case "label":
+		return ec.fieldContext_BagCoin_label(ctx, field)
+	case "unit":
+		return ec.fieldContext_BagCoin_unit(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagCoin", field.Name)
+}
+
+func (ec *executionContext) childFields_BagItem(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "reference":
+		return ec.fieldContext_BagItem_reference(ctx, field)
+	case "quantity":
+		return ec.fieldContext_BagItem_quantity(ctx, field)
+	case "label":
+		return ec.fieldContext_BagItem_label(ctx, field)
+	case "entry":
+		return ec.fieldContext_BagItem_entry(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagItem", field.Name)
+}
+
+func (ec *executionContext) childFields_BagItemConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_BagItemConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_BagItemConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_BagItemConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_BagItemConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagItemConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_BagItemEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_BagItemEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_BagItemEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagItemEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_BagPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "bag":
+		return ec.fieldContext_BagPayload_bag(ctx, field)
+	case "changes":
+		return ec.fieldContext_BagPayload_changes(ctx, field)
+	case "replayed":
+		return ec.fieldContext_BagPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_BagPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BagPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_BreakingChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -8627,6 +9131,132 @@ func (ec *executionContext) childFields_LootTable(ctx context.Context, field gra
 		return ec.fieldContext_LootTable_outcomes(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type LootTable", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketDay(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_MarketDay_id(ctx, field)
+	case "number":
+		return ec.fieldContext_MarketDay_number(ctx, field)
+	case "run":
+		return ec.fieldContext_MarketDay_run(ctx, field)
+	case "placeKey":
+		return ec.fieldContext_MarketDay_placeKey(ctx, field)
+	case "place":
+		return ec.fieldContext_MarketDay_place(ctx, field)
+	case "purse":
+		return ec.fieldContext_MarketDay_purse(ctx, field)
+	case "sellers":
+		return ec.fieldContext_MarketDay_sellers(ctx, field)
+	case "startedAt":
+		return ec.fieldContext_MarketDay_startedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketDay", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketQuote(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "total":
+		return ec.fieldContext_MarketQuote_total(ctx, field)
+	case "changes":
+		return ec.fieldContext_MarketQuote_changes(ctx, field)
+	case "refusal":
+		return ec.fieldContext_MarketQuote_refusal(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketQuote", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketSeller(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "key":
+		return ec.fieldContext_MarketSeller_key(ctx, field)
+	case "label":
+		return ec.fieldContext_MarketSeller_label(ctx, field)
+	case "requirement":
+		return ec.fieldContext_MarketSeller_requirement(ctx, field)
+	case "wares":
+		return ec.fieldContext_MarketSeller_wares(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketSeller", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketTotal(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "text":
+		return ec.fieldContext_MarketTotal_text(ctx, field)
+	case "worth":
+		return ec.fieldContext_MarketTotal_worth(ctx, field)
+	case "coins":
+		return ec.fieldContext_MarketTotal_coins(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketTotal", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketTradePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "total":
+		return ec.fieldContext_MarketTradePayload_total(ctx, field)
+	case "bag":
+		return ec.fieldContext_MarketTradePayload_bag(ctx, field)
+	case "changes":
+		return ec.fieldContext_MarketTradePayload_changes(ctx, field)
+	case "day":
+		return ec.fieldContext_MarketTradePayload_day(ctx, field)
+	case "replayed":
+		return ec.fieldContext_MarketTradePayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MarketTradePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketTradePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketVisitPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "day":
+		return ec.fieldContext_MarketVisitPayload_day(ctx, field)
+	case "replayed":
+		return ec.fieldContext_MarketVisitPayload_replayed(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_MarketVisitPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketVisitPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketWare(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "entry":
+		return ec.fieldContext_MarketWare_entry(ctx, field)
+	case "price":
+		return ec.fieldContext_MarketWare_price(ctx, field)
+	case "stock":
+		return ec.fieldContext_MarketWare_stock(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketWare", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketWareConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_MarketWareConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_MarketWareConnection_nodes(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_MarketWareConnection_totalCount(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_MarketWareConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketWareConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MarketWareEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_MarketWareEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_MarketWareEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MarketWareEdge", field.Name)
 }
 
 func (ec *executionContext) childFields_Menu(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -10091,6 +10721,8 @@ func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.C
 		return ec.fieldContext_Run_ruleset(ctx, field)
 	case "layerKeys":
 		return ec.fieldContext_Run_layerKeys(ctx, field)
+	case "authority":
+		return ec.fieldContext_Run_authority(ctx, field)
 	case "view":
 		return ec.fieldContext_Run_view(ctx, field)
 	case "sheets":
@@ -10103,6 +10735,8 @@ func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.C
 		return ec.fieldContext_Run_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Run_updatedAt(ctx, field)
+	case "marketDay":
+		return ec.fieldContext_Run_marketDay(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Run", field.Name)
 }
@@ -10367,6 +11001,8 @@ func (ec *executionContext) childFields_Sheet(ctx context.Context, field graphql
 		return ec.fieldContext_Sheet_live(ctx, field)
 	case "evaluation":
 		return ec.fieldContext_Sheet_evaluation(ctx, field)
+	case "violations":
+		return ec.fieldContext_Sheet_violations(ctx, field)
 	case "migration":
 		return ec.fieldContext_Sheet_migration(ctx, field)
 	case "checkpoints":
@@ -10377,6 +11013,10 @@ func (ec *executionContext) childFields_Sheet(ctx context.Context, field graphql
 		return ec.fieldContext_Sheet_createdAt(ctx, field)
 	case "updatedAt":
 		return ec.fieldContext_Sheet_updatedAt(ctx, field)
+	case "bag":
+		return ec.fieldContext_Sheet_bag(ctx, field)
+	case "marketQuote":
+		return ec.fieldContext_Sheet_marketQuote(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Sheet", field.Name)
 }
@@ -10799,6 +11439,20 @@ func (ec *executionContext) childFields_SheetTrack(ctx context.Context, field gr
 		return ec.fieldContext_SheetTrack_levels(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SheetTrack", field.Name)
+}
+
+func (ec *executionContext) childFields_SheetViolation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kind":
+		return ec.fieldContext_SheetViolation_kind(ctx, field)
+	case "path":
+		return ec.fieldContext_SheetViolation_path(ctx, field)
+	case "value":
+		return ec.fieldContext_SheetViolation_value(ctx, field)
+	case "message":
+		return ec.fieldContext_SheetViolation_message(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SheetViolation", field.Name)
 }
 
 func (ec *executionContext) childFields_SheetWoundKind(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

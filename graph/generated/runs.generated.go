@@ -37,6 +37,8 @@ type RunResolver interface {
 	View(ctx context.Context, obj *model.Run, locale *model.Locale) (*rulesetview.View, error)
 	Sheets(ctx context.Context, obj *model.Run, first int, after *string) (*bind.Connection[*model.Sheet], error)
 	AdoptionPreview(ctx context.Context, obj *model.Run, revision *string) (*adoption.Preview, error)
+
+	MarketDay(ctx context.Context, obj *model.Run) (*model.MarketDay, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -586,6 +588,29 @@ func (ec *executionContext) fieldContext_Run_layerKeys(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Run", field, false, false, "String")
 }
 
+func (ec *executionContext) _Run_authority(ctx context.Context, field graphql.CollectedField, obj *model.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_authority(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Authority(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v model.RunAuthority) graphql.Marshaler {
+			return ec.marshalNRunAuthority2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_authority(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, true, false, "RunAuthority")
+}
+
 func (ec *executionContext) _Run_view(ctx context.Context, field graphql.CollectedField, obj *model.Run) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -785,6 +810,38 @@ func (ec *executionContext) _Run_updatedAt(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Run_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Run", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Run_marketDay(ctx context.Context, field graphql.CollectedField, obj *model.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_marketDay(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Run().MarketDay(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MarketDay) graphql.Marshaler {
+			return ec.marshalOMarketDay2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMarketDay(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Run_marketDay(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Run",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketDay(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _RunConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*model.Run]) (ret graphql.Marshaler) {
@@ -1210,7 +1267,7 @@ func (ec *executionContext) unmarshalInputRunStartInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "player", "mode", "revision", "ruleset", "rulesetVersion", "layers", "idempotencyKey"}
+	fieldsInOrder := [...]string{"setting", "channel", "player", "mode", "revision", "ruleset", "rulesetVersion", "layers", "authority", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1273,6 +1330,13 @@ func (ec *executionContext) unmarshalInputRunStartInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Layers = data
+		case "authority":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("authority"))
+			data, err := ec.unmarshalORunAuthority2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Authority = data
 		case "idempotencyKey":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -1452,6 +1516,11 @@ func (ec *executionContext) _Run(ctx context.Context, sel ast.SelectionSet, obj 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "authority":
+			out.Values[i] = ec._Run_authority(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "view":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -1485,6 +1554,12 @@ func (ec *executionContext) _Run(ctx context.Context, sel ast.SelectionSet, obj 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "marketDay":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Run_marketDay(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -1702,6 +1777,21 @@ func (ec *executionContext) unmarshalNRunAdoptRevisionInput2githubᚗcomᚋseed�
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNRunAuthority2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx context.Context, v any) (model.RunAuthority, error) {
+	tmp, err := bind.UnmarshalString(v)
+	res := model.RunAuthority(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRunAuthority2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx context.Context, sel ast.SelectionSet, v model.RunAuthority) graphql.Marshaler {
+	_ = sel
+	res := bind.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "RunAuthority!")
+	}
+	return res
+}
+
 func (ec *executionContext) marshalNRunConnection2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐConnection(ctx context.Context, sel ast.SelectionSet, v *bind.Connection[*model.Run]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "RunConnection!")
@@ -1772,6 +1862,25 @@ func (ec *executionContext) marshalORun2ᚖgithubᚗcomᚋlorekeepᚋlore
 		return graphql.Null
 	}
 	return ec._Run(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalORunAuthority2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx context.Context, v any) (*model.RunAuthority, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := bind.UnmarshalString(v)
+	res := model.RunAuthority(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalORunAuthority2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRunAuthority(ctx context.Context, sel ast.SelectionSet, v *model.RunAuthority) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := bind.MarshalString(string(*v))
+	return res
 }
 
 // endregion ***************************** type.gotpl *****************************

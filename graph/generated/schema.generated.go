@@ -1537,6 +1537,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._PendingTrade(ctx, sel, obj)
+	case *model.MarketDay:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._MarketDay(ctx, sel, obj)
 	case *bind.InventoryEntry:
 		if obj == nil {
 			return graphql.Null
@@ -1557,6 +1562,11 @@ func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj
 			return graphql.Null
 		}
 		return ec._Definition(ctx, sel, obj)
+	case *model.Bag:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Bag(ctx, sel, obj)
 	case *model.APIKey:
 		if obj == nil {
 			return graphql.Null
@@ -2323,6 +2333,24 @@ func (ec *executionContext) marshalOLong2ᚕint64ᚄ(ctx context.Context, sel as
 	return ret
 }
 
+func (ec *executionContext) unmarshalOLong2ᚖint64(ctx context.Context, v any) (*int64, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalInt64(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOLong2ᚖint64(ctx context.Context, sel ast.SelectionSet, v *int64) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalInt64(*v)
+	return res
+}
+
 func (ec *executionContext) unmarshalOMoney2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐAmount(ctx context.Context, v any) (*model.Amount, error) {
 	if v == nil {
 		return nil, nil
@@ -2364,6 +2392,13 @@ func (ec *executionContext) marshalONode2githubᚗcomᚋlorekeepᚋloreke
 		return graphql.Null
 	}
 	return ec._Node(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOUserError2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐUserError(ctx context.Context, sel ast.SelectionSet, v model.UserError) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._UserError(ctx, sel, v)
 }
 
 // endregion ***************************** type.gotpl *****************************

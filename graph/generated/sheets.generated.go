@@ -13,6 +13,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/markets"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
@@ -29,8 +30,12 @@ type SheetResolver interface {
 	Document(ctx context.Context, obj *model.Sheet) (*jsondoc.Value, error)
 	Live(ctx context.Context, obj *model.Sheet) (*jsondoc.Value, error)
 	Evaluation(ctx context.Context, obj *model.Sheet) (*sheet.Evaluation, error)
+	Violations(ctx context.Context, obj *model.Sheet) ([]*sheet.Violation, error)
 	Migration(ctx context.Context, obj *model.Sheet) (*sheet.Reading, error)
 	Checkpoints(ctx context.Context, obj *model.Sheet, first int, after *string) (*bind.Connection[*model.Checkpoint], error)
+
+	Bag(ctx context.Context, obj *model.Sheet) (*model.Bag, error)
+	MarketQuote(ctx context.Context, obj *model.Sheet, side model.Side, item string, quantity int, seller *string, priceLevel *string, locale *model.Locale) (*markets.Quote, error)
 }
 type SheetCheckpointResolver interface {
 	StoredLayout(ctx context.Context, obj *model.Checkpoint) (int, error)
@@ -62,6 +67,60 @@ func (ec *executionContext) field_Sheet_checkpoints_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Sheet_marketQuote_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "side",
+		func(ctx context.Context, v any) (model.Side, error) {
+			return ec.unmarshalNTradeSide2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSide(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["side"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "item",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["item"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "quantity",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["quantity"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "seller",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["seller"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "priceLevel",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["priceLevel"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "locale",
+		func(ctx context.Context, v any) (*model.Locale, error) {
+			return ec.unmarshalOLocale2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["locale"] = arg5
 	return args, nil
 }
 
@@ -393,6 +452,38 @@ func (ec *executionContext) fieldContext_Sheet_evaluation(_ context.Context, fie
 	return fc, nil
 }
 
+func (ec *executionContext) _Sheet_violations(ctx context.Context, field graphql.CollectedField, obj *model.Sheet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sheet_violations(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Sheet().Violations(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*sheet.Violation) graphql.Marshaler {
+			return ec.marshalNSheetViolation2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolationᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Sheet_violations(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Sheet",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SheetViolation(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Sheet_migration(ctx context.Context, field graphql.CollectedField, obj *model.Sheet) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -536,6 +627,82 @@ func (ec *executionContext) _Sheet_updatedAt(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Sheet_updatedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Sheet", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Sheet_bag(ctx context.Context, field graphql.CollectedField, obj *model.Sheet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sheet_bag(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Sheet().Bag(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Bag) graphql.Marshaler {
+			return ec.marshalOBag2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐBag(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Sheet_bag(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Sheet",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Bag(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Sheet_marketQuote(ctx context.Context, field graphql.CollectedField, obj *model.Sheet) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Sheet_marketQuote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Sheet().MarketQuote(ctx, obj, fc.Args["side"].(model.Side), fc.Args["item"].(string), fc.Args["quantity"].(int), fc.Args["seller"].(*string), fc.Args["priceLevel"].(*string), fc.Args["locale"].(*model.Locale))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *markets.Quote) graphql.Marshaler {
+			return ec.marshalOMarketQuote2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋmarketsᚐQuote(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Sheet_marketQuote(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Sheet",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketQuote(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Sheet_marketQuote_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _SheetCheckpoint_id(ctx context.Context, field graphql.CollectedField, obj *model.Checkpoint) (ret graphql.Marshaler) {
@@ -1294,6 +1461,98 @@ func (ec *executionContext) fieldContext_SheetPayload_userErrors(_ context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _SheetViolation_kind(ctx context.Context, field graphql.CollectedField, obj *sheet.Violation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetViolation_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v sheet.ViolationKind) graphql.Marshaler {
+			return ec.marshalNSheetViolationKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolationKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetViolation_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetViolation", field, false, false, "SheetViolationKind")
+}
+
+func (ec *executionContext) _SheetViolation_path(ctx context.Context, field graphql.CollectedField, obj *sheet.Violation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetViolation_path(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Path, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetViolation_path(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetViolation", field, false, false, "String")
+}
+
+func (ec *executionContext) _SheetViolation_value(ctx context.Context, field graphql.CollectedField, obj *sheet.Violation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetViolation_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *jsondoc.Value) graphql.Marshaler {
+			return ec.marshalNJSON2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋjsonᚋjsondocᚐValue(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetViolation_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetViolation", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _SheetViolation_message(ctx context.Context, field graphql.CollectedField, obj *sheet.Violation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SheetViolation_message(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Message, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SheetViolation_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SheetViolation", field, false, false, "String")
+}
+
 // endregion **************************** field.gotpl *****************************
 
 // region    **************************** input.gotpl *****************************
@@ -1721,6 +1980,12 @@ func (ec *executionContext) _Sheet(ctx context.Context, sel ast.SelectionSet, ob
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Sheet_evaluation(ctx, field, obj)
 				})
+		case "violations":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Sheet_violations(ctx, field, obj)
+				})
 		case "migration":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -1748,6 +2013,18 @@ func (ec *executionContext) _Sheet(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "bag":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Sheet_bag(ctx, field, obj)
+				})
+		case "marketQuote":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Sheet_marketQuote(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2128,6 +2405,54 @@ func (ec *executionContext) _SheetPayload(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var sheetViolationImplementors = []string{"SheetViolation"}
+
+func (ec *executionContext) _SheetViolation(ctx context.Context, sel ast.SelectionSet, obj *sheet.Violation) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sheetViolationImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SheetViolation")
+		case "kind":
+			out.Values[i] = ec._SheetViolation_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "path":
+			out.Values[i] = ec._SheetViolation_path(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._SheetViolation_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "message":
+			out.Values[i] = ec._SheetViolation_message(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 // endregion **************************** object.gotpl ****************************
 
 // region    ***************************** type.gotpl *****************************
@@ -2301,6 +2626,45 @@ func (ec *executionContext) marshalNSheetPayload2ᚖgithubᚗcomᚋseedᚑ1d4784
 		return graphql.Null
 	}
 	return ec._SheetPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNSheetViolation2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolationᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.Violation) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSheetViolation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolation(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSheetViolation2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolation(ctx context.Context, sel ast.SelectionSet, v *sheet.Violation) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SheetViolation!")
+		return graphql.Null
+	}
+	return ec._SheetViolation(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSheetViolationKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolationKind(ctx context.Context, v any) (sheet.ViolationKind, error) {
+	tmp, err := bind.UnmarshalString(v)
+	res := sheet.ViolationKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSheetViolationKind2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐViolationKind(ctx context.Context, sel ast.SelectionSet, v sheet.ViolationKind) graphql.Marshaler {
+	_ = sel
+	res := bind.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "SheetViolationKind!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalOSheet2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐSheet(ctx context.Context, sel ast.SelectionSet, v *model.Sheet) graphql.Marshaler {

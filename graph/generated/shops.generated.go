@@ -32,9 +32,11 @@ type ShopResolver interface {
 type SubscriptionResolver interface {
 	StockChanged(ctx context.Context, setting string, channel *string, shop string, player *string) (<-chan *shop.ItemState, error)
 	ShopChanged(ctx context.Context, setting string, channel *string, shop string) (<-chan *shop.Status, error)
+	BagChanged(ctx context.Context, sheet string) (<-chan *model.Bag, error)
 	DraftChanged(ctx context.Context, draft string) (<-chan *model.Draft, error)
 	WalletChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.Wallet, error)
 	InventoryChanged(ctx context.Context, setting string, channel *string, player *string) (<-chan *bind.InventoryEntry, error)
+	MarketDayChanged(ctx context.Context, run string) (<-chan *model.MarketDay, error)
 	MenuChanged(ctx context.Context, setting string, channel *string, player *string, locale *model.Locale) (<-chan *menus.Event, error)
 	Released(ctx context.Context, setting string, channel *string) (<-chan *model.Release, error)
 	TradeMade(ctx context.Context, setting string, channel *string, shop *string) (<-chan *model.Trade, error)
@@ -176,6 +178,20 @@ func (ec *executionContext) field_Shop_menu_args(ctx context.Context, rawArgs ma
 	return args, nil
 }
 
+func (ec *executionContext) field_Subscription_bagChanged_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "sheet",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["sheet"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Subscription_draftChanged_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -217,6 +233,20 @@ func (ec *executionContext) field_Subscription_inventoryChanged_args(ctx context
 		return nil, err
 	}
 	args["player"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_marketDayChanged_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "run",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["run"] = arg0
 	return args, nil
 }
 
@@ -4036,6 +4066,50 @@ func (ec *executionContext) fieldContext_Subscription_shopChanged(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _Subscription_bagChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_bagChanged(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().BagChanged(ctx, fc.Args["sheet"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Bag) graphql.Marshaler {
+			return ec.marshalNBag2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐBag(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_bagChanged(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Bag(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_bagChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Subscription_draftChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
 	return graphql.ResolveFieldStream(
 		ctx,
@@ -4162,6 +4236,50 @@ func (ec *executionContext) fieldContext_Subscription_inventoryChanged(ctx conte
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Subscription_inventoryChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_marketDayChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_marketDayChanged(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().MarketDayChanged(ctx, fc.Args["run"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.MarketDay) graphql.Marshaler {
+			return ec.marshalNMarketDay2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐMarketDay(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_marketDayChanged(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MarketDay(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_marketDayChanged_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5444,12 +5562,16 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 		return ec._Subscription_stockChanged(ctx, fields[0])
 	case "shopChanged":
 		return ec._Subscription_shopChanged(ctx, fields[0])
+	case "bagChanged":
+		return ec._Subscription_bagChanged(ctx, fields[0])
 	case "draftChanged":
 		return ec._Subscription_draftChanged(ctx, fields[0])
 	case "walletChanged":
 		return ec._Subscription_walletChanged(ctx, fields[0])
 	case "inventoryChanged":
 		return ec._Subscription_inventoryChanged(ctx, fields[0])
+	case "marketDayChanged":
+		return ec._Subscription_marketDayChanged(ctx, fields[0])
 	case "menuChanged":
 		return ec._Subscription_menuChanged(ctx, fields[0])
 	case "released":

@@ -10,6 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/economy/markets"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -57,6 +58,44 @@ type APIKeyRevokeInput struct {
 type APIKeyRevokePayload struct {
 	// The revoked key; null if refused.
 	APIKey *model.APIKey `json:"apiKey,omitempty"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// Changes to one bag.
+type BagChangesInput struct {
+	// The `id` of a sheet in a run.
+	Sheet string `json:"sheet"`
+	// From 1 to 100 changes, which apply in order.
+	Changes []*markets.ChangeRequest `json:"changes"`
+	// Why, for the ledger and the audit log; at most 500 characters.
+	Reason *string `json:"reason,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of a refusal and of `changes`. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// A loot table to roll.
+type BagLootInput struct {
+	// The `id` of a sheet in a run.
+	Sheet string `json:"sheet"`
+	// The table's id in the ruleset.
+	Table string `json:"table"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of a refusal and of `changes`. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of changing a bag.
+type BagPayload struct {
+	// The bag as it is now; null if refused.
+	Bag *model.Bag `json:"bag,omitempty"`
+	// What the bag gained and lost, such as the loot that dropped.
+	Changes []*markets.ShownChange `json:"changes"`
+	// Whether this is the first answer again, to a key that had been used.
+	Replayed bool `json:"replayed"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -375,6 +414,78 @@ type Limit struct {
 	Description string `json:"description"`
 	// Its value.
 	Value int64 `json:"value"`
+}
+
+// A purchase.
+type MarketBuyInput struct {
+	// The `id` of a sheet in a run.
+	Sheet string `json:"sheet"`
+	// The item's reference, `<catalog>/<entry>`.
+	Item string `json:"item"`
+	// How many; at least 1.
+	Quantity int `json:"quantity"`
+	// The seller's key. By default, any who can make the trade.
+	Seller *string `json:"seller,omitempty"`
+	// The key of a price level. By default, the ruleset's default level.
+	PriceLevel *string `json:"priceLevel,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of the answer's messages, `total` and `changes`. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// A sale.
+type MarketSellInput struct {
+	// The `id` of a sheet in a run.
+	Sheet string `json:"sheet"`
+	// The item's reference, `<catalog>/<entry>`.
+	Item string `json:"item"`
+	// How many; at least 1.
+	Quantity int `json:"quantity"`
+	// The seller's key. By default, any who deals in the item.
+	Seller *string `json:"seller,omitempty"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of the answer's messages, `total` and `changes`. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of a purchase or a sale at a market.
+type MarketTradePayload struct {
+	// What was paid; null if refused.
+	Total *markets.Total `json:"total,omitempty"`
+	// The bag as it is now; null if refused.
+	Bag *model.Bag `json:"bag,omitempty"`
+	// What the bag gained and lost.
+	Changes []*markets.ShownChange `json:"changes"`
+	// The run's market day as it is now; null if refused.
+	Day *model.MarketDay `json:"day,omitempty"`
+	// Whether this is the first answer again, to a key that had been used.
+	Replayed bool `json:"replayed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A place to go to.
+type MarketVisitInput struct {
+	// The run's `id`.
+	Run string `json:"run"`
+	// The place's id in the ruleset.
+	Place string `json:"place"`
+	// Makes a retry safe: the same key and input does the work only once.
+	IdempotencyKey string `json:"idempotencyKey"`
+	// The language of a refusal. By default `Accept-Language`, else the source language.
+	Locale *model.Locale `json:"locale,omitempty"`
+}
+
+// The result of `marketVisit`.
+type MarketVisitPayload struct {
+	// The day as it began; null if refused.
+	Day *model.MarketDay `json:"day,omitempty"`
+	// Whether this is the first answer again, to a key that had been used.
+	Replayed bool `json:"replayed"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
 }
 
 // A click on a slot, or an answer to the quantity dialog.
@@ -805,7 +916,7 @@ type RunAdoptRevisionInput struct {
 type RunDeleteInput struct {
 	// The run's `id`.
 	Run string `json:"run"`
-	// Deletes its sheets and their checkpoints too. Without this, a run that has sheets is refused.
+	// Deletes its sheets too, with their checkpoints and bags. Without this, a run that has sheets is refused.
 	DeleteSheets bool `json:"deleteSheets"`
 }
 
@@ -845,6 +956,8 @@ type RunStartInput struct {
 	RulesetVersion *int `json:"rulesetVersion,omitempty"`
 	// The keys of the ruleset's layers to apply, in any order.
 	Layers []string `json:"layers,omitempty"`
+	// Who may change the run. Only a backend can choose `SERVER`. By default `PLAYER`.
+	Authority *model.RunAuthority `json:"authority,omitempty"`
 	// Makes a retry safe: the same key and input does the work only once.
 	IdempotencyKey string `json:"idempotencyKey"`
 }

@@ -80,6 +80,8 @@ func (st *stage) makers(t *testing.T, revision, staged string) map[string]func()
 	const (
 		newKey = `apiKeyCreate(input: {name: "spare", role: READER})`
 		buy    = `shopBuy(input: {` + game + `shop: "store", item: "rope", quantity: 1` + retry + `})`
+		visit  = `marketVisit(input: {run: "$ferryRun", place: "quay"` + retry + `})`
+		fill   = `bagChange(input: {sheet: "$inRun", changes: [{coin: "obol", quantity: 9}, {item: "kit/oar", quantity: 1}]` + retry + `})`
 		gift   = `transactionApply(input: {` + game + `steps: [{player: "ada", fact: "met", add: 1}]` + retry + `})`
 	)
 	return map[string]func() string{
@@ -121,6 +123,13 @@ func (st *stage) makers(t *testing.T, revision, staged string) map[string]func()
 		"$run":        made(st.owner, `runStart(input: {`+game+retry+`})`, "run id"),
 		"$sheet":      made(st.owner, `sheetCreate(input: {`+game+`ruleset: "ferry", document: {v: 1, build: {}}`+retry+`})`, "sheet id"),
 		"$checkpoint": made(st.owner, `sheetCheckpointCreate(input: {sheet: "$sheet"`+retry+`})`, "checkpoint id"),
+
+		"$ferryRun": made(st.owner, `runStart(input: {`+game+`ruleset: "ferry"`+retry+`})`, "run id"),
+		"$dayID":    made(st.owner, visit, "day id"),
+		"$visited":  made(st.owner, visit, "day run id"),
+		"$inRun":    made(st.owner, `sheetCreate(input: {`+game+`run: "$visited", document: {v: 1, build: {}}`+retry+`})`, "sheet id"),
+		"$bagID":    made(st.owner, fill, "bag id"),
+		"$shopper":  made(st.owner, fill, "bag sheet id"),
 	}
 }
 
@@ -139,7 +148,8 @@ func pointerTo(path string) (pointer string) {
 // state differs after any change by a key, which is audited, and after any change to what is ada's.
 func (st *stage) state() string {
 	return st.Admin.Query(`{ auditLog { totalCount } setting(key: "game") { player(key: "ada") {
-		displayName ledger { totalCount } facts { nodes { value } } openMenu { ticket }
-		runs { totalCount nodes { editVersion } } sheets { totalCount nodes { editVersion checkpoints { totalCount } } }
+		displayName ledger { totalCount } bags: ledger(kind: BAG) { totalCount } facts { nodes { value } } openMenu { ticket }
+		runs { totalCount nodes { editVersion marketDay { number } } }
+		sheets { totalCount nodes { editVersion checkpoints { totalCount } } }
 	} } }`, nil).String()
 }

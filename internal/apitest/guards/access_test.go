@@ -136,7 +136,7 @@ func denied(c caller, response testkit.Response) bool {
 	case "":
 		return nothing.MatchString(response.Body)
 	case "BAD_USER_INPUT":
-		return strings.HasPrefix(response.Message(), "nothing was verified")
+		return strings.HasPrefix(response.Message(), "nothing was verified") || strings.HasPrefix(response.Message(), "there is no such")
 	case "UNAUTHENTICATED":
 		return c.is == anonymous
 	}

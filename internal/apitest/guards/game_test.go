@@ -22,6 +22,13 @@ func newEdition() string {
 
 var ferryFile = fileInput("ruleset.json", []byte(`{
 	"schemaVersion": 1, "id": "ferry", "version": 1, "name": "Last Ferry", "coverage": {"summary": "One die."},
+	"items": {"categories": [{"id": "gear", "label": "Gear"}],
+		"currencies": [{"id": "coin", "label": "Coin", "units": [{"id": "obol", "label": "obols", "value": 1}]}],
+		"lootTables": [{"id": "purse", "label": "Purse", "entries": [{"coins": "obol", "count": 9}]}],
+		"market": {"prices": [{"id": "fair", "label": "fair", "times": 1, "default": true}], "buyBack": 1,
+			"places": [{"id": "quay", "label": "quay"}]}},
+	"catalogs": [{"id": "kit", "label": "Kit", "holds": "items",
+		"entries": [{"id": "oar", "label": "Oar", "item": {"category": "gear", "cost": {"amount": 2, "unit": "obol"}}}]}],
 	"gm": {"checkGuidance": "Roll."}, "sheet": {"version": 1},
 	"resolution": {"kind": "dice-highest", "abilityModifier": {"op": "identity"},
 		"proficiencyTiers": [{"id": "anyone", "label": "Anyone"}], "difficultyLadder": [{"label": "Likely", "dc": 3}]}

@@ -44,6 +44,13 @@ func game(edition int) string {
 const ferry = `{"schemaVersion": 1, "id": "ferry", "version": 1, "name": "Last Ferry", "coverage": {"summary": "One die.", "checks": true},
 	"resolution": {"kind": "dice-highest", "abilityModifier": {"op": "identity"}, "proficiencyTiers": [{"id": "any", "label": "Anyone"}],
 		"difficultyLadder": [{"label": "Likely", "dc": 3}, {"label": "Unlikely", "dc": 5}]},
+	"items": {"categories": [{"id": "gear", "label": "Gear"}],
+		"currencies": [{"id": "coin", "label": "Coin", "units": [{"id": "obol", "label": "obols", "value": 1}]}],
+		"lootTables": [{"id": "purse", "label": "Purse", "entries": [{"coins": "obol", "count": 9}]}],
+		"market": {"prices": [{"id": "fair", "label": "fair", "times": 1, "default": true}], "buyBack": 1,
+			"places": [{"id": "quay", "label": "quay"}]}},
+	"catalogs": [{"id": "kit", "label": "Kit", "holds": "items",
+		"entries": [{"id": "oar", "label": "Oar", "item": {"category": "gear", "cost": {"amount": 2, "unit": "obol"}}}]}],
 	"gm": {"checkGuidance": "Roll."}, "sheet": {"version": 1}, "layers": [{"id": "night", "label": "Night"}]}`
 
 // change runs a mutation that must not be refused.
@@ -174,6 +181,9 @@ func populateSaves(s *testkit.Server) {
 		sheet := change(s, "sheetCreate", "sheet { id }",
 			as(player, "sheet", testkit.Vars{"run": run, "name": player, "document": testkit.Vars{"v": 1, "build": testkit.Vars{}}}))
 		change(s, "sheetCheckpointCreate", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "name": player, "idempotencyKey": "checkpoint"})
+		change(s, "marketVisit", "", testkit.Vars{"run": run, "place": "quay", "idempotencyKey": "visit"})
+		change(s, "bagLoot", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "table": "purse", "idempotencyKey": "loot"})
+		change(s, "marketBuy", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "item": "kit/oar", "idempotencyKey": "oar"})
 	}
 }
 

@@ -22,6 +22,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/registry"
+	"github.com/lorekeep/lorekeep/internal/service/saves/bags"
 	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
 	"github.com/lorekeep/lorekeep/internal/service/saves/sheets"
 	"github.com/lorekeep/lorekeep/internal/service/upkeep"
@@ -53,6 +54,7 @@ type Services struct {
 	Registry *registry.Service
 	Runs     *runs.Service
 	Sheets   *sheets.Service
+	Bags     *bags.Service
 }
 
 func (a *App) startServices(ctx context.Context) (err error) {
@@ -82,8 +84,10 @@ func (a *App) startServices(ctx context.Context) (err error) {
 		return err
 	}
 	a.background(a.Library.Run)
-	a.Runs = runs.New(a.Database, a.Publishing, a.Library, c.Now, c.MaxRuns)
-	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, c.Now, c.Sheets)
+	a.Ledger = ledger.New(a.Database, a.Bus, a.Publishing, c.Now, c.MaxFacts)
+	a.Runs = runs.New(a.Database, a.Publishing, a.Library, a.Ledger, c.Now, c.MaxRuns)
+	a.Sheets = sheets.New(a.Database, a.Publishing, a.Runs, a.Ledger, c.Now, c.Sheets)
+	a.Bags = bags.New(a.Database, a.Bus, a.Publishing, a.Ledger, a.Runs, a.Sheets)
 
 	forRegistry := registry.Dependencies{Database: a.Database, Library: a.Library, Bus: a.Bus, Now: c.Now, Log: c.Log, Outbound: c.Outbound}
 	a.Registry, err = registry.New(ctx, forRegistry, c.Registry)
@@ -96,7 +100,6 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	context.AfterFunc(a.workers, caller.Close)
 	a.GameBank, a.History = gamebank.New(a.Database, caller, c.Now, c.CurrencyTimeout), history.New(a.Database)
 
-	a.Ledger = ledger.New(a.Database, a.Bus, a.Publishing, c.Now, c.MaxFacts)
 	a.background(func(ctx context.Context) { a.History.Run(ctx, c.Log) })
 	a.Transactions = transactions.New(a.Database, a.Ledger, c.MaxFacts)
 	a.Trading = trading.New(a.Database, a.Bus, a.Publishing, a.Ledger, a.GameBank, c.Now, c.Log, c.Trading)
@@ -160,5 +163,6 @@ func (a *App) resolver() *resolvers.Resolver {
 		RegistryService: a.Registry,
 		RunService:      a.Runs,
 		SheetService:    a.Sheets,
+		BagService:      a.Bags,
 	}
 }

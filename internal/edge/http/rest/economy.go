@@ -85,10 +85,10 @@ func readExport(setting string, query url.Values, filters []string) (e history.E
 	e.Filter = model.TradeFilter{Player: optional("player"), Shop: optional("shop"), Item: optional("item"), Revision: optional("revision")}
 	switch kind := model.AssetKind(strings.ToUpper(query.Get("kind"))); kind {
 	case "":
-	case model.AssetWallet, model.AssetItem, model.AssetFact:
+	case model.AssetWallet, model.AssetItem, model.AssetFact, model.AssetBag:
 		e.Kind = &kind
 	default:
-		return e, model.Errorf(model.BadUserInput, "kind is %.40q; write wallet, item or fact", query.Get("kind"))
+		return e, model.Errorf(model.BadUserInput, "kind is %.40q; write wallet, item, fact or bag", query.Get("kind"))
 	}
 	if e.Filter.From, err = readTime(query, "from"); err != nil {
 		return e, err

@@ -61,6 +61,32 @@ var builtIn = []Snippet{
 	def("menu.sell_custom", "<red>Sell an amount…"),
 	def("menu.locked", "<gray>Locked"),
 	def("menu.outdated", "<yellow>The shop has changed. Please look again."),
+
+	// The refusals of a ruleset's market and of a sheet's bag.
+	plain(def("market.none", "This ruleset has no market.")),
+	plain(def("market.not_visited", "Visit a market first.")),
+	plain(def("market.not_for_sale", "{item} is not for sale here.", "item")),
+	plain(def("market.criteria_not_met", "This seller ({seller}) sells only to {requirement}.", "seller", "requirement")),
+	plain(def("market.not_served", "This seller ({seller}) will not sell to you.", "seller")),
+	plain(def("market.out_of_stock", "There is not enough of {item} today. In stock: {available}.", "item", "available")),
+	plain(def("market.insufficient_funds", "You are short of {missing}.", "missing")),
+	plain(def("market.cannot_sell", "Nobody here buys {item}.", "item")),
+	plain(def("market.worthless", "So little of {item} is not worth a coin.", "item")),
+	plain(def("market.not_enough_items", "There is not enough of {item} in the bag. It holds {held}.", "item", "held")),
+	plain(def("market.purse_spent", "The sellers here can pay only {left} more today.", "left")),
+	plain(def("market.coin_removed", "These coins are not in use: {coin}.", "coin")),
+	plain(def("market.service", "{item} is a service, and does not go into a bag.", "item")),
+	plain(def("market.quantity", "The quantity must be at least 1.")),
+	plain(def("market.too_large", "That amount is too large.")),
+	plain(def("market.change_count", "Give from 1 to {max} changes.", "max")),
+	plain(def("market.change_of_zero", "The quantity of a change must not be 0.")),
+	plain(def("market.coin_or_item", "A change names either a coin or an item.")),
+	plain(def("market.unknown_item", "Unknown item: {item}", "item")),
+	plain(def("market.unknown_coin", "Unknown coin: {coin}", "coin")),
+	plain(def("market.unknown_place", "Unknown place: {place}", "place")),
+	plain(def("market.unknown_seller", "Unknown seller: {seller}", "seller")),
+	plain(def("market.unknown_price_level", "Unknown price level: {level}", "level")),
+	plain(def("market.unknown_table", "Unknown loot table: {table}", "table")),
 }
 
 func def(key, text string, tokens ...string) Snippet {

@@ -1,6 +1,6 @@
 // Package snippet holds the texts that belong to no one shop: the replies of
-// the shop commands, and the buttons of the default menu. Each has a default,
-// which a definition of kind "snippets" can replace.
+// the shop commands, the buttons of the default menu, and the refusals of a ruleset's
+// market. Each has a default, which a definition of kind "snippets" can replace.
 package snippet
 
 import (

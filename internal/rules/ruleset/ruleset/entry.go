@@ -41,6 +41,9 @@ type FilterValue struct {
 
 func (e *Entry) key() string { return e.Key }
 
+// Reference is the name by which sheets, bags and loot tables refer to the entry.
+func (e *Entry) Reference() string { return e.Catalog.Key + "/" + e.Key }
+
 // Doc returns the entry as written, without comments. The caller owns the result.
 func (e *Entry) Doc() *jsondoc.Value {
 	doc, err := jsondoc.Parse([]byte(e.json), 0)

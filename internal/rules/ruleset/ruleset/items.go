@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
@@ -28,12 +29,15 @@ type Item struct {
 	Service          bool
 	// Place is the smallest place that sells the item; nil means any.
 	Place *Place
-	// Limited is how many a seller has, as a number or dice; "" means no bound.
+	// Limited is how many a place has on one day, as it is written. Limit is the same as dice, and nil means no bound.
 	Limited string
+	Limit   *loot.Dice
+	// CursedOrFake marks an item that no seller offers, even from their rolled stock.
+	CursedOrFake bool
 	// UnsoldBy holds the declared layers that take the item off the market.
 	UnsoldBy LayerSet
-	// neverSold marks a fake, a cursed item, or one that the base market does not sell.
-	neverSold bool
+	// unsold marks an item that the base market does not sell.
+	unsold bool
 }
 
 // ItemFilter matches the items that have all of its terms.
@@ -70,12 +74,12 @@ func (items *Items) readFilter(n shape.Node) ItemFilter {
 
 func (items *Items) readItem(n shape.Node) *Item {
 	item := &Item{
-		Category:  readReference(n.Key("category").Required(), items.Categories, "an item category"),
-		Rarity:    readReference(n.Key("rarity"), items.Rarities, "a rarity"),
-		Tags:      readReferences(n.Key("tags"), 0, 16, items.Tags, "an item tag"),
-		Cost:      items.readCost(n.Key("cost")),
-		Service:   isOn(n.Value.Get("service")),
-		neverSold: n.Value.Get("passesFor") != nil || isOn(n.Value.Get("binds").Get("cursed")),
+		Category:     readReference(n.Key("category").Required(), items.Categories, "an item category"),
+		Rarity:       readReference(n.Key("rarity"), items.Rarities, "a rarity"),
+		Tags:         readReferences(n.Key("tags"), 0, 16, items.Tags, "an item tag"),
+		Cost:         items.readCost(n.Key("cost")),
+		Service:      isOn(n.Value.Get("service")),
+		CursedOrFake: n.Value.Get("passesFor") != nil || isOn(n.Value.Get("binds").Get("cursed")),
 	}
 	market := items.Market
 	if market == nil {
@@ -94,7 +98,11 @@ func readQuantity(n shape.Node, fallback string, least, most int) string {
 	case !n.Present():
 		return fallback
 	case n.Value.Is(jsondoc.String):
-		return strings.Clone(ruletext.Dice(n))
+		text := strings.Clone(ruletext.Dice(n))
+		if dice, _ := loot.ParseDice(text); dice.Min() < 0 {
+			n.Warnf(CodeValueUnusable, "can come to less than 0, which counts as 0 at play")
+		}
+		return text
 	}
 	return strconv.Itoa(n.IntOr(least, least, most))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
@@ -43,11 +44,15 @@ func (l *Layered) LootTable(base *LootTable) *LootTable {
 }
 
 func (r *Ruleset) readLootTable(n shape.Node) *LootTable {
-	return &LootTable{
+	table := &LootTable{
 		Term:  readTerm(n),
 		Rolls: readQuantity(n.Key("rolls"), "1", 0, 20),
 		Lines: shape.Each(n.Key("entries").Required(), 1, 48, r.readLootLine),
 	}
+	if rolls, _ := loot.ParseDice(table.Rolls); rolls.Max() > loot.MaxPicks {
+		n.Key("rolls").Warnf(CodeValueUnusable, "can come to %d, but at play the picks stop at %d", rolls.Max(), loot.MaxPicks)
+	}
+	return table
 }
 
 func (r *Ruleset) readLootLine(n shape.Node) LootLine {

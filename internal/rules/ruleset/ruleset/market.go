@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 )
 
 // maxUnsold bounds the unsold filters of a market and of all its layers together.
@@ -48,8 +51,18 @@ type Seller struct {
 	Place *Place
 	// Stock is the base table that the seller's odd stock is rolled on, or nil.
 	Stock *LootTable
+	// Only is nil for a seller who sells to anyone.
+	Only *Only
 	// removedBy holds the declared layers that name the seller; see Layered.SellerRemovedBy.
 	removedBy LayerSet
+}
+
+// Only says whom a seller sells to.
+type Only struct {
+	// Requirement is nil if it cannot be read, and then nobody meets it.
+	Requirement *sheet.Requirement
+	// Label may be empty.
+	Label ruletext.Text
 }
 
 // sale says where, and how many at a time, the items that match are sold.
@@ -57,6 +70,7 @@ type sale struct {
 	filter  ItemFilter
 	place   *Place
 	limited string
+	limit   *loot.Dice
 }
 
 // Has reports whether this place is at least as large as needed. A nil place stands for any.
@@ -72,10 +86,22 @@ func (l *Layered) SellerRemovedBy(seller *Seller) LayerSet {
 	return seller.removedBy & l.Applied
 }
 
-// ForSale reports whether any seller may offer an entry.
+// isTraded reports whether an entry is an item that has a price and that no layer hides.
+func (l *Layered) isTraded(entry *Entry) bool {
+	return entry.Item != nil && !l.Hides(entry) && l.Price(entry.Item.Cost).Coin != nil
+}
+
+// MayStock reports whether a seller may offer an entry from their rolled stock.
+func (l *Layered) MayStock(entry *Entry) bool { return l.isTraded(entry) && !entry.Item.CursedOrFake }
+
+// ForSale reports whether any seller may offer an entry among their usual wares.
 func (l *Layered) ForSale(entry *Entry) bool {
-	item := entry.Item
-	return item != nil && !item.neverSold && !l.Applied.Meets(entry.HiddenBy|item.UnsoldBy) && l.Price(item.Cost).Coin != nil
+	return l.MayStock(entry) && !entry.Item.unsold && !l.Applied.Meets(entry.Item.UnsoldBy)
+}
+
+// Buys reports whether a seller pays for an entry.
+func (l *Layered) Buys(seller *Seller, entry *Entry) bool {
+	return l.Ruleset.Items.Market.BuyBack != nil && l.isTraded(entry) && anyMatches(seller.Sells, entry.Item)
 }
 
 // Sells reports whether an entry is among a seller's wares in a place; a nil place stands for any.
@@ -92,6 +118,9 @@ func (items *Items) readMarket(n shape.Node) *Market {
 		Prices:  readPriceLevels(n.Key("prices").Required()),
 		BuyBack: optional(n.Key("buyBack"), n.Key("buyBack").FloatOr(0, 0, math.MaxFloat64)),
 		Unsold:  shape.Each(n.Key("unsold"), 1, maxUnsold, items.readFilter),
+	}
+	if market.BuyBack != nil && *market.BuyBack > 1 {
+		n.Key("buyBack").Warnf(CodeValueUnusable, "is above 1, so selling would pay more than buying costs; at play it counts as 1")
 	}
 	market.Places = readKeyed(n.Key("places").Required(), 1, 12, func(n shape.Node) *Place {
 		return &Place{Term: readTerm(n), Purse: items.readCost(n.Key("purse"))}
@@ -127,25 +156,61 @@ func (m *Market) readSale(n shape.Node) sale {
 	if limited := n.Key("limited").Value; limited.Is(jsondoc.String) || limited.Is(jsondoc.Number) {
 		rule.limited = strings.Clone(limited.Text)
 	}
+	if n.Key("limited").Present() {
+		rule.limit = new(readLimit(n.Key("limited")))
+	}
 	return rule
+}
+
+// readLimit reads a whole number or dice. The format does not check a limit, so anything else is a warning, and reads as 0.
+func readLimit(n shape.Node) loot.Dice {
+	if number, ok := n.Value.Float(); ok && number >= 0 && number <= math.MaxInt32 && number == math.Trunc(number) {
+		return loot.Fixed(int(number))
+	}
+	dice, ok := loot.ParseDice(n.Value.Str())
+	if !ok {
+		n.Warnf(CodeValueUnusable, `is neither a whole number nor dice such as "1d4"; at play it counts as 0`)
+	}
+	return dice
 }
 
 // place settles where an item is sold: as the item itself says, or else as the first matching rule does.
 func (m *Market) place(item *Item, own sale) {
-	item.Place, item.Limited = own.place, own.limited
+	item.Place, item.Limited, item.Limit = own.place, own.limited, own.limit
 	for _, rule := range m.sales {
 		if rule.filter.Matches(item) {
 			item.Place, item.Limited = cmp.Or(item.Place, rule.place), cmp.Or(item.Limited, rule.limited)
+			item.Limit = cmp.Or(item.Limit, rule.limit)
 		}
 	}
-	item.neverSold = item.neverSold || anyMatches(m.Unsold, item)
+	item.unsold = anyMatches(m.Unsold, item)
 }
 
-func (items *Items) readSeller(n shape.Node) *Seller {
+func (r *Ruleset) readSeller(n shape.Node) *Seller {
+	items := &r.Items
 	return &Seller{
 		Term:  readTerm(n),
 		Sells: shape.Each(n.Key("sells").Required(), 1, 12, items.readFilter),
 		Place: readReference(n.Key("place"), items.Market.Places, "a place of the market"),
 		Stock: readReference(n.Key("stock").Key("table").Required(), items.LootTables, "a loot table"),
+		Only:  r.readSellerOnly(n.Key("only")),
 	}
+}
+
+// readSellerOnly reads whom a seller sells to. The format does not check that, so a fault in it is only a warning.
+func (r *Ruleset) readSellerOnly(n shape.Node) *Only {
+	if !n.Present() {
+		return nil
+	}
+	only := &Only{}
+	if label := n.Value.Get("label").Str(); label != "" {
+		only.Label = ruletext.TextAt(n.Key("label"), label)
+	}
+	apart, report := shape.Read(n.Value, CodeInvalid)
+	only.Requirement = r.Layout.ReadRequirement(apart)
+	if report.Errors() > 0 {
+		only.Requirement = nil
+		n.Warnf(CodeValueUnusable, "cannot be read, so this seller sells to nobody: %s", report.Problems[0].Diagnostic().Message)
+	}
+	return only
 }

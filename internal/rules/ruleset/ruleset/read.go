@@ -47,7 +47,7 @@ func read(root shape.Node, external externals) *reader {
 	r.Catalogs = readKeyed(root.Key("catalogs"), 0, 12, r.readCatalog)
 	r.Items.LootTables = readKeyed(items.Key("lootTables"), 0, 24, r.readLootTable)
 	if market := r.Items.Market; market != nil {
-		market.Sellers = readKeyed(items.Key("market").Key("sellers"), 0, 24, r.Items.readSeller)
+		market.Sellers = readKeyed(items.Key("market").Key("sellers"), 0, 24, r.readSeller)
 	}
 
 	layers := root.Key("layers").Items(0, maxOwnLayers)

@@ -20,6 +20,7 @@ const (
 	CodeLenderMissing  = "RULESET_LENDER_MISSING"
 	CodeBorrowedMisfit = "RULESET_BORROWED_MISFIT"
 	CodeEntryMissing   = "RULESET_ENTRY_MISSING"
+	CodeValueUnusable  = "RULESET_VALUE_UNUSABLE"
 	CodeLayerUnknown   = "RULESET_LAYER_UNKNOWN"
 	CodeLayerConflict  = "RULESET_LAYER_CONFLICT"
 )

@@ -133,7 +133,7 @@ func (f *Filter) Numbers() []float64 {
 func (e *Entry) Key() string { return e.entry.Key }
 
 // Reference is the name by which sheets and loot tables refer to the entry.
-func (e *Entry) Reference() string { return e.entry.Catalog.Key + "/" + e.entry.Key }
+func (e *Entry) Reference() string { return e.entry.Reference() }
 
 // Label is the entry's name.
 func (e *Entry) Label() string { return e.view.entryLabel(e.entry) }

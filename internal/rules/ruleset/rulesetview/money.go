@@ -108,7 +108,7 @@ func (p *Price) Text() string {
 
 // RepricedBy lists the applied layers that removed the coin that the price was written in.
 func (p *Price) RepricedBy() []*Layer {
-	if p.cost == p.written {
+	if p.cost.Coin == p.written.Coin {
 		return nil
 	}
 	return p.view.applied(p.written.Coin.RemovedBy)

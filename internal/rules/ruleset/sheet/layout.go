@@ -37,7 +37,9 @@ type Layout struct {
 
 	modifier    abilityModifier
 	proficiency *ref
-	positions   map[element]int
+	// minBonus and maxBonus bound what a player adds to a skill or a save.
+	minBonus, maxBonus float64
+	positions          map[element]int
 }
 
 // Named is what every element of a layout has.

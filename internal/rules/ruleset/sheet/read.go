@@ -53,6 +53,9 @@ func (r *reader) readResolution(n shape.Node) {
 
 func (r *reader) readBuild(n shape.Node) {
 	r.Version = n.Key("version").Required().IntOr(1, 1, maxInteger)
+	// Only Violations reads the range of bonuses, so one that cannot be read is no fault and sets no bound.
+	bonuses := n.Value.Get("bonusRange")
+	r.minBonus, r.maxBonus = numberOr(bonuses.Get("min"), -math.MaxFloat64), numberOr(bonuses.Get("max"), math.MaxFloat64)
 	r.Sections = elements(r, kindSection, n.Key("sections").Items(0, 20), r.readSection)
 	r.Abilities = elements(r, kindAbility, n.Key("abilities").Items(0, 20), r.readAbility)
 	r.Skills = elements(r, kindSkill, n.Key("skills").Items(0, 120), r.readSkill)

@@ -21,7 +21,7 @@ type Export struct {
 	World model.World
 	// Filter applies in whole to trades. The ledger uses its player and times, and the flows its times.
 	Filter model.TradeFilter
-	// Kind narrows the ledger, which has facts only if it asks for them.
+	// Kind narrows the ledger, which has facts and bags only if it asks for them.
 	Kind *model.AssetKind
 	// Currency narrows the flows.
 	Currency *string

@@ -12,7 +12,7 @@ import (
 // maxDifferences bounds the differences that a verification lists. It counts them all.
 const maxDifferences = 500
 
-// Verify recomputes every wallet and inventory of a world from its ledger. It
+// Verify recomputes every wallet, inventory and bag of a world from its ledger. It
 // takes no lock and changes nothing.
 func (s *Service) Verify(ctx context.Context, world model.World) (*model.Verification, error) {
 	if err := access.From(ctx).CheckWorld(world); err != nil {

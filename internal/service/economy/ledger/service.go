@@ -1,4 +1,4 @@
-// Package ledger is the one way in which players' wallets, inventories and facts
+// Package ledger is the one way in which players' wallets, inventories, facts and bags
 // change. Every change takes the same steps in one database transaction:
 //
 //  1. Service.Begin locks the world and the players.
@@ -41,7 +41,7 @@ func New(database *db.DB, bus *events.Bus, content *publishing.Service, now mode
 	return &Service{database: database, bus: bus, publishing: content, now: now, maxFacts: maxFacts}
 }
 
-// PlayerTopic changes with a player's wallets, inventory, facts and name.
+// PlayerTopic changes with a player's wallets, inventory, facts, bags, market days and name.
 func PlayerTopic(player model.Player) events.Topic {
 	return events.NewTopic("player", player.Setting, player.Channel, player.Key)
 }

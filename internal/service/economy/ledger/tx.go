@@ -99,12 +99,18 @@ func (tx *Tx) loadKeyTimes() error {
 // Transact makes one change in a transaction of its own, with all that the scope's
 // players hold loaded. An error, a refusal included, undoes the whole change.
 func Transact[T any](ctx context.Context, s *Service, scope Scope, change func(*Tx) (T, error)) (T, error) {
+	return transact(ctx, s, scope, func(tx *Tx) (result T, err error) {
+		if err := tx.LoadAll(); err != nil {
+			return result, err
+		}
+		return change(tx)
+	})
+}
+
+func transact[T any](ctx context.Context, s *Service, scope Scope, change func(*Tx) (T, error)) (T, error) {
 	return db.Transact(ctx, s.database, func(session *db.Session) (result T, err error) {
 		tx, err := s.Begin(session, scope)
 		if err != nil {
-			return result, err
-		}
-		if err := tx.LoadAll(); err != nil {
 			return result, err
 		}
 		if result, err = change(tx); err != nil {
@@ -114,7 +120,7 @@ func Transact[T any](ctx context.Context, s *Service, scope Scope, change func(*
 	})
 }
 
-// LoadAll reads everything that the locked players hold.
+// LoadAll reads everything that the locked players hold, except their bags.
 func (tx *Tx) LoadAll() (err error) {
 	tx.customers, err = tx.Session.Holdings().Of(tx.World, tx.players...)
 	return err

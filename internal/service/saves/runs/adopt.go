@@ -20,7 +20,7 @@ type Adoption struct {
 // Adopt moves a run. A retry gets its first answer before anything is checked, then the version is
 // checked, and only then the rules. Adopting the run's own revision always works.
 func (s *Service) Adopt(ctx context.Context, request Adoption, retryKey string) (Outcome, error) {
-	seen, err := s.Require(ctx, request.Run)
+	seen, err := s.RequireToChange(ctx, request.Run)
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/adoption"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
@@ -45,7 +46,8 @@ func onEachDatabase(t *testing.T, test func(t *testing.T, f fixture)) {
 		require.NoError(t, err)
 		rulesets, err := library.New(ctx, database, bus, model.SystemClock, library.Config{CacheBytes: library.DefaultCacheBytes})
 		require.NoError(t, err)
-		test(t, fixture{runs.New(database, content, rulesets, model.SystemClock, maxRuns), t, ctx, content})
+		books := ledger.New(database, bus, content, model.SystemClock, ledger.DefaultMaxFacts)
+		test(t, fixture{runs.New(database, content, rulesets, books, model.SystemClock, maxRuns), t, ctx, content})
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/internal/service/saves/saves"
@@ -26,13 +27,16 @@ type Service struct {
 	database *db.DB
 	content  *publishing.Service
 	library  *library.Service
+	ledger   *ledger.Service
 	now      model.Clock
 	maxRuns  int
 }
 
 // New returns a service that allows each player maxRuns runs.
-func New(database *db.DB, content *publishing.Service, rulesets *library.Service, now model.Clock, maxRuns int) *Service {
-	return &Service{database, content, rulesets, now, maxRuns}
+func New(
+	database *db.DB, content *publishing.Service, rulesets *library.Service, books *ledger.Service, now model.Clock, maxRuns int,
+) *Service {
+	return &Service{database, content, rulesets, books, now, maxRuns}
 }
 
 // Find returns the run with that id, or nil unless the caller may know of it.
@@ -49,6 +53,15 @@ var required = saves.Required[model.Run]("run")
 // Require is Find for a mutation's input field "run", which refuses what it cannot find.
 func (s *Service) Require(ctx context.Context, id string) (*model.Run, error) {
 	return required(s.Find(ctx, id))
+}
+
+// RequireToChange is Require, and also fails if the run's authority does not let the caller change it.
+func (s *Service) RequireToChange(ctx context.Context, id string) (*model.Run, error) {
+	run, err := s.Require(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return run, saves.CheckAuthority(ctx, run)
 }
 
 // Reload reads a run again in a transaction that holds its player's lock.
@@ -109,26 +122,26 @@ func (s *Service) rulesetIn(ctx context.Context, revision *model.Revision, key s
 
 // Delete removes a run. One that has sheets is refused, unless they are to go too.
 func (s *Service) Delete(ctx context.Context, id string, withSheets bool) error {
-	run, err := s.Require(ctx, id)
+	run, err := s.RequireToChange(ctx, id)
 	if err != nil {
 		return err
 	}
-	return saves.Write(ctx, s.database, run.Player, func(tx *db.Session) error {
+	return s.ledger.DeleteSheets(ctx, run.Player, func(tx *db.Session) ([]int64, error) {
 		if _, err := Reload(tx, run.SaveRef); err != nil {
-			return err
+			return nil, err
 		}
-		sheets, err := tx.Sheets().Count(db.SheetFilter{Player: run.Player, RunNumber: run.Number})
+		sheets, err := tx.Sheets().Numbers(db.SheetFilter{Player: run.Player, RunNumber: run.Number})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if sheets > 0 && !withSheets {
-			return model.Refusef(CodeHasSheets, "the run still has sheets (%d); copy those to keep, then set deleteSheets", sheets).
+		if len(sheets) > 0 && !withSheets {
+			return nil, model.Refusef(CodeHasSheets, "the run still has sheets (%d); copy those to keep, then set deleteSheets", len(sheets)).
 				At("deleteSheets")
 		}
 		if err := tx.Runs().Delete(run.SaveRef); err != nil {
-			return err
+			return nil, err
 		}
-		return s.audit(ctx, tx, "runDelete", run, "deleted")
+		return sheets, s.audit(ctx, tx, "runDelete", run, "deleted")
 	})
 }
 

@@ -17,11 +17,12 @@ import (
 
 // Choice is what a player starts a run with. What is nil takes its default.
 type Choice struct {
-	Revision       *string  `json:",omitempty"`
-	Mode           *string  `json:",omitempty"`
-	Ruleset        *string  `json:",omitempty"`
-	RulesetVersion *int     `json:",omitempty"`
-	Layers         []string `json:",omitempty"`
+	Revision        *string  `json:",omitempty"`
+	Mode            *string  `json:",omitempty"`
+	Ruleset         *string  `json:",omitempty"`
+	RulesetVersion  *int     `json:",omitempty"`
+	Layers          []string `json:",omitempty"`
+	ServerAuthority bool     `json:",omitempty"`
 }
 
 // Outcome is a run as a command left it.
@@ -33,6 +34,9 @@ type Outcome struct {
 
 // Start begins a run.
 func (s *Service) Start(ctx context.Context, player model.Player, choice Choice, retryKey string) (Outcome, error) {
+	if err := saves.CheckAuthority(ctx, &model.Run{ServerAuthority: choice.ServerAuthority}); err != nil {
+		return Outcome{}, err
+	}
 	// A retry gets its first answer even if the choice would be refused by now.
 	var run *model.Run
 	release, refused := s.releaseOf(ctx, player.World, choice.Revision)
@@ -86,6 +90,7 @@ func (s *Service) plan(ctx context.Context, player model.Player, release *model.
 		return nil, err
 	}
 	run := &model.Run{SaveRef: model.SaveRef{Player: player}, Revision: release.Revision.Hash, EditVersion: 1}
+	run.ServerAuthority = choice.ServerAuthority
 	if err := chooseMode(run, snapshot, release.Launch, choice.Mode); err != nil {
 		return nil, err
 	}

@@ -30,6 +30,15 @@ func Required[T any](field string) func(*T, error) (*T, error) {
 	}
 }
 
+// CheckAuthority fails if the caller holds a player's token, and the run has the server's authority. The run may be nil.
+func CheckAuthority(ctx context.Context, run *model.Run) error {
+	if run != nil && run.ServerAuthority && access.From(ctx).Player != nil {
+		return model.Errorf(model.Forbidden,
+			"in a run with authority SERVER, a player's token only reads, buys and sells at the default price level; use a BACKEND key")
+	}
+	return nil
+}
+
 // Write runs a transaction that holds a player's lock.
 func Write(ctx context.Context, database *db.DB, player model.Player, change func(*db.Session) error) error {
 	return database.Write(ctx, func(tx *db.Session) error {

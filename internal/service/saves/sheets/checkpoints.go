@@ -20,6 +20,15 @@ func findCheckpoint(session *db.Session, ref model.SaveRef) (*model.Checkpoint, 
 
 var requiredCheckpoint = saves.Required[model.Checkpoint]("checkpoint")
 
+// requireCheckpointToChange is requireToChange for the input field "checkpoint".
+func (s *Service) requireCheckpointToChange(ctx context.Context, id string) (*model.Checkpoint, error) {
+	found, err := requiredCheckpoint(s.FindCheckpoint(ctx, id))
+	if err != nil {
+		return nil, err
+	}
+	return found, saves.CheckAuthority(ctx, found.Sheet.Run)
+}
+
 // Checkpoints returns a sheet's checkpoints, newest first, starting below the number before.
 func (s *Service) Checkpoints(ctx context.Context, of *model.Sheet, before int64, limit int) ([]*model.Checkpoint, error) {
 	return db.Query(ctx, s.database, func(session *db.Session) ([]*model.Checkpoint, error) {
@@ -40,7 +49,7 @@ type CheckpointDraft struct {
 
 // CreateCheckpoint saves a copy of a sheet's stored documents. The sheet's edit version stays the same.
 func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, retryKey string) (*model.Checkpoint, error) {
-	of, err := required(s.Find(ctx, draft.Sheet))
+	of, err := s.requireToChange(ctx, draft.Sheet)
 	if err := cmp.Or(err, checkName(draft.Name)); err != nil {
 		return nil, err
 	}
@@ -68,7 +77,7 @@ func (s *Service) CreateCheckpoint(ctx context.Context, draft CheckpointDraft, r
 
 // RestoreCheckpoint edits a sheet so that it reads as the checkpoint does. The checkpoint stays.
 func (s *Service) RestoreCheckpoint(ctx context.Context, id string, expectedEditVersion int) (*model.Sheet, error) {
-	checkpoint, err := requiredCheckpoint(s.FindCheckpoint(ctx, id))
+	checkpoint, err := s.requireCheckpointToChange(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +90,7 @@ func (s *Service) RestoreCheckpoint(ctx context.Context, id string, expectedEdit
 
 // DeleteCheckpoint removes a checkpoint, and returns its sheet.
 func (s *Service) DeleteCheckpoint(ctx context.Context, id string) (*model.Sheet, error) {
-	checkpoint, err := requiredCheckpoint(s.FindCheckpoint(ctx, id))
+	checkpoint, err := s.requireCheckpointToChange(ctx, id)
 	if err != nil {
 		return nil, err
 	}

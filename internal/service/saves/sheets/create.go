@@ -86,7 +86,7 @@ func (s *Service) newSheet(ctx context.Context, player model.Player, to Destinat
 }
 
 func (s *Service) putInRun(ctx context.Context, created *model.Sheet, id string, ruleset *string) error {
-	run, err := s.runs.Require(ctx, id)
+	run, err := s.runs.RequireToChange(ctx, id)
 	switch {
 	case err != nil:
 		return err

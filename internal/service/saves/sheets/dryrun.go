@@ -61,7 +61,7 @@ func (s *Service) checkScope(ctx context.Context, setting, channel *string) erro
 }
 
 func survey(report *sheet.DryRun, candidate *ruleset.Ruleset, stored *model.Sheet) error {
-	character, err := decode(stored.SheetDocuments)
+	character, err := Decode(stored.SheetDocuments)
 	if err != nil {
 		return err
 	}

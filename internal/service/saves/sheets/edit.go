@@ -22,7 +22,7 @@ type Edit struct {
 
 // Edit stores a sheet in its migrated form.
 func (s *Service) Edit(ctx context.Context, edit Edit) (*model.Sheet, error) {
-	current, err := required(s.Find(ctx, edit.Sheet))
+	current, err := s.requireToChange(ctx, edit.Sheet)
 	if err != nil {
 		return nil, err
 	}
@@ -76,19 +76,19 @@ func checkUnedited(tx *db.Session, ref model.SaveRef, expected *int) error {
 	return model.CheckEditVersion("sheet", stored.EditVersion, *expected)
 }
 
-// Delete removes a sheet and its checkpoints. A nil version skips that check.
+// Delete removes a sheet, its checkpoints and its bag. A nil version skips that check.
 func (s *Service) Delete(ctx context.Context, id string, expectedEditVersion *int) error {
-	found, err := required(s.Find(ctx, id))
+	found, err := s.requireToChange(ctx, id)
 	if err != nil {
 		return err
 	}
-	return saves.Write(ctx, s.database, found.Player, func(tx *db.Session) error {
+	return s.ledger.DeleteSheets(ctx, found.Player, func(tx *db.Session) ([]int64, error) {
 		if err := checkUnedited(tx, found.SaveRef, expectedEditVersion); err != nil {
-			return err
+			return nil, err
 		}
 		if err := tx.Sheets().Delete(found.SaveRef); err != nil {
-			return err
+			return nil, err
 		}
-		return s.audit(ctx, tx, "sheetDelete", found.SaveRef, "deleted")
+		return []int64{found.Number}, s.audit(ctx, tx, "sheetDelete", found.SaveRef, "deleted")
 	})
 }

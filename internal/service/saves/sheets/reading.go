@@ -31,7 +31,7 @@ func (s *Service) Read(ctx context.Context, of *model.Sheet, documents model.She
 	if err != nil {
 		return nil, err
 	}
-	stored, err := decode(documents)
+	stored, err := Decode(documents)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +41,8 @@ func (s *Service) Read(ctx context.Context, of *model.Sheet, documents model.She
 	return sheet.NewReading(source.Ruleset.Apply(layers).Layout(), stored), nil
 }
 
-func decode(documents model.SheetDocuments) (character sheet.Character, err error) {
+// Decode parses a character's stored documents.
+func Decode(documents model.SheetDocuments) (character sheet.Character, err error) {
 	character.Document, err = jsondoc.Parse(documents.Document, 0)
 	if err == nil {
 		character.Live, err = jsondoc.Parse(documents.Live, 0)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/internal/service/saves/runs"
 	"github.com/lorekeep/lorekeep/internal/service/saves/saves"
@@ -28,13 +29,16 @@ type Service struct {
 	database *db.DB
 	content  *publishing.Service
 	runs     *runs.Service
+	ledger   *ledger.Service
 	now      model.Clock
 	limits   Limits
 }
 
 // New returns the service.
-func New(database *db.DB, content *publishing.Service, ofRuns *runs.Service, now model.Clock, limits Limits) *Service {
-	return &Service{database, content, ofRuns, now, limits}
+func New(
+	database *db.DB, content *publishing.Service, ofRuns *runs.Service, books *ledger.Service, now model.Clock, limits Limits,
+) *Service {
+	return &Service{database, content, ofRuns, books, now, limits}
 }
 
 // Find returns the sheet with that id, or nil unless the caller may know of it.
@@ -47,6 +51,15 @@ func findSheet(session *db.Session, ref model.SaveRef) (*model.Sheet, error) {
 }
 
 var required = saves.Required[model.Sheet]("sheet")
+
+// requireToChange returns the sheet that the input field "sheet" names. It fails if its run's authority does not let the caller change it.
+func (s *Service) requireToChange(ctx context.Context, id string) (*model.Sheet, error) {
+	found, err := required(s.Find(ctx, id))
+	if err != nil {
+		return nil, err
+	}
+	return found, saves.CheckAuthority(ctx, found.Run)
+}
 
 // List returns sheets, newest first, starting below the number before.
 func (s *Service) List(ctx context.Context, filter Filter, before int64, limit int) ([]*model.Sheet, error) {
