@@ -55,35 +55,95 @@ func collectDiff(limit int, fetch func(first int, after *string) (generated.Diff
 	}, nil
 }
 
+// diffFormat is a value of --format.
+type diffFormat string
+
+const (
+	formatText     diffFormat = "TEXT"
+	formatMarkdown diffFormat = "MARKDOWN"
+	formatGitHub   diffFormat = "GITHUB"
+)
+
+var diffFormats = []diffFormat{formatText, formatMarkdown, formatGitHub}
+
 // DiffCommand returns `lorekeep diff`.
 func DiffCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "diff {ROOT... | FROM TO}", Short: "Show what differs between a channel and folders, or between two revisions",
-		Args:    cobra.MinimumNArgs(1),
-		Long:    "Show what publishing folders would change on a channel, or what differs between two revisions.\n" + client.RevisionHelp,
-		Example: "  lorekeep diff my-game\n  lorekeep diff live staging\n  lorekeep diff 3f2a9c live",
+		Use: "diff {ROOT... | FROM TO}", Short: "Show what differs between a channel and folders, two revisions, or two folders",
+		Args: cobra.MinimumNArgs(1),
+		Long: "Show what publishing folders would change on a channel, or what differs between two revisions.\n" +
+			"With --from it compares folders with older ones, and needs no server.\n" + client.RevisionHelp,
+		Example: "  lorekeep diff my-game\n  lorekeep diff live staging\n  lorekeep diff 3f2a9c live\n" +
+			"  lorekeep diff --from old/my-game my-game --format markdown",
 	}
 	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
 	p := &publisher{server: client.Flags(cmd), move: &moveFlags{}, dryRun: true, limit: diffLimitFlag(cmd)}
 	cmd.Flags().StringVar(&p.move.channel, "channel", model.LiveChannel, "the channel to compare folders with")
+	from := cmd.Flags().StringArray("from", nil, "an older `ROOT` to compare the folders with, in place of a channel; repeat it for several")
+	formatName := cmd.Flags().String("format", "text", "text, markdown for a comment on a pull request, or github for annotations")
 	p.move.breakingFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		var found *revisionDiff
-		if len(args) == 2 && !slices.ContainsFunc(args, cli.Exists) {
-			found, err = diffRevisions(cmd, p, source.Setting, args[0], args[1])
-		} else {
-			found, err = diffFolders(cmd, p, source, args)
-		}
+	cmd.MarkFlagsMutuallyExclusive("from", "channel")
+	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		format, err := cli.EnumValue("format", *formatName, diffFormats)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return cmp.Or(cli.PrintJSON(cmd.OutOrStdout(), found), p.checkBreaking(found))
+		if format != formatText && !cmd.Flags().Changed("limit") {
+			*p.limit = 0 // A large change must be found wherever it is.
 		}
-		found.print(cmd.OutOrStdout())
-		return p.checkBreaking(found)
+		r, err := findDiff(cmd, p, source, *from, args)
+		if err != nil {
+			return cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), r.diagnostics), err)
+		}
+		return cmp.Or(r.print(cmd, format, *asJSON), p.checkBreaking(r.diff))
 	}
 	return cmd
+}
+
+func findDiff(cmd *cobra.Command, p *publisher, source *PackageSource, from, args []string) (review, error) {
+	if len(from) == 0 && len(args) == 2 && !slices.ContainsFunc(args, cli.Exists) {
+		return diffRevisions(cmd, p, source.Setting, args[0], args[1])
+	}
+	for _, root := range slices.Concat(from, args) {
+		switch {
+		case cli.Exists(root):
+		case len(from) > 0:
+			return review{}, cli.Usagef("there is no folder %q; --from compares only folders", root)
+		default:
+			return review{}, cli.Usagef("there is no folder %q; give only folders, with --channel, or exactly two revisions", root)
+		}
+	}
+	if len(from) > 0 {
+		return diffLocally(cmd.Context(), source, from, args, *p.limit)
+	}
+	b, err := source.Compile(args)
+	if err != nil {
+		return review{}, err
+	}
+	done, err := p.publish(cmd, b)
+	return review{done.Diff, done.Diagnostics, b}, err
+}
+
+// print fails if a diagnostic is an error.
+func (r review) print(cmd *cobra.Command, format diffFormat, asJSON bool) error {
+	out := cmd.OutOrStdout()
+	switch format {
+	case formatMarkdown:
+		r.printMarkdown(out)
+		return cli.PrintDiagnostics(io.Discard, r.diagnostics)
+	case formatGitHub:
+		r.printAnnotations(out)
+		return cli.PrintDiagnostics(io.Discard, r.diagnostics)
+	}
+	if err := cli.PrintDiagnostics(cmd.ErrOrStderr(), r.diagnostics); err != nil {
+		return err
+	}
+	if asJSON {
+		return cli.PrintJSON(out, r.diff)
+	}
+	r.diff.print(out)
+	return nil
 }
 
 // checkBreaking applies --fail-on-breaking to a diff, which may be nil.
@@ -94,31 +154,19 @@ func (p *publisher) checkBreaking(d *revisionDiff) error {
 	return model.Refusef(publishing.CodeBreakingChange, "the typed schema has %s", cli.Count(len(d.BreakingChanges), "breaking change"))
 }
 
-func diffFolders(cmd *cobra.Command, p *publisher, source *PackageSource, roots []string) (*revisionDiff, error) {
-	if i := slices.IndexFunc(roots, func(root string) bool { return !cli.Exists(root) }); i >= 0 {
-		return nil, cli.Usagef("there is no folder %q; give only folders, with --channel, or exactly two revisions", roots[i])
-	}
-	b, err := source.Compile(roots)
-	if err != nil {
-		return nil, err
-	}
-	done, err := p.publish(cmd, b)
-	return done.Diff, cmp.Or(cli.PrintDiagnostics(cmd.ErrOrStderr(), done.Diagnostics), err)
-}
-
-func diffRevisions(cmd *cobra.Command, p *publisher, key, from, to string) (*revisionDiff, error) {
+func diffRevisions(cmd *cobra.Command, p *publisher, key, from, to string) (review, error) {
 	ctx := cmd.Context()
 	setting, err := client.FindSetting(ctx, p.server, key)
 	if err != nil {
-		return nil, err
+		return review{}, err
 	}
 	fromHash, err := setting.HashOf(ctx, from)
 	if err != nil {
-		return nil, err
+		return review{}, err
 	}
 	r, err := setting.Revision(ctx, to)
 	if err != nil {
-		return nil, err
+		return review{}, err
 	}
 	found, err := collectDiff(*p.limit, func(first int, after *string) (generated.DiffPage, error) {
 		data, err := generated.RevisionDiff(ctx, p.server, r.Setting, r.Channel, r.Hash, fromHash, first, after)
@@ -128,9 +176,9 @@ func diffRevisions(cmd *cobra.Command, p *publisher, key, from, to string) (*rev
 		err = found.compareReleases(ctx, setting, from, to)
 	}
 	if err != nil {
-		return nil, err
+		return review{}, err
 	}
-	return found, cli.PrintDiagnostics(cmd.ErrOrStderr(), found.Warnings)
+	return review{diff: found, diagnostics: found.Warnings}, nil
 }
 
 // compareReleases adds the setting's changes and the warnings. A caller without a key to the setting gets neither.
@@ -149,15 +197,19 @@ func (d *revisionDiff) compareReleases(ctx context.Context, setting *client.Sett
 	return nil
 }
 
-func printSettingChanges(out io.Writer, changes []model.SettingChange) {
+func describeSettingChange(change model.SettingChange) string {
 	quoted := func(value *string) string {
 		if value == nil {
 			return "nothing"
 		}
 		return strconv.Quote(cli.Abridge(*value))
 	}
+	return quoted(change.Before) + " -> " + quoted(change.After)
+}
+
+func printSettingChanges(out io.Writer, changes []model.SettingChange) {
 	for _, change := range changes {
-		fmt.Fprintf(out, "~ setting %s: %s -> %s\n", change.Field, quoted(change.Before), quoted(change.After))
+		fmt.Fprintf(out, "~ setting %s: %s\n", change.Field, describeSettingChange(change))
 	}
 }
 
@@ -186,14 +238,13 @@ func (d *revisionDiff) print(out io.Writer) {
 				describeValues(field), describeOrigin(field))
 		}
 	}
-	if more := d.AddedCount + d.RemovedCount + d.ChangedCount - len(d.Definitions); more > 0 {
+	if more := d.unlisted(); more > 0 {
 		line("… and %d more; --limit 0 lists all", more)
 	}
 	for _, change := range d.BreakingChanges {
 		line("! breaking: %s", change.Message)
 	}
-	line("%d added, %d removed, %d changed: %s -> %s", d.AddedCount, d.RemovedCount, d.ChangedCount,
-		shortHash(*cmp.Or(d.From, new("nothing"))), shortHash(d.To))
+	line("%s: %s -> %s", d.counts(), shortHash(*cmp.Or(d.From, new("nothing"))), shortHash(d.To))
 }
 
 func transition(before, after *string) string {

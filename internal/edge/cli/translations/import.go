@@ -16,7 +16,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
-	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/po"
@@ -185,15 +185,15 @@ func (i *translationImport) readParallel(texts *localTexts) (importer, error) {
 	if err := checkTarget(i.result.Locale, texts.source); err != nil {
 		return nil, err
 	}
-	files, err := i.readJSONFiles(i.parallel)
+	files, err := i.readDataFiles(i.parallel)
 	if err == nil && model.HasErrors(i.result.Diagnostics) {
 		err = cli.ErrReported
 	}
 	return func(report *coverage.Report) *coverage.Changes { return report.ImportParallel(files) }, err
 }
 
-func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
-	var files []*jsondoc.File
+func (i *translationImport) readDataFiles(dir string) ([]*formats.Document, error) {
+	var files []*formats.Document
 	limits := i.packages.Limits
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -201,7 +201,7 @@ func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
 			return err
 		case entry.IsDir() && compiler.IsIgnoredFolder(entry.Name()):
 			return fs.SkipDir
-		case !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(name), ".json"):
+		case !entry.Type().IsRegular() || compiler.IsIgnoredFile(entry.Name()) || formats.Of(name) == "":
 			return nil
 		}
 		path := filepath.ToSlash(filepath.Join(dir, name))
@@ -212,7 +212,7 @@ func (i *translationImport) readJSONFiles(dir string) ([]*jsondoc.File, error) {
 		if err != nil {
 			return err
 		}
-		file, diagnostics := jsondoc.Read(path, data, jsondoc.Options{Relaxed: true, MaxDepth: limits.Depth})
+		file, diagnostics := formats.Read(path, data, formats.Options{MaxDepth: limits.Depth, MaxFileBytes: limits.FileBytes})
 		i.note(diagnostics...)
 		files = append(files, file)
 		return nil

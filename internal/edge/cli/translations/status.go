@@ -28,6 +28,8 @@ type languageStatus struct {
 	Missing         []generated.MissingText   `json:"missing"`
 	Stale           []generated.StaleText     `json:"stale"`
 	TokenMismatches []generated.TokenMismatch `json:"tokenMismatches"`
+	// Regressions is nil without --from.
+	Regressions *regressions `json:"regressions,omitempty"`
 }
 
 func statusOf(report *coverage.Report) *languageStatus {
@@ -50,23 +52,30 @@ func statusOf(report *coverage.Report) *languageStatus {
 	}
 }
 
-func (s *languageStatus) needsWork() bool {
+// failsCheck counts only the regressions, if they were looked for.
+func (s *languageStatus) failsCheck() bool {
+	if s.Regressions != nil {
+		return len(s.Regressions.Lost)+len(s.Regressions.TokenMismatches) > 0
+	}
 	return len(s.Missing)+len(s.Stale)+len(s.TokenMismatches) > 0
 }
 
 func translationsStatusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "status [PATH...]", Short: "Show each language's translated, missing and stale texts", Args: cobra.ArbitraryArgs,
-		Long:    "Show each language's translated, missing and stale texts.\n" + translationSourceHelp + "\nWithout paths it asks the server.",
-		Example: "  lorekeep translations status my-game\n  lorekeep translations status my-game --locale de --check",
+		Long: "Show each language's translated, missing and stale texts.\n" + translationSourceHelp + "\nWithout paths it asks the server.",
+		Example: "  lorekeep translations status my-game\n  lorekeep translations status my-game --locale de --check\n" +
+			"  lorekeep translations status my-game --check --from old/my-game",
 	}
 	from, asJSON := translationSourceFlags(cmd).withChannel(), cli.JSONFlag(cmd)
 	var wanted []model.Locale
 	cmd.Flags().Var(cli.LocaleList{Locales: &wanted}, "locale", "only these languages, which need not have a translation yet")
 	all := cmd.Flags().Bool("all", false, "list every text, not only the first of each kind")
 	check := cmd.Flags().Bool("check", false, "exit with status 1 if anything is missing, stale or has wrong tokens")
+	oldPaths := cmd.Flags().StringArray("from", nil,
+		"an older `PATH`: list the translations lost and the tokens gone wrong since, and let --check fail on those alone")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		texts, err := from.open(paths)
+		texts, err := from.openCompared(*oldPaths, paths)
 		if err != nil {
 			return err
 		}
@@ -82,7 +91,7 @@ func translationsStatusCommand() *cobra.Command {
 		} else {
 			err = printStatus(cmd.OutOrStdout(), statuses, *all)
 		}
-		if err == nil && *check && slices.ContainsFunc(statuses, (*languageStatus).needsWork) {
+		if err == nil && *check && slices.ContainsFunc(statuses, (*languageStatus).failsCheck) {
 			return cli.ErrReported
 		}
 		return err
@@ -125,6 +134,10 @@ func printStatus(out io.Writer, statuses []*languageStatus, all bool) error {
 	}
 	err := cli.PrintTable(out, []string{"LOCALE", "TRANSLATED", "MISSING", "STALE", "WRONG TOKENS"}, rows)
 	for _, s := range statuses {
+		if s.Regressions != nil {
+			s.Regressions.print(out, s.Locale, all)
+			continue
+		}
 		printSample(out, "Missing in "+string(s.Locale), bind.Map(s.Missing, describeMissingText), all)
 		printSample(out, "Stale in "+string(s.Locale), bind.Map(s.Stale, describeStaleText), all)
 		printSample(out, "Wrong tokens in "+string(s.Locale), bind.Map(s.TokenMismatches, describeTokenMismatch), all)

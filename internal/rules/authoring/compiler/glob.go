@@ -30,9 +30,16 @@ func mayHoldData(relative string) bool {
 	return !IsIgnoredFile(path.Base(relative)) && relative != ManifestName && !strings.EqualFold(top, "settings")
 }
 
-// excludes reports whether a file or a folder above it is excluded. A glob without a slash applies at any depth.
-func (e *envelope) excludes(relative string) bool {
-	return slices.ContainsFunc(e.exclude, func(glob string) bool {
+func (e *envelope) excludes(relative string) bool { return Excludes(e.exclude, relative) }
+
+// PathMatches reports whether a sourcePath names a file, or is a glob that matches it.
+func PathMatches(sourcePath, relative string) bool {
+	return norm.NFC.String(sourcePath) == norm.NFC.String(relative) || isGlob(sourcePath) && globMatches(sourcePath, relative)
+}
+
+// Excludes reports whether the globs of an "exclude" match a file or a folder above it. A glob without a slash applies at any depth.
+func Excludes(globs []string, relative string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = strings.TrimSuffix(glob, "/")
 		if !strings.Contains(glob, "/") {
 			glob = "**/" + glob

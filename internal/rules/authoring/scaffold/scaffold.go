@@ -1,5 +1,6 @@
-// Package scaffold plans the files that turn a folder into a package: a small
-// game if it is empty, and otherwise a manifest for the JSON data that is there.
+// Package scaffold plans the files that turn a folder into a package: a small game if
+// it holds no data, and otherwise a manifest for the data that is there. It compiles
+// each plan before it returns it, and leaves out the files that do not compile.
 package scaffold
 
 import (
@@ -8,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,112 +18,173 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const settingPath = "settings/default.json"
+const (
+	settingPath = "settings/default.json"
+
+	// CodeSkipped is the code of the warning for a file that is left out.
+	CodeSkipped = "FILE_SKIPPED"
+)
 
 //go:embed starter
 var starter embed.FS
 
-// Options says how to name things.
+// Options says what to plan.
 type Options struct {
 	// Name is the folder's, and gives the package its key.
 	Name string
 	// Server is the address at which editors find the JSON Schemas.
 	Server string
+	// Infer also guesses kind names, composite keys, references, translations and assets.
+	Infer bool
+	// Update adds to the folder's manifest the files that it neither names nor excludes.
+	Update bool
 }
 
-// File is a file to create.
+// File is a file to write.
 type File struct {
 	Path string
 	Data []byte
+	// Exists is set for a file that Options.Update changes.
+	Exists bool
 }
 
-// Plan returns the files to create in folder, none of which exists. It returns
-// none if a diagnostic is an error.
-func Plan(folder fs.FS, options Options) ([]File, []model.Diagnostic) {
-	found := survey(folder)
-	if model.HasErrors(found.diagnostics) {
-		return nil, found.diagnostics
-	}
-	var files []File
-	envelopes := found.envelopes
-	if !found.hasData {
-		files, envelopes = starterFiles(options.Server)
-	}
-	key := identifier(options.Name, "my-game")
-	if _, err := fs.Stat(folder, settingPath); err != nil {
-		files = append(files, File{settingPath, setting(key, options)})
-	}
-	// The manifest goes last: until it is written, the folder is no package, and the command can be run again.
-	return append(files, File{compiler.ManifestName, manifest(key, envelopes, options.Server)}), found.diagnostics
+// Guess is something that Options.Infer concluded from the data.
+type Guess struct {
+	Subject    string `json:"subject"`
+	Conclusion string `json:"conclusion"`
+	Evidence   string `json:"evidence"`
 }
 
-func starterFiles(server string) (files []File, envelopes []envelope) {
+// Result is a plan. It has no files if a diagnostic is an error.
+type Result struct {
+	// Files ends with the manifest, so that until it is written the command can be run again.
+	Files []File
+	// Added has the sourcePath of each new envelope for the folder's own files.
+	Added       []string
+	Guesses     []Guess
+	Diagnostics []model.Diagnostic
+}
+
+// planner holds a plan while it is made.
+type planner struct {
+	Options
+	Result
+	folder     fs.FS
+	packageKey string
+	// existing is nil unless a manifest is updated.
+	existing *existingPackage
+	// files has all that the folder holds, and data the files for which no envelope exists yet.
+	files []compiler.File
+	data  []*dataFile
+	// copies holds the data files that translate others, by their language's folder name.
+	copies map[string][]translatedCopy
+
+	sources []*source
+	// excluded names the files and folders that are left out.
+	excluded     []string
+	declarations *jsondoc.Value
+	sourceLocale model.Locale
+	// compiled is the latest compilation of the plan.
+	compiled compiler.Result
+}
+
+// Plan returns the files to write in a folder.
+func Plan(folder fs.FS, options Options) Result {
+	p := &planner{
+		Options: options, folder: folder, packageKey: identifier(options.Name, "my-game"),
+		declarations: jsondoc.NewObject(), sourceLocale: model.DefaultLocale,
+	}
+	hasData := p.survey()
+	switch {
+	case p.failed():
+	case hasData || p.Update:
+		p.planData()
+	default:
+		p.addStarter()
+	}
+	if !p.failed() && len(p.sources)+len(p.excluded) > 0 {
+		p.Files = p.plannedFiles()
+	}
+	if p.failed() {
+		return Result{Diagnostics: p.Diagnostics}
+	}
+	return p.Result
+}
+
+func (p *planner) planData() {
+	languageTables := p.addSources(p.setCopiesAside())
+	if !p.compile() {
+		return
+	}
+	for _, table := range languageTables {
+		p.addLanguageTable(table)
+	}
+	if !p.compile() {
+		return
+	}
+	if len(p.sources) == 0 && !p.Update {
+		p.report(model.SeverityError, "NO_DEFINITIONS", "", "none of the data files here holds definitions; mend one, or start in an empty folder")
+		return
+	}
+	if p.Infer && len(p.sources) > 0 {
+		p.inferReferences()
+		p.importCopies()
+	}
+	p.declareLookAlikeKinds()
+	if !p.compile() {
+		return
+	}
+	for _, s := range p.sources {
+		if s.generated == nil {
+			p.Added = append(p.Added, s.path)
+		}
+		p.Guesses = append(p.Guesses, s.guesses...)
+	}
+	for _, d := range p.compiled.Diagnostics {
+		// An updated package may not compile by itself, so the caller cannot be asked to find these.
+		if p.Update && d.File != compiler.ManifestName && p.sourceAt(d) != nil {
+			p.Diagnostics = append(p.Diagnostics, d)
+		}
+	}
+}
+
+func (p *planner) addStarter() {
 	// Embedded files cannot fail to be read.
 	entries, _ := starter.ReadDir("starter/content")
 	for _, entry := range entries {
 		name, kind := path.Join("content", entry.Name()), strings.TrimSuffix(entry.Name(), ".json")
 		data, _ := starter.ReadFile(path.Join("starter", name))
 		if slices.Contains(editorschema.Files(), path.Base(editorschema.URL("", kind))) {
-			data = append(fmt.Appendf(nil, "{\n  \"$schema\": %s,", quote(editorschema.URL(server, kind))), data[1:]...)
+			data = append(fmt.Appendf(nil, "{\n  \"$schema\": %s,", quote(editorschema.URL(p.Server, kind))), data[1:]...)
 		}
-		files, envelopes = append(files, File{name, data}), append(envelopes, envelope{kind: kind, path: name, artifact: "base.json"})
+		p.sources = append(p.sources, &source{kind: kind, path: name, artifact: "base.json", generated: data})
 	}
-	return files, envelopes
 }
 
-var notIdentifier = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
+func (p *planner) failed() bool { return model.HasErrors(p.Diagnostics) }
 
-func identifier(name, fallback string) string {
-	const most = 128
-	key := strings.Trim(notIdentifier.ReplaceAllString(name, "-"), "-.")
-	return cmp.Or(key[:min(len(key), most)], fallback)
+func (p *planner) report(severity model.Severity, code, file, format string, args ...any) {
+	p.Diagnostics = append(p.Diagnostics, model.Diagnostic{Severity: severity, Code: code, File: file, Message: fmt.Sprintf(format, args...)})
 }
 
-func quote(text string) string { return jsondoc.NewString(text).String() }
-
-// envelope is an entry of the manifest's content.
-type envelope struct {
-	kind, path, idKey, definitionID string
-	// artifact is what follows the kind in the artifact's path.
-	artifact string
+// leaveOut reports why a file is not in the package, and excludes it so that the compiler does not warn of it again.
+func (p *planner) leaveOut(name, format string, args ...any) {
+	p.leaveOutFor(name, model.Diagnostic{Message: fmt.Sprintf(format, args...)})
 }
 
-func (e envelope) String() string {
-	more := ""
-	switch {
-	case e.idKey != "":
-		more = `, "idKey": ` + quote(e.idKey)
-	case e.definitionID != "":
-		more = `, "definitionId": ` + quote(e.definitionID)
+// leaveOutFor is leaveOut for the faults that a reader or the compiler found. It shows the first few.
+func (p *planner) leaveOutFor(name string, faults ...model.Diagnostic) {
+	const most = 5
+	for i, fault := range faults[:min(len(faults), most)] {
+		fault.Severity, fault.Code, fault.File, fault.Message = model.SeverityWarning, CodeSkipped, cmp.Or(fault.File, name), "left out: "+fault.Message
+		if i == most-1 && len(faults) > most {
+			fault.Message += fmt.Sprintf(" (and %d more faults)", len(faults)-most)
+		}
+		p.Diagnostics = append(p.Diagnostics, fault)
 	}
-	return fmt.Sprintf(`    { "kind": %s, "sourcePath": %s, "artifactPath": %s%s }`, quote(e.kind),
-		quote(e.path), quote(e.kind+"/"+e.artifact), more)
+	p.excluded = append(p.excluded, name)
 }
 
-func manifest(key string, envelopes []envelope, server string) []byte {
-	lines := make([]string, len(envelopes))
-	for i, e := range envelopes {
-		lines[i] = e.String()
-	}
-	return fmt.Appendf(nil, `{
-  "$schema": %s,
-  "schemaVersion": 1,
-  "packageId": %s,
-  "version": "1.0.0",
-  "content": [
-%s
-  ]
-}
-`, quote(editorschema.URL(server, "package")), quote(key), strings.Join(lines, ",\n"))
-}
-
-func setting(key string, options Options) []byte {
-	return fmt.Appendf(nil, `{
-  "$schema": %s,
-  "schemaVersion": 1,
-  "settingId": "default",
-  "displayName": %s,
-  "packages": [{ "packageId": %s, "versionRange": "*" }]
-}
-`, quote(editorschema.URL(options.Server, "setting")), quote(options.Name), quote(key))
+func errorsOf(diagnostics []model.Diagnostic) []model.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d model.Diagnostic) bool { return d.Severity != model.SeverityError })
 }

@@ -22,20 +22,27 @@ func folderOf(files map[string]string) fstest.MapFS {
 	return folder
 }
 
-func initialise(t *testing.T, folder fstest.MapFS) (*content.Snapshot, []model.Diagnostic) {
+// apply writes a plan into a folder, and compiles that.
+func apply(t *testing.T, folder fstest.MapFS, options scaffold.Options) (scaffold.Result, compiler.Result) {
 	t.Helper()
-	files, diagnostics := scaffold.Plan(folder, options)
-	for _, file := range files {
-		require.NotContains(t, folder, file.Path)
+	plan := scaffold.Plan(folder, options)
+	require.False(t, model.HasErrors(plan.Diagnostics), "%v", plan.Diagnostics)
+	for _, file := range plan.Files {
+		require.Equal(t, file.Exists, folder[file.Path] != nil, file.Path)
 		folder[file.Path] = &fstest.MapFile{Data: file.Data}
 	}
 	result := compiler.Compile(folder, compiler.Options{})
-	for _, d := range result.Diagnostics {
-		require.Equal(t, "FILE_UNLISTED", d.Code, "only a file that was left out draws a diagnostic")
-	}
+	require.NotNil(t, result.Snapshot, "%v", result.Diagnostics)
+	return plan, result
+}
+
+func initialise(t *testing.T, folder fstest.MapFS) (*content.Snapshot, []model.Diagnostic) {
+	t.Helper()
+	plan, result := apply(t, folder, options)
+	require.Empty(t, result.Diagnostics)
 	require.Equal(t, "default", result.Setting)
 	require.Equal(t, options.Name, result.Presentation.DisplayName)
-	return result.Snapshot, diagnostics
+	return result.Snapshot, plan.Diagnostics
 }
 
 func TestEmptyFolder(t *testing.T) {
@@ -69,9 +76,9 @@ func TestRefusals(t *testing.T) {
 	for name, code := range map[string]string{
 		"package.json": "PACKAGE_EXISTS", "mod/package.json": "PACKAGE_EXISTS", "broken.json": "JSON_INVALID",
 	} {
-		files, diagnostics := scaffold.Plan(folderOf(map[string]string{name: "{"}), options)
-		require.Empty(t, files)
-		require.Len(t, diagnostics, 1)
-		require.Equal(t, code, diagnostics[0].Code)
+		plan := scaffold.Plan(folderOf(map[string]string{name: "{"}), options)
+		require.Empty(t, plan.Files)
+		require.Len(t, plan.Diagnostics, 1)
+		require.Equal(t, code, plan.Diagnostics[0].Code)
 	}
 }

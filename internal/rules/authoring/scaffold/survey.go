@@ -1,111 +1,110 @@
 package scaffold
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-const codeSkipped = "FILE_SKIPPED"
-
-// keyFields are tried in this order as the key of an array's items.
-var keyFields = []string{"id", "index", "key", "slug"}
-
-// folderContents is what a folder already holds.
-type folderContents struct {
-	hasData     bool
-	envelopes   []envelope
-	diagnostics []model.Diagnostic
+// dataFile is a file whose extension is that of a data format.
+type dataFile struct {
+	path  string
+	bytes []byte
+	// hashed lets the compilations of a plan share what they have read.
+	hashed compiler.File
+	// root is nil for a table, which is read once its key is known.
+	root *jsondoc.Value
 }
 
-func (f *folderContents) report(severity model.Severity, code, file, format string, args ...any) {
-	f.diagnostics = append(f.diagnostics, model.Diagnostic{Severity: severity, Code: code, File: file, Message: fmt.Sprintf(format, args...)})
-}
-
-func survey(folder fs.FS) *folderContents {
-	found := &folderContents{}
-	if _, err := fs.Lstat(folder, compiler.ManifestName); err == nil {
-		found.report(model.SeverityError, "PACKAGE_EXISTS", compiler.ManifestName, "this file is already there, and nothing is overwritten")
-		return found
+// survey lists the folder's files, and reports whether any of them is a data file.
+func (p *planner) survey() (hasData bool) {
+	_, err := fs.Lstat(p.folder, compiler.ManifestName)
+	switch {
+	case err == nil && !p.Update:
+		p.report(model.SeverityError, "PACKAGE_EXISTS", compiler.ManifestName,
+			"this file is already there, and nothing is overwritten; to add new files to it, use --update")
+		return false
+	case err != nil && p.Update:
+		p.report(model.SeverityError, "PACKAGE_NOT_FOUND", compiler.ManifestName, "there is no such file to update; leave out --update")
+		return false
+	}
+	p.files = compiler.ListFiles(p.folder, []string{"."})
+	if p.Update && !p.openExisting() {
+		return false
 	}
 	// The visitor reports each error itself, and returns none.
-	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	_ = fs.WalkDir(p.folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			found.report(model.SeverityError, "SOURCE_UNREADABLE", name, "%v", err)
-		case name == ".":
+			p.report(model.SeverityError, "SOURCE_UNREADABLE", name, "%v", err)
+		case name == "." || name == compiler.ManifestName:
 		case entry.IsDir() && (compiler.IsIgnoredFolder(entry.Name()) || strings.EqualFold(name, "settings")):
 			return fs.SkipDir
-		case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), !strings.EqualFold(path.Ext(name), ".json"):
+		case entry.IsDir(), compiler.IsIgnoredFile(entry.Name()):
 		case strings.EqualFold(entry.Name(), compiler.ManifestName):
-			found.report(model.SeverityError, "PACKAGE_EXISTS", name,
+			p.report(model.SeverityError, "PACKAGE_EXISTS", name,
 				"a package is already here, and a new one around it would hide it; choose another folder")
-		default:
-			found.hasData = true
-			found.read(folder, name, entry)
+		case formats.Of(name) != "" || isOtherSpreadsheet(name):
+			hasData = true
+			if !p.existing.covers(name) {
+				p.read(name, entry)
+			}
 		}
 		return nil
 	})
-	if found.hasData && found.envelopes == nil && !model.HasErrors(found.diagnostics) {
-		found.report(model.SeverityError, "NO_DEFINITIONS", "",
-			"none of the JSON files here holds definitions; mend one, or start in an empty folder")
-	}
-	return found
+	return hasData
 }
 
-func (f *folderContents) read(folder fs.FS, name string, entry fs.DirEntry) {
-	if !entry.Type().IsRegular() {
-		f.report(model.SeverityWarning, codeSkipped, name, "left out: a package cannot hold a symbolic link or a special file")
+func isOtherSpreadsheet(name string) bool {
+	return slices.Contains([]string{".xls", ".xlsb", ".xlsm", ".ods", ".numbers"}, strings.ToLower(path.Ext(name)))
+}
+
+func (p *planner) read(name string, entry fs.DirEntry) {
+	info, err := entry.Info()
+	switch {
+	case isOtherSpreadsheet(name):
+		p.leaveOut(name, "a spreadsheet must be saved as .xlsx or .csv")
+		return
+	case !entry.Type().IsRegular():
+		p.leaveOut(name, "a package cannot hold a symbolic link or a special file")
+		return
+	case err == nil && info.Size() > compiler.DefaultLimits.FileBytes:
+		p.leaveOut(name, "%v", model.OverLimit("its size in bytes", compiler.DefaultLimits.FileBytes, model.MaxFileBytes))
 		return
 	}
-	data, err := fs.ReadFile(folder, name)
+	data, err := fs.ReadFile(p.folder, name)
 	if err != nil {
-		f.report(model.SeverityError, "SOURCE_UNREADABLE", name, "%v", err)
+		p.report(model.SeverityError, "SOURCE_UNREADABLE", name, "%v", err)
 		return
 	}
-	file, faults := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true})
-	f.diagnostics = append(f.diagnostics, faults...)
-	if file.Root == nil {
+	file := &dataFile{path: name, bytes: data, hashed: compiler.FileOf(name, data)}
+	if formats.Of(name).IsTable() {
+		p.data = append(p.data, file)
 		return
 	}
-	stem := strings.TrimSpace(strings.TrimSuffix(entry.Name(), path.Ext(name)))
-	e := envelope{kind: strings.ToLower(stem), path: name, artifact: name}
-	isDefinition := func(member jsondoc.Member) bool {
-		return member.Value.Is(jsondoc.Object) || compiler.IsAnnotation(member)
+	document, faults := formats.Read(name, data, formats.Options{})
+	file.root = document.Root
+	switch {
+	case file.root != nil:
+		p.data = append(p.data, file)
+	case isTopJSON(name):
+		p.Diagnostics = append(p.Diagnostics, faults...)
+	default:
+		p.leaveOutFor(name, errorsOf(faults)...)
 	}
-	switch root := file.Root; {
-	case root.Is(jsondoc.Array):
-		i := slices.IndexFunc(keyFields, func(field string) bool { return isUnique(root.Items, field) })
-		if i < 0 {
-			f.report(model.SeverityWarning, codeSkipped, name,
-				`left out: none of the fields %s tells all its items apart; list it in package.json with its own "idKey"`,
-				strings.Join(keyFields, ", "))
-			return
-		}
-		e.idKey = keyFields[i]
-	case !root.Is(jsondoc.Object):
-		f.report(model.SeverityWarning, codeSkipped, name, "left out: it is %s, not an object or an array", root.Kind)
-		return
-	case slices.ContainsFunc(root.Members, func(member jsondoc.Member) bool { return !isDefinition(member) }):
-		e.definitionID = identifier(stem, "main")
-	}
-	f.envelopes = append(f.envelopes, e)
 }
 
-func isUnique(items []*jsondoc.Value, field string) bool {
-	seen := make(map[string]bool, len(items))
-	for _, item := range items {
-		key, ok := compiler.KeyText(item.GetFold(field))
-		if !ok || seen[key] {
-			return false
-		}
-		seen[key] = true
-	}
-	return true
+// isTopJSON reports whether a file is JSON, and directly in the folder.
+func isTopJSON(name string) bool { return path.Dir(name) == "." && formats.Of(name) == formats.JSON }
+
+// keepsFirstRules reports whether the folder must get the package that the first release
+// wrote for it, so that scripts reach the same revision: it is a flat folder of JSON.
+func (p *planner) keepsFirstRules() bool {
+	return !p.Infer && !p.Update && !slices.ContainsFunc(p.data, func(f *dataFile) bool { return !isTopJSON(f.path) })
 }

@@ -32,6 +32,8 @@ type Changes struct {
 	Unchanged, Unconfirmed int
 	// Clashes lists the entries of a PO file that were changed on both sides. Each has a warning too.
 	Clashes []Clash
+	// Undisplayed lists, by kind, the paths that a translated copy changes although they are no displayed texts.
+	Undisplayed map[string][]string
 	// Warnings are about texts that may not do what their translator meant.
 	Warnings []model.Diagnostic
 

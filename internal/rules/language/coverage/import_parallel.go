@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/model"
@@ -24,7 +24,7 @@ func (p pair) aligned() bool { return len(p.texts) == len(p.Items()) }
 // ImportParallel works out what a translated copy of a revision's data files
 // changes. The commonest rendering of a text becomes its translation; any other
 // becomes an override, as does a list of paragraphs that is divided differently.
-func (r *Report) ImportParallel(files []*jsondoc.File) *Changes {
+func (r *Report) ImportParallel(files []*formats.Document) *Changes {
 	changes := r.newChanges()
 	pairs := newParallel(r.inventory.snapshot, files, changes).pairs()
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -33,22 +34,23 @@ type parallel struct {
 
 // copied is one translated file.
 type copied struct {
-	*jsondoc.File
+	*formats.Document
 	// byField indexes its objects by the value of a field; "" is the key in a map file.
 	byField map[string]map[string]*jsondoc.Value
 	used    bool
 }
 
-func newParallel(snapshot *content.Snapshot, files []*jsondoc.File, changes *Changes) *parallel {
+func newParallel(snapshot *content.Snapshot, files []*formats.Document, changes *Changes) *parallel {
 	p := &parallel{snapshot: snapshot, changes: changes, byPath: map[string][]*copied{}, undeclared: map[string]map[string]bool{}}
 	for _, file := range files {
-		p.copies = append(p.copies, &copied{File: file, byField: map[string]map[string]*jsondoc.Value{}})
+		p.copies = append(p.copies, &copied{Document: file, byField: map[string]map[string]*jsondoc.Value{}})
 	}
 	return p
 }
 
 func (p *parallel) pairs() []pair {
 	var pairs []pair
+	p.changes.Undisplayed = map[string][]string{}
 	for _, kind := range p.snapshot.Kinds() {
 		for _, definition := range p.snapshot.Definitions(kind) {
 			pairs = append(pairs, p.pairsOf(definition)...)
@@ -62,6 +64,7 @@ func (p *parallel) pairs() []pair {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(p.undeclared)) {
 		paths := slices.Sorted(maps.Keys(p.undeclared[kind]))
+		p.changes.Undisplayed[kind] = paths
 		p.changes.warnf(model.Diagnostic{}, CodeNotDisplayed,
 			`left out: the copy of the kind %q also differs at %.400s; to translate those, `+
 				`list all the kind's displayed texts under "text" in a definition of kind "kinds", and import again`,

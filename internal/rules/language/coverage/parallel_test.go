@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
-	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
@@ -36,9 +36,9 @@ func compileSpells(t *testing.T, spells, patch string, french *translation.File)
 
 func importCopy(t *testing.T, snapshot *content.Snapshot, name, text string) *coverage.Changes {
 	t.Helper()
-	file, diagnostics := jsondoc.Read(name, []byte(text), jsondoc.Options{})
+	file, diagnostics := formats.Read(name, []byte(text), formats.Options{})
 	require.Empty(t, diagnostics)
-	return coverage.Of(snapshot).Report("fr", "en").ImportParallel([]*jsondoc.File{file})
+	return coverage.Of(snapshot).Report("fr", "en").ImportParallel([]*formats.Document{file})
 }
 
 func TestImportParallel(t *testing.T) {

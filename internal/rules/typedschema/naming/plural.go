@@ -31,13 +31,13 @@ var (
 )
 
 // singular returns a camel-case name with its last word in the singular.
-func singular(name string) string { return replaceLastWord(name, singularWord) }
+func singular(name string) string { return replaceLastWord(name, SingularWord) }
 
 // plural returns a camel-case name with its last word in the plural. Where that
 // would change nothing, it adds "List".
 func plural(name string) string {
 	last := strings.ToLower(lastWord.FindString(name))
-	if slices.Contains(uncountable, last) || singularWord(last) != last {
+	if slices.Contains(uncountable, last) || SingularWord(last) != last {
 		return name + "List"
 	}
 	return replaceLastWord(name, pluralWord)
@@ -52,7 +52,8 @@ func replaceLastWord(name string, replace func(string) string) string {
 	return strings.TrimSuffix(name, last) + replaced
 }
 
-func singularWord(word string) string {
+// SingularWord returns an English word, which is in lower case, in the singular.
+func SingularWord(word string) string {
 	for _, pair := range irregular {
 		if word == pair[0] || word == pair[1] {
 			return pair[0]
