@@ -51,6 +51,7 @@ type MutationResolver interface {
 	FactTake(ctx context.Context, input api.FactChangeInput) (*api.FactPayload, error)
 	FactSet(ctx context.Context, input api.FactSetInput) (*api.FactPayload, error)
 	PlayerDisplayNameSet(ctx context.Context, input api.PlayerDisplayNameSetInput) (*api.PlayerPayload, error)
+	PackageInit(ctx context.Context, input api.PackageInitInput) (*api.PackageInitPayload, error)
 	RulesetImport(ctx context.Context, input api.RulesetImportInput) (*api.RulesetImportPayload, error)
 	RulesetCurrentSet(ctx context.Context, input api.RulesetCurrentSetInput) (*api.RulesetCurrentSetPayload, error)
 	MarketVisit(ctx context.Context, input api.MarketVisitInput) (*api.MarketVisitPayload, error)
@@ -475,6 +476,20 @@ func (ec *executionContext) field_Mutation_menuRefresh_args(ctx context.Context,
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (api.MenuPlayerInput, error) {
 			return ec.unmarshalNMenuPlayerInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐMenuPlayerInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_packageInit_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.PackageInitInput, error) {
+			return ec.unmarshalNPackageInitInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐPackageInitInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3460,6 +3475,50 @@ func (ec *executionContext) fieldContext_Mutation_playerDisplayNameSet(ctx conte
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_playerDisplayNameSet_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_packageInit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_packageInit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().PackageInit(ctx, fc.Args["input"].(api.PackageInitInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.PackageInitPayload) graphql.Marshaler {
+			return ec.marshalNPackageInitPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐPackageInitPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_packageInit(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PackageInitPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_packageInit_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6621,6 +6680,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "playerDisplayNameSet":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_playerDisplayNameSet(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "packageInit":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_packageInit(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

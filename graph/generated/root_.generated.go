@@ -117,6 +117,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("MenuClickInput", ec.unmarshalInputMenuClickInput),
 			graphql.NewInputUnmarshaler("MenuOpenInput", ec.unmarshalInputMenuOpenInput),
 			graphql.NewInputUnmarshaler("MenuPlayerInput", ec.unmarshalInputMenuPlayerInput),
+			graphql.NewInputUnmarshaler("PackageInitInput", ec.unmarshalInputPackageInitInput),
 			graphql.NewInputUnmarshaler("PendingTradeResolveInput", ec.unmarshalInputPendingTradeResolveInput),
 			graphql.NewInputUnmarshaler("PendingTradeRetryInput", ec.unmarshalInputPendingTradeRetryInput),
 			graphql.NewInputUnmarshaler("PlayerDisplayNameSetInput", ec.unmarshalInputPlayerDisplayNameSetInput),
@@ -2307,6 +2308,58 @@ type FactEdge @access(to: [PLAYER, OPERATOR, BACKEND]) {
   cursor: String!
   "The entry."
   node: Fact!
+}
+`, BuiltIn: false},
+	{Name: "../init.graphqls", Input: `extend type Mutation {
+  """
+  Plans the files that make a folder of data into a package, as ` + "`" + `lorekeep init` + "`" + ` does. It stores and releases nothing:
+  add the files to the folder, and publish that. Codes: ` + "`" + `COMPILE_FAILED` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  packageInit("The folder." input: PackageInitInput!): PackageInitPayload! @access(to: [AUTHOR])
+}
+
+"A folder without a ` + "`" + `package.json` + "`" + `."
+input PackageInitInput {
+  "The folder's name, which gives the package its key."
+  name: String!
+  "Its JSON, YAML, CSV, TSV and .xlsx files, with paths from the folder."
+  files: [FileInput!]!
+  "The paths of its other files, such as images. Their bytes are not needed."
+  otherPaths: [String!]! = []
+  "Also guess references, keys of several fields, translations and assets."
+  infer: Boolean! = false
+  "The address of this server, which the files name so that editors can fetch their JSON Schemas."
+  url: String! = "http://127.0.0.1:4400"
+}
+
+"The result of ` + "`" + `packageInit` + "`" + `."
+type PackageInitPayload @access(to: [AUTHOR]) {
+  "The files to add to the folder; none if a diagnostic is an error."
+  files: [PlannedFile!]!
+  "What ` + "`" + `infer` + "`" + ` concluded from the data."
+  guesses: [InitGuess!]!
+  "The files that are left out and why, or the faults that prevent a package."
+  diagnostics: [Diagnostic!]!
+  "Why it was refused; empty on success."
+  userErrors: [UserError!]!
+}
+
+"A file that ` + "`" + `packageInit` + "`" + ` has planned."
+type PlannedFile @access(to: [AUTHOR]) {
+  "Its path from the folder."
+  path: String!
+  "Its content."
+  text: String!
+}
+
+"Something that ` + "`" + `packageInit` + "`" + ` concluded from the data."
+type InitGuess @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/authoring/scaffold.Guess") {
+  "The file, folder or field, such as ` + "`" + `moves.type_id` + "`" + `."
+  subject: String!
+  "What holds for it, such as ` + "`" + `refers to types` + "`" + `."
+  conclusion: String!
+  "What in the data shows that."
+  evidence: String!
 }
 `, BuiltIn: false},
 	{Name: "../library.graphqls", Input: `extend type Query {
@@ -8859,6 +8912,18 @@ func (ec *executionContext) childFields_HoldingDifference(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type HoldingDifference", field.Name)
 }
 
+func (ec *executionContext) childFields_InitGuess(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "subject":
+		return ec.fieldContext_InitGuess_subject(ctx, field)
+	case "conclusion":
+		return ec.fieldContext_InitGuess_conclusion(ctx, field)
+	case "evidence":
+		return ec.fieldContext_InitGuess_evidence(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type InitGuess", field.Name)
+}
+
 func (ec *executionContext) childFields_InventoryEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -9519,6 +9584,20 @@ func (ec *executionContext) childFields_PackageDependency(ctx context.Context, f
 	return nil, fmt.Errorf("no field named %q was found under type PackageDependency", field.Name)
 }
 
+func (ec *executionContext) childFields_PackageInitPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "files":
+		return ec.fieldContext_PackageInitPayload_files(ctx, field)
+	case "guesses":
+		return ec.fieldContext_PackageInitPayload_guesses(ctx, field)
+	case "diagnostics":
+		return ec.fieldContext_PackageInitPayload_diagnostics(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PackageInitPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PackageInitPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "hasNextPage":
@@ -9601,6 +9680,16 @@ func (ec *executionContext) childFields_PendingTradePayload(ctx context.Context,
 		return ec.fieldContext_PendingTradePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PendingTradePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PlannedFile(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "path":
+		return ec.fieldContext_PlannedFile_path(ctx, field)
+	case "text":
+		return ec.fieldContext_PlannedFile_text(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PlannedFile", field.Name)
 }
 
 func (ec *executionContext) childFields_Player(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

@@ -155,6 +155,7 @@ var rules = []rule{
 	subscription(staff, `tradeMade(`+game+`) { id }`),
 
 	mutation(authors, "revisionPublish", `files: $edition`),
+	mutation(authors, "packageInit", `name: "game", files: []`),
 	mutation(authors, "revisionRelease", game+`revision: "$revision"`),
 	mutation(authors, "releaseRollback", game+`revision: "$revision"`),
 	mutation(authors, "releaseSchedule", game+`revision: "$revision", at: "$later"`),

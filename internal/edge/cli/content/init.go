@@ -2,6 +2,7 @@ package content
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
-	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/scaffold"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -36,12 +36,14 @@ func InitCommand() *cobra.Command {
 		Example: "  lorekeep init my-game\n  lorekeep init my-tables --infer\n  lorekeep init my-tables --update",
 	}
 	asJSON := cli.JSONFlag(cmd)
+	limits := limitFlags(cmd)
 	var options scaffold.Options
 	cmd.Flags().StringVar(&options.Server, "url", "http://"+app.DefaultListen, "the server from which editors fetch the files' JSON Schemas")
 	cmd.Flags().BoolVar(&options.Infer, "infer", false, "also guess references, keys of several fields, translations and assets")
 	cmd.Flags().BoolVar(&options.Update, "update", false, "add to an existing package.json the files that it neither names nor excludes")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		done, err := initialise(args[0], options)
+		options.Limits = *limits
+		done, err := initialise(cmd.Context(), args[0], options)
 		if err != nil {
 			return err
 		}
@@ -53,7 +55,8 @@ func InitCommand() *cobra.Command {
 			return err
 		}
 		if slices.ContainsFunc(done.Diagnostics, func(d model.Diagnostic) bool { return d.Code == scaffold.CodeSkipped }) {
-			fmt.Fprintln(cmd.ErrOrStderr(), "To add a file that was left out, mend it, take it out of \"exclude\" in package.json, and use --update.")
+			fmt.Fprintln(cmd.ErrOrStderr(),
+				`To add a file that is left out, mend it, take it out of "exclude" in package.json, and use --update.`)
 		}
 		if !options.Update {
 			fmt.Fprintln(cmd.ErrOrStderr(), "It compiles. With a server running, `lorekeep publish` releases it.")
@@ -84,7 +87,7 @@ func (r initReport) print(out io.Writer, listsAdded bool) {
 }
 
 // initialise writes a folder's package. It then compiles a new one from the disk, with the settings that the folder already had.
-func initialise(dir string, options scaffold.Options) (initReport, error) {
+func initialise(ctx context.Context, dir string, options scaffold.Options) (initReport, error) {
 	absolute, err := filepath.Abs(dir)
 	if err == nil && !options.Update {
 		err = os.MkdirAll(dir, 0o777)
@@ -93,7 +96,7 @@ func initialise(dir string, options scaffold.Options) (initReport, error) {
 		return initReport{}, err
 	}
 	options.Name = filepath.Base(absolute)
-	plan := scaffold.Plan(os.DirFS(dir), options)
+	plan := scaffold.Plan(ctx, os.DirFS(dir), options)
 	done := initReport{
 		Created: []string{}, Updated: []string{}, Added: append([]string{}, plan.Added...), Guesses: append([]scaffold.Guess{}, plan.Guesses...),
 		Diagnostics: (&Build{Roots: []string{"."}, typed: []string{dir}}).Located(plan.Diagnostics),
@@ -112,7 +115,7 @@ func initialise(dir string, options scaffold.Options) (initReport, error) {
 	if plan.Files == nil || options.Update {
 		return done, nil
 	}
-	b, err := (&PackageSource{Setting: "default", Limits: &compiler.DefaultLimits}).Compile([]string{dir})
+	b, err := (&PackageSource{Setting: "default", Limits: &options.Limits}).Compile([]string{dir})
 	if err != nil {
 		return done, err
 	}

@@ -28,15 +28,19 @@ type PackageSource struct {
 
 // PackageFlags gives a command --setting and the compiler's limits.
 func PackageFlags(cmd *cobra.Command) *PackageSource {
-	config := app.DefaultConfig()
-	source := &PackageSource{Limits: &config.Publishing.Limits}
+	source := &PackageSource{Limits: limitFlags(cmd)}
 	cmd.Flags().StringVar(&source.Setting, "setting", "", "the setting's key; needed only when there are several")
+	return source
+}
+
+func limitFlags(cmd *cobra.Command) *compiler.Limits {
+	config := app.DefaultConfig()
 	for _, limit := range config.Limits() {
 		if slices.Contains([]model.LimitFlag{model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth}, limit.LimitFlag) {
 			cmd.Flags().Var(limit, limit.Flag, limit.Description)
 		}
 	}
-	return source
+	return &config.Publishing.Limits
 }
 
 // Build is a compilation, with the files that a server needs to repeat it.

@@ -76,12 +76,14 @@ func sizeOfChange(beforeJSON, afterJSON string) (size string, isLarge bool) {
 	case factor < 0:
 		return "other sign", true
 	case factor > limit:
-		return fmt.Sprintf("×%.4g", factor), true
+		return "×" + toOneDecimal(factor), true
 	case 1/factor > limit:
-		return fmt.Sprintf("÷%.4g", 1/factor), true
+		return "÷" + toOneDecimal(1/factor), true
 	}
-	return fmt.Sprintf("%+.3g%%", 100*(after-before)/math.Abs(before)), false
+	return fmt.Sprintf("%+.3g%%", 100*(factor-1)), false
 }
+
+func toOneDecimal(x float64) string { return strings.TrimSuffix(fmt.Sprintf("%.1f", x), ".0") }
 
 func (c change) definition() string { return c.kind + "/" + c.key }
 

@@ -51,7 +51,8 @@ func (r review) printChangeTables(out io.Writer) {
 		case c.Pointer == "" && c.Change != generated.ChangeTypeChanged:
 			others = append(others, []string{codeSpan(c.definition()), "", changeWord(c.Change), ""})
 		default:
-			others = append(others, []string{codeSpan(c.definition()), codeSpan(c.field), changeWord(c.Change), codeSpan(describeValues(c.FieldChange))})
+			values := codeSpan(describeValues(c.FieldChange))
+			others = append(others, []string{codeSpan(c.definition()), codeSpan(c.field), changeWord(c.Change), values})
 		}
 	}
 	for _, p := range r.diff.Packages {

@@ -39,7 +39,8 @@ type Limits struct {
 // DefaultLimits leaves ample room for the largest known games.
 var DefaultLimits = Limits{FileBytes: 16 << 20, Files: 50_000, BundleBytes: 256 << 20, Depth: jsondoc.DefaultMaxDepth}
 
-func (l Limits) withDefaults() Limits {
+// WithDefaults fills in the zero fields.
+func (l Limits) WithDefaults() Limits {
 	return Limits{
 		FileBytes:   cmp.Or(l.FileBytes, DefaultLimits.FileBytes),
 		Files:       cmp.Or(l.Files, DefaultLimits.Files),
@@ -71,7 +72,7 @@ func Compile(fsys fs.FS, options Options) Result { return Recompile(Result{}, fs
 // Recompile gives the same result as Compile, but shares with an earlier result whatever has not changed, which saves time and memory.
 // It can do so for the files of a NewFileList. Results that share their values must not be recompiled at the same time.
 func Recompile(previous Result, fsys fs.FS, options Options) Result {
-	files := newTree(fsys, options.Limits.withDefaults())
+	files := newTree(fsys, options.Limits.WithDefaults())
 	files.previous = previous
 	return compile(files, options)
 }
@@ -79,7 +80,7 @@ func Recompile(previous Result, fsys fs.FS, options Options) Result {
 // Gather is Compile, and also returns the files that were read: all that
 // another host needs to reach the same revision, and nothing else.
 func Gather(fsys fs.FS, options Options) (Result, map[string][]byte) {
-	files := newTree(fsys, options.Limits.withDefaults())
+	files := newTree(fsys, options.Limits.WithDefaults())
 	files.kept = map[string][]byte{}
 	return compile(files, options), files.kept
 }
@@ -87,7 +88,7 @@ func Gather(fsys fs.FS, options Options) (Result, map[string][]byte) {
 // FindNeeded returns the key of the setting, if it can be told, and the paths of the files that Compile would read.
 // It reads only the manifests and the settings. While one of those is unreadable, the list may be incomplete.
 func FindNeeded(fsys fs.FS, options Options) (setting string, paths []string) {
-	files, log := newTree(fsys, options.Limits.withDefaults()), &diagnostics{}
+	files, log := newTree(fsys, options.Limits.WithDefaults()), &diagnostics{}
 	found := discover(files, options.Roots, log)
 	if chosen := found.chooseSetting(options.Setting, log); chosen != nil {
 		setting, files.listOnly = chosen.key, true

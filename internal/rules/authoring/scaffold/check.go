@@ -24,7 +24,7 @@ func (p *planner) compile() bool {
 			p.report(model.SeverityError, "PATH_INVALID", "", "%v", err)
 			return false
 		}
-		p.compiled = compiler.Recompile(p.compiled, fsys, compiler.Options{})
+		p.compiled = compiler.Recompile(p.compiled, fsys, compiler.Options{Limits: p.Limits})
 		faults := slices.DeleteFunc(errorsOf(p.compiled.Diagnostics), func(d model.Diagnostic) bool { return d.Code == "SETTING_EMPTY" })
 		if len(faults) == 0 {
 			return true
@@ -102,7 +102,8 @@ func (p *planner) sourceAt(fault model.Diagnostic) *source {
 func (p *planner) renameBuiltIn(s *source, fault model.Diagnostic) {
 	renamed := "game-" + s.kind
 	fault.Severity, fault.Code = model.SeverityWarning, "KIND_RENAMED"
-	fault.Message = fmt.Sprintf("the kind is called %q, since %q is a built-in kind whose rules this data breaks: %s", renamed, s.kind, fault.Message)
+	fault.Message = fmt.Sprintf("the kind is called %q, since %q is a built-in kind whose rules this data breaks: %s",
+		renamed, s.kind, fault.Message)
 	p.Diagnostics, s.kind = append(p.Diagnostics, fault), renamed
 }
 

@@ -151,7 +151,11 @@ func (p *planner) readCopies(copies []translatedCopy) (documents []*formats.Docu
 			originals = []*source{{}}
 		}
 		for _, original := range originals {
-			document, faults := original.read(c.dataFile, original.idKeys...)
+			if !p.mayRead() {
+				return nil
+			}
+			document, faults := p.readAs(original, c.dataFile, original.idKeys...)
+			p.hold(document.ExpandedBytes)
 			if document.Root == nil {
 				p.leaveOutFor(c.path, errorsOf(faults)...)
 			} else {
@@ -186,6 +190,7 @@ func (p *planner) declareTexts(pathsByKind map[string][]string) {
 		}
 		paths = paths[:min(len(paths), max(0, mostPaths-len(list.Items)))]
 		list.Items = append(list.Items, textList(paths).Items...)
-		p.Guesses = append(p.Guesses, Guess{name, fmt.Sprintf("also displays %.300s", strings.Join(paths, ", ")), "a translated copy differs there"})
+		conclusion := fmt.Sprintf("also displays %.300s", strings.Join(paths, ", "))
+		p.Guesses = append(p.Guesses, Guess{name, conclusion, "a translated copy differs there"})
 	}
 }

@@ -154,18 +154,13 @@ func keysOfFiles(files []*dataFile) (keys []string, field string) {
 // addDefinitionFolder adds the envelope for the objects among a folder's files, and returns the files that are still to be listed.
 func (p *planner) addDefinitionFolder(dir string, objects, files []*dataFile) (rest []*dataFile) {
 	s := &source{kind: strings.ToLower(strings.TrimSpace(path.Base(dir))), folder: dir}
-	var extensions []string
-	for _, file := range objects {
-		s.files, extensions = append(s.files, file.path), append(extensions, path.Ext(file.path)[1:])
-	}
-	pattern := "*." + extensions[0]
-	if extensions = distinct(extensions); len(extensions) > 1 {
-		pattern = "*.{" + strings.Join(extensions, ",") + "}"
-	}
-	s.path = literalGlob(dir) + "/**/" + pattern
 	if dir == "." {
-		s.kind, s.path = strings.ToLower(p.packageKey), pattern
+		s.kind = strings.ToLower(p.packageKey)
 	}
+	for _, file := range objects {
+		s.files = append(s.files, file.path)
+	}
+	s.path = globOf(dir, s.files)
 	keys, field := keysOfFiles(objects)
 	s.keys = keys
 	if field != "" {
@@ -179,7 +174,8 @@ func (p *planner) addDefinitionFolder(dir string, objects, files []*dataFile) (r
 	for _, file := range files {
 		switch {
 		case isMarked(file):
-			p.report(model.SeverityWarning, CodeSkipped, file.path, `left out: in a folder of definitions, a name that starts with "_" marks another file`)
+			p.report(model.SeverityWarning, CodeSkipped, file.path,
+				`left out: in a folder of definitions, a name that starts with "_" marks another file`)
 		case !file.root.Is(jsondoc.Object):
 			rest = append(rest, file)
 		}

@@ -106,7 +106,8 @@ func (p *planner) chooseKey(r *rows) bool {
 	}
 	if r.idKeys != nil {
 		r.keys = keysOf(r.items, r.idKeys...)
-		r.guess("is keyed by "+strings.Join(r.idKeys, " and "), fmt.Sprintf("together they tell its %d rows apart, and none does alone", len(r.items)))
+		r.guess("is keyed by "+strings.Join(r.idKeys, " and "),
+			fmt.Sprintf("together they tell its %d rows apart, and none does alone", len(r.items)))
 	}
 	return r.idKeys != nil
 }

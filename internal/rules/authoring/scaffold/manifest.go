@@ -119,6 +119,23 @@ func addExcluded(envelopes []*jsondoc.Value, names []string) {
 // literalGlob returns a glob that matches a path. A manifest reads "\" as "/", so brackets do the escaping.
 var literalGlob = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]", "{", "?", "}", "?").Replace
 
+// globOf returns a glob for the files in and below a folder that have one of the extensions of some files. For "." it stays at the top.
+func globOf(dir string, files []string) string {
+	var extensions []string
+	for _, name := range files {
+		extensions = append(extensions, path.Ext(name)[1:])
+	}
+	extensions = distinct(extensions)
+	pattern := "*." + extensions[0]
+	if len(extensions) > 1 {
+		pattern = "*.{" + strings.Join(extensions, ",") + "}"
+	}
+	if dir == "." {
+		return pattern
+	}
+	return literalGlob(dir) + "/**/" + pattern
+}
+
 // freePath returns a name for a new file, with a number in it if the folder has the wanted one in any letter case.
 func (p *planner) freePath(wanted string) string {
 	name := wanted

@@ -58,7 +58,8 @@ func endsWith(words, end []string) bool {
 func sharedPrefixes(files []compiler.File) map[string]string {
 	stems := map[string][]string{}
 	for _, file := range files {
-		if formats.Of(file.Path) != "" && !compiler.IsIgnoredFile(path.Base(file.Path)) && file.Path != compiler.ManifestName && file.Path != kindsPath {
+		isOwn := file.Path == compiler.ManifestName || file.Path == kindsPath
+		if formats.Of(file.Path) != "" && !compiler.IsIgnoredFile(path.Base(file.Path)) && !isOwn {
 			stems[path.Dir(file.Path)] = append(stems[path.Dir(file.Path)], strings.ToLower(stemOf(file.Path)))
 		}
 	}

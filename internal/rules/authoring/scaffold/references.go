@@ -15,7 +15,7 @@ import (
 )
 
 // mostPaths bounds the references, and the texts, that are declared for one kind.
-const mostPaths = 200
+const mostPaths = 120
 
 // field is what the definitions of a kind hold at one path.
 type field struct {

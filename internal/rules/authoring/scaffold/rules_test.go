@@ -97,7 +97,7 @@ func TestKindsAndKeys(t *testing.T) {
 }
 
 func TestUnusableDataNeverGetsTheSampleGame(t *testing.T) {
-	plan := scaffold.Plan(folderOf(files{"a.csv": "id\n1\n1\n"}), options)
+	plan := scaffold.Plan(t.Context(), folderOf(files{"a.csv": "id\n1\n1\n"}), options)
 	require.Empty(t, plan.Files)
 	require.Equal(t, "NO_DEFINITIONS", plan.Diagnostics[1].Code)
 }
@@ -177,7 +177,7 @@ func TestUpdateAddsOnlyWhatIsNew(t *testing.T) {
 	})
 	apply(t, folder, inferring)
 	replaceIn(t, folder, "package.json", `"version"`, "// Raise it for each release.\n  \"version\"")
-	require.Equal(t, scaffold.Result{}, scaffold.Plan(folder, updating))
+	require.Equal(t, scaffold.Result{}, scaffold.Plan(t.Context(), folder, updating))
 
 	folder["foes/c.yml"] = &fstest.MapFile{Data: []byte("hp: 3")}
 	folder["pets.csv"] = &fstest.MapFile{Data: []byte("id,move_id\ncat,1\n")}
@@ -192,7 +192,7 @@ func TestUpdateAddsOnlyWhatIsNew(t *testing.T) {
 }
 
 func TestUpdateOfAPackageThatNeedsOthers(t *testing.T) {
-	plan := scaffold.Plan(folderOf(files{
+	plan := scaffold.Plan(t.Context(), folderOf(files{
 		"package.json": `{"packageId": "mod", "version": "1", "dependencies": [{"packageId": "base"}],
 			"content": [{"operation": "patch", "sourcePath": "fix.csv", "target": {"kind": "foes"}}]}`,
 		"fix.csv": "id,hp\nwolf,1\n", "pets.csv": "id\ncat\n",

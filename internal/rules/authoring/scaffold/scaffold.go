@@ -5,6 +5,7 @@ package scaffold
 
 import (
 	"cmp"
+	"context"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -38,6 +39,7 @@ type Options struct {
 	Infer bool
 	// Update adds to the folder's manifest the files that it neither names nor excludes.
 	Update bool
+	Limits compiler.Limits
 }
 
 // File is a file to write.
@@ -69,6 +71,8 @@ type Result struct {
 type planner struct {
 	Options
 	Result
+	// stopped returns why the plan is no longer wanted, or nil.
+	stopped    func() error
 	folder     fs.FS
 	packageKey string
 	// existing is nil unless a manifest is updated.
@@ -76,7 +80,9 @@ type planner struct {
 	// files has all that the folder holds, and data the files for which no envelope exists yet.
 	files []compiler.File
 	data  []*dataFile
-	// copies holds the data files that translate others, by their language's folder name.
+	// heldBytes is about how much the data files hold once they are unpacked.
+	heldBytes int64
+	// copies holds the data files that translate others, by the folder of their language.
 	copies map[string][]translatedCopy
 
 	sources []*source
@@ -89,9 +95,10 @@ type planner struct {
 }
 
 // Plan returns the files to write in a folder.
-func Plan(folder fs.FS, options Options) Result {
+func Plan(ctx context.Context, folder fs.FS, options Options) Result {
+	options.Limits = options.Limits.WithDefaults()
 	p := &planner{
-		Options: options, folder: folder, packageKey: identifier(options.Name, "my-game"),
+		Options: options, stopped: ctx.Err, folder: folder, packageKey: identifier(options.Name, "my-game"),
 		declarations: jsondoc.NewObject(), sourceLocale: model.DefaultLocale,
 	}
 	hasData := p.survey()
@@ -104,6 +111,9 @@ func Plan(folder fs.FS, options Options) Result {
 	}
 	if !p.failed() && len(p.sources)+len(p.excluded) > 0 {
 		p.Files = p.plannedFiles()
+	}
+	if err := ctx.Err(); err != nil {
+		p.report(model.SeverityError, "SOURCE_UNREADABLE", "", "%v", err)
 	}
 	if p.failed() {
 		return Result{Diagnostics: p.Diagnostics}
@@ -123,7 +133,8 @@ func (p *planner) planData() {
 		return
 	}
 	if len(p.sources) == 0 && !p.Update {
-		p.report(model.SeverityError, "NO_DEFINITIONS", "", "none of the data files here holds definitions; mend one, or start in an empty folder")
+		p.report(model.SeverityError, "NO_DEFINITIONS", "",
+			"none of the data files here holds definitions; mend one, or start in an empty folder")
 		return
 	}
 	if p.Infer && len(p.sources) > 0 {
@@ -161,7 +172,7 @@ func (p *planner) addStarter() {
 	}
 }
 
-func (p *planner) failed() bool { return model.HasErrors(p.Diagnostics) }
+func (p *planner) failed() bool { return p.stopped() != nil || model.HasErrors(p.Diagnostics) }
 
 func (p *planner) report(severity model.Severity, code, file, format string, args ...any) {
 	p.Diagnostics = append(p.Diagnostics, model.Diagnostic{Severity: severity, Code: code, File: file, Message: fmt.Sprintf(format, args...)})
@@ -176,7 +187,8 @@ func (p *planner) leaveOut(name, format string, args ...any) {
 func (p *planner) leaveOutFor(name string, faults ...model.Diagnostic) {
 	const most = 5
 	for i, fault := range faults[:min(len(faults), most)] {
-		fault.Severity, fault.Code, fault.File, fault.Message = model.SeverityWarning, CodeSkipped, cmp.Or(fault.File, name), "left out: "+fault.Message
+		fault.Severity, fault.Code = model.SeverityWarning, CodeSkipped
+		fault.File, fault.Message = cmp.Or(fault.File, name), "left out: "+fault.Message
 		if i == most-1 && len(faults) > most {
 			fault.Message += fmt.Sprintf(" (and %d more faults)", len(faults)-most)
 		}

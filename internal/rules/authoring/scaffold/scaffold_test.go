@@ -25,7 +25,7 @@ func folderOf(files map[string]string) fstest.MapFS {
 // apply writes a plan into a folder, and compiles that.
 func apply(t *testing.T, folder fstest.MapFS, options scaffold.Options) (scaffold.Result, compiler.Result) {
 	t.Helper()
-	plan := scaffold.Plan(folder, options)
+	plan := scaffold.Plan(t.Context(), folder, options)
 	require.False(t, model.HasErrors(plan.Diagnostics), "%v", plan.Diagnostics)
 	for _, file := range plan.Files {
 		require.Equal(t, file.Exists, folder[file.Path] != nil, file.Path)
@@ -76,7 +76,7 @@ func TestRefusals(t *testing.T) {
 	for name, code := range map[string]string{
 		"package.json": "PACKAGE_EXISTS", "mod/package.json": "PACKAGE_EXISTS", "broken.json": "JSON_INVALID",
 	} {
-		plan := scaffold.Plan(folderOf(map[string]string{name: "{"}), options)
+		plan := scaffold.Plan(t.Context(), folderOf(map[string]string{name: "{"}), options)
 		require.Empty(t, plan.Files)
 		require.Len(t, plan.Diagnostics, 1)
 		require.Equal(t, code, plan.Diagnostics[0].Code)

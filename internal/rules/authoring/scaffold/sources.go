@@ -112,16 +112,15 @@ func (p *planner) sheetsIn(file *dataFile) (found []*rows) {
 	return found
 }
 
-func (s *source) read(file *dataFile, keyColumns ...string) (*formats.Document, []model.Diagnostic) {
-	return formats.Read(file.path, file.bytes, formats.Options{Sheet: s.sheet, KeyColumns: keyColumns, SourceLocale: model.DefaultLocale})
-}
-
 // readTable reads a table whose key is not known yet. It returns nothing if the table has a fault.
 func (p *planner) readTable(s *source, file *dataFile) []*rows {
-	document, faults := s.read(file)
+	if !p.mayRead() {
+		return nil
+	}
+	document, faults := p.readAs(s, file)
 	if document.Table != nil && !slices.ContainsFunc(document.Table.Columns, func(c *formats.Column) bool { return isUsualKey(c.Header) }) {
 		// A wide title may have been taken for the header.
-		if keyed, found := s.read(file, "id"); keyed.Table != nil && len(keyed.Table.Columns) > 1 {
+		if keyed, found := p.readAs(s, file, "id"); keyed.Table != nil && len(keyed.Table.Columns) > 1 {
 			document, faults = keyed, found
 		}
 	}
@@ -129,6 +128,7 @@ func (p *planner) readTable(s *source, file *dataFile) []*rows {
 		p.leaveOutRows(s, errorsOf(faults))
 		return nil
 	}
+	p.hold(document.ExpandedBytes)
 	return []*rows{{source: s, file: file, items: document.Root.Items, table: document.Table}}
 }
 
@@ -150,7 +150,7 @@ func (p *planner) addRows(r *rows) {
 		return
 	}
 	if r.table != nil {
-		document, found := r.read(r.file, r.idKeys...)
+		document, found := p.readAs(r.source, r.file, r.idKeys...)
 		if document.Root == nil {
 			p.leaveOutRows(r.source, errorsOf(found))
 			return

@@ -68,14 +68,16 @@ func isOtherSpreadsheet(name string) bool {
 func (p *planner) read(name string, entry fs.DirEntry) {
 	info, err := entry.Info()
 	switch {
+	case !p.mayRead():
+		return
 	case isOtherSpreadsheet(name):
 		p.leaveOut(name, "a spreadsheet must be saved as .xlsx or .csv")
 		return
 	case !entry.Type().IsRegular():
 		p.leaveOut(name, "a package cannot hold a symbolic link or a special file")
 		return
-	case err == nil && info.Size() > compiler.DefaultLimits.FileBytes:
-		p.leaveOut(name, "%v", model.OverLimit("its size in bytes", compiler.DefaultLimits.FileBytes, model.MaxFileBytes))
+	case err == nil && info.Size() > p.Limits.FileBytes:
+		p.leaveOut(name, "%v", model.OverLimit("its size in bytes", p.Limits.FileBytes, model.MaxFileBytes))
 		return
 	}
 	data, err := fs.ReadFile(p.folder, name)
@@ -84,11 +86,13 @@ func (p *planner) read(name string, entry fs.DirEntry) {
 		return
 	}
 	file := &dataFile{path: name, bytes: data, hashed: compiler.FileOf(name, data)}
+	p.hold(int64(len(data)))
 	if formats.Of(name).IsTable() {
 		p.data = append(p.data, file)
 		return
 	}
-	document, faults := formats.Read(name, data, formats.Options{})
+	document, faults := p.readAs(&source{}, file)
+	p.hold(document.ExpandedBytes)
 	file.root = document.Root
 	switch {
 	case file.root != nil:
@@ -98,6 +102,25 @@ func (p *planner) read(name string, entry fs.DirEntry) {
 	default:
 		p.leaveOutFor(name, errorsOf(faults)...)
 	}
+}
+
+// hold counts data that stays in memory, and fails once when it is more than a bundle may hold.
+func (p *planner) hold(bytes int64) {
+	limit := p.Limits.BundleBytes
+	if p.heldBytes <= limit && p.heldBytes+bytes > limit {
+		p.report(model.SeverityError, string(model.LimitExceeded), "", "%v",
+			model.OverLimit("the size in bytes of the data", limit, model.MaxBundleBytes))
+	}
+	p.heldBytes += bytes
+}
+
+func (p *planner) mayRead() bool { return p.stopped() == nil && p.heldBytes <= p.Limits.BundleBytes }
+
+// readAs reads a file in the way that a source would.
+func (p *planner) readAs(s *source, file *dataFile, keyColumns ...string) (*formats.Document, []model.Diagnostic) {
+	return formats.Read(file.path, file.bytes, formats.Options{
+		Sheet: s.sheet, KeyColumns: keyColumns, SourceLocale: model.DefaultLocale, MaxDepth: p.Limits.Depth, MaxFileBytes: p.Limits.FileBytes,
+	})
 }
 
 // isTopJSON reports whether a file is JSON, and directly in the folder.

@@ -45,7 +45,8 @@ func (p *planner) openExisting() bool {
 	e := &existingPackage{manifest: p.readEdited(compiler.ManifestName)}
 	p.existing, p.packageKey = e, e.manifest.root.GetFold("packageId").Str()
 	if p.packageKey == "" && !p.failed() {
-		p.report(model.SeverityError, "PACKAGE_MANIFEST_INVALID", compiler.ManifestName, `it has no "packageId", so it is not a package's manifest`)
+		p.report(model.SeverityError, "PACKAGE_MANIFEST_INVALID", compiler.ManifestName,
+			`it has no "packageId", so it is not a package's manifest`)
 	}
 	e.needsOthers = len(e.manifest.root.GetFold("dependencies").Elements()) > 0
 	for _, envelope := range e.envelopes() {

@@ -7,6 +7,9 @@ import type { FileDiagnosticFragment } from './publish.generated'
 const linesAround = 2
 const longestLine = 200
 
+/** In a workbook, the line is a row, which the message names. */
+const hasSourceLine = ({ file, line }: FileDiagnosticFragment) => line > 0 && !/\.xlsx$/i.test(file)
+
 export function Diagnostics({ diagnostics, folder }: { diagnostics: FileDiagnosticFragment[]; folder: Folder }) {
   const [shown, setShown] = useState(50)
   const visible = diagnostics.slice(0, shown)
@@ -28,13 +31,13 @@ function FileDiagnostics({ file, folder, diagnostics }: { file: string; folder: 
       const found = folder.files.get(file)
       return found ? (await textOf(found)).split(/\r\n|\r|\n/) : []
     },
-    enabled: diagnostics.some(({ line }) => line > 0),
+    enabled: diagnostics.some(hasSourceLine),
     staleTime: Infinity,
   })
   return (
     <Card title={file ? <code>{file}</code> : 'The whole folder'}>
       {diagnostics.map((diagnostic, index) =>
-        diagnostic.line > 0 ? (
+        hasSourceLine(diagnostic) ? (
           <Source key={index} diagnostic={diagnostic} lines={lines} />
         ) : (
           <Message key={index} diagnostic={diagnostic} />
@@ -51,7 +54,7 @@ function Message({ diagnostic }: { diagnostic: FileDiagnosticFragment }) {
         <Badge tone={diagnostic.severity === 'ERROR' ? 'bad' : 'warn'}>{words(diagnostic.severity)}</Badge>
         <code className="muted">
           {diagnostic.code}
-          {diagnostic.line > 0 && ` at ${diagnostic.line}:${diagnostic.column}`}
+          {hasSourceLine(diagnostic) && ` at ${diagnostic.line}:${diagnostic.column}`}
         </code>
       </div>
       <p>{diagnostic.message}</p>

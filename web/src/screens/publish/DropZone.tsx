@@ -30,7 +30,7 @@ export function DropZone({ folder, onFolder }: { folder: Folder | undefined; onF
           <p className="muted">
             {folder
               ? 'After an edit, drop it again.'
-              : 'A package, or a folder of packages. You see what would change before anything does.'}
+              : 'A package, a folder of packages, or a folder of spreadsheets, YAML or JSON. You see what would change before anything does.'}
           </p>
         </div>
         <Button onClick={() => input.current?.click()}>Choose a folder</Button>

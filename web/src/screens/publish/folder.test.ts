@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readPicked } from './folder'
+import { readPicked, withFiles } from './folder'
 
 function picked(files: Record<string, string>): FileList {
   return Object.entries(files).map(([path, text]) =>
@@ -26,6 +26,12 @@ test('a folder lists its files and settings, without hidden files', async () => 
   expect(folder).toMatchObject({ roots: ['game'], settings: ['orbs'] })
 })
 
-test('a folder without a manifest is refused with a message that names the file', async () => {
-  await expect(readPicked(picked({ 'game/spells.json': '{}' }))).rejects.toThrow('package.json')
+test('a folder without a manifest becomes a package with the files that init plans', async () => {
+  const folder = await readPicked(picked({ 'game/spells.csv': 'id' }))
+  expect(folder).toMatchObject({ roots: ['game'], hasManifest: false })
+  const planned = [
+    { path: 'package.json', text: '{}' },
+    { path: 'settings/default.json', text: '{"settingId": "default"}' },
+  ]
+  expect(await withFiles(folder, planned)).toMatchObject({ roots: ['game'], hasManifest: true, settings: ['default'] })
 })

@@ -6,6 +6,8 @@ export interface Folder {
   files: Map<string, File>
   /** The keys of the settings that it seems to hold. */
   settings: string[]
+  /** False if neither it nor a folder directly in it has a package.json. Then it is one root. */
+  hasManifest: boolean
 }
 
 type Found = [path: string, file: File]
@@ -37,20 +39,28 @@ export function readPicked(files: FileList): Promise<Folder> {
   )
 }
 
+/** Returns a folder of one root with more files in it, whose paths start at that root. */
+export function withFiles(folder: Folder, files: { path: string; text: string }[]): Promise<Folder> {
+  return read([...folder.files, ...files.map(({ path, text }): Found => [`${folder.roots[0]}/${path}`, new File([text], path)])])
+}
+
 export const textOf = async (file: File) => decode(new Uint8Array(await file.arrayBuffer()))
 
 let foldersRead = 0
 
 async function read(found: Found[]): Promise<Folder> {
   const manifests = found.filter(([path]) => /^([^/]+\/){1,2}package\.json$/i.test(path))
-  if (manifests.length === 0) throw new Error('Neither that folder nor one directly in it has a package.json. “lorekeep init” writes one.')
+  const roots = [...new Set((manifests.length > 0 ? manifests : found).map(([path]) => path.slice(0, path.indexOf('/'))))]
+  if (roots.length === 0) throw new Error('That folder is empty. “lorekeep init” writes a small game into it.')
+  if (manifests.length === 0 && roots.length > 1) throw new Error('None of those folders has a package.json. Drop one of them alone.')
   const settingFolders = manifests.map(([path]) => path.toLowerCase().replace(/package\.json$/, 'settings/'))
   const isSetting = (path: string) => path.endsWith('.json') && settingFolders.some((folder) => path.startsWith(folder))
   const settings = await Promise.all(found.filter(([path]) => isSetting(path.toLowerCase())).map(([, file]) => textOf(file)))
   foldersRead++
   return {
     id: foldersRead,
-    roots: [...new Set(manifests.map(([path]) => path.slice(0, path.indexOf('/'))))],
+    roots,
+    hasManifest: manifests.length > 0,
     files: new Map(found),
     settings: [...new Set(settings.flatMap((text) => /"settingId"\s*:\s*"([^"]+)"/i.exec(text)?.[1] ?? []))].sort(),
   }
@@ -60,6 +70,8 @@ function decode(bytes: Uint8Array): string {
   const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8'
   return new TextDecoder(encoding).decode(bytes)
 }
+
+export const readBase64 = async (file: File) => toBase64(new Uint8Array(await file.arrayBuffer()))
 
 export function toBase64(bytes: Uint8Array): string {
   const chunk = 0x8000

@@ -10,6 +10,7 @@ import { Button, ErrorNotice, Loading, Meter, Notice, Page, plural, Select, Text
 import { Diagnostics } from './Diagnostics'
 import { DropZone } from './DropZone'
 import type { Folder } from './folder'
+import { Init } from './Init'
 import { PublishFolderDocument, type PublishFolderMutation } from './publish.generated'
 import { Upload, type Progress } from './upload'
 import './publish.css'
@@ -22,7 +23,10 @@ export default function Publish() {
   return (
     <Page title="Publish" description="Compile a folder of packages, and release it on a channel.">
       <DropZone folder={folder} onFolder={setFolder} />
-      {folder && <Review folder={folder} note={note} setNote={setNote} />}
+      {folder?.hasManifest && <Review folder={folder} note={note} setNote={setNote} />}
+      {folder && !folder.hasManifest && (
+        <Init key={folder.id} folder={folder} review={(made) => <Review folder={made} note={note} setNote={setNote} />} />
+      )}
     </Page>
   )
 }

@@ -2,7 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js'
 import { bytesToHex } from '@noble/hashes/utils.js'
 import { fetchOk } from '@/api/client'
 import type { RevisionPublishInput } from '@/api/schema.generated'
-import { toBase64, type Folder } from './folder'
+import { readBase64, type Folder } from './folder'
 
 export interface Progress {
   sentBytes: number
@@ -96,8 +96,6 @@ export class Upload {
 }
 
 export const blobAddress = (setting: string, sha256: string) => `/blobs/${encodeURIComponent(setting)}/${sha256}`
-
-const readBase64 = async (file: File) => toBase64(new Uint8Array(await file.arrayBuffer()))
 
 /** crypto.subtle is missing on plain HTTP, and cannot hash a stream. */
 export async function hash(file: File): Promise<string> {
