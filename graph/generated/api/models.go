@@ -10,6 +10,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/scaffold"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/markets"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
@@ -572,6 +573,32 @@ type MenuPlayerPayload struct {
 	UserErrors []model.UserError `json:"userErrors"`
 }
 
+// A folder without a `package.json`.
+type PackageInitInput struct {
+	// The folder's name, which gives the package its key.
+	Name string `json:"name"`
+	// Its JSON, YAML, CSV, TSV and .xlsx files, with paths from the folder.
+	Files []*FileInput `json:"files"`
+	// The paths of its other files, such as images. Their bytes are not needed.
+	OtherPaths []string `json:"otherPaths"`
+	// Also guess references, keys of several fields, translations and assets.
+	Infer bool `json:"infer"`
+	// The address of this server, which the files name so that editors can fetch their JSON Schemas.
+	URL string `json:"url"`
+}
+
+// The result of `packageInit`.
+type PackageInitPayload struct {
+	// The files to add to the folder; none if a diagnostic is an error.
+	Files []*PlannedFile `json:"files"`
+	// What `infer` concluded from the data.
+	Guesses []*scaffold.Guess `json:"guesses"`
+	// The files that are left out and why, or the faults that prevent a package.
+	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty on success.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
 // Where a pending trade stands now. With neither trade and no error, it was released.
 type PendingTradePayload struct {
 	// The trade, if it is settled.
@@ -604,6 +631,14 @@ type PendingTradeRetryInput struct {
 	Channel *string `json:"channel,omitempty"`
 	// The trade's `key`.
 	Trade string `json:"trade"`
+}
+
+// A file that `packageInit` has planned.
+type PlannedFile struct {
+	// Its path from the folder.
+	Path string `json:"path"`
+	// Its content.
+	Text string `json:"text"`
 }
 
 // A name for a player.
