@@ -2,7 +2,15 @@
 // compiling the program needs no Node.
 package web
 
-import "embed"
+import (
+	"embed"
+	"io/fs"
+)
 
 //go:embed dist
 var built embed.FS
+
+var (
+	dist, _   = fs.Sub(built, "dist")
+	dashboard = siteOf(dist)
+)

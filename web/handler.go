@@ -38,21 +38,23 @@ type file struct {
 	gzipped     []byte
 }
 
-// files holds each built file by its address. A file is compressed when it is first requested.
-var files = sync.OnceValue(func() map[string]func() file {
-	// The pattern is well formed, which is all that Glob checks.
-	assets, _ := fs.Glob(built, "dist"+assetPrefix+"*")
-	all := map[string]func() file{"/": lazily("dist/index.html")}
-	for _, name := range assets {
-		all[strings.TrimPrefix(name, "dist")] = lazily(name)
-	}
-	return all
-})
+// site holds each file of a build by its address. A file is compressed when it is first requested.
+type site map[string]func() file
 
-func lazily(name string) func() file {
+func siteOf(build fs.FS) site {
+	// The pattern is well formed, which is all that Glob checks.
+	assets, _ := fs.Glob(build, path.Join(".", assetPrefix, "*"))
+	files := site{"/": lazily(build, "index.html")}
+	for _, name := range assets {
+		files["/"+name] = lazily(build, name)
+	}
+	return files
+}
+
+func lazily(build fs.FS, name string) func() file {
 	return sync.OnceValue(func() file {
 		// Neither reading an embedded file nor writing to memory can fail.
-		plain, _ := built.ReadFile(name)
+		plain, _ := fs.ReadFile(build, name)
 		var packed bytes.Buffer
 		writer := gzip.NewWriter(&packed)
 		_, _ = writer.Write(plain)
@@ -63,20 +65,23 @@ func lazily(name string) func() file {
 
 // Handler serves the dashboard at "/". A browser that opens an unknown address
 // gets the dashboard too, which routes it; any other client gets 404.
-func Handler() http.Handler { return http.HandlerFunc(serve) }
+func Handler() http.Handler { return dashboard }
 
-func serve(w http.ResponseWriter, r *http.Request) {
+// BuildHandler serves another embedded build of Vite, in the same way and under the same policy as the dashboard.
+func BuildHandler(build fs.FS) http.Handler { return siteOf(build) }
+
+func (files site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isAsset := strings.HasPrefix(r.URL.Path, assetPrefix)
-	load, found := files()[r.URL.Path]
+	load, found := files[r.URL.Path]
 	if !found && !isAsset && strings.Contains(r.Header.Get("Accept"), "text/html") {
-		load, found = files()["/"]
+		load, found = files["/"]
 	}
 	switch {
 	case !found:
 		http.NotFound(w, r)
 	case r.Method != http.MethodGet && r.Method != http.MethodHead:
 		w.Header().Set("Allow", "GET, HEAD")
-		http.Error(w, "this is the dashboard; the API is at /graphql", http.StatusMethodNotAllowed)
+		http.Error(w, "this is a web page; the API is at /graphql", http.StatusMethodNotAllowed)
 	case isAsset:
 		// An asset's name holds its hash.
 		load().send(w, r, "public, max-age=31536000, immutable")

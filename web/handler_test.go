@@ -37,8 +37,8 @@ func TestOnlyABrowserGetsTheDashboardAtAnUnknownAddress(t *testing.T) {
 }
 
 func TestEveryFileIsTypedGuardedAndCached(t *testing.T) {
-	require.Greater(t, len(files()), 1)
-	for address := range files() {
+	require.Greater(t, len(dashboard), 1)
+	for address := range dashboard {
 		header := ask("GET", address, nil).Header()
 		require.NotEmpty(t, header.Get("Content-Type"), address)
 		require.Contains(t, header.Get("Content-Security-Policy"), "default-src 'none'")

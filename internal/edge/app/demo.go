@@ -10,6 +10,9 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
+// DemoPagePath is where a demo serves the web page that plays the example game.
+const DemoPagePath = "/example"
+
 // loadDemo sets the example game up once. A later start keeps the changes that users have made.
 func (a *App) loadDemo(ctx context.Context) error {
 	ctx = access.AsServer(ctx)

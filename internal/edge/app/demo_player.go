@@ -2,8 +2,10 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -17,6 +19,19 @@ var demoKit = []model.Posting{
 	{Asset: model.ItemAsset("copper"), Delta: 40},
 	{Asset: model.ItemAsset("kelp"), Delta: 7},
 	{Asset: model.ItemAsset("pearl"), Delta: 3},
+}
+
+// DemoToken mints a token of the demo's player. A token is valid only as long as the key that minted it, so this needs the admin key.
+func (a *App) DemoToken(ctx context.Context, adminKey string) (string, error) {
+	admin, err := a.Access.Authenticate(ctx, adminKey)
+	if err != nil {
+		return "", err
+	}
+	if !admin.Has(model.RoleBackend) {
+		return "", errors.New("the admin key may not mint player tokens")
+	}
+	token, _, err := a.Access.MintToken(access.With(ctx, admin), DemoPlayer, access.MaxTokenLife)
+	return token, err
 }
 
 // equipDemoPlayer grants each part of the kit once. A holding that was spent to

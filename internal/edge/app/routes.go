@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/lorekeep/lorekeep/examples"
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/graph/metered"
 	"github.com/lorekeep/lorekeep/internal/edge/http/blobapi"
@@ -19,6 +20,11 @@ func (a *App) routes(edge *server.Server) http.Handler {
 	api := server.Endpoint{Executor: edge.NewExecutor(metered.Wrap(a.resolver().Executable(), &a.Lists), rules), Basis: a.basis}
 	mux := http.NewServeMux()
 	mux.Handle("/", web.Handler())
+	if a.config.Demo {
+		page := http.StripPrefix(DemoPagePath, web.BuildHandler(examples.Web))
+		mux.Handle(DemoPagePath+"/{$}", page)
+		mux.Handle(DemoPagePath+"/assets/", page)
+	}
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
 	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
 	mux.Handle(blobapi.Route, blobapi.Handler(edge, a.Blobs))

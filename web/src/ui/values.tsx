@@ -40,8 +40,8 @@ export function Stat({ label, value, hint }: { label: string; value: ReactNode; 
 export function Facts({ items }: { items: [label: string, value: ReactNode][] }) {
   return (
     <dl className="facts">
-      {items.map(([label, value]) => (
-        <div key={label}>
+      {items.map(([label, value], index) => (
+        <div key={index}>
           <dt>{label}</dt>
           <dd>{value}</dd>
         </div>

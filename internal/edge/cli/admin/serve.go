@@ -37,7 +37,7 @@ func ServeCommand() *cobra.Command {
 		if err != nil {
 			return errors.Join(err, running.Close())
 		}
-		greet(cmd.OutOrStdout(), running.URL, config)
+		greet(cmd.Context(), cmd.OutOrStdout(), running, config)
 		return errors.Join(serveUntilDone(cmd.Context(), running, keepPublishing), running.Close())
 	}
 	return cmd

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -11,9 +12,13 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 )
 
-func greet(out io.Writer, url string, config app.Config) {
+func greet(ctx context.Context, out io.Writer, running *app.App, config app.Config) {
+	url := running.URL
 	fmt.Fprintf(out, "Lorekeep is listening on %s\n\n", url)
 	fmt.Fprintf(out, "  Dashboard  %s\n", dashboardLink(url, config))
+	if config.Demo {
+		fmt.Fprintf(out, "  Example    %s\n", demoPageLink(ctx, running, config))
+	}
 	fmt.Fprintf(out, "  GraphQL    %s/graphql\n", url)
 	keyPath := app.AdminKeyPath(config.Database.DataDir)
 	switch saved, _ := app.ReadAdminKey(config.Database.DataDir); {
@@ -30,19 +35,38 @@ func greet(out io.Writer, url string, config app.Config) {
 	}
 }
 
-// dashboardLink signs in by itself for a demo that only this machine can reach.
-// The key is in the fragment, which a browser sends to no server.
+// dashboardLink signs in by itself if it may. The key is in the fragment, which a browser sends to no server.
 func dashboardLink(address string, config app.Config) string {
-	if !config.Demo || !isLoopbackListen(config.Listen) {
-		return address + "/"
-	}
-	// Without a readable key, the link leads to the sign-in form.
-	saved, _ := app.ReadAdminKey(config.Database.DataDir)
-	key := cmp.Or(config.AdminKey, saved)
+	key := keyForLinks(config)
 	if key == "" {
 		return address + "/"
 	}
 	return address + "/#key=" + url.QueryEscape(key)
+}
+
+// demoPageLink holds a token of the demo's player if it may. Without one, the page asks for a token.
+func demoPageLink(ctx context.Context, running *app.App, config app.Config) string {
+	link := running.URL + app.DemoPagePath + "/"
+	key := keyForLinks(config)
+	if key == "" {
+		return link
+	}
+	token, err := running.DemoToken(ctx, key)
+	if err != nil {
+		config.Log.Warn("the example's link has no player token", "error", err)
+		return link
+	}
+	return link + "#token=" + token
+}
+
+// keyForLinks returns the admin key of a demo that only this machine can reach.
+// It is empty for any other server, and if the key cannot be read.
+func keyForLinks(config app.Config) string {
+	if !config.Demo || !isLoopbackListen(config.Listen) {
+		return ""
+	}
+	saved, _ := app.ReadAdminKey(config.Database.DataDir)
+	return cmp.Or(config.AdminKey, saved)
 }
 
 func isLoopbackListen(listen string) bool {

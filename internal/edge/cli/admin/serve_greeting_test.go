@@ -22,3 +22,8 @@ func TestOnlyADemoOnLoopbackPrintsItsKey(t *testing.T) {
 		require.Equal(t, "http://here/", link(listen, true), listen)
 	}
 }
+
+func TestADemoThatOthersCanReachPrintsNoPlayerToken(t *testing.T) {
+	config := app.Config{Listen: "0.0.0.0:4400", Demo: true, AdminKey: "a+b"}
+	require.Equal(t, "http://here/example/", demoPageLink(t.Context(), &app.App{URL: "http://here"}, config))
+}

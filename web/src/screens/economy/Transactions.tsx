@@ -34,6 +34,9 @@ export function Transactions({ player }: { player?: string }) {
         <Time value={transaction.createdAt} />
       </RecordLink>
       <div className="muted small breakable">{transaction.source}</div>
+      <div className="narrow-only">
+        <TransactionStatus transaction={transaction} />
+      </div>
     </>
   )
   return (
@@ -51,7 +54,7 @@ export function Transactions({ player }: { player?: string }) {
                   { header: 'Transaction', cell: name },
                   { header: 'Steps', cell: ({ steps }) => <Steps steps={steps} /> },
                   { header: 'Reason', wide: true, cell: ({ reason }) => <bdi>{reason}</bdi> },
-                  { header: 'Status', cell: (transaction) => <TransactionStatus transaction={transaction} /> },
+                  { header: 'Status', wide: true, cell: (transaction) => <TransactionStatus transaction={transaction} /> },
                 ]}
               />
               <Pager paging={paging} connection={setting.transactions} />

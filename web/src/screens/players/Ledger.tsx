@@ -68,12 +68,14 @@ export function RecordEntries({ entries }: { entries: LedgerRowFragment[] }) {
 const views = [
   { value: '', label: 'Wallets and items' },
   { value: 'facts', label: 'Facts' },
+  { value: 'bags', label: 'Bags' },
 ]
+const kinds: Record<string, LedgerRowFragment['kind']> = { facts: 'FACT', bags: 'BAG' }
 
 export function Ledger({ player }: { player: string }) {
   const paging = usePaging()
   const [view, setView] = useParam('show')
-  const query = useQuery(PlayerLedgerDocument, { ...useWorld(), player, kind: view === 'facts' ? 'FACT' : null, after: paging.after })
+  const query = useQuery(PlayerLedgerDocument, { ...useWorld(), player, kind: kinds[view] ?? null, after: paging.after })
   return (
     <Card title="Ledger" flush actions={<Select label="Show" hideLabel value={view} onChange={setView} options={views} />}>
       <Loaded query={query}>

@@ -11,8 +11,10 @@ import { GrantDialog } from './GrantDialog'
 import { Holdings } from './Holdings'
 import { Ledger } from './Ledger'
 import { PlayerEraseDocument, PlayerNameDocument, PlayerRenameDocument } from './players.generated'
+import { Saves } from './saves/Saves'
+import { Sheet } from './saves/Sheet'
 
-export function PlayerScreen({ player, tab }: { player: string; tab?: string }) {
+export function PlayerScreen({ player, tab, sheet }: { player: string; tab?: string; sheet?: string }) {
   const name = useQuery(PlayerNameDocument, { ...useWorld(), player }).data?.setting?.player?.displayName
   const erases = useCan()('BACKEND')
   const [dialog, setDialog] = useState<'grant' | 'rename' | 'erase'>()
@@ -40,12 +42,19 @@ export function PlayerScreen({ player, tab }: { player: string; tab?: string }) 
           { href: `${base}/trades`, label: 'Trades' },
           { href: `${base}/transactions`, label: 'Transactions' },
           { href: `${base}/ledger`, label: 'Ledger' },
+          { href: `${base}/sheets`, label: 'Runs and sheets' },
         ]}
       />
       {tab === 'trades' ? (
         <Trades ofPlayer filter={{ player }} />
       ) : tab === 'transactions' ? (
         <Transactions player={player} />
+      ) : tab === 'sheets' ? (
+        sheet ? (
+          <Sheet key={sheet} id={sheet} player={player} />
+        ) : (
+          <Saves player={player} />
+        )
       ) : tab === 'ledger' ? (
         <Ledger player={player} />
       ) : (

@@ -3,6 +3,6 @@ import { PlayerList } from './PlayerList'
 import { PlayerScreen } from './PlayerScreen'
 
 export default function Players() {
-  const [player, tab] = useSegments()
-  return player ? <PlayerScreen key={player} player={player} tab={tab} /> : <PlayerList />
+  const [player, tab, sheet] = useSegments()
+  return player ? <PlayerScreen key={player} player={player} tab={tab} sheet={sheet} /> : <PlayerList />
 }

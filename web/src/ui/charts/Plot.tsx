@@ -2,6 +2,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react'
 import './charts.css'
 
 const height = 220
+const minWidth = 120
 const margin = { top: 12, right: 14, bottom: 26, left: 44 }
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 
@@ -27,7 +28,7 @@ export function Plot({ description, max, unit, xLabels, legend, children }: Prop
   const figure = useRef<HTMLElement>(null)
   const [width, setWidth] = useState(300)
   useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => entry && setWidth(entry.contentRect.width))
+    const observer = new ResizeObserver(([entry]) => entry && setWidth(Math.max(entry.contentRect.width, minWidth)))
     if (figure.current) observer.observe(figure.current)
     return () => observer.disconnect()
   }, [])

@@ -65,9 +65,10 @@ export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockI
   )
 }
 
-function flatPrice({ barterPrice, state }: StockItemFragment, symbol: string): string {
+function flatPrice({ barterPrice, costs, grants, state }: StockItemFragment, symbol: string): string {
   if (barterPrice) return `Costs ${barterPrice.map(({ quantity, item }) => `${quantity} × ${item.name.plain}`).join(', ')}.`
-  const buy = state.listBuyPrice ? `Costs ${formatMoney(state.listBuyPrice, symbol)}` : 'Not for sale'
+  const unpriced = costs.length + grants.length > 0 ? 'Has no price of its own' : 'Not for sale'
+  const buy = state.listBuyPrice ? `Costs ${formatMoney(state.listBuyPrice, symbol)}` : unpriced
   const sell = state.listSellPrice ? `pays ${formatMoney(state.listSellPrice, symbol)}` : 'does not buy it'
   return `${buy}; the shop ${sell}. There is no price curve, since its stock is not tracked.`
 }

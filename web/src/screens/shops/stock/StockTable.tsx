@@ -143,7 +143,12 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
               cell: (item) => (
                 <>
                   <BuyPrice item={item} symbol={symbol} />
-                  {item.costs.length > 0 && <div className="muted small">and {describeAmounts(item.costs)}</div>}
+                  {item.costs.length > 0 && (
+                    <div className="muted small">
+                      {isPriced(item) && 'and '}
+                      {describeAmounts(item.costs)}
+                    </div>
+                  )}
                 </>
               ),
             },
@@ -167,9 +172,13 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
   )
 }
 
+const isPriced = (item: StockItemFragment) => item.priceMode === 'ITEMS' || item.state.listBuyPrice !== null
+
 function BuyPrice({ item, symbol }: { item: StockItemFragment; symbol: string }) {
   const { trend, listBuyPrice } = item.state
   if (item.priceMode === 'ITEMS') return 'Barter'
+  if (!isPriced(item) && item.costs.length > 0) return null
+  if (!isPriced(item) && item.grants.length > 0) return 'Free'
   return (
     <span className="nowrap">
       {(trend === 'UP' || trend === 'DOWN') && (
