@@ -46,7 +46,16 @@ func newStage(t *testing.T, s *testkit.Server) *stage {
 		{adaOnStaging, "a token of another channel", s.PlayerIn(model.World{Setting: "game", Channel: "staging"}, "ada")},
 		{adaInOtherSetting, "a token of another setting", s.PlayerIn(model.World{Setting: "other", Channel: model.LiveChannel}, "ada")},
 	}
-	for i, role := range []model.Role{model.RoleReader, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin} {
+	limited := func(limits string) testkit.Client {
+		return s.With(change(s.Admin, `apiKeyCreate(input: {name: "limited", `+limits+`})`, "secret").Text("/secret"))
+	}
+	st.callers = append(st.callers,
+		caller{liveAdmin, "ADMIN of the channel", limited(`role: ADMIN, channels: ["live"]`)},
+		caller{stagingAdmin, "ADMIN of another channel", limited(`role: ADMIN, channels: ["staging"]`)},
+		caller{frenchTranslator, "TRANSLATOR into French", limited(`role: TRANSLATOR, locales: ["fr"]`)})
+	for i, role := range []model.Role{
+		model.RoleReader, model.RoleTranslator, model.RoleEditor, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin,
+	} {
 		st.callers = append(st.callers,
 			caller{reader << i, string(role), s.As(role)},
 			caller{gameReader << i, string(role) + " of the setting", s.As(role, "game")},
@@ -130,6 +139,14 @@ func (st *stage) makers(t *testing.T, revision, staged string) map[string]func()
 		"$inRun":    made(st.owner, `sheetCreate(input: {`+game+`run: "$visited", document: {v: 1, build: {}}`+retry+`})`, "sheet id"),
 		"$bagID":    made(st.owner, fill, "bag id"),
 		"$shopper":  made(st.owner, fill, "bag sheet id"),
+		"$draft": func() string {
+			// Earlier ones are discarded, since a setting has room for only so many.
+			for _, id := range st.Admin.Query(`{ setting(key: "game") { drafts { nodes { id } } } }`, nil).Texts("/setting/drafts/nodes", "/id") {
+				change(st.Admin, `draftDiscard(input: {draft: "`+id+`"})`, "")
+			}
+			return made(st.Admin, `draftCreate(input: {`+game+`key: "$unique"})`, "draft id")()
+		},
+		"$editedDraft": made(st.Admin, `draftEdit(input: {draft: "$draft", changes: [{`+ropeName+`}]})`, "draft id"),
 	}
 }
 
@@ -147,7 +164,7 @@ func pointerTo(path string) (pointer string) {
 
 // state differs after any change by a key, which is audited, and after any change to what is ada's.
 func (st *stage) state() string {
-	return st.Admin.Query(`{ auditLog { totalCount } setting(key: "game") { player(key: "ada") {
+	return st.Admin.Query(`{ auditLog { totalCount } setting(key: "game") { drafts { nodes { editVersion } } player(key: "ada") {
 		displayName ledger { totalCount } bags: ledger(kind: BAG) { totalCount } facts { nodes { value } } openMenu { ticket }
 		runs { totalCount nodes { editVersion marketDay { number } } }
 		sheets { totalCount nodes { editVersion checkpoints { totalCount } } }

@@ -11,6 +11,8 @@ const (
 	adaInOtherSetting
 
 	reader
+	translator
+	editor
 	author
 	operator
 	backend
@@ -18,6 +20,8 @@ const (
 
 	// Keys that are limited to "game".
 	gameReader
+	gameTranslator
+	gameEditor
 	gameAuthor
 	gameOperator
 	gameBackend
@@ -25,22 +29,31 @@ const (
 
 	// Keys that are limited to another setting.
 	otherReader
+	otherTranslator
+	otherEditor
 	otherAuthor
 	otherOperator
 	otherBackend
 	otherAdmin
+
+	// Keys that may change only the live channel, only another channel, and only French.
+	liveAdmin
+	stagingAdmin
+	frenchTranslator
 )
 
 // These follow docs/security.md, and deliberately not the schema's directives.
 const (
-	everyone  = otherAdmin<<1 - 1
-	anyKey    = everyone &^ (reader - 1)
-	admins    = admin | gameAdmin
-	authors   = admins | author | gameAuthor
-	operators = admins | operator | gameOperator
-	backends  = admins | backend | gameBackend
-	staff     = operators | backends
-	readers   = authors | staff | reader | gameReader
+	everyone    = frenchTranslator<<1 - 1
+	anyKey      = everyone &^ (reader - 1)
+	admins      = admin | gameAdmin | liveAdmin
+	authors     = admins | author | gameAuthor
+	operators   = admins | operator | gameOperator
+	backends    = admins | backend | gameBackend
+	staff       = operators | backends
+	editors     = authors | editor | gameEditor
+	translators = editors | translator | gameTranslator | frenchTranslator
+	readers     = translators | staff | reader | gameReader
 	// librarians may change what every setting shares.
 	librarians = admin | author
 )
@@ -53,8 +66,16 @@ type rule struct {
 	answer string
 }
 
+// readBy adds the key that is limited to another channel, since that limit is only on changes.
+func readBy(allowed callers) callers {
+	if allowed&admin != 0 {
+		return allowed | liveAdmin | stagingAdmin
+	}
+	return allowed
+}
+
 func query(allowed callers, field string) rule {
-	return rule{allowed: allowed, operation: "{" + field + "}"}
+	return rule{allowed: readBy(allowed), operation: "{" + field + "}"}
 }
 
 func inGame(allowed callers, field string) rule {
@@ -68,7 +89,7 @@ func mutation(allowed callers, field, input string) rule {
 }
 
 func subscription(allowed callers, field string) rule {
-	return rule{allowed: allowed, operation: "subscription {" + field + "}"}
+	return rule{allowed: readBy(allowed), operation: "subscription {" + field + "}"}
 }
 
 func (r rule) answers(part string) rule {
@@ -88,6 +109,7 @@ const (
 	inStore   = game + `shop: "store", reason: "test", `
 	retry     = `, idempotencyKey: "$unique"`
 	anywhere  = `url: "$receiver"`
+	ropeName  = `kind: "items", key: "rope", pointer: "/name", value: "Cord"`
 	noCatalog = "CATALOG_NOT_CONFIGURED"
 )
 
@@ -104,6 +126,11 @@ var rules = []rule{
 	query(admins, `auditLog(setting: "game") { nodes { action } }`),
 	query(operators, `verify(setting: "game") { balanced }`),
 	query(authors, `sheetDryRun(file: $ferry, setting: "game") { dryRun { sheetCount } }`),
+	query(readers, `draft(id: "$draft") { revision { hash } }`),
+	query(translators, `draft(id: "$draft") { files { path } }`),
+	inGame(readers, `drafts { nodes { key } }`),
+	inGame(translators, `unpulledEdits { release }`),
+	inGame(translators, `release { sources { roots } }`),
 	query(staff|ada, `run(id: "$run") { id }`),
 	query(staff|ada, `sheet(id: "$sheet") { id }`),
 
@@ -140,7 +167,8 @@ var rules = []rule{
 	node(staff|ada, "$dayID"),
 	node(staff|ada, "$checkpoint"),
 	node(admins, "$delivery"),
-	node(admin, "$keyID"),
+	{allowed: admin, operation: `{node(id: "$keyID") { id }}`},
+	node(readers, "$draft"),
 
 	subscription(everyone, `released(setting: "game", channel: "live") { id }`),
 	subscription(readers|adaOnStaging, `released(setting: "game", channel: "staging") { id }`),
@@ -152,6 +180,7 @@ var rules = []rule{
 	subscription(staff|ada, `walletChanged(`+forAda+`) { id }`),
 	subscription(staff|ada, `inventoryChanged(`+forAda+`) { id }`),
 	subscription(staff|ada, `menuChanged(`+forAda+`) { cause }`),
+	subscription(readers, `draftChanged(draft: "$draft") { key }`),
 	subscription(staff, `tradeMade(`+game+`) { id }`),
 
 	mutation(authors, "revisionPublish", `files: $edition`),
@@ -160,6 +189,20 @@ var rules = []rule{
 	mutation(authors, "releaseRollback", game+`revision: "$revision"`),
 	mutation(authors, "releaseSchedule", game+`revision: "$revision", at: "$later"`),
 	mutation(authors, "scheduledReleaseCancel", `id: "$scheduled"`),
+
+	mutation(readBy(translators), "revisionPublish", `files: $edition, dryRun: true`),
+	mutation(translators, "draftCreate", game+`key: "$unique"`),
+	mutation(editors, "draftEdit", `draft: "$draft", changes: [{`+ropeName+`}]`),
+	mutation(translators, "draftEdit", `draft: "$draft", changes: [{`+ropeName+`, locale: "fr"}]`),
+	mutation(translators&^frenchTranslator, "draftEdit", `draft: "$draft", changes: [{`+ropeName+`, locale: "de"}]`),
+	mutation(editors, "draftUndo", `draft: "$editedDraft", editVersion: 2`),
+	mutation(editors, "draftTableImport", `draft: "$draft", kind: "items", file: {path: "items.txt", text: ""}`).answers("IMPORT_FAILED"),
+	mutation(translators&^frenchTranslator, "draftTranslationImport",
+		`draft: "$draft", locale: "de", file: {path: "de.po", text: "msgid \"Rope\"\nmsgstr \"Seil\"\n"}`),
+	mutation(translators, "draftRebase", `draft: "$draft"`),
+	mutation(authors, "draftPublish", `draft: "$draft"`),
+	mutation(translators, "draftDiscard", `draft: "$draft"`),
+	mutation(editors, "draftDiscard", `draft: "$editedDraft"`),
 
 	mutation(librarians, "rulesetImport", `file: $ferry`),
 	mutation(librarians, "rulesetCurrentSet", `ruleset: "ferry", version: 1`),
@@ -231,7 +274,7 @@ var rules = []rule{
 	mutation(admins, "webhookDeliveryReplay", `delivery: "$delivery"`),
 	mutation(admins, "webhookDelete", game+`key: "$webhook"`),
 
-	mutation(admins, "storagePrune", `setting: "game"`),
+	mutation(admins&^liveAdmin, "storagePrune", `setting: "game"`),
 	mutation(backends, "playerErase", forAda),
 	mutation(admin, "apiKeyCreate", `name: "new", role: READER, settings: ["game"]`),
 	mutation(admin, "apiKeyRevoke", `prefix: "$keyPrefix"`),

@@ -129,6 +129,15 @@ func populateContent(t *testing.T, s *testkit.Server) {
 	change(s, "releaseRollback", "", testkit.Vars{"setting": "game", "note": "too soon"})
 	change(s, "revisionRelease", "", testkit.Vars{"setting": "game", "channel": "staging", "revision": second})
 	change(s, "releaseSchedule", "", testkit.Vars{"setting": "game", "revision": second, "at": "2031-01-01T00:00:00Z"})
+	for _, channel := range []string{"staging", "live"} {
+		draft := change(s, "draftCreate", "draft { id }", testkit.Vars{"setting": "game", "channel": channel, "key": channel}).Text("/draft/id")
+		change(s, "draftEdit", "", testkit.Vars{"draft": draft, "changes": []testkit.Vars{
+			{"kind": "items", "key": "rope", "pointer": "/name", "value": "Cord"},
+		}})
+		if channel == "staging" {
+			change(s, "draftPublish", "", testkit.Vars{"draft": draft})
+		}
+	}
 	change(s, "apiKeyRevoke", "", testkit.Vars{"prefix": change(s, "apiKeyCreate", "apiKey { prefix }",
 		testkit.Vars{"name": "old", "role": "READER", "settings": []string{"game"}}).Text("/apiKey/prefix")})
 	change(s, "rulesetImport", "", testkit.Vars{

@@ -3,18 +3,22 @@ package admin
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client/generated"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-var roles = []model.Role{model.RoleReader, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin}
+var roles = []model.Role{
+	model.RoleReader, model.RoleTranslator, model.RoleEditor, model.RoleAuthor, model.RoleOperator, model.RoleBackend, model.RoleAdmin,
+}
 
 // newKey is a key with its secret, which is known only when the key is made.
 type newKey struct {
@@ -30,18 +34,25 @@ func KeyCommand() *cobra.Command {
 func keyCreateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "create [NAME] --role ROLE", Short: "Make a key, and print its secret once", Args: cobra.MaximumNArgs(1),
-		Example: "  lorekeep key create ci --role author --setting tidewrack",
+		Example: "  lorekeep key create ci --role author --setting tidewrack --channel staging\n" +
+			"  lorekeep key create marie --role translator --locale fr",
 	}
 	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	role := cmd.Flags().String("role", "", "one of "+cli.EnumChoices(roles))
 	settings := cmd.Flags().StringSlice("setting", nil, "limit the key to this setting; may be repeated")
+	channels := cmd.Flags().StringSlice("channel", nil, "limit what the key changes to this channel; may be repeated")
+	locales := cmd.Flags().StringSlice("locale", nil, "limit a translator's key to this language; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen, err := cli.EnumValue("role", *role, roles)
 		if err != nil {
 			return err
 		}
 		name := cmp.Or(strings.Join(args, ""), strings.ToLower(*role))
-		created, err := client.Payload(generated.APIKeyCreate(cmd.Context(), server, name, chosen, *settings))
+		input := generated.ApiKeyCreateInput{Name: name, Role: chosen, Settings: *settings, Channels: *channels}
+		for _, tag := range *locales {
+			input.Locales = append(input.Locales, model.Locale(tag))
+		}
+		created, err := client.Payload(generated.APIKeyCreate(cmd.Context(), server, input))
 		if err != nil {
 			return err
 		}
@@ -80,9 +91,12 @@ func keyListCommand() *cobra.Command {
 				state = "revoked " + key.RevokedAt.Format(time.DateOnly)
 			}
 			settings := cmp.Or(strings.Join(key.Settings, ","), "all")
-			rows = append(rows, []string{key.Prefix, key.Name, string(key.Role), settings, key.CreatedAt.Format(time.DateOnly), state})
+			limits := slices.Concat(key.Channels, bind.Map(key.Locales, func(tag model.Locale) string { return "locale " + string(tag) }))
+			rows = append(rows, []string{
+				key.Prefix, key.Name, string(key.Role), settings, key.CreatedAt.Format(time.DateOnly), state, strings.Join(limits, ","),
+			})
 		}
-		return cli.PrintTable(cmd.OutOrStdout(), []string{"PREFIX", "NAME", "ROLE", "SETTINGS", "CREATED", "STATE"}, rows)
+		return cli.PrintTable(cmd.OutOrStdout(), []string{"PREFIX", "NAME", "ROLE", "SETTINGS", "CREATED", "STATE", "CHANGES ONLY"}, rows)
 	}
 	return cmd
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/edit"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -52,6 +53,8 @@ type Build struct {
 	Options compiler.Options
 	// Roots are paths within Files. typed has the same folders as the user wrote them.
 	Roots, typed []string
+	// lockPath is where the lock file belongs: in the nearest folder that holds all the roots.
+	lockPath string
 }
 
 // Compile compiles the packages at some roots, which are given as the user typed them.
@@ -75,7 +78,9 @@ func (s *PackageSource) Compile(typed []string) (*Build, error) {
 		relative, _ := filepath.Rel(top, root)
 		b.Roots = append(b.Roots, filepath.ToSlash(relative))
 	}
-	b.Folder = os.DirFS(top)
+	// The top is at or above each root.
+	up, _ := filepath.Rel(absolute[0], top)
+	b.Folder, b.lockPath = os.DirFS(top), filepath.Join(b.typed[0], up, edit.LockName)
 	b.Options = compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits}
 	b.Result, b.Files = compiler.Gather(b.Folder, b.Options)
 	b.Diagnostics = b.Located(b.Diagnostics)

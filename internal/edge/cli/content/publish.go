@@ -50,8 +50,10 @@ func PublishCommand() *cobra.Command {
 	source, asJSON := PackageFlags(cmd), cli.JSONFlag(cmd)
 	p := &publisher{server: client.Flags(cmd), move: newMoveFlags(cmd), limit: diffLimitFlag(cmd)}
 	cmd.Flags().BoolVar(&p.dryRun, "dry-run", false, "show what would change, and change nothing")
+	p.move.discardFlag(cmd)
 	watching := cmd.Flags().Bool("watch", false, "publish again on every save, until interrupted")
 	cmd.MarkFlagsMutuallyExclusive("watch", "expected-revision")
+	cmd.MarkFlagsMutuallyExclusive("watch", "discard-edits")
 	cmd.RunE = func(cmd *cobra.Command, roots []string) error {
 		publish := func(b *Build) error {
 			done, err := p.publish(cmd, b)
@@ -88,10 +90,14 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 	if err != nil {
 		return done, err
 	}
+	lock, _, err := b.readLock()
+	if err != nil {
+		return done, err
+	}
 	input := generated.RevisionPublishInput{
 		Files: []generated.FileInput{}, StoredFiles: bind.Map(b.Sources.Files, storedFile),
 		Roots: b.Roots, Setting: &b.Setting, Channel: &p.move.channel, Note: &p.move.note,
-		ExpectedRevision: expected, DryRun: p.dryRun,
+		ExpectedRevision: expected, DryRun: p.dryRun, PulledReleases: pulledReleases(lock, b.Setting), DiscardEdits: p.move.discardEdits,
 		// A refusal has no diff. So a dry run gets the diff first, and applies --fail-on-breaking in checkBreaking.
 		FailOnBreaking: p.move.failOnBreaking && !p.dryRun,
 	}

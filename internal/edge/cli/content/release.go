@@ -38,7 +38,7 @@ func (m releaser) input(args []string) (input generated.RevisionReleaseInput, er
 	}
 	input = generated.RevisionReleaseInput{
 		Setting: setting.Key, Channel: &m.move.channel, Note: &m.move.note, FailOnBreaking: m.move.failOnBreaking,
-		Release: bind.OrNull(*m.release),
+		Release: bind.OrNull(*m.release), DiscardEdits: m.move.discardEdits,
 	}
 	input.ExpectedRevision, err = m.move.expectedHash(ctx, m.server, setting.Key)
 	if err != nil || len(args) == 0 {
@@ -106,7 +106,9 @@ func ReleaseCommand() *cobra.Command {
 	at := cmd.Flags().String("at", "", "schedule it for this time, in RFC 3339 form")
 	follows := cmd.Flags().String("follows", "", "with --at, the id of a pending release that must not hold this one back")
 	cancel := cmd.Flags().String("cancel", "", "cancel the scheduled release with this id")
+	m.move.discardFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("at", "cancel")
+	cmd.MarkFlagsMutuallyExclusive("at", "discard-edits")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		due, badTime := time.Parse(time.RFC3339, *at)
 		switch {

@@ -47,6 +47,7 @@ type moveFlags struct {
 	// expected is nil unless the flag was given.
 	expected       *string
 	failOnBreaking bool
+	discardEdits   bool
 }
 
 func newMoveFlags(cmd *cobra.Command) *moveFlags {
@@ -60,6 +61,10 @@ func newMoveFlags(cmd *cobra.Command) *moveFlags {
 		})
 	m.breakingFlag(cmd)
 	return m
+}
+
+func (m *moveFlags) discardFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.discardEdits, "discard-edits", false, "go on even if that undoes what drafts have changed on the channel")
 }
 
 func (m *moveFlags) breakingFlag(cmd *cobra.Command) {

@@ -39,7 +39,7 @@ type Process struct {
 func Command() *cobra.Command {
 	root := cli.Group("lorekeep", "A GraphQL server for a game's content and economy",
 		admin.ServeCommand(),
-		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.DiffCommand(),
+		content.InitCommand(), content.CompileCommand(), content.PublishCommand(), content.PullCommand(), content.DiffCommand(),
 		content.ExplainCommand(), content.ExportCommand(), content.TableCommand(),
 		content.ReleaseCommand(), content.RollbackCommand(), content.ReleasesCommand(),
 		rulesets.Command(),

@@ -29,6 +29,10 @@ type APIKey struct {
 	Role model.Role `json:"role"`
 	// The settings that it is limited to; null for all.
 	Settings []string `json:"settings"`
+	// The channels on which it may change something; null for all.
+	Channels []string `json:"channels"`
+	// The languages that a translator's key may change; null for all.
+	Locales []model.Locale `json:"locales"`
 	// When it was made.
 	CreatedAt time.Time `json:"createdAt"`
 	// When it was revoked; null while it works.
@@ -46,6 +50,12 @@ func (v *APIKey) GetRole() model.Role { return v.Role }
 
 // GetSettings returns APIKey.Settings, and is useful for accessing the field via an interface.
 func (v *APIKey) GetSettings() []string { return v.Settings }
+
+// GetChannels returns APIKey.Channels, and is useful for accessing the field via an interface.
+func (v *APIKey) GetChannels() []string { return v.Channels }
+
+// GetLocales returns APIKey.Locales, and is useful for accessing the field via an interface.
+func (v *APIKey) GetLocales() []model.Locale { return v.Locales }
 
 // GetCreatedAt returns APIKey.CreatedAt, and is useful for accessing the field via an interface.
 func (v *APIKey) GetCreatedAt() time.Time { return v.CreatedAt }
@@ -140,6 +150,35 @@ type APIKeysResponse struct {
 
 // GetApiKeys returns APIKeysResponse.ApiKeys, and is useful for accessing the field via an interface.
 func (v *APIKeysResponse) GetApiKeys() APIKeysApiKeysApiKeyConnection { return v.ApiKeys }
+
+// A key to make.
+type ApiKeyCreateInput struct {
+	// What it is for: one line of up to 80 characters.
+	Name string `json:"name"`
+	// What it may do.
+	Role model.Role `json:"role"`
+	// Limits it to these settings. Leave it out to allow all.
+	Settings []string `json:"settings"`
+	// Limits what it changes to these channels. Such a key cannot change keys, the token secret or the library, or prune.
+	Channels []string `json:"channels"`
+	// Limits a `TRANSLATOR` key to these languages.
+	Locales []model.Locale `json:"locales"`
+}
+
+// GetName returns ApiKeyCreateInput.Name, and is useful for accessing the field via an interface.
+func (v *ApiKeyCreateInput) GetName() string { return v.Name }
+
+// GetRole returns ApiKeyCreateInput.Role, and is useful for accessing the field via an interface.
+func (v *ApiKeyCreateInput) GetRole() model.Role { return v.Role }
+
+// GetSettings returns ApiKeyCreateInput.Settings, and is useful for accessing the field via an interface.
+func (v *ApiKeyCreateInput) GetSettings() []string { return v.Settings }
+
+// GetChannels returns ApiKeyCreateInput.Channels, and is useful for accessing the field via an interface.
+func (v *ApiKeyCreateInput) GetChannels() []string { return v.Channels }
+
+// GetLocales returns ApiKeyCreateInput.Locales, and is useful for accessing the field via an interface.
+func (v *ApiKeyCreateInput) GetLocales() []model.Locale { return v.Locales }
 
 // BundleResponse is returned by Bundle on success.
 type BundleResponse struct {
@@ -2223,7 +2262,7 @@ func (v *ReleaseScheduleInput) GetNote() *string { return v.Note }
 // ReleaseScheduleResponse is returned by ReleaseSchedule on success.
 type ReleaseScheduleResponse struct {
 	// Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
-	// Codes: `NOT_FOUND`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`, `TOO_MANY_SCHEDULED`.
+	// Codes: `NOT_FOUND`, `EDITS_NOT_PULLED`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`, `TOO_MANY_SCHEDULED`.
 	Payload ScheduledReleasePayload `json:"payload"`
 }
 
@@ -2467,6 +2506,10 @@ type RevisionPublishInput struct {
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note"`
+	// The setting's release numbers in the folder's `lorekeep.lock`. They tell which edits of drafts the folder has.
+	PulledReleases []int64 `json:"pulledReleases"`
+	// Publishes even if that undoes edits of drafts that the folder has not pulled.
+	DiscardEdits bool `json:"discardEdits"`
 	// Compiles and compares, but stores and releases nothing.
 	DryRun bool `json:"dryRun"`
 }
@@ -2494,6 +2537,12 @@ func (v *RevisionPublishInput) GetFailOnBreaking() bool { return v.FailOnBreakin
 
 // GetNote returns RevisionPublishInput.Note, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetNote() *string { return v.Note }
+
+// GetPulledReleases returns RevisionPublishInput.PulledReleases, and is useful for accessing the field via an interface.
+func (v *RevisionPublishInput) GetPulledReleases() []int64 { return v.PulledReleases }
+
+// GetDiscardEdits returns RevisionPublishInput.DiscardEdits, and is useful for accessing the field via an interface.
+func (v *RevisionPublishInput) GetDiscardEdits() bool { return v.DiscardEdits }
 
 // GetDryRun returns RevisionPublishInput.DryRun, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetDryRun() bool { return v.DryRun }
@@ -2548,8 +2597,8 @@ func (v *RevisionPublishPayload) GetUserErrors() []model.Refusal { return v.User
 
 // RevisionPublishResponse is returned by RevisionPublish on success.
 type RevisionPublishResponse struct {
-	// Compiles packages, stores the revision and releases it, all or nothing.
-	// Codes: `COMPILE_FAILED`, `FILES_MISSING`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
+	// Compiles packages, stores the revision and releases it, all or nothing. Only an `AUTHOR` key may do more than a dry run.
+	// Codes: `COMPILE_FAILED`, `EDITS_NOT_PULLED`, `FILES_MISSING`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
 	Payload RevisionPublishPayload `json:"payload"`
 }
 
@@ -2572,6 +2621,8 @@ type RevisionReleaseInput struct {
 	ExpectedRevision *string `json:"expectedRevision"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
+	// Releases even if that undoes what drafts have changed on the channel.
+	DiscardEdits bool `json:"discardEdits"`
 	// Why, for the release history.
 	Note *string `json:"note"`
 }
@@ -2597,6 +2648,9 @@ func (v *RevisionReleaseInput) GetExpectedRevision() *string { return v.Expected
 // GetFailOnBreaking returns RevisionReleaseInput.FailOnBreaking, and is useful for accessing the field via an interface.
 func (v *RevisionReleaseInput) GetFailOnBreaking() bool { return v.FailOnBreaking }
 
+// GetDiscardEdits returns RevisionReleaseInput.DiscardEdits, and is useful for accessing the field via an interface.
+func (v *RevisionReleaseInput) GetDiscardEdits() bool { return v.DiscardEdits }
+
 // GetNote returns RevisionReleaseInput.Note, and is useful for accessing the field via an interface.
 func (v *RevisionReleaseInput) GetNote() *string { return v.Note }
 
@@ -2605,7 +2659,7 @@ type RevisionReleaseResponse struct {
 	// Points a channel at a revision that was published before: promotes it from another channel, or returns to it.
 	// The display name, description, launch and source language are those of the release that `fromChannel` or `release` names.
 	// With `revision` alone, they are those of that revision's latest release on any channel.
-	// Codes: `NOT_FOUND`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
+	// Codes: `NOT_FOUND`, `EDITS_NOT_PULLED`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`.
 	Payload ReleasePayload `json:"payload"`
 }
 
@@ -3807,6 +3861,46 @@ type TypedSchemaSettingRevision struct {
 // GetTypedSchema returns TypedSchemaSettingRevision.TypedSchema, and is useful for accessing the field via an interface.
 func (v *TypedSchemaSettingRevision) GetTypedSchema() string { return v.TypedSchema }
 
+// UnpulledEditsResponse is returned by UnpulledEdits on success.
+type UnpulledEditsResponse struct {
+	// A setting on one channel; null if nothing is released there.
+	Setting *UnpulledEditsSetting `json:"setting"`
+}
+
+// GetSetting returns UnpulledEditsResponse.Setting, and is useful for accessing the field via an interface.
+func (v *UnpulledEditsResponse) GetSetting() *UnpulledEditsSetting { return v.Setting }
+
+// UnpulledEditsSetting includes the requested fields of the GraphQL type Setting.
+// The GraphQL type's documentation follows.
+//
+// A recipe of packages that makes a game, as released on one channel.
+type UnpulledEditsSetting struct {
+	// What drafts have changed on the channel and a folder does not have yet. `lorekeep pull` writes it into the folder.
+	UnpulledEdits UnpulledEditsSettingUnpulledEdits `json:"unpulledEdits"`
+}
+
+// GetUnpulledEdits returns UnpulledEditsSetting.UnpulledEdits, and is useful for accessing the field via an interface.
+func (v *UnpulledEditsSetting) GetUnpulledEdits() UnpulledEditsSettingUnpulledEdits {
+	return v.UnpulledEdits
+}
+
+// UnpulledEditsSettingUnpulledEdits includes the requested fields of the GraphQL type UnpulledEdits.
+// The GraphQL type's documentation follows.
+//
+// The published changes that a folder lacks.
+type UnpulledEditsSettingUnpulledEdits struct {
+	// The number of the channel's current release, for `lorekeep.lock`.
+	Release int64 `json:"release"`
+	// The changes as the server stores them, oldest first, each with its `actor` and `draft`.
+	Changes json.RawMessage `json:"changes"`
+}
+
+// GetRelease returns UnpulledEditsSettingUnpulledEdits.Release, and is useful for accessing the field via an interface.
+func (v *UnpulledEditsSettingUnpulledEdits) GetRelease() int64 { return v.Release }
+
+// GetChanges returns UnpulledEditsSettingUnpulledEdits.Changes, and is useful for accessing the field via an interface.
+func (v *UnpulledEditsSettingUnpulledEdits) GetChanges() json.RawMessage { return v.Changes }
+
 // Verification includes the GraphQL fields of Verification requested by the fragment Verification.
 // The GraphQL type's documentation follows.
 //
@@ -3914,7 +4008,7 @@ type Webhook struct {
 	AllShops bool `json:"allShops"`
 	// The language of its Discord messages; null for the source language.
 	Locale *model.Locale `json:"locale"`
-	// While false, nothing is sent and new events are not kept. An answer of 410 sets it to false.
+	// While false, nothing is sent and new events are not kept. An answer of 410, or a 404 from Discord, sets it to false.
 	Enabled bool `json:"enabled"`
 	// Until when the endpoint is left alone, after a failure or at its own request; null if it is not.
 	PausedUntil *time.Time `json:"pausedUntil"`
@@ -4219,19 +4313,11 @@ func (v *WebhooksSettingWebhooksWebhookConnection) GetPageInfo() bind.PageInfo {
 
 // __APIKeyCreateInput is used internally by genqlient
 type __APIKeyCreateInput struct {
-	Name     string     `json:"name"`
-	Role     model.Role `json:"role"`
-	Settings []string   `json:"settings"`
+	Input ApiKeyCreateInput `json:"input"`
 }
 
-// GetName returns __APIKeyCreateInput.Name, and is useful for accessing the field via an interface.
-func (v *__APIKeyCreateInput) GetName() string { return v.Name }
-
-// GetRole returns __APIKeyCreateInput.Role, and is useful for accessing the field via an interface.
-func (v *__APIKeyCreateInput) GetRole() model.Role { return v.Role }
-
-// GetSettings returns __APIKeyCreateInput.Settings, and is useful for accessing the field via an interface.
-func (v *__APIKeyCreateInput) GetSettings() []string { return v.Settings }
+// GetInput returns __APIKeyCreateInput.Input, and is useful for accessing the field via an interface.
+func (v *__APIKeyCreateInput) GetInput() ApiKeyCreateInput { return v.Input }
 
 // __APIKeyRevokeInput is used internally by genqlient
 type __APIKeyRevokeInput struct {
@@ -5001,6 +5087,22 @@ func (v *__TypedSchemaInput) GetChannel() string { return v.Channel }
 // GetHash returns __TypedSchemaInput.Hash, and is useful for accessing the field via an interface.
 func (v *__TypedSchemaInput) GetHash() string { return v.Hash }
 
+// __UnpulledEditsInput is used internally by genqlient
+type __UnpulledEditsInput struct {
+	Setting        string  `json:"setting"`
+	Channel        string  `json:"channel"`
+	PulledReleases []int64 `json:"pulledReleases"`
+}
+
+// GetSetting returns __UnpulledEditsInput.Setting, and is useful for accessing the field via an interface.
+func (v *__UnpulledEditsInput) GetSetting() string { return v.Setting }
+
+// GetChannel returns __UnpulledEditsInput.Channel, and is useful for accessing the field via an interface.
+func (v *__UnpulledEditsInput) GetChannel() string { return v.Channel }
+
+// GetPulledReleases returns __UnpulledEditsInput.PulledReleases, and is useful for accessing the field via an interface.
+func (v *__UnpulledEditsInput) GetPulledReleases() []int64 { return v.PulledReleases }
+
 // __VerifyInput is used internally by genqlient
 type __VerifyInput struct {
 	Setting *string `json:"setting"`
@@ -5111,8 +5213,8 @@ func (v *__WebhooksInput) GetAfter() *string { return v.After }
 
 // The mutation executed by APIKeyCreate.
 const APIKeyCreate_Operation = `
-mutation APIKeyCreate ($name: String!, $role: Role!, $settings: [String!]) {
-	payload: apiKeyCreate(input: {name:$name,role:$role,settings:$settings}) {
+mutation APIKeyCreate ($input: ApiKeyCreateInput!) {
+	payload: apiKeyCreate(input: $input) {
 		apiKey {
 			... APIKey
 		}
@@ -5130,6 +5232,8 @@ fragment APIKey on ApiKey {
 	name
 	role
 	settings
+	channels
+	locales
 	createdAt
 	revokedAt
 }
@@ -5138,17 +5242,13 @@ fragment APIKey on ApiKey {
 func APIKeyCreate(
 	ctx_ context.Context,
 	client_ graphql.Client,
-	name string,
-	role model.Role,
-	settings []string,
+	input ApiKeyCreateInput,
 ) (data_ *APIKeyCreateResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "APIKeyCreate",
 		Query:  APIKeyCreate_Operation,
 		Variables: &__APIKeyCreateInput{
-			Name:     name,
-			Role:     role,
-			Settings: settings,
+			Input: input,
 		},
 	}
 
@@ -5183,6 +5283,8 @@ fragment APIKey on ApiKey {
 	name
 	role
 	settings
+	channels
+	locales
 	createdAt
 	revokedAt
 }
@@ -5231,6 +5333,8 @@ fragment APIKey on ApiKey {
 	name
 	role
 	settings
+	channels
+	locales
 	createdAt
 	revokedAt
 }
@@ -8517,6 +8621,47 @@ func TypedSchema(
 	}
 
 	data_ = &TypedSchemaResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by UnpulledEdits.
+const UnpulledEdits_Operation = `
+query UnpulledEdits ($setting: String!, $channel: String!, $pulledReleases: [Long!]) {
+	setting(key: $setting, channel: $channel) {
+		unpulledEdits(pulledReleases: $pulledReleases) {
+			release
+			changes
+		}
+	}
+}
+`
+
+func UnpulledEdits(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	setting string,
+	channel string,
+	pulledReleases []int64,
+) (data_ *UnpulledEditsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "UnpulledEdits",
+		Query:  UnpulledEdits_Operation,
+		Variables: &__UnpulledEditsInput{
+			Setting:        setting,
+			Channel:        channel,
+			PulledReleases: pulledReleases,
+		},
+	}
+
+	data_ = &UnpulledEditsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
