@@ -69,5 +69,5 @@ func TestThePrintedSchemaLoadsAndNamesRoles(t *testing.T) {
 	schema, _ := graph.Schema()
 	printed, err := gqlparser.LoadSchema(&ast.Source{Input: graph.SDL(schema)})
 	require.NoError(t, err)
-	require.Contains(t, printed.Mutation.Fields.ForName("revisionPublish").Description, "Needs a key with the role AUTHOR.")
+	require.Contains(t, printed.Mutation.Fields.ForName("revisionRelease").Description, "Needs a key with the role AUTHOR.")
 }

@@ -17,7 +17,8 @@ type Revision struct {
 	// FirstSourceLocale is that of the revision's first release.
 	FirstSourceLocale Locale
 	PublishedAt       time.Time
-	// Unreleased is set for the revision of a draft.
+	// DraftID and Unreleased are set for the revision of a draft.
+	DraftID    string
 	Unreleased UnreleasedContent
 }
 

@@ -95,7 +95,11 @@ func (d *Definition) Artifact() string { return d.Source.Artifact }
 
 // TypedEndpoint is the path of the revision's typed schema.
 func (d *Definition) TypedEndpoint() string {
-	return "/content/" + url.PathEscape(d.Revision.Setting) + "/graphql?revision=" + d.Revision.Hash
+	path := "/content/" + url.PathEscape(d.Revision.Setting) + "/graphql"
+	if d.Revision.DraftID != "" {
+		return path + "?draft=" + url.QueryEscape(d.Revision.DraftID)
+	}
+	return path + "?revision=" + d.Revision.Hash
 }
 
 // Provenance is the origin of one value.

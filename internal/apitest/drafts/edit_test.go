@@ -30,10 +30,13 @@ func TestADraftIsEditedReadAndPublished(t *testing.T) {
 		}})
 		edited.Is("/draft/diff", `{"addedCount": 1, "removedCount": 1, "changedCount": 2}`)
 		s.Restart()
-		seen := d.by(s.As(model.RoleReader)).read(`revision { hash typedSchema definition(kind: "cards", key: "fireball") { body } }
-			shop(key: "store") { menu { ticket } items { nodes { state { buyPrice } } } }`)
+		seen := d.by(s.As(model.RoleReader)).read(`revision { hash typedSchema definition(kind: "cards", key: "fireball") { body typedEndpoint } }
+			shop(key: "store") { menu { ticket } items { nodes { state { listBuyPrice } } } }`)
 		seen.Is("/revision/definition/body/cost", "4")
-		require.Contains(t, seen.Text("/shop/items/nodes/0/state/buyPrice"), "7")
+		require.Contains(t, seen.Text("/shop/items/nodes/0/state/listBuyPrice"), "7")
+		typed := seen.Text("/revision/definition/typedEndpoint")
+		s.Admin.At(typed).Query(`{ cards { nodes { cost } } }`, nil).Is("/cards/nodes", `[{"cost": 4}]`)
+		require.Equal(t, http.StatusNotFound, s.Player("ada").At(typed).Do(`{ cards { nodes { cost } } }`, nil).Status)
 		click := s.Player("ada").Do(`mutation($ticket: String!) { menuClick(input: {ticket: $ticket, slot: 0, idempotencyKey: "k"}) {
 			userErrors { code } } }`, testkit.Vars{"ticket": seen.Text("/shop/menu/ticket")})
 		require.NotEmpty(t, click.Code(), click.Body)
@@ -68,6 +71,39 @@ func TestAWrongValueStaysInTheDraftAndCannotBePublished(t *testing.T) {
 		seen.Is("/definition", `{"referrers": [{"kind": "decks", "key": "red", "pointer": "/top"}], "origin": {"file": "cards.csv"}}`)
 		require.Equal(t, "COMPILE_FAILED", d.try("draftPublish", "", "").Refusal())
 		d.must("draftUndo", "editVersion: 2", "draft { valid changeCount }").Is("/draft", `{"valid": true, "changeCount": 0}`)
+	})
+}
+
+func TestACellThatDoesNotFitItsColumnLeavesTheTableWhole(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		f := publishGame(t, s)
+		f.replace("package.json", `"idKey": "id"`, `"idKey": "id", "columns": {"cost": "integer"}`)
+		succeeds(t, s.Run("publish", f.path))
+		d := start(t, s, "typo")
+		d.edit(cost("fireball", `"three"`)).Is("/draft/valid", "false")
+		seen := d.read(`diff { changedCount removedCount } table(kind: "cards") { rows problems { key pointer diagnostic { code } } }`)
+		seen.Is("/diff", `{"changedCount": 1, "removedCount": 0}`)
+		seen.Is("/table/rows/fireball/cost", `"three"`)
+		require.Contains(t, seen.Text("/table/problems"), `{"key":"fireball","pointer":"/cost","diagnostic":{"code":"CELL_INVALID"}}`)
+		d.edit(cost("fireball", `4, expected: "three"`)).Is("/draft/valid", "true")
+	})
+}
+
+func TestAPasteOfAThousandCellsIsOneRequest(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		f := publishGame(t, s)
+		var rows strings.Builder
+		var changes []testkit.Vars
+		for i := range 1000 {
+			fmt.Fprintf(&rows, "c%d,Card,1\r\n", i)
+			changes = append(changes, testkit.Vars{"kind": "cards", "key": fmt.Sprint("c", i), "pointer": "/cost", "value": 2, "expected": 1})
+		}
+		f.replace("cards.csv", "bolt,", rows.String()+"bolt,")
+		succeeds(t, s.Run("publish", f.path))
+		d := start(t, s, "paste")
+		s.Admin.Mutate(testkit.Operation(t, "drafts", "DraftEdit"), testkit.Vars{"draft": d.id, "changes": changes}).
+			Is("/draft/diff/changedCount", "1000")
+		d.must("draftUndo", "editVersion: 2", "draft { changeCount }").Is("/draft/changeCount", "0")
 	})
 }
 

@@ -26,7 +26,7 @@ func (a *App) routes(edge *server.Server) http.Handler {
 		mux.Handle(DemoPagePath+"/assets/", page)
 	}
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
-	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.config.Server.Limits))
+	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.Drafts, a.config.Server.Limits))
 	mux.Handle(blobapi.Route, blobapi.Handler(edge, a.Blobs))
 	mux.Handle(blobapi.SourcesRoute, blobapi.SourcesHandler(edge, a.Publishing))
 	readRoutes := rest.New(edge, a.Publishing, a.History, a.config.Server.Limits, a.config.Log)

@@ -62,7 +62,7 @@ func (s *Service) openSources(ctx context.Context, setting, hash string) (*edit.
 			return nil, err
 		}
 		failures := s.failedReads.Load()
-		sources, err := edit.Open(fsys, compiler.Options{Roots: listed.Roots, Setting: setting, Limits: s.limits})
+		sources, err := edit.Open(fsys, compiler.Options{Roots: listed.Roots, Setting: setting, Limits: s.limits, KeepWrongCells: true})
 		if (err != nil || sources.Result.Snapshot == nil) && s.failedReads.Load() != failures {
 			return nil, errUnreadable
 		}
@@ -131,6 +131,22 @@ func (s *Service) Content(ctx context.Context, draft *model.Draft) (*Content, er
 	return loaded, err
 }
 
+// Revision returns the revision of a setting's draft, or nil unless it is valid and the caller may read it.
+func (s *Service) Revision(ctx context.Context, setting, id string) (*model.Revision, error) {
+	_, parts := model.ParseID(id)
+	// No draft has the 0 that anything but a number gives.
+	sequence, _ := strconv.ParseInt(strings.Join(parts, " "), 10, 64)
+	draft, err := s.Find(ctx, sequence)
+	if draft == nil || draft.Setting != setting || draft.ID() != id {
+		return nil, err
+	}
+	current, err := s.Content(ctx, draft)
+	if err != nil || current.Release == nil {
+		return nil, err
+	}
+	return current.Release.Revision, nil
+}
+
 // apply makes changes in sources. The refusals are in the result's outcomes.
 func (s *Service) apply(setting string, base *edit.Sources, changes []edit.Change) (*edit.Edited, error) {
 	for i, change := range changes {
@@ -157,7 +173,7 @@ func (s *Service) compile(draft *model.Draft, entries []edit.Entry, base *edit.S
 	}
 	c := &Content{
 		Draft: draft, Entries: entries, Base: base, Edited: edited, compiled: compiled,
-		Snapshot: base.Result.Assembly.Snapshot, Presentation: base.Result.Presentation, Diagnostics: compiled.Diagnostics,
+		Snapshot: base.Result.Assembly.Snapshot, Presentation: base.Result.Presentation, Diagnostics: withValues(compiled.Diagnostics),
 	}
 	if compiled.Assembly != nil {
 		c.Snapshot = compiled.Assembly.Snapshot
@@ -173,12 +189,27 @@ func (s *Service) compile(draft *model.Draft, entries []edit.Entry, base *edit.S
 	return c, nil
 }
 
+// withValues gives each diagnostic of a table's cell the value that another diagnostic of the same cell names.
+func withValues(diagnostics []model.Diagnostic) []model.Diagnostic {
+	completed := slices.Clone(diagnostics)
+	for i, d := range completed {
+		namesValue := func(other model.Diagnostic) bool {
+			return other.Kind != "" && other.File == d.File && other.Line == d.Line && other.Column == d.Column
+		}
+		if j := slices.IndexFunc(diagnostics, namesValue); d.Kind == "" && j >= 0 {
+			completed[i].Kind, completed[i].Key, completed[i].ValuePointer = diagnostics[j].Kind, diagnostics[j].Key, diagnostics[j].ValuePointer
+		}
+	}
+	return completed
+}
+
 func previewRelease(draft *model.Draft, compiled compiler.Result) *model.Release {
 	world := model.World{Setting: draft.Setting, Channel: "draft:" + strconv.FormatInt(draft.Sequence, 10)}
 	shown := compiled.Presentation
 	return &model.Release{World: world, Presentation: shown, ReleasedAt: draft.UpdatedAt, Revision: &model.Revision{
 		World: world, Hash: compiled.Snapshot.Manifest.Revision, DisplayName: shown.DisplayName, Description: shown.Description,
-		SourceLocale: shown.SourceLocale, FirstSourceLocale: shown.SourceLocale, PublishedAt: draft.UpdatedAt, Unreleased: compiled.Snapshot,
+		SourceLocale: shown.SourceLocale, FirstSourceLocale: shown.SourceLocale, PublishedAt: draft.UpdatedAt,
+		DraftID: draft.ID(), Unreleased: compiled.Snapshot,
 	}}
 }
 

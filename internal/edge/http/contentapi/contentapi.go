@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -21,6 +22,7 @@ const Route = "/content/{setting}/graphql"
 type router struct {
 	edge       *server.Server
 	publishing *publishing.Service
+	drafts     *drafts.Service
 	// executors has one for each snapshot, for as long as that stays in memory.
 	executors *content.Derived[executorOrError]
 }
@@ -30,9 +32,9 @@ type executorOrError struct {
 	err      error
 }
 
-// Handler serves the current revision of a channel, or the one in "?revision=".
-func Handler(edge *server.Server, service *publishing.Service, limits server.Limits) http.Handler {
-	h := &router{edge, service, content.Derive(func(snapshot *content.Snapshot) executorOrError {
+// Handler serves the current revision of a channel, the one in "?revision=", or that of the draft in "?draft=".
+func Handler(edge *server.Server, service *publishing.Service, draftService *drafts.Service, limits server.Limits) http.Handler {
+	h := &router{edge, service, draftService, content.Derive(func(snapshot *content.Snapshot) executorOrError {
 		schema, err := typedschema.Of(snapshot)
 		if err != nil {
 			return executorOrError{err: err}
@@ -59,12 +61,19 @@ func (h *router) route(ctx context.Context, r *http.Request) (server.Endpoint, e
 		return server.Endpoint{}, err
 	}
 	found := h.executors.Of(snapshot)
-	basis := server.Basis{Revision: revision.Hash, SourceLocale: revision.SourceLocale, Pinned: query.Has("revision")}
+	basis := server.Basis{Revision: revision.Hash, SourceLocale: revision.SourceLocale, Pinned: query.Has("revision") && !query.Has("draft")}
 	return server.Endpoint{Executor: found.executor, Basis: func(context.Context) server.Basis { return basis }}, found.err
 }
 
 // revision gives the same error for what does not exist as for what the caller may not read.
 func (h *router) revision(ctx context.Context, setting string, query url.Values) (*model.Revision, error) {
+	if query.Has("draft") {
+		revision, err := h.drafts.Revision(ctx, setting, query.Get("draft"))
+		if revision == nil && err == nil {
+			err = server.NotFound("setting %.128q has no draft with that id that is valid and that you may read", setting)
+		}
+		return revision, err
+	}
 	var channel *string
 	if query.Has("channel") {
 		channel = new(query.Get("channel"))

@@ -22,6 +22,8 @@ type Options struct {
 	// Setting may be empty if the roots hold only one.
 	Setting string
 	Limits  Limits
+	// KeepWrongCells keeps a table in the Assembly although a cell does not fit its column's type, so that an editor can show it.
+	KeepWrongCells bool
 }
 
 // Limits bounds a compilation. A zero field takes its value from DefaultLimits.
@@ -73,7 +75,7 @@ func Compile(fsys fs.FS, options Options) Result { return Recompile(Result{}, fs
 // It can do so for the files of a NewFileList. Results that share their values must not be recompiled at the same time.
 func Recompile(previous Result, fsys fs.FS, options Options) Result {
 	files := newTree(fsys, options.Limits.WithDefaults())
-	files.previous = previous
+	files.previous, files.keepWrongCells = previous, options.KeepWrongCells
 	return compile(files, options)
 }
 

@@ -101,7 +101,7 @@ func (b *assembly) apply(e *envelope, packageIndex int) bool {
 // load reads a source's file, and reports whether it has no error.
 func (b *assembly) load(s *source) bool {
 	options, keyColumns := b.tableOptions(s.envelope)
-	options.Source = int32(s.index)
+	options.Source, options.KeepWrongCells = int32(s.index), b.files.keepWrongCells
 	var decoded decodedFile
 	name, failure := b.files.locate(b.packages[s.packageIndex].dir, s.path)
 	if failure == nil {

@@ -29,6 +29,8 @@ type tree struct {
 	needed map[string]model.SourceFile
 	// listOnly makes every further file count as unreadable, for FindNeeded.
 	listOnly bool
+	// keepWrongCells is as in Options.
+	keepWrongCells bool
 	// reusable receives what a later compilation may reuse, and previous is the one that this compilation reuses.
 	reusable reusable
 	previous Result

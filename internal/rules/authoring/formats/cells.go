@@ -201,6 +201,19 @@ var (
 )
 
 func (r *reader) itemValue(column *Column, cell Cell, offset int32, style numberStyle) *jsondoc.Value {
+	errors, reported := r.errors, len(r.diagnostics)
+	value := r.typedValue(column, cell, offset, style)
+	if r.errors == errors || !r.options.KeepWrongCells {
+		return value
+	}
+	r.errors, r.wrongCells = errors, r.wrongCells+1
+	if r.wrongCells > maxProblems {
+		r.diagnostics = r.diagnostics[:reported]
+	}
+	return r.newValue(jsondoc.String, cell.Text, offset)
+}
+
+func (r *reader) typedValue(column *Column, cell Cell, offset int32, style numberStyle) *jsondoc.Value {
 	trimmed := strings.TrimSpace(cell.Text)
 	switch {
 	case trimmed == "":

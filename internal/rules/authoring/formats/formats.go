@@ -73,6 +73,8 @@ type Options struct {
 	DefaultType Type
 	// SourceLocale makes a column such as "name@en" the field itself in a table that has no column "name".
 	SourceLocale model.Locale
+	// KeepWrongCells reads a cell that does not fit its column's type as a text. That is still an error, but the table has a Root.
+	KeepWrongCells bool
 
 	// MaxDepth bounds nesting; 0 means jsondoc.DefaultMaxDepth.
 	MaxDepth int
@@ -163,6 +165,8 @@ func (d *Document) locateCell(cell Cell, diagnostic model.Diagnostic) model.Diag
 
 // reader fills in a Document, and collects its diagnostics.
 type reader struct {
+	// wrongCells counts the cells that Options.KeepWrongCells has kept. They do not count as errors of the file.
+	wrongCells int
 	*Document
 	options          Options
 	diagnostics      []model.Diagnostic
