@@ -177,7 +177,8 @@ func TestConflictsWithTheChannelAreSettledOneByOne(t *testing.T) {
 		seen := d.read("behind review { conflicts { id } }")
 		seen.Is("/behind", "true")
 		fresh := choices(seen.Texts("/review/conflicts", "/id"))
-		d.read("review("+fresh+") { publishable changedFiles }").Is("/review", `{"publishable": true, "changedFiles": ["cards.csv", "items.json"]}`)
+		d.read("review("+fresh+") { publishable changedFiles }").
+			Is("/review", `{"publishable": true, "changedFiles": ["cards.csv", "items.json"]}`)
 		d.must("draftRebase", fresh, "draft { behind changeCount }").Is("/draft", `{"behind": false, "changeCount": 2}`)
 		d.must("draftPublish", "", "")
 		released(s, "live", "cards", "bolt").Is("/cost", "7")
@@ -211,7 +212,8 @@ func TestATranslatorHandsInALanguage(t *testing.T) {
 		f := publishGame(t, s)
 		secret := strings.TrimSpace(succeeds(t, s.Run("key", "create", "marie", "--role", "translator", "--locale", "fr")))
 		d := start(t, s, "french").by(s.With(secret))
-		const texts = `translationCoverage(locale: "fr") { missingCount texts(first: 100, status: MISSING) { nodes { source places { kind key pointer } } } }`
+		const texts = `translationCoverage(locale: "fr") { missingCount
+			texts(first: 100, status: MISSING) { nodes { source places { kind key pointer } } } }`
 		missing := d.read(texts).List("/translationCoverage/texts/nodes")
 		require.Greater(t, len(missing), 4, "the shop has built-in texts")
 		var po, typed strings.Builder

@@ -115,6 +115,6 @@ func cost(card, value string) string {
 }
 
 func released(s *testkit.Server, channel, kind, key string) testkit.JSON {
-	return s.Admin.Query(`{ setting(key: "game", channel: "`+channel+`") { revision { definition(kind: "`+kind+`", key: "`+key+`") { body } } } }`,
-		nil).At("/setting/revision/definition/body")
+	return s.Admin.Query(`{ setting(key: "game", channel: "`+channel+`") {
+		revision { definition(kind: "`+kind+`", key: "`+key+`") { body } } } }`, nil).At("/setting/revision/definition/body")
 }
