@@ -202,8 +202,6 @@ func (s *Service) Watch(ctx context.Context, sequence int64) (<-chan *model.Draf
 			switch {
 			case err != nil:
 				return nil, err
-			case draft == nil && last == nil:
-				return nil, model.Errorf(model.BadUserInput, "there is no such draft")
 			case draft == nil:
 				return []*model.Draft{nil}, nil
 			}
