@@ -51,10 +51,10 @@ func TestReviewFormatsMarkLargeChangesAndKeepTextAsText(t *testing.T) {
 
 	file := strings.ReplaceAll(filepath.ToSlash(after), ",", "%2C") + "/gear.csv"
 	lines := strings.Split(succeeded(t, testkit.Run(t, "diff", "--from", before, after, "--format", "github")), "\n")
-	require.Equal(t, "::warning file="+file+",line=2,col=9,title=A change of more than 5 times::gear/axe /price is changed: 10 -> 51 (×5.1)",
-		lines[0])
+	require.Equal(t, "::warning file="+file+",line=2,col=9,title=A change of more than 5 times::"+
+		`row 2, column C ("price"): gear/axe /price is changed: 10 -> 51 (×5.1)`, lines[0])
 	require.Equal(t, "::notice file="+file+",title=gear/dart::gear/dart is removed", lines[3])
-	require.Contains(t, lines[4], "title=gear/x|`%0A%3A%3Aerror%3A%3A@all::gear/x|`%0A::error::@all is added")
+	require.Contains(t, lines[4], "title=gear/x|`%0A%3A%3Aerror%3A%3A@all::row 5, column A (\"id\"): gear/x|`%0A::error::@all is added")
 	require.Equal(t, []string{"1 added, 1 removed, 3 changed", ""}, lines[5:])
 
 	require.NoError(t, os.WriteFile(filepath.Join(after, "gear.csv"), []byte("id,name,price\naxe,Axe,1O\n"), 0o600))
