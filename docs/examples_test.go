@@ -129,7 +129,7 @@ func (r reader) commands(text string, run bool) {
 }
 
 // answeredBy names the field of an earlier answer from which a variable comes, where the names differ.
-var answeredBy = map[string]string{"run": "id", "revision": "hash", "from": "hash"}
+var answeredBy = map[string]string{"run": "id", "sheet": "id", "revision": "hash", "from": "hash"}
 
 func (r reader) operation(text string, run bool) {
 	schema, _ := graph.Schema()

@@ -113,7 +113,7 @@ func populated(t *testing.T, database db.Config) *testkit.Server {
 	populateEconomy(s)
 	_, err := s.History.FoldFlows(t.Context(), 1)
 	require.NoError(t, err)
-	populateSaves(s)
+	populateMarkets(s, populateSaves(s))
 	require.Equal(t, "TRADE_PENDING",
 		try(s, "shopBuy", as("bob", "forge", testkit.Vars{"shop": "forge", "item": "rope", "quantity": 1})).Refusal())
 	awaitWebhooks(t, s)
@@ -183,16 +183,25 @@ func regret(s *testkit.Server) {
 	})
 }
 
-func populateSaves(s *testkit.Server) {
+func populateSaves(s *testkit.Server) map[string]string {
+	sheetsByRun := map[string]string{}
 	for _, player := range []string{"bob", ada} {
 		run := change(s, "runStart", "run { id }", as(player, "run", testkit.Vars{"ruleset": "ferry", "layers": []string{"night"}})).
 			Text("/run/id")
 		sheet := change(s, "sheetCreate", "sheet { id }",
 			as(player, "sheet", testkit.Vars{"run": run, "name": player, "document": testkit.Vars{"v": 1, "build": testkit.Vars{}}}))
 		change(s, "sheetCheckpointCreate", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "name": player, "idempotencyKey": "checkpoint"})
+		sheetsByRun[run] = sheet.Text("/sheet/id")
+	}
+	return sheetsByRun
+}
+
+// populateMarkets is apart from populateSaves, whose requests are also retried on a database of the first release.
+func populateMarkets(s *testkit.Server, sheetsByRun map[string]string) {
+	for run, sheet := range sheetsByRun {
 		change(s, "marketVisit", "", testkit.Vars{"run": run, "place": "quay", "idempotencyKey": "visit"})
-		change(s, "bagLoot", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "table": "purse", "idempotencyKey": "loot"})
-		change(s, "marketBuy", "", testkit.Vars{"sheet": sheet.Text("/sheet/id"), "item": "kit/oar", "idempotencyKey": "oar"})
+		change(s, "bagLoot", "", testkit.Vars{"sheet": sheet, "table": "purse", "idempotencyKey": "loot"})
+		change(s, "marketBuy", "", testkit.Vars{"sheet": sheet, "item": "kit/oar", "idempotencyKey": "oar"})
 	}
 }
 

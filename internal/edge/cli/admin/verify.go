@@ -17,7 +17,7 @@ import (
 // VerifyCommand returns `lorekeep verify`.
 func VerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "verify", Short: "Recompute every wallet and inventory from the ledger, and check every stored file", Args: cobra.NoArgs,
+		Use: "verify", Short: "Recompute every wallet, inventory and bag from the ledger, and check every stored file", Args: cobra.NoArgs,
 	}
 	server, asJSON := client.Flags(cmd), cli.JSONFlag(cmd)
 	setting := cmd.Flags().String("setting", "", "only this setting")

@@ -17,8 +17,8 @@ const (
 	CodeCoinRemoved = "COIN_REMOVED"
 )
 
-// MaxAmount bounds every count in a bag and the worth of every trade. It is the largest whole number that JavaScript holds exactly.
-const MaxAmount = 1<<53 - 1
+// MaxAmount bounds every count in a bag and the worth of every trade.
+const MaxAmount = ruleset.MaxWorth
 
 // maxQuoted bounds how much of a caller's text a message repeats, in characters.
 const maxQuoted = 130

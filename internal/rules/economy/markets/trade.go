@@ -150,7 +150,6 @@ func (d Day) chooseOffer(entry *ruleset.Entry, quantity int64, sellers []*rulese
 		}
 		return offer{}, r.refuse(shop.CodeCriteriaNotMet, "criteria_not_met", "seller", seller, "requirement", requirement)
 	}
-	// The sellers share what is left of the limit, so more rolled stock need not mean more in all.
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.rolled, a.rolled) })
 	var most int64
 	for _, has := range offers {

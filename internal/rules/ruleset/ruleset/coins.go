@@ -9,6 +9,9 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruletext"
 )
 
+// MaxWorth bounds the worth of a trade, in the smallest coin. It is the largest whole number that JavaScript holds exactly.
+const MaxWorth = 1<<53 - 1
+
 // Currency is a family of coins. Families never convert into each other.
 type Currency struct {
 	Term

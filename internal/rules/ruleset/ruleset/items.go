@@ -85,6 +85,10 @@ func (items *Items) readItem(n shape.Node) *Item {
 	if market == nil {
 		market = &Market{}
 	}
+	tooLarge := func(level *PriceLevel) bool { return float64(item.Cost.Worth())*level.Times > MaxWorth }
+	if item.Cost.Coin != nil && slices.ContainsFunc(market.Prices, tooLarge) {
+		n.Key("cost").Warnf(CodeValueUnusable, "is worth more than %d at one of the price levels, and cannot be paid there", int64(MaxWorth))
+	}
 	market.place(item, market.readSale(n.Key("sold")))
 	return item
 }
