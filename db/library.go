@@ -57,6 +57,19 @@ type rulesetTranslationRecord struct {
 
 func (rulesetTranslationRecord) TableName() string { return "ruleset_translations" }
 
+type rulesetCorrectionsRecord struct {
+	Ruleset string       `gorm:"primaryKey"`
+	Locale  model.Locale `gorm:"primaryKey"`
+	Hash    string
+	Data    []byte
+}
+
+func (rulesetCorrectionsRecord) TableName() string { return "ruleset_corrections" }
+
+func (r *rulesetCorrectionsRecord) stored() model.StoredTranslation {
+	return model.StoredTranslation{Locale: r.Locale, Hash: r.Hash}
+}
+
 // LibraryStore holds imported rulesets. A writer takes the library's lock first, and ends with RecordChange.
 type LibraryStore struct{ gorm *gorm.DB }
 
@@ -93,11 +106,22 @@ func (s LibraryStore) Versions() ([]*model.RulesetVersion, error) {
 	if err := s.gorm.Omit("data").Order("locale").Find(&translations).Error; err != nil {
 		return nil, err
 	}
-	link(versions, rulesets, translations)
+	var corrections []rulesetCorrectionsRecord
+	if err := s.gorm.Omit("data").Order("locale").Find(&corrections).Error; err != nil {
+		return nil, err
+	}
+	link(versions, rulesets, translations, corrections)
 	return versions, nil
 }
 
-func link(versions []*model.RulesetVersion, rulesets []rulesetRecord, translations []rulesetTranslationRecord) {
+func link(
+	versions []*model.RulesetVersion, rulesets []rulesetRecord,
+	translations []rulesetTranslationRecord, corrections []rulesetCorrectionsRecord,
+) {
+	corrected := map[string][]model.StoredTranslation{}
+	for _, record := range corrections {
+		corrected[record.Ruleset] = append(corrected[record.Ruleset], record.stored())
+	}
 	type id struct {
 		key     string
 		version int
@@ -105,6 +129,7 @@ func link(versions []*model.RulesetVersion, rulesets []rulesetRecord, translatio
 	byID := make(map[id]*model.RulesetVersion, len(versions))
 	for _, version := range versions {
 		byID[id{version.Key, version.Version}] = version
+		version.Corrections = corrected[version.Key]
 	}
 	for _, record := range rulesets {
 		if version := byID[id{record.Ruleset, record.CurrentVersion}]; version != nil {
@@ -159,6 +184,30 @@ func (s LibraryStore) SetTranslation(v *model.RulesetVersion, stored model.Store
 // RemoveTranslation deletes a language's file.
 func (s LibraryStore) RemoveTranslation(v *model.RulesetVersion, locale model.Locale) error {
 	return s.of(v).Where("locale = ?", locale).Delete(&rulesetTranslationRecord{}).Error
+}
+
+// CorrectedLanguages lists the languages in which a ruleset has corrections.
+func (s LibraryStore) CorrectedLanguages(key string) ([]model.StoredTranslation, error) {
+	return findAll(s.gorm.Omit("data").Where("ruleset = ?", key).Order("locale"), (*rulesetCorrectionsRecord).stored)
+}
+
+// Corrections returns the file of a language's corrections, or nil.
+func (s LibraryStore) Corrections(key string, locale model.Locale) ([]byte, error) {
+	record, err := findOne[rulesetCorrectionsRecord](s.gorm.Where("ruleset = ? AND locale = ?", key, locale))
+	if record == nil {
+		return nil, err
+	}
+	return record.Data, nil
+}
+
+// SetCorrections stores the file of a language's corrections, in place of the one before.
+func (s LibraryStore) SetCorrections(key string, stored model.StoredTranslation, data []byte) error {
+	return s.gorm.Clauses(clause.OnConflict{UpdateAll: true}).Create(&rulesetCorrectionsRecord{key, stored.Locale, stored.Hash, data}).Error
+}
+
+// RemoveCorrections deletes the file of a language's corrections.
+func (s LibraryStore) RemoveCorrections(key string, locale model.Locale) error {
+	return s.gorm.Where("ruleset = ? AND locale = ?", key, locale).Delete(&rulesetCorrectionsRecord{}).Error
 }
 
 func (s LibraryStore) of(v *model.RulesetVersion) *gorm.DB {

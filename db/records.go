@@ -24,6 +24,7 @@ var records = []schema.Tabler{
 	&rulesetVersionRecord{},
 	&rulesetFileRecord{},
 	&rulesetTranslationRecord{},
+	&rulesetCorrectionsRecord{},
 	&packStateRecord{},
 
 	&playerRecord{},

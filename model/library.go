@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // RulesetOrigin says how a ruleset came into the library.
 type RulesetOrigin string
@@ -27,6 +30,8 @@ type RulesetVersion struct {
 	IsCurrent  bool
 	// Translations are in order of locale.
 	Translations []StoredTranslation
+	// Corrections are read above Translations, and are the same for all versions. Only a registry's ruleset has any.
+	Corrections []StoredTranslation
 }
 
 // StoredTranslation identifies the file that is kept for one language.
@@ -35,10 +40,20 @@ type StoredTranslation struct {
 	Hash   string
 }
 
-// Locales lists the languages that are kept.
+// Locales lists the languages that have a translation or corrections, in order.
 func (v *RulesetVersion) Locales() []Locale {
-	locales := make([]Locale, len(v.Translations))
-	for i, translation := range v.Translations {
+	locales := LocalesOf(slices.Concat(v.Translations, v.Corrections))
+	slices.Sort(locales)
+	return slices.Compact(locales)
+}
+
+// CorrectedLocales lists the languages that have corrections.
+func (v *RulesetVersion) CorrectedLocales() []Locale { return LocalesOf(v.Corrections) }
+
+// LocalesOf lists the language of each translation.
+func LocalesOf(translations []StoredTranslation) []Locale {
+	locales := make([]Locale, len(translations))
+	for i, translation := range translations {
 		locales[i] = translation.Locale
 	}
 	return locales

@@ -168,6 +168,12 @@ func (r draftResolver) TranslationCoverage(
 	})
 }
 
+func (r draftResolver) TranslationCoverages(ctx context.Context, draft *model.Draft) ([]*bind.TranslationCoverage, error) {
+	return fromContent(ctx, r, draft, func(c *drafts.Content) []*bind.TranslationCoverage {
+		return bind.Map(c.Texts().Reports(c.Presentation.SourceLocale), bind.NewTranslationCoverage)
+	})
+}
+
 func (r draftResolver) Review(
 	ctx context.Context, draft *model.Draft, channel *string, keepDraft, keepChannel []string,
 ) (*drafts.Review, error) {

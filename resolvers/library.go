@@ -69,13 +69,13 @@ func (r mutationResolver) RulesetImport(ctx context.Context, input api.RulesetIm
 	payload := &api.RulesetImportPayload{}
 	files, err := uploadedFiles(append([]*api.FileInput{input.File}, input.Translations...))
 	if err == nil {
-		outcome, err = r.LibraryService.Import(ctx, library.Upload{File: files[0], Translations: files[1:]})
+		outcome, err = r.LibraryService.Import(ctx, library.Upload{File: files[0], Translations: files[1:], Carry: input.CarryTranslations})
 	}
 	if err == nil {
 		payload.Ruleset, err = r.LibraryService.Source(ctx, outcome.Key, outcome.Version)
 	}
 	payload.IsNew, payload.KeptLocales, payload.DiscardedLocales = outcome.IsNew, outcome.Kept, outcome.Discarded
-	payload.Diagnostics = bind.Pointers(outcome.Diagnostics)
+	payload.CarriedLocales, payload.Diagnostics = outcome.Carried, bind.Pointers(outcome.Diagnostics)
 	payload.UserErrors, err = refusals(err)
 	return payload, err
 }

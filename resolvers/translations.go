@@ -2,6 +2,8 @@ package resolvers
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
@@ -85,14 +87,50 @@ func (r mutationResolver) RulesetTranslationImport(
 		outcome, err = r.LibraryService.ImportPO(ctx, library.POUpload{
 			Ruleset: input.Ruleset, Version: valueOr(input.Version, library.CurrentVersion),
 			Path: input.File.Path, Data: data, Locale: valueOr(input.Locale, ""), Prune: input.Prune,
+			OnClash: coverage.OnClash(input.Overwrite), AllowOtherRuleset: input.AllowOtherRuleset, DryRun: input.DryRun,
 		})
 	}
 	if err == nil {
-		payload.Locale, payload.ChangedCount, payload.PrunedCount = &outcome.File.Locale, outcome.Texts(), outcome.Pruned
+		payload.Locale, payload.ChangedCount, payload.PrunedCount = &outcome.File.Locale, outcome.Texts(), len(outcome.Pruned)
+		payload.Changes, payload.Clashes = firstTranslationChanges(outcome.Changes), bind.Pointers(outcome.Clashes)
 		payload.UnchangedCount, payload.UnconfirmedCount = outcome.Unchanged, outcome.Unconfirmed
 		payload.Ruleset, err = r.LibraryService.Source(ctx, input.Ruleset, outcome.Version)
 	}
 	payload.Diagnostics = bind.Pointers(outcome.Diagnostics)
+	payload.UserErrors, err = refusals(err)
+	return payload, err
+}
+
+func firstTranslationChanges(changes *coverage.Changes) []*api.TranslationChange {
+	const most = 1000
+	sources := slices.Sorted(maps.Keys(changes.File.Ruleset))
+	return bind.Map(sources[:min(len(sources), most)], func(source string) *api.TranslationChange {
+		return &api.TranslationChange{Source: source, Before: bind.OrNull(changes.Before(source)), After: changes.File.Ruleset[source]}
+	})
+}
+
+func (r mutationResolver) RulesetTranslationEdit(
+	ctx context.Context, input api.RulesetTranslationEditInput,
+) (*api.RulesetTranslationEditPayload, error) {
+	changes := bind.Map(input.Changes, func(change *library.TextChange) library.TextChange { return *change })
+	version := valueOr(input.Version, library.CurrentVersion)
+	version, clashes, err := r.LibraryService.EditTranslation(ctx, input.Ruleset, version, input.Locale, changes)
+	payload := &api.RulesetTranslationEditPayload{Clashes: bind.Pointers(clashes)}
+	if err == nil {
+		payload.Ruleset, err = r.LibraryService.Source(ctx, input.Ruleset, version)
+	}
+	payload.UserErrors, err = refusals(err)
+	return payload, err
+}
+
+func (r mutationResolver) RulesetTranslationRemove(
+	ctx context.Context, input api.RulesetTranslationRemoveInput,
+) (*api.RulesetTranslationRemovePayload, error) {
+	payload := &api.RulesetTranslationRemovePayload{}
+	version, err := r.LibraryService.RemoveLanguage(ctx, input.Ruleset, valueOr(input.Version, library.CurrentVersion), input.Locale)
+	if err == nil {
+		payload.Ruleset, err = r.LibraryService.Source(ctx, input.Ruleset, version)
+	}
 	payload.UserErrors, err = refusals(err)
 	return payload, err
 }

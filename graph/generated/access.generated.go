@@ -91,6 +91,8 @@ type MutationResolver interface {
 	TransactionApply(ctx context.Context, input api.TransactionApplyInput) (*api.TransactionPayload, error)
 	TransactionReverse(ctx context.Context, input api.TransactionReverseInput) (*api.TransactionPayload, error)
 	RulesetTranslationImport(ctx context.Context, input api.RulesetTranslationImportInput) (*api.RulesetTranslationImportPayload, error)
+	RulesetTranslationEdit(ctx context.Context, input api.RulesetTranslationEditInput) (*api.RulesetTranslationEditPayload, error)
+	RulesetTranslationRemove(ctx context.Context, input api.RulesetTranslationRemoveInput) (*api.RulesetTranslationRemovePayload, error)
 	PlayerErase(ctx context.Context, input api.PlayerEraseInput) (*api.PlayerErasePayload, error)
 	StoragePrune(ctx context.Context, input api.StoragePruneInput) (*api.StoragePrunePayload, error)
 	WebhookCreate(ctx context.Context, input api.WebhookCreateInput) (*api.WebhookSecretPayload, error)
@@ -680,12 +682,40 @@ func (ec *executionContext) field_Mutation_rulesetRollback_args(ctx context.Cont
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_rulesetTranslationEdit_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.RulesetTranslationEditInput, error) {
+			return ec.unmarshalNRulesetTranslationEditInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationEditInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_rulesetTranslationImport_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (api.RulesetTranslationImportInput, error) {
 			return ec.unmarshalNRulesetTranslationImportInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationImportInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rulesetTranslationRemove_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (api.RulesetTranslationRemoveInput, error) {
+			return ec.unmarshalNRulesetTranslationRemoveInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationRemoveInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -5241,6 +5271,94 @@ func (ec *executionContext) fieldContext_Mutation_rulesetTranslationImport(ctx c
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_rulesetTranslationEdit(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rulesetTranslationEdit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RulesetTranslationEdit(ctx, fc.Args["input"].(api.RulesetTranslationEditInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.RulesetTranslationEditPayload) graphql.Marshaler {
+			return ec.marshalNRulesetTranslationEditPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationEditPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rulesetTranslationEdit(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RulesetTranslationEditPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rulesetTranslationEdit_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rulesetTranslationRemove(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rulesetTranslationRemove(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RulesetTranslationRemove(ctx, fc.Args["input"].(api.RulesetTranslationRemoveInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.RulesetTranslationRemovePayload) graphql.Marshaler {
+			return ec.marshalNRulesetTranslationRemovePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationRemovePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rulesetTranslationRemove(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RulesetTranslationRemovePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rulesetTranslationRemove_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_playerErase(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6960,6 +7078,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "rulesetTranslationImport":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_rulesetTranslationImport(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rulesetTranslationEdit":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rulesetTranslationEdit(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rulesetTranslationRemove":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rulesetTranslationRemove(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++

@@ -37,6 +37,7 @@ type DraftResolver interface {
 	SourceLocale(ctx context.Context, obj *model.Draft) (model.Locale, error)
 	Locales(ctx context.Context, obj *model.Draft) ([]model.Locale, error)
 	TranslationCoverage(ctx context.Context, obj *model.Draft, locale model.Locale) (*bind.TranslationCoverage, error)
+	TranslationCoverages(ctx context.Context, obj *model.Draft) ([]*bind.TranslationCoverage, error)
 	Review(ctx context.Context, obj *model.Draft, channel *string, keepDraft []string, keepChannel []string) (*drafts.Review, error)
 }
 type DraftConflictResolver interface {
@@ -991,6 +992,38 @@ func (ec *executionContext) fieldContext_Draft_translationCoverage(ctx context.C
 	if fc.Args, err = ec.field_Draft_translationCoverage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Draft_translationCoverages(ctx context.Context, field graphql.CollectedField, obj *model.Draft) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Draft_translationCoverages(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Draft().TranslationCoverages(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.TranslationCoverage) graphql.Marshaler {
+			return ec.marshalNTranslationCoverage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTranslationCoverageᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Draft_translationCoverages(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Draft",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationCoverage(ctx, field)
+		},
 	}
 	return fc, nil
 }
@@ -4457,6 +4490,12 @@ func (ec *executionContext) _Draft(ctx context.Context, sel ast.SelectionSet, ob
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Draft_translationCoverage(ctx, field, obj)
+				})
+		case "translationCoverages":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Draft_translationCoverages(ctx, field, obj)
 				})
 		case "review":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

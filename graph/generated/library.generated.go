@@ -849,6 +849,29 @@ func (ec *executionContext) fieldContext_RulesetImportPayload_discardedLocales(_
 	return graphql.NewScalarFieldContext("RulesetImportPayload", field, false, false, "Locale")
 }
 
+func (ec *executionContext) _RulesetImportPayload_carriedLocales(ctx context.Context, field graphql.CollectedField, obj *api.RulesetImportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetImportPayload_carriedLocales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CarriedLocales, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Locale) graphql.Marshaler {
+			return ec.marshalNLocale2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocaleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetImportPayload_carriedLocales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RulesetImportPayload", field, false, false, "Locale")
+}
+
 func (ec *executionContext) _RulesetImportPayload_diagnostics(ctx context.Context, field graphql.CollectedField, obj *api.RulesetImportPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1175,6 +1198,29 @@ func (ec *executionContext) fieldContext_RulesetVersion_locales(_ context.Contex
 	return graphql.NewScalarFieldContext("RulesetVersion", field, true, false, "Locale")
 }
 
+func (ec *executionContext) _RulesetVersion_correctedLocales(ctx context.Context, field graphql.CollectedField, obj *model.RulesetVersion) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetVersion_correctedLocales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CorrectedLocales(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Locale) graphql.Marshaler {
+			return ec.marshalNLocale2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocaleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetVersion_correctedLocales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RulesetVersion", field, true, false, "Locale")
+}
+
 func (ec *executionContext) _RulesetVersion_ruleset(ctx context.Context, field graphql.CollectedField, obj *model.RulesetVersion) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1465,7 +1511,11 @@ func (ec *executionContext) unmarshalInputRulesetImportInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"file", "translations"}
+	if _, present := asMap["carryTranslations"]; !present {
+		asMap["carryTranslations"] = false
+	}
+
+	fieldsInOrder := [...]string{"file", "translations", "carryTranslations"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1486,6 +1536,13 @@ func (ec *executionContext) unmarshalInputRulesetImportInput(ctx context.Context
 				return it, err
 			}
 			it.Translations = data
+		case "carryTranslations":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("carryTranslations"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CarryTranslations = data
 		}
 	}
 	return it, nil
@@ -1748,6 +1805,11 @@ func (ec *executionContext) _RulesetImportPayload(ctx context.Context, sel ast.S
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "carriedLocales":
+			out.Values[i] = ec._RulesetImportPayload_carriedLocales(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "diagnostics":
 			out.Values[i] = ec._RulesetImportPayload_diagnostics(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -1866,6 +1928,11 @@ func (ec *executionContext) _RulesetVersion(ctx context.Context, sel ast.Selecti
 			}
 		case "locales":
 			out.Values[i] = ec._RulesetVersion_locales(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "correctedLocales":
+			out.Values[i] = ec._RulesetVersion_correctedLocales(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

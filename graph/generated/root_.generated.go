@@ -135,7 +135,9 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
 			graphql.NewInputUnmarshaler("RulesetInstallInput", ec.unmarshalInputRulesetInstallInput),
 			graphql.NewInputUnmarshaler("RulesetRollbackInput", ec.unmarshalInputRulesetRollbackInput),
+			graphql.NewInputUnmarshaler("RulesetTranslationEditInput", ec.unmarshalInputRulesetTranslationEditInput),
 			graphql.NewInputUnmarshaler("RulesetTranslationImportInput", ec.unmarshalInputRulesetTranslationImportInput),
+			graphql.NewInputUnmarshaler("RulesetTranslationRemoveInput", ec.unmarshalInputRulesetTranslationRemoveInput),
 			graphql.NewInputUnmarshaler("RulesetUpdateInput", ec.unmarshalInputRulesetUpdateInput),
 			graphql.NewInputUnmarshaler("RunAdoptRevisionInput", ec.unmarshalInputRunAdoptRevisionInput),
 			graphql.NewInputUnmarshaler("RunDeleteInput", ec.unmarshalInputRunDeleteInput),
@@ -161,6 +163,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("StockChangeInput", ec.unmarshalInputStockChangeInput),
 			graphql.NewInputUnmarshaler("StoragePruneInput", ec.unmarshalInputStoragePruneInput),
 			graphql.NewInputUnmarshaler("StoredFileInput", ec.unmarshalInputStoredFileInput),
+			graphql.NewInputUnmarshaler("TextChangeInput", ec.unmarshalInputTextChangeInput),
 			graphql.NewInputUnmarshaler("TokenValueInput", ec.unmarshalInputTokenValueInput),
 			graphql.NewInputUnmarshaler("TradeFilter", ec.unmarshalInputTradeFilter),
 			graphql.NewInputUnmarshaler("TradeReverseInput", ec.unmarshalInputTradeReverseInput),
@@ -1075,6 +1078,8 @@ type Draft implements Node @access(to: [READER]) {
   locales: [Locale!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
   "The texts and their translations in one language, held or not, also while the draft is invalid; null for the source language."
   translationCoverage("The language." locale: Locale!): TranslationCoverage @access(to: [AUTHOR, EDITOR, TRANSLATOR])
+  "How far each of ` + "`" + `locales` + "`" + ` has come."
+  translationCoverages: [TranslationCoverage!]! @access(to: [AUTHOR, EDITOR, TRANSLATOR])
   "What ` + "`" + `draftPublish` + "`" + ` would do now."
   review(
     "By default the draft's own."
@@ -2461,6 +2466,8 @@ type RulesetVersion @content {
   isCurrent: Boolean!
   "The languages whose translations are kept with it."
   locales: [Locale!]!
+  "For a ruleset of the catalog, the languages with corrections made by hand. Every version reads them above its language packs."
+  correctedLocales: [Locale!]!
   "Its content."
   ruleset: Ruleset!
 }
@@ -2485,8 +2492,10 @@ type RulesetPackage @content @goModel(model: "github.com/lorekeep/lorekeep/
 input RulesetImportInput {
   "A bare ` + "`" + `ruleset.json` + "`" + ` or a package file. Its ` + "`" + `path` + "`" + ` only names it in diagnostics."
   file: FileInput!
-  "Translation files of any name. Each replaces, whole, what is kept for its ` + "`" + `_meta.locale` + "`" + `."
+  "Translation files of any name. Each replaces, whole, what is kept for its ` + "`" + `_meta.locale` + "`" + `; for a ruleset of the catalog, it adds corrections."
   translations: [FileInput!]
+  "Takes an earlier version's translations over, for each text that has none in this version. Warnings name what became stale."
+  carryTranslations: Boolean! = false
 }
 
 "The result of ` + "`" + `rulesetImport` + "`" + `."
@@ -2499,6 +2508,8 @@ type RulesetImportPayload @access(to: [AUTHOR]) {
   keptLocales: [Locale!]!
   "The upload's languages that the server's ` + "`" + `--locales` + "`" + ` leaves out."
   discardedLocales: [Locale!]!
+  "The languages in which ` + "`" + `carryTranslations` + "`" + ` took translations over."
+  carriedLocales: [Locale!]!
   "Every error and warning that was found."
   diagnostics: [Diagnostic!]!
   "Why it was refused; empty if it was not."
@@ -7087,6 +7098,12 @@ type TranslationCoverage @content {
   texts(
     "Only those in this state."
     status: TranslationStatus
+    "Only those whose source or translation has each of these words, ignoring case and accents."
+    search: String
+    "Only those with a translation that loses or invents a ` + "`" + `{token}` + "`" + `."
+    wrongTokens: Boolean! = false
+    "These source texts too, whatever the filters say. With it, an editor keeps a text in its list after translating it."
+    including: [String!]
     "The size of the page."
     first: Int! = 50
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
@@ -7122,6 +7139,28 @@ type SourceText @content {
   places: [TextPlace!]!
   "How many places it stands in."
   placeCount: Int!
+  "What the language's own files hold under this source, which an edit at ` + "`" + `sharedPlace` + "`" + ` replaces; null if ` + "`" + `text` + "`" + ` comes from elsewhere."
+  ownText: String
+  "The first place that has no override; null if all have one."
+  sharedPlace: TextPlace
+  "How many places have no override, and so share one translation."
+  sharedPlaceCount: Int!
+  "The first translations that are for one place alone, at most 20."
+  overrides: [TextOverride!]!
+}
+
+"A translation for one place alone."
+type TextOverride @content @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/coverage.Override") {
+  "The place of a text, or of a list of texts."
+  place: TextPlace! @goField(name: "Address")
+  "What stands there in the source language."
+  source: String!
+  "The translation."
+  text: String!
+  "For a list, what joins its texts in ` + "`" + `source` + "`" + ` and ` + "`" + `text` + "`" + `; otherwise null."
+  separator: String
+  "Whether it is a parent language's."
+  isInherited: Boolean!
 }
 
 "Where a text stands."
@@ -7144,6 +7183,8 @@ type StaleTranslation @content {
   text: String!
   "The missing text that ` + "`" + `source` + "`" + ` most resembles, and has likely become; null if none is close."
   likelySource: String
+  "That text with its places; null if none is close."
+  likelyText: SourceText
 }
 
 "A translation whose ` + "`" + `{tokens}` + "`" + ` are not its source's."
@@ -7231,10 +7272,92 @@ extend type Mutation {
   """
   Adds the confirmed entries of a PO file to a library ruleset's translation. What the file leaves empty or does not mention stays.
   The key must not be limited to settings.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `PO_INVALID` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `PO_INVALID` + "`" + `, ` + "`" + `PO_OTHER_RULESET` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
   """
   rulesetTranslationImport("The file, and whose it is." input: RulesetTranslationImportInput!): RulesetTranslationImportPayload!
     @access(to: [AUTHOR])
+  """
+  Sets or deletes translations of a library ruleset, all or none. Readers get them at once. The key must not be limited to settings.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `EDIT_CONFLICT` + "`" + `, ` + "`" + `LOCALE_NOT_KEPT` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `RULESET_TOO_MANY_LANGUAGES` + "`" + `.
+  """
+  rulesetTranslationEdit("The translations." input: RulesetTranslationEditInput!): RulesetTranslationEditPayload! @access(to: [AUTHOR])
+  """
+  Deletes one language from a version of a library ruleset. For a ruleset of the catalog it deletes the language's corrections, which
+  all versions share, and leaves its pack. The key must not be limited to settings.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `.
+  """
+  rulesetTranslationRemove("Which language." input: RulesetTranslationRemoveInput!): RulesetTranslationRemovePayload!
+    @access(to: [AUTHOR])
+}
+
+"Translations for a ruleset of the library."
+input RulesetTranslationEditInput {
+  "The ruleset's key."
+  ruleset: String!
+  "By default, the current one."
+  version: Int
+  "The language."
+  locale: Locale!
+  "The translations. Of two for one source, the later counts."
+  changes: [TextChangeInput!]!
+}
+
+"Sets or deletes the translation of one text."
+input TextChangeInput @goModel(model: "github.com/lorekeep/lorekeep/internal/service/rulesets/library.TextChange") {
+  "The text as its author wrote it."
+  source: String!
+  "Its translation. A blank one deletes it; if that was a correction, the language pack's text shows again."
+  text: String!
+  "Refuses with ` + "`" + `EDIT_CONFLICT` + "`" + ` unless a reader of the language gets this now. The empty string expects no translation."
+  expected: String
+}
+
+"The result of ` + "`" + `rulesetTranslationEdit` + "`" + `."
+type RulesetTranslationEditPayload @access(to: [AUTHOR]) {
+  "The ruleset as it now is; null if refused."
+  ruleset: Ruleset
+  "With ` + "`" + `EDIT_CONFLICT` + "`" + `, the translations that are not as expected."
+  clashes: [TranslationClash!]!
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A translation that two people have changed, neither knowing of the other."
+type TranslationClash @access(to: [AUTHOR]) @goModel(model: "github.com/lorekeep/lorekeep/internal/rules/language/coverage.Clash") {
+  "The source text."
+  source: String!
+  "The translation that the library had; empty if it had been deleted."
+  current: String!
+  "The translation that was sent."
+  incoming: String!
+}
+
+"A language to delete from a ruleset of the library."
+input RulesetTranslationRemoveInput {
+  "The ruleset's key."
+  ruleset: String!
+  "By default, the current one."
+  version: Int
+  "The language."
+  locale: Locale!
+}
+
+"The result of ` + "`" + `rulesetTranslationRemove` + "`" + `."
+type RulesetTranslationRemovePayload @access(to: [AUTHOR]) {
+  "The ruleset as it now is; null if refused."
+  ruleset: Ruleset
+  "Why it was refused; empty if it was not."
+  userErrors: [UserError!]!
+}
+
+"A translation that a PO file adds or corrects."
+type TranslationChange @access(to: [AUTHOR]) {
+  "The source text."
+  source: String!
+  "What readers got before; null if it was missing."
+  before: String
+  "The new translation."
+  after: String!
 }
 
 "A PO file for a ruleset of the library."
@@ -7249,6 +7372,12 @@ input RulesetTranslationImportInput {
   locale: Locale
   "Whether to delete the translations whose key matches nothing."
   prune: Boolean! = false
+  "Lets an entry replace a translation that somebody has changed since the file was exported. Otherwise the entry is left out."
+  overwrite: Boolean! = false
+  "Takes a file that would be refused with ` + "`" + `PO_OTHER_RULESET` + "`" + `."
+  allowOtherRuleset: Boolean! = false
+  "Says what would change, and changes nothing."
+  dryRun: Boolean! = false
 }
 
 "The result of ` + "`" + `rulesetTranslationImport` + "`" + `."
@@ -7259,6 +7388,10 @@ type RulesetTranslationImportPayload @access(to: [AUTHOR]) {
   locale: Locale
   "How many translations were added or corrected."
   changedCount: Int!
+  "The first 1,000 of them, in order of source."
+  changes: [TranslationChange!]!
+  "The translations that were changed both in the file and, since its export, in the library. Each has a ` + "`" + `TRANSLATION_CLASH` + "`" + ` warning too."
+  clashes: [TranslationClash!]!
   "How many were so already."
   unchangedCount: Int!
   "How many fuzzy entries were left out."
@@ -8278,6 +8411,8 @@ func (ec *executionContext) childFields_Draft(ctx context.Context, field graphql
 		return ec.fieldContext_Draft_locales(ctx, field)
 	case "translationCoverage":
 		return ec.fieldContext_Draft_translationCoverage(ctx, field)
+	case "translationCoverages":
+		return ec.fieldContext_Draft_translationCoverages(ctx, field)
 	case "review":
 		return ec.fieldContext_Draft_review(ctx, field)
 	}
@@ -10394,6 +10529,8 @@ func (ec *executionContext) childFields_RulesetImportPayload(ctx context.Context
 		return ec.fieldContext_RulesetImportPayload_keptLocales(ctx, field)
 	case "discardedLocales":
 		return ec.fieldContext_RulesetImportPayload_discardedLocales(ctx, field)
+	case "carriedLocales":
+		return ec.fieldContext_RulesetImportPayload_carriedLocales(ctx, field)
 	case "diagnostics":
 		return ec.fieldContext_RulesetImportPayload_diagnostics(ctx, field)
 	case "userErrors":
@@ -10640,6 +10777,18 @@ func (ec *executionContext) childFields_RulesetTerm(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type RulesetTerm", field.Name)
 }
 
+func (ec *executionContext) childFields_RulesetTranslationEditPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ruleset":
+		return ec.fieldContext_RulesetTranslationEditPayload_ruleset(ctx, field)
+	case "clashes":
+		return ec.fieldContext_RulesetTranslationEditPayload_clashes(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetTranslationEditPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetTranslationEditPayload", field.Name)
+}
+
 func (ec *executionContext) childFields_RulesetTranslationImportPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "ruleset":
@@ -10648,6 +10797,10 @@ func (ec *executionContext) childFields_RulesetTranslationImportPayload(ctx cont
 		return ec.fieldContext_RulesetTranslationImportPayload_locale(ctx, field)
 	case "changedCount":
 		return ec.fieldContext_RulesetTranslationImportPayload_changedCount(ctx, field)
+	case "changes":
+		return ec.fieldContext_RulesetTranslationImportPayload_changes(ctx, field)
+	case "clashes":
+		return ec.fieldContext_RulesetTranslationImportPayload_clashes(ctx, field)
 	case "unchangedCount":
 		return ec.fieldContext_RulesetTranslationImportPayload_unchangedCount(ctx, field)
 	case "unconfirmedCount":
@@ -10660,6 +10813,16 @@ func (ec *executionContext) childFields_RulesetTranslationImportPayload(ctx cont
 		return ec.fieldContext_RulesetTranslationImportPayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RulesetTranslationImportPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_RulesetTranslationRemovePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "ruleset":
+		return ec.fieldContext_RulesetTranslationRemovePayload_ruleset(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RulesetTranslationRemovePayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RulesetTranslationRemovePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_RulesetUnsold(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -10692,6 +10855,8 @@ func (ec *executionContext) childFields_RulesetVersion(ctx context.Context, fiel
 		return ec.fieldContext_RulesetVersion_isCurrent(ctx, field)
 	case "locales":
 		return ec.fieldContext_RulesetVersion_locales(ctx, field)
+	case "correctedLocales":
+		return ec.fieldContext_RulesetVersion_correctedLocales(ctx, field)
 	case "ruleset":
 		return ec.fieldContext_RulesetVersion_ruleset(ctx, field)
 	case "packs":
@@ -11910,6 +12075,14 @@ func (ec *executionContext) childFields_SourceText(ctx context.Context, field gr
 		return ec.fieldContext_SourceText_places(ctx, field)
 	case "placeCount":
 		return ec.fieldContext_SourceText_placeCount(ctx, field)
+	case "ownText":
+		return ec.fieldContext_SourceText_ownText(ctx, field)
+	case "sharedPlace":
+		return ec.fieldContext_SourceText_sharedPlace(ctx, field)
+	case "sharedPlaceCount":
+		return ec.fieldContext_SourceText_sharedPlaceCount(ctx, field)
+	case "overrides":
+		return ec.fieldContext_SourceText_overrides(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SourceText", field.Name)
 }
@@ -11958,6 +12131,8 @@ func (ec *executionContext) childFields_StaleTranslation(ctx context.Context, fi
 		return ec.fieldContext_StaleTranslation_text(ctx, field)
 	case "likelySource":
 		return ec.fieldContext_StaleTranslation_likelySource(ctx, field)
+	case "likelyText":
+		return ec.fieldContext_StaleTranslation_likelyText(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type StaleTranslation", field.Name)
 }
@@ -12012,6 +12187,22 @@ func (ec *executionContext) childFields_Text(ctx context.Context, field graphql.
 		return ec.fieldContext_Text_spans(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Text", field.Name)
+}
+
+func (ec *executionContext) childFields_TextOverride(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "place":
+		return ec.fieldContext_TextOverride_place(ctx, field)
+	case "source":
+		return ec.fieldContext_TextOverride_source(ctx, field)
+	case "text":
+		return ec.fieldContext_TextOverride_text(ctx, field)
+	case "separator":
+		return ec.fieldContext_TextOverride_separator(ctx, field)
+	case "isInherited":
+		return ec.fieldContext_TextOverride_isInherited(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TextOverride", field.Name)
 }
 
 func (ec *executionContext) childFields_TextPlace(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -12360,6 +12551,30 @@ func (ec *executionContext) childFields_TranslatedText(ctx context.Context, fiel
 		return ec.fieldContext_TranslatedText_locale(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TranslatedText", field.Name)
+}
+
+func (ec *executionContext) childFields_TranslationChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_TranslationChange_source(ctx, field)
+	case "before":
+		return ec.fieldContext_TranslationChange_before(ctx, field)
+	case "after":
+		return ec.fieldContext_TranslationChange_after(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TranslationChange", field.Name)
+}
+
+func (ec *executionContext) childFields_TranslationClash(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "source":
+		return ec.fieldContext_TranslationClash_source(ctx, field)
+	case "current":
+		return ec.fieldContext_TranslationClash_current(ctx, field)
+	case "incoming":
+		return ec.fieldContext_TranslationClash_incoming(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TranslationClash", field.Name)
 }
 
 func (ec *executionContext) childFields_TranslationCoverage(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {

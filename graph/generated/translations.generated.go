@@ -16,6 +16,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -59,22 +60,46 @@ func (ec *executionContext) field_TranslationCoverage_texts_args(ctx context.Con
 		return nil, err
 	}
 	args["status"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
-		func(ctx context.Context, v any) (int, error) {
-			return ec.unmarshalNInt2int(ctx, v)
-		})
-	if err != nil {
-		return nil, err
-	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "search",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["search"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "wrongTokens",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["wrongTokens"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "including",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["including"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg5
 	return args, nil
 }
 
@@ -148,6 +173,102 @@ func (ec *executionContext) _Language_direction(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_Language_direction(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Language", field, false, false, "TextDirection")
+}
+
+func (ec *executionContext) _RulesetTranslationEditPayload_ruleset(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationEditPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationEditPayload_ruleset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ruleset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationEditPayload_ruleset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationEditPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ruleset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesetTranslationEditPayload_clashes(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationEditPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationEditPayload_clashes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Clashes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*coverage.Clash) graphql.Marshaler {
+			return ec.marshalNTranslationClash2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐClashᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationEditPayload_clashes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationEditPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationClash(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesetTranslationEditPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationEditPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationEditPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.UserError) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐUserErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationEditPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationEditPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _RulesetTranslationImportPayload_ruleset(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationImportPayload) (ret graphql.Marshaler) {
@@ -226,6 +347,70 @@ func (ec *executionContext) _RulesetTranslationImportPayload_changedCount(ctx co
 }
 func (ec *executionContext) fieldContext_RulesetTranslationImportPayload_changedCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("RulesetTranslationImportPayload", field, false, false, "Int")
+}
+
+func (ec *executionContext) _RulesetTranslationImportPayload_changes(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationImportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationImportPayload_changes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Changes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*api.TranslationChange) graphql.Marshaler {
+			return ec.marshalNTranslationChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTranslationChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationImportPayload_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationImportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationChange(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesetTranslationImportPayload_clashes(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationImportPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationImportPayload_clashes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Clashes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*coverage.Clash) graphql.Marshaler {
+			return ec.marshalNTranslationClash2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐClashᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationImportPayload_clashes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationImportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TranslationClash(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _RulesetTranslationImportPayload_unchangedCount(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationImportPayload) (ret graphql.Marshaler) {
@@ -351,6 +536,70 @@ func (ec *executionContext) _RulesetTranslationImportPayload_userErrors(ctx cont
 func (ec *executionContext) fieldContext_RulesetTranslationImportPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "RulesetTranslationImportPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesetTranslationRemovePayload_ruleset(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationRemovePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationRemovePayload_ruleset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ruleset, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *rulesetview.Source) graphql.Marshaler {
+			return ec.marshalORuleset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋrulesetviewᚐSource(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationRemovePayload_ruleset(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationRemovePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ruleset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RulesetTranslationRemovePayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *api.RulesetTranslationRemovePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RulesetTranslationRemovePayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.UserError) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐUserErrorᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RulesetTranslationRemovePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RulesetTranslationRemovePayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -506,6 +755,116 @@ func (ec *executionContext) _SourceText_placeCount(ctx context.Context, field gr
 }
 func (ec *executionContext) fieldContext_SourceText_placeCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("SourceText", field, true, false, "Int")
+}
+
+func (ec *executionContext) _SourceText_ownText(ctx context.Context, field graphql.CollectedField, obj *bind.SourceText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceText_ownText(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OwnText(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SourceText_ownText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SourceText", field, true, false, "String")
+}
+
+func (ec *executionContext) _SourceText_sharedPlace(ctx context.Context, field graphql.CollectedField, obj *bind.SourceText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceText_sharedPlace(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SharedPlace(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *translation.Address) graphql.Marshaler {
+			return ec.marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SourceText_sharedPlace(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SourceText",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TextPlace(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SourceText_sharedPlaceCount(ctx context.Context, field graphql.CollectedField, obj *bind.SourceText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceText_sharedPlaceCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SharedPlaceCount(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceText_sharedPlaceCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SourceText", field, true, false, "Int")
+}
+
+func (ec *executionContext) _SourceText_overrides(ctx context.Context, field graphql.CollectedField, obj *bind.SourceText) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SourceText_overrides(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Overrides(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []coverage.Override) graphql.Marshaler {
+			return ec.marshalNTextOverride2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐOverrideᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SourceText_overrides(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SourceText",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TextOverride(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _SourceTextConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*bind.SourceText]) (ret graphql.Marshaler) {
@@ -783,6 +1142,38 @@ func (ec *executionContext) fieldContext_StaleTranslation_likelySource(_ context
 	return graphql.NewScalarFieldContext("StaleTranslation", field, false, false, "String")
 }
 
+func (ec *executionContext) _StaleTranslation_likelyText(ctx context.Context, field graphql.CollectedField, obj *bind.StaleTranslation) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_StaleTranslation_likelyText(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LikelyText, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.SourceText) graphql.Marshaler {
+			return ec.marshalOSourceText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐSourceText(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_StaleTranslation_likelyText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "StaleTranslation",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SourceText(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _StaleTranslationConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*bind.StaleTranslation]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -955,6 +1346,130 @@ func (ec *executionContext) fieldContext_StaleTranslationEdge_node(_ context.Con
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _TextOverride_place(ctx context.Context, field graphql.CollectedField, obj *coverage.Override) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextOverride_place(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Address, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v translation.Address) graphql.Marshaler {
+			return ec.marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextOverride_place(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "TextOverride",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TextPlace(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _TextOverride_source(ctx context.Context, field graphql.CollectedField, obj *coverage.Override) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextOverride_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextOverride_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextOverride", field, false, false, "String")
+}
+
+func (ec *executionContext) _TextOverride_text(ctx context.Context, field graphql.CollectedField, obj *coverage.Override) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextOverride_text(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Text, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextOverride_text(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextOverride", field, false, false, "String")
+}
+
+func (ec *executionContext) _TextOverride_separator(ctx context.Context, field graphql.CollectedField, obj *coverage.Override) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextOverride_separator(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Separator, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TextOverride_separator(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextOverride", field, false, false, "String")
+}
+
+func (ec *executionContext) _TextOverride_isInherited(ctx context.Context, field graphql.CollectedField, obj *coverage.Override) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TextOverride_isInherited(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.IsInherited, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TextOverride_isInherited(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TextOverride", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _TextPlace_kind(ctx context.Context, field graphql.CollectedField, obj *translation.Address) (ret graphql.Marshaler) {
@@ -1393,6 +1908,144 @@ func (ec *executionContext) fieldContext_TranslatedText_locale(_ context.Context
 	return graphql.NewScalarFieldContext("TranslatedText", field, false, false, "Locale")
 }
 
+func (ec *executionContext) _TranslationChange_source(ctx context.Context, field graphql.CollectedField, obj *api.TranslationChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationChange_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationChange_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _TranslationChange_before(ctx context.Context, field graphql.CollectedField, obj *api.TranslationChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationChange_before(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Before, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationChange_before(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _TranslationChange_after(ctx context.Context, field graphql.CollectedField, obj *api.TranslationChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationChange_after(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.After, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationChange_after(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _TranslationClash_source(ctx context.Context, field graphql.CollectedField, obj *coverage.Clash) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationClash_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Source, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationClash_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationClash", field, false, false, "String")
+}
+
+func (ec *executionContext) _TranslationClash_current(ctx context.Context, field graphql.CollectedField, obj *coverage.Clash) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationClash_current(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Current, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationClash_current(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationClash", field, false, false, "String")
+}
+
+func (ec *executionContext) _TranslationClash_incoming(ctx context.Context, field graphql.CollectedField, obj *coverage.Clash) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TranslationClash_incoming(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Incoming, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TranslationClash_incoming(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TranslationClash", field, false, false, "String")
+}
+
 func (ec *executionContext) _TranslationCoverage_locale(ctx context.Context, field graphql.CollectedField, obj *bind.TranslationCoverage) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1564,7 +2217,7 @@ func (ec *executionContext) _TranslationCoverage_texts(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return obj.Texts(fc.Args["status"].(*bind.TranslationStatus), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return obj.Texts(fc.Args["status"].(*bind.TranslationStatus), fc.Args["search"].(*string), fc.Args["wrongTokens"].(bool), fc.Args["including"].([]string), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *bind.Connection[*bind.SourceText]) graphql.Marshaler {
@@ -1713,6 +2366,57 @@ func (ec *executionContext) fieldContext_TranslationCoverage_po(_ context.Contex
 
 // region    **************************** input.gotpl *****************************
 
+func (ec *executionContext) unmarshalInputRulesetTranslationEditInput(ctx context.Context, obj any) (api.RulesetTranslationEditInput, error) {
+	var it api.RulesetTranslationEditInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"ruleset", "version", "locale", "changes"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "ruleset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ruleset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ruleset = data
+		case "version":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("version"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Version = data
+		case "locale":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("locale"))
+			data, err := ec.unmarshalNLocale2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Locale = data
+		case "changes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("changes"))
+			data, err := ec.unmarshalNTextChangeInput2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋrulesetsᚋlibraryᚐTextChangeᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Changes = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputRulesetTranslationImportInput(ctx context.Context, obj any) (api.RulesetTranslationImportInput, error) {
 	var it api.RulesetTranslationImportInput
 	if obj == nil {
@@ -1727,8 +2431,17 @@ func (ec *executionContext) unmarshalInputRulesetTranslationImportInput(ctx cont
 	if _, present := asMap["prune"]; !present {
 		asMap["prune"] = false
 	}
+	if _, present := asMap["overwrite"]; !present {
+		asMap["overwrite"] = false
+	}
+	if _, present := asMap["allowOtherRuleset"]; !present {
+		asMap["allowOtherRuleset"] = false
+	}
+	if _, present := asMap["dryRun"]; !present {
+		asMap["dryRun"] = false
+	}
 
-	fieldsInOrder := [...]string{"ruleset", "version", "file", "locale", "prune"}
+	fieldsInOrder := [...]string{"ruleset", "version", "file", "locale", "prune", "overwrite", "allowOtherRuleset", "dryRun"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1770,6 +2483,115 @@ func (ec *executionContext) unmarshalInputRulesetTranslationImportInput(ctx cont
 				return it, err
 			}
 			it.Prune = data
+		case "overwrite":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("overwrite"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Overwrite = data
+		case "allowOtherRuleset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowOtherRuleset"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AllowOtherRuleset = data
+		case "dryRun":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dryRun"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DryRun = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputRulesetTranslationRemoveInput(ctx context.Context, obj any) (api.RulesetTranslationRemoveInput, error) {
+	var it api.RulesetTranslationRemoveInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"ruleset", "version", "locale"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "ruleset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ruleset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ruleset = data
+		case "version":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("version"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Version = data
+		case "locale":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("locale"))
+			data, err := ec.unmarshalNLocale2githubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocale(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Locale = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputTextChangeInput(ctx context.Context, obj any) (library.TextChange, error) {
+	var it library.TextChange
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"source", "text", "expected"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "text":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("text"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Text = data
+		case "expected":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expected"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Expected = data
 		}
 	}
 	return it, nil
@@ -1821,6 +2643,49 @@ func (ec *executionContext) _Language(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var rulesetTranslationEditPayloadImplementors = []string{"RulesetTranslationEditPayload"}
+
+func (ec *executionContext) _RulesetTranslationEditPayload(ctx context.Context, sel ast.SelectionSet, obj *api.RulesetTranslationEditPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rulesetTranslationEditPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RulesetTranslationEditPayload")
+		case "ruleset":
+			out.Values[i] = ec._RulesetTranslationEditPayload_ruleset(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "clashes":
+			out.Values[i] = ec._RulesetTranslationEditPayload_clashes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RulesetTranslationEditPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var rulesetTranslationImportPayloadImplementors = []string{"RulesetTranslationImportPayload"}
 
 func (ec *executionContext) _RulesetTranslationImportPayload(ctx context.Context, sel ast.SelectionSet, obj *api.RulesetTranslationImportPayload) graphql.Marshaler {
@@ -1847,6 +2712,16 @@ func (ec *executionContext) _RulesetTranslationImportPayload(ctx context.Context
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "changes":
+			out.Values[i] = ec._RulesetTranslationImportPayload_changes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "clashes":
+			out.Values[i] = ec._RulesetTranslationImportPayload_clashes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "unchangedCount":
 			out.Values[i] = ec._RulesetTranslationImportPayload_unchangedCount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -1869,6 +2744,44 @@ func (ec *executionContext) _RulesetTranslationImportPayload(ctx context.Context
 			}
 		case "userErrors":
 			out.Values[i] = ec._RulesetTranslationImportPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rulesetTranslationRemovePayloadImplementors = []string{"RulesetTranslationRemovePayload"}
+
+func (ec *executionContext) _RulesetTranslationRemovePayload(ctx context.Context, sel ast.SelectionSet, obj *api.RulesetTranslationRemovePayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rulesetTranslationRemovePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RulesetTranslationRemovePayload")
+		case "ruleset":
+			out.Values[i] = ec._RulesetTranslationRemovePayload_ruleset(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RulesetTranslationRemovePayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -1927,6 +2840,26 @@ func (ec *executionContext) _SourceText(ctx context.Context, sel ast.SelectionSe
 			}
 		case "placeCount":
 			out.Values[i] = ec._SourceText_placeCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ownText":
+			out.Values[i] = ec._SourceText_ownText(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "sharedPlace":
+			out.Values[i] = ec._SourceText_sharedPlace(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "sharedPlaceCount":
+			out.Values[i] = ec._SourceText_sharedPlaceCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "overrides":
+			out.Values[i] = ec._SourceText_overrides(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -2064,6 +2997,11 @@ func (ec *executionContext) _StaleTranslation(ctx context.Context, sel ast.Selec
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "likelyText":
+			out.Values[i] = ec._StaleTranslation_likelyText(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2147,6 +3085,59 @@ func (ec *executionContext) _StaleTranslationEdge(ctx context.Context, sel ast.S
 			}
 		case "node":
 			out.Values[i] = ec._StaleTranslationEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var textOverrideImplementors = []string{"TextOverride"}
+
+func (ec *executionContext) _TextOverride(ctx context.Context, sel ast.SelectionSet, obj *coverage.Override) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, textOverrideImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TextOverride")
+		case "place":
+			out.Values[i] = ec._TextOverride_place(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "source":
+			out.Values[i] = ec._TextOverride_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "text":
+			out.Values[i] = ec._TextOverride_text(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "separator":
+			out.Values[i] = ec._TextOverride_separator(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "isInherited":
+			out.Values[i] = ec._TextOverride_isInherited(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -2392,6 +3383,92 @@ func (ec *executionContext) _TranslatedText(ctx context.Context, sel ast.Selecti
 	return out
 }
 
+var translationChangeImplementors = []string{"TranslationChange"}
+
+func (ec *executionContext) _TranslationChange(ctx context.Context, sel ast.SelectionSet, obj *api.TranslationChange) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, translationChangeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TranslationChange")
+		case "source":
+			out.Values[i] = ec._TranslationChange_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "before":
+			out.Values[i] = ec._TranslationChange_before(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "after":
+			out.Values[i] = ec._TranslationChange_after(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var translationClashImplementors = []string{"TranslationClash"}
+
+func (ec *executionContext) _TranslationClash(ctx context.Context, sel ast.SelectionSet, obj *coverage.Clash) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, translationClashImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TranslationClash")
+		case "source":
+			out.Values[i] = ec._TranslationClash_source(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "current":
+			out.Values[i] = ec._TranslationClash_current(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "incoming":
+			out.Values[i] = ec._TranslationClash_incoming(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var translationCoverageImplementors = []string{"TranslationCoverage"}
 
 func (ec *executionContext) _TranslationCoverage(ctx context.Context, sel ast.SelectionSet, obj *bind.TranslationCoverage) graphql.Marshaler {
@@ -2488,6 +3565,19 @@ func (ec *executionContext) marshalNLanguage2ᚖgithubᚗcomᚋlorekeep�
 	return ec._Language(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNRulesetTranslationEditInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationEditInput(ctx context.Context, v any) (api.RulesetTranslationEditInput, error) {
+	res, err := ec.unmarshalInputRulesetTranslationEditInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRulesetTranslationEditPayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationEditPayload(ctx context.Context, sel ast.SelectionSet, v *api.RulesetTranslationEditPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RulesetTranslationEditPayload!")
+		return graphql.Null
+	}
+	return ec._RulesetTranslationEditPayload(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNRulesetTranslationImportInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationImportInput(ctx context.Context, v any) (api.RulesetTranslationImportInput, error) {
 	res, err := ec.unmarshalInputRulesetTranslationImportInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -2499,6 +3589,19 @@ func (ec *executionContext) marshalNRulesetTranslationImportPayload2ᚖgithubᚗ
 		return graphql.Null
 	}
 	return ec._RulesetTranslationImportPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRulesetTranslationRemoveInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationRemoveInput(ctx context.Context, v any) (api.RulesetTranslationRemoveInput, error) {
+	res, err := ec.unmarshalInputRulesetTranslationRemoveInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRulesetTranslationRemovePayload2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetTranslationRemovePayload(ctx context.Context, sel ast.SelectionSet, v *api.RulesetTranslationRemovePayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RulesetTranslationRemovePayload!")
+		return graphql.Null
+	}
+	return ec._RulesetTranslationRemovePayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNSourceText2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐSourceTextᚄ(ctx context.Context, sel ast.SelectionSet, v []*bind.SourceText) graphql.Marshaler {
@@ -2613,6 +3716,25 @@ func (ec *executionContext) marshalNStaleTranslationEdge2ᚖgithubᚗcomᚋseed�
 	return ec._StaleTranslationEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNTextChangeInput2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋrulesetsᚋlibraryᚐTextChangeᚄ(ctx context.Context, v any) ([]*library.TextChange, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*library.TextChange, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTextChangeInput2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋrulesetsᚋlibraryᚐTextChange(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNTextChangeInput2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋserviceᚋrulesetsᚋlibraryᚐTextChange(ctx context.Context, v any) (*library.TextChange, error) {
+	res, err := ec.unmarshalInputTextChangeInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection(ctx context.Context, v any) (locale.Direction, error) {
 	tmp, err := bind.UnmarshalString(v)
 	res := unmarshalNTextDirection2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋlocaleᚐDirection[tmp]
@@ -2638,6 +3760,26 @@ var (
 		locale.RTL: "RTL",
 	}
 )
+
+func (ec *executionContext) marshalNTextOverride2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐOverride(ctx context.Context, sel ast.SelectionSet, v coverage.Override) graphql.Marshaler {
+	return ec._TextOverride(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTextOverride2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐOverrideᚄ(ctx context.Context, sel ast.SelectionSet, v []coverage.Override) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTextOverride2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐOverride(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
 
 func (ec *executionContext) marshalNTextPlace2githubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx context.Context, sel ast.SelectionSet, v translation.Address) graphql.Marshaler {
 	return ec._TextPlace(ctx, sel, &v)
@@ -2759,6 +3901,54 @@ func (ec *executionContext) marshalNTranslatedText2ᚖgithubᚗcomᚋseedᚑ1d47
 	return ec._TranslatedText(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNTranslationChange2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTranslationChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*api.TranslationChange) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTranslationChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTranslationChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTranslationChange2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐTranslationChange(ctx context.Context, sel ast.SelectionSet, v *api.TranslationChange) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TranslationChange!")
+		return graphql.Null
+	}
+	return ec._TranslationChange(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNTranslationClash2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐClashᚄ(ctx context.Context, sel ast.SelectionSet, v []*coverage.Clash) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTranslationClash2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐClash(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTranslationClash2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋcoverageᚐClash(ctx context.Context, sel ast.SelectionSet, v *coverage.Clash) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "TranslationClash!")
+		return graphql.Null
+	}
+	return ec._TranslationClash(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNTranslationCoverage2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐTranslationCoverageᚄ(ctx context.Context, sel ast.SelectionSet, v []*bind.TranslationCoverage) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -2796,6 +3986,13 @@ func (ec *executionContext) marshalNTranslationStatus2githubᚗcomᚋseedᚑ1d47
 		graphql.AddInvalidNullFromMarshaler(ctx, "TranslationStatus!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalOSourceText2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐSourceText(ctx context.Context, sel ast.SelectionSet, v *bind.SourceText) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SourceText(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOTextPlace2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋlanguageᚋtranslationᚐAddress(ctx context.Context, sel ast.SelectionSet, v *translation.Address) graphql.Marshaler {

@@ -57,7 +57,7 @@ test('an imported ruleset is translated through a PO file', async ({ page, serve
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(name)
 
   await tab(page, 'Ruleset', 'Translations').click()
-  await expect(rowOf(page, name)).toContainText('Missing')
+  await expect(rowOf(page, name).getByRole('textbox')).toHaveValue('')
   await page.getByLabel('Show').selectOption('stale')
   await expect(rowOf(page, 'Long gone')).toContainText('Längst fort')
 
@@ -65,8 +65,9 @@ test('an imported ruleset is translated through a PO file', async ({ page, serve
   const po = readFileSync(await download.path(), 'utf8').replace(`msgid "${name}"\nmsgstr ""`, `msgid "${name}"\nmsgstr "Fähre"`)
   await page.getByRole('button', { name: 'Import a PO file' }).click()
   await dialog.getByLabel('PO file').setInputFiles(file('de.po', po))
+  await expect(dialog).toContainText('1 translation would be added or corrected in German (de)')
   await submit.click()
-  await expect(dialog).toContainText('1 translation added or corrected in de')
+  await expect(page.getByText('1 translation imported')).toBeVisible()
 })
 
 test('a release’s coverage lists each language and its texts', async ({ page, server }) => {

@@ -17,9 +17,11 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/transaction"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/internal/service/drafts"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -849,8 +851,10 @@ type RulesetCurrentSetPayload struct {
 type RulesetImportInput struct {
 	// A bare `ruleset.json` or a package file. Its `path` only names it in diagnostics.
 	File *FileInput `json:"file"`
-	// Translation files of any name. Each replaces, whole, what is kept for its `_meta.locale`.
+	// Translation files of any name. Each replaces, whole, what is kept for its `_meta.locale`; for a ruleset of the catalog, it adds corrections.
 	Translations []*FileInput `json:"translations,omitempty"`
+	// Takes an earlier version's translations over, for each text that has none in this version. Warnings name what became stale.
+	CarryTranslations bool `json:"carryTranslations"`
 }
 
 // The result of `rulesetImport`.
@@ -863,6 +867,8 @@ type RulesetImportPayload struct {
 	KeptLocales []model.Locale `json:"keptLocales"`
 	// The upload's languages that the server's `--locales` leaves out.
 	DiscardedLocales []model.Locale `json:"discardedLocales"`
+	// The languages in which `carryTranslations` took translations over.
+	CarriedLocales []model.Locale `json:"carriedLocales"`
 	// Every error and warning that was found.
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.
@@ -895,6 +901,28 @@ type RulesetRollbackInput struct {
 	Ruleset string `json:"ruleset"`
 }
 
+// Translations for a ruleset of the library.
+type RulesetTranslationEditInput struct {
+	// The ruleset's key.
+	Ruleset string `json:"ruleset"`
+	// By default, the current one.
+	Version *int `json:"version,omitempty"`
+	// The language.
+	Locale model.Locale `json:"locale"`
+	// The translations. Of two for one source, the later counts.
+	Changes []*library.TextChange `json:"changes"`
+}
+
+// The result of `rulesetTranslationEdit`.
+type RulesetTranslationEditPayload struct {
+	// The ruleset as it now is; null if refused.
+	Ruleset *rulesetview.Source `json:"ruleset,omitempty"`
+	// With `EDIT_CONFLICT`, the translations that are not as expected.
+	Clashes []*coverage.Clash `json:"clashes"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
 // A PO file for a ruleset of the library.
 type RulesetTranslationImportInput struct {
 	// The ruleset's key.
@@ -907,6 +935,12 @@ type RulesetTranslationImportInput struct {
 	Locale *model.Locale `json:"locale,omitempty"`
 	// Whether to delete the translations whose key matches nothing.
 	Prune bool `json:"prune"`
+	// Lets an entry replace a translation that somebody has changed since the file was exported. Otherwise the entry is left out.
+	Overwrite bool `json:"overwrite"`
+	// Takes a file that would be refused with `PO_OTHER_RULESET`.
+	AllowOtherRuleset bool `json:"allowOtherRuleset"`
+	// Says what would change, and changes nothing.
+	DryRun bool `json:"dryRun"`
 }
 
 // The result of `rulesetTranslationImport`.
@@ -917,6 +951,10 @@ type RulesetTranslationImportPayload struct {
 	Locale *model.Locale `json:"locale,omitempty"`
 	// How many translations were added or corrected.
 	ChangedCount int `json:"changedCount"`
+	// The first 1,000 of them, in order of source.
+	Changes []*TranslationChange `json:"changes"`
+	// The translations that were changed both in the file and, since its export, in the library. Each has a `TRANSLATION_CLASH` warning too.
+	Clashes []*coverage.Clash `json:"clashes"`
 	// How many were so already.
 	UnchangedCount int `json:"unchangedCount"`
 	// How many fuzzy entries were left out.
@@ -925,6 +963,24 @@ type RulesetTranslationImportPayload struct {
 	PrunedCount int `json:"prunedCount"`
 	// Every error and warning, with its line in the file.
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// A language to delete from a ruleset of the library.
+type RulesetTranslationRemoveInput struct {
+	// The ruleset's key.
+	Ruleset string `json:"ruleset"`
+	// By default, the current one.
+	Version *int `json:"version,omitempty"`
+	// The language.
+	Locale model.Locale `json:"locale"`
+}
+
+// The result of `rulesetTranslationRemove`.
+type RulesetTranslationRemovePayload struct {
+	// The ruleset as it now is; null if refused.
+	Ruleset *rulesetview.Source `json:"ruleset,omitempty"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
 }
@@ -1473,6 +1529,16 @@ type TransactionReverseInput struct {
 	Reason string `json:"reason"`
 	// Chosen by the caller. Sending the same key and input again does nothing twice.
 	IdempotencyKey string `json:"idempotencyKey"`
+}
+
+// A translation that a PO file adds or corrects.
+type TranslationChange struct {
+	// The source text.
+	Source string `json:"source"`
+	// What readers got before; null if it was missing.
+	Before *string `json:"before,omitempty"`
+	// The new translation.
+	After string `json:"after"`
 }
 
 // The published changes that a folder lacks.

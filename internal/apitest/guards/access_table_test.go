@@ -208,6 +208,8 @@ var rules = []rule{
 	mutation(librarians, "rulesetCurrentSet", `ruleset: "ferry", version: 1`),
 	mutation(librarians, "rulesetTranslationImport",
 		`ruleset: "ferry", locale: "de", file: {path: "de.po", text: "msgid \"Last Ferry\"\nmsgstr \"Letzte Fähre\"\n"}`),
+	mutation(librarians, "rulesetTranslationEdit", `ruleset: "ferry", locale: "de", changes: [{source: "Last Ferry", text: "Fähre"}]`),
+	mutation(librarians, "rulesetTranslationRemove", `ruleset: "ferry", locale: "fi"`).answers("NOT_FOUND"),
 	mutation(librarians, "rulesetInstall", `package: "ferry"`).answers(noCatalog),
 	mutation(librarians, "rulesetUpdate", `ruleset: "ferry"`).answers("RULESET_ORIGIN_CONFLICT"),
 	mutation(librarians, "rulesetRollback", `ruleset: "ferry"`).answers(`"userErrors":[{`),

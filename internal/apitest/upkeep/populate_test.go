@@ -16,6 +16,7 @@ import (
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/graph"
 	"github.com/lorekeep/lorekeep/internal/edge/app"
+	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -146,6 +147,9 @@ func populateContent(t *testing.T, s *testkit.Server) {
 	})
 	// Only a catalog's server brings this about through the API.
 	require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
+		corrections := []byte(`{"_meta":{"locale":"fr"},"ruleset":{"Last Ferry":"Dernier bac"}}`)
+		stored := model.StoredTranslation{Locale: "fr", Hash: jsondoc.HashBytes(corrections)}
+		require.NoError(t, tx.Library().SetCorrections("ferry", stored, corrections))
 		return tx.Packs().Set(model.PackState{
 			Ruleset: "ferry", Version: 1, Packs: []model.LanguagePack{{Locale: "fr", Failure: "not found"}}, RetryAt: s.Clock.Now(),
 		})

@@ -73,7 +73,8 @@ export async function refresh(filters: QueryFilters) {
   void queryClient.invalidateQueries(filters)
 }
 
-function refreshTopics(changed: Topic[]) {
+/** Starts the queries again that read one of these topics. */
+export function refreshTopics(changed: Topic[]) {
   return refresh({ predicate: ({ meta }) => changed.some((topic) => meta?.topics.includes(topic)) })
 }
 

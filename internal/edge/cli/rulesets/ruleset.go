@@ -38,6 +38,7 @@ type importResult struct {
 	IsNew            bool                       `json:"isNew"`
 	KeptLocales      []model.Locale             `json:"keptLocales"`
 	DiscardedLocales []model.Locale             `json:"discardedLocales"`
+	CarriedLocales   []model.Locale             `json:"carriedLocales"`
 	Diagnostics      []model.Diagnostic         `json:"diagnostics"`
 	UserErrors       []model.Refusal            `json:"userErrors,omitempty"`
 }
@@ -49,6 +50,7 @@ func rulesetImportCommand() *cobra.Command {
 		Example: "  lorekeep ruleset import ruleset.json --translation de.json",
 	}
 	server, asJSON, translations := client.Flags(cmd), cli.JSONFlag(cmd), TranslationFlag(cmd)
+	carry := cmd.Flags().Bool("carry-translations", false, "take an earlier version's translations over, where this one has none")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		input, err := Read(args[0])
 		if err != nil {
@@ -59,7 +61,7 @@ func rulesetImportCommand() *cobra.Command {
 			return err
 		}
 		payload, err := client.Payload(generated.RulesetImport(cmd.Context(), server, generated.RulesetImportInput{
-			File: upload(input.File), Translations: bind.Map(files, upload),
+			File: upload(input.File), Translations: bind.Map(files, upload), CarryTranslations: *carry,
 		}))
 		imported := importResult(payload)
 		input.locate(imported.Diagnostics)
@@ -89,6 +91,9 @@ func (p importResult) describe(out io.Writer) {
 	}
 	if len(p.KeptLocales) > 0 {
 		fmt.Fprintf(out, "Translations stored: %s\n", strings.Join(tags(p.KeptLocales), ", "))
+	}
+	if len(p.CarriedLocales) > 0 {
+		fmt.Fprintf(out, "Translations carried over: %s\n", strings.Join(tags(p.CarriedLocales), ", "))
 	}
 	if len(p.DiscardedLocales) > 0 {
 		fmt.Fprintf(out, "Translations left out by the server's --locales: %s\n", strings.Join(tags(p.DiscardedLocales), ", "))

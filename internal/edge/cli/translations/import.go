@@ -21,6 +21,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/rules/language/po"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
+	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -47,6 +48,7 @@ type translationImport struct {
 	language             *cli.LocaleValue
 	parallel, packageKey string
 	prune, overwrite     bool
+	dryRun, allowOther   bool
 
 	changes *coverage.Changes
 	result  importResult
@@ -72,7 +74,9 @@ func translationsImportCommand() *cobra.Command {
 		"the package to write to (default: the last that has the language, else the setting's last)")
 	cmd.Flags().BoolVar(&run.prune, "prune", false, "also delete the file's stale translations")
 	cmd.Flags().BoolVar(&run.overwrite, "overwrite", false,
-		"where a translation was changed both in the PO file and, since its export, in the files, take the PO file's")
+		"where a translation was changed both in the PO file and, since its export, where it is kept, take the PO file's")
+	cmd.Flags().BoolVar(&run.dryRun, "dry-run", false, "say what would change and what clashes, and change nothing")
+	cmd.Flags().BoolVar(&run.allowOther, "allow-other-ruleset", false, "with --ruleset, take a file that seems to be for another ruleset")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		run.result = importResult{Files: []string{}, Diagnostics: []model.Diagnostic{}}
 		err := run.run(args)
@@ -86,7 +90,10 @@ func translationsImportCommand() *cobra.Command {
 		if err == nil {
 			run.result.describe(cmd.OutOrStdout())
 		}
-		if err == nil && run.result.ClashCount > 0 && !run.overwrite && run.ruleset == "" {
+		if err == nil && run.dryRun {
+			fmt.Fprintln(cmd.OutOrStdout(), "This was a dry run, so nothing has changed.")
+		}
+		if err == nil && run.result.ClashCount > 0 && !run.overwrite {
 			fmt.Fprintln(cmd.OutOrStdout(), "To take the PO file's side of each clash, import it again with --overwrite.")
 		}
 		return err
@@ -101,6 +108,9 @@ func (i *translationImport) run(args []string) error {
 	}
 	if i.ruleset != "" && len(paths) == 0 && i.parallel == "" {
 		return i.upload(poPath)
+	}
+	if i.dryRun && i.prune {
+		return cli.Usagef("--dry-run does not count what --prune would delete from files; `lorekeep translations status` lists it")
 	}
 	if len(paths) == 0 {
 		paths = []string{"."}
@@ -126,6 +136,9 @@ func (i *translationImport) run(args []string) error {
 	if i.parallel != "" && changes.File.Empty() && changes.Unchanged == 0 {
 		return model.Refusef(coverage.CodeUnmatched, "nothing in %s translates a displayed text; its files need the names of the packages' own",
 			i.parallel)
+	}
+	if i.dryRun {
+		return nil
 	}
 	i.changes = changes
 	return i.save(texts)
@@ -221,15 +234,13 @@ func (i *translationImport) readDataFiles(dir string) ([]*formats.Document, erro
 }
 
 func (i *translationImport) upload(path string) error {
-	if i.overwrite {
-		return cli.Usagef("--overwrite works on files; for a ruleset of the library, export again and change the entries that clash")
-	}
 	data, err := cli.ReadFile(path, maxPOBytes)
 	if err != nil {
 		return err
 	}
 	p, err := client.Payload(generated.RulesetTranslationImport(i.cmd.Context(), i.server, generated.RulesetTranslationImportInput{
 		Ruleset: i.ruleset, Version: i.rulesetVersion(), Locale: i.language.OrNull(), Prune: i.prune, File: client.File(path, data),
+		Overwrite: i.overwrite, AllowOtherRuleset: i.allowOther, DryRun: i.dryRun,
 	}))
 	i.result = importResult{
 		Locale: p.Locale, ChangedCount: p.ChangedCount, UnchangedCount: p.UnchangedCount, UnconfirmedCount: p.UnconfirmedCount,
@@ -239,6 +250,9 @@ func (i *translationImport) upload(path string) error {
 		if d.Code == coverage.CodeClash {
 			i.result.ClashCount++
 		}
+	}
+	if len(p.UserErrors) > 0 && p.UserErrors[0].Code == library.CodeOtherRuleset {
+		return model.Refusef(library.CodeOtherRuleset, "%s; if it is the right file, add --allow-other-ruleset", p.UserErrors[0].Message)
 	}
 	return err
 }

@@ -22,7 +22,7 @@ const translationSourceHelp = "A path is a root of packages, or a ruleset: its f
 // Command returns `lorekeep translations`.
 func Command() *cobra.Command {
 	return cli.Group("translations", "See what is translated, and exchange translations as gettext PO",
-		translationsStatusCommand(), translationsExportCommand(), translationsImportCommand())
+		translationsStatusCommand(), translationsExportCommand(), translationsImportCommand(), translationsRemoveCommand())
 }
 
 // translatable is a revision or a ruleset, on this machine or on a server.

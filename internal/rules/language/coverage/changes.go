@@ -48,6 +48,14 @@ func (r *Report) newChanges() *Changes {
 // Texts counts the translations that are new or different, without the overrides.
 func (c *Changes) Texts() int { return len(c.File.Ruleset) + len(c.File.Strings) }
 
+// Before returns the translation that readers had of a source text, or "".
+func (c *Changes) Before(source string) string {
+	if text := c.report.Text(source); text != nil {
+		return text.Translation
+	}
+	return ""
+}
+
 // NotIn counts the changes that a set does not show, because something in it wins over them.
 func (c *Changes) NotIn(set *translation.Set) int {
 	merged := cmp.Or(set.File(c.File.Locale), &translation.File{})

@@ -131,3 +131,12 @@ func TestACopyTranslatesOnlyItsOwnKinds(t *testing.T) {
 		"overrides": {"languages": {"goblin": {"/name": "Gobelin"}, "old": {"/name": "Gobelin"}, "orc": {"/name": "Orque"}}}}`,
 		changes.File.JSON().String())
 }
+
+func TestASourceIsFoundHoweverAnEditorHasEncodedIt(t *testing.T) {
+	texts := report(t, "fr", `{"mobs": {"a": {"name": "Café bear\nAsleep"}}}`)
+	for _, source := range []string{"Cafe\u0301 bear\\nAsleep", "Café\u00a0bear\\nAsleep", `Café bear\r\nAsleep`} {
+		changes := texts.ImportPO("fr.po", parsePO(t, "msgid \""+source+"\"\nmsgstr \"Chut\u00a0!\""), coverage.KeepCurrent)
+		require.Equal(t, map[string]string{"Café bear\nAsleep": "Chut\u00a0!"}, changes.File.Strings)
+		require.Empty(t, changes.Warnings)
+	}
+}

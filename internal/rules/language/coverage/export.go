@@ -15,6 +15,9 @@ import (
 // maxReferences is how many of a text's addresses its entry names.
 const maxReferences = 5
 
+// generator names this program in an export's header.
+const generator = "Lorekeep"
+
 // braceFormat makes Poedit and Weblate check {tokens} while the translator types.
 const braceFormat = "python-brace-format"
 
@@ -78,7 +81,7 @@ func (r *Report) header() []po.Field {
 		{Name: "Content-Type", Value: "text/plain; charset=UTF-8"},
 		{Name: "Content-Transfer-Encoding", Value: "8bit"},
 		{Name: "X-Source-Language", Value: gettextCode(r.SourceLocale)},
-		{Name: "X-Generator", Value: "Lorekeep"},
+		{Name: "X-Generator", Value: generator},
 	}
 }
 

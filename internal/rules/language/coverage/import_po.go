@@ -54,7 +54,7 @@ func (r *Report) ImportPO(path string, file *po.File, onClash OnClash) *Changes 
 	for _, o := range r.overrides {
 		run.inEffect[o.target.Address] = o
 	}
-	for _, entry := range file.Entries {
+	for _, entry := range r.withOurSpelling(file) {
 		switch {
 		case entry.Plural:
 			run.warnf(model.Diagnostic{File: path, Line: entry.Line, Column: 1}, CodePluralSkipped,

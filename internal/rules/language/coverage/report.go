@@ -43,12 +43,18 @@ type Text struct {
 	missing, required bool
 	// plain is set if some address has no override, and outsideRulesets if such an address is not a ruleset's.
 	plain, outsideRulesets bool
+	wrongTokens            bool
+	// firstPlain is a position in Addresses. For each address that has an override, overrides has its position in the report's.
+	firstPlain int
+	overrides  []int
 }
 
-// FirstAddresses returns as many addresses as are worth listing: "Fire" may have thousands.
+// mostListed is how many of a text's addresses are worth listing: "Fire" may have thousands.
+const mostListed = 20
+
+// FirstAddresses returns as many addresses as are worth listing.
 func (t *Text) FirstAddresses() []translation.Address {
-	const most = 20
-	return t.Addresses[:min(len(t.Addresses), most)]
+	return t.Addresses[:min(len(t.Addresses), mostListed)]
 }
 
 // Missing reports whether some address shows the text untranslated.
@@ -126,7 +132,7 @@ func measure(inv *Inventory, l, source model.Locale) *Report {
 		r.classify(text)
 	}
 	for _, o := range r.overrides {
-		r.compareTokens(strings.Join(o.target.Texts(), "\n"), strings.Join(o.texts, "\n"), &o.target.Address)
+		r.compareTokens(o.target.Texts(), strings.Join(o.texts, "\n"), &o.target.Address)
 	}
 	r.stale = sync.OnceValue(r.findStale)
 	return r
@@ -163,9 +169,11 @@ func (r *Report) record(address translation.Address, result translation.Result, 
 	}
 	text.Addresses, text.required = append(text.Addresses, address), text.required || !optional
 	if result.Overridden {
+		text.overrides = append(text.overrides, len(r.overrides)-1)
 		return
 	}
 	if !text.plain {
+		text.firstPlain = len(text.Addresses) - 1
 		text.plain, text.Translation, text.Locale = true, result.Text, result.Locale
 	}
 	text.outsideRulesets = text.outsideRulesets || !translation.IsRulesetKind(address.Kind)
@@ -177,7 +185,7 @@ func (r *Report) classify(text *Text) {
 	if text.missing {
 		text.Translation, text.Locale = "", ""
 	} else if text.plain {
-		r.compareTokens(text.Source, text.Translation, nil)
+		r.compareTokens([]string{text.Source}, text.Translation, nil)
 	}
 	switch {
 	case !text.missing:
@@ -189,9 +197,14 @@ func (r *Report) classify(text *Text) {
 	}
 }
 
-func (r *Report) compareTokens(source, text string, address *translation.Address) {
+func (r *Report) compareTokens(sources []string, text string, address *translation.Address) {
+	source := strings.Join(sources, "\n")
 	if mismatch, differ := translation.CompareTokens(source, text); differ {
 		r.Mismatches = append(r.Mismatches, Mismatch{source, text, address, mismatch})
+		// An array's override is listed with its first text that is not blank.
+		if i := slices.IndexFunc(sources, func(source string) bool { return r.bySource[source] != nil }); i >= 0 {
+			r.bySource[sources[i]].wrongTokens = true
+		}
 	}
 }
 

@@ -37,6 +37,7 @@ func Parse(path string, data []byte) (*File, []model.Diagnostic) {
 			break
 		}
 	}
+	p.checkStringCame(p.line)
 	p.finishEntry()
 	if len(p.faults) == 0 && len(p.seen) == 0 {
 		p.failf(0, "the file has no messages; a PO file has msgid and msgstr lines")
@@ -59,6 +60,8 @@ type parser struct {
 	// keyword is the last one of the entry being read, and parts holds each one's string.
 	keyword string
 	parts   map[string]*strings.Builder
+	// awaitsString is set while the last keyword has had no string.
+	awaitsString bool
 	// broken is set once the entry has had a fault, to report no second one for it.
 	broken bool
 }
@@ -74,6 +77,9 @@ func (p *parser) failf(line int, format string, args ...any) {
 }
 
 func (p *parser) readLine(line string) {
+	if line != "" && line[0] != '"' {
+		p.checkStringCame(p.line - 1)
+	}
 	switch {
 	case line == "":
 	case obsoleteKeyword.MatchString(line):
@@ -91,6 +97,14 @@ func (p *parser) readLine(line string) {
 	}
 }
 
+// checkStringCame fails at a line if the last keyword still has no string.
+func (p *parser) checkStringCame(line int) {
+	if p.awaitsString {
+		p.failf(line, "a string in straight quotes must follow the keyword")
+	}
+	p.awaitsString = false
+}
+
 func (p *parser) readStatement(line string) {
 	quote := strings.IndexByte(line, '"')
 	if quote < 0 {
@@ -101,6 +115,11 @@ func (p *parser) readStatement(line string) {
 	}
 	if p.keyword == "" {
 		p.failf(p.line, "a string must follow msgctxt, msgid or msgstr")
+		return
+	}
+	// A keyword's string may begin on the next line.
+	p.awaitsString = quote == len(line)
+	if p.awaitsString {
 		return
 	}
 	text, err := unquote(line[quote:])

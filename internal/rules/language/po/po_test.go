@@ -71,6 +71,8 @@ func TestParseNamesEachFault(t *testing.T) {
 		`{"a": 1}`:                         `a.po:1:1: error PO_INVALID: found "{\"a\": 1}" where msgctxt`,
 		"msgid \"a\"\nmsgstr \"b":          "2:1: error PO_INVALID: the string has no closing quote",
 		"msgid \"a\"\nmsgstr \"b \"c\"\"":  "after the closing quote",
+		"msgid \"a\"\nmsgstr \"b\"\x00":    "NUL character",
+		"msgid \"a\"\nmsgstr\n":            "must follow the keyword",
 		"msgid \"a\"\nmsgstr “b”":          "straight quotes",
 		"msgid \"a\"\nmsgstr \"\\q\"":      "is not an escape",
 		"msgid \"a\"\nmsgstr \"\\377\"":    "do not spell UTF-8",
@@ -138,4 +140,10 @@ func TestCharsetsOfGettext(t *testing.T) {
 		require.Empty(t, diagnostics, charset)
 		require.Equal(t, c[1], file.Entries[0].Text)
 	}
+}
+
+func TestAStringMayBeginBelowItsKeyword(t *testing.T) {
+	file, faults := po.Parse("de.po", []byte("msgid\n\"Bear\"\nmsgstr\n\"Bär\"\n"))
+	require.Empty(t, faults)
+	require.Equal(t, []string{"Bear", "Bär"}, []string{file.Entries[0].ID, file.Entries[0].Text})
 }

@@ -18,6 +18,9 @@ var charsetPattern = regexp.MustCompile(`(?i)Content-Type:(?:[^\n"]|"\s+")*?char
 // UTF-8 without changing the header.
 func decode(data []byte) (decoded []byte, line int, err error) {
 	decoded, err = text.Decode(data)
+	if at := bytes.IndexByte(decoded, 0); at >= 0 && bytes.Contains(decoded[:at], []byte("msgid")) {
+		return nil, 1 + bytes.Count(decoded[:at], []byte("\n")), errors.New("this line has a NUL character, which is invisible; delete it")
+	}
 	if bytes.IndexByte(decoded, 0) >= 0 || decoded == nil && bytes.IndexByte(data, 0) > 1 {
 		return nil, 0, errors.New("the file is not text in a known encoding; use the .po file, not the .mo, saved as UTF-8")
 	}
@@ -37,9 +40,6 @@ func decode(data []byte) (decoded []byte, line int, err error) {
 // unquote reads the strings of one line, which are written as in C.
 func unquote(line string) (string, error) {
 	var unquoted []byte
-	if line == "" {
-		return "", errors.New("a string in straight quotes must follow the keyword")
-	}
 	for line != "" && line[0] != '#' {
 		if line[0] != '"' {
 			return "", fmt.Errorf(`found %.20q after the closing quote; write a quote inside a text as \"`, line)

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -113,21 +114,21 @@ func (c *Change) SetCurrent(version *model.RulesetVersion) {
 	}
 }
 
-// held returns the languages that a version has at this point of the change.
+// held returns the languages in which a version has a translation of its own at this point of the change.
 func (c *Change) held(version *model.RulesetVersion) []model.Locale {
 	if _, changed := c.locales[version.Version]; !changed {
-		c.locales[version.Version] = version.Locales()
+		c.locales[version.Version] = model.LocalesOf(version.Translations)
 	}
 	return c.locales[version.Version]
 }
 
-// Translation returns what a version has in exactly that language, or nil.
-func (c *Change) Translation(version *model.RulesetVersion, l model.Locale) (*translation.File, error) {
+// translation returns a copy of a version's own translation into exactly that language, which may be empty.
+func (c *Change) translation(version *model.RulesetVersion, l model.Locale) (*translation.File, error) {
 	data, err := c.store.Translation(version, l)
 	if data == nil {
-		return nil, err
+		return translation.NewFile(l), err
 	}
-	return parseStored(version, l, data)
+	return parseStored(c.key, l, data)
 }
 
 // SetTranslation replaces a version's translation into the file's language, whole.
@@ -148,19 +149,29 @@ func encode(file *translation.File) encoded {
 	return encoded{model.StoredTranslation{Locale: file.Locale, Hash: jsondoc.HashBytes(data)}, file, data}
 }
 
+func (t encoded) checkSize() error {
+	if len(t.data) > translation.MaxFileBytes {
+		return model.Refusef(model.CodeInvalidInput, "the translation into %s would have %d bytes; the most allowed is %d",
+			t.Locale, len(t.data), translation.MaxFileBytes)
+	}
+	return nil
+}
+
 func (c *Change) setTranslation(version *model.RulesetVersion, t encoded) error {
 	held := c.held(version)
 	isNew := !slices.Contains(held, t.Locale)
+	stored, err := c.store.Translation(version, t.Locale)
 	switch {
-	case t.file.Empty(), !isNew && slices.Contains(version.Translations, t.StoredTranslation):
-		return nil
+	case err != nil, t.file.Empty(), bytes.Equal(stored, t.data):
+		return err
 	case isNew && len(held) >= translation.MaxLanguages:
 		return model.Refusef(CodeTooManyLanguages, "version %d of %s has %d translations, which is the most allowed",
 			version.Version, c.key, len(held))
-	case len(t.data) > translation.MaxFileBytes:
-		return model.Refusef(model.CodeInvalidInput, "the translation into %s would have %d bytes; the most allowed is %d",
-			t.Locale, len(t.data), translation.MaxFileBytes)
-	case isNew:
+	}
+	if err := t.checkSize(); err != nil {
+		return err
+	}
+	if isNew {
 		c.locales[version.Version] = append(held, t.Locale)
 	}
 	c.note("translated version %d into %s", version.Version, t.Locale)

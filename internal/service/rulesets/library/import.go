@@ -24,6 +24,8 @@ const (
 type Upload struct {
 	File         rulepack.File
 	Translations []rulepack.File
+	// Carry gives the version the translations of an earlier one, for the texts that it has none for.
+	Carry bool
 	// Origin is model.OriginImport unless it says otherwise.
 	Origin model.RulesetOrigin
 	// Then, if set, goes on in the same transaction with the version that the upload holds.
@@ -38,7 +40,9 @@ type Outcome struct {
 	IsNew bool
 	// Kept and Discarded divide the upload's languages.
 	Kept, Discarded []model.Locale
-	Diagnostics     []model.Diagnostic
+	// Carried lists the languages in which translations were taken from an earlier version.
+	Carried     []model.Locale
+	Diagnostics []model.Diagnostic
 }
 
 // Import checks an upload and stores it, all or nothing. A new version becomes
@@ -64,13 +68,14 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	if incoming.Origin == model.OriginCatalog {
 		action = "rulesetInstall"
 	}
+	var earlier *model.RulesetVersion
 	err = s.change(ctx, action, incoming.Key, func(c *Change) error {
 		version, err := c.add(incoming, imported.Content)
 		if err != nil {
 			return err
 		}
-		outcome.IsNew = version == incoming
-		if err := s.replaceTranslations(c, version, translations); err != nil || upload.Then == nil {
+		outcome.IsNew, earlier = version == incoming, c.earlierTranslated(version)
+		if err := s.storeTranslations(c, version, translations, upload.Carry, &outcome); err != nil || upload.Then == nil {
 			return err
 		}
 		return upload.Then(c, version)
@@ -81,7 +86,15 @@ func (s *Service) Import(ctx context.Context, upload Upload) (Outcome, error) {
 	if outcome.IsNew {
 		s.remember(imported.Ruleset, translations)
 	}
-	return outcome, nil
+	if earlier == nil {
+		return outcome, nil
+	}
+	languages := outcome.Carried
+	if outcome.IsNew {
+		languages = slices.Concat(languages, earlier.CorrectedLocales())
+	}
+	err = s.warnOfStale(ctx, earlier, languages, &outcome)
+	return outcome, err
 }
 
 // Check reads an upload as Import would, and stores nothing.
@@ -162,9 +175,7 @@ func (s *Service) keptTranslations(files []*translation.File, outcome *Outcome) 
 		}
 		kept, outcome.Kept = append(kept, encode(file)), append(outcome.Kept, file.Locale)
 		if advice := translation.RegionAdvice(file.Locale, offered); advice != "" {
-			outcome.Diagnostics = append(outcome.Diagnostics, model.Diagnostic{
-				Severity: model.SeverityWarning, Code: translation.CodeRegionOnly, Message: advice,
-			})
+			outcome.warnf(translation.CodeRegionOnly, "%s", advice)
 		}
 	}
 	slices.Sort(outcome.Kept)
@@ -212,9 +223,32 @@ func (c *Change) checkOrigin(incoming, existing *model.RulesetVersion) error {
 	return nil
 }
 
+// storeTranslations gives a version the upload's translations, and carries an earlier version's if that is wanted.
+func (s *Service) storeTranslations(c *Change, version *model.RulesetVersion, translations []encoded, carry bool, outcome *Outcome) error {
+	if version.Origin == model.OriginCatalog {
+		for _, t := range translations {
+			if err := c.setTexts(version, t.Locale, t.file.Ruleset); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	earlier := c.earlierTranslated(version)
+	if err := s.replaceTranslations(c, version, translations, outcome); err != nil || earlier == nil {
+		return err
+	}
+	if carry {
+		return s.carry(c, earlier, version, outcome)
+	}
+	if outcome.IsNew {
+		outcome.warnOfNotCarried(earlier)
+	}
+	return nil
+}
+
 // replaceTranslations stores each language whole. With the operator's languages
 // limited, it also deletes what the new files take over from, or nobody reads.
-func (s *Service) replaceTranslations(c *Change, version *model.RulesetVersion, translations []encoded) error {
+func (s *Service) replaceTranslations(c *Change, version *model.RulesetVersion, translations []encoded, outcome *Outcome) error {
 	var incoming []model.Locale
 	for _, t := range translations {
 		incoming = append(incoming, t.Locale)
@@ -225,8 +259,15 @@ func (s *Service) replaceTranslations(c *Change, version *model.RulesetVersion, 
 		}
 	}
 	for _, t := range translations {
+		before, err := c.translation(version, t.Locale)
+		if err != nil {
+			return err
+		}
 		if err := c.setTranslation(version, t); err != nil {
 			return err
+		}
+		if !t.file.Empty() {
+			outcome.warnOfReplaced(before, t.file, "")
 		}
 	}
 	return nil

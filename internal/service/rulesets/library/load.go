@@ -72,6 +72,9 @@ func (x *Index) stateOf(version *model.RulesetVersion) string {
 	for _, t := range version.Translations {
 		state.WriteString(t.Hash)
 	}
+	for _, t := range version.Corrections {
+		state.WriteString("+" + t.Hash)
+	}
 	for _, lender := range x.lenders(version) {
 		state.WriteString("(" + x.stateOf(lender) + ")")
 	}
@@ -140,11 +143,19 @@ func (s *Service) load(session *db.Session, index *Index, record *model.RulesetV
 		held = &loaded{source: &rulesetview.Source{Ruleset: r}}
 	}
 	fresh := &loaded{state: state, translations: map[string]loadedTranslation{}}
-	files, err := fresh.loadTranslations(session, record, held.translations)
+	files, err := fresh.loadTranslations(record.Key, record.Translations, held.translations, func(l model.Locale) ([]byte, error) {
+		return session.Library().Translation(record, l)
+	})
 	if err != nil {
 		return nil, err
 	}
-	fresh.source = rulesetview.New(held.source.Ruleset, files, lenders...)
+	corrections, err := fresh.loadTranslations(record.Key, record.Corrections, held.translations, func(l model.Locale) ([]byte, error) {
+		return session.Library().Corrections(record.Key, l)
+	})
+	if err != nil {
+		return nil, err
+	}
+	fresh.source = rulesetview.New(held.source.Ruleset, append(files, corrections...), lenders...)
 	s.cache.Set(id, fresh)
 	return fresh.source, nil
 }
@@ -164,15 +175,15 @@ func loadRuleset(session *db.Session, record *model.RulesetVersion, lenders []*r
 }
 
 func (l *loaded) loadTranslations(
-	session *db.Session, record *model.RulesetVersion, held map[string]loadedTranslation,
+	key string, stored []model.StoredTranslation, held map[string]loadedTranslation, read func(model.Locale) ([]byte, error),
 ) ([]*translation.File, error) {
 	var files []*translation.File
-	for _, wanted := range record.Translations {
+	for _, wanted := range stored {
 		if found, ok := held[wanted.Hash]; ok {
 			l.translations[wanted.Hash], files = found, append(files, found.file)
 			continue
 		}
-		data, err := session.Library().Translation(record, wanted.Locale)
+		data, err := read(wanted.Locale)
 		if err != nil {
 			return nil, err
 		}
@@ -184,7 +195,7 @@ func (l *loaded) loadTranslations(
 		if data == nil {
 			continue
 		}
-		file, err := parseStored(record, wanted.Locale, data)
+		file, err := parseStored(key, wanted.Locale, data)
 		if err != nil {
 			return nil, err
 		}
@@ -193,10 +204,10 @@ func (l *loaded) loadTranslations(
 	return files, nil
 }
 
-func parseStored(record *model.RulesetVersion, l model.Locale, data []byte) (*translation.File, error) {
+func parseStored(key string, l model.Locale, data []byte) (*translation.File, error) {
 	file, diagnostics := translation.Parse(rulepack.LocalePath(string(l)), data, translation.Expect{})
 	if file == nil {
-		return nil, fmt.Errorf("read the stored translation of %s: %v", record.Key, diagnostics)
+		return nil, fmt.Errorf("read the stored translation of %s: %v", key, diagnostics)
 	}
 	return file, nil
 }

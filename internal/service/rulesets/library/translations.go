@@ -1,16 +1,16 @@
 package library
 
 import (
-	"cmp"
 	"context"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/edit"
 	"github.com/lorekeep/lorekeep/internal/rules/language/coverage"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
-	"github.com/lorekeep/lorekeep/internal/rules/language/po"
 	"github.com/lorekeep/lorekeep/internal/rules/language/translation"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
-	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -30,89 +30,129 @@ func (s *Service) Inventory(source *rulesetview.Source) *coverage.Inventory {
 	})
 }
 
-// POUpload is a PO file for one version of a ruleset.
-type POUpload struct {
-	Ruleset string
-	Version int
-	Path    string
-	Data    []byte
-	// Locale is "" to use the language that the file declares.
-	Locale model.Locale
-	// Prune deletes the translations that match nothing.
-	Prune bool
+// TextChange sets the translation of one source text.
+type TextChange struct {
+	// Text deletes the translation if it is blank.
+	Source, Text string
+	// Expected, if set, is what a reader of the language must get now; "" stands for no translation.
+	Expected *string
 }
 
-// POOutcome is the result of a PO import. A refused import has only its diagnostics.
-type POOutcome struct {
-	*coverage.Changes
-	Version     int
-	Pruned      int
-	Diagnostics []model.Diagnostic
-}
-
-// ImportPO merges a PO file into a version's translation.
-func (s *Service) ImportPO(ctx context.Context, upload POUpload) (outcome POOutcome, err error) {
-	if err := access.From(ctx).CheckAllSettings(); err != nil {
-		return outcome, err
-	}
-	file, diagnostics := po.Parse(upload.Path, upload.Data)
-	if file == nil {
-		return POOutcome{Diagnostics: diagnostics}, model.Refusef(po.CodeInvalid,
-			"the file has errors, which the diagnostics list; nothing was imported").At("file")
-	}
-	source, err := s.Source(ctx, upload.Ruleset, upload.Version)
-	if err != nil {
-		return outcome, err
-	}
-	if source == nil {
-		return outcome, model.Refusef(model.CodeNotFound, "the library has no ruleset %.80q, or not that version of it", upload.Ruleset).
-			At("ruleset")
-	}
-	l, err := s.localeOf(upload, file, source.Translations.Locales())
-	if err != nil {
-		return outcome, err
-	}
-	report := s.Inventory(source).Report(l, source.SourceLocale)
-	outcome = POOutcome{Changes: report.ImportPO(upload.Path, file, coverage.KeepCurrent), Version: source.Version()}
-	outcome.Diagnostics = outcome.Warnings
-	err = s.Edit(ctx, "rulesetTranslationImport", upload.Ruleset, func(change *Change) error {
-		return outcome.store(change, report, upload.Prune)
+// EditTranslation makes all of the changes, or none. It returns the version's number, and with a conflict the changes at fault.
+func (s *Service) EditTranslation(
+	ctx context.Context, key string, number int, l model.Locale, changes []TextChange,
+) (edited int, clashes []coverage.Clash, err error) {
+	err = s.Edit(ctx, "rulesetTranslationEdit", key, func(c *Change) error {
+		version, source, err := s.sourceIn(c, number)
+		if err != nil {
+			return err
+		}
+		if err := coverage.CheckTarget(l, source.SourceLocale); err != nil {
+			return model.Refusef(model.CodeInvalidInput, "%v", err).At("locale")
+		}
+		file, err := s.fileOf(source, l, changes)
+		if err != nil {
+			return err
+		}
+		if clashes = clashesOf(source, l, changes); len(clashes) > 0 {
+			return model.Refusef(edit.CodeConflict, "the translation of %.60q has meanwhile become %.80q", clashes[0].Source, clashes[0].Current).
+				At("changes")
+		}
+		edited = version.Version
+		return c.setTexts(version, l, file.Ruleset)
 	})
-	return outcome, err
+	return edited, clashes, err
 }
 
-func (s *Service) localeOf(upload POUpload, file *po.File, held []model.Locale) (model.Locale, error) {
-	l, err := coverage.LocaleFor(upload.Path, file, upload.Locale, model.DefaultLocale, held)
-	if err != nil {
-		return "", model.Refusef(model.CodeInvalidInput, "%v", err).At("locale")
+// fileOf checks changes, and returns them as a file in which "" deletes a translation.
+func (s *Service) fileOf(source *rulesetview.Source, l model.Locale, changes []TextChange) (*translation.File, error) {
+	if err := s.checkKept(l); err != nil {
+		return nil, err
 	}
+	displayed := map[string]bool{}
+	source.Ruleset.Texts(func(_, text string) { displayed[text] = true })
+	file := translation.NewFile(l)
+	for _, change := range changes {
+		switch {
+		case strings.TrimSpace(change.Text) == "":
+			file.Ruleset[change.Source] = ""
+		case !displayed[change.Source] || strings.TrimSpace(change.Source) == "":
+			return nil, model.Refusef(model.CodeNotFound, "version %d of %s has no text %.60q", source.Version(), source.Key(), change.Source).
+				At("changes")
+		default:
+			file.Ruleset[change.Source] = change.Text
+		}
+	}
+	return file, checkLengths(file, "changes")
+}
+
+func clashesOf(source *rulesetview.Source, l model.Locale, changes []TextChange) (clashes []coverage.Clash) {
+	translator := source.Readable().RulesetTranslator(locale.Prefer(l), source.SourceLocale)
+	for _, change := range changes {
+		current := ""
+		if read := translator.Lookup(change.Source); read.Locale != source.SourceLocale {
+			current = read.Text
+		}
+		if change.Expected != nil && current != *change.Expected && current != change.Text {
+			clashes = append(clashes, coverage.Clash{Source: change.Source, Current: current, Incoming: change.Text})
+		}
+	}
+	return clashes
+}
+
+// RemoveLanguage deletes a version's translation into a language. Of a registry's ruleset it deletes the
+// corrections, which all versions share, and leaves the pack. It returns the version's number.
+func (s *Service) RemoveLanguage(ctx context.Context, key string, number int, l model.Locale) (edited int, err error) {
+	err = s.Edit(ctx, "rulesetTranslationRemove", key, func(c *Change) error {
+		version, err := c.Version(number)
+		if err != nil {
+			return err
+		}
+		edited = version.Version
+		if !slices.Contains(version.Locales(), l) {
+			return model.Refusef(model.CodeNotFound, "version %d of %s has no translation into %s", version.Version, key, l).At("locale")
+		}
+		if version.Origin != model.OriginCatalog {
+			return c.RemoveTranslation(version, l)
+		}
+		if err := c.SeparateCorrections(); err != nil {
+			return err
+		}
+		corrections, err := c.corrections(l)
+		if err != nil {
+			return err
+		}
+		if corrections.Empty() {
+			return model.Refusef(model.CodeInvalidInput,
+				"%s has no corrections, only the catalog's pack; the server's --locales chooses which packs are kept", l).At("locale")
+		}
+		return c.setCorrections(translation.NewFile(l))
+	})
+	return edited, err
+}
+
+// sourceIn returns a version with the translations that it had when a change began. Call it before changing any.
+func (s *Service) sourceIn(c *Change, number int) (*model.RulesetVersion, *rulesetview.Source, error) {
+	version, err := c.Version(number)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := s.load(c.tx, c.index, version)
+	return version, source, err
+}
+
+func (s *Service) checkKept(l model.Locale) error {
 	if len(locale.Keep(s.config.Locales, []model.Locale{l})) == 0 {
-		return "", model.Refusef(CodeLocaleNotKept, "this server does not keep %s; add it to --locales", l).At("locale")
+		return model.Refusef(CodeLocaleNotKept, "this server does not keep %s; add it to --locales", l).At("locale")
 	}
-	return l, nil
+	return nil
 }
 
-// store merges into what the transaction holds, so that two translators' files both count.
-func (o *POOutcome) store(change *Change, report *coverage.Report, prune bool) error {
-	version, err := change.Version(o.Version)
-	if err != nil {
-		return err
-	}
-	held, err := change.Translation(version, report.Locale)
-	if err != nil {
-		return err
-	}
-	document := o.ApplyTo(cmp.Or(held, translation.NewFile(report.Locale)).JSON())
-	if prune {
-		document, o.Pruned = report.Prune(document)
-	}
-	merged, diagnostics := translation.Parse("", []byte(document.String()), translation.Expect{})
-	switch {
-	case merged == nil:
+// checkLengths refuses texts that a translation file cannot hold. Field is the input that they came from.
+func checkLengths(file *translation.File, field string) error {
+	if read, diagnostics := translation.Parse("", file.Encode(), translation.Expect{}); read == nil {
 		return model.Refusef(model.CodeInvalidInput, "the translation would not be valid: %.400s", model.FirstError(diagnostics).Message).
-			At("file")
-	case merged.Empty():
-		return change.RemoveTranslation(version, report.Locale)
+			At(field)
 	}
-	return change.SetTranslation(version, merged)
+	return nil
 }

@@ -203,6 +203,9 @@ func (s *Service) editPacks(
 // storePacks edits the state of one version's packs, and takes all others'
 // away. Whatever the states no longer hold is deleted from the library.
 func (s *Service) storePacks(change *library.Change, version *model.RulesetVersion, edit func(*model.PackState) error) error {
+	if err := change.SeparateCorrections(); err != nil {
+		return err
+	}
 	tx := change.Session()
 	states, err := tx.Packs().List(version.Key)
 	if err != nil {

@@ -15,12 +15,14 @@ export function definitionsPage(kind: string, key?: string): string {
 }
 
 /** Opens a page of a draft that the person chooses or starts. */
-export function EditButton({ page }: { page: string }) {
+export function EditButton({ page, forTranslators }: { page: string; forTranslators?: boolean }) {
   const world = useWorld()
   const [choosing, setChoosing] = useState(false)
   const { data, error } = useQuery(OpenDraftsDocument, choosing ? world : null)
   const canChange = useCanChangeChannel()(world.channel)
-  if (!useCan()('AUTHOR', 'EDITOR') || !canChange) return null
+  const can = useCan()
+  const hasRole = can('AUTHOR', 'EDITOR') || (forTranslators && can('TRANSLATOR'))
+  if (!hasRole || !canChange) return null
   const drafts = data?.setting?.drafts.nodes.filter(({ channel }) => channel === world.channel) ?? []
   return (
     <>

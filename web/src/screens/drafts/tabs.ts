@@ -9,5 +9,6 @@ interface Tab {
 /** The screens of one draft, under `/settings/:setting/drafts/:id`. */
 export const tabs: Tab[] = [
   { path: '/definitions', label: 'Definitions', component: lazy(() => import('./Definitions')) },
+  { path: '/translations', label: 'Translations', component: lazy(() => import('../translations/DraftTranslations')) },
   { path: '/review', label: 'Review', component: lazy(() => import('./review/Review')) },
 ]

@@ -1,5 +1,6 @@
 import { Badge, plural, words } from '@/ui'
 import type { RulesetProblemFragment } from './rulesets.generated'
+import './problems.css'
 
 const shown = 50
 

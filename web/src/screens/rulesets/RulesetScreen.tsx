@@ -1,12 +1,9 @@
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { useCanChangeLibrary } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Empty, Loaded, Page, Tabs } from '@/ui'
-import { Coverage } from '../translations/Coverage'
-import { RulesetCoveragesDocument } from '../translations/translations.generated'
-import { PoImportDialog } from './ImportDialogs'
+import { Badge, Empty, Loaded, Page, Tabs } from '@/ui'
+import { RulesetTranslations } from '../translations/RulesetTranslations'
 import { LayerWizard } from './layers/LayerWizard'
 import { Migration } from './migration/Migration'
 import { LibraryRulesetDocument, SettingRulesetDocument, type RulesetHeadFragment } from './rulesets.generated'
@@ -46,7 +43,7 @@ export function LibraryRuleset({ rulesetKey, tab }: Props) {
   const tabs = [link('', 'Layers'), link('/migration', 'Migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
   function content(ruleset: RulesetHeadFragment) {
     if (tab === 'migration') return <Migration id={ruleset.id} />
-    if (tab === 'translations') return <Translations ruleset={ruleset} />
+    if (tab === 'translations') return <RulesetTranslations key={ruleset.id} ruleset={ruleset} />
     return tab === 'versions' ? <Versions rulesetKey={ruleset.key} /> : <LayerWizard ruleset={ruleset} />
   }
   return (
@@ -86,22 +83,5 @@ function Frame({ ruleset, parent, tabs, children }: FrameProps) {
       <Tabs label="Ruleset" tabs={tabs} />
       {children(ruleset)}
     </Page>
-  )
-}
-
-function Translations({ ruleset }: { ruleset: RulesetHeadFragment }) {
-  const editable = useCanChangeLibrary()
-  const [importing, setImporting] = useState(false)
-  const query = useQuery(RulesetCoveragesDocument, { id: ruleset.id })
-  const upload = editable && <Button onClick={() => setImporting(true)}>Import a PO file</Button>
-  return (
-    <>
-      <Loaded query={query}>
-        {({ node }) =>
-          node?.__typename === 'Ruleset' && <Coverage subject={ruleset} languages={node.translationCoverages} action={upload} />
-        }
-      </Loaded>
-      {importing && <PoImportDialog ruleset={ruleset} onClose={() => setImporting(false)} />}
-    </>
   )
 }

@@ -1,17 +1,29 @@
-import { useState, type ReactNode } from 'react'
+import { Fragment, useState, type ReactNode } from 'react'
 import { setParams, useParam } from '@/shell/navigation'
 import { Badge, Button, Card, Empty, formatCount, FormDialog, languageName, Meter, Table, TextField, type Tone } from '@/ui'
-import { LanguageTexts } from './LanguageTexts'
-import { PoButton, type Subject } from './PoButton'
+import type { LanguageProps } from './LanguageTexts'
 import type { CoverageCountsFragment } from './translations.generated'
 import './translations.css'
 
-/** The languages of a revision or of a library's ruleset, above the texts of the chosen one. */
-export function Coverage({ subject, languages, action }: { subject: Subject; languages: CoverageCountsFragment[]; action?: ReactNode }) {
-  const [locale] = useParam('locale', languages[0]?.locale)
+export const tagPattern = '[A-Za-z]{2,3}([\\-_][A-Za-z0-9]{2,8})*'
+
+export function showLanguage(tag: string) {
+  if (new URLSearchParams(location.search).get('locale') !== tag) setParams({ locale: tag, list: null })
+}
+
+interface Props {
+  languages: CoverageCountsFragment[]
+  /** The language to show if the address names none; by default the first. */
+  firstLocale?: string
+  action?: ReactNode
+  children: (language: LanguageProps) => ReactNode
+}
+
+/** The languages of a revision, a draft or a library's ruleset, above the texts of the chosen one. */
+export function Coverage({ languages, firstLocale = languages[0]?.locale, action, children }: Props) {
+  const [locale] = useParam('locale', firstLocale)
   const [starting, setStarting] = useState(false)
-  const choose = (tag: string) => setParams({ locale: tag, list: null })
-  const language = languages.find((candidate) => candidate.locale === locale)
+  const counts = languages.find((candidate) => candidate.locale === locale)
   return (
     <>
       <Card
@@ -28,12 +40,17 @@ export function Coverage({ subject, languages, action }: { subject: Subject; lan
           label="Coverage"
           rows={languages}
           rowKey={(row) => row.locale}
-          empty={<Empty title="No translations yet">Start a language to get its PO file for Poedit or Weblate.</Empty>}
+          empty={<Empty title="No translations yet">Start a language to see its texts, or to get its PO file for Poedit or Weblate.</Empty>}
           columns={[
             {
               header: 'Language',
               cell: (row) => (
-                <button type="button" className="language-name" aria-pressed={row.locale === locale} onClick={() => choose(row.locale)}>
+                <button
+                  type="button"
+                  className="language-name"
+                  aria-pressed={row.locale === locale}
+                  onClick={() => showLanguage(row.locale)}
+                >
                   {languageName(row.locale)}
                 </button>
               ),
@@ -45,16 +62,8 @@ export function Coverage({ subject, languages, action }: { subject: Subject; lan
           ]}
         />
       </Card>
-      {locale && (
-        <LanguageTexts
-          key={locale}
-          id={subject.id}
-          locale={locale}
-          firstList={language?.missingCount === 0 ? 'all' : 'missing'}
-          action={<PoButton subject={subject} locale={locale} />}
-        />
-      )}
-      {starting && <StartDialog onChoose={choose} onClose={() => setStarting(false)} />}
+      {locale && <Fragment key={locale}>{children({ locale, counts })}</Fragment>}
+      {starting && <StartDialog onClose={() => setStarting(false)} />}
     </>
   )
 }
@@ -75,19 +84,24 @@ function Count({ value, tone }: { value: number; tone: Tone }) {
   return value > 0 ? <Badge tone={tone}>{formatCount(value)}</Badge> : <span className="muted">0</span>
 }
 
-function StartDialog({ onChoose, onClose }: { onChoose: (tag: string) => void; onClose: () => void }) {
+function StartDialog({ onClose }: { onClose: () => void }) {
   const [tag, setTag] = useState('')
   function submit() {
-    onChoose(tag)
+    const [language = '', ...rest] = tag.split(/[-_]/)
+    // Spelled as the server will: a region in capitals, and a script with one.
+    const spelled = rest.map((part) =>
+      part.length === 2 ? part.toUpperCase() : part.toLowerCase().replace(/^[a-z](?=[a-z]{3}$)/, (first) => first.toUpperCase()),
+    )
+    showLanguage([language.toLowerCase(), ...spelled].join('-'))
     onClose()
   }
   return (
     <FormDialog title="Start a language" submitLabel="Show its texts" onSubmit={submit} onClose={onClose}>
       <TextField
         label="Language tag"
-        hint="Such as de or pt-BR. Nothing is stored until its translations are imported."
+        hint="Such as de or pt-BR. Nothing is stored until it has a translation."
         required
-        pattern="[A-Za-z]{2,3}([\-_][A-Za-z0-9]{2,8})*"
+        pattern={tagPattern}
         value={tag}
         onChange={setTag}
       />

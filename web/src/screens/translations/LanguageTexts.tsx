@@ -1,23 +1,60 @@
-import type { ReactNode } from 'react'
-import { useQuery } from '@/api/hooks'
+import { useState, type ReactNode } from 'react'
+import { useDebounced, type Query } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Badge, Card, Empty, formatCount, languageName, Loaded, Pager, Select, Table, usePaging } from '@/ui'
-import { LanguageTextsDocument, type CoverageTextsFragment, type AddressFragment } from './translations.generated'
+import { Card, Empty, formatCount, languageName, Loaded, Pager, SearchField, Select, usePaging } from '@/ui'
+import type { Editor } from './editor'
+import { StaleTable, TextsTable } from './TextTables'
+import type { CoverageCountsFragment, CoverageTextsFragment } from './translations.generated'
 
-export function LanguageTexts({ id, locale, firstList, action }: { id: string; locale: string; firstList: string; action: ReactNode }) {
+export interface LanguageProps {
+  locale: string
+  /** Undefined for a language that has no translation yet. */
+  counts?: CoverageCountsFragment
+}
+
+const mostIncluded = 200
+
+/** Holds which texts are listed, and gives the variables of `CoverageTexts` for them. */
+export function useTextFilter({ locale, counts }: LanguageProps) {
+  const [firstList] = useState(counts?.missingCount === 0 ? 'all' : 'missing')
   const [list, setList] = useParam('list', firstList)
+  const [search, setSearch] = useParam('search')
+  const words = useDebounced(search)
   const paging = usePaging()
-  const lists = { stale: list === 'stale', tokens: list === 'tokens', texts: list !== 'stale' && list !== 'tokens' }
-  const query = useQuery(LanguageTextsDocument, {
-    id,
+
+  // A text that is being translated stays in the list, so that the rows do not move under the person's hands.
+  const listKey = JSON.stringify([list, words])
+  const [typed, setTyped] = useState({ listKey, sources: [] as string[] })
+  if (typed.listKey !== listKey) setTyped({ listKey, sources: [] })
+  function include(source: string) {
+    if (!typed.sources.includes(source)) setTyped({ listKey, sources: [...typed.sources.slice(-mostIncluded), source] })
+  }
+
+  const variables = {
     locale,
-    ...lists,
-    status: list === 'missing' ? 'MISSING' : null,
+    stale: list === 'stale',
+    status: list === 'missing' ? ('MISSING' as const) : null,
+    wrongTokens: list === 'tokens',
+    search: words || null,
+    including: list === 'all' && !words ? null : typed.sources,
     after: paging.after,
-  })
-  const node = query.data?.node
-  const coverage = node && 'translationCoverage' in node ? node.translationCoverage : null
-  const page = coverage?.texts ?? coverage?.stale ?? coverage?.tokenMismatches
+  }
+  return { list, setList, search, setSearch, paging, include, variables }
+}
+
+interface Props {
+  filter: ReturnType<typeof useTextFilter>
+  query: Query<unknown>
+  coverage: CoverageTextsFragment | null | undefined
+  editor?: Editor
+  actions: ReactNode
+}
+
+const emptyTitles: Record<string, string> = { missing: 'Nothing is missing', tokens: 'No wrong tokens' }
+
+export function LanguageTexts({ filter, query, coverage, editor, actions }: Props) {
+  const { list, search, variables } = filter
+  const page = coverage?.texts ?? coverage?.stale
   const option = (value: string, label: string, count = 0) => ({ value, label: `${label} (${formatCount(count)})` })
   const options = [
     option('missing', 'Missing', coverage?.missingCount),
@@ -25,103 +62,31 @@ export function LanguageTexts({ id, locale, firstList, action }: { id: string; l
     option('tokens', 'Wrong tokens', coverage?.tokenMismatchCount),
     option('all', 'All texts', coverage?.textCount),
   ]
+  function texts() {
+    if (!coverage) return <Empty title="This is the source language">Choose another one.</Empty>
+    if (coverage.stale) return <StaleTable stale={coverage.stale.nodes} language={coverage} editor={editor} />
+    const empty = (variables.search ? undefined : emptyTitles[list]) ?? 'No text matches'
+    return <TextsTable texts={coverage.texts?.nodes ?? []} language={coverage} onType={filter.include} {...{ editor, empty }} />
+  }
   return (
     <Card
-      title={languageName(locale)}
+      title={languageName(variables.locale)}
       flush
       actions={
         coverage && (
           <>
-            <Select label="Show" hideLabel value={list} onChange={setList} options={options} />
-            {action}
+            {!variables.stale && <SearchField label="Search texts" value={search} onChange={filter.setSearch} />}
+            <Select label="Show" hideLabel value={list} onChange={filter.setList} options={options} />
+            {actions}
           </>
         )
       }
     >
-      <Loaded query={query}>
-        {() =>
-          coverage ? (
-            <div className="texts">
-              <Texts coverage={coverage} />
-            </div>
-          ) : (
-            <Empty title="This is the source language">Choose another one.</Empty>
-          )
-        }
-      </Loaded>
-      {page && <Pager paging={paging} connection={page} />}
+      {editor && coverage?.texts && (
+        <p className="texts-hint muted small">Enter saves and goes to the next text. Shift+Enter starts a new line, and Escape cancels.</p>
+      )}
+      <Loaded query={query}>{() => <div className="texts">{texts()}</div>}</Loaded>
+      {page && <Pager paging={filter.paging} connection={page} />}
     </Card>
-  )
-}
-
-function Texts({ coverage: { texts, stale, tokenMismatches, locale, direction } }: { coverage: CoverageTextsFragment }) {
-  const translation = {
-    header: 'Translation',
-    cell: ({ text }: { text: string | null }) =>
-      text === null ? (
-        <Badge tone="warn">Missing</Badge>
-      ) : (
-        <div lang={locale} dir={direction.toLowerCase()}>
-          {text}
-        </div>
-      ),
-  }
-  if (stale) {
-    return (
-      <Table
-        label="Stale translations"
-        rows={stale.nodes}
-        rowKey={(row) => JSON.stringify([row.source, row.place])}
-        empty={<Empty title="Nothing is stale">Every translation belongs to a text that is in use.</Empty>}
-        columns={[
-          { header: 'No longer used', cell: (row) => row.source ?? <Address address={row.place} /> },
-          translation,
-          { header: 'Has likely become', cell: (row) => row.likelySource ?? '—' },
-        ]}
-      />
-    )
-  }
-  if (tokenMismatches) {
-    return (
-      <Table
-        label="Wrong tokens"
-        rows={tokenMismatches.nodes}
-        rowKey={(row) => JSON.stringify([row.source, row.place])}
-        empty={<Empty title="No wrong tokens">Every translation has the same tokens as its source.</Empty>}
-        columns={[
-          { header: 'Source', cell: (row) => row.source },
-          translation,
-          {
-            header: 'Fault',
-            cell: ({ lost, invented }) =>
-              [...lost.map((token) => `loses ${token}`), ...invented.map((token) => `invents ${token}`)].join(', '),
-          },
-        ]}
-      />
-    )
-  }
-  return (
-    <Table
-      label="Texts"
-      rows={texts?.nodes ?? []}
-      rowKey={(row) => row.source}
-      empty={<Empty title="Nothing is missing">Every text can be read in this language.</Empty>}
-      columns={[
-        { header: 'Source', cell: (row) => <div dir="auto">{row.source}</div> },
-        translation,
-        { header: 'Where', wide: true, cell: (row) => <Address address={row.places[0]} others={row.placeCount - 1} /> },
-      ]}
-    />
-  )
-}
-
-function Address({ address, others = 0 }: { address?: AddressFragment | null; others?: number }) {
-  return (
-    address && (
-      <span className="muted small">
-        {`${address.kind} › ${address.key} › ${address.pointer}`}
-        {others > 0 && `, and ${formatCount(others)} more`}
-      </span>
-    )
   )
 }

@@ -3,20 +3,22 @@ import { asApiError, request } from '@/api/client'
 import { Button, download, toast } from '@/ui'
 import { LanguagePoDocument } from './translations.generated'
 
-/** What is translated: a revision or a ruleset of the library. Its key names the PO file. */
-export interface Subject {
-  id: string
-  key: string
+type Exported = { locale: string; po: string } | null | undefined
+
+/** Exports a language of a revision or of a library's ruleset. */
+export async function exportOfNode(id: string, locale: string): Promise<Exported> {
+  const { node } = await request(LanguagePoDocument, { id, locale })
+  return node && 'translationCoverage' in node ? node.translationCoverage : null
 }
 
-export function PoButton({ subject, locale }: { subject: Subject; locale: string }) {
+/** Downloads a PO file, whose name begins with `name`. */
+export function PoButton({ name, load }: { name: string; load: () => Promise<Exported> }) {
   const [busy, setBusy] = useState(false)
   async function save() {
     setBusy(true)
     try {
-      const { node } = await request(LanguagePoDocument, { id: subject.id, locale })
-      const coverage = node && 'translationCoverage' in node ? node.translationCoverage : null
-      if (coverage) download(`${subject.key}.${coverage.locale}.po`, coverage.po, 'text/x-gettext-translation')
+      const exported = await load()
+      if (exported) download(`${name}.${exported.locale}.po`, exported.po, 'text/x-gettext-translation')
       else toast('The source language has no PO file')
     } catch (error) {
       toast(`The download failed: ${asApiError(error).message}`)
@@ -25,7 +27,7 @@ export function PoButton({ subject, locale }: { subject: Subject; locale: string
     }
   }
   return (
-    <Button variant="primary" busy={busy} onClick={save}>
+    <Button busy={busy} onClick={save}>
       Download PO
     </Button>
   )

@@ -1,8 +1,11 @@
 import { useQuery } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { languageName, Loaded, Page } from '@/ui'
+import { EditButton } from '../drafts/Start'
 import { Coverage } from './Coverage'
-import { SettingCoverageDocument } from './translations.generated'
+import { LanguageTexts, useTextFilter, type LanguageProps } from './LanguageTexts'
+import { exportOfNode, PoButton } from './PoButton'
+import { LanguageTextsDocument, SettingCoverageDocument } from './translations.generated'
 
 export default function Translations() {
   const world = useWorld()
@@ -11,17 +14,32 @@ export default function Translations() {
   return (
     <Page
       title="Translations"
+      actions={<EditButton page="/translations" forTranslators />}
       description={
         revision && `How much of the current release can be read in each language. It is written in ${languageName(revision.sourceLocale)}.`
       }
     >
       <Loaded query={query}>
-        {() => revision && <Coverage subject={{ id: revision.id, key: world.setting }} languages={revision.translationCoverages} />}
+        {() =>
+          revision && (
+            <Coverage languages={revision.translationCoverages}>{(language) => <Texts {...language} id={revision.id} />}</Coverage>
+          )
+        }
       </Loaded>
       <p className="muted small">
-        These translations live in the packages. An author brings a finished PO file in with <code>lorekeep translations import</code>, and
-        publishes.
+        These translations live in the packages. Change them in a draft, or with <code>lorekeep translations import</code>.
       </p>
     </Page>
+  )
+}
+
+function Texts({ id, ...language }: LanguageProps & { id: string }) {
+  const { setting } = useWorld()
+  const filter = useTextFilter(language)
+  const query = useQuery(LanguageTextsDocument, { id, ...filter.variables })
+  const node = query.data?.node
+  const coverage = node && 'translationCoverage' in node ? node.translationCoverage : null
+  return (
+    <LanguageTexts {...{ filter, query, coverage }} actions={<PoButton name={setting} load={() => exportOfNode(id, language.locale)} />} />
   )
 }

@@ -1096,12 +1096,15 @@ const (
 	LedgerAssetKindItem LedgerAssetKind = "ITEM"
 	// A fact. Its amounts are whole numbers, and may be below 0.
 	LedgerAssetKindFact LedgerAssetKind = "FACT"
+	// A coin or an item in a sheet's bag, in whole units. Its key is the sheet's number, a slash, and the coin's id or the item's reference.
+	LedgerAssetKindBag LedgerAssetKind = "BAG"
 )
 
 var AllLedgerAssetKind = []LedgerAssetKind{
 	LedgerAssetKindWallet,
 	LedgerAssetKindItem,
 	LedgerAssetKindFact,
+	LedgerAssetKindBag,
 }
 
 // LibraryResponse is returned by Library on success.
@@ -1685,7 +1688,7 @@ func (v *PlayerErasePayload) GetUserErrors() []model.Refusal { return v.UserErro
 
 // PlayerEraseResponse is returned by PlayerErase on success.
 type PlayerEraseResponse struct {
-	// Erases a player from one world, for good. Their name, facts, runs, sheets, open menu and idempotency keys are deleted. Their trades,
+	// Erases a player from one world, for good. Their name, facts, runs, sheets, bags, open menu and idempotency keys are deleted. Their trades,
 	// ledger, wallets and inventory pass to a random pseudonym, so that stock, totals and the books stay as they are. Erasing a player
 	// of whom nothing is stored changes nothing. Codes: `NOT_FOUND`, `TRADE_PENDING`.
 	Payload PlayerErasePayload `json:"payload"`
@@ -2732,8 +2735,10 @@ func (v *RulesetCurrentSetResponse) GetPayload() RulesetCurrentSetPayload { retu
 type RulesetImportInput struct {
 	// A bare `ruleset.json` or a package file. Its `path` only names it in diagnostics.
 	File FileInput `json:"file"`
-	// Translation files of any name. Each replaces, whole, what is kept for its `_meta.locale`.
+	// Translation files of any name. Each replaces, whole, what is kept for its `_meta.locale`; for a ruleset of the catalog, it adds corrections.
 	Translations []FileInput `json:"translations"`
+	// Takes an earlier version's translations over, for each text that has none in this version. Warnings name what became stale.
+	CarryTranslations bool `json:"carryTranslations"`
 }
 
 // GetFile returns RulesetImportInput.File, and is useful for accessing the field via an interface.
@@ -2741,6 +2746,9 @@ func (v *RulesetImportInput) GetFile() FileInput { return v.File }
 
 // GetTranslations returns RulesetImportInput.Translations, and is useful for accessing the field via an interface.
 func (v *RulesetImportInput) GetTranslations() []FileInput { return v.Translations }
+
+// GetCarryTranslations returns RulesetImportInput.CarryTranslations, and is useful for accessing the field via an interface.
+func (v *RulesetImportInput) GetCarryTranslations() bool { return v.CarryTranslations }
 
 // RulesetImportPayload includes the requested fields of the GraphQL type RulesetImportPayload.
 // The GraphQL type's documentation follows.
@@ -2755,6 +2763,8 @@ type RulesetImportPayload struct {
 	KeptLocales []model.Locale `json:"keptLocales"`
 	// The upload's languages that the server's `--locales` leaves out.
 	DiscardedLocales []model.Locale `json:"discardedLocales"`
+	// The languages in which `carryTranslations` took translations over.
+	CarriedLocales []model.Locale `json:"carriedLocales"`
 	// Every error and warning that was found.
 	Diagnostics []model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.
@@ -2772,6 +2782,9 @@ func (v *RulesetImportPayload) GetKeptLocales() []model.Locale { return v.KeptLo
 
 // GetDiscardedLocales returns RulesetImportPayload.DiscardedLocales, and is useful for accessing the field via an interface.
 func (v *RulesetImportPayload) GetDiscardedLocales() []model.Locale { return v.DiscardedLocales }
+
+// GetCarriedLocales returns RulesetImportPayload.CarriedLocales, and is useful for accessing the field via an interface.
+func (v *RulesetImportPayload) GetCarriedLocales() []model.Locale { return v.CarriedLocales }
 
 // GetDiagnostics returns RulesetImportPayload.Diagnostics, and is useful for accessing the field via an interface.
 func (v *RulesetImportPayload) GetDiagnostics() []model.Diagnostic { return v.Diagnostics }
@@ -2853,6 +2866,12 @@ type RulesetTranslationImportInput struct {
 	Locale *model.Locale `json:"locale"`
 	// Whether to delete the translations whose key matches nothing.
 	Prune bool `json:"prune"`
+	// Lets an entry replace a translation that somebody has changed since the file was exported. Otherwise the entry is left out.
+	Overwrite bool `json:"overwrite"`
+	// Takes a file that would be refused with `PO_OTHER_RULESET`.
+	AllowOtherRuleset bool `json:"allowOtherRuleset"`
+	// Says what would change, and changes nothing.
+	DryRun bool `json:"dryRun"`
 }
 
 // GetRuleset returns RulesetTranslationImportInput.Ruleset, and is useful for accessing the field via an interface.
@@ -2869,6 +2888,15 @@ func (v *RulesetTranslationImportInput) GetLocale() *model.Locale { return v.Loc
 
 // GetPrune returns RulesetTranslationImportInput.Prune, and is useful for accessing the field via an interface.
 func (v *RulesetTranslationImportInput) GetPrune() bool { return v.Prune }
+
+// GetOverwrite returns RulesetTranslationImportInput.Overwrite, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationImportInput) GetOverwrite() bool { return v.Overwrite }
+
+// GetAllowOtherRuleset returns RulesetTranslationImportInput.AllowOtherRuleset, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationImportInput) GetAllowOtherRuleset() bool { return v.AllowOtherRuleset }
+
+// GetDryRun returns RulesetTranslationImportInput.DryRun, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationImportInput) GetDryRun() bool { return v.DryRun }
 
 // RulesetTranslationImportPayload includes the requested fields of the GraphQL type RulesetTranslationImportPayload.
 // The GraphQL type's documentation follows.
@@ -2916,12 +2944,101 @@ func (v *RulesetTranslationImportPayload) GetUserErrors() []model.Refusal { retu
 type RulesetTranslationImportResponse struct {
 	// Adds the confirmed entries of a PO file to a library ruleset's translation. What the file leaves empty or does not mention stays.
 	// The key must not be limited to settings.
-	// Codes: `NOT_FOUND`, `PO_INVALID`, `LOCALE_NOT_KEPT`, `INVALID_INPUT`, `RULESET_TOO_MANY_LANGUAGES`.
+	// Codes: `NOT_FOUND`, `PO_INVALID`, `PO_OTHER_RULESET`, `LOCALE_NOT_KEPT`, `INVALID_INPUT`, `RULESET_TOO_MANY_LANGUAGES`.
 	Payload RulesetTranslationImportPayload `json:"payload"`
 }
 
 // GetPayload returns RulesetTranslationImportResponse.Payload, and is useful for accessing the field via an interface.
 func (v *RulesetTranslationImportResponse) GetPayload() RulesetTranslationImportPayload {
+	return v.Payload
+}
+
+// A language to delete from a ruleset of the library.
+type RulesetTranslationRemoveInput struct {
+	// The ruleset's key.
+	Ruleset string `json:"ruleset"`
+	// By default, the current one.
+	Version *int `json:"version"`
+	// The language.
+	Locale model.Locale `json:"locale"`
+}
+
+// GetRuleset returns RulesetTranslationRemoveInput.Ruleset, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemoveInput) GetRuleset() string { return v.Ruleset }
+
+// GetVersion returns RulesetTranslationRemoveInput.Version, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemoveInput) GetVersion() *int { return v.Version }
+
+// GetLocale returns RulesetTranslationRemoveInput.Locale, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemoveInput) GetLocale() model.Locale { return v.Locale }
+
+// RulesetTranslationRemovePayload includes the requested fields of the GraphQL type RulesetTranslationRemovePayload.
+// The GraphQL type's documentation follows.
+//
+// The result of `rulesetTranslationRemove`.
+type RulesetTranslationRemovePayload struct {
+	// The ruleset as it now is; null if refused.
+	Ruleset RulesetTranslationRemovePayloadRuleset `json:"ruleset"`
+	// Why it was refused; empty if it was not.
+	UserErrors []model.Refusal `json:"userErrors"`
+}
+
+// GetRuleset returns RulesetTranslationRemovePayload.Ruleset, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayload) GetRuleset() RulesetTranslationRemovePayloadRuleset {
+	return v.Ruleset
+}
+
+// GetUserErrors returns RulesetTranslationRemovePayload.UserErrors, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayload) GetUserErrors() []model.Refusal { return v.UserErrors }
+
+// RulesetTranslationRemovePayloadRuleset includes the requested fields of the GraphQL type Ruleset.
+// The GraphQL type's documentation follows.
+//
+// One version of a ruleset, from the library or from a revision. Read it through `view`.
+type RulesetTranslationRemovePayloadRuleset struct {
+	// The `id` in its file.
+	Key string `json:"key"`
+	// The `version` in its file.
+	Version int `json:"version"`
+	// The library's record of it; null if it comes from a revision.
+	LibraryVersion RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion `json:"libraryVersion"`
+}
+
+// GetKey returns RulesetTranslationRemovePayloadRuleset.Key, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayloadRuleset) GetKey() string { return v.Key }
+
+// GetVersion returns RulesetTranslationRemovePayloadRuleset.Version, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayloadRuleset) GetVersion() int { return v.Version }
+
+// GetLibraryVersion returns RulesetTranslationRemovePayloadRuleset.LibraryVersion, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayloadRuleset) GetLibraryVersion() RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion {
+	return v.LibraryVersion
+}
+
+// RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion includes the requested fields of the GraphQL type RulesetVersion.
+// The GraphQL type's documentation follows.
+//
+// The library's record of one version of a ruleset.
+type RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion struct {
+	// How it came into the library.
+	Origin model.RulesetOrigin `json:"origin"`
+}
+
+// GetOrigin returns RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion.Origin, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemovePayloadRulesetLibraryVersionRulesetVersion) GetOrigin() model.RulesetOrigin {
+	return v.Origin
+}
+
+// RulesetTranslationRemoveResponse is returned by RulesetTranslationRemove on success.
+type RulesetTranslationRemoveResponse struct {
+	// Deletes one language from a version of a library ruleset. For a ruleset of the catalog it deletes the language's corrections, which
+	// all versions share, and leaves its pack. The key must not be limited to settings.
+	// Codes: `NOT_FOUND`, `INVALID_INPUT`.
+	Payload RulesetTranslationRemovePayload `json:"payload"`
+}
+
+// GetPayload returns RulesetTranslationRemoveResponse.Payload, and is useful for accessing the field via an interface.
+func (v *RulesetTranslationRemoveResponse) GetPayload() RulesetTranslationRemovePayload {
 	return v.Payload
 }
 
@@ -3914,7 +4031,7 @@ type Verification struct {
 	Channel string `json:"channel"`
 	// Whether every holding equals the sum of its entries.
 	Balanced bool `json:"balanced"`
-	// The wallets and inventory entries that were checked.
+	// The wallets, inventory entries and contents of bags that were checked.
 	HoldingCount int64 `json:"holdingCount"`
 	// The ledger entries that were added up.
 	LedgerEntryCount int64 `json:"ledgerEntryCount"`
@@ -3957,7 +4074,7 @@ func (v *Verification) GetDifferences() []VerificationDifferencesHoldingDifferen
 type VerificationDifferencesHoldingDifference struct {
 	// The game's key for the player.
 	Player string `json:"player"`
-	// Whether it is a wallet or an item.
+	// Whether it is a wallet, an item or something in a bag.
 	Kind LedgerAssetKind `json:"kind"`
 	// The key of the currency or the item.
 	Asset string `json:"asset"`
@@ -4942,6 +5059,14 @@ type __RulesetTranslationImportInput struct {
 
 // GetInput returns __RulesetTranslationImportInput.Input, and is useful for accessing the field via an interface.
 func (v *__RulesetTranslationImportInput) GetInput() RulesetTranslationImportInput { return v.Input }
+
+// __RulesetTranslationRemoveInput is used internally by genqlient
+type __RulesetTranslationRemoveInput struct {
+	Input RulesetTranslationRemoveInput `json:"input"`
+}
+
+// GetInput returns __RulesetTranslationRemoveInput.Input, and is useful for accessing the field via an interface.
+func (v *__RulesetTranslationRemoveInput) GetInput() RulesetTranslationRemoveInput { return v.Input }
 
 // __RulesetUpdateInput is used internally by genqlient
 type __RulesetUpdateInput struct {
@@ -7692,6 +7817,7 @@ mutation RulesetImport ($input: RulesetImportInput!) {
 		isNew
 		keptLocales
 		discardedLocales
+		carriedLocales
 		diagnostics {
 			... Diagnostic
 		}
@@ -7979,6 +8105,51 @@ func RulesetTranslationImport(
 	}
 
 	data_ = &RulesetTranslationImportResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by RulesetTranslationRemove.
+const RulesetTranslationRemove_Operation = `
+mutation RulesetTranslationRemove ($input: RulesetTranslationRemoveInput!) {
+	payload: rulesetTranslationRemove(input: $input) {
+		ruleset {
+			key
+			version
+			libraryVersion {
+				origin
+			}
+		}
+		userErrors {
+			__typename
+			code
+			message
+		}
+	}
+}
+`
+
+func RulesetTranslationRemove(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input RulesetTranslationRemoveInput,
+) (data_ *RulesetTranslationRemoveResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RulesetTranslationRemove",
+		Query:  RulesetTranslationRemove_Operation,
+		Variables: &__RulesetTranslationRemoveInput{
+			Input: input,
+		},
+	}
+
+	data_ = &RulesetTranslationRemoveResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -1,0 +1,8 @@
+-- What people have translated by hand for a ruleset of the catalog. Every version reads it above its language pack.
+CREATE TABLE ruleset_corrections (
+    ruleset text NOT NULL REFERENCES rulesets (ruleset),
+    locale  text NOT NULL,
+    hash    text NOT NULL,
+    data    blob NOT NULL,
+    PRIMARY KEY (ruleset, locale)
+);
