@@ -42,6 +42,7 @@ func keyCreateCommand() *cobra.Command {
 	settings := cmd.Flags().StringSlice("setting", nil, "limit the key to this setting; may be repeated")
 	channels := cmd.Flags().StringSlice("channel", nil, "limit what the key changes to this channel; may be repeated")
 	locales := cmd.Flags().StringSlice("locale", nil, "limit a translator's key to this language; may be repeated")
+	cli.WithoutVariables(cmd, "channel", "locale")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		chosen, err := cli.EnumValue("role", *role, roles)
 		if err != nil {

@@ -84,6 +84,7 @@ func DiffCommand() *cobra.Command {
 	p.move.breakingFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("from", "channel")
 	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	cli.WithoutVariables(cmd, "from", "format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		format, err := cli.EnumValue("format", *formatName, diffFormats)
 		if err != nil {

@@ -105,7 +105,7 @@ func readEnvironment(flags *pflag.FlagSet, lookup func(string) (string, bool)) (
 		value, _ := lookup(name)
 		// A secret that was read from a file often ends with a line break.
 		value = strings.TrimRight(value, "\r\n")
-		if value != "" && !flag.Changed {
+		if value != "" && !flag.Changed && cli.HasVariable(flag) {
 			if problem := flags.Set(flag.Name, value); problem != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 			}

@@ -74,6 +74,7 @@ func translationsStatusCommand() *cobra.Command {
 	check := cmd.Flags().Bool("check", false, "exit with status 1 if anything is missing, stale or has wrong tokens")
 	oldPaths := cmd.Flags().StringArray("from", nil,
 		"an older `PATH`: list the translations lost and the tokens gone wrong since, and let --check fail on those alone")
+	cli.WithoutVariables(cmd, "from")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		texts, err := from.openCompared(*oldPaths, paths)
 		if err != nil {

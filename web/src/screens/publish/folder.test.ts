@@ -35,3 +35,9 @@ test('a folder without a manifest becomes a package with the files that init pla
   ]
   expect(await withFiles(folder, planned)).toMatchObject({ roots: ['game'], hasManifest: true, settings: ['default'] })
 })
+
+test('a folder tells which releases were pulled into it', async () => {
+  const files = { 'game/package.json': '{}', 'game/lorekeep.lock': '{"version": 1, "pulled": {"orbs": {"live": 4, "staging": 7}}}' }
+  expect((await readPicked(picked(files))).pulledReleases.get('orbs')).toEqual([4, 7])
+  await expect(readPicked(picked({ ...files, 'game/lorekeep.lock': '<<<<<<< HEAD' }))).rejects.toThrow('lorekeep.lock cannot be read')
+})

@@ -1,3 +1,5 @@
+import { readPulledReleases } from './lock'
+
 /** A chosen folder, without its hidden files. The server says which of the files it needs. */
 export interface Folder {
   /** Differs each time that a folder is read. */
@@ -6,6 +8,8 @@ export interface Folder {
   files: Map<string, File>
   /** The keys of the settings that it seems to hold. */
   settings: string[]
+  /** For each setting, the releases whose edits “lorekeep pull” has written into it. */
+  pulledReleases: Map<string, number[]>
   /** False if neither it nor a folder directly in it has a package.json. Then it is one root. */
   hasManifest: boolean
 }
@@ -56,10 +60,12 @@ async function read(found: Found[]): Promise<Folder> {
   const settingFolders = manifests.map(([path]) => path.toLowerCase().replace(/package\.json$/, 'settings/'))
   const isSetting = (path: string) => path.endsWith('.json') && settingFolders.some((folder) => path.startsWith(folder))
   const settings = await Promise.all(found.filter(([path]) => isSetting(path.toLowerCase())).map(([, file]) => textOf(file)))
+  const pulledReleases = await readPulledReleases(found)
   foldersRead++
   return {
     id: foldersRead,
     roots,
+    pulledReleases,
     hasManifest: manifests.length > 0,
     files: new Map(found),
     settings: [...new Set(settings.flatMap((text) => /"settingId"\s*:\s*"([^"]+)"/i.exec(text)?.[1] ?? []))].sort(),

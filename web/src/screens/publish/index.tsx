@@ -6,7 +6,7 @@ import type { RevisionPublishInput } from '@/api/schema.generated'
 import { Diff } from '@/screens/releases/Diff'
 import { useNavigate, useParam } from '@/shell/navigation'
 import { liveChannel, worldHref } from '@/shell/world'
-import { Button, ErrorNotice, Loading, Meter, Notice, Page, plural, Select, TextField, toast, useLocalPaging } from '@/ui'
+import { Button, Checkbox, ErrorNotice, Loading, Meter, Notice, Page, plural, Select, TextField, toast, useLocalPaging } from '@/ui'
 import { Diagnostics } from './Diagnostics'
 import { DropZone } from './DropZone'
 import type { Folder } from './folder'
@@ -16,6 +16,7 @@ import { Upload, type Progress } from './upload'
 import './publish.css'
 
 type Compilation = PublishFolderMutation['revisionPublish']
+type Target = Pick<RevisionPublishInput, 'setting' | 'channel' | 'pulledReleases'>
 
 export default function Publish() {
   const [folder, setFolder] = useState<Folder>()
@@ -32,7 +33,7 @@ export default function Publish() {
 }
 
 /** Uploads what the server lacks and compiles without releasing, again whenever the input changes. */
-function useDryRun(folder: Folder, upload: Upload, input: Pick<RevisionPublishInput, 'setting' | 'channel'>, after: string | null) {
+function useDryRun(folder: Folder, upload: Upload, input: Target, after: string | null) {
   const [progress, setProgress] = useState<Progress>()
   // The files are too large to be part of a query's key, so the folder's id stands for them.
   const inputKey = JSON.stringify([folder.id, input.setting, input.channel])
@@ -61,15 +62,19 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
   const wanted = typed.trim() || liveChannel
   const channel = useDebounced(wanted, 400)
   const upload = useMemo(() => new Upload(folder), [folder])
-  const input = { setting, channel }
+  const input = { setting, channel, pulledReleases: folder.pulledReleases.get(setting ?? folder.settings[0] ?? 'default') }
   const paging = useLocalPaging(`${setting} ${channel}`)
   const { compilation, error, progress, compileAgain } = useDryRun(folder, upload, input, paging.after)
   const publish = useMutation(PublishFolderDocument)
+  const undoneEdits = compilation?.diagnostics.find(({ code }) => code === 'EDITS_NOT_PULLED')?.message
+  // Agreeing to discard some edits is no agreement to discard others that are published later.
+  const [agreedToDiscard, setAgreedToDiscard] = useState<string>()
+  const discardEdits = undoneEdits !== undefined && agreedToDiscard === undoneEdits
 
   async function submit() {
     // The server refuses if the channel has moved since this diff was made.
     const answer = await publish.run({
-      input: { ...upload.input(), ...input, note, expectedRevision: compilation?.diff?.from ?? '' },
+      input: { ...upload.input(), ...input, note, discardEdits, expectedRevision: compilation?.diff?.from ?? '' },
       withDiff: false,
     })
     const release = answer?.revisionPublish.release
@@ -100,6 +105,13 @@ function Review({ folder, note, setNote }: { folder: Folder; note: string; setNo
       {!compilation && !error && (progress ? <Uploading {...progress} /> : <Loading />)}
       {compilation && <Summary compilation={compilation} channel={channel} />}
       {compilation && <Diagnostics diagnostics={compilation.diagnostics} folder={folder} />}
+      {undoneEdits && (
+        <Checkbox
+          label="Discard these edits of drafts"
+          checked={discardEdits}
+          onChange={(checked) => setAgreedToDiscard(checked ? undoneEdits : undefined)}
+        />
+      )}
       {compilation?.changed && compilation.diff && <Diff diff={compilation.diff} paging={paging} />}
     </>
   )
