@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 )
 
 // hashesPerStatement keeps a list of parameters within what both databases accept.
@@ -17,6 +18,8 @@ type blobRecord struct {
 	Bytes     int64
 	Damaged   bool
 	KeepUntil *time.Time
+	// PublicMediaType is null unless the blob has been a public asset on the live channel.
+	PublicMediaType *string
 }
 
 func (blobRecord) TableName() string { return "blobs" }
@@ -67,10 +70,15 @@ func (s BlobStore) AddChunks(id int64, chunks []BlobChunk) error {
 
 // Finish gives a blob its hash, which makes it readable. It replaces a blob with the same hash. Call Lock first.
 func (s BlobStore) Finish(id int64, hash string, bytes int64) error {
-	if err := s.blobs().Where("hash = ?", hash).Delete(&blobRecord{}).Error; err != nil {
+	var replaced []blobRecord
+	if err := s.blobs().Model(&replaced).Clauses(clause.Returning{}).Where("hash = ?", hash).Delete(&replaced).Error; err != nil {
 		return err
 	}
-	return s.blobs().Where("id = ?", id).Updates(&blobRecord{Hash: &hash, Bytes: bytes}).Error
+	finished := &blobRecord{Hash: &hash, Bytes: bytes}
+	if len(replaced) > 0 {
+		finished.PublicMediaType = replaced[0].PublicMediaType
+	}
+	return s.blobs().Where("id = ?", id).Updates(finished).Error
 }
 
 // Delete deletes blobs with their chunks.
@@ -154,4 +162,24 @@ func (s BlobStore) RemoveHashes(ids []int64) error {
 func (s *Session) SettingsWithBlobs() (settings []string, err error) {
 	err = s.gorm.Model(&blobRecord{}).Distinct().Pluck("setting", &settings).Error
 	return settings, err
+}
+
+// MarkPublic records that these blobs are public assets of one media type.
+func (s BlobStore) MarkPublic(mediaType string, hashes []string) error {
+	for some := range slices.Chunk(hashes, hashesPerStatement) {
+		unmarked := s.blobs().Where("hash IN ? AND coalesce(public_media_type, '') <> ?", some, mediaType)
+		if err := unmarked.Update("public_media_type", mediaType).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PublicAsset is a blob that MarkPublic has marked.
+type PublicAsset struct{ Setting, MediaType string }
+
+// PublicAssets lists the public assets of all settings that have a hash, the oldest first and the damaged ones last.
+func (s *Session) PublicAssets(hash string) ([]PublicAsset, error) {
+	return findAll(s.gorm.Where("hash = ? AND public_media_type IS NOT NULL", hash).Order("damaged, id"),
+		func(r *blobRecord) PublicAsset { return PublicAsset{r.Setting, *r.PublicMediaType} })
 }

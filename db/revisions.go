@@ -13,6 +13,8 @@ type revisionRecord struct {
 	Hash        string `gorm:"primaryKey"`
 	PublishedAt time.Time
 	Manifest    []byte
+	// PublicManifest is null unless the revision hides something.
+	PublicManifest []byte
 	// Bundle and Origins are empty unless IndexHash and BundleBytes are null.
 	Bundle      []byte
 	Origins     []byte
@@ -37,8 +39,8 @@ type StoredRevision struct {
 }
 
 // Add stores a revision unless it is there already, and reports whether it was new.
-func (s RevisionStore) Add(setting, hash string, manifest []byte, stored StoredRevision, at time.Time) (bool, error) {
-	record := revisionRecord{setting, hash, at, manifest, []byte{}, []byte{}, &stored.IndexHash, &stored.Bytes}
+func (s RevisionStore) Add(setting, hash string, manifest, publicManifest []byte, stored StoredRevision, at time.Time) (bool, error) {
+	record := revisionRecord{setting, hash, at, manifest, publicManifest, []byte{}, []byte{}, &stored.IndexHash, &stored.Bytes}
 	result := s.gorm.Clauses(clause.OnConflict{DoNothing: true}).Create(&record)
 	return result.RowsAffected > 0, result.Error
 }
@@ -65,7 +67,9 @@ func (s RevisionStore) Count() (int, error) { return count(s.gorm.Model(&revisio
 type StoredManifest struct {
 	Setting, Hash string
 	JSON          []byte
-	Channels      []string
+	// PublicJSON is the manifest of the projection. It is nil unless the revision hides something.
+	PublicJSON []byte
+	Channels   []string
 }
 
 // ManifestsOf returns the manifest with that hash, if there is one.
@@ -80,9 +84,9 @@ func (s RevisionStore) Manifests(after string, limit int) ([]StoredManifest, err
 
 func (s RevisionStore) manifests(query *gorm.DB) ([]StoredManifest, error) {
 	var settings, hashes []string
-	found, err := findAll(query.Select("setting", "hash", "manifest"), func(r *revisionRecord) StoredManifest {
+	found, err := findAll(query.Select("setting", "hash", "manifest", "public_manifest"), func(r *revisionRecord) StoredManifest {
 		settings, hashes = append(settings, r.Setting), append(hashes, r.Hash)
-		return StoredManifest{Setting: r.Setting, Hash: r.Hash, JSON: r.Manifest}
+		return StoredManifest{Setting: r.Setting, Hash: r.Hash, JSON: r.Manifest, PublicJSON: r.PublicManifest}
 	})
 	if len(found) == 0 {
 		return nil, err

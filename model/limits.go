@@ -49,6 +49,9 @@ var (
 	MaxBundleBytes = LimitFlag{"max-bundle-bytes", "size of a compiled bundle"}
 	MaxJSONDepth   = LimitFlag{"max-json-depth", "nesting of a package's JSON"}
 
+	MaxAssetBytes      = LimitFlag{"max-asset-bytes", "size of one asset"}
+	MaxTotalAssetBytes = LimitFlag{"max-total-asset-bytes", "size of all assets in one publication"}
+
 	ResponseCache = LimitFlag{"response-cache", "memory for answers about content; 0 keeps none"}
 	RevisionCache = LimitFlag{"revision-cache", "memory for revisions and what is made from them, by estimate"}
 	LibraryCache  = LimitFlag{"library-cache", "memory for the library's rulesets, by estimate"}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/lorekeep/lorekeep/graph/bind"
+	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -15,16 +16,16 @@ func (r revisionResolver) LootTable(
 	if err != nil {
 		return nil, err
 	}
-	wording := shop.Wording{Snapshot: snapshot, Translator: translatorOf(ctx, revision, snapshot, locale)}
-	return bind.NewLootTable(wording, shop.Of(snapshot).LootTable(key)), nil
+	wording := shop.NewWording(snapshot, request.Preference(ctx, locale), revision.SourceLocale)
+	return bind.NewLootTable(wording, shop.Of(wording.Snapshot).LootTable(key)), nil
 }
 
 func (r playerResolver) PityCount(ctx context.Context, player *model.Player, key string) (*int, error) {
-	shops, err := r.shopsOf(ctx, player.World)
-	if err != nil {
+	wording, err := r.wordingOf(ctx, player.World, nil)
+	if err != nil || wording.Hides(shop.KindLootTables) {
 		return nil, err
 	}
-	table := shops.LootTable(key)
+	table := shop.Of(wording.Snapshot).LootTable(key)
 	if table == nil || table.Pity == nil {
 		return nil, nil
 	}
@@ -46,4 +47,12 @@ func (r tradeResolver) Granted(ctx context.Context, trade *model.Trade, locale *
 func (r tradeResolver) Costs(ctx context.Context, trade *model.Trade, locale *model.Locale) ([]*bind.AssetAmount, error) {
 	wording, err := r.wordingOf(ctx, trade.World, locale)
 	return bind.NewAssetAmounts(wording, trade.Costs), err
+}
+
+func (r tradeResolver) Picks(ctx context.Context, trade *model.Trade) ([]*model.LootPick, error) {
+	wording, err := r.wordingOf(ctx, trade.World, nil)
+	if err != nil || wording.Hides(shop.KindLootTables) {
+		return nil, err
+	}
+	return bind.Pointers(trade.Picks()), nil
 }

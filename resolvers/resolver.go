@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/generated"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/assets"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
@@ -49,6 +50,7 @@ type Resolver struct {
 	UpkeepService  *upkeep.Service
 
 	AccessService     *access.Service
+	AssetService      *assets.Service
 	BlobService       *blobs.Service
 	PublishingService *publishing.Service
 	DraftService      *drafts.Service

@@ -32,7 +32,8 @@ func (r settingResolver) Shops(
 	}
 	// The page is chosen first, so that only its shops are read, and all at once.
 	var chosen []*shop.Shop
-	page, err := bind.PageByKey(bind.Page{First: first, After: after}, shop.Of(snapshot).Shops, func(s *shop.Shop) string { return s.Key },
+	shops := shop.Of(snapshot.Whole()).Shops
+	page, err := bind.PageByKey(bind.Page{First: first, After: after}, shops, func(s *shop.Shop) string { return s.Key },
 		func(s *shop.Shop) *bind.Shop {
 			chosen = append(chosen, s)
 			return &bind.Shop{}
@@ -52,7 +53,7 @@ func (r settingResolver) Currencies(ctx context.Context, setting *bind.Setting) 
 	if err != nil {
 		return nil, err
 	}
-	return bind.Pointers(shop.Of(snapshot).Wallets()), nil
+	return bind.Pointers(shop.Of(snapshot.Whole()).Wallets()), nil
 }
 
 func (r subscriptionResolver) StockChanged(

@@ -18,5 +18,5 @@ export default defineConfig({
       },
     },
   },
-  server: { proxy: { '/graphql': server, '/blobs/': server, '/content/': server, '/sources/': server, '/api/': server } },
+  server: { proxy: { '/graphql': server, '/blobs/': server, '/content/': server, '/files/': server, '/sources/': server, '/api/': server } },
 })

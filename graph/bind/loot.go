@@ -25,6 +25,7 @@ func (a *AssetAmount) Name() richtext.Text { return a.wording.AssetName(a.Asset)
 type Grant struct {
 	model.Posting
 	LootTable *LootTable
+	table     *shop.LootTable
 	wording   shop.Wording
 }
 
@@ -35,14 +36,14 @@ func newGrants(wording shop.Wording, bundle *shop.Bundle, units int) []*Grant {
 	}
 	return Map(bundle.Grants, func(grant shop.Grant) *Grant {
 		grant.Delta *= int64(units)
-		return &Grant{grant.Posting, NewLootTable(wording, grant.Table), wording}
+		return &Grant{grant.Posting, NewLootTable(wording, grant.Table), grant.Table, wording}
 	})
 }
 
 // Name is that of the asset or the table.
 func (g *Grant) Name() richtext.Text {
-	if g.LootTable != nil {
-		return g.LootTable.Name()
+	if g.table != nil {
+		return g.wording.TableName(g.table)
 	}
 	return g.wording.AssetName(g.Asset)
 }
@@ -72,9 +73,9 @@ type LootTable struct {
 	wording shop.Wording
 }
 
-// NewLootTable shows a table; nil gives nil.
+// NewLootTable shows a table. It returns nil for nil, and for a reader from whom loot tables are hidden.
 func NewLootTable(wording shop.Wording, table *shop.LootTable) *LootTable {
-	if table == nil {
+	if table == nil || wording.Hides(shop.KindLootTables) {
 		return nil
 	}
 	return &LootTable{table.Key, table.Rolls.String(), table.All, table.Pity, table, wording}

@@ -86,6 +86,10 @@ func (s *MenuSlot) Icon() *MenuIcon {
 	shown := &MenuIcon{Material: OrNull(icon.Material), Amount: icon.Amount, Glint: icon.Glint, CustomModelData: icon.CustomModelData}
 	if icon.Item != nil && icon.Item.Key != "" {
 		shown.Item = NewGameItem(s.in.Storefront.Wording, icon.Item)
+		if icon.Material == icon.Item.Material {
+			// The item's material may be hidden.
+			shown.Material = shown.Item.Material()
+		}
 	}
 	return shown
 }
@@ -142,16 +146,29 @@ func (s *Shop) DirectItemCount() int { return len(s.Front.Shop.Products) }
 
 // PoolKeys names the pools that the shop draws from.
 func (s *Shop) PoolKeys() []string {
+	if s.Front.Wording.Hides(shop.KindShops, shop.KindPools) {
+		return nil
+	}
 	return Map(s.Front.Shop.Pools, func(pool *shop.Pool) string { return pool.Key })
 }
 
 // Criteria guard the shop.
-func (s *Shop) Criteria() []shop.Criterion { return s.Front.Shop.Criteria }
+func (s *Shop) Criteria() []shop.Criterion {
+	if s.Front.Wording.Hides(shop.KindShops) {
+		return nil
+	}
+	return s.Front.Shop.Criteria
+}
 
 // Criteria guard the product.
-func (i *ShopItem) Criteria() []shop.Criterion { return i.Product.Criteria }
+func (i *ShopItem) Criteria() []shop.Criterion {
+	if i.isDefinitionHidden() {
+		return nil
+	}
+	return i.Product.Criteria
+}
 
 // HasName reports whether an author named the product or its item.
 func (i *ShopItem) HasName() bool {
-	return i.Product.Name.Source != "" || i.Product.Item.Name.Source != ""
+	return i.Product.Name.Source != "" || i.Item().item.Name.Source != ""
 }

@@ -44,7 +44,7 @@ func (s *Shop) ID() string { return viewID("Shop", s.Front) }
 func (s *Shop) Key() string { return s.Front.Shop.Key }
 
 // Name is the author's label.
-func (s *Shop) Name() string { return s.Front.Shop.Name }
+func (s *Shop) Name() string { return s.Front.Wording.ShopName(s.Front.Shop) }
 
 // Title is the shop's title, else its name.
 func (s *Shop) Title() (richtext.Text, error) { return trading.Render(s.Front, menu.Renderer.Title) }

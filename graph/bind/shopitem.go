@@ -22,6 +22,11 @@ type ShopItem struct {
 // ID implements Node.
 func (i *ShopItem) ID() string { return viewID("ShopItem", i.Front, i.Product.Key) }
 
+// isDefinitionHidden reports whether the reader may see only the product's present terms, and not the rules behind them.
+func (i *ShopItem) isDefinitionHidden() bool {
+	return i.Front.Wording.Hides(shop.KindShops) || i.Product.Pool != nil && i.Front.Wording.Hides(shop.KindPools)
+}
+
 // Key is unique in the shop.
 func (i *ShopItem) Key() string { return i.Product.Key }
 
@@ -58,7 +63,7 @@ func (i *ShopItem) TaxRate() string { return shop.FormatDecimal(i.Product.TaxRat
 
 // PoolKey is nil for the shop's own products.
 func (i *ShopItem) PoolKey() *string {
-	if i.Product.Pool == nil {
+	if i.Product.Pool == nil || i.isDefinitionHidden() {
 		return nil
 	}
 	return &i.Product.Pool.Key
@@ -134,6 +139,9 @@ func (i *ShopItem) PriceCurve(points int) ([]*shop.CurvePoint, error) {
 	if points < 2 || points > maxCurvePoints {
 		return nil, model.Errorf(model.BadUserInput, "`points` must be from 2 to %d", maxCurvePoints)
 	}
+	if i.isDefinitionHidden() {
+		return nil, nil
+	}
 	return Pointers(i.Product.Plot(points)), nil
 }
 
@@ -182,7 +190,7 @@ func NewGameItem(wording shop.Wording, item *shop.Item) *GameItem {
 	if item == nil {
 		return nil
 	}
-	return &GameItem{item, wording}
+	return &GameItem{wording.Item(item), wording}
 }
 
 // Key is what inventories count the item under.
@@ -205,7 +213,7 @@ func (g *GameItem) Body() *jsondoc.Value { return g.item.Body }
 
 // Source returns the item's definition, which may be nil, and the revision that it was read from.
 func (g *GameItem) Source() (*content.Definition, *content.Snapshot) {
-	return g.item.Definition, g.wording.Snapshot
+	return g.item.Definition, g.wording.Shown()
 }
 
 // ItemQuantity is a number of units of one item.

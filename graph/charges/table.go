@@ -18,14 +18,16 @@ var table = map[string]map[string]Charge{
 		"packages": stored,
 	},
 	"CurrencyEndpoint": {"host": lookup},
+	"Asset":            {"url": fixed(100)},
 	"Definition": {
+		"assets":     fixed(200),
 		"body":       fixed(100),
 		"name":       fixed(100),
 		"provenance": fixed(200),
 		"references": fixed(200),
 		"typedId":    fixed(100),
 	},
-	"DefinitionChange": {"fields": fixed(1000)},
+	"DefinitionChange": {"assetsAfter": fixed(200), "assetsBefore": fixed(200), "fields": fixed(1000)},
 	"Draft": {
 		"behind":               lookup,
 		"changes":              stored,
@@ -112,6 +114,7 @@ var table = map[string]map[string]Charge{
 		"sources":  stored,
 	},
 	"Revision": {
+		"asset":                lookup,
 		"bundle":               lookup,
 		"definition":           lookup,
 		"definitions":          counted,
@@ -264,6 +267,7 @@ var table = map[string]map[string]Charge{
 	},
 	"Snippet": {"render": fixed(200)},
 	"Trade": {
+		"picks":    lookup,
 		"actor":    lookup,
 		"costs":    lookup,
 		"currency": lookup,

@@ -323,6 +323,70 @@ func (ec *executionContext) fieldContext_DefinitionChange_fields(_ context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _DefinitionChange_assetsBefore(ctx context.Context, field graphql.CollectedField, obj *bind.DefinitionChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DefinitionChange_assetsBefore(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AssetsBefore(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.Asset) graphql.Marshaler {
+			return ec.marshalNAsset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐAssetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DefinitionChange_assetsBefore(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DefinitionChange",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Asset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _DefinitionChange_assetsAfter(ctx context.Context, field graphql.CollectedField, obj *bind.DefinitionChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DefinitionChange_assetsAfter(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AssetsAfter(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.Asset) graphql.Marshaler {
+			return ec.marshalNAsset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐAssetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_DefinitionChange_assetsAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DefinitionChange",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Asset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _DefinitionChangeConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*bind.DefinitionChange]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1103,6 +1167,16 @@ func (ec *executionContext) _DefinitionChange(ctx context.Context, sel ast.Selec
 			}
 		case "fields":
 			out.Values[i] = ec._DefinitionChange_fields(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "assetsBefore":
+			out.Values[i] = ec._DefinitionChange_assetsBefore(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "assetsAfter":
+			out.Values[i] = ec._DefinitionChange_assetsAfter(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

@@ -1401,6 +1401,30 @@ func (ec *executionContext) marshalNLootPick2ᚕgithubᚗcomᚋlorekeep�
 	return ret
 }
 
+func (ec *executionContext) marshalNLootPick2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLootPickᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.LootPick) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNLootPick2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLootPick(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNLootPick2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLootPick(ctx context.Context, sel ast.SelectionSet, v *model.LootPick) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "LootPick!")
+		return graphql.Null
+	}
+	return ec._LootPick(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOLootPity2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋeconomyᚋlootᚐPity(ctx context.Context, sel ast.SelectionSet, v *loot.Pity) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null

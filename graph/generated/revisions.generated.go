@@ -39,6 +39,7 @@ type RevisionResolver interface {
 	Kinds(ctx context.Context, obj *model.Revision) ([]*api.Kind, error)
 	Definition(ctx context.Context, obj *model.Revision, kind string, key string) (*bind.Definition, error)
 	Definitions(ctx context.Context, obj *model.Revision, kind *string, keys []string, tag *string, search *string, locale *model.Locale, orderBy api.DefinitionOrder, first int, after *string) (*bind.Connection[*bind.Definition], error)
+	Asset(ctx context.Context, obj *model.Revision, path string) (*bind.Asset, error)
 	Diff(ctx context.Context, obj *model.Revision, from string) (*diff.Diff, error)
 	Ruleset(ctx context.Context, obj *model.Revision, key string) (*rulesetview.Source, error)
 	Rulesets(ctx context.Context, obj *model.Revision, first int, after *string) (*bind.Connection[*rulesetview.Source], error)
@@ -97,6 +98,20 @@ func (ec *executionContext) field_Definition_typedId_args(ctx context.Context, r
 		return nil, err
 	}
 	args["locale"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Revision_asset_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "path",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["path"] = arg0
 	return args, nil
 }
 
@@ -890,6 +905,38 @@ func (ec *executionContext) fieldContext_Definition_typedId(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Definition_assets(ctx context.Context, field graphql.CollectedField, obj *bind.Definition) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Definition_assets(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Assets(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*bind.Asset) graphql.Marshaler {
+			return ec.marshalNAsset2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐAssetᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Definition_assets(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Definition",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Asset(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _DefinitionConnection_edges(ctx context.Context, field graphql.CollectedField, obj *bind.Connection[*bind.Definition]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1674,6 +1721,50 @@ func (ec *executionContext) fieldContext_Revision_definitions(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Revision_definitions_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Revision_asset(ctx context.Context, field graphql.CollectedField, obj *model.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_asset(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Revision().Asset(ctx, obj, fc.Args["path"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bind.Asset) graphql.Marshaler {
+			return ec.marshalOAsset2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋbindᚐAsset(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_asset(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Revision",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Asset(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Revision_asset_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2529,6 +2620,11 @@ func (ec *executionContext) _Definition(ctx context.Context, sel ast.SelectionSe
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Definition_typedId(ctx, field, obj)
 				})
+		case "assets":
+			out.Values[i] = ec._Definition_assets(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -2901,6 +2997,12 @@ func (ec *executionContext) _Revision(ctx context.Context, sel ast.SelectionSet,
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Revision_definitions(ctx, field, obj)
+				})
+		case "asset":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Revision_asset(ctx, field, obj)
 				})
 		case "diff":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

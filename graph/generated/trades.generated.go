@@ -35,6 +35,7 @@ type TradeResolver interface {
 
 	Granted(ctx context.Context, obj *model.Trade, locale *model.Locale) ([]*bind.AssetAmount, error)
 	Costs(ctx context.Context, obj *model.Trade, locale *model.Locale) ([]*bind.AssetAmount, error)
+	Picks(ctx context.Context, obj *model.Trade) ([]*model.LootPick, error)
 }
 type TradePayloadResolver interface {
 	Message(ctx context.Context, obj *bind.TradePayload) (*richtext.Text, error)
@@ -992,11 +993,11 @@ func (ec *executionContext) _Trade_picks(ctx context.Context, field graphql.Coll
 			return ec.fieldContext_Trade_picks(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Picks(), nil
+			return ec.Resolvers.Trade().Picks(ctx, obj)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []model.LootPick) graphql.Marshaler {
-			return ec.marshalNLootPick2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLootPickᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.LootPick) graphql.Marshaler {
+			return ec.marshalNLootPick2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLootPickᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -1007,7 +1008,7 @@ func (ec *executionContext) fieldContext_Trade_picks(_ context.Context, field gr
 		Object:     "Trade",
 		Field:      field,
 		IsMethod:   true,
-		IsResolver: false,
+		IsResolver: true,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_LootPick(ctx, field)
 		},
@@ -1946,10 +1947,11 @@ func (ec *executionContext) _Trade(ctx context.Context, sel ast.SelectionSet, ob
 					return ec._Trade_costs(ctx, field, obj)
 				})
 		case "picks":
-			out.Values[i] = ec._Trade_picks(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Trade_picks(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

@@ -21,7 +21,8 @@ type Response struct {
 	counter    *budget.Counter
 	memos      sync.Map
 	// mutable is set once a field is null that a release may fill in.
-	mutable atomic.Bool
+	mutable     atomic.Bool
+	uncacheable atomic.Bool
 	// largeDocument is held while a large document is in memory as a tree.
 	largeDocument sync.Mutex
 	// queue holds a value for each queued field that is running.
@@ -85,6 +86,12 @@ func MarkMutable(ctx context.Context) { from(ctx).mutable.Store(true) }
 
 // Mutable reports whether any field called MarkMutable.
 func (r *Response) Mutable() bool { return r.mutable.Load() }
+
+// MarkUncacheable notes that the response holds a value that expires, so no cache may keep it.
+func MarkUncacheable(ctx context.Context) { from(ctx).uncacheable.Store(true) }
+
+// Uncacheable reports whether any field called MarkUncacheable.
+func (r *Response) Uncacheable() bool { return r.uncacheable.Load() }
 
 // OnEachRead runs effect now, and again whenever the response is served from
 // the cache. It must be quick, and the cache keeps alive whatever it refers to.

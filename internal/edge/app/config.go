@@ -37,6 +37,7 @@ type Config struct {
 	Demo            bool
 	PollInterval    time.Duration
 	CurrencyTimeout time.Duration
+	FilesURL        string
 
 	TLSCert, TLSKey string
 	DrainDelay      time.Duration

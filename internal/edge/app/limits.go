@@ -62,6 +62,8 @@ func (c *Config) Limits() []Limit {
 		limit(model.MaxFiles, &files.Files),
 		limit(model.MaxBundleBytes, &files.BundleBytes),
 		limit(model.MaxJSONDepth, &files.Depth),
+		limit(model.MaxAssetBytes, &files.AssetBytes),
+		limit(model.MaxTotalAssetBytes, &files.TotalAssetBytes),
 		limit(model.ResponseCache, &http.ResponseCache).allowZero(),
 		limit(model.RevisionCache, &c.Publishing.CacheBytes),
 		limit(model.LibraryCache, &c.Library.CacheBytes),

@@ -9,6 +9,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/metered"
 	"github.com/lorekeep/lorekeep/internal/edge/http/blobapi"
 	"github.com/lorekeep/lorekeep/internal/edge/http/contentapi"
+	"github.com/lorekeep/lorekeep/internal/edge/http/fileapi"
 	"github.com/lorekeep/lorekeep/internal/edge/http/rest"
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/editorschema"
@@ -26,7 +27,9 @@ func (a *App) routes(edge *server.Server) http.Handler {
 		mux.Handle(DemoPagePath+"/assets/", page)
 	}
 	mux.Handle("/graphql", edge.GraphQL(func(context.Context, *http.Request) (server.Endpoint, error) { return api, nil }))
-	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.Drafts, a.config.Server.Limits))
+	mux.Handle(contentapi.Route, contentapi.Handler(edge, a.Publishing, a.Drafts, a.Assets, a.config.Server.Limits))
+	mux.Handle(contentapi.DownloadRoute, readOnly(contentapi.DownloadHandler(edge, a.Publishing)))
+	mux.Handle(fileapi.Route, readOnly(fileapi.Handler(edge, a.Assets)))
 	mux.Handle(blobapi.Route, blobapi.Handler(edge, a.Blobs))
 	mux.Handle(blobapi.SourcesRoute, blobapi.SourcesHandler(edge, a.Publishing))
 	readRoutes := rest.New(edge, a.Publishing, a.History, a.config.Server.Limits, a.config.Log)

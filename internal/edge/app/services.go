@@ -7,6 +7,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/generated/api"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/assets"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
@@ -49,6 +50,7 @@ type Services struct {
 	Blobs      *blobs.Service
 	Publishing *publishing.Service
 	Drafts     *drafts.Service
+	Assets     *assets.Service
 
 	Library  *library.Service
 	Registry *registry.Service
@@ -78,6 +80,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 	}
 	a.background(a.Publishing.Run)
 	a.Drafts = drafts.New(a.Database, a.Bus, a.Blobs, a.Publishing, c.Now, c.Publishing.Limits)
+	a.Assets = assets.New(a.Database, a.Access, a.Publishing, a.Blobs, c.Now, c.FilesURL)
 
 	a.Library, err = library.New(ctx, a.Database, a.Bus, c.Now, c.Library)
 	if err != nil {
@@ -119,6 +122,7 @@ func (a *App) startServices(ctx context.Context) (err error) {
 // addHooks lists everything that runs inside the transaction of a release, a trade or a game's transaction, in the order in which it runs.
 func (a *App) addHooks() {
 	a.Publishing.OnRelease(a.Trading.FollowRelease)
+	a.Publishing.OnRelease(a.Assets.MarkPublic)
 	a.Publishing.OnRelease(a.Webhooks.AnnounceRelease)
 
 	a.Trading.OnTrades(history.Tally)
@@ -130,6 +134,7 @@ func (a *App) addHooks() {
 
 // addReleaseChecks lists everything that warns of a release, in the order of the warnings.
 func (a *App) addReleaseChecks() {
+	a.Publishing.AddCheck(publishing.WarnOfServerOnly)
 	a.Publishing.AddCheck(a.Trading.WarnOfMoneyLoops)
 	a.Publishing.AddCheck(a.Ledger.WarnOfRemovedItems)
 	a.Publishing.AddCheck(publishing.WarnOfLostTranslations)
@@ -155,6 +160,7 @@ func (a *App) resolver() *resolvers.Resolver {
 		UpkeepService:  upkeep.New(a.Database, a.Bus, a.Publishing, a.Blobs, a.config.Now),
 
 		AccessService:     a.Access,
+		AssetService:      a.Assets,
 		BlobService:       a.Blobs,
 		PublishingService: a.Publishing,
 		DraftService:      a.Drafts,

@@ -117,6 +117,9 @@ func (c Caller) isBarredFrom(channel string) bool {
 	return c.changing && c.Key != nil && c.Key.Channels != nil && channel != "" && !slices.Contains(c.Key.Channels, channel)
 }
 
+// ReadsServerOnly reports whether the caller may read what a setting hides from players.
+func (c Caller) ReadsServerOnly(setting string) bool { return c.covers(setting) }
+
 // Channels lists the channels of a setting that the caller may read. Nil means all.
 func (c Caller) Channels(setting string) []string {
 	switch {

@@ -3,7 +3,10 @@ package access
 import (
 	"bytes"
 	"context"
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -150,4 +153,11 @@ func newSigningSecret(tx *db.Session) error {
 	secret := make([]byte, 32)
 	rand.Read(secret)
 	return tx.Keys().SetSecret(signingSecretName, secret)
+}
+
+// Sign returns a signature of some values that only the servers of this installation can make. No token has such a signature.
+func (s *Service) Sign(purpose string, values ...string) string {
+	mac := hmac.New(sha256.New, s.ring.Load().signingSecret)
+	fmt.Fprintf(mac, "%s %q", purpose, values)
+	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

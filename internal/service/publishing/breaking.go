@@ -52,7 +52,7 @@ func (s *Service) checkBreakingUnlocked(ctx context.Context, move Move, after *c
 	if current == nil {
 		return nil
 	}
-	before, err := s.Snapshot(ctx, current.Revision)
+	before, err := s.WholeSnapshot(ctx, current.Revision)
 	if err != nil {
 		return err
 	}

@@ -118,6 +118,9 @@ func (s *Service) manifests(
 		if slices.ContainsFunc(manifest.Channels, func(channel string) bool {
 			return caller.Reads(model.World{Setting: manifest.Setting, Channel: channel})
 		}) {
+			if manifest.PublicJSON != nil && !caller.ReadsServerOnly(manifest.Setting) {
+				manifest.JSON = manifest.PublicJSON
+			}
 			readable = append(readable, manifest)
 		}
 	}

@@ -14,6 +14,7 @@ func (s *Service) Preload(ctx context.Context) (failures error) {
 	for _, live := range []bool{true, false} {
 		for _, release := range releases {
 			if (release.Channel == model.LiveChannel) == live {
+				// The context has no caller, so this builds the projection too.
 				_, err := s.Snapshot(ctx, release.Revision)
 				failures = errors.Join(failures, err)
 			}

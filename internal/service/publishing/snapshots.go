@@ -11,6 +11,8 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/budget"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/projection"
+	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -31,9 +33,26 @@ type loads struct {
 	slots   chan struct{}
 }
 
-// Snapshot returns the content of a revision. If that is not in memory and not
-// a current release, the caller waits for its turn to load it, and is charged for it.
+// Snapshot returns the content of a revision as the caller may read it: see ShownTo. If that is not
+// in memory and not a current release, the caller waits for its turn to load it, and is charged for it.
 func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
+	whole, err := s.WholeSnapshot(ctx, revision)
+	if err != nil {
+		return nil, err
+	}
+	return ShownTo(access.From(ctx), whole), nil
+}
+
+// ShownTo returns a whole revision to a key that reaches its setting, and the projection without its serverOnly content to all others.
+func ShownTo(caller access.Caller, whole *content.Snapshot) *content.Snapshot {
+	if caller.ReadsServerOnly(whole.Manifest.Setting) {
+		return whole
+	}
+	return projection.Of(whole)
+}
+
+// WholeSnapshot is Snapshot for the server's rules. What it returns must not reach the caller.
+func (s *Service) WholeSnapshot(ctx context.Context, revision *model.Revision) (*content.Snapshot, error) {
 	if snapshot, isDraft := revision.Unreleased.(*content.Snapshot); isDraft {
 		return snapshot, nil
 	}
@@ -52,7 +71,7 @@ func (s *Service) Snapshot(ctx context.Context, revision *model.Revision) (*cont
 	}
 }
 
-// SnapshotIn is Snapshot for a caller that holds a session. It never decodes under
+// SnapshotIn is WholeSnapshot for a caller that holds a session. It never decodes under
 // the session's locks: see db.Outside, and return its error.
 func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*content.Snapshot, error) {
 	if snapshot := s.memory.Get(hash); snapshot != nil {
@@ -63,7 +82,7 @@ func (s *Service) SnapshotIn(session *db.Session, setting, hash string) (*conten
 		if err := s.refresh(ctx); err != nil {
 			return nil, err
 		}
-		return s.Snapshot(ctx, &model.Revision{World: model.World{Setting: setting}, Hash: hash})
+		return s.WholeSnapshot(ctx, &model.Revision{World: model.World{Setting: setting}, Hash: hash})
 	})
 }
 

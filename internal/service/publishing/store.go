@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/projection"
 	"github.com/lorekeep/lorekeep/internal/service/blobs"
 )
 
@@ -43,7 +44,11 @@ func (s *Service) addRevision(tx *db.Session, snapshot *content.Snapshot, stored
 	if err := blobs.Require(tx, setting, stored.all...); err != nil {
 		return false, err
 	}
-	isNew, err = tx.Revisions().Add(setting, hash, snapshot.ManifestJSON(),
+	var publicManifest []byte
+	if public := projection.Of(snapshot); public != snapshot {
+		publicManifest = public.ManifestJSON()
+	}
+	isNew, err = tx.Revisions().Add(setting, hash, snapshot.ManifestJSON(), publicManifest,
 		db.StoredRevision{IndexHash: stored.index, Bytes: snapshot.Size()}, s.now())
 	// A revision that was already stored may have another provenance, so only a new one is kept in memory.
 	if isNew {

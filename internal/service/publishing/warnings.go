@@ -63,7 +63,7 @@ func (s *Service) contentOf(ctx context.Context, release *model.Release) (*Conte
 	if release == nil {
 		return nil, nil
 	}
-	snapshot, err := s.Snapshot(ctx, release.Revision)
+	snapshot, err := s.WholeSnapshot(ctx, release.Revision)
 	return &Content{snapshot, release.Presentation}, err
 }
 

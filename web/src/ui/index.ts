@@ -1,3 +1,4 @@
+export * from './asset'
 export * from './controls'
 export * from './dialog'
 export * from './fields'

@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/url"
 	"strings"
 	"time"
 
@@ -51,6 +52,15 @@ func networkFlags(flags *pflag.FlagSet, c *app.Config) {
 	flags.StringVar(&c.TLSCert, "tls-cert", "",
 		"serve HTTPS with the certificate chain in this PEM `file`, which is read again when it changes")
 	flags.StringVar(&c.TLSKey, "tls-key", "", "the PEM `file` with that certificate's private key")
+	const filesUsage = "the `URL` at which a CDN serves this server's /files, such as https://cdn.example.com/files"
+	flags.Func("files-url", filesUsage, func(text string) error {
+		address, err := url.Parse(text)
+		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || strings.ContainsAny(text, "?#") {
+			return errors.New("it must start with https:// or http://, and have no query")
+		}
+		c.FilesURL = text
+		return nil
+	})
 	flags.Var(&c.Server.Origins, "allowed-origins",
 		"other sites whose pages may call the server, such as https://play.example.com,https://*.example.org, or *")
 	flags.Var(&c.Server.TrustedProxies, "trusted-proxies", "addresses or ranges whose X-Forwarded-For and X-Request-Id are believed")

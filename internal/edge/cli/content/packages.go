@@ -27,6 +27,10 @@ type PackageSource struct {
 	Limits  *compiler.Limits
 }
 
+var compilerLimits = []model.LimitFlag{
+	model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth, model.MaxAssetBytes, model.MaxTotalAssetBytes,
+}
+
 // PackageFlags gives a command --setting and the compiler's limits.
 func PackageFlags(cmd *cobra.Command) *PackageSource {
 	source := &PackageSource{Limits: limitFlags(cmd)}
@@ -37,7 +41,7 @@ func PackageFlags(cmd *cobra.Command) *PackageSource {
 func limitFlags(cmd *cobra.Command) *compiler.Limits {
 	config := app.DefaultConfig()
 	for _, limit := range config.Limits() {
-		if slices.Contains([]model.LimitFlag{model.MaxFileBytes, model.MaxFiles, model.MaxBundleBytes, model.MaxJSONDepth}, limit.LimitFlag) {
+		if slices.Contains(compilerLimits, limit.LimitFlag) {
 			cmd.Flags().Var(limit, limit.Flag, limit.Description)
 		}
 	}
@@ -47,11 +51,10 @@ func limitFlags(cmd *cobra.Command) *compiler.Limits {
 // Build is a compilation, with the files that a server needs to repeat it.
 type Build struct {
 	compiler.Result
-	Files map[string][]byte
 	// Folder holds the files of Sources.
 	Folder  fs.FS
 	Options compiler.Options
-	// Roots are paths within Files. typed has the same folders as the user wrote them.
+	// Roots are paths within Folder. typed has the same folders as the user wrote them.
 	Roots, typed []string
 	// lockPath is where the lock file belongs: in the nearest folder that holds all the roots.
 	lockPath string
@@ -82,7 +85,7 @@ func (s *PackageSource) Compile(typed []string) (*Build, error) {
 	up, _ := filepath.Rel(absolute[0], top)
 	b.Folder, b.lockPath = os.DirFS(top), filepath.Join(b.typed[0], up, edit.LockName)
 	b.Options = compiler.Options{Roots: b.Roots, Setting: s.Setting, Limits: *s.Limits}
-	b.Result, b.Files = compiler.Gather(b.Folder, b.Options)
+	b.Result = compiler.Compile(b.Folder, b.Options)
 	b.Diagnostics = b.Located(b.Diagnostics)
 	return b, nil
 }

@@ -3,6 +3,7 @@ package content
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"strings"
 
@@ -82,7 +83,12 @@ func (r review) locate(c change, message string, documents map[int32]*formats.Do
 	} else {
 		value := b.Snapshot.Definition(c.kind, c.key).Body.Nearest(c.Pointer)
 		if in := b.Assembly.Inputs[value.Source]; documents[value.Source] == nil {
-			documents[value.Source], _ = formats.Read(in.Path, b.Files[in.Path], in.Options)
+			// An asset has no lines to point to, and neither has a file that can no longer be read.
+			var data []byte
+			if !in.IsAsset {
+				data, _ = fs.ReadFile(b.Folder, in.Path)
+			}
+			documents[value.Source], _ = formats.Read(in.Path, data, in.Options)
 		}
 		d.File = b.Assembly.Inputs[value.Source].Path
 		if document := documents[value.Source]; document.Root != nil {

@@ -1,13 +1,11 @@
 package content
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,11 +90,11 @@ func (r *republisher) attempt() error {
 		return err
 	}
 	// Publishing unchanged files again would undo a rollback made meanwhile.
-	unchanged := r.last != nil && maps.EqualFunc(b.Files, r.last.Files, bytes.Equal) && slices.Equal(b.Diagnostics, r.last.Diagnostics)
+	unchanged := r.last != nil && slices.Equal(b.Sources.Files, r.last.Sources.Files) && slices.Equal(b.Diagnostics, r.last.Diagnostics)
 	if unchanged && !r.mustRetry() {
 		return nil
 	}
-	r.last, r.lastErr = &Build{Files: b.Files, Result: compiler.Result{Diagnostics: b.Diagnostics}}, r.publish(b)
+	r.last, r.lastErr = &Build{Result: compiler.Result{Sources: b.Sources, Diagnostics: b.Diagnostics}}, r.publish(b)
 	_, misused := errors.AsType[cli.UsageError](r.lastErr)
 	switch code := model.CodeOf(r.lastErr); {
 	case r.lastErr == nil:

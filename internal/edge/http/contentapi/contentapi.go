@@ -1,5 +1,5 @@
 // Package contentapi serves each revision's typed schema, with the transports,
-// limits and errors of the main API.
+// limits and errors of the main API, and its download for clients that work offline.
 package contentapi
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
 	"github.com/lorekeep/lorekeep/internal/service/access"
+	"github.com/lorekeep/lorekeep/internal/service/assets"
 	"github.com/lorekeep/lorekeep/internal/service/drafts"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -33,13 +34,15 @@ type executorOrError struct {
 }
 
 // Handler serves the current revision of a channel, the one in "?revision=", or that of the draft in "?draft=".
-func Handler(edge *server.Server, service *publishing.Service, draftService *drafts.Service, limits server.Limits) http.Handler {
+func Handler(
+	edge *server.Server, service *publishing.Service, draftService *drafts.Service, files *assets.Service, limits server.Limits,
+) http.Handler {
 	h := &router{edge, service, draftService, content.Derive(func(snapshot *content.Snapshot) executorOrError {
 		schema, err := typedschema.Of(snapshot)
 		if err != nil {
 			return executorOrError{err: err}
 		}
-		return executorOrError{executor: edge.NewExecutor(executable{schema, limits.PageSize}, nil)}
+		return executorOrError{executor: edge.NewExecutor(executable{schema, snapshot, files, limits.PageSize}, nil)}
 	})}
 	return edge.GraphQL(h.route)
 }
@@ -74,20 +77,25 @@ func (h *router) revision(ctx context.Context, setting string, query url.Values)
 		}
 		return revision, err
 	}
+	return findRevision(ctx, h.publishing, setting, query)
+}
+
+// findRevision returns the released revision that a query names.
+func findRevision(ctx context.Context, service *publishing.Service, setting string, query url.Values) (*model.Revision, error) {
 	var channel *string
 	if query.Has("channel") {
 		channel = new(query.Get("channel"))
 	}
 	world := access.From(ctx).World(setting, channel)
 	if !query.Has("revision") {
-		if release := h.publishing.Current(ctx, world); release != nil {
+		if release := service.Current(ctx, world); release != nil {
 			return release.Revision, nil
 		}
 		return nil, server.NotFound("setting %.128q has no release on channel %.128q that you may read", world.Setting, world.Channel)
 	}
 	hash := query.Get("revision")
 	if model.IsIdentifier(world.Setting) && model.IsIdentifier(hash) {
-		if revision, err := h.publishing.Revision(ctx, world, hash); revision != nil || err != nil {
+		if revision, err := service.Revision(ctx, world, hash); revision != nil || err != nil {
 			return revision, err
 		}
 	}

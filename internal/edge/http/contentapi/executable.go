@@ -8,12 +8,16 @@ import (
 
 	"github.com/lorekeep/lorekeep/graph/request"
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/typedschema"
+	"github.com/lorekeep/lorekeep/internal/service/assets"
 )
 
 // executable presents a typed schema to gqlgen's executor.
 type executable struct {
 	schema   *typedschema.Schema
+	snapshot *content.Snapshot
+	files    *assets.Service
 	pageSize int
 }
 
@@ -36,6 +40,7 @@ func (e executable) Exec(context.Context) graphql.ResponseHandler {
 			Query: operation.RawQuery, Operation: operation.Operation, Variables: operation.Variables,
 			Languages: request.Preference(ctx, nil), SourceLocale: server.BasisOf(ctx).SourceLocale,
 			PageSize: e.pageSize, Counter: request.Counter(ctx),
+			AssetURL: e.assetURLs(ctx),
 		})
 		server.OnSent(ctx, result.Release)
 		if request.Stopped(ctx) {
@@ -46,5 +51,16 @@ func (e executable) Exec(context.Context) graphql.ResponseHandler {
 			graphql.AddError(ctx, err)
 		}
 		return &graphql.Response{Data: result.Data}
+	}
+}
+
+// assetURLs costs a query that asks for no address next to nothing.
+func (e executable) assetURLs(ctx context.Context) func(*content.Asset) string {
+	var urlOf func(*content.Asset) string
+	return func(asset *content.Asset) string {
+		if urlOf == nil {
+			urlOf = e.files.URLs(ctx, e.snapshot, func() { request.MarkUncacheable(ctx) })
+		}
+		return urlOf(asset)
 	}
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/klauspost/compress/gzhttp"
+
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/service/access"
@@ -24,6 +26,8 @@ import (
 
 // Prefix is the path below which the routes are.
 const Prefix = "/api/v1/"
+
+var compressStream, _ = gzhttp.NewWrapper(gzhttp.EnableZstd(false))
 
 type routes struct {
 	edge       *server.Server
@@ -43,7 +47,7 @@ func New(edge *server.Server, service *publishing.Service, economy *history.Serv
 	mux.Handle(Prefix+"content/{kind}", route(r, r.definitions))
 	mux.Handle(Prefix+"content/{kind}/{id...}", route(r, r.definition))
 	mux.Handle(SchemaRoute, route(r, r.editorSchema))
-	mux.HandleFunc(Prefix+"economy/{setting}/{file}", r.download)
+	mux.Handle(Prefix+"economy/{setting}/{file}", compressStream(http.HandlerFunc(r.download)))
 	mux.HandleFunc(Prefix, func(w http.ResponseWriter, request *http.Request) {
 		r.refuse(w, request, server.NotFound("there is no such route; only those below %[1]scontent/ and %[1]seconomy/ are served", Prefix))
 	})
@@ -62,25 +66,34 @@ func route[T any](r *routes, read func(*http.Request) (T, error)) http.HandlerFu
 				return encode(answer), err
 			})
 		}
-		var release func()
 		if err == nil {
-			release, err = server.HoldAnswer(admitted.Context(), body)
+			err = send(w, admitted, body)
 		}
 		if err != nil {
 			r.refuse(w, request, err)
-			return
 		}
-		defer release()
-		header := w.Header()
-		header.Set("Content-Type", "application/json; charset=utf-8")
-		header.Set("ETag", `"`+jsondoc.HashBytes(body)[:32]+`"`)
-		header.Add("Vary", "Authorization, Accept-Language")
-		header.Set("Cache-Control", "private, no-cache")
-		if access.From(admitted.Context()).Anonymous() {
-			header.Set("Cache-Control", "public, no-cache")
-		}
-		http.ServeContent(w, request, "", time.Time{}, bytes.NewReader(body))
 	}
+}
+
+func send(w http.ResponseWriter, request *http.Request, body []byte) error {
+	header, etag := w.Header(), `"`+jsondoc.HashBytes(body)[:32]+`"`
+	header.Add("Vary", "Authorization, Accept-Language")
+	body = server.Compress(header, request, body)
+	release, err := server.HoldAnswer(request.Context(), body)
+	if err != nil {
+		header.Del("Content-Encoding")
+		return err
+	}
+	defer release()
+	if header.Get("Content-Encoding") != "" {
+		// A strong tag would promise the same bytes in both encodings.
+		etag = "W/" + etag
+	}
+	header.Set("Content-Type", "application/json; charset=utf-8")
+	header.Set("ETag", etag)
+	header.Set("Cache-Control", server.CacheControl(access.From(request.Context()), false))
+	http.ServeContent(w, request, "", time.Time{}, bytes.NewReader(body))
+	return nil
 }
 
 func (r *routes) admit(request *http.Request) (*http.Request, error) {

@@ -13,14 +13,20 @@ import (
 // Admit sheds a request if the server is overloaded, identifies the caller, and
 // counts the request against their rate. The request that it returns carries the caller.
 func (s *Server) Admit(r *http.Request) (*http.Request, error) {
+	counted, err := s.count(r)
+	// A browser's websocket can show its credential only once it is open.
+	if err == nil && !isWebsocket(r) {
+		err = access.From(counted.Context()).CheckAdmitted()
+	}
+	return counted, err
+}
+
+// count is Admit, except that it also lets in an anonymous caller of a private server.
+func (s *Server) count(r *http.Request) (*http.Request, error) {
 	if err := s.load.requests.checkRoom(exchangeOf(r.Context()).working); err != nil {
 		return nil, err
 	}
-	ctx, caller, err := s.identify(r)
-	// A browser's websocket can show its credential only once it is open.
-	if err == nil && !isWebsocket(r) {
-		err = caller.CheckAdmitted()
-	}
+	ctx, _, err := s.identify(r)
 	return r.WithContext(ctx), err
 }
 

@@ -28,7 +28,7 @@ type answer struct {
 	immutable bool
 	// effects are run each time that it is served from the cache.
 	effects []func()
-	// cached is set if it is in the response cache. Only then is compressing it worth the time.
+	// cached is set if it is in the response cache. Only then is compressing it well worth the time.
 	cached bool
 
 	etag    func() string
@@ -57,10 +57,10 @@ func (a *answer) send(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPost {
 		header["Cache-Control"] = []string{noStore}
 	} else {
-		header["Cache-Control"] = []string{a.cacheControl(access.From(r.Context()))}
+		header["Cache-Control"] = []string{CacheControl(access.From(r.Context()), a.immutable)}
 		header["Etag"] = []string{a.etag()}
 		header["Vary"] = append(header["Vary"], "Accept, Accept-Encoding, Accept-Language, Authorization")
-		if matchesETag(r.Header["If-None-Match"], a.etag()) {
+		if MatchesETag(r.Header["If-None-Match"], a.etag()) {
 			w.WriteHeader(http.StatusNotModified)
 			return
 		}
@@ -72,19 +72,20 @@ func (a *answer) send(w http.ResponseWriter, r *http.Request) {
 	writeJSON(w, r, http.StatusOK, body)
 }
 
-func (a *answer) cacheControl(caller access.Caller) string {
+// CacheControl returns that header for an answer about content.
+func CacheControl(caller access.Caller, immutable bool) string {
 	audience := "private"
 	if caller.Anonymous() {
 		audience = "public"
 	}
-	if a.immutable {
+	if immutable {
 		return audience + ", max-age=31536000, immutable"
 	}
 	return audience + ", no-cache"
 }
 
-// matchesETag compares weakly, as If-None-Match does.
-func matchesETag(lines []string, etag string) bool {
+// MatchesETag compares weakly, as If-None-Match does.
+func MatchesETag(lines []string, etag string) bool {
 	for _, line := range lines {
 		for held := range strings.SplitSeq(line, ",") {
 			held = strings.TrimSpace(held)

@@ -162,6 +162,7 @@ func (o *operation) respond(ctx context.Context, responses graphql.ResponseHandl
 		return s.failure(ctx, err)
 	}
 	o.reuse.Pinned, o.effects = o.reuse.Pinned && !state.Mutable(), state.Effects()
+	o.reuse.Content = o.reuse.Content && !state.Uncacheable()
 	return response
 }
 

@@ -13,14 +13,20 @@ import (
 // Plain serves a route that is not GraphQL to admitted callers. An error has the form of GraphQL's,
 // so serve must return it before it writes anything.
 func (s *Server) Plain(serve func(http.ResponseWriter, *http.Request) error) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		admitted, err := s.Admit(r)
-		if err == nil {
-			// Admit skips this check for a websocket upgrade, which is an ordinary request here.
-			err = access.From(admitted.Context()).CheckAdmitted()
+	return s.Unguarded(func(w http.ResponseWriter, r *http.Request) error {
+		if err := access.From(r.Context()).CheckAdmitted(); err != nil {
+			return err
 		}
+		return serve(w, r)
+	})
+}
+
+// Unguarded is Plain for a route that decides by itself whom a private server answers.
+func (s *Server) Unguarded(serve func(http.ResponseWriter, *http.Request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		counted, err := s.count(r)
 		if err == nil {
-			err = serve(w, admitted)
+			err = serve(w, counted)
 		}
 		if err != nil {
 			s.refuse(w, r, err)

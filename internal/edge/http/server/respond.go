@@ -26,6 +26,7 @@ func writeJSON(w http.ResponseWriter, r *http.Request, status int, body []byte) 
 		contentType = negotiate.GraphQLResponse + "; charset=utf-8"
 	}
 	header := w.Header()
+	body = Compress(header, r, body)
 	release, err := HoldAnswer(r.Context(), body)
 	if err != nil {
 		header.Del("Etag")

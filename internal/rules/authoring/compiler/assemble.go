@@ -129,7 +129,7 @@ func (b *assembly) snapshot(setting string) *content.Snapshot {
 	sources := make([]content.Source, len(b.sources))
 	for i, s := range b.sources {
 		sources[i] = content.Source{PackageIndex: s.packageIndex, Path: s.path, Operation: content.OperationDefinition}
-		if s.operation != operationDefinition {
+		if s.operation == operationPatch || s.operation == operationTexts {
 			sources[i].Operation, sources[i].Cleared = content.OperationPatch, s.cleared
 		}
 	}

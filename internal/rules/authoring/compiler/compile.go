@@ -34,12 +34,17 @@ type Limits struct {
 	Files int
 	// BundleBytes bounds the bytes that are read, and the bundle made of them.
 	BundleBytes int64
+	// AssetBytes bounds one asset, and TotalAssetBytes all of them. Assets count towards no other size.
+	AssetBytes, TotalAssetBytes int64
 	// Depth bounds the nesting of JSON, up to content.MaxDepth.
 	Depth int
 }
 
 // DefaultLimits leaves ample room for the largest known games.
-var DefaultLimits = Limits{FileBytes: 16 << 20, Files: 50_000, BundleBytes: 256 << 20, Depth: jsondoc.DefaultMaxDepth}
+var DefaultLimits = Limits{
+	FileBytes: 16 << 20, Files: 50_000, BundleBytes: 256 << 20, Depth: jsondoc.DefaultMaxDepth,
+	AssetBytes: 128 << 20, TotalAssetBytes: 8 << 30,
+}
 
 // WithDefaults fills in the zero fields.
 func (l Limits) WithDefaults() Limits {
@@ -48,6 +53,9 @@ func (l Limits) WithDefaults() Limits {
 		Files:       cmp.Or(l.Files, DefaultLimits.Files),
 		BundleBytes: cmp.Or(l.BundleBytes, DefaultLimits.BundleBytes),
 		Depth:       min(cmp.Or(l.Depth, DefaultLimits.Depth), content.MaxDepth),
+
+		AssetBytes:      cmp.Or(l.AssetBytes, DefaultLimits.AssetBytes),
+		TotalAssetBytes: cmp.Or(l.TotalAssetBytes, DefaultLimits.TotalAssetBytes),
 	}
 }
 
@@ -77,14 +85,6 @@ func Recompile(previous Result, fsys fs.FS, options Options) Result {
 	files := newTree(fsys, options.Limits.WithDefaults())
 	files.previous, files.keepWrongCells = previous, options.KeepWrongCells
 	return compile(files, options)
-}
-
-// Gather is Compile, and also returns the files that were read: all that
-// another host needs to reach the same revision, and nothing else.
-func Gather(fsys fs.FS, options Options) (Result, map[string][]byte) {
-	files := newTree(fsys, options.Limits.WithDefaults())
-	files.kept = map[string][]byte{}
-	return compile(files, options), files.kept
 }
 
 // FindNeeded returns the key of the setting, if it can be told, and the paths of the files that Compile would read.

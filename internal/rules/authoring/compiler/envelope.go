@@ -21,6 +21,7 @@ const (
 	operationDefinition = "definition"
 	operationPatch      = "patch"
 	operationTexts      = "texts"
+	operationAsset      = "asset"
 
 	strategyMerge      = "merge"
 	strategyReplace    = "replace"
@@ -78,7 +79,7 @@ func readEnvelope(file *jsondoc.File, node shape.Node, packageKey string) envelo
 		"target", "expectedHash", "patchStrategy", "exclude", "each", "valueKey", "format", "sheet", "columns", "encoding",
 		"localeKey", "locales", "sourceLocale")
 	checkSchemaVersion(node, "PACKAGE_SCHEMA_UNSUPPORTED")
-	e.operation = readChoice(field(node, "operation"), operationDefinition, operationPatch, operationTexts)
+	e.operation = readChoice(field(node, "operation"), operationDefinition, operationPatch, operationTexts, operationAsset)
 	e.strategy = readChoice(field(node, "patchStrategy"), strategyMerge, strategyReplace, strategyMergeByKey)
 	e.idKeys = readKeyFields(field(node, "idKey"))
 	e.readSource(node)
@@ -89,6 +90,8 @@ func readEnvelope(file *jsondoc.File, node shape.Node, packageKey string) envelo
 		e.readPatch(node)
 	case operationTexts:
 		e.readTexts(node)
+	case operationAsset:
+		e.readAssets(node)
 	}
 	if e.definitionID != "" {
 		forbid(node, `reads an array of definitions, but "definitionId" reads a single one; keep one of the two`, "idKey")

@@ -231,10 +231,14 @@ func TestUnsafeUploadsAreRefused(t *testing.T) {
 	}
 }
 
-func TestGatherTakesOnlyWhatIsRead(t *testing.T) {
+func TestTheSourcesAreOnlyWhatIsRead(t *testing.T) {
 	files, err := compiler.NewFiles(single(zap).plus(folder{"p/.env": "secret", "p/unlisted.json": "{}"}).bytes())
 	require.NoError(t, err)
-	result, gathered := compiler.Gather(files, compiler.Options{})
+	result := compiler.Compile(files, compiler.Options{})
 	require.NotNil(t, result.Snapshot)
-	require.Equal(t, single(zap).bytes(), gathered)
+	var want []model.SourceFile
+	for name, data := range single(zap).bytes() {
+		want = append(want, compiler.FileOf(name, data).SourceFile)
+	}
+	require.ElementsMatch(t, want, result.Sources.Files)
 }

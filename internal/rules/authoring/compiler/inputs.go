@@ -35,7 +35,7 @@ type Input struct {
 
 	Kind, Artifact, DefinitionID, ValueKey string
 	KeyFields                              []string
-	EachFile                               bool
+	EachFile, IsAsset                      bool
 
 	IsPatch, Replaces, MergesByKey, ExpectsHash bool
 	// StaleHash is the hash that the target has, if a patch expects another.
@@ -90,6 +90,7 @@ func (b *assembly) describe(snapshot *content.Snapshot) *Assembly {
 			KeyFields: s.keyFields, EachFile: s.eachFile, IsPatch: s.operation == operationPatch,
 			ExpectsHash: s.expectedHash != "", StaleHash: s.staleHash, Before: s.before, LocaleKey: s.localeKey, Locales: s.locales,
 		}
+		in.IsAsset = s.operation == operationAsset
 		in.Replaces, in.MergesByKey = in.IsPatch && s.strategy == strategyReplace, in.IsPatch && s.strategy == strategyMergeByKey
 		in.Options.MaxDepth, in.Options.MaxFileBytes = b.files.limits.Depth, b.files.limits.FileBytes
 		if s.path != s.sourcePath {

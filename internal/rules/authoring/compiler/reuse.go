@@ -14,6 +14,7 @@ import (
 // reusable is what a compilation without errors keeps for the next one, besides its snapshot.
 type reusable struct {
 	decoded map[decodedKey]decodedFile
+	sizes   map[model.SourceFile]imageSize
 	passed  kindschema.Passed
 	// clean holds the checks of one kind that found nothing, each as a text of all that it depends on.
 	clean map[string]bool

@@ -74,6 +74,9 @@ func (b *assembly) apply(e *envelope, packageIndex int) bool {
 	if e.operation == operationPatch && e.artifactPath == "" && !b.chooseTarget(e) {
 		return false
 	}
+	if e.operation == operationAsset {
+		return b.addAssets(e, packageIndex, paths)
+	}
 	complete, first := true, len(b.sources)
 	for _, path := range paths {
 		s := &source{envelope: e, log: b.log, index: len(b.sources), packageIndex: packageIndex, path: path, isFirst: len(b.sources) == first}

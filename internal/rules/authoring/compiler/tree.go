@@ -23,8 +23,6 @@ type tree struct {
 	fsys    fs.FS
 	limits  Limits
 	folders map[string]*folder
-	// kept receives every file that is read, unless it is nil.
-	kept map[string][]byte
 	// needed holds every file that was asked for. Its hash is empty if it could not be read.
 	needed map[string]model.SourceFile
 	// listOnly makes every further file count as unreadable, for FindNeeded.
@@ -35,8 +33,9 @@ type tree struct {
 	reusable reusable
 	previous Result
 
-	filesRead int
-	bytesRead int64
+	filesRead  int
+	bytesRead  int64
+	assetBytes int64
 	// matches counts how often a file was matched against a glob.
 	matches int
 	// overLimit is set once a limit on the whole compilation is passed.
@@ -63,7 +62,8 @@ func (f *fault) at(p position) model.Diagnostic { return p.errorf(f.code, "%s", 
 func newTree(fsys fs.FS, limits Limits) *tree {
 	return &tree{
 		fsys: fsys, limits: limits, folders: map[string]*folder{},
-		needed: map[string]model.SourceFile{}, reusable: reusable{decoded: map[decodedKey]decodedFile{}, clean: map[string]bool{}},
+		needed:   map[string]model.SourceFile{},
+		reusable: reusable{decoded: map[decodedKey]decodedFile{}, clean: map[string]bool{}, sizes: map[model.SourceFile]imageSize{}},
 	}
 }
 
@@ -217,9 +217,6 @@ func (t *tree) readAdmitted(file model.SourceFile) ([]byte, *fault) {
 	if file.SHA256 == "" {
 		file.SHA256 = jsondoc.HashBytes(data)
 		t.needed[file.Path] = file
-	}
-	if t.kept != nil {
-		t.kept[file.Path] = data
 	}
 	return data, nil
 }

@@ -103,9 +103,15 @@ func declaredPaths(kind *content.Kind) (paths []declaredPath) {
 			paths = append(paths, declaredPath{jsondoc.Index("/text", i), path.Steps})
 		}
 	}
-	if len(kind.Declaration.Body.Get("references").Elements()) == len(kind.References) {
-		for i, reference := range kind.References {
+	references := slices.DeleteFunc(slices.Clone(kind.References), func(r content.Reference) bool { return r.IsAsset })
+	if len(kind.Declaration.Body.Get("references").Elements()) == len(references) {
+		for i, reference := range references {
 			paths = append(paths, declaredPath{jsondoc.Index("/references", i) + "/path", reference.Path.Steps})
+		}
+	}
+	if assets := kind.References[len(references):]; len(kind.Declaration.Body.Get("assets").Elements()) == len(assets) {
+		for i, asset := range assets {
+			paths = append(paths, declaredPath{jsondoc.Index("/assets", i), asset.Path.Steps})
 		}
 	}
 	return paths

@@ -141,6 +141,11 @@ func (b *assembly) brokenLink(snapshot *content.Snapshot, link content.Link) sha
 	problem := shape.Problem{Severity: model.SeverityError, Code: "REFERENCE_MISSING", Pointer: link.Pointer,
 		Message: fmt.Sprintf("names %s/%s, which no package defines", kind, shownKey(link.Target))}
 	switch {
+	case link.Reference.IsAsset && kindPresent:
+		problem.Message = fmt.Sprintf("names the asset %.200q, which no package has%s", link.Target,
+			b.suggestKey(snapshot, content.KindOfAssets, link.Target))
+	case link.Reference.IsAsset:
+		problem.Message = fmt.Sprintf(`names the asset %.200q, but no package has an envelope with "operation": "asset"`, link.Target)
 	case kindPresent && link.Reference.By != "":
 		problem.Message = fmt.Sprintf("is %s, but no definition of the kind %s has that as its %q",
 			shownKey(link.Target), kind, link.Reference.By)

@@ -140,7 +140,7 @@ func (e *Edited) applyFile(c Change) Outcome {
 	if roots := e.base.Result.Sources.Roots; !slices.ContainsFunc(roots, isInside) {
 		return Outcome{Recorded: c, Err: invalidf(c, "the file is outside the folders of the sources, %q", roots)}
 	}
-	isInput := func(in compiler.Input) bool { return in.Path == c.Path }
+	isInput := func(in compiler.Input) bool { return !in.IsAsset && in.Path == c.Path }
 	if formats.Of(c.Path) != "" || slices.ContainsFunc(e.base.Result.Assembly.Inputs, isInput) {
 		e.flush()
 		e.plan = nil

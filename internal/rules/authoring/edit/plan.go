@@ -7,6 +7,7 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -112,6 +113,8 @@ func (p *plan) setValue(c Change) Outcome {
 // changedBody returns the definition as its files will give it after a change.
 func (p *plan) changedBody(d *definition, c Change) (*jsondoc.Value, error) {
 	switch {
+	case strings.EqualFold(c.Kind, content.KindOfAssets):
+		return nil, model.Refusef(CodeReadOnly, "%s is made from an asset's file; upload another file instead", c)
 	case d.isGenerated():
 		return nil, model.Refusef(CodeReadOnly, "%s is made from the translated cells of tables; change the translation of a text instead", c)
 	case d.body == nil && c.Value == nil:

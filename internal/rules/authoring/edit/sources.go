@@ -71,7 +71,7 @@ type Origin struct {
 	File string
 	// Position names the sheet and the cell in a table, and is "" in other files.
 	Position string
-	// ReadOnly is set for a workbook.
+	// ReadOnly is set for a workbook and for an asset.
 	ReadOnly bool
 }
 
@@ -85,7 +85,7 @@ func (s *Sources) Origin(kind, key, pointer string) (Origin, bool) {
 	}
 	value := d.Body.Nearest(jsondoc.KeyedPointers{}.ByPosition(d.Body, pointer))
 	in := s.input(int(value.Source))
-	origin := Origin{File: in.Path, ReadOnly: in.Format == formats.XLSX}
+	origin := Origin{File: in.Path, ReadOnly: in.Format == formats.XLSX || in.IsAsset}
 	if in.Format.IsTable() {
 		if doc, err := s.document(int(value.Source)); err == nil {
 			origin.Position = doc.Position(value)

@@ -148,10 +148,14 @@ func adviseOnExtension(name string, found []model.Diagnostic) []model.Diagnostic
 // Locate fills in where a diagnostic points, given the Offset of the value at
 // fault. In a table it also starts the message with the name of the cell.
 func (d *Document) Locate(offset int32, diagnostic model.Diagnostic) model.Diagnostic {
-	if d.Table == nil {
+	switch {
+	case d.Table != nil:
+		return d.locateCell(d.Table.Cells[offset], diagnostic)
+	case d.lines != nil:
 		return d.lines.Locate(offset, diagnostic)
 	}
-	return d.locateCell(d.Table.Cells[offset], diagnostic)
+	diagnostic.File = d.Path
+	return diagnostic
 }
 
 func (d *Document) locateCell(cell Cell, diagnostic model.Diagnostic) model.Diagnostic {

@@ -6,10 +6,10 @@ package interpreted
 import (
 	"cmp"
 	"embed"
-	"slices"
 	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/projection"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/menu"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/moneyloop"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/notification"
@@ -40,7 +40,11 @@ type Kind struct {
 // Kinds lists every interpreted kind.
 var Kinds = []Kind{
 	{
-		Name: content.KindOfKinds, Check: both(content.CheckDeclarations, typedschema.Check), EditorSchema: schemaFile,
+		Name: content.KindOfKinds, EditorSchema: schemaFile,
+		Check: all(content.CheckDeclarations, typedschema.Check, projection.Check, checkPublicRulesets),
+	},
+	{
+		Name: content.KindOfAssets,
 	},
 	{
 		Name: translation.Kind, Check: ruleset.CheckTranslations, EditorSchema: schemaFile,
@@ -70,7 +74,7 @@ var Kinds = []Kind{
 		},
 	},
 	{
-		Name: shop.KindShops, Check: both(shop.Check, moneyloop.Check), EditorSchema: shopSchema,
+		Name: shop.KindShops, Check: all(shop.Check, moneyloop.Check), EditorSchema: shopSchema,
 		Texts: []string{
 			"title", "layoutPool[].**.displayName", "layoutPool[].**.name", "layoutPool[].**.lore", "views[].name", "views[].title",
 			"views[].activeStyle.nameFormat", "views[].activeStyle.loreSuffix", "fillerItem.**.name", "fillerItem.**.lore",
@@ -131,9 +135,12 @@ var BuiltIn = sync.OnceValue(func() content.BuiltInKinds {
 	return kinds
 })
 
-func both(first, second content.Check) content.Check {
-	return func(snapshot *content.Snapshot) []content.Finding {
-		return slices.Concat(first(snapshot), second(snapshot))
+func all(checks ...content.Check) content.Check {
+	return func(snapshot *content.Snapshot) (findings []content.Finding) {
+		for _, check := range checks {
+			findings = append(findings, check(snapshot)...)
+		}
+		return findings
 	}
 }
 

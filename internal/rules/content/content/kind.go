@@ -33,6 +33,9 @@ type Kind struct {
 	// Text selects the displayed texts.
 	Text       []Path
 	References []Reference
+	// ServerOnly hides the whole kind from the public, and ServerOnlyPaths some values of each definition.
+	ServerOnly      bool
+	ServerOnlyPaths []Path
 	// Interpreted is set for the kinds that the server itself reads.
 	Interpreted bool
 	// Declaration is the bundle's definition of kind "kinds" for it, or nil.
@@ -52,7 +55,17 @@ type Reference struct {
 	When []Condition
 	// BuiltIn is false for a reference that the bundle declares.
 	BuiltIn bool
+	// IsAsset is set for a path that a kind lists under "assets".
+	IsAsset bool
 }
+
+// NamesByKey reports whether the keys of an object name the targets, and not its values.
+func (r *Reference) NamesByKey() bool {
+	return !r.IsAsset && r.Path.Steps[len(r.Path.Steps)-1].Kind == EachKey
+}
+
+// HidesAnything reports whether the kind is declared serverOnly, in whole or in part.
+func (k *Kind) HidesAnything() bool { return k.ServerOnly || len(k.ServerOnlyPaths) > 0 }
 
 // Condition holds when a sibling field has one of the values, in any letter case.
 type Condition struct {
@@ -171,7 +184,7 @@ func readDeclarations(s *Snapshot) declarations {
 }
 
 func readKind(node shape.Node, kind Kind) *Kind {
-	node.Only("idKey", "typeName", "schema", "text", "references", "$comment")
+	node.Only("idKey", "typeName", "schema", "text", "references", "assets", "serverOnly", "$comment")
 	// A declaration replaces what is built in, but only adds to what the server itself reads.
 	var kept Kind
 	if kind.Interpreted {
@@ -194,6 +207,17 @@ func readKind(node shape.Node, kind Kind) *Kind {
 	if references := node.Key("references"); references.Present() {
 		kind.References = slices.DeleteFunc(shape.Each(references, 0, maxPaths, readReference),
 			func(r Reference) bool { return r.Path.Steps == nil || r.Kinds == nil })
+	}
+	for _, path := range readPaths(node.Key("assets")) {
+		kind.References = append(slices.Clip(kind.References), Reference{Path: path, Kinds: []string{KindOfAssets}, IsAsset: true})
+	}
+	switch serverOnly := node.Key("serverOnly"); {
+	case serverOnly.Value.Is(jsondoc.Bool):
+		kind.ServerOnly = serverOnly.Value.IsTrue()
+	case serverOnly.Value.Is(jsondoc.Array):
+		kind.ServerOnlyPaths = readPaths(serverOnly)
+	case serverOnly.Present():
+		serverOnly.Failf(`must be true, or a list of paths such as ["dropRate"], not %s`, serverOnly.Value.Kind)
 	}
 	return &kind
 }

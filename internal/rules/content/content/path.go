@@ -86,6 +86,11 @@ func parsePart(part string, first bool) ([]Step, error) {
 // String returns the path as it was written.
 func (p Path) String() string { return p.text }
 
+// Visit calls visit for each value that the path selects.
+func (p Path) Visit(root *jsondoc.Value, visit func(Match)) {
+	visitPaths([]Path{p}, root, func(_ int, match Match) { visit(match) })
+}
+
 // Match is a value that a path selects.
 type Match struct {
 	// Pointer leads from the root to Value.

@@ -42,6 +42,8 @@ type Snapshot struct {
 	// artifacts is in the manifest's order.
 	artifacts []*builtArtifact
 	size      int
+	// whole is the snapshot that this one is a projection of, or nil.
+	whole *Snapshot
 }
 
 // New indexes the definitions of a bundle.

@@ -43,7 +43,7 @@ func (k *Kind) VisitLinks(body *jsondoc.Value, visit func(Link)) {
 				visit(Link{match, reference, target})
 			}
 		}
-		if steps := reference.Path.Steps; steps[len(steps)-1].Kind == EachKey {
+		if reference.NamesByKey() {
 			link(match, match.Key)
 			return
 		}

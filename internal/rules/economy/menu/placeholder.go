@@ -74,7 +74,7 @@ func (r Renderer) Placeholder(written string) (richtext.Text, bool) {
 	case fault != "":
 		return richtext.Text{}, false
 	case asked.key == "name":
-		return richtext.Literal(asked.shop.Name), true
+		return richtext.Literal(r.Wording.ShopName(asked.shop)), true
 	case asked.key == "entryid":
 		return richtext.Literal(asked.shop.Key), true
 	}

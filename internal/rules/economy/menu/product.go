@@ -121,6 +121,7 @@ func (r Renderer) barterLines(product *shop.Product) []richtext.Text {
 }
 
 func (r Renderer) itemName(item *shop.Item) richtext.Text {
+	item = r.Wording.Item(item)
 	if item.Name.Source == "" {
 		return richtext.Literal(r.text(item.Label()))
 	}

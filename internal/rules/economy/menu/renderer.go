@@ -105,4 +105,6 @@ func (r Renderer) TradeMessage(itemKey string, message richtext.Draft) richtext.
 }
 
 // Title returns the shop's own title, else its name.
-func (r Renderer) Title() richtext.Text { return r.renderOr(r.Shop.Texts.Title, nil, r.Shop.Name) }
+func (r Renderer) Title() richtext.Text {
+	return r.renderOr(r.Shop.Texts.Title, nil, r.Wording.ShopName(r.Shop))
+}

@@ -15,7 +15,7 @@ func (p *painter) title() richtext.Text {
 			return p.render(v.title, p.tokens)
 		}
 	}
-	return p.renderOr(p.plan.title, p.tokens, p.plan.Shop.Name)
+	return p.renderOr(p.plan.title, p.tokens, p.Wording.ShopName(p.plan.Shop))
 }
 
 // screenTokens are those that every text of a menu may use.

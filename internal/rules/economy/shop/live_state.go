@@ -19,6 +19,8 @@ type LiveState struct {
 	Now      time.Time
 	// MaxUnits bounds one trade.
 	MaxUnits int
+	// HidesUpcoming makes Promotions leave out those that have not started. It changes no price.
+	HidesUpcoming bool
 }
 
 // Customer is the player who looks at a shop or trades there. Nil means that there is no player: funds, room and personal
@@ -173,7 +175,11 @@ func (l *LiveState) Promotions() []*Promotion {
 			promotions = append(promotions, promotion)
 		}
 	}
-	return append(promotions, l.State.Promotions...)
+	promotions = append(promotions, l.State.Promotions...)
+	if l.HidesUpcoming {
+		return slices.DeleteFunc(promotions, func(p *Promotion) bool { return !p.Active(l.Now) })
+	}
+	return promotions
 }
 
 // PromotionsOn returns the promotions that a customer gets now on one side of a product.

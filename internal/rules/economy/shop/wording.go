@@ -14,18 +14,25 @@ import (
 // Wording puts a revision's shop texts into one reader's language. A text is
 // translated first and its tokens are filled afterwards.
 type Wording struct {
+	// Snapshot is the whole revision, whoever the reader is, because a shop's rules need all of it.
 	Snapshot   *content.Snapshot
 	Translator translation.Translator
+	// projection is what the reader may see, or nil if that is everything.
+	projection *content.Snapshot
 }
 
-// NewWording returns the wording for a reader's languages.
+// NewWording returns the wording for a reader's languages. If the snapshot is a projection, it leaves out what that hides.
 func NewWording(snapshot *content.Snapshot, preference locale.Preference, source model.Locale) Wording {
-	return Wording{snapshot, translation.Of(snapshot).Translator(preference, source)}
+	w := Wording{Snapshot: snapshot.Whole(), Translator: translation.Of(snapshot.Whole()).Translator(preference, source)}
+	if snapshot != w.Snapshot {
+		w.projection = snapshot
+	}
+	return w
 }
 
 // Template returns a text translated, its tags and tokens still in it.
 func (w Wording) Template(text Text) string {
-	if text.Source == "" {
+	if text.Source == "" || w.hidesText(text) {
 		return ""
 	}
 	return w.Translator.LookupAt(translation.Address{Kind: text.Kind, Key: text.Key, Pointer: text.Pointer}, text.Source).Text
@@ -36,6 +43,9 @@ func (w Wording) Markup(text Text) richtext.Text { return richtext.Markup(w.Temp
 
 // Templates translates the lines of one field. A translation may have a different number of lines.
 func (w Wording) Templates(lines []Text) []string {
+	if len(lines) > 0 && w.hidesText(lines[0]) {
+		return nil
+	}
 	if len(lines) > 0 && !w.Translator.IsSource() {
 		first := lines[0]
 		definition := w.Snapshot.Definition(first.Kind, first.Key)
@@ -84,7 +94,7 @@ func (w Wording) List(shop *Shop, costs []Cost) richtext.Text {
 
 // Cost fills the {amount} and {name} of a format with one line of a barter.
 func (w Wording) Cost(shop *Shop, format Text, cost Cost) richtext.Text {
-	name := cost.Item.labelInList().Or(shop.Texts.UnknownItemName)
+	name := w.Item(cost.Item).labelInList().Or(shop.Texts.UnknownItemName)
 	return richtext.Fill(w.Template(format), richtext.Values{"amount": richtext.Literal(strconv.Itoa(cost.Quantity)), "name": w.Markup(name)})
 }
 

@@ -18,7 +18,7 @@ const maxOddsLines = 24
 func (w Wording) AssetName(asset model.Asset) richtext.Text {
 	switch asset.Kind {
 	case model.AssetItem:
-		return w.Markup(Of(w.Snapshot).Items.Get(asset.Key).Label())
+		return w.Markup(w.Item(Of(w.Snapshot).Items.Get(asset.Key)).Label())
 	case model.AssetWallet:
 		name := Text{Source: Of(w.Snapshot).Wallet(asset.Key).Name, Kind: KindCurrencies, Key: asset.Key, Pointer: "/name"}
 		return richtext.Literal(cmp.Or(w.Template(name), asset.Key))
@@ -92,7 +92,7 @@ func (w Wording) TermLines(shop *Shop, product *Product) (lines []Line) {
 		for _, grant := range product.Bundle.Grants {
 			switch {
 			case grant.Table != nil:
-				entry := w.counted(shop, strconv.FormatInt(grant.Delta, 10), w.Markup(grant.Table.Name))
+				entry := w.counted(shop, strconv.FormatInt(grant.Delta, 10), w.TableName(grant.Table))
 				lines = append(lines, Line{shop.Texts.GrantLine, richtext.Values{"entry": entry}})
 				lines = append(lines, w.oddsLines(shop, grant.Table)...)
 			case grant.Kind != model.AssetFact:
@@ -107,6 +107,9 @@ func (w Wording) TermLines(shop *Shop, product *Product) (lines []Line) {
 }
 
 func (w Wording) oddsLines(shop *Shop, table *LootTable) (lines []Line) {
+	if w.Hides(KindLootTables) {
+		return nil
+	}
 	for _, odds := range table.Odds() {
 		least, most := RangeOf(odds)
 		if least.Kind != model.AssetItem && least.Kind != model.AssetWallet {

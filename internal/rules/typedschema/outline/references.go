@@ -44,7 +44,7 @@ func (m marker) follow(field *Field, shape *Shape, step int) {
 	case kind == content.AnyDepth:
 		m.follow(field, shape, step+1)
 		m.descend(field, shape, step)
-	case kind == content.EachKey && shape.Class == Object && step == len(steps)-1:
+	case kind == content.EachKey && shape.Class == Object && step == len(steps)-1 && m.reference.NamesByKey():
 		m.arriveAtKeys(field, shape)
 	case kind == content.EachKey && shape.Class == Object, kind == content.EachItem && shape.Class == List:
 		m.descend(field, shape, step+1)

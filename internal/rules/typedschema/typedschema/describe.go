@@ -130,7 +130,7 @@ func (d *describer) table(t *table) {
 }
 
 func (d *describer) fields(owner *ast.Definition, object *objectType) {
-	for slot, f := range object.fields {
+	for slot, f := range slices.Concat(object.fields, object.assets) {
 		d.bind(owner, newField(f.name, d.outputType(f.typ), f.description), binding{action: readCell, slot: slot})
 	}
 }
@@ -147,6 +147,8 @@ func (d *describer) outputType(t *valueType) *ast.Type {
 
 func (d *describer) leafType(t *valueType) string {
 	switch {
+	case t.link != nil && t.link.isAsset:
+		return d.assetType()
 	case t.link != nil && len(t.link.targets) == 1:
 		return t.link.targets[0].names.Type
 	case t.link != nil:

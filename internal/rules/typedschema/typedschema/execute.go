@@ -8,6 +8,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/lorekeep/lorekeep/internal/rules/budget"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/model"
@@ -25,6 +26,8 @@ type Request struct {
 	SourceLocale model.Locale
 	// PageSize is the largest page that the query may ask for.
 	PageSize int
+	// AssetURL returns the address of an asset.
+	AssetURL func(*content.Asset) string
 	// Counter is charged for the bytes of the answer, and for the work of planning, filtering and sorting.
 	Counter *budget.Counter
 }

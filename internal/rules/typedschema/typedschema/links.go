@@ -19,6 +19,8 @@ type link struct {
 	stubKey string
 	// gathers is set for a list of everything named inside a JSON value.
 	gathers bool
+	// isAsset is set when the target is shown as an _Asset.
+	isAsset bool
 }
 
 // linkSite is a value that names a definition, or whose key in its object does.
@@ -89,7 +91,7 @@ func (c *tableSet) targetsOf(references []*content.Reference) []*table {
 	var targets []*table
 	for _, reference := range references {
 		for _, kind := range reference.Kinds {
-			if target := c.byKind[kind]; target != nil && !slices.Contains(targets, target) {
+			if target := c.byKind[kind]; target != nil && !reference.IsAsset && !slices.Contains(targets, target) {
 				targets = append(targets, target)
 			}
 		}
@@ -139,8 +141,7 @@ func (c *tableSet) connectEntry(snapshot *content.Snapshot, from *entry) {
 		if target == nil {
 			return
 		}
-		steps := use.Reference.Path.Steps
-		c.links[linkSite{use.Value, steps[len(steps)-1].Kind == content.EachKey}] = target
+		c.links[linkSite{use.Value, use.Reference.NamesByKey()}] = target
 		if n := len(target.referrers); n == 0 || target.referrers[n-1] != from {
 			target.referrers = append(target.referrers, from)
 		}

@@ -19,6 +19,7 @@ const (
 	readID
 	readJSON
 	readCursor
+	readAssetURL
 	// readSame selects from the parent again, as an edge's node and a page's pageInfo do.
 	readSame
 	readRows

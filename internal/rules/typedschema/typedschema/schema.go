@@ -15,6 +15,7 @@ import (
 	"github.com/vektah/gqlparser/v2/formatter"
 
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
+	"github.com/lorekeep/lorekeep/internal/rules/content/projection"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 )
 
@@ -91,8 +92,28 @@ func (s *Schema) format() string {
 	return sdl.String()
 }
 
-// BreakingChanges lists what would break a client of one revision that is given another.
+// BreakingChanges lists what would break a client of one revision that is given another, whether it has a key or not.
 func BreakingChanges(before, after *content.Snapshot) ([]schemadiff.Change, error) {
+	changes, err := compare(before, after)
+	publicBefore, publicAfter := projection.Of(before), projection.Of(after)
+	if err != nil || publicBefore == before && publicAfter == after {
+		return changes, err
+	}
+	reported := map[string]bool{}
+	for _, change := range changes {
+		reported[change.Message] = true
+	}
+	public, err := compare(publicBefore, publicAfter)
+	for _, change := range public {
+		if !reported[change.Message] {
+			change.Message = "For players and the public: " + change.Message
+			changes = append(changes, change)
+		}
+	}
+	return changes, err
+}
+
+func compare(before, after *content.Snapshot) ([]schemadiff.Change, error) {
 	old, err := Of(before)
 	if err != nil {
 		return nil, err

@@ -50,6 +50,8 @@ type objectType struct {
 	// fields are in the order of an object's cells.
 	fields []*field
 	byName map[string]int
+	// assets are the fields that show assets. Their cells follow those of fields, and no filter or order has them.
+	assets []*field
 	// table is set for the type of a definition.
 	table *table
 }
@@ -166,7 +168,11 @@ func (c *tableSet) nameFields(t *table, object *objectType, record *outline.Reco
 			object.add(linked)
 		}
 		object.add(plain)
+		if slices.ContainsFunc(source.References, func(r *content.Reference) bool { return r.IsAsset }) {
+			object.assets = append(object.assets, c.assetField(source, name, plain.typ))
+		}
 	}
+	c.omitTakenAssetFields(t, object)
 	if omitted := record.Omitted; len(omitted) > 0 {
 		c.omit(t, "%s has more than %d keys, so %q and %d more have no field", object.name, outline.MaxFields, omitted[0], len(omitted)-1)
 	}

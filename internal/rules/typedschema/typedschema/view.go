@@ -75,6 +75,13 @@ func tokenCell(token string) cell { return cell{form: encoded, text: token, json
 
 func compositeCell(children []cell) cell { return cell{form: composite, children: children} }
 
+func (to *link) cell(target *entry) cell {
+	if to.isAsset && target != nil {
+		return assetCell(content.AssetOf(target.Definition))
+	}
+	return linkCell(target)
+}
+
 func linkCell(target *entry) cell {
 	if target == nil {
 		return cell{}
@@ -128,7 +135,7 @@ func (v *view) row(e *entry) *row {
 func (v *view) newRow(e *entry) *row {
 	snapshot := v.schema.snapshot
 	shown := v.translator.Body(snapshot, e.Definition)
-	cells := v.fieldCells(e.table.object.fields, e.Body, shown)
+	cells := v.fieldCells(e.table.object, e.Body, shown)
 	cells[keySlot], cells[hashSlot] = textCell(e.Key), textCell(e.Hash)
 	return &row{
 		entry: e, view: v, cells: cells,
@@ -137,10 +144,12 @@ func (v *view) newRow(e *entry) *row {
 	}
 }
 
-func (v *view) fieldCells(fields []*field, written, shown *jsondoc.Value) []cell {
-	cells := make([]cell, len(fields))
-	for i, f := range fields {
-		cells[i] = v.cell(f.typ, written.Get(f.key), shown.Get(f.key))
+func (v *view) fieldCells(object *objectType, written, shown *jsondoc.Value) []cell {
+	cells := make([]cell, 0, len(object.fields)+len(object.assets))
+	for _, fields := range [][]*field{object.fields, object.assets} {
+		for _, f := range fields {
+			cells = append(cells, v.cell(f.typ, written.Get(f.key), shown.Get(f.key)))
+		}
 	}
 	return cells
 }
@@ -171,9 +180,9 @@ func (v *view) cell(t *valueType, written, shown *jsondoc.Value) cell {
 		return compositeCell(v.itemCells(t.item, written, shown))
 	case outline.Object:
 		if t.link != nil {
-			return linkCell(v.schema.tableSet.resolve(t.link, written))
+			return t.link.cell(v.schema.tableSet.resolve(t.link, written))
 		}
-		return compositeCell(v.fieldCells(t.object.fields, written, shown))
+		return compositeCell(v.fieldCells(t.object, written, shown))
 	}
 	return tokenCell(written.Text)
 }
@@ -183,7 +192,7 @@ func (v *view) itemCells(item *valueType, written, shown *jsondoc.Value) []cell 
 	switch {
 	case item.link != nil && item.link.gathers:
 		for _, target := range v.schema.tableSet.gather(item.link, written) {
-			cells = append(cells, linkCell(target))
+			cells = append(cells, item.link.cell(target))
 		}
 		return cells
 	case len(shown.Items) == len(written.Items):

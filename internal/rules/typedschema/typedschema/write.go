@@ -107,6 +107,8 @@ func (r *run) field(s *step, sel *selection, from *source) bool {
 		return r.quoted(from.row.id)
 	case readJSON:
 		return r.raw(from.row.json())
+	case readAssetURL:
+		return r.assetURL(s, from.cells)
 	case readCursor:
 		return r.quoted(from.page.listing.sorter.cursorOf(from.row.entry))
 	case readSame:

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content/projection"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
@@ -96,7 +97,7 @@ func (s *Service) bundleOf(ctx context.Context, p *model.PendingTrade) (*shop.Bu
 	if p.Granted == nil {
 		return nil, nil
 	}
-	snapshot, err := s.publishing.Snapshot(ctx, &model.Revision{World: p.World, Hash: p.Revision})
+	snapshot, err := s.publishing.WholeSnapshot(ctx, &model.Revision{World: p.World, Hash: p.Revision})
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +137,8 @@ func (tx *shopTx) settle(p *model.PendingTrade, bundle *shop.Bundle) Outcome {
 	tx.give(&p.Trade, bundle)
 	tx.trades = append(tx.trades, &p.Trade)
 	outcome := tx.outcomeOf(&p.Trade)
-	wording := shop.NewWording(tx.Snapshot, locale.ParseAcceptLanguage(p.Language), tx.Release.SourceLocale)
+	// Whoever settles the trade, its message may go to the player.
+	wording := shop.NewWording(projection.Of(tx.Snapshot), locale.ParseAcceptLanguage(p.Language), tx.Release.SourceLocale)
 	outcome.Message = wording.WithGranted(tx.shops[p.Shop].Shop, richtext.Unpack(p.IfSettled), p.Granted)
 	return outcome
 }

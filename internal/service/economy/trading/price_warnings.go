@@ -43,7 +43,7 @@ func (s *Service) changePrices(
 }
 
 func (s *Service) loopsUnder(ctx context.Context, release *model.Release) ([]moneyloop.Loop, error) {
-	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
+	snapshot, err := s.publishing.WholeSnapshot(ctx, release.Revision)
 	if err != nil {
 		return nil, err
 	}

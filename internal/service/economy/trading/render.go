@@ -141,7 +141,7 @@ func (l *templateLoader) loadShops(front *shop.Storefront, shops []*shop.Shop) e
 	if !viewer.Nobody {
 		viewer.Player = &l.player
 	}
-	others, err := l.service.Storefronts(l.ctx, front.Release, front.Wording.Snapshot, shops, viewer)
+	others, err := l.service.Storefronts(l.ctx, front.Release, front.Wording.Shown(), shops, viewer)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 		return Outcome{}, err
 	}
 	// Pruning keeps every revision that a trade was made under.
-	tradedUnder, err := s.publishing.Snapshot(ctx, &model.Revision{World: trade.World, Hash: trade.Revision})
+	tradedUnder, err := s.publishing.WholeSnapshot(ctx, &model.Revision{World: trade.World, Hash: trade.Revision})
 	if err != nil {
 		return Outcome{}, err
 	}

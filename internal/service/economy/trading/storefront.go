@@ -39,10 +39,10 @@ func (v Viewer) playerIn(ctx context.Context, world model.World) (string, error)
 // Storefront returns one shop of a release with its live state, or nil.
 func (s *Service) Storefront(ctx context.Context, release *model.Release, key string, viewer Viewer) (*Storefront, error) {
 	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
-	if err != nil || shop.Of(snapshot).Shop(key) == nil {
+	if err != nil || shop.Of(snapshot.Whole()).Shop(key) == nil {
 		return nil, err
 	}
-	storefronts, err := s.Storefronts(ctx, release, snapshot, []*shop.Shop{shop.Of(snapshot).Shop(key)}, viewer)
+	storefronts, err := s.Storefronts(ctx, release, snapshot, []*shop.Shop{shop.Of(snapshot.Whole()).Shop(key)}, viewer)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (s *Service) Storefronts(
 	var live map[string]*shop.LiveState
 	var customers map[string]*shop.Customer
 	err = s.database.Read(ctx, func(session *db.Session) (err error) {
-		live, err = s.readLiveShops(session, release.World, shops, player)
+		live, err = s.readLiveShops(session, release.World, snapshot, shops, player)
 		if err == nil && player != "" {
 			customers, err = session.Holdings().Of(release.World, player)
 		}
@@ -87,7 +87,7 @@ func (s *Service) Storefronts(
 }
 
 func (s *Service) readLiveShops(
-	session *db.Session, world model.World, shops []*shop.Shop, player string,
+	session *db.Session, world model.World, shown *content.Snapshot, shops []*shop.Shop, player string,
 ) (map[string]*shop.LiveState, error) {
 	// The counters are read before the states, so that no counter belongs to a later cycle than its shop's state.
 	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
@@ -103,6 +103,7 @@ func (s *Service) readLiveShops(
 		state := cmp.Or(states[definition.Key], &shop.State{})
 		state.Advance(definition, now, s.config.TimeZone)
 		live[definition.Key] = s.liveShop(definition, state, now)
+		live[definition.Key].HidesUpcoming = shown.Hides(shop.KindPromotions)
 	}
 	for _, counter := range counters {
 		live[counter.Shop].Counters[counter.CounterKey] = counter.Counter

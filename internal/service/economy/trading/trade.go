@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/language/locale"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -98,7 +99,7 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	wording := shop.NewWording(tx.Snapshot, order.Language, tx.Release.SourceLocale)
+	wording := shop.NewWording(publishing.ShownTo(order.caller, tx.Snapshot), order.Language, tx.Release.SourceLocale)
 	decision := tx.decide(live, product, order)
 	if refusal := wording.Refusal(live.Shop, decision); refusal != nil {
 		if order.hasInvalidPriceLimit() {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/economy/ledger"
@@ -21,15 +22,20 @@ const feedPage = 500
 
 // currentShops returns the shops of a world's newest release, or nil if the caller can read none.
 func (s *Service) currentShops(ctx context.Context, world model.World) (*shop.Set, error) {
+	snapshot, err := s.currentSnapshot(ctx, world)
+	if snapshot == nil {
+		return nil, err
+	}
+	return shop.Of(snapshot.Whole()), nil
+}
+
+// currentSnapshot returns a world's newest release as the caller may read it, or nil.
+func (s *Service) currentSnapshot(ctx context.Context, world model.World) (*content.Snapshot, error) {
 	release := s.publishing.Current(s.publishing.Pin(ctx), world)
 	if release == nil {
 		return nil, nil
 	}
-	snapshot, err := s.publishing.Snapshot(ctx, release.Revision)
-	if err != nil {
-		return nil, err
-	}
-	return shop.Of(snapshot), nil
+	return s.publishing.Snapshot(ctx, release.Revision)
 }
 
 // WatchHoldings sends each of a player's holdings of one kind, and again

@@ -3,9 +3,11 @@ package trading
 import (
 	"context"
 	"reflect"
+	"strconv"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
 	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
@@ -73,7 +75,9 @@ func (f shopFeed[T]) follow(ctx context.Context, world model.World, shopKey, pla
 			owner = player
 		}
 		if readers[owner] == nil {
-			readers[owner] = f.reads.Join(ctx, f.bus, events.NewTopic(world.Setting, world.Channel, shopKey, owner), topics)
+			// A key may see promotions that are hidden from players, so the two never share a read.
+			reach := strconv.FormatBool(access.From(ctx).ReadsServerOnly(world.Setting))
+			readers[owner] = f.reads.Join(ctx, f.bus, events.NewTopic(world.Setting, world.Channel, shopKey, owner, reach), topics)
 		}
 		latest, err := readers[owner].Read(ctx, func(before shopView[T]) (shopView[T], error) {
 			return f.read(ctx, world, shopKey, owner, before)
@@ -88,12 +92,16 @@ func (f shopFeed[T]) follow(ctx context.Context, world model.World, shopKey, pla
 }
 
 func (f shopFeed[T]) read(ctx context.Context, world model.World, shopKey, player string, before shopView[T]) (shopView[T], error) {
-	definition, err := f.currentShop(ctx, world, shopKey)
-	if definition == nil {
+	snapshot, err := f.currentSnapshot(ctx, world)
+	if snapshot == nil {
 		return shopView[T]{}, err
 	}
+	definition := shop.Of(snapshot.Whole()).Shop(shopKey)
+	if definition == nil {
+		return shopView[T]{}, nil
+	}
 	live, err := db.Query(ctx, f.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
-		return f.readLiveShops(session, world, []*shop.Shop{definition}, player)
+		return f.readLiveShops(session, world, snapshot, []*shop.Shop{definition}, player)
 	})
 	if err != nil {
 		return shopView[T]{}, err

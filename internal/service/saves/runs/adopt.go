@@ -75,7 +75,7 @@ func (s *Service) MayAdopt(ctx context.Context, run *model.Run) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	snapshot, err := s.content.Snapshot(ctx, revision)
+	snapshot, err := s.content.WholeSnapshot(ctx, revision)
 	return err == nil && adoption.Allowed(snapshot, run.Mode), err
 }
 

@@ -91,7 +91,7 @@ func (s *Service) plan(ctx context.Context, player model.Player, release *model.
 	}
 	run := &model.Run{SaveRef: model.SaveRef{Player: player}, Revision: release.Revision.Hash, EditVersion: 1}
 	run.ServerAuthority = choice.ServerAuthority
-	if err := chooseMode(run, snapshot, release.Launch, choice.Mode); err != nil {
+	if err := chooseMode(run, snapshot.Whole(), release.Launch, choice.Mode); err != nil {
 		return nil, err
 	}
 	return run, s.chooseRuleset(ctx, run, snapshot, choice)

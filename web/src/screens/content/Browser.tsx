@@ -1,7 +1,7 @@
 import { useDebounced, useQuery } from '@/api/hooks'
 import { definitionsPage, EditButton } from '@/screens/drafts/Start'
 import { Link, useParam } from '@/shell/navigation'
-import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table, usePaging } from '@/ui'
+import { Card, Empty, formatCount, Loaded, Page, Pager, plural, SearchField, Select, Table, Thumbnail, usePaging } from '@/ui'
 import { ContentPageDocument } from './content.generated'
 import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
@@ -95,7 +95,15 @@ function Definitions() {
                       </Link>
                     ),
                   },
-                  { header: 'Name', cell: ({ name }) => <bdi>{name}</bdi> },
+                  {
+                    header: 'Name',
+                    cell: ({ name, assets }) => (
+                      <>
+                        <Thumbnail asset={assets[0]} />
+                        <bdi>{name}</bdi>
+                      </>
+                    ),
+                  },
                   kind
                     ? { header: 'Artifact', wide: true, cell: ({ artifactPath }) => <code className="muted">{artifactPath}</code> }
                     : { header: 'Kind', cell: ({ kind }) => <span className="muted">{kind}</span> },

@@ -3,7 +3,22 @@ import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import { definitionsPage, EditButton } from '@/screens/drafts/Start'
 import { Link, useParam } from '@/shell/navigation'
-import { Badge, Card, CopyButton, Empty, Facts, hasWords, JsonView, Loaded, Page, Pager, SearchField, Table, useLocalPaging } from '@/ui'
+import {
+  AssetList,
+  Badge,
+  Card,
+  CopyButton,
+  Empty,
+  Facts,
+  hasWords,
+  JsonView,
+  Loaded,
+  Page,
+  Pager,
+  SearchField,
+  Table,
+  useLocalPaging,
+} from '@/ui'
 import { ContentDefinitionDocument, type ShownDefinitionFragment as Definition } from './content.generated'
 import { LanguageSelect, PinnedRevision, useKinds, useScope } from './scope'
 
@@ -57,6 +72,11 @@ function Details({ definition }: { definition: Definition }) {
           ]}
         />
       </Card>
+      {definition.assets.length > 0 && (
+        <Card title="Assets">
+          <AssetList assets={definition.assets} />
+        </Card>
+      )}
       <Fields definition={definition} />
       <details className="card card-body" onToggle={(event) => setShowJson(event.currentTarget.open)}>
         <summary>As JSON</summary>

@@ -3,7 +3,7 @@ import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import type { ChangeType } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Empty, formatCount, Loaded, Notice, Pager, plural, words, type Paging, type Tone } from '@/ui'
+import { AssetList, Badge, Button, Empty, formatCount, Loaded, Notice, Pager, plural, Thumbnail, words, type Paging, type Tone } from '@/ui'
 import { RevisionDiffDocument, type DiffFragment } from './releases.generated'
 import './diff.css'
 
@@ -70,13 +70,16 @@ function Count({ of, change }: { of: number; change: ChangeType }) {
   return <Badge tone={of > 0 ? tones[change] : 'neutral'}>{`${formatCount(of)} ${change.toLowerCase()}`}</Badge>
 }
 
-function Definition({ definition: { kind, key, change, fields } }: { definition: DefinitionChange }) {
+function Definition({ definition: { kind, key, change, fields, assetsBefore, assetsAfter } }: { definition: DefinitionChange }) {
   const [shown, setShown] = useState(fieldsAtOnce)
   return (
     <details open={change === 'CHANGED'}>
       <summary>
+        <Thumbnail asset={assetsAfter[0] ?? assetsBefore[0]} />
         <span className="muted">{kind} /</span> <strong>{key}</strong> <Badge tone={tones[change]}>{words(change)}</Badge>
       </summary>
+      <ChangedAssets label="Assets before" assets={assetsBefore} others={assetsAfter} />
+      <ChangedAssets label="Assets after" assets={assetsAfter} others={assetsBefore} />
       {fields.slice(0, shown).map((field) => (
         <div key={field.pointer + field.change} className="diff-field">
           <div>
@@ -109,6 +112,20 @@ function Definition({ definition: { kind, key, change, fields } }: { definition:
         </div>
       )}
     </details>
+  )
+}
+
+type Assets = DefinitionChange['assetsAfter']
+
+/** Shows those of one side's assets that the other side lacks. */
+function ChangedAssets({ label, assets, others }: { label: string; assets: Assets; others: Assets }) {
+  const changed = assets.filter(({ sha256 }) => !others.some((other) => other.sha256 === sha256))
+  if (changed.length === 0) return null
+  return (
+    <div className="diff-field">
+      <div className="muted">{label}</div>
+      <AssetList assets={changed} />
+    </div>
   )
 }
 
