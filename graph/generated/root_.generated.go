@@ -22,6 +22,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	AdoptionPreview() AdoptionPreviewResolver
+	Asset() AssetResolver
 	Bag() BagResolver
 	Bundle() BundleResolver
 	CatalogIndex() CatalogIndexResolver
@@ -485,6 +486,44 @@ type AuditEntryEdge @access(to: [ADMIN]) {
   cursor: String!
   "The entry."
   node: AuditEntry!
+}
+`, BuiltIn: false},
+	{Name: "../assets.graphqls", Input: `extend type Revision {
+  "One asset; null if the revision has none with that path."
+  asset("Its path in its package, such as ` + "`" + `art/rope.png` + "`" + `." path: String!): Asset
+}
+
+extend type Definition {
+  "The assets that it names, once each. For a definition of the kind ` + "`" + `package-assets` + "`" + `, that asset."
+  assets: [Asset!]!
+}
+
+extend type DefinitionChange {
+  "The ` + "`" + `Definition.assets` + "`" + ` of the old definition."
+  assetsBefore: [Asset!]!
+  "The ` + "`" + `Definition.assets` + "`" + ` of the new definition."
+  assetsAfter: [Asset!]!
+}
+
+"A file of the game, such as an image or a sound."
+type Asset @content @goModel(model: "github.com/lorekeep/lorekeep/graph/bind.Asset") {
+  "Its path in its package."
+  path: String!
+  """
+  Where to fetch it: a path on this server, or an address below ` + "`" + `--files-url` + "`" + `.
+  For an asset that is not public, it is signed and works for at least 10 minutes.
+  """
+  url: String! @goField(forceResolver: true)
+  "The SHA-256 of its bytes."
+  sha256: String!
+  "Such as ` + "`" + `image/png` + "`" + `. It follows from the file's extension."
+  mediaType: String!
+  "Its size."
+  bytes: Int!
+  "An image's width in pixels; null for other files."
+  width: Int
+  "An image's height in pixels; null for other files."
+  height: Int
 }
 `, BuiltIn: false},
 	{Name: "../bags.graphqls", Input: `extend type Sheet {
@@ -2573,7 +2612,7 @@ type RulesetVersionEdge @content {
 }
 `, BuiltIn: false},
 	{Name: "../loot.graphqls", Input: `extend type Revision {
-  "One loot table with its odds; null for an unknown key."
+  "One loot table with its odds; null for an unknown key, and for a caller from whom loot tables are hidden."
   lootTable(
     "Its key in ` + "`" + `economy-loot-tables` + "`" + `."
     key: String!
@@ -2612,8 +2651,8 @@ extend type Trade {
   granted("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [AssetAmount!]! @goField(forceResolver: true)
   "What it took besides its price."
   costs("By default ` + "`" + `Accept-Language` + "`" + `, else the source language." locale: Locale): [AssetAmount!]! @goField(forceResolver: true)
-  "The picks of its rolls, in order."
-  picks: [LootPick!]!
+  "The picks of its rolls, in order. Empty for a player from whom loot tables are hidden."
+  picks: [LootPick!]! @goField(forceResolver: true)
 }
 
 extend type TradePayload {
@@ -2640,7 +2679,7 @@ type AssetAmount @access(to: [ANYONE]) {
   name: Text!
 }
 
-"One line of a product's ` + "`" + `grants` + "`" + `. Exactly one of the three keys and ` + "`" + `lootTable` + "`" + ` is set."
+"One line of a product's ` + "`" + `grants` + "`" + `. At most one of the three keys and ` + "`" + `lootTable` + "`" + ` is set."
 type Grant @access(to: [ANYONE]) {
   "The ` + "`" + `key` + "`" + ` of the ` + "`" + `GameItem` + "`" + `."
   itemKey: String
@@ -2648,7 +2687,7 @@ type Grant @access(to: [ANYONE]) {
   currencyKey: String
   "The ` + "`" + `key` + "`" + ` of the ` + "`" + `Fact` + "`" + `."
   factKey: String
-  "The table that is rolled."
+  "The table that is rolled; null for a caller from whom loot tables are hidden."
   lootTable: LootTable
   "A decimal: ` + "`" + `19.99` + "`" + ` for money, and ` + "`" + `3` + "`" + ` for an item, a fact or the rolls of a table."
   amount: String! @goField(name: "FormatDelta")
@@ -7903,6 +7942,26 @@ func (ec *executionContext) childFields_ArtifactChange(ctx context.Context, fiel
 	return nil, fmt.Errorf("no field named %q was found under type ArtifactChange", field.Name)
 }
 
+func (ec *executionContext) childFields_Asset(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "path":
+		return ec.fieldContext_Asset_path(ctx, field)
+	case "url":
+		return ec.fieldContext_Asset_url(ctx, field)
+	case "sha256":
+		return ec.fieldContext_Asset_sha256(ctx, field)
+	case "mediaType":
+		return ec.fieldContext_Asset_mediaType(ctx, field)
+	case "bytes":
+		return ec.fieldContext_Asset_bytes(ctx, field)
+	case "width":
+		return ec.fieldContext_Asset_width(ctx, field)
+	case "height":
+		return ec.fieldContext_Asset_height(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Asset", field.Name)
+}
+
 func (ec *executionContext) childFields_AssetAmount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "itemKey":
@@ -8241,6 +8300,8 @@ func (ec *executionContext) childFields_Definition(ctx context.Context, field gr
 		return ec.fieldContext_Definition_typedEndpoint(ctx, field)
 	case "typedId":
 		return ec.fieldContext_Definition_typedId(ctx, field)
+	case "assets":
+		return ec.fieldContext_Definition_assets(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Definition", field.Name)
 }
@@ -8259,6 +8320,10 @@ func (ec *executionContext) childFields_DefinitionChange(ctx context.Context, fi
 		return ec.fieldContext_DefinitionChange_hashAfter(ctx, field)
 	case "fields":
 		return ec.fieldContext_DefinitionChange_fields(ctx, field)
+	case "assetsBefore":
+		return ec.fieldContext_DefinitionChange_assetsBefore(ctx, field)
+	case "assetsAfter":
+		return ec.fieldContext_DefinitionChange_assetsAfter(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DefinitionChange", field.Name)
 }
@@ -10157,6 +10222,8 @@ func (ec *executionContext) childFields_Revision(ctx context.Context, field grap
 		return ec.fieldContext_Revision_definition(ctx, field)
 	case "definitions":
 		return ec.fieldContext_Revision_definitions(ctx, field)
+	case "asset":
+		return ec.fieldContext_Revision_asset(ctx, field)
 	case "diff":
 		return ec.fieldContext_Revision_diff(ctx, field)
 	case "ruleset":
