@@ -136,9 +136,8 @@ func (e *Edited) applyFile(c Change) Outcome {
 	if _, err := compiler.NewFileList([]compiler.File{file}); err != nil {
 		return Outcome{Recorded: c, Err: model.Refusef(CodeInvalid, "%v", err)}
 	}
-	isInside := func(root string) bool { return root == "." || strings.HasPrefix(c.Path, compiler.CleanPath(root)+"/") }
-	if roots := e.base.Result.Sources.Roots; !slices.ContainsFunc(roots, isInside) {
-		return Outcome{Recorded: c, Err: invalidf(c, "the file is outside the folders of the sources, %q", roots)}
+	if err := e.checkPlace(c); err != nil {
+		return Outcome{Recorded: c, Err: err}
 	}
 	isInput := func(in compiler.Input) bool { return !in.IsAsset && in.Path == c.Path }
 	if formats.Of(c.Path) != "" || slices.ContainsFunc(e.base.Result.Assembly.Inputs, isInput) {
@@ -157,6 +156,25 @@ func (e *Edited) applyFile(c Change) Outcome {
 		delete(e.written, c.Path)
 	}
 	return outcome
+}
+
+// checkPlace refuses a file outside the sources' folders. It also refuses a new hidden file, since a pull
+// would write that among the files of the author's own tools, as in ".github" or ".vscode".
+func (e *Edited) checkPlace(c Change) error {
+	roots := e.base.Result.Sources.Roots
+	_, exists := e.base.files[c.Path]
+	refusal := invalidf(c, "the file is outside the folders of the sources, %q", roots)
+	for _, root := range roots {
+		relative, isInside := strings.CutPrefix(c.Path, compiler.CleanPath(root)+"/")
+		if !isInside && root != "." {
+			continue
+		}
+		if exists || !strings.Contains("/"+relative, "/.") {
+			return nil
+		}
+		refusal = invalidf(c, "a new file cannot be hidden or in a hidden folder; use names that do not start with a dot")
+	}
+	return refusal
 }
 
 // hashOf returns the SHA-256 of a file as a string, or nil if there is no such file.

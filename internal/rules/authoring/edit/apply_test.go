@@ -125,6 +125,20 @@ func TestAWorkbookIsOnlyReplacedWhole(t *testing.T) {
 	require.ErrorContains(t, base.Apply([]edit.Change{edit.FileChange(compiler.FileOf("../x.png", nil))}).Err(), "refused")
 }
 
+func TestAChangeAddsNoHiddenFile(t *testing.T) {
+	base := open(t, game(`{"kind": "gear", "sourcePath": ".data/gear.json"}`, files{".data/gear.json": `{"a": {}}`}))
+	upload := func(name string) []edit.Change {
+		return []edit.Change{edit.FileChange(compiler.FileOf(name, []byte(`{"b": {}}`)))}
+	}
+	for _, name := range []string{".vscode/tasks.json", `art\.git\config`, ".envrc"} {
+		require.ErrorContains(t, base.Apply(upload(name)).Err(), "cannot be hidden", name)
+		require.ErrorContains(t, base.Pull(upload(name)).Err(), "cannot be hidden", name)
+	}
+	for _, name := range []string{".data/gear.json", "art/axe.v2.png"} {
+		require.NoError(t, base.Apply(upload(name)).Err(), name)
+	}
+}
+
 func TestAnExpectedHashFollowsItsTarget(t *testing.T) {
 	hash := jsondoc.HashBytes([]byte(`{"hp":1}`))
 	f := game(`{"kind": "gear", "sourcePath": "gear.json"}, {"operation": "patch", "sourcePath": "p.json",
