@@ -79,6 +79,16 @@ func (b *Bundle) Open(units int, holdings model.Holdings, random *rand.Rand) (gr
 	return granted, pity
 }
 
+// fixedChange returns what one unit does to an asset, apart from its rolls.
+func (b *Bundle) fixedChange(asset model.Asset) (change int64) {
+	for _, grant := range b.Grants {
+		if grant.Table == nil && grant.Asset == asset {
+			change += grant.Delta
+		}
+	}
+	return change
+}
+
 func (b *Bundle) pityAssets() (assets []model.Asset) {
 	for _, grant := range b.Grants {
 		if grant.Table != nil {

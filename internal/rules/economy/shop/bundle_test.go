@@ -1,6 +1,7 @@
 package shop_test
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -56,6 +57,27 @@ func TestALifetimeLimitOutlivesResets(t *testing.T) {
 	v.State.Reset(v.Shop, noon, noon.Location())
 	require.Equal(t, "LIMIT_REACHED", v.buy(2))
 	require.Equal(t, "1 for 19.99", v.buyMax())
+}
+
+func TestEachUnitMustMeetTheCriteriaThatEarlierUnitsChange(t *testing.T) {
+	for _, c := range []struct {
+		operator              string
+		value, held, add, max int
+	}{
+		{"==", 0, 0, 1, 1}, {">=", 1, 3, -1, 3}, {">", 0, 5, -2, 3}, {"<", 4, 0, 1, 4}, {"<=", 4, 0, 2, 3}, {"!=", 6, 0, 2, 3},
+	} {
+		criteria := fmt.Sprintf(`"criteria": [{"fact": "f", "operator": %q, "value": %d}]`, c.operator, c.value)
+		grants := fmt.Sprintf(`"grants": [{"item": "iron"}, {"fact": "f", "add": %d}]`, c.add)
+		for _, v := range []*visit{enter(t, grants+","+criteria, "", ""), enter(t, grants, criteria, "")} {
+			v.customer.Holdings[model.FactAsset("f")] = int64(c.held)
+			require.Equal(t, "CRITERIA_NOT_MET", v.buy(c.max+1), criteria)
+			require.Equal(t, fmt.Sprintf("%d for 0.00", c.max), v.buyMax(), criteria)
+			require.Equal(t, "CRITERIA_NOT_MET", v.buy(1), criteria)
+		}
+	}
+	const neverFails = `"grants": [{"fact": "f", "add": 2}],
+		"criteria": [{"fact": "f", "operator": "!=", "value": 3}, {"fact": "f", "operator": ">=", "value": 0}, {"fact": "other", "value": 0}]`
+	require.Equal(t, "50 for 0.00", enter(t, neverFails, "", "").buy(50))
 }
 
 func TestOneRequestMakesABoundedNumberOfPicks(t *testing.T) {

@@ -30,6 +30,20 @@ func (e *evaluation) checkAccess(*Decision) *Denial {
 	return denyIf(e.paused(e.product), CodePaused, e.texts.Paused)
 }
 
+// checkLaterUnits refuses the units that could not be bought one at a time, because the units before them change a fact
+// that the criteria read.
+func (e *evaluation) checkLaterUnits(decision *Decision) *Denial {
+	if e.customer == nil || e.product.Bundle == nil {
+		return nil
+	}
+	allowed := decision.Quantity
+	for _, criterion := range slices.Concat(e.Shop.Criteria, e.product.Criteria) {
+		fact := model.FactAsset(criterion.Fact)
+		allowed = criterion.timesMet(e.customer.Holdings[fact], e.product.Bundle.fixedChange(fact), allowed)
+	}
+	return denyAbove(allowed, decision, CodeCriteriaNotMet, e.texts.CriteriaFail)
+}
+
 func (e *evaluation) onDisplay() bool { return e.Product(e.product.Key) != nil }
 
 func (e *evaluation) checkForSale(*Decision) *Denial {

@@ -3,6 +3,7 @@ package shop
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/model"
@@ -39,6 +40,21 @@ func ReadCriteria(n shape.Node) Criteria {
 // Pass judges a player's holdings. A fact that is not set reads 0.
 func (c Criteria) Pass(holdings model.Holdings) bool {
 	return !slices.ContainsFunc(c, func(criterion Criterion) bool { return !criterion.holds(holdings[model.FactAsset(criterion.Fact)]) })
+}
+
+// timesMet returns how many times in a row, up to limit, the criterion holds for a fact that changes by step after each
+// time. It must hold the first time.
+func (c Criterion) timesMet(fact, step int64, limit int) int {
+	if step == 0 {
+		return limit
+	}
+	if c.Operator != "!=" {
+		return sort.Search(limit, func(times int) bool { return !c.holds(fact + int64(times)*step) })
+	}
+	if distance := int64(c.Value) - fact; distance%step == 0 && distance/step > 0 {
+		return int(min(distance/step, int64(limit)))
+	}
+	return limit
 }
 
 func (c Criterion) holds(fact int64) bool {

@@ -132,12 +132,14 @@ type check func(*evaluation, *Decision) *Denial
 // The order of the checks decides which reason a player is given.
 var (
 	buyChecks = []check{
-		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkStock, (*evaluation).checkLimits, (*evaluation).checkCurrency,
-		(*evaluation).checkAmount, (*evaluation).checkPriceLimit, (*evaluation).checkFunds, (*evaluation).checkRoom,
+		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkLaterUnits, (*evaluation).checkStock,
+		(*evaluation).checkLimits, (*evaluation).checkCurrency, (*evaluation).checkAmount, (*evaluation).checkPriceLimit,
+		(*evaluation).checkFunds, (*evaluation).checkRoom,
 	}
 	buyMostChecks = []check{
-		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkStock, (*evaluation).checkCurrency,
-		(*evaluation).checkAmount, (*evaluation).checkPriceLimit, (*evaluation).checkFunds, (*evaluation).checkRoom, (*evaluation).checkLimits,
+		(*evaluation).checkAccess, (*evaluation).checkForSale, (*evaluation).checkLaterUnits, (*evaluation).checkStock,
+		(*evaluation).checkCurrency, (*evaluation).checkAmount, (*evaluation).checkPriceLimit, (*evaluation).checkFunds,
+		(*evaluation).checkRoom, (*evaluation).checkLimits,
 	}
 	sellChecks = []check{
 		(*evaluation).checkAccess, (*evaluation).checkSellable, (*evaluation).checkHeld, (*evaluation).checkLimits, (*evaluation).checkCurrency,
