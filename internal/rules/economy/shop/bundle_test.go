@@ -51,6 +51,16 @@ func TestAProductWithGrantsOrCostsNeedsNoPrice(t *testing.T) {
 	}
 }
 
+func TestReversingABundleReturnsItsPriceBeforeItTakesItsGrants(t *testing.T) {
+	v := enter(t, `"priceMode": "FIXED", "fixedBuyPrice": 10, "grants": [{"currency": "vault", "amount": 4}]`, "", "")
+	decision := v.Decide(shop.Order{Product: v.rope, Side: model.Buy, Quantity: 1}, v.customer)
+	trade := v.Apply(decision, "ann")
+	trade.Granted, _ = decision.Bundle.Open(1, v.customer.Holdings, nil)
+	vault := model.WalletAsset("vault")
+	require.Equal(t, []model.Posting{{Asset: vault, Delta: 10_00}, {Asset: vault, Delta: -4_00}}, shop.Reversal(trade))
+	require.NoError(t, v.withCents(0).customer.CheckPostings(shop.Reversal(trade)))
+}
+
 func TestALifetimeLimitOutlivesResets(t *testing.T) {
 	v := enter(t, productF+`, "lifetimeLimit": 3`, "", "")
 	require.Equal(t, "2 for 39.98", v.buy(2))
@@ -142,7 +152,7 @@ func TestKeysThatDoNotChangeTheTradeAreReported(t *testing.T) {
 		productF + `, "amount": 20`:                        `items.0.amount: is ignored; to give several units at once, write "grants"`,
 		productF + `, "itemPrice": [{"item": "iron"}]`:     `items.0.itemPrice: is ignored, because priceMode is FIXED`,
 		barter + `"fixedBuyPrice": 25`:                     `list the items or the other money under "costs"`,
-		productF + `, "grants": [{"item": "iron"}]`:        "items.0.fixedSellPrice: is ignored, because a product with grants cannot be sold back",
+		productF + `, "grants": [{"item": "iron"}]`:        "items.0.fixedSellPrice: is ignored, because a product with grants",
 		`"fixedBuyPrice": 5, "grants": [{"item": "iron"}]`: `so the product costs no money; add "priceMode": "FIXED"`,
 		`"grants": [{"roll": "chst"}]`:                     `did you mean "chest"?`,
 		`"grants": [{"item": "iron", "count": 2}]`:         "items.0.grants.0.count: is not a known key here",

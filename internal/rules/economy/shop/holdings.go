@@ -72,7 +72,13 @@ func DescribeAmount(asset model.Asset, amount int64) string {
 }
 
 // Reversal returns the postings that undo a trade.
-func Reversal(trade *model.Trade) []model.Posting { return undo(Postings(trade)) }
+func Reversal(trade *model.Trade) []model.Posting {
+	if trade.Granted == nil {
+		return undo(Postings(trade))
+	}
+	// A bundle may give some of what it costs. The costs come back first, so that a player is short only of what they would end up owing.
+	return append(Refund(trade), undo(Given(trade))...)
+}
 
 // Refund returns the postings that give back what a pending trade took.
 func Refund(trade *model.Trade) []model.Posting { return undo(Taken(trade)) }
