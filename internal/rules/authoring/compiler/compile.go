@@ -82,8 +82,18 @@ func Compile(fsys fs.FS, options Options) Result { return Recompile(Result{}, fs
 // Recompile gives the same result as Compile, but shares with an earlier result whatever has not changed, which saves time and memory.
 // It can do so for the files of a NewFileList. Results that share their values must not be recompiled at the same time.
 func Recompile(previous Result, fsys fs.FS, options Options) Result {
+	return recompile(previous, fsys, options, false)
+}
+
+// RecompileEdit is Recompile, but also shares the unchanged definitions of a JSON file that has changed.
+// The offsets of the result's values then do not say where in their files they are, so no edit may be planned from it.
+func RecompileEdit(previous Result, fsys fs.FS, options Options) Result {
+	return recompile(previous, fsys, options, true)
+}
+
+func recompile(previous Result, fsys fs.FS, options Options, rereads bool) Result {
 	files := newTree(fsys, options.Limits.WithDefaults())
-	files.previous, files.keepWrongCells = previous, options.KeepWrongCells
+	files.previous, files.keepWrongCells, files.rereads = previous, options.KeepWrongCells, rereads
 	return compile(files, options)
 }
 

@@ -20,15 +20,15 @@ type reusable struct {
 	clean map[string]bool
 }
 
-// decodedKey is all that the values of a decoded file depend on.
-type decodedKey struct {
-	file              model.SourceFile
-	envelope, options string
-}
+// decodedKey is all that the values of a decoded file depend on, besides its bytes.
+type decodedKey struct{ path, envelope, options string }
 
 type decodedFile struct {
 	document    *formats.Document
 	diagnostics []model.Diagnostic
+	file        model.SourceFile
+	// isReread is set if the document was made from an earlier version, so that its offsets are not positions in the file.
+	isReread bool
 }
 
 // isReusable reports whether a later compilation may share the values of a source's file. Compiling changes the values
@@ -48,15 +48,19 @@ func (t *tree) decode(name string, s *source, options formats.Options) (decodedF
 	options.MaxDepth, options.MaxFileBytes = t.limits.Depth, t.limits.FileBytes
 	// Strings and numbers always marshal.
 	optionsText, _ := json.Marshal(options)
-	key := decodedKey{file, s.node.Value.String(), string(optionsText)}
+	key := decodedKey{name, s.node.Value.String(), string(optionsText)}
 	decoded, known := t.previous.reusable.decoded[key]
-	if !known {
+	if !known || decoded.file != file || decoded.isReread && !t.rereads {
 		data, failure := t.readAdmitted(file)
 		if failure != nil {
 			return decodedFile{}, failure
 		}
-		document, found := formats.Read(name, data, options)
-		decoded = decodedFile{document, adviseOnDepth(found)}
+		var earlier *formats.Document
+		if t.rereads {
+			earlier = decoded.document
+		}
+		document, found := formats.Reread(earlier, name, data, options)
+		decoded = decodedFile{document, adviseOnDepth(found), file, earlier != nil}
 	}
 	// A file whose hash is known only once it has been read could never be found again.
 	if file.SHA256 != "" && s.isReusable() {
@@ -66,17 +70,34 @@ func (t *tree) decode(name string, s *source, options formats.Options) (decodedF
 	return decoded, nil
 }
 
-// checkKind runs a named check, unless it found nothing in the previous compilation and would read the same again. The check
-// may read the kind's definitions, the declarations of kinds, and whatever else inputs stands for.
-func (b *assembly) checkKind(snapshot *content.Snapshot, name, kind, inputs string, check func()) {
-	key := strings.Join([]string{name, kind, b.hashOf(snapshot, kind), b.hashOf(snapshot, content.KindOfKinds), inputs}, "/")
+// checkKind runs a named check, which may read the kind's definitions, the declarations of kinds, and whatever else inputs stands for.
+// The check is given the definitions that it found nothing in when it last ran with the same declarations and inputs, if there are any.
+func (b *assembly) checkKind(snapshot *content.Snapshot, name, kind, inputs string, check func(passed []*content.Definition)) {
+	key := strings.Join([]string{name, kind, b.hashOf(snapshot, content.KindOfKinds), inputs}, "/")
 	found := b.log.errors + b.log.warnings
-	if !b.files.previous.reusable.clean[key] {
-		check()
+	var passed []*content.Definition
+	if previous := b.files.previous; previous.reusable.clean[key] {
+		passed = previous.Snapshot.Definitions(kind)
 	}
+	check(passed)
 	if found == b.log.errors+b.log.warnings {
 		b.files.reusable.clean[key] = true
 	}
+}
+
+// changedSince returns the definitions that are new or different. Both lists are in order of key.
+func changedSince(before, now []*content.Definition) (changed []*content.Definition) {
+	for _, d := range now {
+		for len(before) > 0 && before[0] != d && jsondoc.CompareOrdinal(before[0].Key, d.Key) < 0 {
+			before = before[1:]
+		}
+		if len(before) > 0 && before[0].Key == d.Key && before[0].Hash == d.Hash {
+			before = before[1:]
+		} else {
+			changed = append(changed, d)
+		}
+	}
+	return changed
 }
 
 // hashOf returns one hash for all the artifacts of a kind.

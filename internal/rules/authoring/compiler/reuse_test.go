@@ -13,6 +13,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/content/contenttest"
+	"github.com/lorekeep/lorekeep/internal/rules/typedschema/outline"
 )
 
 // changingFile is a file that an author keeps editing. Its text and its envelope are each one of several.
@@ -60,7 +61,7 @@ var changingFiles = []changingFile{
 // edition chooses an envelope and a text for each of the changingFiles.
 type edition [][2]int
 
-func (e edition) compile(t *testing.T, previous compiler.Result) (result compiler.Result, opened []string) {
+func (e edition) compile(t *testing.T, previous compiler.Result, isEdit bool) (result compiler.Result, opened []string) {
 	files := []compiler.File{compiler.FileOf("settings/game.json", []byte(`{"settingId": "game", "packages": [{"packageId": "p"}]}`))}
 	var envelopes []string
 	for i, changing := range changingFiles {
@@ -76,7 +77,11 @@ func (e edition) compile(t *testing.T, previous compiler.Result) (result compile
 	manifest := `{"packageId": "p", "version": "1.0.0", "content": [` + strings.Join(envelopes, ",\n") + `]}`
 	fsys, err := compiler.NewFileList(append(files, compiler.FileOf("package.json", []byte(manifest))))
 	require.NoError(t, err)
-	result = compiler.Recompile(previous, fsys, compiler.Options{})
+	recompile := compiler.Recompile
+	if isEdit {
+		recompile = compiler.RecompileEdit
+	}
+	result = recompile(previous, fsys, compiler.Options{})
 	return result, opened
 }
 
@@ -107,8 +112,8 @@ func TestRecompilingEqualsCompilingFromNothing(t *testing.T) {
 			i := random.IntN(len(next))
 			next[i] = [2]int{random.IntN(len(changingFiles[i].envelopes)), random.IntN(len(changingFiles[i].texts))}
 		}
-		fresh, all := next.compile(t, compiler.Result{})
-		again, opened := next.compile(t, previous)
+		fresh, all := next.compile(t, compiler.Result{}, false)
+		again, opened := next.compile(t, previous, step%4 > 0)
 		require.Equal(t, fresh.Diagnostics, again.Diagnostics, "step %d", step)
 		require.Equal(t, fresh.Sources, again.Sources, "step %d", step)
 		require.Equal(t, everythingIn(fresh.Snapshot), everythingIn(again.Snapshot), "step %d", step)
@@ -123,4 +128,65 @@ func TestRecompilingEqualsCompilingFromNothing(t *testing.T) {
 	require.Greater(t, succeeded, steps/3)
 	require.Less(t, succeeded, steps)
 	require.Greater(t, reused, steps)
+}
+
+// Each step changes, adds or removes a few definitions of one file, and moves those that follow. Some bodies draw a diagnostic,
+// and removing the first definition breaks references in definitions that have not changed.
+func TestRecompilingAnEditedFileEqualsCompilingFromNothing(t *testing.T) {
+	t.Parallel()
+	bodies := []string{
+		`"z": 1, "cost": 1`, `"z": 22, "cost": 3`, "\n\"z\": 3, \"next\": \"d0\"", `"z": 4.5, "cost": 2`, `"z": 5 /* é */, "next": "d0"`,
+		`"z": 6, "cost": 4`, `"z": "many", "cost": 1`, `"z": 1, "cost": 10`, `"z": 1, "next": "nobody"`, `"z": 1, "z": 2`, "", "",
+	}
+	for _, form := range []struct{ envelope, kind, file, entry string }{
+		{"", `, "schema": {"additionalProperties": {"maximum": 9.5}}`, "{%s}", `"d%d": {%s}`},
+		{"", "", "{%s}", `"d%d": {%s}`},
+		{`, "idKey": "id"`, "", "[%s]", `{"id": "d%d", %s}`},
+	} {
+		compile := func(previous compiler.Result, chosen []int) compiler.Result {
+			var entries []string
+			for i, body := range chosen {
+				if bodies[body] != "" {
+					entries = append(entries, fmt.Sprintf(form.entry, i, bodies[body]))
+				}
+			}
+			fsys, err := compiler.NewFileList([]compiler.File{
+				compiler.FileOf("settings/game.json", []byte(`{"settingId": "game", "packages": [{"packageId": "p"}]}`)),
+				compiler.FileOf("package.json", fmt.Appendf(nil, `{"packageId": "p", "version": "1.0.0", "content": [
+					{"kind": "kinds", "sourcePath": "kinds.json"}, {"kind": "pets", "sourcePath": "pets.json"%s}]}`, form.envelope)),
+				compiler.FileOf("kinds.json", fmt.Appendf(nil, `{"pets": {"references": [{"path": "next", "kind": "pets"}]%s}}`, form.kind)),
+				compiler.FileOf("pets.json", fmt.Appendf(nil, form.file, strings.Join(entries, ",\n"))),
+			})
+			require.NoError(t, err)
+			return compiler.RecompileEdit(previous, fsys, compiler.Options{})
+		}
+		random, chosen := rand.New(rand.NewPCG(19, 1)), make([]int, 12)
+		previous := compile(compiler.Result{}, chosen)
+		shared, diagnosed := 0, 0
+		for step := range 150 {
+			next, before := slices.Clone(chosen), everythingIn(previous.Snapshot)
+			for range 1 + random.IntN(2) {
+				next[random.IntN(len(next))] = random.IntN(len(bodies))
+			}
+			fresh, again := compile(compiler.Result{}, next), compile(previous, next)
+			require.Equal(t, fresh.Diagnostics, again.Diagnostics, "step %d", step)
+			require.Equal(t, everythingIn(fresh.Snapshot), everythingIn(again.Snapshot), "step %d", step)
+			require.Equal(t, before, everythingIn(previous.Snapshot), "step %d changed the revision before it", step)
+			if fresh.Snapshot != nil {
+				require.Equal(t, outline.Of(fresh.Snapshot, fresh.Snapshot.Kind("pets")), outline.Of(again.Snapshot, again.Snapshot.Kind("pets")))
+			}
+			diagnosed += len(again.Diagnostics)
+			if again.Snapshot == nil {
+				continue
+			}
+			for _, d := range again.Snapshot.Definitions("pets") {
+				if d == previous.Snapshot.Definition("pets", d.Key) {
+					shared++
+				}
+			}
+			chosen, previous = next, again
+		}
+		require.Greater(t, shared, 150)
+		require.Greater(t, diagnosed, 20)
+	}
 }

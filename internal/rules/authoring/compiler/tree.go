@@ -20,6 +20,8 @@ import (
 // tree reads a file system within limits. It finds files through directory
 // listings, so a path means the same where names ignore case as where they do not.
 type tree struct {
+	// rereads is set by RecompileEdit.
+	rereads bool
 	fsys    fs.FS
 	limits  Limits
 	folders map[string]*folder

@@ -44,7 +44,11 @@ func (b *assembly) validate(snapshot *content.Snapshot, s *setting) {
 func (b *assembly) checkValueTypes(snapshot *content.Snapshot) {
 	for _, name := range snapshot.Kinds() {
 		if kind := snapshot.Kind(name); !kind.Interpreted || name == "items" {
-			b.checkKind(snapshot, "types", name, "", func() { b.reportFindings(outline.OddValues(snapshot, kind)...) })
+			b.checkKind(snapshot, "types", name, "", func(passed []*content.Definition) {
+				if !slices.EqualFunc(passed, snapshot.Definitions(name), outline.HaveSameTypes) {
+					b.reportFindings(outline.OddValues(snapshot, kind)...)
+				}
+			})
 		}
 	}
 }
@@ -113,12 +117,14 @@ func (b *assembly) checkReferences(snapshot *content.Snapshot) {
 	keyHashes := map[string]string{}
 	for _, name := range snapshot.Kinds() {
 		kind := snapshot.Kind(name)
-		b.checkKind(snapshot, "references", name, b.targetsOf(snapshot, kind, keyHashes), func() { b.checkLinks(snapshot, kind) })
+		b.checkKind(snapshot, "references", name, b.targetsOf(snapshot, kind, keyHashes), func(passed []*content.Definition) {
+			b.checkLinks(snapshot, kind, changedSince(passed, snapshot.Definitions(name)))
+		})
 	}
 }
 
-func (b *assembly) checkLinks(snapshot *content.Snapshot, kind *content.Kind) {
-	for _, definition := range snapshot.Definitions(kind.Name) {
+func (b *assembly) checkLinks(snapshot *content.Snapshot, kind *content.Kind, definitions []*content.Definition) {
+	for _, definition := range definitions {
 		kind.VisitLinks(definition.Body, func(link content.Link) {
 			if !slices.ContainsFunc(link.Reference.Kinds, b.mayLack) && snapshot.Target(link) == nil {
 				b.reportFindings(content.Finding{Definition: definition, Problem: b.brokenLink(snapshot, link)})

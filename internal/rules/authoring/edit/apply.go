@@ -123,7 +123,7 @@ func (e *Edited) ensurePlan() error {
 	if err != nil {
 		return err
 	}
-	sources, err := OpenCompiled(fsys, e.base.options, e.compile())
+	sources, err := OpenCompiled(fsys, e.base.options, e.compile(compiler.Recompile))
 	if err == nil {
 		e.plan = newPlan(sources, e)
 	}
@@ -245,15 +245,15 @@ func (e *Edited) All() []compiler.File {
 func (e *Edited) Compile() compiler.Result {
 	e.base.mutex.Lock()
 	defer e.base.mutex.Unlock()
-	return e.compile()
+	return e.compile(compiler.RecompileEdit)
 }
 
-func (e *Edited) compile() compiler.Result {
+func (e *Edited) compile(recompile func(compiler.Result, fs.FS, compiler.Options) compiler.Result) compiler.Result {
 	fsys, err := compiler.NewFileList(e.All())
 	if err != nil {
 		return compiler.Result{Diagnostics: []model.Diagnostic{{Severity: model.SeverityError, Code: "PATH_INVALID", Message: err.Error()}}}
 	}
-	result := compiler.Recompile(e.base.latest, fsys, e.base.options)
+	result := recompile(e.base.latest, fsys, e.base.options)
 	if result.Snapshot != nil {
 		e.base.latest = result
 	}

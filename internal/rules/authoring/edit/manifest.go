@@ -157,7 +157,7 @@ func (p *plan) isUnderHash(doc *document) bool {
 
 // updateHashes leaves alone a hash that was wrong before the changes, since nobody has checked that patch.
 func (p *plan) updateHashes() {
-	assembly := p.edited.compile().Assembly
+	assembly := p.edited.compile(compiler.Recompile).Assembly
 	if assembly == nil {
 		return
 	}

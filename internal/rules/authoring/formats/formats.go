@@ -106,12 +106,21 @@ type Document struct {
 // Read reads a data file. The Document is never nil, and its Root is nil
 // exactly when one of the diagnostics is an error.
 func Read(name string, data []byte, options Options) (*Document, []model.Diagnostic) {
+	return Reread(nil, name, data, options)
+}
+
+// Reread is Read, except that a JSON file shares what has not changed with an earlier version, as in jsondoc.Reread. Earlier may be nil.
+func Reread(earlier *Document, name string, data []byte, options Options) (*Document, []model.Diagnostic) {
+	var earlierFile *jsondoc.File
+	if earlier != nil && earlier.Format == JSON {
+		earlierFile = earlier.lines
+	}
 	options.MaxDepth = cmp.Or(options.MaxDepth, jsondoc.DefaultMaxDepth)
 	options.MaxFileBytes = cmp.Or(options.MaxFileBytes, DefaultMaxFileBytes)
 	format := cmp.Or(options.Format, Of(name), JSON)
 	if format == JSON || options.Format == "" {
 		// The first release read every file as JSON, so JSON under another extension is still JSON.
-		file, found := jsondoc.Read(name, data, jsondoc.Options{Relaxed: true, MaxDepth: options.MaxDepth, Source: options.Source})
+		file, found := jsondoc.Reread(earlierFile, name, data, jsondoc.Options{Relaxed: true, MaxDepth: options.MaxDepth, Source: options.Source})
 		if format == JSON || file.Root.Is(jsondoc.Object) || file.Root.Is(jsondoc.Array) {
 			return &Document{Path: name, Format: JSON, Root: file.Root, lines: file}, adviseOnExtension(name, found)
 		}

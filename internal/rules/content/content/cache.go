@@ -339,5 +339,9 @@ func (s *Snapshot) ownBytes() int64 {
 // heapBytes estimates the memory of the parsed values, and of the text that they point into, which may be indented.
 func (b *builtArtifact) heapBytes() int {
 	const perValue, perDefinition = 104, 176
-	return b.size*3/2 + perValue*b.origins.Values.length() + perDefinition*len(b.definitions)
+	bytes := b.size*3/2 + perValue*b.origins.Values.length() + perDefinition*len(b.definitions)
+	if b.written != nil {
+		bytes += b.size * 2
+	}
+	return bytes
 }

@@ -49,11 +49,31 @@ func (s *Snapshot) countDerived(value any, kinds []string) {
 }
 
 // KindSummary is a small value that is computed from the definitions of one kind alone.
-// A snapshot that is rebuilt from another takes it over for each kind that has not changed.
-type KindSummary[T any] struct{ compute func([]*Definition) T }
+// A snapshot that is rebuilt from another takes it over for each kind whose definitions are all alike.
+type KindSummary[T any] struct {
+	compute func([]*Definition) T
+	summaryRule
+}
+
+// summaryRule is the key of a KindSummary's value in a snapshot.
+type summaryRule struct{ areAlike func(a, b *Definition) bool }
 
 // Summarize declares a KindSummary. Keep the result in a package variable.
-func Summarize[T any](compute func([]*Definition) T) *KindSummary[T] { return &KindSummary[T]{compute} }
+// areAlike reports whether one definition can take the place of another without changing the value.
+func Summarize[T any](compute func([]*Definition) T, areAlike func(a, b *Definition) bool) *KindSummary[T] {
+	return &KindSummary[T]{compute, summaryRule{areAlike}}
+}
+
+// takeSummaries takes over the values of an earlier snapshot's summaries that still hold.
+func (s *Snapshot) takeSummaries(previous *Snapshot) {
+	for kind, held := range previous.derivedByKind {
+		for rule, value := range held.Range {
+			if slices.EqualFunc(previous.byKind[kind], s.byKind[kind], rule.(*summaryRule).areAlike) {
+				s.derivedByKind[kind].Store(rule, value)
+			}
+		}
+	}
+}
 
 // Of returns the value for one kind. It is shared.
 func (k *KindSummary[T]) Of(snapshot *Snapshot, kind string) T {
@@ -61,7 +81,7 @@ func (k *KindSummary[T]) Of(snapshot *Snapshot, kind string) T {
 	if held == nil {
 		return k.compute(definitions)
 	}
-	once, _ := held.LoadOrStore(k, sync.OnceValue(func() T { return k.compute(definitions) }))
+	once, _ := held.LoadOrStore(&k.summaryRule, sync.OnceValue(func() T { return k.compute(definitions) }))
 	return once.(func() T)()
 }
 

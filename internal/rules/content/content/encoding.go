@@ -125,7 +125,7 @@ func (x *Index) Decode(builtIn BuiltInKinds, shared *Cache, read func(hash strin
 		if !rest.assign(&artifact, x.header) || !rest.isEmpty() {
 			return nil, errOriginsMismatch
 		}
-		built[i] = buildArtifact(artifact)
+		built[i] = buildArtifact(artifact, false, nil)
 	}
 	return checkRevision(assemble(builtIn, x.Setting, x.Packages, x.Sources, built), x.Revision)
 }

@@ -60,12 +60,12 @@ func (o *origins) isEmpty() bool { return len(o.Values)+len(o.Definitions) == 0 
 // runLengths is a list of numbers, as pairs of a number and how often it repeats.
 type runLengths [][2]int
 
-func (r *runLengths) add(n int) {
+func (r *runLengths) add(n, times int) {
 	if last := len(*r) - 1; last >= 0 && (*r)[last][0] == n {
-		(*r)[last][1]++
+		(*r)[last][1] += times
 		return
 	}
-	*r = append(*r, [2]int{n, 1})
+	*r = append(*r, [2]int{n, times})
 }
 
 // next takes the first number, and reports whether there was one below bound.

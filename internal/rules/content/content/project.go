@@ -20,7 +20,7 @@ func (s *Snapshot) Project(show func(*Definition) *jsondoc.Value) *Snapshot {
 		switch {
 		case len(shown.Map.Members) == 0 && (changed || s.Kind(artifact.Kind).ServerOnly):
 		case changed:
-			built := buildArtifact(shown)
+			built := buildArtifact(shown, false, nil)
 			// Most of its values are still shared.
 			s.CountMemory(built.heapBytes() / 2)
 			artifacts = append(artifacts, built)

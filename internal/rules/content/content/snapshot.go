@@ -33,7 +33,7 @@ type Snapshot struct {
 	builtIn BuiltInKinds
 	byKind  map[string][]*Definition
 	derived sync.Map
-	// derivedByKind holds the values of each KindSummary. Snapshots that share a kind's definitions share its entry.
+	// derivedByKind holds the values of each KindSummary.
 	derivedByKind map[string]*sync.Map
 	memory        memory
 

@@ -35,47 +35,37 @@ func Check(snapshot *content.Snapshot) []content.Finding {
 type Passed struct {
 	// declarations are the artifacts that declare kinds, and so hold all the schemas.
 	declarations []model.Artifact
-	// work holds what each artifact took of the budget.
-	work map[model.Artifact]int
+	// work holds what each definition took of the budget.
+	work map[version]int
 }
 
-// Recheck gives the findings of Check, but skips the artifacts that passed the same schemas before.
+// version identifies the content of a definition.
+type version struct{ kind, hash string }
+
+// Recheck gives the findings of Check, but skips the definitions that passed the same schemas before.
 func Recheck(snapshot *content.Snapshot, before Passed) ([]content.Finding, Passed) {
 	c := &checker{
 		documents: documents{SchemasOf(snapshot), map[*content.Kind]any{}}, budget: newBudget(snapshot.Size()),
-		skipped: map[string]bool{}, work: map[string]int{},
+		work: make(map[version]int, len(before.work)),
 	}
-	now := Passed{work: map[model.Artifact]int{}}
+	now := Passed{work: c.work}
 	for _, artifact := range snapshot.Manifest.Artifacts {
 		if strings.EqualFold(artifact.Kind, content.KindOfKinds) {
 			now.declarations = append(now.declarations, artifact)
 		}
 	}
 	if slices.Equal(now.declarations, before.declarations) {
-		c.skip(snapshot.Manifest.Artifacts, before)
+		c.passed = before.work
 	}
 	c.check(snapshot)
 	switch {
-	case c.budget.left < 0 && len(c.skipped) > 0:
+	case c.budget.left < 0 && len(c.passed) > 0:
 		// What is found before the budget runs out depends on the order of the work.
 		return Recheck(snapshot, Passed{})
 	case len(c.findings) > 0:
 		return c.findings, Passed{}
 	}
-	for _, artifact := range snapshot.Manifest.Artifacts {
-		now.work[artifact] = c.work[artifact.Path]
-	}
 	return nil, now
-}
-
-// skip charges the budget for the artifacts that passed before, as if they had been checked again.
-func (c *checker) skip(artifacts []model.Artifact, before Passed) {
-	for _, artifact := range artifacts {
-		if work, passed := before.work[artifact]; passed {
-			c.skipped[artifact.Path], c.work[artifact.Path] = true, work
-			c.budget.left -= work
-		}
-	}
 }
 
 func (c *checker) check(snapshot *content.Snapshot) {
@@ -101,9 +91,8 @@ type checker struct {
 	documents documents
 	budget    *budget
 	findings  []content.Finding
-	// skipped and work are by the artifact's path.
-	skipped map[string]bool
-	work    map[string]int
+	// passed is the work of an earlier check, and work is that of this one.
+	passed, work map[version]int
 }
 
 func (c *checker) fail(definition *content.Definition, code, pointer, message string) {
@@ -148,7 +137,10 @@ func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definiti
 		return
 	}
 	for _, definition := range definitions {
-		if c.skipped[definition.Artifact] {
+		checked := version{definition.Kind, definition.Hash}
+		if work, passed := c.passed[checked]; passed {
+			// The budget is charged as if the definition had been checked again.
+			c.work[checked], c.budget.left = work, c.budget.left-work
 			continue
 		}
 		left := c.budget.left
@@ -157,7 +149,7 @@ func (c *checker) apply(compiler *jsonschema.Compiler, k *content.Kind, definiti
 				c.explain(definition, codeViolation, "", cause)
 			}
 		}
-		c.work[definition.Artifact] += left - c.budget.left
+		c.work[checked] = left - c.budget.left
 	}
 }
 

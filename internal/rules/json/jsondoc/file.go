@@ -45,6 +45,9 @@ type File struct {
 
 	text       string
 	lineStarts func() []int
+	// base and entries are set by Reread. The values that it parsed have their position plus base as their Offset.
+	base    int32
+	entries []entry
 }
 
 // NewFile returns a File without a Root, for locating faults in a text of another format.
@@ -56,10 +59,10 @@ func NewFile(path, text string) *File {
 // File is never nil, and its Root is nil exactly when there are diagnostics.
 func Read(path string, data []byte, options Options) (*File, []model.Diagnostic) {
 	decoded, err := text.Decode(data)
-	return read(path, decoded, err, options)
+	return read(path, decoded, err, options, nil)
 }
 
-func read(path string, decoded []byte, encodingErr error, options Options) (*File, []model.Diagnostic) {
+func read(path string, decoded []byte, encodingErr error, options Options, r *rereader) (*File, []model.Diagnostic) {
 	file := NewFile(path, string(decoded))
 	var faults []fault
 	switch {
@@ -71,7 +74,7 @@ func read(path string, decoded []byte, encodingErr error, options Options) (*Fil
 			faults[0].offset = int32(invalid.Offset)
 		}
 	default:
-		file.Root, faults = parse(file.text, options)
+		file.Root, faults = parse(file.text, options, r)
 	}
 	var diagnostics []model.Diagnostic
 	for _, f := range faults {
@@ -85,7 +88,7 @@ func read(path string, decoded []byte, encodingErr error, options Options) (*Fil
 // Parse reads strict JSON in UTF-8 without a byte order mark, such as a stored
 // document or an argument. A maxDepth of 0 means DefaultMaxDepth.
 func Parse(data []byte, maxDepth int) (*Value, error) {
-	return rootOrError(read("", data, text.CheckUTF8(data), Options{MaxDepth: maxDepth}))
+	return rootOrError(read("", data, text.CheckUTF8(data), Options{MaxDepth: maxDepth}, nil))
 }
 
 // ParseFile reads strict JSON that a person or another program wrote. It is
@@ -106,7 +109,7 @@ const excerptReach = 80
 // Locate fills in the file, line, column and excerpt of a diagnostic, given the
 // Offset of the value at fault.
 func (f *File) Locate(offset int32, d model.Diagnostic) model.Diagnostic {
-	at := min(int(offset), len(f.text))
+	at := min(f.positionOf(offset), len(f.text))
 	starts := f.lineStarts()
 	line, exact := slices.BinarySearch(starts, at)
 	if !exact {

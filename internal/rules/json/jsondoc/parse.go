@@ -26,6 +26,9 @@ type parser struct {
 	trail   Trail
 	faults  []fault
 	stopped bool
+	// rereader is nil, and base is 0, unless Reread is reading.
+	rereader *rereader
+	base     int32
 
 	// Children collect here until their container closes, so that each
 	// container gets one allocation of the exact size.
@@ -33,8 +36,11 @@ type parser struct {
 	members []Member
 }
 
-func parse(text string, options Options) (*Value, []fault) {
-	p := &parser{text: text, options: options}
+func parse(text string, options Options, r *rereader) (*Value, []fault) {
+	p := &parser{text: text, options: options, rereader: r}
+	if r != nil {
+		p.base = r.base
+	}
 	root := p.value()
 	p.skipSpace()
 	if p.at < len(text) {
@@ -136,7 +142,7 @@ func (p *parser) skipComment() bool {
 
 func (p *parser) value() *Value {
 	p.skipSpace()
-	v := &Value{Source: p.options.Source, Offset: int32(p.at)}
+	v := &Value{Source: p.options.Source, Offset: p.base + int32(p.at)}
 	switch b := p.peek(); {
 	case b == '{':
 		v.Kind, v.Members = Object, p.object()
@@ -185,7 +191,7 @@ func (p *parser) array() []*Value {
 	first := len(p.items)
 	p.sequence(']', func() {
 		p.trail.Push(ItemStep(len(p.items) - first))
-		item := p.value()
+		_, item := p.child("")
 		p.trail.Pop()
 		p.items = append(p.items, item)
 	})
@@ -212,7 +218,7 @@ func (p *parser) object() []Member {
 		if !p.accept(':') {
 			p.unexpected("a colon")
 		}
-		value := p.value()
+		key, value := p.child(key)
 		p.trail.Pop()
 		p.members = append(p.members, Member{key, value})
 	})

@@ -38,7 +38,7 @@ type Value struct {
 	Members []Member
 	// Source is the number that the reader gave to the file; see Options.
 	Source int32
-	// Offset is the byte at which the value starts in that file.
+	// Offset is the byte at which the value starts in that file, unless Reread was given an earlier version.
 	Offset int32
 	Kind   Kind
 }

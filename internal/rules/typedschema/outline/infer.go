@@ -32,7 +32,7 @@ var kindSample = content.Summarize(func(definitions []*content.Definition) *samp
 		root.add(definition.Body, 0)
 	}
 	return root
-})
+}, HaveSameTypes)
 
 func infer(root *sample) *Record {
 	fieldsLeft := maxFieldsPerKind

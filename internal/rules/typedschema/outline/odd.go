@@ -34,6 +34,26 @@ func OddValues(snapshot *content.Snapshot, kind *content.Kind) []content.Finding
 	return finder.findings
 }
 
+// HaveSameTypes reports whether one definition can take the place of another without changing
+// the types that are inferred, or whether OddValues finds anything.
+func HaveSameTypes(a, b *content.Definition) bool {
+	return a.Hash == b.Hash || isSampledAlike(a.Body, b.Body)
+}
+
+// isSampledAlike compares all that sample.add reads of a value.
+func isSampledAlike(a, b *jsondoc.Value) bool {
+	switch {
+	case a.Kind != b.Kind:
+		return false
+	case a.Text == b.Text:
+		sameMember := func(a, b jsondoc.Member) bool { return a.Key == b.Key && isSampledAlike(a.Value, b.Value) }
+		return slices.EqualFunc(a.Items, b.Items, isSampledAlike) && slices.EqualFunc(a.Members, b.Members, sameMember)
+	case a.Kind == jsondoc.String:
+		return standInPattern.MatchString(a.Text) == standInPattern.MatchString(b.Text)
+	}
+	return classOf(a) == classOf(b) && (classOf(a) != BigInt || fitsFloat(a) == fitsFloat(b))
+}
+
 type oddFinder struct {
 	definition *content.Definition
 	trail      jsondoc.Trail
