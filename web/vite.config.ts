@@ -18,5 +18,9 @@ export default defineConfig({
       },
     },
   },
-  server: { proxy: { '/graphql': server, '/blobs/': server, '/content/': server, '/files/': server, '/sources/': server, '/api/': server } },
+  server: {
+    proxy: Object.fromEntries(
+      ['/graphql', '/blobs/', '/content/', '/files/', '/sources/', '/schemas/', '/api/'].map((path) => [path, server]),
+    ),
+  },
 })

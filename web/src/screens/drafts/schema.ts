@@ -37,6 +37,11 @@ export class Kind {
     this.schema = asSchema(rules.schema)
   }
 
+  /** The same kind with another schema, and with more references. */
+  describedBy(schema: Json, references: Reference[]): Kind {
+    return new Kind({ ...this.rules, schema, references: [...this.rules.references, ...references] })
+  }
+
   /** Follows a schema's `$ref`, and merges the branches that apply to the value. */
   resolve(schema: Schema, value: Json | undefined): Schema {
     try {

@@ -30,6 +30,27 @@ export function Form({ definition, pointer = '' }: { definition: EditedDefinitio
   )
 }
 
+/** Chosen fields of the object at `pointer`, whether it has them or not. `labels` is keyed by each one's path from there, such as `a/b`. */
+export function FieldsAt({
+  definition,
+  pointer,
+  labels,
+}: {
+  definition: EditedDefinition
+  pointer: string
+  labels: Record<string, string>
+}) {
+  const { kind, body } = definition
+  const outer: Place = { definition, pointer, value: valueAt(body, pointer), schema: kind.schemaAt(body, pointer), depth: 0 }
+  return (
+    <div className="form-fields">
+      {Object.entries(labels).map(([path, label]) => (
+        <Field key={path} {...path.split('/').reduce(childPlace, outer)} label={label} />
+      ))}
+    </div>
+  )
+}
+
 interface Place<Value = Json | undefined> {
   definition: EditedDefinition
   pointer: string
@@ -139,7 +160,7 @@ function Input({ shape, ...props }: FieldProps & { shape: Shape }) {
             <select {...common} disabled={locked} onChange={(event) => save(event.target.value)}>
               {[...new Set(['', text, ...shape.options.map((option) => textOf(option, shape))])].sort(inOrderOf(shape)).map((option) => (
                 <option key={option} value={option}>
-                  {option}
+                  {option || (typed.placeholder && `${typed.placeholder} (default)`)}
                 </option>
               ))}
             </select>
