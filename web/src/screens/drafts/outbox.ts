@@ -4,7 +4,7 @@ import { parseExactly } from '@/api/json'
 import { Store } from '@/api/store'
 import { toast } from '@/ui'
 import { EditDraftDocument, UndoDraftEditDocument, type EditDraftMutation } from './drafts.generated'
-import type { Change } from './values'
+import { changeOf, type Change } from './values'
 
 type UserError = EditDraftMutation['draftEdit']['userErrors'][number]
 
@@ -19,7 +19,7 @@ export interface Refusal {
 interface Saved {
   changes: Change[]
   editVersion: number
-  /** False if the draft had these values already. */
+  /** False for an undo, and if the draft had these values already. */
   undoable: boolean
 }
 
@@ -49,7 +49,8 @@ export class Outbox {
   readonly state: Store<OutboxState>
   private readonly storageName: string
   private readonly key = credential.get()
-  private sending?: Promise<void>
+  private sending = false
+  private readonly toUndo: Change[][] = []
 
   constructor(private readonly draft: string) {
     this.storageName = `lorekeep.unsaved.${draft}`
@@ -78,19 +79,14 @@ export class Outbox {
     this.setWaiting(changes.length > 0 ? [changes, ...later] : later)
   }
 
-  /** Takes back this tab's latest request. */
-  undo = async () => {
-    // A request that is on its way can only be undone once it has arrived.
-    while (this.sending) await this.sending
-    const { waiting, saved, undone } = this.state.get()
-    const unsent = waiting.at(-1)
-    if (unsent) {
-      this.update({ undone: [...undone, unsent], ...(waiting.length === 1 && { refusals: [] }) })
-      return this.setWaiting(waiting.slice(0, -1))
-    }
-    const last = saved.findLast(({ undoable }) => undoable)
+  /** Takes back this tab's latest request. If one is on its way, that happens as soon as it has arrived. */
+  undo = () => {
+    const { saved, waiting } = this.state.get()
+    const steps = [...saved.filter(({ undoable }) => undoable).map(({ changes }) => changes), ...waiting]
+    const last = steps.findLast((changes) => !this.toUndo.includes(changes))
     if (!last) return toast('There is nothing to undo')
-    this.waitFor(this.undoSaved(last))
+    this.toUndo.push(last)
+    this.flush()
   }
 
   redo = () => {
@@ -112,21 +108,33 @@ export class Outbox {
     this.noteVersion(editVersion)
   }
 
-  /** Sends the first waiting request, unless one is on its way or is refused. */
+  /** Starts the next undo, or else sends the first waiting request, unless one is on its way or is refused. */
   flush = () => {
+    if (this.sending || this.key !== credential.get()) return
     const { waiting, refusals } = this.state.get()
-    const [changes] = waiting
-    if (this.sending || !changes || refusals.length > 0 || this.key !== credential.get()) return
-    this.waitFor(this.send(changes))
+    const [undone] = this.toUndo
+    const [next] = waiting
+    if (undone) void this.exclusively(() => this.takeBack(undone))
+    else if (next && refusals.length === 0) void this.exclusively(() => this.send(next))
   }
 
-  /** Holds back other requests until this one is answered. */
-  private waitFor(answered: Promise<void>) {
-    this.sending = answered.then(() => {
-      this.sending = undefined
-      if (this.state.get().retrying) setTimeout(this.flush, retryDelay)
-      else this.flush()
-    })
+  private async exclusively(work: () => Promise<void>) {
+    this.sending = true
+    await work()
+    this.sending = false
+    if (this.state.get().retrying) setTimeout(this.flush, retryDelay)
+    else this.flush()
+  }
+
+  private async takeBack(changes: Change[]) {
+    const { waiting, saved, undone } = this.state.get()
+    const step = saved.find((one) => one.changes === changes && one.undoable)
+    if (step) await this.undoSaved(step)
+    else if (waiting.includes(changes)) {
+      this.update({ undone: [...undone, changes], ...(waiting[0] === changes && { refusals: [] }) })
+      this.setWaiting(waiting.filter((other) => other !== changes))
+    }
+    this.toUndo.shift()
   }
 
   private async send(changes: Change[]) {
@@ -151,9 +159,12 @@ export class Outbox {
       const input = { draft: this.draft, editVersion: last.editVersion }
       const { draft, userErrors } = (await request(UndoDraftEditDocument, { input })).draftUndo
       const { saved, undone } = this.state.get()
-      this.update({ saved: saved.filter((step) => step !== last) })
+      const others = saved.filter((step) => step !== last)
+      this.update({ saved: others })
       if (!draft) return toast(`Not undone: ${userErrors[0]?.message}`)
-      if (last.changes.length > 0) this.update({ undone: [...undone, last.changes] })
+      // The screens show the old values at once, before they have read the draft again.
+      const shown = { changes: oppositeOf(last.changes), editVersion: draft.editVersion, undoable: false }
+      this.update({ saved: [...others, shown], undone: last.changes.length > 0 ? [...undone, last.changes] : undone })
       this.noteVersion(draft.editVersion)
     } catch (thrown) {
       toast(`Not undone: ${asApiError(thrown).message}`)
@@ -176,6 +187,13 @@ export class Outbox {
   private update(changed: Partial<OutboxState>) {
     this.state.set({ ...this.state.get(), ...changed })
   }
+}
+
+function oppositeOf(changes: Change[]): Change[] {
+  return changes
+    .filter(({ locale, expected }) => !locale && expected !== undefined)
+    .map(({ kind, key, pointer, value, expected }) => changeOf({ kind, key, pointer }, value, expected ?? undefined))
+    .reverse()
 }
 
 /** Pairs each error with its change. If any error names none, the request is refused as a whole. */

@@ -9,6 +9,9 @@ import { childOf, segmentsOf } from './values'
 export type Schema = StrictRJSFSchema
 export type Reference = KindRulesFragment['references'][number]
 
+/** Its definitions are made from files, so they change only with their files. */
+export const kindOfAssets = 'package-assets'
+
 // Only chooses among a schema's branches: the server reports what is wrong. The usual validator, Ajv, compiles code at run time,
 // which the security policy refuses.
 const validator: ValidatorType = {
@@ -114,6 +117,12 @@ export class Kind {
   referenceOfFields(pointer: string): Reference | undefined {
     return this.rules.references.find(({ path }) => path.endsWith('{}') && matches(path, `${pointer}/name`))
   }
+}
+
+/** Orders fields for people: the name, then the required ones as the schema lists them, then the rest. The server keeps no order. */
+export function inOrder(names: string[], { required = [] }: Schema): string[] {
+  const all = new Set(names)
+  return [...new Set([...['name', 'title', ...required].filter((name) => all.has(name)), ...[...all].sort()])]
 }
 
 function typesOf({ type }: Schema) {

@@ -74,7 +74,7 @@ function Definition({ definition, table }: { definition: EditedDefinition; table
         <Card title="Referred to by">
           <Referrers definition={definition} />
         </Card>
-        <p className="muted small breakable">{file ? `Defined in ${file}` : 'Added in this draft'}</p>
+        <p className="muted small breakable">{file ? `Written in ${file}` : 'Added in this draft'}</p>
         <CarryTranslations kind={kind} />
       </div>
       {dialog === 'duplicate' && <AddDialog kind={kind} original={definition} onClose={close} />}

@@ -2,7 +2,7 @@ import { useId, useState, type KeyboardEvent } from 'react'
 import { isObject, type Json, type JsonObject } from '@/api/json'
 import { Button, Empty, formatCount, Icon, Loaded } from '@/ui'
 import { useTyping } from '../draft'
-import type { Schema } from '../schema'
+import { inOrder, type Schema } from '../schema'
 import { Suggestions } from '../Suggestions'
 import { textOf, valueOf, type Shape } from '../text'
 import { childOf, childPointer, isWithin, showValue, valueAt } from '../values'
@@ -158,7 +158,7 @@ function Input({ shape, ...props }: FieldProps & { shape: Shape }) {
         <div className="form-input">
           {shape.options ? (
             <select {...common} disabled={locked} onChange={(event) => save(event.target.value)}>
-              {[...new Set(['', text, ...shape.options.map((option) => textOf(option, shape))])].sort(inOrderOf(shape)).map((option) => (
+              {[...new Set(['', ...shape.options.map((option) => textOf(option, shape)), text])].map((option) => (
                 <option key={option} value={option}>
                   {option || (typed.placeholder && `${typed.placeholder} (default)`)}
                 </option>
@@ -181,12 +181,6 @@ function Input({ shape, ...props }: FieldProps & { shape: Shape }) {
       </div>
     </div>
   )
-}
-
-/** Sorts the options of a list as the schema has them, after the empty one and a wrong one. */
-function inOrderOf(shape: Shape) {
-  const texts = shape.options?.map((option) => textOf(option, shape)) ?? []
-  return (a: string, b: string) => texts.indexOf(a) - texts.indexOf(b)
 }
 
 function Group(props: FieldProps & { value: Json[] | JsonObject }) {
@@ -278,7 +272,7 @@ function Fields(props: Place<JsonObject>) {
   const required = schema.required ?? []
   const wanted = [...Object.keys(value), ...required, ...(declared.length <= mostEmptyFields ? declared : [])]
   // A field keeps its place when its value comes or goes, so that nothing moves under the pointer.
-  const [kept, setKept] = useState(() => [...new Set(wanted)])
+  const [kept, setKept] = useState(() => inOrder(wanted, schema))
   const names = [...new Set([...kept, ...wanted])]
   const [shown, more] = useShown(names.length)
   const others = declared.filter((name) => !names.includes(name))

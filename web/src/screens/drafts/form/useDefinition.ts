@@ -3,7 +3,7 @@ import { useQuery, type Query } from '@/api/hooks'
 import type { Json } from '@/api/json'
 import { withCarry } from '../carry'
 import { useChangesSince, useDraft, useDraftQuery } from '../draft'
-import { Kind } from '../schema'
+import { Kind, kindOfAssets } from '../schema'
 import { applyChanges, changesBetween } from '../values'
 import { DraftDefinitionDocument, DraftKindRulesDocument, type DraftDefinitionQuery } from './form.generated'
 
@@ -39,7 +39,7 @@ export function useDefinition(kindKey: string, key: string): Query<EditedDefinit
     if (body === undefined) return null
     return {
       ...(stored ?? { changedCells: [], problems: [], readOnly: [] }),
-      ...{ kind, key, body, canEdit, file: stored?.origin?.file },
+      ...{ kind, key, body, canEdit: canEdit && kind.key !== kindOfAssets, file: stored?.origin?.file },
       set: (pointer, seen, value) => outbox.edit(withCarry(kind, changesBetween({ kind: kind.key, key, pointer }, seen, value))),
     }
   }, [kind, key, loaded, pending, outbox, canEdit])

@@ -6,7 +6,7 @@ import { Button, Empty, formatCount, FormDialog, plural, TextField } from '@/ui'
 import { useDefinitionsHref } from '../AddDialog'
 import { withCarry } from '../carry'
 import { useDraft } from '../draft'
-import type { Kind } from '../schema'
+import { kindOfAssets, type Kind } from '../schema'
 import { isWithin, showValue, type Change } from '../values'
 import { CellEditor } from './CellEditor'
 import { cellText, type Column } from './columns'
@@ -63,7 +63,8 @@ interface Props {
 }
 
 export function Grid({ kind, cells, sort, onSort }: Props) {
-  const { outbox, canEdit } = useDraft()
+  const { outbox, canEdit: canEditDraft } = useDraft()
+  const canEdit = canEditDraft && kind.key !== kindOfAssets
   const navigate = useNavigate()
   const href = useDefinitionsHref()
   const grid = useRef<rdg.DataGridHandle>(null)

@@ -6,7 +6,8 @@ import { Button, Checkbox, Dialog, formatCount, Loaded, SearchField, Select } fr
 import { AddDialog, useDefinitionsHref } from '../AddDialog'
 import { CarryTranslations } from '../carry'
 import { useDraft } from '../draft'
-import { Kind } from '../schema'
+import { Kind, kindOfAssets } from '../schema'
+import { AssetDialog } from './AssetDialog'
 import { columnsOf, filterOf, sorted, type Column } from './columns'
 import { Grid } from './Grid'
 import { Cells } from './range'
@@ -46,8 +47,10 @@ function Table({ loaded }: { loaded: LoadedTable }) {
 
   const rows = useRows(loaded)
   const kind = useKeptUntil([table.schema], () => new Kind(table))
-  const fieldsChanged = [...new Set(table.changedCells.map(({ pointer }) => pointer))].sort().join()
-  const allColumns = useKeptUntil([kind, fieldsChanged], () => columnsOf(kind, [...rows.values()]))
+  const fieldsAdded = [...new Set(table.changedCells.filter(({ change }) => change === 'ADDED').map(({ pointer }) => pointer))]
+    .sort()
+    .join()
+  const allColumns = useKeptUntil([kind, fieldsAdded], () => columnsOf(kind, [...rows.values()]))
   const [hidden, setHidden] = useHiddenColumns(`${settingKey}.${kind.key}`)
   const columns = useMemo(() => allColumns.filter(({ pointer }) => !hidden.includes(pointer)), [allColumns, hidden])
 
@@ -98,7 +101,7 @@ function Table({ loaded }: { loaded: LoadedTable }) {
         <div className="row">
           <Button onClick={() => setDialog('columns')}>Columns{hidden.length > 0 && ` (${columns.length} of ${allColumns.length})`}</Button>
           <Button onClick={() => setDialog('spreadsheet')}>Spreadsheet</Button>
-          {canEdit && <Button onClick={() => setDialog('add')}>Add</Button>}
+          {canEdit && <Button onClick={() => setDialog('add')}>{kind.key === kindOfAssets ? 'Upload' : 'Add'}</Button>}
         </div>
       </div>
       <Grid
@@ -110,7 +113,7 @@ function Table({ loaded }: { loaded: LoadedTable }) {
       {dialog === 'spreadsheet' && (
         <SpreadsheetDialog kind={kind.key} workbooks={table.workbooks.map(({ file }) => file)} onClose={close} />
       )}
-      {dialog === 'add' && <AddDialog kind={kind} onClose={close} />}
+      {dialog === 'add' && (kind.key === kindOfAssets ? <AssetDialog onClose={close} /> : <AddDialog kind={kind} onClose={close} />)}
     </>
   )
 }

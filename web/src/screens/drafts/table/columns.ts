@@ -1,6 +1,6 @@
 import { isObject, type Json } from '@/api/json'
 import { hasWords } from '@/ui/search'
-import type { Kind, Schema } from '../schema'
+import { inOrder, type Kind, type Schema } from '../schema'
 import { textOf, type Shape } from '../text'
 import { childOf, childPointer, segmentsOf } from '../values'
 import type { Row } from './useTable'
@@ -29,7 +29,7 @@ export function columnsOf(kind: Kind, rows: Row[]): Column[] {
   function fieldsOf(schema: Schema, values: Json[]): string[] {
     const names = new Set<string>()
     for (const value of values) if (isObject(value)) for (const name of Object.keys(value)) names.add(name)
-    return [...new Set([...names, ...Object.keys(schema.properties ?? {})])]
+    return inOrder([...names, ...Object.keys(schema.properties ?? {})], schema)
   }
   function columnsIn(pointer: string, schema: Schema, values: Json[]): Column[] {
     const segments = segmentsOf(pointer)

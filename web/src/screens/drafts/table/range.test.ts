@@ -13,7 +13,7 @@ function cellsOf(bodies: Record<string, JsonObject>, schema: JsonObject = {}) {
 
 const range = (top: number, left: number, bottom = top, right = left) => ({ top, left, bottom, right })
 const listed = (changes: Change[]) => changes.map(({ key, pointer, value }) => `${key}${pointer}=${JSON.stringify(value)}`)
-const cards = cellsOf({ axe: { cost: 5, stats: { speed: 0.1 } }, bow: { cost: -15, stats: { speed: 2 } }, cap: { name: 'Cap' } })
+const cards = cellsOf({ axe: { cost: 5, stats: { speed: 0.1 } }, bow: { cost: -15, stats: { speed: 2 } }, cap: { text: 'Cap' } })
 
 test('the columns are the fields that exist or are declared', () => {
   const schema = { $ref: '#/$defs/card', $defs: { card: { properties: { cost: { type: 'number' }, rare: { type: 'boolean' } } } } }
@@ -21,8 +21,8 @@ test('the columns are the fields that exist or are declared', () => {
   expect(columns.map(({ name, shape }) => `${name} ${shape.type}`)).toEqual([
     'Key string',
     'cost number',
-    'stats.speed integer',
     'rare boolean',
+    'stats.speed integer',
   ])
 })
 
@@ -58,7 +58,7 @@ test('copied text is never a formula, and is pasted back as it was', () => {
 test('rows are filtered by words and comparisons, and empty cells sort last', () => {
   const { rows, columns } = cards
   const found = (filter: string) => rows.filter(filterOf(filter, columns)).map(({ key }) => key)
-  expect([found('cost >= 5'), found('stats.speed<2 AXE'), found('name='), found('cost!=5')]).toEqual([
+  expect([found('cost >= 5'), found('stats.speed<2 AXE'), found('text='), found('cost!=5')]).toEqual([
     ['axe'],
     ['axe'],
     ['axe', 'bow'],
