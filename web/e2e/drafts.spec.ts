@@ -58,7 +58,8 @@ test('by keyboard alone, a draft is started, edited like a spreadsheet, and publ
 
   await tabTo('Add')
   await press(page, 'Tab', 'ArrowDown', 'ArrowRight')
-  await page.keyboard.type('=<b>Hot</b>\t4\n')
+  await page.keyboard.type('=<b>Hot</b>')
+  await press(page, 'Tab', '4', 'Enter')
   await expect(cell(page, 'frost', costColumn)).toBeFocused()
   await press(page, 'ArrowUp', 'Control+Shift+ArrowDown', 'Control+d')
   await expect(cell(page, 'gale', costColumn)).toHaveText('4')

@@ -2,15 +2,17 @@ import 'react-data-grid/lib/styles.css'
 import { createContext, useContext, useEffect, useMemo, useRef, useState, type Key } from 'react'
 import * as rdg from 'react-data-grid'
 import { Link, useNavigate } from '@/shell/navigation'
-import { Button, Empty, formatCount, FormDialog, plural, TextField } from '@/ui'
+import { Button, Empty, plural } from '@/ui'
 import { useDefinitionsHref } from '../AddDialog'
 import { withCarry } from '../carry'
 import { useDraft } from '../draft'
 import { kindOfAssets, type Kind } from '../schema'
-import { isWithin, showValue, type Change } from '../values'
+import type { Change } from '../values'
 import { CellEditor } from './CellEditor'
-import { cellText, type Column } from './columns'
+import { cellText } from './columns'
+import { CellSummary, classOf, RangeSummary } from './marks'
 import { rangeBetween, RangeRefused, type Cells, type Position, type Range } from './range'
+import { ScaleDialog } from './ScaleDialog'
 import type { Row } from './useTable'
 
 /** The grid has one active cell. A range reaches from there to a second corner. */
@@ -33,18 +35,6 @@ const arrows: Record<string, Position> = {
   ArrowDown: { row: 1, column: 0 },
   ArrowLeft: { row: 0, column: -1 },
   ArrowRight: { row: 0, column: 1 },
-}
-
-// The column of keys has the empty pointer, so it is marked for whatever concerns its row.
-const problemsOf = (row: Row, column: Column) => row.problems.filter(({ pointer }) => isWithin(pointer, column.pointer))
-const changeIn = (row: Row, column: Column) =>
-  row.changed.find(({ pointer }) => isWithin(pointer, column.pointer) || isWithin(column.pointer, pointer))
-
-function classOf(row: Row, column: Column): string {
-  const severities = problemsOf(row, column).map(({ diagnostic }) => diagnostic.severity)
-  const mark = severities.includes('ERROR') ? 'cell-invalid' : severities.length > 0 && 'cell-warned'
-  const numeric = column.shape.type === 'integer' || column.shape.type === 'number'
-  return [mark, changeIn(row, column) && 'cell-changed', numeric && 'cell-number', row.workbook && 'muted'].filter(Boolean).join(' ')
 }
 
 function KeyLink({ kind, row }: { kind: string; row: Row }) {
@@ -151,6 +141,8 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
   function onCellKeyDown(cell: rdg.CellKeyDownArgs<Row>, event: rdg.CellKeyboardEvent) {
     if (!cell.column || cell.rowIdx < 0) return
     if (cell.mode === 'EDIT') {
+      // Tab in the last cell leaves the grid, which would keep the editor open.
+      if (event.key === 'Tab' && !event.shiftKey && cell.rowIdx === last.row && cell.column.idx === last.column) cell.onClose(true)
       if (event.key !== 'Enter') return
       event.preventDefault()
       if (cell.rowIdx === last.row) return
@@ -244,56 +236,5 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
         />
       )}
     </div>
-  )
-}
-
-function RangeSummary({ range: { top, bottom, left, right }, numbers }: { range: Range; numbers: number[] }) {
-  const sum = numbers.reduce((total, number) => total + number, 0)
-  return (
-    <span className="muted">
-      {plural((bottom - top + 1) * (right - left + 1), 'cell')}
-      {numbers.length > 0 && ` · sum ${formatCount(sum)} · average ${formatCount(sum / numbers.length)}`}
-    </span>
-  )
-}
-
-function CellSummary({ row, column }: { row: Row; column: Column }) {
-  const changed = changeIn(row, column)
-  return (
-    <>
-      <span className="muted">
-        <bdi>{row.key}</bdi> {column.pointer && `/ ${column.name}`}
-        {changed && (column.pointer && changed.pointer === column.pointer ? ` · was ${showValue(changed.before)}` : ' · changed')}
-        {row.workbook && ` · read-only, from the workbook ${row.workbook}`}
-      </span>
-      {problemsOf(row, column).map(({ diagnostic: { severity, message } }, index) => (
-        <div key={index} className="draft-problem" data-severity={severity}>
-          {message}
-        </div>
-      ))}
-    </>
-  )
-}
-
-function ScaleDialog({ count, onScale, onClose }: { count: number; onScale: (percent: number) => void; onClose: () => void }) {
-  const [percent, setPercent] = useState('')
-  function submit() {
-    onScale(Number(percent))
-    onClose()
-  }
-  return (
-    <FormDialog title={`Change ${plural(count, 'number')}`} submitLabel="Change" onSubmit={submit} onClose={onClose}>
-      <TextField
-        label="By percent"
-        type="number"
-        step="any"
-        min={-100}
-        max={1_000_000}
-        required
-        value={percent}
-        onChange={setPercent}
-        hint="10 adds a tenth, and -25 takes a quarter off. In a column of integers the results are rounded."
-      />
-    </FormDialog>
   )
 }
