@@ -231,7 +231,7 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
       {scaling && (
         <ScaleDialog
           count={numbers.length}
-          onScale={(percent) => change((selected) => cells.scale(selected, percent))}
+          onScale={(percent, rounds) => change((selected) => cells.scale(selected, percent, rounds))}
           onClose={() => setScaling(false)}
         />
       )}

@@ -1,10 +1,17 @@
 import { useState } from 'react'
-import { FormDialog, plural, TextField } from '@/ui'
+import { Checkbox, FormDialog, plural, TextField } from '@/ui'
 
-export function ScaleDialog({ count, onScale, onClose }: { count: number; onScale: (percent: number) => void; onClose: () => void }) {
+interface Props {
+  count: number
+  onScale: (percent: number, rounds: boolean) => void
+  onClose: () => void
+}
+
+export function ScaleDialog({ count, onScale, onClose }: Props) {
   const [percent, setPercent] = useState('')
+  const [rounds, setRounds] = useState(true)
   function submit() {
-    onScale(Number(percent))
+    onScale(Number(percent), rounds)
     onClose()
   }
   return (
@@ -18,8 +25,9 @@ export function ScaleDialog({ count, onScale, onClose }: { count: number; onScal
         required
         value={percent}
         onChange={setPercent}
-        hint="10 adds a tenth, and -25 takes a quarter off. In a column of integers the results are rounded."
+        hint="10 adds a tenth, and -25 takes a quarter off."
       />
+      <Checkbox label="Round in columns of integers" checked={rounds} onChange={setRounds} />
     </FormDialog>
   )
 }

@@ -11,6 +11,8 @@ export interface Column {
   /** Such as `stats.speed`. */
   name: string
   shape: Shape
+  /** Whether it holds only integers. An inferred schema does not tell, since it allows any number. */
+  integers?: boolean
   width: number
   valueIn: (row: Row) => Json | undefined
 }
@@ -44,7 +46,8 @@ export function columnsOf(kind: Kind, rows: Row[]): Column[] {
     const name = segments.join('.')
     const shape = kind.shape(schema, values)
     const width = widthFor([name, ...values.slice(0, 50).map((value) => textOf(value, shape))])
-    return [{ pointer, name, shape, width, valueIn: ({ body }) => segments.reduce<Json | undefined>(childOf, body) }]
+    const integers = shape.type === 'integer' || values.every((value) => typeof value !== 'number' || Number.isInteger(value))
+    return [{ pointer, name, shape, integers, width, valueIn: ({ body }) => segments.reduce<Json | undefined>(childOf, body) }]
   }
   const width = widthFor(rows.slice(-50).map(({ key }) => key))
   const bodies = rows.map(({ body }) => body)

@@ -27,7 +27,9 @@ test('the columns are the fields that exist or are declared', () => {
 })
 
 test('a percentage is rounded only in a column of integers', () => {
-  const changes = cards.scale(range(0, 0, 2, 3), 10)
+  const inferred = cellsOf({ axe: { cost: 5 } }, { properties: { cost: { type: 'number' } } })
+  expect([true, false].flatMap((rounds) => listed(inferred.scale(range(0, 1), 10, rounds)))).toEqual(['axe/cost=6', 'axe/cost=5.5'])
+  const changes = cards.scale(range(0, 0, 2, 3), 10, true)
   expect(listed(changes)).toEqual(['axe/cost=6', 'axe/stats/speed=0.11', 'bow/cost=-17', 'bow/stats/speed=2.2'])
 })
 

@@ -87,14 +87,14 @@ export class Cells {
     return source ? this.set(withoutKeys(range), (_, column) => column.valueIn(source)) : []
   }
 
-  /** Changes each number by a percentage. In a column of integers the result is rounded, with halves away from zero. */
-  scale(range: Range, percent: number): Change[] {
+  /** Changes each number by a percentage. `rounds` rounds in columns of integers, with halves away from zero. */
+  scale(range: Range, percent: number, rounds: boolean): Change[] {
     return this.set(range, (row, column) => {
       const value = column.valueIn(row)
       if (typeof value !== 'number') return value
       // Fifteen digits leave out the error of binary fractions, so that 0.1 and a tenth more is 0.11.
       const scaled = Number(((value * (100 + percent)) / 100).toPrecision(15))
-      return column.shape.type === 'integer' ? Math.sign(scaled) * Math.round(Math.abs(scaled)) : scaled
+      return rounds && column.integers ? Math.sign(scaled) * Math.round(Math.abs(scaled)) : scaled
     })
   }
 
