@@ -23,6 +23,38 @@ async function choosePo(page: Page, text: string) {
   await page.getByRole('dialog').getByLabel('PO file').setInputFiles(file('work.po', text))
 }
 
+test('one place gets its own translation, in a language that inherits the others', async ({ page, server }) => {
+  await server.open(page, '/settings/tidewrack/translations', await server.createKey('TRANSLATOR'))
+  await button(page, 'Edit').click()
+  await page.getByLabel('Name').fill('Angolan')
+  await submit(page, 'Start')
+  await button(page, 'Start a language').click()
+  await page.getByLabel('Language tag').fill('pt_ao')
+  await submit(page, 'Show its texts')
+  await page.getByLabel('Show', { exact: true }).selectOption('all')
+
+  const row = page
+    .getByRole('table', { name: 'Texts' })
+    .getByRole('row')
+    .filter({ has: page.locator('details') })
+    .first()
+  const [shared, own] = [row.getByRole('textbox').first(), row.getByRole('textbox').nth(1)]
+  await expect(shared).toHaveAccessibleDescription(/Taken from Portuguese/)
+  await row.locator('summary').click()
+  await row
+    .getByRole('button', { name: /Translate only here/ })
+    .first()
+    .click()
+  await expect(own).toBeFocused()
+  await own.fill('Só aqui')
+  await shared.fill('Em todo o lado')
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('2 changes on live')).toBeVisible()
+  await page.reload()
+  await expect(shared).toHaveValue('Em todo o lado')
+  await expect(own).toHaveValue('Só aqui')
+})
+
 test('two translators work on one draft', async ({ page, context, server, expectedErrors }) => {
   const { draftCreate } = await server.call<{ draftCreate: { draft: { id: string } } }>(
     'mutation { draftCreate(input: {setting: "tidewrack", key: "Finnish"}) { draft { id } } }',

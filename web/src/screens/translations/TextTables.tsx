@@ -96,20 +96,20 @@ function Translations({ text, started, ...props }: TranslationsProps) {
     ownText: override.isInherited ? null : override.text,
     onlyHere: true,
   }))
-  if (started && !isOverridden(text, started)) overrides.push({ ...sharedEntry(text), place: started, onlyHere: true })
+  const shared = sharedEntry(text)
+  if (started && !isOverridden(text, started)) {
+    overrides.push({ ...shared, place: started, onlyHere: true })
+    // A change at that place would reach its new override, so the shared translation is changed at another.
+    shared.place = text.places.find((place) => describe(place) !== describe(started) && !isOverridden(text, place)) ?? null
+  }
   const notes = [
     text.sharedPlaceCount > 1 && `Shared by ${plural(text.sharedPlaceCount, 'place')}.`,
     text.locale && text.locale !== props.language.locale && `Taken from ${languageName(text.locale)}.`,
   ]
   return (
     <>
-      {text.sharedPlace && (
-        <TranslationField
-          {...props}
-          entry={sharedEntry(text)}
-          label={`Translation of ${text.source}`}
-          note={notes.filter(Boolean).join(' ')}
-        />
+      {shared.place && (
+        <TranslationField {...props} entry={shared} label={`Translation of ${text.source}`} note={notes.filter(Boolean).join(' ')} />
       )}
       {overrides.map((entry) => {
         const where = entry.place ? describe(entry.place) : ''
