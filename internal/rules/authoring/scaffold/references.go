@@ -125,7 +125,7 @@ func targetsOf(snapshot *content.Snapshot) (targets []*target) {
 				t.keys[name] = setOf(values)
 			}
 		}
-		if kind != content.KindOfKinds && kind != translation.Kind {
+		if kind != content.KindOfKinds && kind != translation.Kind && kind != content.KindOfAssets {
 			targets = append(targets, t)
 		}
 	}
@@ -222,16 +222,21 @@ func (m match) isBetterThan(other match) bool {
 	return cmp.Or(int(m.fit-other.fit), len(other.missing)-len(m.missing), len(m.words)-len(other.words)) > 0
 }
 
-// inferReferences declares the fields whose name fits a kind, and whose values are all keys of it.
+// inferReferences declares the fields whose name fits a kind, and whose values are all keys of it, and those that name assets.
 func (p *planner) inferReferences() {
 	snapshot := p.compiled.Snapshot
 	targets := targetsOf(snapshot)
 	for _, own := range targets {
-		// A declaration would replace the references of a built-in kind.
-		if !p.canDeclare(own.kind) || len(snapshot.Kind(own.kind).References) > 0 {
+		if !p.canDeclare(own.kind) {
 			continue
 		}
-		for _, f := range fieldsOfKind(snapshot, own.kind) {
+		fields := fieldsOfKind(snapshot, own.kind)
+		p.declareAssets(own.kind, fields)
+		// A declaration would replace the references of a built-in kind.
+		if len(snapshot.Kind(own.kind).References) > 0 {
+			continue
+		}
+		for _, f := range fields {
 			m := bestMatch(f, own.kind, targets)
 			isOwnKey := m.target == own && f.outer == "" && f.hasSingle && m.found == len(own.keys[""])
 			if m.target != nil && !isOwnKey {

@@ -137,6 +137,12 @@ func (p *planner) planData() {
 			"none of the data files here holds definitions; mend one, or start in an empty folder")
 		return
 	}
+	if p.Infer {
+		p.addAssets()
+	}
+	if !p.compile() {
+		return
+	}
 	if p.Infer && len(p.sources) > 0 {
 		p.inferReferences()
 		p.importCopies()
