@@ -57,6 +57,22 @@ func TestTheProjectionHasTheHashesOfAGameWithoutTheHiddenParts(t *testing.T) {
 	require.Equal(t, bundle, string(whole.Bundle()))
 }
 
+func TestAValueThatAPathMissesBecauseOfAListDrawsAWarning(t *testing.T) {
+	for bat, isMissed := range map[string]bool{
+		`{"drops": {"weight": 2}}`: true, `{"drops": [[{"weight": 2}]]}`: true, `{"hints": "Look up"}`: true,
+		`{"drops": [{"weight": 2}], "hints": ["Look up"]}`: false, `{"drops": {"item": "wing"}, "hints": null}`: false,
+	} {
+		findings := projection.Check(compile(t, `{"kinds": {"beasts": {"serverOnly": ["drops[].weight", "hints[]"]}},
+			"beasts": {"rat": {"drops": [{"weight": 1}], "hints": ["Run"]}, "bat": `+bat+`}}`))
+		if !isMissed {
+			require.Empty(t, findings, bat)
+			continue
+		}
+		require.Len(t, findings, 1, bat)
+		require.Contains(t, findings[0].Problem.Message, `does not hide the value of "bat"`)
+	}
+}
+
 func TestPlayersMustKeepARulesetThatWorks(t *testing.T) {
 	result := compiler.Compile(contenttest.Package(t, `{"kinds": {"rulesets": {"serverOnly": ["resolution"]}},
 		"rulesets": {"ferry": {"schemaVersion": 1, "id": "ferry", "version": 1, "name": "Last Ferry",
