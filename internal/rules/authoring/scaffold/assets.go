@@ -78,7 +78,8 @@ func (p *planner) declareAssets(kind string, fields []*field) {
 		default:
 			list := listIn(p.declaration(kind), "assets")
 			list.Items = append(list.Items, jsondoc.NewString(f.declaredPath()))
-			p.Guesses = append(p.Guesses, Guess{subject, "names assets", fmt.Sprintf("all its %d different values are paths of files", len(f.values))})
+			p.Guesses = append(p.Guesses, Guess{subject, "names assets",
+				fmt.Sprintf("all its %d different values are paths of files", len(f.values))})
 		}
 	}
 }
