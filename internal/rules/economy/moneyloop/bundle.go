@@ -43,9 +43,60 @@ func contents(bundle *shop.Bundle) (list []amount) {
 	return list
 }
 
+// factMove is a fact, and whether it goes up or down.
+type factMove struct {
+	fact model.Asset
+	up   bool
+}
+
+// factMoves holds the ways in which purchases can change facts.
+type factMoves map[factMove]bool
+
+func factMovesOf(offers []offer) factMoves {
+	moves := factMoves{}
+	note := func(p model.Posting) {
+		if p.Kind == model.AssetFact {
+			moves[factMove{p.Asset, p.Delta > 0}] = true
+		}
+	}
+	for _, s := range offers {
+		for _, product := range s.AllProducts() {
+			if product.Bundle == nil {
+				continue
+			}
+			for _, grant := range product.Bundle.Grants {
+				if grant.Table == nil {
+					note(grant.Posting)
+					continue
+				}
+				for _, odds := range grant.Table.Odds() {
+					note(odds.Prize)
+				}
+			}
+		}
+	}
+	return moves
+}
+
+// endedByCriteria reports whether buying a bundle sooner or later makes its own criteria fail, with no purchase that moves
+// the fact back. If so, once reports whether that is after the first unit.
+func (moves factMoves) endedByCriteria(e *exchange) (ended, once bool) {
+	if e.product.Bundle == nil {
+		return false, false
+	}
+	for _, criterion := range slices.Concat(e.shop.Criteria, e.product.Criteria) {
+		fact := model.FactAsset(criterion.Fact)
+		step := e.product.Bundle.FixedChange(fact)
+		if ends, atOnce := criterion.Ends(step); ends && !moves[factMove{fact, step < 0}] {
+			ended, once = true, once || atOnce
+		}
+	}
+	return ended, once
+}
+
 // withOwnTerms adds a product's costs to its purchase, which may be nil. For a bundle it returns one purchase for each
 // thing in it, because a route leads to one asset. It returns none for a gift that cannot be had again at will.
-func withOwnTerms(e *exchange) []*exchange {
+func withOwnTerms(e *exchange, moves factMoves) []*exchange {
 	if e == nil {
 		return nil
 	}
@@ -55,7 +106,9 @@ func withOwnTerms(e *exchange) []*exchange {
 	for _, cost := range e.product.Costs {
 		e.gives = addAmount(e.gives, cost.Asset, big.NewRat(cost.Delta, 1))
 	}
-	if e.product.LifetimeLimit == 1 || len(e.gives) == 0 && e.limited() {
+	ended, once := moves.endedByCriteria(e)
+	e.endedByCriteria = ended
+	if once || e.product.LifetimeLimit == 1 || len(e.gives) == 0 && e.limited() {
 		return nil
 	}
 	if e.product.Bundle == nil {

@@ -17,7 +17,8 @@ func TestLoopsThroughBundlesCostsAndBonuses(t *testing.T) {
 		return fmt.Sprintf(`{"item": "box", "priceMode": "FIXED", "fixedBuyPrice": %d, %s}`, price, fields)
 	}
 	const (
-		both = `"grants": [{"item": "rope"}, {"item": "cork", "amount": 2}]`
+		both  = `"grants": [{"item": "rope"}, {"item": "cork", "amount": 2}]`
+		claim = `"grants": [{"currency": "vault", "amount": 50}, {"fact": "claimed", "add": 1}], "criteria": [{"fact": "claimed", `
 		// One pick in four gives 40, and with pity one in 1.75.
 		tables = `"plain": {"entries": [{"currency": "vault", "amount": 40}, {"nothing": true, "weight": 3}]},
 			"kind": {"pity": {"tag": "win", "after": 2},
@@ -26,12 +27,21 @@ func TestLoopsThroughBundlesCostsAndBonuses(t *testing.T) {
 	for name, c := range map[string]struct{ products, promotions, want string }{
 		"contents that gain only together": {products: pack(10, both), want: `players can gain 2.00 vault: buy 1 "box" at "a" for 10.00 vault, ` +
 			`then sell 1 "rope" at "a" for 6.00 vault, then sell 2 "cork" at "a" for 6.00 vault` + endless},
-		"a bundle that breaks even":  {products: pack(12, both)},
-		"a starter pack":             {products: pack(1, both+`, "lifetimeLimit": 1`)},
-		"a daily gift":               {products: pack(0, both+`, "playerLimit": 1`)},
-		"a gift without a limit":     {products: pack(0, both), want: `players can gain 12.00 vault: buy 1 "box" at "a" for nothing`},
-		"a chest that breaks even":   {products: pack(10, `"grants": [{"roll": "plain"}]`)},
-		"a chest that gains by pity": {products: pack(10, `"grants": [{"roll": "kind"}]`), want: "players can gain 12.8571 vault"},
+		"a bundle that breaks even":     {products: pack(12, both)},
+		"a starter pack":                {products: pack(1, both+`, "lifetimeLimit": 1`)},
+		"a daily gift":                  {products: pack(0, both+`, "playerLimit": 1`)},
+		"a gift without a limit":        {products: pack(0, both), want: `players can gain 12.00 vault: buy 1 "box" at "a" for nothing`},
+		"a chest that breaks even":      {products: pack(10, `"grants": [{"roll": "plain"}]`)},
+		"a chest that gains by pity":    {products: pack(10, `"grants": [{"roll": "kind"}]`), want: "players can gain 12.8571 vault"},
+		"a gift that is claimed once":   {products: pack(0, claim+`"value": 0}]`)},
+		"a pack that is bought once":    {products: pack(1, claim+`"operator": "<", "value": 1}]`)},
+		"a gift that is claimed thrice": {products: pack(0, claim+`"operator": "<", "value": 3}]`)},
+		"a pack that is bought thrice":  {products: pack(1, claim+`"operator": "<", "value": 3}]`), want: "as far as stock and limits allow"},
+		"a claim that never ends":       {products: pack(0, claim+`"operator": ">=", "value": 0}]`), want: endless},
+		"a claim that a purchase renews": {
+			products: pack(0, claim+`"value": 0}]`) + `, {"key": "renew", "item": "box", "grants": [{"fact": "claimed", "add": -1}]}`,
+			want:     "players can gain 50.00 vault",
+		},
 		"a box that is opened": {
 			products: fixed("box", 11, 0) + `, {"key": "open", "item": "box", "costs": [{"item": "box"}], ` + both + `}`,
 			want: `players can gain 1.00 vault: buy 1 "box" at "a" for 11.00 vault, ` +

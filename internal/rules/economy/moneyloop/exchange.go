@@ -48,6 +48,8 @@ type exchange struct {
 	promotions []*shop.Promotion
 	// scarce marks a sale at the price of an empty stock.
 	scarce bool
+	// endedByCriteria marks the purchase of a bundle that uses up a fact which its criteria read.
+	endedByCriteria bool
 	// override says how the terms count on an operator's price override.
 	override overrideUse
 }
@@ -87,7 +89,8 @@ func (e *exchange) limited() bool {
 		return e.shop.GlobalSellLimit > 0 || e.scarce
 	}
 	p := e.product
-	return max(p.StockMax, p.PlayerLimit, p.GlobalLimit, p.LifetimeLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
+	return e.endedByCriteria ||
+		max(p.StockMax, p.PlayerLimit, p.GlobalLimit, p.LifetimeLimit, e.shop.GlobalBuyLimit, e.shop.GlobalPlayerLimit) > 0
 }
 
 var one = big.NewRat(1, 1)
@@ -99,10 +102,11 @@ func quo(a, b *big.Rat) *big.Rat { return new(big.Rat).Quo(a, b) }
 // so buying is best at a full stock, and selling, if scarce is set, at none.
 func exchanges(offers []offer, scarce bool) []*exchange {
 	var all []*exchange
+	moves := factMovesOf(offers)
 	for _, s := range offers {
 		discounts := bestDiscounts{}
 		for _, product := range s.AllProducts() {
-			offered := withOwnTerms(cmp.Or(barter(s.Shop, product), purchase(s, product, s.buyTerms(product, discounts), 0)))
+			offered := withOwnTerms(cmp.Or(barter(s.Shop, product), purchase(s, product, s.buyTerms(product, discounts), 0)), moves)
 			for _, terms := range s.sellTerms(product) {
 				offered = append(offered, bestSale(s, product, terms, scarce))
 			}

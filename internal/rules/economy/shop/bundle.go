@@ -79,8 +79,8 @@ func (b *Bundle) Open(units int, holdings model.Holdings, random *rand.Rand) (gr
 	return granted, pity
 }
 
-// fixedChange returns what one unit does to an asset, apart from its rolls.
-func (b *Bundle) fixedChange(asset model.Asset) (change int64) {
+// FixedChange returns what one unit does to an asset, apart from its rolls.
+func (b *Bundle) FixedChange(asset model.Asset) (change int64) {
 	for _, grant := range b.Grants {
 		if grant.Table == nil && grant.Asset == asset {
 			change += grant.Delta

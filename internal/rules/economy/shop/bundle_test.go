@@ -90,6 +90,31 @@ func TestEachUnitMustMeetTheCriteriaThatEarlierUnitsChange(t *testing.T) {
 	require.Equal(t, "50 for 0.00", enter(t, neverFails, "", "").buy(50))
 }
 
+func TestEachUnitHasThePromotionsThatItWouldHaveAlone(t *testing.T) {
+	const grants = `, "grants": [{"item": "iron"}, {"fact": "f", "add": 1}]`
+	for criterion, want := range map[string]string{
+		`"value": 0`:                   "4 for 35.00",
+		`"value": 2`:                   "4 for 35.00",
+		`"operator": "!=", "value": 1`: "4 for 25.00",
+		`"operator": "<", "value": 2`:  "4 for 30.00",
+		`"operator": ">=", "value": 3`: "4 for 35.00",
+		`"operator": ">", "value": 3`:  "4 for 40.00",
+	} {
+		promotion := `"shop-promotions": {"p": {"targetShop": "s", "discountPercent": 50, "criteria": [{"fact": "f", ` + criterion + `}]}}`
+		fixed := enter(t, `"priceMode": "FIXED", "fixedBuyPrice": 10`+grants, "", promotion)
+		decision := fixed.Decide(shop.Order{Product: fixed.rope, Side: model.Buy, Quantity: 4}, fixed.customer)
+		require.Equal(t, want == "4 for 40.00", len(decision.Promotions) == 0, criterion)
+		require.Equal(t, want, fixed.buy(4), criterion)
+
+		together, apart := enter(t, productE+grants, "", promotion), enter(t, productE+grants, "", promotion)
+		require.Contains(t, together.buy(4), "4 for")
+		for range 4 {
+			apart.buy(1)
+		}
+		require.Equal(t, apart.balance(), together.balance(), criterion)
+	}
+}
+
 func TestOneRequestMakesABoundedNumberOfPicks(t *testing.T) {
 	v := enter(t, `"grants": [{"roll": "chest"}]`, "", lootTables)
 	require.Equal(t, "INVALID_AMOUNT", v.buy(167))

@@ -36,11 +36,7 @@ func (e *evaluation) checkLaterUnits(decision *Decision) *Denial {
 	if e.customer == nil || e.product.Bundle == nil {
 		return nil
 	}
-	allowed := decision.Quantity
-	for _, criterion := range slices.Concat(e.Shop.Criteria, e.product.Criteria) {
-		fact := model.FactAsset(criterion.Fact)
-		allowed = criterion.timesMet(e.customer.Holdings[fact], e.product.Bundle.fixedChange(fact), allowed)
-	}
+	_, allowed := slices.Concat(e.Shop.Criteria, e.product.Criteria).afterUnits(e.customer.Holdings, e.product.Bundle, 0, decision.Quantity)
 	return denyAbove(allowed, decision, CodeCriteriaNotMet, e.texts.CriteriaFail)
 }
 

@@ -42,19 +42,48 @@ func (c Criteria) Pass(holdings model.Holdings) bool {
 	return !slices.ContainsFunc(c, func(criterion Criterion) bool { return !criterion.holds(holdings[model.FactAsset(criterion.Fact)]) })
 }
 
-// timesMet returns how many times in a row, up to limit, the criterion holds for a fact that changes by step after each
-// time. It must hold the first time.
-func (c Criterion) timesMet(fact, step int64, limit int) int {
-	if step == 0 {
+// afterUnits judges a player who has bought some units of a bundle. It also returns for how many more units, up to limit,
+// the result is sure to stay the same.
+func (c Criteria) afterUnits(holdings model.Holdings, bundle *Bundle, bought, limit int) (pass bool, units int) {
+	pass, units = true, limit
+	for _, criterion := range c {
+		asset := model.FactAsset(criterion.Fact)
+		step := bundle.FixedChange(asset)
+		fact := holdings[asset] + int64(bought)*step
+		pass, units = pass && criterion.holds(fact), criterion.timesUnchanged(fact, step, units)
+	}
+	return pass, units
+}
+
+// timesUnchanged returns how many times in a row, up to limit, the criterion gives its first result for a fact that changes
+// by step after each time.
+func (c Criterion) timesUnchanged(fact, step int64, limit int) int {
+	distance := int64(c.Value) - fact
+	switch {
+	case step == 0:
 		return limit
-	}
-	if c.Operator != "!=" {
-		return sort.Search(limit, func(times int) bool { return !c.holds(fact + int64(times)*step) })
-	}
-	if distance := int64(c.Value) - fact; distance%step == 0 && distance/step > 0 {
+	case c.Operator != "==" && c.Operator != "!=":
+		return sort.Search(limit, func(times int) bool { return c.holds(fact+int64(times)*step) != c.holds(fact) })
+	case distance == 0:
+		return min(1, limit)
+	case distance%step == 0 && distance/step > 0:
 		return int(min(distance/step, int64(limit)))
 	}
 	return limit
+}
+
+// Ends reports whether the criterion fails for good once its fact has changed by step often enough. If so, once reports
+// whether a player whose fact starts at 0 meets it only one time.
+func (c Criterion) Ends(step int64) (ends, once bool) {
+	switch c.Operator {
+	case "==":
+		return step != 0, step != 0
+	case "<", "<=":
+		ends = step > 0
+	case ">", ">=":
+		ends = step < 0
+	}
+	return ends, ends && c.holds(0) && !c.holds(step)
 }
 
 func (c Criterion) holds(fact int64) bool {

@@ -2,6 +2,7 @@ package shop
 
 import (
 	"math/big"
+	"slices"
 	"sort"
 
 	"github.com/lorekeep/lorekeep/model"
@@ -191,9 +192,46 @@ func (e *evaluation) price(decision *Decision) {
 		return
 	}
 	subtotal := e.curve.Subtotal(e.order.Side, e.product.depletionFor(e.order.Side, e.counter), decision.Quantity)
-	if price, fits := e.product.priceOf(subtotal, e.promotionFactor, e.bonusFactor, e.order.Side); fits {
+	factor := e.promotionFactor
+	if e.promotionsCanChange(decision) && subtotal.Sign() > 0 {
+		factor = quo(e.discountUnitByUnit(decision), subtotal)
+	}
+	if price, fits := e.product.priceOf(subtotal, factor, e.bonusFactor, e.order.Side); fits {
 		decision.Price = &price
 	}
+}
+
+// promotionsCanChange reports whether the first units of a purchase change a fact that a promotion's criteria read.
+func (e *evaluation) promotionsCanChange(decision *Decision) bool {
+	if decision.Bundle == nil || decision.Quantity == 1 || e.customer == nil {
+		return false
+	}
+	changes := func(c Criterion) bool { return decision.Bundle.FixedChange(model.FactAsset(c.Fact)) != 0 }
+	return slices.ContainsFunc(e.Promotions(), func(p *Promotion) bool { return slices.ContainsFunc(p.Criteria, changes) })
+}
+
+// discountUnitByUnit returns the exact price before tax of a purchase in which each unit has the promotions that it would
+// have if the units were bought one at a time. It sets the decision's promotions to all that were used.
+func (e *evaluation) discountUnitByUnit(decision *Decision) *big.Rat {
+	offered := slices.DeleteFunc(e.Promotions(), func(p *Promotion) bool { return !p.Active(e.Now) || !p.Covers(e.product, model.Buy) })
+	total, used := zero, map[*Promotion]bool{}
+	for bought := 0; bought < decision.Quantity; {
+		var applied []*Promotion
+		units := decision.Quantity - bought
+		for _, promotion := range offered {
+			var pass bool
+			pass, units = promotion.Criteria.afterUnits(e.customer.Holdings, decision.Bundle, bought, units)
+			if pass {
+				applied, used[promotion] = append(applied, promotion), true
+			}
+		}
+		subtotal := e.curve.Subtotal(model.Buy, e.product.depletionFor(model.Buy, e.counter)+bought, units)
+		total = add(total, mul(subtotal, PromotionFactor(applied)))
+		bought += units
+		e.work += quantityWork + promotionWork*len(offered) + stepWork*e.curve.stepsIn(units)
+	}
+	decision.Promotions, decision.Work = slices.DeleteFunc(offered, func(p *Promotion) bool { return !used[p] }), e.work
+	return total
 }
 
 // listed reports whether the next unit has a list price. One of 0 means not offered, except to a buyer of a product with
