@@ -21,7 +21,7 @@ func (r root) CatalogIndex() generated.CatalogIndexResolver { return catalogInde
 // readerOf returns the reader's languages, and has any pack that they miss of a ruleset fetched.
 func (r *Resolver) readerOf(ctx context.Context, source *rulesetview.Source, argument *model.Locale) locale.Preference {
 	preference := request.Preference(ctx, argument)
-	if source.Revision == nil && r.RegistryService.Configured() {
+	if source != nil && source.Revision == nil && r.RegistryService.Configured() {
 		key, version := source.Key(), source.Version()
 		request.OnEachRead(ctx, func() { r.RegistryService.NoteRead(key, version, preference) })
 	}

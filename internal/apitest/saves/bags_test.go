@@ -51,6 +51,21 @@ func TestAFaultyChangeLeavesTheBagAsItWas(t *testing.T) {
 	})
 }
 
+func TestAKeyThatIsUsedAgainWithAnotherReasonIsRefused(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		warden := withGravewatch(t, s).newWarden(t)
+		pay := func(reason string) testkit.JSON {
+			return warden.Try(`mutation($sheet: ID!, $reason: String) {
+				bagChange(input: {sheet: $sheet, changes: [{coin: "penny", quantity: 1}], reason: $reason, idempotencyKey: "pay"}) {
+					replayed userErrors { code } } }`, testkit.Vars{"sheet": warden.sheet, "reason": reason})
+		}
+		pay("wages").Is("/replayed", "false")
+		pay("wages").Is("/replayed", "true")
+		require.Equal(t, "IDEMPOTENCY_CONFLICT", pay("a gift").Refusal())
+		require.Equal(t, "1 penny", warden.bag())
+	})
+}
+
 func TestBagsAreInTheLedgerAndNotInTheWorldsEconomy(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(fenWithMarket(t))

@@ -167,6 +167,25 @@ func TestRefusalsAreInTheReadersLanguage(t *testing.T) {
 	})
 }
 
+func TestRefusalsOfASheetOrARunAreInTheReadersLanguage(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		ann := withGravewatch(t, s)
+		s.Publish(`{"translations": {"sv": {"_meta": {"locale": "sv"}, "strings": {
+			"There is no such sheet.": "Bladet finns inte.", "There is no such run.": "Spelet finns inte.",
+			"The sheet is in no run, so it has no bag. Copy it into a run.": "Bladet har ingen väska."}}}}`)
+		warden := ann.newWarden(t)
+		stranger := warden.as(s.Player("bob").WithHeader("Accept-Language", "sv"))
+		stranger.buy("warming-tonic", 1).Is("/userErrors/0/message", `"Bladet finns inte."`)
+		stranger.visit("town").Is("/userErrors/0/message", `"Spelet finns inte."`)
+
+		swede := warden.as(ann.WithHeader("Accept-Language", "sv"))
+		swede.sheet = warden.copy(testkit.Vars{"sheet": warden.sheet}).Text("/sheet/id")
+		swede.buy("warming-tonic", 1).Is("/userErrors/0/message", `"Bladet har ingen väska."`)
+		swede.sheet = "not an id"
+		swede.buy("warming-tonic", 1).Is("/userErrors/0/message", `"There is no such sheet."`)
+	})
+}
+
 func TestWaresTakeAsManyStatementsForALargeCatalog(t *testing.T) {
 	t.Parallel()
 	ofPlay := regexp.MustCompile(`\b(runs|sheets|market_days|holdings|receipts|players|ledger_entries)\b`)

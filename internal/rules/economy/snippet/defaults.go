@@ -64,6 +64,10 @@ var builtIn = []Snippet{
 
 	// The refusals of a ruleset's market and of a sheet's bag.
 	plain(def("market.none", "This ruleset has no market.")),
+	plain(def("market.no_ruleset", "The run has no ruleset, so it has no market.")),
+	plain(def("market.no_run", "The sheet is in no run, so it has no bag. Copy it into a run.")),
+	plain(def("market.unknown_run", "There is no such run.")),
+	plain(def("market.unknown_sheet", "There is no such sheet.")),
 	plain(def("market.not_visited", "Visit a market first.")),
 	plain(def("market.not_for_sale", "{item} is not for sale here.", "item")),
 	plain(def("market.criteria_not_met", "This seller ({seller}) sells only to {requirement}.", "seller", "requirement")),

@@ -40,10 +40,11 @@ type receipt struct {
 // command is one kind of change to a bag.
 type command[Input any] struct {
 	Request
-	Input Input
+	Input  Input
+	Reason string `json:",omitempty"`
 
 	// operation is the mutation's name, which is also the source of its ledger entries.
-	operation, reason string
+	operation string
 	// isTrade is set for a purchase or a sale, which alone a token may make in a run with the server's authority.
 	isTrade bool
 	// decide works out the change, under the player's lock.
@@ -56,7 +57,7 @@ func (s *Service) Change(ctx context.Context, request Request, changes []markets
 		return Outcome{}, err
 	}
 	return apply(ctx, s, command[[]markets.ChangeRequest]{
-		Request: request, Input: changes, operation: "bagChange", reason: reason,
+		Request: request, Input: changes, operation: "bagChange", Reason: reason,
 		decide: func(_ *ledger.Tx, rules *markets.Rules, bag *model.Bag) (receipt, error) {
 			checked, err := rules.CheckChanges(bag.Contents, changes)
 			return receipt{Changes: checked}, err
@@ -101,7 +102,7 @@ func underRules[T any](
 
 func apply[Input any](ctx context.Context, s *Service, c command[Input]) (Outcome, error) {
 	caller := access.From(ctx)
-	seen, err := s.requireInRun(ctx, c.Sheet)
+	seen, err := s.requireInRun(ctx, c.Sheet, c.Reader)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -155,7 +156,7 @@ func loadBag(tx *ledger.Tx, ref model.SaveRef, revision string) (*model.Bag, err
 // post makes changes that the rules have checked, and updates bag to match.
 func (c command[Input]) post(tx *ledger.Tx, caller access.Caller, bag *model.Bag, changes []markets.Change) {
 	sheet := bag.Sheet
-	entry := model.LedgerEntry{Player: sheet.Player.Key, Source: c.operation, Actor: ledger.ActorOf(caller), Reason: c.reason}
+	entry := model.LedgerEntry{Player: sheet.Player.Key, Source: c.operation, Actor: ledger.ActorOf(caller), Reason: c.Reason}
 	for _, change := range changes {
 		switch {
 		case c.isTrade:
@@ -168,5 +169,5 @@ func (c command[Input]) post(tx *ledger.Tx, caller access.Caller, bag *model.Bag
 		tx.PostChecked(entry, model.Posting{Asset: model.BagAsset(sheet.Number, change.Key), Delta: change.Quantity})
 	}
 	bag.Contents = tx.Customer(sheet.Player.Key).Holdings.InBag(sheet.Number)
-	tx.Audit(caller, sheet.Player.Key, c.operation, c.reason, "changed the bag of sheet %d of player %q", sheet.Number, sheet.Player.Key)
+	tx.Audit(caller, sheet.Player.Key, c.operation, c.Reason, "changed the bag of sheet %d of player %q", sheet.Number, sheet.Player.Key)
 }

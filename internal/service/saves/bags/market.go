@@ -31,6 +31,9 @@ type VisitOutcome struct {
 func (s *Service) Visit(ctx context.Context, visit Visit) (VisitOutcome, error) {
 	caller := access.From(ctx)
 	seen, err := s.runs.RequireToChange(ctx, visit.Run)
+	if model.IsRefusal(err) {
+		err = s.refuse(ctx, worldIn(model.TypeRun, visit.Run), visit.Reader, model.CodeNotFound, "unknown_run", "run")
+	}
 	if err != nil {
 		return VisitOutcome{}, err
 	}

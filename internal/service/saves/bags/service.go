@@ -41,7 +41,7 @@ func New(
 	return &Service{database, bus, content, books, ofRuns, ofSheets}
 }
 
-// Reader gives the languages in which the caller reads a ruleset.
+// Reader gives the languages in which the caller reads a ruleset, or a setting's own texts if the ruleset is nil.
 type Reader func(*rulesetview.Source) locale.Preference
 
 // Rules returns what a run plays by, in a reader's language. It refuses a run that has no ruleset.
@@ -51,7 +51,7 @@ func (s *Service) Rules(ctx context.Context, run *model.Run, reader Reader) (*ma
 		return nil, err
 	}
 	if source == nil {
-		return nil, model.Refusef(markets.CodeNoMarket, "the run has no ruleset, so it has no market").At("run")
+		return nil, s.refuse(ctx, run.Player.World, reader, markets.CodeNoMarket, "no_ruleset", "run")
 	}
 	revision, err := s.runs.Revision(ctx, run)
 	if err != nil {
@@ -86,19 +86,45 @@ func (s *Service) DayOf(ctx context.Context, run *model.Run) (*model.MarketDay, 
 }
 
 // requireInRun returns the sheet that the input field "sheet" names, and refuses one that has no bag.
-func (s *Service) requireInRun(ctx context.Context, id string) (*model.Sheet, error) {
-	sheet, err := requiredSheet(s.sheets.Find(ctx, id))
-	if err == nil && sheet.Run == nil {
-		return nil, model.Refusef(model.CodeInvalidInput, "the sheet is in no run, so it has no bag; copy it into a run").At("sheet")
+func (s *Service) requireInRun(ctx context.Context, id string, reader Reader) (*model.Sheet, error) {
+	sheet, err := s.sheets.Find(ctx, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case sheet == nil:
+		return nil, s.refuse(ctx, worldIn(model.TypeSheet, id), reader, model.CodeNotFound, "unknown_sheet", "sheet")
+	case sheet.Run == nil:
+		return nil, s.refuse(ctx, sheet.Player.World, reader, model.CodeInvalidInput, "no_run", "sheet")
 	}
-	return sheet, err
+	return sheet, nil
+}
+
+// worldIn returns the world that the id of a run or a sheet names, which is the zero value for any other text.
+func worldIn(typeName, id string) model.World {
+	ref, _ := model.ParseSaveID(typeName, id)
+	return ref.Player.World
+}
+
+// refuse words the refusal of an input field when there is no ruleset to do so. It takes the snippet "market.<key>" from
+// the world's current release, or the default if the caller can read none.
+func (s *Service) refuse(ctx context.Context, world model.World, reader Reader, code, key, field string) error {
+	var snippets snippet.Set
+	if release := s.content.Current(ctx, world); release != nil {
+		snapshot, err := s.content.Snapshot(ctx, release.Revision)
+		if err != nil {
+			return err
+		}
+		snippets = snippet.Of(snapshot, translation.Of(snapshot).Translator(reader(nil), release.SourceLocale))
+	}
+	text, _ := snippets.Get("market." + key)
+	return model.Refusef(code, "%s", text.Template).At(field)
 }
 
 var requiredSheet = saves.Required[model.Sheet]("sheet")
 
 // WatchBag sends a sheet's bag at once, and after each change.
 func (s *Service) WatchBag(ctx context.Context, id string) (<-chan *model.Bag, error) {
-	sheet, err := s.requireInRun(ctx, id)
+	sheet, err := s.requireInRun(ctx, id, func(*rulesetview.Source) (none locale.Preference) { return none })
 	if err != nil {
 		return nil, asBadInput(err)
 	}
