@@ -60,6 +60,10 @@ func TestAssetsAreDescribedAndServed(t *testing.T) {
 		require.Equal(t, string(files["art/rope.png"].Data), picture.Body)
 		require.Equal(t, "public, max-age=31536000, immutable", picture.Header.Get("Cache-Control"))
 		require.Equal(t, "234", fetchFile(s.Anyone.WithHeader("Range", "bytes=2-4"), rope.Text("/sounds/use_asset/url")).Body)
+		sound := rope.Text("/sounds/use_asset/url")
+		whole := fetchFile(s.Anyone.WithHeader("Range", "bytes=0-0,4-4"), sound)
+		require.Equal(t, http.StatusOK, whole.Status, "several ranges are answered with the whole file")
+		require.Equal(t, fetchFile(s.Anyone, sound).Body, whole.Body)
 		sign := fetchFile(s.Anyone, rope.Text("/frames_asset/0/url")).Header
 		require.Equal(t, "nosniff", sign.Get("X-Content-Type-Options"))
 		require.Contains(t, sign.Get("Content-Security-Policy"), "sandbox")

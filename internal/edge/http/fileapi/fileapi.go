@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/lorekeep/lorekeep/internal/edge/http/server"
@@ -41,6 +42,10 @@ func Handler(edge *server.Server, service *assets.Service) http.Handler {
 		header.Set("Cache-Control", server.CacheControl(access.From(r.Context()), true))
 		if file.Life > 0 {
 			header.Set("Cache-Control", fmt.Sprintf("private, max-age=%d, immutable", int(file.Life.Seconds())))
+		}
+		// Each range can cost a read from the database, and one request can list thousands. HTTP lets a server answer with the whole file.
+		if strings.Contains(r.Header.Get("Range"), ",") {
+			r.Header.Del("Range")
 		}
 		// Damage in a later chunk ends the answer before its Content-Length, which every client reports.
 		http.ServeContent(w, r, "", time.Time{}, file)
