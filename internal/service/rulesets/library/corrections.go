@@ -16,11 +16,7 @@ import (
 // setTexts changes translations by their source texts. The translation "" deletes one; where that is a correction,
 // the pack's text shows again.
 func (c *Change) setTexts(version *model.RulesetVersion, l model.Locale, texts map[string]string) error {
-	own, err := c.translation(version, l)
-	if err != nil {
-		return err
-	}
-	corrections, err := c.corrections(l)
+	own, corrections, err := c.language(version, l)
 	if err != nil {
 		return err
 	}
@@ -41,11 +37,7 @@ func (c *Change) setTexts(version *model.RulesetVersion, l model.Locale, texts m
 
 // deleteTexts deletes translations by their source texts, from the version and from the corrections.
 func (c *Change) deleteTexts(version *model.RulesetVersion, l model.Locale, sources []string) error {
-	own, err := c.translation(version, l)
-	if err != nil {
-		return err
-	}
-	corrections, err := c.corrections(l)
+	own, corrections, err := c.language(version, l)
 	if err != nil {
 		return err
 	}
@@ -54,6 +46,16 @@ func (c *Change) deleteTexts(version *model.RulesetVersion, l model.Locale, sour
 		delete(corrections.Ruleset, source)
 	}
 	return c.setLanguage(version, own, corrections)
+}
+
+// language returns a version's own translation into one language, and the corrections to it.
+func (c *Change) language(version *model.RulesetVersion, l model.Locale) (own, corrections *translation.File, err error) {
+	own, err = c.translation(version, l)
+	if err != nil {
+		return nil, nil, err
+	}
+	corrections, err = c.corrections(l)
+	return own, corrections, err
 }
 
 func (c *Change) setLanguage(version *model.RulesetVersion, own, corrections *translation.File) error {
@@ -127,11 +129,7 @@ func holdsPack(states []model.PackState, version *model.RulesetVersion, l model.
 }
 
 func (c *Change) moveToCorrections(version *model.RulesetVersion, l model.Locale) error {
-	own, err := c.translation(version, l)
-	if err != nil {
-		return err
-	}
-	corrections, err := c.corrections(l)
+	own, corrections, err := c.language(version, l)
 	if err != nil {
 		return err
 	}
