@@ -15,7 +15,7 @@ func (l LimitFlag) String() string { return "--" + l.Flag }
 // The limits.
 var (
 	MaxRequestBytes  = LimitFlag{"max-request-bytes", "size of a GraphQL request"}
-	MaxUploadBytes   = LimitFlag{"max-upload-bytes", "size of a request by an AUTHOR or ADMIN key, and of one uploaded file"}
+	MaxUploadBytes   = LimitFlag{"max-upload-bytes", "size of a request by a key that works on content, and of one uploaded file"}
 	MaxResponseBytes = LimitFlag{"max-response-bytes", "size of a GraphQL response"}
 	MaxQueryTokens   = LimitFlag{"max-query-tokens", "names and punctuation marks in a query"}
 	MaxQueryDepth    = LimitFlag{"max-query-depth", "nesting of a query's fields"}

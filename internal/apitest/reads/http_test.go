@@ -78,9 +78,11 @@ func TestOversizedQueriesNameTheirLimit(t *testing.T) {
 		s.Anyone.Query(introspection.Query, nil)
 		s.Anyone.Query(`{ settings(first: 500) { totalCount } }`, nil)
 
-		author := s.As(model.RoleAuthor)
-		author.Query("{__typename}"+strings.Repeat(" ", 1<<20), nil)
-		require.Contains(t, author.Do("{__typename}"+strings.Repeat(" ", 1<<21), nil).Message(), "--max-upload-bytes")
+		for _, role := range []model.Role{model.RoleAuthor, model.RoleEditor, model.RoleTranslator} {
+			uploader := s.As(role)
+			uploader.Query("{__typename}"+strings.Repeat(" ", 1<<20), nil)
+			require.Contains(t, uploader.Do("{__typename}"+strings.Repeat(" ", 1<<21), nil).Message(), "--max-upload-bytes")
+		}
 	}, func(c *app.Config) { c.Server.Limits.ResponseBytes, c.Server.Limits.UploadBytes = 2<<20, 2<<20 })
 }
 

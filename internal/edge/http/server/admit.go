@@ -65,7 +65,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, route Route) erro
 		defer s.load.streams.leave()
 		return s.serveSocket(w, r, route)
 	}
-	if (r.ContentLength < 0 || r.ContentLength > s.config.Limits.RequestBytes) && access.From(r.Context()).Has(model.RoleAuthor) {
+	if (r.ContentLength < 0 || r.ContentLength > s.config.Limits.RequestBytes) && mayUpload(r) {
 		if err := s.load.uploads.enter(); err != nil {
 			return err
 		}

@@ -37,13 +37,18 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, endpoint En
 	return nil, WrongMethod("use GET or POST")
 }
 
+// mayUpload reports whether the caller works on content, and so may send packages, tables and PO files in a request.
+func mayUpload(r *http.Request) bool {
+	return access.From(r.Context()).Has(model.RoleAuthor, model.RoleEditor, model.RoleTranslator)
+}
+
 func (s *Server) readBody(w http.ResponseWriter, r *http.Request, endpoint Endpoint) (body []byte, err error) {
 	if !isJSON(r.Header.Get("Content-Type")) {
 		err = model.Errorf(model.BadUserInput, `send the header "Content-Type: application/json"`)
 		return nil, WithStatus(http.StatusUnsupportedMediaType, err)
 	}
 	limit, flag := s.config.Limits.RequestBytes, model.MaxRequestBytes
-	if access.From(r.Context()).Has(model.RoleAuthor) {
+	if mayUpload(r) {
 		limit, flag = s.config.Limits.UploadBytes, model.MaxUploadBytes
 	}
 	release, err := s.holdRequest(r)
