@@ -79,6 +79,9 @@ type Reader struct {
 	*io.SectionReader
 }
 
+// BufferBytes returns the most of the blob that the reader has in memory at once.
+func (r Reader) BufferBytes() int64 { return min(r.Size(), chunkBytes) }
+
 // Close does nothing, since a Reader holds nothing but memory.
 func (Reader) Close() error { return nil }
 

@@ -34,6 +34,11 @@ func Handler(edge *server.Server, service *assets.Service) http.Handler {
 		} else if err != nil {
 			return err
 		}
+		release, err := server.HoldStream(r.Context(), file.BufferBytes())
+		if err != nil {
+			return err
+		}
+		defer release()
 		header := w.Header()
 		header.Set("Content-Type", file.MediaType)
 		header.Set("X-Content-Type-Options", "nosniff")

@@ -172,6 +172,15 @@ func HoldAnswer(ctx context.Context, body []byte) (release func(), err error) {
 	return x.server.buffers.hold(ctx, &transfer{bytes: int64(len(body)), first: &body[0], drop: x.drop, required: x.mutated})
 }
 
+// HoldStream is HoldAnswer for an answer that is streamed, with so many bytes in memory at a time.
+func HoldStream(ctx context.Context, bytes int64) (release func(), err error) {
+	if bytes < minBufferedBytes {
+		return func() {}, nil
+	}
+	x := exchangeOf(ctx)
+	return x.server.buffers.hold(ctx, &transfer{bytes: bytes, drop: x.drop})
+}
+
 // holdRequest counts a request's body until release is called after reading it. Beyond
 // --max-request-bytes it is an upload, and the number of those is bounded instead.
 func (s *Server) holdRequest(r *http.Request) (release func(), err error) {

@@ -37,3 +37,17 @@ func TestACachedAnswerCountsOnceAndAMutationsAnswerIsNeverRefused(t *testing.T) 
 	require.Empty(t, b.clients)
 	require.Empty(t, b.copies)
 }
+
+func TestAStreamedAnswerCountsTowardsItsClientsLimit(t *testing.T) {
+	const chunk = 2 * minBufferedBytes
+	b := &buffers{limit: 10 * chunk, clientLimit: chunk, clients: map[client]*clientBuffers{}, copies: map[*byte]int{}}
+	ctx := access.With(t.Context(), access.Caller{Player: &model.Player{Key: "ada"}})
+	ctx = context.WithValue(ctx, exchangeKey{}, &exchange{server: &Server{buffers: b}})
+	release, err := HoldStream(ctx, chunk)
+	require.NoError(t, err)
+	require.EqualValues(t, chunk, b.total)
+	_, err = HoldStream(ctx, chunk)
+	require.ErrorContains(t, err, "--max-client-buffered-bytes")
+	release()
+	require.Zero(t, b.total)
+}
