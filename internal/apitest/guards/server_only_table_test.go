@@ -23,6 +23,7 @@ var searchedArguments = map[string][]string{
 	"Setting.expandText":  {`(template: "The twist")`},
 	"Shop.item":           {`(key: "box")`, `(key: "rope")`},
 	"Player.pityCount":    {`(table: "chest")`},
+	"Run.adoptionPreview": {`(revision: "$old")`},
 
 	"Revision.asset":               {`(path: "art/rope.txt")`},
 	"Revision.definition":          {`(kind: "items", key: "rope")`, `(kind: "plots", key: "twist")`, `(kind: "kinds", key: "items")`},
@@ -59,7 +60,7 @@ var searchedArguments = map[string][]string{
 	"Mutation.menuClick":        {`(input: {ticket: "$ticket", slot: 0` + retry + `})`},
 	"Mutation.menuRefresh":      {`(input: {` + game + `})`},
 	"Mutation.runStart":         {`(input: {` + game + `ruleset: "ferry"` + retry + `})`},
-	"Mutation.runAdoptRevision": {`(input: {run: "$run", revision: "$current", expectedEditVersion: 1` + retry + `})`},
+	"Mutation.runAdoptRevision": {`(input: {run: "$run", revision: "$old", expectedEditVersion: 1` + retry + `})`},
 	"Mutation.sheetCreate":      {`(input: {` + game + `ruleset: "ferry", document: {v: 1, build: {}}` + retry + `})`},
 	// These return an id, or what the mutations above return.
 	"Mutation.menuClose":              nil,

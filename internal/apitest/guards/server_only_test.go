@@ -102,7 +102,8 @@ func TestNoRouteShowsServerOnlyContentWithoutAKey(t *testing.T) {
 	t.Parallel()
 	// What is hidden does not depend on the database, and the search is long.
 	s := testkit.Start(t, dbtest.SQLite(t))
-	old, current := s.PublishFolder(model.LiveChannel, hiddenGame(t, 1)), s.PublishFolder(model.LiveChannel, hiddenGame(t, 2))
+	old := s.PublishFolder(model.LiveChannel, hiddenGame(t, 1))
+	s.PublishFolder(model.LiveChannel, hiddenGame(t, 2))
 	fund(s, "ada")
 	player, hiddenAsset := s.Player("ada"), jsondoc.HashBytes([]byte("zzasset"))
 	whole := s.Admin.Query(`{ setting(key: "game") { revision { definition(kind: "items", key: "rope") { hash id }
@@ -114,13 +115,13 @@ func TestNoRouteShowsServerOnlyContentWithoutAKey(t *testing.T) {
 		}
 	}
 	values := map[string]func() string{
-		"$old": func() string { return old }, "$current": func() string { return current }, "$unique": rand.Text,
+		"$old": func() string { return old }, "$unique": rand.Text,
 		"$hiddenID": func() string { return whole.Text("/hidden/id") },
 		"$ticket": func() string {
 			return change(player, `menuOpen(input: {`+game+`shop: "store"})`, "menu { ticket }").Text("/menu/ticket")
 		},
 		"$run": func() string {
-			return change(player, `runStart(input: {`+game+`ruleset: "ferry", revision: "`+old+`", `+retryKey()+`})`, "run { id }").Text("/run/id")
+			return change(player, `runStart(input: {`+game+`ruleset: "ferry", `+retryKey()+`})`, "run { id }").Text("/run/id")
 		},
 	}
 	values["$run"]()
