@@ -1,0 +1,1 @@
+import{ap as r}from"./index-DNFjINh7.js";var o=r();export{o as r};

@@ -1,0 +1,1 @@
+const t=new Intl.DisplayNames("en",{type:"language"});function r(n){try{const e=t.of(n);return e&&e!==n?`${e} (${n})`:n}catch{return n}}function s({sourceLocale:n,locales:e}){return[...new Set([n,...e])].map(a=>({value:a,label:r(a)}))}export{s as a,r as l};

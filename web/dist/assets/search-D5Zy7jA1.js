@@ -1,0 +1,1 @@
+const c=/[\u0300-\u036f]/g,s=/[ァ-ヶ]/g,n=a=>String.fromCharCode(a.charCodeAt(0)-12449+12353),e=a=>a.normalize("NFKD").replace(c,"").replace(s,n).replace(/\p{Dash}/gu," ").toLowerCase();function d(a,o){const r=e(a);return e(o).split(/\s+/).every(t=>r.includes(t))}export{d as h};
