@@ -33,6 +33,8 @@ func (releaseEditsRecord) TableName() string { return "release_edits" }
 type EditsRef struct {
 	ID    int64 `json:"id"`
 	Draft int64 `json:"draft"`
+	// Repeat is 0, unless the draft was published on a channel that had its edits already. It rises with each such publication.
+	Repeat int `json:"repeat,omitempty"`
 }
 
 // PublishedEditStore holds the changes that a setting's drafts have published, and knows which releases have them.
@@ -62,7 +64,7 @@ func (s PublishedEditStore) Add(draft int64, entries []edit.Entry) (EditsRef, er
 		}
 	}
 	err = s.gorm.Create(&record).Error
-	return EditsRef{record.ID, draft}, err
+	return EditsRef{ID: record.ID, Draft: draft}, err
 }
 
 // Entries returns the changes that Add stored.

@@ -62,7 +62,7 @@ func unpulled(store db.PublishedEditStore, release int64, pulled []int64) (lacki
 	if err != nil {
 		return nil, err
 	}
-	for _, ref := range withoutDrafts(all, known) {
+	for _, ref := range withoutSame(all, known) {
 		entries, err := store.Entries(ref)
 		if err != nil {
 			return nil, err
@@ -72,13 +72,28 @@ func unpulled(store db.PublishedEditStore, release int64, pulled []int64) (lacki
 	return lacking, nil
 }
 
-// withoutDrafts returns the edits whose draft is none of the others'. A draft counts as the same on every channel.
-func withoutDrafts(refs, others []db.EditsRef) []db.EditsRef {
-	drafts := map[int64]bool{}
-	for _, other := range others {
-		drafts[other.Draft] = true
+// withoutSame returns the edits that are none of the others. A draft's edits count as the same on every channel,
+// but as new ones when they are repeated, since a folder that has pulled them may have changed their values in between.
+func withoutSame(refs, others []db.EditsRef) []db.EditsRef {
+	type identity struct {
+		draft  int64
+		repeat int
 	}
-	return slices.DeleteFunc(slices.Clone(refs), func(ref db.EditsRef) bool { return drafts[ref.Draft] })
+	known := map[identity]bool{}
+	for _, other := range others {
+		known[identity{other.Draft, other.Repeat}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(refs), func(ref db.EditsRef) bool { return known[identity{ref.Draft, ref.Repeat}] })
+}
+
+// nextRepeat returns the Repeat of a draft's edits that are published on top of refs.
+func nextRepeat(refs []db.EditsRef, draft int64) (repeat int) {
+	for _, ref := range refs {
+		if ref.Draft == draft {
+			repeat = max(repeat, ref.Repeat+1)
+		}
+	}
+	return repeat
 }
 
 // UnpulledEdits returns the changes that drafts have made in a release, and that none of the pulled releases has, oldest first.
@@ -198,10 +213,10 @@ func recordEdits(tx *db.Session, current, next *model.Release, edits Edits, rema
 		if err != nil {
 			return err
 		}
-		refs = append(refs, withoutDrafts(more, refs)...)
+		refs = append(refs, withoutSame(more, refs)...)
 	}
 	if len(edits.Entries) > 0 {
-		added := db.EditsRef{Draft: edits.Draft}
+		added := db.EditsRef{Draft: edits.Draft, Repeat: nextRepeat(refs, edits.Draft)}
 		refs, remains = append(refs, added), map[db.EditsRef][]edit.Entry{added: edits.Entries}
 	}
 	var kept []db.EditsRef
@@ -214,6 +229,7 @@ func recordEdits(tx *db.Session, current, next *model.Release, edits Edits, rema
 			if err != nil {
 				return err
 			}
+			rewritten.Repeat = ref.Repeat
 			kept = append(kept, rewritten)
 		}
 	}
