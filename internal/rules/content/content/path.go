@@ -91,6 +91,14 @@ func (p Path) Visit(root *jsondoc.Value, visit func(Match)) {
 	visitPaths([]Path{p}, root, func(_ int, match Match) { visit(match) })
 }
 
+// VisitIgnoringLists is Visit that also selects the values which have a list where the path has no "[]", or the reverse.
+// It may visit a value more than once.
+func (p Path) VisitIgnoringLists(root *jsondoc.Value, visit func(Match)) {
+	m := &matcher{paths: []Path{p}, visit: func(_ int, match Match) { visit(match) }, ignoresLists: true}
+	m.add(cursor{0, 0})
+	m.descend(root, root, m.cursors)
+}
+
 // Match is a value that a path selects.
 type Match struct {
 	// Pointer leads from the root to Value.
@@ -114,6 +122,8 @@ type matcher struct {
 	visit   func(path int, match Match)
 	cursors []cursor
 	trail   jsondoc.Trail
+
+	ignoresLists bool
 }
 
 // visitPaths calls visit once for each value that each path selects, in written order.
@@ -149,13 +159,13 @@ func (m *matcher) enter(v, container, parent *jsondoc.Value, at jsondoc.Step, ou
 	first := len(m.cursors)
 	m.trail.Push(at)
 	for _, c := range outer {
-		step := m.paths[c.path].Steps[c.step]
+		step, next := m.paths[c.path].Steps[c.step], m.after(c, v)
 		switch {
-		case step.Kind == AnyDepth:
+		case step.Kind == AnyDepth, m.ignoresLists && at.IsItem() && step.Kind != EachItem:
 			m.add(c)
 		case !step.crosses(at):
-		case c.step+1 < len(m.paths[c.path].Steps):
-			m.add(cursor{c.path, c.step + 1})
+		case next.step < len(m.paths[c.path].Steps):
+			m.add(next)
 		case step.Kind == Field:
 			m.visit(c.path, Match{m.trail.Pointer(), v, container, at.Key})
 		default:
@@ -171,6 +181,16 @@ func (m *matcher) enter(v, container, parent *jsondoc.Value, at jsondoc.Step, ou
 	}
 	m.cursors = m.cursors[:first]
 	m.trail.Pop()
+}
+
+// after returns where a cursor is once its step has led to v.
+func (m *matcher) after(c cursor, v *jsondoc.Value) cursor {
+	c.step++
+	steps := m.paths[c.path].Steps
+	for m.ignoresLists && !v.Is(jsondoc.Array) && c.step < len(steps) && steps[c.step].Kind == EachItem {
+		c.step++
+	}
+	return c
 }
 
 func (s Step) crosses(at jsondoc.Step) bool {

@@ -47,9 +47,10 @@ func (p projector) publicDeclaration(declaration *content.Definition) *jsondoc.V
 
 // isWithinHidden reports whether a written path is one of a kind's hidden paths, or leads into one.
 func isWithinHidden(kind *content.Kind, written string) bool {
+	plain := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, "[]", "")) }
 	return slices.ContainsFunc(kind.ServerOnlyPaths, func(hidden content.Path) bool {
-		rest, found := strings.CutPrefix(strings.ToLower(written), strings.ToLower(hidden.String()))
-		return found && (rest == "" || strings.ContainsAny(rest[:1], ".[{"))
+		rest, found := strings.CutPrefix(plain(written), plain(hidden.String()))
+		return found && (rest == "" || strings.ContainsAny(rest[:1], ".{"))
 	})
 }
 
@@ -79,6 +80,7 @@ func (s schemaPruner) follow(schema *jsondoc.Value, steps []content.Step) {
 	for _, same := range s.describingSameValue(schema) {
 		s.follow(same, steps)
 	}
+	s.followIgnoringLists(schema, steps)
 	items, properties := under(schema, "items", "prefixItems", "contains"), schema.Get("properties").Fields()
 	others := under(schema, "additionalProperties")
 	for _, pattern := range schema.Get("patternProperties").Fields() {
@@ -106,6 +108,22 @@ func (s schemaPruner) follow(schema *jsondoc.Value, steps []content.Step) {
 	}
 }
 
+// followIgnoringLists follows a path where the schema has a list and the path has none, or the reverse.
+func (s schemaPruner) followIgnoringLists(schema *jsondoc.Value, steps []content.Step) {
+	if steps[0].Kind != content.EachItem {
+		for _, item := range under(schema, "items", "prefixItems", "contains") {
+			s.follow(item, steps)
+		}
+	} else if len(steps) > 1 || isNoList(schema) {
+		s.follow(schema, steps[1:])
+	}
+}
+
+// isNoList reports whether a schema, which may be nil, names one type other than a list.
+func isNoList(schema *jsondoc.Value) bool {
+	return schema.Get("type").Is(jsondoc.String) && schema.Get("type").Text != "array"
+}
+
 // hideMentions hides the samples of a value that holds a hidden one, and the demand for a hidden field.
 func (s schemaPruner) hideMentions(schema *jsondoc.Value, steps []content.Step) {
 	for _, keyword := range []string{"default", "examples", "const", "enum"} {
@@ -116,7 +134,8 @@ func (s schemaPruner) hideMentions(schema *jsondoc.Value, steps []content.Step) 
 		}
 	}
 	for _, name := range schema.Get("required").Elements() {
-		if len(steps) == 1 && (steps[0].Kind == content.EachKey || strings.EqualFold(steps[0].Name, name.Str())) {
+		isWhole := len(steps) == 1 || len(steps) == 2 && steps[1].Kind == content.EachItem && isNoList(schema.Get("properties").Get(name.Str()))
+		if isWhole && (steps[0].Kind == content.EachKey || strings.EqualFold(steps[0].Name, name.Str())) {
 			s.hidden[name] = true
 		}
 	}

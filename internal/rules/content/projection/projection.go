@@ -78,7 +78,7 @@ func publicBody(kind *content.Kind, body *jsondoc.Value) *jsondoc.Value {
 	}
 	hidden := map[*jsondoc.Value]bool{}
 	for _, path := range kind.ServerOnlyPaths {
-		path.Visit(body, func(match content.Match) { hidden[match.Value] = true })
+		path.VisitIgnoringLists(body, func(match content.Match) { hidden[match.Value] = true })
 	}
 	return without(body, hidden)
 }

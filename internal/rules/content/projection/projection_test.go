@@ -57,20 +57,26 @@ func TestTheProjectionHasTheHashesOfAGameWithoutTheHiddenParts(t *testing.T) {
 	require.Equal(t, bundle, string(whole.Bundle()))
 }
 
-func TestAValueThatAPathMissesBecauseOfAListDrawsAWarning(t *testing.T) {
-	for bat, isMissed := range map[string]bool{
-		`{"drops": {"weight": 2}}`: true, `{"drops": [[{"weight": 2}]]}`: true, `{"hints": "Look up"}`: true,
-		`{"drops": [{"weight": 2}], "hints": ["Look up"]}`: false, `{"drops": {"item": "wing"}, "hints": null}`: false,
+func TestAPathHidesItsValuesWhereverTheListsAre(t *testing.T) {
+	for bat, want := range map[string]string{
+		`{"drops": {"item": "wing", "weight": 2}}`:               `{"drops": {"item": "wing"}}`,
+		`{"drops": [[{"weight": 2}]]}`:                           `{"drops": [[{}]]}`,
+		`{"hints": "Look up", "weight": 1}`:                      `{"weight": 1}`,
+		`{"hints": ["Look up"], "boss": [{"hp": 9, "size": 1}]}`: `{"hints": [], "boss": [{"size": 1}]}`,
 	} {
-		findings := projection.Check(compile(t, `{"kinds": {"beasts": {"serverOnly": ["drops[].weight", "hints[]"]}},
-			"beasts": {"rat": {"drops": [{"weight": 1}], "hints": ["Run"]}, "bat": `+bat+`}}`))
-		if !isMissed {
-			require.Empty(t, findings, bat)
-			continue
-		}
-		require.Len(t, findings, 1, bat)
-		require.Contains(t, findings[0].Problem.Message, `does not hide the value of "bat"`)
+		whole := compile(t, `{"kinds": {"beasts": {"serverOnly": ["drops[].weight", "hints[]", "boss.hp"]}},
+			"beasts": {"rat": {"drops": [{"weight": 1}], "hints": ["Run"], "boss": {"hp": 1}}, "bat": `+bat+`}}`)
+		require.JSONEq(t, want, projection.Of(whole).Definition("beasts", "bat").Body.String())
+		require.Empty(t, projection.Check(whole), bat)
 	}
+}
+
+func TestASchemaLosesAHiddenFieldWhereverTheListsAre(t *testing.T) {
+	whole := compile(t, `{"kinds": {"beasts": {"serverOnly": ["drops[].weight", "hint[]", "boss.hp"], "text": ["hint"],
+		"schema": {"required": ["hint"], "properties": {"hint": {"type": "string"},
+			"drops": {"properties": {"weight": {}}}, "boss": {"items": {"properties": {"hp": {}}}}}}}},
+		"beasts": {"rat": {"hint": "Run"}}}`)
+	require.NotRegexp(t, "weight|hint|hp", projection.Of(whole).Definition("kinds", "beasts").Body.String())
 }
 
 func TestPlayersMustKeepARulesetThatWorks(t *testing.T) {
