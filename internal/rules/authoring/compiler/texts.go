@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/interpreted"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
@@ -15,8 +16,6 @@ import (
 // GeneratedPrefix starts the keys of the translations that are made from tables, and the names of the
 // artifacts that no envelope defines. It sorts before the letters, so a package's own translation files win.
 const GeneratedPrefix = "@"
-
-const codeRowsSkipped = "ROWS_SKIPPED"
 
 // tableTexts gathers the translations that tables hold.
 type tableTexts struct {
@@ -129,7 +128,7 @@ func (r *skippedRows) add(row int, value string) {
 
 func (r *skippedRows) report(s *source, reason string) {
 	if r.count > 0 {
-		s.log.warnf(s.itemPosition(r.first), codeRowsSkipped, "this row is skipped (%d in all), since %s: %s",
+		s.log.warnf(s.itemPosition(r.first), formats.CodeRowsSkipped, "this row is skipped (%d in all), since %s: %s",
 			r.count, reason, listed(slices.Sorted(maps.Keys(r.values))))
 	}
 }

@@ -45,6 +45,7 @@ const (
 	CodeCellInvalid     = "CELL_INVALID"
 	CodeNumberAmbiguous = "NUMBER_AMBIGUOUS"
 	CodeColumnMixed     = "COLUMN_MIXED"
+	CodeRowsSkipped     = "ROWS_SKIPPED"
 )
 
 const (

@@ -103,6 +103,15 @@ func TestFaultsOfTablesNameTheCell(t *testing.T) {
 	}
 }
 
+func TestASkippedRowThatLooksLikeDataDrawsAWarning(t *testing.T) {
+	got := read("a.csv", "color,id\n#ff0000,x\nblue,y", formats.Options{})
+	require.Contains(t, got, `WARNING ROWS_SKIPPED row 2, column A ("color"): the row with the key "x" is skipped`)
+	require.Contains(t, got, `make "id" the first column`)
+	for _, table := range []string{"color,id\n# reds", "color,id\n#ff0000,#x", "id,color\n#x,red", "#notes,id\n#old,x"} {
+		require.Equal(t, "[]", read("a.csv", table, formats.Options{}), table)
+	}
+}
+
 func TestACellKnowsItsBytes(t *testing.T) {
 	const text = "title\r\nid; a\r\né; \"x\r\ny\"\r\n\r\nb; 2"
 	document, _ := formats.Read("a.csv", []byte(text), formats.Options{KeyColumns: []string{"id"}})

@@ -142,6 +142,7 @@ func (r *reader) expandTable(bytes int64) bool {
 func (r *reader) isDataRow(cells []Cell) bool {
 	// The table may start to the right of column A.
 	if cells[0].Column <= r.Table.Cells[0].Column && startsComment(cells[0]) {
+		r.warnIfData(cells)
 		return false
 	}
 	var first Cell
@@ -173,6 +174,25 @@ func (r *reader) isDataRow(cells []Cell) bool {
 		return true
 	}
 	return false
+}
+
+// warnIfData warns of a comment that may be a row whose first value starts with #, as a colour does.
+func (r *reader) warnIfData(comment []Cell) {
+	first := r.Table.byNumber[comment[0].Column]
+	if first == nil || first.isKey {
+		return
+	}
+	var keys []string
+	for _, cell := range comment {
+		if column := r.Table.byNumber[cell.Column]; column != nil && column.isKey && !startsComment(cell) {
+			keys = append(keys, strings.TrimSpace(cell.Text))
+		}
+	}
+	if len(keys) > 0 && len(keys) >= len(r.options.KeyColumns) {
+		r.reportCell(model.SeverityWarning, comment[0], CodeRowsSkipped,
+			"the row with the key %.60q is skipped, because its first cell starts with #. If it is data, make %s the first column; "+
+				"if it is a comment, start its key with # too", strings.Join(keys, "."), quoteAll(r.options.KeyColumns[:1], ""))
+	}
 }
 
 // readRow adds a row to Root, and returns about how many bytes of data it holds.
