@@ -275,3 +275,34 @@ func TestDraftsAreBounded(t *testing.T) {
 		require.Equal(t, "TOO_MANY_DRAFTS", refused.Refusal())
 	})
 }
+
+func TestAKeyCannotCloseADraftOfAnotherChannel(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		publishGame(t, s)
+		d := start(t, s, "costs")
+		d.edit(cost("fireball", "4"))
+		limited := d.by(s.With(strings.TrimSpace(succeeds(t, s.Run("key", "create", "--role", "author", "--channel", "staging")))))
+		refused := limited.Do(`mutation { draftPublish(input: {draft: "`+d.id+`", channel: "staging"}) { userErrors { code } } }`, nil)
+		require.Equal(t, "FORBIDDEN", refused.Code())
+		d.edit(cost("fireball", "5"))
+		d.must("draftPublish", "", "")
+		limited.must("draftPublish", `channel: "staging"`, "")
+		released(s, "staging", "cards", "fireball").Is("/cost", "5")
+	})
+}
+
+func TestATextInAnUndeclaredColumnOfNumbersIsMarked(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		f := publishGame(t, s)
+		f.replace("cards.csv", "name,cost", "name,price")
+		succeeds(t, s.Run("publish", f.path))
+		d := start(t, s, "typo")
+		d.edit(`{kind: "cards", key: "fireball", pointer: "/price", value: "lots"}`)
+		seen := d.read(`table(kind: "cards") { rows problems { key pointer diagnostic { code } } } review { diagnostics { code } }`)
+		seen.Is("/table/problems", `[{"key": "fireball", "pointer": "/price", "diagnostic": {"code": "COLUMN_MIXED"}}]`)
+		seen.Is("/table/rows/bolt/price", "1")
+		require.Contains(t, seen.Texts("/review/diagnostics", "/code"), "COLUMN_MIXED")
+		d.edit(`{kind: "cards", key: "fireball", pointer: "/price", value: 4}`)
+		d.read(`table(kind: "cards") { problems { key } }`).Is("/table/problems", "[]")
+	})
+}

@@ -109,3 +109,21 @@ func TestAnEditIsProtectedWhereItIsPromotedTo(t *testing.T) {
 		require.Contains(t, succeeds(t, s.Run("pull", f.path)), "Nothing to pull")
 	})
 }
+
+func TestADraftThatIsPublishedAgainMustBePulledAgain(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		f := publishGame(t, s)
+		d := start(t, s, "costs")
+		d.edit(cost("fireball", "9"))
+		d.must("draftPublish", "", "")
+		succeeds(t, s.Run("pull", f.path))
+		for range 2 {
+			f.replace("cards.csv", "Fireball,9", "Fireball,1")
+			succeeds(t, s.Run("publish", f.path))
+			conflict := d.try("draftPublish", "", "conflicts { id }").Text("/conflicts/0/id")
+			d.must("draftPublish", `keepDraft: ["`+conflict+`"]`, "")
+			fails(t, s.Run("publish", f.path), "EDITS_NOT_PULLED", "cards/fireball /cost")
+			require.Contains(t, succeeds(t, s.Run("pull", f.path)), "Pulled 1 edit ")
+		}
+	})
+}

@@ -171,6 +171,7 @@ func (s *Service) compile(draft *model.Draft, entries []edit.Entry, base *edit.S
 	if compiled.Snapshot == nil && s.failedReads.Load() != failures {
 		return nil, errUnreadable
 	}
+	compiled.Diagnostics = slices.Concat(compiled.Diagnostics, warnOfMixedColumns(entries, base.Result.Assembly.Snapshot, compiled))
 	c := &Content{
 		Draft: draft, Entries: entries, Base: base, Edited: edited, compiled: compiled,
 		Snapshot: base.Result.Assembly.Snapshot, Presentation: base.Result.Presentation, Diagnostics: withValues(compiled.Diagnostics),

@@ -258,6 +258,11 @@ func (s *Service) publish(ctx context.Context, draft *model.Draft, p Publication
 	if err := cmp.Or(access.From(ctx).CheckWorld(target), checkVersion(draft, p.ExpectedVersion)); err != nil {
 		return Published{}, err
 	}
+	// Publishing closes an open draft, which is a change on the draft's own channel.
+	barred := access.From(ctx).CheckWorld(draft.World)
+	if barred != nil && draft.State == model.DraftOpen {
+		return Published{}, model.Errorf(model.Forbidden, "publishing would close this open draft of channel %q, but %v", draft.Channel, barred)
+	}
 	current, err := s.Content(ctx, draft)
 	if err != nil {
 		return Published{}, err
@@ -282,7 +287,9 @@ func (s *Service) publish(ctx context.Context, draft *model.Draft, p Publication
 		return Published{}, err
 	}
 	closed := *draft
-	closed.State, closed.UpdatedAt = model.DraftPublished, s.now()
+	if barred == nil {
+		closed.State, closed.UpdatedAt = model.DraftPublished, s.now()
+	}
 	outcome, err := s.publishing.PublishCompiled(ctx, result.compiled, publishing.Publication{
 		Files: files, Channel: target.Channel, Note: cmp.Or(p.Note, fmt.Sprintf("Draft %q", draft.Key)), FailOnBreaking: p.FailOnBreaking,
 		Edits:         r.edits(draft, result.compiled),
