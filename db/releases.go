@@ -83,7 +83,8 @@ func (s ReleaseStore) Append(r *model.Release) (*model.Release, error) {
 	record := releaseRecord{
 		Setting: r.Setting, Channel: r.Channel, Revision: r.Revision.Hash,
 		DisplayName: r.DisplayName, Description: r.Description, SourceLocale: r.SourceLocale, Launch: r.Launch,
-		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt, RestoredID: nullIfZero(r.RestoredSequence), SourcesHash: nullIfZero(r.SourcesHash),
+		Note: r.Note, Actor: r.Actor, ReleasedAt: r.ReleasedAt,
+		RestoredID: nullIfZero(r.RestoredSequence), SourcesHash: nullIfZero(r.SourcesHash),
 	}
 	if err := s.gorm.Create(&record).Error; err != nil {
 		return nil, err

@@ -28,7 +28,9 @@ func (r revisionResolver) Snippets(ctx context.Context, revision *model.Revision
 	return bind.Map(book.All(), func(s snippet.Snippet) *snippet.Snippet { return &s }), err
 }
 
-func (r revisionResolver) Snippet(ctx context.Context, revision *model.Revision, key string, locale *model.Locale) (*snippet.Snippet, error) {
+func (r revisionResolver) Snippet(
+	ctx context.Context, revision *model.Revision, key string, locale *model.Locale,
+) (*snippet.Snippet, error) {
 	book, err := r.snippetBook(ctx, revision, locale)
 	if found, known := book.Get(key); known && err == nil {
 		return &found, nil

@@ -66,7 +66,7 @@ type MenuSlot struct {
 }
 
 // Item is nil for a slot that has nothing to do with a product.
-func (s *MenuSlot) Item() *ShopItem { return s.in.product(s.Slot.Product) }
+func (s *MenuSlot) Item() *ShopItem { return s.in.product(s.Product) }
 
 // MenuIcon shows the picture of a slot.
 type MenuIcon struct {

@@ -142,8 +142,8 @@ func (c Client) Subscribe(query string, vars Vars) *Subscription {
 	t := c.server.t
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
-	response := c.WithHeader("Accept", "text/event-stream").open(ctx, http.MethodPost,
-		c.envelope(query, vars)) //nolint:bodyclose // The reader below closes it.
+	streaming := c.WithHeader("Accept", "text/event-stream")
+	response := streaming.open(ctx, http.MethodPost, c.envelope(query, vars)) //nolint:bodyclose // The reader below closes it.
 	require.Equal(t, http.StatusOK, response.StatusCode)
 	subscription := &Subscription{Close: cancel, client: c, events: make(chan Response)}
 	go func() {

@@ -125,7 +125,7 @@ func (c client) post(ctx context.Context, query, accept string) (status int, ans
 		return 0, nil, err
 	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {accept}}
-	response, err := c.http.Do(request) //nolint:bodyclose // The caller has the body.
+	response, err := c.http.Do(request)
 	if err != nil {
 		return 0, nil, err
 	}

@@ -35,7 +35,7 @@ func newStage(t *testing.T, s *testkit.Server) *stage {
 	s.PublishFolder(model.LiveChannel, other)
 	revision, staged := s.Publish(newEdition()), s.PublishFolder("staging", testkit.Package(t, newEdition()))
 	change(s.Admin, `rulesetImport(input: {file: `+ferryFile+`})`, "")
-	fund(s, "ada")
+	fundAda(s)
 
 	st := &stage{Server: s, owner: s.Player("ada")}
 	buyRope(st.owner)

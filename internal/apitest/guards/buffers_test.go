@@ -29,7 +29,7 @@ func startWithLongNote(t *testing.T, settings ...string) *testkit.Server {
 
 // leaveUnread asks as an anonymous client for a long answer, and reads only its header.
 func leaveUnread(t *testing.T, s *testkit.Server) io.ReadCloser {
-	response, err := post(t.Context(), t, s, longAnswer(16)) //nolint:bodyclose // The cleanup closes it.
+	response, err := post(t.Context(), t, s, longAnswer(16))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = response.Body.Close() })
 	require.Equal(t, http.StatusOK, response.StatusCode)

@@ -45,8 +45,8 @@ func change(c testkit.Client, field, selection string) testkit.JSON {
 
 func retryKey() string { return `idempotencyKey: "` + rand.Text() + `"` }
 
-func fund(s *testkit.Server, player string) {
-	change(s.Admin, `walletGrant(input: {setting: "game", player: "`+player+`", currency: "vault", amount: "100000", `+retryKey()+`})`, "")
+func fundAda(s *testkit.Server) {
+	change(s.Admin, `walletGrant(input: {setting: "game", player: "ada", currency: "vault", amount: "100000", `+retryKey()+`})`, "")
 }
 
 func buyRope(c testkit.Client) {

@@ -180,7 +180,7 @@ func TestEachLimitAdmitsItsValueAndRefusesOneMore(t *testing.T) {
 			s := testkit.Start(t, dbtest.SQLite(t), flags(t, settings...))
 			s.Publish(newEdition())
 			change(s.Admin, `rulesetImport(input: {file: `+ferryFile+`})`, "")
-			fund(s, "ada")
+			fundAda(s)
 
 			client, body := b.attempt(t, s, limit)
 			require.NotContains(t, sendWithin(t, 128*mebibyte+allowance(b.flag, limit, body), client, body).Body, `"message"`)

@@ -104,7 +104,7 @@ func TestNoRouteShowsServerOnlyContentWithoutAKey(t *testing.T) {
 	s := testkit.Start(t, dbtest.SQLite(t))
 	old := s.PublishFolder(model.LiveChannel, hiddenGame(t, 1))
 	s.PublishFolder(model.LiveChannel, hiddenGame(t, 2))
-	fund(s, "ada")
+	fundAda(s)
 	player, hiddenAsset := s.Player("ada"), jsondoc.HashBytes([]byte("zzasset"))
 	whole := s.Admin.Query(`{ setting(key: "game") { revision { definition(kind: "items", key: "rope") { hash id }
 			hidden: definition(kind: "zzkinds", key: "zzkey") { id } bundle { artifacts { kind hash } } } } }`, nil).At("/setting/revision")
@@ -293,7 +293,7 @@ func hasValue(v *jsondoc.Value, depth int) bool {
 func TestAShopRunsOnWhatIsHidden(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.PublishFolder(model.LiveChannel, hiddenGame(t, 1))
-		fund(s, "ada")
+		fundAda(s)
 		player := s.Player("ada").WithHeader("Accept-Language", "fr")
 		change(player, `shopBuy(input: {`+game+`shop: "store", item: "box", `+retryKey()+`})`,
 			"trade { total granted { name { plain } } picks { tag } }").

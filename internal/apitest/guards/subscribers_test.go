@@ -63,7 +63,7 @@ func TestAThousandSubscribersLeaveNothingBehind(t *testing.T) {
 	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "max-subscriptions=1000"),
 		func(c *app.Config) { c.Server.PingInterval = 4 * time.Second })
 	s.Publish(newEdition())
-	fund(s, "ada")
+	fundAda(s)
 	ada := s.Player("ada")
 	atStart := runtime.NumGoroutine()
 

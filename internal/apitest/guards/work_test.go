@@ -27,7 +27,7 @@ func inSetting(selection string) string { return `{ setting(key: "game") {` + se
 func TestWorkThatTheAnswerDoesNotShowIsCharged(t *testing.T) {
 	s := testkit.Start(t, dbtest.SQLite(t), flags(t, "max-query-work=200000"))
 	hash := s.Publish(largeShop(499))
-	fund(s, "ada")
+	fundAda(s)
 	for name, c := range map[string]struct {
 		around, field string
 		copies        int
@@ -100,7 +100,7 @@ func TestSubscribersOfOneShopShareItsReads(t *testing.T) {
 	const subscribers, trades = 20, 5
 	s, reads := startCounted(t, func() {})
 	s.Publish(largeShop(2))
-	fund(s, "ada")
+	fundAda(s)
 	ada := s.Player("ada")
 	buyRope(ada)
 	before := reads.Load()

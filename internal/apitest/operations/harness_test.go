@@ -133,8 +133,8 @@ type socket struct {
 // dial returns the status of the handshake, and a socket if that is 101.
 func dial(t *testing.T, url string, header http.Header) (socket, int) {
 	t.Helper()
-	conn, response, err := websocket.Dial(t.Context(), url,
-		&websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
+	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}, HTTPHeader: header}
+	conn, response, err := websocket.Dial(t.Context(), url, options) //nolint:bodyclose // Dial closes it.
 	require.NotNil(t, response, "%v", err)
 	if err == nil {
 		t.Cleanup(func() { _ = conn.CloseNow() })

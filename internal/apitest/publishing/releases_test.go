@@ -166,8 +166,8 @@ func TestReleasedSendsTheCurrentReleaseThenEachNewOne(t *testing.T) {
 // subscribeOverWebsocket speaks graphql-transport-ws, and returns what waits for the next event's data.
 func subscribeOverWebsocket(t *testing.T, s *testkit.Server, query string, vars testkit.Vars) func() testkit.JSON {
 	t.Helper()
-	socket, _, err := websocket.Dial(t.Context(), s.URL+"/graphql",
-		&websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}) //nolint:bodyclose // Dial closes it.
+	options := &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}}
+	socket, _, err := websocket.Dial(t.Context(), s.URL+"/graphql", options) //nolint:bodyclose // Dial closes it.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = socket.CloseNow() })
 	await := func(kind string) testkit.JSON {

@@ -51,7 +51,8 @@ func TestAReleaseWarnsOfLostTranslationsAndOfItemsThatPlayersHold(t *testing.T) 
 		for _, args := range [][]string{{"diff", next}, {"diff", "live", "staging"}, {"publish", next}} {
 			result := s.Run(args...)
 			require.Zero(t, result.Status, result.Stderr)
-			require.Contains(t, result.Stderr, `TRANSLATION_LOST: readers of fr lose the translation of "Sword" at /items/sword/name (it was "Swrod");`)
+			require.Contains(t, result.Stderr,
+				`TRANSLATION_LOST: readers of fr lose the translation of "Sword" at /items/sword/name (it was "Swrod");`)
 			require.Contains(t, result.Stderr, `HELD_ITEM_REMOVED: the item "bow" is removed, but 1 player holds it on channel "live"`)
 			require.Equal(t, 1, strings.Count(result.Stderr, "HELD_ITEM_REMOVED"), "nobody holds the rope")
 		}

@@ -205,7 +205,7 @@ func TestAnAuthorsListNamedNodesCostsLikeAnyOther(t *testing.T) {
 }
 
 func TestAnItemLeadsToItsTypedDefinition(t *testing.T) {
-	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+	testkit.Each(t, func(_ *testing.T, s *testkit.Server) {
 		s.Publish(`{"items": {"rope": {"name": "Rope", "metres": 15}},
 			"shop-definitions": {"store": {"items": [{"item": "rope", "priceMode": "FIXED", "fixedBuyPrice": 1}]}},
 			"translations": {"fr": {"_meta": {"locale": "fr"}, "strings": {"Rope": "Corde"}}}}`)

@@ -111,7 +111,7 @@ func (s *Service) Content(ctx context.Context, draft *model.Draft) (*Content, er
 		return err
 	})
 	if stored == nil || err != nil {
-		return nil, cmp.Or(err, error(errOvertaken))
+		return nil, cmp.Or(err, errOvertaken)
 	}
 	if known, found := s.contents.Get(draft.Sequence); found && known.Draft.EditVersion == stored.EditVersion {
 		return known, nil

@@ -292,7 +292,7 @@ func (s *Service) save(ctx context.Context, current *Content, u update) (*model.
 			}
 		}
 		if replaced, err := tx.Drafts().Replace(current.Draft, next); !replaced {
-			return cmp.Or(err, error(errOvertaken))
+			return cmp.Or(err, errOvertaken)
 		}
 		if err := tx.Drafts().DeleteChanges(next.Sequence, u.removed); err != nil {
 			return err

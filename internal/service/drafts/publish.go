@@ -311,7 +311,7 @@ func (s *Service) close(tx *db.Session, draft, closed *model.Draft, target model
 		return errOvertaken
 	}
 	if replaced, err := tx.Drafts().Replace(draft, closed); !replaced {
-		return cmp.Or(err, error(errOvertaken))
+		return cmp.Or(err, errOvertaken)
 	}
 	tx.AfterCommit(func() { s.bus.Publish(topicOf(draft.Sequence)) })
 	return tx.Drafts().DeleteOldPublished(draft.Setting, maxPublished)

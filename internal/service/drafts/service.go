@@ -262,7 +262,7 @@ func (s *Service) Discard(ctx context.Context, sequence int64, expectedVersion *
 		}
 		return s.database.Write(ctx, func(tx *db.Session) error {
 			if deleted, err := tx.Drafts().Delete(draft); !deleted {
-				return cmp.Or(err, error(errOvertaken))
+				return cmp.Or(err, errOvertaken)
 			}
 			tx.AfterCommit(func() { s.bus.Publish(topicOf(sequence)) })
 			return s.audit(ctx, tx, "draftDiscard", draft, "discarded")

@@ -116,11 +116,11 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 	}
 	// The server repeats most of the warnings, but cannot know of files that were not sent.
 	onServer := b.Located(payload.Diagnostics)
-	done.Diagnostics = append(onServer, slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d model.Diagnostic) bool {
+	done.Diagnostics = slices.Concat(onServer, slices.DeleteFunc(slices.Clone(b.Diagnostics), func(d model.Diagnostic) bool {
 		return slices.ContainsFunc(onServer, func(other model.Diagnostic) bool {
 			return d.Code == other.Code && d.File == other.File && d.Line == other.Line && d.Column == other.Column
 		})
-	})...)
+	}))
 	if err == nil {
 		done.compileReport, done.Changed = newCompileReport(payload.Manifest, done.Diagnostics), payload.Changed
 		done.SettingChanges, done.HeldReleases = payload.SettingChanges, payload.HeldReleases

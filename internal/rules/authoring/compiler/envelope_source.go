@@ -74,7 +74,8 @@ func (e *envelope) readSource(node shape.Node) {
 // isValidGlob also bounds the parts of a glob that multiply the work of matching it.
 func isValidGlob(glob string) bool {
 	const most = 4
-	return len(glob) <= maxPathBytes && strings.Count(glob, "{") <= most && strings.Count(glob, "**") <= most && doublestar.ValidatePattern(glob)
+	return len(glob) <= maxPathBytes && strings.Count(glob, "{") <= most && strings.Count(glob, "**") <= most &&
+		doublestar.ValidatePattern(glob)
 }
 
 // readKeyFields reads "idKey", which is one field or a list of them.
@@ -88,7 +89,8 @@ func readKeyFields(node shape.Node) []string {
 }
 
 func (e *envelope) readTexts(node shape.Node) {
-	forbid(node, `is not for "texts", which finds each definition by its kind and key`, "target", "expectedHash", "artifactPath", "definitionId")
+	forbid(node, `is not for "texts", which finds each definition by its kind and key`,
+		"target", "expectedHash", "artifactPath", "definitionId")
 	e.readArtifact(node)
 	e.localeKey = field(node, "localeKey").Required().Text(1, shape.Unbounded)
 	e.options.DefaultType = formats.Text

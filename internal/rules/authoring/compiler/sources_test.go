@@ -98,7 +98,7 @@ func TestFaultsOfSources(t *testing.T) {
 		{`{"kind": "foes", "sourcePath": "foes.xls"}`, folder{"foes.xls": "\xd0\xcf\x11\xe0\x00"}, "ENCODING_UNSUPPORTED", "binary"},
 		{`{"kind": "foes", "sourcePath": "foes.json", "each": 1, "format": "v2", "columns": {"a": 1}}`, folder{"foes.json": `{"a": {}}`},
 			"key_ignored key_ignored key_ignored", "must be a string"},
-		{`{"kind": "foes", "sourcePath": "f.csv", "columns": {"nmae": "text"}}`, folder{"f.csv": "id,name"}, "key_ignored", `mean "name"?`},
+		{`{"kind": "foes", "sourcePath": "f.csv", "columns": {"namee": "text"}}`, folder{"f.csv": "id,name"}, "key_ignored", `mean "name"?`},
 		{kinds + foesTable, folder{"kinds.yml": "foes: {schema: {properties: {hp: {maximum: 5}}}}", "foes.csv": "id,hp\na,9"},
 			"SCHEMA_VIOLATION", `p/foes.csv:2:3: error SCHEMA_VIOLATION: row 2, column B ("hp"): foes/a hp`},
 		{kinds + `{"kind": "items", "sourcePath": "i.csv"}`, folder{"kinds.yml": "items: {schema: {required: [mass]}}", "i.csv": "id\na"},

@@ -264,7 +264,8 @@ func (r *reader) decimalToken(cell Cell, text string, style numberStyle) string 
 	switch {
 	case written == notANumber:
 		r.failType(cell, "a number")
-	case written == commaOrThousands && style.hasComma && !style.hasPoint, mayBeThousands && r.Table.Separator == ';' && style == numberStyle{}:
+	case written == commaOrThousands && style.hasComma && !style.hasPoint,
+		mayBeThousands && r.Table.Separator == ';' && style == numberStyle{}:
 		r.reportAmbiguous(model.SeverityWarning, cell, text)
 	case written == commaOrThousands, mayBeThousands && style.hasComma:
 		r.reportAmbiguous(model.SeverityError, cell, text)

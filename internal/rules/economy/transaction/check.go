@@ -53,7 +53,7 @@ func Locate(err error, list string, index int, fallback string) error {
 	if refusal, refused := errors.AsType[model.UserError](err); refused {
 		reason := refusal.Reason()
 		if reason.Field == nil && fallback != "" {
-			reason.At(fallback)
+			reason.Field = []string{fallback}
 		}
 		reason.Field = slices.Concat([]string{list, strconv.Itoa(index)}, reason.Field)
 		reason.Message = fmt.Sprintf("%s[%d]: %s", list, index, reason.Message)

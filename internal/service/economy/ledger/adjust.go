@@ -97,7 +97,7 @@ func (tx *Tx) move(caller access.Caller, a Adjustment, delta int64) error {
 	// The range is checked first, so that its refusal wins over that of a shop's room.
 	if err := shop.Of(tx.Snapshot).CheckPosting(customer, posting); err != nil {
 		if refusal, ok := errors.AsType[model.UserError](err); ok && a.Asset.Kind == model.AssetFact {
-			refusal.Reason().At("value")
+			refusal.Reason().Field = []string{"value"}
 		}
 		return err
 	}
