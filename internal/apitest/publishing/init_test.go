@@ -11,7 +11,6 @@ import (
 )
 
 func TestTablesAnswerTypedQueriesAfterInit(t *testing.T) {
-	t.Parallel()
 	dir := t.TempDir()
 	require.NoError(t, os.CopyFS(dir, os.DirFS(corpus.Path(t, "corpus/pokeapi/csv"))))
 	require.Contains(t, succeeded(t, testkit.Run(t, "init", dir, "--infer")), "Guessed that moves.type_id refers to types: its name fits")

@@ -27,7 +27,6 @@ const (
 )
 
 func TestFoldersAreComparedAsTheServerComparesThem(t *testing.T) {
-	t.Parallel()
 	before, after := tablePackage(t, oldGear), tablePackage(t, newGear)
 	local := succeeded(t, testkit.Run(t, "diff", "--from", before, after, "--json"))
 	require.Contains(t, local, `"changedCount": 3`)

@@ -111,7 +111,7 @@ func TestAnUploadWithoutTheRoleIsRefusedForTheRole(t *testing.T) {
 		// This is more than a connection's buffers hold, so the client is still sending when it is refused.
 		refused := reader.Do(testkit.PublishMutation, upload(8<<20))
 		require.Equal(t, http.StatusForbidden, refused.Status)
-		require.Equal(t, "Mutation.revisionPublish needs a key with the role AUTHOR", refused.Message())
+		require.Equal(t, "Mutation.revisionPublish needs a key with the role AUTHOR or EDITOR or TRANSLATOR", refused.Message())
 		require.Equal(t, "UNAUTHENTICATED", s.Anyone.Do(testkit.PublishMutation, large).Code())
 		require.Contains(t, reader.Do(`{ __typename }`, large).Message(), "--max-request-bytes")
 	})

@@ -91,7 +91,8 @@ func TestReimportKeepsAndReplacesEachLanguage(t *testing.T) {
 
 		regional := s.ImportRuleset(rulesettest.Fen(t, "/version", "2"), rulesettest.Translation("pt-BR", "Bear", "Urso"))
 		regional.Is("/ruleset/locales", `["pt-BR"]`)
-		require.Equal(t, []string{"TRANSLATION_REGION_ONLY"}, regional.Texts("/diagnostics", "/code"))
+		require.Equal(t, []string{"TRANSLATION_REGION_ONLY", "TRANSLATION_NOT_CARRIED", "TRANSLATION_NOT_CARRIED"},
+			regional.Texts("/diagnostics", "/code"), "de and pt are left behind, and each is named")
 		require.Equal(t, []string{"Wolf", "Bear"}, libraryReads(s, "pt"))
 	})
 }
