@@ -1,6 +1,6 @@
 import { game, publish } from './game'
 import { expect, expectAccessible, test } from './harness'
-import { button, link } from './page'
+import { button, link, rowOf } from './page'
 
 test('content shows provenance and follows references, in the dark and on a phone', async ({ page, server }) => {
   await page.emulateMedia({ colorScheme: 'dark' })
@@ -63,4 +63,17 @@ test('the page of a list survives Back, a reload and sharing, and a search leave
   await colleague.goto(`${server.url}/settings/scrolls/content?page=2.cut`)
   await button(colleague, 'First page').click()
   await expect(firstKey(colleague)).toHaveText('s100')
+})
+
+test('an image is shown beside its definition in the list, and on the definition’s page', async ({ page, server }) => {
+  await server.open(page, '/settings/tidewrack/content?kind=items')
+  const thumbnail = rowOf(page, 'Tarred rope').locator('img')
+  await thumbnail.scrollIntoViewIfNeeded()
+  await expect.poll(() => thumbnail.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0)
+
+  await link(page, 'rope').click()
+  const picture = page.getByRole('img', { name: 'art/rope.svg' })
+  await picture.scrollIntoViewIfNeeded()
+  await expect.poll(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0)
+  await expectAccessible(page)
 })

@@ -2,8 +2,14 @@ import { game, publish } from './game'
 import { expect, test } from './harness'
 import { link, rowOf } from './page'
 
+/** What Chromium logs when the server is killed. The error depends on how far each request had come at that moment. */
+const serverStopped = [
+  /ERR_(CONNECTION_|SOCKET_NOT_CONNECTED|EMPTY_RESPONSE|CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED_ENCODING)/,
+  /WebSocket connection/,
+]
+
 test('a lost connection is shown, and recovers', async ({ page, server, expectedErrors }) => {
-  expectedErrors.push(/ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection/)
+  expectedErrors.push(...serverStopped)
   await publish(server, game('orbs', { ember: { cost: 1 } }))
   const subscribed = page
     .waitForEvent('websocket')
@@ -20,7 +26,7 @@ test('a lost connection is shown, and recovers', async ({ page, server, expected
 })
 
 test('a screen that was opened during an outage loads after it', async ({ page, server, expectedErrors }) => {
-  expectedErrors.push(/ERR_CONNECTION_|ERR_EMPTY_RESPONSE|dynamically imported module/)
+  expectedErrors.push(...serverStopped, /dynamically imported module/)
   await server.open(page, '/')
   await expect(link(page, 'Tidewrack')).toBeVisible()
   await server.stop()

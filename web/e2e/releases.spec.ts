@@ -88,3 +88,25 @@ test('a promotion is refused if the channel moves while its diff is shown; a sch
   await submit(page, 'Promote')
   expect(await emberOn(server, 'staves')).toEqual({ cost: 5 })
 })
+
+test('a folder of CSV files is made a package and published', async ({ page, server }, info) => {
+  const folder = writeFolder(info.outputPath('armoury'), {
+    'weapons.csv': 'id,name,damage,material\nsword,Sword,6,iron\nclub,Club,3,oak\nspear,Spear,5,iron\nbow,Bow,4,yew\n',
+    'materials.csv': 'id,name\niron,Iron\noak,Oak\nyew,Yew\n',
+  })
+  await server.open(page, '/publish')
+  await page.locator('input[type=file]').setInputFiles(folder)
+  await expect(page.getByText('The folder’s 2 data files will be sent')).toBeVisible()
+  await button(page, 'Make it a package').click()
+  await expect(page.getByText('weapons.material refers to materials')).toBeVisible()
+  // The seven rows, and the declaration of that reference.
+  await expect(page.getByText('8 added')).toBeVisible()
+  await expectAccessible(page)
+
+  await button(page, 'Publish to live').click()
+  await expect(page).toHaveURL(/\/releases/)
+  await link(page, 'Content').click()
+  await link(page, 'sword').click()
+  await link(page, 'Iron').click()
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Iron')
+})

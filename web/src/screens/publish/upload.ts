@@ -88,8 +88,8 @@ export class Upload {
     return file
   }
 
-  private read<Result>(path: string, use: (file: File) => Promise<Result>): Promise<Result> {
-    return use(this.file(path)).catch(() => {
+  private read<Result>(path: string, readFile: (file: File) => Promise<Result>): Promise<Result> {
+    return readFile(this.file(path)).catch(() => {
       throw new Error(`${path} cannot be read, or has changed since you chose the folder. Drop the folder again.`)
     })
   }
