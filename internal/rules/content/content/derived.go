@@ -34,6 +34,10 @@ func (d *Derived[T]) Of(snapshot *Snapshot) T {
 }
 
 func (s *Snapshot) countDerived(value any, kinds []string) {
+	// The snapshot itself takes no more memory. It is the projection of a revision that hides nothing.
+	if value == s {
+		return
+	}
 	const bytesPerDefinition = 16
 	bytes := bytesPerDefinition * s.definitionCount()
 	for _, artifact := range s.artifacts {
@@ -42,7 +46,7 @@ func (s *Snapshot) countDerived(value any, kinds []string) {
 		}
 	}
 	// What is derived from a derived snapshot counts towards the one that it came from.
-	if child, ok := value.(*Snapshot); ok && child != nil && child != s {
+	if child, ok := value.(*Snapshot); ok && child != nil {
 		child.memory.parent.Store(s)
 	}
 	s.CountMemory(bytes)
