@@ -163,10 +163,11 @@ func pointerTo(path string) (pointer string) {
 }
 
 // state differs after any change by a key, which is audited, and after any change to what is ada's.
+// Of her many runs and sheets it reads only the newest, since an operation names those that were just made for it.
 func (st *stage) state() string {
 	return st.Admin.Query(`{ auditLog { totalCount } setting(key: "game") { drafts { nodes { editVersion } } player(key: "ada") {
 		displayName ledger { totalCount } bags: ledger(kind: BAG) { totalCount } facts { nodes { value } } openMenu { ticket }
-		runs { totalCount nodes { editVersion marketDay { number } } }
-		sheets { totalCount nodes { editVersion checkpoints { totalCount } } }
+		runs(first: 2) { totalCount nodes { editVersion marketDay { number } } }
+		sheets(first: 2) { totalCount nodes { editVersion checkpoints { totalCount } } }
 	} } }`, nil).String()
 }

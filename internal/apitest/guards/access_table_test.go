@@ -184,7 +184,8 @@ var rules = []rule{
 	subscription(staff, `tradeMade(`+game+`) { id }`),
 
 	mutation(authors, "revisionPublish", `files: $edition`),
-	mutation(authors, "packageInit", `name: "game", files: []`),
+	// It reads and changes no setting, so a key's limits do not matter.
+	mutation(authors|stagingAdmin|otherAuthor|otherAdmin, "packageInit", `name: "game", files: []`),
 	mutation(authors, "revisionRelease", game+`revision: "$revision"`),
 	mutation(authors, "releaseRollback", game+`revision: "$revision"`),
 	mutation(authors, "releaseSchedule", game+`revision: "$revision", at: "$later"`),

@@ -41,13 +41,9 @@ func TestEveryRootFieldAsEveryCaller(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		st := newStage(t, s)
 		for _, r := range rules {
-			st.tryDenied(t, r)
-			for _, c := range st.callers {
-				if r.allowed&c.is != 0 {
-					response := st.send(c, r, st.fill(t, r.operation))
-					assert.True(t, r.served(response), "%s is not served %s: %s", c.name, r.operation, response.Body)
-				}
-			}
+			operation := st.fill(t, r.operation)
+			st.tryDenied(t, r, operation)
+			st.tryAllowed(t, r, operation)
 		}
 	}, func(c *app.Config) { c.Outbound.AllowPrivate = true })
 }
@@ -81,8 +77,7 @@ func TestAPrivateServerHidesASettingFromTheCredentialsOfAnother(t *testing.T) {
 }
 
 // tryDenied checks that those whom a rule leaves out learn nothing and change nothing.
-func (st *stage) tryDenied(t *testing.T, r rule) {
-	operation := st.fill(t, r.operation)
+func (st *stage) tryDenied(t *testing.T, r rule, operation string) {
 	kind, _ := r.root()
 	var before string
 	if kind == "mutation" {
@@ -97,6 +92,23 @@ func (st *stage) tryDenied(t *testing.T, r rule) {
 	}
 	if kind == "mutation" {
 		require.Equal(t, before, st.state(), "after those who were denied %s", r.operation)
+	}
+}
+
+// tryAllowed checks that those whom a rule names are served. They share the fixtures, unless a mutation has used those up.
+func (st *stage) tryAllowed(t *testing.T, r rule, operation string) {
+	kind, _ := r.root()
+	usedUp := false
+	for _, c := range st.callers {
+		if r.allowed&c.is == 0 {
+			continue
+		}
+		if usedUp {
+			operation = st.fill(t, r.operation)
+		}
+		response := st.send(c, r, operation)
+		assert.True(t, r.served(response), "%s is not served %s: %s", c.name, r.operation, response.Body)
+		usedUp = kind == "mutation"
 	}
 }
 
@@ -136,7 +148,10 @@ func denied(c caller, response testkit.Response) bool {
 	case "":
 		return nothing.MatchString(response.Body)
 	case "BAD_USER_INPUT":
-		return strings.HasPrefix(response.Message(), "nothing was verified") || strings.HasPrefix(response.Message(), "there is no such")
+		// A market words its refusals for players, as sentences.
+		message := response.Message()
+		return strings.HasPrefix(message, "nothing was verified") || strings.HasPrefix(message, "there is no such") ||
+			message == "There is no such sheet."
 	case "UNAUTHENTICATED":
 		return c.is == anonymous
 	}

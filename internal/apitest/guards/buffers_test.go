@@ -27,6 +27,11 @@ func startWithLongNote(t *testing.T, settings ...string) *testkit.Server {
 	return s
 }
 
+// uncompressed returns a client whose answers take their full length in the buffers.
+func uncompressed(c testkit.Client) testkit.Client {
+	return c.WithHeader("Accept-Encoding", "identity")
+}
+
 // leaveUnread asks as an anonymous client for a long answer, and reads only its header.
 func leaveUnread(t *testing.T, s *testkit.Server) io.ReadCloser {
 	response, err := post(t.Context(), t, s, longAnswer(16))
@@ -38,25 +43,27 @@ func leaveUnread(t *testing.T, s *testkit.Server) io.ReadCloser {
 
 func TestAClientsUnreadAnswersAreBounded(t *testing.T) {
 	s := startWithLongNote(t, "max-client-buffered-bytes=17MiB")
-	unread := leaveUnread(t, s)
+	anyone, unread := uncompressed(s.Anyone), leaveUnread(t, s)
 	const rest = "/api/v1/content/notes/long?configName=game"
 	for _, refusal := range []testkit.Response{
-		s.Anyone.Do(longAnswer(2), nil),
-		s.Anyone.At(rest).Send(http.MethodGet, nil),
-		s.Anyone.Send(http.MethodPost, padded(t, mebibyte)),
+		anyone.Do(longAnswer(2), nil),
+		anyone.At(rest).Send(http.MethodGet, nil),
+		anyone.Send(http.MethodPost, padded(t, mebibyte)),
 	} {
 		require.Equal(t, http.StatusTooManyRequests, refusal.Status)
 		require.Contains(t, refusal.Body, "--max-client-buffered-bytes")
 	}
-	event, _ := s.Anyone.Subscribe(longAnswer(2), nil).Receive()
+	event, _ := anyone.Subscribe(longAnswer(2), nil).Receive()
 	requireOverLimit(t, event, "--max-client-buffered-bytes")
 	require.ErrorContains(t, askOverSocket(t, s, longAnswer(2)), "--max-client-buffered-bytes")
 
-	s.Anyone.Query("{ __typename }", nil)
-	s.Player("ada").Query(longAnswer(2), nil)
+	anyone.Query("{ __typename }", nil)
+	// A compressed answer counts only for the bytes that are sent.
+	s.Anyone.Query(longAnswer(2), nil)
+	uncompressed(s.Player("ada")).Query(longAnswer(2), nil)
 	_, err := io.Copy(io.Discard, unread)
 	require.NoError(t, err)
-	require.Eventually(t, func() bool { return s.Anyone.Do(longAnswer(2), nil).Code() == "" }, testkit.Patience, 10*time.Millisecond)
+	require.Eventually(t, func() bool { return anyone.Do(longAnswer(2), nil).Code() == "" }, testkit.Patience, 10*time.Millisecond)
 }
 
 func askOverSocket(t *testing.T, s *testkit.Server, query string) error {
@@ -71,12 +78,12 @@ func askOverSocket(t *testing.T, s *testkit.Server, query string) error {
 
 func TestWhenTheBuffersAreFullTheClientThatHoldsMostIsDropped(t *testing.T) {
 	s := startWithLongNote(t, "max-buffered-bytes=17MiB")
-	unread := leaveUnread(t, s)
-	refusal := s.Anyone.Do(longAnswer(2), nil)
+	anyone, unread := uncompressed(s.Anyone), leaveUnread(t, s)
+	refusal := anyone.Do(longAnswer(2), nil)
 	require.Equal(t, http.StatusServiceUnavailable, refusal.Status)
 	require.Contains(t, refusal.Message(), "--max-buffered-bytes")
 
-	s.Player("ada").Query(longAnswer(2), nil)
+	uncompressed(s.Player("ada")).Query(longAnswer(2), nil)
 	_, err := io.Copy(io.Discard, unread)
 	require.Error(t, err)
 }

@@ -63,10 +63,12 @@ func startCounted(t *testing.T, onRead func(), options ...testkit.Option) (*test
 	return testkit.Start(t, database, options...), &reads
 }
 
+// post asks for an answer that is not compressed.
 func post(ctx context.Context, t *testing.T, s *testkit.Server, query string) (*http.Response, error) {
 	sent, err := http.NewRequestWithContext(ctx, http.MethodPost, s.URL+"/graphql", strings.NewReader(string(request(t, query, nil))))
 	require.NoError(t, err)
 	sent.Header.Set("Content-Type", "application/json")
+	sent.Header.Set("Accept-Encoding", "identity")
 	return http.DefaultClient.Do(sent)
 }
 
