@@ -64,9 +64,7 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
 			return tx.Deliveries().Add([]*model.WebhookDelivery{orphan})
 		}))
-		tables := naming(t, database, secret)
-		delete(tables, "flow_changes") // A worker empties this table at any moment.
-		require.Len(t, tables, 15, "every other table with a player but pending_trades")
+		require.Len(t, naming(t, database, secret), 16, "every table with a player but pending_trades")
 		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
 
 		fails(t, s.Run("player", "erase", ada), 2, "add --yes")
