@@ -38,6 +38,7 @@ const (
 // connection is an open database of any schema version.
 type connection struct {
 	pool *sql.DB
+	can  capabilities
 	// postgres is nil on SQLite.
 	postgres *pgx.ConnConfig
 	// pooled is set if each transaction may reach another session of PostgreSQL.
@@ -86,7 +87,7 @@ func (c *connection) connectPostgres(ctx context.Context, config Config, why pur
 		return model.Errorf(model.BadUserInput,
 			"--database-url cannot be read; write it as postgres://user:password@host:5432/name, with special characters percent-encoded")
 	}
-	c.pooled = config.Pooler
+	c.can, c.pooled = postgresCapabilities, config.Pooler
 	if c.pooled && c.postgres.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
 		// This mode uses no named prepared statements, which would not survive a change of session.
 		c.postgres.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
@@ -102,6 +103,7 @@ func (c *connection) connectPostgres(ctx context.Context, config Config, why pur
 }
 
 func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {
+	c.can = sqliteCapabilities
 	c.location, err = filepath.Abs(filepath.Join(config.DataDir, SQLiteFile))
 	if err != nil {
 		return err
@@ -190,22 +192,14 @@ func (c *connection) Close() error {
 // rawTx is a transaction that bypasses GORM, because GORM's records fit only the latest schema version.
 type rawTx struct {
 	*sql.Tx
-	postgres bool
+	capabilities
 	location string
-}
-
-// pick returns the SQL for the database in use.
-func (tx rawTx) pick(postgres, sqlite string) string {
-	if tx.postgres {
-		return postgres
-	}
-	return sqlite
 }
 
 // writeOptions sets the isolation that the locking assumes, whatever the database's default is: a transaction that has
 // waited for a lock must see what the lock's last holder wrote.
 func (c *connection) writeOptions() *sql.TxOptions {
-	if c.postgres == nil {
+	if !c.can.concurrentWrites {
 		return nil
 	}
 	return &sql.TxOptions{Isolation: sql.LevelReadCommitted}
@@ -217,7 +211,7 @@ func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work 
 		return fmt.Errorf("%s: %w", c.location, err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := work(rawTx{tx, c.postgres != nil, c.location}); err != nil {
+	if err := work(rawTx{tx, c.can, c.location}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -226,7 +220,7 @@ func (c *connection) transact(ctx context.Context, options *sql.TxOptions, work 
 // readRaw runs work in a transaction that sees the database at one instant, and blocks no writer.
 func readRaw[T any](ctx context.Context, c *connection, work func(rawTx) (T, error)) (result T, err error) {
 	options := &sql.TxOptions{ReadOnly: true}
-	if c.postgres != nil {
+	if c.can.concurrentWrites {
 		options.Isolation = sql.LevelRepeatableRead
 	}
 	err = c.transact(ctx, options, func(tx rawTx) (err error) {

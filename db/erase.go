@@ -43,7 +43,7 @@ var erasureSteps = []struct {
 // to a pseudonym. It counts the rows touched. The world must be locked
 // exclusively, and the player must have no pending trade.
 func (s *Session) Erase(player model.Player, pseudonym string) (int64, error) {
-	e := &erasure{gorm: s.gorm, player: player, pseudonym: pseudonym}
+	e := &erasure{gorm: s.gorm, can: s.can, player: player, pseudonym: pseudonym}
 	// Opening a menu takes the player's lock but not the world's, so the player is locked too.
 	if _, err := findOne[playerRecord](ofPlayer(s.gorm.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), player)); err != nil {
 		return 0, err
@@ -58,6 +58,7 @@ func (s *Session) Erase(player model.Player, pseudonym string) (int64, error) {
 
 type erasure struct {
 	gorm      *gorm.DB
+	can       capabilities
 	player    model.Player
 	pseudonym string
 	touched   int64
@@ -193,10 +194,7 @@ func (e *erasure) deliveries(schema.Tabler) error {
 // transactionDeliveries does the same for the events of transactions. One may name several players, so their payloads are searched.
 func (e *erasure) transactionDeliveries() error {
 	quoted, _ := json.Marshal(e.player.Key) // A string always marshals.
-	contains := "instr(CAST(payload AS text), ?) > 0"
-	if e.gorm.Name() == "postgres" {
-		contains = "strpos(convert_from(payload, 'UTF8'), ?) > 0"
-	}
+	contains := e.can.pick("strpos(convert_from(payload, 'UTF8'), ?) > 0", "instr(CAST(payload AS text), ?) > 0")
 	eventTypes := []model.WebhookEventType{model.WebhookEventTypeTransactionApplied, model.WebhookEventTypeTransactionReversed}
 	theirs := func() *gorm.DB {
 		webhooks := inWorld(e.gorm.Model(&webhookRecord{}), e.player.World).Select("id")

@@ -12,12 +12,12 @@ const oneDay = 24 * time.Hour
 
 // HistoryStore reads the trades and the ledger, and keeps the trades' daily sums.
 type HistoryStore struct {
-	gorm     *gorm.DB
-	postgres bool
+	gorm *gorm.DB
+	can  capabilities
 }
 
 // History returns the store of history.
-func (s *Session) History() HistoryStore { return HistoryStore{s.gorm, s.postgres} }
+func (s *Session) History() HistoryStore { return HistoryStore{s.gorm, s.can} }
 
 // Trades returns the matching trades with keys below before, newest first.
 func (s HistoryStore) Trades(world model.World, filter model.TradeFilter, before string, limit int) ([]*model.Trade, error) {
@@ -88,7 +88,7 @@ func (s HistoryStore) matching(query *gorm.DB, filter model.TradeFilter) *gorm.D
 	columns, prefix := []string{"player", "shop_item", "revision", "shop"}, ""
 	for i, value := range []*string{filter.Player, filter.Item, filter.Revision, filter.Shop} {
 		query = whereSet(query, prefix+columns[i]+" = ?", value)
-		if value != nil && !s.postgres {
+		if value != nil && !s.can.statistics {
 			prefix = "+"
 		}
 	}

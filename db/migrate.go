@@ -104,7 +104,7 @@ func (c *connection) migrateUp(ctx context.Context) (Schema, error) {
 // transaction, so it holds through a pooler, and ends with a process that is killed.
 func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Schema) error) (before Schema, err error) {
 	err = c.transact(ctx, c.writeOptions(), func(tx rawTx) (err error) {
-		if tx.postgres {
+		if tx.concurrentWrites {
 			if _, err := tx.ExecContext(ctx, "SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':schema', 0))"); err != nil {
 				return fmt.Errorf("wait for another server's migration: %w", err)
 			}
@@ -183,7 +183,7 @@ func (tx rawTx) setVersion(ctx context.Context, version int) error {
 }
 
 func (tx rawTx) migrateTo(ctx context.Context, version int) error {
-	dialect := tx.pick("postgres", "sqlite")
+	dialect := string(tx.dialect)
 	source, err := iofs.New(migrations, "migrations/"+dialect)
 	if err != nil {
 		return err

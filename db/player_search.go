@@ -66,10 +66,7 @@ func (s PlayerStore) of(world model.World) *gorm.DB {
 }
 
 func (s PlayerStore) notPlain() string {
-	if s.gorm.Name() == "postgres" {
-		return searchedText + " ~ '[^ -~]'"
-	}
-	return searchedText + " GLOB '*[^ -~]*'"
+	return searchedText + s.can.pick(" ~ '[^ -~]'", " GLOB '*[^ -~]*'")
 }
 
 // havingWords is the condition for a player whose texts are plain. It tests no more than maxSearchWords.

@@ -19,10 +19,10 @@ type playerRecord struct {
 func (playerRecord) TableName() string { return "players" }
 
 // PlayerStore holds one row per player, which is that player's lock.
-type PlayerStore struct{ gorm *gorm.DB }
+type PlayerStore struct{ *Session }
 
 // Players returns the store of players.
-func (s *Session) Players() PlayerStore { return PlayerStore{s.gorm} }
+func (s *Session) Players() PlayerStore { return PlayerStore{s} }
 
 // Lock holds the players until the transaction ends, creating those that are
 // new. It comes after the world's and the shop's lock, and only once, so that

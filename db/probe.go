@@ -31,7 +31,7 @@ func probeQuery(s *Session, world model.World, table, selected string, columns [
 		fmt.Fprintf(&match, " AND found.%s = wanted.value ->> %d", column, i)
 	}
 	statement := `SELECT %s FROM (SELECT found.* FROM json_each(?) AS wanted CROSS JOIN %s AS found WHERE setting = ? AND channel = ?%s)`
-	if s.postgres {
+	if s.can.dialect == postgresDialect {
 		statement = `SELECT hit.* FROM jsonb_array_elements(?::text::jsonb) AS wanted,
 			LATERAL (SELECT %s FROM %s AS found WHERE setting = ? AND channel = ?%s OFFSET 0) AS hit`
 	}

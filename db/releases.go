@@ -59,19 +59,19 @@ func (row *releaseRow) release() *model.Release {
 
 // ReleaseStore holds the log of releases, and each channel's current one.
 type ReleaseStore struct {
-	gorm     *gorm.DB
-	postgres bool
+	gorm *gorm.DB
+	can  capabilities
 }
 
 // Releases returns the store of releases.
-func (s *Session) Releases() ReleaseStore { return ReleaseStore{s.gorm, s.postgres} }
+func (s *Session) Releases() ReleaseStore { return ReleaseStore{s.gorm, s.can} }
 
 // LockWorld is the first lock of any transaction on a world: shared to rely on
 // its release, exclusive to replace it. It returns the current release's
 // sequence, or 0 if there is none.
 func (s ReleaseStore) LockWorld(world model.World, exclusively bool) (sequence int64, err error) {
 	query := s.gorm.Raw("SELECT release_id FROM channels WHERE setting = ? AND channel = ?", world.Setting, world.Channel)
-	if s.postgres {
+	if s.can.concurrentWrites {
 		query = s.gorm.Raw("SELECT lock_world(?, ?, ?)", world.Setting, world.Channel, exclusively)
 	}
 	err = query.Scan(&sequence).Error

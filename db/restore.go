@@ -125,7 +125,7 @@ func (l *loader) resumeNumbering() error {
 		return nil
 	}
 	var stale error
-	if !l.tx.postgres {
+	if l.tx.dialect == sqliteDialect {
 		_, stale = l.tx.ExecContext(l.ctx, "DELETE FROM sqlite_sequence WHERE name = $1", l.table.Name)
 	}
 	_, err := l.tx.ExecContext(l.ctx, l.tx.pick(

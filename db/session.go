@@ -18,7 +18,7 @@ const maxAttempts = 4
 // the connection that it holds itself.
 type Session struct {
 	gorm        *gorm.DB
-	postgres    bool
+	can         capabilities
 	afterCommit []func()
 	outside     *outside
 }
@@ -31,7 +31,7 @@ func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
 // ReadConsistent runs queries that all see the database at one instant.
 func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) error {
 	options := &sql.TxOptions{ReadOnly: true}
-	if d.Shared() {
+	if d.can.concurrentWrites {
 		options.Isolation = sql.LevelRepeatableRead
 	}
 	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error {
@@ -90,7 +90,7 @@ func withResult[T any](
 }
 
 func (d *DB) session(handle *gorm.DB, o *outside) *Session {
-	return &Session{gorm: handle, postgres: d.Shared(), outside: o}
+	return &Session{gorm: handle, can: d.can, outside: o}
 }
 
 // AfterCommit registers a function that runs only if the transaction commits, right afterwards.
@@ -99,7 +99,7 @@ func (s *Session) AfterCommit(then func()) { s.afterCommit = append(s.afterCommi
 // Lock holds a named lock, across servers, until the transaction ends. On
 // SQLite it does nothing, because only one transaction writes at a time.
 func (s *Session) Lock(name string) error {
-	if !s.postgres {
+	if !s.can.concurrentWrites {
 		return nil
 	}
 	return s.gorm.Exec("SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':' || ?, 0))", name).Error

@@ -106,10 +106,7 @@ func (s HistoryStore) days(world model.World, filter model.TradeFilter) *gorm.DB
 }
 
 func (s HistoryStore) tradeAsDay() string {
-	day := "substr(created_at, 1, 10)"
-	if s.postgres {
-		day = "to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD')"
-	}
+	day := s.can.pick("to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD')", "substr(created_at, 1, 10)")
 	return day + ` AS day, shop, shop_item, currency, 1 AS trades,
 		CASE WHEN status = 'REVERSED' THEN 1 ELSE 0 END AS reversed,
 		CASE WHEN status = 'SETTLED' AND side = 'BUY' THEN quantity ELSE 0 END AS units_bought,

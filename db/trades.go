@@ -87,12 +87,12 @@ func (r *ledgerRecord) entry() *model.LedgerEntry {
 
 // TradeStore holds every trade, and the ledger.
 type TradeStore struct {
-	gorm     *gorm.DB
-	postgres bool
+	gorm *gorm.DB
+	can  capabilities
 }
 
 // Trades returns the store of trades.
-func (s *Session) Trades() TradeStore { return TradeStore{s.gorm, s.postgres} }
+func (s *Session) Trades() TradeStore { return TradeStore{s.gorm, s.can} }
 
 // Add stores new trades.
 func (s TradeStore) Add(trades []*model.Trade) error {
@@ -116,7 +116,7 @@ func (s TradeStore) LastEntryKeys(world model.World, players []string) (map[stri
 	}
 	list, _ := json.Marshal(players) // Strings always marshal.
 	wanted := "json_each(?)"
-	if s.postgres {
+	if s.can.dialect == postgresDialect {
 		wanted = "jsonb_array_elements_text(?::text::jsonb)"
 	}
 	var rows []struct{ Player, ID string }
