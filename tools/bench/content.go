@@ -39,7 +39,7 @@ func layeredList(name string, server *rig.Server) candidate {
 
 func typedList(name string, server *rig.Server, path string) candidate {
 	want := response(game.NewContent().Creatures[game.Locale][:pageSize], "creatures", "nodes")
-	return candidate{name, server, path, repeat("", operation(typedQuery, rig.Vars{"first": pageSize}), want)}
+	return candidate{name: name, server: server, path: path, next: repeat("", operation(typedQuery, rig.Vars{"first": pageSize}), want)}
 }
 
 // library returns a Lorekeep that has the ruleset and the creatures.

@@ -113,6 +113,7 @@ func (l *lab) historyRow(ctx context.Context) (trial, error) {
 		if err := errors.Join(history.store(ctx, l.databaseURL(database)), l.execute(ctx, database, "VACUUM ANALYZE")); err != nil {
 			return nil, err
 		}
+		m.pastTrades = trades
 		servers, pages = append(servers, m), append(pages, history.page(m))
 	}
 	return func(ctx context.Context, r *report) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/lorekeep/lorekeep/db/dbtest/cluster"
+	"github.com/lorekeep/lorekeep/tools/bench/delay"
 	"github.com/lorekeep/lorekeep/tools/bench/game"
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
@@ -34,6 +35,8 @@ type lab struct {
 	// root is the module's folder, and dir a temporary one.
 	root, dir string
 	postgres  *cluster.Cluster
+	// proxy is nil unless a row puts the database at a distance.
+	proxy *delay.Proxy
 	// servers are by a name of the lab's own. Rows that ask for one name share the server.
 	servers   map[string]*rig.Server
 	databases map[string]bool
@@ -110,6 +113,9 @@ func (l *lab) close() (err error) {
 	if l.postgres != nil {
 		err = l.postgres.Close()
 	}
+	if l.proxy != nil {
+		err = errors.Join(err, l.proxy.Close())
+	}
 	return errors.Join(err, os.RemoveAll(l.dir))
 }
 
@@ -129,14 +135,19 @@ func (l *lab) server(name string, start func(dir string) (*rig.Server, error)) (
 
 // lorekeep returns a server on a database of its own, which fill fills once.
 func (l *lab) lorekeep(ctx context.Context, name string, fill func(*rig.Server) error, flags ...string) (*rig.Server, error) {
+	if err := l.createDatabase(ctx, name); err != nil {
+		return nil, err
+	}
+	return l.lorekeepAt(ctx, name, l.databaseURL(name), fill, flags...)
+}
+
+// lorekeepAt is lorekeep for a database that exists.
+func (l *lab) lorekeepAt(ctx context.Context, name, url string, fill func(*rig.Server) error, flags ...string) (*rig.Server, error) {
 	if server := l.servers[name]; server != nil {
 		return server, nil
 	}
 	server, err := l.server(name, func(dir string) (*rig.Server, error) {
-		if err := l.createDatabase(ctx, name); err != nil {
-			return nil, err
-		}
-		return rig.Serve(ctx, l.binary, dir, append(flags, "--database-url", l.databaseURL(name), "--rate-limit", "0")...)
+		return rig.Serve(ctx, l.binary, dir, append(flags, "--database-url", url, "--rate-limit", "0")...)
 	})
 	if err != nil {
 		return nil, err

@@ -43,6 +43,7 @@ var rows = []struct {
 	{"storefront", (*lab).storefrontRow},
 	{"hot", (*lab).hotRow},
 	{"spread", (*lab).spreadRow},
+	{"distance", (*lab).distanceRow},
 	{"compile", (*lab).compileRow},
 	{"publish", (*lab).publishRow},
 	{"history", (*lab).historyRow},

@@ -16,16 +16,29 @@ import (
 type candidate struct {
 	name   string
 	server *rig.Server
+	// second, if set, takes every other connection.
+	second *rig.Server
+	// writesTo names the database, if the requests write to it.
+	writesTo string
 	// path is /graphql unless it is set.
 	path string
 	next func(connection int) load.Exchange
 }
 
-// figures are the medians of a candidate's rounds, and the most memory that it held at the end of one.
+func (c candidate) servers() []*rig.Server {
+	if c.second == nil {
+		return []*rig.Server{c.server}
+	}
+	return []*rig.Server{c.server, c.second}
+}
+
+// figures are the medians of a candidate's rounds, and the most memory that a server held at the end of one.
 type figures struct {
 	perSecond float64
 	p50, p99  time.Duration
 	megabytes float64
+	// perRequest is the mean over all rounds.
+	perRequest usage
 }
 
 // figuresByServer are by candidate.
@@ -35,17 +48,20 @@ type figuresByServer map[string]figures
 func (l *lab) measure(ctx context.Context, r *report, work string, plan load.Plan, candidates ...candidate) (figuresByServer, error) {
 	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.server == nil })
 	results, memory := map[string][]load.Result{}, map[string]float64{}
+	used, requests := map[string]usage{}, map[string]float64{}
 	for round := range 1 + l.rounds {
 		for _, c := range candidates {
-			plan.URL, plan.Next, plan.Length = c.server.URL+cmp.Or(c.path, "/graphql"), c.next, l.length
-			result, err := load.Run(ctx, plan)
+			result, inRound, err := l.runRound(ctx, plan, c)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", c.name, err)
 			}
 			// The first round warms up.
 			if round > 0 {
 				results[c.name] = append(results[c.name], result)
-				memory[c.name] = max(memory[c.name], rig.Megabytes(c.server.PID(), rig.ResidentNow))
+				used[c.name], requests[c.name] = used[c.name].plus(1, inRound), requests[c.name]+float64(result.Requests)
+				for _, server := range c.servers() {
+					memory[c.name] = max(memory[c.name], rig.Megabytes(server.PID(), rig.ResidentNow))
+				}
 			}
 		}
 	}
@@ -56,10 +72,23 @@ func (l *lab) measure(ctx context.Context, r *report, work string, plan load.Pla
 			median(results[c.name], func(r load.Result) time.Duration { return r.P50 }),
 			median(results[c.name], func(r load.Result) time.Duration { return r.P99 }),
 			memory[c.name],
+			usage{}.plus(1/requests[c.name], used[c.name]),
 		}
 		r.measured = append(r.measured, measurement{work, c.name, all[c.name]})
 	}
 	return all, nil
+}
+
+// runRound also returns what the round used.
+func (l *lab) runRound(ctx context.Context, plan load.Plan, c candidate) (load.Result, usage, error) {
+	plan.Next, plan.Length = c.next, l.length
+	for _, server := range c.servers() {
+		plan.URLs = append(plan.URLs, server.URL+cmp.Or(c.path, "/graphql"))
+	}
+	before, errBefore := l.usageSoFar(ctx, c)
+	result, err := load.Run(ctx, plan)
+	after, errAfter := l.usageSoFar(ctx, c)
+	return result, after.plus(-1, before), cmp.Or(errBefore, err, errAfter)
 }
 
 // fullLoad is the plan of a round at full load.

@@ -51,12 +51,14 @@ type buyers struct {
 	shopServer
 	shops       []game.Shop
 	connections int
-	bought      atomic.Int64
+	// bought has the number of acknowledged purchases in each of the shops.
+	bought []atomic.Int64
 }
 
 // next keeps each player to one connection, as long as there are enough of them.
 func (b *buyers) next(connection int) load.Exchange {
-	shop := b.shops[rand.IntN(len(b.shops))]
+	chosen := rand.IntN(len(b.shops))
+	shop := b.shops[chosen]
 	player := (connection + b.connections*rand.IntN(max(game.Players/b.connections, 1))) % game.Players
 	o := order{shop.Key, shop.Products[rand.IntN(len(shop.Products))], player, 1}
 	return load.Exchange{Credential: b.tokens[player], Body: operation(buyMutation, o.variables()), Check: func(body []byte) error {
@@ -69,29 +71,9 @@ func (b *buyers) next(connection int) load.Exchange {
 		if err := o.check(answer.Data.ShopBuy); err != nil {
 			return fmt.Errorf("%w, in %s", err, body)
 		}
-		b.bought.Add(1)
+		b.bought[chosen].Add(1)
 		return nil
 	}}
-}
-
-// checkStock wants as many units gone from the shops as purchases were acknowledged.
-func (b *buyers) checkStock(ctx context.Context) error {
-	var gone int64
-	for _, shop := range b.shops {
-		var data struct {
-			Setting struct{ Shop game.Storefront }
-		}
-		if err := b.server.Call(ctx, b.tokens[0], storefrontQuery, storefrontVariables(shop.Key, 0), &data); err != nil {
-			return err
-		}
-		for _, item := range data.Setting.Shop.Items.Nodes {
-			gone += int64(item.State.StockMax - item.State.Stock)
-		}
-	}
-	if gone != b.bought.Load() {
-		return fmt.Errorf("%s acknowledged %d purchases, but %d units are gone", b.name, b.bought.Load(), gone)
-	}
-	return nil
 }
 
 // measurePurchases measures how fast each server sells from shops that are full.
@@ -101,15 +83,16 @@ func (l *lab) measurePurchases(
 	var crowds []*buyers
 	var candidates []candidate
 	for _, m := range servers {
-		b := &buyers{shopServer: m, shops: shops, connections: plan.Connections}
-		crowds, candidates = append(crowds, b), append(candidates, candidate{name: m.name, server: m.server, next: b.next})
+		b := &buyers{shopServer: m, shops: shops, connections: plan.Connections, bought: make([]atomic.Int64, len(shops))}
+		crowds = append(crowds, b)
+		candidates = append(candidates, candidate{name: m.name, server: m.server, second: m.second, writesTo: m.database, next: b.next})
 	}
 	s, err := l.measure(ctx, r, work, plan, candidates...)
 	if err != nil {
 		return nil, err
 	}
 	for _, b := range crowds {
-		if err := b.checkStock(ctx); err != nil {
+		if err := b.checkStored(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -64,6 +64,26 @@ func (r *report) print(w io.Writer) {
 		fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s |\n", m.work, m.server,
 			figure(m.perSecond, 0), figure(milliseconds(m.p50), 2), figure(milliseconds(m.p99), 2), figure(m.megabytes, 0))
 	}
+	r.printUsage(w)
+}
+
+// printUsage writes what one request costs.
+func (r *report) printUsage(w io.Writer) {
+	fmt.Fprint(w, "\n| one request | server | server, µs | PostgreSQL, µs | generator, µs | WAL, bytes | stored, bytes |\n")
+	fmt.Fprint(w, "|---|---|--:|--:|--:|--:|--:|\n")
+	var last string
+	for _, m := range r.measured {
+		u, work := m.perRequest, m.work
+		if u == (usage{}) {
+			continue
+		}
+		if work == last {
+			work = ""
+		}
+		last = m.work
+		fmt.Fprintf(w, "| %s | %s | %s | %s | %s | %s | %s |\n", work, m.server,
+			figure(u.servers, 0), figure(u.postgres, 0), figure(u.generator, 0), figure(u.logged, 0), figure(u.stored, 0))
+	}
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

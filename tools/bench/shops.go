@@ -23,22 +23,34 @@ const enrolMutation = `mutation($setting: String!, $player: String!, $currency: 
 
 // shopServer is a server that has the shops.
 type shopServer struct {
-	name   string
-	server *rig.Server
+	name, database string
+	server         *rig.Server
+	// second, if set, is on the same database.
+	second *rig.Server
+	// pastTrades is how many trades were stored in it before the benchmark made any.
+	pastTrades int
 	// tokens are the players'. The baseline checks none, and its are empty.
 	tokens []string
 }
 
 // shopServer returns a Lorekeep that has the shops, and players with money and tokens.
 func (l *lab) shopServer(ctx context.Context, database, name string) (shopServer, error) {
-	server, err := l.lorekeep(ctx, database, func(server *rig.Server) (err error) {
+	return l.shopServerAt(ctx, database, l.databaseURL(database), name)
+}
+
+// shopServerAt is shopServer for a database that is reached by another URL.
+func (l *lab) shopServerAt(ctx context.Context, database, url, name string) (shopServer, error) {
+	if err := l.createDatabase(ctx, database); err != nil {
+		return shopServer{}, err
+	}
+	server, err := l.lorekeepAt(ctx, database, url, func(server *rig.Server) (err error) {
 		if err := l.publish(ctx, server, "shops", game.Market()); err != nil {
 			return err
 		}
 		l.tokens[server], err = enrol(ctx, server)
 		return err
 	})
-	return shopServer{name, server, l.tokens[server]}, err
+	return shopServer{name: name, database: database, server: server, tokens: l.tokens[server]}, err
 }
 
 func enrol(ctx context.Context, server *rig.Server) ([]string, error) {
@@ -66,7 +78,8 @@ func enrol(ctx context.Context, server *rig.Server) ([]string, error) {
 func (l *lab) shopServers(ctx context.Context) (ours, theirs shopServer, err error) {
 	ours, errOurs := l.shopServer(ctx, "shops", lorekeep)
 	stored, errStored := l.gorm(ctx)
-	return ours, shopServer{gqlgenGORM, stored, make([]string, game.Players)}, errors.Join(errOurs, errStored)
+	theirs = shopServer{name: gqlgenGORM, database: "gorm", server: stored, tokens: make([]string, game.Players)}
+	return ours, theirs, errors.Join(errOurs, errStored)
 }
 
 func storefrontVariables(shop string, player int) rig.Vars {
@@ -118,7 +131,7 @@ func (l *lab) storefrontRow(ctx context.Context) (trial, error) {
 	return func(ctx context.Context, r *report) error {
 		const work = "50-item storefront"
 		s, err := l.measure(ctx, r, work, l.fullLoad(), ourLooks, theirLooks)
-		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 2)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 6)
 		return err
 	}, errors.Join(errOurs, errTheirs)
 }
@@ -128,7 +141,7 @@ func (l *lab) hotRow(ctx context.Context) (trial, error) {
 	return func(ctx context.Context, r *report) error {
 		const work = "purchases of one item"
 		s, err := l.measurePurchases(ctx, r, work, l.fullLoad(), game.Shops()[1:2], ours, theirs)
-		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 5)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 10)
 		r.addTarget(work, "p99, to "+gqlgenGORM, s[lorekeep].p99.Seconds()/s[gqlgenGORM].p99.Seconds(), below, 1)
 		return err
 	}, err
@@ -139,7 +152,7 @@ func (l *lab) spreadRow(ctx context.Context) (trial, error) {
 	return func(ctx context.Context, r *report) error {
 		const work = "purchases of 1,000 items"
 		s, err := l.measurePurchases(ctx, r, work, l.fullLoad(), game.Shops()[2:], ours, theirs)
-		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 1.5)
+		r.addTarget(work, "throughput, to "+gqlgenGORM, s.throughputOver(gqlgenGORM), atLeast, 5)
 		return err
 	}, err
 }

@@ -99,10 +99,10 @@ func creatureDefinition(i int) Object {
 	}
 }
 
-// Market is the package of the Shops.
+// Market is the package of the Shops and the UntrackedShop.
 func Market() Files {
 	shops, goods, texts := Object{}, Object{}, []string{}
-	for _, shop := range Shops() {
+	for _, shop := range append(Shops(), UntrackedShop()) {
 		var items []Object
 		for _, product := range shop.Products {
 			items = append(items, product.definition())
@@ -117,6 +117,9 @@ func Market() Files {
 
 func (w Product) definition() Object {
 	amount := func(c Cents) json.Number { return json.Number(c.String()) }
+	if w.StockMax == 0 {
+		return Object{"item": w.Key, "priceMode": "FIXED", "fixedBuyPrice": amount(w.Price)}
+	}
 	step := 0.0
 	if w.Steps > 0 {
 		step = 1 / float64(w.Steps)

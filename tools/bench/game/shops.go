@@ -37,7 +37,8 @@ type Shop struct {
 type Product struct {
 	Key, Name string
 	Price     Cents
-	StockMax  int
+	// StockMax is 0 if the stock is not tracked, and then the price is fixed.
+	StockMax int
 	// Steps is the number of times that the price moves; 0 is with every unit.
 	Steps       int
 	PlayerLimit int
@@ -50,6 +51,9 @@ func (w Product) BuyPrice(stock int) Cents { return w.along(w.Price, stock) }
 func (w Product) SellPrice(stock int) Cents { return w.along(w.Price/2, min(stock+1, w.StockMax)) }
 
 func (w Product) along(base Cents, stock int) Cents {
+	if w.StockMax == 0 {
+		return base
+	}
 	gone, all := Cents(w.StockMax-stock), Cents(w.StockMax)
 	if w.Steps > 0 {
 		gone, all = gone*Cents(w.Steps)/all, Cents(w.Steps)
@@ -77,6 +81,9 @@ func Shops() []Shop {
 	}
 	return shops
 }
+
+// UntrackedShop returns a shop whose products have neither stock nor limits. The baseline does not have it.
+func UntrackedShop() Shop { return newShop("untracked", SpreadItems, Product{}) }
 
 func newShop(key string, size int, product Product) Shop {
 	shop := Shop{Key: key, Title: "The " + key}

@@ -31,7 +31,8 @@ type Exchange struct {
 
 // Plan is a round. Each connection sends its next request once the last is answered.
 type Plan struct {
-	URL         string
+	// URLs share the connections equally.
+	URLs        []string
 	Connections int
 	Length      time.Duration
 	// Limit, if set, ends a connection early after that many requests.
@@ -49,12 +50,12 @@ type Result struct {
 
 // Run runs a round. One failed request or wrong answer fails it.
 func Run(ctx context.Context, plan Plan) (Result, error) {
-	target, err := url.Parse(plan.URL)
-	if err != nil {
-		return Result{}, err
-	}
 	connections := make([]*connection, plan.Connections)
 	for i := range connections {
+		target, err := url.Parse(plan.URLs[i%len(plan.URLs)])
+		if err != nil {
+			return Result{}, err
+		}
 		socket, err := new(net.Dialer).DialContext(ctx, "tcp", target.Host)
 		if err != nil {
 			return Result{}, err

@@ -3,6 +3,8 @@ package rig
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -32,14 +34,41 @@ func Megabytes(pid int, measure string) float64 {
 
 // ProcessorTicks returns the processor time that a process has used, in clock ticks, or 0 if the system does not say.
 func ProcessorTicks(pid int) float64 {
-	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	// The fields are counted from the end of the program's name, which may hold spaces.
-	fields := strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
-	const userTime, systemTime = 11, 12
-	if len(fields) <= systemTime {
+	s := readStat(fmt.Sprintf("/proc/%d/stat", pid))
+	return s.number(userTime) + s.number(systemTime)
+}
+
+// ProcessorTicksWithChildren is ProcessorTicks for a process and its children, whether they are running or have ended.
+func ProcessorTicksWithChildren(pid int) (ticks float64) {
+	paths, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range paths {
+		if s := readStat(path); path == fmt.Sprintf("/proc/%d/stat", pid) || s.number(parentID) == float64(pid) {
+			ticks += s.number(userTime) + s.number(systemTime) + s.number(endedChildrenUserTime) + s.number(endedChildrenSystemTime)
+		}
+	}
+	return ticks
+}
+
+// stat has the fields of a process's stat file. They are counted from the end of the program's name, which may hold spaces.
+type stat []string
+
+const (
+	parentID                = 1
+	userTime                = 11
+	systemTime              = 12
+	endedChildrenUserTime   = 13
+	endedChildrenSystemTime = 14
+)
+
+func readStat(path string) stat {
+	text, _ := os.ReadFile(path)
+	return strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
+}
+
+func (s stat) number(field int) float64 {
+	if field >= len(s) {
 		return 0
 	}
-	var user, system float64
-	_, _ = fmt.Sscan(fields[userTime]+" "+fields[systemTime], &user, &system)
-	return user + system
+	number, _ := strconv.ParseFloat(s[field], 64)
+	return number
 }
