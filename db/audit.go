@@ -30,19 +30,19 @@ func (r *auditRecord) entry() *model.AuditEntry {
 }
 
 // AuditStore holds the log of privileged changes.
-type AuditStore struct{ gorm *gorm.DB }
+type AuditStore struct{ *Session }
 
 // Audit returns the audit log.
-func (s *Session) Audit() AuditStore { return AuditStore{s.gorm} }
+func (s *Session) Audit() AuditStore { return AuditStore{s} }
 
 // Append adds entries.
-func (s AuditStore) Append(entries ...model.AuditEntry) error {
-	return insert(s.gorm, entries, func(e model.AuditEntry) auditRecord {
+func (s AuditStore) Append(entries ...model.AuditEntry) {
+	queueInsert(s.Session, s.byColumns(), entries, func(e model.AuditEntry) auditRecord {
 		return auditRecord{
 			At: e.At, Actor: e.Actor, Action: e.Action, Setting: e.World.Setting, Channel: e.World.Channel,
 			Player: nullIfZero(e.Player), Summary: e.Summary, Reason: e.Reason,
 		}
-	})
+	}, nil)
 }
 
 // List returns entries older than before, newest first. Nil settings means all entries.

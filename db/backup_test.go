@@ -35,7 +35,7 @@ func TestRestoreKeepsOddValuesAndNumbering(t *testing.T) {
 		}
 		entries[0].At = time.Time{}
 		database := dbtest.Open(t, source)
-		write(t, database, func(tx *db.Session) error { return tx.Audit().Append(entries...) })
+		write(t, database, func(tx *db.Session) error { tx.Audit().Append(entries...); return nil })
 		write(t, database, func(tx *db.Session) error { return tx.Keys().SetSecret("empty", []byte{}) })
 		write(t, database, func(tx *db.Session) error { return tx.Keys().SetSecret("binary", []byte{0, 255}) })
 		require.NoError(t, db.Exec(t.Context(), source, "DELETE FROM audit_entries WHERE id > 140"))
@@ -44,7 +44,7 @@ func TestRestoreKeepsOddValuesAndNumbering(t *testing.T) {
 			require.NoError(t, restore(t, target, dbtest.Backup(t, source)))
 			require.Equal(t, dbtest.Dump(t, source), dbtest.Dump(t, target))
 			write(t, dbtest.Open(t, target), func(tx *db.Session) error {
-				require.NoError(t, tx.Audit().Append(entries[1]))
+				tx.Audit().Append(entries[1])
 				newest, err := tx.Audit().List(nil, 0, 2)
 				require.EqualValues(t, 151, newest[0].Sequence)
 				require.Equal(t, entries[139].At, newest[1].At)
@@ -71,7 +71,8 @@ func TestABackupIsOfOneInstantAndHoldsUpNoWriter(t *testing.T) {
 		database := dbtest.Open(t, config)
 		file := &interrupted{meanwhile: sync.OnceFunc(func() {
 			write(t, database, func(tx *db.Session) error {
-				return tx.Players().Lock(model.World{Setting: "s", Channel: "live"}, "late")
+				_, err := tx.Players().Lock(model.World{Setting: "s", Channel: "live"}, "late").Get()
+				return err
 			})
 		})}
 		written, err := db.Backup(t.Context(), config, file, archive.Header{})

@@ -1,15 +1,26 @@
 package db
 
 import (
+	"cmp"
+	"strings"
+
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 	"gorm.io/gorm/schema"
 )
 
-// byColumns makes an insert send PostgreSQL an array for each column instead of
-// a parameter for each value. One prepared statement then serves any number of
-// rows. The record must have no column that the database fills.
-type byColumns struct{}
+// byColumns makes an insert send an array for each column instead of a parameter for
+// each value, if the database has arrays. One prepared statement then serves any number of rows.
+type byColumns struct {
+	can capabilities
+	// computed holds, by column, SQL whose value is stored in place of the record's. It knows the record as new.
+	computed map[string]string
+}
+
+// byColumns returns a handle for queueInsert that sends the records by columns.
+func (s *Session) byColumns(more ...clause.Expression) *gorm.DB {
+	return s.build().Clauses(append(more, byColumns{can: s.can})...)
+}
 
 var arrayTypes = map[schema.DataType]string{
 	schema.Bool: "boolean", schema.Int: "bigint", schema.String: "text", schema.Time: "timestamptz", schema.Bytes: "bytea",
@@ -19,16 +30,31 @@ var arrayTypes = map[schema.DataType]string{
 func (byColumns) Build(clause.Builder) {}
 
 // ModifyStatement implements gorm.StatementModifier.
-func (byColumns) ModifyStatement(statement *gorm.Statement) {
-	if statement.Name() == "postgres" {
-		statement.Clauses["VALUES"] = clause.Clause{Builder: buildColumns}
+func (b byColumns) ModifyStatement(statement *gorm.Statement) {
+	if b.can.arrays || b.computed != nil {
+		statement.Clauses["VALUES"] = clause.Clause{Builder: b.build}
 	}
 }
 
-func buildColumns(c clause.Clause, builder clause.Builder) {
+func (b byColumns) build(c clause.Clause, builder clause.Builder) {
 	statement, values := builder.(*gorm.Statement), c.Expression.(clause.Values)
+	stored := make([]string, len(values.Columns))
+	for i, column := range values.Columns {
+		stored[i] = cmp.Or(b.computed[column.Name], "new."+column.Name)
+	}
 	statement.WriteQuoted(values.Columns)
-	separator := " SELECT * FROM unnest("
+	_, _ = statement.WriteString(" WITH new ")
+	statement.WriteQuoted(values.Columns)
+	if b.can.arrays {
+		writeArrays(statement, values)
+	} else {
+		writeRows(statement, values)
+	}
+	_, _ = statement.WriteString(" SELECT " + strings.Join(stored, ", ") + " FROM new")
+}
+
+func writeArrays(statement *gorm.Statement, values clause.Values) {
+	separator := " AS (SELECT * FROM unnest("
 	for i, column := range values.Columns {
 		array := make([]any, len(values.Values))
 		for j, row := range values.Values {
@@ -41,5 +67,15 @@ func buildColumns(c clause.Clause, builder clause.Builder) {
 		_, _ = statement.WriteString("::" + arrayTypes[statement.Schema.FieldsByDBName[column.Name].DataType] + "[]")
 		separator = ", "
 	}
-	_ = statement.WriteByte(')')
+	_, _ = statement.WriteString("))")
+}
+
+func writeRows(statement *gorm.Statement, values clause.Values) {
+	separator := " AS (VALUES ("
+	for _, row := range values.Values {
+		_, _ = statement.WriteString(separator)
+		statement.AddVar(statement, row...)
+		separator = "), ("
+	}
+	_, _ = statement.WriteString("))")
 }

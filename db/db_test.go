@@ -90,7 +90,7 @@ func TestAPlayersLockSerialisesWriters(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, config db.Config) {
 		database, world := dbtest.Open(t, config), model.World{Setting: "s", Channel: "live"}
 		appendOne := func(tx *db.Session) error {
-			if err := tx.Players().Lock(world, "b", "a", "b"); err != nil {
+			if _, err := tx.Players().Lock(world, "b", "a", "b").Get(); err != nil {
 				return err
 			}
 			tally, err := tx.Keys().Secret("tally")

@@ -1,7 +1,6 @@
 package db
 
 import (
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -42,26 +41,18 @@ func (r *deliveryRecord) delivery() *model.WebhookDelivery {
 }
 
 // DeliveryStore holds the webhooks' outbox and its log.
-type DeliveryStore struct{ gorm *gorm.DB }
+type DeliveryStore struct{ *Session }
 
 // Deliveries returns the store of deliveries.
-func (s *Session) Deliveries() DeliveryStore { return DeliveryStore{s.gorm} }
+func (s *Session) Deliveries() DeliveryStore { return DeliveryStore{s} }
 
-// Add stores new deliveries, and sets their sequences.
-func (s DeliveryStore) Add(deliveries []*model.WebhookDelivery) error {
-	for batch := range slices.Chunk(deliveries, insertBatch) {
-		records := make([]*deliveryRecord, len(batch))
-		for i, delivery := range batch {
-			records[i] = newDeliveryRecord(delivery)
-		}
-		if err := s.gorm.Create(records).Error; err != nil {
-			return err
-		}
-		for i, record := range records {
-			batch[i].Sequence = record.ID
-		}
-	}
-	return nil
+// Add stores new deliveries. Their sequences are set by the time of the commit.
+func (s DeliveryStore) Add(deliveries []*model.WebhookDelivery) {
+	returned := 0
+	queueInsert(s.Session, s.byColumns(), deliveries, newDeliveryRecord, func(row gorm.Rows) error {
+		returned++
+		return row.Scan(&deliveries[returned-1].Sequence)
+	})
 }
 
 // Update writes how far a delivery has come.

@@ -28,7 +28,7 @@ var erasureSteps = []struct {
 	{openMenuRecord{}, (*erasure).remove},
 	{pendingTradeRecord{}, (*erasure).requireNone},
 	{receiptRecord{}, (*erasure).receipts},
-	{counterRecord{}, (*erasure).rename},
+	{playerCounterRecord{}, (*erasure).rename},
 	{tradeRecord{}, (*erasure).rename},
 	{holdingRecord{}, (*erasure).holdings},
 	{ledgerRecord{}, (*erasure).ledger},

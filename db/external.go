@@ -66,17 +66,17 @@ func (r *pendingTradeRecord) pending() *model.PendingTrade {
 
 // PendingTradeStore holds the trades that wait for a game. One is added and
 // deleted only under its player's lock.
-type PendingTradeStore struct{ gorm *gorm.DB }
+type PendingTradeStore struct{ *Session }
 
 // PendingTrades returns the store of pending trades.
-func (s *Session) PendingTrades() PendingTradeStore { return PendingTradeStore{s.gorm} }
+func (s *Session) PendingTrades() PendingTradeStore { return PendingTradeStore{s} }
 
 // Add stores pending trades.
-func (s PendingTradeStore) Add(trades []*model.PendingTrade) error {
-	return insert(s.gorm, trades, func(p *model.PendingTrade) pendingTradeRecord {
+func (s PendingTradeStore) Add(trades []*model.PendingTrade) {
+	queueInsert(s.Session, s.byColumns(), trades, func(p *model.PendingTrade) pendingTradeRecord {
 		return pendingTradeRecord{Setting: p.World.Setting, Channel: p.World.Channel, Player: p.Player, ID: p.Key, Details: *p,
 			DueAt: p.NextAttemptAt}
-	})
+	}, nil)
 }
 
 // Delete reports false if the trade was no longer pending.

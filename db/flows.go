@@ -74,7 +74,7 @@ type FlowStore struct{ session *Session }
 func (s *Session) Flows() FlowStore { return FlowStore{s} }
 
 // Add counts the entries for wallets among new ledger entries of one world.
-func (s FlowStore) Add(entries []model.LedgerEntry) error {
+func (s FlowStore) Add(entries []model.LedgerEntry) {
 	var rows []flowChangeRecord
 	for _, e := range entries {
 		if e.Kind != model.AssetWallet {
@@ -88,7 +88,7 @@ func (s FlowStore) Add(entries []model.LedgerEntry) error {
 		}
 		rows[at].Sums.add(flowSums{widen(max(e.Delta, 0)), widen(max(-e.Delta, 0))})
 	}
-	return insert(s.session.gorm.Clauses(byColumns{}), rows, func(row flowChangeRecord) flowChangeRecord { return row })
+	queueInsert(s.session, s.session.byColumns(), rows, itself, nil)
 }
 
 var flowSumColumns = []string{"created_high", "created_low", "destroyed_high", "destroyed_low"}

@@ -11,13 +11,10 @@ import (
 const oneDay = 24 * time.Hour
 
 // HistoryStore reads the trades and the ledger, and keeps the trades' daily sums.
-type HistoryStore struct {
-	gorm *gorm.DB
-	can  capabilities
-}
+type HistoryStore struct{ *Session }
 
 // History returns the store of history.
-func (s *Session) History() HistoryStore { return HistoryStore{s.gorm, s.can} }
+func (s *Session) History() HistoryStore { return HistoryStore{s} }
 
 // Trades returns the matching trades with keys below before, newest first.
 func (s HistoryStore) Trades(world model.World, filter model.TradeFilter, before string, limit int) ([]*model.Trade, error) {

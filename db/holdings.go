@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -32,7 +33,7 @@ func (s *Session) Holdings() HoldingStore { return HoldingStore{s} }
 var worldKinds = []model.AssetKind{model.AssetWallet, model.AssetItem, model.AssetFact, model.AssetPity}
 
 // Of returns all that some players hold outside bags, by player. One who has nothing is there too.
-func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop.Customer, error) {
+func (s HoldingStore) Of(world model.World, players ...string) Queued[map[string]*shop.Customer] {
 	customers := emptyCustomers(players)
 	wanted := make([][]string, 0, len(customers)*len(worldKinds))
 	for key := range customers {
@@ -40,7 +41,7 @@ func (s HoldingStore) Of(world model.World, players ...string) (map[string]*shop
 			wanted = append(wanted, []string{key, string(kind)})
 		}
 	}
-	return customers, s.fill(world, customers, []string{"player", "kind"}, wanted)
+	return s.fill(world, customers, holdingsByKind, wanted)
 }
 
 // InBags is Of for the bags of some of a player's sheets, given by number.
@@ -69,13 +70,13 @@ func (s HoldingStore) InBags(player model.Player, sheets ...int64) (map[string]*
 }
 
 // Among is Of for the named holdings alone. Its cost does not grow with what else the players hold.
-func (s HoldingStore) Among(world model.World, players []string, named []PlayerAsset) (map[string]*shop.Customer, error) {
+func (s HoldingStore) Among(world model.World, players []string, named []PlayerAsset) Queued[map[string]*shop.Customer] {
 	customers := emptyCustomers(players)
 	wanted := make([][]string, len(named))
 	for i, held := range named {
 		wanted[i] = []string{held.Player, string(held.Kind), held.Key}
 	}
-	return customers, s.fill(world, customers, []string{"player", "kind", "asset"}, wanted)
+	return s.fill(world, customers, holdingsByAsset, wanted)
 }
 
 func emptyCustomers(players []string) map[string]*shop.Customer {
@@ -86,28 +87,31 @@ func emptyCustomers(players []string) map[string]*shop.Customer {
 	return customers
 }
 
+const holdingColumns = "player, kind, asset, amount, incoming"
+
+var (
+	holdingsByKind  = newProbe("holdings", holdingColumns, "player", "kind")
+	holdingsByAsset = newProbe("holdings", holdingColumns, "player", "kind", "asset")
+)
+
 // fill scans by hand, since every trade and every storefront comes through here.
-func (s HoldingStore) fill(world model.World, customers map[string]*shop.Customer, columns []string, wanted [][]string) error {
-	if len(wanted) == 0 {
-		return nil
-	}
-	rows, err := probeQuery(s.session, world, holdingRecord{}.TableName(), "player, kind, asset, amount, incoming", columns, wanted).Rows()
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	var row holdingRecord
-	for rows.Next() {
-		if err := rows.Scan(&row.Player, &row.Kind, &row.Asset, &row.Amount, &row.Incoming); err != nil {
+func (s HoldingStore) fill(
+	world model.World, customers map[string]*shop.Customer, by probe, wanted [][]string,
+) Queued[map[string]*shop.Customer] {
+	var r holdingRecord
+	fields := []any{&r.Player, (*string)(&r.Kind), &r.Asset, &r.Amount, &r.Incoming}
+	by.queue(s.session, world, wanted, func(row gorm.Rows) error {
+		if err := row.Scan(fields...); err != nil {
 			return err
 		}
-		asset := model.Asset{Kind: row.Kind, Key: row.Asset}
-		customers[row.Player].Holdings[asset] = row.Amount
-		if row.Incoming > 0 {
-			customers[row.Player].Incoming[asset] = row.Incoming
+		asset := model.Asset{Kind: r.Kind, Key: r.Asset}
+		customers[r.Player].Holdings[asset] = r.Amount
+		if r.Incoming > 0 {
+			customers[r.Player].Incoming[asset] = r.Incoming
 		}
-	}
-	return rows.Err()
+		return nil
+	})
+	return queued(s.session, &customers)
 }
 
 // CountHolders returns, by item, how many players of a world hold it or wait for it in a pending trade.
@@ -134,7 +138,7 @@ type PlayerAsset struct {
 // Save stores the named holdings of locked players, as they now stand in customers.
 // A fact that is 0 is deleted, so that the limit on a player's facts also bounds their rows.
 // So is a count of 0 in a bag, so that a deleted sheet leaves no row.
-func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) error {
+func (s HoldingStore) Save(world model.World, customers map[string]*shop.Customer, changed []PlayerAsset) {
 	var kept []PlayerAsset
 	var cleared [][]any
 	for _, held := range changed {
@@ -145,16 +149,14 @@ func (s HoldingStore) Save(world model.World, customers map[string]*shop.Custome
 		}
 	}
 	for batch := range slices.Chunk(cleared, insertBatch) {
-		if err := inWorld(s.session.gorm, world).Where("(player, kind, asset) IN ?", batch).Delete(&holdingRecord{}).Error; err != nil {
-			return err
-		}
+		s.session.queueBuilt(nil, inWorld(s.session.build(), world).Where("(player, kind, asset) IN ?", batch).Delete(&holdingRecord{}))
 	}
-	return insert(s.session.gorm.Clauses(byColumns{}, clause.OnConflict{UpdateAll: true}), kept, func(held PlayerAsset) holdingRecord {
+	queueInsert(s.session, s.session.byColumns(clause.OnConflict{UpdateAll: true}), kept, func(held PlayerAsset) holdingRecord {
 		customer := customers[held.Player]
 		return holdingRecord{
 			world.Setting, world.Channel, held.Player, held.Kind, held.Key, customer.Holdings[held.Asset], customer.Incoming[held.Asset],
 		}
-	})
+	}, nil)
 }
 
 // Largest returns the largest wallets of a currency that are not empty, the largest first. It reads all

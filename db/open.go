@@ -45,6 +45,7 @@ type DB struct {
 	// SQLite allows one writer, so writers queue for a pool of one instead of
 	// polling a file lock. On PostgreSQL both are the same pool.
 	reader, writer *gorm.DB
+	onStatement    func(sql string, elapsed time.Duration)
 	// reachable, once Watch has set it, is a context that ends when the database stops answering.
 	reachable atomic.Pointer[context.Context]
 	// storageFailure is the error with which the disk refused a write, until WatchStorage finds that it stores again.
@@ -58,7 +59,7 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &DB{connection: c}
+	d := &DB{connection: c, onStatement: config.OnStatement}
 	_, err = c.migrateUp(ctx)
 	if err == nil {
 		err = d.openPools(config)
@@ -89,6 +90,9 @@ func (d *DB) openPools(config Config) (err error) {
 
 // Shared reports whether other servers may be using the database too.
 func (d *DB) Shared() bool { return d.postgres != nil }
+
+// ConcurrentWrites returns how many transactions can write at once.
+func (d *DB) ConcurrentWrites() int { return d.pool.Stats().MaxOpenConnections }
 
 // Ping checks that the database answers.
 func (d *DB) Ping(ctx context.Context) error {

@@ -2,7 +2,6 @@ package db
 
 import (
 	"slices"
-	"strings"
 
 	"gorm.io/gorm"
 
@@ -24,36 +23,66 @@ type PlayerStore struct{ *Session }
 // Players returns the store of players.
 func (s *Session) Players() PlayerStore { return PlayerStore{s} }
 
+// PlayerLocks says what became of the players that a transaction asked to lock.
+type PlayerLocks struct {
+	// Created lists those who were new.
+	Created []string
+	// Busy holds those who were left out, because another transaction holds them.
+	Busy map[string]bool
+}
+
 // Lock holds the players until the transaction ends, creating those that are
 // new. It comes after the world's and the shop's lock, and only once, so that
 // every transaction locks in one order.
-func (s PlayerStore) Lock(world model.World, keys ...string) error {
-	_, err := s.LockAndListNew(world, keys...)
-	return err
+func (s PlayerStore) Lock(world model.World, keys ...string) Queued[PlayerLocks] {
+	var locks PlayerLocks
+	// An update that matches nothing still locks the row, and neither returns it nor writes a new version of it.
+	s.create(world, keys, "DO UPDATE SET display_name = excluded.display_name WHERE false", &locks)
+	return queued(s.Session, &locks)
 }
 
-// LockAndListNew is Lock, and also returns the players that it created.
-func (s PlayerStore) LockAndListNew(world model.World, keys ...string) (created []string, err error) {
-	var values []any
-	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
-		values = append(values, world.Setting, world.Channel, key)
+// LockIdle is Lock, but leaves out the players that another transaction holds, instead of waiting for them.
+func (s PlayerStore) LockIdle(world model.World, keys ...string) Queued[PlayerLocks] {
+	if !s.can.concurrentWrites {
+		return s.Lock(world, keys...)
 	}
-	if len(values) == 0 {
-		return nil, nil
+	locks := PlayerLocks{Busy: make(map[string]bool, len(keys))}
+	for _, key := range keys {
+		locks.Busy[key] = true
 	}
-	// An update that matches nothing still locks the row, and neither returns it nor writes a new version of it.
-	err = s.gorm.Raw(`INSERT INTO players (setting, channel, player) VALUES (?, ?, ?)`+strings.Repeat(", (?, ?, ?)", len(values)/3-1)+`
-		ON CONFLICT (setting, channel, player) DO UPDATE SET display_name = excluded.display_name WHERE false RETURNING player`,
-		values...).Find(&created).Error
-	return created, err
+	s.create(world, keys, "DO NOTHING", &locks)
+	s.queue(func(row gorm.Rows) error {
+		var key string
+		err := row.Scan(&key)
+		delete(locks.Busy, key)
+		return err
+	}, `SELECT hit.player FROM `+s.can.elementsOf("$3")+` AS wanted,
+		LATERAL (SELECT player FROM players WHERE setting = $1 AND channel = $2 AND player = wanted.value FOR UPDATE SKIP LOCKED) AS hit`,
+		world.Setting, world.Channel, jsonList(keys))
+	return queued(s.Session, &locks)
+}
+
+// create inserts players in the order of their keys, and notes those that are new.
+func (s PlayerStore) create(world model.World, keys []string, onConflict string, locks *PlayerLocks) {
+	if len(keys) == 0 {
+		return
+	}
+	// Without a WHERE, SQLite would read ON as the start of a join's condition.
+	s.queue(func(row gorm.Rows) error {
+		var key string
+		err := row.Scan(&key)
+		locks.Created = append(locks.Created, key)
+		return err
+	}, `INSERT INTO players (setting, channel, player) SELECT $1, $2, value FROM `+s.can.elementsOf("$3")+` WHERE true
+		ON CONFLICT (setting, channel, player) `+onConflict+` RETURNING player`,
+		world.Setting, world.Channel, jsonList(slices.Compact(slices.Sorted(slices.Values(keys)))))
 }
 
 // Discard removes players that this transaction created, and stored nothing for.
-func (s PlayerStore) Discard(world model.World, keys ...string) error {
-	if len(keys) == 0 {
-		return nil
+func (s PlayerStore) Discard(world model.World, keys ...string) {
+	if len(keys) > 0 {
+		s.queueBuilt(nil, inWorld(s.build(), world).Where("player IN ?", keys).Delete(&playerRecord{}))
 	}
-	return inWorld(s.gorm, world).Where("player IN ?", keys).Delete(&playerRecord{}).Error
 }
 
 // SetDisplayName names a player, who must be locked. Nil removes the name.
@@ -61,15 +90,24 @@ func (s PlayerStore) SetDisplayName(player model.Player, name *string) error {
 	return ofPlayer(s.gorm.Model(&playerRecord{}), player).Update("display_name", name).Error
 }
 
+var displayNamesByPlayer = newProbe("players", "player, coalesce(display_name, '')", "player")
+
 // DisplayNames returns the names of those players who have one.
-func (s PlayerStore) DisplayNames(world model.World, keys ...string) (map[string]string, error) {
-	var rows []playerRecord
-	err := inWorld(s.gorm, world).Where("player IN ? AND display_name IS NOT NULL", keys).Find(&rows).Error
-	names := map[string]string{}
-	for _, row := range rows {
-		names[row.Player] = *row.DisplayName
+func (s PlayerStore) DisplayNames(world model.World, keys ...string) Queued[map[string]string] {
+	wanted := make([][]string, len(keys))
+	for i, key := range keys {
+		wanted[i] = []string{key}
 	}
-	return names, err
+	names := map[string]string{}
+	displayNamesByPlayer.queue(s.Session, world, wanted, func(row gorm.Rows) error {
+		var key, name string
+		err := row.Scan(&key, &name)
+		if name != "" {
+			names[key] = name
+		}
+		return err
+	})
+	return queued(s.Session, &names)
 }
 
 func inWorld(query *gorm.DB, world model.World) *gorm.DB {

@@ -3,6 +3,8 @@ package db
 import (
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -25,30 +27,31 @@ type ReceiptStore struct{ session *Session }
 // Receipts returns the store of receipts.
 func (s *Session) Receipts() ReceiptStore { return ReceiptStore{s} }
 
+var receiptsByKey = newProbe("receipts", "player, retry_key, by_token, fingerprint, answer, created_at", "player", "retry_key")
+
 // Find returns the receipts that exist for keys of one world. Their players must be locked.
-func (s ReceiptStore) Find(keys ...model.RetryKey) (map[model.RetryKey]model.Receipt, error) {
-	receipts := map[model.RetryKey]model.Receipt{}
-	if len(keys) == 0 {
-		return receipts, nil
-	}
-	world := keys[0].Player.World
+func (s ReceiptStore) Find(keys ...model.RetryKey) Queued[map[model.RetryKey]model.Receipt] {
+	var world model.World
 	wanted := make([][]string, len(keys))
 	for i, key := range keys {
-		wanted[i] = []string{key.Player.Key, key.Key}
+		world, wanted[i] = key.Player.World, []string{key.Player.Key, key.Key}
 	}
-	found, err := probe(s.session, world, []string{"player", "retry_key"}, wanted, func(r *receiptRecord) *receiptRecord { return r })
-	for _, r := range found {
+	receipts := map[model.RetryKey]model.Receipt{}
+	receiptsByKey.queue(s.session, world, wanted, func(row gorm.Rows) error {
+		var r receiptRecord
+		err := row.Scan(&r.Player, &r.RetryKey, &r.ByToken, &r.Fingerprint, &r.Answer, &r.CreatedAt)
 		key := model.RetryKey{Player: model.Player{World: world, Key: r.Player}, ByToken: r.ByToken, Key: r.RetryKey}
 		receipts[key] = model.Receipt{RetryKey: key, Fingerprint: r.Fingerprint, Answer: r.Answer, CreatedAt: r.CreatedAt.UTC()}
-	}
-	return receipts, err
+		return err
+	})
+	return queued(s.session, &receipts)
 }
 
 // Add stores new receipts.
-func (s ReceiptStore) Add(receipts ...model.Receipt) error {
-	return insert(s.session.gorm.Clauses(byColumns{}), receipts, func(r model.Receipt) receiptRecord {
+func (s ReceiptStore) Add(receipts ...model.Receipt) {
+	queueInsert(s.session, s.session.byColumns(), receipts, func(r model.Receipt) receiptRecord {
 		return receiptRecord{r.Player.Setting, r.Player.Channel, r.Player.Key, r.Key, r.ByToken, r.Fingerprint, r.Answer, r.CreatedAt}
-	})
+	}, nil)
 }
 
 // Delete removes a receipt, which frees its key.

@@ -31,7 +31,8 @@ var records = []schema.Tabler{
 	&receiptRecord{},
 
 	&shopStateRecord{},
-	&counterRecord{},
+	&sharedCounterRecord{},
+	&playerCounterRecord{},
 	&holdingRecord{},
 	&tradeRecord{},
 	&ledgerRecord{},

@@ -58,24 +58,23 @@ func (row *releaseRow) release() *model.Release {
 }
 
 // ReleaseStore holds the log of releases, and each channel's current one.
-type ReleaseStore struct {
-	gorm *gorm.DB
-	can  capabilities
-}
+type ReleaseStore struct{ *Session }
 
 // Releases returns the store of releases.
-func (s *Session) Releases() ReleaseStore { return ReleaseStore{s.gorm, s.can} }
+func (s *Session) Releases() ReleaseStore { return ReleaseStore{s} }
 
 // LockWorld is the first lock of any transaction on a world: shared to rely on
 // its release, exclusive to replace it. It returns the current release's
 // sequence, or 0 if there is none.
-func (s ReleaseStore) LockWorld(world model.World, exclusively bool) (sequence int64, err error) {
-	query := s.gorm.Raw("SELECT release_id FROM channels WHERE setting = ? AND channel = ?", world.Setting, world.Channel)
+func (s ReleaseStore) LockWorld(world model.World, exclusively bool) Queued[int64] {
+	var sequence int64
+	read := func(row gorm.Rows) error { return row.Scan(&sequence) }
 	if s.can.concurrentWrites {
-		query = s.gorm.Raw("SELECT lock_world(?, ?, ?)", world.Setting, world.Channel, exclusively)
+		s.queue(read, "SELECT lock_world($1, $2, $3)", world.Setting, world.Channel, exclusively)
+	} else {
+		s.queue(read, "SELECT release_id FROM channels WHERE setting = $1 AND channel = $2", world.Setting, world.Channel)
 	}
-	err = query.Scan(&sequence).Error
-	return sequence, err
+	return queued(s.Session, &sequence)
 }
 
 // Append logs a release and makes it its channel's current one.

@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"math/rand/v2"
 	"time"
@@ -17,7 +16,10 @@ const maxAttempts = 4
 // Code that holds a Session must not start another: it could wait forever for
 // the connection that it holds itself.
 type Session struct {
-	gorm        *gorm.DB
+	gorm *gorm.DB
+	// builder is made by the first call of build.
+	builder     *gorm.DB
+	pipeline    *pipeline
 	can         capabilities
 	afterCommit []func()
 	outside     *outside
@@ -25,17 +27,17 @@ type Session struct {
 
 // Read runs queries outside a transaction.
 func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
-	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error { return read(d.session(d.reader.WithContext(ctx), o)) })
+	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error {
+		session := d.session(ctx, d.reader, d.reader.ConnPool, o)
+		return session.finish(read(session))
+	})
 }
 
 // ReadConsistent runs queries that all see the database at one instant.
 func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) error {
-	options := &sql.TxOptions{ReadOnly: true}
-	if d.can.concurrentWrites {
-		options.Isolation = sql.LevelRepeatableRead
-	}
 	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error {
-		return d.reader.WithContext(ctx).Transaction(func(tx *gorm.DB) error { return read(d.session(tx, o)) }, options)
+		_, err := d.inTransaction(ctx, readingOneInstant, o, read)
+		return err
 	})
 }
 
@@ -47,11 +49,7 @@ func (d *DB) Write(ctx context.Context, write func(*Session) error) error {
 
 func (d *DB) transact(ctx context.Context, o *outside, write func(*Session) error) error {
 	for attempt := 1; ; attempt++ {
-		var session *Session
-		err := d.writer.WithContext(ctx).Transaction(func(tx *gorm.DB) error {
-			session = d.session(tx, o)
-			return write(session)
-		}, d.writeOptions())
+		session, err := d.inTransaction(ctx, writing, o, write)
 		if err == nil {
 			for _, then := range session.afterCommit {
 				then()
@@ -89,8 +87,20 @@ func withResult[T any](
 	return result, nil
 }
 
-func (d *DB) session(handle *gorm.DB, o *outside) *Session {
-	return &Session{gorm: handle, can: d.can, outside: o}
+func (d *DB) session(ctx context.Context, handle *gorm.DB, target gorm.ConnPool, o *outside) *Session {
+	p := &pipeline{ctx: ctx, target: target, batched: d.can.pipelining, observe: d.onStatement}
+	handle = handle.WithContext(ctx)
+	handle.Statement.ConnPool = p
+	return &Session{gorm: handle, pipeline: p, can: d.can, outside: o}
+}
+
+// finish takes the result of the session's function, and sends the statements that still wait unless it is an error.
+// The failure of a queued statement comes first, because it is the cause of whatever failed after it.
+func (s *Session) finish(err error) error {
+	if err == nil || s.pipeline.err != nil {
+		return s.pipeline.send()
+	}
+	return err
 }
 
 // AfterCommit registers a function that runs only if the transaction commits, right afterwards.
@@ -99,10 +109,20 @@ func (s *Session) AfterCommit(then func()) { s.afterCommit = append(s.afterCommi
 // Lock holds a named lock, across servers, until the transaction ends. On
 // SQLite it does nothing, because only one transaction writes at a time.
 func (s *Session) Lock(name string) error {
-	if !s.can.concurrentWrites {
-		return nil
+	s.queueLocks([]string{name}, true)
+	return s.pipeline.send()
+}
+
+// queueLocks takes named locks in the order given. Many transactions can hold a lock that none holds exclusively.
+func (s *Session) queueLocks(names []string, exclusively bool) {
+	if !s.can.concurrentWrites || len(names) == 0 {
+		return
 	}
-	return s.gorm.Exec("SELECT pg_advisory_xact_lock(hashtextextended(current_schema() || ':' || ?, 0))", name).Error
+	lock := "pg_advisory_xact_lock_shared"
+	if exclusively {
+		lock = "pg_advisory_xact_lock"
+	}
+	s.queue(nil, "SELECT "+lock+"(hashtextextended(current_schema() || ':' || value, 0)) FROM "+s.can.elementsOf("$1"), jsonList(names))
 }
 
 // findOne returns the first record that a query finds, or nil.
@@ -150,6 +170,8 @@ func insert[T, R any](query *gorm.DB, values []T, convert func(T) R) error {
 	}
 	return query.Create(&records).Error
 }
+
+func itself[T any](value T) T { return value }
 
 func count(query *gorm.DB) (int, error) {
 	var n int64

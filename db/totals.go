@@ -62,8 +62,9 @@ var addToDay = func() clause.OnConflict {
 	return upsert
 }()
 
-// Tally adds trades that were just stored, or just reversed, to their days.
-func (s HistoryStore) Tally(trades []*model.Trade) error {
+// Tally adds trades that were just stored, or just reversed, to their days. The transaction
+// holds their shops or the shops' counters by then, so no other waits for these rows in another order.
+func (s HistoryStore) Tally(trades []*model.Trade) {
 	var rows []*tradeDayRecord
 	byKey := map[tradeDayRecord]*tradeDayRecord{}
 	for _, t := range trades {
@@ -77,7 +78,7 @@ func (s HistoryStore) Tally(trades []*model.Trade) error {
 		}
 		byKey[key].add(t)
 	}
-	return insert(s.gorm.Clauses(byColumns{}, addToDay), rows, func(row *tradeDayRecord) tradeDayRecord { return *row })
+	queueInsert(s.Session, s.byColumns(addToDay), rows, func(row *tradeDayRecord) tradeDayRecord { return *row }, nil)
 }
 
 // dayOf keeps to four-digit years, which sort as text.

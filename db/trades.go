@@ -1,10 +1,10 @@
 package db
 
 import (
-	"encoding/json"
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -86,48 +86,75 @@ func (r *ledgerRecord) entry() *model.LedgerEntry {
 }
 
 // TradeStore holds every trade, and the ledger.
-type TradeStore struct {
-	gorm *gorm.DB
-	can  capabilities
-}
+type TradeStore struct{ *Session }
 
 // Trades returns the store of trades.
-func (s *Session) Trades() TradeStore { return TradeStore{s.gorm, s.can} }
+func (s *Session) Trades() TradeStore { return TradeStore{s} }
 
-// Add stores new trades.
-func (s TradeStore) Add(trades []*model.Trade) error {
-	return insert(s.gorm.Clauses(byColumns{}), trades, newTradeRecord)
+// countBack computes a new trade's number from its record's, which says how many trades of its shop follow it.
+var countBack = map[string]string{"number": `(SELECT trades FROM shop_counters AS counter
+	WHERE counter.setting = new.setting AND counter.channel = new.channel AND counter.shop = new.shop AND counter.item = '') - new.number`}
+
+// Add stores new trades, which the transaction must have added to their shops' counters. The database gives them
+// the last numbers that were counted, and each trade's Number is set by the time of the commit.
+func (s TradeStore) Add(trades []*model.Trade) {
+	byKey, following := make(map[string]*model.Trade, len(trades)), map[string]int64{}
+	for _, trade := range trades {
+		byKey[trade.Key] = trade
+		following[trade.Shop]++
+	}
+	query := s.build().Clauses(byColumns{s.can, countBack}, clause.Returning{Columns: []clause.Column{{Name: "id"}, {Name: "number"}}})
+	queueInsert(s.Session, query, trades, func(trade *model.Trade) tradeRecord {
+		record := newTradeRecord(trade)
+		following[trade.Shop]--
+		record.Number = following[trade.Shop]
+		return record
+	}, func(row gorm.Rows) error {
+		var key string
+		var number int64
+		if err := row.Scan(&key, &number); err != nil {
+			return err
+		}
+		byKey[key].Number = number
+		return nil
+	})
 }
 
 // Post appends to the ledger.
-func (s TradeStore) Post(entries []model.LedgerEntry) error {
-	return insert(s.gorm.Clauses(byColumns{}), entries, func(e model.LedgerEntry) ledgerRecord {
+func (s TradeStore) Post(entries []model.LedgerEntry) {
+	queueInsert(s.Session, s.byColumns(), entries, func(e model.LedgerEntry) ledgerRecord {
 		return ledgerRecord{
 			e.World.Setting, e.World.Channel, e.Player, e.Key, e.Kind, e.Asset.Key,
 			e.Delta, e.Balance, e.Cause, e.Trade, e.Reason, e.CreatedAt, e.Transaction, e.Source, e.Actor,
 		}
-	})
+	}, nil)
 }
 
 // LastEntryKeys returns, by player, the key of their latest ledger entry, or "". Each is one search of the primary key.
-func (s TradeStore) LastEntryKeys(world model.World, players []string) (map[string]string, error) {
-	if len(players) == 0 {
-		return nil, nil
+func (s TradeStore) LastEntryKeys(world model.World, players []string) Queued[map[string]string] {
+	keys := make(map[string]string, len(players))
+	if len(players) > 0 {
+		s.queue(readPairInto(keys), `SELECT wanted.value, coalesce((SELECT id FROM ledger_entries
+			WHERE setting = $1 AND channel = $2 AND player = wanted.value ORDER BY id DESC LIMIT 1), '') FROM `+s.can.elementsOf("$3")+` AS wanted`,
+			world.Setting, world.Channel, jsonList(players))
 	}
-	list, _ := json.Marshal(players) // Strings always marshal.
-	wanted := "json_each(?)"
-	if s.can.dialect == postgresDialect {
-		wanted = "jsonb_array_elements_text(?::text::jsonb)"
+	return queued(s.Session, &keys)
+}
+
+// readPairInto reads rows of a key and its value.
+func readPairInto(values map[string]string) func(gorm.Rows) error {
+	return func(row gorm.Rows) error {
+		var key, value string
+		err := row.Scan(&key, &value)
+		values[key] = value
+		return err
 	}
-	var rows []struct{ Player, ID string }
-	err := s.gorm.Raw(`SELECT wanted.value AS player, coalesce((SELECT id FROM ledger_entries
-		WHERE setting = ? AND channel = ? AND player = wanted.value ORDER BY id DESC LIMIT 1), '') AS id FROM `+wanted+` AS wanted`,
-		world.Setting, world.Channel, string(list)).Scan(&rows).Error
-	keys := make(map[string]string, len(rows))
-	for _, row := range rows {
-		keys[row.Player] = row.ID
-	}
-	return keys, err
+}
+
+// NumberOf returns the number of a player's stored trade, or 0.
+func (s TradeStore) NumberOf(player model.Player, key string) (number int64, err error) {
+	err = ofPlayer(s.gorm.Model(&tradeRecord{}), player).Where("id = ?", key).Select("number").Scan(&number).Error
+	return number, err
 }
 
 // Find returns one trade, or nil.

@@ -28,20 +28,20 @@ type transactionPartRecord struct {
 func (transactionPartRecord) TableName() string { return "transaction_parts" }
 
 // TransactionStore holds the transactions that games have applied.
-type TransactionStore struct{ gorm *gorm.DB }
+type TransactionStore struct{ *Session }
 
 // Transactions returns the store of transactions.
-func (s *Session) Transactions() TransactionStore { return TransactionStore{s.gorm} }
+func (s *Session) Transactions() TransactionStore { return TransactionStore{s} }
 
 // Add stores a new transaction.
-func (s TransactionStore) Add(t *model.Transaction) error {
-	return insert(s.gorm, t.Players, func(player string) transactionPartRecord {
+func (s TransactionStore) Add(t *model.Transaction) {
+	queueInsert(s.Session, s.byColumns(), t.Players, func(player string) transactionPartRecord {
 		steps := slices.DeleteFunc(slices.Clone(t.Steps), func(step *model.TransactionStep) bool { return step.Player != player })
 		return transactionPartRecord{
 			Setting: t.World.Setting, Channel: t.World.Channel, Player: player, ID: t.Key, Source: t.Source, Steps: steps,
 			Reason: t.Reason, Actor: t.Actor, Revision: t.Revision, CreatedAt: t.CreatedAt,
 		}
-	})
+	}, nil)
 }
 
 // Find returns one transaction, or nil.

@@ -47,10 +47,10 @@ func (r *webhookRecord) webhook() *model.Webhook {
 }
 
 // WebhookStore holds the endpoints that are told of events.
-type WebhookStore struct{ gorm *gorm.DB }
+type WebhookStore struct{ *Session }
 
 // Webhooks returns the store of webhooks.
-func (s *Session) Webhooks() WebhookStore { return WebhookStore{s.gorm} }
+func (s *Session) Webhooks() WebhookStore { return WebhookStore{s} }
 
 // Create stores a webhook, and sets its sequence.
 func (s WebhookStore) Create(w *model.Webhook) error {
@@ -80,8 +80,8 @@ func (s WebhookStore) BySequence(sequence int64) (*model.Webhook, error) {
 }
 
 // InWorld returns a world's webhooks, by key.
-func (s WebhookStore) InWorld(world model.World) ([]*model.Webhook, error) {
-	return findAll(inWorld(s.gorm, world).Order("webhook"), (*webhookRecord).webhook)
+func (s WebhookStore) InWorld(world model.World) Queued[[]*model.Webhook] {
+	return queueFindAll(s.Session, inWorld(s.build(), world).Order("webhook"), (*webhookRecord).webhook)
 }
 
 // WebhookWork is what a webhook with something to send is waiting for.

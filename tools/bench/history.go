@@ -62,22 +62,17 @@ func (p past) store(ctx context.Context, url string) error {
 			return err
 		}
 	}
-	var counters []db.ShopCounter
-	for i := p.trades - len(p.shops); i < p.trades; i++ {
-		last := p.trade(i)
-		counters = append(counters, db.ShopCounter{
-			ShopCounterKey: db.ShopCounterKey{Shop: last.Shop}, Counter: shop.Counter{Trades: last.Number},
-		})
-	}
-	return database.Write(ctx, func(tx *db.Session) error { return tx.Shops().SaveCounters(world, counters) })
+	return nil
 }
 
 func (p past) storeSome(tx *db.Session, from, to int) error {
 	var trades []*model.Trade
 	var ledger []model.LedgerEntry
+	counts := map[string]int64{}
 	for i := from; i < to; i++ {
 		t := p.trade(i)
 		trades = append(trades, t)
+		counts[t.Shop]++
 		for _, posting := range shop.Postings(t) {
 			ledger = append(ledger, model.LedgerEntry{
 				Key: model.NewTimeKey(t.CreatedAt), World: world, Player: t.Player, Posting: posting,
@@ -85,7 +80,15 @@ func (p past) storeSome(tx *db.Session, from, to int) error {
 			})
 		}
 	}
-	return errors.Join(tx.Trades().Add(trades), tx.Trades().Post(ledger), tx.History().Tally(trades))
+	var counters []db.ShopCounter
+	for key, count := range counts {
+		counters = append(counters, db.ShopCounter{ShopCounterKey: db.ShopCounterKey{Shop: key}, Counter: shop.Counter{Trades: count}})
+	}
+	tx.Counters().AddToShared(world, counters)
+	tx.Trades().Add(trades)
+	tx.Trades().Post(ledger)
+	tx.History().Tally(trades)
+	return nil
 }
 
 // page asks for the first shop's newest trades.

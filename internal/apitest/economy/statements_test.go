@@ -58,20 +58,20 @@ func eachCounted(t *testing.T, test func(t *testing.T, s *testkit.Server, count 
 	})
 }
 
-var economyTables = regexp.MustCompile(`\b(shop_states|shop_counters|holdings|players|trades|ledger_entries|receipts)\b`)
+var economyTables = regexp.MustCompile(`\b(shop_states|shop_counters|player_counters|holdings|players|trades|ledger_entries|receipts)\b`)
 
-func TestAStorefrontTakesThreeStatementsWhateverItsSize(t *testing.T) {
+func TestAStorefrontTakesFourStatementsWhateverItsSize(t *testing.T) {
 	eachCounted(t, func(t *testing.T, s *testkit.Server, count func(func()) int) {
 		for _, size := range []int{1, 50} {
 			s.Publish(shelves(size/10+1, size, `"inventorySlots": 90, `+hourly))
 			fund(s, "ann", "1000")
 			race(t, size, func(i int) string { return buy(s, "ann", fmt.Sprint("item-", i), 1) })
 			s.Clock.Advance(time.Hour)
-			require.Equal(t, 3, count(func() {
+			require.Equal(t, 4, count(func() {
 				front := s.Admin.Query(testkit.Operation(t, "shops", "Storefront"), vars{"setting": "game", "shop": "store", "player": "ann"})
 				require.Len(t, front.List("/setting/shop/items/nodes"), size)
 			}))
-			require.Equal(t, 3, count(func() {
+			require.Equal(t, 4, count(func() {
 				s.Admin.Query(`{ setting(key: "game") { shops(player: "ann", first: 10) { nodes {
 					wallet { balance } items { nodes { held room quote(measure: MAX) { total } } } } } } }`, nil)
 			}))
@@ -85,8 +85,8 @@ func TestAResetWritesOneRowHoweverManyPlayersHaveTraded(t *testing.T) {
 		fundAll(t, s, 10, "100")
 		race(t, 10, func(i int) string { return buy(s, playerKey(i), "lamp", 1) })
 		s.Clock.Advance(time.Hour)
-		require.Equal(t, 2, count(func() { require.NoError(t, s.Trading.ApplyDue(t.Context())) }), "a lock and a write")
-		require.Zero(t, s.Scalar("SELECT count(*) FROM shop_counters WHERE cycle <> 1"))
+		require.Equal(t, 2, count(func() { require.NoError(t, s.Trading.ApplyDue(t.Context())) }), "a read and a write")
+		require.Zero(t, s.Scalar("SELECT count(*) FROM player_counters WHERE cycle <> 1"))
 		require.Equal(t, 10, stock(s, playerKey(3), "lamp"))
 	})
 }

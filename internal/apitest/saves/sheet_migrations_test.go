@@ -60,7 +60,8 @@ func TestADryRunReadsEverySheetAndStoresNothing(t *testing.T) {
 		require.NoError(t, s.Database.Write(t.Context(), func(tx *db.Session) error {
 			for i := range 150 {
 				player := model.Player{World: model.World{Setting: testkit.Setting, Channel: model.LiveChannel}, Key: fmt.Sprint("cook", i%3)}
-				require.NoError(t, tx.Players().Lock(player.World, player.Key))
+				_, err := tx.Players().Lock(player.World, player.Key).Get()
+				require.NoError(t, err)
 				require.NoError(t, tx.Sheets().Create(&model.Sheet{SaveRef: model.SaveRef{Player: player}, Ruleset: "fen", EditVersion: 1,
 					SheetDocuments: model.SheetDocuments{Document: []byte(`{"v":1,"build":{"fields":{"rank":2,"trade":"Cook"}}}`), Live: []byte(`{}`)}}))
 			}

@@ -127,7 +127,7 @@ func (a *App) addHooks() {
 
 	a.Trading.OnTrades(history.Tally)
 	a.Trading.OnTrades(countTrades(a.config.Server.Metrics))
-	a.Trading.OnTrades(a.Webhooks.AnnounceTrades)
+	a.Trading.OnTradesPrepared(a.Webhooks.AnnounceTrades)
 
 	a.Transactions.OnTransaction(a.Webhooks.AnnounceTransaction)
 }

@@ -15,7 +15,8 @@ func Audit(ctx context.Context, tx *db.Session, entry model.AuditEntry) error {
 		return nil
 	}
 	entry.Actor = caller.Actor()
-	return tx.Audit().Append(entry)
+	tx.Audit().Append(entry)
+	return nil
 }
 
 // AuditLog is the part of the log that one caller asked for and may read.

@@ -62,7 +62,7 @@ func (m Move) checkExpected(current *model.Release) error {
 
 // lockChannel locks a channel against everyone else, and returns its release if that is the expected one.
 func (s *Service) lockChannel(tx *db.Session, move Move) (*model.Release, error) {
-	current, err := s.lock(tx, move.World, true)
+	current, err := s.lockToRelease(tx, move.World)
 	if err != nil {
 		return nil, err
 	}

@@ -159,7 +159,7 @@ func (s *Service) updateScheduled(
 	ctx context.Context, seen *model.ScheduledRelease, decide func(*db.Session, *model.Release, *model.ScheduledRelease) error,
 ) (*model.ScheduledRelease, error) {
 	return db.Transact(ctx, s.database, func(tx *db.Session) (*model.ScheduledRelease, error) {
-		current, err := s.lock(tx, seen.World, true)
+		current, err := s.lockToRelease(tx, seen.World)
 		if err != nil {
 			return nil, err
 		}

@@ -56,7 +56,7 @@ func (s *Service) Erase(ctx context.Context, player model.Player) (int64, error)
 
 // takeWorld locks the world exclusively, because a player's counters are guarded by the lock of every shop.
 func takeWorld(tx *db.Session, player model.Player) error {
-	if release, err := tx.Releases().LockWorld(player.World, true); err != nil {
+	if release, err := tx.Releases().LockWorld(player.World, true).Get(); err != nil {
 		return err
 	} else if release == 0 {
 		return publishing.NotReleased(player.World)

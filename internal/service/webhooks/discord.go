@@ -24,7 +24,7 @@ func (s *Service) forDiscord(
 	var snapshot *content.Snapshot
 	// Asks the database, since this server may not have heard of the release that it is announcing.
 	err = s.database.Read(ctx, func(tx *db.Session) (err error) {
-		release, snapshot, err = s.publishing.LockRelease(tx, webhook.World)
+		release, snapshot, err = s.publishing.LockRelease(tx, webhook.World).Get()
 		return err
 	})
 	if err != nil {

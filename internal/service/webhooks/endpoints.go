@@ -40,7 +40,7 @@ func (s *Service) List(ctx context.Context, world model.World) ([]*model.Webhook
 	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
-	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.Webhook, error) { return tx.Webhooks().InWorld(world) })
+	return db.Query(ctx, s.database, func(tx *db.Session) ([]*model.Webhook, error) { return tx.Webhooks().InWorld(world).Get() })
 }
 
 // ByKey returns one webhook, or nil.
@@ -148,7 +148,7 @@ func (s *Service) withWorld(ctx context.Context, world model.World, work func(*d
 		if err := publishing.LockIntegrations(tx, world); err != nil {
 			return err
 		}
-		existing, err := tx.Webhooks().InWorld(world)
+		existing, err := tx.Webhooks().InWorld(world).Get()
 		if err != nil {
 			return err
 		}

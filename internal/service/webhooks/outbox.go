@@ -11,48 +11,50 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
+	"github.com/lorekeep/lorekeep/internal/service/economy/trading"
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// AnnounceTrades puts trades of one world in the outbox, within the transaction
-// that settles or reverses them. It takes at most three statements, and one if
-// no webhook wants them.
-func (s *Service) AnnounceTrades(_ context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error {
-	if len(trades) == 0 {
-		return nil
-	}
-	world := trades[0].World
-	webhooks, err := tx.Webhooks().InWorld(world)
-	if err != nil {
-		return err
-	}
-	recipients := map[*model.Trade][]*model.Webhook{}
-	var players []string
-	for _, trade := range trades {
-		if wanting := subscribedToTrade(webhooks, shop.Of(snapshot).Shop(trade.Shop), tradeEventType(trade)); len(wanting) > 0 {
-			recipients[trade], players = wanting, append(players, trade.Player)
-		}
-	}
-	if len(players) == 0 {
-		return nil
-	}
-	names, err := tx.Players().DisplayNames(world, players...)
-	if err != nil {
-		return err
-	}
-	var deliveries []*model.WebhookDelivery
-	now := s.now()
-	for _, trade := range trades {
-		more, err := newDeliveries(recipients[trade], tradeEventType(trade), now, newTradeData(trade, names[trade.Player]))
+// AnnounceTrades is a trading.PrepareRecorder. Its recorder puts trades in the outbox, within the transaction that settles or
+// reverses them.
+func (s *Service) AnnounceTrades(tx *db.Session, world model.World, players []string) trading.Recorder {
+	queuedWebhooks, queuedNames := tx.Webhooks().InWorld(world), tx.Players().DisplayNames(world, players...)
+	return func(_ context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error {
+		webhooks, err := queuedWebhooks.Get()
 		if err != nil {
 			return err
+		}
+		names, err := queuedNames.Get()
+		if err != nil {
+			return err
+		}
+		deliveries, err := s.tradeDeliveries(webhooks, shop.Of(snapshot), trades, names)
+		if err == nil {
+			s.enqueue(tx, deliveries)
+		}
+		return err
+	}
+}
+
+func (s *Service) tradeDeliveries(
+	webhooks []*model.Webhook, shops *shop.Set, trades []*model.Trade, names map[string]string,
+) (deliveries []*model.WebhookDelivery, err error) {
+	now := s.now()
+	for _, trade := range trades {
+		recipients := subscribedToTrade(webhooks, shops.Shop(trade.Shop), tradeEventType(trade))
+		if len(recipients) == 0 {
+			continue
+		}
+		more, err := newDeliveries(recipients, tradeEventType(trade), now, newTradeData(trade, names[trade.Player]))
+		if err != nil {
+			return nil, err
 		}
 		for _, delivery := range more {
 			delivery.Player = trade.Player
 		}
 		deliveries = append(deliveries, more...)
 	}
-	return s.enqueue(tx, deliveries)
+	return deliveries, nil
 }
 
 func tradeEventType(trade *model.Trade) model.WebhookEventType {
@@ -77,7 +79,7 @@ func subscribed(webhooks []*model.Webhook, eventType model.WebhookEventType) []*
 
 // AnnounceTransaction is a transactions.Recorder. It queues a delivery for each webhook that wants to hear of transactions.
 func (s *Service) AnnounceTransaction(tx *db.Session, t *model.Transaction, entries []model.LedgerEntry) error {
-	webhooks, err := tx.Webhooks().InWorld(t.World)
+	webhooks, err := tx.Webhooks().InWorld(t.World).Get()
 	eventType := model.WebhookEventTypeTransactionApplied
 	if t.ReversedAt != nil {
 		eventType = model.WebhookEventTypeTransactionReversed
@@ -90,12 +92,13 @@ func (s *Service) AnnounceTransaction(tx *db.Session, t *model.Transaction, entr
 	if err != nil {
 		return err
 	}
-	return s.enqueue(tx, deliveries)
+	s.enqueue(tx, deliveries)
+	return nil
 }
 
 // AnnounceRelease is a publishing.Hook. It queues a delivery for each webhook that wants to hear of releases.
 func (s *Service) AnnounceRelease(_ context.Context, tx *db.Session, previous, next *model.Release) error {
-	webhooks, err := tx.Webhooks().InWorld(next.World)
+	webhooks, err := tx.Webhooks().InWorld(next.World).Get()
 	if err != nil {
 		return err
 	}
@@ -108,7 +111,8 @@ func (s *Service) AnnounceRelease(_ context.Context, tx *db.Session, previous, n
 	if err != nil {
 		return err
 	}
-	return s.enqueue(tx, deliveries)
+	s.enqueue(tx, deliveries)
+	return nil
 }
 
 // Test sends a webhook a test event.
@@ -122,7 +126,8 @@ func (s *Service) Test(ctx context.Context, ref Ref) (*model.WebhookDelivery, er
 		if err != nil {
 			return err
 		}
-		return s.enqueue(tx, deliveries)
+		s.enqueue(tx, deliveries)
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -146,9 +151,9 @@ func newDeliveries[Data any](
 	return deliveries, err
 }
 
-func (s *Service) enqueue(tx *db.Session, deliveries []*model.WebhookDelivery) error {
+func (s *Service) enqueue(tx *db.Session, deliveries []*model.WebhookDelivery) {
 	if len(deliveries) > 0 {
 		tx.AfterCommit(s.Wake)
 	}
-	return tx.Deliveries().Add(deliveries)
+	tx.Deliveries().Add(deliveries)
 }

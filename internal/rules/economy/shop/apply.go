@@ -19,7 +19,7 @@ func (l *LiveState) update(key CounterKey, change func(*Counter)) {
 }
 
 // Apply moves the stock and the counters for a decision that was not denied, and returns the trade. The caller sets the
-// trade's key, number, world and revision, opens its bundle if it has one, and applies its Postings.
+// trade's key, world and revision, opens its bundle if it has one, and applies its Postings.
 func (l *LiveState) Apply(decision Decision, player string) *model.Trade {
 	trade := l.record(decision, player)
 	l.count(trade, 1)
@@ -28,11 +28,8 @@ func (l *LiveState) Apply(decision Decision, player string) *model.Trade {
 	return trade
 }
 
-// NextNumber returns the number of the shop's next stored trade.
-func (l *LiveState) NextNumber() int64 {
-	l.update(CounterKey{}, func(c *Counter) { c.Trades++ })
-	return l.Counters[CounterKey{}].Trades
-}
+// CountTrade counts one more stored trade of the shop. The count becomes the trade's number when it is stored.
+func (l *LiveState) CountTrade() { l.update(CounterKey{}, func(c *Counter) { c.Trades++ }) }
 
 // record returns the trade that a decision describes, without moving anything.
 func (l *LiveState) record(decision Decision, player string) *model.Trade {

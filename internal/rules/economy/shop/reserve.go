@@ -13,7 +13,7 @@ func (l *LiveState) Reserve(decision Decision, player string) *model.PendingTrad
 	return pending
 }
 
-// Settle completes a reserved trade, and numbers it. A trade reserved before a reset used the stock of the old cycle, so
+// Settle completes a reserved trade, and counts it. A trade reserved before a reset used the stock of the old cycle, so
 // it does not change the new one.
 func (l *LiveState) Settle(pending *model.PendingTrade) {
 	if pending.Cycle == l.State.Cycle {
@@ -22,7 +22,8 @@ func (l *LiveState) Settle(pending *model.PendingTrade) {
 		l.moveStock(&pending.Trade, pending.PrivateStock)
 	}
 	l.countLifetime(&pending.Trade, 1)
-	pending.Status, pending.Number = model.TradeSettled, l.NextNumber()
+	l.CountTrade()
+	pending.Status = model.TradeSettled
 }
 
 // CancelReservation gives back what a trade reserved, unless the shop has been reset since.

@@ -66,6 +66,17 @@ type Counter struct {
 	Trades int64
 }
 
+// Since returns what has been added to a counter since it stood at before. Counts of an earlier cycle are taken as 0.
+// The cycle and the last price are not differences, and stay as they are.
+func (c Counter) Since(before Counter) Counter {
+	c.Trades, c.Lifetime = c.Trades-before.Trades, c.Lifetime-before.Lifetime
+	if before.Cycle == c.Cycle {
+		c.Bought, c.Sold, c.Depleted = c.Bought-before.Bought, c.Sold-before.Sold, c.Depleted-before.Depleted
+		c.Reserved, c.PendingSales = c.Reserved-before.Reserved, c.PendingSales-before.PendingSales
+	}
+	return c
+}
+
 // Advance brings the state up to a definition and an instant: it applies a due
 // reset, follows a changed schedule, draws the pools and starts new promotions.
 // It also corrects the times that a clock stored while it was wrongly ahead.

@@ -86,7 +86,7 @@ func withNames[T any](
 		for i, row := range page {
 			players[i] = playerOf(row)
 		}
-		names, err = tx.Players().DisplayNames(world, players...)
+		names, err = tx.Players().DisplayNames(world, players...).Get()
 		return err
 	})
 	return page, names, err

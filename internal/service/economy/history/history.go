@@ -19,7 +19,8 @@ func New(database *db.DB) *Service { return &Service{database} }
 
 // Tally keeps the daily totals. It must take part in every transaction that stores or reverses trades.
 func Tally(_ context.Context, tx *db.Session, _ *content.Snapshot, trades []*model.Trade) error {
-	return tx.History().Tally(trades)
+	tx.History().Tally(trades)
+	return nil
 }
 
 // Trades is the part of a world's trades that one caller asked for and may read.

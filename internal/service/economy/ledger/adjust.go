@@ -40,16 +40,17 @@ func (s *Service) Adjust(ctx context.Context, adjustment Adjustment) (model.Hold
 	if err := CheckReason(adjustment.Reason); err != nil {
 		return model.Holding{}, err
 	}
-	return Transact(ctx, s, Scope{World: player.World, Players: []string{player.Key}}, func(tx *Tx) (model.Holding, error) {
-		adjust := func() (model.Holding, error) { return s.adjust(tx, caller, adjustment) }
-		if adjustment.IdempotencyKey == nil {
-			return adjust()
-		}
-		request, err := NewRequest(caller, player, *adjustment.IdempotencyKey, "adjust", adjustment)
-		if err != nil {
-			return model.Holding{}, err
-		}
-		holding, _, err := Once(tx, request, adjust)
+	scope := Scope{World: player.World, Players: []string{player.Key}}
+	if adjustment.IdempotencyKey == nil {
+		return Transact(ctx, s, scope, func(tx *Tx) (model.Holding, error) { return s.adjust(tx, caller, adjustment) })
+	}
+	request, err := NewRequest(caller, player, *adjustment.IdempotencyKey, "adjust", adjustment)
+	if err != nil {
+		return model.Holding{}, err
+	}
+	scope.Keys = []model.RetryKey{request.Key}
+	return Transact(ctx, s, scope, func(tx *Tx) (model.Holding, error) {
+		holding, _, err := Once(tx, request, func() (model.Holding, error) { return s.adjust(tx, caller, adjustment) })
 		return holding, err
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 // TransactBags is Transact for one player's bags. It loads no holdings, so the change must call LoadBags before it posts.
 func TransactBags[T any](ctx context.Context, s *Service, player model.Player, change func(*Tx) (T, error)) (T, error) {
-	return transact(ctx, s, Scope{World: player.World, Players: []string{player.Key}}, change)
+	return Transact(ctx, s, Scope{World: player.World, Players: []string{player.Key}, Holdings: []db.PlayerAsset{}}, change)
 }
 
 // LoadBags reads the bags of some of a locked player's sheets, given by number. The transaction must not change any other holding.

@@ -17,14 +17,14 @@ const maxDisplayNameLength = 128
 // Holdings returns what some players of a world hold, by player. The caller must see them all.
 func (s *Service) Holdings(ctx context.Context, world model.World, players ...string) (map[string]*shop.Customer, error) {
 	return db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.Customer, error) {
-		return session.Holdings().Of(world, players...)
+		return session.Holdings().Of(world, players...).Get()
 	})
 }
 
 // DisplayNames returns the names of those players who have one. The caller must see them all.
 func (s *Service) DisplayNames(ctx context.Context, world model.World, players ...string) (map[string]string, error) {
 	return db.Query(ctx, s.database, func(session *db.Session) (map[string]string, error) {
-		return session.Players().DisplayNames(world, players...)
+		return session.Players().DisplayNames(world, players...).Get()
 	})
 }
 

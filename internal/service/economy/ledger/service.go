@@ -1,7 +1,7 @@
 // Package ledger is the one way in which players' wallets, inventories, facts and bags
 // change. Every change takes the same steps in one database transaction:
 //
-//  1. Service.Begin locks the world and the players.
+//  1. Service.Begin locks the world and the players, and loads what they hold.
 //  2. Once checks the idempotency key.
 //  3. Tx.Post applies the postings in memory.
 //  4. Tx.Flush records them, with one statement per table.

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,17 +16,6 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Scope is what a transaction locks. Its lists may hold repeats.
-type Scope struct {
-	World   model.World
-	Players []string
-	// Keys are looked up together, in one statement. Once looks up any other key by itself.
-	Keys []model.RetryKey
-	// LockShared, if set, locks state that players share, such as shops. It runs after the
-	// world's lock and before the players', so that every transaction locks in one order.
-	LockShared func(*Tx) error
-}
-
 // Tx holds the locked players of one database transaction. Changes stay in memory until Flush.
 type Tx struct {
 	Session  *db.Session
@@ -37,10 +25,8 @@ type Tx struct {
 	// Now is the one instant by which everything in the transaction is judged.
 	Now time.Time
 
-	bus     *events.Bus
-	players []string
-	// created lists the players whose rows were created in order to lock them.
-	created   []string
+	bus       *events.Bus
+	locks     db.PlayerLocks
 	customers map[string]*shop.Customer
 	receipts  *idempotency.Receipts
 	// keyTimes holds the instant to make a player's entry keys from, where keys made from Now would sort before their last.
@@ -51,93 +37,14 @@ type Tx struct {
 	audit   []model.AuditEntry
 }
 
-// Begin takes a scope's locks. It reads the release and the clock under them, so
-// that no server acts on a withdrawn release. Call LoadAll or Load next.
-func (s *Service) Begin(session *db.Session, scope Scope) (*Tx, error) {
-	tx := &Tx{
-		Session: session, World: scope.World, bus: s.bus, players: scope.Players,
-		receipts: idempotency.NewReceipts(session), changed: map[db.PlayerAsset]bool{},
-	}
-	var err error
-	if tx.Release, tx.Snapshot, err = s.publishing.LockRelease(session, scope.World); err != nil {
-		return nil, err
-	}
-	if scope.LockShared != nil {
-		if err := scope.LockShared(tx); err != nil {
-			return nil, err
-		}
-	}
-	if tx.created, err = session.Players().LockAndListNew(scope.World, scope.Players...); err != nil {
-		return nil, err
-	}
-	tx.Now = s.now()
-	if err := tx.loadKeyTimes(); err != nil {
-		return nil, err
-	}
-	return tx, tx.receipts.Load(scope.Keys...)
-}
-
-// loadKeyTimes keeps each player's ledger in order, even if the clock has stepped back or another server's is ahead.
-func (tx *Tx) loadKeyTimes() error {
-	lastKeys, err := tx.Session.Trades().LastEntryKeys(tx.World, tx.players)
-	if err != nil {
-		return err
-	}
-	tx.keyTimes = map[string]time.Time{}
-	next := model.NewTimeKey(tx.Now)
-	for player, last := range lastKeys {
-		if last < next {
-			continue
-		}
-		if tx.keyTimes[player], err = model.TimeAfterKey(last); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Transact makes one change in a transaction of its own, with all that the scope's
-// players hold loaded. An error, a refusal included, undoes the whole change.
-func Transact[T any](ctx context.Context, s *Service, scope Scope, change func(*Tx) (T, error)) (T, error) {
-	return transact(ctx, s, scope, func(tx *Tx) (result T, err error) {
-		if err := tx.LoadAll(); err != nil {
-			return result, err
-		}
-		return change(tx)
-	})
-}
-
-func transact[T any](ctx context.Context, s *Service, scope Scope, change func(*Tx) (T, error)) (T, error) {
-	return db.Transact(ctx, s.database, func(session *db.Session) (result T, err error) {
-		tx, err := s.Begin(session, scope)
-		if err != nil {
-			return result, err
-		}
-		if result, err = change(tx); err != nil {
-			return result, err
-		}
-		return result, tx.Flush()
-	})
-}
-
-// LoadAll reads everything that the locked players hold, except their bags.
-func (tx *Tx) LoadAll() (err error) {
-	tx.customers, err = tx.Session.Holdings().Of(tx.World, tx.players...)
-	return err
-}
-
-// Load reads only the named holdings, at a cost that does not grow with what else
-// the players hold. The transaction must not read or change any other holding.
-func (tx *Tx) Load(holdings []db.PlayerAsset) (err error) {
-	tx.customers, err = tx.Session.Holdings().Among(tx.World, tx.players, holdings)
-	return err
-}
-
 // Once does the work of a new request and keeps its answer. For a known request it returns the
 // first answer instead. Work that fails must have changed nothing, unless the transaction is then rolled back.
 func Once[Answer any](tx *Tx, request idempotency.Request, work func() (Answer, error)) (answer Answer, replayed bool, err error) {
 	return idempotency.Do(tx.receipts, request, tx.Now, work)
 }
+
+// Busy reports whether a player was left out of the transaction, which Scope.SkipBusy allows.
+func (tx *Tx) Busy(player string) bool { return tx.locks.Busy[player] }
 
 // Answered reports whether a key of the scope's Keys has an answer.
 func (tx *Tx) Answered(key model.RetryKey) bool { return tx.receipts.Has(key) }
@@ -209,10 +116,10 @@ func (tx *Tx) Audit(caller access.Caller, player, action, reason, format string,
 
 // DiscardNewPlayers removes the rows that were created only to lock players, except those
 // of the players to keep. A batch uses it so that a refused request leaves no player behind.
-func (tx *Tx) DiscardNewPlayers(keep []string) error {
-	unused := slices.DeleteFunc(tx.created, func(player string) bool { return slices.Contains(keep, player) })
-	tx.created = nil
-	return tx.Session.Players().Discard(tx.World, unused...)
+func (tx *Tx) DiscardNewPlayers(keep []string) {
+	unused := slices.DeleteFunc(tx.locks.Created, func(player string) bool { return slices.Contains(keep, player) })
+	tx.locks.Created = nil
+	tx.Session.Players().Discard(tx.World, unused...)
 }
 
 // Flush writes what changed, and announces it once the transaction commits. Call it once, at the end.
@@ -221,21 +128,16 @@ func (tx *Tx) Flush() error {
 	if err := tx.receipts.Flush(); err != nil {
 		return err
 	}
-	if err := tx.Session.Holdings().Save(tx.World, tx.customers, changed); err != nil {
-		return err
-	}
-	if err := tx.Session.Trades().Post(tx.entries); err != nil {
-		return err
-	}
-	if err := tx.Session.Flows().Add(tx.entries); err != nil {
-		return err
-	}
+	tx.Session.Holdings().Save(tx.World, tx.customers, changed)
+	tx.Session.Trades().Post(tx.entries)
+	tx.Session.Flows().Add(tx.entries)
+	tx.Session.Audit().Append(tx.audit...)
 	topics := map[events.Topic]bool{}
 	for _, holding := range changed {
 		topics[PlayerTopic(model.Player{World: tx.World, Key: holding.Player})] = true
 	}
 	tx.Announce(slices.Collect(maps.Keys(topics))...)
-	return tx.Session.Audit().Append(tx.audit...)
+	return nil
 }
 
 // Announce publishes topics once the transaction has committed.

@@ -48,7 +48,7 @@ func (s *Service) Open(ctx context.Context, player model.Player, at menu.Positio
 		open.Language = reader.Language.String()
 	}
 	return screen, s.change(ctx, player, "menuOpen", "opened shop "+at.Shop, func(tx *db.Session) (bool, error) {
-		if err := tx.Players().Lock(player.World, player.Key); err != nil {
+		if _, err := tx.Players().Lock(player.World, player.Key).Get(); err != nil {
 			return false, err
 		}
 		return true, tx.Menus().Open(player, open)

@@ -15,7 +15,7 @@ import (
 // batchTimeout keeps a database that has stopped answering from holding a world's queue for ever.
 const batchTimeout = 30 * time.Second
 
-// errRollback ends the transaction of a batch that made no trade, and so has nothing to store. It never leaves tryBatch.
+// errRollback ends the transaction of a batch that has nothing to store. It never leaves tryBatch.
 var errRollback = errors.New("nothing was traded")
 
 // commit gives every order of a batch its result. The orders are all of one world.
@@ -46,12 +46,7 @@ func (s *Service) tryBatch(batch []*queuedOrder) (err error) {
 	// The batch serves many callers, so none of them may cancel it.
 	ctx, cancel := context.WithTimeout(access.AsServer(context.Background()), batchTimeout)
 	defer cancel()
-	var touched scope
-	for _, order := range batch {
-		touched.addTrade(order.Player, order.Shop, order.Item)
-		touched.orders, touched.Keys = append(touched.orders, order.Order), append(touched.Keys, order.request.Key)
-	}
-	_, err = transact(ctx, s, touched, func(tx *shopTx) (none struct{}, err error) {
+	_, err = transact(ctx, s, batchScope(batch), func(tx *shopTx) (none struct{}, err error) {
 		var traders []string
 		for _, order := range batch {
 			order.result = tx.process(order)
@@ -59,10 +54,11 @@ func (s *Service) tryBatch(batch []*queuedOrder) (err error) {
 				traders = append(traders, order.Player.Key)
 			}
 		}
-		if len(tx.trades)+len(tx.pending) == 0 {
+		if len(tx.trades)+len(tx.pending)+len(tx.changedStates) == 0 {
 			return none, errRollback
 		}
-		return none, tx.DiscardNewPlayers(traders)
+		tx.DiscardNewPlayers(traders)
+		return none, nil
 	})
 	if errors.Is(err, errRollback) {
 		return nil

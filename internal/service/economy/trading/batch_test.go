@@ -97,7 +97,7 @@ func TestAFailedCommitAcknowledgesNothing(t *testing.T) {
 }
 
 func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
-	tables := regexp.MustCompile(`\b(shop_states|shop_counters|holdings|players|trades|ledger_entries|receipts|audit_entries)\b`)
+	tables := regexp.MustCompile(`\b(shop_states|shop_counters|player_counters|holdings|players|trades|ledger_entries|receipts|audit_entries)\b`)
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
 		var statements atomic.Int64
 		database.OnStatement = func(sql string, _ time.Duration) {
@@ -118,7 +118,8 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 			together(t, s, orders...)
 			counts = append(counts, statements.Load())
 		}
-		require.Equal(t, []int64{13, 13}, counts, "two locks, four reads, six writes and the day's totals")
+		require.Equal(t, counts[0], counts[1])
+		require.LessOrEqual(t, counts[0], int64(18), "up to three locks, seven reads and eight writes")
 		require.Equal(t, 51, s.Scalar("SELECT count(*) FROM trades"))
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -18,7 +19,7 @@ func (s *Service) FollowRelease(_ context.Context, tx *db.Session, _, next *mode
 		return err
 	}
 	shops := shop.Of(snapshot).Shops
-	states, err := tx.Shops().Lock(next.World, keysOf(shops))
+	states, err := tx.Shops().States(next.World, keysOf(shops)).Get()
 	if err != nil {
 		return err
 	}
@@ -47,9 +48,11 @@ func (s *Service) ApplyDue(ctx context.Context) error {
 		return session.Shops().Due(s.now())
 	})
 	for world, shops := range due {
-		// Locking a shop applies what is due, so there is nothing more to change.
-		_, failure := transact(ctx, s, shopScope(world, shops...), func(*shopTx) (struct{}, error) { return struct{}{}, nil })
-		err = errors.Join(err, failure)
+		for some := range slices.Chunk(shops, maxBatch) {
+			// Locking a shop applies what is due, so there is nothing more to change.
+			_, failure := transact(ctx, s, shopScope(world, some...), func(*shopTx) (struct{}, error) { return struct{}{}, nil })
+			err = errors.Join(err, failure)
+		}
 	}
 	return err
 }

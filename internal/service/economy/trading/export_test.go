@@ -12,11 +12,15 @@ func (s *Service) TradeTogether(ctx context.Context, orders ...Order) (outcomes 
 		if err != nil {
 			panic(err)
 		}
+		if queued.dependencies, err = s.dependenciesOf(ctx, order.Player.World, order.Shop, order.Item); err != nil {
+			panic(err)
+		}
 		batch = append(batch, queued)
 	}
 	s.commit(batch)
 	for _, order := range batch {
-		outcomes, errs = append(outcomes, order.result.outcome), append(errs, order.result.err)
+		outcome, err := s.answer(ctx, order.result)
+		outcomes, errs = append(outcomes, outcome), append(errs, err)
 	}
 	return outcomes, errs
 }

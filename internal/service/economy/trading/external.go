@@ -129,7 +129,7 @@ func (s *Service) transfer(ctx context.Context, order *queuedOrder, p *model.Pen
 			return Outcome{}, pendingRefusal(p, shop.CodeTradePending, p.WhilePending)
 		}
 		outcome.Replayed = order.result.outcome.Replayed
-		return outcome, nil
+		return withNumber(session, outcome)
 	})
 }
 

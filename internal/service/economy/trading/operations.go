@@ -70,7 +70,7 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 
 		// The counters go into a copy of the shop, so that flush does not take them for changed ones.
 		after := s.liveShop(live.Shop, live.State, tx.Now)
-		counters, err := tx.Session.Shops().CountersSeenBy(tx.World, []string{target.Shop}, "")
+		counters, err := tx.Session.Counters().Shared(tx.World, []string{target.Shop}).Get()
 		for _, counter := range counters {
 			after.Counters[counter.CounterKey] = counter.Counter
 		}

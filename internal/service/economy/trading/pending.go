@@ -72,7 +72,7 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 		if err != nil {
 			return nil, err
 		}
-		return transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
+		return s.withPending(ctx, p, func(tx *shopTx) (bool, error) {
 			concluded, err := tx.conclude(*p, bundle, applied)
 			if concluded || err != nil {
 				return concluded, err
@@ -85,10 +85,15 @@ func (s *Service) attempt(ctx context.Context, p *model.PendingTrade) error {
 
 var errNotPending = model.Refusef(model.CodeNotFound, "no trade with that key is pending").At("trade")
 
-func pendingScope(p *model.PendingTrade) scope {
-	touched := scope{fallback: &shop.Shop{Key: p.Shop}}
+// withPending runs a transaction that may conclude a pending trade.
+func (s *Service) withPending(ctx context.Context, p *model.PendingTrade, change func(*shopTx) (bool, error)) (bool, error) {
+	needs, err := s.dependenciesOf(ctx, p.World, p.Shop, p.ShopItem)
+	if err != nil {
+		return false, err
+	}
+	touched := scope{dependencies: []dependencies{needs}, fallback: &shop.Shop{Key: p.Shop}}
 	touched.addTrade(p.Owner(), p.Shop, p.ShopItem)
-	return touched
+	return transact(ctx, s, touched, change)
 }
 
 // bundleOf returns the bundle that a pending trade opens if it settles, or nil. It is that of the revision under
@@ -236,7 +241,7 @@ func (s *Service) ResolvePending(ctx context.Context, world model.World, key str
 	if applied {
 		verb = "settled"
 	}
-	_, err = transact(ctx, s, pendingScope(p), func(tx *shopTx) (bool, error) {
+	_, err = s.withPending(ctx, p, func(tx *shopTx) (bool, error) {
 		tx.Audit(access.From(ctx), p.Player, "pendingTradeResolve", reason, "%s pending trade %s of player %s, for %s", verb, key, p.Player,
 			p.Total)
 		concluded, err := tx.conclude(*p, bundle, applied)

@@ -54,7 +54,7 @@ func (s *Service) loopsUnder(ctx context.Context, release *model.Release) ([]mon
 func (s *Service) findLoops(ctx context.Context, world model.World, snapshot *content.Snapshot, at time.Time) ([]moneyloop.Loop, error) {
 	definitions := shop.Of(snapshot).Shops
 	states, err := db.Query(ctx, s.database, func(session *db.Session) (map[string]*shop.State, error) {
-		return session.Shops().States(world, keysOf(definitions))
+		return session.Shops().States(world, keysOf(definitions)).Get()
 	})
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 
 func TestQueuesAreBoundedAndServedInTurn(t *testing.T) {
 	batches, proceed := make(chan []string), make(chan struct{})
-	q := newQueues(3, func(batch []*queuedOrder) {
+	q := newQueues(3, 1, func(batch []*queuedOrder) {
 		var items []string
 		for _, order := range batch {
 			items = append(items, order.Item)

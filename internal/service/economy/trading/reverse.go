@@ -46,7 +46,7 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 		return Outcome{}, err
 	}
 	privateStock := shop.Of(tradedUnder).Shop(trade.Shop).PerPlayer
-	touched := scope{fallback: &shop.Shop{Key: trade.Shop}}
+	touched := scope{Scope: ledger.Scope{Keys: []model.RetryKey{request.Key}}, fallback: &shop.Shop{Key: trade.Shop}}
 	touched.addTrade(player, trade.Shop, trade.ShopItem)
 	return transact(ctx, s, touched, func(tx *shopTx) (Outcome, error) {
 		outcome, replayed, err := ledger.Once(tx.Tx, request, func() (Outcome, error) {

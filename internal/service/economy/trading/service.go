@@ -33,8 +33,12 @@ type Config struct {
 // DefaultConfig is what applies without flags.
 var DefaultConfig = Config{TimeZone: time.UTC, MaxUnits: 1_000_000, QueueSize: 1024}
 
-// Recorder takes part in each transaction that stores or reverses trades.
+// Recorder takes part in each transaction that stores or reverses trades. It should only queue statements: while it waits
+// for an answer, no other trade of the same shops can commit. New trades have no Number yet.
 type Recorder func(ctx context.Context, tx *db.Session, snapshot *content.Snapshot, trades []*model.Trade) error
+
+// PrepareRecorder queues what a recorder needs to read, when a transaction that may store trades of some players begins.
+type PrepareRecorder func(tx *db.Session, world model.World, players []string) Recorder
 
 // Service runs the shops of every world.
 type Service struct {
@@ -45,7 +49,7 @@ type Service struct {
 	now        model.Clock
 	log        *slog.Logger
 	config     Config
-	recorders  []Recorder
+	recorders  []PrepareRecorder
 	queues     *queues
 	bank       *gamebank.Service
 	// attempts holds the calls in flight for pending trades.
@@ -63,12 +67,19 @@ func New(
 	log *slog.Logger, config Config,
 ) *Service {
 	s := &Service{database: database, bus: bus, publishing: content, ledger: holdings, bank: bank, now: now, log: log, config: config}
-	s.queues = newQueues(config.QueueSize, s.commit)
+	s.queues = newQueues(config.QueueSize, min(max(database.ConcurrentWrites()/2, 1), maxBatchesAtOnce), s.commit)
 	return s
 }
 
-// OnTrades adds a recorder. Call it before serving.
-func (s *Service) OnTrades(recorder Recorder) { s.recorders = append(s.recorders, recorder) }
+// OnTrades adds a recorder that reads nothing. Call it before serving.
+func (s *Service) OnTrades(recorder Recorder) {
+	s.OnTradesPrepared(func(*db.Session, model.World, []string) Recorder { return recorder })
+}
+
+// OnTradesPrepared adds a recorder that reads. Call it before serving.
+func (s *Service) OnTradesPrepared(prepare PrepareRecorder) {
+	s.recorders = append(s.recorders, prepare)
+}
 
 // Run applies due resets each minute until ctx ends, and then lets the queued trades finish.
 func (s *Service) Run(ctx context.Context) {

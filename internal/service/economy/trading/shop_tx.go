@@ -3,6 +3,7 @@ package trading
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,28 +16,8 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// scope is what a transaction locks and loads: the ledger's scope, and shops. Its lists may hold repeats.
-type scope struct {
-	ledger.Scope
-	shops    []string
-	counters []db.ShopCounterKey
-	// orders, if any, are all that the transaction will do, so only the holdings involved in them are loaded.
-	orders []Order
-	// fallback is used in place of its shop if a release has removed that, so that a pending trade can end, or a trade be reversed.
-	fallback *shop.Shop
-}
-
-func shopScope(world model.World, shops ...string) scope {
-	return scope{Scope: ledger.Scope{World: world}, shops: shops}
-}
-
-// addTrade adds all that a player's trade of one product touches.
-func (s *scope) addTrade(player model.Player, shopKey, product string) {
-	s.World, s.Players, s.shops = player.World, append(s.Players, player.Key), append(s.shops, shopKey)
-	for _, key := range shop.CounterKeys(product, player.Key) {
-		s.counters = append(s.counters, db.ShopCounterKey{Shop: shopKey, CounterKey: key})
-	}
-}
+// errNeedsExclusive ends a transaction that cannot go on while it shares its shops. It never leaves transact.
+var errNeedsExclusive = errors.New("the transaction must run again with its shops to itself")
 
 // shopTx is a transaction of the ledger that also holds locked shops. Changes stay in memory until flush.
 type shopTx struct {
@@ -45,6 +26,7 @@ type shopTx struct {
 	// shops holds those of the scope's shops that the release has.
 	shops map[string]*shop.LiveState
 
+	recorders      []Recorder
 	storedCounters map[db.ShopCounterKey]shop.Counter
 	changedStates  map[string]*shop.State
 	trades         []*model.Trade
@@ -54,6 +36,14 @@ type shopTx struct {
 
 // transact makes one change in a transaction of its own. An error, a refusal included, undoes the whole change.
 func transact[T any](ctx context.Context, s *Service, scope scope, change func(*shopTx) (T, error)) (T, error) {
+	result, err := transactOnce(ctx, s, scope.withDistinctKeys(), change)
+	if errors.Is(err, errNeedsExclusive) {
+		return transact(ctx, s, scope.madeExclusive(), change)
+	}
+	return result, err
+}
+
+func transactOnce[T any](ctx context.Context, s *Service, scope scope, change func(*shopTx) (T, error)) (T, error) {
 	return db.Transact(ctx, s.database, func(session *db.Session) (result T, err error) {
 		tx, err := s.begin(session, scope)
 		if err != nil {
@@ -66,85 +56,73 @@ func transact[T any](ctx context.Context, s *Service, scope scope, change func(*
 	})
 }
 
-// begin locks and loads a scope, and applies the resets that are due in its shops.
+// begin locks and loads a scope in one round trip, and applies the resets that are due in its shops.
 func (s *Service) begin(session *db.Session, scope scope) (tx *shopTx, err error) {
-	var shops []string
-	var states map[string]*shop.State
-	scope.LockShared = func(locked *ledger.Tx) (err error) {
-		removed := func(key string) bool { return shop.Of(locked.Snapshot).Shop(key) == nil && scope.fallback == nil }
-		shops = slices.DeleteFunc(distinct(scope.shops), removed)
-		states, err = session.Shops().Lock(scope.World, shops)
-		return err
-	}
 	tx = &shopTx{
 		service: s, shops: map[string]*shop.LiveState{},
 		storedCounters: map[db.ShopCounterKey]shop.Counter{}, changedStates: map[string]*shop.State{},
 	}
+	var states db.Queued[map[string]*shop.State]
+	var counters db.Queued[[]db.ShopCounter]
+	scope.BeforePlayers = func() { session.Shops().Lock(scope.World, scope.shops, scope.exclusive()) }
+	scope.AfterPlayers = func() {
+		session.Counters().LockShared(scope.World, scope.countersToLock())
+		states, counters = session.Shops().States(scope.World, scope.shops), session.Counters().Find(scope.World, scope.counters)
+		if len(scope.Players) == 0 {
+			return
+		}
+		for _, prepare := range s.recorders {
+			tx.recorders = append(tx.recorders, prepare(session, scope.World, scope.Players))
+		}
+	}
 	if tx.Tx, err = s.ledger.Begin(session, scope.Scope); err != nil {
 		return nil, err
 	}
-	for _, key := range shops {
+	if !scope.fits(tx.Release.Revision.Hash) {
+		return nil, errNeedsExclusive
+	}
+	if err := tx.setShops(scope, states); err != nil {
+		return nil, err
+	}
+	if len(tx.changedStates) > 0 && !scope.exclusive() {
+		return nil, errNeedsExclusive
+	}
+	return tx, tx.setCounters(counters)
+}
+
+func (tx *shopTx) setShops(scope scope, queued db.Queued[map[string]*shop.State]) error {
+	states, err := queued.Get()
+	if err != nil {
+		return err
+	}
+	for _, key := range scope.shops {
 		definition, state := shop.Of(tx.Snapshot).Shop(key), states[key]
-		if state == nil {
-			return nil, fmt.Errorf("shop %q was released without a state", key)
-		}
-		tx.shops[key] = s.liveShop(cmp.Or(definition, scope.fallback), state, tx.Now)
-		if definition == nil {
+		if definition == nil && scope.fallback == nil {
 			continue
 		}
-		if changed := state.Advance(definition, tx.Now, s.config.TimeZone); changed {
+		if state == nil {
+			return fmt.Errorf("shop %q was released without a state", key)
+		}
+		tx.shops[key] = tx.service.liveShop(cmp.Or(definition, scope.fallback), state, tx.Now)
+		if definition != nil && state.Advance(definition, tx.Now, tx.service.config.TimeZone) {
 			tx.changedStates[key] = state
 		}
 	}
-	if err := tx.loadCounters(scope.counters); err != nil {
-		return nil, err
-	}
-	return tx, tx.loadHoldings(scope.orders)
+	return nil
 }
 
-func (s *Service) liveShop(definition *shop.Shop, state *shop.State, now time.Time) *shop.LiveState {
-	return &shop.LiveState{Shop: definition, State: state, Counters: map[shop.CounterKey]shop.Counter{}, Now: now, MaxUnits: s.config.MaxUnits}
-}
-
-func distinct[T comparable](values []T) []T {
-	seen := make(map[T]bool, len(values))
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool {
-		repeat := seen[value]
-		seen[value] = true
-		return repeat
-	})
-}
-
-func (tx *shopTx) loadCounters(keys []db.ShopCounterKey) error {
-	keys = slices.DeleteFunc(distinct(keys), func(key db.ShopCounterKey) bool { return tx.shops[key.Shop] == nil })
-	counters, err := tx.Session.Shops().Counters(tx.World, keys)
+func (tx *shopTx) setCounters(queued db.Queued[[]db.ShopCounter]) error {
+	counters, err := queued.Get()
 	for _, counter := range counters {
-		tx.shops[counter.Shop].Counters[counter.CounterKey] = counter.Counter
-		tx.storedCounters[counter.ShopCounterKey] = counter.Counter
+		if live := tx.shops[counter.Shop]; live != nil {
+			live.Counters[counter.CounterKey], tx.storedCounters[counter.ShopCounterKey] = counter.Counter, counter.Counter
+		}
 	}
 	return err
 }
 
-// loadHoldings loads the holdings involved in the orders, or all holdings if those cannot be listed.
-func (tx *shopTx) loadHoldings(orders []Order) error {
-	if len(orders) == 0 {
-		return tx.LoadAll()
-	}
-	var involved []db.PlayerAsset
-	for _, order := range orders {
-		live, product, refusal := tx.findProduct(order)
-		if refusal != nil {
-			continue
-		}
-		assets, listed := live.AssetsInvolved(product)
-		if !listed {
-			return tx.LoadAll()
-		}
-		for _, asset := range assets {
-			involved = append(involved, db.PlayerAsset{Player: order.Player.Key, Asset: asset})
-		}
-	}
-	return tx.Load(involved)
+func (s *Service) liveShop(definition *shop.Shop, state *shop.State, now time.Time) *shop.LiveState {
+	return &shop.LiveState{Shop: definition, State: state, Counters: map[shop.CounterKey]shop.Counter{}, Now: now, MaxUnits: s.config.MaxUnits}
 }
 
 // findShop returns a locked shop, or refuses a key that the release lacks.
@@ -155,35 +133,39 @@ func (tx *shopTx) findShop(key string) (*shop.LiveState, error) {
 	return nil, ledger.UnknownShop(shop.Of(tx.Snapshot), key).At("shop")
 }
 
-// flush writes what changed, with one statement per table, and announces it once the transaction commits.
+// flush queues what changed, with one statement per table, and announces it once the transaction commits.
 func (tx *shopTx) flush(ctx context.Context) error {
-	counters := tx.changedCounters()
-	for _, write := range []func() error{
-		func() error { return tx.Session.Shops().SaveStates(tx.World, tx.changedStates) },
-		func() error { return tx.Session.Shops().SaveCounters(tx.World, counters) },
-		func() error { return tx.Session.Trades().Add(tx.trades) },
-		func() error { return tx.Session.PendingTrades().Add(tx.pending) },
-		tx.Flush,
-		func() error { return tx.runRecorders(ctx) },
-	} {
-		if err := write(); err != nil {
-			return err
-		}
+	if err := tx.Flush(); err != nil {
+		return err
 	}
-	tx.Announce(tx.topics(counters)...)
-	return nil
+	if err := tx.Session.Shops().SaveStates(tx.World, tx.changedStates); err != nil {
+		return err
+	}
+	own, addedToShared := tx.changedCounters()
+	tx.Session.Counters().SaveOwn(tx.World, own)
+	tx.Session.PendingTrades().Add(tx.pending)
+	// From here on the transaction holds the counters that number its shops' trades, so as little as possible follows.
+	tx.Session.Counters().AddToShared(tx.World, addedToShared)
+	tx.Session.Trades().Add(tx.trades)
+	tx.Announce(tx.topics(slices.Concat(own, addedToShared))...)
+	return tx.runRecorders(ctx)
 }
 
-func (tx *shopTx) changedCounters() []db.ShopCounter {
-	var changed []db.ShopCounter
+// changedCounters returns the players' own counters that have changed, and what has been added to those that they share.
+func (tx *shopTx) changedCounters() (own, addedToShared []db.ShopCounter) {
 	for shopKey, live := range tx.shops {
-		for key, counter := range live.Counters {
-			if key := (db.ShopCounterKey{Shop: shopKey, CounterKey: key}); counter != tx.storedCounters[key] {
-				changed = append(changed, db.ShopCounter{ShopCounterKey: key, Counter: counter})
+		for counterKey, counter := range live.Counters {
+			key := db.ShopCounterKey{Shop: shopKey, CounterKey: counterKey}
+			switch stored := tx.storedCounters[key]; {
+			case counter == stored:
+			case key.Player == "":
+				addedToShared = append(addedToShared, db.ShopCounter{ShopCounterKey: key, Counter: counter.Since(stored)})
+			default:
+				own = append(own, db.ShopCounter{ShopCounterKey: key, Counter: counter})
 			}
 		}
 	}
-	return changed
+	return own, addedToShared
 }
 
 func (tx *shopTx) runRecorders(ctx context.Context) error {
@@ -191,7 +173,7 @@ func (tx *shopTx) runRecorders(ctx context.Context) error {
 	if len(trades) == 0 {
 		return nil
 	}
-	for _, recorder := range tx.service.recorders {
+	for _, recorder := range tx.recorders {
 		if err := recorder(ctx, tx.Session, tx.Snapshot, trades); err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func (s *Service) Storefront(ctx context.Context, release *model.Release, key st
 }
 
 // Storefronts returns some of a release's shops with their live state. It takes
-// at most three statements, whatever their number and size, and writes nothing:
+// one round trip, whatever their number and size, and writes nothing:
 // a due reset is applied to the copy that it read.
 func (s *Service) Storefronts(
 	ctx context.Context, release *model.Release, snapshot *content.Snapshot, shops []*shop.Shop, viewer Viewer,
@@ -62,10 +62,15 @@ func (s *Service) Storefronts(
 	var live map[string]*shop.LiveState
 	var customers map[string]*shop.Customer
 	err = s.database.Read(ctx, func(session *db.Session) (err error) {
-		live, err = s.readLiveShops(session, release.World, snapshot, shops, player)
-		if err == nil && player != "" {
-			customers, err = session.Holdings().Of(release.World, player)
+		var players []string
+		if player != "" {
+			players = append(players, player)
 		}
+		holdings := session.Holdings().Of(release.World, players...)
+		if live, err = s.readLiveShops(session, release.World, snapshot, shops, player); err != nil {
+			return err
+		}
+		customers, err = holdings.Get()
 		return err
 	})
 	if err != nil {
@@ -90,11 +95,11 @@ func (s *Service) readLiveShops(
 	session *db.Session, world model.World, shown *content.Snapshot, shops []*shop.Shop, player string,
 ) (map[string]*shop.LiveState, error) {
 	// The counters are read before the states, so that no counter belongs to a later cycle than its shop's state.
-	counters, err := session.Shops().CountersSeenBy(world, keysOf(shops), player)
-	if err != nil {
-		return nil, err
+	keys := keysOf(shops)
+	counters := []db.Queued[[]db.ShopCounter]{
+		session.Counters().Shared(world, keys), session.Counters().OfPlayer(model.Player{World: world, Key: player}, keys),
 	}
-	states, err := session.Shops().States(world, keysOf(shops))
+	states, err := session.Shops().States(world, keys).Get()
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +110,14 @@ func (s *Service) readLiveShops(
 		live[definition.Key] = s.liveShop(definition, state, now)
 		live[definition.Key].HidesUpcoming = shown.Hides(shop.KindPromotions)
 	}
-	for _, counter := range counters {
-		live[counter.Shop].Counters[counter.CounterKey] = counter.Counter
+	for _, queued := range counters {
+		found, err := queued.Get()
+		if err != nil {
+			return nil, err
+		}
+		for _, counter := range found {
+			live[counter.Shop].Counters[counter.CounterKey] = counter.Counter
+		}
 	}
 	return live, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/loot"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/richtext"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
@@ -56,12 +57,12 @@ func (s *Service) Trade(ctx context.Context, order Order) (Outcome, error) {
 		return Outcome{}, err
 	}
 	for range maxPasses {
-		if err := s.queues.await(ctx, queued); err != nil {
+		if err := s.passThroughBatch(ctx, queued); err != nil {
 			return Outcome{}, err
 		}
 		switch queued.result.state {
 		case finished:
-			return queued.result.outcome, queued.result.err
+			return s.answer(ctx, queued.result)
 		case needsBalance:
 			if err := s.askBalance(ctx, queued); err != nil {
 				return Outcome{}, err
@@ -80,8 +81,38 @@ func (s *Service) Trade(ctx context.Context, order Order) (Outcome, error) {
 	return Outcome{}, model.Errorf(model.Unavailable, "the trade kept changing; send it again with the same idempotency key")
 }
 
+// passThroughBatch queues an order until a batch has processed it.
+func (s *Service) passThroughBatch(ctx context.Context, order *queuedOrder) (err error) {
+	for ; ; order.skips++ {
+		if order.dependencies, err = s.dependenciesOf(ctx, order.Player.World, order.Shop, order.Item); err != nil {
+			return err
+		}
+		if err := s.queues.await(ctx, order); err != nil || order.result.state != playerBusy {
+			return err
+		}
+	}
+}
+
+// answer returns the outcome of a finished order.
+func (s *Service) answer(ctx context.Context, r result) (Outcome, error) {
+	if r.err != nil || r.outcome.Trade.Number != 0 {
+		return r.outcome, r.err
+	}
+	return db.Query(ctx, s.database, func(session *db.Session) (Outcome, error) { return withNumber(session, r.outcome) })
+}
+
+// withNumber completes an outcome that was read from its idempotency key, where it is stored before its trade has a number.
+func withNumber(session *db.Session, outcome Outcome) (_ Outcome, err error) {
+	trade := outcome.Trade
+	trade.Number, err = session.Trades().NumberOf(model.Player{World: trade.World, Key: trade.Player}, trade.Key)
+	return outcome, err
+}
+
 // process takes one order of a batch as far as it can go inside the transaction. Only a new trade changes anything.
 func (tx *shopTx) process(order *queuedOrder) result {
+	if tx.Busy(order.Player.Key) {
+		return result{state: playerBusy}
+	}
 	if definition := tx.shopNeedingBalance(order); definition != nil {
 		return result{state: needsBalance, shop: definition}
 	}
@@ -112,7 +143,7 @@ func (tx *shopTx) trade(order *queuedOrder) (Outcome, error) {
 	}
 	trade := live.Apply(decision, order.Player.Key)
 	tx.stamp(trade, order.caller)
-	trade.Number = live.NextNumber()
+	live.CountTrade()
 	tx.take(trade)
 	tx.give(trade, product.Bundle)
 	tx.trades = append(tx.trades, trade)

@@ -123,7 +123,7 @@ func (f *tradeFeed) next(ctx context.Context) ([]*model.Trade, error) {
 	}
 	log, err := f.reader.Read(ctx, func(*tradeLog) (*tradeLog, error) {
 		latest, err := db.Query(ctx, f.database, func(session *db.Session) (map[string]int64, error) {
-			return session.Shops().TradeCounts(f.world)
+			return session.Counters().LastTradeNumbers(f.world)
 		})
 		return &tradeLog{latest: latest, pages: map[tradePage][]*model.Trade{}}, err
 	})
@@ -170,6 +170,19 @@ func (f *tradeFeed) unsent(ctx context.Context, log *tradeLog) ([]*model.Trade, 
 	for _, trade := range trades {
 		f.sent[trade.Shop] = trade.Number
 	}
-	slices.SortFunc(trades, func(a, b *model.Trade) int { return strings.Compare(a.Key, b.Key) })
-	return trades, nil
+	return inSendingOrder(trades), nil
+}
+
+// inSendingOrder sorts trades by their keys, which is by time, but keeps each shop's trades in the order of their numbers.
+// The two can differ, because a trade gets its key when it is decided and its number when it commits.
+func inSendingOrder(byNumber []*model.Trade) []*model.Trade {
+	byShop := map[string][]*model.Trade{}
+	for _, trade := range byNumber {
+		byShop[trade.Shop] = append(byShop[trade.Shop], trade)
+	}
+	trades := slices.SortedFunc(slices.Values(byNumber), func(a, b *model.Trade) int { return strings.Compare(a.Key, b.Key) })
+	for i, trade := range trades {
+		trades[i], byShop[trade.Shop] = byShop[trade.Shop][0], byShop[trade.Shop][1:]
+	}
+	return trades
 }

@@ -138,7 +138,8 @@ func apply(tx *ledger.Tx, caller access.Caller, in *input) (*model.Transaction, 
 	for _, player := range t.Players {
 		tx.Audit(caller, player, "transactionApply", t.Reason, "applied transaction %s to player %s", t.Key, player)
 	}
-	return t, tx.Session.Transactions().Add(t)
+	tx.Session.Transactions().Add(t)
+	return t, nil
 }
 
 // entryFor returns what a transaction's ledger entries for one player have in common.

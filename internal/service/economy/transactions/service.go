@@ -43,7 +43,7 @@ type Outcome struct {
 func (s *Service) once(
 	ctx context.Context, players []string, request idempotency.Request, change func(*ledger.Tx) (*model.Transaction, error),
 ) (Outcome, error) {
-	scope := ledger.Scope{World: request.Key.Player.World, Players: players}
+	scope := ledger.Scope{World: request.Key.Player.World, Players: players, Keys: []model.RetryKey{request.Key}}
 	return ledger.Transact(ctx, s.ledger, scope, func(tx *ledger.Tx) (Outcome, error) {
 		var t *model.Transaction
 		key, replayed, err := ledger.Once(tx, request, func() (key string, err error) {
@@ -59,7 +59,8 @@ func (s *Service) once(
 			return Outcome{}, err
 		}
 		// A player who is only named in a requirement, or who has been erased since the first answer, gains no state.
-		return Outcome{t, replayed}, tx.DiscardNewPlayers(t.Players)
+		tx.DiscardNewPlayers(t.Players)
+		return Outcome{t, replayed}, nil
 	})
 }
 

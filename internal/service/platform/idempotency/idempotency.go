@@ -53,19 +53,22 @@ func NewReceipts(session *db.Session) *Receipts {
 	return &Receipts{session: session, known: map[model.RetryKey]*model.Receipt{}}
 }
 
-// Load looks up keys of one world in one statement. Call it before any of them is used.
-func (r *Receipts) Load(keys ...model.RetryKey) error {
-	found, err := r.session.Receipts().Find(keys...)
-	if err != nil {
-		return err
-	}
-	for _, key := range keys {
-		r.known[key] = nil
-		if receipt, ok := found[key]; ok {
-			r.known[key] = &receipt
+// Queue looks up keys of one world in one statement. Call the function that it returns before any of them is used.
+func (r *Receipts) Queue(keys ...model.RetryKey) (wait func() error) {
+	queued := r.session.Receipts().Find(keys...)
+	return func() error {
+		found, err := queued.Get()
+		if err != nil {
+			return err
 		}
+		for _, key := range keys {
+			r.known[key] = nil
+			if receipt, ok := found[key]; ok {
+				r.known[key] = &receipt
+			}
+		}
+		return nil
 	}
-	return nil
 }
 
 // Has reports whether a key that was loaded has an answer.
@@ -79,16 +82,17 @@ func (r *Receipts) Delete(key model.RetryKey) error {
 
 // Flush stores the new answers in one statement.
 func (r *Receipts) Flush() error {
-	if r.err != nil {
-		return r.err
+	if r.err == nil {
+		r.session.Receipts().Add(r.added...)
 	}
-	return r.session.Receipts().Add(r.added...)
+	return r.err
 }
 
 // Replay returns the first answer to a request, if its key is known. It refuses a known key with other input.
 func Replay[Answer any](r *Receipts, request Request) (answer Answer, found bool, err error) {
 	if _, loaded := r.known[request.Key]; !loaded {
-		if err := r.Load(request.Key); err != nil {
+		wait := r.Queue(request.Key)
+		if err := wait(); err != nil {
 			return answer, false, err
 		}
 	}

@@ -26,11 +26,11 @@ func TestASweepForgetsEveryKeyOlderThanThirtyDaysAndNoOther(t *testing.T) {
 				RetryKey: keys[i], Answer: []byte("{}"), CreatedAt: now.AddDate(0, 0, -30).Add(-time.Duration(i) * time.Second),
 			})
 		}
-		require.NoError(t, database.Write(t.Context(), func(tx *db.Session) error { return tx.Receipts().Add(receipts...) }))
+		require.NoError(t, database.Write(t.Context(), func(tx *db.Session) error { tx.Receipts().Add(receipts...); return nil }))
 
 		require.NoError(t, idempotency.Expiry.Sweep(t.Context(), database, now))
 		kept, err := db.Query(t.Context(), database, func(tx *db.Session) (map[model.RetryKey]model.Receipt, error) {
-			return tx.Receipts().Find(keys...)
+			return tx.Receipts().Find(keys...).Get()
 		})
 		require.NoError(t, err)
 		require.Len(t, kept, 1)

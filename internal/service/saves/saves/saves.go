@@ -42,7 +42,7 @@ func CheckAuthority(ctx context.Context, run *model.Run) error {
 // Write runs a transaction that holds a player's lock.
 func Write(ctx context.Context, database *db.DB, player model.Player, change func(*db.Session) error) error {
 	return database.Write(ctx, func(tx *db.Session) error {
-		if err := tx.Players().Lock(player.World, player.Key); err != nil {
+		if _, err := tx.Players().Lock(player.World, player.Key).Get(); err != nil {
 			return err
 		}
 		return change(tx)
