@@ -4,6 +4,7 @@ package docs_test
 
 import (
 	"cmp"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -25,9 +26,15 @@ import (
 	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 )
 
-// A fence of `sh` or `graphql` is run, in order, against the demo. One marked
-// `elsewhere` needs something that only a reader has, so it is only checked.
-var fencePattern = regexp.MustCompile("(?ms)^```(sh|graphql)( elsewhere)?\n(.*?)^```$")
+// A page's fences are followed in order, against a server of its own. Those of
+// `sh` and `graphql` are run. A mark after the language changes what is done:
+//
+//	elsewhere   It needs something that only a reader has, so it is only checked.
+//	at=ROUTE    The operation goes to that route, without a key.
+//	answer      The latest operation or curl command must have answered this.
+//	file=PATH   The reader saves it as that file.
+//	now=PATH    That file must now hold exactly this.
+var fencePattern = regexp.MustCompile("(?ms)^```(\\w*)(?: (\\w+)(?:=(\\S+))?)?\n(.*?)^```$")
 
 func pages(t *testing.T) []string {
 	found, err := filepath.Glob(filepath.Join(corpus.ModuleRoot(t), "docs", "*.md"))
@@ -45,31 +52,49 @@ func TestExamplesRun(t *testing.T) {
 	root := corpus.ModuleRoot(t)
 	for _, page := range pages(t) {
 		fences := fencePattern.FindAllStringSubmatch(read(t, page), -1)
-		if len(fences) == 0 {
+		if !slices.ContainsFunc(fences, func(fence []string) bool { return fence[1] == "sh" || fence[1] == "graphql" }) {
 			continue
 		}
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Chdir(t.TempDir())
-			demo := testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = true })
-			r := reader{t, demo, demo.Admin, map[string]*jsondoc.Value{}}
+			// The tutorial starts from an empty server, and the other pages from the demo.
+			demo := filepath.Base(page) != "tutorial.md"
+			server := testkit.Start(t, db.Config{DataDir: app.DefaultDataDir}, func(c *app.Config) { c.Demo = demo })
+			r := &reader{t: t, server: server, client: server.Admin, seen: map[string]*jsondoc.Value{}}
 			if filepath.Base(page) == "README.md" {
 				// This page's reader has no key yet.
-				r.client = demo.Anyone
+				r.client = server.Anyone
 			}
 			r.prepare(root, filepath.Base(page))
 			for _, fence := range fences {
-				if text, run := fence[3], fence[2] == ""; fence[1] == "graphql" {
-					r.operation(text, run)
-				} else {
-					r.commands(text, run)
-				}
+				r.follow(fence[1], fence[2], fence[3], fence[4])
 			}
 		})
 	}
 }
 
+func (r *reader) follow(language, mark, path, text string) {
+	switch {
+	case mark == "file":
+		require.NoError(r.t, os.MkdirAll(filepath.Dir(path), 0o700))
+		require.NoError(r.t, os.WriteFile(path, []byte(text), 0o600))
+	case mark == "now":
+		require.Equal(r.t, text, read(r.t, path))
+	case mark == "answer":
+		require.JSONEq(r.t, text, `{"data": `+r.latest+`}`)
+	case mark == "at":
+		r.remember(text, r.server.Anyone.At(path).Query(text, nil))
+	case mark != "" && mark != "elsewhere":
+		r.t.Fatalf("the mark %q means nothing, on this fence:\n%s", mark, text)
+	case language == "graphql":
+		r.operation(text, mark == "")
+	case language == "sh":
+		r.commands(text, mark == "")
+	}
+}
+
 // prepare gives a page the files and releases that it takes for granted.
-func (r reader) prepare(root, page string) {
+func (r *reader) prepare(root, page string) {
 	require.NoError(r.t, os.CopyFS(".", os.DirFS(filepath.Join(root, "docs", "testdata"))))
 	require.NoError(r.t, os.CopyFS("examples", os.DirFS(filepath.Join(root, "examples"))))
 	switch page {
@@ -96,12 +121,21 @@ type reader struct {
 	client testkit.Client
 	// seen holds, for each field name, its value in the latest answer that had one.
 	seen map[string]*jsondoc.Value
+	// latest is the data of the latest answer.
+	latest string
 }
 
-var wordPattern = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+var (
+	wordPattern = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+	curlPattern = regexp.MustCompile(`^curl http://127\.0\.0\.1:4400(/\S+) -H 'Content-Type: application/json' +-d '(.*)'`)
+)
 
-func (r reader) commands(text string, run bool) {
+func (r *reader) commands(text string, run bool) {
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		if curl := curlPattern.FindStringSubmatch(line); curl != nil && run {
+			r.remember(line, r.server.Anyone.At(curl[1]).Send(http.MethodPost, []byte(curl[2])).Data())
+			continue
+		}
 		line = strings.Replace(line, "go run ./cmd/lorekeep", "lorekeep", 1)
 		words := wordPattern.FindAllString(line, -1)
 		if len(words) == 0 || words[0] != "lorekeep" {
@@ -129,9 +163,9 @@ func (r reader) commands(text string, run bool) {
 }
 
 // answeredBy names the field of an earlier answer from which a variable comes, where the names differ.
-var answeredBy = map[string]string{"run": "id", "sheet": "id", "revision": "hash", "from": "hash"}
+var answeredBy = map[string]string{"run": "id", "sheet": "id", "draft": "id", "revision": "hash", "from": "hash"}
 
-func (r reader) operation(text string, run bool) {
+func (r *reader) operation(text string, run bool) {
 	schema, _ := graph.Schema()
 	document, problems := gqlparser.LoadQueryWithRules(schema, text, nil)
 	require.Empty(r.t, problems, text)
@@ -157,7 +191,8 @@ func (r reader) operation(text string, run bool) {
 	r.remember(text, answer)
 }
 
-func (r reader) remember(text string, answer testkit.JSON) {
+func (r *reader) remember(text string, answer testkit.JSON) {
+	r.latest = answer.String()
 	fresh := map[string]bool{}
 	answer.Value.Walk(func(pointer string, value *jsondoc.Value) {
 		name := pointer[strings.LastIndex(pointer, "/")+1:]

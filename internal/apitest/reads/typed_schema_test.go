@@ -5,8 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +13,6 @@ import (
 
 	"github.com/lorekeep/lorekeep/internal/edge/app"
 	"github.com/lorekeep/lorekeep/internal/testkit"
-	"github.com/lorekeep/lorekeep/internal/testkit/corpus"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -156,42 +153,6 @@ func TestTypedSchemaCommand(t *testing.T) {
 		require.Equal(t, 2, s.Run("schema", "--revision", first, typedFolder(t, typedSpells)).Status)
 		require.Contains(t, s.Run("schema", "--setting", testkit.Setting, "--revision", "000000").Stderr, "has no revision")
 	})
-}
-
-func TestTypedSchemaManual(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(corpus.ModuleRoot(t), "docs", "typed-schema.md"))
-	require.NoError(t, err)
-	find := func(pattern string) (found []string) {
-		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(page), -1) {
-			found = append(found, match[1])
-		}
-		return found
-	}
-	files := find("(?s)```json\n(.*?)```")
-	spells, schools, answer, kinds, envelope := files[0], files[1], files[2], files[3], files[4]
-
-	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
-		folder, typed := t.TempDir(), s.Anyone.At("/content/default/graphql")
-		write := func(name, text string) {
-			require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
-		}
-		write("spells.json", spells)
-		write("schools.json", schools)
-		require.Zero(t, s.Run("init", folder).Status)
-		require.Zero(t, s.Run("publish", folder).Status)
-		require.JSONEq(t, answer, typed.Send(http.MethodPost, []byte(find(`-d '(.*)'`)[0])).Value.String())
-
-		manifest, err := os.ReadFile(filepath.Join(folder, "package.json"))
-		require.NoError(t, err)
-		write("package.json", strings.Replace(string(manifest), `"content": [`, `"content": [`+envelope+",", 1))
-		write("kinds.json", kinds)
-		require.Zero(t, s.Run("publish", folder).Status)
-		typed.Query(find("Now `(.*?)` works")[0], nil).Is("/spells/nodes/0", `{"name": "Ember", "school": {"name": "Fire"}}`)
-
-		dives := s.Anyone.At("/content/tidewrack/graphql").Query(find("(?s)```graphql typed\n(.*?)```")[0], nil)
-		require.NotEmpty(t, dives.List("/wrecks/nodes"))
-		require.NotEmpty(t, dives.List("/creature/_referencedBy/wrecks/nodes"))
-	}, func(c *app.Config) { c.Demo = true })
 }
 
 func TestAnAuthorsListNamedNodesCostsLikeAnyOther(t *testing.T) {
