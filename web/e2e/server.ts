@@ -12,7 +12,7 @@ export function binary(): string {
   return path
 }
 
-/** The real binary, serving the example game from a folder of its own. */
+/** The real binary, with a folder of its own. It serves the example game, unless `demo` is false. */
 export class Server {
   readonly adminKey = randomBytes(24).toString('hex')
   url = ''
@@ -21,10 +21,13 @@ export class Server {
   private readonly dataDir = mkdtempSync(join(tmpdir(), 'lorekeep-'))
   private child?: ChildProcess
 
+  constructor(private readonly options = { demo: true }) {}
+
   /** Starts it, at the same address if it has run before. */
   async start(moreFlags: string[] = [], env: Record<string, string> = {}) {
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0'
-    const flags = ['--demo', '--listen', listen, '--data-dir', this.dataDir, '--admin-key', this.adminKey, '--allow-private-addresses']
+    const flags = ['--listen', listen, '--data-dir', this.dataDir, '--admin-key', this.adminKey, '--allow-private-addresses']
+    if (this.options.demo) flags.push('--demo')
     const child = (this.child = spawn(binary(), ['serve', ...flags, ...moreFlags], { env }))
     let log = ''
     this.greeting = ''
