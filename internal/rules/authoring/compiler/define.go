@@ -150,8 +150,8 @@ func keyOf(object *jsondoc.Value, fields []string) (key string, ok bool) {
 	return key, fields != nil
 }
 
-// withoutFields returns a copy of an object that lacks some fields, in any letter case.
-func withoutFields(object *jsondoc.Value, fields []string) *jsondoc.Value {
+// WithoutFields returns a copy of an object that lacks some fields, in any letter case.
+func WithoutFields(object *jsondoc.Value, fields ...string) *jsondoc.Value {
 	rest := object.Shallow()
 	rest.Members = slices.DeleteFunc(rest.Members, func(member jsondoc.Member) bool {
 		return slices.ContainsFunc(fields, func(field string) bool { return strings.EqualFold(field, member.Key) })

@@ -7,14 +7,14 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
 
-// removeKey marks an item of a list that a patch removes.
-const removeKey = "$remove"
+// RemoveKey marks a row of a table, or an item of a list, that a patch removes.
+const RemoveKey = "$remove"
 
 const codePatchItem = "PATCH_ITEM_UNMATCHED"
 
 // removes reports whether a patch of an artifact removes the definition for which it has this value.
 func (s *source) removes(change *jsondoc.Value) bool {
-	return s.strategy != strategyReplace && (change.Is(jsondoc.Null) || s.keyFields != nil && change.Get(removeKey).IsTrue())
+	return s.strategy != strategyReplace && (change.Is(jsondoc.Null) || s.keyFields != nil && change.Get(RemoveKey).IsTrue())
 }
 
 // changesIn returns what a patch of an artifact changes in one definition. The fields of a row that only find it are no changes.
@@ -22,7 +22,7 @@ func (s *source) changesIn(change *jsondoc.Value) *jsondoc.Value {
 	if s.keyFields == nil {
 		return change
 	}
-	return withoutFields(change, append([]string{removeKey}, s.keyFields...))
+	return WithoutFields(change, append([]string{RemoveKey}, s.keyFields...)...)
 }
 
 // additionIn returns the definition that a patch of an artifact adds. A row's "$remove" is no field of it.
@@ -30,7 +30,7 @@ func (s *source) additionIn(change *jsondoc.Value) *jsondoc.Value {
 	if s.keyFields == nil {
 		return change
 	}
-	return withoutFields(change, []string{removeKey})
+	return WithoutFields(change, RemoveKey)
 }
 
 // keepText keeps a text a text where a table's patch only looks like a number or a Boolean, such as the name "1984".
@@ -82,8 +82,8 @@ func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.
 	merged.Items = slices.Clone(old.Items)
 	for _, change := range patch.Items {
 		key, hasKey := index.KeyOf(change)
-		isRemoval := change.Get(removeKey).IsTrue()
-		change.Delete(removeKey)
+		isRemoval := change.Get(RemoveKey).IsTrue()
+		change.Delete(RemoveKey)
 		switch i := index.Find(key); {
 		case change.Is(jsondoc.Null) && s.document.Table != nil:
 			// The columns of this item are blank.
@@ -100,7 +100,7 @@ func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.
 			s.checker.checkNewItem(index, key, change, pointer)
 			merged.Items = append(merged.Items, change)
 		default:
-			merged.Items[i] = s.merge(merged.Items[i], withoutFields(change, []string{key.Field}), jsondoc.Index(pointer, i))
+			merged.Items[i] = s.merge(merged.Items[i], WithoutFields(change, key.Field), jsondoc.Index(pointer, i))
 		}
 		seen[key.Text] = true
 	}
@@ -111,7 +111,7 @@ func (s *source) mergeByKey(old, patch *jsondoc.Value, pointer string) *jsondoc.
 // checkRemovals warns of each "$remove" in an array of a patch that the merge has not used up, and that is therefore stored as data.
 func (s *source) checkRemovals(v *jsondoc.Value) {
 	for _, item := range v.Items {
-		if mark := item.Get(removeKey); mark.IsTrue() && v != s.document.Root {
+		if mark := item.Get(RemoveKey); mark.IsTrue() && v != s.document.Root {
 			s.log.warnf(s.valuePosition(mark), codePatchItem,
 				`this removes nothing, and is stored as a field; it needs "patchStrategy": "mergeByKey", and an array that the target has`)
 		}

@@ -188,7 +188,7 @@ func (s *source) localeOf(language string) (model.Locale, bool) {
 }
 
 func (b *assembly) applyTextRow(s *source, i int, a *artifact, key string, tag model.Locale) {
-	texts := withoutFields(s.document.Root.Items[i], append(slices.Clip(s.keyFields), s.localeKey))
+	texts := WithoutFields(s.document.Root.Items[i], append(slices.Clip(s.keyFields), s.localeKey)...)
 	if tag != s.options.SourceLocale {
 		b.texts.translate(s, key, tag, texts)
 		return

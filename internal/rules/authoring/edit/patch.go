@@ -3,12 +3,10 @@ package edit
 import (
 	"slices"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
-
-// removeKey marks a row or an item that a patch removes.
-const removeKey = "$remove"
 
 // splitter reverses the compiler's merge. It divides a change between a patch and the files below it:
 // what the patch mentions changes in the patch, and the rest is passed down. So is whatever the patch cannot express.
@@ -158,7 +156,7 @@ func (s splitter) splitByKey(m merge, wanted *jsondoc.Value) (below, patch *json
 	// Items start as removed from both arrays, except those that the patch removes.
 	lower, upper := make([]*jsondoc.Value, len(m.below.Items)), make([]*jsondoc.Value, len(m.patch.Items))
 	for at, i := range k.changes {
-		if m.patch.Items[i].Get(removeKey).IsTrue() && !slices.Contains(inBelow, at) {
+		if m.patch.Items[i].Get(compiler.RemoveKey).IsTrue() && !slices.Contains(inBelow, at) {
 			lower[at], upper[i] = m.below.Items[at], m.patch.Items[i]
 		}
 	}
@@ -220,7 +218,7 @@ func (s splitter) splitItem(m merge, k keyedPatch, at int, old, wanted *jsondoc.
 	}
 	written := m.patch.Items[i]
 	key, _ := k.index.KeyOf(written)
-	changes := without(written, key.Field, removeKey)
+	changes := compiler.WithoutFields(written, key.Field, compiler.RemoveKey)
 	below, patch := s.splitObject(merge{m.below.Items[at], changes, old, jsondoc.Index(m.pointer, i)}, wanted)
 	lower[at], upper[i] = below, carry(written, changes, patch)
 	newKey, _ := k.index.KeyOf(upper[i])

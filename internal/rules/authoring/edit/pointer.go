@@ -139,12 +139,3 @@ func carry(written, from, to *jsondoc.Value) *jsondoc.Value {
 	}
 	return carried
 }
-
-// without returns a copy of an object that lacks some fields, in any letter case.
-func without(object *jsondoc.Value, fields ...string) *jsondoc.Value {
-	rest := object.Shallow()
-	rest.Members = slices.DeleteFunc(rest.Members, func(member jsondoc.Member) bool {
-		return slices.ContainsFunc(fields, func(field string) bool { return strings.EqualFold(field, member.Key) })
-	})
-	return rest
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/lorekeep/lorekeep/internal/rules/authoring/compiler"
 	"github.com/lorekeep/lorekeep/internal/rules/authoring/formats"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 	"github.com/lorekeep/lorekeep/model"
@@ -105,7 +106,7 @@ func (l layer) divide(written, old, wanted *jsondoc.Value, keepsNewFields bool) 
 	} else {
 		changes := body
 		if in.KeyFields != nil {
-			changes = without(body, append([]string{removeKey, in.LocaleKey}, in.KeyFields...)...)
+			changes = compiler.WithoutFields(body, append([]string{compiler.RemoveKey, in.LocaleKey}, in.KeyFields...)...)
 		}
 		below, entry = splitter{l.document, keepsNewFields && l.Format != formats.XLSX}.splitObject(merge{l.below, changes, old, ""}, wanted)
 		entry = carry(body, changes, entry)

@@ -22,11 +22,8 @@ type filterer struct {
 	view *view
 }
 
-// How many bytes of text are searched, and folded or collated, for one unit of work.
-const (
-	scannedPerUnit = 64
-	foldedPerUnit  = 1
-)
+// foldedPerUnit is how many bytes of text are folded or collated for one unit of work.
+const foldedPerUnit = 1
 
 // value judges a value of any type. On a list, isNull speaks of the list, and all else of its items.
 func (f filterer) value(t *valueType, filter *jsondoc.Value) predicate {
