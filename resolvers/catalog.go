@@ -53,6 +53,14 @@ func (r catalogIndexResolver) Packages(
 	})
 }
 
+func (r catalogIndexResolver) Locales(ctx context.Context, _ *bind.CatalogIndex) ([]model.Locale, error) {
+	index, err := r.RegistryService.Index(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return index.Locales(), nil
+}
+
 func (r catalogIndexResolver) Dropped(
 	ctx context.Context, _ *bind.CatalogIndex, first int, after *string,
 ) (*bind.DroppedPackageConnection, error) {
@@ -92,6 +100,10 @@ func (r mutationResolver) RulesetUpdate(ctx context.Context, input api.RulesetUp
 
 func (r mutationResolver) RulesetRollback(ctx context.Context, input api.RulesetRollbackInput) (*api.RulesetInstallPayload, error) {
 	return installPayload(r.RegistryService.Rollback(ctx, input.Ruleset))
+}
+
+func (r mutationResolver) RulesetPacksFetch(ctx context.Context, input api.RulesetPacksFetchInput) (*api.RulesetInstallPayload, error) {
+	return installPayload(r.RegistryService.FetchPacks(ctx, input.Ruleset))
 }
 
 func installPayload(outcome registry.Outcome, err error) (*api.RulesetInstallPayload, error) {

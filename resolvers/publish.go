@@ -24,7 +24,8 @@ func (r mutationResolver) RevisionPublish(ctx context.Context, input api.Revisio
 		outcome, err = r.PublishingService.PublishUpload(ctx, publishing.Upload{Given: files, Named: named}, publishing.Publication{
 			Roots: input.Roots, Setting: valueOr(input.Setting, ""),
 			Channel: valueOr(input.Channel, model.LiveChannel), Note: valueOr(input.Note, ""),
-			Expected: input.ExpectedRevision, FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
+			Expected: input.ExpectedRevision, ExpectedRelease: releaseSequence(input.ExpectedRelease),
+			FailOnBreaking: input.FailOnBreaking, DryRun: input.DryRun,
 			Edits: publishing.Edits{Pulled: input.PulledReleases, Discard: input.DiscardEdits},
 		})
 	}

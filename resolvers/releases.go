@@ -22,9 +22,10 @@ func (r root) ScheduledRelease() generated.ScheduledReleaseResolver {
 	return scheduledReleaseResolver(r)
 }
 
-func channelMove(ctx context.Context, setting string, channel, expected, note *string, failOnBreaking bool) publishing.Move {
+func channelMove(ctx context.Context, setting string, channel, expected, expectedRelease, note *string, failOnBreaking bool) publishing.Move {
 	return publishing.Move{
-		World: access.From(ctx).World(setting, channel), Expected: expected, Note: valueOr(note, ""), FailOnBreaking: failOnBreaking,
+		World: access.From(ctx).World(setting, channel), Expected: expected, ExpectedRelease: releaseSequence(expectedRelease),
+		Note: valueOr(note, ""), FailOnBreaking: failOnBreaking,
 	}
 }
 
@@ -39,11 +40,15 @@ func releasePayload(outcome publishing.Outcome, err error) (*api.ReleasePayload,
 func pointersTo[T any](values []T) []*T { return bind.Map(values, func(value T) *T { return &value }) }
 
 func releaseSource(revision, channel, id *string) publishing.Source {
-	source := publishing.Source{Revision: revision, Channel: channel}
-	if id != nil {
-		source.Release = new(sequenceIn(*id, "Release"))
+	return publishing.Source{Revision: revision, Channel: channel, Release: releaseSequence(id)}
+}
+
+// releaseSequence gives nil for nil.
+func releaseSequence(id *string) *int64 {
+	if id == nil {
+		return nil
 	}
-	return source
+	return new(sequenceIn(*id, "Release"))
 }
 
 func (r settingResolver) ReleaseDiff(
@@ -62,13 +67,13 @@ func (r settingResolver) ReleaseDiff(
 }
 
 func (r mutationResolver) RevisionRelease(ctx context.Context, input api.RevisionReleaseInput) (*api.ReleasePayload, error) {
-	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.ExpectedRelease, input.Note, input.FailOnBreaking)
 	move.Edits.Discard = input.DiscardEdits
 	return releasePayload(r.PublishingService.Promote(ctx, move, releaseSource(input.Revision, input.FromChannel, input.Release)))
 }
 
 func (r mutationResolver) ReleaseRollback(ctx context.Context, input api.ReleaseRollbackInput) (*api.ReleasePayload, error) {
-	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.ExpectedRelease, input.Note, input.FailOnBreaking)
 	return releasePayload(r.PublishingService.Rollback(ctx, move, releaseSource(input.Revision, nil, input.Release)))
 }
 
@@ -122,8 +127,10 @@ func sequenceIn(id, wanted string) int64 {
 }
 
 func (r mutationResolver) ReleaseSchedule(ctx context.Context, input api.ReleaseScheduleInput) (*api.ScheduledReleasePayload, error) {
-	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.Note, input.FailOnBreaking)
-	plan := publishing.Plan{Move: move, Source: releaseSource(input.Revision, input.FromChannel, input.Release), At: input.At}
+	move := channelMove(ctx, input.Setting, input.Channel, input.ExpectedRevision, input.ExpectedRelease, input.Note, input.FailOnBreaking)
+	plan := publishing.Plan{
+		Move: move, Source: releaseSource(input.Revision, input.FromChannel, input.Release), At: input.At, IdempotencyKey: input.IdempotencyKey,
+	}
 	if input.Follows != nil {
 		plan.Follows = new(sequenceIn(*input.Follows, "ScheduledRelease"))
 	}
@@ -159,8 +166,12 @@ func (r settingResolver) ScheduledReleases(
 	}, bind.Same)
 }
 
+func (r scheduledReleaseResolver) Source(ctx context.Context, scheduled *model.ScheduledRelease) (*model.Release, error) {
+	return r.PublishingService.Release(ctx, scheduled.SourceRelease)
+}
+
 func (r scheduledReleaseResolver) Revision(ctx context.Context, scheduled *model.ScheduledRelease) (*model.Revision, error) {
-	source, err := r.PublishingService.Release(ctx, scheduled.SourceRelease)
+	source, err := r.Source(ctx, scheduled)
 	if source == nil {
 		return nil, err
 	}

@@ -13,9 +13,11 @@ var table = map[string]map[string]Charge{
 	},
 	"Bundle": {"document": lookup},
 	"CatalogIndex": {
-		"download": stored,
-		"dropped":  lookup,
-		"packages": stored,
+		"download":    stored,
+		"dropped":     lookup,
+		"locales":     stored,
+		"packages":    stored,
+		"sheetDryRun": stored,
 	},
 	"CurrencyEndpoint": {"host": lookup},
 	"Asset":            {"url": fixed(100)},
@@ -135,6 +137,7 @@ var table = map[string]map[string]Charge{
 	"RevisionDiff": {
 		"breakingChanges": fixed(100_000),
 		"definitions":     fixed(200),
+		"sheetDryRuns":    stored,
 	},
 	"RevisionPublishPayload": {"diff": counted},
 	"Ruleset": {
@@ -188,6 +191,7 @@ var table = map[string]map[string]Charge{
 	"ScheduledRelease": {
 		"release":  stored,
 		"revision": stored,
+		"source":   stored,
 	},
 	"Setting": {
 		"draft":             stored,

@@ -22,8 +22,10 @@ import (
 
 type CatalogIndexResolver interface {
 	Packages(ctx context.Context, obj *bind.CatalogIndex, search *string, locale *model.Locale, orderBy api.CatalogPackageOrder, first int, after *string) (*bind.Connection[*bind.CatalogPackage], error)
+	Locales(ctx context.Context, obj *bind.CatalogIndex) ([]model.Locale, error)
 	Dropped(ctx context.Context, obj *bind.CatalogIndex, first int, after *string) (*bind.Connection[*registryindex.Dropped], error)
 	Download(ctx context.Context, obj *bind.CatalogIndex) (*api.CatalogDownload, error)
+	SheetDryRun(ctx context.Context, obj *bind.CatalogIndex, packageArg string, version *string) (*api.SheetDryRunResult, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -95,6 +97,28 @@ func (ec *executionContext) field_CatalogIndex_packages_args(ctx context.Context
 		return nil, err
 	}
 	args["after"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_CatalogIndex_sheetDryRun_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "package",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["package"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "version",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["version"] = arg1
 	return args, nil
 }
 
@@ -224,6 +248,29 @@ func (ec *executionContext) fieldContext_CatalogIndex_packages(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _CatalogIndex_locales(ctx context.Context, field graphql.CollectedField, obj *bind.CatalogIndex) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogIndex_locales(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.CatalogIndex().Locales(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Locale) graphql.Marshaler {
+			return ec.marshalNLocale2ᚕgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐLocaleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogIndex_locales(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CatalogIndex", field, true, true, "Locale")
+}
+
 func (ec *executionContext) _CatalogIndex_dropped(ctx context.Context, field graphql.CollectedField, obj *bind.CatalogIndex) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -296,6 +343,50 @@ func (ec *executionContext) fieldContext_CatalogIndex_download(_ context.Context
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_CatalogDownload(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _CatalogIndex_sheetDryRun(ctx context.Context, field graphql.CollectedField, obj *bind.CatalogIndex) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CatalogIndex_sheetDryRun(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.CatalogIndex().SheetDryRun(ctx, obj, fc.Args["package"].(string), fc.Args["version"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *api.SheetDryRunResult) graphql.Marshaler {
+			return ec.marshalNSheetDryRunResult2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐSheetDryRunResult(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CatalogIndex_sheetDryRun(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CatalogIndex",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SheetDryRunResult(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_CatalogIndex_sheetDryRun_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -1272,6 +1363,36 @@ func (ec *executionContext) unmarshalInputRulesetInstallInput(ctx context.Contex
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputRulesetPacksFetchInput(ctx context.Context, obj any) (api.RulesetPacksFetchInput, error) {
+	var it api.RulesetPacksFetchInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"ruleset"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "ruleset":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ruleset"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Ruleset = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputRulesetRollbackInput(ctx context.Context, obj any) (api.RulesetRollbackInput, error) {
 	var it api.RulesetRollbackInput
 	if obj == nil {
@@ -1400,6 +1521,12 @@ func (ec *executionContext) _CatalogIndex(ctx context.Context, sel ast.Selection
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._CatalogIndex_packages(ctx, field, obj)
 				})
+		case "locales":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._CatalogIndex_locales(ctx, field, obj)
+				})
 		case "dropped":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -1411,6 +1538,12 @@ func (ec *executionContext) _CatalogIndex(ctx context.Context, sel ast.Selection
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._CatalogIndex_download(ctx, field, obj)
+				})
+		case "sheetDryRun":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._CatalogIndex_sheetDryRun(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -1989,6 +2122,11 @@ func (ec *executionContext) marshalNRulesetInstallPayload2ᚖgithubᚗcomᚋseed
 		return graphql.Null
 	}
 	return ec._RulesetInstallPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRulesetPacksFetchInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetPacksFetchInput(ctx context.Context, v any) (api.RulesetPacksFetchInput, error) {
+	res, err := ec.unmarshalInputRulesetPacksFetchInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNRulesetRollbackInput2githubᚗcomᚋlorekeepᚋlorekeepᚋgraphᚋgeneratedᚋapiᚐRulesetRollbackInput(ctx context.Context, v any) (api.RulesetRollbackInput, error) {

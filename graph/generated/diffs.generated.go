@@ -12,6 +12,7 @@ import (
 	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/internal/rules/content/diff"
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/sheet"
 	"github.com/lorekeep/lorekeep/internal/rules/typedschema/schemadiff"
 	"github.com/vektah/gqlparser/v2/ast"
 )
@@ -20,6 +21,7 @@ import (
 
 type RevisionDiffResolver interface {
 	Definitions(ctx context.Context, obj *diff.Diff, kind *string, first int, after *string) (*bind.Connection[*bind.DefinitionChange], error)
+	SheetDryRuns(ctx context.Context, obj *diff.Diff, setting *string, channel *string) ([]*sheet.DryRun, error)
 	BreakingChanges(ctx context.Context, obj *diff.Diff) ([]*schemadiff.Change, error)
 }
 
@@ -54,6 +56,28 @@ func (ec *executionContext) field_RevisionDiff_definitions_args(ctx context.Cont
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_RevisionDiff_sheetDryRuns_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "setting",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["setting"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "channel",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["channel"] = arg1
 	return args, nil
 }
 
@@ -1032,6 +1056,50 @@ func (ec *executionContext) fieldContext_RevisionDiff_definitions(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _RevisionDiff_sheetDryRuns(ctx context.Context, field graphql.CollectedField, obj *diff.Diff) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionDiff_sheetDryRuns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.RevisionDiff().SheetDryRuns(ctx, obj, fc.Args["setting"].(*string), fc.Args["channel"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*sheet.DryRun) graphql.Marshaler {
+			return ec.marshalNSheetDryRun2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRunᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionDiff_sheetDryRuns(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionDiff",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SheetDryRun(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_RevisionDiff_sheetDryRuns_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RevisionDiff_breakingChanges(ctx context.Context, field graphql.CollectedField, obj *diff.Diff) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1440,6 +1508,12 @@ func (ec *executionContext) _RevisionDiff(ctx context.Context, sel ast.Selection
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._RevisionDiff_definitions(ctx, field, obj)
+				})
+		case "sheetDryRuns":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RevisionDiff_sheetDryRuns(ctx, field, obj)
 				})
 		case "breakingChanges":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,

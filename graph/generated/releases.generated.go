@@ -22,6 +22,7 @@ import (
 
 type ScheduledReleaseResolver interface {
 	Revision(ctx context.Context, obj *model.ScheduledRelease) (*model.Revision, error)
+	Source(ctx context.Context, obj *model.ScheduledRelease) (*model.Release, error)
 
 	Release(ctx context.Context, obj *model.ScheduledRelease) (*model.Release, error)
 }
@@ -689,6 +690,38 @@ func (ec *executionContext) fieldContext_ScheduledRelease_revision(_ context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _ScheduledRelease_source(ctx context.Context, field graphql.CollectedField, obj *model.ScheduledRelease) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ScheduledRelease_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ScheduledRelease().Source(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Release) graphql.Marshaler {
+			return ec.marshalNRelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ScheduledRelease_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ScheduledRelease",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Release(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _ScheduledRelease_at(ctx context.Context, field graphql.CollectedField, obj *model.ScheduledRelease) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1217,7 +1250,7 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 		asMap["failOnBreaking"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "release", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "release", "expectedRevision", "expectedRelease", "failOnBreaking", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1259,6 +1292,13 @@ func (ec *executionContext) unmarshalInputReleaseRollbackInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "expectedRelease":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRelease"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedRelease = data
 		case "failOnBreaking":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
@@ -1293,7 +1333,7 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 		asMap["failOnBreaking"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "at", "follows", "expectedRevision", "failOnBreaking", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "at", "follows", "expectedRevision", "expectedRelease", "failOnBreaking", "note", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1356,6 +1396,13 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "expectedRelease":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRelease"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedRelease = data
 		case "failOnBreaking":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
@@ -1370,6 +1417,13 @@ func (ec *executionContext) unmarshalInputReleaseScheduleInput(ctx context.Conte
 				return it, err
 			}
 			it.Note = data
+		case "idempotencyKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IdempotencyKey = data
 		}
 	}
 	return it, nil
@@ -1437,7 +1491,7 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 		asMap["discardEdits"] = false
 	}
 
-	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "expectedRevision", "failOnBreaking", "discardEdits", "note"}
+	fieldsInOrder := [...]string{"setting", "channel", "revision", "fromChannel", "release", "expectedRevision", "expectedRelease", "failOnBreaking", "discardEdits", "note"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1486,6 +1540,13 @@ func (ec *executionContext) unmarshalInputRevisionReleaseInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "expectedRelease":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRelease"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedRelease = data
 		case "failOnBreaking":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
@@ -1816,6 +1877,12 @@ func (ec *executionContext) _ScheduledRelease(ctx context.Context, sel ast.Selec
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._ScheduledRelease_revision(ctx, field, obj)
+				})
+		case "source":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ScheduledRelease_source(ctx, field, obj)
 				})
 		case "at":
 			out.Values[i] = ec._ScheduledRelease_at(ctx, field, obj)

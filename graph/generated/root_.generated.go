@@ -135,6 +135,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("RulesetFilterCondition", ec.unmarshalInputRulesetFilterCondition),
 			graphql.NewInputUnmarshaler("RulesetImportInput", ec.unmarshalInputRulesetImportInput),
 			graphql.NewInputUnmarshaler("RulesetInstallInput", ec.unmarshalInputRulesetInstallInput),
+			graphql.NewInputUnmarshaler("RulesetPacksFetchInput", ec.unmarshalInputRulesetPacksFetchInput),
 			graphql.NewInputUnmarshaler("RulesetRollbackInput", ec.unmarshalInputRulesetRollbackInput),
 			graphql.NewInputUnmarshaler("RulesetTranslationEditInput", ec.unmarshalInputRulesetTranslationEditInput),
 			graphql.NewInputUnmarshaler("RulesetTranslationImportInput", ec.unmarshalInputRulesetTranslationImportInput),
@@ -701,6 +702,12 @@ extend type Mutation {
   Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `NO_PREVIOUS_VERSION` + "`" + `.
   """
   rulesetRollback("What to roll back." input: RulesetRollbackInput!): RulesetInstallPayload! @access(to: [AUTHOR])
+  """
+  Fetches the missing and corrected packs of a ruleset's current version, which stays current. A pack that fails is no refusal:
+  see ` + "`" + `RulesetVersion.packs` + "`" + `. The key must not be limited to settings.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `CATALOG_NOT_CONFIGURED` + "`" + `, ` + "`" + `RULESET_ORIGIN_CONFLICT` + "`" + `.
+  """
+  rulesetPacksFetch("Whose packs to fetch." input: RulesetPacksFetchInput!): RulesetInstallPayload! @access(to: [AUTHOR])
 }
 
 "An order of a catalog's packages."
@@ -726,6 +733,8 @@ type CatalogIndex @access(to: [READER]) {
     "The ` + "`" + `endCursor` + "`" + ` of the page before."
     after: String
   ): CatalogPackageConnection! @goField(forceResolver: true)
+  "The languages that some package has a pack for, sorted."
+  locales: [Locale!]! @goField(forceResolver: true)
   "The ruleset packages whose entry is invalid, and that cannot be installed."
   dropped("The size of the page." first: Int! = 50, "The ` + "`" + `endCursor` + "`" + ` of the page before." after: String): DroppedPackageConnection!
     @goField(forceResolver: true)
@@ -813,7 +822,13 @@ input RulesetRollbackInput {
   ruleset: String!
 }
 
-"The result of ` + "`" + `rulesetInstall` + "`" + `, ` + "`" + `rulesetUpdate` + "`" + ` and ` + "`" + `rulesetRollback` + "`" + `."
+"Whose packs to fetch."
+input RulesetPacksFetchInput {
+  "The ruleset's key, or its package's."
+  ruleset: String!
+}
+
+"The result of ` + "`" + `rulesetInstall` + "`" + `, ` + "`" + `rulesetUpdate` + "`" + `, ` + "`" + `rulesetRollback` + "`" + ` and ` + "`" + `rulesetPacksFetch` + "`" + `."
 type RulesetInstallPayload @access(to: [AUTHOR]) {
   "The version that is now current; null if refused."
   current: RulesetVersion
@@ -3474,7 +3489,7 @@ type Player implements Node @access(to: [PLAYER, OPERATOR, BACKEND]) {
   releaseRollback("Where to return to." input: ReleaseRollbackInput!): ReleasePayload! @access(to: [AUTHOR])
   """
   Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
-  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `EDITS_NOT_PULLED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `EDITS_NOT_PULLED` + "`" + `, ` + "`" + `VERSION_CONFLICT` + "`" + `, ` + "`" + `BREAKING_CHANGE` + "`" + `, ` + "`" + `INVALID_INPUT` + "`" + `, ` + "`" + `TOO_MANY_SCHEDULED` + "`" + `, ` + "`" + `IDEMPOTENCY_CONFLICT` + "`" + `.
   """
   releaseSchedule("What to release, and when." input: ReleaseScheduleInput!): ScheduledReleasePayload! @access(to: [AUTHOR])
   """
@@ -3565,10 +3580,12 @@ input RevisionReleaseInput {
   revision: String
   "Promotes the current release of this channel."
   fromChannel: String
-  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting."
+  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting. Beside ` + "`" + `fromChannel` + "`" + `, it refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` unless it is current there."
   release: ID
   "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses unless this is the ` + "`" + `id` + "`" + ` of the channel's current release. Unlike a hash, it also notices a new name or launch."
+  expectedRelease: ID
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
   failOnBreaking: Boolean! = false
   "Releases even if that undoes what drafts have changed on the channel."
@@ -3589,6 +3606,8 @@ input ReleaseRollbackInput {
   release: ID
   "Refuses the rollback unless the channel stands at this hash."
   expectedRevision: String
+  "Refuses unless this is the ` + "`" + `id` + "`" + ` of the channel's current release. Unlike a hash, it also notices a new name or launch."
+  expectedRelease: ID
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
   failOnBreaking: Boolean! = false
   "Why, for the release history."
@@ -3613,7 +3632,7 @@ type ReleasePayload @access(to: [AUTHOR]) {
   userErrors: [UserError!]!
 }
 
-"The channel does not stand at ` + "`" + `expectedRevision` + "`" + `."
+"The channel does not stand at ` + "`" + `expectedRevision` + "`" + ` or ` + "`" + `expectedRelease` + "`" + `."
 type ReleaseConflict implements UserError @content {
   "` + "`" + `VERSION_CONFLICT` + "`" + `."
   code: String!
@@ -3635,7 +3654,7 @@ input ReleaseScheduleInput {
   revision: String
   "Promotes the current release of this channel."
   fromChannel: String
-  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting."
+  "Promotes the release with this ` + "`" + `id` + "`" + `, from any channel of the setting. Beside ` + "`" + `fromChannel` + "`" + `, it refuses with ` + "`" + `VERSION_CONFLICT` + "`" + ` unless it is current there."
   release: ID
   "When; it must be in the future."
   at: DateTime!
@@ -3643,10 +3662,14 @@ input ReleaseScheduleInput {
   follows: ID
   "Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses unless this is the ` + "`" + `id` + "`" + ` of the channel's current release. Unlike a hash, it also notices a new name or launch."
+  expectedRelease: ID
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema as it is now."
   failOnBreaking: Boolean! = false
   "Why, for the release history."
   note: String
+  "If given, sending the same key and plan again gives the first scheduled release, and plans nothing twice."
+  idempotencyKey: String
 }
 
 "A scheduled release to cancel."
@@ -3687,6 +3710,8 @@ type ScheduledRelease implements Node @access(to: [READER]) {
   channel: String!
   "What to move it to."
   revision: Revision! @goField(forceResolver: true)
+  "The release whose revision, display name, description, launch and source language it takes."
+  source: Release! @goField(forceResolver: true)
   "When it is due."
   at: DateTime!
   "What has become of it."
@@ -4075,6 +4100,8 @@ input RulesetEntryWhere @goModel(model: "github.com/lorekeep/lorekeep/inter
   rarity: String
   "Only items with this tag."
   tag: String
+  "Only entries that an applied layer hides, reprices or takes off the market (true), or only the others (false)."
+  changedByLayers: Boolean
 }
 
 "A test of one of a catalog's filters. An entry that leaves the filter out fails it."
@@ -5290,6 +5317,8 @@ input RevisionPublishInput {
   channel: String
   "Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release."
   expectedRevision: String
+  "Refuses unless this is the ` + "`" + `id` + "`" + ` of the channel's current release. Unlike a hash, it also notices a new name or launch."
+  expectedRelease: ID
   "Refuses with ` + "`" + `BREAKING_CHANGE` + "`" + ` if this would break clients of the channel's typed schema."
   failOnBreaking: Boolean! = false
   "Why, for the release history."
@@ -5323,6 +5352,8 @@ type RevisionPublishPayload @access(to: [AUTHOR, EDITOR, TRANSLATOR]) {
   missingFiles: [String!]!
   "The channel's release afterwards; null if refused, or for a dry run."
   release: Release
+  "The channel's release before; null if refused, or if it had none."
+  previous: Release
   "Whether the channel moved or, for a dry run, would. False if it already had exactly this."
   changed: Boolean!
   "The manifest of the compiled revision; null if refused."
@@ -5525,6 +5556,25 @@ extend type Ruleset {
     "Only the sheets on this channel. By default, on all."
     channel: String
   ): SheetDryRun! @access(to: [AUTHOR])
+}
+
+extend type RevisionDiff {
+  "Tries each ruleset that was added or changed on every stored sheet of its key, in order of key. Nothing is stored."
+  sheetDryRuns(
+    "Only the sheets of this setting. By default, of all that the key reaches."
+    setting: String
+    "Only the sheets on this channel. By default, on all."
+    channel: String
+  ): [SheetDryRun!]! @access(to: [AUTHOR])
+}
+
+extend type CatalogIndex {
+  """
+  Fetches a package and tries its ruleset on every stored sheet of its key. Nothing is stored. The key must not be limited to settings.
+  A package that cannot be fetched gives a diagnostic with a code of ` + "`" + `rulesetInstall` + "`" + `.
+  """
+  sheetDryRun("The key of a ` + "`" + `CatalogPackage` + "`" + `." package: String!, "By default, the newest." version: String): SheetDryRunResult!
+    @access(to: [AUTHOR])
 }
 
 extend type RulesetView {
@@ -8160,10 +8210,14 @@ func (ec *executionContext) childFields_CatalogIndex(ctx context.Context, field 
 	switch field.Name {
 	case "packages":
 		return ec.fieldContext_CatalogIndex_packages(ctx, field)
+	case "locales":
+		return ec.fieldContext_CatalogIndex_locales(ctx, field)
 	case "dropped":
 		return ec.fieldContext_CatalogIndex_dropped(ctx, field)
 	case "download":
 		return ec.fieldContext_CatalogIndex_download(ctx, field)
+	case "sheetDryRun":
+		return ec.fieldContext_CatalogIndex_sheetDryRun(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type CatalogIndex", field.Name)
 }
@@ -10286,6 +10340,8 @@ func (ec *executionContext) childFields_RevisionDiff(ctx context.Context, field 
 		return ec.fieldContext_RevisionDiff_artifacts(ctx, field)
 	case "definitions":
 		return ec.fieldContext_RevisionDiff_definitions(ctx, field)
+	case "sheetDryRuns":
+		return ec.fieldContext_RevisionDiff_sheetDryRuns(ctx, field)
 	case "breakingChanges":
 		return ec.fieldContext_RevisionDiff_breakingChanges(ctx, field)
 	}
@@ -10310,6 +10366,8 @@ func (ec *executionContext) childFields_RevisionPublishPayload(ctx context.Conte
 		return ec.fieldContext_RevisionPublishPayload_missingFiles(ctx, field)
 	case "release":
 		return ec.fieldContext_RevisionPublishPayload_release(ctx, field)
+	case "previous":
+		return ec.fieldContext_RevisionPublishPayload_previous(ctx, field)
 	case "changed":
 		return ec.fieldContext_RevisionPublishPayload_changed(ctx, field)
 	case "manifest":
@@ -11118,6 +11176,8 @@ func (ec *executionContext) childFields_ScheduledRelease(ctx context.Context, fi
 		return ec.fieldContext_ScheduledRelease_channel(ctx, field)
 	case "revision":
 		return ec.fieldContext_ScheduledRelease_revision(ctx, field)
+	case "source":
+		return ec.fieldContext_ScheduledRelease_source(ctx, field)
 	case "at":
 		return ec.fieldContext_ScheduledRelease_at(ctx, field)
 	case "state":

@@ -1286,7 +1286,7 @@ func (ec *executionContext) unmarshalInputRulesetEntryWhere(ctx context.Context,
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"keys", "filters", "category", "rarity", "tag"}
+	fieldsInOrder := [...]string{"keys", "filters", "category", "rarity", "tag", "changedByLayers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1328,6 +1328,13 @@ func (ec *executionContext) unmarshalInputRulesetEntryWhere(ctx context.Context,
 				return it, err
 			}
 			it.Tag = data
+		case "changedByLayers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("changedByLayers"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ChangedByLayers = data
 		}
 	}
 	return it, nil

@@ -1283,6 +1283,38 @@ func (ec *executionContext) fieldContext_RevisionPublishPayload_release(_ contex
 	return fc, nil
 }
 
+func (ec *executionContext) _RevisionPublishPayload_previous(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RevisionPublishPayload_previous(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Previous, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Release) graphql.Marshaler {
+			return ec.marshalORelease2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋmodelᚐRelease(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RevisionPublishPayload_previous(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RevisionPublishPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Release(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _RevisionPublishPayload_changed(ctx context.Context, field graphql.CollectedField, obj *bind.RevisionPublishPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3163,7 +3195,7 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 		asMap["dryRun"] = false
 	}
 
-	fieldsInOrder := [...]string{"files", "storedFiles", "roots", "setting", "channel", "expectedRevision", "failOnBreaking", "note", "pulledReleases", "discardEdits", "dryRun"}
+	fieldsInOrder := [...]string{"files", "storedFiles", "roots", "setting", "channel", "expectedRevision", "expectedRelease", "failOnBreaking", "note", "pulledReleases", "discardEdits", "dryRun"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -3212,6 +3244,13 @@ func (ec *executionContext) unmarshalInputRevisionPublishInput(ctx context.Conte
 				return it, err
 			}
 			it.ExpectedRevision = data
+		case "expectedRelease":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedRelease"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpectedRelease = data
 		case "failOnBreaking":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("failOnBreaking"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
@@ -3476,6 +3515,11 @@ func (ec *executionContext) _RevisionPublishPayload(ctx context.Context, sel ast
 			}
 		case "release":
 			out.Values[i] = ec._RevisionPublishPayload_release(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "previous":
+			out.Values[i] = ec._RevisionPublishPayload_previous(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

@@ -1402,6 +1402,22 @@ func (ec *executionContext) marshalNMigrationStep2githubᚗcomᚋlorekeep
 	return ec._MigrationStep(ctx, sel, &v)
 }
 
+func (ec *executionContext) marshalNSheetDryRun2ᚕᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*sheet.DryRun) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 0, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNSheetDryRun2ᚖgithubᚗcomᚋlorekeepᚋlorekeepᚋinternalᚋrulesᚋrulesetᚋsheetᚐDryRun(ctx context.Context, sel ast.SelectionSet, v *sheet.DryRun) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "SheetDryRun!")

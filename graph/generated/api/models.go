@@ -743,6 +743,8 @@ type ReleaseRollbackInput struct {
 	Release *string `json:"release,omitempty"`
 	// Refuses the rollback unless the channel stands at this hash.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
@@ -759,7 +761,7 @@ type ReleaseScheduleInput struct {
 	Revision *string `json:"revision,omitempty"`
 	// Promotes the current release of this channel.
 	FromChannel *string `json:"fromChannel,omitempty"`
-	// Promotes the release with this `id`, from any channel of the setting.
+	// Promotes the release with this `id`, from any channel of the setting. Beside `fromChannel`, it refuses with `VERSION_CONFLICT` unless it is current there.
 	Release *string `json:"release,omitempty"`
 	// When; it must be in the future.
 	At time.Time `json:"at"`
@@ -767,10 +769,14 @@ type ReleaseScheduleInput struct {
 	Follows *string `json:"follows,omitempty"`
 	// Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema as it is now.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note,omitempty"`
+	// If given, sending the same key and plan again gives the first scheduled release, and plans nothing twice.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // Names one release of a setting. Give one field.
@@ -797,6 +803,8 @@ type RevisionPublishInput struct {
 	Channel *string `json:"channel,omitempty"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
@@ -819,10 +827,12 @@ type RevisionReleaseInput struct {
 	Revision *string `json:"revision,omitempty"`
 	// Promotes the current release of this channel.
 	FromChannel *string `json:"fromChannel,omitempty"`
-	// Promotes the release with this `id`, from any channel of the setting.
+	// Promotes the release with this `id`, from any channel of the setting. Beside `fromChannel`, it refuses with `VERSION_CONFLICT` unless it is current there.
 	Release *string `json:"release,omitempty"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision,omitempty"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease,omitempty"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Releases even if that undoes what drafts have changed on the channel.
@@ -883,7 +893,7 @@ type RulesetInstallInput struct {
 	Version *string `json:"version,omitempty"`
 }
 
-// The result of `rulesetInstall`, `rulesetUpdate` and `rulesetRollback`.
+// The result of `rulesetInstall`, `rulesetUpdate`, `rulesetRollback` and `rulesetPacksFetch`.
 type RulesetInstallPayload struct {
 	// The version that is now current; null if refused.
 	Current *model.RulesetVersion `json:"current,omitempty"`
@@ -893,6 +903,12 @@ type RulesetInstallPayload struct {
 	Diagnostics []*model.Diagnostic `json:"diagnostics"`
 	// Why it was refused; empty if it was not.
 	UserErrors []model.UserError `json:"userErrors"`
+}
+
+// Whose packs to fetch.
+type RulesetPacksFetchInput struct {
+	// The ruleset's key, or its package's.
+	Ruleset string `json:"ruleset"`
 }
 
 // What to roll back.

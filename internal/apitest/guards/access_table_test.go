@@ -213,6 +213,7 @@ var rules = []rule{
 	mutation(librarians, "rulesetTranslationRemove", `ruleset: "ferry", locale: "fi"`).answers("NOT_FOUND"),
 	mutation(librarians, "rulesetInstall", `package: "ferry"`).answers(noCatalog),
 	mutation(librarians, "rulesetUpdate", `ruleset: "ferry"`).answers("RULESET_ORIGIN_CONFLICT"),
+	mutation(librarians, "rulesetPacksFetch", `ruleset: "ferry"`).answers("RULESET_ORIGIN_CONFLICT"),
 	mutation(librarians, "rulesetRollback", `ruleset: "ferry"`).answers(`"userErrors":[{`),
 
 	mutation(backends|ada, "runStart", forAda+retry),

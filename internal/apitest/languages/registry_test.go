@@ -64,6 +64,27 @@ func TestInstallUpdateAndRollBack(t *testing.T) {
 	})
 }
 
+func TestAPackageIsTriedWithoutInstallingItAndItsPacksAreFetchedOnRequest(t *testing.T) {
+	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+		try := func(version string) testkit.JSON {
+			return s.Admin.Query(`query($version: String) { catalogIndex { locales
+				sheetDryRun(package: "ruleset-fen", version: $version) { dryRun { rulesetVersion } diagnostics { code } } } }`,
+				testkit.Vars{"version": version}).At("/catalogIndex")
+		}
+		registry.list(1, "ru", "Топь")
+		registry.list(2, "de", "Sumpf", "ru", "Топь")
+		install(s, "1.0.0")
+		try("2.0.0").Is("/sheetDryRun/dryRun/rulesetVersion", "2")
+		try("3.0.0").Is("", `{"locales": ["de", "ru"], "sheetDryRun": {"dryRun": null, "diagnostics": [{"code": "NOT_FOUND"}]}}`)
+		record(s).Is("/version", "1")
+
+		install(s, "2.0.0")
+		s.Run("ruleset", "rollback", "fen")
+		s.Admin.Mutate(`mutation { rulesetPacksFetch(input: {ruleset: "fen"}) { current { version locales } userErrors { code } } }`, nil).
+			Is("/current", `{"version": 1, "locales": ["ru"]}`)
+	})
+}
+
 func TestARefusedInstallationStoresNothing(t *testing.T) {
 	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
 		sound := packageFile("1.0.0", rulesettest.Fen(t))

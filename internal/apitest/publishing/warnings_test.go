@@ -86,11 +86,52 @@ func TestAPromotionOrARollbackUsesTheReleaseThatItNames(t *testing.T) {
 		require.Contains(t, s.Run("rollback", "--channel", "dev", "--release", spring).Stderr, "NOT_FOUND")
 		for code, input := range map[string]testkit.Vars{
 			"VERSION_CONFLICT": moveInput("fromChannel", "staging", "revision", first),
-			"INVALID_INPUT":    moveInput("fromChannel", "staging", "release", spring),
+			"INVALID_INPUT":    moveInput(),
 			"NOT_FOUND":        moveInput("fromChannel", "nowhere"),
 		} {
 			const promote = `mutation($input: RevisionReleaseInput!) { revisionRelease(input: $input) { userErrors { code } } }`
 			require.Equal(t, code, s.Admin.Try(promote, input).Refusal())
 		}
+	})
+}
+
+func TestAMoveIsRefusedIfEitherChannelWasRenamedSinceItWasSeen(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		release := func(channel string, edition int, name string) string {
+			s.PublishEdition(channel, edition, name)
+			return s.Admin.Query(`query($channel: String) { setting(key: "game", channel: $channel) { release { id } } }`,
+				testkit.Vars{"channel": channel}).Text("/setting/release/id")
+		}
+		promote := func(source, expected string) testkit.JSON {
+			return s.Admin.Try(`mutation($input: RevisionReleaseInput!) { revisionRelease(input: $input) { changed userErrors { code field } } }`,
+				moveInput("fromChannel", "staging", "release", source, "expectedRelease", expected))
+		}
+		spring, summer := release("live", 1, "Spring"), release("live", 1, "Summer")
+		autumn, winter := release("staging", 2, "Autumn"), release("staging", 2, "Winter")
+
+		promote(autumn, summer).Is("/userErrors", `[{"code": "VERSION_CONFLICT", "field": ["release"]}]`)
+		promote(winter, spring).Is("/userErrors", `[{"code": "VERSION_CONFLICT", "field": ["expectedRelease"]}]`)
+		promote(winter, summer).Is("/changed", "true")
+	})
+}
+
+func TestAPlanThatIsSentAgainUnderItsKeyIsMadeOnce(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		first := s.PublishEdition("live", 1, "Spring")
+		s.PublishEdition("staging", 2, "Autumn")
+		at := s.Clock.Now().Add(time.Hour).Format(time.RFC3339)
+		plan := func(note string) testkit.JSON {
+			return s.Admin.Try(`mutation($input: ReleaseScheduleInput!) { releaseSchedule(input: $input) {
+				scheduledRelease { id state source { channel } } userErrors { code } } }`,
+				moveInput("fromChannel", "staging", "expectedRevision", first, "at", at, "note", note, "idempotencyKey", "once"))
+		}
+		planned := plan("Harvest")
+		planned.Is("/scheduledRelease/source/channel", `"staging"`)
+		require.Equal(t, planned.Text("/scheduledRelease/id"), plan("Harvest").Text("/scheduledRelease/id"))
+		require.Equal(t, "IDEMPOTENCY_CONFLICT", plan("Frost").Refusal())
+
+		s.Clock.Advance(time.Hour)
+		releaseWhatIsDue(t, s)
+		plan("Harvest").Is("/scheduledRelease/state", `"RELEASED"`)
 	})
 }

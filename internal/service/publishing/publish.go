@@ -22,9 +22,10 @@ type Publication struct {
 	Setting string
 	Channel string
 	Note    string
-	// Expected and FailOnBreaking are as in Move.
-	Expected       *string
-	FailOnBreaking bool
+	// Expected, ExpectedRelease and FailOnBreaking are as in Move.
+	Expected        *string
+	ExpectedRelease *int64
+	FailOnBreaking  bool
 	// OnlyIfNew leaves the channel alone if the revision has been stored before.
 	OnlyIfNew bool
 	// DryRun tells what would come of it, and stores nothing.
@@ -67,7 +68,7 @@ func (s *Service) Publish(ctx context.Context, publication Publication) (Outcome
 func (s *Service) PublishCompiled(ctx context.Context, compiled compiler.Result, publication Publication) (Outcome, error) {
 	move := Move{
 		World: model.World{Setting: compiled.Setting, Channel: publication.Channel}, Expected: publication.Expected, Note: publication.Note,
-		FailOnBreaking: publication.FailOnBreaking, Edits: publication.Edits,
+		ExpectedRelease: publication.ExpectedRelease, FailOnBreaking: publication.FailOnBreaking, Edits: publication.Edits,
 	}
 	var outcome Outcome
 	err := s.checkMove(ctx, move)

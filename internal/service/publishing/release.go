@@ -22,7 +22,9 @@ type Move struct {
 	// Expected is the revision that the channel must have now, "" for a channel
 	// without a release, or nil for any.
 	Expected *string
-	Note     string
+	// ExpectedRelease is the sequence of the release that the channel must have now, or nil for any.
+	ExpectedRelease *int64
+	Note            string
 	// FailOnBreaking refuses a revision that would break clients of the channel's typed schema.
 	FailOnBreaking bool
 	Edits          Edits
@@ -52,12 +54,18 @@ func (m Move) checkExpected(current *model.Release) error {
 		actual = current.Revision.Hash
 		state = fmt.Sprintf("stands at %s, released by %s", actual, current.Actor)
 	}
-	if m.Expected == nil || *m.Expected == actual {
+	var field string
+	switch {
+	case m.Expected != nil && *m.Expected != actual:
+		field = "expectedRevision"
+	case m.ExpectedRelease != nil && (current == nil || current.Sequence != *m.ExpectedRelease):
+		field = "expectedRelease"
+	default:
 		return nil
 	}
 	refusal := model.Refusef(model.CodeVersionConflict, "channel %q is not where you expected: it %s; look at that, then try again",
 		m.Channel, state)
-	return &model.ReleaseConflict{Refusal: *refusal.At("expectedRevision"), Current: current}
+	return &model.ReleaseConflict{Refusal: *refusal.At(field), Current: current}
 }
 
 // lockChannel locks a channel against everyone else, and returns its release if that is the expected one.
@@ -69,7 +77,7 @@ func (s *Service) lockChannel(tx *db.Session, move Move) (*model.Release, error)
 	return current, move.checkExpected(current)
 }
 
-// withChannel runs change in a transaction that has locked the channel.
+// withChannel runs change in a transaction that has locked the channel. It is for change to call Move.checkExpected.
 func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db.Session, current *model.Release) error) error {
 	if err := s.checkMove(ctx, move); err != nil {
 		return err
@@ -78,7 +86,7 @@ func (s *Service) withChannel(ctx context.Context, move Move, change func(tx *db
 		if err := LockRevisions(tx, move.Setting); err != nil {
 			return err
 		}
-		current, err := s.lockChannel(tx, move)
+		current, err := s.lockToRelease(tx, move.World)
 		if err != nil {
 			return err
 		}
@@ -92,6 +100,9 @@ func (s *Service) moveTo(
 ) (Outcome, error) {
 	var outcome Outcome
 	err := s.withChannel(ctx, move, func(tx *db.Session, current *model.Release) error {
+		if err := move.checkExpected(current); err != nil {
+			return err
+		}
 		next, edits, err := choose(tx, current)
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/platform/events"
+	"github.com/lorekeep/lorekeep/internal/service/platform/idempotency"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -28,6 +29,9 @@ const (
 	scheduleRetryWait = 2 * time.Second
 )
 
+// planKeyOwner stands in for a player in the idempotency keys of plans. No player's key can hold a control character.
+const planKeyOwner = "\x02schedule"
+
 // planned changes when any server has scheduled a release.
 var planned = events.NewTopic("releases planned")
 
@@ -38,45 +42,91 @@ type Plan struct {
 	At     time.Time
 	// Follows is the sequence of a pending release that this one is planned to follow, or nil.
 	Follows *int64
+	// IdempotencyKey may be nil.
+	IdempotencyKey *string
 }
 
 // Schedule plans a release of what its source has now. The warnings compare that with the channel as it is now.
+// A plan that is sent again under its idempotency key gives the first scheduled release, as that is by now.
 func (s *Service) Schedule(ctx context.Context, plan Plan) (scheduled *model.ScheduledRelease, warnings []model.Diagnostic, err error) {
 	var previous, source *model.Release
-	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, current *model.Release) (err error) {
-		now := s.now()
+	err = s.withChannel(ctx, plan.Move, func(tx *db.Session, current *model.Release) error {
 		previous = current
-		source, err = plan.Source.find(tx, plan.Setting)
+		sequence, err := s.planOnce(ctx, tx, plan, func() (int64, error) { return s.addPlan(ctx, tx, plan, current) })
 		if err != nil {
 			return err
 		}
-		if err := s.checkBreakingStored(tx, plan.Move, current, source); err != nil {
-			return err
-		}
-		if _, err := s.checkStoredEdits(tx, current, source, promoted(source.Sequence, false)); err != nil {
-			return err
-		}
-		series, err := plan.check(tx.ScheduledReleases(), now)
+		scheduled, err = tx.ScheduledReleases().BySequence(sequence)
 		if err != nil {
 			return err
 		}
-		scheduled, err = tx.ScheduledReleases().Add(&model.ScheduledRelease{
-			World: plan.World, SourceRelease: source.Sequence, Series: series, At: plan.At,
-			Note: plan.Note, Actor: access.From(ctx).Actor(), CreatedAt: now,
-		})
-		if err != nil {
-			return err
-		}
-		tx.AfterCommit(func() { s.bus.Publish(planned) })
-		return access.Audit(ctx, tx, model.AuditEntry{
-			At: now, Action: "releaseSchedule", World: plan.World, Reason: plan.Note,
-			Summary: fmt.Sprintf("scheduled revision %s for %s", source.Revision.Hash, scheduled.At.Format(time.RFC3339)),
-		})
+		source, err = tx.Releases().BySequence(scheduled.SourceRelease)
+		return err
 	})
 	if err != nil {
 		return nil, nil, err
 	}
 	return scheduled, s.warningsBetween(ctx, plan.World, previous, source, plan.At), nil
+}
+
+// planOnce calls add, unless the plan's idempotency key has an answer. The world's lock guards the key.
+func (s *Service) planOnce(ctx context.Context, tx *db.Session, plan Plan, add func() (sequence int64, err error)) (int64, error) {
+	if plan.IdempotencyKey == nil {
+		return add()
+	}
+	key, err := access.From(ctx).RetryKey(model.Player{World: plan.World, Key: planKeyOwner}, *plan.IdempotencyKey)
+	if err != nil {
+		return 0, err
+	}
+	request, err := idempotency.NewRequest(key, "releaseSchedule", struct {
+		Source  Source
+		At      time.Time
+		Follows *int64
+		Note    string
+	}{plan.Source, plan.At.UTC(), plan.Follows, plan.Note})
+	if err != nil {
+		return 0, err
+	}
+	receipts := idempotency.NewReceipts(tx)
+	sequence, _, err := idempotency.Do(receipts, request, s.now(), add)
+	if err != nil {
+		return 0, err
+	}
+	return sequence, receipts.Flush()
+}
+
+// addPlan checks and stores a plan, and returns its sequence.
+func (s *Service) addPlan(ctx context.Context, tx *db.Session, plan Plan, current *model.Release) (int64, error) {
+	if err := plan.checkExpected(current); err != nil {
+		return 0, err
+	}
+	source, err := plan.Source.find(tx, plan.Setting)
+	if err != nil {
+		return 0, err
+	}
+	if err := s.checkBreakingStored(tx, plan.Move, current, source); err != nil {
+		return 0, err
+	}
+	if _, err := s.checkStoredEdits(tx, current, source, promoted(source.Sequence, false)); err != nil {
+		return 0, err
+	}
+	now := s.now()
+	series, err := plan.check(tx.ScheduledReleases(), now)
+	if err != nil {
+		return 0, err
+	}
+	scheduled, err := tx.ScheduledReleases().Add(&model.ScheduledRelease{
+		World: plan.World, SourceRelease: source.Sequence, Series: series, At: plan.At,
+		Note: plan.Note, Actor: access.From(ctx).Actor(), CreatedAt: now,
+	})
+	if err != nil {
+		return 0, err
+	}
+	tx.AfterCommit(func() { s.bus.Publish(planned) })
+	return scheduled.Sequence, access.Audit(ctx, tx, model.AuditEntry{
+		At: now, Action: "releaseSchedule", World: plan.World, Reason: plan.Note,
+		Summary: fmt.Sprintf("scheduled revision %s for %s", source.Revision.Hash, scheduled.At.Format(time.RFC3339)),
+	})
 }
 
 // check checks a plan against the clock and the channel's other plans, and returns the series that it joins, or 0.

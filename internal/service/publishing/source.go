@@ -7,13 +7,13 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// Source names a release whose content and presentation are wanted. Give Channel, Release, or neither. Revision
-// alone names that revision's latest release on any channel; with one of the others, it is what that must stand at.
+// Source names a release whose content and presentation are wanted. Revision alone names that revision's
+// latest release on any channel. With Channel or Release, it is the revision that that release must have.
 type Source struct {
 	Revision *string
 	// Channel names a channel's current release.
 	Channel *string
-	// Release is a release's sequence.
+	// Release is a release's sequence. With Channel, it must be that channel's current release.
 	Release *int64
 }
 
@@ -35,6 +35,11 @@ func (s Source) find(tx *db.Session, setting string) (*model.Release, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Release != nil && *s.Release != release.Sequence {
+		return nil, model.Refusef(model.CodeVersionConflict,
+			"that is not the current release of channel %q: it stands at %s, released by %s; look at that, then try again",
+			release.Channel, release.Revision.Hash, release.Actor).At("release")
+	}
 	if s.Revision != nil && *s.Revision != release.Revision.Hash {
 		return nil, model.Refusef(model.CodeVersionConflict, "that release of channel %q has revision %s, not %.64q; look at it, then try again",
 			release.Channel, release.Revision.Hash, *s.Revision).At("revision")
@@ -44,9 +49,7 @@ func (s Source) find(tx *db.Session, setting string) (*model.Release, error) {
 
 func (s Source) lookUp(releases db.ReleaseStore, setting string) (*model.Release, error) {
 	switch {
-	case s.Channel != nil && s.Release != nil:
-		return nil, model.Refusef(model.CodeInvalidInput, "name a channel or a release, not both").At("release")
-	case s.Release != nil:
+	case s.Release != nil && s.Channel == nil:
 		release, err := releases.BySequence(*s.Release)
 		if err == nil && (release == nil || release.Setting != setting) {
 			err = model.Refusef(model.CodeNotFound, "setting %.128q has no release with that id", setting).At("release")

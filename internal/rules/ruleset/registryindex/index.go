@@ -131,6 +131,16 @@ func (e *Entry) Card(preference locale.Preference) Card {
 	return card
 }
 
+// Locales lists the languages that some entry has a pack for, sorted.
+func (index *Index) Locales() []model.Locale {
+	var locales []model.Locale
+	for _, entry := range index.Entries {
+		locales = append(locales, entry.Locales()...)
+	}
+	slices.Sort(locales)
+	return slices.Compact(locales)
+}
+
 // Search returns the newest card of each package that has every word of the
 // query in its key, name or description, sorted by name as the reader sorts.
 func (index *Index) Search(query string, preference locale.Preference) []Card {

@@ -37,11 +37,12 @@ type Query struct {
 	Sort   *Sort
 }
 
-// Where narrows entries down by their keys, their filters and their items.
+// Where narrows entries down by their keys, their filters, their items and what layers do to them.
 type Where struct {
 	Keys                  []string
 	Filters               []*Condition
 	Category, Rarity, Tag *string
+	ChangedByLayers       *bool
 }
 
 // Condition tests one of a catalog's filters. An entry without that filter fails it.
@@ -147,6 +148,9 @@ func (v *View) tests(catalogs []*ruleset.Catalog, w *Where) ([]test, error) {
 		keys := setOf(w.Keys)
 		tests = append(tests, func(entry *ruleset.Entry) bool { return keys[entry.Key] })
 	}
+	if w.ChangedByLayers != nil {
+		tests = append(tests, func(entry *ruleset.Entry) bool { return v.layersChange(entry) == *w.ChangedByLayers })
+	}
 	for _, condition := range w.Filters {
 		passes, err := condition.test(catalogs)
 		if err != nil {
@@ -162,6 +166,12 @@ func (v *View) tests(catalogs []*ruleset.Catalog, w *Where) ([]test, error) {
 		tests = append(tests, func(entry *ruleset.Entry) bool { return entry.Item != nil && filter.Matches(entry.Item) })
 	}
 	return tests, cmp.Or(categoryErr, rarityErr, tagErr)
+}
+
+// layersChange reports whether an applied layer hides an entry, reprices it or takes it off the market.
+func (v *View) layersChange(entry *ruleset.Entry) bool {
+	item := entry.Item
+	return v.layered.Hides(entry) || item != nil && (v.layered.Applied.Meets(item.UnsoldBy) || v.layered.Price(item.Cost) != item.Cost)
 }
 
 func (c *Condition) test(catalogs []*ruleset.Catalog) (test, error) {

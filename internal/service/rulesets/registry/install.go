@@ -10,6 +10,7 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/registryindex"
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulepack"
+	"github.com/lorekeep/lorekeep/internal/rules/ruleset/ruleset"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/service/rulesets/library"
 	"github.com/lorekeep/lorekeep/model"
@@ -42,6 +43,27 @@ func (s *Service) Install(ctx context.Context, packageKey, version string) (outc
 		return err
 	})
 	return outcome, err
+}
+
+// Check fetches and reads a package as Install would, and stores nothing.
+func (s *Service) Check(
+	ctx context.Context, packageKey, version string,
+) (imported *ruleset.Imported, diagnostics []model.Diagnostic, err error) {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
+		return nil, nil, err
+	}
+	err = s.exclusively(ctx, func() error {
+		entry, err := s.lookUp(ctx, packageKey, version)
+		if err != nil {
+			return err
+		}
+		file, err := s.fetchPackage(ctx, entry, s.track(entry, entry.Artifact.Bytes))
+		if err == nil {
+			imported, diagnostics, err = s.library.Check(ctx, library.Upload{File: file})
+		}
+		return err
+	})
+	return imported, diagnostics, err
 }
 
 // Update installs the newest version of an installed package, named by its own
@@ -154,16 +176,13 @@ func (s *Service) install(ctx context.Context, entry *registryindex.Entry) (outc
 func (s *Service) installFile(
 	ctx context.Context, entry *registryindex.Entry, before *model.RulesetVersion, progress *Download,
 ) (*model.RulesetVersion, []model.Diagnostic, error) {
-	data, err := s.fetchFile(ctx, entry.Artifact, progress)
+	file, err := s.fetchPackage(ctx, entry, progress)
 	if err != nil {
-		return nil, nil, err
-	}
-	if err := checkManifest(entry, data); err != nil {
 		return nil, nil, err
 	}
 	var installed model.RulesetVersion
 	imported, err := s.library.Import(ctx, library.Upload{
-		File: rulepack.File{Path: entry.Artifact.FileName, Data: data}, Origin: model.OriginCatalog,
+		File: file, Origin: model.OriginCatalog,
 		Then: func(change *library.Change, version *model.RulesetVersion) error {
 			if before != nil && before.Key != version.Key {
 				return model.Refusef(CodeFileMismatch, "%s now holds the ruleset %s, but it was installed with %s",
@@ -184,6 +203,14 @@ func (s *Service) installFile(
 		},
 	})
 	return &installed, imported.Diagnostics, err
+}
+
+func (s *Service) fetchPackage(ctx context.Context, entry *registryindex.Entry, progress *Download) (rulepack.File, error) {
+	data, err := s.fetchFile(ctx, entry.Artifact, progress)
+	if err != nil {
+		return rulepack.File{}, err
+	}
+	return rulepack.File{Path: entry.Artifact.FileName, Data: data}, checkManifest(entry, data)
 }
 
 // checkManifest holds a package file to its entry. What is not even a sound

@@ -26,7 +26,7 @@ type cause uint8
 
 const (
 	causeRead cause = iota + 1
-	// causeEvent is an installation, or the server's start.
+	// causeEvent is an installation, an author's request, or the server's start.
 	causeEvent
 )
 
@@ -93,6 +93,31 @@ func (s *Service) scheduleRetry(state *model.PackState, why cause) {
 	const enoughDoublings = 16
 	state.RetryAt = s.now().Add(min(firstBackOff<<min(state.Retries, enoughDoublings), maxBackOff))
 	state.Retries++
+}
+
+// FetchPacks brings the packs of a ruleset's current version up to date at once. The key is the ruleset's or its package's.
+func (s *Service) FetchPacks(ctx context.Context, key string) (outcome Outcome, err error) {
+	if err := access.From(ctx).CheckAllSettings(); err != nil {
+		return outcome, err
+	}
+	err = s.exclusively(ctx, func() (err error) {
+		outcome.Before, err = s.current(key)
+		switch {
+		case err != nil:
+			return err
+		case outcome.Before.Origin != model.OriginCatalog:
+			return model.Refusef(library.CodeOriginConflict, "the ruleset %s was imported from a file, so it has no packs",
+				outcome.Before.Key).At("ruleset")
+		case !s.Configured():
+			return NotConfigured()
+		}
+		if err := s.retry(ctx, outcome.Before.Key, causeEvent); err != nil {
+			return err
+		}
+		outcome.Current, err = s.current(key)
+		return err
+	})
+	return outcome, err
 }
 
 func (s *Service) work(ctx context.Context) {

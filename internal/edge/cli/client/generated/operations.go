@@ -1062,7 +1062,7 @@ func (v *ImportedRulesetLibraryVersionRulesetVersion) GetIsCurrent() bool { retu
 // InstallPayload includes the GraphQL fields of RulesetInstallPayload requested by the fragment InstallPayload.
 // The GraphQL type's documentation follows.
 //
-// The result of `rulesetInstall`, `rulesetUpdate` and `rulesetRollback`.
+// The result of `rulesetInstall`, `rulesetUpdate`, `rulesetRollback` and `rulesetPacksFetch`.
 type InstallPayload struct {
 	// The version that is now current; null if refused.
 	Current *LibraryVersion `json:"current"`
@@ -2171,6 +2171,8 @@ type ReleaseRollbackInput struct {
 	Release *string `json:"release"`
 	// Refuses the rollback unless the channel stands at this hash.
 	ExpectedRevision *string `json:"expectedRevision"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
@@ -2191,6 +2193,9 @@ func (v *ReleaseRollbackInput) GetRelease() *string { return v.Release }
 
 // GetExpectedRevision returns ReleaseRollbackInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *ReleaseRollbackInput) GetExpectedRevision() *string { return v.ExpectedRevision }
+
+// GetExpectedRelease returns ReleaseRollbackInput.ExpectedRelease, and is useful for accessing the field via an interface.
+func (v *ReleaseRollbackInput) GetExpectedRelease() *string { return v.ExpectedRelease }
 
 // GetFailOnBreaking returns ReleaseRollbackInput.FailOnBreaking, and is useful for accessing the field via an interface.
 func (v *ReleaseRollbackInput) GetFailOnBreaking() bool { return v.FailOnBreaking }
@@ -2218,7 +2223,7 @@ type ReleaseScheduleInput struct {
 	Revision *string `json:"revision"`
 	// Promotes the current release of this channel.
 	FromChannel *string `json:"fromChannel"`
-	// Promotes the release with this `id`, from any channel of the setting.
+	// Promotes the release with this `id`, from any channel of the setting. Beside `fromChannel`, it refuses with `VERSION_CONFLICT` unless it is current there.
 	Release *string `json:"release"`
 	// When; it must be in the future.
 	At time.Time `json:"at"`
@@ -2226,10 +2231,14 @@ type ReleaseScheduleInput struct {
 	Follows *string `json:"follows"`
 	// Refuses the plan unless the channel now stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema as it is now.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
 	Note *string `json:"note"`
+	// If given, sending the same key and plan again gives the first scheduled release, and plans nothing twice.
+	IdempotencyKey *string `json:"idempotencyKey"`
 }
 
 // GetSetting returns ReleaseScheduleInput.Setting, and is useful for accessing the field via an interface.
@@ -2256,16 +2265,22 @@ func (v *ReleaseScheduleInput) GetFollows() *string { return v.Follows }
 // GetExpectedRevision returns ReleaseScheduleInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *ReleaseScheduleInput) GetExpectedRevision() *string { return v.ExpectedRevision }
 
+// GetExpectedRelease returns ReleaseScheduleInput.ExpectedRelease, and is useful for accessing the field via an interface.
+func (v *ReleaseScheduleInput) GetExpectedRelease() *string { return v.ExpectedRelease }
+
 // GetFailOnBreaking returns ReleaseScheduleInput.FailOnBreaking, and is useful for accessing the field via an interface.
 func (v *ReleaseScheduleInput) GetFailOnBreaking() bool { return v.FailOnBreaking }
 
 // GetNote returns ReleaseScheduleInput.Note, and is useful for accessing the field via an interface.
 func (v *ReleaseScheduleInput) GetNote() *string { return v.Note }
 
+// GetIdempotencyKey returns ReleaseScheduleInput.IdempotencyKey, and is useful for accessing the field via an interface.
+func (v *ReleaseScheduleInput) GetIdempotencyKey() *string { return v.IdempotencyKey }
+
 // ReleaseScheduleResponse is returned by ReleaseSchedule on success.
 type ReleaseScheduleResponse struct {
 	// Plans a release. It happens once, at its time or as soon after as a server runs, unless the channel moves first.
-	// Codes: `NOT_FOUND`, `EDITS_NOT_PULLED`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`, `TOO_MANY_SCHEDULED`.
+	// Codes: `NOT_FOUND`, `EDITS_NOT_PULLED`, `VERSION_CONFLICT`, `BREAKING_CHANGE`, `INVALID_INPUT`, `TOO_MANY_SCHEDULED`, `IDEMPOTENCY_CONFLICT`.
 	Payload ScheduledReleasePayload `json:"payload"`
 }
 
@@ -2505,6 +2520,8 @@ type RevisionPublishInput struct {
 	Channel *string `json:"channel"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Why, for the release history.
@@ -2534,6 +2551,9 @@ func (v *RevisionPublishInput) GetChannel() *string { return v.Channel }
 
 // GetExpectedRevision returns RevisionPublishInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetExpectedRevision() *string { return v.ExpectedRevision }
+
+// GetExpectedRelease returns RevisionPublishInput.ExpectedRelease, and is useful for accessing the field via an interface.
+func (v *RevisionPublishInput) GetExpectedRelease() *string { return v.ExpectedRelease }
 
 // GetFailOnBreaking returns RevisionPublishInput.FailOnBreaking, and is useful for accessing the field via an interface.
 func (v *RevisionPublishInput) GetFailOnBreaking() bool { return v.FailOnBreaking }
@@ -2618,10 +2638,12 @@ type RevisionReleaseInput struct {
 	Revision *string `json:"revision"`
 	// Promotes the current release of this channel.
 	FromChannel *string `json:"fromChannel"`
-	// Promotes the release with this `id`, from any channel of the setting.
+	// Promotes the release with this `id`, from any channel of the setting. Beside `fromChannel`, it refuses with `VERSION_CONFLICT` unless it is current there.
 	Release *string `json:"release"`
 	// Refuses the release unless the channel stands at this hash. The empty string expects a channel without a release.
 	ExpectedRevision *string `json:"expectedRevision"`
+	// Refuses unless this is the `id` of the channel's current release. Unlike a hash, it also notices a new name or launch.
+	ExpectedRelease *string `json:"expectedRelease"`
 	// Refuses with `BREAKING_CHANGE` if this would break clients of the channel's typed schema.
 	FailOnBreaking bool `json:"failOnBreaking"`
 	// Releases even if that undoes what drafts have changed on the channel.
@@ -2647,6 +2669,9 @@ func (v *RevisionReleaseInput) GetRelease() *string { return v.Release }
 
 // GetExpectedRevision returns RevisionReleaseInput.ExpectedRevision, and is useful for accessing the field via an interface.
 func (v *RevisionReleaseInput) GetExpectedRevision() *string { return v.ExpectedRevision }
+
+// GetExpectedRelease returns RevisionReleaseInput.ExpectedRelease, and is useful for accessing the field via an interface.
+func (v *RevisionReleaseInput) GetExpectedRelease() *string { return v.ExpectedRelease }
 
 // GetFailOnBreaking returns RevisionReleaseInput.FailOnBreaking, and is useful for accessing the field via an interface.
 func (v *RevisionReleaseInput) GetFailOnBreaking() bool { return v.FailOnBreaking }
