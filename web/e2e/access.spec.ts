@@ -1,3 +1,4 @@
+import { game, publish } from './game'
 import { expect, expectAccessible, test } from './harness'
 import { button, link, submit } from './page'
 
@@ -80,6 +81,67 @@ test('keys are managed, player tokens are ended, and both are audited', async ({
     .toBe('refused')
 
   await link(page, 'Audit log').click()
-  await expect(page.getByRole('row', { name: /apiKeyRevoke/ }).first()).toContainText('Night shift')
+  await expect(page.getByRole('row', { name: /API key revoke/ }).first()).toContainText('Night shift')
   await expectAccessible(page)
+})
+
+test('signing out reaches every tab, even one that shows something else, and a key that fails ends only its own', async ({
+  page,
+  context,
+  server,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/status of 401/)
+  const [other, away] = [await context.newPage(), await context.newPage()]
+  const signInForm = { name: 'Sign in to Lorekeep' }
+  await page.goto(server.url)
+  await page.getByLabel('Key').fill(server.adminKey)
+  await page.getByLabel('Stay signed in').check()
+  await button(page, 'Sign in').click()
+  await expect(link(page, 'Keys')).toBeVisible()
+  await server.open(other, '/', 'unknown')
+  await expect(other.getByRole('heading', signInForm)).toBeVisible()
+  await away.goto(server.url)
+  await expect(link(away, 'Keys')).toBeVisible()
+
+  for (const tab of [other, away]) {
+    await server.open(tab, '/library', await server.createKey('READER'))
+    await expect(button(tab, 'Sign out')).toBeVisible()
+  }
+  await away.goto('about:blank')
+  await button(page, 'Sign out').click()
+  await expect(other.getByRole('heading', signInForm)).toBeVisible()
+  await away.goBack()
+  await expect(away.getByRole('heading', signInForm)).toBeVisible()
+})
+
+test('a key’s limits are picked and audited, and the key starts within them', async ({ page, server }) => {
+  await publish(server, game('zenith', {}))
+  await publish(server, game('zenith', {}), 'staging')
+  await server.open(page, '/keys')
+  await button(page, 'New key').click()
+  await page.getByLabel('Name').fill('Zenith words')
+  await page.getByLabel('Role').selectOption('TRANSLATOR')
+  for (const label of ['Only some settings', 'zenith', 'Only some channels', 'staging', 'Only some languages']) {
+    await page.getByRole('checkbox', { name: label }).check()
+  }
+  await page.getByLabel('Other settings').fill('sequel')
+  await page.getByLabel('The languages').fill('de, pt-BR')
+  await expectAccessible(page)
+  await button(page, 'Create key').click()
+  const secret = await page.locator('.secret').innerText()
+  await page.keyboard.press('Escape')
+  await link(page, 'Audit log').click()
+  await expect(page.getByRole('row', { name: /Zenith words/ })).toContainText(
+    'limited to settings: zenith, sequel; channels: staging; languages: de, pt-BR',
+  )
+
+  await server.open(page, '/settings/tidewrack/drafts', secret)
+  await expect(page.getByText('Your key is limited to other settings')).toBeVisible()
+  await link(page.getByRole('main'), 'All settings').click()
+  await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveText(['zenith'])
+  await expect(page.getByRole('combobox', { name: 'Setting' }).getByRole('option')).toHaveText(['zenith'])
+  await link(page, 'Drafts').click()
+  await expect(page).toHaveURL(/zenith\/drafts\?channel=staging/)
+  await expect(button(page, 'New draft')).toBeVisible()
 })

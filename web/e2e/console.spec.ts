@@ -29,3 +29,19 @@ test('the console runs its examples, completes and documents both schemas', asyn
   await page.getByLabel('Search the schema').fill('depth')
   await expect(page.locator('.docs')).toContainText('Metres below the surface')
 })
+
+test('a link brings its own variables or none, and waits if its schema is unknown', async ({ page, server }) => {
+  const open = (params: Record<string, string>) => server.open(page, `/console?${new URLSearchParams(params)}`)
+  const query = page.getByRole('textbox', { name: 'Query' })
+  await open({ query: '{ first }', variables: '{"player": "diver"}' })
+  await expect(page.getByLabel('Variables')).toHaveValue('{"player": "diver"}')
+  await open({ query: '{ second }' })
+  await expect(query).toHaveText('{ second }')
+  await expect(page.getByLabel('Variables')).toHaveValue('')
+
+  await open({ schema: 'hidden@live', query: '{ third }' })
+  await expect(page.getByText('Your key cannot use this schema')).toBeVisible()
+  await expect(button(page, 'Run')).toBeHidden()
+  await page.getByLabel('Schema', { exact: true }).selectOption('tidewrack@live')
+  await expect(query).toHaveText('{ third }')
+})

@@ -63,10 +63,10 @@ export class Server {
     return data
   }
 
-  async createKey(role: string): Promise<string> {
+  async createKey(role: string, more: object = {}): Promise<string> {
     const { apiKeyCreate } = await this.call<{ apiKeyCreate: { secret: string } }>(
-      'mutation ($role: Role!) { apiKeyCreate(input: {name: "Test", role: $role}) { secret } }',
-      { role },
+      'mutation ($input: ApiKeyCreateInput!) { apiKeyCreate(input: $input) { secret } }',
+      { input: { name: 'Test', role, ...more } },
     )
     return apiKeyCreate.secret
   }

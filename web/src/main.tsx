@@ -5,10 +5,13 @@ import './styles/shell.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import { takeCredentialFromAddress } from './api/credential'
+import { followSignOut, takeCredentialFromAddress } from './api/credential'
 import { queryClient } from './api/queryClient'
 import { App } from './shell/App'
 
+followSignOut()
+addEventListener('storage', followSignOut)
+addEventListener('pageshow', followSignOut)
 takeCredentialFromAddress()
 addEventListener('hashchange', takeCredentialFromAddress)
 

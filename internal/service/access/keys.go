@@ -84,7 +84,28 @@ func storeKey(ctx context.Context, tx *db.Session, key *model.APIKey, secret str
 		return err
 	}
 	return Audit(ctx, tx, model.AuditEntry{At: key.CreatedAt, Action: "apiKeyCreate",
-		Summary: fmt.Sprintf("created %s key %s (%s)", key.Role, key.Name, key.Prefix)})
+		Summary: fmt.Sprintf("created %s key %s (%s)%s", key.Role, key.Name, key.Prefix, describeLimits(key))})
+}
+
+// describeLimits returns the end of a sentence about a key. It is empty for a key without limits.
+func describeLimits(key *model.APIKey) string {
+	limits := slices.Concat(describeLimit(key.Settings, "settings"), describeLimit(key.Channels, "channels"),
+		describeLimit(key.Locales, "languages"))
+	if len(limits) == 0 {
+		return ""
+	}
+	return ", limited to " + strings.Join(limits, "; ")
+}
+
+func describeLimit[T ~string](names []T, what string) []string {
+	if names == nil {
+		return nil
+	}
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = string(name)
+	}
+	return []string{what + ": " + strings.Join(texts, ", ")}
 }
 
 // EnsureAdminKey makes the first admin key if there is none, from the supplied secret or

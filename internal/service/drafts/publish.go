@@ -123,7 +123,7 @@ func (r *replay) refuseConflicts() error {
 	}
 	first := r.conflicts[0]
 	refusal := model.Refusef(edit.CodeConflict,
-		"%d of the draft's changes conflict with the channel; settle each with keepDraft or keepChannel. The first: %s",
+		"%d of the draft's changes conflict with the channel; for each, keep the draft's value or the channel's. The first: %s",
 		len(r.conflicts), first.Message)
 	return &EditConflict{Refusal: *refusal.At("draft"), Current: first.Current}
 }

@@ -274,7 +274,7 @@ func checkVersion(draft *model.Draft, expected *int) error {
 	if expected == nil || *expected == draft.EditVersion {
 		return nil
 	}
-	return model.Refusef(model.CodeVersionConflict, "the draft has changed since you saw it: its editVersion is %d, not %d; review it again",
+	return model.Refusef(model.CodeVersionConflict, "the draft has changed since you saw it: it is at version %d, not %d; review it again",
 		draft.EditVersion, *expected).At("expectedEditVersion")
 }
 

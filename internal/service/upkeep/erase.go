@@ -64,7 +64,7 @@ func takeWorld(tx *db.Session, player model.Player) error {
 	pending, err := tx.PendingTrades().Of(player)
 	if pending != nil {
 		return model.Refusef(shop.CodeTradePending, "the game has yet to answer about this player's trade %s; wait for that, "+
-			"or conclude it with pendingTradeResolve", pending.Key).At("player")
+			"or resolve the pending trade yourself", pending.Key).At("player")
 	}
 	return err
 }

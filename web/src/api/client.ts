@@ -1,4 +1,4 @@
-import { credential, signOut } from './credential'
+import { credential, forgetKey } from './credential'
 import { parseExactly } from './json'
 import type { Topic } from './schema.generated'
 import { Store } from './store'
@@ -77,7 +77,7 @@ export async function request<Data, Variables>(
   }
   const error = new ApiError(problem.extensions?.code ?? 'INTERNAL', problem.message)
   if (error.code === 'UNAUTHENTICATED' && !options.key && key === credential.get()) {
-    signOut('That key does not work on this server: it may have been revoked. Sign in with another.')
+    forgetKey('That key does not work on this server: it may have been revoked. Sign in with another.')
   }
   throw error
 }

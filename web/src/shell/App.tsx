@@ -1,5 +1,5 @@
 import { useEffect } from 'react'
-import { credential, signOut } from '@/api/credential'
+import { credential, forgetKey, signOut } from '@/api/credential'
 import { useQuery } from '@/api/hooks'
 import { useStore } from '@/api/store'
 import { Button, Loaded, Toasts, Warnings } from '@/ui'
@@ -25,7 +25,7 @@ function SignedIn() {
   const { data, error } = session
   const apiKey = data?.viewer.apiKey
   useEffect(() => {
-    if (apiKey === null) signOut(needsKey)
+    if (apiKey === null) forgetKey(needsKey)
   }, [apiKey])
 
   return (
@@ -39,7 +39,7 @@ function SignedIn() {
         <main className="gate">
           <div className="stack">
             <Loaded query={session}>{() => null}</Loaded>
-            {error && <Button onClick={() => signOut()}>Sign out</Button>}
+            {error && <Button onClick={signOut}>Sign out</Button>}
           </div>
         </main>
       )}

@@ -1,6 +1,6 @@
 import { Suspense, useEffect, useMemo, useRef, useState } from 'react'
 import { Redirect, Route, Switch, useLocation, useRoute } from 'wouter'
-import { useQuery, useSubscription, type Query } from '@/api/hooks'
+import { useSubscription, type Query } from '@/api/hooks'
 import { refreshAll } from '@/api/queryClient'
 import { Badge, Button, Empty, Icon, Loaded, Loading, Page } from '@/ui'
 import { Boundary } from './Boundary'
@@ -8,10 +8,11 @@ import logo from './logo.svg'
 import { Link, useParam } from './navigation'
 import { PendingAlert } from './PendingAlert'
 import { Home, serverScreens, worldScreens, type Screen } from './screens'
-import { useCan, useSession } from './session'
-import { WorldReleasedDocument, WorldsDocument, type WorldsQuery } from './shell.generated'
+import { useCan, useCoversSetting, useSession } from './session'
+import { WorldReleasedDocument } from './shell.generated'
 import { Sidebar } from './Sidebar'
 import { liveChannel, withChannel, WorldContext, type World } from './world'
+import { useWorlds, type ListedWorld } from './worlds'
 
 /** The page size of the query `Worlds`. */
 const mostWorldsListed = 500
@@ -25,7 +26,7 @@ function useAddressedWorld(): World | null {
 export function Layout() {
   const [path] = useLocation()
   const world = useAddressedWorld()
-  const worlds = useQuery(WorldsDocument, {})
+  const worlds = useWorlds()
   const [menuOpenAt, setMenuOpenAt] = useState<string>()
   if (menuOpenAt && menuOpenAt !== path) setMenuOpenAt(undefined)
   const menuOpen = menuOpenAt === path
@@ -52,7 +53,7 @@ export function Layout() {
           <Icon name={menuOpen ? 'close' : 'menu'} /> Menu
         </Button>
       </header>
-      <Sidebar addressed={world} worlds={worlds.data?.settings.nodes ?? []} />
+      <Sidebar addressed={world} worlds={worlds.data ?? []} />
       <main ref={main} tabIndex={-1}>
         <Boundary resetKey={path}>
           <Suspense fallback={<Loading />}>
@@ -86,14 +87,16 @@ function route(screen: Screen) {
   )
 }
 
-function WorldRoutes({ world, worlds }: { world: World; worlds: Query<WorldsQuery> }) {
+function WorldRoutes({ world, worlds }: { world: World; worlds: Query<ListedWorld[]> }) {
   const operates = useCan()('OPERATOR')
+  const covered = useCoversSetting()(world.setting)
   const seen = useRef<string>(undefined)
-  useSubscription(WorldReleasedDocument, world, ({ released }) => {
+  useSubscription(WorldReleasedDocument, covered ? world : null, ({ released }) => {
     if (seen.current && seen.current !== released.id) refreshAll()
     seen.current = released.id
   })
-  const nodes = worlds.data?.settings.nodes
+  if (!covered) return <NotFound>Your key is limited to other settings than “{world.setting}”.</NotFound>
+  const nodes = worlds.data
   if (!nodes) return <Loaded query={worlds}>{() => null}</Loaded>
   const listed = nodes.some(({ key, channel }) => key === world.setting && channel === world.channel)
   if (!listed && worlds.loading) return <Loading />

@@ -7,25 +7,26 @@ import logo from './logo.svg'
 import { Link, useNavigate } from './navigation'
 import { serverScreens, worldScreens } from './screens'
 import { useCan, useSession } from './session'
-import type { WorldsQuery } from './shell.generated'
 import { theme, toggleTheme } from './theme'
-import { liveChannel, worldHref, type World } from './world'
+import { worldHref, type World } from './world'
+import { useMainChannel, type ListedWorld } from './worlds'
 
-type Listed = WorldsQuery['settings']['nodes']
-
-function defaultWorld(worlds: Listed, setting = worlds[0]?.key): World | null {
-  const channels = worlds.filter(({ key }) => key === setting).map(({ channel }) => channel)
-  const channel = channels.includes(liveChannel) ? liveChannel : channels[0]
-  return setting && channel ? { setting, channel } : null
+function useDefaultWorld(worlds: ListedWorld[]) {
+  const mainOf = useMainChannel()
+  return (setting = worlds[0]?.key): World | null => {
+    const main = mainOf(worlds.filter(({ key }) => key === setting))
+    return main ? { setting: main.key, channel: main.channel } : null
+  }
 }
 
-export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds: Listed }) {
+export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds: ListedWorld[] }) {
   const can = useCan()
   const [path] = useLocation()
+  const defaultWorld = useDefaultWorld(worlds)
   const [last, setLast] = useState(addressed)
   const known = worlds.some(({ key, channel }) => key === addressed?.setting && channel === addressed.channel)
   if (known && addressed !== last) setLast(addressed)
-  const world = (worlds.some(({ key }) => key === last?.setting) ? last : null) ?? defaultWorld(worlds)
+  const world = (worlds.some(({ key }) => key === last?.setting) ? last : null) ?? defaultWorld()
   // Publishing starts on the channel that the picker shows.
   const publishHref = world ? `/publish?to=${encodeURIComponent(world.channel)}` : '/publish'
   const section = `/${path.split('/')[addressed ? 3 : 1] ?? ''}`
@@ -73,8 +74,9 @@ function NavLink({ href, label, icon, current }: { href: string; label: string; 
   )
 }
 
-function WorldPicker({ world, worlds, page }: { world: World; worlds: Listed; page: string }) {
+function WorldPicker({ world, worlds, page }: { world: World; worlds: ListedWorld[]; page: string }) {
   const navigate = useNavigate()
+  const defaultWorld = useDefaultWorld(worlds)
   const go = (next: World | null) => next && navigate(worldHref(next, page))
   const settings = new Map(worlds.map(({ key, displayName }) => [key, displayName]))
   const channels = worlds.filter(({ key }) => key === world.setting).map(({ channel }) => ({ value: channel, label: channel }))
@@ -83,7 +85,7 @@ function WorldPicker({ world, worlds, page }: { world: World; worlds: Listed; pa
       <Select
         label="Setting"
         value={world.setting}
-        onChange={(setting) => go(defaultWorld(worlds, setting))}
+        onChange={(setting) => go(defaultWorld(setting))}
         options={[...settings].map(([value, label]) => ({ value, label }))}
       />
       <Select label="Channel" value={world.channel} onChange={(channel) => go({ ...world, channel })} options={channels} />
@@ -103,7 +105,7 @@ function Account() {
         <Badge>{words(role)}</Badge>
       </div>
       <div className="spread">
-        <Button small onClick={() => signOut()}>
+        <Button small onClick={signOut}>
           Sign out
         </Button>
         <Button small variant="ghost" onClick={toggleTheme} aria-label={dark ? 'Use the light theme' : 'Use the dark theme'}>

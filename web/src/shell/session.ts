@@ -24,6 +24,12 @@ export function useCanChangeLibrary(): boolean {
   return useCan()('AUTHOR') && !settings && !channels
 }
 
+/** Tests whether a setting is among those that the key is limited to. */
+export function useCoversSetting(): (setting: string) => boolean {
+  const { settings } = useSession()
+  return (setting) => settings?.includes(setting) ?? true
+}
+
 /** Tests whether the key's limits let it change something on a channel. */
 export function useCanChangeChannel(): (channel: string) => boolean {
   const { channels } = useSession()

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import type { Query } from '@/api/hooks'
 import { pageParams, setParams } from '@/shell/navigation'
 import { Button, type Tone } from './controls'
+import { Message } from './text'
 
 export function Loading() {
   return (
@@ -34,7 +35,7 @@ export function ErrorNotice({ error, retry }: { error: { message: string } | nul
   return (
     <Notice tone="bad">
       <div className="spread">
-        <span className="sentence">{error.message}</span>
+        <Message text={error.message} />
         {retry && (
           <Button small onClick={retry}>
             Try again
@@ -60,7 +61,7 @@ function Failure({ query: { data, error, refetch } }: { query: Query<unknown> })
   if (error?.code !== 'UNAVAILABLE') return <ErrorNotice error={error} retry={refetch} />
   return (
     <div className="notice warn" role="alert">
-      <p className="sentence">{error.message}</p>
+      <Message text={error.message} />
       <p>{data !== undefined && 'What you see may be out of date. '}Trying again…</p>
     </div>
   )

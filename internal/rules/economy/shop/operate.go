@@ -81,7 +81,7 @@ func (l *LiveState) Pause(product *Product, paused bool) {
 func (l *LiveState) SetOverride(product *Product, override Override) error {
 	switch {
 	case override.BuyPrice == nil && override.SellPrice == nil:
-		return model.Refusef(model.CodeInvalidInput, "give a buyPrice, a sellPrice or both").At("buyPrice")
+		return model.Refusef(model.CodeInvalidInput, "give a buy price, a sell price or both").At("buyPrice")
 	case !override.Until.After(l.Now):
 		return model.Refusef(model.CodeInvalidInput, "until must lie in the future").At("until")
 	}
@@ -121,7 +121,7 @@ func (l *LiveState) StartPromotion(promotion *Promotion) error {
 	case !promotion.hasValidDiscount():
 		return model.Refusef(model.CodeInvalidInput, "the discount must be above 0 and at most 100").At("discountPercent")
 	case promotion.Over(l.Now) || promotion.Over(promotion.StartsAt):
-		return model.Refusef(model.CodeInvalidInput, "endsAt must lie in the future, and after the start").At("endsAt")
+		return model.Refusef(model.CodeInvalidInput, "the end must lie in the future, and after the start").At("endsAt")
 	case promotion.Items != nil && len(promotion.Items) == 0:
 		return model.Refusef(model.CodeInvalidInput, "name at least one item, or leave items out for all").At("items")
 	case len(l.State.Promotions) >= maxLivePromotions:

@@ -60,7 +60,7 @@ func (s *Service) Reverse(ctx context.Context, reversal Reversal) (Outcome, erro
 func (tx *shopTx) reverse(caller access.Caller, trade model.Trade, privateStock bool, reason string) (Outcome, error) {
 	if trade.External {
 		return Outcome{}, model.Refusef(shop.CodeNotReversible,
-			"the game holds the money of this trade; correct it there, and the goods with inventoryGrant or inventoryTake").At("trade")
+			"the game holds the money of this trade; correct it there, and grant or take the goods yourself").At("trade")
 	}
 	marked, err := tx.Session.Trades().MarkReversed(&trade, tx.Now)
 	if err != nil {

@@ -1,14 +1,17 @@
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { WorldsDocument } from '@/shell/shell.generated'
-import { Card, Empty, Loaded, Page, Pager, Select, Table, Time, usePaging } from '@/ui'
+import { useWorlds } from '@/shell/worlds'
+import { Card, Empty, Loaded, Page, Pager, Select, Table, Time, usePaging, words } from '@/ui'
 import { AuditLogDocument } from './audit.generated'
+
+/** Turns a mutation's name into words: `stockSet` is "Stock set". */
+const nameOf = (action: string) => words(action.replace(/[A-Z]/g, '_$&').toUpperCase()).replace(/^Api /, 'API ')
 
 export default function Audit() {
   const [setting, setSetting] = useParam('setting')
   const paging = usePaging()
   const query = useQuery(AuditLogDocument, { setting: setting || null, after: paging.after })
-  const keys = new Set(['', ...(useQuery(WorldsDocument, {}).data?.settings.nodes.map(({ key }) => key) ?? []), setting])
+  const keys = new Set(['', ...(useWorlds().data?.map(({ key }) => key) ?? []), setting])
   const filter = (
     <Select
       label="Entries of"
@@ -32,20 +35,17 @@ export default function Audit() {
                 { header: 'When', wide: true, cell: ({ at }) => <Time value={at} /> },
                 {
                   header: 'What',
-                  cell: ({ action, summary, reason, at, actor }) => (
+                  cell: ({ action, summary, reason }) => (
                     <div className="breakable">
                       <div>{summary}</div>
                       <div className="muted small">
-                        <code>{action}</code>
+                        <span title={action}>{nameOf(action)}</span>
                         {reason && (
                           <>
                             {' '}
                             · <bdi>{reason}</bdi>
                           </>
                         )}
-                      </div>
-                      <div className="muted small narrow-only">
-                        <Time value={at} /> by {actor}
                       </div>
                     </div>
                   ),
@@ -54,7 +54,7 @@ export default function Audit() {
                   header: 'Where',
                   wide: true,
                   cell: ({ settingKey, channel }) => (
-                    <span className="muted nowrap">{[settingKey, channel].filter(Boolean).join(' / ') || 'The server'}</span>
+                    <span className="muted">{[settingKey, channel].filter(Boolean).join(' / ') || 'The server'}</span>
                   ),
                 },
                 { header: 'By', wide: true, cell: ({ actor }) => <span className="muted">{actor}</span> },

@@ -2,10 +2,9 @@ import * as tanstack from '@tanstack/react-query'
 import { buildClientSchema, getIntrospectionQuery, type IntrospectionQuery } from 'graphql'
 import { useEffect, useRef, useState } from 'react'
 import { request, type Operation } from '@/api/client'
-import { useQuery } from '@/api/hooks'
-import { useParam } from '@/shell/navigation'
-import { WorldsDocument } from '@/shell/shell.generated'
+import { setParams, useParam } from '@/shell/navigation'
 import type { World } from '@/shell/world'
+import { useWorlds } from '@/shell/worlds'
 import { Badge, Button, Card, CopyButton, Empty, ErrorNotice, Icon, Loaded, Loading, Page, Select, TextArea } from '@/ui'
 import { Docs } from './Docs'
 import { Editor, type EditorHandle } from './Editor'
@@ -17,27 +16,41 @@ const introspection: Operation<IntrospectionQuery, object> = { text: getIntrospe
 const longestShown = 300_000
 
 export default function Console() {
-  const query = useQuery(WorldsDocument, {})
+  const query = useWorlds()
   const [chosen, choose] = useParam('schema')
-  const worlds = query.data?.settings.nodes.map(({ key, channel }) => ({ setting: key, channel })) ?? []
+  const worlds = query.data?.map(({ key, channel }) => ({ setting: key, channel })) ?? []
   const nameOf = ({ setting, channel }: World) => `${setting}@${channel}`
   const typed = worlds.find((world) => nameOf(world) === chosen)
+  const unknown = chosen !== '' && !typed
   const path = typed ? `/content/${encodeURIComponent(typed.setting)}/graphql?channel=${encodeURIComponent(typed.channel)}` : '/graphql'
   const options = [
     { value: '', label: 'Main API' },
     ...worlds.map((world) => ({ value: nameOf(world), label: `Typed: ${world.setting} on ${world.channel}` })),
+    ...(unknown ? [{ value: chosen, label: chosen }] : []),
   ]
   return (
     <Page
       title="Console"
       description={
-        <>
-          Operations go to <code>{path}</code> with your key. A mutation changes real data.
-        </>
+        !unknown && (
+          <>
+            Operations go to <code>{path}</code> with your key. A mutation changes real data.
+          </>
+        )
       }
-      actions={<Select label="Schema" hideLabel value={typed ? chosen : ''} onChange={choose} options={options} />}
+      actions={<Select label="Schema" hideLabel value={chosen} onChange={choose} options={options} />}
     >
-      <Loaded query={query}>{() => <QueryPanels key={path} path={path} typed={!!typed} world={worlds[0]} />}</Loaded>
+      <Loaded query={query}>
+        {() =>
+          unknown ? (
+            <Empty title="Your key cannot use this schema">
+              “{chosen}” is not released, or your key is limited to other settings. Choose another schema to open the query there.
+            </Empty>
+          ) : (
+            <QueryPanels key={path} path={path} typed={!!typed} world={worlds[0]} />
+          )
+        }
+      </Loaded>
     </Page>
   )
 }
@@ -50,22 +63,29 @@ function useSchema(path: string) {
   })
 }
 
-/** Text that a shared address supplies once, and that then lasts as long as the tab. */
-function useDraft(name: string, path: string): [string | null, (text: string) => void] {
-  const [shared, setShared] = useParam(name)
+/** What a shared address supplies. A query comes with its own variables or with none, never with those of the last one. */
+function readLink() {
+  const params = new URLSearchParams(location.search)
+  const query = params.get('query')
+  return { query, variables: params.get('variables') ?? (query === null ? null : '') }
+}
+
+/** Text that lasts as long as the tab, unless a link replaces it. */
+function useKeptText(name: string, path: string, linked: string | null): [string | null, (text: string) => void] {
   const storageKey = `lorekeep.console ${name} ${path}`
-  const [draft, setDraft] = useState(shared || sessionStorage.getItem(storageKey))
+  const [text, setText] = useState(linked ?? sessionStorage.getItem(storageKey))
   useEffect(() => {
-    if (draft !== null) sessionStorage.setItem(storageKey, draft)
-    if (shared) setShared('')
-  }, [draft, storageKey, shared, setShared])
-  return [draft, setDraft]
+    if (text !== null) sessionStorage.setItem(storageKey, text)
+  }, [text, storageKey])
+  return [text, setText]
 }
 
 function QueryPanels({ path, typed, world }: { path: string; typed: boolean; world: World | undefined }) {
   const { data: schema, failureReason: error, refetch } = useSchema(path)
-  const [draft, setQuery] = useDraft('query', path)
-  const [variables, setVariables] = useDraft('variables', path)
+  const [linked] = useState(readLink)
+  useEffect(() => setParams({ query: null, variables: null }), [])
+  const [draft, setQuery] = useKeptText('query', path, linked.query)
+  const [variables, setVariables] = useKeptText('variables', path, linked.variables)
   const [chosen] = useParam('schema')
   const editor = useRef<EditorHandle>(null)
   const { outcome, run, stop } = useRunner(path)

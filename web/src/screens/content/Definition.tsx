@@ -129,17 +129,7 @@ function Fields({ definition }: { definition: Definition }) {
         empty={<Empty title="No field matches">Try part of a field’s name or value.</Empty>}
         columns={[
           { header: 'Field', cell: ({ pointer }) => <code className="key">{pointer}</code> },
-          {
-            header: 'Value',
-            cell: (field) => (
-              <>
-                <Value field={field} />
-                <div className="narrow-only">
-                  <Origin field={field} />
-                </div>
-              </>
-            ),
-          },
+          { header: 'Value', cell: (field) => <Value field={field} /> },
           { header: 'Written by', wide: true, cell: (field) => <Origin field={field} /> },
         ]}
       />

@@ -38,7 +38,7 @@ export function DraftList() {
                     ),
                   },
                   { header: 'State', cell: ({ state }) => <Badge tone={state === 'OPEN' ? 'accent' : 'neutral'}>{words(state)}</Badge> },
-                  { header: 'Channel', cell: ({ channel }) => channel },
+                  { header: 'Channel', wide: true, cell: ({ channel }) => channel },
                   { header: 'Changes', numeric: true, cell: ({ changeCount }) => formatCount(changeCount) },
                   { header: 'Started by', wide: true, cell: ({ createdBy }) => <bdi>{createdBy}</bdi> },
                   { header: 'Last change', wide: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },

@@ -1,5 +1,5 @@
 import { useStore } from '@/api/store'
-import { Button, Card, plural, Table } from '@/ui'
+import { Button, Card, Message, plural, Table } from '@/ui'
 import { useDraft } from './draft'
 import type { Refusal } from './outbox'
 import { describe, showValue } from './values'
@@ -47,7 +47,7 @@ export function Refusals() {
                     <code className="breakable">{showValue(conflict.current)}</code>
                   </>
                 ) : (
-                  <span className="sentence">{message}</span>
+                  <Message text={message} />
                 ),
             },
             {

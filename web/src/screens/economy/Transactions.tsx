@@ -34,9 +34,6 @@ export function Transactions({ player }: { player?: string }) {
         <Time value={transaction.createdAt} />
       </RecordLink>
       <div className="muted small breakable">{transaction.source}</div>
-      <div className="narrow-only">
-        <TransactionStatus transaction={transaction} />
-      </div>
     </>
   )
   return (

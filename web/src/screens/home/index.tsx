@@ -1,7 +1,8 @@
 import { useQuery } from '@/api/hooks'
 import { Link } from '@/shell/navigation'
-import { useCan } from '@/shell/session'
+import { useCan, useCoversSetting } from '@/shell/session'
 import { liveChannel, worldHref } from '@/shell/world'
+import { useMainChannel } from '@/shell/worlds'
 import { Badge, Card, Empty, Hash, Icon, Loaded, Page, Time } from '@/ui'
 import { HomeDocument, type HomeQuery } from './home.generated'
 import './home.css'
@@ -10,6 +11,7 @@ type Channel = HomeQuery['settings']['nodes'][number]
 
 export default function Home() {
   const query = useQuery(HomeDocument, {})
+  const covers = useCoversSetting()
   const publish = useCan()('AUTHOR') && (
     <Link href="/publish" className="button primary">
       <Icon name="upload" /> Publish
@@ -19,13 +21,13 @@ export default function Home() {
     <Page title="Settings" description="Each setting is one game. Its channels point at published revisions." actions={publish}>
       <Loaded query={query}>
         {({ settings: { nodes } }) =>
-          nodes.length === 0 ? (
+          !nodes.some(({ key }) => covers(key)) ? (
             <Empty title="Nothing is published yet">
               An author can make a small game with <code>lorekeep init my-game</code>, and drop its folder on the Publish screen.
             </Empty>
           ) : (
             <div className="settings">
-              {[...new Set(nodes.map(({ key }) => key))].map((key) => (
+              {[...new Set(nodes.map(({ key }) => key))].filter(covers).map((key) => (
                 <SettingCard key={key} channels={nodes.filter((node) => node.key === key)} />
               ))}
             </div>
@@ -37,7 +39,7 @@ export default function Home() {
 }
 
 function SettingCard({ channels }: { channels: Channel[] }) {
-  const main = channels.find(({ channel }) => channel === liveChannel) ?? channels[0]
+  const main = useMainChannel()(channels)
   if (!main) return null
   const href = ({ key, channel }: Channel, page = '/releases') => worldHref({ setting: key, channel }, page)
   return (

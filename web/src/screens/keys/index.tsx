@@ -2,6 +2,7 @@ import { useState } from 'react'
 import { ok, useMutation, useQuery } from '@/api/hooks'
 import type { Role } from '@/api/schema.generated'
 import { useSession } from '@/shell/session'
+import { useWorlds } from '@/shell/worlds'
 import {
   Badge,
   Button,
@@ -27,6 +28,7 @@ import {
   RotateTokenSecretDocument,
   type ListedKeyFragment as Key,
 } from './keys.generated'
+import { LimitField, listOf, noLimit } from './LimitField'
 
 const roles: Record<Role, string> = {
   READER: 'Only reads content, on every channel.',
@@ -120,14 +122,14 @@ function Limits({ apiKey: { settings, channels, locales } }: { apiKey: Key }) {
   ))
 }
 
-const listOf = (text: string) => text.match(/[^\s,]+/g)
-
 function CreateDialog({ onClose }: { onClose: () => void }) {
   const [name, setName] = useState('')
   const [role, setRole] = useState<Role>('READER')
-  const [settings, setSettings] = useState('')
-  const [channels, setChannels] = useState('')
-  const [locales, setLocales] = useState('')
+  const [settings, setSettings] = useState(noLimit)
+  const [channels, setChannels] = useState(noLimit)
+  const [locales, setLocales] = useState(noLimit)
+  const worlds = useWorlds().data ?? []
+  const settingLabels = new Map(worlds.map(({ key, displayName }) => [key, displayName === key ? key : `${displayName} (${key})`]))
   const [created, setCreated] = useState<{ secret?: string | null; warnings: string[] }>()
   const { run, pending, error } = useMutation(CreateKeyDocument)
   if (created?.secret) {
@@ -166,26 +168,32 @@ function CreateDialog({ onClose }: { onClose: () => void }) {
         hint={roles[role]}
         options={Object.keys(roles).map((value) => ({ value, label: words(value) }))}
       />
-      <TextField
-        label="Only these settings"
-        value={settings}
+      <LimitField
+        what="settings"
+        hint="Otherwise the key works in every setting, including later ones."
+        options={[...settingLabels].map(([value, label]) => ({ value, label }))}
+        typedHint="The keys of settings that are not published yet, with commas between."
+        limit={settings}
         onChange={setSettings}
-        hint="Their keys, with commas between. Leave it empty to allow all."
       />
       {role !== 'READER' && (
-        <TextField
-          label="Changes only these channels"
-          value={channels}
+        <LimitField
+          what="channels"
+          hint="The key changes only these, and still reads every channel."
+          options={[...new Set(worlds.map(({ channel }) => channel))].map((value) => ({ value, label: value }))}
+          typedHint="Channels that have no release yet, with commas between."
+          limit={channels}
           onChange={setChannels}
-          hint="Such as staging. The key still reads every channel. Leave it empty to allow all."
         />
       )}
       {role === 'TRANSLATOR' && (
-        <TextField
-          label="Only these languages"
-          value={locales}
+        <LimitField
+          what="languages"
+          hint="The key translates only into these."
+          options={[]}
+          typedHint="Such as de, pt-BR."
+          limit={locales}
           onChange={setLocales}
-          hint="Such as de, pt-BR. Leave it empty to allow all."
         />
       )}
     </FormDialog>

@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { ok, useIdempotent, useMutation, useQuery } from '@/api/hooks'
 import type { TransactionStepInput } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Button, FormDialog, MoneyField, Notice, plural, ReasonField, Select, TextField, toast } from '@/ui'
+import { Button, FormDialog, Message, MoneyField, Notice, plural, ReasonField, Select, TextField, toast } from '@/ui'
 import { TransactionApplyDocument, WalletCurrenciesDocument } from '../economy/economy.generated'
 import { DefinitionKeyField } from './DefinitionKeyField'
 
@@ -64,7 +64,7 @@ export function GrantDialog({ player, onClose }: { player: string; onClose: () =
           </div>
           {line === refusedLine && error && (
             <Notice tone="bad">
-              <span className="sentence">{error.message}</span>
+              <Message text={error.message} />
             </Notice>
           )}
         </fieldset>

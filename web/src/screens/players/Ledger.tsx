@@ -30,19 +30,11 @@ function Cause({ entry: { cause, source, tradeKey, transactionKey } }: { entry: 
 function columns(ofRecord: boolean): Column<LedgerRowFragment>[] {
   const cause = (entry: LedgerRowFragment) => (ofRecord ? words(entry.cause) : <Cause entry={entry} />)
   const player = (entry: LedgerRowFragment) => <KeyLink screen="players" of={entry.playerKey} />
-  const holding = (entry: LedgerRowFragment) => (
-    <>
-      <span className="key">{entry.assetKey}</span>
-      <div className="narrow-only muted small">
-        {cause(entry)} · {ofRecord ? player(entry) : <Time value={entry.createdAt} />}
-      </div>
-    </>
-  )
   return [
     { header: 'When', wide: true, cell: (entry) => <Time value={entry.createdAt} /> },
     { header: 'Cause', wide: true, cell: cause },
     ...(ofRecord ? [{ header: 'Player', wide: true, cell: player }] : []),
-    { header: 'Holding', cell: holding },
+    { header: 'Holding', cell: (entry) => <span className="key">{entry.assetKey}</span> },
     { header: 'Change', numeric: true, cell: ({ kind, change }) => (change.startsWith('-') ? '' : '+') + amount(kind, change) },
     { header: 'Balance', numeric: true, cell: ({ kind, balance }) => amount(kind, balance) },
     { header: 'By', wide: true, cell: (entry) => <bdi>{entry.actor}</bdi> },

@@ -166,7 +166,7 @@ function History({ setting: { release: current, releases }, start, paging }: Pro
         columns={[
           {
             header: 'Revision',
-            cell: ({ id, hash, restores, note, releasedAt }) => (
+            cell: ({ id, hash, restores, note }) => (
               <>
                 <div className="row">
                   <Link href={worldHref({ setting: key, channel }, `/content?revision=${hash}`)}>
@@ -176,9 +176,6 @@ function History({ setting: { release: current, releases }, start, paging }: Pro
                   {restores && <Badge tone="warn">Rollback</Badge>}
                 </div>
                 <bdi>{note}</bdi>
-                <div className="narrow-only muted small">
-                  <Time value={releasedAt} />
-                </div>
               </>
             ),
           },

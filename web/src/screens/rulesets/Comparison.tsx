@@ -1,4 +1,4 @@
-import { Badge, type Tone } from '@/ui'
+import { Badge, Translated, type Tone } from '@/ui'
 
 /** One thing on one side of a comparison. */
 export interface Line {
@@ -47,10 +47,10 @@ export function Comparison({ label, headings, sections, language }: Props) {
   const cell = (line: Line | undefined, change?: Change) => (
     <div className="compared" lang={language?.locale} dir={language?.direction.toLowerCase()}>
       <div>
-        {line && <bdi>{line.label}</bdi>}
+        <Translated text={line?.label} direction={language?.direction} />
         {line?.detail && (
           <div className="muted small">
-            <bdi>{line.detail}</bdi>
+            <Translated text={line.detail} direction={language?.direction} />
           </div>
         )}
       </div>

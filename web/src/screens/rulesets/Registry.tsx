@@ -16,6 +16,7 @@ import {
   plural,
   SearchField,
   toast,
+  Translated,
   usePaging,
 } from '@/ui'
 import { Problems } from './Problems'
@@ -81,7 +82,7 @@ function RegistryCard({ card }: { card: RegistryCardFragment }) {
       actions={card.installed && <Badge tone={card.isUpdate ? 'warn' : 'good'}>{card.isUpdate ? 'Update available' : 'Installed'}</Badge>}
     >
       <p lang={card.language.locale} dir={card.language.direction.toLowerCase()}>
-        {card.description}
+        <Translated text={card.description} direction={card.language.direction} />
       </p>
       <Facts
         items={[

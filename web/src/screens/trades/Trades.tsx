@@ -16,16 +16,13 @@ const playerColumn: Column<TradeRowFragment> = {
   cell: (trade) => <KeyLink screen="players" of={trade.playerKey} />,
 }
 
-function TradeSummary({ trade, withPlayer }: { trade: TradeRowFragment; withPlayer: boolean }) {
+function TradeSummary({ trade }: { trade: TradeRowFragment }) {
   return (
     <>
       <RecordLink to="trades" of={trade.key}>
         {describeTrade(trade)}
       </RecordLink>
       {trade.granted.length > 0 && <div className="muted small">Got {describeAmounts(trade.granted)}</div>}
-      <div className="narrow-only muted small">
-        {withPlayer && <KeyLink screen="players" of={trade.playerKey} />} <Time value={trade.createdAt} />
-      </div>
     </>
   )
 }
@@ -66,7 +63,7 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
                   { header: 'When', wide: true, cell: (trade) => <Time value={trade.createdAt} /> },
                   ...(filter.shop ? [] : [shopColumn]),
                   ...(ofPlayer ? [] : [playerColumn]),
-                  { header: 'Trade', cell: (trade) => <TradeSummary trade={trade} withPlayer={!ofPlayer} /> },
+                  { header: 'Trade', cell: (trade) => <TradeSummary trade={trade} /> },
                   { header: 'Total', numeric: true, cell: price },
                   { header: operates ? '' : 'Status', cell: status },
                 ]}

@@ -3,7 +3,7 @@ import { ok, useMutation, useQuery } from '@/api/hooks'
 import { useStore } from '@/api/store'
 import { setParams } from '@/shell/navigation'
 import { useCanChangeLibrary } from '@/shell/session'
-import { Badge, Button, Card, FormDialog, languageName, Loaded, plural, Table, toast } from '@/ui'
+import { Badge, Button, Card, FormDialog, languageName, Loaded, Message, plural, Table, toast } from '@/ui'
 import { Coverage } from './Coverage'
 import type { Editor } from './editor'
 import { LanguageTexts, useTextFilter, type LanguageProps } from './LanguageTexts'
@@ -121,7 +121,7 @@ function Refusals() {
                     Somebody has changed it to “<bdi>{refusal.current}</bdi>”.
                   </>
                 ) : (
-                  <span className="sentence">{refusal?.current === '' ? 'Somebody has deleted it.' : refusal?.message}</span>
+                  <Message text={refusal?.current === '' ? 'Somebody has deleted it.' : refusal?.message} />
                 ),
             },
             {

@@ -2,7 +2,7 @@ import { useMutation } from '@/api/hooks'
 import type { Json } from '@/api/json'
 import { Link } from '@/shell/navigation'
 import { useWorld, worldHref } from '@/shell/world'
-import { Button, Card, Empty, ErrorNotice, Hash, Loaded, Pager, plural, Table, Time, usePaging } from '@/ui'
+import { Button, Card, Empty, ErrorNotice, Hash, Loaded, Message, Pager, plural, Table, Time, usePaging } from '@/ui'
 import { useDraft, useDraftQuery } from '../draft'
 import { UndoDraftEditDocument } from '../drafts.generated'
 import { definitionsPage, draftPage } from '../Start'
@@ -47,7 +47,7 @@ export function Changes() {
                   { header: 'Where', cell: (change) => <Where change={change} /> },
                   { header: 'Before', wide: true, cell: (change) => <Value of={change} value={change.before} /> },
                   { header: 'After', cell: (change) => <Value of={change} value={change.after} /> },
-                  { header: 'By', cell: ({ actor }) => <bdi>{actor}</bdi> },
+                  { header: 'By', wide: true, cell: ({ actor }) => <bdi>{actor}</bdi> },
                   { header: 'When', wide: true, cell: ({ at }) => <Time value={at} /> },
                   {
                     header: '',
@@ -106,7 +106,11 @@ export function Conflicts({ channel, conflicts, onSettle }: ConflictsProps) {
             cell: ({ change, canKeepDraft, message }) => (
               <>
                 <Where change={change} />
-                {!canKeepDraft && <span className="muted small sentence">{message}</span>}
+                {!canKeepDraft && (
+                  <div className="muted small">
+                    <Message text={message} />
+                  </div>
+                )}
               </>
             ),
           },

@@ -1,6 +1,6 @@
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Badge, Button, Card, Checkbox, Empty, languageOptions, Loaded, Notice, plural, Select } from '@/ui'
+import { Badge, Button, Card, Checkbox, Empty, languageOptions, Loaded, Message, Notice, plural, Select, Translated } from '@/ui'
 import { Comparison } from '../Comparison'
 import type { RulesetHeadFragment } from '../rulesets.generated'
 import { CatalogComparison } from './CatalogComparison'
@@ -43,7 +43,7 @@ export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
               </div>
               {view.droppedLayers.map(({ key, message }) => (
                 <Notice key={key} tone="warn">
-                  <p className="sentence">{message}</p>
+                  <Message text={message} />
                   <Button small onClick={() => toggle(key, false)}>
                     Switch {key} off
                   </Button>
@@ -89,17 +89,23 @@ function Switch({ toggle: { layer, isDisabled, obstacle }, language, checked, on
     obstacle?.reason === 'CONFLICT' ? `Conflicts with ${obstacle.blockedBy.map(({ label }) => label).join(', ')}` : obstacle?.message
   const hint = (
     <>
-      {layer.summary}
+      <Translated text={layer.summary} direction={language.direction} />
       {isDisabled && (
-        <span className="layer-obstacle sentence" lang="en" dir="ltr">
-          {reason}
+        <span className="layer-obstacle" lang="en" dir="ltr">
+          <Message text={reason} />
         </span>
       )}
     </>
   )
   return (
     <div className={checked ? 'layer chosen' : 'layer'} lang={language.locale} dir={language.direction.toLowerCase()}>
-      <Checkbox label={layer.label} hint={hint} checked={checked} disabled={isDisabled && !checked} onChange={onChange} />
+      <Checkbox
+        label={<Translated text={layer.label} direction={language.direction} />}
+        hint={hint}
+        checked={checked}
+        disabled={isDisabled && !checked}
+        onChange={onChange}
+      />
     </div>
   )
 }

@@ -61,7 +61,7 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
                   ),
                 },
                 { header: 'Starts', wide: true, cell: (p) => <Time value={p.startsAt} /> },
-                { header: 'Ends', cell: (p) => (p.endsAt ? <Time value={p.endsAt} /> : 'Never') },
+                { header: 'Ends', wide: true, cell: (p) => (p.endsAt ? <Time value={p.endsAt} /> : 'Never') },
                 { header: 'From', wide: true, cell: (p) => (p.live ? 'An operator' : 'The content') },
                 ...(operates ? [endColumn] : []),
               ]}
