@@ -54,7 +54,8 @@ func (b byColumns) build(c clause.Clause, builder clause.Builder) {
 }
 
 func writeArrays(statement *gorm.Statement, values clause.Values) {
-	separator := " AS (SELECT * FROM unnest("
+	// The subquery hides the first array's length from the planner, which would otherwise plan anew for each short one.
+	separator, closing := " AS (SELECT * FROM unnest((SELECT ", ")"
 	for i, column := range values.Columns {
 		array := make([]any, len(values.Values))
 		for j, row := range values.Values {
@@ -64,8 +65,8 @@ func writeArrays(statement *gorm.Statement, values clause.Values) {
 		statement.Vars = append(statement.Vars, array)
 		_, _ = statement.WriteString(separator)
 		statement.BindVarTo(statement, statement, array)
-		_, _ = statement.WriteString("::" + arrayTypes[statement.Schema.FieldsByDBName[column.Name].DataType] + "[]")
-		separator = ", "
+		_, _ = statement.WriteString("::" + arrayTypes[statement.Schema.FieldsByDBName[column.Name].DataType] + "[]" + closing)
+		separator, closing = ", ", ""
 	}
 	_, _ = statement.WriteString("))")
 }

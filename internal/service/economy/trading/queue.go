@@ -11,8 +11,10 @@ import (
 const (
 	// maxBatchesAtOnce bounds the batches that a server runs side by side in one world. More would only be smaller.
 	maxBatchesAtOnce = 4
-	// gatherTime is how long orders gather before a batch starts beside one that is running.
-	gatherTime = 5 * time.Millisecond
+	// A batch starts beside one that is running once gatherCount orders have arrived, or an order has waited for gatherTime.
+	// Much of a batch's cost is the same whatever its size, so starting sooner would make every trade dearer.
+	gatherCount = 16
+	gatherTime  = 10 * time.Millisecond
 )
 
 // queues holds the orders that wait, in a bounded queue per shop, and commits them in batches. A batch takes
@@ -63,39 +65,54 @@ func (q *queues) add(order *queuedOrder) error {
 		return model.Overloaded("trades waiting for this shop", int64(q.size), model.MaxQueuedTrades)
 	}
 	queue.push(order)
-	if queue.running == 0 {
-		q.startBatches(world)
-	} else if !queue.gathering {
-		queue.gathering = true
-		time.AfterFunc(gatherTime, func() {
-			q.mu.Lock()
-			defer q.mu.Unlock()
-			queue.gathering = false
-			q.startBatches(world)
-		})
+	if queue.gathered++; queue.running == 0 || queue.gathered >= gatherCount {
+		q.startBatches(world, queue)
+	} else {
+		q.startLater(world, queue)
 	}
 	return nil
 }
 
 // startBatches starts every batch that can start in a world. The caller holds the mutex.
-func (q *queues) startBatches(world model.World) {
-	queue := q.worlds[world]
-	if queue == nil {
-		return
-	}
+func (q *queues) startBatches(world model.World, queue *worldQueue) {
 	for batch := queue.take(); batch != nil; batch = queue.take() {
-		q.batches.Go(func() { q.run(world, batch) })
+		q.batches.Go(func() { q.run(world, queue, batch) })
+	}
+	queue.gathered = 0
+	if len(queue.turns) == 0 {
+		queue.stopTimer()
+	} else if !queue.overdue {
+		q.startLater(world, queue)
 	}
 	if queue.running == 0 {
 		delete(q.worlds, world)
 	}
 }
 
-func (q *queues) run(world model.World, batch []*queuedOrder) {
+// startLater calls startBatches after gatherTime, unless the timer is already set. The caller holds the mutex.
+func (q *queues) startLater(world model.World, queue *worldQueue) {
+	if queue.timer != nil {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(gatherTime, func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		if queue.timer == timer {
+			queue.timer, queue.overdue = nil, true
+			q.startBatches(world, queue)
+		}
+	})
+	queue.timer = timer
+}
+
+func (q *queues) run(world model.World, queue *worldQueue, batch []*queuedOrder) {
 	q.commit(batch)
 	q.mu.Lock()
-	q.worlds[world].finish(batch)
-	q.startBatches(world)
+	queue.finish(batch)
+	if queue.running == 0 || queue.overdue {
+		q.startBatches(world, queue)
+	}
 	q.mu.Unlock()
 	for _, order := range batch {
 		close(order.answered)

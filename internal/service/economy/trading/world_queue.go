@@ -2,6 +2,7 @@ package trading
 
 import (
 	"slices"
+	"time"
 
 	"github.com/lorekeep/lorekeep/db"
 )
@@ -15,8 +16,11 @@ type worldQueue struct {
 	byShop map[string][]*queuedOrder
 	// turns lists the shops that have a queue, the next to be served first.
 	turns []string
-	// gathering is set while a timer will start the next batch.
-	gathering bool
+	// gathered counts the orders that have arrived since batches were last started.
+	gathered int
+	// timer, if set, will start batches. If it has fired and orders still wait, overdue is set.
+	timer   *time.Timer
+	overdue bool
 
 	batchesAtOnce int
 	// running counts the batches that have been taken and not finished, and mayWait those of them that may wait for a lock.
@@ -30,6 +34,13 @@ func newWorldQueue(batchesAtOnce int) *worldQueue {
 	return &worldQueue{
 		byShop: map[string][]*queuedOrder{}, batchesAtOnce: batchesAtOnce, players: map[string]bool{}, counters: map[db.ShopCounterKey]bool{},
 	}
+}
+
+func (w *worldQueue) stopTimer() {
+	if w.timer != nil {
+		w.timer.Stop()
+	}
+	w.timer, w.overdue = nil, false
 }
 
 func (w *worldQueue) push(orders ...*queuedOrder) {
