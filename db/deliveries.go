@@ -91,9 +91,12 @@ func (s DeliveryStore) Replay(sequence int64, now time.Time) error {
 	return replay(s.gorm.Where("id = ?", sequence), now).Error
 }
 
-// ReplayFailed replays a webhook's failed deliveries from an instant on, and counts them.
+// ReplayFailed replays a webhook's deliveries from an instant on that have failed, or that wait to be tried again
+// after a failure. It counts them.
 func (s DeliveryStore) ReplayFailed(webhook int64, since, now time.Time) (int, error) {
-	replayed := replay(s.of(webhook, new(model.WebhookDeliveryStatusFailed)).Where("created_at >= ?", since), now)
+	failed := s.gorm.Where("status = ?", model.WebhookDeliveryStatusFailed).
+		Or("status = ? AND failures > 0", model.WebhookDeliveryStatusPending)
+	replayed := replay(s.of(webhook, nil).Where(failed).Where("created_at >= ?", since), now)
 	return int(replayed.RowsAffected), replayed.Error
 }
 

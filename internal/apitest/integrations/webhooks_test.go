@@ -32,6 +32,10 @@ func pingWebhook(s *testkit.Server) testkit.JSON {
 	return onWebhook(s.Admin, "webhookTest", "WebhookInput", "delivery { id }", nil)
 }
 
+func replayFailures(s *testkit.Server, fields testkit.Vars) int {
+	return onWebhook(s.Admin, "webhookFailuresReplay", "WebhookFailuresReplayInput", "replayedCount", fields).Int("/replayedCount")
+}
+
 func webhookLog(s *testkit.Server, key string) testkit.JSON {
 	return s.Admin.Query(`query($key: String!) { setting(key: "game") { webhook(key: $key) { enabled pausedUntil locale
 		deliveries { totalCount nodes { id eventId eventType status nextAttemptAt payload attempts { httpStatus failure } } }
@@ -108,11 +112,8 @@ func TestADeliveryBacksOffThenFailsAndCanBeReplayed(t *testing.T) {
 		require.Equal(t, `the endpoint answered 502 Bad Gateway: "down\x00"`, failed.Text("/attempts/0/failure"))
 
 		s.Clock.Advance(time.Minute)
-		replayFailures := func(fields testkit.Vars) int {
-			return onWebhook(s.Admin, "webhookFailuresReplay", "WebhookFailuresReplayInput", "replayedCount", fields).Int("/replayedCount")
-		}
-		require.Zero(t, replayFailures(testkit.Vars{"since": s.Clock.Now()}))
-		require.Equal(t, 1, replayFailures(nil))
+		require.Zero(t, replayFailures(s, testkit.Vars{"since": s.Clock.Now()}))
+		require.Equal(t, 1, replayFailures(s, nil))
 		endpoint.next().reply(http.StatusOK, "")
 		require.Equal(t, "DELIVERED", awaitAttempts(t, s, 11).Text("/status"))
 
@@ -121,6 +122,27 @@ func TestADeliveryBacksOffThenFailsAndCanBeReplayed(t *testing.T) {
 		awaitAttempts(t, s, 12)
 		require.Equal(t, "false", webhookLog(s, "news").Text("/enabled"))
 		require.Equal(t, "WEBHOOK_DISABLED", pingWebhook(s).Refusal())
+	}, allowLoopback)
+}
+
+func TestAReplayIsSentAtOnceAlthoughTheDeliveryAndTheWebhookWait(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(`{"notes": {"a": {}}}`)
+		endpoint := newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		id := pingWebhook(s).Text("/delivery/id")
+		endpoint.next().reply(http.StatusInternalServerError, "")
+		require.Equal(t, "PENDING", awaitAttempts(t, s, 1).Text("/status"))
+
+		// The server's clock stands still, so no wait ends by itself.
+		s.Admin.Mutate(`mutation($id: ID!) { webhookDeliveryReplay(input: {delivery: $id}) { userErrors { code } } }`, testkit.Vars{"id": id})
+		endpoint.next().reply(http.StatusInternalServerError, "")
+		awaitAttempts(t, s, 2)
+
+		require.Equal(t, 1, replayFailures(s, nil))
+		endpoint.next().reply(http.StatusOK, "")
+		require.Equal(t, "DELIVERED", awaitAttempts(t, s, 3).Text("/status"))
+		require.Zero(t, replayFailures(s, nil), "what was delivered is not sent again")
 	}, allowLoopback)
 }
 

@@ -70,8 +70,9 @@ func (s *Service) Replay(ctx context.Context, sequence int64) (*model.WebhookDel
 			return nil, err
 		case delivery == nil:
 			return nil, model.Refusef(model.CodeNotFound, "no delivery has that id").At("delivery")
-		case !webhook.Enabled:
-			return nil, refuseDisabled(webhook)
+		}
+		if err := prepareReplay(tx, webhook); err != nil {
+			return nil, err
 		}
 		if err := tx.Deliveries().Replay(sequence, s.now()); err != nil {
 			return nil, err
@@ -87,14 +88,23 @@ func (s *Service) Replay(ctx context.Context, sequence int64) (*model.WebhookDel
 // ReplayFailed sends again what a webhook has missed since an instant, and counts it.
 func (s *Service) ReplayFailed(ctx context.Context, ref Ref, since time.Time) (webhook *model.Webhook, count int, err error) {
 	replay := func(tx *db.Session, webhook *model.Webhook) (err error) {
-		if !webhook.Enabled {
-			return refuseDisabled(webhook)
+		if err := prepareReplay(tx, webhook); err != nil {
+			return err
 		}
 		count, err = tx.Deliveries().ReplayFailed(webhook.Sequence, since.UTC(), s.now())
 		return err
 	}
 	webhook, err = s.change(ctx, ref, "webhookFailuresReplay", "replayed the failures of", replay)
 	return webhook, count, err
+}
+
+// prepareReplay refuses a disabled webhook, and ends the pause of any other, so that the replay is sent at once.
+func prepareReplay(tx *db.Session, webhook *model.Webhook) error {
+	if !webhook.Enabled {
+		return refuseDisabled(webhook)
+	}
+	webhook.PausedUntil = time.Time{}
+	return tx.Webhooks().Pause(webhook, webhook.PausedUntil)
 }
 
 func refuseDisabled(webhook *model.Webhook) error {
