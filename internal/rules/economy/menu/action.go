@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/rules/json/shape"
@@ -171,11 +172,24 @@ func (t clickTable) productBindings(product *shop.Product, hasSubmenu bool) (bin
 	return bindings, clashes
 }
 
-// ParseQuantity reads what a player typed into the quantity dialog.
+// ParseQuantity reads a quantity that is written in ASCII digits.
 func ParseQuantity(typed string) (int, bool) {
 	quantity, err := strconv.ParseInt(strings.TrimSpace(typed), 10, 64)
 	if err != nil || quantity < 1 || quantity > math.MaxInt32 {
 		return 0, false
 	}
 	return int(quantity), true
+}
+
+// asciiDigit turns a digit of any script into the ASCII one, and leaves other characters alone.
+// Unicode keeps digits in runs of ten that start with zero, and some runs follow each other.
+func asciiDigit(character rune) rune {
+	if !unicode.IsDigit(character) {
+		return character
+	}
+	first := character
+	for unicode.IsDigit(first - 1) {
+		first--
+	}
+	return '0' + (character-first)%10
 }

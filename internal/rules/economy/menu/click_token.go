@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
@@ -167,7 +168,7 @@ func answer(at Position, typed string) Step {
 	if question.Side == model.Sell {
 		step.Action = SellCustom
 	}
-	quantity, valid := ParseQuantity(typed)
+	quantity, valid := ParseQuantity(strings.Map(asciiDigit, typed))
 	step.BadAmount = !valid
 	if valid {
 		step.Order, step.Next.Question = &Order{question.Item, question.Side, shop.Exactly, quantity}, nil

@@ -148,6 +148,17 @@ func TestTypedQuantities(t *testing.T) {
 	}
 }
 
+func TestTheDialogTakesTheDigitsOfAnyScript(t *testing.T) {
+	token := menu.ClickToken{Position: menu.Position{Question: &menu.Question{Item: "rope", Side: model.Buy}}}
+	for typed, want := range map[string]int{"٣": 3, "۱۰": 10, "२९": 29, " １２ ": 12, "𝟡": 9, "1٣": 13, "٠": 0, "²": 0, "Ⅲ": 0, "٣٫٥": 0} {
+		step, _ := token.Answer(typed)
+		require.Equal(t, want == 0, step.BadAmount, typed)
+		if want > 0 {
+			require.Equal(t, want, step.Order.Quantity, typed)
+		}
+	}
+}
+
 const shells = `"menus": {
 	"bare": {"mainLayoutId": "root", "defaultViewId": "about", "title": "{breadcrumb} ({root})", "layoutPool": [
 		{"case": "frame", "value": {"id": "root", "frames": [
