@@ -43,7 +43,7 @@ func (r mutationResolver) ShopStockSet(ctx context.Context, input api.ShopStockS
 func (r mutationResolver) ShopStockUpdate(ctx context.Context, input api.ShopStockUpdateInput) (*api.ShopStockUpdatePayload, error) {
 	changes := bind.Map(input.Changes, func(change *api.StockChangeInput) shop.StockChange {
 		return shop.StockChange{Item: change.Item, Player: valueOr(change.Player, ""), Set: change.Stock, Add: change.Add,
-			Expected: change.ExpectedStock}
+			Fill: valueOr(change.Fill, false), Expected: change.ExpectedStock}
 	})
 	states, err := r.TradingService.UpdateStock(ctx, shopTarget(ctx, input.Setting, input.Channel, input.Shop, input.Reason), changes,
 		input.IdempotencyKey)

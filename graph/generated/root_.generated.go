@@ -3021,7 +3021,8 @@ extend type Mutation {
 extend type Subscription {
   """
   A player's open menu: at once, and again whenever it is opened, refreshed, moved through or closed, or its shop is
-  released or reset. A change of the stock on display redraws it too, no more often than ` + "`" + `refreshTicks` + "`" + `.
+  released or reset. It is also redrawn when a promotion, an override or a pause starts or ends, and when the player's
+  holdings change. A change of the stock on display redraws it no more often than ` + "`" + `refreshTicks` + "`" + `.
   """
   menuChanged(
     "The setting's key."
@@ -3063,7 +3064,7 @@ input MenuClickInput {
   slot: Int
   "How the slot was pressed."
   click: MenuClick! = LEFT_CLICK
-  "The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog."
+  "The quantity as the player typed it, in the digits of any script. With a slot whose action would ask for one, it skips the dialog."
   amount: String
   "If the click buys, the most that it may cost."
   maxTotal: Money @goField(type: "*github.com/lorekeep/lorekeep/model.Amount")
@@ -3161,6 +3162,10 @@ enum MenuEventCause @goModel(model: "github.com/lorekeep/lorekeep/internal/
   RESET
   "The stock of a product on display changed."
   STOCK_CHANGED
+  "A promotion, a price override or a pause started or ended for a product on display."
+  PRICES_CHANGED
+  "The player's money, items or facts changed."
+  HOLDINGS_CHANGED
   "It was closed or expired, its shop was removed, or none was open when the subscription began."
   CLOSED
 }
@@ -3419,7 +3424,10 @@ type MenuTab @access(to: [ANYONE]) @goModel(model: "github.com/lorekeep/lor
   active: Boolean!
 }
 
-"A question for a quantity. Answer it with ` + "`" + `menuClick` + "`" + `, giving ` + "`" + `amount` + "`" + ` and no ` + "`" + `slot` + "`" + `."
+"""
+A question for a quantity. Answer it with ` + "`" + `menuClick` + "`" + `, giving ` + "`" + `amount` + "`" + ` and no ` + "`" + `slot` + "`" + `. To hold the price, show the ` + "`" + `quote` + "`" + `
+of its ` + "`" + `item` + "`" + ` for that quantity, and send the total as ` + "`" + `maxTotal` + "`" + ` or ` + "`" + `minTotal` + "`" + `.
+"""
 type MenuDialog @access(to: [ANYONE]) {
   "The product."
   item: ShopItem!
@@ -6027,7 +6035,7 @@ input ShopStockSetInput {
   item: String!
   "Whose stock it is, where each player has their own. Leave it out for a shared stock."
   player: String
-  "From 0 to the item's ` + "`" + `stockMax` + "`" + `."
+  "From 0 to the item's ` + "`" + `stockMax` + "`" + `, less its ` + "`" + `reserved` + "`" + ` units."
   stock: Int!
   "If given, any other current stock is a ` + "`" + `STOCK_CONFLICT` + "`" + `."
   expectedStock: Int
@@ -6051,7 +6059,7 @@ input ShopStockUpdateInput {
   idempotencyKey: String
 }
 
-"A change to one stock. Give either ` + "`" + `stock` + "`" + ` or ` + "`" + `add` + "`" + `."
+"A change to one stock. Give one of ` + "`" + `stock` + "`" + `, ` + "`" + `add` + "`" + ` and ` + "`" + `fill` + "`" + `."
 input StockChangeInput {
   "The item's key in the shop."
   item: String!
@@ -6061,6 +6069,8 @@ input StockChangeInput {
   stock: Int
   "Units to add; a negative number removes."
   add: Int
+  "True sets the stock to ` + "`" + `stockMax` + "`" + `, less the units that are ` + "`" + `reserved` + "`" + ` at that moment."
+  fill: Boolean
   "If given, any other current stock is a ` + "`" + `STOCK_CONFLICT` + "`" + `."
   expectedStock: Int
 }
@@ -6234,7 +6244,10 @@ type ShopPromotionStartPayload @access(to: [OPERATOR]) {
 
 "Live changes, over ` + "`" + `graphql-transport-ws` + "`" + ` or server-sent events."
 type Subscription {
-  "Sends the state of each item on display at once, then each change. Changes in quick succession may arrive as one."
+  """
+  Sends the state of each item on display at once, then each change, including the start and the end of a promotion that covers it.
+  Changes in quick succession may arrive as one.
+  """
   stockChanged(
     "The setting's key."
     setting: String!
@@ -6329,6 +6342,8 @@ type ShopState implements Node @access(to: [ANYONE]) @goModel(model: "github.com
   itemKeys: [String!]!
   "The keys of the promotions that are running or still to come."
   promotionKeys: [String!]!
+  "The keys of the promotions that are running."
+  activePromotionKeys: [String!]!
 }
 
 "A product on display."
@@ -6394,6 +6409,8 @@ type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github
   stock: Int
   "The full stock; null if stock is not tracked."
   stockMax: Int
+  "Units that pending purchases hold. They are not part of ` + "`" + `stock` + "`" + `."
+  reserved: Int!
   "The cost of the next unit, before promotions and tax; null if it cannot be bought for money."
   listBuyPrice: Money
   "The reward for the next unit, before promotions and tax; null if it cannot be sold."
@@ -6406,6 +6423,8 @@ type ShopItemState implements Node @access(to: [ANYONE]) @goModel(model: "github
   paused: Boolean!
   "The operator's prices, if any are in force."
   priceOverride: PriceOverride @goField(name: "Override")
+  "The keys of the running promotions that cover the item, whatever their criteria. When they change, so may its quotes."
+  promotionKeys: [String!]!
 }
 
 "List prices that an operator has set for a time."
@@ -7606,7 +7625,10 @@ extend type Mutation {
   webhookTest("The webhook." input: WebhookInput!): WebhookDeliveryPayload! @access(to: [ADMIN])
   "Sends one delivery again, under the same event id. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `."
   webhookDeliveryReplay("The delivery." input: WebhookDeliveryReplayInput!): WebhookDeliveryPayload! @access(to: [ADMIN])
-  "Sends a webhook's failed deliveries again. Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `."
+  """
+  Sends now the deliveries that have failed, and those that wait to be tried again after a failure. It ends the webhook's pause.
+  Codes: ` + "`" + `NOT_FOUND` + "`" + `, ` + "`" + `WEBHOOK_DISABLED` + "`" + `.
+  """
   webhookFailuresReplay("Which ones." input: WebhookFailuresReplayInput!): WebhookFailuresReplayPayload! @access(to: [ADMIN])
 }
 
@@ -12054,6 +12076,8 @@ func (ec *executionContext) childFields_ShopItemState(ctx context.Context, field
 		return ec.fieldContext_ShopItemState_stock(ctx, field)
 	case "stockMax":
 		return ec.fieldContext_ShopItemState_stockMax(ctx, field)
+	case "reserved":
+		return ec.fieldContext_ShopItemState_reserved(ctx, field)
 	case "listBuyPrice":
 		return ec.fieldContext_ShopItemState_listBuyPrice(ctx, field)
 	case "listSellPrice":
@@ -12066,6 +12090,8 @@ func (ec *executionContext) childFields_ShopItemState(ctx context.Context, field
 		return ec.fieldContext_ShopItemState_paused(ctx, field)
 	case "priceOverride":
 		return ec.fieldContext_ShopItemState_priceOverride(ctx, field)
+	case "promotionKeys":
+		return ec.fieldContext_ShopItemState_promotionKeys(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopItemState", field.Name)
 }
@@ -12124,6 +12150,8 @@ func (ec *executionContext) childFields_ShopState(ctx context.Context, field gra
 		return ec.fieldContext_ShopState_itemKeys(ctx, field)
 	case "promotionKeys":
 		return ec.fieldContext_ShopState_promotionKeys(ctx, field)
+	case "activePromotionKeys":
+		return ec.fieldContext_ShopState_activePromotionKeys(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ShopState", field.Name)
 }

@@ -1077,7 +1077,7 @@ func (ec *executionContext) unmarshalInputStockChangeInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"item", "player", "stock", "add", "expectedStock"}
+	fieldsInOrder := [...]string{"item", "player", "stock", "add", "fill", "expectedStock"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -1112,6 +1112,13 @@ func (ec *executionContext) unmarshalInputStockChangeInput(ctx context.Context, 
 				return it, err
 			}
 			it.Add = data
+		case "fill":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("fill"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Fill = data
 		case "expectedStock":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expectedStock"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)

@@ -3670,6 +3670,29 @@ func (ec *executionContext) fieldContext_ShopItemState_stockMax(_ context.Contex
 	return graphql.NewScalarFieldContext("ShopItemState", field, false, false, "Int")
 }
 
+func (ec *executionContext) _ShopItemState_reserved(ctx context.Context, field graphql.CollectedField, obj *shop.ItemState) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopItemState_reserved(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reserved, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopItemState_reserved(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopItemState", field, false, false, "Int")
+}
+
 func (ec *executionContext) _ShopItemState_listBuyPrice(ctx context.Context, field graphql.CollectedField, obj *shop.ItemState) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3815,6 +3838,29 @@ func (ec *executionContext) fieldContext_ShopItemState_priceOverride(_ context.C
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _ShopItemState_promotionKeys(ctx context.Context, field graphql.CollectedField, obj *shop.ItemState) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopItemState_promotionKeys(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PromotionKeys, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopItemState_promotionKeys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopItemState", field, false, false, "String")
 }
 
 func (ec *executionContext) _ShopState_id(ctx context.Context, field graphql.CollectedField, obj *shop.Status) (ret graphql.Marshaler) {
@@ -3975,6 +4021,29 @@ func (ec *executionContext) _ShopState_promotionKeys(ctx context.Context, field 
 	)
 }
 func (ec *executionContext) fieldContext_ShopState_promotionKeys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ShopState", field, false, false, "String")
+}
+
+func (ec *executionContext) _ShopState_activePromotionKeys(ctx context.Context, field graphql.CollectedField, obj *shop.Status) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ShopState_activePromotionKeys(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ActivePromotionKeys, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ShopState_activePromotionKeys(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ShopState", field, false, false, "String")
 }
 
@@ -5435,6 +5504,11 @@ func (ec *executionContext) _ShopItemState(ctx context.Context, sel ast.Selectio
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "reserved":
+			out.Values[i] = ec._ShopItemState_reserved(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "listBuyPrice":
 			out.Values[i] = ec._ShopItemState_listBuyPrice(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -5463,6 +5537,11 @@ func (ec *executionContext) _ShopItemState(ctx context.Context, sel ast.Selectio
 		case "priceOverride":
 			out.Values[i] = ec._ShopItemState_priceOverride(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "promotionKeys":
+			out.Values[i] = ec._ShopItemState_promotionKeys(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -5525,6 +5604,11 @@ func (ec *executionContext) _ShopState(ctx context.Context, sel ast.SelectionSet
 			}
 		case "promotionKeys":
 			out.Values[i] = ec._ShopState_promotionKeys(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "activePromotionKeys":
+			out.Values[i] = ec._ShopState_activePromotionKeys(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}

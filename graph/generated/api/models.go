@@ -499,7 +499,7 @@ type MenuClickInput struct {
 	Slot *int `json:"slot,omitempty"`
 	// How the slot was pressed.
 	Click menu.Click `json:"click"`
-	// The quantity as the player typed it. With a slot whose action would ask for one, it skips the dialog.
+	// The quantity as the player typed it, in the digits of any script. With a slot whose action would ask for one, it skips the dialog.
 	Amount *string `json:"amount,omitempty"`
 	// If the click buys, the most that it may cost.
 	MaxTotal *model.Amount `json:"maxTotal,omitempty"`
@@ -1401,7 +1401,7 @@ type ShopStockSetInput struct {
 	Item string `json:"item"`
 	// Whose stock it is, where each player has their own. Leave it out for a shared stock.
 	Player *string `json:"player,omitempty"`
-	// From 0 to the item's `stockMax`.
+	// From 0 to the item's `stockMax`, less its `reserved` units.
 	Stock int `json:"stock"`
 	// If given, any other current stock is a `STOCK_CONFLICT`.
 	ExpectedStock *int `json:"expectedStock,omitempty"`
@@ -1433,7 +1433,7 @@ type ShopStockUpdatePayload struct {
 	UserErrors []model.UserError `json:"userErrors"`
 }
 
-// A change to one stock. Give either `stock` or `add`.
+// A change to one stock. Give one of `stock`, `add` and `fill`.
 type StockChangeInput struct {
 	// The item's key in the shop.
 	Item string `json:"item"`
@@ -1443,6 +1443,8 @@ type StockChangeInput struct {
 	Stock *int `json:"stock,omitempty"`
 	// Units to add; a negative number removes.
 	Add *int `json:"add,omitempty"`
+	// True sets the stock to `stockMax`, less the units that are `reserved` at that moment.
+	Fill *bool `json:"fill,omitempty"`
 	// If given, any other current stock is a `STOCK_CONFLICT`.
 	ExpectedStock *int `json:"expectedStock,omitempty"`
 }

@@ -32,6 +32,7 @@ func TestStockChangesAreAllOrNone(t *testing.T) {
 			`NOT_FOUND ["changes","1","item"]`:               {"item": "kelp", "stock": 1},
 			`INVALID_INPUT ["changes","1","player"]`:         {"item": "lamp", "stock": 1, "player": "ann"},
 			`INVALID_INPUT ["changes","1","stock"]`:          {"item": "lamp"},
+			`INVALID_INPUT ["changes","1","fill"]`:           {"item": "lamp", "fill": true, "add": 1},
 		} {
 			refused := update(second)
 			require.Equal(t, want, refused.Refusal()+" "+refused.Text("/userErrors/0/field"))

@@ -41,6 +41,23 @@ func TestStockSubscribersHearOfChangesOnly(t *testing.T) {
 	})
 }
 
+func TestSubscribersHearWhenAPlannedPromotionStartsAndEnds(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(store("", "", rope, lamp))
+		const step = 20 * time.Millisecond
+		must(s, "shopPromotionStart", vars{"key": "sale", "discountPercent": "50", "items": []string{"lamp"}, "reason": "fair",
+			"startsAt": s.Clock.Now().Add(step), "endsAt": s.Clock.Now().Add(2 * step)})
+		items := s.Anyone.Subscribe(`subscription { stockChanged(setting: "game", shop: "store") { itemKey promotionKeys } }`, nil)
+		shops := s.Anyone.Subscribe(`subscription { shopChanged(setting: "game", shop: "store") { activePromotionKeys } }`, nil)
+		items.Next().Is("/stockChanged", `{"itemKey": "rope", "promotionKeys": []}`)
+		for _, keys := range []string{`[]`, `["sale"]`, `[]`} {
+			items.Next().Is("/stockChanged", `{"itemKey": "lamp", "promotionKeys": `+keys+`}`)
+			shops.Next().Is("/shopChanged/activePromotionKeys", keys)
+			s.Clock.Advance(step)
+		}
+	})
+}
+
 func TestAPlayerFollowsTheirOwnHoldings(t *testing.T) {
 	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
 		s.Publish(store("", "", lamp))

@@ -147,6 +147,20 @@ func TestAnExternalBuyReservesThenSettles(t *testing.T) {
 	})
 }
 
+func TestFillingAStockLeavesOutTheReservedUnits(t *testing.T) {
+	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
+		play(game, buying(s, "bo", nil), balance("100"), applied)
+		result := meanwhile(buying(s, "ada", twoRopes))
+		game.next().reply(http.StatusOK, balance("100"))
+		debit := game.next()
+		s.Admin.Mutate(`mutation { shopStockUpdate(input: {setting: "game", shop: "forge", changes: [{item: "rope", fill: true}]}) {
+			states { stock reserved } userErrors { code message } } }`, nil).Is("/states", `[{"stock": 8, "reserved": 2}]`)
+		debit.reply(http.StatusOK, refused)
+		result()
+		require.Contains(t, standing(s), "stock 10,")
+	})
+}
+
 func TestWhatRefusesAnExternalBuyChangesNothing(t *testing.T) {
 	withGame(t, func(t *testing.T, s *testkit.Server, game *remote) {
 		for _, c := range []struct {

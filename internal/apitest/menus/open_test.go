@@ -1,6 +1,7 @@
 package menus_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -100,6 +101,45 @@ func TestStockRedrawsWaitForRefreshTicks(t *testing.T) {
 		succeed(t, s, "stock", "quay", "deal", "remove", "1")
 		s.Clock.Advance(100 * time.Millisecond)
 		require.Equal(t, "6 left", slot(t, expect(t, events, "STOCK_CHANGED"), 0).Text("/lore/0/plain"))
+	})
+}
+
+func TestAnOpenMenuFollowsPricesAndHoldings(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		s.Publish(quay(`"defaultRefreshTicks": 0`, ""))
+		succeed(t, s, "open", "quay", "ann")
+		events := s.Player("ann").Subscribe(`subscription { menuChanged(setting: "game") { cause menu {
+			shop { wallet { balance } } slots { actions { quote { total refusal { code } } } } } } }`, nil)
+		expect(t, events, "OPENED")
+		expectQuote := func(field, want string) {
+			t.Helper()
+			require.Equal(t, want, expect(t, events, "PRICES_CHANGED").Text("/slots/0/actions/0/quote/"+field))
+		}
+		operate := func(mutation, fields string) {
+			s.Admin.Mutate(`mutation { `+mutation+`(input: {setting: "game", shop: "quay", reason: "fair", `+fields+`}) {
+				userErrors { code message } } }`, nil)
+		}
+		const step = 20 * time.Millisecond
+		after := func(wait time.Duration) string { return strconv.Quote(s.Clock.Now().Add(wait).Format(time.RFC3339Nano)) }
+
+		fund(s, "ann", "50")
+		require.Equal(t, "50.00", expect(t, events, "HOLDINGS_CHANGED").Text("/shop/wallet/balance"))
+
+		operate("shopPromotionStart", `key: "now", discountPercent: "50"`)
+		expectQuote("total", "5.00")
+		operate("shopPromotionEnd", `key: "now"`)
+		expectQuote("total", "10.00")
+
+		operate("shopPromotionStart", `key: "later", discountPercent: "20", startsAt: `+after(step)+`, endsAt: `+after(2*step))
+		operate("shopPriceOverride", `item: "deal", buyPrice: "30", until: `+after(3*step))
+		expectQuote("total", "30.00")
+		for _, total := range []string{"24.00", "30.00", "10.00"} {
+			s.Clock.Advance(step)
+			expectQuote("total", total)
+		}
+
+		operate("shopPause", `item: "deal"`)
+		expectQuote("refusal/code", "PAUSED")
 	})
 }
 

@@ -17,7 +17,7 @@ func (s *Shop) FindProduct(key string) (*Product, *model.Refusal) {
 	return nil, model.Refusef(model.CodeNotFound, "shop %q has no item %.128q%s", s.Key, key, s.SuggestProduct(key)).At("item")
 }
 
-// StockChange is an operator's change to one stock. Exactly one of Set and Add is given.
+// StockChange is an operator's change to one stock. Exactly one of Set, Add and Fill is given.
 type StockChange struct {
 	Item string
 	// Player is given where, and only where, each player has a stock of their own.
@@ -25,6 +25,8 @@ type StockChange struct {
 	Set, Add *int
 	// Expected, if given, is what the stock must be beforehand.
 	Expected *int
+	// Fill is left out of the JSON when false, so that stored idempotency keys still match their input.
+	Fill bool `json:",omitempty"`
 }
 
 // ChangeStock makes a change and returns the stock before it. A refusal's field is relative to the change.
@@ -33,8 +35,10 @@ func (l *LiveState) ChangeStock(world model.World, change StockChange) (before i
 	switch {
 	case unknown != nil:
 		return 0, unknown
-	case (change.Set == nil) == (change.Add == nil):
-		return 0, model.Refusef(model.CodeInvalidInput, "give either stock or add").At("stock")
+	case change.Fill && (change.Set != nil || change.Add != nil):
+		return 0, model.Refusef(model.CodeInvalidInput, "to fill a stock, give no number of units").At("fill")
+	case !change.Fill && (change.Set == nil) == (change.Add == nil):
+		return 0, model.Refusef(model.CodeInvalidInput, "give one of stock, add and fill").At("stock")
 	case product.StockMax == 0:
 		return 0, model.Refusef(CodeStockNotTracked, "%q has unlimited stock; give it a dynamicPricing.stockMax to track it",
 			product.Key).At("item")
@@ -46,11 +50,11 @@ func (l *LiveState) ChangeStock(world model.World, change StockChange) (before i
 	}
 	state := l.ItemState(world, product, change.Player)
 	before, ceiling := *state.Stock, l.stockCeiling(product, change.Player)
-	after, field := before, "add"
+	after, field := ceiling, "fill"
 	if change.Set != nil {
 		after, field = *change.Set, "stock"
-	} else {
-		after += *change.Add
+	} else if change.Add != nil {
+		after, field = before+*change.Add, "add"
 	}
 	switch {
 	case change.Expected != nil && *change.Expected != before:

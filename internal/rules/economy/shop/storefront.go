@@ -26,6 +26,10 @@ type ItemState struct {
 	// Owner is the player whose private stock it is, and otherwise empty.
 	Owner string
 	Listing
+	// Reserved is the units that pending purchases hold.
+	Reserved int `json:",omitempty"`
+	// PromotionKeys names the running promotions that cover the product, whatever their criteria.
+	PromotionKeys []string `json:",omitempty"`
 }
 
 // ID is the state's opaque id.
@@ -43,7 +47,16 @@ func (s *ItemState) PlayerKey() *string {
 
 // ItemState returns a product's state as one player sees it. The player may be "".
 func (l *LiveState) ItemState(world model.World, product *Product, player string) *ItemState {
-	return &ItemState{world, l.Shop.Key, product.Key, l.Shop.StockKey(product.Key, player).Player, l.Listing(product, player)}
+	state := &ItemState{
+		World: world, ShopKey: l.Shop.Key, ItemKey: product.Key, Owner: l.Shop.StockKey(product.Key, player).Player,
+		Listing: l.Listing(product, player), Reserved: int(l.stockCounter(product, player).Reserved),
+	}
+	for _, promotion := range l.Promotions() {
+		if promotion.Active(l.Now) && (promotion.Covers(product, model.Buy) || promotion.Covers(product, model.Sell)) {
+			state.PromotionKeys = append(state.PromotionKeys, promotion.Key)
+		}
+	}
+	return state
 }
 
 // Status is the live state of a shop as a whole. It varies by neither language nor player.
@@ -56,6 +69,8 @@ type Status struct {
 	Paused      bool
 	// ItemKeys lists what is on display, and PromotionKeys what is running or still to come.
 	ItemKeys, PromotionKeys []string
+	// ActivePromotionKeys lists what is running.
+	ActivePromotionKeys []string
 }
 
 // ID is the status's opaque id.
@@ -71,6 +86,9 @@ func (l *LiveState) Status(world model.World) *Status {
 	}
 	for _, promotion := range l.Promotions() {
 		status.PromotionKeys = append(status.PromotionKeys, promotion.Key)
+		if promotion.Active(l.Now) {
+			status.ActivePromotionKeys = append(status.ActivePromotionKeys, promotion.Key)
+		}
 	}
 	return status
 }

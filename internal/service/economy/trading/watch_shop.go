@@ -106,6 +106,9 @@ func (f shopFeed[T]) read(ctx context.Context, world model.World, shopKey, playe
 	if err != nil {
 		return shopView[T]{}, err
 	}
+	if wait, planned := live[shopKey].UntilNextChange(); planned {
+		f.bus.PublishHereAfter(ShopTopic(world, shopKey), wait)
+	}
 	values := f.view(live[shopKey], player)
 	byKey := make(map[string]*T, len(values))
 	for i, value := range values {

@@ -43,6 +43,7 @@ type Bus struct {
 
 	mu       sync.Mutex
 	watchers map[Topic]map[chan struct{}]bool
+	planned  map[Topic]*plannedEvent
 	outgoing map[Topic]bool
 	flush    chan struct{}
 }
@@ -51,7 +52,8 @@ type Bus struct {
 func New(database *db.DB, log *slog.Logger, pollInterval time.Duration) *Bus {
 	return &Bus{
 		database: database, log: log, pollInterval: pollInterval, origin: rand.Text(),
-		watchers: map[Topic]map[chan struct{}]bool{}, outgoing: map[Topic]bool{}, flush: make(chan struct{}, 1),
+		watchers: map[Topic]map[chan struct{}]bool{}, planned: map[Topic]*plannedEvent{},
+		outgoing: map[Topic]bool{}, flush: make(chan struct{}, 1),
 	}
 }
 
@@ -94,6 +96,7 @@ func (b *Bus) Watch(ctx context.Context, topics ...Topic) <-chan struct{} {
 			delete(b.watchers[topic], changed)
 			if len(b.watchers[topic]) == 0 {
 				delete(b.watchers, topic)
+				b.cancelPlanned(topic)
 			}
 		}
 	})

@@ -3530,7 +3530,7 @@ func (v *Stock) GetListBuyPrice() *string { return v.ListBuyPrice }
 // GetListSellPrice returns Stock.ListSellPrice, and is useful for accessing the field via an interface.
 func (v *Stock) GetListSellPrice() *string { return v.ListSellPrice }
 
-// A change to one stock. Give either `stock` or `add`.
+// A change to one stock. Give one of `stock`, `add` and `fill`.
 type StockChangeInput struct {
 	// The item's key in the shop.
 	Item string `json:"item"`
@@ -3540,6 +3540,8 @@ type StockChangeInput struct {
 	Stock *int `json:"stock"`
 	// Units to add; a negative number removes.
 	Add *int `json:"add"`
+	// True sets the stock to `stockMax`, less the units that are `reserved` at that moment.
+	Fill *bool `json:"fill"`
 	// If given, any other current stock is a `STOCK_CONFLICT`.
 	ExpectedStock *int `json:"expectedStock"`
 }
@@ -3555,6 +3557,9 @@ func (v *StockChangeInput) GetStock() *int { return v.Stock }
 
 // GetAdd returns StockChangeInput.Add, and is useful for accessing the field via an interface.
 func (v *StockChangeInput) GetAdd() *int { return v.Add }
+
+// GetFill returns StockChangeInput.Fill, and is useful for accessing the field via an interface.
+func (v *StockChangeInput) GetFill() *bool { return v.Fill }
 
 // GetExpectedStock returns StockChangeInput.ExpectedStock, and is useful for accessing the field via an interface.
 func (v *StockChangeInput) GetExpectedStock() *int { return v.ExpectedStock }
@@ -4321,7 +4326,8 @@ func (v *WebhookFailuresReplayPayload) GetUserErrors() []model.Refusal { return 
 
 // WebhookFailuresReplayResponse is returned by WebhookFailuresReplay on success.
 type WebhookFailuresReplayResponse struct {
-	// Sends a webhook's failed deliveries again. Codes: `NOT_FOUND`, `WEBHOOK_DISABLED`.
+	// Sends now the deliveries that have failed, and those that wait to be tried again after a failure. It ends the webhook's pause.
+	// Codes: `NOT_FOUND`, `WEBHOOK_DISABLED`.
 	Payload WebhookFailuresReplayPayload `json:"payload"`
 }
 
