@@ -5157,7 +5157,7 @@ scalar Long @goModel(model: "github.com/99designs/gqlgen/graphql.Int64")
 
 "An object that can be fetched again with ` + "`" + `node` + "`" + `."
 interface Node {
-  "Opaque and globally unique. It covers all that the object varies by, so a client cache may merge by it."
+  "Opaque and globally unique. It differs whenever the object would be read differently, so a client cache may merge by it."
   id: ID!
 }
 

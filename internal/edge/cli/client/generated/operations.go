@@ -3541,7 +3541,7 @@ type StockChangeInput struct {
 	// Units to add; a negative number removes.
 	Add *int `json:"add"`
 	// True sets the stock to `stockMax`, less the units that are `reserved` at that moment.
-	Fill *bool `json:"fill"`
+	Fill *bool `json:"fill,omitempty"`
 	// If given, any other current stock is a `STOCK_CONFLICT`.
 	ExpectedStock *int `json:"expectedStock"`
 }
