@@ -133,6 +133,9 @@ type compileReport struct {
 }
 
 func newCompileReport(manifest *model.Manifest, diagnostics []model.Diagnostic) compileReport {
+	if diagnostics == nil {
+		diagnostics = []model.Diagnostic{} // Printed as a list, not as null.
+	}
 	if manifest == nil {
 		return compileReport{Diagnostics: diagnostics}
 	}
