@@ -43,8 +43,9 @@ func requireSupplyOfPoints(t *testing.T, s *testkit.Server) {
 	require.Contains(t, flows.String(), `"cause":"TRADE","source":"store"`)
 }
 
+const verification = `{ verify(channel: "live") { balanced holdingCount ledgerEntryCount } }`
+
 const books = `{
-	verify(channel: "live") { balanced holdingCount ledgerEntryCount }
 	setting(key: "game") {
 		shops { nodes { item(key: "rope") { state { stock listBuyPrice } } } }
 		trades { nodes { key number total status } }
@@ -67,6 +68,7 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 		}))
 		require.Len(t, naming(t, database, secret), 16, "every table with a player but pending_trades")
 		before, others := s.Admin.Query(books, nil).String(), naming(t, database, "bob")
+		s.Admin.Query(verification, nil).Is("/verify", `[{"balanced": true, "holdingCount": 9, "ledgerEntryCount": 22}]`)
 
 		fails(t, s.Run("player", "erase", ada), 2, "add --yes")
 		fails(t, s.Run("player", "erase", "bob", "--yes"), 1, "TRADE_PENDING")
@@ -78,6 +80,8 @@ func TestErasureLeavesNoTraceAndKeepsTheTotals(t *testing.T) {
 		require.Empty(t, naming(t, database, secret))
 		require.Equal(t, others, naming(t, database, "bob"))
 		require.Equal(t, before, s.Admin.Query(books, nil).String())
+		// Only the player's bag is gone, with its two holdings and three entries.
+		s.Admin.Query(verification, nil).Is("/verify", `[{"balanced": true, "holdingCount": 7, "ledgerEntryCount": 19}]`)
 		require.Len(t, naming(t, database, "erased-")["webhook_deliveries"], 2, "what has not arrived is still sent")
 		succeeds(t, s.Run("verify"))
 		change(s, "playerErase", "recordCount", testkit.Vars{"setting": "game", "player": ada}).Is("/recordCount", "0")
