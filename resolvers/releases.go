@@ -22,7 +22,9 @@ func (r root) ScheduledRelease() generated.ScheduledReleaseResolver {
 	return scheduledReleaseResolver(r)
 }
 
-func channelMove(ctx context.Context, setting string, channel, expected, expectedRelease, note *string, failOnBreaking bool) publishing.Move {
+func channelMove(
+	ctx context.Context, setting string, channel, expected, expectedRelease, note *string, failOnBreaking bool,
+) publishing.Move {
 	return publishing.Move{
 		World: access.From(ctx).World(setting, channel), Expected: expected, ExpectedRelease: releaseSequence(expectedRelease),
 		Note: valueOr(note, ""), FailOnBreaking: failOnBreaking,

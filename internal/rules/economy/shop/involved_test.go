@@ -24,6 +24,8 @@ func TestTheSharedCountersInvolvedAreExactlyThoseThatCanChangeATrade(t *testing.
 
 func TestACountersChangeLeavesOutWhatAnEarlierCycleCounted(t *testing.T) {
 	now := shop.Counter{Cycle: 2, Bought: 5, Depleted: 1, Trades: 9}
-	require.Equal(t, shop.Counter{Cycle: 2, Bought: 2, Depleted: -2, Trades: 2}, now.Since(shop.Counter{Cycle: 2, Bought: 3, Depleted: 3, Trades: 7}))
-	require.Equal(t, shop.Counter{Cycle: 2, Bought: 5, Depleted: 1, Trades: 2}, now.Since(shop.Counter{Cycle: 1, Bought: 3, Depleted: 3, Trades: 7}))
+	require.Equal(t, shop.Counter{Cycle: 2, Bought: 2, Depleted: -2, Trades: 2},
+		now.Since(shop.Counter{Cycle: 2, Bought: 3, Depleted: 3, Trades: 7}))
+	require.Equal(t, shop.Counter{Cycle: 2, Bought: 5, Depleted: 1, Trades: 2},
+		now.Since(shop.Counter{Cycle: 1, Bought: 3, Depleted: 3, Trades: 7}))
 }

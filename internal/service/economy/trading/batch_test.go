@@ -97,7 +97,8 @@ func TestAFailedCommitAcknowledgesNothing(t *testing.T) {
 }
 
 func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
-	tables := regexp.MustCompile(`\b(shop_states|shop_counters|player_counters|holdings|players|trades|ledger_entries|receipts|audit_entries)\b`)
+	tables := regexp.MustCompile(
+		`\b(shop_states|shop_counters|player_counters|holdings|players|trades|ledger_entries|receipts|audit_entries)\b`)
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
 		var statements atomic.Int64
 		database.OnStatement = func(sql string, _ time.Duration) {

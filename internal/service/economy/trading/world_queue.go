@@ -127,7 +127,8 @@ func (w *worldQueue) canStart(order *queuedOrder) bool {
 	if mayWait(order) && w.mayWait == max(w.batchesAtOnce-1, 1) {
 		return false
 	}
-	return !w.players[order.Player.Key] && !slices.ContainsFunc(countersUsedBy(order), func(key db.ShopCounterKey) bool { return w.counters[key] })
+	return !w.players[order.Player.Key] &&
+		!slices.ContainsFunc(countersUsedBy(order), func(key db.ShopCounterKey) bool { return w.counters[key] })
 }
 
 func mayWait(order *queuedOrder) bool { return order.kind() != batchKind{} }
