@@ -67,13 +67,16 @@ test('two operators editing one stock get a conflict', async ({ page, context, s
   await expect(stockOf(other, 'Air flask')).toHaveText('10 / 60')
 
   await page.getByRole('button', { name: 'Edit all' }).click()
+  await page.getByLabel('Change', { exact: true }).selectOption('Set to')
+  await page.getByLabel('Units').fill('5')
   await stockOf(other, 'Air flask').click()
   await other.keyboard.type('20\n')
   await expect(stockOf(other, 'Air flask')).toHaveText('20 / 60')
   await page.getByRole('button', { name: 'Apply' }).click()
-  await page.getByRole('button', { name: 'Load the current stocks' }).click()
-  await confirm(page, 'Apply')
-  await expect(stockOf(other, 'Air flask')).toHaveText('60 / 60')
+  await expect(page.getByRole('alert')).toContainText('A stock changed')
+  await expect(stockOf(other, 'Air flask')).toHaveText('20 / 60')
+  await confirm(page, 'Overwrite')
+  await expect(stockOf(other, 'Air flask')).toHaveText('5 / 60')
 })
 
 test('an operator edits in bulk, resets, overrides, pauses and runs a sale', async ({ page, server }) => {

@@ -9,7 +9,7 @@ const exchange = {
   balancePlaceholder: '%coins%',
   addCommand: 'give {player} {amount}',
   removeCommand: 'take {player} {amount}',
-  items: [{ item: 'rope', priceMode: 'FIXED', fixedBuyPrice: 12 }],
+  items: [{ item: 'rope', priceMode: 'FIXED', fixedBuyPrice: 12, dynamicPricing: { stockMax: 10 } }],
 }
 
 test('trades that the game leaves unanswered are announced, resolved and asked about again', async ({ page, server }) => {
@@ -36,6 +36,12 @@ test('trades that the game leaves unanswered are announced, resolved and asked a
   await expect(page.locator('.menu-wallet')).toContainText('1,250.50')
   await page.getByRole('button', { name: /^Buy 1 for/ }).click()
   await expect(page.getByText('The game has not answered 2 trades')).toBeVisible()
+
+  await tab(page, 'Shop', 'Stock').click()
+  await expect(page.getByText('3 reserved')).toBeVisible()
+  await button(page, 'Edit all').click()
+  await submit(page, 'Apply')
+  await expect(page.getByRole('button', { name: 'edit stock of Rope' })).toHaveText('7 / 10')
 
   await server.open(page, '/settings/mint/players/ann')
   await expect(page.getByRole('heading', { name: 'Buys 2 × rope for 24.00' })).toBeVisible()

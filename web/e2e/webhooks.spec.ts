@@ -38,3 +38,21 @@ test('a webhook is made, mended after a failure, replayed and deleted', async ({
   await submit(page, 'Delete')
   await expect(page.getByText('No webhooks on this channel')).toBeVisible()
 })
+
+test('replaying failures sends a delivery that waits to be tried again', async ({ page, server }) => {
+  let status = 500
+  const url = await serveEndpoint(() => ({ status }))
+  await server.call('mutation ($url: String!) { webhookCreate(input: {setting: "tidewrack", key: "flaky", url: $url}) { __typename } }', {
+    url,
+  })
+  await server.open(page, '/settings/tidewrack/webhooks/flaky')
+  await button(page, 'Send a test').click()
+  // After the second failure the next attempt is minutes away, so only the replay can deliver it.
+  await button(page, 'Details').click()
+  await expect(page.getByRole('dialog')).toContainText(/answered 500.*answered 500/)
+  await button(page, 'Cancel').click()
+  status = 200
+  await button(page, 'Replay failures').click()
+  await expect(page.getByText('Sending 1 delivery again')).toBeVisible()
+  await expect(rowOf(page, 'Delivered')).toContainText('HTTP 200')
+})

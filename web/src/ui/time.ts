@@ -1,9 +1,16 @@
 const minute = 60_000
 
+/** An instant as a value for a `datetime-local` field; empty if it is no instant. */
+export function toLocalTime(instant: string | number): string {
+  const date = new Date(instant)
+  if (Number.isNaN(date.getTime())) return ''
+  const pad = (part: number, length = 2) => String(part).padStart(length, '0')
+  return `${pad(date.getFullYear(), 4)}-${pad(date.getMonth() + 1)}-${pad(date.getDate())}T${pad(date.getHours())}:${pad(date.getMinutes())}`
+}
+
 /** A value for a `datetime-local` field. */
 export function hoursFromNow(hours: number): string {
-  const instant = new Date(Date.now() + hours * 60 * minute)
-  return new Date(instant.getTime() - instant.getTimezoneOffset() * minute).toISOString().slice(0, 16)
+  return toLocalTime(Date.now() + hours * 60 * minute)
 }
 
 /** The instant that a `datetime-local` field names; empty if it names none. */

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { authorizedFetch, errorOf } from '@/api/client'
-import { useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
-import { Button, Card, download, ErrorNotice, TextField, toInstant } from '@/ui'
+import { Button, Card, download, ErrorNotice } from '@/ui'
+import { useTimeRange } from '../trades/TimeRange'
 
 const files = [
   { name: 'trades', title: 'Trades', about: 'One row for each trade of every shop, newest first.' },
@@ -11,17 +11,13 @@ const files = [
 ]
 
 export function Downloads() {
-  const [from, setFrom] = useParam('from')
-  const [until, setUntil] = useParam('until')
+  const { from, until, fields } = useTimeRange()
   return (
     <>
-      <div className="toolbar">
-        <TextField label="From" type="datetime-local" value={from} onChange={setFrom} />
-        <TextField label="Until" type="datetime-local" value={until} onChange={setUntil} />
-      </div>
+      <div className="toolbar">{fields}</div>
       <div className="grid">
         {files.map((file) => (
-          <FileCard key={file.name} file={file} from={toInstant(from)} until={toInstant(until)} />
+          <FileCard key={file.name} file={file} from={from} until={until} />
         ))}
       </div>
     </>

@@ -15,7 +15,7 @@ type Transaction = NonNullable<NonNullable<TransactionDetailsQuery['setting']>['
 
 export function TransactionScreen({ transactionKey }: { transactionKey: string }) {
   const operates = useCan()('OPERATOR')
-  const query = useQuery(TransactionDetailsDocument, { ...useWorld(), key: transactionKey }, { pollInterval: 10_000 })
+  const query = useQuery(TransactionDetailsDocument, { ...useWorld(), key: transactionKey }, { pollInterval: 5000 })
   const transaction = query.data?.setting?.transaction
   const [reversing, setReversing] = useState(false)
   return (

@@ -27,7 +27,7 @@ function Steps({ steps }: Pick<TransactionRowFragment, 'steps'>) {
 /** The transactions of one player, or else of all, newest first. */
 export function Transactions({ player }: { player?: string }) {
   const paging = usePaging()
-  const query = useQuery(TransactionsDocument, { ...useWorld(), player, after: paging.after }, { pollInterval: 10_000 })
+  const query = useQuery(TransactionsDocument, { ...useWorld(), player, after: paging.after }, { pollInterval: 5000 })
   const name = (transaction: TransactionRowFragment) => (
     <>
       <RecordLink to="economy/transactions" of={transaction.key}>

@@ -9,7 +9,8 @@ export function Holdings({ player }: { player: string }) {
   const target = { ...useWorld(), player }
   const items = usePaging('items-page')
   const facts = usePaging('facts-page')
-  const query = useQuery(PlayerHoldingsDocument, { ...target, itemsAfter: items.after, factsAfter: facts.after })
+  // Changes to facts are not announced.
+  const query = useQuery(PlayerHoldingsDocument, { ...target, itemsAfter: items.after, factsAfter: facts.after }, { pollInterval: 10_000 })
   const refresh = useThrottledRefetch(query, 300)
   useSubscription(WalletWatchDocument, target, refresh)
   useSubscription(InventoryWatchDocument, target, refresh)

@@ -67,7 +67,11 @@ const kinds: Record<string, LedgerRowFragment['kind']> = { facts: 'FACT', bags: 
 export function Ledger({ player }: { player: string }) {
   const paging = usePaging()
   const [view, setView] = useParam('show')
-  const query = useQuery(PlayerLedgerDocument, { ...useWorld(), player, kind: kinds[view] ?? null, after: paging.after })
+  const query = useQuery(
+    PlayerLedgerDocument,
+    { ...useWorld(), player, kind: kinds[view] ?? null, after: paging.after },
+    { pollInterval: 5000 },
+  )
   return (
     <Card title="Ledger" flush actions={<Select label="Show" hideLabel value={view} onChange={setView} options={views} />}>
       <Loaded query={query}>

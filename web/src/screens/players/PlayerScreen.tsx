@@ -72,7 +72,7 @@ function RenameDialog({ player, name, onClose }: { player: string; name: string;
   const [draft, setDraft] = useState(name)
   const rename = useMutation(PlayerRenameDocument)
   async function submit() {
-    if (ok(await rename.run({ input: { ...world, player, displayName: draft || null } }))) onClose()
+    if (ok(await rename.run({ input: { ...world, player, displayName: draft.trim() || null } }))) onClose()
   }
   return (
     <FormDialog
@@ -111,7 +111,7 @@ function EraseDialog({ player, onClose }: { player: string; onClose: () => void 
       danger
       title={`Erase ${player} from ${world.channel}?`}
       submitLabel="Erase"
-      disabled={typed !== player}
+      disabled={typed.trim() !== player.trim()}
       onSubmit={submit}
       {...{ pending, error, onClose }}
     >

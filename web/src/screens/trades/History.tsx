@@ -1,31 +1,25 @@
-import { useDebounced } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Select, TextField, toInstant } from '@/ui'
+import { Select } from '@/ui'
+import { PlayerField, SharedName, useTypedPlayer } from '../players/PlayerField'
+import { useTimeRange } from './TimeRange'
 import { Trades } from './Trades'
 
 /** The trades of one shop, or else of all, under their filters. */
 export function History({ shop }: { shop?: { key: string; state: { itemKeys: string[] } } }) {
   const [player, setPlayer] = useParam('player')
   const [item, setItem] = useParam('item')
-  const [from, setFrom] = useParam('from')
-  const [until, setUntil] = useParam('until')
-  const filter = {
-    shop: shop?.key,
-    player: useDebounced(player) || null,
-    item: item || null,
-    from: toInstant(from) || null,
-    until: toInstant(until) || null,
-  }
+  const search = useTypedPlayer(player)
+  const { from, until, fields } = useTimeRange()
+  const filter = { shop: shop?.key, player: search.keys[0] || null, item: item || null, from: from || null, until: until || null }
   const items = [...new Set(['', ...(shop?.state.itemKeys ?? []), item])].map((key) => ({ value: key, label: key || 'All items' }))
   return (
     <>
       <div className="toolbar">
-        <TextField label="Player" placeholder="Anyone" value={player} onChange={setPlayer} />
+        <PlayerField label="Player" value={player} onChange={setPlayer} search={search} />
         {shop && <Select label="Item" value={item} onChange={setItem} options={items} />}
-        <TextField label="From" type="datetime-local" value={from} onChange={setFrom} />
-        <TextField label="Until" type="datetime-local" value={until} onChange={setUntil} />
+        {fields}
       </div>
-      <Trades filter={filter} />
+      {search.keys.length > 1 ? <SharedName search={search} onChoose={setPlayer} /> : <Trades filter={filter} />}
     </>
   )
 }

@@ -15,7 +15,7 @@ type Trade = NonNullable<NonNullable<TradeDetailsQuery['setting']>['trade']>
 
 export function TradeScreen({ tradeKey }: { tradeKey: string }) {
   const operates = useCan()('OPERATOR')
-  const query = useQuery(TradeDetailsDocument, { ...useWorld(), key: tradeKey }, { pollInterval: 10_000 })
+  const query = useQuery(TradeDetailsDocument, { ...useWorld(), key: tradeKey }, { pollInterval: 5000 })
   const trade = query.data?.setting?.trade
   const [reversing, setReversing] = useState(false)
   return (

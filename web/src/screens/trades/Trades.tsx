@@ -32,7 +32,8 @@ export function Trades({ filter, ofPlayer = false }: { filter: TradeFilter; ofPl
   const world = useWorld()
   const operates = useCan()('OPERATOR')
   const paging = usePaging()
-  const query = useQuery(TradeHistoryDocument, { ...world, filter, after: paging.after })
+  // Reversals are not announced.
+  const query = useQuery(TradeHistoryDocument, { ...world, filter, after: paging.after }, { pollInterval: 5000 })
   const refresh = useThrottledRefetch(query, 1000)
   useSubscription(TradeWatchDocument, paging.after ? null : { ...world, shop: filter.shop }, ({ tradeMade }) => {
     if (!filter.player || filter.player === tradeMade.playerKey) refresh()

@@ -58,7 +58,9 @@ export function WebhookPage({ hookKey: key }: { hookKey: string }) {
 
   async function replayFailures() {
     const answer = await replay.run({ input })
-    if (answer && ok(answer)) toast(`Queued ${plural(answer.webhookFailuresReplay.replayedCount, 'delivery', 'deliveries')} again`)
+    if (!answer || !ok(answer)) return
+    const count = answer.webhookFailuresReplay.replayedCount
+    toast(count > 0 ? `Sending ${plural(count, 'delivery', 'deliveries')} again` : 'There are no failures to replay')
   }
   const tools = (
     <>

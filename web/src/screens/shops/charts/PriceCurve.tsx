@@ -10,8 +10,14 @@ interface Point {
 
 const prices = ['listBuyPrice', 'listSellPrice'] as const
 
-/** List prices from a full stock down to none, with the item's current point. */
-export function PriceCurve({ points, state, symbol }: { points: Point[]; state: LiveStockFragment; symbol: string }) {
+/** An override replaces a side's curve with one price at every stock. */
+function withOverride(point: Point, { priceOverride, listBuyPrice, listSellPrice }: LiveStockFragment): Point {
+  return { ...point, ...(priceOverride?.buyPrice && { listBuyPrice }), ...(priceOverride?.sellPrice && { listSellPrice }) }
+}
+
+/** The list prices in force, from a full stock down to none, with the item's current point. */
+export function PriceCurve({ points: published, state, symbol }: { points: Point[]; state: LiveStockFragment; symbol: string }) {
+  const points = published.map((point) => withOverride(point, state))
   const full = Math.max(1, ...points.map((point) => point.stock))
   const stock = state.stock ?? full
   const share = (units: number) => 1 - Math.min(units, full) / full

@@ -37,7 +37,7 @@ interface AllTotalsProps {
 
 /** Reads page after page, since a chart of some of the totals would mislead. */
 function AllTotals({ filter, after, before, children }: AllTotalsProps) {
-  const query = useQuery(ShopTotalsDocument, { ...useWorld(), filter, after })
+  const query = useQuery(ShopTotalsDocument, { ...useWorld(), filter, after }, { pollInterval: 30_000 })
   return (
     <Loaded query={query}>
       {({ setting }) => {

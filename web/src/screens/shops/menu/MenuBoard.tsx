@@ -4,7 +4,7 @@ import { ItemIcon } from './ItemIcon'
 import type { DrawnActionFragment, DrawnMenuFragment, DrawnSlotFragment } from './menu.generated'
 import { RichText } from './RichText'
 import { SlotDetails } from './SlotDetails'
-import type { Press } from './useMenu'
+import { boundOf, type Press } from './useMenu'
 
 interface Props {
   menu: DrawnMenuFragment
@@ -25,8 +25,7 @@ export function MenuBoard({ menu, symbol, onPress }: Props) {
   const current = slots.find((slot) => slot.index === focused) ?? slots.find((slot) => slot.kind === 'PRODUCT') ?? slots[0]
 
   function act(slot: DrawnSlotFragment, { click, quote }: DrawnActionFragment) {
-    const bound = quote?.side === 'SELL' ? { minTotal: quote.total } : { maxTotal: quote?.total }
-    onPress?.({ slot: slot.index, click, ...bound })
+    onPress?.({ slot: slot.index, click, ...(quote && boundOf(quote.side, quote.total)) })
   }
   function touched(slot: DrawnSlotFragment, { pointerType }: PointerEvent) {
     byFinger.current = pointerType === 'touch'

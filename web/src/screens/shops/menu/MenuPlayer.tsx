@@ -1,12 +1,13 @@
-import { useState } from 'react'
 import { useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld, worldHref } from '@/shell/world'
-import { Button, ErrorNotice, formatMoney, FormDialog, languageOptions, Loaded, Notice, Select, TextField } from '@/ui'
-import { PlayerPicker } from '../PlayerPicker'
-import { PlayerSuggestionsDocument, type ShopHeadFragment } from '../shops.generated'
-import { GameBalanceDocument, type DrawnMenuFragment } from './menu.generated'
+import { Button, ErrorNotice, formatMoney, languageOptions, Loaded, Notice, Select } from '@/ui'
+import { PlayerPicker } from '../../players/PlayerField'
+import { PlayerSuggestionsDocument } from '../../players/players.generated'
+import type { ShopHeadFragment } from '../shops.generated'
+import { AmountDialog } from './AmountDialog'
+import { GameBalanceDocument } from './menu.generated'
 import { MenuBoard } from './MenuBoard'
 import { RichText } from './RichText'
 import { useMenu } from './useMenu'
@@ -109,10 +110,12 @@ function PlayerMenu({ shop, player, playable, picker, children }: PlayerMenuProp
       {menuWithDialog?.dialog && (
         <AmountDialog
           dialog={menuWithDialog.dialog}
+          shop={menuWithDialog.shop.key}
+          player={player}
+          symbol={drawn?.currency.symbol ?? ''}
           problem={play.messages[0]?.plain ?? play.error?.message}
-          pending={play.pending}
           onClose={play.dismiss}
-          onAnswer={(amount) => play.press(menuWithDialog, { click: 'LEFT_CLICK', amount })}
+          onAnswer={(how) => play.press(menuWithDialog, how)}
         />
       )}
     </>
@@ -127,29 +130,5 @@ function GameBalance({ shop, player, symbol }: { shop: string; player: string; s
       <span className="muted">In the game</span>
       <strong className="figures">{error ? 'No answer' : formatMoney(data?.setting?.shop?.externalBalance, symbol)}</strong>
     </p>
-  )
-}
-
-interface AmountProps {
-  dialog: NonNullable<DrawnMenuFragment['dialog']>
-  problem?: string
-  pending: boolean
-  onAnswer: (amount: string) => Promise<void>
-  onClose: () => void
-}
-
-function AmountDialog({ dialog, problem, pending, onAnswer, onClose }: AmountProps) {
-  const [amount, setAmount] = useState(dialog.initialValue)
-  return (
-    <FormDialog
-      title={dialog.prompt.plain}
-      submitLabel={dialog.confirm.plain}
-      pending={pending}
-      onSubmit={() => onAnswer(amount)}
-      onClose={onClose}
-    >
-      <TextField label={dialog.label.plain} inputMode="numeric" maxLength={dialog.maxLength} value={amount} onChange={setAmount} />
-      {problem && <Notice tone="bad">{problem}</Notice>}
-    </FormDialog>
   )
 }

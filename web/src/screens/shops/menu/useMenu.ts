@@ -1,11 +1,21 @@
 import { useState } from 'react'
 import { useIdempotent, useMutation, useQuery, useSubscription, useThrottledRefetch } from '@/api/hooks'
-import type { MenuClickInput } from '@/api/schema.generated'
+import type { MenuClickInput, TradeSide } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
+import { InventoryWatchDocument, WalletWatchDocument } from '../../players/players.generated'
 import { StockWatchDocument } from '../stock/stock.generated'
-import { MenuClickDocument, ShopMenuDocument, type DrawnMenuFragment, type StyledTextFragment } from './menu.generated'
+import {
+  MenuClickDocument,
+  ShopMenuDocument,
+  type DrawnMenuFragment,
+  type MenuClickMutation,
+  type StyledTextFragment,
+} from './menu.generated'
 
 export type Press = Omit<MenuClickInput, 'ticket' | 'idempotencyKey'>
+
+/** Keeps a trade from being made at a worse total than the one that the player saw. */
+export const boundOf = (side: TradeSide, total: string | null) => (side === 'SELL' ? { minTotal: total } : { maxTotal: total })
 
 interface MenuPage {
   shop: string
@@ -16,7 +26,7 @@ interface MenuPage {
 
 const unstyled = { color: null, bold: false, italic: false, underlined: false, strikethrough: false, obfuscated: false }
 
-/** A shop's menu as one player sees it. It follows their clicks, and is drawn again when the stock changes. */
+/** A shop's menu as one player sees it. It follows their clicks, and is drawn again when the stock, the prices or their holdings change. */
 export function useMenu(shop: string, player: string | null, locale: string | null) {
   const world = useWorld()
   const [shown, setShown] = useState<MenuPage>({ shop, page: 0 })
@@ -25,10 +35,14 @@ export function useMenu(shop: string, player: string | null, locale: string | nu
   // The menu that a click returned is shown until the query has answered again.
   const [answered, setAnswered] = useState<{ menu: DrawnMenuFragment | null; replaces: unknown }>()
   // Only a click's answer has the dialog, so it is kept apart from the redrawn menu.
-  const [menuWithDialog, setMenuWithDialog] = useState<DrawnMenuFragment | null>(null)
+  const [menuWithDialog, setMenuWithDialog] = useState<MenuClickMutation['menuClick']['menu']>(null)
 
-  const query = useQuery(ShopMenuDocument, { ...world, ...shown, player, hasPlayer: player !== null, locale })
-  useSubscription(StockWatchDocument, { ...world, shop: shown.shop, player }, useThrottledRefetch(query, 300))
+  // Changes to facts are not announced.
+  const query = useQuery(ShopMenuDocument, { ...world, ...shown, player, hasPlayer: player !== null, locale }, { pollInterval: 10_000 })
+  const redraw = useThrottledRefetch(query, 300)
+  useSubscription(StockWatchDocument, { ...world, shop: shown.shop, player }, redraw)
+  useSubscription(WalletWatchDocument, player === null ? null : { ...world, player }, redraw)
+  useSubscription(InventoryWatchDocument, player === null ? null : { ...world, player }, redraw)
 
   const click = useMutation(MenuClickDocument)
   const sendOnce = useIdempotent()

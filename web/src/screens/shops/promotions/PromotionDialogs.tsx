@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { ok, useMutation } from '@/api/hooks'
 import type { PromotionSides } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
-import { Checkbox, FormDialog, hoursFromNow, ReasonField, showWarnings, Select, TextField, toast, toInstant } from '@/ui'
+import { Checkbox, FormDialog, hoursFromNow, Notice, ReasonField, showWarnings, Select, TextField, toast, toInstant } from '@/ui'
 import type { ShopHeadFragment } from '../shops.generated'
 import { PromotionEndDocument, PromotionStartDocument, type ShopPromotionFragment } from './promotions.generated'
 
@@ -10,6 +10,12 @@ export const sides: Record<PromotionSides, string> = {
   BUY: 'What players buy',
   SELL: 'What players sell',
   BOTH: 'What players buy and sell',
+}
+
+const discountHints: Record<PromotionSides, string> = {
+  BUY: 'Lowers what players pay.',
+  SELL: 'Lowers what players are paid.',
+  BOTH: 'Lowers what players pay, and what they are paid.',
 }
 
 interface StartProps {
@@ -69,7 +75,7 @@ export function StartDialog({ shop, onStarted, onClose }: StartProps) {
         <TextField label="Name for players" hint="Optional. It may use MiniMessage tags." {...field('displayName')} />
         <TextField
           label="Discount (%)"
-          hint="Lowers what buyers pay, and what sellers are paid."
+          hint={discountHints[appliesTo]}
           type="number"
           min={0}
           max={100}
@@ -89,6 +95,11 @@ export function StartDialog({ shop, onStarted, onClose }: StartProps) {
         <TextField label="Starts" hint="Leave it empty to start at once." type="datetime-local" {...field('startsAt')} />
         <TextField label="Ends" hint="Leave it empty to run until someone ends it." type="datetime-local" {...field('endsAt')} />
       </div>
+      {coversSales && Number(form.discountPercent) > 0 && (
+        <Notice tone="warn">
+          Players will be paid {form.discountPercent}% less for what they sell. To pay them more, clear the discount and give a bonus.
+        </Notice>
+      )}
       <Checkbox label="Every item" checked={!items} onChange={(all) => setItems(all ? null : [])} />
       {items && (
         <div className="row" role="group" aria-label="Items">

@@ -4,13 +4,14 @@ import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Badge, Button, Card, Empty, Loaded, Notice, Table, Time } from '@/ui'
 import type { ShopHeadFragment } from '../shops.generated'
+import { describeEffect } from './effect'
 import { EndDialog, StartDialog, sides } from './PromotionDialogs'
 import { ShopPromotionsDocument, type ShopPromotionFragment } from './promotions.generated'
 
 export function Promotions({ shop }: { shop: ShopHeadFragment }) {
   const operates = useCan()('OPERATOR')
   const query = useQuery(ShopPromotionsDocument, { ...useWorld(), shop: shop.key })
-  useOnChange(shop.state.promotionKeys.join(), query.refetch)
+  useOnChange(JSON.stringify([shop.state.promotionKeys, shop.state.activePromotionKeys]), query.refetch)
   const [starting, setStarting] = useState(false)
   const [ending, setEnding] = useState<ShopPromotionFragment | null>(null)
   const [warnings, setWarnings] = useState<string[]>([])
@@ -49,7 +50,7 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
               empty={<Empty title="No promotions">An operator can start a sale here, without a publish.</Empty>}
               columns={[
                 { header: 'Name', cell: (p) => <PromotionName promotion={p} /> },
-                { header: 'Effect', numeric: true, cell: effect },
+                { header: 'Effect', cell: describeEffect },
                 {
                   header: 'Covers',
                   wide: true,
@@ -73,12 +74,6 @@ export function Promotions({ shop }: { shop: ShopHeadFragment }) {
       {ending && <EndDialog shop={shop.key} promotion={ending} onClose={() => setEnding(null)} />}
     </>
   )
-}
-
-function effect({ discountPercent, bonusPercent }: ShopPromotionFragment): string {
-  return [Number(discountPercent) > 0 && `${discountPercent}% off`, Number(bonusPercent) > 0 && `${bonusPercent}% bonus`]
-    .filter(Boolean)
-    .join(', ')
 }
 
 function PromotionName({ promotion }: { promotion: ShopPromotionFragment }) {

@@ -1,8 +1,8 @@
 import { useState } from 'react'
-import { ok, useIdempotent, useMutation } from '@/api/hooks'
-import { Button, formatCount, FormDialog, plural, ReasonField, Select, Table, TextField, toast } from '@/ui'
-import { StockUpdateDocument, type StockItemFragment } from './stock.generated'
-import type { StockTarget } from './StockCell'
+import type { StockChangeInput } from '@/api/schema.generated'
+import { formatCount, FormDialog, Notice, plural, ReasonField, Select, Table, TextField, toast } from '@/ui'
+import type { StockItemFragment } from './stock.generated'
+import { useStockUpdate, type StockTarget } from './useStockUpdate'
 
 const modes = [
   { value: 'fill', label: 'Fill up' },
@@ -11,11 +11,16 @@ const modes = [
   { value: 'remove', label: 'Remove' },
 ]
 
-function resultOf({ state }: StockItemFragment, mode: string, units: number): number {
-  const stock = state.stock ?? 0
-  if (mode === 'fill') return state.stockMax ?? 0
-  if (mode === 'set') return units
-  return mode === 'add' ? stock + units : stock - units
+const mostOf = ({ state }: StockItemFragment) => Math.max((state.stockMax ?? 0) - state.reserved, 0)
+
+function changeOf({ key: item, state }: StockItemFragment, mode: string, units: number): StockChangeInput {
+  if (mode === 'fill') return { item, fill: true }
+  if (mode === 'set') return { item, stock: units, expectedStock: state.stock }
+  return { item, add: mode === 'add' ? units : -units }
+}
+
+function resultOf(item: StockItemFragment, { fill, stock, add }: StockChangeInput): number {
+  return fill ? mostOf(item) : (stock ?? (item.state.stock ?? 0) + (add ?? 0))
 }
 
 interface Props {
@@ -25,36 +30,27 @@ interface Props {
   onDone: () => void
 }
 
-export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone }: Props) {
-  // The stocks as the operator saw them; the server refuses to replace any that have moved since.
-  const [seen, setSeen] = useState(items)
+export function BulkDialog({ items, target, onClose, onDone }: Props) {
+  // The stocks as the operator saw them. "Set to" is refused once if any has moved since.
+  const [seen] = useState(items)
   const [mode, setMode] = useState('fill')
   const [amount, setAmount] = useState('')
   const [reason, setReason] = useState('')
-  const update = useMutation(StockUpdateDocument)
-  const sendOnce = useIdempotent()
-  const units = Number(amount)
+  const update = useStockUpdate(target)
+  const overwrites = mode === 'set' && update.overwrites
+  const change = (item: StockItemFragment) => changeOf(item, mode, Number(amount))
 
   async function submit() {
-    const changes = seen.map((item) =>
-      mode === 'add' || mode === 'remove'
-        ? { item: item.key, player, add: mode === 'add' ? units : -units }
-        : { item: item.key, player, stock: resultOf(item, mode, units), expectedStock: item.state.stock },
-    )
-    const input = { ...shop, changes, reason }
-    if (!ok(await sendOnce(input, (idempotencyKey) => update.run({ input: { ...input, idempotencyKey } })))) return
-    toast(`Changed ${plural(changes.length, 'stock')}`)
+    if (!(await update.save(seen.map(change), reason))) return
+    toast(`Changed ${plural(seen.length, 'stock')}`)
     onDone()
     onClose()
-  }
-  function reload() {
-    setSeen(items)
-    update.reset()
   }
   return (
     <FormDialog
       title={`Edit ${plural(seen.length, 'stock')}`}
-      submitLabel="Apply"
+      submitLabel={overwrites ? 'Overwrite' : 'Apply'}
+      danger={overwrites}
       onSubmit={submit}
       onClose={onClose}
       pending={update.pending}
@@ -66,21 +62,22 @@ export function BulkDialog({ items, target: { player, ...shop }, onClose, onDone
       </div>
       <Table
         label="Changes"
-        rows={seen}
+        rows={seen.map((item) => items.find(({ key }) => key === item.key) ?? item)}
         rowKey={(item) => item.key}
         columns={[
           { header: 'Item', cell: (item) => item.name.plain },
-          { header: 'Before', numeric: true, cell: (item) => formatCount(item.state.stock ?? 0) },
+          { header: 'Now', numeric: true, cell: (item) => formatCount(item.state.stock ?? 0) },
           {
             header: 'After',
             numeric: true,
-            cell: (item) =>
-              mode === 'fill' || amount ? <After stock={resultOf(item, mode, units)} max={item.state.stockMax ?? 0} /> : '—',
+            cell: (item) => (mode === 'fill' || amount ? <After stock={resultOf(item, change(item))} max={mostOf(item)} /> : '—'),
           },
         ]}
       />
       <ReasonField value={reason} onChange={setReason} />
-      {update.error?.code === 'STOCK_CONFLICT' && <Button onClick={reload}>Load the current stocks</Button>}
+      {update.conflict && overwrites && (
+        <Notice tone="bad">A stock changed while you were editing. Overwrite sets your number, whatever the stocks are by then.</Notice>
+      )}
     </FormDialog>
   )
 }

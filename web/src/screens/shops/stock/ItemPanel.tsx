@@ -4,6 +4,8 @@ import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
 import { Badge, Button, Card, formatMoney, Loaded, Notice, Time } from '@/ui'
 import { PriceCurve } from '../charts/PriceCurve'
+import { describeEffect } from '../promotions/effect'
+import type { ShopPromotionFragment } from '../promotions/promotions.generated'
 import { PauseDialog } from '../ShopDialogs'
 import type { ShopHeadFragment } from '../shops.generated'
 import { Contents } from './Contents'
@@ -12,8 +14,15 @@ import { ItemDetailsDocument, type StockItemFragment } from './stock.generated'
 
 const pricing = { FIXED: 'Fixed price', DYNAMIC: 'Dynamic price', ITEMS: 'Barter' }
 
+interface Props {
+  shop: ShopHeadFragment
+  item: StockItemFragment
+  /** Those that cover the item now. */
+  promotions: ShopPromotionFragment[]
+}
+
 /** One item's contents and price curve, and what an operator can do to the item. */
-export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockItemFragment }) {
+export function ItemPanel({ shop, item, promotions }: Props) {
   const can = useCan()
   const details = useQuery(ItemDetailsDocument, { ...useWorld(), shop: shop.key, item: item.key })
   const [dialog, setDialog] = useState<'pause' | 'resume' | 'override' | 'restore' | null>(null)
@@ -43,6 +52,16 @@ export function ItemPanel({ shop, item }: { shop: ShopHeadFragment; item: StockI
         {priceOverride && (
           <Notice>
             An operator’s prices replace the content’s until <Time value={priceOverride.until} />.
+          </Notice>
+        )}
+        {promotions.length > 0 && (
+          <Notice>
+            {promotions.map((promotion) => (
+              <p key={promotion.key}>
+                <bdi>{promotion.displayName.plain}</bdi> is running: {describeEffect(promotion)}.
+              </p>
+            ))}
+            <p>The prices on this page are list prices, before promotions and tax.</p>
           </Notice>
         )}
         {item.poolKey && <p className="muted small">Drawn from the pool {item.poolKey} for this cycle.</p>}

@@ -1,21 +1,13 @@
 import { useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
-import { ok, useMutation } from '@/api/hooks'
-import { Button, formatCount, Meter, toast } from '@/ui'
-import { StockSetDocument, type StockItemFragment } from './stock.generated'
-
-/** Whose stock, in which shop. */
-export interface StockTarget {
-  setting: string
-  channel: string
-  shop: string
-  player: string | null
-}
+import { Button, formatCount, Message, Meter, toast } from '@/ui'
+import type { StockItemFragment } from './stock.generated'
+import { useStockUpdate, type StockTarget } from './useStockUpdate'
 
 export function StockCell({ item, target, editable }: { item: StockItemFragment; target: StockTarget; editable: boolean }) {
   const [editing, setEditing] = useState(false)
   const opener = useRef<HTMLButtonElement>(null)
-  const { stock, stockMax } = item.state
+  const { stock, stockMax, reserved } = item.state
   if (stock === null || stockMax === null) return <span className="muted">Unlimited</span>
 
   function close() {
@@ -41,6 +33,7 @@ export function StockCell({ item, target, editable }: { item: StockItemFragment;
         <span className="figures nowrap">{level}</span>
       )}
       <Meter value={stock} max={stockMax} low={stock <= stockMax / 5} />
+      {reserved > 0 && <span className="muted small">{formatCount(reserved)} reserved</span>}
     </span>
   )
 }
@@ -55,16 +48,12 @@ interface FormProps {
 
 function StockForm({ item, target, stock, stockMax, onClose }: FormProps) {
   // The stock that the operator saw. Live changes must not move it, or a colleague's edit would be overwritten unseen.
-  const [seen, setSeen] = useState(stock)
+  const [seen] = useState(stock)
   const [draft, setDraft] = useState(String(stock))
-  const save = useMutation(StockSetDocument)
-  const conflict = save.error?.code === 'STOCK_CONFLICT'
+  const update = useStockUpdate(target)
 
   async function submit() {
-    const answer = await save.run({ input: { ...target, item: item.key, stock: Number(draft), expectedStock: seen } })
-    const refusal = answer?.shopStockSet.userErrors[0]
-    if (refusal?.__typename === 'StockRefusal' && refusal.code === 'STOCK_CONFLICT') setSeen(refusal.state.stock ?? seen)
-    if (!ok(answer)) return
+    if (!(await update.save([{ item: item.key, stock: Number(draft), expectedStock: seen }]))) return
     toast(`The stock of ${item.name.plain} is now ${draft}`)
     onClose()
   }
@@ -88,15 +77,21 @@ function StockForm({ item, target, stock, stockMax, onClose }: FormProps) {
         onChange={(event) => setDraft(event.target.value)}
         onKeyDown={(event) => event.key === 'Escape' && onClose()}
       />
-      <Button type="submit" small variant={conflict ? 'danger' : 'primary'} busy={save.pending}>
-        {conflict ? 'Overwrite' : 'Save'}
+      <Button type="submit" small variant={update.overwrites ? 'danger' : 'primary'} busy={update.pending}>
+        {update.overwrites ? 'Overwrite' : 'Save'}
       </Button>
       <Button small onClick={onClose}>
         Cancel
       </Button>
-      {save.error && (
-        <p role="alert" className="stock-problem sentence">
-          {conflict ? `Conflict: the stock changed to ${formatCount(seen)} while you were editing. Nothing was saved.` : save.error.message}
+      {update.conflict && (
+        <p role="alert" className="stock-problem">
+          Conflict: the stock changed to {formatCount(stock)} while you were editing. Overwrite sets your number, whatever the stock is by
+          then.
+        </p>
+      )}
+      {update.error && (
+        <p role="alert" className="stock-problem">
+          <Message text={update.error.message} />
         </p>
       )}
     </form>

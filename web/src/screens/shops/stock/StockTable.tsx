@@ -5,15 +5,18 @@ import { useStore } from '@/api/store'
 import { useParam } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { useWorld } from '@/shell/world'
-import { Badge, Button, Card, Empty, formatMoney, Loaded, Notice, Pager, plural, Select, Table, usePaging } from '@/ui'
+import { Badge, Button, Card, Empty, formatCount, formatMoney, Loaded, Notice, Pager, plural, Select, Table, usePaging } from '@/ui'
 import { describeAmounts } from '../../economy/amounts'
+import { PlayerPicker } from '../../players/PlayerField'
 import { ItemIcon } from '../menu/ItemIcon'
-import { PlayerPicker } from '../PlayerPicker'
+import { describeEffect } from '../promotions/effect'
+import type { ShopPromotionFragment } from '../promotions/promotions.generated'
 import type { ShopHeadFragment } from '../shops.generated'
 import { BulkDialog } from './BulkDialog'
 import { ItemPanel } from './ItemPanel'
 import { ShopStockDocument, StockWatchDocument, type LiveStockFragment, type StockItemFragment } from './stock.generated'
-import { StockCell, type StockTarget } from './StockCell'
+import { StockCell } from './StockCell'
+import type { StockTarget } from './useStockUpdate'
 
 export function StockTable({ shop }: { shop: ShopHeadFragment }) {
   const can = useCan()
@@ -23,12 +26,14 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
   const target = { ...useWorld(), shop: shop.key, player: (picksPlayer && chosenPlayer) || null }
   const paging = usePaging()
   const query = useQuery(ShopStockDocument, { ...target, category: category || null, after: paging.after })
-  useOnChange(shop.state.itemKeys.join(), query.refetch)
+  useOnChange(JSON.stringify([shop.state.itemKeys, shop.state.promotionKeys]), query.refetch)
 
   // While the websocket is connected, its stock is shown rather than the query's, which may be older even if it arrived later.
   const offline = useStore(disconnected)
   const [live, setLive] = useState<Record<string, LiveStockFragment>>({})
   useSubscription(StockWatchDocument, target, ({ stockChanged }) => setLive((known) => ({ ...known, [stockChanged.id]: stockChanged })))
+
+  const withLiveState = (item: StockItemFragment) => ({ ...item, state: (!offline && live[item.state.id]) || item.state })
 
   const lacksPlayer = shop.perPlayer && !target.player
   return (
@@ -43,7 +48,10 @@ export function StockTable({ shop }: { shop: ShopHeadFragment }) {
               shop={shop}
               target={target}
               editable={can('OPERATOR') && !lacksPlayer}
-              items={setting.shop.items.nodes.map((item) => ({ ...item, state: (!offline && live[item.state.id]) || item.state }))}
+              items={setting.shop.items.nodes.map(withLiveState)}
+              withLiveState={withLiveState}
+              promotions={setting.shop.promotions}
+              paged={paging.page > 1 || setting.shop.items.pageInfo.hasNextPage}
               pager={<Pager paging={paging} connection={setting.shop.items} />}
               filter={
                 setting.shop.categories.length > 0 && (
@@ -72,19 +80,25 @@ interface ItemsProps {
   target: StockTarget
   editable: boolean
   items: StockItemFragment[]
+  withLiveState: (item: StockItemFragment) => StockItemFragment
+  promotions: ShopPromotionFragment[]
   filter: React.ReactNode
+  paged: boolean
   pager: React.ReactNode
 }
 
-function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
+function Items({ shop, target, editable, items, withLiveState, promotions, filter, paged, pager }: ItemsProps) {
   const [shownKey, show] = useParam('item', '', { keepPages: true })
-  const [ticked, setTicked] = useState<string[]>([])
+  // Whole items are kept, since those of other pages and categories are no longer loaded.
+  const [ticked, setTicked] = useState<StockItemFragment[]>([])
   const [bulk, setBulk] = useState(false)
   const tracked = items.filter((item) => item.state.stock !== null)
-  const chosen = tracked.filter((item) => ticked.includes(item.key))
+  const chosen = ticked.map(withLiveState).filter(({ key, state }) => state.stock !== null && shop.state.itemKeys.includes(key))
+  const elsewhere = chosen.filter(({ key }) => !items.some((item) => item.key === key)).length
   const shown = items.find((item) => item.key === shownKey) ?? items[0]
   const { symbol } = shop.currency
-  const tick = (key: string, on: boolean) => setTicked(on ? [...ticked, key] : ticked.filter((other) => other !== key))
+  const tick = (item: StockItemFragment, on: boolean) => setTicked(on ? [...ticked, item] : ticked.filter(({ key }) => key !== item.key))
+  const promotionsOn = (item: StockItemFragment) => promotions.filter(({ key }) => item.state.promotionKeys.includes(key))
 
   const panel = useRef<HTMLDivElement>(null)
   function open(key: string) {
@@ -100,8 +114,8 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
           type="checkbox"
           aria-label={`Select ${item.name.plain}`}
           disabled={item.state.stock === null}
-          checked={ticked.includes(item.key)}
-          onChange={(event) => tick(item.key, event.target.checked)}
+          checked={ticked.some(({ key }) => key === item.key)}
+          onChange={(event) => tick(item, event.target.checked)}
         />
       )}
       <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => open(item.key)}>
@@ -110,6 +124,11 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
       </button>
       {item.state.paused && !shop.state.paused && <Badge tone="warn">Paused</Badge>}
       {item.state.priceOverride && <Badge tone="accent">Override</Badge>}
+      {promotionsOn(item).map((promotion) => (
+        <Badge key={promotion.key} tone="good">
+          {describeEffect(promotion)}
+        </Badge>
+      ))}
     </span>
   )
 
@@ -121,9 +140,11 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
         actions={
           <>
             {filter}
+            {elsewhere > 0 && <span className="muted small">{formatCount(elsewhere)} ticked on other pages</span>}
+            {chosen.length > 0 && <Button onClick={() => setTicked([])}>Untick all</Button>}
             {editable && (
-              <Button disabled={tracked.length === 0} onClick={() => setBulk(true)}>
-                {chosen.length > 0 ? `Edit ${plural(chosen.length, 'stock')}` : 'Edit all'}
+              <Button disabled={chosen.length + tracked.length === 0} onClick={() => setBulk(true)}>
+                {chosen.length > 0 ? `Edit ${plural(chosen.length, 'stock')}` : paged ? 'Edit this page' : 'Edit all'}
               </Button>
             )}
           </>
@@ -158,7 +179,7 @@ function Items({ shop, target, editable, items, filter, pager }: ItemsProps) {
         {pager}
       </Card>
       <div ref={panel} className="stock-panel">
-        {shown && <ItemPanel key={shown.key} shop={shop} item={shown} />}
+        {shown && <ItemPanel key={shown.key} shop={shop} item={shown} promotions={promotionsOn(shown)} />}
       </div>
       {bulk && (
         <BulkDialog
