@@ -34,12 +34,15 @@ func ParseMoney(text string) (Money, error) {
 }
 
 // String prints the amount with two decimals.
-func (m Money) String() string {
-	sign, whole, cents := "", m/100, m%100
+func (m Money) String() string { return string(m.Append(make([]byte, 0, 24))) }
+
+// Append adds what String returns to a text.
+func (m Money) Append(text []byte) []byte {
+	whole, cents := m/100, m%100
 	if m < 0 {
-		sign, whole, cents = "-", -whole, -cents
+		text, whole, cents = append(text, '-'), -whole, -cents
 	}
-	return fmt.Sprintf("%s%d.%02d", sign, whole, cents)
+	return append(strconv.AppendInt(text, int64(whole), 10), '.', byte('0'+cents/10), byte('0'+cents%10))
 }
 
 // Add returns the sum, and false if it does not fit.

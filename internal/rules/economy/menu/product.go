@@ -20,6 +20,9 @@ func (r Renderer) Describe(product *shop.Product) Display { return r.describe(pr
 
 // Name returns a product's own name, else that of its item.
 func (r Renderer) Name(product *shop.Product) richtext.Text {
+	if product.Name.Source == "" {
+		return r.itemName(product.Item)
+	}
 	return r.name(product, product.Name, r.productTokens(product))
 }
 

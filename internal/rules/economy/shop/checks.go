@@ -187,15 +187,15 @@ func (e *evaluation) checkRoom(decision *Decision) *Denial {
 	if e.customer == nil {
 		return nil
 	}
-	if e.room == nil {
-		e.room = new(e.Shop.RoomFor(e.product, e.customer))
+	if !e.knowsRoom {
+		e.room, e.knowsRoom = e.Shop.RoomFor(e.product, e.customer), true
 	}
 	if e.product.Bundle != nil {
-		if inBalances := e.Shop.roomInBalances(e.product.Bundle, e.customer); inBalances < *e.room {
+		if inBalances := e.Shop.roomInBalances(e.product.Bundle, e.customer); inBalances < e.room {
 			return denyAbove(inBalances, decision, CodeInvalidAmount, e.texts.BalanceFull)
 		}
 	}
-	return denyAbove(*e.room, decision, CodeInventoryFull, e.texts.InventoryFull)
+	return denyAbove(e.room, decision, CodeInventoryFull, e.texts.InventoryFull)
 }
 
 func (e *evaluation) checkWalletRoom(decision *Decision) *Denial {

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -83,7 +84,12 @@ type Decision struct {
 
 // Decide prices an order and checks it, without changing anything. Quotes and trades both come from here.
 func (l *LiveState) Decide(order Order, customer *Customer) Decision {
-	d := &evaluation{LiveState: l, order: order, product: order.Product, customer: customer, texts: &l.Shop.Texts}
+	d := evaluations.Get().(*evaluation)
+	defer func() {
+		*d = evaluation{}
+		evaluations.Put(d)
+	}()
+	d.LiveState, d.order, d.product, d.customer, d.texts = l, order, order.Product, customer, &l.Shop.Texts
 	d.counter = l.stockCounter(d.product, customer.key())
 	d.curve = l.Curve(d.product, order.Side)
 	d.promotions = l.PromotionsOn(d.product, order.Side, customer)
@@ -115,10 +121,16 @@ type evaluation struct {
 	promotions      []*Promotion
 	promotionFactor *big.Rat
 	bonusFactor     *big.Rat
-	// room is nil until checkRoom has worked it out.
-	room *int
-	work int
+	// room is worked out by checkRoom, once.
+	room      int
+	knowsRoom bool
+	work      int
+	// decision is the one being checked. It is kept here, so that each quantity tried needs no memory of its own.
+	decision Decision
 }
+
+// evaluations holds zero values for reuse, because a storefront decides an order for each product.
+var evaluations = sync.Pool{New: func() any { return new(evaluation) }}
 
 // What the parts of a decision cost, in units of budget.Work.
 const (
@@ -163,22 +175,23 @@ func (e *evaluation) evaluate(quantity int, checks []check) Decision {
 	if bundle := e.product.Bundle; bundle != nil {
 		e.work += len(bundle.most)
 	}
-	decision := Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions, Work: e.work}
+	e.decision = Decision{Product: e.product, Side: e.order.Side, Quantity: quantity, Promotions: e.promotions, Work: e.work}
+	decision := &e.decision
 	if quantity < 1 || quantity > e.MaxUnits {
 		decision.Denial = &Denial{Code: CodeInvalidAmount, Message: e.texts.InvalidAmount}
 		if quantity > e.MaxUnits {
 			decision.Denial.Cause = model.OverLimit("the quantity", int64(e.MaxUnits), model.MaxTradeUnits)
 		}
-		return decision
+		return *decision
 	}
-	e.price(&decision)
+	e.price(decision)
 	for _, check := range checks {
-		decision.Denial = check(e, &decision)
+		decision.Denial = check(e, decision)
 		if decision.Denial != nil {
 			break
 		}
 	}
-	return decision
+	return *decision
 }
 
 func (e *evaluation) price(decision *Decision) {

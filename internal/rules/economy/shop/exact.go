@@ -1,7 +1,9 @@
 package shop
 
 import (
+	"math"
 	"math/big"
+	"math/bits"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -40,9 +42,57 @@ func ceil(a *big.Rat) *big.Rat {
 
 func fromMoney(amount model.Money) *big.Rat { return big.NewRat(int64(amount), 100) }
 
-// toMoney is the only function that turns an exact amount into cents. A cost rounds up to the unit and a reward
-// down, so that splitting a trade never gains. It returns false for an amount that does not fit.
-func toMoney(amount *big.Rat, side model.Side, unit model.Money) (model.Money, bool) {
+// toMoney is the only function that turns an exact amount, times some factors, into cents. A cost rounds up to the unit and
+// a reward down, so that splitting a trade never gains. It returns false for an amount that does not fit.
+func toMoney(amount *big.Rat, side model.Side, unit model.Money, factors ...*big.Rat) (model.Money, bool) {
+	cents := smallFraction{100, 1}.times(amount)
+	for _, factor := range factors {
+		cents = cents.times(factor)
+	}
+	if units := cents.scaled(1, uint64(max(unit, 1))); units.denominator != 0 {
+		return model.Money(units.round(side)) * max(unit, 1), true
+	}
+	for _, factor := range factors {
+		amount = scale(amount, factor)
+	}
+	return largeToMoney(amount, side, unit)
+}
+
+// smallFraction is exact like a big.Rat, and many times faster, because it is never reduced and needs no memory.
+// It is the zero value once a number was negative or above maxSmall.
+type smallFraction struct{ numerator, denominator uint64 }
+
+// maxSmall leaves room to round up in an int64.
+const maxSmall = math.MaxInt64 / 2
+
+func (f smallFraction) times(factor *big.Rat) smallFraction {
+	switch {
+	case factor == one:
+		return f
+	case !factor.Num().IsUint64() || !factor.Denom().IsUint64():
+		return smallFraction{}
+	}
+	return f.scaled(factor.Num().Uint64(), factor.Denom().Uint64())
+}
+
+func (f smallFraction) scaled(numerator, denominator uint64) smallFraction {
+	numeratorCarry, numerator := bits.Mul64(f.numerator, numerator)
+	denominatorCarry, denominator := bits.Mul64(f.denominator, denominator)
+	if numeratorCarry != 0 || denominatorCarry != 0 || max(numerator, denominator) > maxSmall {
+		return smallFraction{}
+	}
+	return smallFraction{numerator, denominator}
+}
+
+func (f smallFraction) round(side model.Side) uint64 {
+	if side == model.Buy {
+		return (f.numerator + f.denominator - 1) / f.denominator
+	}
+	return f.numerator / f.denominator
+}
+
+// largeToMoney is toMoney for numbers of any size.
+func largeToMoney(amount *big.Rat, side model.Side, unit model.Money) (model.Money, bool) {
 	var cents, rest big.Int
 	cents.QuoRem(cents.Mul(amount.Num(), hundred.Num()), amount.Denom(), &rest)
 	if side == model.Buy && rest.Sign() > 0 {

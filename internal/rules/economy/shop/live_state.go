@@ -142,11 +142,11 @@ type Listing struct {
 
 // Listing returns a product's live state as one player sees it. The player may be "".
 func (l *LiveState) Listing(product *Product, player string) Listing {
-	counter := l.stockCounter(product, player)
+	counter, override := l.stockCounter(product, player), l.override(product)
 	listing := Listing{
-		ListBuyPrice:  product.listPrice(l.Curve(product, model.Buy), model.Buy, product.depletionFor(model.Buy, counter)),
-		ListSellPrice: product.listPrice(l.Curve(product, model.Sell), model.Sell, product.depletionFor(model.Sell, counter)),
-		Trend:         TrendUnknown, Paused: l.paused(product), Override: l.override(product),
+		ListBuyPrice:  product.listPrice(override.curve(product, model.Buy), model.Buy, product.depletionFor(model.Buy, counter)),
+		ListSellPrice: product.listPrice(override.curve(product, model.Sell), model.Sell, product.depletionFor(model.Sell, counter)),
+		Trend:         TrendUnknown, Paused: l.paused(product), Override: override,
 	}
 	if product.StockMax > 0 {
 		listing.Stock, listing.StockMax = new(product.stock(counter)), new(product.StockMax)
@@ -216,22 +216,26 @@ func BonusFactor(promotions []*Promotion) *big.Rat {
 // Remaining returns how many more units the limits let a customer trade in
 // this cycle, and false if no limit applies.
 func (l *LiveState) Remaining(product *Product, side model.Side, customer *Customer) (units int, limited bool) {
-	bound := func(limit int, used int64) {
-		if left := int(max(int64(limit)-used, 0)); limit > 0 && (!limited || left < units) {
+	bound := func(limit int, key CounterKey, used func(Counter) int64) {
+		if limit <= 0 {
+			return
+		}
+		if left := int(max(int64(limit)-used(l.Counter(key)), 0)); !limited || left < units {
 			units, limited = left, true
 		}
 	}
+	bought := func(c Counter) int64 { return c.Bought }
 	if side == model.Sell {
-		bound(l.Shop.GlobalSellLimit, l.Counter(CounterKey{}).Sold)
+		bound(l.Shop.GlobalSellLimit, CounterKey{}, func(c Counter) int64 { return c.Sold })
 		return units, limited
 	}
-	bound(l.Shop.GlobalBuyLimit, l.Counter(CounterKey{}).Bought)
-	bound(product.GlobalLimit, l.Counter(CounterKey{Item: product.Key}).Bought)
+	bound(l.Shop.GlobalBuyLimit, CounterKey{}, bought)
+	bound(product.GlobalLimit, CounterKey{Item: product.Key}, bought)
 	if customer != nil {
-		bound(l.Shop.GlobalPlayerLimit, l.Counter(CounterKey{Player: customer.Key}).Bought)
-		own := l.Counter(CounterKey{product.Key, customer.Key})
-		bound(product.PlayerLimit, own.Bought)
-		bound(product.LifetimeLimit, own.Lifetime)
+		bound(l.Shop.GlobalPlayerLimit, CounterKey{Player: customer.Key}, bought)
+		own := CounterKey{product.Key, customer.Key}
+		bound(product.PlayerLimit, own, bought)
+		bound(product.LifetimeLimit, own, func(c Counter) int64 { return c.Lifetime })
 	}
 	return units, limited
 }

@@ -107,15 +107,16 @@ func (p *Product) listPrice(curve *Curve, side model.Side, depleted int) *model.
 // It returns false if an amount is too large to hold.
 func (p *Product) priceOf(subtotal, promotionFactor, bonusFactor *big.Rat, side model.Side) (model.Price, bool) {
 	discounted := scale(subtotal, promotionFactor)
-	raised := scale(discounted, bonusFactor)
-	total := scale(raised, p.TaxFactor(side))
 	before, beforeFits := toMoney(subtotal, side, p.unit)
-	lowered, _ := toMoney(discounted, side, p.unit)
+	lowered := before
+	if discounted != subtotal {
+		lowered, _ = toMoney(discounted, side, p.unit)
+	}
 	untaxed, untaxedFits := lowered, true
 	if bonusFactor != one {
-		untaxed, untaxedFits = toMoney(raised, side, p.unit)
+		untaxed, untaxedFits = toMoney(discounted, side, p.unit, bonusFactor)
 	}
-	after, afterFits := toMoney(total, side, p.unit)
+	after, afterFits := toMoney(discounted, side, p.unit, bonusFactor, p.TaxFactor(side))
 	if !beforeFits || !untaxedFits || !afterFits {
 		return model.Price{}, false
 	}
