@@ -131,14 +131,14 @@ func (s *Shop) Items(category *string, first int, after *string) (*ShopItemConne
 			}
 		}
 	}
-	var items []*ShopItem
 	products := s.Front.Products()
+	items := make([]ShopItem, 0, len(products))
 	for index, item := range products {
 		if category == nil || members[item] {
-			items = append(items, &ShopItem{s.Front, item, index})
+			items = append(items, ShopItem{s.Front, item, index})
 		}
 	}
-	return PageByIndex(Page{First: first, After: after, Work: 2 * (len(products) + len(members))}, items, Same)
+	return PageByIndex(Page{First: first, After: after, Work: 2 * (len(products) + len(members))}, Pointers(items), Same)
 }
 
 // ShopCategory is a category with the keys of its items on display.

@@ -103,18 +103,30 @@ func (i *ShopItem) Room() *int {
 }
 
 // State holds the product's live values.
-func (i *ShopItem) State() *shop.ItemState {
-	return i.Front.ItemState(i.Front.Release.World, i.Product, i.Front.PlayerKey())
+func (i *ShopItem) State() *shop.ItemState { return new(i.StateValue()) }
+
+// StateValue is State for a caller that has the memory for it.
+func (i *ShopItem) StateValue() shop.ItemState {
+	return *i.Front.ItemState(i.Front.Release.World, i.Product, i.Front.PlayerKey())
 }
 
 // Quote decides an order without carrying it out.
 func (i *ShopItem) Quote(side model.Side, quantity *int, measure shop.Measure) (*Quote, error) {
-	units, err := Units(quantity, measure)
+	quote, err := i.QuoteValue(side, quantity, measure)
 	if err != nil {
 		return nil, err
 	}
+	return &quote, nil
+}
+
+// QuoteValue is Quote for a caller that has the memory for it.
+func (i *ShopItem) QuoteValue(side model.Side, quantity *int, measure shop.Measure) (Quote, error) {
+	units, err := Units(quantity, measure)
+	if err != nil {
+		return Quote{}, err
+	}
 	order := shop.Order{Product: i.Product, Side: side, Measure: measure, Quantity: units}
-	quote := &Quote{Side: side, front: i.Front, decision: i.Front.Decide(order, i.Front.Customer)}
+	quote := Quote{Side: side, front: i.Front, decision: i.Front.Decide(order, i.Front.Customer)}
 	quote.Quantity = quote.decision.Quantity
 	if price := quote.decision.Price; price != nil {
 		quote.Subtotal, quote.Discount, quote.Tax, quote.Total = &price.Subtotal, &price.Discount, &price.Tax, &price.Total

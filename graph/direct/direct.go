@@ -24,7 +24,7 @@ func (w *Writer) Written() int64 { return w.written.Load() }
 // write it: the value or the selection has no table, or a field failed.
 //
 // progress is told how many bytes and how much work were added since its last call.
-// If it returns false, Write gives up and json is nil.
+// If it returns false, Write gives up and json is nil. The caller may hand json to Release.
 func (w *Writer) Write(
 	schema *ast.Schema, operation *graphql.OperationContext, field graphql.CollectedField, value any, progress func(bytes, work int) bool,
 ) (json []byte, ok bool) {
@@ -58,6 +58,7 @@ func writeList[T any](out *output, p planner, field graphql.CollectedField, item
 	if write == nil {
 		return false
 	}
+	out.bytes = *buffers.Get().(*[]byte)
 	writeEach(out, items, write)
 	return !out.failed
 }

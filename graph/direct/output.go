@@ -3,6 +3,7 @@ package direct
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/internal/rules/json/jsondoc"
 )
@@ -12,7 +13,18 @@ const (
 	reportEvery = 64 << 10
 	// maxReserved bounds the guess at a list's size, which its first element may make too high.
 	maxReserved = 1 << 20
+	// maxReused keeps a rare large list from holding on to its memory.
+	maxReused = 64 << 10
 )
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// Release lets a later list use the memory of json, which must not be read again.
+func Release(json []byte) {
+	if cap(json) <= maxReused {
+		buffers.Put(new(json[:0]))
+	}
+}
 
 // output collects JSON until progress says to stop.
 type output struct {

@@ -67,13 +67,17 @@ func planObject[T any](p planner, parent graphql.CollectedField, fields table[T]
 			return nil
 		}
 		// An alias is a name, which needs no escaping.
-		keys[i] = `"` + field.Alias + `":`
-		if i > 0 {
-			keys[i] = "," + keys[i]
+		keys[i] = `,"` + field.Alias + `":`
+		if i == 0 {
+			keys[i] = keys[i][1:]
 		}
 	}
+	_, isWorker := any((*T)(nil)).(charges.Worker)
 	return func(o *output, object *T) {
-		o.work += work + charges.WorkOf(object)
+		o.work += work
+		if isWorker {
+			o.work += charges.WorkOf(object)
+		}
 		o.raw("{")
 		for i := 0; i < len(keys) && o.mayContinue(); i++ {
 			o.raw(keys[i])
@@ -165,14 +169,22 @@ func optionalList[T, V any](get func(*T) []*V, fields table[V]) column[T] {
 	})
 }
 
-// fallible is for an object whose getter can fail. The generated code then writes the whole list, with the error.
-func fallible[T, V any](get func(*T) (V, error), fields table[V]) column[T] {
-	inner := fields.column()
-	return derive(inner.signature, inner, func(o *output, object *T, write writer[V]) {
-		if value, err := get(object); err != nil {
-			o.failed = true
-		} else {
-			write(o, &value)
+// made is for an object that its getter makes. If that fails, the generated code writes the whole list, with the error.
+func made[T, V any](get func(*T) (V, error), inner column[V]) column[T] {
+	return column[T]{inner.signature, func(p planner, field graphql.CollectedField) writer[T] {
+		write := inner.plan(p, field)
+		if write == nil {
+			return nil
 		}
-	})
+		// A plan writes one element at a time, so all can use this memory.
+		value := new(V)
+		return func(o *output, object *T) {
+			var err error
+			if *value, err = get(object); err != nil {
+				o.failed = true
+			} else {
+				write(o, value)
+			}
+		}
+	}}
 }

@@ -21,9 +21,9 @@ var shopItem = table[product]{
 	"id":             text((*product).ID),
 	"key":            text((*product).Key),
 	"index":          integer(func(i *product) int { return i.Index }),
-	"name":           fallible((*product).Name, richText),
+	"name":           made((*product).Name, richText.column()),
 	"hasName":        boolean((*product).HasName),
-	"display":        fallible((*product).Display, display),
+	"display":        made((*product).Display, display.column()),
 	"item":           object((*product).Item, gameItem),
 	"priceMode":      text(func(i *product) string { return string(i.PriceMode()) }),
 	"barterPrice":    optionalList((*product).BarterPrice, itemQuantity),
@@ -35,9 +35,9 @@ var shopItem = table[product]{
 	"lifetimeLimit":  optionalInteger((*product).LifetimeLimit),
 	"held":           optionalInteger((*product).Held),
 	"room":           optionalInteger((*product).Room),
-	"state":          object((*product).State, itemState),
+	"state":          made(func(i *product) (shop.ItemState, error) { return i.StateValue(), nil }, itemState.column()),
 	"remainingLimit": {signature{scalar: "Int", nullable: true, arguments: []string{"side"}}, planRemainingLimit},
-	"quote":          {signature{fields: quote.signatures(), arguments: []string{"side", "quantity", "measure"}}, planQuote},
+	"quote":          {signature{fields: quote.fields, arguments: []string{"side", "quantity", "measure"}}, planQuote},
 }
 
 func planRemainingLimit(p planner, field graphql.CollectedField) writer[product] {
@@ -64,12 +64,8 @@ func planQuote(p planner, field graphql.CollectedField) writer[product] {
 		}
 		quantity = &units
 	}
-	return fallible(func(i *product) (bind.Quote, error) {
-		quoted, err := i.Quote(model.Side(side), quantity, shop.Measure(measure))
-		if err != nil {
-			return bind.Quote{}, err
-		}
-		return *quoted, nil
+	return made(func(i *product) (bind.Quote, error) {
+		return i.QuoteValue(model.Side(side), quantity, shop.Measure(measure))
 	}, quote).plan(p, field)
 }
 
@@ -120,7 +116,7 @@ var quote = table[bind.Quote]{
 	"total":    money(func(q *bind.Quote) *model.Money { return q.Total }),
 	"payment":  list((*bind.Quote).Payment, itemQuantity),
 	"refusal":  object((*bind.Quote).Refusal, tradeRefusal),
-}
+}.column()
 
 var tradeRefusal = table[shop.TradeRefusal]{
 	"code":         text(func(r *shop.TradeRefusal) string { return r.Code }),
@@ -131,5 +127,7 @@ var tradeRefusal = table[shop.TradeRefusal]{
 }
 
 func money[T any](get func(*T) *model.Money) column[T] {
-	return optional(get, leaf("String", func(o *output, amount *model.Money) { o.text(amount.String()) }))
+	return optional(get, leaf("String", func(o *output, amount *model.Money) {
+		o.bytes = append(amount.Append(append(o.bytes, '"')), '"')
+	}))
 }

@@ -62,6 +62,15 @@ func (v written) MarshalGQL(w io.Writer) {
 	}
 }
 
+// writtenList is written for a list from package direct. gqlgen copies each value once, and then its memory is free.
+type writtenList written
+
+func (v *writtenList) MarshalGQL(w io.Writer) {
+	written(*v).MarshalGQL(w)
+	direct.Release(v.json)
+	v.json = nil
+}
+
 // resolve runs around every field that gqlgen resolves.
 func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error) {
 	field, counter := graphql.GetFieldContext(ctx).Field, request.Counter(ctx)
@@ -92,7 +101,7 @@ func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	if !ok {
 		return value, nil
 	}
-	return written{json, counter}, nil
+	return &writtenList{json, counter}, nil
 }
 
 // compute runs a field's own code and charges its work. In a response that has been stopped, it returns omitted.
