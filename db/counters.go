@@ -108,16 +108,18 @@ func (s CounterStore) Shared(world model.World, shops []string) Queued[[]ShopCou
 	return queued(s.session, &counters)
 }
 
-// OfPlayer returns a player's own counters in some shops. A player without a key has none.
-func (s CounterStore) OfPlayer(player model.Player, shops []string) Queued[[]ShopCounter] {
-	var counters []ShopCounter
-	if player.Key != "" {
-		wanted := make([][]string, len(shops))
-		for i, key := range shops {
-			wanted[i] = []string{key, player.Key}
+// OfPlayers returns some players' own counters in some shops. A player without a key has none.
+func (s CounterStore) OfPlayers(world model.World, shops, players []string) Queued[[]ShopCounter] {
+	var wanted [][]string
+	for _, key := range shops {
+		for _, player := range players {
+			if player != "" {
+				wanted = append(wanted, []string{key, player})
+			}
 		}
-		playerCountersByShop.queue(s.session, player.World, wanted, readCounterInto(&counters))
 	}
+	var counters []ShopCounter
+	playerCountersByShop.queue(s.session, world, wanted, readCounterInto(&counters))
 	return queued(s.session, &counters)
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/lorekeep/lorekeep/internal/testkit"
@@ -146,4 +147,32 @@ func TestAReleaseInTheMiddle(t *testing.T) {
 		require.Less(t, s.Scalar("SELECT max(number) FROM trades WHERE total = 1000"),
 			s.Scalar("SELECT min(number) FROM trades WHERE total = 2500"))
 	})
+}
+
+// Storefronts that are asked for together share a read, which must have every answered purchase and keep the players apart.
+func TestEachOfManyStorefrontsShowsItsOwnPlayersLatestPurchase(t *testing.T) {
+	const players, rounds = 12, 3
+	const limited = `{"item": "rope", "playerLimit": 50, "dynamicPricing": {"price": 1, "max": 2, "stockMax": 1000}}`
+	for _, perPlayer := range []bool{false, true} {
+		t.Run(fmt.Sprint("perPlayer=", perPlayer), func(t *testing.T) {
+			eachCluster(t, store(fmt.Sprint(`"perPlayer": `, perPlayer), "", limited), func(t *testing.T, s *testkit.Server, on func(int) *testkit.Server) {
+				fundAll(t, s, players, "100")
+				race(t, players, func(i int) string {
+					for round := 1; round <= rounds; round++ {
+						bought := must(on(i+round), "shopBuy", vars{"player": playerKey(i), "item": "rope", "quantity": i + 1})
+						front := look(on(0), playerKey(i), `wallet { balance } items { nodes { held remainingLimit state { stock } } }`)
+						assert.Equal(t, bought.Text("/wallet/balance"), front.Text("/wallet/balance"))
+						assert.Equal(t, round*(i+1), front.Int("/items/nodes/0/held"))
+						assert.Equal(t, 50-round*(i+1), front.Int("/items/nodes/0/remainingLimit"))
+						if left := front.Int("/items/nodes/0/state/stock"); perPlayer {
+							assert.Equal(t, 1000-round*(i+1), left)
+						} else {
+							assert.LessOrEqual(t, left, bought.Int("/state/stock"))
+						}
+					}
+					return ""
+				})
+			})
+		})
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/lorekeep/lorekeep/db"
+	"github.com/lorekeep/lorekeep/internal/lib/coalesce"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/internal/service/economy/gamebank"
@@ -54,6 +55,8 @@ type Service struct {
 	bank       *gamebank.Service
 	// attempts holds the calls in flight for pending trades.
 	attempts singleflight.Group
+	// storefrontReads is given the key of each reader's player.
+	storefrontReads coalesce.Group[shownShop, string, *shopsRead]
 
 	// What subscribers share.
 	stockReads  events.SharedReads[shopView[shop.ItemState]]

@@ -1,7 +1,6 @@
 package trading
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/lorekeep/lorekeep/db"
@@ -59,67 +58,21 @@ func (s *Service) Storefronts(
 	if err != nil {
 		return nil, err
 	}
-	var live map[string]*shop.LiveState
-	var customers map[string]*shop.Customer
-	err = s.database.Read(ctx, func(session *db.Session) (err error) {
-		var players []string
-		if player != "" {
-			players = append(players, player)
-		}
-		holdings := session.Holdings().Of(release.World, players...)
-		if live, err = s.readLiveShops(session, release.World, snapshot, shops, player); err != nil {
-			return err
-		}
-		customers, err = holdings.Get()
-		return err
-	})
+	read, err := s.readShops(ctx, release.World, snapshot, shops, player)
 	if err != nil {
 		return nil, err
 	}
 	if counter := budget.From(ctx); counter != nil {
-		for _, state := range live {
-			counter.Charge(budget.Work, rowWork*(1+len(state.Counters)))
-		}
+		counter.Charge(budget.Work, rowWork*read.rowsFor(player))
 	}
 	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
 	loader := s.newTemplateLoader(ctx, player)
 	storefronts := make([]*Storefront, len(shops))
 	for i, definition := range shops {
-		front := &shop.Storefront{LiveState: live[definition.Key], Release: release, Customer: customers[player], Wording: wording}
+		front := &shop.Storefront{LiveState: read.live[definition.Key], Release: release, Customer: read.customers[player], Wording: wording}
 		storefronts[i] = &Storefront{front, loader}
 	}
 	return storefronts, nil
-}
-
-func (s *Service) readLiveShops(
-	session *db.Session, world model.World, shown *content.Snapshot, shops []*shop.Shop, player string,
-) (map[string]*shop.LiveState, error) {
-	// The counters are read before the states, so that no counter belongs to a later cycle than its shop's state.
-	keys := keysOf(shops)
-	counters := []db.Queued[[]db.ShopCounter]{
-		session.Counters().Shared(world, keys), session.Counters().OfPlayer(model.Player{World: world, Key: player}, keys),
-	}
-	states, err := session.Shops().States(world, keys).Get()
-	if err != nil {
-		return nil, err
-	}
-	now, live := s.now(), make(map[string]*shop.LiveState, len(shops))
-	for _, definition := range shops {
-		state := cmp.Or(states[definition.Key], &shop.State{})
-		state.Advance(definition, now, s.config.TimeZone)
-		live[definition.Key] = s.liveShop(definition, state, now)
-		live[definition.Key].HidesUpcoming = shown.Hides(shop.KindPromotions)
-	}
-	for _, queued := range counters {
-		found, err := queued.Get()
-		if err != nil {
-			return nil, err
-		}
-		for _, counter := range found {
-			live[counter.Shop].Counters[counter.CounterKey] = counter.Counter
-		}
-	}
-	return live, nil
 }
 
 // FindTrade returns a trade, or nil if there is none that the caller may see.

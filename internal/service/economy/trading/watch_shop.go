@@ -100,16 +100,16 @@ func (f shopFeed[T]) read(ctx context.Context, world model.World, shopKey, playe
 	if definition == nil {
 		return shopView[T]{}, nil
 	}
-	live, err := db.Query(ctx, f.database, func(session *db.Session) (map[string]*shop.LiveState, error) {
-		return f.readLiveShops(session, world, snapshot, []*shop.Shop{definition}, player)
+	read, err := db.Query(ctx, f.database, func(session *db.Session) (*shopsRead, error) {
+		return f.readLiveShops(session, world, snapshot, []*shop.Shop{definition}, []string{player})
 	})
 	if err != nil {
 		return shopView[T]{}, err
 	}
-	if wait, planned := live[shopKey].UntilNextChange(); planned {
+	if wait, planned := read.live[shopKey].UntilNextChange(); planned {
 		f.bus.PublishHereAfter(ShopTopic(world, shopKey), wait)
 	}
-	values := f.view(live[shopKey], player)
+	values := f.view(read.live[shopKey], player)
 	byKey := make(map[string]*T, len(values))
 	for i, value := range values {
 		key := f.key(value)
