@@ -103,12 +103,7 @@ func (i *ShopItem) Room() *int {
 }
 
 // State holds the product's live values.
-func (i *ShopItem) State() *shop.ItemState { return new(i.StateValue()) }
-
-// StateValue is State for a caller that has the memory for it.
-func (i *ShopItem) StateValue() shop.ItemState {
-	return *i.Front.ItemState(i.Front.Release.World, i.Product, i.Front.PlayerKey())
-}
+func (i *ShopItem) State() *shop.ItemState { return i.Front.StateOf(i.Product) }
 
 // Quote decides an order without carrying it out.
 func (i *ShopItem) Quote(side model.Side, quantity *int, measure shop.Measure) (*Quote, error) {

@@ -35,7 +35,7 @@ var shopItem = table[product]{
 	"lifetimeLimit":  optionalInteger((*product).LifetimeLimit),
 	"held":           optionalInteger((*product).Held),
 	"room":           optionalInteger((*product).Room),
-	"state":          made(func(i *product) (shop.ItemState, error) { return i.StateValue(), nil }, itemState.column()),
+	"state":          object((*product).State, itemState),
 	"remainingLimit": {signature{scalar: "Int", nullable: true, arguments: []string{"side"}}, planRemainingLimit},
 	"quote":          {signature{fields: quote.fields, arguments: []string{"side", "quantity", "measure"}}, planQuote},
 }

@@ -155,7 +155,8 @@ func TestEachOfManyStorefrontsShowsItsOwnPlayersLatestPurchase(t *testing.T) {
 	const limited = `{"item": "rope", "playerLimit": 50, "dynamicPricing": {"price": 1, "max": 2, "stockMax": 1000}}`
 	for _, perPlayer := range []bool{false, true} {
 		t.Run(fmt.Sprint("perPlayer=", perPlayer), func(t *testing.T) {
-			eachCluster(t, store(fmt.Sprint(`"perPlayer": `, perPlayer), "", limited), func(t *testing.T, s *testkit.Server, on func(int) *testkit.Server) {
+			content := store(fmt.Sprint(`"perPlayer": `, perPlayer), "", limited)
+			eachCluster(t, content, func(t *testing.T, s *testkit.Server, on func(int) *testkit.Server) {
 				fundAll(t, s, players, "100")
 				race(t, players, func(i int) string {
 					for round := 1; round <= rounds; round++ {

@@ -75,7 +75,7 @@ func (s *Service) operate(ctx context.Context, action string, target Target, cha
 			after.Counters[counter.CounterKey] = counter.Counter
 		}
 		wording := shop.NewWording(tx.Snapshot, target.Language, tx.Release.SourceLocale)
-		return &Storefront{&shop.Storefront{LiveState: after, Release: tx.Release, Wording: wording}, s.newTemplateLoader(ctx, "")}, err
+		return &Storefront{&shop.Storefront{LiveState: after, Release: tx.Release, Wording: wording}, s.newTemplateLoader(ctx, ""), nil}, err
 	})
 }
 

@@ -16,6 +16,8 @@ import (
 type Storefront struct {
 	*shop.Storefront
 	loader *templateLoader
+	// itemStates is nil unless several readers see the same states.
+	itemStates *itemStates
 }
 
 // Render returns what render makes of a storefront's texts. If they mention data that is not loaded yet, Render
@@ -78,7 +80,7 @@ func (s *Service) EmptyStorefront(ctx context.Context, release *model.Release, v
 		return nil, err
 	}
 	wording := shop.NewWording(snapshot, viewer.Language, release.SourceLocale)
-	return &Storefront{&shop.Storefront{Release: release, Wording: wording}, s.newTemplateLoader(ctx, player)}, nil
+	return &Storefront{&shop.Storefront{Release: release, Wording: wording}, s.newTemplateLoader(ctx, player), nil}, nil
 }
 
 // templateLoader loads the template data for the storefronts of one read, each part at most once.

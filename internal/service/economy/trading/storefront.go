@@ -70,9 +70,22 @@ func (s *Service) Storefronts(
 	storefronts := make([]*Storefront, len(shops))
 	for i, definition := range shops {
 		front := &shop.Storefront{LiveState: read.live[definition.Key], Release: release, Customer: read.customers[player], Wording: wording}
-		storefronts[i] = &Storefront{front, loader}
+		storefronts[i] = &Storefront{front, loader, read.itemStates}
 	}
 	return storefronts, nil
+}
+
+// StateOf returns a product's state as the reader sees it. Nobody may change it.
+func (s *Storefront) StateOf(product *shop.Product) *shop.ItemState {
+	if s.itemStates == nil {
+		return s.ItemState(s.Release.World, product, s.PlayerKey())
+	}
+	state, known := s.itemStates.byProduct.Load(product)
+	if !known {
+		state = s.ItemState(s.Release.World, product, "")
+		s.itemStates.byProduct.Store(product, state)
+	}
+	return state.(*shop.ItemState)
 }
 
 // FindTrade returns a trade, or nil if there is none that the caller may see.

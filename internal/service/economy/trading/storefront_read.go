@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/internal/rules/content/content"
@@ -11,14 +12,19 @@ import (
 	"github.com/lorekeep/lorekeep/model"
 )
 
-// shopsRead is the state behind the storefronts of one or more players. Nothing changes it.
+// shopsRead is the state behind the storefronts of one or more players. Its maps are never changed.
 type shopsRead struct {
 	// live is by shop, and has the counters of all the players.
 	live      map[string]*shop.LiveState
 	customers map[string]*shop.Customer
 	// counters has the number of each player's counters, and under "" that of the shared ones.
 	counters map[string]int
+	// itemStates is set if several readers share the read, and the shop's stock is the same for them all.
+	itemStates *itemStates
 }
+
+// itemStates holds each *shop.ItemState that one of the readers has worked out.
+type itemStates struct{ byProduct sync.Map }
 
 // rowsFor returns how many states and counters were read for one of the players, or for "".
 func (r *shopsRead) rowsFor(player string) int {
@@ -55,7 +61,13 @@ func (s *Service) readShops(
 	if len(shops) != 1 {
 		return read([]string{player})
 	}
-	return s.storefrontReads.Read(ctx, shownShop{world, shown, shops[0]}, player, read)
+	return s.storefrontReads.Read(ctx, shownShop{world, shown, shops[0]}, player, func(players []string) (*shopsRead, error) {
+		found, err := read(players)
+		if err == nil && len(players) > 1 && !shops[0].PerPlayer {
+			found.itemStates = &itemStates{}
+		}
+		return found, err
+	})
 }
 
 // readLiveShops leaves out the customers.
