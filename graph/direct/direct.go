@@ -1,7 +1,7 @@
-// Package direct writes long lists without gqlgen's executor, which spends a
-// goroutine on each element and a context on each field. A selection is planned
-// once and then run for every element. Whatever has no table here is left to
-// the generated code, and both give the same bytes.
+// Package direct writes long lists, and the answer to a trade, without gqlgen's
+// executor, which spends a goroutine on each element and a context on each field.
+// A selection is planned once and then run for every element. Whatever has no
+// table here is left to the generated code, and both give the same bytes.
 package direct
 
 import (
@@ -14,10 +14,10 @@ import (
 	"github.com/lorekeep/lorekeep/internal/rules/ruleset/rulesetview"
 )
 
-// Writer writes the lists of one server. The zero value is ready to use.
+// Writer writes for one server. The zero value is ready to use.
 type Writer struct{ written atomic.Int64 }
 
-// Written returns how many lists were written by a plan. The bytes of a response do not show that.
+// Written returns how many values were written by a plan. The bytes of a response do not show that.
 func (w *Writer) Written() int64 { return w.written.Load() }
 
 // Write returns a field's value as JSON. ok is false if the generated code must
@@ -38,6 +38,8 @@ func (w *Writer) Write(
 		ok = writeList(out, p, field, value, shopItem)
 	case []*bind.Edge[*bind.ShopItem]:
 		ok = writeList(out, p, field, value, shopItemEdge)
+	case *bind.TradePayload:
+		ok = value != nil && len(value.UserErrors) == 0 && writeObject(out, p, field, value, tradePayload)
 	}
 	if !ok {
 		return nil, false
@@ -60,5 +62,15 @@ func writeList[T any](out *output, p planner, field graphql.CollectedField, item
 	}
 	out.bytes = *buffers.Get().(*[]byte)
 	writeEach(out, items, write)
+	return !out.failed
+}
+
+func writeObject[T any](out *output, p planner, field graphql.CollectedField, object *T, fields table[T]) bool {
+	write := planObject(p, field, fields)
+	if write == nil {
+		return false
+	}
+	out.bytes = *buffers.Get().(*[]byte)
+	write(out, object)
 	return !out.failed
 }

@@ -19,7 +19,7 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Release lets a later list use the memory of json, which must not be read again.
+// Release lets a later value use the memory of json, which must not be read again.
 func Release(json []byte) {
 	if cap(json) <= maxReused {
 		buffers.Put(new(json[:0]))

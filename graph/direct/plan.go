@@ -26,6 +26,7 @@ type signature struct {
 	// scalar is the name of the type, or "" for an object. String stands for every type that is written as a JSON string.
 	scalar         string
 	list, nullable bool
+	empty          bool
 	arguments      []string
 	fields         map[string]signature
 }
@@ -167,6 +168,13 @@ func optionalList[T, V any](get func(*T) []*V, fields table[V]) column[T] {
 			o.raw("null")
 		}
 	})
+}
+
+// emptyList is for a list that is known to be empty, whatever is selected in it.
+func emptyList[T any]() column[T] {
+	c := leaf("", func(o *output, _ *T) { o.raw("[]") })
+	c.list, c.empty = true, true
+	return c
 }
 
 // made is for an object that its getter makes. If that fails, the generated code writes the whole list, with the error.

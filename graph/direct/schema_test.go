@@ -20,6 +20,7 @@ func TestTheTablesAgreeWithTheSchema(t *testing.T) {
 	// Every other table is reached from these.
 	checkTable(t, "RulesetEntryEdge", entryEdge.signatures())
 	checkTable(t, "ShopItemEdge", shopItemEdge.signatures())
+	checkTable(t, "TradePayload", tradePayload.signatures())
 }
 
 func checkTable(t *testing.T, typeName string, columns map[string]signature) {
@@ -36,6 +37,9 @@ func checkTable(t *testing.T, typeName string, columns map[string]signature) {
 		assert.Equal(t, field.Type.Elem != nil, assumed.list, "whether %s is a list", path)
 		assert.True(t, field.Type.NonNull || assumed.nullable, "%s can be null", path)
 		assert.True(t, field.Type.Elem == nil || field.Type.Elem.NonNull, "an element of %s can be null", path)
+		if assumed.empty {
+			continue
+		}
 
 		switch fieldType := schema.Types[field.Type.Name()]; fieldType.Kind {
 		case ast.Object:

@@ -12,6 +12,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/lorekeep/lorekeep/graph/bind"
 	"github.com/lorekeep/lorekeep/graph/charges"
 	"github.com/lorekeep/lorekeep/graph/direct"
 	"github.com/lorekeep/lorekeep/graph/request"
@@ -62,10 +63,10 @@ func (v written) MarshalGQL(w io.Writer) {
 	}
 }
 
-// writtenList is written for a list from package direct. gqlgen copies each value once, and then its memory is free.
-type writtenList written
+// writtenDirectly is written for a value from package direct. gqlgen copies each value once, and then its memory is free.
+type writtenDirectly written
 
-func (v *writtenList) MarshalGQL(w io.Writer) {
+func (v *writtenDirectly) MarshalGQL(w io.Writer) {
 	written(*v).MarshalGQL(w)
 	direct.Release(v.json)
 	v.json = nil
@@ -79,6 +80,9 @@ func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	}
 	if !hasUnknownSize(field) {
 		value, err := compute(ctx, next)
+		if _, isTrade := value.(*bind.TradePayload); isTrade && err == nil {
+			return s.writeDirectly(ctx, field, value), nil
+		}
 		if size := textSize(value); err == nil && size >= minChargedText && !counter.Charge(budget.Bytes, size) {
 			return omitted, nil
 		}
@@ -91,17 +95,22 @@ func (s wrapped) resolve(ctx context.Context, next graphql.Resolver) (any, error
 	if err != nil {
 		return nil, err
 	}
-	operation := graphql.GetOperationContext(ctx)
-	if !chargeFieldsBelow(counter, operation, field, value) || !counter.AwaitTurn() {
+	if !chargeFieldsBelow(counter, graphql.GetOperationContext(ctx), field, value) || !counter.AwaitTurn() {
 		return omitted, nil
 	}
-	json, ok := s.lists.Write(s.Schema(), operation, field, value, func(bytes, work int) bool {
+	return s.writeDirectly(ctx, field, value), nil
+}
+
+// writeDirectly returns the value as JSON if package direct can write it, and otherwise as it is.
+func (s wrapped) writeDirectly(ctx context.Context, field graphql.CollectedField, value any) any {
+	counter := request.Counter(ctx)
+	json, ok := s.lists.Write(s.Schema(), graphql.GetOperationContext(ctx), field, value, func(bytes, work int) bool {
 		return counter.Charge(budget.Bytes, bytes) && counter.Charge(budget.Work, work) && counter.AwaitTurn()
 	})
 	if !ok {
-		return value, nil
+		return value
 	}
-	return &writtenList{json, counter}, nil
+	return &writtenDirectly{json, counter}
 }
 
 // compute runs a field's own code and charges its work. In a response that has been stopped, it returns omitted.

@@ -2,6 +2,9 @@ package economy_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -63,5 +66,41 @@ func TestPlannedProductsMatchTheGeneratedCode(t *testing.T) {
 		failed := s.Admin.Do(`{ setting(key: "game") { shop(key: "store") { items(first: 1) { nodes { key quote(measure: MAX,
 			quantity: 2) { total } } } } } }`, nil)
 		require.Contains(t, failed.Message(), "leave `quantity` out")
+	})
+}
+
+// A replay repeats the answer, and `inventory` has no plan, so the same answer can be had from both writers.
+func TestAPlannedTradeMatchesTheGeneratedCode(t *testing.T) {
+	const operation = `mutation($input: ShopBuyInput!, $unplanned: Boolean!) { shopBuy(input: $input) {
+		__typename replayed message { source plain } wallet { id playerKey balance } state { id stock listBuyPrice trend }
+		trade { id key number shopKey itemKey itemIndex playerKey side quantity subtotal discount tax total status revisionHash }
+		userErrors { code } inventory @include(if: $unplanned) { quantity } } }`
+	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+		fund := sync.OnceFunc(func() {
+			fund(s, "ada", "5000")
+			give(s, "ada", "copper", 100)
+			give(s, "ada", "kelp", 100)
+		})
+		for i, test := range []struct {
+			item, message string
+			plans         int64
+		}{{"rope", `<gold>\"{amount}\" for {price}`, 1}, {"glass", "", 1}, {"rope", "{stock} left", 0}, {"unknown", "", 0}} {
+			s.Publish(store(`"taxRate": 5, "purchaseMessage": "`+test.message+`"`, "", lamp, rope, glass))
+			fund()
+			send := func(unplanned bool) (body string, plans int64) {
+				before := s.Lists.Written()
+				input := vars{"setting": "game", "shop": "store", "player": "ada", "item": test.item, "quantity": 2, "idempotencyKey": fmt.Sprint(i)}
+				response := s.Admin.Do(operation, vars{"input": input, "unplanned": unplanned})
+				response.Data()
+				return response.Body, s.Lists.Written() - before
+			}
+			send(false)
+			planned, plans := send(false)
+			require.Equal(t, test.plans, plans, planned)
+			generated, plans := send(true)
+			require.Zero(t, plans)
+			generated, _, _ = strings.Cut(generated, `,"inventory":`)
+			require.Equal(t, generated+"}}}", planned)
+		}
 	})
 }
