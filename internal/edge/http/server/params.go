@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -114,7 +115,10 @@ func parseRequest(r *http.Request, body []byte) (sent rawRequest, err error) {
 		query := r.URL.Query()
 		return rawRequest{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
 	}
-	body, err = text.Decode(body)
+	// Nearly every body is plain UTF-8 already, and decoding would copy it.
+	if !bytes.HasPrefix(body, []byte(`{"`)) || !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
+		body, err = text.Decode(body)
+	}
 	if err != nil {
 		return sent, model.Errorf(model.BadUserInput, "the request's body is not UTF-8")
 	}
@@ -147,7 +151,10 @@ func (raw rawRequest) decode(header http.Header) (params, error) {
 }
 
 func decodeObject(raw []byte, into *map[string]any) bool {
+	if len(raw) == 0 {
+		return true
+	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	return len(raw) == 0 || decoder.Decode(into) == nil
+	return decoder.Decode(into) == nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/lorekeep/lorekeep/internal/lib/cache"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -69,7 +70,21 @@ type parts struct {
 	writesScript                       bool
 }
 
+// analyzed saves each request the look-ups in the language registry.
+var analyzed = cache.Counted[model.Locale, parts](512)
+
 func analyze(l model.Locale) parts {
+	p, known := analyzed.Get(l)
+	if !known {
+		// The copy keeps the cache from holding on to the request that the tag is a part of.
+		l = model.Locale(strings.Clone(string(l)))
+		p = takeApart(l)
+		analyzed.Set(l, p)
+	}
+	return p
+}
+
+func takeApart(l model.Locale) parts {
 	subtags := strings.Split(string(l), "-")
 	p := parts{language: subtags[0]}
 	for _, subtag := range subtags[1:] {
