@@ -13,6 +13,11 @@ export function game(setting: string, spells: object | string, others: Record<st
   }
 }
 
+/** The same files, with other fields in the setting's own. */
+export function withSetting(files: Record<string, string>, fields: object, path = 'settings/game.json'): Record<string, string> {
+  return { ...files, [path]: JSON.stringify({ ...(JSON.parse(files['settings/game.json'] ?? '') as object), ...fields }) }
+}
+
 export function writeFolder(folder: string, files: Record<string, string>): string {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })

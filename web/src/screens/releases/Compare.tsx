@@ -3,10 +3,12 @@ import { setParams, useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
 import { Button, Empty, Loaded, Select, shortHash, usePaging } from '@/ui'
 import { DiffBetween } from './Diff'
-import { RevisionChoicesDocument, type RevisionChoicesQuery } from './releases.generated'
+import { polling } from './polling'
+import { ReleaseComparisonDocument, RevisionChoicesDocument, type RevisionChoicesQuery } from './releases.generated'
+import { SettingChanges } from './SettingChanges'
 
 export function Compare() {
-  const query = useQuery(RevisionChoicesDocument, useWorld())
+  const query = useQuery(RevisionChoicesDocument, useWorld(), polling)
   return <Loaded query={query}>{({ setting }) => setting && <Comparison setting={setting} />}</Loaded>
 }
 
@@ -17,6 +19,9 @@ function Comparison({ setting }: { setting: NonNullable<RevisionChoicesQuery['se
     'from',
     [...setting.releases.nodes.map(({ revision }) => revision), ...revisions].find(({ hash }) => hash !== to)?.hash,
   )
+  // A link from the history also names the two releases, whose name and launch may differ.
+  const [fromRelease, toRelease] = useParam('releases')[0].split(',')
+  const choose = (from: string, to: string, releases: string | null = null) => setParams({ from, to, releases })
   const paging = usePaging()
   if (!from) return <Empty title="There is only one revision">Publish a change, and compare the two here.</Empty>
 
@@ -29,11 +34,17 @@ function Comparison({ setting }: { setting: NonNullable<RevisionChoicesQuery['se
   return (
     <>
       <div className="toolbar fill">
-        <Select label="From" value={from} onChange={(hash) => setParams({ from: hash, to })} options={options} />
-        <Select label="To" value={to} onChange={(hash) => setParams({ from, to: hash })} options={options} />
-        <Button onClick={() => setParams({ from: to, to: from })}>Swap</Button>
+        <Select label="From" value={from} onChange={(hash) => choose(hash, to)} options={options} />
+        <Select label="To" value={to} onChange={(hash) => choose(from, hash)} options={options} />
+        <Button onClick={() => choose(to, from, toRelease ? `${toRelease},${fromRelease}` : null)}>Swap</Button>
       </div>
+      {fromRelease && toRelease && <SettingChangesBetween from={fromRelease} to={toRelease} />}
       <DiffBetween from={from} to={to} paging={paging} />
     </>
   )
+}
+
+function SettingChangesBetween(releases: { from: string; to: string }) {
+  const query = useQuery(ReleaseComparisonDocument, { ...useWorld(), ...releases, withWarnings: false })
+  return <Loaded query={query}>{({ setting }) => <SettingChanges changes={setting?.releaseDiff?.settingChanges ?? []} />}</Loaded>
 }

@@ -1,10 +1,11 @@
-import { useState } from 'react'
+import { useState, type ReactNode } from 'react'
 import { useQuery } from '@/api/hooks'
 import { isObject, type Json } from '@/api/json'
 import type { ChangeType } from '@/api/schema.generated'
 import { useWorld } from '@/shell/world'
 import { AssetList, Badge, Button, Empty, formatCount, Loaded, Notice, Pager, plural, Thumbnail, words, type Paging, type Tone } from '@/ui'
 import { RevisionDiffDocument, type DiffFragment } from './releases.generated'
+import { BeforeAndAfter } from './SettingChanges'
 import './diff.css'
 
 type DefinitionChange = DiffFragment['definitions']['nodes'][number]
@@ -12,13 +13,19 @@ type DefinitionChange = DiffFragment['definitions']['nodes'][number]
 const tones: Record<ChangeType, Tone> = { ADDED: 'good', REMOVED: 'bad', CHANGED: 'warn' }
 const fieldsAtOnce = 50
 
-export function DiffBetween({ from, to, paging }: { from: string; to: string; paging: Paging }) {
+interface Props {
+  paging: Paging
+  /** Shown above the definitions if a ruleset differs from one that players may have sheets of. */
+  ifRulesChange?: ReactNode
+}
+
+export function DiffBetween({ from, to, paging, ifRulesChange }: Props & { from: string; to: string }) {
   const query = useQuery(RevisionDiffDocument, { ...useWorld(), from, to, after: paging.after })
   return (
     <Loaded query={query}>
       {({ setting }) =>
         setting?.revision?.diff ? (
-          <Diff diff={setting.revision.diff} paging={paging} />
+          <Diff diff={setting.revision.diff} {...{ paging, ifRulesChange }} />
         ) : (
           <Empty title="No such revision">Choose two revisions of this setting.</Empty>
         )
@@ -27,9 +34,9 @@ export function DiffBetween({ from, to, paging }: { from: string; to: string; pa
   )
 }
 
-export function Diff({ diff, paging }: { diff: DiffFragment; paging: Paging }) {
+export function Diff({ diff, paging, ifRulesChange }: Props & { diff: DiffFragment }) {
   const { definitions, packages, breakingChanges } = diff
-  if (diff.from === diff.to) return <Notice>The content is the same: both are one revision.</Notice>
+  if (diff.from === diff.to) return <Notice>No definition differs: both are one revision.</Notice>
   return (
     <div className="stack">
       <div className="row">
@@ -54,6 +61,7 @@ export function Diff({ diff, paging }: { diff: DiffFragment; paging: Paging }) {
           </details>
         </Notice>
       )}
+      {diff.from !== null && diff.rulesets.totalCount > 0 && ifRulesChange}
       {definitions.nodes.length > 0 && (
         <div className="card diff">
           {definitions.nodes.map((definition) => (
@@ -88,20 +96,10 @@ function Definition({ definition: { kind, key, change, fields, assetsBefore, ass
               {field.origin.package.key} · {field.origin.sourcePath}
             </div>
           </div>
-          <div>
-            {field.change !== 'ADDED' && (
-              <del>
-                <span className="sr-only">Before: </span>
-                {show(field.before)}
-              </del>
-            )}
-            {field.change !== 'REMOVED' && (
-              <ins>
-                <span className="sr-only">After: </span>
-                {show(field.after)}
-              </ins>
-            )}
-          </div>
+          <BeforeAndAfter
+            before={field.change === 'ADDED' ? null : show(field.before)}
+            after={field.change === 'REMOVED' ? null : show(field.after)}
+          />
         </div>
       ))}
       {fields.length > shown && (

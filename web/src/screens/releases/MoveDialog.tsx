@@ -1,121 +1,202 @@
 import { useId, useState } from 'react'
-import { ok, useMutation } from '@/api/hooks'
+import { ok, useIdempotent, useMutation } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
-import { FormDialog, Hash, Notice, Select, shortHash, showWarnings, TextField, toast, useLocalPaging } from '@/ui'
-import { DiffBetween } from './Diff'
-import { PromoteRevisionDocument, RollBackReleaseDocument, ScheduleReleaseDocument, type ScheduledFragment } from './releases.generated'
+import { Button, FormDialog, Message, Notice, plural, Select, shortHash, showWarnings, TextField, toast, toInstant } from '@/ui'
+import { MoveReview, useReview } from './MoveReview'
+import {
+  CancelScheduledReleaseDocument,
+  PromoteRevisionDocument,
+  RollBackReleaseDocument,
+  ScheduleReleaseDocument,
+  type ReleaseRefFragment,
+  type ScheduledFragment,
+} from './releases.generated'
+import { useDiscardEdits } from './useDiscardEdits'
 
-/** A revision that a channel is to be pointed at. */
+/** A release whose revision, name and launch a channel is to get. */
 export interface Move {
   kind: 'promote' | 'schedule' | 'rollback'
-  revision: string
-  /** The id of the release whose name and launch go with the revision. */
-  release: string
+  release: ReleaseRefFragment
+  /** Set if the release was chosen as the current one of this channel, which it must then still be. */
+  fromChannel?: string
   channel: string
+  /** A held release that this one is planned in place of. */
+  replaces?: ScheduledFragment
 }
 
-const wording = {
-  promote: { verb: 'Promote', done: 'Promoted' },
-  schedule: { verb: 'Schedule', done: 'Scheduled' },
-  rollback: { verb: 'Roll back', done: 'Rolled back' },
-}
+const verbs = { promote: 'Promote', schedule: 'Schedule', rollback: 'Roll back' }
+
+/** The buttons stay in sight below a long diff, so what disables them must come into sight too. */
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' })
 
 interface Props {
   move: Move
-  /** The revision of each channel. */
-  revisionOf: Map<string, string>
+  /** The current release of each channel. */
+  current: Map<string, ReleaseRefFragment>
   scheduled: ScheduledFragment[]
   onClose: () => void
 }
 
-export function MoveDialog({ move: { kind, revision, release, ...move }, revisionOf, scheduled, onClose }: Props) {
-  const { setting } = useWorld()
+export function MoveDialog({ move, current, scheduled, onClose }: Props) {
+  const { kind, fromChannel, replaces } = move
   const [typed, setTyped] = useState(move.channel)
-  const [note, setNote] = useState('')
+  const [note, setNote] = useState(replaces?.note ?? '')
   const [at, setAt] = useState('')
   const [follows, setFollows] = useState('')
-  // The user confirms the diff that was shown. If the channel has had another release since, the server refuses.
-  const [shownRevisionOf, setShownRevisionOf] = useState(revisionOf)
-  const mutations = {
-    promote: useMutation(PromoteRevisionDocument),
-    schedule: useMutation(ScheduleReleaseDocument),
-    rollback: useMutation(RollBackReleaseDocument),
-  }
-  const { pending, error } = mutations[kind]
   const channel = typed.trim()
-  const shownRevision = shownRevisionOf.get(channel)
-  if (error?.code === 'VERSION_CONFLICT' && shownRevision !== revisionOf.get(channel)) setShownRevisionOf(revisionOf)
-  const earlier = kind === 'schedule' ? scheduled.filter((release) => release.channel === channel && release.state === 'PENDING') : []
-  const followed = earlier.find(({ id }) => id === follows)
   const channelList = useId()
 
+  // The user confirms the releases that were shown. They change only when the user asks, and the server refuses outdated ones.
+  const [release, setRelease] = useState(move.release)
+  const [shown, setShown] = useState(current)
+  const replaced = shown.get(channel)
+  const newSource = fromChannel && current.get(fromChannel)?.id !== release.id ? current.get(fromChannel) : undefined
+  const moved = newSource ? fromChannel : current.get(channel)?.id !== replaced?.id && channel
+
+  const pendingThere = scheduled.filter((plan) => plan.channel === channel && plan.state === 'PENDING')
+  const followed = pendingThere.find(({ id }) => id === follows)
+  const review = useReview(followed?.source ?? replaced, release, !followed)
+  const { send, pending, error, reset } = useMove(kind)
+  const [undone, setUndone] = useState<string>()
+  const { discardEdits, checkbox } = useDiscardEdits(undone)
+  const dismiss = useMutation(CancelScheduledReleaseDocument)
+
+  function showCurrent() {
+    setShown(current)
+    setUndone(undefined)
+    reset()
+  }
+
   async function submit() {
-    const input = { setting, channel, release, note, expectedRevision: shownRevision ?? '' }
-    const answer = await (kind === 'schedule'
-      ? mutations.schedule.run({ input: { ...input, at: new Date(at).toISOString(), follows: followed?.id } })
-      : mutations[kind].run({ input }))
-    if (!answer || !ok(answer)) return
-    const payload =
-      'revisionRelease' in answer ? answer.revisionRelease : 'releaseRollback' in answer ? answer.releaseRollback : answer.releaseSchedule
-    showWarnings(payload.warnings.map(({ message }) => message))
-    toast(`${wording[kind].done} ${shortHash(revision)} on ${channel}`)
+    const expected = { expectedRevision: replaced?.revision.hash ?? '', expectedRelease: replaced?.id }
+    const outcome = await send({ channel, release: release.id, note }, { expected, fromChannel, discardEdits, at, follows: followed?.id })
+    const [refusal] = outcome?.userErrors ?? []
+    if (kind === 'promote' && refusal?.code === 'EDITS_NOT_PULLED') {
+      setUndone(refusal.message)
+      reset()
+    }
+    if (!outcome || refusal) return
+    const warnings = outcome.warnings.map(({ message }) => message).filter((warning) => !review.warnings.includes(warning))
+    if (replaces && !ok(await dismiss.run({ id: replaces.id }))) warnings.push('The held release could not be dismissed.')
+    showWarnings(warnings)
+    const what = `${shortHash(release.revision.hash)} on ${channel}`
+    if (!('changed' in outcome)) toast(`Scheduled ${what}`)
+    else if (!outcome.changed) toast(`Nothing was released: ${channel} already had exactly this`)
+    else toast(kind === 'promote' ? `Promoted ${what}` : `Rolled back to ${what}`)
     onClose()
   }
 
-  const title = kind === 'rollback' ? `Roll ${channel} back to ${shortHash(revision)}` : `${wording[kind].verb} ${shortHash(revision)}`
+  const hash = shortHash(release.revision.hash)
+  const isPointless = kind !== 'schedule' && review.isSame
   return (
     <FormDialog
       wide
-      title={title}
-      submitLabel={wording[kind].verb}
-      danger={kind === 'rollback'}
-      {...{ pending, error, onClose }}
+      title={kind === 'rollback' ? `Roll ${channel} back to ${hash}` : `${verbs[kind]} ${hash}${fromChannel ? ` from ${fromChannel}` : ''}`}
+      submitLabel={verbs[kind]}
+      danger={kind === 'rollback' || discardEdits}
+      disabled={!!moved || review.query.loading || isPointless || (undone !== undefined && !discardEdits)}
+      pending={pending || dismiss.pending}
+      {...{ error, onClose }}
       onSubmit={submit}
     >
+      {moved && (
+        <Notice tone="warn">
+          <div ref={reveal} className="spread" role="alert">
+            The channel {moved} has had another release since this was shown.
+            <Button
+              small
+              onClick={() => {
+                setRelease(newSource ?? release)
+                showCurrent()
+              }}
+            >
+              Review it as it is now
+            </Button>
+          </div>
+        </Notice>
+      )}
       <div className="toolbar fill">
         {kind !== 'rollback' && (
-          <TextField label="To channel" value={typed} onChange={setTyped} list={channelList} required placeholder="staging" />
+          <TextField
+            label="To channel"
+            value={typed}
+            onChange={(name) => {
+              setTyped(name)
+              showCurrent()
+            }}
+            list={channelList}
+            required
+            placeholder="staging"
+          />
         )}
         {kind === 'schedule' && (
           <TextField label="At (your local time)" type="datetime-local" value={at} onChange={setAt} max="9999-12-31T23:59" required />
         )}
         <TextField label="Note" value={note} onChange={setNote} placeholder="Why, for the history" />
         <datalist id={channelList}>
-          {[...revisionOf.keys()].map((name) => (
+          {[...current.keys()].map((name) => (
             <option key={name} value={name} />
           ))}
         </datalist>
       </div>
-      {earlier.length > 0 && (
-        <Select
-          label="Follows"
-          hint="A scheduled release is held if the channel moves first, unless it follows that move."
-          value={follows}
-          onChange={setFollows}
-          options={[
-            { value: '', label: 'The current release' },
-            ...earlier.map((release) => ({
-              value: release.id,
-              label: `${shortHash(release.revision.hash)}, due ${new Date(release.at).toLocaleString()}`,
-            })),
-          ]}
-        />
+      {undone !== undefined && (
+        <div ref={reveal} className="notice warn" role="alert">
+          <Message text={undone} />
+        </div>
       )}
-      <ChannelDiff channel={channel} from={followed?.revision.hash ?? shownRevision} to={revision} />
+      {checkbox}
+      {pendingThere.length > 0 && kind === 'schedule' && <Follows plans={pendingThere} value={follows} onChange={setFollows} />}
+      {pendingThere.length > 0 && kind !== 'schedule' && !isPointless && (
+        <Notice tone="warn">
+          This holds back {plural(pendingThere.length, 'scheduled release')} of {channel}. A held release does not happen.
+        </Notice>
+      )}
+      <MoveReview channel={channel} review={review} />
     </FormDialog>
   )
 }
 
-function ChannelDiff({ channel, from, to }: { channel: string; from: string | undefined; to: string }) {
-  const paging = useLocalPaging(`${from} ${to}`)
-  if (!channel) return <Notice>Name a channel to see what would change on it.</Notice>
-  if (!from) return <Notice tone="accent">This makes a new channel, “{channel}”, with players and stock of its own.</Notice>
+interface Options {
+  expected: { expectedRevision: string; expectedRelease?: string }
+  fromChannel?: string
+  discardEdits: boolean
+  /** In local time. */
+  at: string
+  follows?: string
+}
+
+/** Prepares the mutation of a kind of move. `send` returns its payload, or nothing if no answer came. */
+function useMove(kind: Move['kind']) {
+  const { setting } = useWorld()
+  const promote = useMutation(PromoteRevisionDocument)
+  const schedule = useMutation(ScheduleReleaseDocument)
+  const rollback = useMutation(RollBackReleaseDocument)
+  const once = useIdempotent()
+
+  async function send(what: { channel: string; release: string; note: string }, { expected, fromChannel, discardEdits, ...when }: Options) {
+    const input = { setting, ...what, ...expected }
+    if (kind === 'rollback') return (await rollback.run({ input }))?.releaseRollback
+    if (kind === 'promote') return (await promote.run({ input: { ...input, fromChannel, discardEdits } }))?.revisionRelease
+    const plan = { ...input, fromChannel, at: toInstant(when.at), follows: when.follows }
+    return (await once([what, when], (idempotencyKey) => schedule.run({ input: { ...plan, idempotencyKey } })))?.releaseSchedule
+  }
+  const { pending, error, reset } = { promote, schedule, rollback }[kind]
+  return { send, pending, error, reset }
+}
+
+function Follows({ plans, ...field }: { plans: ScheduledFragment[]; value: string; onChange: (id: string) => void }) {
   return (
-    <>
-      <h3>
-        What changes on {channel}: <Hash value={from} /> → <Hash value={to} />
-      </h3>
-      <DiffBetween key={from} from={from} to={to} paging={paging} />
-    </>
+    <Select
+      label="Follows"
+      hint="A scheduled release is held if the channel moves first, unless it follows that move."
+      {...field}
+      options={[
+        { value: '', label: 'The current release' },
+        ...plans.map(({ id, source, at }) => ({
+          value: id,
+          label: `${shortHash(source.revision.hash)}, due ${new Date(at).toLocaleString()}`,
+        })),
+      ]}
+    />
   )
 }

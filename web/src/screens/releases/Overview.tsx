@@ -1,10 +1,12 @@
 import { useState } from 'react'
-import { ok, useMutation, useQuery } from '@/api/hooks'
+import { ok, useMutation, useOnChange, useQuery } from '@/api/hooks'
+import { refreshTopics } from '@/api/queryClient'
 import { Link } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { liveChannel, useWorld, worldHref } from '@/shell/world'
-import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, Table, Time, toast, usePaging, words, type Paging } from '@/ui'
+import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, shortHash, Table, Time, toast, usePaging, words, type Paging } from '@/ui'
 import { MoveDialog, type Move } from './MoveDialog'
+import { polling } from './polling'
 import {
   CancelScheduledReleaseDocument,
   ReleaseOverviewDocument,
@@ -23,7 +25,7 @@ interface Props {
 export function Overview() {
   const world = useWorld()
   const paging = usePaging()
-  const query = useQuery(ReleaseOverviewDocument, { ...world, after: paging.after })
+  const query = useQuery(ReleaseOverviewDocument, { ...world, after: paging.after }, polling)
   const [move, setMove] = useState<Move>()
   const start = useCan()('AUTHOR') ? setMove : undefined
   return (
@@ -32,12 +34,12 @@ export function Overview() {
         setting && (
           <>
             <Channels setting={setting} start={start} />
-            <ScheduledReleases scheduled={setting.scheduledReleases.nodes} editable={!!start} />
+            <ScheduledReleases setting={setting} start={start} />
             <History setting={setting} start={start} paging={paging} />
             {move && (
               <MoveDialog
                 move={move}
-                revisionOf={new Map(setting.channels.map(({ channel, release }) => [channel, release.revision.hash]))}
+                current={new Map(setting.channels.map(({ channel, release }) => [channel, release]))}
                 scheduled={setting.scheduledReleases.nodes}
                 onClose={() => setMove(undefined)}
               />
@@ -51,10 +53,13 @@ export function Overview() {
 
 function Channels({ setting, start }: Props) {
   const world = useWorld()
+  // The sidebar must know a new channel before its link can be followed.
+  useOnChange(setting.channels.map(({ channel }) => channel).join(), () => void refreshTopics(['RELEASES']))
   return (
     <div className="grid">
-      {setting.channels.map(({ channel, release: { id, revision, releasedAt, actor } }) => {
-        const target = channel === liveChannel ? '' : liveChannel
+      {setting.channels.map(({ channel, release }) => {
+        const { revision, releasedAt, actor } = release
+        const move = { release, fromChannel: channel, channel: channel === liveChannel ? '' : liveChannel }
         return (
           <section
             key={channel}
@@ -73,10 +78,10 @@ function Channels({ setting, start }: Props) {
             </p>
             {start && (
               <div className="row">
-                <Button small onClick={() => start({ kind: 'promote', revision: revision.hash, release: id, channel: target })}>
+                <Button small onClick={() => start({ kind: 'promote', ...move })}>
                   Promote
                 </Button>
-                <Button small onClick={() => start({ kind: 'schedule', revision: revision.hash, release: id, channel: target })}>
+                <Button small onClick={() => start({ kind: 'schedule', ...move })}>
                   Schedule
                 </Button>
               </div>
@@ -88,14 +93,28 @@ function Channels({ setting, start }: Props) {
   )
 }
 
-function ScheduledReleases({ scheduled, editable }: { scheduled: ScheduledFragment[]; editable: boolean }) {
+function ScheduledReleases({ setting, start }: Props) {
+  const scheduled = setting.scheduledReleases.nodes
   const cancel = useMutation(CancelScheduledReleaseDocument)
-  if (scheduled.length === 0) return null
-  const button = ({ id, state }: ScheduledFragment) => (
-    <Button small disabled={cancel.pending} onClick={async () => ok(await cancel.run({ id })) && toast('The release will not happen')}>
-      {state === 'HELD' ? 'Dismiss' : 'Cancel'}
-    </Button>
-  )
+  // A refusal outlasts its row, which is gone if the release has happened.
+  if (scheduled.length === 0) return <ErrorNotice error={cancel.error} />
+  const actions = (plan: ScheduledFragment) =>
+    start && (
+      <div className="row">
+        {plan.state === 'HELD' && (
+          <Button small onClick={() => start({ kind: 'schedule', release: plan.source, channel: plan.channel, replaces: plan })}>
+            Plan again
+          </Button>
+        )}
+        <Button
+          small
+          disabled={cancel.pending}
+          onClick={async () => ok(await cancel.run({ id: plan.id })) && toast('The release will not happen')}
+        >
+          {plan.state === 'HELD' ? 'Dismiss' : 'Cancel'}
+        </Button>
+      </div>
+    )
   return (
     <Card title="Scheduled" flush>
       <ErrorNotice error={cancel.error} />
@@ -114,17 +133,18 @@ function ScheduledReleases({ scheduled, editable }: { scheduled: ScheduledFragme
             ),
           },
           { header: 'Channel', cell: ({ channel }) => channel },
-          { header: 'Revision', wide: true, cell: ({ revision }) => <Hash value={revision.hash} /> },
+          { header: 'Revision', wide: true, cell: ({ source }) => <Hash value={source.revision.hash} /> },
           {
             header: 'State',
+            wide: true,
             cell: ({ state, reason }) => (
               <>
                 <Badge tone={state === 'HELD' ? 'warn' : 'accent'}>{words(state)}</Badge>
-                <div className="muted small">{reason}</div>
+                <div className="muted small">{reason.replace(/\b[0-9a-f]{64}\b/g, shortHash)}</div>
               </>
             ),
           },
-          { header: '', cell: (release) => editable && button(release) },
+          { header: '', cell: actions },
         ]}
       />
     </Card>
@@ -136,21 +156,24 @@ function History({ setting: { release: current, releases }, start, paging }: Pro
   const rows = releases.nodes.map((release, index) => ({
     ...release,
     hash: release.revision.hash,
-    before: releases.nodes[index + 1]?.revision.hash,
+    before: releases.nodes[index + 1],
   }))
-  const actions = ({ id, hash, before }: (typeof rows)[number]) => (
+  const actions = ({ before, ...release }: (typeof rows)[number]) => (
     <div className="row">
       {before && (
-        <Link className="button compact" href={`/compare?from=${before}&to=${hash}`}>
+        <Link
+          className="button compact"
+          href={`/compare?from=${before.revision.hash}&to=${release.hash}&releases=${encodeURIComponent(`${before.id},${release.id}`)}`}
+        >
           Changes
         </Link>
       )}
-      {start && id !== current.id && (
+      {start && release.id !== current.id && (
         <>
-          <Button small onClick={() => start({ kind: 'schedule', revision: hash, release: id, channel })}>
+          <Button small onClick={() => start({ kind: 'schedule', release, channel })}>
             Schedule
           </Button>
-          <Button small onClick={() => start({ kind: 'rollback', revision: hash, release: id, channel })}>
+          <Button small onClick={() => start({ kind: 'rollback', release, channel })}>
             Roll back
           </Button>
         </>

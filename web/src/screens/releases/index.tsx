@@ -17,7 +17,7 @@ const tabs = [
 export default function Releases() {
   const { setting, channel } = useWorld()
   const publish = useCan()('AUTHOR') && (
-    <Link href={`~/publish?to=${encodeURIComponent(channel)}`} className="button primary">
+    <Link href={`~/publish?${new URLSearchParams({ setting, to: channel }).toString()}`} className="button primary">
       <Icon name="upload" /> Publish
     </Link>
   )

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import { request } from '@/api/client'
 import { ok, useDebounced, useMutation, useQuery } from '@/api/hooks'
 import { Link, useParam } from '@/shell/navigation'
 import { useCanChangeLibrary } from '@/shell/session'
@@ -10,28 +11,38 @@ import {
   ErrorNotice,
   Facts,
   formatCount,
+  FormDialog,
+  languageOptions,
   Loaded,
   Notice,
   Pager,
   plural,
   SearchField,
+  Select,
   toast,
   Translated,
   usePaging,
 } from '@/ui'
+import { SheetDryRun, useSheetDryRun } from './migration/DryRun'
+import { MissingPacks } from './Packs'
 import { Problems } from './Problems'
 import {
+  RegistryDryRunDocument,
   RegistryInstallDocument,
   RegistryIndexDocument,
   type RegistryInstallMutation,
   type RegistryCardFragment,
 } from './rulesets.generated'
 
+/** The language of a card that has no translation. */
+const sourceLocale = 'en'
+
 export function Registry() {
+  const [locale, setLocale] = useParam('locale', navigator.language)
   const [typed, setTyped] = useParam('search')
   const search = useDebounced(typed)
   const paging = usePaging()
-  const query = useQuery(RegistryIndexDocument, { search: search || null, after: paging.after })
+  const query = useQuery(RegistryIndexDocument, { search: search || null, locale, after: paging.after })
   return (
     <Loaded query={query}>
       {({ catalogIndex: index }) =>
@@ -39,6 +50,13 @@ export function Registry() {
           <>
             <div className="toolbar">
               <SearchField label="Search the catalog" value={typed} onChange={setTyped} />
+              <Select
+                label="Language of the cards"
+                hideLabel
+                value={locale}
+                onChange={setLocale}
+                options={languageOptions({ sourceLocale, locales: [navigator.language, ...index.locales, locale] })}
+              />
             </div>
             {index.packages.nodes.length === 0 && <Empty title="No package matches">Try fewer words.</Empty>}
             <div className="ruleset-cards">
@@ -71,9 +89,11 @@ function RegistryCard({ card }: { card: RegistryCardFragment }) {
   const editable = useCanChangeLibrary()
   const install = useMutation(RegistryInstallDocument)
   const [outcome, setOutcome] = useState<RegistryInstallMutation['rulesetInstall']>()
+  const [updating, setUpdating] = useState(false)
   async function submit() {
     const answer = await install.run({ input: { package: card.key, version: card.version } })
     setOutcome(answer?.rulesetInstall)
+    setUpdating(false)
     if (ok(answer)) toast(`Installed ${card.name} ${card.version}`)
   }
   return (
@@ -97,7 +117,7 @@ function RegistryCard({ card }: { card: RegistryCardFragment }) {
       />
       <div className="row card-actions">
         {editable && (!card.installed || card.isUpdate) && (
-          <Button variant="primary" busy={install.pending} onClick={submit}>
+          <Button variant="primary" busy={install.pending} onClick={() => (card.isUpdate ? setUpdating(true) : submit())}>
             {card.isUpdate ? 'Update' : 'Install'}
           </Button>
         )}
@@ -114,9 +134,30 @@ function RegistryCard({ card }: { card: RegistryCardFragment }) {
       </div>
       <ErrorNotice error={install.error} />
       <Problems problems={outcome?.diagnostics} />
-      {outcome?.current?.packs.map(
-        ({ locale, failure }) => failure && <Notice key={locale} tone="warn">{`The pack for ${locale} failed: ${failure}`}</Notice>,
+      {card.installed && <MissingPacks version={card.installed} />}
+      {updating && (
+        <UpdateDialog key={card.version} card={card} pending={install.pending} onSubmit={submit} onClose={() => setUpdating(false)} />
       )}
     </Card>
+  )
+}
+
+interface UpdateProps {
+  card: RegistryCardFragment
+  pending: boolean
+  onSubmit: () => unknown
+  onClose: () => void
+}
+
+function UpdateDialog({ card: { key, name, version }, ...dialog }: UpdateProps) {
+  const dryRun = useSheetDryRun([key, version], async (signal) => {
+    const { catalogIndex } = await request(RegistryDryRunDocument, { package: key, version }, { signal })
+    return { reports: [catalogIndex?.sheetDryRun.dryRun], problems: catalogIndex?.sheetDryRun.diagnostics }
+  })
+  return (
+    <FormDialog wide title={`Update ${name} to ${version}`} submitLabel="Update" disabled={dryRun.isFetching} {...dialog}>
+      <p>The new version becomes current at once, for readers and for the players’ sheets outside runs.</p>
+      <SheetDryRun query={dryRun} />
+    </FormDialog>
   )
 }

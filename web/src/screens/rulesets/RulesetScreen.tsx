@@ -4,8 +4,10 @@ import { useParam } from '@/shell/navigation'
 import { useWorld } from '@/shell/world'
 import { Badge, Empty, Loaded, Page, Tabs } from '@/ui'
 import { RulesetTranslations } from '../translations/RulesetTranslations'
+import { useChoiceQuery } from './choice'
 import { LayerWizard } from './layers/LayerWizard'
 import { Migration } from './migration/Migration'
+import { MissingPacks } from './Packs'
 import { LibraryRulesetDocument, SettingRulesetDocument, type RulesetHeadFragment } from './rulesets.generated'
 import { Versions } from './Versions'
 
@@ -17,9 +19,10 @@ interface Props {
 export function SettingRuleset({ rulesetKey, tab }: Props) {
   const query = useQuery(SettingRulesetDocument, { ...useWorld(), key: rulesetKey })
   const base = `/${encodeURIComponent(rulesetKey)}`
+  const choice = useChoiceQuery()
   const tabs = [
-    { href: base, label: 'Layers' },
-    { href: `${base}/migration`, label: 'Migration' },
+    { href: base + choice, label: 'Layers' },
+    { href: `${base}/migration${choice}`, label: 'Migration' },
   ]
   return (
     <Loaded query={query}>
@@ -36,8 +39,9 @@ export function LibraryRuleset({ rulesetKey, tab }: Props) {
   const [asked] = useParam('version')
   const version = Number(asked) || null
   const query = useQuery(LibraryRulesetDocument, { key: rulesetKey, version })
+  const choice = useChoiceQuery()
   const link = (page: string, label: string) => ({
-    href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${version ? `?version=${version}` : ''}`,
+    href: `/rulesets/${encodeURIComponent(rulesetKey)}${page}${choice}`,
     label,
   })
   const tabs = [link('', 'Layers'), link('/migration', 'Migration'), link('/translations', 'Translations'), link('/versions', 'Versions')]
@@ -50,7 +54,12 @@ export function LibraryRuleset({ rulesetKey, tab }: Props) {
     <Loaded query={query}>
       {({ ruleset }) => (
         <Frame ruleset={ruleset} parent="Library" tabs={tabs}>
-          {content}
+          {(head) => (
+            <>
+              {ruleset?.libraryVersion && <MissingPacks version={ruleset.libraryVersion} />}
+              {content(head)}
+            </>
+          )}
         </Frame>
       )}
     </Loaded>

@@ -1,8 +1,9 @@
 import { useId, useState } from 'react'
-import { fetchOk } from '@/api/client'
+import { fetchOk, request } from '@/api/client'
 import { ok, useDebounced, useMutation, useQuery, useTask } from '@/api/hooks'
 import { useStore } from '@/api/store'
 import { Diff } from '@/screens/releases/Diff'
+import { SheetDryRun, useSheetDryRun } from '@/screens/rulesets/migration/DryRun'
 import { useNavigate } from '@/shell/navigation'
 import { useCan, useCanChangeChannel } from '@/shell/session'
 import { useWorld, worldHref } from '@/shell/world'
@@ -14,6 +15,7 @@ import {
   ChannelNamesDocument,
   DiscardDraftDocument,
   DraftReviewDocument,
+  DraftSheetDryRunsDocument,
   PublishDraftDocument,
   RebaseDraftDocument,
   type ConflictFragment,
@@ -102,7 +104,7 @@ export default function Review() {
               <Conflicts channel={review.channel} conflicts={review.conflicts} onSettle={settle} />
               <DiagnosticList diagnostics={review.diagnostics} />
               <h2>What changes on {review.channel}</h2>
-              <Diff diff={review.diff} paging={paging} />
+              <Diff diff={review.diff} paging={paging} ifRulesChange={canPublish && <Sheets review={review} choices={choices} />} />
             </>
           )
         }
@@ -113,6 +115,15 @@ export default function Review() {
       {discarding && <DiscardDialog onClose={() => setDiscarding(false)} />}
     </>
   )
+}
+
+function Sheets({ review: { channel, diff }, choices }: { review: ReviewedFragment; choices: Choices }) {
+  const { id, settingKey } = useDraft()
+  const query = useSheetDryRun([settingKey, channel, diff.from, diff.to], async (signal) => {
+    const { draft } = await request(DraftSheetDryRunsDocument, { draft: id, setting: settingKey, channel, ...choices }, { signal })
+    return { reports: draft?.review.diff.sheetDryRuns ?? [] }
+  })
+  return <SheetDryRun query={query} />
 }
 
 function Files({ review }: { review?: ReviewedFragment }) {

@@ -1,21 +1,24 @@
 import { useQuery } from '@/api/hooks'
 import { useParam } from '@/shell/navigation'
-import { Badge, Button, Card, Checkbox, Empty, languageOptions, Loaded, Message, Notice, plural, Select, Translated } from '@/ui'
+import { Button, Card, Checkbox, Empty, languageOptions, Loaded, Message, Notice, Select, Translated } from '@/ui'
+import { useChosenLayers } from '../choice'
 import { Comparison } from '../Comparison'
 import type { RulesetHeadFragment } from '../rulesets.generated'
 import { CatalogComparison } from './CatalogComparison'
+import { ChangeCount } from './ChangeCount'
 import { LayerViewDocument, type LayerSwitchFragment } from './layers.generated'
 import { compareViews, narrow } from './outline'
 
 export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
-  const [choice, setChoice] = useParam('layers')
-  const [locale, setLocale] = useParam('locale', ruleset.sourceLocale)
+  const [layers, setLayers] = useChosenLayers()
+  const [asked, setLocale] = useParam('locale', ruleset.sourceLocale)
+  // The address may name a language that this version lacks.
+  const locale = ruleset.locales.includes(asked) ? asked : ruleset.sourceLocale
   const [only, setOnly] = useParam('only')
-  const layers = choice.split(',').filter(Boolean)
   const onlyChanges = only === 'changes'
   const target = { id: ruleset.id, layers, locale }
   const query = useQuery(LayerViewDocument, target)
-  const toggle = (key: string, on: boolean) => setChoice((on ? [...layers, key] : layers.filter((other) => other !== key)).join(','))
+  const toggle = (key: string, on: boolean) => setLayers(on ? [...layers, key] : layers.filter((other) => other !== key))
 
   return (
     <Loaded query={query}>
@@ -24,6 +27,7 @@ export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
         const { view, base, checkLayers } = node
         const all = compareViews(base, view)
         const changes = all.flatMap(({ pairs }) => pairs).filter((pair) => pair.change).length
+        const changedEntries = view.catalogs.reduce((sum, { changed }) => sum + changed.totalCount, 0)
         const sections = narrow(all, onlyChanges)
         return (
           <div className="wizard">
@@ -51,19 +55,24 @@ export function LayerWizard({ ruleset }: { ruleset: RulesetHeadFragment }) {
               ))}
             </Card>
             <div className="stack">
+              <div className="spread">
+                <h2>
+                  In all <ChangeCount count={changes + changedEntries} />
+                </h2>
+                <Checkbox label="Only changes" checked={onlyChanges} onChange={(on) => setOnly(on ? 'changes' : '')} />
+              </div>
               <Card
                 title={
                   <>
-                    Rules <Badge tone={changes > 0 ? 'accent' : 'neutral'}>{plural(changes, 'change')}</Badge>
+                    Rules <ChangeCount count={changes} />
                   </>
                 }
                 flush
-                actions={<Checkbox label="Only changes" checked={onlyChanges} onChange={(on) => setOnly(on ? 'changes' : '')} />}
               >
                 {sections.length > 0 ? (
                   <Comparison label="Rules" headings={['Base', 'With the chosen layers']} sections={sections} language={view} />
                 ) : (
-                  <Empty title="No changes">Switch a layer on to see what it does.</Empty>
+                  <Empty title="No rule changes">{layers.length === 0 && 'Switch a layer on to see what it does.'}</Empty>
                 )}
               </Card>
               {view.catalogs.map((catalog) => (

@@ -1,7 +1,24 @@
 import { pairUp, type Line, type Section } from '../Comparison'
-import type { CatalogEntryFragment, ViewOutlineFragment } from './layers.generated'
+import type { CatalogEntryFragment, ItemFilterFragment, ViewOutlineFragment } from './layers.generated'
 
 const joined = (parts: (string | null | undefined | false)[]) => parts.filter(Boolean).join(' · ')
+
+function itemsMatching({ category, rarity, tag }: ItemFilterFragment): string {
+  const terms = [category && `category ${category.label}`, rarity && `rarity ${rarity.label}`, tag && `tag ${tag.label}`].filter(Boolean)
+  return terms.length > 0 ? `Any item with ${terms.join(', ')}` : 'Any item'
+}
+
+function lootLine({
+  count,
+  entry,
+  unit,
+  filter,
+  weight,
+  dropsNothing,
+}: ViewOutlineFragment['lootTables'][number]['lines'][number]): string {
+  const drop = filter ? itemsMatching(filter) : (entry ?? unit)?.label
+  return joined([drop && `${count} × ${drop}`, (dropsNothing || !drop) && 'Drops nothing', `Weight ${weight}`])
+}
 
 const parts: Record<string, (view: ViewOutlineFragment) => Line[]> = {
   'Difficulty ladder': (view) =>
@@ -25,10 +42,11 @@ const parts: Record<string, (view: ViewOutlineFragment) => Line[]> = {
     })),
   Currencies: (view) => view.currencies.map((currency) => ({ ...currency, detail: joined(currency.units.map((unit) => unit.label)) })),
   Sellers: (view) => view.market?.sellers.map((seller) => ({ ...seller, detail: seller.place?.label })) ?? [],
+  'Not for sale': (view) => view.market?.unsold.map(({ filter }) => ({ key: itemsMatching(filter), label: itemsMatching(filter) })) ?? [],
   'Loot tables': (view) =>
     view.lootTables.map((table) => ({
       ...table,
-      detail: joined(table.lines.map(({ count, entry, unit }) => `${count} × ${(entry ?? unit)?.label ?? '…'}`)),
+      detail: [`Rolls ${table.rolls}`, ...table.lines.map(lootLine)].join('\n'),
     })),
   'Guidance for the game master': ({ gm }) => [
     { key: 'checks', label: gm.checkGuidance },
@@ -45,10 +63,13 @@ export function compareViews(base: ViewOutlineFragment, view: ViewOutlineFragmen
   return Object.entries(parts).map(([title, lines]) => ({ title, pairs: pairUp(lines(base), lines(view)) }))
 }
 
-export function entryLines(entries: CatalogEntryFragment[] = []): Line[] {
-  return entries
+/** Entries as written, beside what the layers make of them. */
+export function compareEntries(entries: CatalogEntryFragment[]): Section[] {
+  const before = entries.map((entry) => ({ ...entry, detail: joined([entry.item?.basePrice?.text, entry.summary]) }))
+  const after = entries
     .filter((entry) => !entry.isHidden)
     .map((entry) => ({ ...entry, detail: joined([entry.price?.text, !!entry.item?.unsoldBy.length && 'Not for sale', entry.summary]) }))
+  return [{ title: '', pairs: pairUp(before, after) }]
 }
 
 /** Leaves out the sections without lines and, if asked, the lines without a change. */

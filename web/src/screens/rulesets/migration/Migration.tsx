@@ -3,8 +3,10 @@ import { useDebounced, useQuery } from '@/api/hooks'
 import type { Json } from '@/api/json'
 import { useCan } from '@/shell/session'
 import { Card, Empty, ErrorNotice, Loaded, Notice, Table, TextArea } from '@/ui'
+import { useChosenLayers } from '../choice'
 import { Comparison, pairUp } from '../Comparison'
 import { MigrationRulesDocument, MigrationTrialDocument } from './migration.generated'
+import { Outcome } from './Outcome'
 import { sampleSheet, valueLines } from './sheets'
 import { Survey } from './Survey'
 
@@ -31,17 +33,17 @@ function parse(name: string, text: string): { value?: Json; problem?: string } {
   }
 }
 
-const outcomes = { WRITTEN: 'Written to', TARGET_TAKEN: 'Kept the value already in', DROPPED: 'Dropped, since it does not fit' }
-
 function Trial({ id, sample }: { id: string; sample: { document: Json; live: Json } }) {
   const [documentText, setDocumentText] = useState(JSON.stringify(sample.document, null, 2))
   const [liveText, setLiveText] = useState(JSON.stringify(sample.live, null, 2))
   const sheet = parse('The sheet', useDebounced(documentText))
   const live = parse('The live state', useDebounced(liveText).trim() || '{}')
   const problem = sheet.problem ?? live.problem
-  const query = useQuery(MigrationTrialDocument, problem ? null : { id, document: sheet.value ?? null, live: live.value })
+  const [layers] = useChosenLayers()
+  const query = useQuery(MigrationTrialDocument, problem ? null : { id, layers, document: sheet.value ?? null, live: live.value })
   const node = query.data?.node
-  const result = node?.__typename === 'Ruleset' ? node.view.sheetMigration : null
+  const view = node?.__typename === 'Ruleset' ? node.view : null
+  const result = view?.sheetMigration
   return (
     <div className="wizard">
       <Card title="A sheet to try">
@@ -59,6 +61,9 @@ function Trial({ id, sample }: { id: string; sample: { document: Json; live: Jso
       <div className="stack">
         {problem && <Notice tone="bad">{problem}</Notice>}
         <ErrorNotice error={query.error} />
+        {!!view?.appliedLayers.length && (
+          <Notice>The chosen layers apply: {view.appliedLayers.map(({ label }) => label).join(', ')}.</Notice>
+        )}
         {result && (
           <>
             <Card title="Before and after" flush>
@@ -79,15 +84,7 @@ function Trial({ id, sample }: { id: string; sample: { document: Json; live: Jso
                 empty={<Empty title="No step found anything">Try a sheet in an older layout.</Empty>}
                 columns={[
                   { header: 'Step', cell: (effect) => effect.step.description },
-                  {
-                    header: 'Outcome',
-                    cell: (effect) => (
-                      <>
-                        {outcomes[effect.outcome]} <code>{effect.targetKey}</code>
-                        {effect.fellToElse && ', the fallback'}
-                      </>
-                    ),
-                  },
+                  { header: 'Outcome', cell: (effect) => <Outcome effect={effect} /> },
                 ]}
               />
             </Card>
