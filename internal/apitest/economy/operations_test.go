@@ -153,7 +153,7 @@ func TestPriceOverrides(t *testing.T) {
 			"more than two decimals":                           {"buyPrice": "90.001"},
 			"is not traded for money":                          {"buyPrice": "90", "item": "glass"},
 			"must lie in the future":                           {"buyPrice": "90", "until": "2030-01-07T12:00:00Z"},
-			"a sellPrice or both":                              {},
+			"a sell price or both":                             {},
 		} {
 			require.Contains(t, override(input).Text("/userErrors/0/message"), want)
 		}
