@@ -25,6 +25,8 @@ type worldQueue struct {
 	batchesAtOnce int
 	// running counts the batches that have been taken and not finished, and mayWait those of them that may wait for a lock.
 	running, mayWait int
+	// waitForPlayers counts those of mayWait that wait for a busy player.
+	waitForPlayers int
 	// players and counters hold what the running batches use.
 	players  map[string]bool
 	counters map[db.ShopCounterKey]bool
@@ -83,23 +85,22 @@ func (w *worldQueue) take() (batch []*queuedOrder) {
 		return nil
 	}
 	var passedOver []*queuedOrder
+	// A player's later orders stay behind one that is passed over. They could otherwise keep the player in use for ever.
+	playersPassedOver := map[string]bool{}
 	for len(batch) < maxBatch && len(w.turns) > 0 {
 		switch order := w.pop(); {
 		case order.isAbandoned():
-		case w.canStart(order) && (batch == nil || order.kind() == batch[0].kind()):
+		case !playersPassedOver[order.Player.Key] && w.canStart(order) && (batch == nil || order.kind() == batch[0].kind()):
 			batch = append(batch, order)
 		default:
-			passedOver = append(passedOver, order)
+			passedOver, playersPassedOver[order.Player.Key] = append(passedOver, order), true
 		}
 	}
 	w.putBack(passedOver)
 	if batch == nil {
 		return nil
 	}
-	w.running++
-	if mayWait(batch[0]) {
-		w.mayWait++
-	}
+	w.count(batch, 1)
 	for _, order := range batch {
 		w.players[order.Player.Key] = true
 		for _, key := range countersUsedBy(order) {
@@ -110,10 +111,7 @@ func (w *worldQueue) take() (batch []*queuedOrder) {
 }
 
 func (w *worldQueue) finish(batch []*queuedOrder) {
-	w.running--
-	if mayWait(batch[0]) {
-		w.mayWait--
-	}
+	w.count(batch, -1)
 	for _, order := range batch {
 		delete(w.players, order.Player.Key)
 		for _, key := range countersUsedBy(order) {
@@ -122,9 +120,24 @@ func (w *worldQueue) finish(batch []*queuedOrder) {
 	}
 }
 
+// count adds a batch to those that run, or subtracts it if sign is -1.
+func (w *worldQueue) count(batch []*queuedOrder, sign int) {
+	w.running += sign
+	if mayWait(batch[0]) {
+		w.mayWait += sign
+	}
+	if batch[0].waitsForPlayer() {
+		w.waitForPlayers += sign
+	}
+}
+
 func (w *worldQueue) canStart(order *queuedOrder) bool {
 	// One place is kept for the batches that wait for nothing.
 	if mayWait(order) && w.mayWait == max(w.batchesAtOnce-1, 1) {
+		return false
+	}
+	// Another is kept from those that wait for a player, so that a few busy players do not stop the sale of every shared stock.
+	if order.waitsForPlayer() && w.waitForPlayers == max(w.batchesAtOnce-2, 1) {
 		return false
 	}
 	return !w.players[order.Player.Key] &&

@@ -56,6 +56,36 @@ func TestOrdersThatWaitForTheirPlayersHoldUpNoOthers(t *testing.T) {
 	require.Nil(t, w.take())
 }
 
+func TestBusyPlayersLeaveAPlaceForSharedStock(t *testing.T) {
+	w := newWorldQueue(4)
+	for _, player := range []string{"ann", "bob", "cy"} {
+		order := orderOf(player)
+		order.skips = maxSkips
+		w.push(order)
+	}
+	w.push(orderOf("di", "lamp"))
+	first := w.take()
+	require.Equal(t, []string{"bob"}, playersOf(w.take()))
+	lamps := w.take()
+	require.Equal(t, []string{"di"}, playersOf(lamps))
+	w.finish(lamps)
+	require.Nil(t, w.take())
+	w.finish(first)
+	require.Equal(t, []string{"cy"}, playersOf(w.take()))
+}
+
+func TestAnOrderIsServedThoughItsPlayerAndItsStockAreInSteadyUse(t *testing.T) {
+	w := newWorldQueue(4)
+	w.push(orderOf("bob", "lamp"), orderOf("ann"))
+	lamps, anns := w.take(), w.take()
+	annsLamp := orderOf("ann", "lamp")
+	w.push(annsLamp, orderOf("ann"), orderOf("cy", "lamp"))
+	w.finish(anns)
+	require.Nil(t, w.take(), "ann's later order would keep her in use when the lamps are free")
+	w.finish(lamps)
+	require.Contains(t, w.take(), annsLamp)
+}
+
 func TestTheFeedKeepsEachShopsTradesInTheOrderOfTheirNumbers(t *testing.T) {
 	first, second := &model.Trade{Shop: "a", Number: 1, Key: "3"}, &model.Trade{Shop: "a", Number: 2, Key: "1"}
 	other := &model.Trade{Shop: "b", Number: 1, Key: "2"}
