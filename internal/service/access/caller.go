@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/lorekeep/lorekeep/model"
 )
@@ -206,8 +205,8 @@ func (c Caller) checkKey(what, key string) error {
 	if limit := cmp.Or(c.maxKeyBytes, DefaultMaxKeyBytes); len(key) > limit {
 		return model.OverLimit(what+", in bytes,", int64(limit), model.MaxKeyBytes)
 	}
-	if key == "" || strings.ContainsFunc(key, unicode.IsControl) {
-		return model.Errorf(model.BadUserInput, "%s must not be empty or hold control characters", what)
+	if key == "" || !model.IsPlainText(key) {
+		return model.Errorf(model.BadUserInput, "%s must be UTF-8, and must not be empty or hold control characters", what)
 	}
 	return nil
 }
