@@ -34,33 +34,48 @@ const identitySequence = `FROM pg_attribute, pg_get_serial_sequence(attrelid::re
 // does not migrate, so a new build can back a database up before it upgrades it.
 func Backup(ctx context.Context, config Config, out io.Writer, header archive.Header) (Archived, error) {
 	return withConnection(ctx, config, toRead, func(c *connection) (Archived, error) {
-		return readRaw(ctx, c, func(tx rawTx) (Archived, error) { return tx.backup(ctx, out, header) })
+		read := readRaw[Archived]
+		if !c.can.instantCommits {
+			read = readCluster[Archived]
+		}
+		var writer *archive.Writer
+		written, err := read(ctx, c, func(tx rawTx) (_ Archived, err error) {
+			if writer, err = tx.backup(ctx, out, &header); err != nil {
+				return Archived{}, err
+			}
+			return Archived{header, writer.Rows()}, nil
+		})
+		if err != nil {
+			return Archived{}, err
+		}
+		// Only now does the archive get its end, without which it cannot be restored.
+		return written, writer.Close()
 	})
 }
 
-func (tx rawTx) backup(ctx context.Context, out io.Writer, header archive.Header) (Archived, error) {
+func (tx rawTx) backup(ctx context.Context, out io.Writer, header *archive.Header) (*archive.Writer, error) {
 	schema, err := tx.schema(ctx)
 	if err := errors.Join(err, schema.Check()); err != nil {
-		return Archived{}, err
+		return nil, err
 	}
 	if schema.Version == 0 {
-		return Archived{}, model.Errorf(model.BadUserInput, "%s holds nothing of Lorekeep's; check --data-dir or --database-url", tx.location)
+		return nil, model.Errorf(model.BadUserInput, "%s holds nothing of Lorekeep's; check --data-dir or --database-url", tx.location)
 	}
 	header.SchemaVersion = schema.Version
 	tables, err := tx.tables(ctx)
 	if err != nil {
-		return Archived{}, err
+		return nil, err
 	}
-	writer, err := archive.NewWriter(out, header)
+	writer, err := archive.NewWriter(out, *header)
 	if err != nil {
-		return Archived{}, err
+		return nil, err
 	}
 	for _, table := range tables {
 		if err := tx.backupTable(ctx, writer, table); err != nil {
-			return Archived{}, fmt.Errorf("back up %s: %w", table, err)
+			return nil, fmt.Errorf("back up %s: %w", table, err)
 		}
 	}
-	return Archived{header, writer.Rows()}, writer.Close()
+	return writer, nil
 }
 
 // tables lists Lorekeep's tables that exist at the database's version. Each comes after the tables that it refers to.

@@ -83,7 +83,7 @@ func TestABackupIsOfOneInstantAndHoldsUpNoWriter(t *testing.T) {
 }
 
 func TestADamagedBackupRestoresNothing(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, config db.Config) {
 		source := dbtest.SQLite(t)
 		write(t, dbtest.Open(t, source), func(tx *db.Session) error { return tx.Keys().SetSecret("s", []byte(rand.Text())) })
 		whole := dbtest.Backup(t, source)
@@ -100,7 +100,7 @@ func TestADamagedBackupRestoresNothing(t *testing.T) {
 }
 
 func TestAnOlderDatabaseIsBackedUpAsItIsAndMigratedOnRestore(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, source db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, source db.Config) {
 		require.NoError(t, db.MigrateTo(t.Context(), source, 3))
 		require.NoError(t, db.Exec(t.Context(), source, "INSERT INTO players VALUES ('s', 'live', 'ada', NULL)"))
 		file := dbtest.Backup(t, source)

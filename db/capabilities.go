@@ -19,11 +19,22 @@ type capabilities struct {
 	arrays bool
 	// statistics means that the planner chooses an index by what the tables hold.
 	statistics bool
+	// playerJoins means that one statement can join player state with another table or with a list of values.
+	playerJoins bool
+	// playerUpdates means that an update can change the player of a row.
+	playerUpdates bool
+	// instantCommits means that all of a transaction's rows become visible at one instant, so one snapshot covers every table.
+	instantCommits bool
 }
 
 var (
-	sqliteCapabilities   = capabilities{dialect: sqliteDialect}
-	postgresCapabilities = capabilities{dialect: postgresDialect, concurrentWrites: true, pipelining: true, arrays: true, statistics: true}
+	sqliteCapabilities   = capabilities{dialect: sqliteDialect, playerJoins: true, playerUpdates: true, instantCommits: true}
+	postgresCapabilities = capabilities{
+		dialect: postgresDialect, concurrentWrites: true, pipelining: true, arrays: true, statistics: true,
+		playerJoins: true, playerUpdates: true, instantCommits: true,
+	}
+	// citusCapabilities are those of a database that Distribute has spread over a cluster.
+	citusCapabilities = capabilities{dialect: postgresDialect, concurrentWrites: true, pipelining: true, arrays: true, statistics: true}
 )
 
 // pick returns the text for the dialect in use.

@@ -38,6 +38,11 @@ func (b byColumns) ModifyStatement(statement *gorm.Statement) {
 
 func (b byColumns) build(c clause.Clause, builder clause.Builder) {
 	statement, values := builder.(*gorm.Statement), c.Expression.(clause.Values)
+	if b.computed == nil && !b.can.playerJoins && isPlayerState(statement.Table) {
+		// Citus sends plain values straight to their shards, but the rows of a query through a file on each worker.
+		values.Build(builder)
+		return
+	}
 	stored := make([]string, len(values.Columns))
 	for i, column := range values.Columns {
 		stored[i] = cmp.Or(b.computed[column.Name], "new."+column.Name)

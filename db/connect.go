@@ -92,6 +92,7 @@ func (c *connection) connectPostgres(ctx context.Context, config Config, why pur
 		// This mode uses no named prepared statements, which would not survive a change of session.
 		c.postgres.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
+	c.postgres.OnNotice = noteUnfinishedCommit
 	c.postgres.ConnectTimeout = cmp.Or(c.postgres.ConnectTimeout, connectTimeout)
 	c.location = fmt.Sprintf("PostgreSQL at %s:%d/%s", c.postgres.Host, c.postgres.Port, c.postgres.Database)
 	if why == toOwn {
@@ -99,7 +100,14 @@ func (c *connection) connectPostgres(ctx context.Context, config Config, why pur
 		c.postgres.ValidateConnect = requireWritable
 	}
 	c.pool = c.addPool(c.openPostgresPool(), config.connections())
-	return c.checkPostgres(ctx)
+	if err := c.checkPostgres(ctx); err != nil {
+		return err
+	}
+	spread, err := readRaw(ctx, c, func(tx rawTx) (Distribution, error) { return tx.distribution(ctx) })
+	if spread.Shards > 0 {
+		c.can = citusCapabilities
+	}
+	return err
 }
 
 func (c *connection) connectSQLite(ctx context.Context, config Config, why purpose) (err error) {

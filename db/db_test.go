@@ -41,7 +41,7 @@ var columnTypes = map[schema.DataType][]string{
 }
 
 func TestRecordsMatchTheMigratedSchema(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, config db.Config) {
 		handle := dbtest.Open(t, config).Gorm()
 		tables, err := handle.Migrator().GetTables()
 		require.NoError(t, err)

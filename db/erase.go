@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -81,7 +82,32 @@ func (e *erasure) remove(table schema.Tabler) error {
 }
 
 func (e *erasure) rename(table schema.Tabler) error {
-	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym}))
+	return e.renameWith(table, columns{})
+}
+
+// renameWith gives the player's rows the pseudonym, and some other new values.
+func (e *erasure) renameWith(table schema.Tabler, values columns) error {
+	values["player"] = e.pseudonym
+	if e.can.playerUpdates || !isPlayerState(table.TableName()) {
+		return e.addTouched(e.rows(table).Updates(values))
+	}
+	// The pseudonym may belong to another shard, so the rows are copied there and then deleted.
+	record := &gorm.Statement{DB: e.gorm}
+	if err := record.Parse(table); err != nil {
+		return err
+	}
+	names := record.Schema.DBNames
+	selected := slices.Clone(names)
+	for i, name := range names {
+		if _, replaced := values[name]; replaced {
+			selected[i] = "CAST(@" + name + " AS text)"
+		}
+	}
+	copies := e.rows(table).Clauses(clause.Select{Expression: clause.NamedExpr{SQL: strings.Join(selected, ", "), Vars: []any{values}}})
+	if err := e.gorm.Exec("INSERT INTO "+table.TableName()+" ("+strings.Join(names, ", ")+") ?", copies).Error; err != nil {
+		return err
+	}
+	return e.remove(table)
 }
 
 func (e *erasure) requireNone(table schema.Tabler) error {
@@ -109,7 +135,7 @@ func (e *erasure) ledger(table schema.Tabler) error {
 	if err := e.keepValuables(table); err != nil {
 		return err
 	}
-	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "reason": ""}))
+	return e.renameWith(table, columns{"reason": ""})
 }
 
 // transactions drops the player's steps, which may hold facts. It also drops the reason from the rows of the other players who took part.
@@ -129,11 +155,11 @@ func (e *erasure) transactions(table schema.Tabler) error {
 	if err := e.addTouched(audited.Updates(columns{"reason": ""})); err != nil {
 		return err
 	}
-	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "steps": "[]"}))
+	return e.renameWith(table, columns{"steps": "[]"})
 }
 
 func (e *erasure) audit(table schema.Tabler) error {
-	return e.addTouched(e.rows(table).Updates(columns{"player": e.pseudonym, "summary": "concerned player " + e.pseudonym, "reason": ""}))
+	return e.renameWith(table, columns{"summary": "concerned player " + e.pseudonym, "reason": ""})
 }
 
 // receipts deletes the player's receipts. The receipts of stock changes belong to a shop and name the owner of private

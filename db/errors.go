@@ -66,6 +66,9 @@ func isReadOnly(err error) bool {
 }
 
 func isStorageFailure(err error) bool {
+	if isWorkerFailure(err) {
+		return false
+	}
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		// A full disk or quota can also show as an I/O error.
 		return slices.Contains([]int{sqlitecode.SQLITE_FULL, sqlitecode.SQLITE_IOERR}, failure.Code()&0xFF)
@@ -78,7 +81,7 @@ func isStorageFailure(err error) bool {
 func isUnavailable(err error) bool {
 	if code := postgresCode(err); code != "" {
 		// The classes: connection, rollback, out of resources, shutdown, system.
-		return slices.Contains([]string{"08", "40", "53", "57", "58"}, code[:2])
+		return slices.Contains([]string{"08", "40", "53", "57", "58"}, code[:2]) || isWorkerFailure(err)
 	}
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return slices.Contains([]int{sqlitecode.SQLITE_BUSY, sqlitecode.SQLITE_LOCKED, sqlitecode.SQLITE_INTERRUPT}, failure.Code()&0xFF)
@@ -86,7 +89,7 @@ func isUnavailable(err error) bool {
 	_, network := errors.AsType[net.Error](err)
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	return network || connecting || slices.ContainsFunc([]error{
-		driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone, pgconn.ErrConnClosed,
+		errWorker, driver.ErrBadConn, sql.ErrConnDone, sql.ErrTxDone, pgconn.ErrConnClosed,
 		io.EOF, io.ErrUnexpectedEOF, context.Canceled, context.DeadlineExceeded,
 	}, func(target error) bool { return errors.Is(err, target) })
 }

@@ -5,6 +5,8 @@ import (
 	"database/sql"
 
 	"gorm.io/gorm"
+
+	"github.com/lorekeep/lorekeep/model"
 )
 
 var Records = records
@@ -37,3 +39,10 @@ func MigrateTo(ctx context.Context, config Config, version int) error {
 
 // CanStore makes one trial write.
 func (d *DB) CanStore(ctx context.Context) bool { return d.canStore(ctx) }
+
+var DistributedTables = distributedTables
+
+// InsertTrade stores a trade under the number that it has.
+func (d *DB) InsertTrade(trade *model.Trade) error {
+	return d.writer.Create(new(newTradeRecord(trade))).Error
+}

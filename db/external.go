@@ -81,13 +81,13 @@ func (s PendingTradeStore) Add(trades []*model.PendingTrade) {
 
 // Delete reports false if the trade was no longer pending.
 func (s PendingTradeStore) Delete(p *model.PendingTrade) (bool, error) {
-	deleted := s.keyed(p.World, p.Key).Delete(&pendingTradeRecord{})
+	deleted := s.row(p).Delete(&pendingTradeRecord{})
 	return deleted.RowsAffected > 0, deleted.Error
 }
 
 // Find returns the pending trade with a key, or nil.
 func (s PendingTradeStore) Find(world model.World, key string) (*model.PendingTrade, error) {
-	return onePending(s.keyed(world, key))
+	return onePending(inWorld(s.gorm, world).Where("id = ?", key))
 }
 
 // Of returns a player's pending trade, or nil.
@@ -124,20 +124,20 @@ func (s PendingTradeStore) Due(now time.Time, limit int) ([]*model.PendingTrade,
 
 // Claim puts off a due trade's next attempt, and reports false if another server did so first.
 func (s PendingTradeStore) Claim(p *model.PendingTrade, now, next time.Time) (bool, error) {
-	claimed := whereDue(s.keyed(p.World, p.Key), now).Update("due_at", next)
+	claimed := whereDue(s.row(p), now).Update("due_at", next)
 	return claimed.RowsAffected > 0, claimed.Error
 }
 
 // NoteFailure records a call that brought no answer.
 func (s PendingTradeStore) NoteFailure(p *model.PendingTrade, failure string) error {
-	return s.keyed(p.World, p.Key).Clauses(clause.Set{
+	return s.row(p).Clauses(clause.Set{
 		{Column: clause.Column{Name: "attempts"}, Value: gorm.Expr("attempts + 1")},
 		{Column: clause.Column{Name: "failure"}, Value: failure},
 	}).Updates(&pendingTradeRecord{}).Error
 }
 
-func (s PendingTradeStore) keyed(world model.World, key string) *gorm.DB {
-	return inWorld(s.gorm.Model(&pendingTradeRecord{}), world).Where("id = ?", key)
+func (s PendingTradeStore) row(p *model.PendingTrade) *gorm.DB {
+	return inWorld(s.gorm.Model(&pendingTradeRecord{}), p.World).Where("player = ? AND id = ?", p.Player, p.Key)
 }
 
 func onePending(query *gorm.DB) (*model.PendingTrade, error) {

@@ -133,7 +133,7 @@ func TestAnotherApplicationsVersionTableIsNamedAndLeftAlone(t *testing.T) {
 		"dirty":         sameTool + "(2, true)",
 	} {
 		t.Run(name, func(t *testing.T) {
-			dbtest.Each(t, func(t *testing.T, config db.Config) {
+			dbtest.EachNew(t, func(t *testing.T, config db.Config) {
 				_, err := db.ForceVersion(t.Context(), config, 3)
 				require.ErrorContains(t, err, "has none of Lorekeep's tables")
 				require.NoError(t, db.Exec(t.Context(), config, "CREATE TABLE schema_migrations "+table))

@@ -36,6 +36,7 @@ type Schema struct {
 	Version int
 	// Dirty marks a migration that began and did not finish.
 	Dirty bool
+	Distribution
 }
 
 // Check fails if this build must not use the database. The error says what to do about it.
@@ -96,8 +97,16 @@ func (c *connection) migrateUp(ctx context.Context) (Schema, error) {
 		if err := before.Check(); err != nil {
 			return err
 		}
-		return tx.migrateTo(ctx, LatestVersion())
+		return tx.migrateUp(ctx, before)
 	})
+}
+
+func (tx rawTx) migrateUp(ctx context.Context, before Schema) error {
+	if err := tx.migrateTo(ctx, LatestVersion()); err != nil || before.Shards == 0 {
+		return err
+	}
+	// A migration may have added a table of player state.
+	return tx.distributeTables(ctx)
 }
 
 // alter lets one process at a time change the schema. The lock belongs to the
@@ -110,6 +119,9 @@ func (c *connection) alter(ctx context.Context, change func(tx rawTx, before Sch
 			}
 		}
 		before, err = tx.schema(ctx)
+		if err == nil && before.Shards > 0 {
+			_, err = tx.ExecContext(ctx, clusterSettings+"; "+enterWriteGate)
+		}
 		if err != nil {
 			return err
 		}
@@ -150,7 +162,8 @@ func (tx rawTx) schema(ctx context.Context) (Schema, error) {
 		return schema, model.Errorf(model.Unavailable, "the table schema_migrations in %s belongs to another application; %s", tx.location,
 			tx.pick("give Lorekeep a database of its own, or a schema of its own through search_path", "choose another --data-dir"))
 	}
-	return schema, nil
+	schema.Distribution, err = tx.distribution(ctx)
+	return schema, err
 }
 
 // readVersion reports false if the version table is another application's. Many tools give theirs the same name.

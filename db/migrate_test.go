@@ -57,7 +57,7 @@ func TestASQLiteFileHasOneServer(t *testing.T) {
 }
 
 func TestAFailedMigrationLeavesTheDatabaseAsItWas(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, config db.Config) {
 		require.NoError(t, db.MigrateTo(t.Context(), config, 2))
 		require.NoError(t, db.Exec(t.Context(), config, "CREATE TABLE open_menus (theirs text)"))
 		_, err := db.Open(t.Context(), config)
@@ -70,7 +70,7 @@ func TestAFailedMigrationLeavesTheDatabaseAsItWas(t *testing.T) {
 }
 
 func TestADirtyOrNewerDatabaseIsRefusedWithTheCure(t *testing.T) {
-	dbtest.Each(t, func(t *testing.T, config db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, config db.Config) {
 		require.NoError(t, db.MigrateTo(t.Context(), config, 2))
 		require.NoError(t, db.Exec(t.Context(), config, fmt.Sprintf("UPDATE schema_migrations SET version = %d", db.LatestVersion()+1)))
 		_, err := db.Open(t.Context(), config)

@@ -9,6 +9,9 @@ import (
 // The schema is in the channel's name, so that installations sharing a database stay apart.
 const notifyChannel = "'lorekeep_' || md5(current_schema())"
 
+// servingLock is held by every server that listens, so that Distribute can tell whether one is running.
+const servingLock = "hashtextextended(current_schema() || ':serving', 0)"
+
 // Notify sends messages to every server that is listening. It needs a Shared
 // database, and delivery is not guaranteed.
 func (d *DB) Notify(ctx context.Context, messages []string) error {
@@ -32,6 +35,9 @@ func (d *DB) listen(ctx context.Context, receive func(message string)) error {
 		return err
 	}
 	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, "SELECT pg_advisory_lock_shared("+servingLock+")"); err != nil {
+		return err
+	}
 	var channel string
 	if err := conn.QueryRow(ctx, "SELECT "+notifyChannel).Scan(&channel); err != nil {
 		return err

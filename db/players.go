@@ -1,7 +1,7 @@
 package db
 
 import (
-	"slices"
+	"fmt"
 
 	"gorm.io/gorm"
 
@@ -51,31 +51,41 @@ func (s PlayerStore) LockIdle(world model.World, keys ...string) Queued[PlayerLo
 		locks.Busy[key] = true
 	}
 	s.create(world, keys, "DO NOTHING", &locks)
-	s.queue(func(row gorm.Rows) error {
+	const lock = "SELECT player FROM players WHERE setting = $1 AND channel = $2 AND player = %s FOR UPDATE SKIP LOCKED"
+	s.queueForPlayers(func(row gorm.Rows) error {
 		var key string
 		err := row.Scan(&key)
 		delete(locks.Busy, key)
 		return err
-	}, `SELECT hit.player FROM `+s.can.elementsOf("$3")+` AS wanted,
-		LATERAL (SELECT player FROM players WHERE setting = $1 AND channel = $2 AND player = wanted.value FOR UPDATE SKIP LOCKED) AS hit`,
-		world.Setting, world.Channel, jsonList(keys))
+	}, world, keys,
+		"SELECT hit.player FROM "+s.can.elementsOf("$3")+" AS wanted, LATERAL ("+fmt.Sprintf(lock, "wanted.value")+") AS hit",
+		fmt.Sprintf(lock, "$3"))
 	return queued(s.Session, &locks)
 }
 
 // create inserts players in the order of their keys, and notes those that are new.
 func (s PlayerStore) create(world model.World, keys []string, onConflict string, locks *PlayerLocks) {
-	if len(keys) == 0 {
-		return
-	}
+	const insert = "INSERT INTO players (setting, channel, player) "
+	ending := " ON CONFLICT (setting, channel, player) " + onConflict + " RETURNING player"
 	// Without a WHERE, SQLite would read ON as the start of a join's condition.
-	s.queue(func(row gorm.Rows) error {
+	s.queueForPlayers(func(row gorm.Rows) error {
 		var key string
 		err := row.Scan(&key)
 		locks.Created = append(locks.Created, key)
 		return err
-	}, `INSERT INTO players (setting, channel, player) SELECT $1, $2, value FROM `+s.can.elementsOf("$3")+` WHERE true
-		ON CONFLICT (setting, channel, player) `+onConflict+` RETURNING player`,
-		world.Setting, world.Channel, jsonList(slices.Compact(slices.Sorted(slices.Values(keys)))))
+	}, world, keys, insert+"SELECT $1, $2, value FROM "+s.can.elementsOf("$3")+" WHERE true"+ending, insert+"VALUES ($1, $2, $3)"+ending)
+}
+
+// LockOwners takes the place of Lock in a transaction that relies on a shop's exclusive lock to change
+// players' rows. That is enough unless the database is distributed: the coordinator can then release
+// the shop before a worker has committed the rows. It leaves no new player behind. If it fails, so does the transaction.
+func (s PlayerStore) LockOwners(world model.World, keys ...string) {
+	if s.can.instantCommits || len(keys) == 0 {
+		return
+	}
+	if locks, err := s.Lock(world, keys...).Get(); err == nil {
+		s.Discard(world, locks.Created...)
+	}
 }
 
 // Discard removes players that this transaction created, and stored nothing for.

@@ -55,6 +55,7 @@ func (c *connection) openPostgresPool() *sql.DB {
 			if conn.PgConn().CustomData()[key] != c.replacements.Load() {
 				return driver.ErrBadConn
 			}
+			delete(conn.PgConn().CustomData(), unfinishedCommit)
 			return nil
 		}))
 }

@@ -14,11 +14,12 @@ import (
 // PruneStore finds and deletes what one setting no longer needs.
 type PruneStore struct {
 	gorm    *gorm.DB
+	session *Session
 	setting string
 }
 
 // Pruning returns the store for pruning a setting.
-func (s *Session) Pruning(setting string) PruneStore { return PruneStore{s.gorm, setting} }
+func (s *Session) Pruning(setting string) PruneStore { return PruneStore{s.gorm, s, setting} }
 
 func (s PruneStore) inSetting() *gorm.DB { return s.gorm.Where("setting = ?", s.setting) }
 
@@ -32,24 +33,57 @@ func (s PruneStore) Log() ([]retention.Release, error) {
 	})
 }
 
-// Unreferenced returns, oldest first, the revisions that no run, trade or scheduled release names.
-func (s PruneStore) Unreferenced() ([]*model.PrunedRevision, error) {
-	// Pending trades come first, so that one which settles meanwhile is seen at least once.
+// Unreferenced returns, oldest first, the revisions that are not among those kept, and that no run, trade or scheduled release names.
+func (s PruneStore) Unreferenced(kept map[string]bool) ([]*model.PrunedRevision, error) {
+	played, err := s.played()
+	if err != nil {
+		return nil, err
+	}
+	// Pending trades come before trades, so that one which settles meanwhile is seen at least once.
 	pending, err := findAll(s.inSetting(), func(r *pendingTradeRecord) string { return r.Details.Revision })
 	if err != nil {
 		return nil, err
 	}
-	var found []*model.PrunedRevision
+	var unscheduled []*model.PrunedRevision
 	err = s.inSetting().Model(&revisionRecord{}).
 		Select("setting, hash, length(manifest) + coalesce(bundle_bytes, length(bundle) + length(origins)) AS bytes").
-		Where("hash NOT IN (?)", s.inSetting().Model(&runRecord{}).Distinct("revision")).
 		Where("hash NOT IN (?)",
 			s.inSetting().Model(&releaseRecord{}).Select("revision").Where("id IN (SELECT source_release FROM scheduled_releases)")).
-		// Listing the channels lets the database search the index trades_by_revision.
-		Where(`NOT EXISTS (SELECT 1 FROM trades WHERE trades.setting = revisions.setting AND trades.revision = revisions.hash
-			AND trades.channel IN (?))`, s.inSetting().Model(&channelRecord{}).Select("channel")).
-		Order("published_at, hash").Scan(&found).Error
-	return slices.DeleteFunc(found, func(r *model.PrunedRevision) bool { return slices.Contains(pending, r.Hash) }), err
+		Order("published_at, hash").Scan(&unscheduled).Error
+	if err != nil {
+		return nil, err
+	}
+	return s.untraded(slices.DeleteFunc(unscheduled, func(r *model.PrunedRevision) bool {
+		return kept[r.Hash] || slices.Contains(played, r.Hash) || slices.Contains(pending, r.Hash)
+	}))
+}
+
+// played returns the revisions that runs are on. It first waits for the commits in progress, so that they count too.
+func (s PruneStore) played() (hashes []string, err error) {
+	if err := s.session.AwaitCommits(); err != nil {
+		return nil, err
+	}
+	err = s.inSetting().Model(&runRecord{}).Distinct().Pluck("revision", &hashes).Error
+	return hashes, err
+}
+
+// untraded returns those of the revisions under which nothing was traded.
+func (s PruneStore) untraded(revisions []*model.PrunedRevision) (found []*model.PrunedRevision, err error) {
+	// Naming the channels lets the database search the index trades_by_revision.
+	var channels []string
+	if err := s.inSetting().Model(&channelRecord{}).Pluck("channel", &channels).Error; err != nil {
+		return nil, err
+	}
+	for _, revision := range revisions {
+		trade, err := findOne[tradeRecord](s.inSetting().Select("id").Where("channel IN ? AND revision = ?", channels, revision.Hash))
+		if err != nil {
+			return nil, err
+		}
+		if trade == nil {
+			found = append(found, revision)
+		}
+	}
+	return found, nil
 }
 
 // ProtectRevision keeps a revision from being deleted until the transaction ends, and
@@ -74,8 +108,8 @@ func (s PruneStore) DeleteRevisions(revisions []*model.PrunedRevision) (deleted 
 			return nil, err
 		}
 	}
-	var played []string
-	if err := s.inSetting().Model(&runRecord{}).Distinct().Pluck("revision", &played).Error; err != nil {
+	played, err := s.played()
+	if err != nil {
 		return nil, err
 	}
 	for _, revision := range revisions {

@@ -33,7 +33,7 @@ func (d *DB) Read(ctx context.Context, read func(*Session) error) error {
 	})
 }
 
-// ReadConsistent runs queries that all see the database at one instant.
+// ReadConsistent runs queries that all see the database at one instant. If it is distributed, each node has an instant of its own.
 func (d *DB) ReadConsistent(ctx context.Context, read func(*Session) error) error {
 	return d.run(ctx, "database read", func(ctx context.Context, o *outside) error {
 		_, err := d.inTransaction(ctx, readingOneInstant, o, read)

@@ -1,6 +1,8 @@
 package db
 
 import (
+	"fmt"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -133,11 +135,10 @@ func (s TradeStore) Post(entries []model.LedgerEntry) {
 // LastEntryKeys returns, by player, the key of their latest ledger entry, or "". Each is one search of the primary key.
 func (s TradeStore) LastEntryKeys(world model.World, players []string) Queued[map[string]string] {
 	keys := make(map[string]string, len(players))
-	if len(players) > 0 {
-		s.queue(readPairInto(keys), `SELECT wanted.value, coalesce((SELECT id FROM ledger_entries
-			WHERE setting = $1 AND channel = $2 AND player = wanted.value ORDER BY id DESC LIMIT 1), '') FROM `+s.can.elementsOf("$3")+` AS wanted`,
-			world.Setting, world.Channel, jsonList(players))
-	}
+	const last = " FROM ledger_entries WHERE setting = $1 AND channel = $2 AND player = %s ORDER BY id DESC LIMIT 1"
+	s.queueForPlayers(readPairInto(keys), world, players,
+		"SELECT wanted.value, coalesce((SELECT id"+fmt.Sprintf(last, "wanted.value")+"), '') FROM "+s.can.elementsOf("$3")+" AS wanted",
+		"SELECT player, id"+fmt.Sprintf(last, "$3"))
 	return queued(s.Session, &keys)
 }
 
@@ -166,9 +167,22 @@ func (s TradeStore) Find(world model.World, key string) (*model.Trade, error) {
 	return row.trade(), nil
 }
 
-// After returns a shop's trades past a number, oldest first.
+// After returns a shop's trades past a number, oldest first. On a distributed database a trade can become visible
+// before an earlier one, so the list ends before the first number that is missing.
 func (s TradeStore) After(world model.World, shop string, number int64, limit int) ([]*model.Trade, error) {
-	return findAll(inWorld(s.gorm, world).Where("shop = ? AND number > ?", shop, number).Order("number").Limit(limit), (*tradeRecord).trade)
+	query := inWorld(s.gorm, world).Where("shop = ? AND number > ?", shop, number)
+	trades, err := findAll(query.Order("number").Limit(limit), (*tradeRecord).trade)
+	if s.can.instantCommits {
+		return trades, err
+	}
+	// An erasure moves trades between shards, and one can be seen on both.
+	trades = slices.CompactFunc(trades, func(a, b *model.Trade) bool { return a.Number == b.Number })
+	for i, trade := range trades {
+		if trade.Number != number+int64(i)+1 {
+			return trades[:i], err
+		}
+	}
+	return trades, err
 }
 
 // MarkReversed reports false if the trade was reversed already.

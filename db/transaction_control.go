@@ -62,10 +62,20 @@ func (d *DB) inPipelinedTransaction(
 	session := d.session(ctx, handle, conn, o)
 	defer session.pipeline.rollBackIfOpen()
 	session.queue(nil, kind.begin)
+	twoPhases := !d.can.instantCommits && !kind.readOnly
+	if !d.can.instantCommits {
+		session.queue(nil, clusterSettings)
+	}
+	if twoPhases {
+		session.queue(nil, enterWriteGate)
+	}
 	if err = work(session); err == nil {
 		session.queue(nil, "COMMIT")
 	}
-	return session, session.finish(err)
+	if err = session.finish(err); err == nil && twoPhases {
+		err = session.pipeline.withConn(requireFinishedCommit)
+	}
+	return session, err
 }
 
 // rollBackIfOpen makes sure that the connection does not go back to the pool in the middle of a transaction.

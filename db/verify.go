@@ -22,8 +22,8 @@ type Account struct {
 }
 
 // VisitAccounts hands over each account of a world that has a holding or a
-// ledger entry, by player. It is one statement, so it sees one instant while
-// trading goes on, and it holds one account in memory at a time.
+// ledger entry, by player. In ReadConsistent it sees each player at one instant while
+// trading goes on. It holds one account in memory at a time.
 func (s HistoryStore) VisitAccounts(world model.World, visit func(Account)) error {
 	holdings := inWorld(s.gorm.Model(&holdingRecord{}), world).Where("kind IN ?", verified).
 		Select("player, kind, asset, amount, 0 AS delta, 0 AS entries")

@@ -1,4 +1,4 @@
-// Package dbtest gives each test an empty database, on SQLite and on a real PostgreSQL.
+// Package dbtest gives each test an empty database, on SQLite, on a real PostgreSQL, and on a Citus cluster if it is given one.
 package dbtest
 
 import (
@@ -20,16 +20,35 @@ import (
 // connections is small, so that parallel tests fit a server's default limit.
 const connections = 8
 
-// Each runs a test once per database, in parallel.
+// Shards is small, so that a test starts quickly. Of two workers, one gets several shards.
+const Shards = 3
+
+// Each runs a test once per database, in parallel. On Citus the database has its tables already, and is distributed.
 func Each(t *testing.T, test func(t *testing.T, config db.Config)) {
 	t.Helper()
-	t.Run("sqlite", func(t *testing.T) {
+	runOn(t, "sqlite", SQLite, test)
+	EachShared(t, test)
+}
+
+// EachShared is Each for a test with several servers, which SQLite does not admit.
+func EachShared(t *testing.T, test func(t *testing.T, config db.Config)) {
+	t.Helper()
+	runOn(t, "postgres", Postgres, test)
+	runOn(t, "citus", Citus, test)
+}
+
+// EachNew is Each for a test that needs a database without tables, which a distributed one never is.
+func EachNew(t *testing.T, test func(t *testing.T, config db.Config)) {
+	t.Helper()
+	runOn(t, "sqlite", SQLite, test)
+	runOn(t, "postgres", Postgres, test)
+}
+
+func runOn(t *testing.T, name string, create func(testing.TB) db.Config, test func(t *testing.T, config db.Config)) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
 		t.Parallel()
-		test(t, SQLite(t))
-	})
-	t.Run("postgres", func(t *testing.T) {
-		t.Parallel()
-		test(t, Postgres(t))
+		test(t, create(t))
 	})
 }
 
@@ -73,9 +92,34 @@ func Postgres(t testing.TB) db.Config {
 		}
 		giveUp("no PostgreSQL: install it, or set LOREKEEP_TEST_DATABASE_URL: %v", err)
 	}
+	return newSchema(t, base, "")
+}
+
+// Citus returns a new, distributed schema of the cluster whose coordinator LOREKEEP_TEST_CITUS_URL names.
+func Citus(t testing.TB) db.Config {
+	t.Helper()
+	config := Coordinator(t)
+	_, _, err := db.Distribute(t.Context(), config, Shards)
+	require.NoError(t, err)
+	return config
+}
+
+// Coordinator is Citus for a schema that has no tables yet. Without a cluster, it skips the test.
+func Coordinator(t testing.TB) db.Config {
+	t.Helper()
+	base := os.Getenv("LOREKEEP_TEST_CITUS_URL")
+	if base == "" {
+		t.Skip("no Citus cluster: set LOREKEEP_TEST_CITUS_URL")
+	}
+	// Citus deadlocks if two schemas are dropped at once.
+	return newSchema(t, base, "SELECT pg_advisory_xact_lock(hashtext('drop a test schema'));")
+}
+
+func newSchema(t testing.TB, base, beforeDrop string) db.Config {
+	t.Helper()
 	schema := "test_" + strings.ToLower(rand.Text())
 	execute(t, base, "CREATE SCHEMA "+schema)
-	t.Cleanup(func() { execute(t, base, "DROP SCHEMA "+schema+" CASCADE") })
+	t.Cleanup(func() { execute(t, base, beforeDrop+"DROP SCHEMA "+schema+" CASCADE") })
 
 	location, err := url.Parse(base)
 	require.NoError(t, err)

@@ -175,7 +175,7 @@ func requireBalancedBooks(t *testing.T, s *testkit.Server) {
 		GROUP BY channel, player, kind, asset HAVING sum(delta) <> 0) AS unbalanced`))
 	require.Zero(t, s.Scalar(`SELECT count(*) FROM trades WHERE
 		CASE WHEN status = 'REVERSED' THEN 0 WHEN side = 'BUY' THEN -total ELSE total END <>
-		(SELECT coalesce(sum(delta), 0) FROM ledger_entries WHERE trade_id = trades.id AND kind = 'WALLET')`))
+		(SELECT coalesce(sum(delta), 0) FROM ledger_entries WHERE player = trades.player AND trade_id = trades.id AND kind = 'WALLET')`))
 	days := s.Admin.Query(testkit.Operation(t, "transactions", "Flows"), vars{"setting": "game", "currency": "vault"})
 	supplies := append(days.Texts("/setting/economyFlows/nodes", "/supply"), "0.00")
 	held := s.Scalar(`SELECT coalesce(sum(amount), 0) FROM holdings WHERE channel = 'live' AND kind = 'WALLET' AND asset = 'vault'`)

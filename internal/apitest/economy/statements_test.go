@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -43,13 +42,10 @@ func shopKey(i int) string {
 func eachCounted(t *testing.T, test func(t *testing.T, s *testkit.Server, count func(work func()) int)) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
-		var statements atomic.Int64
-		database.OnStatement = func(sql string, _ time.Duration) {
+		statements := dbtest.CountStatements(t, &database, func(sql string) bool {
 			// The rest is background work: keys, releases, webhooks and the check for due resets.
-			if economyTables.MatchString(sql) && !strings.Contains(sql, "check_at <=") {
-				statements.Add(1)
-			}
-		}
+			return economyTables.MatchString(sql) && !strings.Contains(sql, "check_at <=")
+		})
 		test(t, testkit.Start(t, database), func(work func()) int {
 			before := statements.Load()
 			work()

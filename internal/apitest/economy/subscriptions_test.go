@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/service/access"
 	"github.com/lorekeep/lorekeep/internal/testkit"
@@ -100,19 +101,21 @@ func TestAFeedThatNobodyReadsDelaysNoTradeAndMissesNone(t *testing.T) {
 
 func TestChangesReachAnotherServer(t *testing.T) {
 	t.Parallel()
-	s := testkit.Start(t, dbtest.Postgres(t))
-	s.Publish(store(hourly, "", lamp))
-	fund(s, "ann", "100")
-	peer := s.Peer()
-	stocks := peer.Anyone.Subscribe(stockChanged, nil)
-	stocks.Next().Is("/stockChanged/stock", "10")
-	buy(s, "ann", "lamp", 2)
-	stocks.Next().Is("/stockChanged/stock", "8")
+	dbtest.EachShared(t, func(t *testing.T, database db.Config) {
+		s := testkit.Start(t, database)
+		s.Publish(store(hourly, "", lamp))
+		fund(s, "ann", "100")
+		peer := s.Peer()
+		stocks := peer.Anyone.Subscribe(stockChanged, nil)
+		stocks.Next().Is("/stockChanged/stock", "10")
+		buy(s, "ann", "lamp", 2)
+		stocks.Next().Is("/stockChanged/stock", "8")
 
-	s.Clock.Advance(time.Hour)
-	servers := []*testkit.Server{s, peer}
-	require.Equal(t, map[string]int{"<nil>": 8},
-		race(t, 8, func(i int) string { return fmt.Sprint(servers[i%2].Trading.ApplyDue(t.Context())) }))
-	stocks.Next().Is("/stockChanged/stock", "10")
-	require.Equal(t, 2, s.Scalar("SELECT cycle FROM shop_states"), "the reset is stored, once")
+		s.Clock.Advance(time.Hour)
+		servers := []*testkit.Server{s, peer}
+		require.Equal(t, map[string]int{"<nil>": 8},
+			race(t, 8, func(i int) string { return fmt.Sprint(servers[i%2].Trading.ApplyDue(t.Context())) }))
+		stocks.Next().Is("/stockChanged/stock", "10")
+		require.Equal(t, 2, s.Scalar("SELECT cycle FROM shop_states"), "the reset is stored, once")
+	})
 }

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -223,13 +221,10 @@ func TestGiftsInBothDirectionsAtOnceCreateAndLoseNothing(t *testing.T) {
 func TestATransactionOfAHundredStepsTakesTheStatementsOfOne(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
-		var statements atomic.Int64
-		database.OnStatement = func(sql string, _ time.Duration) {
+		statements := dbtest.CountStatements(t, &database, func(sql string) bool {
 			// Only this test's own requests name its players, or insert anything.
-			if strings.Contains(sql, "player-") || strings.HasPrefix(sql, "INSERT") {
-				statements.Add(1)
-			}
-		}
+			return strings.Contains(sql, "player-") || strings.HasPrefix(sql, "INSERT")
+		})
 		s := testkit.Start(t, database)
 		s.Publish(store(hourly, gemsAndChests, lamp))
 		count := func(steps ...vars) int64 {

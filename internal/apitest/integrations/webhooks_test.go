@@ -206,26 +206,28 @@ func TestAnEventOutlivesARestartInMidCall(t *testing.T) {
 
 func TestTwoServersSendEachEventOnceAndTakeOverALapsedLease(t *testing.T) {
 	t.Parallel()
-	s := testkit.Start(t, dbtest.Postgres(t), allowLoopback)
-	s.Publish(`{"notes": {"a": {}}}`)
-	peer, endpoint := s.Peer(), newRemote(t)
-	createWebhook(s, testkit.Vars{"url": endpoint.URL})
-	for range 10 {
-		pingWebhook(s)
-		pingWebhook(peer)
-	}
-	seen := map[string]bool{}
-	for range 20 {
-		seen[endpoint.next().reply(http.StatusOK, "").Text("/id")] = true
-	}
-	require.Len(t, seen, 20)
-	awaitAttempts(t, s, 1)
+	dbtest.EachShared(t, func(t *testing.T, database db.Config) {
+		s := testkit.Start(t, database, allowLoopback)
+		s.Publish(`{"notes": {"a": {}}}`)
+		peer, endpoint := s.Peer(), newRemote(t)
+		createWebhook(s, testkit.Vars{"url": endpoint.URL})
+		for range 10 {
+			pingWebhook(s)
+			pingWebhook(peer)
+		}
+		seen := map[string]bool{}
+		for range 20 {
+			seen[endpoint.next().reply(http.StatusOK, "").Text("/id")] = true
+		}
+		require.Len(t, seen, 20)
+		awaitAttempts(t, s, 1)
 
-	pingWebhook(s)
-	stuck := endpoint.next()
-	passTime(s, time.Minute)
-	require.Equal(t, stuck.body, endpoint.next().reply(http.StatusOK, "").body)
-	require.Equal(t, "DELIVERED", awaitAttempts(t, s, 1).Text("/status"))
+		pingWebhook(s)
+		stuck := endpoint.next()
+		passTime(s, time.Minute)
+		require.Equal(t, stuck.body, endpoint.next().reply(http.StatusOK, "").body)
+		require.Equal(t, "DELIVERED", awaitAttempts(t, s, 1).Text("/status"))
+	})
 }
 
 func TestManagingWebhooks(t *testing.T) {

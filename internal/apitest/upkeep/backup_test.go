@@ -81,7 +81,7 @@ func TestAMistypedFolderIsRefusedAndNothingIsLeftBehind(t *testing.T) {
 
 func TestMigrateCommands(t *testing.T) {
 	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, database db.Config) {
+	dbtest.EachNew(t, func(t *testing.T, database db.Config) {
 		require.Contains(t, succeeds(t, on(t, database, "migrate", "up")), "It was at 0.")
 		require.Contains(t, succeeds(t, on(t, database, "migrate", "status")), "is up to date")
 		fails(t, on(t, database, "migrate", "force", "latest"), 2, "VERSION is a number")

@@ -121,7 +121,14 @@ func TestEveryFixtureOpensWhole(t *testing.T) {
 		t.Run(folder.Name(), func(t *testing.T) {
 			require.Equal(t, string(f.read(t, migrationsFile)), migrationHashes(t, version),
 				"a released migration was edited; add a new one instead. If this version was never released, run tools/freeze --replace")
-			dbtest.Each(t, f.open)
+			dbtest.EachNew(t, f.open)
+			t.Run("citus", func(t *testing.T) {
+				t.Parallel()
+				database := dbtest.Coordinator(t)
+				succeeds(t, on(t, database, "restore", f.path(postgresFile)))
+				succeeds(t, on(t, database, "migrate", "distribute", "--shards", "2"))
+				f.requireServed(t, database, "postgres")
+			})
 		})
 	}
 }
@@ -135,6 +142,10 @@ func (f fixture) open(t *testing.T, database db.Config) {
 	} else {
 		succeeds(t, on(t, database, "restore", f.path(postgresFile)))
 	}
+	f.requireServed(t, database, dialect)
+}
+
+func (f fixture) requireServed(t *testing.T, database db.Config, dialect string) {
 	// The server keeps its default of calling no private address, so the fixture's endpoints hear nothing.
 	s := testkit.Start(t, database)
 	require.Equal(t, string(f.read(t, dialect+".json.gz")), string(s.Admin.Query(string(f.read(t, queryFile)), nil).Value.Indented()))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/db/dbtest"
 	"github.com/lorekeep/lorekeep/internal/testkit"
 )
@@ -62,19 +63,21 @@ func TestPruningKeepsWhatIsNeeded(t *testing.T) {
 
 func TestEveryServerForgetsAPrunedRevision(t *testing.T) {
 	t.Parallel()
-	s := testkit.Start(t, dbtest.Postgres(t))
-	old := s.Publish(game(1))
-	s.Publish(game(2))
-	peer := s.Peer()
-	knows := func(server *testkit.Server) bool {
-		return server.Anyone.Query(`query($hash: String) { setting(key: "game") { revision(hash: $hash) { kinds { key } } } }`,
-			testkit.Vars{"hash": old}).At("/setting/revision").String() != "null"
-	}
-	require.True(t, knows(s) && knows(peer))
-	s.Clock.Advance(time.Second)
-	prune(t, s, "--older-than-days", "0", "--keep-rollbacks", "0")
-	require.False(t, knows(s))
-	require.Eventually(t, func() bool { return !knows(peer) }, testkit.Patience, 5*time.Millisecond)
+	dbtest.EachShared(t, func(t *testing.T, database db.Config) {
+		s := testkit.Start(t, database)
+		old := s.Publish(game(1))
+		s.Publish(game(2))
+		peer := s.Peer()
+		knows := func(server *testkit.Server) bool {
+			return server.Anyone.Query(`query($hash: String) { setting(key: "game") { revision(hash: $hash) { kinds { key } } } }`,
+				testkit.Vars{"hash": old}).At("/setting/revision").String() != "null"
+		}
+		require.True(t, knows(s) && knows(peer))
+		s.Clock.Advance(time.Second)
+		prune(t, s, "--older-than-days", "0", "--keep-rollbacks", "0")
+		require.False(t, knows(s))
+		require.Eventually(t, func() bool { return !knows(peer) }, testkit.Patience, 5*time.Millisecond)
+	})
 }
 
 func TestPruningDeletesOnlyOldDeliveriesThatSucceeded(t *testing.T) {

@@ -61,6 +61,9 @@ func takeWorld(tx *db.Session, player model.Player) error {
 	} else if release == 0 {
 		return publishing.NotReleased(player.World)
 	}
+	if err := tx.AwaitCommits(); err != nil {
+		return err
+	}
 	pending, err := tx.PendingTrades().Of(player)
 	if pending != nil {
 		return model.Refusef(shop.CodeTradePending, "the game has yet to answer about this player's trade %s; wait for that, "+

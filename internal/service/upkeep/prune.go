@@ -98,9 +98,7 @@ func unneeded(store db.PruneStore, policy retention.Policy) ([]*model.PrunedRevi
 	if err != nil {
 		return nil, err
 	}
-	needed := policy.Needed(log)
-	revisions, err := store.Unreferenced()
-	return slices.DeleteFunc(revisions, func(r *model.PrunedRevision) bool { return needed[r.Hash] }), err
+	return store.Unreferenced(policy.Needed(log))
 }
 
 func (s *Service) dryRun(ctx context.Context, setting string, policy retention.Policy) (pruned Pruned, err error) {

@@ -15,12 +15,13 @@ type schemaStatus struct {
 	Version int  `json:"version"`
 	Latest  int  `json:"latest"`
 	Dirty   bool `json:"dirty"`
+	db.Distribution
 }
 
 // MigrateCommand returns `lorekeep migrate`.
 func MigrateCommand() *cobra.Command {
 	return cli.Group("migrate", "Show or change the database's schema version",
-		migrateStatusCommand(), migrateUpCommand(), migrateForceCommand())
+		migrateStatusCommand(), migrateUpCommand(), migrateForceCommand(), migrateDistributeCommand())
 }
 
 func migrateStatusCommand() *cobra.Command {
@@ -32,7 +33,8 @@ func migrateStatusCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case *asJSON:
-			if err := cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{schema.Version, db.LatestVersion(), schema.Dirty}); err != nil {
+			status := schemaStatus{schema.Version, db.LatestVersion(), schema.Dirty, schema.Distribution}
+			if err := cli.PrintJSON(cmd.OutOrStdout(), status); err != nil {
 				return err
 			}
 		case schema.Check() != nil:
@@ -41,6 +43,9 @@ func migrateStatusCommand() *cobra.Command {
 		default:
 			fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d of %d. `lorekeep migrate up` or `lorekeep serve` migrates it.\n",
 				schema.Location, schema.Version, db.LatestVersion())
+		}
+		if schema.Shards > 0 && !*asJSON {
+			fmt.Fprintf(cmd.OutOrStdout(), "Its player state is distributed: %s.\n", schema.Distribution)
 		}
 		return schema.Check()
 	}
@@ -85,9 +90,35 @@ func migrateForceCommand() *cobra.Command {
 	return cmd
 }
 
+func migrateDistributeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "distribute", Short: "Spread player state over the workers of a Citus cluster", Args: cobra.NoArgs,
+		Long: "Migrate the database, and spread player state over the workers of a Citus cluster, all or nothing.\n" +
+			"Content and shared stock stay on the coordinator. Stop every server first. A second run changes nothing.",
+		Example: "  lorekeep migrate distribute --database-url postgres://lorekeep@coordinator.example/lorekeep",
+	}
+	database, asJSON := databaseFlags(cmd), cli.JSONFlag(cmd)
+	shards := cmd.Flags().Int("shards", db.DefaultShards, "how many parts to divide the players into; no more workers than this can be used")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		before, now, err := db.Distribute(cmd.Context(), *database, *shards)
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{Version: db.LatestVersion(), Latest: db.LatestVersion(), Distribution: now})
+		case before.Shards > 0:
+			fmt.Fprintf(cmd.OutOrStdout(), "%s was distributed already: %s.\n", before.Location, now)
+		default:
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is now distributed: %s.\n", before.Location, now)
+		}
+		return nil
+	}
+	return cmd
+}
+
 func printMove(cmd *cobra.Command, asJSON bool, before db.Schema, now int) error {
 	if asJSON {
-		return cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{Version: now, Latest: db.LatestVersion()})
+		return cli.PrintJSON(cmd.OutOrStdout(), schemaStatus{Version: now, Latest: db.LatestVersion(), Distribution: before.Distribution})
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "%s is at schema version %d. It was at %d.\n", before.Location, now, before.Version)
 	return nil

@@ -18,10 +18,14 @@ func (s *Service) Verify(ctx context.Context, world model.World) (*model.Verific
 	if err := access.From(ctx).CheckWorld(world); err != nil {
 		return nil, err
 	}
-	return db.Query(ctx, s.database, func(tx *db.Session) (*model.Verification, error) {
-		result := &model.Verification{World: world}
-		return result, tx.History().VisitAccounts(world, func(account db.Account) { check(result, account) })
+	result := &model.Verification{World: world}
+	err := s.database.ReadConsistent(ctx, func(tx *db.Session) error {
+		return tx.History().VisitAccounts(world, func(account db.Account) { check(result, account) })
 	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 func check(result *model.Verification, account db.Account) {

@@ -7,9 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -100,12 +98,9 @@ func TestABatchTakesTheSameStatementsForOneTradeOrFiftyShops(t *testing.T) {
 	tables := regexp.MustCompile(
 		`\b(shop_states|shop_counters|player_counters|holdings|players|trades|ledger_entries|receipts|audit_entries)\b`)
 	dbtest.Each(t, func(t *testing.T, database db.Config) {
-		var statements atomic.Int64
-		database.OnStatement = func(sql string, _ time.Duration) {
-			if tables.MatchString(sql) && !strings.Contains(sql, "check_at <=") {
-				statements.Add(1)
-			}
-		}
+		statements := dbtest.CountStatements(t, &database, func(sql string) bool {
+			return tables.MatchString(sql) && !strings.Contains(sql, "check_at <=")
+		})
 		s := testkit.Start(t, database)
 		stalls(s, 50)
 		players := []model.Player{funded(t, s, "ann"), funded(t, s, "bob"), funded(t, s, "cy")}

@@ -39,6 +39,7 @@ func withShop[T any](
 			if _, err := caller.Subject(target.World, &change.Player); err != nil {
 				return none, err
 			}
+			touched.owners = append(touched.owners, change.Player)
 		}
 		key := shop.CounterKey{Item: change.Item, Player: change.Player}
 		touched.counters = append(touched.counters, db.ShopCounterKey{Shop: target.Shop, CounterKey: key})

@@ -53,6 +53,8 @@ type scope struct {
 	// dependencies, if any, are those of every trade that the transaction will make. It then holds its shops together with
 	// other transactions, and locks only the shared counters that they name. With none it has its shops to itself.
 	dependencies []dependencies
+	// owners are the players whose private stock the transaction changes, if it has no Players.
+	owners []string
 	// fallback is used in place of its shop if a release has removed that, so that a pending trade can end, or a trade be reversed.
 	fallback *shop.Shop
 }

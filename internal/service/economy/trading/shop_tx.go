@@ -64,7 +64,10 @@ func (s *Service) begin(session *db.Session, scope scope) (tx *shopTx, err error
 	}
 	var states db.Queued[map[string]*shop.State]
 	var counters db.Queued[[]db.ShopCounter]
-	scope.BeforePlayers = func() { session.Shops().Lock(scope.World, scope.shops, scope.exclusive()) }
+	scope.BeforePlayers = func() {
+		session.Shops().Lock(scope.World, scope.shops, scope.exclusive())
+		session.Players().LockOwners(scope.World, scope.owners...)
+	}
 	scope.AfterPlayers = func() {
 		session.Counters().LockShared(scope.World, scope.countersToLock())
 		states, counters = session.Shops().States(scope.World, scope.shops), session.Counters().Find(scope.World, scope.counters)

@@ -47,6 +47,10 @@ func (s *Service) UpdateStock(
 		if idempotencyKey == nil {
 			return update()
 		}
+		// No lock of a player guards the receipt, so the worker that has it may have yet to commit it.
+		if err := tx.Session.AwaitCommits(); err != nil {
+			return nil, err
+		}
 		// The idempotency key belongs to the shop, and the shop's lock guards it. It is stored under
 		// an owner that begins with a control character, which no player's key can hold.
 		owner := model.Player{World: tx.World, Key: "\x01" + target.Shop}

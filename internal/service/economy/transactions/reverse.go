@@ -40,6 +40,10 @@ func (s *Service) Reverse(ctx context.Context, r Reversal) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return s.once(ctx, seen.Players, request, func(tx *ledger.Tx) (*model.Transaction, error) {
+		// Both readings could miss the same player, if a worker had yet to commit that part.
+		if err := tx.Session.AwaitCommits(); err != nil {
+			return nil, err
+		}
 		t, err := tx.Session.Transactions().Find(r.World, r.Transaction)
 		switch {
 		case err != nil:
