@@ -166,6 +166,9 @@ func checkLinearizable(h history) error {
 	}
 	var byShop [shops][]porcupine.Operation
 	for _, op := range h.operations {
+		if h.distributed && op.action == readBalance {
+			op.start = h.oldestVisible(op)
+		}
 		byShop[op.shop] = append(byShop[op.shop], porcupine.Operation{
 			Input: op.request, Output: op.outcome, Call: int64(op.start), Return: int64(op.end),
 		})
@@ -176,4 +179,18 @@ func checkLinearizable(h history) error {
 		}
 	}
 	return nil
+}
+
+// oldestVisible returns the earliest instant that a read of a distributed player may show: its own start, or else the start of
+// a change to that player which was still unanswered then.
+func (h history) oldestVisible(read operation) time.Duration {
+	oldest := read.start
+	for _, op := range h.operations {
+		changes := op.action != readStock && op.action != readBalance && op.refusal == ""
+		concerns := op.shop == read.shop && (op.player == read.player || op.action == gift && op.recipient == read.player)
+		if changes && concerns && op.end >= read.start {
+			oldest = min(oldest, op.start)
+		}
+	}
+	return oldest
 }

@@ -74,6 +74,23 @@ func TestAnOldStockMayBeReadOnlyWhileTheTradeIsInFlight(t *testing.T) {
 	require.NoError(t, checkLinearizable(h))
 }
 
+func TestADistributedBalanceMayMissOnlyAChangeThatIsUnanswered(t *testing.T) {
+	granted := operation{request: request{action: grant, quantity: 200}, start: 0, end: 1}
+	bought := operation{request: request{action: buyOre, quantity: 1}, start: 2, end: 9}
+	var state shopState
+	state, granted.outcome = state.apply(granted.request)
+	state, bought.outcome = state.apply(bought.request)
+	newStock := operation{request: request{action: readStock}, answer: answer{outcome: outcome{stock: state.stock()}}, start: 3, end: 4}
+	oldBalance := operation{request: request{action: readBalance}, answer: granted.answer, start: 5, end: 6}
+
+	h := history{operations: []operation{granted, bought, newStock, oldBalance}}
+	require.Error(t, checkLinearizable(h))
+	h.distributed = true
+	require.NoError(t, checkLinearizable(h))
+	h.operations[1].end = 4
+	require.Error(t, checkLinearizable(h))
+}
+
 func TestCopiesOfARequestMustAgree(t *testing.T) {
 	made, refused := answer{trade: "a"}, answer{outcome: outcome{refusal: "OUT_OF_STOCK"}}
 	joined, err := reconcile(refused, made)

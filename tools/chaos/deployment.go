@@ -17,30 +17,31 @@ import (
 	"github.com/lorekeep/lorekeep/tools/internal/rig"
 )
 
-// deployment is what gets broken: one server on SQLite, or two behind a proxy to PostgreSQL.
+// deployment is what gets broken: one server on SQLite, or two behind a proxy to PostgreSQL or to a Citus coordinator.
 type deployment struct {
 	servers  []*rig.Server
 	postgres *cluster.Cluster
+	citus    *citus
 	proxy    *proxy
 	tally    tally
 }
 
 // start leaves what it has started for close, even if it fails.
-func (s *deployment) start(ctx context.Context, binary, dir string, onPostgres bool) (err error) {
+func (s *deployment) start(ctx context.Context, binary, dir, database string, given *citus) (err error) {
+	var url string
+	switch database {
+	case "postgres":
+		url, err = s.startPostgres()
+	case "citus":
+		url, err = s.joinCitus(ctx, binary, given)
+	}
+	if err != nil {
+		return err
+	}
 	s.servers = make([]*rig.Server, 1)
 	var flags []string
-	if onPostgres {
-		// A crash of PostgreSQL alone loses nothing that reached the kernel.
-		s.postgres, err = cluster.Start("fsync=off")
-		if err != nil {
-			return err
-		}
-		s.proxy, err = startProxy(s.postgres.Socket())
-		if err != nil {
-			return err
-		}
-		s.servers = make([]*rig.Server, 2)
-		flags = []string{"--database-url", "postgres://postgres@" + s.proxy.address() + "/postgres?sslmode=disable"}
+	if url != "" {
+		s.servers, flags = make([]*rig.Server, 2), []string{"--database-url", url}
 	}
 	// Together, so that they race to migrate.
 	var starting errgroup.Group
@@ -56,6 +57,20 @@ func (s *deployment) start(ctx context.Context, binary, dir string, onPostgres b
 	return starting.Wait()
 }
 
+// startPostgres returns the URL that leads to it through the proxy.
+func (s *deployment) startPostgres() (url string, err error) {
+	// A crash of PostgreSQL alone loses nothing that reached the kernel.
+	s.postgres, err = cluster.Start("fsync=off")
+	if err != nil {
+		return "", err
+	}
+	s.proxy, err = startProxy("unix", s.postgres.Socket(), &s.tally)
+	if err != nil {
+		return "", err
+	}
+	return "postgres://postgres@" + s.proxy.address() + "/postgres?sslmode=disable", nil
+}
+
 func (s *deployment) close() (err error) {
 	for _, server := range s.servers {
 		if server != nil {
@@ -67,6 +82,9 @@ func (s *deployment) close() (err error) {
 	}
 	if s.postgres != nil {
 		err = errors.Join(err, s.postgres.Close())
+	}
+	if s.citus != nil {
+		err = errors.Join(err, s.citus.dropSchema())
 	}
 	return err
 }
@@ -81,6 +99,8 @@ const (
 	kills            = "kills"
 	cuts             = "cuts at commit"
 	restarts         = "PostgreSQL restarts"
+	workerKills      = "worker kills"
+	killedMidCommit  = "commits that lost a worker"
 	killedMidRequest = "requests killed in flight"
 	killedMidPublish = "publications killed in flight"
 )

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -11,17 +12,24 @@ import (
 // answersBetweenFaults paces faults by progress, so a slow machine runs the same test.
 const answersBetweenFaults = 60
 
+// retriesWithoutWorker does the same for the time that a worker stays down.
+const retriesWithoutWorker = 30
+
 // fault breaks something, and returns once it is back.
 type fault func() error
 
 func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
 	killMidTrade := func() error { return r.kill(lifetime, r.deployment.servers[rand.N(len(r.deployment.servers))]) }
 	killMidPublish := func() error { return r.killPublisher(ctx, lifetime) }
+	killWorker := func() error { return r.killWorker(ctx, lifetime) }
 	var faults []fault
 	for i := range count {
 		faults = append(faults, []fault{killMidTrade, killMidPublish}[i%2])
 		if r.deployment.proxy != nil {
 			faults = append(faults, r.cut(ctx, beforeCommit), r.cut(ctx, afterCommit))
+		}
+		if r.deployment.citus != nil {
+			faults = append(faults, killWorker)
 		}
 	}
 	if postgres := r.deployment.postgres; postgres != nil {
@@ -38,6 +46,11 @@ func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
 	tally := &r.deployment.tally
 	for !tally.sawAll(killedMidRequest, killedMidPublish) {
 		if err := r.recoverFrom(ctx, killMidPublish); err != nil {
+			return err
+		}
+	}
+	for r.deployment.citus != nil && !tally.sawAll(killedMidCommit) {
+		if err := r.recoverFrom(ctx, killWorker); err != nil {
 			return err
 		}
 	}
@@ -77,6 +90,19 @@ func (r *round) killPublisher(ctx, lifetime context.Context) error {
 	}
 	time.Sleep(rand.N(time.Duration(r.publishTime.Load()) + 1))
 	return r.kill(lifetime, server)
+}
+
+// killWorker kills a worker of the cluster, and starts it again once requests have failed for want of it.
+func (r *round) killWorker(ctx, lifetime context.Context) error {
+	tally, citus := &r.deployment.tally, r.deployment.citus
+	tally.add(workerKills)
+	err := shell(lifetime, citus.killWorker)
+	if err == nil {
+		goal := tally.of(retries) + retriesWithoutWorker
+		err = await(ctx, "requests to fail without the worker", func() bool { return tally.of(retries) >= goal })
+	}
+	// The cluster is not ours, so the worker is started even if the run has been interrupted.
+	return errors.Join(err, shell(context.WithoutCancel(lifetime), citus.startWorker))
 }
 
 func (r *round) cut(ctx context.Context, at moment) fault {

@@ -2,6 +2,7 @@
 // and then checks that every answer it was given still holds.
 //
 //	go run ./tools/chaos [-kills 100] [-database postgres|sqlite] BINARY
+//	go run ./tools/chaos -database citus -citus-url URL -kill-worker COMMAND -start-worker COMMAND BINARY
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -25,21 +27,31 @@ const (
 
 func main() {
 	kills := flag.Int("kills", killsPerRound, "how many times to kill a server, on each database")
-	database := flag.String("database", "", "only postgres, or only sqlite")
+	database := flag.String("database", "", "only postgres, only sqlite, or only citus")
+	var given citus
+	flag.StringVar(&given.url, "citus-url", os.Getenv("LOREKEEP_TEST_CITUS_URL"), "the coordinator of a Citus cluster that may be broken")
+	flag.StringVar(&given.killWorker, "kill-worker", os.Getenv("LOREKEEP_TEST_KILL_WORKER"), "a shell command that kills one of its workers")
+	flag.StringVar(&given.startWorker, "start-worker", os.Getenv("LOREKEEP_TEST_START_WORKER"), "a shell command that starts it again")
 	flag.Parse()
-	databases := map[string][]string{"": {"postgres", "sqlite"}, "postgres": {"postgres"}, "sqlite": {"sqlite"}}[*database]
-	if flag.NArg() != 1 || *kills < 1 || databases == nil {
-		fmt.Fprintln(os.Stderr, "usage: chaos [-kills N] [-database postgres|sqlite] BINARY")
+	databases := []string{"postgres", "sqlite", "citus"}
+	if flag.NArg() != 1 || *kills < 1 || *database != "" && !slices.Contains(databases, *database) {
+		fmt.Fprintln(os.Stderr, "usage: chaos [-kills N] [-database postgres|sqlite|citus] [-citus-url URL -kill-worker COMMAND "+
+			"-start-worker COMMAND] BINARY")
 		os.Exit(2)
+	}
+	if *database != "" {
+		databases = []string{*database}
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status := 0
-	for _, database := range databases {
-		if summary, err := run(ctx, flag.Arg(0), database, *kills); err != nil {
-			fmt.Printf("FAIL %s: %v\n", database, err)
+	for _, name := range databases {
+		if name == "citus" && *database == "" && !given.complete() {
+			fmt.Printf("skip citus: %v\n", errNoCluster)
+		} else if summary, err := run(ctx, flag.Arg(0), name, &given, *kills); err != nil {
+			fmt.Printf("FAIL %s: %v\n", name, err)
 			status = 1
 		} else {
-			fmt.Printf("ok   %s: %s\n", database, summary)
+			fmt.Printf("ok   %s: %s\n", name, summary)
 		}
 	}
 	stop()
@@ -47,13 +59,13 @@ func main() {
 }
 
 // run keeps the servers' logs if it fails.
-func run(ctx context.Context, binary, database string, kills int) (string, error) {
+func run(ctx context.Context, binary, database string, given *citus, kills int) (string, error) {
 	dir, err := os.MkdirTemp("", "lorekeep-chaos-")
 	if err != nil {
 		return "", err
 	}
 	deployment := &deployment{}
-	err = deployment.start(ctx, binary, dir, database == "postgres")
+	err = deployment.start(ctx, binary, dir, database, given)
 	if err == nil {
 		err = trial(ctx, deployment, kills)
 	}
@@ -68,6 +80,7 @@ func trial(ctx context.Context, deployment *deployment, kills int) error {
 	var rounds []*round
 	for left := kills; left > 0; left -= killsPerRound {
 		r := &round{deployment: deployment, channel: fmt.Sprintf("round-%d", len(rounds)+1)}
+		r.history.distributed = deployment.citus != nil
 		if err := r.play(ctx, min(left, killsPerRound)); err != nil {
 			return fmt.Errorf("%s: %w", r.channel, err)
 		}

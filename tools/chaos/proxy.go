@@ -21,17 +21,19 @@ const (
 // proxy stands between the servers and PostgreSQL.
 type proxy struct {
 	listener net.Listener
-	socket   string
-	next     atomic.Int32
-	relays   sync.WaitGroup
+	// network and target are where PostgreSQL listens.
+	network, target string
+	tally           *tally
+	next            atomic.Int32
+	relays          sync.WaitGroup
 }
 
-func startProxy(socket string) (*proxy, error) {
+func startProxy(network, target string, tally *tally) (*proxy, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	p := &proxy{listener: listener, socket: socket}
+	p := &proxy{listener: listener, network: network, target: target, tally: tally}
 	p.relays.Go(func() {
 		for server, err := listener.Accept(); err == nil; server, err = listener.Accept() {
 			p.relays.Go(func() { p.relay(server) })
@@ -58,7 +60,7 @@ func (p *proxy) fire(at moment) bool { return p.next.CompareAndSwap(int32(at), i
 // across two, the next transaction is cut instead.
 func (p *proxy) relay(server net.Conn) {
 	defer server.Close()
-	database, err := net.Dial("unix", p.socket)
+	database, err := net.Dial(p.network, p.target)
 	if err != nil {
 		return
 	}
@@ -71,6 +73,9 @@ func (p *proxy) relay(server net.Conn) {
 	forward(server, database, func(received []byte) bool {
 		if bytes.Contains(received, []byte("INSERT 0 ")) {
 			inserted.Store(true)
+		}
+		if inserted.Load() && bytes.Contains(received, []byte("failed to commit transaction on ")) {
+			p.tally.add(killedMidCommit)
 		}
 		if bytes.Contains(received, []byte("ROLLBACK\x00")) {
 			inserted.Store(false)

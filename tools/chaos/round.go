@@ -35,6 +35,8 @@ type history struct {
 	operations []operation
 	// editions are by the hash of their revision.
 	editions map[string]string
+	// distributed is set on Citus, where a read of a player may miss a change that has not been answered yet.
+	distributed bool
 }
 
 // round is a period of load and faults on a channel of its own, whose world starts empty.
