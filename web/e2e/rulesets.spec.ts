@@ -139,7 +139,7 @@ test('a release of new rules is tried on the sheets of the channel that it would
   await server.call('mutation ($input: DraftEditInput!) { draftEdit(input: $input) { __typename } }', {
     input: { draft: draftCreate.draft.id, changes },
   })
-  await page.goto(`${server.url}/settings/river/drafts/fares/review`)
+  await page.goto(`${server.url}/settings/river/drafts/${encodeURIComponent(draftCreate.draft.id)}/review`)
   await expect(report).toContainText(tried)
 })
 
