@@ -120,7 +120,9 @@ func TestAnOpenMenuFollowsPricesAndHoldings(t *testing.T) {
 				userErrors { code message } } }`, nil)
 		}
 		const step = 20 * time.Millisecond
-		after := func(wait time.Duration) string { return strconv.Quote(s.Clock.Now().Add(wait).Format(time.RFC3339Nano)) }
+		after := func(wait time.Duration) string {
+			return strconv.Quote(s.Clock.Now().Add(wait).Format(time.RFC3339Nano))
+		}
 
 		fund(s, "ann", "50")
 		require.Equal(t, "50.00", expect(t, events, "HOLDINGS_CHANGED").Text("/shop/wallet/balance"))
