@@ -214,6 +214,8 @@ test('a downloaded table comes back as changes, and a conflict with the channel 
   await tab(page, 'Draft', 'Review').click()
   await expect(page.getByRole('table', { name: 'Conflicts' })).toContainText('99')
   await expect(button(page.getByRole('main'), 'Publish')).toBeDisabled()
+  await page.setViewportSize({ width: 360, height: 1600 })
+  await expect(button(page, 'Keep the channel’s')).toBeInViewport({ ratio: 1 })
   await button(page, 'Keep the channel’s').click()
   await button(page.getByRole('main'), 'Publish').click()
   await submit(page, 'Publish')
@@ -221,4 +223,24 @@ test('a downloaded table comes back as changes, and a conflict with the channel 
     setting: { revision: { definitions: { nodes: [{ body: { cost: 1 } }, { body: { cost: 99 } }, { body: { cost: 26 } }] } } },
   })
   expect((await download('Download the sources of live')).includes('spells.json')).toBe(true)
+})
+
+test('an uploaded asset is suggested to the fields that name one', async ({ page, server }) => {
+  await server.open(page, '/settings/tidewrack/drafts')
+  await button(page, 'New draft').click()
+  await page.getByRole('dialog').getByLabel('Name').fill('Art')
+  await submit(page, 'Start')
+  await page.getByLabel('Kind').selectOption('package-assets')
+  await button(page, 'Upload').click()
+  const buffer = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>')
+  await page.locator('input[type=file]').setInputFiles({ name: 'anchor.svg', mimeType: 'image/svg+xml', buffer })
+  await expect(page.getByLabel('Path')).toHaveValue('base/art/anchor.svg')
+  await submit(page, 'Upload')
+  await expect(link(page, 'art/anchor.svg')).toBeVisible()
+
+  await page.getByLabel('Kind').selectOption('items')
+  await page.getByLabel('Filter').fill('tarred')
+  await link(page, 'rope').click()
+  await page.getByLabel('icon').focus()
+  await expect(page.locator('datalist option[value="art/anchor.svg"]')).toBeAttached()
 })

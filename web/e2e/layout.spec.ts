@@ -23,7 +23,7 @@ function exampleWith(replacements: Record<string, string>): Record<string, strin
 /** Lists what is wider than its place: the page, or a card, table, dialog or badge. */
 function overflowing(page: Page) {
   return page
-    .locator('html, .card, .card-flush, .stat, .table-scroll, .badge, .button, dialog')
+    .locator('html, .card, .card-flush, .stat, .tabs, .table-scroll, .badge, .button, dialog')
     .evaluateAll((elements) =>
       elements
         .filter((element) => element.scrollWidth > element.clientWidth + 1 && !element.matches('.topbar *'))
@@ -60,7 +60,11 @@ test('long names fit every screen, and a phone shows every column', async ({ pag
     endsAt: '2099-01-01T00:00:00Z',
     reason,
   })
-  await change('draftCreate', 'DraftCreateInput', { key: long('Draft') })
+  const { draftCreate } = await server.call<{ draftCreate: { draft: { id: string } } }>(
+    'mutation ($input: DraftCreateInput!) { draftCreate(input: $input) { draft { id } } }',
+    { input: { ...world, key: long('Draft') } },
+    key,
+  )
 
   const inWorld = (path: string) => `/settings/${world.setting}/${path}?channel=${world.channel}`
   const screens = {
@@ -69,6 +73,7 @@ test('long names fit every screen, and a phone shows every column', async ({ pag
     '/audit': ['When', 'Where', 'By'],
     [inWorld('releases')]: [],
     [inWorld('drafts')]: ['Started by'],
+    [inWorld(`drafts/${encodeURIComponent(draftCreate.draft.id)}/shops`)]: [],
     [inWorld('shops/chandlery')]: ['Sell'],
     [inWorld('shops/chandlery/promotions')]: ['Covers', 'Starts', 'Ends', 'End'],
     [inWorld('trades')]: ['Shop'],
@@ -83,7 +88,7 @@ test('long names fit every screen, and a phone shows every column', async ({ pag
     await expect(page.locator('.loading')).toHaveCount(0)
     for (const width of [1280, 360]) {
       await page.setViewportSize({ width, height: 800 })
-      for (const label of labels) await expect(page.getByRole('table').getByText(label, { exact: true }).first()).toBeVisible()
+      for (const label of labels) await expect(page.getByRole('table').getByText(label, { exact: true }).last()).toBeVisible()
       await expect.poll(() => overflowing(page), `${path} at ${width}`).toEqual([])
     }
   }

@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactNode } from 'react'
+import { useEffect, type ReactNode } from 'react'
 import { useLocation } from 'wouter'
 import { Link } from '@/shell/navigation'
 
@@ -71,14 +71,8 @@ export function Tabs({ label, tabs }: { label: string; tabs: Destination[] }) {
   const [path] = useLocation()
   const pathOf = ({ href }: Destination) => decodeURI(href.replace(/\/?(\?.*)?$/, '/'))
   const [current] = tabs.filter((tab) => `${path}/`.startsWith(pathOf(tab))).sort((a, b) => pathOf(b).length - pathOf(a).length)
-  const nav = useRef<HTMLElement>(null)
-  // On a phone the tabs may not all fit.
-  useEffect(() => {
-    const shown = nav.current?.querySelector<HTMLElement>('[aria-current]')
-    if (shown) nav.current?.scrollTo({ left: shown.offsetLeft + (shown.offsetWidth - nav.current.clientWidth) / 2 })
-  }, [current?.href])
   return (
-    <nav ref={nav} className="tabs" aria-label={label}>
+    <nav className="tabs" aria-label={label}>
       {tabs.map((tab) => (
         <Link key={tab.href} href={tab.href} aria-current={tab === current ? 'page' : undefined}>
           {tab.label}

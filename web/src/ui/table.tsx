@@ -2,7 +2,7 @@ import { Fragment, useCallback, useState, useSyncExternalStore, type ReactNode }
 import { Empty } from './states'
 
 export interface Column<Row> {
-  /** Empty for a column of buttons. */
+  /** Empty for a column of buttons. On a phone they go under the row if they do not fit in it. */
   header: ReactNode
   cell: (row: Row) => ReactNode
   numeric?: boolean
@@ -43,7 +43,7 @@ function useOverflowed() {
 export function Table<Row>({ label, rows, rowKey, columns, empty = <Empty title="Nothing here yet" /> }: TableProps<Row>) {
   const { overflowed, watch } = useOverflowed()
   const isPhone = useIsPhone()
-  const below = columns.filter(({ wide }) => wide && isPhone)
+  const below = columns.filter(({ wide, header }) => isPhone && (wide || (overflowed && header === '')))
   const shown = columns.filter((column) => !below.includes(column))
   if (rows.length === 0) return empty
   return (
@@ -74,7 +74,7 @@ export function Table<Row>({ label, rows, rowKey, columns, empty = <Empty title=
                     <dl>
                       {below.map((column, index) => (
                         <div key={index}>
-                          <dt>{column.header}</dt>
+                          <dt className={column.header ? undefined : 'sr-only'}>{column.header || 'Actions'}</dt>
                           <dd>{column.cell(row)}</dd>
                         </div>
                       ))}

@@ -54,7 +54,7 @@ export default function Audit() {
                   header: 'Where',
                   wide: true,
                   cell: ({ settingKey, channel }) => (
-                    <span className="muted">{[settingKey, channel].filter(Boolean).join(' / ') || 'The server'}</span>
+                    <span className="muted">{[settingKey, channel].filter(Boolean).join('/') || 'The server'}</span>
                   ),
                 },
                 { header: 'By', wide: true, cell: ({ actor }) => <span className="muted">{actor}</span> },

@@ -114,6 +114,12 @@ function Problems({ definition, pointer, value }: Place) {
     ))
 }
 
+/** A schema's description, in which backticks mark code. */
+function Description({ schema: { description } }: { schema: Schema }) {
+  const parts = description?.split(/`([^`]+)`/)
+  return parts && <div className="hint">{parts.map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part))}</div>
+}
+
 function Input({ shape, ...props }: FieldProps & { shape: Shape }) {
   const { definition, pointer, value, schema, label, required, actions } = props
   const id = useId()
@@ -176,7 +182,7 @@ function Input({ shape, ...props }: FieldProps & { shape: Shape }) {
           <Problems {...props} />
           {changed && <div className="hint">Was {showValue(changed.before)}</div>}
           {workbook && <div className="hint">{`Read-only: from ${workbook.file}, ${workbook.position}`}</div>}
-          {schema.description && <div className="hint">{schema.description}</div>}
+          <Description schema={schema} />
         </div>
       </div>
     </div>
@@ -202,7 +208,7 @@ function Group(props: FieldProps & { value: Json[] | JsonObject }) {
       <Problems {...props} />
       {open && (
         <div className="form-fields">
-          {schema.description && <div className="hint">{schema.description}</div>}
+          <Description schema={schema} />
           {Array.isArray(value) ? <Items {...props} value={value} /> : <Fields {...props} value={value} />}
         </div>
       )}

@@ -80,7 +80,8 @@ export function Grid({ kind, cells, sort, onSort }: Props) {
       cells.columns.map((column): rdg.Column<Row> => ({
         key: column.pointer,
         name: column.name,
-        width: column.width,
+        // The keys stay in view, so on a phone they must leave room for the values.
+        width: column.pointer === '' ? Math.min(column.width, Math.round(innerWidth * 0.4)) : column.width,
         resizable: true,
         sortable: true,
         cellClass: (row) => classOf(row, column),
