@@ -55,7 +55,7 @@ export default function Review() {
   }
   return (
     <>
-      <div className="spread">
+      <div className="spread toolbar">
         <div className="toolbar">
           <TextField
             label="Publish on"
