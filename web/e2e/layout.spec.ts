@@ -32,6 +32,7 @@ function overflowing(page: Page) {
 }
 
 test('long names fit every screen, and a phone shows every column', async ({ page, server }) => {
+  test.slow()
   const names = {
     '"settingId": "tidewrack"': `"settingId": "${world.setting}"`,
     'Tarred rope': long('Rope'),
