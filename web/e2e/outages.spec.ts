@@ -47,7 +47,7 @@ test('a screen says that the database is away, and loads by itself once it is ba
       : route.fallback(),
   )
   await server.open(page, '/settings/tidewrack/players')
-  await expect(page.getByRole('alert').getByRole('paragraph')).toHaveText([message, 'Trying again…'])
+  await expect(page.getByRole('alert').locator('> *')).toHaveText([message, 'Trying again…'])
   away = false
   await expect(rowOf(page, 'diver')).toBeVisible()
   await expect(page.getByRole('alert')).toBeHidden()
