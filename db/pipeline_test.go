@@ -17,7 +17,7 @@ func TestAQueuedStatementThatFailsRollsBackAndAnnouncesNothing(t *testing.T) {
 		receipt := model.Receipt{RetryKey: model.RetryKey{Player: model.Player{World: world, Key: "ann"}, Key: "k"}, Answer: []byte("{}")}
 		for name, last := range map[string]func(*db.Session) error{
 			"nothing follows": func(*db.Session) error { return nil },
-			"a later error is ignored": func(tx *db.Session) error {
+			"a later error is ignored": func(tx *db.Session) error { //nolint:unparam // Ignoring the error is the case.
 				require.Error(t, tx.Keys().SetSecret("s", []byte("x")))
 				return nil
 			},

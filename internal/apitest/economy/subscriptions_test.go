@@ -43,7 +43,7 @@ func TestStockSubscribersHearOfChangesOnly(t *testing.T) {
 }
 
 func TestSubscribersHearWhenAPlannedPromotionStartsAndEnds(t *testing.T) {
-	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+	testkit.Each(t, func(_ *testing.T, s *testkit.Server) {
 		s.Publish(store("", "", rope, lamp))
 		const step = 20 * time.Millisecond
 		must(s, "shopPromotionStart", vars{"key": "sale", "discountPercent": "50", "items": []string{"lamp"}, "reason": "fair",

@@ -65,7 +65,7 @@ func TestInstallUpdateAndRollBack(t *testing.T) {
 }
 
 func TestAPackageIsTriedWithoutInstallingItAndItsPacksAreFetchedOnRequest(t *testing.T) {
-	withStore(t, func(t *testing.T, s *testkit.Server, registry *fakeRegistry) {
+	withStore(t, func(_ *testing.T, s *testkit.Server, registry *fakeRegistry) {
 		try := func(version string) testkit.JSON {
 			return s.Admin.Query(`query($version: String) { catalogIndex { locales
 				sheetDryRun(package: "ruleset-fen", version: $version) { dryRun { rulesetVersion } diagnostics { code } } } }`,

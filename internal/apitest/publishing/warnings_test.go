@@ -96,7 +96,7 @@ func TestAPromotionOrARollbackUsesTheReleaseThatItNames(t *testing.T) {
 }
 
 func TestAMoveIsRefusedIfEitherChannelWasRenamedSinceItWasSeen(t *testing.T) {
-	testkit.Each(t, func(t *testing.T, s *testkit.Server) {
+	testkit.Each(t, func(_ *testing.T, s *testkit.Server) {
 		release := func(channel string, edition int, name string) string {
 			s.PublishEdition(channel, edition, name)
 			return s.Admin.Query(`query($channel: String) { setting(key: "game", channel: $channel) { release { id } } }`,

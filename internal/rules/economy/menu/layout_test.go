@@ -150,6 +150,7 @@ func TestTypedQuantities(t *testing.T) {
 
 func TestTheDialogTakesTheDigitsOfAnyScript(t *testing.T) {
 	token := menu.ClickToken{Position: menu.Position{Question: &menu.Question{Item: "rope", Side: model.Buy}}}
+	//nolint:gocritic // The spaces around a number are part of what is typed.
 	for typed, want := range map[string]int{"٣": 3, "۱۰": 10, "२९": 29, " １２ ": 12, "𝟡": 9, "1٣": 13, "٠": 0, "²": 0, "Ⅲ": 0, "٣٫٥": 0} {
 		step, _ := token.Answer(typed)
 		require.Equal(t, want == 0, step.BadAmount, typed)
