@@ -100,6 +100,7 @@ const (
 	cuts             = "cuts at commit"
 	restarts         = "PostgreSQL restarts"
 	workerKills      = "worker kills"
+	missedWorker     = "writes that missed a worker"
 	killedMidCommit  = "commits that lost a worker"
 	killedMidRequest = "requests killed in flight"
 	killedMidPublish = "publications killed in flight"

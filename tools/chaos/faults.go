@@ -49,7 +49,7 @@ func (r *round) injectFaults(ctx, lifetime context.Context, count int) error {
 			return err
 		}
 	}
-	for r.deployment.citus != nil && !tally.sawAll(killedMidCommit) {
+	for r.deployment.citus != nil && !tally.sawAll(missedWorker) {
 		if err := r.recoverFrom(ctx, killWorker); err != nil {
 			return err
 		}

@@ -74,6 +74,9 @@ func (p *proxy) relay(server net.Conn) {
 		if bytes.Contains(received, []byte("INSERT 0 ")) {
 			inserted.Store(true)
 		}
+		if inserted.Load() && bytes.Contains(received, []byte("connection to the remote node ")) {
+			p.tally.add(missedWorker)
+		}
 		if inserted.Load() && bytes.Contains(received, []byte("failed to commit transaction on ")) {
 			p.tally.add(killedMidCommit)
 		}
