@@ -26,7 +26,8 @@ func TestPullingKeepsLocalWorkAndTheLayout(t *testing.T) {
 		d.edit(cost("fireball", "4") + `{kind: "decks", key: "red", pointer: "/name", value: "no"}`)
 		d.must("draftPublish", "", "")
 		f.replace("cards.csv", "Bolt,1", "Bolt,2")
-		fails(t, s.Run("publish", f.path), "EDITS_NOT_PULLED", "cards/fireball /cost", `by admin`, `"balance"`, "lorekeep pull")
+		fails(t, s.Run("publish", f.path), "EDITS_NOT_PULLED", "cards/fireball /cost", `by admin`, `"balance"`,
+			"lorekeep pull", "--discard-edits")
 		dryRun := s.Run("publish", f.path, "--dry-run")
 		require.Zero(t, dryRun.Status)
 		require.Contains(t, dryRun.Stdout+dryRun.Stderr, "EDITS_NOT_PULLED")
@@ -78,7 +79,7 @@ func TestOnlyARollbackUndoesAnEditUnasked(t *testing.T) {
 		f.replace("cards.csv", "Bolt,1", "Bolt,2")
 		succeeds(t, s.Run("publish", f.path, "--channel", "staging"))
 		publishCost(t, s, "live", "4")
-		fails(t, s.Run("release", "staging"), "EDITS_NOT_PULLED", "cards/fireball /cost")
+		fails(t, s.Run("release", "staging"), "EDITS_NOT_PULLED", "cards/fireball /cost", "--discard-edits")
 		fails(t, s.Run("release", "staging", "--at", s.Clock.Now().Add(time.Hour).Format(time.RFC3339)), "EDITS_NOT_PULLED")
 
 		succeeds(t, s.Run("rollback"))

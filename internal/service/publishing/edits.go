@@ -178,7 +178,7 @@ func (e Edits) refuse(channel string, undone []edit.Entry) error {
 		cure = "Publish those drafts, or a folder that has pulled them, on the channel that you release from"
 	}
 	return model.Refusef(CodeEditsNotPulled, "this would undo what drafts have changed on channel %q: %s. %s; "+
-		"or release now with --discard-edits to undo them", channel, strings.Join(listed, "; "), cure)
+		"or release now and discard the edits", channel, strings.Join(listed, "; "), cure)
 }
 
 // checkStoredEdits is checkEdits for a revision that is stored.

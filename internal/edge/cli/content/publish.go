@@ -131,7 +131,7 @@ func (p *publisher) publish(cmd *cobra.Command, b *Build) (publishReport, error)
 	} else if client.RefusedWith(err, publishing.CodeCompileFailed) {
 		err = nil
 	}
-	return done, err
+	return done, withDiscardFlag(err)
 }
 
 // withFailure adds a failure that is not the content's fault to the diagnostics,

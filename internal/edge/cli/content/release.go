@@ -54,7 +54,7 @@ func (m releaser) input(args []string) (input generated.RevisionReleaseInput, er
 
 func (m releaser) printRelease(moved generated.ReleasePayload, err error) error {
 	if err != nil {
-		return err
+		return withDiscardFlag(err)
 	}
 	if *m.asJSON {
 		return cli.PrintJSON(m.cmd.OutOrStdout(), struct {
@@ -77,7 +77,7 @@ func (m releaser) printRelease(moved generated.ReleasePayload, err error) error 
 
 func (m releaser) printScheduled(planned generated.ScheduledReleasePayload, err error) error {
 	if err != nil {
-		return err
+		return withDiscardFlag(err)
 	}
 	if *m.asJSON {
 		return cli.PrintJSON(m.cmd.OutOrStdout(), struct {

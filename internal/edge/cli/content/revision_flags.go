@@ -3,11 +3,13 @@ package content
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/lorekeep/lorekeep/internal/edge/cli"
 	"github.com/lorekeep/lorekeep/internal/edge/cli/client"
+	"github.com/lorekeep/lorekeep/internal/service/publishing"
 	"github.com/lorekeep/lorekeep/model"
 )
 
@@ -65,6 +67,14 @@ func newMoveFlags(cmd *cobra.Command) *moveFlags {
 
 func (m *moveFlags) discardFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.discardEdits, "discard-edits", false, "go on even if that undoes what drafts have changed on the channel")
+}
+
+// withDiscardFlag adds the name of the flag to a refusal to undo edits. The server leaves it out, since the dashboard has no flags.
+func withDiscardFlag(err error) error {
+	if refusal, refused := errors.AsType[*model.Refusal](err); refused && refusal.Code == publishing.CodeEditsNotPulled {
+		return model.Refusef(refusal.Code, "%s with --discard-edits", refusal.Message)
+	}
+	return err
 }
 
 func (m *moveFlags) breakingFlag(cmd *cobra.Command) {
