@@ -108,6 +108,8 @@ test('the stock and a menu follow sales, overrides and grants', async ({ page, c
   await operate(server, 'shopPromotionStart', `key: "regatta", discountPercent: "20", items: ["rope"], startsAt: ${inSeconds(1)}`)
   await expect(details).toContainText('Buy 1 for 8.40')
   await expect(rowOf(stock, 'Tarred rope')).toContainText('20% off, 20% less for sellers')
+  const leftOf = async (part: string) => (await rowOf(stock, 'Tarred rope').locator(part).boundingBox())?.x ?? NaN
+  expect(await leftOf('.badge')).toBeGreaterThanOrEqual(await leftOf('.stock-name'))
   await expect(rowOf(stock, 'Air flask')).not.toContainText('%')
   await expectAccessible(stock)
   await operate(server, 'shopPromotionEnd', 'key: "regatta"')
@@ -119,20 +121,25 @@ test('the stock and a menu follow sales, overrides and grants', async ({ page, c
   await menu.getByRole('button', { name: 'Buy an amount' }).click()
   await dialog.getByRole('textbox').fill('2')
   await expect(dialog).toContainText('Buy 2 for 21.00')
-  await operate(server, 'shopPriceOverride', `item: "rope", buyPrice: "300", until: ${inSeconds(3600)}`)
+  // The price rises while the click is on its way.
+  await intercept(page, 'MenuClick', async (route) => {
+    await operate(server, 'shopPriceOverride', `item: "rope", buyPrice: "300", until: ${inSeconds(3600)}`)
+    await route.fallback()
+  })
   await page.keyboard.press('Enter')
   await expect(page.getByRole('log')).toContainText('630.00')
+  await page.unrouteAll()
   await expect(wallet).toContainText('1,000.00')
 
   const heightsOfCurve = async () => (await stock.locator('.series-0 polyline').getAttribute('points'))?.match(/(?<=,)\S+/g)
   await expect.poll(async () => new Set(await heightsOfCurve()).size).toBe(1)
 
   await menu.getByRole('button', { name: 'Buy an amount' }).click()
-  await expect(dialog).toBeVisible()
-  await operate(server, 'shopPriceOverride', `item: "rope", buyPrice: "310", until: ${inSeconds(3600)}`)
   await dialog.getByRole('textbox').fill('٣')
-  await page.keyboard.press('Enter')
+  await expect(dialog).toContainText('Buy 3 for 945.00')
+  await operate(server, 'shopPriceOverride', `item: "rope", buyPrice: "310", until: ${inSeconds(3600)}`)
   await expect(dialog).toContainText(/Buy 3 for 976.50.*changed from 315.00.cr to 325.50/)
+  await expect(button(dialog, 'Confirm')).toBeDisabled()
   await button(dialog, 'Accept the new price').click()
   await loseNextReply(page, 'MenuClick')
   await dialog.getByRole('textbox').press('Enter')

@@ -81,6 +81,8 @@ test('the setting and channel outlast the folder, and replacing most of a game i
   await choose('both', both('{oops'))
   await page.getByLabel('Setting to compile').selectOption('zinc')
   await page.getByLabel('To channel').fill('staging')
+  await link(page, 'Library').click()
+  await link(page, 'Publish').click()
   await choose('alone', game('alum', spells))
   await expect(page.getByText('This folder has no setting “zinc”')).toBeVisible()
   await expect(button(page, 'Publish to staging')).toBeDisabled()
@@ -100,6 +102,10 @@ test('the setting and channel outlast the folder, and replacing most of a game i
   await submit(page, 'Replace')
   await expect(page).toHaveURL(/zinc\/releases\?channel=staging/)
   expect(await emberOn(server, 'zinc', 'staging')).toEqual({ cost: 9 })
+
+  await link(page.getByRole('navigation', { name: 'Server' }), 'Publish').click()
+  await choose('both', both(spells))
+  await expect(page.getByText('This is what would change in zinc on the channel staging.')).toBeVisible()
 })
 
 test('edits of drafts are undone only if the author agrees, or the folder has pulled them', async ({ page, server }, info) => {
@@ -128,6 +134,7 @@ test('edits of drafts are undone only if the author agrees, or the folder has pu
   await button(channelCard(page, 'staging'), 'Promote').click()
   await button(page.getByRole('dialog'), 'Promote').click()
   await expect(page.getByRole('alert')).toContainText('Cost 50')
+  await expect(page.getByRole('alert')).not.toContainText('--discard-edits')
   await discard.check()
   await submit(page, 'Promote')
   expect(await emberOn(server, 'rods')).toEqual({ cost: 2 })

@@ -42,6 +42,9 @@ test('a layer marks its changes and disables its rival, in any language', async 
   await expect(changed).toContainText(/\p{Script=Arabic}/u)
   await expect(changed).toHaveCSS('direction', 'rtl')
   await expect(page.getByRole('checkbox', { checked: true })).toHaveAccessibleName(/\p{Script=Arabic}/u)
+  await page.setViewportSize({ width: 320, height: 800 })
+  const heading = page.getByRole('columnheader', { name: 'With the chosen layers' }).first()
+  await expect.poll(() => heading.evaluate((cell) => cell.scrollWidth - cell.clientWidth)).toBe(0)
   await expectAccessible(page)
 })
 

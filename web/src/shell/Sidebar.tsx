@@ -1,5 +1,6 @@
 import { useState } from 'react'
 import { useLocation } from 'wouter'
+import { useSearch } from 'wouter/use-browser-location'
 import { signOut } from '@/api/credential'
 import { useStore } from '@/api/store'
 import { Badge, Button, Icon, Select, words, type IconName } from '@/ui'
@@ -19,6 +20,17 @@ function useDefaultWorld(worlds: ListedWorld[]) {
   }
 }
 
+/** Publish opens on the setting and channel that the picker shows. A choice made on Publish is kept until the picker changes. */
+function usePublishHref(world: World | null): string {
+  const [path] = useLocation()
+  const search = useSearch()
+  const picked = world ? `?${new URLSearchParams({ prefer: world.setting, to: world.channel }).toString()}` : ''
+  const [last, setLast] = useState({ picked, search: picked })
+  const wanted = path === '/publish' ? search : last.picked === picked ? last.search : picked
+  if (last.picked !== picked || last.search !== wanted) setLast({ picked, search: wanted })
+  return `/publish${wanted}`
+}
+
 export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds: ListedWorld[] }) {
   const can = useCan()
   const [path] = useLocation()
@@ -27,8 +39,7 @@ export function Sidebar({ addressed, worlds }: { addressed: World | null; worlds
   const known = worlds.some(({ key, channel }) => key === addressed?.setting && channel === addressed.channel)
   if (known && addressed !== last) setLast(addressed)
   const world = (worlds.some(({ key }) => key === last?.setting) ? last : null) ?? defaultWorld()
-  // Publishing starts on the channel that the picker shows.
-  const publishHref = world ? `/publish?to=${encodeURIComponent(world.channel)}` : '/publish'
+  const publishHref = usePublishHref(world)
   const section = `/${path.split('/')[addressed ? 3 : 1] ?? ''}`
 
   return (

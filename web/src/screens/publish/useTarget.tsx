@@ -9,11 +9,12 @@ import type { Folder } from './folder'
 export function useTarget(folder: Folder) {
   const [typed, setTyped] = useParam('to', liveChannel)
   const [chosen, setChosen] = useParam('setting')
+  const [preferred] = useParam('prefer')
   const allowed = useSession().settings
   const wanted = typed.trim() || liveChannel
   const channel = useDebounced(wanted, 400)
   const { settings } = folder
-  const setting = chosen || (settings.find((key) => allowed?.includes(key)) ?? settings[0])
+  const setting = chosen || (settings.find((key) => key === preferred) ?? settings.find((key) => allowed?.includes(key)) ?? settings[0])
   // Another setting never takes the chosen one's place by itself.
   const isMissing = settings.length > 0 && chosen !== '' && !settings.includes(chosen)
 

@@ -188,7 +188,7 @@ function Follows({ plans, ...field }: { plans: ScheduledFragment[]; value: strin
   return (
     <Select
       label="Follows"
-      hint="A scheduled release is held if the channel moves first, unless it follows that move."
+      hint="If the channel gets any release other than this one first, yours is held and does not happen."
       {...field}
       options={[
         { value: '', label: 'The current release' },

@@ -4,7 +4,23 @@ import { refreshTopics } from '@/api/queryClient'
 import { Link } from '@/shell/navigation'
 import { useCan } from '@/shell/session'
 import { liveChannel, useWorld, worldHref } from '@/shell/world'
-import { Badge, Button, Card, ErrorNotice, Hash, Loaded, Pager, shortHash, Table, Time, toast, usePaging, words, type Paging } from '@/ui'
+import {
+  Badge,
+  Button,
+  Card,
+  ErrorNotice,
+  Hash,
+  Loaded,
+  Message,
+  Pager,
+  shortHash,
+  Table,
+  Time,
+  toast,
+  usePaging,
+  words,
+  type Paging,
+} from '@/ui'
 import { MoveDialog, type Move } from './MoveDialog'
 import { polling } from './polling'
 import {
@@ -140,7 +156,9 @@ function ScheduledReleases({ setting, start }: Props) {
             cell: ({ state, reason }) => (
               <>
                 <Badge tone={state === 'HELD' ? 'warn' : 'accent'}>{words(state)}</Badge>
-                <div className="muted small">{reason.replace(/\b[0-9a-f]{64}\b/g, shortHash)}</div>
+                <div className="muted small">
+                  <Message text={reason.replace(/\b[0-9a-f]{64}\b/g, shortHash)} />
+                </div>
               </>
             ),
           },

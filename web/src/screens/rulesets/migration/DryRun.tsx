@@ -50,7 +50,8 @@ export function DryRunReport({ report }: { report: DryRunFragment }) {
         {sheetCount > 0 &&
           `: ${formatCount(report.outdatedCount)} in an older layout, ${formatCount(report.changedCount)} changed by a step`}
         .{newerCount > 0 && ` No step touches the ${plural(newerCount, 'sheet')} in a newer layout.`}
-        {inRunCount > 0 && ` The ${plural(inRunCount, 'sheet')} in runs will meet it only by adoption or copying.`}
+        {inRunCount > 0 &&
+          ` Runs hold ${plural(inRunCount, 'sheet')}. Such a sheet migrates only if it is copied, or its run adopts these rules.`}
       </p>
       {tooLargeCount > 0 && (
         <Notice tone="warn">

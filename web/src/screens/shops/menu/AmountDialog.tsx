@@ -1,8 +1,9 @@
 import { useRef, useState } from 'react'
 import { request } from '@/api/client'
-import { useQuery, useTask } from '@/api/hooks'
+import { useQuery, useSubscription, useTask, useThrottledRefetch } from '@/api/hooks'
 import { useWorld } from '@/shell/world'
 import { Button, formatCount, formatMoney, FormDialog, Notice, TextField, toCents } from '@/ui'
+import { StockWatchDocument } from '../stock/stock.generated'
 import { AmountQuoteDocument, type AmountQuestionFragment, type AmountQuoteQuery } from './menu.generated'
 import { parseQuantity } from './quantity'
 import { boundOf, type Press } from './useMenu'
@@ -28,8 +29,10 @@ export function AmountDialog({ dialog, shop, player, symbol, problem, onAnswer, 
   const [amount, setAmount] = useState(dialog.initialValue)
   const [accepted, setAccepted] = useState((side === 'BUY' ? item.buyOne : item.sellOne).total)
   const quantity = parseQuantity(amount)
-  const variables = { ...useWorld(), shop, player, item: item.key, side, quantity: quantity ?? 1 }
+  const target = { ...useWorld(), shop, player }
+  const variables = { ...target, item: item.key, side, quantity: quantity ?? 1 }
   const query = useQuery(AmountQuoteDocument, variables)
+  useSubscription(StockWatchDocument, target, useThrottledRefetch(query, 300))
   const quotes = quotesIn(query.data)
   const shown = quotes?.all.quantity === variables.quantity ? quotes : undefined
 

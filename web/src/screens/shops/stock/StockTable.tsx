@@ -118,17 +118,19 @@ function Items({ shop, target, editable, items, withLiveState, promotions, filte
           onChange={(event) => tick(item, event.target.checked)}
         />
       )}
-      <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => open(item.key)}>
-        <ItemIcon material={item.item.material} name={item.name.plain} />
-        <bdi>{item.name.plain}</bdi>
-      </button>
-      {item.state.paused && !shop.state.paused && <Badge tone="warn">Paused</Badge>}
-      {item.state.priceOverride && <Badge tone="accent">Override</Badge>}
-      {promotionsOn(item).map((promotion) => (
-        <Badge key={promotion.key} tone="good">
-          {describeEffect(promotion)}
-        </Badge>
-      ))}
+      <span className="stock-labels">
+        <button type="button" className="stock-name" aria-pressed={item === shown} onClick={() => open(item.key)}>
+          <ItemIcon material={item.item.material} name={item.name.plain} />
+          <bdi>{item.name.plain}</bdi>
+        </button>
+        {item.state.paused && !shop.state.paused && <Badge tone="warn">Paused</Badge>}
+        {item.state.priceOverride && <Badge tone="accent">Override</Badge>}
+        {promotionsOn(item).map((promotion) => (
+          <Badge key={promotion.key} tone="good">
+            {describeEffect(promotion)}
+          </Badge>
+        ))}
+      </span>
     </span>
   )
 

@@ -1,1 +1,0 @@
-function i(n){const[t="0",o=""]=n.split(".");return BigInt(t+o.padEnd(2,"0"))}function a(n,t=""){const o=n<0n?-n:n,r=`${(o/100n).toLocaleString("en")}.${String(o%100n).padStart(2,"0")}`;return`${n<0n?"−":""}${r}${t&&` ${t}`}`}function e(n,t=""){return n==null?"—":a(i(n),t)}export{e as a,a as f,i as t};

@@ -1,1 +1,0 @@
-function i(n){const t=new Date(Date.now()+n*60*6e4);return new Date(t.getTime()-t.getTimezoneOffset()*6e4).toISOString().slice(0,16)}function s(n){const t=new Date(n);return Number.isNaN(t.getTime())?"":t.toISOString()}function a(n){const t=Date.now();return Array.from({length:n},(o,e)=>new Date(t-(n-1-e)*24*60*6e4).toISOString().slice(0,10))}export{i as h,a as l,s as t};
