@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"fmt"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -67,7 +69,7 @@ func (p *proxy) relay(server net.Conn) {
 	var inserted atomic.Bool
 	p.relays.Go(func() {
 		forward(database, server, func(sent []byte) bool {
-			return inserted.Load() && bytes.Contains(bytes.ToLower(sent), []byte("commit\x00")) && p.fire(beforeCommit)
+			return inserted.Load() && bytes.Contains(sent, bindCommit) && p.fire(beforeCommit)
 		})
 	})
 	forward(server, database, func(received []byte) bool {
@@ -86,6 +88,13 @@ func (p *proxy) relay(server net.Conn) {
 		return bytes.Contains(received, []byte("COMMIT\x00")) && inserted.Swap(false) && p.fire(afterCommit)
 	})
 }
+
+// bindCommit is part of the message that runs COMMIT as a prepared statement, which pgx names by a hash of its text.
+// The first zero ends the empty name of the portal. The last begins the count of the parameters' formats.
+var bindCommit = func() []byte {
+	digest := sha256.Sum256([]byte("COMMIT"))
+	return fmt.Appendf(nil, "\x00stmtcache_%x\x00\x00", digest[:24])
+}()
 
 // forward copies until either side ends or cut says so, and then closes both.
 func forward(to, from net.Conn, cut func([]byte) bool) {
