@@ -100,7 +100,8 @@ func sendBatch(ctx context.Context, conn *pgx.Conn, statements []statement) erro
 	var batch pgx.Batch
 	for _, s := range statements {
 		batch.Queue(s.sql, s.args...).Query(func(rows pgx.Rows) error {
-			if s.scan != nil {
+			// Rows that have already failed have no columns, and pgx panics if they are asked for.
+			if s.scan != nil && rows.Err() == nil {
 				if err := s.scan(pgxRows{rows}); err != nil {
 					return err
 				}

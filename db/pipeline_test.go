@@ -54,3 +54,10 @@ func TestChangesAddUpInASharedCounterUntilItsCycleEnds(t *testing.T) {
 		require.Equal(t, shop.Counter{Cycle: 2, Bought: 1, Trades: 3}, add(shop.Counter{Cycle: 2, Bought: 1, Trades: 1}))
 	})
 }
+
+func TestAQueuedQueryThatFailsBeforeItsFirstRowReturnsItsError(t *testing.T) {
+	_, err := db.Query(t.Context(), dbtest.Open(t, dbtest.Postgres(t)), func(s *db.Session) ([]*model.Webhook, error) {
+		return s.Webhooks().InWorld(model.World{Setting: "\xff"}).Get()
+	})
+	require.Equal(t, model.BadUserInput, model.CodeOf(err))
+}
