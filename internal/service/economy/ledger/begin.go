@@ -23,6 +23,7 @@ type Scope struct {
 	Holdings []db.PlayerAsset
 	// BeforePlayers and AfterPlayers, if set, queue the locks and the reads of state that players share, such as shops.
 	// The first runs between the world's lock and the players', so that every transaction locks in one order.
+	// The second runs after the players' reads, so that its locks are held for as short a time as possible.
 	BeforePlayers, AfterPlayers func()
 }
 
@@ -35,6 +36,9 @@ func (s *Service) Begin(session *db.Session, scope Scope) (*Tx, error) {
 	lastKeys := session.Trades().LastEntryKeys(scope.World, scope.Players)
 	customers := scope.loadHoldings(session)
 	waitForReceipts := tx.receipts.Queue(scope.Keys...)
+	if scope.AfterPlayers != nil {
+		scope.AfterPlayers()
+	}
 
 	var err error
 	if tx.Release, tx.Snapshot, err = release.Get(); err != nil {
@@ -53,19 +57,14 @@ func (s *Service) Begin(session *db.Session, scope Scope) (*Tx, error) {
 	return tx, waitForReceipts()
 }
 
-func (s Scope) lockPlayers(session *db.Session) (locks db.Queued[db.PlayerLocks]) {
+func (s Scope) lockPlayers(session *db.Session) db.Queued[db.PlayerLocks] {
 	if s.BeforePlayers != nil {
 		s.BeforePlayers()
 	}
 	if s.SkipBusy {
-		locks = session.Players().LockIdle(s.World, s.Players...)
-	} else {
-		locks = session.Players().Lock(s.World, s.Players...)
+		return session.Players().LockIdle(s.World, s.Players...)
 	}
-	if s.AfterPlayers != nil {
-		s.AfterPlayers()
-	}
-	return locks
+	return session.Players().Lock(s.World, s.Players...)
 }
 
 func (s Scope) loadHoldings(session *db.Session) db.Queued[map[string]*shop.Customer] {

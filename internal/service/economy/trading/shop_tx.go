@@ -69,14 +69,14 @@ func (s *Service) begin(session *db.Session, scope scope) (tx *shopTx, err error
 		session.Players().LockOwners(scope.World, scope.owners...)
 	}
 	scope.AfterPlayers = func() {
+		if len(scope.Players) > 0 {
+			for _, prepare := range s.recorders {
+				tx.recorders = append(tx.recorders, prepare(session, scope.World, scope.Players))
+			}
+		}
+		states = session.Shops().States(scope.World, scope.shops)
 		session.Counters().LockShared(scope.World, scope.countersToLock())
-		states, counters = session.Shops().States(scope.World, scope.shops), session.Counters().Find(scope.World, scope.counters)
-		if len(scope.Players) == 0 {
-			return
-		}
-		for _, prepare := range s.recorders {
-			tx.recorders = append(tx.recorders, prepare(session, scope.World, scope.Players))
-		}
+		counters = session.Counters().Find(scope.World, scope.counters)
 	}
 	if tx.Tx, err = s.ledger.Begin(session, scope.Scope); err != nil {
 		return nil, err
