@@ -167,6 +167,8 @@ test('every channel is live, and only the release that was reviewed is promoted'
   await server.open(page, '/settings/staves/releases')
   await expect(channelCard(page, 'live')).toBeVisible()
   await publish(server, edition(5, 'Summer'), 'staging')
+  await expect(page.getByRole('combobox', { name: 'Channel' })).toContainText('staging')
+  await expect(page.getByRole('combobox', { name: 'Setting' }).locator('option:checked')).toHaveText('Spring')
   await button(channelCard(page, 'staging'), 'Promote').click()
   await expect(dialog.getByRole('insertion')).toHaveText(['After: Summer', 'After: 5'])
 

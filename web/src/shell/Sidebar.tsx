@@ -89,7 +89,9 @@ function WorldPicker({ world, worlds, page }: { world: World; worlds: ListedWorl
   const navigate = useNavigate()
   const defaultWorld = useDefaultWorld(worlds)
   const go = (next: World | null) => next && navigate(worldHref(next, page))
-  const settings = new Map(worlds.map(({ key, displayName }) => [key, displayName]))
+  // A setting may have another name on each channel. The chosen channel's comes last, and so wins.
+  const named = [...worlds, ...worlds.filter(({ channel }) => channel === world.channel)]
+  const settings = new Map(named.map(({ key, displayName }) => [key, displayName]))
   const channels = worlds.filter(({ key }) => key === world.setting).map(({ channel }) => ({ value: channel, label: channel }))
   return (
     <div className="world-picker">

@@ -55,7 +55,7 @@ export function useChangesSince(editVersion: number | undefined): Change[] {
 }
 
 /** Calls `save` when the component or the page goes away. */
-export function useSaveOnLeave(save: () => void) {
+function useSaveOnLeave(save: () => void) {
   const latest = useRef(save)
   useEffect(() => {
     latest.current = save

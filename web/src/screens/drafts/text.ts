@@ -32,7 +32,7 @@ export function valueOf(text: string, shape: Shape): Json | undefined {
   return trimmed.split('|').flatMap((part) => valueOf(part.trim(), item) ?? [])
 }
 
-export function parseJson(text: string): Json | undefined {
+function parseJson(text: string): Json | undefined {
   try {
     JSON.parse(text)
     // In an array, where `parseExactly` looks for long numbers.

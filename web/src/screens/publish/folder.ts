@@ -79,7 +79,7 @@ function decode(bytes: Uint8Array): string {
 
 export const readBase64 = async (file: File) => toBase64(new Uint8Array(await file.arrayBuffer()))
 
-export function toBase64(bytes: Uint8Array): string {
+function toBase64(bytes: Uint8Array): string {
   const chunk = 0x8000
   let binary = ''
   for (let start = 0; start < bytes.length; start += chunk) binary += String.fromCharCode(...bytes.subarray(start, start + chunk))

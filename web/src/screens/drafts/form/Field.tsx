@@ -1,27 +1,18 @@
 import { useId, useState, type KeyboardEvent } from 'react'
 import { isObject, type Json, type JsonObject } from '@/api/json'
-import { Button, Empty, formatCount, Icon, Loaded } from '@/ui'
+import { Button, formatCount, Icon } from '@/ui'
 import { useTyping } from '../draft'
 import { inOrder, type Schema } from '../schema'
 import { Suggestions } from '../Suggestions'
 import { textOf, valueOf, type Shape } from '../text'
 import { childOf, childPointer, isWithin, showValue, valueAt } from '../values'
-import { useDefinition, type EditedDefinition } from './useDefinition'
+import type { EditedDefinition } from './useDefinition'
 import './form.css'
 
-/** A form for one definition of the draft on screen, or for the part of it at `pointer`. */
-export function DefinitionForm({ kind, definitionKey, pointer }: { kind: string; definitionKey: string; pointer?: string }) {
-  return (
-    <Loaded query={useDefinition(kind, definitionKey)}>
-      {(definition) => (definition ? <Form definition={definition} pointer={pointer} /> : <Empty title="No such definition" />)}
-    </Loaded>
-  )
-}
-
-export function Form({ definition, pointer = '' }: { definition: EditedDefinition; pointer?: string }) {
-  const value = valueAt(definition.body, pointer)
-  const place = { definition, pointer, value, schema: definition.kind.schemaAt(definition.body, pointer), depth: 0 }
-  if (!isObject(value)) return <Field {...place} label={pointer.slice(pointer.lastIndexOf('/') + 1)} />
+export function Form({ definition }: { definition: EditedDefinition }) {
+  const value = definition.body
+  const place = { definition, pointer: '', value, schema: definition.kind.schemaAt(value, ''), depth: 0 }
+  if (!isObject(value)) return <Field {...place} label="" />
   return (
     <div className="form-fields">
       <Problems {...place} />

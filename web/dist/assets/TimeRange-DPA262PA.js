@@ -1,1 +1,0 @@
-import{i as a,j as t,O as x}from"./index-C0CFVIDY.js";import{t as e,a as d}from"./time-DADDqUeE.js";function F(){const[o,i]=a("from"),[s,m]=a("until"),n=(l,u,c)=>t.jsx(x,{label:l,type:"datetime-local",max:"9999-12-31T23:59",value:d(u),onChange:f=>c(e(f))}),r=t.jsxs(t.Fragment,{children:[n("From",o,i),n("Until",s,m)]});return{from:e(o),until:e(s),fields:r}}export{F as u};

@@ -1,0 +1,1 @@
+import{r as s}from"./index-5Pq4EYiC.js";function o(e,t=250){const[r,n]=s.useState(e);return s.useEffect(()=>{const u=setTimeout(()=>n(e),t);return()=>clearTimeout(u)},[e,t]),r}function f(e,t){const r=s.useRef(e);s.useEffect(()=>{r.current!==e&&(r.current=e,t())})}export{f as a,o as u};

@@ -1,1 +1,0 @@
-import{j as r}from"./index-C0CFVIDY.js";function l({value:s,max:e,low:a=!1}){return r.jsx("span",{className:a?"level-bar low":"level-bar","aria-hidden":"true",children:r.jsx("span",{style:{width:`${e>0?100*s/e:100}%`}})})}export{l as M};

@@ -1,1 +1,0 @@
-import{aj as o}from"./index-C0CFVIDY.js";function r(){const[t]=o(),e=location.pathname.split("/").filter(Boolean);return e.slice(e.length-t.split("/").filter(Boolean).length).map(n)}function n(t){try{return decodeURIComponent(t)}catch{return t}}export{r as u};

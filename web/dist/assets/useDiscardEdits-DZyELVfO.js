@@ -1,0 +1,1 @@
+import{r,j as a,C as i}from"./index-5Pq4EYiC.js";function h(s){const[t,o]=r.useState(),e=s!==void 0&&t===s;return{discardEdits:e,checkbox:s!==void 0&&a.jsx(i,{label:"Discard these edits of drafts",checked:e,onChange:c=>o(c?s:void 0)})}}export{h as u};
