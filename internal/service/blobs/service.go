@@ -24,15 +24,23 @@ const chunkBytes = 256 << 10
 
 // The options are constants, so neither constructor can fail.
 var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithWindowSize(chunkBytes), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true))
+	// compressors is a pool because each holds megabytes, which a server that stores no blob should give back.
+	compressors = sync.Pool{New: func() any {
+		encoder, _ := zstd.NewWriter(nil,
+			zstd.WithWindowSize(chunkBytes), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
 		return encoder
-	})
+	}}
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
 		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*chunkBytes))
 		return decoder
 	})
 )
+
+func compress(plain []byte) []byte {
+	encoder := compressors.Get().(*zstd.Encoder)
+	defer compressors.Put(encoder)
+	return encoder.EncodeAll(plain, nil)
+}
 
 // checksum covers a chunk's place as well as its bytes, so that a chunk of another blob does not pass.
 func checksum(hash string, number int64, plain []byte) int64 {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lorekeep/lorekeep/internal/rules/economy/shop"
 	"github.com/lorekeep/lorekeep/model"
@@ -107,11 +108,11 @@ func (r Requirement) CheckForm() error {
 	return nil
 }
 
-var sourcePattern = regexp.MustCompile(`^\PC{0,64}$`)
+var sourcePattern = regexp.MustCompile(`^\PC*$`)
 
 // CheckSource refuses a source that is not a short label.
 func CheckSource(source string) error {
-	if !sourcePattern.MatchString(source) {
+	if utf8.RuneCountInString(source) > 64 || !sourcePattern.MatchString(source) {
 		return model.Refusef(model.CodeInvalidInput, "a source is one line of at most 64 characters, such as quest").At("source")
 	}
 	return nil
