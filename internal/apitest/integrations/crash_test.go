@@ -140,6 +140,7 @@ func TestACrashAtEachStepOfAnExternalDebit(t *testing.T) {
 				setEndpoint(s, endpoint.URL)
 				s.Stop()
 
+				began := model.SystemClock()
 				url, kill := startDoomed(t, doomed{database.URL, database.DataDir, c.step})
 				game.read(func(step string) {
 					if step == c.step {
@@ -150,8 +151,8 @@ func TestACrashAtEachStepOfAnExternalDebit(t *testing.T) {
 				require.Error(t, buyUnanswered(t, url))
 				kill()
 
-				// A clock that is behind the dead server's keeps the new one from retrying by itself.
-				s.Clock.Set(model.SystemClock().AddDate(0, 0, -1))
+				// A clock that is just behind the dead server's keeps the new one from retrying by itself. One far behind would not.
+				s.Clock.Set(began)
 				s.Restart()
 				require.Equal(t, c.money, game.read(func(string) {}))
 				require.Equal(t, c.shop, standing(s))

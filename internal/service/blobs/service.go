@@ -11,9 +11,6 @@ import (
 	"log/slog"
 	"slices"
 	"strconv"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/lorekeep/lorekeep/db"
 	"github.com/lorekeep/lorekeep/model"
@@ -21,26 +18,6 @@ import (
 
 // chunkBytes is the uncompressed size of every chunk but a blob's last. It is part of the stored format.
 const chunkBytes = 256 << 10
-
-// The options are constants, so neither constructor can fail.
-var (
-	// compressors is a pool because each holds megabytes, which a server that stores no blob should give back.
-	compressors = sync.Pool{New: func() any {
-		encoder, _ := zstd.NewWriter(nil,
-			zstd.WithWindowSize(chunkBytes), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
-		return encoder
-	}}
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(2*chunkBytes))
-		return decoder
-	})
-)
-
-func compress(plain []byte) []byte {
-	encoder := compressors.Get().(*zstd.Encoder)
-	defer compressors.Put(encoder)
-	return encoder.EncodeAll(plain, nil)
-}
 
 // checksum covers a chunk's place as well as its bytes, so that a chunk of another blob does not pass.
 func checksum(hash string, number int64, plain []byte) int64 {

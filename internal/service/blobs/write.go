@@ -108,7 +108,7 @@ func (w *writer) add(ctx context.Context, blob Blob) error {
 		// An empty blob has one empty chunk.
 		if plain := w.buffer.Bytes(); read > 0 || number == 0 {
 			sum.Write(plain)
-			chunk := db.BlobChunk{Number: number, Checksum: checksum(blob.Hash, number, plain), Data: compress(plain)}
+			chunk := db.BlobChunk{Number: number, Checksum: checksum(blob.Hash, number, plain), Data: compressor().EncodeAll(plain, nil)}
 			p.chunks, p.bytes, w.pendingBytes = append(p.chunks, chunk), p.bytes+read, w.pendingBytes+cap(chunk.Data)
 		}
 	}
