@@ -48,7 +48,10 @@ test('the tutorial’s steps in the browser work as it words them', async ({ pag
   await page.getByRole('textbox', { name: 'Query' }).press('ControlOrMeta+a')
   await page.keyboard.press('ControlOrMeta+v')
   await button(page, next('Run')).click()
-  expect(JSON.parse(await page.getByRole('region', { name: 'Result' }).innerText())).toEqual(JSON.parse(fence('json answer')))
+  const result = page.getByRole('region', { name: 'Result' })
+  await expect(async () => {
+    expect(JSON.parse(await result.innerText())).toEqual(JSON.parse(fence('json answer')))
+  }).toPass({ timeout: 20_000 })
 
   await open(next('Content'))
   await page
