@@ -7,7 +7,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -115,10 +114,7 @@ func parseRequest(r *http.Request, body []byte) (sent rawRequest, err error) {
 		query := r.URL.Query()
 		return rawRequest{query.Get("query"), query.Get("operationName"), []byte(query.Get("variables")), []byte(query.Get("extensions"))}, nil
 	}
-	// Nearly every body is plain UTF-8 already, and decoding would copy it.
-	if !bytes.HasPrefix(body, []byte(`{"`)) || !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0 {
-		body, err = text.Decode(body)
-	}
+	body, err = text.Decode(body)
 	if err != nil {
 		return sent, model.Errorf(model.BadUserInput, "the request's body is not UTF-8")
 	}
