@@ -99,12 +99,8 @@ func (s CounterStore) Find(world model.World, keys []ShopCounterKey) Queued[[]Sh
 
 // Shared returns all the counters of some shops that players share.
 func (s CounterStore) Shared(world model.World, shops []string) Queued[[]ShopCounter] {
-	wanted := make([][]string, len(shops))
-	for i, key := range shops {
-		wanted[i] = []string{key}
-	}
 	var counters []ShopCounter
-	sharedCountersByShop.queue(s.session, world, wanted, readCounterInto(&counters))
+	sharedCountersByShop.queue(s.session, world, tuplesOfOne(shops), readCounterInto(&counters))
 	return queued(s.session, &counters)
 }
 

@@ -133,7 +133,7 @@ func (s FlowStore) Fold(limit int) (int, error) {
 			days[places[day]].Sums.add(c.Sums)
 		}
 	}
-	return len(changes), insert(s.session.gorm.Clauses(addToFlowDay), days, func(day flowDayRecord) flowDayRecord { return day })
+	return len(changes), insert(s.session.gorm.Clauses(addToFlowDay), days, itself)
 }
 
 // Currencies lists, in order, the currencies of a world in which money has ever moved.

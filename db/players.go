@@ -42,6 +42,7 @@ func (s PlayerStore) Lock(world model.World, keys ...string) Queued[PlayerLocks]
 }
 
 // LockIdle is Lock, but leaves out the players that another transaction holds, instead of waiting for them.
+// It still waits for a transaction that has created or renamed one of them.
 func (s PlayerStore) LockIdle(world model.World, keys ...string) Queued[PlayerLocks] {
 	if !s.can.concurrentWrites {
 		return s.Lock(world, keys...)
@@ -104,12 +105,8 @@ var displayNamesByPlayer = newProbe("players", "player, coalesce(display_name, '
 
 // DisplayNames returns the names of those players who have one.
 func (s PlayerStore) DisplayNames(world model.World, keys ...string) Queued[map[string]string] {
-	wanted := make([][]string, len(keys))
-	for i, key := range keys {
-		wanted[i] = []string{key}
-	}
 	names := map[string]string{}
-	displayNamesByPlayer.queue(s.Session, world, wanted, func(row gorm.Rows) error {
+	displayNamesByPlayer.queue(s.Session, world, tuplesOfOne(keys), func(row gorm.Rows) error {
 		var key, name string
 		err := row.Scan(&key, &name)
 		if name != "" {

@@ -57,6 +57,9 @@ func without(values []string, index int) []string {
 	return slices.Concat(values[:index], values[index+1:])
 }
 
+// tuplesOfOne returns what a probe by one column wants.
+func tuplesOfOne(values []string) [][]string { return slices.Collect(slices.Chunk(values, 1)) }
+
 // queue adds the probe's statement to a session, unless nothing is wanted.
 func (p probe) queue(s *Session, world model.World, wanted [][]string, readRow func(gorm.Rows) error) {
 	if p.distributed != "" && !s.can.playerJoins {

@@ -35,12 +35,8 @@ var shopStatesByKey = newProbe("shop_states", "shop, cycle, next_reset_at, detai
 
 // States returns the states of some shops, by key.
 func (s ShopStore) States(world model.World, shops []string) Queued[map[string]*shop.State] {
-	wanted := make([][]string, len(shops))
-	for i, key := range shops {
-		wanted[i] = []string{key}
-	}
 	states := map[string]*shop.State{}
-	shopStatesByKey.queue(s.session, world, wanted, func(row gorm.Rows) error {
+	shopStatesByKey.queue(s.session, world, tuplesOfOne(shops), func(row gorm.Rows) error {
 		var r shopStateRecord
 		if err := row.Scan(&r.Shop, &r.Cycle, &r.NextResetAt, &r.Details); err != nil {
 			return err

@@ -33,10 +33,13 @@ func (s *Service) dependenciesOf(ctx context.Context, world model.World, shopKey
 		return dependencies{}, err
 	}
 	found, definition := dependencies{revision: release.Revision.Hash}, shop.Of(snapshot).Shop(shopKey)
-	if definition == nil || definition.Product(productKey) == nil {
+	if definition == nil {
 		return found, nil
 	}
 	product := definition.Product(productKey)
+	if product == nil {
+		return found, nil
+	}
 	for _, key := range definition.SharedCountersInvolved(product) {
 		found.sharedCounters = append(found.sharedCounters, db.ShopCounterKey{Shop: shopKey, CounterKey: key})
 	}
